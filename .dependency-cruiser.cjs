@@ -1,0 +1,50 @@
+/** What each folder of src/ may import, beside itself. Imports point one way, down to `game` and `wire`. */
+const below = {
+  game: [],
+  wire: ['game'],
+  client: ['game', 'wire'],
+  host: ['game', 'wire'],
+  store: [],
+  supervisor: ['game', 'wire', 'host', 'store'],
+  lobby: ['game', 'wire', 'host', 'store', 'supervisor'],
+  gateway: ['game', 'wire', 'host', 'supervisor', 'lobby'],
+  server: ['game', 'wire', 'host', 'store', 'supervisor', 'lobby', 'gateway'],
+  cli: ['game', 'wire', 'client', 'host', 'store', 'supervisor', 'server'],
+};
+
+const rule = (name, from, to) => ({ name, severity: 'error', from, to });
+
+module.exports = {
+  forbidden: [
+    rule('no-cycle', {}, { circular: true }),
+    rule('resolves', {}, { couldNotResolve: true }),
+    ...Object.entries(below).map(([folder, allowed]) =>
+      rule(
+        `${folder}-points-down`,
+        { path: `^src/${folder}/` },
+        { path: '^src/', pathNot: `^src/(${[folder, ...allowed].join('|')})/` },
+      ),
+    ),
+    rule('known-folders', { path: '^src/', pathNot: `^src/(${Object.keys(below).join('|')})/` }, {}),
+    rule('safe-in-a-browser', { path: '^(src/(game|wire|client)|web)/' }, { dependencyTypes: ['core'] }),
+    rule('engine-knows-no-game', { path: '^src/' }, { path: '^(games|web|test)/' }),
+    rule(
+      'public-api-only',
+      { path: '^(games|web)/' },
+      { path: '^(src|dist)/', pathNot: '^src/(game|client)/index\\.ts$' },
+    ),
+    rule('pages-hold-no-rules', { path: '^games/[^/]+/page/' }, { path: '^games/[^/]+/rules\\.ts$' }),
+    rule(
+      'no-dev-dependency',
+      {},
+      { dependencyTypes: ['npm-dev'], dependencyTypesNot: ['type-only'], pathNot: '@types/' },
+    ),
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    exclude: { path: '\\.test\\.ts$' },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: 'tsconfig.json' },
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default'] },
+  },
+};

@@ -1,0 +1,52 @@
+import type { Player, Row, World } from 'tickwell';
+import { arena, HEIGHT, MAX_RADIUS, START_RADIUS, step, WIDTH } from './game.js';
+import { ioGame } from './io-game.js';
+import { text } from './text.js';
+
+type ArenaWorld = World<typeof arena>;
+type Cell = Row<typeof arena, 'cells'>;
+type Point = { x: number; y: number };
+
+const FOODS = 100;
+const FOOD_AREA = 5;
+
+const anywhere = ({ random }: ArenaWorld): Point => ({ x: random.float(0, WIDTH), y: random.float(0, HEIGHT) });
+const distance = (a: Point, b: Point): number => Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2);
+
+function spawn(world: ArenaWorld, player: Player): void {
+  world.tables.cells.add({ player, name: world.players.info(player).name, radius: START_RADIUS, ...anywhere(world) });
+}
+
+function grow(cell: Cell, area: number): void {
+  cell.radius = Math.min(MAX_RADIUS, Math.sqrt(cell.radius * cell.radius + area));
+}
+
+function eat(world: ArenaWorld, cell: Cell): void {
+  const { cells, foods } = world.tables;
+  for (const food of foods.near(cell, cell.radius)) {
+    if (distance(cell, food) >= cell.radius) continue;
+    grow(cell, FOOD_AREA);
+    foods.remove(food);
+    foods.add(anywhere(world));
+  }
+  for (const other of cells.near(cell, cell.radius)) {
+    if (distance(cell, other) >= cell.radius - other.radius) continue;
+    grow(cell, other.radius * other.radius);
+    world.emit('eaten', { by: cell.player, name: cell.name }, { to: other.player });
+    cells.remove(other);
+    spawn(world, other.player);
+  }
+}
+
+export default arena.rules({
+  start(world) {
+    for (let i = 0; i < FOODS; i++) world.tables.foods.add(anywhere(world));
+  },
+  join: spawn,
+  step,
+  tick(world) {
+    for (const cell of world.tables.cells) eat(world, cell);
+  },
+  text,
+  adapters: { '/io-game': ioGame },
+});

@@ -1,0 +1,60 @@
+// Installs and builds, each only if something has changed. It runs before anything is installed, so it needs only Node.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+const read = (path) => (existsSync(path) ? readFileSync(path, 'utf8') : '');
+
+function run(what, command) {
+  console.log(`${what}…`);
+  const { status } = spawnSync(command, { shell: true, stdio: 'inherit' });
+  if (status === 0) return;
+  console.error(`${what} failed: \`${command}\` says why, above.`);
+  process.exit(1);
+}
+
+function isInstalled() {
+  const wanted = Object.entries(JSON.parse(read('package-lock.json')).packages).filter(([path]) => path);
+  const installed = JSON.parse(read('node_modules/.package-lock.json') || '{}').packages ?? {};
+  if (!wanted.every(([path, { version, optional }]) => (installed[path]?.version ?? (optional && version)) === version))
+    return false;
+  // A native module that was built for another version of Node does not load.
+  return spawnSync(process.execPath, ['-e', "new (require('better-sqlite3'))(':memory:')"]).status === 0;
+}
+
+function sourceHash() {
+  const sources = readdirSync('src', { recursive: true }).filter(
+    (name) => name.endsWith('.ts') && !name.endsWith('.test.ts'),
+  );
+  const hash = createHash('sha256');
+  for (const path of [
+    'package-lock.json',
+    'tsconfig.json',
+    'tsconfig.build.json',
+    ...sources.sort().map((name) => join('src', name)),
+  ]) {
+    hash.update(`${path}\0${read(path)}\0`);
+  }
+  return hash.digest('hex');
+}
+
+const [major, minor] = process.versions.node.split('.').map(Number);
+if (major < 20 || (major === 20 && minor < 19)) {
+  console.error(`Tickwell needs Node 20.19 or later, and this is ${process.versions.node}.`);
+  process.exit(1);
+}
+
+if (!isInstalled())
+  run('Installing (SQLite may take two minutes to compile)', 'npm ci --include=dev --no-audit --no-fund');
+
+const hash = sourceHash();
+if (read('dist/.built') !== hash) {
+  rmSync('dist', { recursive: true, force: true });
+  run('Building', 'node node_modules/typescript/bin/tsc -p tsconfig.build.json');
+  chmodSync('dist/cli/main.js', 0o755);
+  writeFileSync('dist/.built', hash);
+}

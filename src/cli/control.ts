@@ -1,0 +1,53 @@
+import { readFile } from 'node:fs/promises';
+import { type Command, InvalidArgumentError } from 'commander';
+import { printable } from '../server/console-log.js';
+import { absoluteGames } from '../server/game-files.js';
+import { DEFAULTS } from '../server/settings.js';
+import { DataFolder } from '../store/data-folder.js';
+import { commaList, GAMES_HELP, wholeNumber } from './arguments.js';
+
+/** Sends a command to the server that has a data folder open, and prints its answer. */
+async function control(data: string, command: string, body: object): Promise<void> {
+  const folder = new DataFolder(data);
+  let answer: { message?: string; error?: string; detail?: string };
+  try {
+    const { url, secret } = JSON.parse(await readFile(folder.control, 'utf8'));
+    const request = { method: 'POST', headers: { Authorization: `Bearer ${secret}` }, body: JSON.stringify(body) };
+    const response = await fetch(`${url}/control/${command}`, request);
+    if (response.status === 401) throw new Error('Another server has the port');
+    answer = (await response.json()) as typeof answer;
+  } catch {
+    throw new Error(`No server is running on ${folder.path}. Name the server's folder with --data`);
+  }
+  if (answer.error !== undefined) throw Object.assign(new Error(answer.error), { detail: answer.detail });
+  console.log(printable(answer.message ?? ''));
+}
+
+function jsonObject(text: string): object {
+  try {
+    const value = JSON.parse(text);
+    if (value?.constructor === Object) return value;
+  } catch {}
+  throw new InvalidArgumentError(`It must be a JSON object, such as '{"amount": 5}'.`);
+}
+
+export function addControlCommands(program: Command): void {
+  program
+    .command('reload')
+    .description("move the running server's worlds to changed game code")
+    .option('--data <dir>', "the server's data folder", DEFAULTS.data)
+    .option('--games <list>', `serve these from now on: ${GAMES_HELP}`, commaList)
+    .action(({ data, games }: { data: string; games?: string[] }) =>
+      control(data, 'reload', { games: games && absoluteGames(games) }),
+    );
+  program
+    .command('send')
+    .description("send a running world one of its game's server inputs")
+    .argument('<world>', 'the id of the world', wholeNumber)
+    .argument('<input>', 'the name of the server input')
+    .argument('[payload]', 'its fields, as JSON', jsonObject)
+    .option('--data <dir>', "the server's data folder", DEFAULTS.data)
+    .action((world: number, input: string, payload: object | undefined, { data }: { data: string }) =>
+      control(data, 'send', { world, input, payload }),
+    );
+}

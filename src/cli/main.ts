@@ -1,0 +1,32 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { withDetail } from '../server/console-log.js';
+import { VERSION } from '../server/package.js';
+import { addControlCommands } from './control.js';
+import { addReplayCommand } from './replay.js';
+import { addServeCommand } from './serve.js';
+
+const program = new Command('tickwell')
+  .description('An authoritative multiplayer game server')
+  .version(VERSION)
+  .configureOutput({
+    outputError: (text, write) =>
+      write(
+        `tickwell: ${text
+          .replace(/^error: /, '')
+          .trim()
+          .replaceAll('\n', ' ')}\n`,
+      ),
+  });
+
+addServeCommand(program);
+addControlCommands(program);
+addReplayCommand(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const { message, detail } = error as Error & { detail?: string };
+  console.error(`tickwell: ${withDetail(message, detail)}`);
+  process.exitCode = 1;
+}

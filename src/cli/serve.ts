@@ -1,0 +1,64 @@
+import type { Command } from 'commander';
+import { consoleLog } from '../server/console-log.js';
+import { VERSION } from '../server/package.js';
+import { checkSettings, DEFAULTS } from '../server/settings.js';
+import { systemClock } from '../wire/clock.js';
+import { commaList, GAMES_HELP, wholeNumber } from './arguments.js';
+
+const flagOf = (key: string): string => `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
+async function serve(flags: object): Promise<void> {
+  const settings = checkSettings(flags, flagOf);
+  // A reader of the log that goes away, or a full disk under it, must not take the games down.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  const { buildServer } = await import('../server/server.js');
+  let named = false;
+  // The name comes with the first line of the log, so that a server which cannot start prints only why.
+  const afterName = (write: (message: string, detail?: string) => void) => (message: string, detail?: string) => {
+    if (!named) consoleLog.info(`Tickwell ${VERSION}`);
+    named = true;
+    write(message, detail);
+  };
+  const log = {
+    info: afterName(consoleLog.info),
+    warn: afterName(consoleLog.warn),
+    error: afterName(consoleLog.error),
+  };
+  const starting = buildServer(settings, systemClock, log);
+
+  let stopping = false;
+  const stop = async (): Promise<void> => {
+    if (stopping) return;
+    stopping = true;
+    const server = await starting.catch(() => undefined);
+    if (!server) return;
+    await server.close();
+    log.info('Server stopped. Its worlds resume at the next start');
+    process.exit(0);
+  };
+  process.on('SIGINT', stop).on('SIGTERM', stop);
+  // A reload that is refused has been logged.
+  process.on('SIGHUP', () => starting.then((server) => server.reload()).catch(() => {}));
+  await starting;
+}
+
+export function addServeCommand(program: Command): void {
+  program
+    .command('serve')
+    .description('run the server')
+    .option('--host <address>', 'the address to listen on', DEFAULTS.host)
+    .option('--port <port>', 'the port of the text protocol, on TCP and UDP', wholeNumber, DEFAULTS.port)
+    .option('--http-port <port>', 'the port of pages and WebSocket', wholeNumber, DEFAULTS.httpPort)
+    .option('--data <dir>', 'the data folder', DEFAULTS.data)
+    .option('--games <list>', `${GAMES_HELP} (default: all the built-in games)`, commaList)
+    .option('--practice <game>', 'the game of practice worlds')
+    .option('--demo', 'add the accounts mario, luigi and michelangelo, and turn --open-kill on')
+    .option('--open-kill', 'let all who may run a game kill any world')
+    .option('--no-bare-ids', 'bind UDP addresses only by token, never by session id')
+    .option('--hosts <count>', 'how many processes run worlds', wholeNumber, DEFAULTS.hosts)
+    .option('--host-memory-mb <mb>', 'the most memory that each may hold', wholeNumber, DEFAULTS.hostMemoryMb)
+    .option('--stuck-ms <ms>', 'how long one step of a world may take', wholeNumber, DEFAULTS.stuckMs)
+    .option('--retain-minutes <minutes>', 'how long past play is kept for replays', wholeNumber, DEFAULTS.retainMinutes)
+    .option('--retain-mb <mb>', 'the size above which past play is deleted sooner', wholeNumber, DEFAULTS.retainMb)
+    .action(serve);
+}

@@ -1,0 +1,28 @@
+/** Where a session's token is kept between visits. Outside a browser it is kept nowhere. */
+export class KeptIdentity {
+  private readonly key: string;
+
+  constructor(server: URL) {
+    this.key = `tickwell ${server.host}${server.pathname}`;
+  }
+
+  /** A browser may refuse a page its storage, and the player is then a new guest at each visit. */
+  private storage(which: 'sessionStorage' | 'localStorage'): Storage | undefined {
+    try {
+      return globalThis.document && globalThis[which];
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** This tab's token, or else the browser's. A second tab takes that only if the first is not playing as its guest. */
+  recall(): { token?: string; unlessInUse?: boolean } {
+    const own = this.storage('sessionStorage')?.getItem(this.key);
+    return { token: own ?? this.storage('localStorage')?.getItem(this.key) ?? undefined, unlessInUse: !own };
+  }
+
+  keep(token: string, forAllTabs: boolean): void {
+    this.storage('sessionStorage')?.setItem(this.key, token);
+    if (forAllTabs) this.storage('localStorage')?.setItem(this.key, token);
+  }
+}

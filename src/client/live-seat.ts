@@ -1,0 +1,242 @@
+import { GLOBALS, type Schema } from '../game/schema.js';
+import type { Payload } from '../game/values.js';
+import type { InputResult } from '../game/view.js';
+import { BitReader } from '../wire/bits.js';
+import { LEVEL_MESSAGE } from '../wire/client-frame.js';
+import type { Clock } from '../wire/clock.js';
+import { GameCodec } from '../wire/game-codec.js';
+import { type ClientInput, encodeInput, MAX_MESSAGE_BYTES } from '../wire/input-message.js';
+import type { Failure, SeatedNotice } from '../wire/lobby-messages.js';
+import { type DecodedFrame, Mirror, type MirrorRow, type RowValues } from '../wire/mirror.js';
+import { ControlSender } from './control-sender.js';
+import { InputSender } from './input-sender.js';
+import { Listeners } from './listeners.js';
+import { Playhead } from './playhead.js';
+import type { SeatStatus } from './seat.js';
+import { Timeline } from './timeline.js';
+
+/** What a seat needs of its session. */
+export interface SeatHome {
+  readonly clock: Clock;
+  transmit(message: Uint8Array<ArrayBuffer>): void;
+  leave(): Promise<void>;
+}
+
+type Stop = () => void;
+
+const INTERRUPTED = 'The world was interrupted, so the input may or may not have been applied';
+
+/** The workings of a seat. `SeatOf` describes its public part for each game. */
+export class LiveSeat {
+  status: SeatStatus = 'reconnecting';
+  level: Payload = {};
+  hasState = false;
+  readonly closed: Promise<Failure>;
+  /** Settles at the first frame, or when the seat closes before that. */
+  readonly ready: Promise<unknown>;
+  readonly inputs = new InputSender((input) => this.transmit(input));
+  private readonly controls: ControlSender;
+  private readonly listeners = new Listeners();
+  private codec: GameCodec;
+  private mirror: Mirror;
+  private playhead: Playhead;
+  private timeline: Timeline | undefined;
+  /** Given by the server, and taken up with the next frame. */
+  private next: SeatedNotice | undefined;
+  /** Listeners' calls that wait until whoever asked for the seat has had the chance to listen. */
+  private held: [topic: string, ...args: unknown[]][] | undefined = [];
+  private settleClosed!: (why: Failure) => void;
+  private settleReady!: (value?: unknown) => void;
+
+  constructor(
+    public notice: SeatedNotice,
+    private readonly home: SeatHome,
+  ) {
+    this.next = notice;
+    this.codec = GameCodec.of(notice.schema);
+    this.mirror = new Mirror(this.codec);
+    this.playhead = new Playhead(notice.schema.tickMs ?? 0);
+    this.controls = new ControlSender(home.clock, (input) => this.transmit(input));
+    this.closed = new Promise((resolve) => {
+      this.settleClosed = resolve;
+    });
+    this.ready = new Promise((resolve) => {
+      this.settleReady = resolve;
+    });
+  }
+
+  get world(): number {
+    return this.notice.world;
+  }
+
+  get player(): number | undefined {
+    return this.notice.player;
+  }
+
+  get schema(): Schema {
+    return this.codec.schema;
+  }
+
+  get options(): Payload {
+    return this.notice.options;
+  }
+
+  get tick(): number {
+    return this.mirror.tick;
+  }
+
+  get time(): number {
+    return this.mirror.time;
+  }
+
+  get state(): Payload {
+    return this.named(this.mirror.tables.map(({ list }) => list));
+  }
+
+  get mine(): Payload {
+    const { tables } = this.schema;
+    const own = this.mirror.tables.map(({ list }, index) => {
+      const owner = Object.keys(tables[index].fields).find((name) => tables[index].fields[name].role === 'owner');
+      return owner && this.player ? list.filter((row) => row[owner] === this.player) : [];
+    });
+    const { [GLOBALS]: _globals, ...rest } = this.named(own);
+    return rest;
+  }
+
+  private named(tables: readonly RowValues[][]): Payload {
+    const state: Payload = {};
+    this.mirror.tables.forEach(({ name, parts }, index) => {
+      if (parts.length) state[name] = name === GLOBALS ? tables[index][0] : tables[index];
+    });
+    return state;
+  }
+
+  get(table: string, id: number): RowValues | undefined {
+    const row = this.mirror.tables.find(({ name }) => name === table)?.rows.get(id);
+    return row && row.place >= 0 ? row.values : undefined;
+  }
+
+  interpolated(): Payload {
+    if (!this.schema.tickMs) return this.state;
+    this.timeline ??= new Timeline(this.mirror, this.schema);
+    return this.named(this.timeline.at(this.playhead.drawnTime(this.home.clock.now())).tables);
+  }
+
+  send(name: string, payload?: unknown): Promise<InputResult> {
+    const checked = this.codec.inputs.named(name).check(payload);
+    const reason = {
+      playing: undefined,
+      spectating: 'A spectator cannot play',
+      reconnecting: 'The seat is reconnecting',
+      closed: 'The seat is closed',
+    }[this.status];
+    return reason ? Promise.resolve({ ok: false, reason }) : this.inputs.send(name, checked);
+  }
+
+  control(controls: unknown): void {
+    const type = this.codec.controls;
+    if (!type) throw new TypeError('The game has no controls');
+    const checked = type.codec.round(type.check(controls));
+    if (this.status === 'playing') this.controls.set(checked, this.schema.tickMs as number);
+  }
+
+  leave(): Promise<void> {
+    return this.status === 'closed' ? Promise.resolve() : this.home.leave();
+  }
+
+  onEvent = (name: string, listener: () => void): Stop => this.listeners.add(`event ${name}`, listener);
+  onAdd = (table: string, listener: () => void): Stop => this.listeners.add(`add ${table}`, listener);
+  onRemove = (table: string, listener: () => void): Stop => this.listeners.add(`remove ${table}`, listener);
+  onFrame = (listener: () => void): Stop => this.listeners.add('frame', listener);
+  onStatus = (listener: () => void): Stop => this.listeners.add('status', listener);
+  onSchema = (listener: () => void): Stop => this.listeners.add('schema', listener);
+
+  /** The seat has another player, epoch, schema or connection. Until its next frame, it shows what it had. */
+  renew(notice: SeatedNotice): void {
+    this.next = notice;
+    this.inputs.abandonAll(INTERRUPTED);
+  }
+
+  interrupt(): void {
+    this.inputs.abandonAll(INTERRUPTED);
+    this.controls.stop();
+    this.setStatus('reconnecting');
+  }
+
+  close(why: Failure): void {
+    this.inputs.abandonAll(why.message);
+    this.controls.stop();
+    this.setStatus('closed');
+    this.settleClosed(why);
+    this.settleReady();
+  }
+
+  receive(message: Uint8Array): void {
+    if (message[0] === LEVEL_MESSAGE) {
+      this.level = GameCodec.of((this.next ?? this.notice).schema).level.codec.read(new BitReader(message.subarray(1)));
+      return;
+    }
+    const { next, mirror: before } = this;
+    if (next) this.takeUp(next);
+    const frame = this.mirror.apply(message);
+    if (frame.fresh) this.timeline = undefined;
+    this.timeline?.record(frame);
+    this.playhead.arrived(this.mirror.time, this.home.clock.now());
+    this.inputs.acknowledge(frame);
+    if (next) this.setStatus(next.player ? 'playing' : 'spectating');
+    if (before !== this.mirror) {
+      this.tell('schema', this.schema);
+      for (const { rows } of before.tables) for (const row of rows.values()) if (row.place >= 0) this.tellRemoved(row);
+    }
+    this.announce(frame);
+  }
+
+  private takeUp(notice: SeatedNotice): void {
+    if (JSON.stringify(notice.schema) !== JSON.stringify(this.schema)) {
+      this.codec = GameCodec.of(notice.schema);
+      this.mirror = new Mirror(this.codec);
+    }
+    this.notice = notice;
+    this.next = undefined;
+    this.hasState = true;
+    this.playhead = new Playhead(notice.schema.tickMs ?? 0);
+    this.inputs.abandonAll(INTERRUPTED);
+    this.controls.stop();
+    this.settleReady();
+    if (!this.held) return;
+    this.home.clock.after(0, () => {
+      const { held = [] } = this;
+      this.held = undefined;
+      for (const call of held) this.listeners.call(...call);
+    });
+  }
+
+  private announce({ removed, added, events }: DecodedFrame): void {
+    for (const row of removed) this.tellRemoved(row);
+    for (const { table, values } of added) this.tell(`add ${table.name}`, values);
+    for (const { name, payload } of events) this.tell(`event ${name}`, payload);
+    this.tell('frame');
+  }
+
+  private tellRemoved({ table, values, destroyed }: MirrorRow): void {
+    this.tell(`remove ${table.name}`, values, destroyed ? 'destroyed' : 'left-view');
+  }
+
+  private tell(topic: string, ...args: unknown[]): void {
+    if (this.held) this.held.push([topic, ...args]);
+    else this.listeners.call(topic, ...args);
+  }
+
+  private setStatus(status: SeatStatus): void {
+    if (status === this.status || this.status === 'closed') return;
+    this.status = status;
+    this.tell('status', status);
+  }
+
+  private transmit(input: ClientInput): void {
+    const message = encodeInput(this.codec, this.notice, input);
+    if (message.length > MAX_MESSAGE_BYTES)
+      throw new RangeError(`An input may take at most ${MAX_MESSAGE_BYTES} bytes`);
+    this.home.transmit(message);
+  }
+}

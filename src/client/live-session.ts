@@ -1,0 +1,240 @@
+import type { Clock } from '../wire/clock.js';
+import {
+  type AccountInfo,
+  type Commands,
+  type Failure,
+  type GameInfo,
+  type Identity,
+  PROTOCOL_VERSION,
+  type WorldInfo,
+} from '../wire/lobby-messages.js';
+import { Connection, type Notice } from './connection.js';
+import { TickwellError } from './error.js';
+import type { KeptIdentity } from './identity.js';
+import { Listeners } from './listeners.js';
+import { LiveSeat } from './live-seat.js';
+import type { SessionStatus } from './session.js';
+import type { OpenPipe } from './socket.js';
+
+export interface SessionParts {
+  readonly openPipe: OpenPipe;
+  readonly clock: Clock;
+  readonly identity?: KeptIdentity;
+  readonly token?: string;
+  /** How long to keep trying after the connection is lost. */
+  readonly reconnectMs: number;
+}
+
+interface Wishes {
+  readonly game?: { id: string };
+  readonly options?: object;
+  readonly spectate?: boolean;
+  readonly request?: unknown;
+}
+
+const FIRST_RETRY_MS = 100;
+const LONGEST_RETRY_MS = 2000;
+const LEFT: Failure = { code: 'left', message: 'You left the world' };
+
+const idOf = (game: { id: string } | string): string => (typeof game === 'string' ? game : game.id);
+
+/** The workings of a session. `Session` describes its public part. */
+export class LiveSession {
+  status: SessionStatus = 'connected';
+  account: AccountInfo | undefined;
+  token: string | undefined;
+  private connection!: Connection;
+  private established = false;
+  private seat: LiveSeat | undefined;
+  /** The number that this connection knows the seat by. It is absent while the seat is being taken back. */
+  private seatNumber: number | undefined;
+  private wishes: Wishes = {};
+  private entering: Promise<unknown> = Promise.resolve();
+  private reconnecting: Promise<void> | undefined;
+  private wake: (() => void) | undefined;
+  /** Whether another tab may be the guest that the browser keeps. */
+  private isSecondTab = false;
+  private readonly listeners = new Listeners();
+
+  static async open(parts: SessionParts): Promise<LiveSession> {
+    const session = new LiveSession(parts);
+    const given = parts.token ? { token: parts.token } : (parts.identity?.recall() ?? {});
+    await session.dial(given);
+    if (parts.token && !session.account) {
+      session.close();
+      throw new TickwellError('authentication-failed', 'The server does not know this token');
+    }
+    session.established = true;
+    return session;
+  }
+
+  private constructor(private readonly parts: SessionParts) {}
+
+  private async dial(identity: { token?: string; unlessInUse?: boolean }): Promise<void> {
+    const connection = await Connection.open(this.parts.openPipe, this.parts.clock, {
+      notice: (notice) => this.notice(notice),
+      binary: (message) => this.seat?.receive(message),
+      lost: (reason, final) => this.lost(reason, final),
+    });
+    this.connection = connection;
+    try {
+      const { account, inUse } = await connection.ask('hello', { protocol: PROTOCOL_VERSION, ...identity });
+      this.account = account;
+      this.token = account && identity.token;
+      this.isSecondTab ||= inUse === true;
+      if (this.token) this.parts.identity?.keep(this.token, false);
+    } catch (error) {
+      connection.close();
+      throw error;
+    }
+  }
+
+  private async ask<Name extends keyof Commands>(command: Name, args: Commands[Name][0]): Promise<Commands[Name][1]> {
+    if (this.reconnecting) await this.reconnecting;
+    return this.connection.ask(command, args);
+  }
+
+  private become({ account, token }: Identity): AccountInfo {
+    this.account = account;
+    this.token = token;
+    this.parts.identity?.keep(token, !account.guest || !this.isSecondTab);
+    return account;
+  }
+
+  signIn = async (name: string, password: string): Promise<AccountInfo> =>
+    this.become(await this.ask('signIn', { name, password }));
+  register = async (name: string, password: string): Promise<AccountInfo> =>
+    this.become(await this.ask('register', { name, password }));
+  games = (): Promise<GameInfo[]> => this.ask('games', {});
+  worlds = (): Promise<WorldInfo[]> => this.ask('worlds', {});
+  run = (game: { id: string } | string, options?: object): Promise<WorldInfo> =>
+    this.ask('run', { game: idOf(game), options });
+  kill = async (world: number): Promise<void> => void (await this.ask('kill', { world }));
+  onStatus = (listener: (status: SessionStatus) => void): (() => void) => this.listeners.add('status', listener);
+
+  join(world: number, wishes: Wishes = {}): Promise<LiveSeat> {
+    const { game, spectate, request } = wishes;
+    return this.enter(wishes, () => this.ask('join', { world, game: game?.id, spectate, request }));
+  }
+
+  play(game: { id: string } | string, wishes: Wishes = {}): Promise<LiveSeat> {
+    return this.enter(wishes, () =>
+      this.ask('play', { game: idOf(game), options: wishes.options, request: wishes.request }),
+    );
+  }
+
+  private enter(wishes: Wishes, ask: () => Promise<unknown>): Promise<LiveSeat> {
+    const entry = this.entering.then(async () => {
+      if (!this.account) this.become(await this.ask('guest', {}));
+      await ask();
+      const { seat } = this;
+      this.wishes = wishes;
+      await seat?.ready;
+      if (seat?.hasState) return seat;
+      const { code, message } = (await seat?.closed) ?? { code: 'join-refused', message: 'The world ended at once' };
+      throw new TickwellError(code, message);
+    });
+    this.entering = entry.catch(() => {});
+    return entry;
+  }
+
+  close(): void {
+    this.end({ code: 'left', message: 'The session was closed' });
+  }
+
+  private end(why: Failure): void {
+    this.connection.close();
+    this.closeSeat(why);
+    this.setStatus('closed');
+    this.wake?.();
+  }
+
+  private closeSeat(why: Failure): void {
+    this.seat?.close(why);
+    this.seat = undefined;
+  }
+
+  private async leave(): Promise<void> {
+    const { seat } = this;
+    // A seat that has gone meanwhile needs no leaving, and one whose connection is lost is given up after its hold.
+    await this.ask('leave', {}).catch(() => {});
+    if (this.seat === seat) this.closeSeat(LEFT);
+  }
+
+  private notice(notice: Notice): void {
+    if (notice.type === 'dropped') this.seat?.inputs.settle(notice.id, notice.reason);
+    else if (notice.type === 'unseated') this.closeSeat(notice.why);
+    else if (notice.type === 'seated') {
+      if (this.seat && (this.seatNumber ?? notice.seat) === notice.seat) this.seat.renew(notice);
+      else {
+        this.closeSeat(LEFT);
+        const { clock } = this.parts;
+        this.seat = new LiveSeat(notice, {
+          clock,
+          transmit: (message) => this.connection.send(message),
+          leave: () => this.leave(),
+        });
+      }
+      this.seatNumber = notice.seat;
+    }
+  }
+
+  private lost(message: string, final: boolean): void {
+    if (this.status === 'closed' || !this.established) return;
+    if (final) return this.end({ code: 'disconnected', message });
+    this.seatNumber = undefined;
+    this.seat?.interrupt();
+    this.setStatus('reconnecting');
+    this.reconnecting ??= this.reconnect(message).finally(() => {
+      this.reconnecting = undefined;
+    });
+  }
+
+  private async reconnect(message: string): Promise<void> {
+    const { clock, reconnectMs } = this.parts;
+    const giveUpAt = clock.now() + reconnectMs;
+    const isWanted = (): boolean => this.status !== 'closed';
+    for (
+      let pause = FIRST_RETRY_MS;
+      isWanted() && clock.now() < giveUpAt;
+      pause = Math.min(LONGEST_RETRY_MS, pause * 1.5)
+    ) {
+      // Pauses differ, so that a restarted server's clients do not all come back in one moment.
+      await new Promise<void>((resolve) => {
+        const cancel = clock.after(pause * (0.5 + Math.random() / 2), resolve);
+        this.wake = () => resolve(cancel());
+      });
+      try {
+        if (isWanted()) await this.dial({ token: this.token });
+        if (!isWanted()) break;
+        await this.retakeSeat();
+        return this.setStatus('connected');
+      } catch (error) {
+        if ((error as TickwellError).code === 'protocol') return this.end(error as TickwellError);
+      }
+    }
+    this.end({ code: 'disconnected', message });
+  }
+
+  private async retakeSeat(): Promise<void> {
+    if (!this.seat) return;
+    const { world, player } = this.seat;
+    const { spectate, request } = this.wishes;
+    await this.connection
+      .ask('join', { world, spectate, request, resume: player !== undefined })
+      .catch((error: TickwellError) => {
+        if (error.code === 'disconnected') throw error;
+        this.closeSeat(
+          error.code === 'unknown-world'
+            ? { code: 'ended', message: 'The world ended while you were away' }
+            : { code: error.code, message: error.message },
+        );
+      });
+  }
+
+  private setStatus(status: SessionStatus): void {
+    if (status === this.status || this.status === 'closed') return;
+    this.status = status;
+    this.listeners.call('status', status);
+  }
+}

@@ -1,0 +1,53 @@
+import { SDK_PATH } from '../wire/lobby-messages.js';
+import { TickwellError } from './error.js';
+
+export type Message = string | Uint8Array;
+
+/** An ordered, reliable way to the server. */
+export interface Pipe {
+  send(message: string | Uint8Array<ArrayBuffer>): void;
+  /** Nothing more is heard from the pipe afterwards. */
+  close(code: number): void;
+}
+
+export interface PipeListener {
+  message(message: Message): void;
+  closed(code: number, reason: string): void;
+}
+
+export type OpenPipe = (listener: PipeListener) => Promise<Pipe>;
+
+const CONNECT_TIMEOUT_MS = 10_000;
+
+/** The SDK's WebSocket address for a server's `http:`, `https:`, `ws:` or `wss:` one. */
+export function socketUrl(server: string | URL): URL {
+  const text = String(server).trim();
+  const url = new URL(text.includes('://') ? text : `ws://${text}`);
+  url.protocol = url.protocol.replace('http', 'ws');
+  url.hash = '';
+  if (!url.pathname.endsWith(SDK_PATH)) url.pathname = url.pathname.replace(/\/?$/, SDK_PATH);
+  return url;
+}
+
+export function webSocketTo(url: URL): OpenPipe {
+  return async (listener) => {
+    const Socket = globalThis.WebSocket ?? ((await import('ws')).WebSocket as unknown as typeof WebSocket);
+    const socket = new Socket(url);
+    socket.binaryType = 'arraybuffer';
+    const timeout = setTimeout(() => socket.close(), CONNECT_TIMEOUT_MS);
+    await new Promise((resolve, reject) => {
+      socket.onopen = resolve;
+      socket.onerror = () => reject(new TickwellError('unreachable', `No Tickwell server answers at ${url}`));
+    }).finally(() => clearTimeout(timeout));
+    socket.onmessage = ({ data }) => listener.message(typeof data === 'string' ? data : new Uint8Array(data));
+    socket.onclose = ({ code, reason }) => listener.closed(code, reason);
+    return {
+      send: (message) => socket.send(message),
+      close(code) {
+        socket.onmessage = null;
+        socket.onclose = null;
+        socket.close(code);
+      },
+    };
+  };
+}

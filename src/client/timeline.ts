@@ -1,0 +1,109 @@
+import type { Schema } from '../game/schema.js';
+import type { DecodedFrame, Mirror, MirrorRow, MirrorTable, RowValues } from '../wire/mirror.js';
+import { Blender } from './blend.js';
+
+/** Frames older than this are folded into the past, drawn or not. */
+const KEEP_MS = 2000;
+/** A move this many times faster than the table's rows have kept up for two frames running is a teleport. */
+const TELEPORT_FACTOR = 4;
+
+interface Change {
+  /** Absent when the row is gone. */
+  readonly values: RowValues | undefined;
+  readonly speed: number;
+  teleport: boolean;
+}
+
+interface Track {
+  readonly blender: Blender;
+  /** The rows as of `pastTime`. */
+  readonly past: Map<MirrorRow, RowValues>;
+  /** The newest change of each row. */
+  readonly newest: Map<MirrorRow, Change>;
+  topSpeed: number;
+}
+
+/** The last moments of a view, from which any moment between two frames can be drawn. */
+export class Timeline {
+  private readonly tracks = new Map<MirrorTable, Track>();
+  private readonly frames: { time: number; changes: Map<MirrorRow, Change> }[] = [];
+  private pastTime: number;
+
+  constructor(
+    private readonly mirror: Mirror,
+    schema: Schema,
+  ) {
+    this.pastTime = mirror.time;
+    mirror.tables.forEach((table, index) => {
+      const track: Track = {
+        blender: new Blender(schema.tables[index]),
+        past: new Map(),
+        newest: new Map(),
+        topSpeed: 0,
+      };
+      this.tracks.set(table, track);
+      for (const row of table.rows.values()) {
+        if (row.place < 0) continue;
+        const values = { ...row.values };
+        track.past.set(row, values);
+        track.newest.set(row, { values, speed: 0, teleport: false });
+      }
+    });
+  }
+
+  record({ changed, removed }: DecodedFrame): void {
+    const { time } = this.mirror;
+    const changes = new Map<MirrorRow, Change>();
+    for (const row of changed) {
+      if (row.place < 0 || changes.has(row)) continue;
+      const track = this.tracks.get(row.table) as Track;
+      const before = track.newest.get(row);
+      const values = { ...row.values };
+      const speed = before?.values ? track.blender.distance(before.values, values) : 0;
+      const kept =
+        before &&
+        speed < 2 * before.speed &&
+        before.speed < 2 * speed &&
+        this.frames.at(-1)?.changes.get(row) === before;
+      if (kept) {
+        track.topSpeed = Math.max(track.topSpeed, speed);
+        before.teleport = false;
+      }
+      const change = { values, speed, teleport: speed > TELEPORT_FACTOR * track.topSpeed };
+      track.newest.set(row, change);
+      changes.set(row, change);
+    }
+    for (const row of removed) {
+      this.tracks.get(row.table)?.newest.delete(row);
+      changes.set(row, { values: undefined, speed: 0, teleport: false });
+    }
+    this.frames.push({ time, changes });
+    this.advance(time - KEEP_MS);
+  }
+
+  private advance(time: number): void {
+    while (this.frames.length && this.frames[0].time <= time) {
+      const { time: reached, changes } = this.frames.shift() as (typeof this.frames)[number];
+      this.pastTime = reached;
+      for (const [row, { values }] of changes) {
+        const { past } = this.tracks.get(row.table) as Track;
+        if (values) past.set(row, values);
+        else past.delete(row);
+      }
+    }
+  }
+
+  /** Each table's rows at a moment, which must be no earlier than the last one asked for. It never guesses ahead. */
+  at(time: number): { time: number; tables: RowValues[][] } {
+    this.advance(time);
+    const next = this.frames.at(0);
+    const share = next ? Math.max(0, (time - this.pastTime) / (next.time - this.pastTime || 1)) : 0;
+    const tables = Array.from(this.tracks.values(), ({ past, blender }) =>
+      Array.from(past, ([row, values]) => {
+        const change = next?.changes.get(row);
+        return change?.values && !change.teleport ? blender.blend(values, change.values, share) : values;
+      }),
+    );
+    return { time: next ? Math.max(time, this.pastTime) : this.pastTime, tables };
+  }
+}

@@ -1,0 +1,24 @@
+import type { Adapter as AdapterOf, TextMode as TextModeOf } from './adapter.js';
+import type { Definition, Game, NamesOf, TableOf } from './definition.js';
+import type { StateOf } from './view.js';
+import type { Resource as ResourceOf, Row as RowOf, WorldOf } from './world.js';
+
+export { defineGame } from './define-game.js';
+export type { Game } from './definition.js';
+export type { Audience, Player } from './field.js';
+export { t } from './field-types.js';
+
+type Of<G extends Game> = Extract<G['types'], Definition>;
+
+/** A world of a game, for functions of your own: `function respawn(world: World<typeof coins>)`. */
+export type World<G extends Game> = WorldOf<Of<G>>;
+
+/** A row as the rules see it: `Row<typeof coins, 'runners'>`. */
+export type Row<G extends Game, Table extends NamesOf<Of<G>, 'tables'>> = RowOf<TableOf<Of<G>, Table>['fields']>;
+
+/** What a client, a text mode or an adapter sees of a world. */
+export type State<G extends Game> = StateOf<Of<G>>;
+
+export type TextMode<G extends Game> = TextModeOf<Of<G>>;
+export type Adapter<G extends Game> = AdapterOf<Of<G>>;
+export type Resource<G extends Game, Value> = ResourceOf<Value, Of<G>>;

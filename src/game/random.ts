@@ -1,0 +1,68 @@
+import { chacha20 } from '@noble/ciphers/chacha.js';
+import type { Random } from './world.js';
+
+const WORDS_PER_BLOCK = 64;
+
+/** Each use of a world's seed has a stream of its own, so that one tells nothing of another. */
+export const Stream = { rules: 0, rowIds: 1, name: 2 } as const;
+
+/** One block of the ChaCha20 key stream for a seed. */
+export function keyStream(seed: Uint8Array, stream: number, block = 0): DataView {
+  const nonce = new DataView(new ArrayBuffer(12));
+  nonce.setUint32(0, stream, true);
+  nonce.setBigUint64(4, BigInt(block), true);
+  const bytes = chacha20(seed, new Uint8Array(nonce.buffer), new Uint8Array(WORDS_PER_BLOCK * 4));
+  return new DataView(bytes.buffer, bytes.byteOffset);
+}
+
+/** The whole state is the seed and the count of 32-bit words `drawn`. */
+export class SeededRandom implements Random {
+  private block: DataView | undefined;
+
+  constructor(
+    private readonly seed: Uint8Array,
+    public drawn = 0,
+  ) {}
+
+  private word(): number {
+    const index = this.drawn % WORDS_PER_BLOCK;
+    if (index === 0 || !this.block) {
+      this.block = keyStream(this.seed, Stream.rules, Math.floor(this.drawn / WORDS_PER_BLOCK));
+    }
+    this.drawn++;
+    return this.block.getUint32(index * 4, true);
+  }
+
+  private bits53(): number {
+    return (this.word() >>> 11) * 2 ** 32 + this.word();
+  }
+
+  float(min = 0, max = 1): number {
+    return min + (this.bits53() / 2 ** 53) * (max - min);
+  }
+
+  int(min: number, max: number): number {
+    const count = max - min + 1;
+    if (!Number.isSafeInteger(min) || !Number.isSafeInteger(count) || count < 1) {
+      throw new RangeError(`random.int needs whole numbers with min <= max, not ${min} and ${max}`);
+    }
+    const unbiased = 2 ** 53 - (2 ** 53 % count);
+    let bits = this.bits53();
+    while (bits >= unbiased) bits = this.bits53();
+    return min + (bits % count);
+  }
+
+  pick<Item>(items: readonly Item[]): Item {
+    if (!items.length) throw new RangeError('random.pick needs a list with at least one item');
+    return items[this.int(0, items.length - 1)];
+  }
+
+  shuffle<Item>(items: Iterable<Item>): Item[] {
+    const shuffled = [...items];
+    for (let i = shuffled.length - 1; i > 0; i--) {
+      const j = this.int(0, i);
+      [shuffled[i], shuffled[j]] = [shuffled[j], shuffled[i]];
+    }
+    return shuffled;
+  }
+}

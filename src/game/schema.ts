@@ -1,0 +1,58 @@
+import type { FieldSpecs } from './field.js';
+
+export interface Point {
+  readonly x: number;
+  readonly y: number;
+}
+
+/** A box by its lowest corner and its size. */
+export interface Box extends Point {
+  readonly width: number;
+  readonly height: number;
+}
+
+export interface Space extends Box {
+  /** The side of the squares that views are rounded out to. */
+  readonly region: number;
+}
+
+export interface Seats {
+  readonly max: number;
+  /** What happens to someone who finds every seat taken. */
+  readonly overflow: 'refuse' | 'spectate';
+  /** How long a seat is held for a player whose connection dropped. */
+  readonly holdMs: number;
+}
+
+export interface TableSchema {
+  readonly name: string;
+  readonly fields: FieldSpecs;
+  readonly visibleTo: string;
+}
+
+export type Payloads = Readonly<Record<string, FieldSpecs>>;
+
+/** The name of the table, always the first, whose one row is `world.globals`. */
+export const GLOBALS = 'globals';
+
+/** A game's shape as JSON: all that a gateway or a client knows of it. */
+export interface Schema {
+  readonly id: string;
+  readonly name: string;
+  readonly description: string;
+  readonly version: number;
+  readonly tickMs?: number;
+  readonly seats: Seats;
+  readonly space?: Space;
+  readonly tables: readonly TableSchema[];
+  readonly inputs: Payloads;
+  readonly controls?: FieldSpecs;
+  readonly events: Payloads;
+  readonly timers: Payloads;
+  readonly options: FieldSpecs;
+  readonly level?: FieldSpecs;
+  readonly profile: FieldSpecs;
+  readonly saved?: FieldSpecs;
+  readonly serverInputs: Payloads;
+  readonly services: Readonly<Record<string, { readonly request: FieldSpecs; readonly result: FieldSpecs }>>;
+}

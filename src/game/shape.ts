@@ -1,0 +1,62 @@
+import type { Point } from './schema.js';
+
+/** A box with rounded corners around a centre. Points, circles and boxes are all cases of it. */
+export interface Shape {
+  x: number;
+  y: number;
+  halfWidth: number;
+  halfHeight: number;
+  radius: number;
+}
+
+export function touches(a: Shape, b: Shape): boolean {
+  const gapX = Math.max(0, Math.abs(a.x - b.x) - a.halfWidth - b.halfWidth);
+  const gapY = Math.max(0, Math.abs(a.y - b.y) - a.halfHeight - b.halfHeight);
+  const reach = a.radius + b.radius;
+  return gapX * gapX + gapY * gapY <= reach * reach;
+}
+
+/** How far along the ray from (x, y) in the unit direction `d` it enters a box around the origin. */
+function enterBox(x: number, y: number, d: Point, halfWidth: number, halfHeight: number): number {
+  let enter = 0;
+  let exit = Infinity;
+  for (const [start, speed, half] of [
+    [x, d.x, halfWidth],
+    [y, d.y, halfHeight],
+  ]) {
+    if (speed === 0) {
+      if (Math.abs(start) > half) return Infinity;
+      continue;
+    }
+    const a = (-half - start) / speed;
+    const b = (half - start) / speed;
+    enter = Math.max(enter, Math.min(a, b));
+    exit = Math.min(exit, Math.max(a, b));
+  }
+  return enter <= exit ? enter : Infinity;
+}
+
+function enterCircle(x: number, y: number, d: Point, radius: number): number {
+  const outside = x * x + y * y - radius * radius;
+  if (outside <= 0) return 0;
+  const toward = -(x * d.x + y * d.y);
+  const square = toward * toward - outside;
+  return toward > 0 && square >= 0 ? toward - Math.sqrt(square) : Infinity;
+}
+
+/** How far a circle of `radius` travels from `from` in the unit direction `d` until it touches the shape. */
+export function distanceToHit(shape: Shape, from: Point, d: Point, radius: number): number {
+  const { halfWidth, halfHeight } = shape;
+  const x = from.x - shape.x;
+  const y = from.y - shape.y;
+  const reach = shape.radius + radius;
+  if (halfWidth === 0 && halfHeight === 0) return enterCircle(x, y, d, reach);
+  return Math.min(
+    enterBox(x, y, d, halfWidth + reach, halfHeight),
+    enterBox(x, y, d, halfWidth, halfHeight + reach),
+    enterCircle(x - halfWidth, y - halfHeight, d, reach),
+    enterCircle(x + halfWidth, y - halfHeight, d, reach),
+    enterCircle(x - halfWidth, y + halfHeight, d, reach),
+    enterCircle(x + halfWidth, y + halfHeight, d, reach),
+  );
+}

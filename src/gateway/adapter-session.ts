@@ -1,0 +1,67 @@
+import { failureOf } from '../lobby/errors.js';
+import type { Session, Wire } from '../lobby/session.js';
+import { type Seat, worldOf } from '../lobby/session.js';
+import type { AdapterLink } from '../supervisor/remote-world.js';
+import { Close, type Failure } from '../wire/lobby-messages.js';
+import { SPECTATORS } from '../wire/world-frame.js';
+import type { GatewayParts } from './parts.js';
+import type { Channel } from './sdk-session.js';
+
+/** Messages that wait while the client is being seated. */
+const MAX_WAITING = 64;
+/** The engine cannot tell which of an adapter's messages may be skipped, so a client this far behind is closed. */
+const MAX_BACKLOG_BYTES = 2 ** 20;
+const SERVER_ERROR = 1011;
+
+/** A client on an adapter's path. It plays as a guest, in the same worlds as everyone else. */
+export class AdapterSession implements Wire {
+  private readonly session: Session;
+  private readonly waiting: (string | Uint8Array)[] = [];
+  private link: AdapterLink | undefined;
+
+  constructor(
+    name: string,
+    private readonly channel: Channel,
+    private readonly path: string,
+    game: string,
+    private readonly parts: GatewayParts,
+  ) {
+    const { lobby, accounts, log } = parts;
+    this.session = lobby.connect(name, this);
+    const enter = async (): Promise<void> => {
+      await lobby.identify(this.session, await accounts.addGuest());
+      await lobby.play(this.session, game);
+    };
+    this.session.turns.insist(enter).catch((error) => channel.close(Close.refused, failureOf(error, log).message));
+  }
+
+  receive(message: string | Uint8Array): void {
+    const data = typeof message === 'string' ? message : new Uint8Array(message);
+    if (this.link) this.link.send(data);
+    else if (this.waiting.push(data) > MAX_WAITING) this.waiting.shift();
+  }
+
+  closed(): void {
+    void this.parts.lobby.disconnect(this.session);
+  }
+
+  seated(seat: Seat): void {
+    const { channel } = this;
+    this.link?.close();
+    this.link = worldOf(seat).openLink(seat.player ?? SPECTATORS, this.path, {
+      output: (data) =>
+        channel.backlog() > MAX_BACKLOG_BYTES
+          ? channel.close(Close.tooSlow, 'The client fell too far behind')
+          : channel.send(data),
+      note: (message) => this.parts.log.info(`${this.session.name}: ${message}`),
+      failed: (fault) => channel.close(SERVER_ERROR, fault),
+    });
+    for (const data of this.waiting.splice(0)) this.link.send(data);
+  }
+
+  unseated({ code, message }: Failure): void {
+    this.link?.close();
+    this.link = undefined;
+    this.channel.close(code === 'crashed' ? SERVER_ERROR : Close.normal, message);
+  }
+}

@@ -1,0 +1,58 @@
+import { timingSafeEqual } from 'node:crypto';
+import { Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { etag } from 'hono/etag';
+import { getMimeType } from 'hono/utils/mime';
+
+/** A page's files by their path in it, held in memory. */
+export type Page = ReadonlyMap<string, Uint8Array<ArrayBuffer>>;
+
+export interface HttpParts {
+  isReady(): boolean;
+  readonly lobbyPage: Page;
+  pageOf(game: string): Page | undefined;
+  /** The commands of `tickwell` that need the running server. Only who can read the data folder has the secret. */
+  readonly control: { readonly secret: string; run(command: string, body: unknown): Promise<object> };
+}
+
+export const pagePath = (game: string): string => `/games/${game}/`;
+
+function fileOf(page: Page | undefined, path: string): Response | undefined {
+  const name = path === '' || path.endsWith('/') ? `${path}index.html` : path;
+  const body = page?.get(name);
+  const headers = {
+    'Content-Type': getMimeType(name) ?? 'application/octet-stream',
+    'Cache-Control': 'no-cache',
+    'X-Content-Type-Options': 'nosniff',
+  };
+  return body && new Response(body, { headers });
+}
+
+export function httpApp({ isReady, lobbyPage, pageOf, control }: HttpParts): Hono {
+  const expected = Buffer.from(`Bearer ${control.secret}`);
+  return new Hono()
+    .get('/healthz', (c) => (isReady() ? c.text('ok\n') : c.text('not ready\n', 503)))
+    .post('/control/:command', bodyLimit({ maxSize: 2 ** 20 }), async (c) => {
+      const given = Buffer.from(c.req.header('Authorization') ?? '');
+      if (given.length !== expected.length || !timingSafeEqual(given, expected))
+        return c.json({ error: 'The secret is wrong' }, 401);
+      try {
+        return c.json(await control.run(c.req.param('command'), await c.req.json()));
+      } catch (error) {
+        const { message, detail } = error as Error & { detail?: string };
+        return c.json({ error: message, detail }, 409);
+      }
+    })
+    .use(etag())
+    .get('/games/:game', (c) =>
+      pageOf(c.req.param('game'))
+        ? c.redirect(pagePath(c.req.param('game')) + new URL(c.req.url).search)
+        : c.notFound(),
+    )
+    .get(
+      '/games/:game/*',
+      (c) =>
+        fileOf(pageOf(c.req.param('game')), c.req.path.slice(pagePath(c.req.param('game')).length)) ?? c.notFound(),
+    )
+    .get('*', (c) => fileOf(lobbyPage, c.req.path.slice(1)) ?? c.notFound());
+}

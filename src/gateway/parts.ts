@@ -1,0 +1,12 @@
+import type { Accounts } from '../lobby/accounts.js';
+import type { Lobby } from '../lobby/lobby.js';
+import type { Clock } from '../wire/clock.js';
+import type { Log } from '../wire/log.js';
+
+/** What every gateway is handed. */
+export interface GatewayParts {
+  readonly lobby: Lobby;
+  readonly accounts: Accounts;
+  readonly clock: Clock;
+  readonly log: Log;
+}

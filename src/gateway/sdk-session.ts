@@ -1,0 +1,173 @@
+import { z } from 'zod';
+import type { Account } from '../lobby/accounts.js';
+import { failureOf, LobbyError } from '../lobby/errors.js';
+import type { Session, Wire } from '../lobby/session.js';
+import { type Seat, worldOf } from '../lobby/session.js';
+import { GameCodec } from '../wire/game-codec.js';
+import { decodeInput } from '../wire/input-message.js';
+import {
+  type AccountInfo,
+  Close,
+  type Commands,
+  type Failure,
+  type Identity,
+  PROTOCOL_VERSION,
+  type ServerMessage,
+} from '../wire/lobby-messages.js';
+import { SPECTATORS } from '../wire/world-frame.js';
+import type { GatewayParts } from './parts.js';
+import { envelopeSchema, requestSchema, type SdkRequest } from './sdk-requests.js';
+import type { Follower, WorldFeeds } from './world-feeds.js';
+
+/** An ordered, reliable way to one client. */
+export interface Channel {
+  /** Bytes may be overwritten after the call. */
+  send(message: string | Uint8Array): void;
+  backlog(): number;
+  close(code: number, reason: string): void;
+}
+
+const publicPart = ({ id, name, guest }: Account): AccountInfo => ({ id, name, guest });
+
+/** One client of the SDK: it translates JSON commands onto the lobby, and passes inputs and frames. */
+export class SdkSession implements Wire, Follower {
+  private readonly session: Session;
+  private seat: Seat | undefined;
+  /** Counts the session's stays in worlds. A spectator who is given a seat keeps the number. */
+  private stays = 0;
+  private unfollow: (() => void) | undefined;
+
+  constructor(
+    name: string,
+    private readonly channel: Channel,
+    private readonly feeds: WorldFeeds,
+    private readonly parts: GatewayParts,
+  ) {
+    this.session = parts.lobby.connect(name, this);
+  }
+
+  /** Throws for a message that no SDK would send. */
+  receive(message: string | Uint8Array): void {
+    if (typeof message === 'string') void this.answer(envelopeSchema.parse(JSON.parse(message)));
+    else this.input(message);
+  }
+
+  closed(dropped: boolean): void {
+    this.unfollow?.();
+    void this.parts.lobby.disconnect(this.session, dropped);
+  }
+
+  private input(message: Uint8Array): void {
+    const { seat } = this;
+    const world = seat && worldOf(seat);
+    const codec = world && GameCodec.of(world.facts.schema);
+    const input = decodeInput(codec, message, (to) => to.seat === this.stays && to.epoch === world?.epoch);
+    if (!input || !world) return;
+    const reason = seat.player ? world.input(seat.player, message) : 'A spectator cannot play';
+    if (reason !== undefined && input.kind === 'input')
+      this.notify({ type: 'dropped', seat: this.stays, id: input.id, reason });
+  }
+
+  private notify(message: ServerMessage): void {
+    this.channel.send(JSON.stringify(message));
+  }
+
+  private async answer({ id, ...rest }: { id: number }): Promise<void> {
+    try {
+      const { data: request, error } = requestSchema.safeParse(rest);
+      if (error) throw new LobbyError('bad-request', z.prettifyError(error));
+      const result = request.command === 'ping' ? null : await this.session.turns.take(() => this.obey(request));
+      this.notify({ type: 'reply', id, result: result ?? null });
+    } catch (error) {
+      this.notify({ type: 'failure', id, failure: failureOf(error, this.parts.log) });
+    }
+  }
+
+  private async obey(request: SdkRequest): Promise<Commands[keyof Commands][1] | void> {
+    const { session } = this;
+    const { lobby, accounts } = this.parts;
+    switch (request.command) {
+      case 'hello': {
+        if (request.protocol !== PROTOCOL_VERSION) {
+          throw new LobbyError(
+            'protocol',
+            `The server speaks protocol ${PROTOCOL_VERSION}, and the client ${request.protocol}. Use the server's version of the SDK`,
+          );
+        }
+        const account = request.token ? await accounts.byToken(request.token) : undefined;
+        if (!account) return {};
+        if (request.unlessInUse && account.guest && lobby.isConnected(account.id)) return { inUse: true };
+        await lobby.identify(session, account);
+        return { account: publicPart(account) };
+      }
+      case 'guest':
+        return this.become(await accounts.addGuest());
+      case 'signIn':
+        return this.become(await accounts.signIn(request.name, request.password));
+      case 'register':
+        return this.become(await accounts.register(request.name, request.password, session.account));
+      case 'games':
+        return lobby.games();
+      case 'worlds':
+        return lobby.worlds();
+      case 'run':
+        return lobby.run(session, request.game, request.options);
+      case 'kill':
+        return lobby.kill(session, request.world);
+      case 'join':
+        await lobby.join(session, request.world, request);
+        return { seat: this.stays };
+      case 'play':
+        await lobby.play(session, request.game, request.options, request.request);
+        return { seat: this.stays };
+      case 'leave':
+        return lobby.leave(session);
+    }
+  }
+
+  private async become(account: Account): Promise<Identity> {
+    const token = await this.parts.accounts.issueToken(account);
+    await this.parts.lobby.identify(this.session, account);
+    return { account: publicPart(account), token };
+  }
+
+  seated(seat: Seat): void {
+    if (!this.seat) this.stays++;
+    this.unfollow?.();
+    this.seat = seat;
+    this.unfollow = this.feeds.follow(worldOf(seat), seat.player ?? SPECTATORS, this);
+  }
+
+  unseated(why: Failure): void {
+    this.unfollow?.();
+    this.seat = undefined;
+    this.notify({ type: 'unseated', seat: this.stays, why });
+  }
+
+  begin(): void {
+    const seat = this.seat as Seat;
+    const { id, epoch, facts, options, levelMessage } = worldOf(seat);
+    this.notify({
+      type: 'seated',
+      seat: this.stays,
+      world: id as number,
+      epoch,
+      player: seat.player,
+      schema: facts.schema,
+      options,
+    });
+    if (levelMessage) this.channel.send(levelMessage);
+  }
+
+  send(frame: Uint8Array): void {
+    this.channel.send(frame);
+  }
+
+  backlog(): number {
+    return this.channel.backlog();
+  }
+
+  giveUp(): void {
+    this.channel.close(Close.tooSlow, 'The client fell too far behind');
+  }
+}

@@ -1,0 +1,175 @@
+import { randomBytes } from 'node:crypto';
+import type { GameFacts } from '../host/loaded-game.js';
+import { failureOf, LobbyError } from '../lobby/errors.js';
+import type { Session, Wire } from '../lobby/session.js';
+import { type Seat, worldOf } from '../lobby/session.js';
+import type { AdapterLink, RemoteWorld } from '../supervisor/remote-world.js';
+import type { Failure } from '../wire/lobby-messages.js';
+import { SPECTATORS } from '../wire/world-frame.js';
+import type { GatewayParts } from './parts.js';
+import { line } from './text-line.js';
+import { type Address, addressName, type Bindable, type UdpGateway } from './udp.js';
+
+/** Names the game of practice worlds, if one is served. */
+export type PracticeChoice = () => string | undefined;
+
+const HANDSHAKE_WAIT_MS = 500;
+/** Datagrams that wait while the player is being seated. */
+const MAX_WAITING = 256;
+const IDLE: Failure = { code: 'idle', message: 'You were silent for too long' };
+/** The ways out of a world of which the game's farewell would not tell the player. */
+const UNEXPLAINED = ['crashed', 'kicked', 'lost', 'replaced'];
+
+/** The playing side of a text session: it passes the datagrams of a bound address to its world, and back. */
+export class TextPlayer implements Wire, Bindable {
+  readonly session: Session;
+  readonly token = randomBytes(24).toString('hex');
+  address: Address | undefined;
+  private world: RemoteWorld | undefined;
+  private link: AdapterLink | undefined;
+  private readonly waiting: string[] = [];
+  private entries = 0;
+  private closed = false;
+  private handshaken: (() => void) | undefined;
+  private cancelIdle: (() => void) | undefined;
+  /** Where the player was when they were removed for silence. */
+  private idled: { world: number | undefined; game: string } | undefined;
+
+  constructor(
+    readonly id: number,
+    readonly tcpAddress: string,
+    private readonly udp: UdpGateway,
+    private readonly practice: PracticeChoice,
+    private readonly parts: GatewayParts,
+    private readonly event: (...fields: unknown[]) => void,
+  ) {
+    this.session = parts.lobby.connect(`[TCP] Client ${id}`, this);
+    udp.add(this);
+  }
+
+  private get name(): string {
+    return `[UDP] Client ${this.id}${this.address ? ` at ${addressName(this.address)}` : ''}`;
+  }
+
+  bound(): void {
+    this.parts.log.info(`${this.name} is bound`);
+    this.handshaken?.();
+  }
+
+  /** Whether the session is bound, after a short wait for a handshake that is just behind. */
+  async awaitHandshake(): Promise<boolean> {
+    if (this.address) return true;
+    await new Promise<void>((resolve) => {
+      const cancel = this.parts.clock.after(HANDSHAKE_WAIT_MS, resolve);
+      this.handshaken = () => {
+        cancel();
+        resolve();
+      };
+    });
+    this.handshaken = undefined;
+    return this.address !== undefined;
+  }
+
+  /** Keeps datagrams back until the player has entered a world, or failed to. */
+  async entering(entry: Promise<void>): Promise<void> {
+    this.entries++;
+    await entry.finally(() => this.entered());
+  }
+
+  private entered(): void {
+    if (--this.entries === 0) for (const text of this.waiting.splice(0)) this.receive(text);
+  }
+
+  receive(text: string): void {
+    if (this.link && !this.entries) {
+      this.watchForSilence();
+      const refusal = this.link.send(text);
+      if (refusal) this.send(line('err', refusal));
+      return;
+    }
+    if (this.waiting.length < MAX_WAITING) this.waiting.push(text);
+    if (this.entries || this.closed) return;
+    // The session's turn ends only after the datagrams that waited were passed on, so a `quit` cannot overtake them.
+    this.entries++;
+    void this.session.turns.insist(() =>
+      this.findWorld()
+        .catch((error) => {
+          this.waiting.length = 0;
+          this.send(line('err', failureOf(error, this.parts.log).message));
+        })
+        .finally(() => this.entered()),
+    );
+  }
+
+  /** The world that the player idled out of, if it can be had again, and otherwise a practice world. */
+  private async findWorld(): Promise<void> {
+    const { session, idled, parts } = this;
+    if (session.seat) return;
+    if (idled?.world !== undefined) await parts.lobby.join(session, idled.world).catch(() => {});
+    if (session.seat) return;
+    const game = idled?.game ?? this.practice();
+    if (game === undefined) throw new LobbyError('no-practice', 'Not in a world');
+    await parts.lobby.practise(session, game);
+  }
+
+  forgetIdleGame(): void {
+    this.idled = undefined;
+  }
+
+  private watchForSilence(): void {
+    const { world, session, parts } = this;
+    const idleMs = world?.facts.text?.idleMs;
+    this.cancelIdle?.();
+    if (!world || idleMs === undefined) return;
+    this.cancelIdle = parts.clock.after(idleMs + 1, () => {
+      parts.log.info(`${this.name} was silent for more than ${idleMs / 1000} s, and is removed`);
+      void this.entering(
+        session.turns.insist(async () => {
+          if (this.world !== world) return;
+          await parts.lobby.leave(session, IDLE);
+          this.idled = { world: world.id, game: world.facts.schema.id };
+        }),
+      );
+    });
+  }
+
+  private send(text: string | Uint8Array): void {
+    if (this.address) this.udp.send(text, this.address);
+  }
+
+  objection({ text }: GameFacts): string | undefined {
+    return text ? undefined : 'The game has no text mode';
+  }
+
+  seated(seat: Seat): void {
+    const { lobby, log } = this.parts;
+    const world = worldOf(seat);
+    this.link?.close();
+    this.world = world;
+    this.idled = undefined;
+    this.link = world.openLink(seat.player ?? SPECTATORS, undefined, {
+      output: (data) => this.send(data),
+      note: (message) => log.info(`${this.name}: ${message}`),
+      failed: (fault) => {
+        const why = { code: 'crashed', message: `The game's text mode failed: ${fault}` };
+        void this.session.turns.insist(() => (this.world === world ? lobby.leave(this.session, why) : undefined));
+      },
+    });
+    if (world.id !== undefined) this.event(seat.player ? 'seated' : 'spectating', world.id);
+  }
+
+  unseated({ code, message }: Failure): void {
+    this.link?.close();
+    this.cancelIdle?.();
+    if (UNEXPLAINED.includes(code)) this.send(line('err', message));
+    if (this.world?.id !== undefined) this.event('left', this.world.id, message);
+    this.link = undefined;
+    this.world = undefined;
+  }
+
+  close(): void {
+    this.closed = true;
+    this.udp.remove(this);
+    void this.parts.lobby.disconnect(this.session).finally(() => this.cancelIdle?.());
+  }
+}

@@ -1,0 +1,140 @@
+import { copyValue, type Payload, ValueError } from '../game/values.js';
+import type { InputResult } from '../game/view.js';
+import { SPECTATORS } from '../wire/world-frame.js';
+import type { AdapterData, LoadedGame, LooseAdapter, LooseClient, LooseHandlers } from './loaded-game.js';
+import { messageOf, stackOf, type WorldReport } from './messages.js';
+import type { Replicator, Viewer } from './replicator.js';
+import { synchronous } from './simulation.js';
+import type { EmittedEvent } from './world-data.js';
+
+/** What the links need of their world. */
+export interface LinkHome {
+  readonly key: number;
+  readonly game: LoadedGame;
+  readonly replicator: Replicator;
+  report(report: WorldReport): void;
+  input(player: number, name: string, payload: Payload): string | undefined;
+  control(player: number, controls: Payload): void;
+}
+
+interface Link {
+  readonly id: number;
+  readonly viewer: Viewer;
+  readonly path: string | undefined;
+  handlers?: LooseHandlers;
+}
+
+function checkData(data: unknown): AdapterData {
+  if (typeof data === 'string') return data;
+  if (data instanceof Uint8Array) return new Uint8Array(data);
+  throw new TypeError('An adapter writes a string or a Uint8Array');
+}
+
+/**
+ * The clients of one world that speak through its text mode or an adapter. That code cannot change the world but by
+ * inputs, so an exception in it closes its own link and no other.
+ */
+export class AdapterLinks {
+  private readonly links = new Map<number, Link>();
+
+  constructor(private readonly home: LinkHome) {}
+
+  private adapterAt(path: string | undefined): LooseAdapter | undefined {
+    const { text, adapters } = this.home.game.rules;
+    return path === undefined ? text : adapters?.[path];
+  }
+
+  open(id: number, viewer: Viewer, path: string | undefined): void {
+    const link: Link = { id, viewer, path };
+    this.links.set(id, link);
+    this.attempt(link, () => {
+      const adapter = this.adapterAt(path);
+      if (!adapter) throw new Error(`The game no longer has ${path ?? 'a text mode'}`);
+      link.handlers = adapter.open(this.clientOf(link));
+    });
+    for (const event of viewer.backlog ?? []) this.tell(link, event);
+    viewer.backlog = undefined;
+  }
+
+  receive(id: number, data: AdapterData): void {
+    const link = this.links.get(id);
+    if (link) this.attempt(link, () => link.handlers?.receive(data));
+  }
+
+  close(id: number): void {
+    const link = this.links.get(id);
+    if (link) this.attempt(link, () => link.handlers?.close?.());
+    this.links.delete(id);
+    this.home.report({ type: 'closed', world: this.home.key, link: id });
+  }
+
+  /** Closes the links of one viewer, or all of them. */
+  closeAll(viewer?: number): void {
+    for (const link of this.links.values()) if (viewer === undefined || link.viewer.id === viewer) this.close(link.id);
+  }
+
+  /** Passes on what the newest frame held. */
+  afterFrame(events: readonly EmittedEvent[], ticked: boolean): void {
+    const { replicator, game } = this.home;
+    const updates = (viewer: Viewer): boolean => (game.schema.tickMs ? ticked : replicator.sawChange(viewer));
+    const paths = new Set<string>();
+    for (const link of this.links.values()) {
+      for (const event of events) if (replicator.sight.hears(link.viewer, event)) this.tell(link, event);
+      if (updates(link.viewer)) this.attempt(link, () => link.handlers?.update?.());
+      if (link.path !== undefined) paths.add(link.path);
+    }
+    for (const path of paths) {
+      const adapter = this.adapterAt(path);
+      if (!adapter?.broadcast || !updates(replicator.viewer(SPECTATORS))) continue;
+      try {
+        const data = checkData(adapter.broadcast(replicator.sight.stateFor(replicator.viewer(SPECTATORS))));
+        this.home.report({ type: 'broadcast', world: this.home.key, path, data });
+      } catch (error) {
+        for (const link of this.links.values()) if (link.path === path) this.fail(link, error);
+      }
+    }
+  }
+
+  private tell(link: Link, { name, payload }: EmittedEvent): void {
+    this.attempt(link, () => link.handlers?.events?.[name]?.(copyValue(payload)));
+  }
+
+  private attempt(link: Link, action: () => unknown): void {
+    if (this.links.get(link.id) !== link) return;
+    try {
+      synchronous(action());
+    } catch (error) {
+      this.fail(link, error);
+    }
+  }
+
+  private fail(link: Link, error: unknown): void {
+    const world = this.home.key;
+    this.links.delete(link.id);
+    this.home.report({ type: 'note', world, link: link.id, message: stackOf(error) });
+    this.home.report({ type: 'closed', world, link: link.id, fault: messageOf(error) });
+  }
+
+  private clientOf({ id, viewer }: Link): LooseClient {
+    const { home } = this;
+    const player = viewer.id === SPECTATORS ? undefined : viewer.id;
+    const act = (action: (player: number) => string | undefined): InputResult => {
+      try {
+        const reason = player === undefined ? 'A spectator cannot play' : action(player);
+        return reason === undefined ? { ok: true } : { ok: false, reason };
+      } catch (error) {
+        if (error instanceof ValueError) return { ok: false, reason: error.message };
+        throw error;
+      }
+    };
+    return {
+      player,
+      view: () => home.replicator.sight.stateFor(viewer),
+      send: (name, payload) => act((sender) => home.input(sender, name, home.game.check.input(name, payload))),
+      control: (controls) => act((sender) => void home.control(sender, home.game.check.controls(controls))),
+      write: (data) => home.report({ type: 'output', world: home.key, link: id, data: checkData(data) }),
+      log: (message) =>
+        home.report({ type: 'note', world: home.key, link: id, message: String(message).slice(0, 1000) }),
+    };
+  }
+}

@@ -1,0 +1,54 @@
+import { type Payload, sameValue } from '../game/values.js';
+
+interface Buffered {
+  /** Absent for controls that need no acknowledgement. */
+  readonly id: number | undefined;
+  readonly payload: Payload | undefined;
+}
+
+/** Past this, the oldest controls are dropped, so sending faster only adds delay. */
+const MAX_BUFFERED = 8;
+/** A buffer that has not run empty for this many ticks is longer than the jitter needs. */
+const SLACK_TICKS = 50;
+
+/** The controls that players have sent ahead. Each tick takes one from each player. */
+export class ControlBuffers {
+  private readonly buffers = new Map<number, { queue: Buffered[]; ticks: number }>();
+
+  push(player: number, controls: Buffered): void {
+    const buffer = this.buffers.get(player);
+    if (!buffer) this.replace(player, controls);
+    else if (buffer.queue.push(controls) > MAX_BUFFERED) buffer.queue.shift();
+  }
+
+  replace(player: number, controls: Buffered): void {
+    this.buffers.set(player, { queue: [controls], ticks: 0 });
+  }
+
+  forget(player: number): void {
+    this.buffers.delete(player);
+  }
+
+  take(acknowledge: (player: number, id: number) => void): Map<number, Payload> {
+    const taken = new Map<number, Payload>();
+    for (const [player, buffer] of this.buffers) {
+      const { queue } = buffer;
+      let { id, payload } = queue.shift() as Buffered;
+      if (
+        ++buffer.ticks >= SLACK_TICKS &&
+        queue.length &&
+        (!queue[0].payload || !payload || sameValue(payload, queue[0].payload))
+      ) {
+        // Two controls that say the same become one, which takes a tick of delay away and loses no press.
+        const next = queue.shift() as Buffered;
+        id = next.id;
+        payload ??= next.payload;
+        buffer.ticks = 0;
+      }
+      if (payload) taken.set(player, payload);
+      if (id !== undefined) acknowledge(player, id);
+      if (!queue.length) this.buffers.delete(player);
+    }
+    return taken;
+  }
+}

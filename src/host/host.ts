@@ -1,0 +1,228 @@
+import { randomBytes } from 'node:crypto';
+import type { Payload } from '../game/values.js';
+import type { Clock } from '../wire/clock.js';
+import { BatchBuilder, unpack } from './batch-builder.js';
+import { HostedWorld, type WorldHost } from './hosted-world.js';
+import type { Written } from './journal.js';
+import { decodeStored } from './journal-format.js';
+import { LoadedGame } from './loaded-game.js';
+import {
+  type Command,
+  type CommandBatch,
+  type JournalWrite,
+  messageOf,
+  type Refusal,
+  Refused,
+  type Report,
+  type ReportBatch,
+  type Request,
+  stackOf,
+  WORLD_GONE,
+} from './messages.js';
+import { admit, loadLevel } from './outside.js';
+import { recover, rehearse, upgrade } from './recovery.js';
+import { Scheduler } from './scheduler.js';
+import { Simulation } from './simulation.js';
+
+/** What a host is handed by the process, or the test, that it runs in. */
+export interface HostSurroundings {
+  readonly clock: Clock;
+  send(batch: ReportBatch): void;
+  /** Whether the other end has fallen behind. Worlds then skip ticks, so that nothing piles up. */
+  isCongested(): boolean;
+  /** The default export of a game's bundle. */
+  importGame(path: string): Promise<unknown>;
+  /** Tells the watchdog that code of this world starts a piece of work. 0 stands for no world. */
+  working(world: number): void;
+}
+
+function refusalOf(error: unknown): Refusal {
+  if (error instanceof Refused) return error.refusal;
+  return { cause: 'error', message: messageOf(error), detail: stackOf(error) };
+}
+
+/** Runs many worlds. Commands come in batches, and all that a batch or a phase produces leaves as one. */
+export class Host implements WorldHost {
+  readonly clock: Clock;
+  private readonly games = new Map<string, LoadedGame>();
+  private readonly worlds = new Map<number, HostedWorld>();
+  private readonly active = new Set<HostedWorld>();
+  private readonly failed = new Set<HostedWorld>();
+  private readonly reports = new BatchBuilder<Report>((packed) => ({ type: 'frames', packed }));
+  private readonly writes: JournalWrite[] = [];
+  private readonly scheduler: Scheduler<HostedWorld>;
+  private handled = 0;
+  private confirmed = 0;
+
+  constructor(private readonly surroundings: HostSurroundings) {
+    this.clock = surroundings.clock;
+    this.scheduler = new Scheduler(this.clock, (worlds) => {
+      if (surroundings.isCongested()) return;
+      for (const world of worlds) this.within(world, () => world.tick());
+      this.finishBatch();
+    });
+  }
+
+  receive({ number, commands }: CommandBatch): void {
+    for (const command of commands) this.obey(command);
+    this.handled = number;
+    this.finishBatch();
+  }
+
+  report(report: Report): void {
+    this.reports.add(report);
+  }
+
+  frame(world: number, bytes: Uint8Array): void {
+    this.reports.pack(world, 0, bytes);
+  }
+
+  write(world: HostedWorld, written: Written): void {
+    this.writes.push({ ...written, world: world.key, epoch: world.epoch, batch: this.handled });
+  }
+
+  schedule(world: HostedWorld, tickMs: number): () => void {
+    return this.scheduler.add(world, tickMs);
+  }
+
+  resume(world: HostedWorld, action: () => void): void {
+    this.within(world, action);
+    this.finishBatch();
+  }
+
+  forget(world: HostedWorld): void {
+    this.worlds.delete(world.key);
+    this.active.delete(world);
+  }
+
+  /** An exception here stops this world alone. */
+  private within(world: HostedWorld | undefined, action: (world: HostedWorld) => void): void {
+    if (!world) return;
+    this.active.add(world);
+    this.surroundings.working(world.key);
+    try {
+      action(world);
+    } catch (error) {
+      world.fail(error);
+      // The world must be finished again, to report its end.
+      if (this.worlds.has(world.key)) this.failed.add(world);
+    }
+  }
+
+  private finishBatch(): void {
+    for (const world of this.active) this.within(world, () => world.finishBatch());
+    for (const world of [...this.failed]) this.within(world, () => world.finishBatch());
+    this.active.clear();
+    this.failed.clear();
+    this.surroundings.working(0);
+    // With nothing to report, the count of batches handled is still sent now and then, since it bounds the inputs.
+    if (this.reports.isEmpty && !this.writes.length && this.handled - this.confirmed < 32) return;
+    this.confirmed = this.handled;
+    this.surroundings.send({ handled: this.handled, reports: this.reports.take(), writes: this.writes.splice(0) });
+  }
+
+  private obey(command: Command): void {
+    if ('asked' in command) this.answer(command);
+    else if (command.type === 'inputs') {
+      unpack(command.packed, (key, player, input) =>
+        this.within(this.worlds.get(key), (world) => world.receive(player, input)),
+      );
+    } else if (command.type === 'stored') {
+      for (const { world: key, ok } of command.answers) this.within(this.worlds.get(key), (world) => world.stored(ok));
+    } else this.within(this.worlds.get(command.world), (world) => world.obey(command));
+  }
+
+  private answer(request: Request): void {
+    const reply = (value: unknown): void => {
+      if (value instanceof Error) this.report({ type: 'refusal', asked: request.asked, refusal: refusalOf(value) });
+      else this.report({ type: 'answer', asked: request.asked, value: value ?? null });
+    };
+    const refuse = (error: unknown): void => reply(error instanceof Error ? error : new Error(messageOf(error)));
+    this.surroundings.working('world' in request ? request.world : 0);
+    try {
+      this.serve(request, reply)
+        ?.then(reply, refuse)
+        .then(() => this.finishBatch());
+    } catch (error) {
+      refuse(error);
+    }
+  }
+
+  private game(bundle: string): LoadedGame {
+    const game = this.games.get(bundle);
+    if (game) return game;
+    throw new Error(`The bundle ${bundle} is not loaded`);
+  }
+
+  private add(world: HostedWorld, begin: () => void): void {
+    this.worlds.set(world.key, world);
+    this.within(world, begin);
+  }
+
+  /** Either calls `reply`, now or later, or returns a promise of the answer. */
+  private serve(request: Request, reply: (value?: unknown) => void): Promise<unknown> | undefined {
+    switch (request.type) {
+      case 'load':
+        return this.surroundings.importGame(request.path).then((exported) => {
+          if (!this.games.has(request.bundle)) this.games.set(request.bundle, new LoadedGame(exported, request.bundle));
+          return this.game(request.bundle).facts;
+        });
+      case 'level':
+        return loadLevel(this.game(request.bundle), request.options, this.clock);
+      case 'start': {
+        const origin = { seed: randomBytes(32), options: request.options, level: decodeStored<Payload>(request.level) };
+        const simulation = Simulation.create(this.game(request.bundle), origin);
+        const world = new HostedWorld(
+          simulation,
+          { key: request.world, epoch: 0, nextSeq: 1, kept: request.kept },
+          this,
+        );
+        this.add(world, () => {
+          world.journal.begin({ follows: false });
+          world.run({ kind: 'start' });
+        });
+        world.journal.afterCommit((stored) => reply(world.started(stored)));
+        return undefined;
+      }
+      case 'restore': {
+        const { world: key, stored, epoch, nextSeq, kept } = request;
+        const recovered = recover(this.game(stored.records[0].bundle), stored, () => this.surroundings.working(key));
+        const { simulation, follows, rewoundTo, warnings } = upgrade(recovered, this.game(request.bundle));
+        simulation.data.effects.unshift(...(stored.unstored ?? []));
+        const world = new HostedWorld(simulation, { key, epoch, nextSeq, kept }, this);
+        this.add(world, () => world.journal.begin({ follows, rewoundTo }));
+        reply(world.describe(warnings));
+        return undefined;
+      }
+      case 'rehearse': {
+        rehearse(this.game(request.bundle), request.stored);
+        reply();
+        return undefined;
+      }
+      default:
+        return this.serveWorld(request, reply);
+    }
+  }
+
+  private serveWorld(
+    request: Request & { world: number },
+    reply: (value?: unknown) => void,
+  ): Promise<unknown> | undefined {
+    const world = this.worlds.get(request.world);
+    if (!world) throw new Refused(WORLD_GONE);
+    if (request.type === 'admit') return admit(world.game, world.options, request, this.clock);
+    this.within(world, () => {
+      try {
+        if (request.type === 'join') world.join(request, reply);
+        else if (request.type === 'leave') world.leave(request.player, reply);
+        else if (request.type === 'send') world.serverInput(request.name, request.payload, reply);
+        else if (request.type === 'release') world.release(reply);
+        else reply(world.copy());
+      } catch (error) {
+        reply(error instanceof Refused ? error : new Refused(WORLD_GONE));
+        if (!(error instanceof Refused)) throw error;
+      }
+    });
+    return undefined;
+  }
+}

@@ -1,0 +1,416 @@
+import type { Payload } from '../game/values.js';
+import type { Listing } from '../game/world.js';
+import { BitWriter } from '../wire/bits.js';
+import { LEVEL_MESSAGE } from '../wire/client-frame.js';
+import type { Clock } from '../wire/clock.js';
+import { GameCodec } from '../wire/game-codec.js';
+import { decodeInput } from '../wire/input-message.js';
+import { SPECTATORS } from '../wire/world-frame.js';
+import { AdapterLinks, type LinkHome } from './adapter-links.js';
+import { conformPayload } from './conform.js';
+import { ControlBuffers } from './control-buffers.js';
+import { Journal, type Written } from './journal.js';
+import { encodeStored } from './journal-format.js';
+import type { LoadedGame } from './loaded-game.js';
+import {
+  type Ending,
+  messageOf,
+  NOT_STORED,
+  Refused,
+  type Requests,
+  type Running,
+  type StoredWorld,
+  stackOf,
+  WORLD_GONE,
+  type WorldCommand,
+  type WorldReport,
+} from './messages.js';
+import { callService } from './outside.js';
+import { Replicator } from './replicator.js';
+import type { Simulation } from './simulation.js';
+import type { Step } from './step.js';
+import type { WorldData } from './world-data.js';
+
+/** A world that ticks more slowly than this answers at once. A faster one answers in its next tick. */
+const SLOW_TICK_MS = 100;
+const PAUSED = 'The world is paused, because the server cannot write to its disk';
+
+/** What a world needs of its host. */
+export interface WorldHost {
+  readonly clock: Clock;
+  report(report: WorldReport): void;
+  frame(world: number, bytes: Uint8Array): void;
+  write(world: HostedWorld, written: Written): void;
+  /** Starts ticking the world. The result stops it. */
+  schedule(world: HostedWorld, tickMs: number): () => void;
+  /** Runs something for the world as a batch of its own. */
+  resume(world: HostedWorld, action: () => void): void;
+  forget(world: HostedWorld): void;
+}
+
+export interface WorldSettings {
+  readonly key: number;
+  readonly epoch: number;
+  readonly nextSeq: number;
+  /** Whether the world has a journal. */
+  readonly kept: boolean;
+}
+
+function orRefuse(context: string, check: () => Payload): Payload {
+  try {
+    return check();
+  } catch (error) {
+    throw new Refused({ cause: 'rejected', message: context + messageOf(error) });
+  }
+}
+
+/** A running world: it turns commands into journalled steps, and their results into frames and reports. */
+export class HostedWorld implements LinkHome {
+  readonly key: number;
+  readonly epoch: number;
+  readonly game: LoadedGame;
+  readonly replicator: Replicator;
+  readonly journal: Journal;
+  private readonly data: WorldData;
+  private readonly codec: GameCodec;
+  private readonly links = new AdapterLinks(this);
+  private readonly controls = new ControlBuffers();
+  private readonly afterFrame: (() => void)[] = [];
+  private ending: Ending | undefined;
+  /** Set once the world has made its last output here. */
+  private closed = false;
+  private needsFrame = true;
+  private listing: Listing;
+  /** The clock's reading at the world's time 0, for a world that does not tick. */
+  private timeZero: number;
+  private alarm = { due: Infinity, cancel: (): void => {} };
+  private readonly stopTicking: (() => void) | undefined;
+
+  constructor(
+    private readonly simulation: Simulation,
+    { key, epoch, nextSeq, kept }: WorldSettings,
+    private readonly host: WorldHost,
+  ) {
+    this.key = key;
+    this.epoch = epoch;
+    this.data = simulation.data;
+    this.game = this.data.game;
+    this.codec = GameCodec.of(this.game.schema);
+    this.listing = this.data.listing;
+    this.timeZero = host.clock.now() - this.data.time;
+    this.replicator = new Replicator(simulation, epoch);
+    this.journal = new Journal(
+      simulation,
+      host.clock,
+      kept ? (written) => host.write(this, written) : undefined,
+      nextSeq,
+    );
+    this.journal.onRetry = () => host.resume(this, () => {});
+    this.data.newCalls.splice(0, Infinity, ...this.data.calls.values());
+    const { tickMs } = this.game.schema;
+    this.stopTicking = tickMs ? host.schedule(this, tickMs) : undefined;
+  }
+
+  private get isLive(): boolean {
+    return !this.ending && !this.closed;
+  }
+
+  private get isPaused(): boolean {
+    return !this.game.schema.tickMs && !this.journal.durable;
+  }
+
+  get options(): Payload {
+    return this.data.origin.options;
+  }
+
+  /** The answer to a request to start the world, once its first records are stored or have failed. */
+  started(stored: boolean): Running | Refused {
+    if (this.ending?.cause === 'error') return new Refused({ cause: 'error', message: this.ending.reason });
+    if (stored) return this.describe([]);
+    this.end({ cause: 'killed', reason: NOT_STORED.message });
+    return new Refused(NOT_STORED);
+  }
+
+  describe(warnings: readonly string[]): Running {
+    const { game, data } = this;
+    const level = new BitWriter();
+    level.bits(LEVEL_MESSAGE, 8);
+    this.codec.level.codec.write(level, data.origin.level);
+    return {
+      bundle: game.bundle,
+      options: data.origin.options,
+      listing: data.listing,
+      players: Array.from(data.roster.players.values(), ({ player, account, name, guest }) => ({
+        player,
+        account,
+        name,
+        guest,
+      })),
+      levelMessage: game.schema.level && level.take(),
+      warnings,
+    };
+  }
+
+  /** Without ticks, nobody is shown anything that a crash could still undo. */
+  report(report: WorldReport): void {
+    if (this.game.schema.tickMs) this.host.report(report);
+    else this.journal.afterCommit(() => this.host.report(report), true);
+  }
+
+  /** Applies a step, and returns the reason if it was turned down. */
+  run(step: Step): string | undefined {
+    if (step.kind !== 'wait') this.catchUp();
+    if (!this.isLive) return WORLD_GONE.message;
+    if ('player' in step && !this.data.roster.players.has(step.player)) return 'The player has left';
+    this.needsFrame = true;
+    this.journal.before(step);
+    try {
+      const rejection = this.simulation.apply(step);
+      this.journal.after(step);
+      if (this.data.ended !== undefined) this.end({ cause: 'finished', reason: this.data.ended });
+      return rejection;
+    } catch (error) {
+      this.fail(error);
+      return WORLD_GONE.message;
+    }
+  }
+
+  /** Brings the time of a world without ticks up to the clock, firing the timers on the way. */
+  private catchUp(): void {
+    if (this.game.schema.tickMs || this.isPaused) return;
+    const until = Math.floor(this.host.clock.now() - this.timeZero);
+    if (until > this.data.time) this.run({ kind: 'wait', until });
+  }
+
+  tick(): void {
+    if (this.journal.isBehind) return;
+    const controls = this.controls.take((player, id) => this.replicator.acknowledgeControls(player, id));
+    this.run({ kind: 'tick', controls });
+    if (this.isLive) this.sendFrame(true);
+  }
+
+  input(player: number, name: string, payload: Payload): string | undefined {
+    return this.isPaused || this.journal.isBehind ? PAUSED : this.run({ kind: 'input', player, name, payload });
+  }
+
+  control(player: number, payload: Payload): void {
+    this.controls.replace(player, { id: undefined, payload });
+  }
+
+  /** Takes a client's binary message, which its gateway has checked. */
+  receive(player: number, message: Uint8Array, retried = false): void {
+    const input = decodeInput(this.codec, message, ({ epoch }) => retried || epoch === this.epoch);
+    if (!input || !this.data.roster.players.has(player)) return;
+    if (input.kind === 'controls') {
+      this.controls.push(player, { id: retried ? undefined : input.id, payload: input.payload });
+      return;
+    }
+    const rejection = this.input(player, input.name, input.payload);
+    if (!retried) this.replicator.acknowledgeInput(player, input.id, rejection);
+    this.needsFrame = true;
+  }
+
+  join({ person, profile, saved }: Requests['join'][0], answer: (player: number | Refused) => void): void {
+    const { data, game } = this;
+    this.catchUp();
+    if (!this.isLive) throw new Refused(WORLD_GONE);
+    if (!this.journal.durable) throw new Refused(NOT_STORED);
+    // A join is asked again when a host dies before it has answered.
+    const seated = [...data.roster.players.values()].find(({ account }) => account === person.account);
+    if (seated) {
+      this.journal.afterCommit((stored) => answer(stored ? seated.player : new Refused(NOT_STORED)));
+      return;
+    }
+    if (!data.listing.open) throw new Refused({ cause: 'rejected', message: 'Seats are closed' });
+    const carried = (what: 'profile' | 'saved', stored: Payload | undefined): Payload =>
+      orRefuse('Stored data no longer fits the game: ', () => conformPayload(game.schema[what], stored, what));
+    this.run({ kind: 'join', person, profile: carried('profile', profile), saved: carried('saved', saved) });
+    if (this.ending) throw new Refused({ cause: 'rejected', message: this.ending.reason });
+    const player = data.roster.lastPlayer;
+    const kicked = data.departures.find((departure) => departure.player === player)?.kicked;
+    if (kicked !== undefined) throw new Refused({ cause: 'rejected', message: kicked });
+    this.replicator.viewer(player);
+    this.journal.afterCommit((stored) => {
+      if (!stored) this.run({ kind: 'leave', player });
+      answer(stored ? player : new Refused(NOT_STORED));
+    });
+  }
+
+  /** `done` runs once the player has been sent all that was theirs. */
+  leave(player: number, done: () => void): void {
+    this.run({ kind: 'leave', player });
+    this.needsFrame = true;
+    if (this.closed || this.isPaused) done();
+    else this.afterFrame.push(() => this.journal.afterCommit(done));
+  }
+
+  serverInput(name: string, given: unknown, done: (refused?: Refused) => void): void {
+    if (!this.journal.durable) throw new Refused(NOT_STORED);
+    const payload = orRefuse('', () => this.game.check.serverInput(name, given));
+    const message = this.run({ kind: 'server', name, payload });
+    if (message !== undefined) throw new Refused({ cause: 'rejected', message });
+    this.journal.afterCommit((stored) => done(stored ? undefined : new Refused(NOT_STORED)));
+  }
+
+  obey(command: WorldCommand): void {
+    const { replicator, data } = this;
+    const exists = (viewer: number): boolean => viewer === SPECTATORS || replicator.has(viewer);
+    if (this.closed) return;
+    this.needsFrame = true;
+    switch (command.type) {
+      case 'presence':
+        if (data.roster.players.get(command.player)?.connected !== !command.connected) break;
+        this.controls.forget(command.player);
+        this.run({ kind: 'presence', player: command.player, connected: command.connected });
+        break;
+      case 'watch':
+        if (exists(command.viewer)) replicator.watch(command.viewer);
+        break;
+      case 'unwatch':
+        replicator.unwatch(command.viewer);
+        break;
+      case 'open':
+        if (exists(command.viewer)) this.links.open(command.link, replicator.viewer(command.viewer), command.path);
+        break;
+      case 'data':
+        if (!this.isPaused) this.links.receive(command.link, command.data);
+        break;
+      case 'close':
+        this.afterFrame.push(() => this.links.close(command.link));
+        break;
+      case 'retry':
+        this.receive(command.player, command.input, true);
+        break;
+      case 'stop':
+        for (const player of [...data.roster.players.keys()]) this.run({ kind: 'leave', player });
+        this.end(command.ending);
+    }
+  }
+
+  stored(ok: boolean): void {
+    const wasPaused = this.isPaused;
+    this.journal.answered(ok);
+    if (wasPaused && !this.isPaused) this.timeZero = this.host.clock.now() - this.data.time;
+  }
+
+  /** Stops the world on an exception from the game. */
+  fail(error: unknown): void {
+    const ending: Ending = { cause: 'error', reason: `The game failed: ${messageOf(error)}`, detail: stackOf(error) };
+    if (this.ending?.cause === 'error' || this.closed) return;
+    this.ending = ending;
+    this.journal.end(ending);
+  }
+
+  private end(ending: Ending): void {
+    if (this.ending) return;
+    this.ending = ending;
+    this.journal.end(ending);
+  }
+
+  /** Runs after each batch in which something happened to the world. */
+  finishBatch(): void {
+    const { tickMs = Infinity } = this.game.schema;
+    if (this.data.ended !== undefined) this.end({ cause: 'finished', reason: this.data.ended });
+    const answersAtOnce = this.needsFrame && tickMs > SLOW_TICK_MS && !this.isPaused;
+    if (!this.closed && this.ending?.cause !== 'error' && (this.ending || answersAtOnce)) this.sendFrame(false);
+    if (this.ending && !this.closed) this.finish(this.ending);
+    if (this.isLive) {
+      for (const call of this.data.newCalls.splice(0)) this.journal.afterCommit(() => this.startCall(call), true);
+      this.setAlarm();
+    }
+    this.journal.flush();
+  }
+
+  private sendFrame(ticked: boolean): void {
+    const { data, replicator } = this;
+    this.needsFrame = false;
+    const events = data.events.splice(0);
+    const departures = data.departures.splice(0);
+    const frame = replicator.writeFrame(events);
+    if (frame && this.game.schema.tickMs) this.host.frame(this.key, frame);
+    else if (frame) {
+      const copy = frame.slice();
+      this.journal.afterCommit(() => this.host.frame(this.key, copy), true);
+    }
+    this.links.afterFrame(events, ticked);
+    for (const { player, kicked } of departures) {
+      this.links.closeAll(player);
+      this.controls.forget(player);
+      replicator.dropViewer(player);
+      if (kicked === undefined) continue;
+      const report = { type: 'kicked', world: this.key, player, reason: kicked } as const;
+      this.journal.afterCommit(() => this.host.report(report), !this.game.schema.tickMs);
+    }
+    if (this.listing !== data.listing) this.report({ type: 'listing', world: this.key, listing: data.listing });
+    this.listing = data.listing;
+    for (const action of this.afterFrame.splice(0)) action();
+  }
+
+  private startCall(call: WorldData['newCalls'][number]): void {
+    if (!this.isLive) return;
+    void callService(this.data, call, this.host.clock, () => this.isLive).then((outcome) => {
+      const deliver = (): void => void this.run({ kind: 'result', call: call.id, outcome });
+      if (this.isLive)
+        this.host.resume(this, () => (this.isPaused ? this.journal.afterCommit(deliver, true) : deliver()));
+    });
+  }
+
+  private setAlarm(): void {
+    const due = this.game.schema.tickMs || this.isPaused ? Infinity : Math.ceil(this.data.timers.nextDue);
+    if (due === this.alarm.due) return;
+    this.alarm.cancel();
+    const { clock } = this.host;
+    const ring = (): void =>
+      this.host.resume(this, () => {
+        this.alarm.due = Infinity;
+        this.catchUp();
+      });
+    this.alarm = { due, cancel: due === Infinity ? () => {} : clock.after(this.timeZero + due - clock.now(), ring) };
+  }
+
+  private finish(ending: Ending): void {
+    this.close();
+    // After an exception the state is half changed, so no adapter is shown it.
+    if (ending.cause !== 'error') this.links.closeAll();
+    for (const action of this.afterFrame.splice(0)) action();
+    this.journal.afterCommit(
+      () => {
+        this.host.report({ type: 'ended', world: this.key, ending });
+        this.dispose();
+      },
+      !this.game.schema.tickMs && ending.cause === 'finished',
+    );
+  }
+
+  copy(): StoredWorld {
+    return { level: encodeStored(this.data.origin.level), records: [this.journal.snapshot()] };
+  }
+
+  /** Stops the world with all of it written, and hands over its state once the store has answered. */
+  release(done: (released: StoredWorld) => void): void {
+    this.catchUp();
+    if (this.isLive) this.sendFrame(false);
+    if (!this.isLive) throw new Refused(WORLD_GONE);
+    this.journal.flush(true);
+    const copy = this.copy();
+    this.close();
+    this.journal.afterCommit((stored) => {
+      // The copy was made before its last record was numbered, if that record had to wait for the one before.
+      const records = [{ ...copy.records[0], seq: this.journal.lastSeq }];
+      done({ ...copy, records, damaged: !stored, unstored: this.journal.takeUnstored() });
+      this.dispose();
+    });
+  }
+
+  private close(): void {
+    this.closed = true;
+    this.stopTicking?.();
+    this.alarm.cancel();
+  }
+
+  private dispose(): void {
+    this.journal.close();
+    this.host.forget(this);
+    this.simulation.dispose();
+  }
+}

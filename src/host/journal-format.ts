@@ -1,0 +1,93 @@
+import { Encoder } from 'cbor-x';
+import type { Schema } from '../game/schema.js';
+import type { Payload } from '../game/values.js';
+import type { Snapshot } from './snapshot.js';
+import type { Step } from './step.js';
+
+/** The version of the records below. Every later release reads it. */
+export const JOURNAL_FORMAT = 1;
+
+/** Raised when a change to the engine makes the same steps give another state. */
+const ENGINE_VERSION = 1;
+
+const cbor = new Encoder({ useRecords: false, mapsAsObjects: true, copyBuffers: true });
+
+/** Plain CBOR, in which a `Map` has tag 259. */
+export function encodeStored(value: unknown): Uint8Array {
+  // The encoder hands out pieces of one large buffer, all of which would cross a pipe or a thread with any piece.
+  return new Uint8Array(cbor.encode(value));
+}
+
+export function decodeStored<Value>(bytes: Uint8Array): Value {
+  return cbor.decode(bytes);
+}
+
+/** One entry of a world's journal: a snapshot, or the steps since the record before. */
+export interface JournalRecord {
+  /** Rises by one with each record of a world. */
+  readonly seq: number;
+  /** A checkpoint is a snapshot that the records before it lead to. After an upgrade or a gap, they do not. */
+  readonly kind: 'snapshot' | 'checkpoint' | 'steps';
+  /** The hash of the game's bundle that wrote the record. */
+  readonly bundle: string;
+  readonly data: Uint8Array;
+}
+
+/** What decides the results of a game's arithmetic, beside the game. */
+export interface Runtime {
+  readonly engine: number;
+  readonly v8: string;
+}
+
+export const THIS_RUNTIME: Runtime = { engine: ENGINE_VERSION, v8: process.versions.v8 };
+
+export interface SnapshotRecord {
+  readonly format: number;
+  readonly runtime: Runtime;
+  readonly hash: number;
+  readonly state: Snapshot;
+}
+
+export function decodeSnapshot(record: JournalRecord): SnapshotRecord {
+  const snapshot = decodeStored<SnapshotRecord>(record.data);
+  if (snapshot?.format === JOURNAL_FORMAT) return snapshot;
+  throw new Error(`A snapshot has format ${snapshot?.format}, and this Tickwell reads format ${JOURNAL_FORMAT}`);
+}
+
+/** A step, or the state hash after the step before it. */
+export type JournalEntry = Step | number;
+
+/** The frequent steps are lists, with their payloads' values in the order of the schema. */
+const TICK = 0;
+const INPUT = 1;
+
+export function encodeSteps(schema: Schema, entries: readonly JournalEntry[]): Uint8Array {
+  const inputs = Object.keys(schema.inputs);
+  return encodeStored(
+    entries.map((entry) => {
+      if (typeof entry === 'number') return entry;
+      if (entry.kind === 'input')
+        return [INPUT, entry.player, inputs.indexOf(entry.name), ...Object.values(entry.payload)];
+      if (entry.kind !== 'tick') return entry;
+      return [TICK, ...Array.from(entry.controls, ([player, controls]) => [player, ...Object.values(controls)])];
+    }),
+  );
+}
+
+export function decodeSteps(schema: Schema, data: Uint8Array): JournalEntry[] {
+  const inputs = Object.keys(schema.inputs);
+  const named = (fields: object, values: unknown[]): Payload =>
+    Object.fromEntries(Object.keys(fields).map((name, i) => [name, values[i]]));
+  return decodeStored<(JournalEntry | unknown[])[]>(data).map((entry): JournalEntry => {
+    if (!Array.isArray(entry)) return entry;
+    if (entry[0] === INPUT) {
+      const name = inputs[entry[2] as number];
+      return { kind: 'input', player: entry[1] as number, name, payload: named(schema.inputs[name], entry.slice(3)) };
+    }
+    const sent = entry.slice(1) as [number, ...unknown[]][];
+    return {
+      kind: 'tick',
+      controls: new Map(sent.map(([player, ...values]) => [player, named(schema.controls ?? {}, values)])),
+    };
+  });
+}

@@ -1,0 +1,210 @@
+import type { Clock } from '../wire/clock.js';
+import {
+  encodeSteps,
+  encodeStored,
+  JOURNAL_FORMAT,
+  type JournalEntry,
+  type JournalRecord,
+  type SnapshotRecord,
+  THIS_RUNTIME,
+} from './journal-format.js';
+import type { Ending, JournalWrite } from './messages.js';
+import type { Simulation } from './simulation.js';
+import { takeSnapshot } from './snapshot.js';
+import type { Effect, Step } from './step.js';
+
+/** How long a ticking world's steps wait to be written. The rest of the 250 ms promised is for the commit. */
+const BATCH_MS = 110;
+const SNAPSHOT_MS = 10_000;
+/** A world that does not tick is snapshotted no sooner than this many steps after the last time. */
+const SNAPSHOT_STEPS = 100;
+const RETRY_MS = 1000;
+const MAX_IN_FLIGHT = 256;
+/** Scores and saves that wait for a failing store. Past this, the oldest are dropped. */
+const MAX_UNSTORED_EFFECTS = 100_000;
+
+export type Written = Omit<JournalWrite, 'world' | 'epoch' | 'batch'>;
+
+/** A world's journal as its host writes it, and the things that wait for a commit. */
+export class Journal {
+  /** False from a failed write until a snapshot commits. */
+  durable = true;
+  /** Called when the journal wants `flush` to run. */
+  onRetry: () => void = () => {};
+  private entries: JournalEntry[] = [];
+  private effects: Effect[] = [];
+  private unwrittenSince: number | undefined;
+  private urgent = false;
+  /** When set, the next record is a snapshot, written once no other is in flight. */
+  private restart: { rewoundTo?: number; follows: boolean } | undefined;
+  private snapshotDue: number;
+  private stepsSinceSnapshot = 0;
+  private ending: Ending | undefined;
+  private cancelRetry: (() => void) | undefined;
+  private readonly inFlight: Written[] = [];
+  private waiting: { seq: number; patient: boolean; action: (stored: boolean) => void }[] = [];
+
+  constructor(
+    private readonly simulation: Simulation,
+    private readonly clock: Clock,
+    /** Absent for a world that is not kept. */
+    private readonly write: ((written: Written) => void) | undefined,
+    private nextSeq: number,
+  ) {
+    // Worlds that start together would otherwise all be snapshotted in the same tick, ever after.
+    this.snapshotDue = simulation.data.time + this.snapshotMs * (0.5 + simulation.data.origin.seed[0] / 512);
+  }
+
+  private get snapshotMs(): number {
+    return this.simulation.data.game.rules.durability?.snapshotMs ?? SNAPSHOT_MS;
+  }
+
+  private get keepsSteps(): boolean {
+    return this.simulation.data.game.rules.durability?.journal !== false;
+  }
+
+  get lastSeq(): number {
+    return this.nextSeq - 1;
+  }
+
+  /** Whether all that was written has been answered. */
+  get isQuiet(): boolean {
+    return !this.inFlight.length;
+  }
+
+  /** Whether the store has stalled with many records unanswered. The world then waits, so that no more pile up. */
+  get isBehind(): boolean {
+    return this.inFlight.length > MAX_IN_FLIGHT;
+  }
+
+  /** Writes a snapshot for the next records to start from. */
+  begin(from: { follows: boolean; rewoundTo?: number }): void {
+    this.restart = from;
+    this.takeEffects();
+    this.flush();
+  }
+
+  /** Notes a step before it runs, so that one which throws is in the journal too. */
+  before(step: Step): void {
+    if (!this.write) return;
+    if (this.keepsSteps && !this.restart) this.entries.push(step);
+    this.unwrittenSince ??= this.clock.now();
+    this.stepsSinceSnapshot++;
+  }
+
+  after(step: Step): void {
+    const { data } = this.simulation;
+    if (this.entries.length && (step.kind === 'tick' || !data.game.schema.tickMs)) this.entries.push(data.hash);
+    this.takeEffects();
+  }
+
+  private takeEffects(): void {
+    const effects = this.simulation.data.effects.splice(0);
+    if (!this.write || !effects.length) return;
+    this.effects = this.effects.concat(effects).slice(-MAX_UNSTORED_EFFECTS);
+    this.urgent ||= !this.keepsSteps;
+  }
+
+  /** Makes the next record the world's last. */
+  end(ending: Ending): void {
+    this.ending = ending;
+    this.unwrittenSince ??= this.clock.now();
+    this.urgent = true;
+  }
+
+  /**
+   * Runs `action` once all steps so far are committed. If the store fails, a `patient` action waits until it works
+   * again, and any other runs with `false`.
+   */
+  afterCommit(action: (stored: boolean) => void, patient = false): void {
+    const unwritten = this.unwrittenSince !== undefined || this.restart !== undefined;
+    if (!this.write || (!unwritten && this.isQuiet) || (!this.durable && !patient)) {
+      action(this.durable);
+      return;
+    }
+    this.urgent = true;
+    this.waiting.push({ seq: unwritten ? this.nextSeq : this.lastSeq, patient, action });
+  }
+
+  /** Writes what is due, or with `everything`, all that is unwritten. */
+  flush(everything = false): void {
+    if (!this.write) return;
+    if (this.restart && !(this.ending && this.durable)) {
+      if (!this.cancelRetry && this.isQuiet) this.writeSnapshot(this.restart);
+      return;
+    }
+    if (this.unwrittenSince === undefined) return;
+    const { time, game } = this.simulation.data;
+    const { tickMs } = game.schema;
+    const snapshotDue = time >= this.snapshotDue && (!!tickMs || this.stepsSinceSnapshot >= SNAPSHOT_STEPS);
+    const late = this.keepsSteps && this.clock.now() - this.unwrittenSince + (tickMs ?? 0) > BATCH_MS;
+    if (!(everything || this.urgent || !tickMs || late || snapshotDue)) return;
+    if (this.keepsSteps || this.ending) this.send('steps', encodeSteps(game.schema, this.entries.splice(0)));
+    if (this.ending) return;
+    if (!this.keepsSteps) this.begin({ follows: false });
+    else if (snapshotDue) this.writeSnapshot({ follows: true });
+  }
+
+  /** The world as a record, outside the journal. */
+  snapshot(): JournalRecord {
+    const { data } = this.simulation;
+    const state = takeSnapshot(this.simulation);
+    const record: SnapshotRecord = { format: JOURNAL_FORMAT, runtime: THIS_RUNTIME, hash: data.hash, state };
+    return { seq: this.lastSeq, kind: 'snapshot', bundle: data.game.bundle, data: encodeStored(record) };
+  }
+
+  /** Hands over the scores and saves that could not be stored. */
+  takeUnstored(): Effect[] {
+    return this.effects.splice(0);
+  }
+
+  private writeSnapshot({ follows, rewoundTo }: { follows: boolean; rewoundTo?: number }): void {
+    const { data } = this.snapshot();
+    if (this.stepsSinceSnapshot) this.snapshotDue = this.simulation.data.time + this.snapshotMs;
+    this.stepsSinceSnapshot = 0;
+    this.send(follows ? 'checkpoint' : 'snapshot', data, rewoundTo);
+  }
+
+  private send(kind: JournalRecord['kind'], data: Uint8Array, rewoundTo?: number): void {
+    const record = { seq: this.nextSeq++, kind, bundle: this.simulation.data.game.bundle, data };
+    const written = { record, effects: this.effects.splice(0), ending: this.ending, rewoundTo };
+    this.unwrittenSince = undefined;
+    this.urgent = false;
+    this.restart = undefined;
+    this.inFlight.push(written);
+    this.write?.(written);
+  }
+
+  /** Takes the store's answer to the oldest write in flight. */
+  answered(stored: boolean): void {
+    const written = this.inFlight.shift();
+    if (!written) return;
+    if (stored) {
+      const { seq, kind } = written.record;
+      if (kind === 'snapshot' && !this.durable) {
+        this.durable = true;
+        this.cancelRetry?.();
+        this.cancelRetry = undefined;
+      }
+      while (this.waiting.length && this.waiting[0].seq <= seq) this.waiting.shift()?.action(true);
+      return;
+    }
+    // The store fails every later record too, until a snapshot. The steps are lost, so the journal goes on from a snapshot, which carries the effects that they had.
+    const failed = [written, ...this.inFlight].flatMap(({ effects }) => effects.splice(0));
+    this.effects = failed.concat(this.effects);
+    this.entries = [];
+    this.durable = false;
+    this.restart = { follows: false, rewoundTo: written.rewoundTo ?? this.restart?.rewoundTo };
+    this.cancelRetry ??= this.clock.after(RETRY_MS, () => {
+      this.cancelRetry = undefined;
+      this.onRetry();
+    });
+    const impatient = this.waiting.filter(({ patient }) => !patient);
+    this.waiting = this.waiting.filter(({ patient }) => patient);
+    for (const { action } of impatient) action(false);
+  }
+
+  close(): void {
+    this.cancelRetry?.();
+  }
+}

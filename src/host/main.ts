@@ -1,0 +1,41 @@
+import { pathToFileURL } from 'node:url';
+import { Worker } from 'node:worker_threads';
+import { every, systemClock } from '../wire/clock.js';
+import { Host } from './host.js';
+import { type CommandBatch, stackOf } from './messages.js';
+import type { HostLimits, WatchdogSettings } from './watchdog-protocol.js';
+
+// The entry point of a host process.
+
+/** Batches that the server has not yet read. Past this, worlds skip ticks. */
+const MAX_UNSENT_BATCHES = 64;
+
+const limits: HostLimits = JSON.parse(process.argv[2]);
+const activity = new Int32Array(new SharedArrayBuffer(8));
+const settings: WatchdogSettings = { limits, activity, parent: process.ppid };
+new Worker(new URL('./watchdog.js', import.meta.url), { workerData: settings, execArgv: [] });
+
+function working(world: number): void {
+  activity[1] = world;
+  activity[0]++;
+}
+
+let unsent = 0;
+const host = new Host({
+  clock: systemClock,
+  working,
+  send(batch) {
+    unsent++;
+    process.send?.(batch, undefined, {}, () => unsent--);
+  },
+  isCongested: () => unsent > MAX_UNSENT_BATCHES,
+  importGame: async (path) => (await import(pathToFileURL(path).href)).default,
+});
+
+every(systemClock, Math.min(250, limits.stuckMs / 4), () => working(0));
+process.on('message', (batch) => host.receive(batch as CommandBatch));
+process.on('disconnect', () => process.exit());
+// A terminal sends these to the whole process group. The server decides when its hosts stop.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});
+// Rules run inside a try, so this can only be a game's stray timer or promise, which no world depends on.
+process.on('uncaughtException', (error) => console.error(`Uncaught in a game's asynchronous code: ${stackOf(error)}`));

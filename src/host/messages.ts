@@ -1,0 +1,149 @@
+import type { Payload } from '../game/values.js';
+import type { Listing } from '../game/world.js';
+import type { JournalRecord } from './journal-format.js';
+import type { AdapterData, GameFacts } from './loaded-game.js';
+import type { Effect, Person } from './step.js';
+
+/** Why a world stopped for good. */
+export interface Ending {
+  readonly cause: 'finished' | 'killed' | 'empty' | 'error' | 'stuck' | 'memory' | 'set-aside';
+  /** For its players. */
+  readonly reason: string;
+  /** For the log: a stack, say. */
+  readonly detail?: string;
+}
+
+/** One record on its way to the store, with all that commits in the same transaction. */
+export interface JournalWrite {
+  readonly world: number;
+  readonly epoch: number;
+  /** The last batch of commands that the record covers. */
+  readonly batch: number;
+  readonly record: JournalRecord;
+  readonly effects: Effect[];
+  readonly ending: Ending | undefined;
+  /** The play after this record was undone, and its scores go with it. */
+  readonly rewoundTo: number | undefined;
+}
+
+/** A world as it was left: a snapshot, and any records after it. */
+export interface StoredWorld {
+  readonly level: Uint8Array;
+  readonly records: readonly JournalRecord[];
+  /** Whether the stored journal is damaged or incomplete past these records. */
+  readonly damaged?: boolean;
+  /** Scores and saves that the world made and no store took. */
+  readonly unstored?: readonly Effect[];
+}
+
+/** A world that a host has begun to run. */
+export interface Running {
+  readonly bundle: string;
+  readonly options: Payload;
+  readonly listing: Listing;
+  readonly players: readonly (Person & { readonly player: number })[];
+  /** The level as clients are sent it, if the game has one. */
+  readonly levelMessage: Uint8Array | undefined;
+  /** What went wrong on the way, though the world runs. */
+  readonly warnings: readonly string[];
+}
+
+/** What can be asked of a host: what each request takes, and what it answers. `world` is a key, not a world's id. */
+export interface Requests {
+  load: [{ bundle: string; path: string }, GameFacts];
+  /** Runs `outside.load`, and answers with the level in its stored form. */
+  level: [{ bundle: string; options: Payload }, Uint8Array];
+  start: [{ world: number; bundle: string; options: Payload; level: Uint8Array; kept: boolean }, Running];
+  /** Resumes a world with the code that wrote it, and then upgrades it to `bundle`. */
+  restore: [
+    { world: number; bundle: string; epoch: number; nextSeq: number; stored: StoredWorld; kept: boolean },
+    Running,
+  ];
+  /** Upgrades a copy of a world and throws it away. */
+  rehearse: [{ bundle: string; stored: StoredWorld }, null];
+  /** A snapshot of a world that plays on. */
+  copy: [{ world: number }, StoredWorld];
+  /** Stops a world, with all of it in the journal, so that another host can take it. */
+  release: [{ world: number }, StoredWorld];
+  admit: [{ world: number; person: Person; request: unknown }, Payload];
+  join: [{ world: number; person: Person; profile: Payload; saved: Payload | undefined }, number];
+  leave: [{ world: number; player: number }, null];
+  send: [{ world: number; name: string; payload: unknown }, null];
+}
+
+export type Request = { [Type in keyof Requests]: { type: Type; asked: number } & Requests[Type][0] }[keyof Requests];
+
+export type WorldCommand = { readonly world: number } & (
+  | { readonly type: 'presence'; readonly player: number; readonly connected: boolean }
+  | { readonly type: 'watch' | 'unwatch'; readonly viewer: number }
+  /** `path` names an adapter. Without it, the link is to the game's text mode. */
+  | { readonly type: 'open'; readonly link: number; readonly viewer: number; readonly path: string | undefined }
+  | { readonly type: 'data'; readonly link: number; readonly data: AdapterData }
+  | { readonly type: 'close'; readonly link: number }
+  | { readonly type: 'stop'; readonly ending: Ending }
+  /** An input from before a crash, to be tried again whatever its epoch. */
+  | { readonly type: 'retry'; readonly player: number; readonly input: Uint8Array }
+);
+
+export type Command =
+  | Request
+  | WorldCommand
+  /** For each input: its world, its player, and the client's message. */
+  | { readonly type: 'inputs'; readonly packed: Uint8Array }
+  /** For each world, the store's answer to its oldest write in flight. */
+  | { readonly type: 'stored'; readonly answers: readonly { world: number; ok: boolean }[] };
+
+export interface CommandBatch {
+  readonly number: number;
+  readonly commands: readonly Command[];
+}
+
+/** Why a request was turned down. */
+export interface Refusal {
+  readonly cause: 'rejected' | 'invalid' | 'gone' | 'storage' | 'error';
+  readonly message: string;
+  readonly detail?: string;
+}
+
+export type WorldReport = { readonly world: number } & (
+  | { readonly type: 'kicked'; readonly player: number; readonly reason: string }
+  | { readonly type: 'listing'; readonly listing: Listing }
+  | { readonly type: 'ended'; readonly ending: Ending }
+  | { readonly type: 'output'; readonly link: number; readonly data: AdapterData }
+  | { readonly type: 'broadcast'; readonly path: string; readonly data: AdapterData }
+  | { readonly type: 'note'; readonly link: number; readonly message: string }
+  /** Nothing more comes for the link. With `fault`, the adapter threw. */
+  | { readonly type: 'closed'; readonly link: number; readonly fault?: string }
+);
+
+export type Report =
+  | WorldReport
+  | { readonly type: 'answer'; readonly asked: number; readonly value: unknown }
+  | { readonly type: 'refusal'; readonly asked: number; readonly refusal: Refusal }
+  /** For each frame: its world, and its bytes. */
+  | { readonly type: 'frames'; readonly packed: Uint8Array };
+
+export interface ReportBatch {
+  /** The newest batch of commands that the host has handled. */
+  readonly handled: number;
+  readonly reports: readonly Report[];
+  readonly writes: readonly JournalWrite[];
+}
+
+export function messageOf(error: unknown): string {
+  return (error instanceof Error ? error.message : String(error)).slice(0, 1000);
+}
+
+export function stackOf(error: unknown): string {
+  return (error instanceof Error && error.stack) || messageOf(error);
+}
+
+/** Thrown to turn a request down, on either side of the pipe. */
+export class Refused extends Error {
+  constructor(readonly refusal: Refusal) {
+    super(refusal.message);
+  }
+}
+
+export const WORLD_GONE: Refusal = { cause: 'gone', message: 'The world has ended' };
+export const NOT_STORED: Refusal = { cause: 'storage', message: 'The server cannot write to its disk' };

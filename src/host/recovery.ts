@@ -1,0 +1,85 @@
+import type { Payload } from '../game/values.js';
+import { decodeSnapshot, decodeSteps, decodeStored, type Runtime, THIS_RUNTIME } from './journal-format.js';
+import type { LoadedGame } from './loaded-game.js';
+import { messageOf, type StoredWorld } from './messages.js';
+import { Replicator } from './replicator.js';
+import type { Simulation } from './simulation.js';
+import { restoreSnapshot, takeSnapshot } from './snapshot.js';
+import type { WorldData } from './world-data.js';
+
+export interface Recovered {
+  readonly simulation: Simulation;
+  /** Whether replaying the stored records gives this very state. */
+  readonly follows: boolean;
+  /** The last record that counts, when those after it had to be given up. */
+  readonly rewoundTo?: number;
+  readonly warnings: string[];
+}
+
+/** Drops what a replayed step made for clients and for the store, which had it when the step first ran. */
+export function discardOutput(data: WorldData): void {
+  data.events.length = 0;
+  data.departures.length = 0;
+  data.effects.length = 0;
+  data.newCalls.length = 0;
+}
+
+/** Says how the runtime that wrote a journal differs from this one, if it does. */
+export function runtimeChange({ engine, v8 }: Runtime): string | undefined {
+  if (engine === THIS_RUNTIME.engine && v8 === THIS_RUNTIME.v8) return undefined;
+  return `engine ${engine} on V8 ${v8} wrote it, and this is engine ${THIS_RUNTIME.engine} on V8 ${THIS_RUNTIME.v8}`;
+}
+
+/** Rebuilds a world from its snapshot and the steps since. `game` must be the code that wrote them. */
+export function recover(game: LoadedGame, stored: StoredWorld, progress: () => void): Recovered {
+  const [first, ...rest] = stored.records;
+  if (stored.records.some(({ bundle }) => bundle !== game.bundle)) throw new Error('Other rules wrote this journal');
+  const { state, runtime } = decodeSnapshot(first);
+  const level = decodeStored<Payload>(stored.level);
+  const simulation = restoreSnapshot(game, state, level);
+  const { data } = simulation;
+  try {
+    for (const record of rest) {
+      for (const entry of decodeSteps(game.schema, record.data)) {
+        progress();
+        if (typeof entry !== 'number') simulation.apply(entry);
+        else if (entry !== data.hash) throw new Error('the state differs from the one recorded');
+        discardOutput(data);
+      }
+    }
+    const rewoundTo = stored.damaged ? stored.records.at(-1)?.seq : undefined;
+    return { simulation, follows: !stored.damaged, rewoundTo, warnings: [] };
+  } catch (error) {
+    simulation.dispose();
+    const why = runtimeChange(runtime) ?? 'the rules are not deterministic, which `tickwell replay` can show';
+    const warning = `Its journal does not replay at tick ${data.tick} (${messageOf(error)}): ${why}. It resumes from its snapshot at tick ${state.tick}`;
+    const rewound = restoreSnapshot(game, decodeSnapshot(first).state, level);
+    return { simulation: rewound, follows: false, rewoundTo: first.seq, warnings: [warning] };
+  }
+}
+
+/** Moves a recovered world to other code. If that fails, the world stays as it is, with a warning. */
+export function upgrade(recovered: Recovered, game: LoadedGame): Recovered {
+  const { simulation, warnings } = recovered;
+  if (simulation.data.game === game) return recovered;
+  try {
+    const upgraded = restoreSnapshot(game, takeSnapshot(simulation), simulation.data.origin.level, true);
+    simulation.dispose();
+    return { ...recovered, simulation: upgraded, follows: false };
+  } catch (error) {
+    return {
+      ...recovered,
+      warnings: [...warnings, `It stays on its old code, since the upgrade failed: ${messageOf(error)}`],
+    };
+  }
+}
+
+/** Upgrades a copy of a world and builds its players' views, to throw now whatever that would throw later. */
+export function rehearse(game: LoadedGame, { records, level }: StoredWorld): void {
+  const simulation = restoreSnapshot(game, decodeSnapshot(records[0]).state, decodeStored(level), true);
+  try {
+    new Replicator(simulation, 0).writeFrame([]);
+  } finally {
+    simulation.dispose();
+  }
+}

@@ -1,0 +1,210 @@
+import { type Payload, sameValue } from '../game/values.js';
+import {
+  decodeSnapshot,
+  decodeSteps,
+  decodeStored,
+  encodeStored,
+  type JournalEntry,
+  type Runtime,
+} from './journal-format.js';
+import type { LoadedGame } from './loaded-game.js';
+import type { StoredWorld } from './messages.js';
+import { discardOutput } from './recovery.js';
+import type { Simulation } from './simulation.js';
+import { plainState, restoreSnapshot, type Snapshot, takeSnapshot } from './snapshot.js';
+import type { Step } from './step.js';
+
+type Finding =
+  | { readonly outcome: 'matched'; readonly state: object }
+  | { readonly outcome: 'threw'; readonly error: unknown }
+  /** `field` says how two runs side by side differ, if they do. Otherwise all differ from the recording. */
+  | { readonly outcome: 'differed'; readonly field: string | undefined };
+
+export type ReplayResult = Finding & {
+  readonly firstTick: number;
+  readonly tick: number;
+  readonly hashes: number;
+  readonly runtime: Runtime;
+};
+
+/** Each instance of a module stays in memory, so a replay makes only this many. */
+const MAX_RECOVERIES = 48;
+const CLOCK_SHIFT_MS = 987_654_321;
+
+const show = (value: unknown): string =>
+  JSON.stringify(value, (_key, item) => (item instanceof Map ? [...item] : item))?.slice(0, 200) ?? 'absent';
+
+/** Names the first thing in which two worlds differ. */
+function firstDifference(one: Simulation, other: Simulation): string {
+  for (const [index, { layout, rows }] of one.data.tables.tables.entries()) {
+    const otherRows = other.data.tables.tables[index].rows;
+    const { name } = layout.schema;
+    for (const row of rows.values()) {
+      const twin = otherRows.get(row.id);
+      if (!twin) return `${name}: row ${row.id} is in one run and not in the other`;
+      const column = layout.columns.find(
+        (candidate) => !sameValue(row.values[candidate.index], twin.values[candidate.index]),
+      );
+      const where = `${name}.${column?.name}${row.id ? ` of row ${row.id}` : ''}`;
+      if (column)
+        return `${where} is ${show(row.values[column.index])} in one run and ${show(twin.values[column.index])} in the other`;
+    }
+    if (rows.size !== otherRows.size)
+      return `${name} has ${rows.size} rows in one run and ${otherRows.size} in the other`;
+  }
+  const aspects: Record<string, (run: Simulation) => unknown> = {
+    'the count of random numbers drawn': ({ data }) => data.random.drawn,
+    'the list of events': ({ data }) => data.events,
+    'the list of timers': ({ data }) => data.timers.all(),
+    'the list of scores and saves': ({ data }) => data.effects,
+    'the list of calls': ({ data }) => data.newCalls,
+    'the list of players and their groups': ({ data }) => data.roster.players,
+    'the listing': ({ data }) => data.listing,
+  };
+  const [what, of] = Object.entries(aspects).find(([, aspect]) => !sameValue(aspect(one), aspect(other))) ?? [];
+  return of
+    ? `${what} is ${show(of(one))} in one run and ${show(of(other))} in the other`
+    : 'the rules acted in another order';
+}
+
+/** Runs something with the wall clocks set far ahead, so that rules which read them give themselves away. */
+function atAnotherTime(action: () => void): void {
+  const { now } = Date;
+  const uptime = performance.now;
+  Date.now = (): number => now() + CLOCK_SHIFT_MS;
+  performance.now = (): number => uptime.call(performance) + CLOCK_SHIFT_MS;
+  try {
+    action();
+  } finally {
+    Date.now = now;
+    performance.now = uptime;
+  }
+}
+
+/** Loads a new instance of a bundle's code, which shares no module-level variable with any other. */
+export type FreshGame = (bundle: string) => Promise<LoadedGame>;
+
+/**
+ * Three runs of one world, side by side. The first goes straight through, as the world did. The second shares its
+ * module-level variables, as two worlds of a host do. The third is restored from a snapshot into fresh code now and
+ * then, as a recovery does. State that is kept outside the world makes one of them differ.
+ */
+class Runs {
+  private runs: Simulation[] = [];
+
+  constructor(
+    private readonly level: Payload,
+    private readonly fresh: FreshGame,
+  ) {}
+
+  get first(): Simulation {
+    return this.runs[0];
+  }
+
+  private restore(game: LoadedGame, state: Uint8Array): Simulation {
+    return restoreSnapshot(game, decodeStored(state), this.level);
+  }
+
+  async startFrom(bundle: string, snapshot: Snapshot): Promise<void> {
+    const known = this.runs.map(({ data }) => data.game).filter((game) => game.bundle === bundle);
+    const shared = known[0] ?? (await this.fresh(bundle));
+    const games = [shared, shared, known[2] ?? (await this.fresh(bundle))];
+    const state = encodeStored(snapshot);
+    this.dispose();
+    this.runs = games.map((game) => this.restore(game, state));
+  }
+
+  async recoverThird(): Promise<void> {
+    const { game, ended } = this.first.data;
+    if (ended !== undefined) return;
+    this.runs.pop()?.dispose();
+    this.runs.push(this.restore(await this.fresh(game.bundle), encodeStored(takeSnapshot(this.first))));
+  }
+
+  /** Returns how the runs now differ, if they do. */
+  apply(step: Step): string | undefined {
+    const [first, second, third] = this.runs;
+    first.apply(step);
+    atAnotherTime(() => second.apply(step));
+    third.apply(step);
+    const odd = this.runs.find(({ data }) => data.hash !== first.data.hash);
+    if (odd) return firstDifference(first, odd);
+    for (const { data } of this.runs) discardOutput(data);
+    return undefined;
+  }
+
+  dispose(): void {
+    for (const run of this.runs.splice(0)) run.dispose();
+  }
+}
+
+function stateOf(simulation: Simulation): object {
+  const snapshot = takeSnapshot(simulation);
+  const { tick, time, players, timers, listing } = snapshot;
+  const { globals, tables } = plainState(snapshot);
+  return { tick, time, listing, players, timers, globals, tables };
+}
+
+/** Runs a recorded world again up to a tick, and checks it against the recorded hashes and against itself. */
+export async function replay(
+  { level, records }: StoredWorld,
+  fresh: FreshGame,
+  untilTick = Infinity,
+): Promise<ReplayResult> {
+  const start = records.find(({ kind }) => kind !== 'steps');
+  if (!start) throw new Error('The recording has no snapshot to start from');
+  const runs = new Runs(decodeStored(level), fresh);
+  const recoverEvery = Math.ceil(records.length / MAX_RECOVERIES);
+  let { runtime } = decodeSnapshot(start);
+  let hashes = 0;
+  const matched = (): Finding => ({ outcome: 'matched', state: stateOf(runs.first) });
+  const differs = (hash: number): Finding | undefined => {
+    hashes++;
+    return hash === runs.first.data.hash ? undefined : { outcome: 'differed', field: undefined };
+  };
+  const run = (entry: JournalEntry): Finding | undefined => {
+    if (typeof entry === 'number') return differs(entry);
+    if (runs.first.data.tick >= untilTick && entry.kind !== 'start') return matched();
+    try {
+      const field = runs.apply(entry);
+      return field ? { outcome: 'differed', field } : undefined;
+    } catch (error) {
+      return { outcome: 'threw', error };
+    }
+  };
+  const follow = async (): Promise<Finding> => {
+    let lastSeq = -1;
+    for (const record of records) {
+      const inSequence = record.seq === lastSeq + 1;
+      if (record.kind === 'steps') {
+        if (!inSequence) continue;
+        for (const entry of decodeSteps(runs.first.data.game.schema, record.data)) {
+          const finding = run(entry);
+          if (finding) return finding;
+        }
+        if (record.seq % recoverEvery === 0) await runs.recoverThird();
+      } else {
+        const snapshot = decodeSnapshot(record);
+        if (record !== start && snapshot.state.tick > untilTick) return matched();
+        runtime = snapshot.runtime;
+        if (record.kind === 'checkpoint' && inSequence) {
+          const finding = differs(snapshot.hash);
+          if (finding) return finding;
+        } else await runs.startFrom(record.bundle, snapshot.state);
+      }
+      lastSeq = record.seq;
+    }
+    return matched();
+  };
+  try {
+    return {
+      ...(await follow()),
+      firstTick: decodeSnapshot(start).state.tick,
+      tick: runs.first.data.tick,
+      hashes,
+      runtime,
+    };
+  } finally {
+    runs.dispose();
+  }
+}

@@ -1,0 +1,56 @@
+import type { Clock } from '../wire/clock.js';
+
+/** After a stall, a phase runs at most this many ticks at once. The rest of the lost time stays lost. */
+export const MAX_CATCH_UP = 5;
+const MAX_PHASES = 4;
+/** A further phase is begun only when the others hold this many worlds each. */
+const WORLDS_PER_PHASE = 64;
+
+interface Phase<Item> {
+  readonly items: Set<Item>;
+  due: number;
+  cancel: () => void;
+}
+
+/** Ticks worlds on a fixed timestep. Those with the same tick share a few phases, each of which makes one batch. */
+export class Scheduler<Item> {
+  private readonly phases = new Map<number, Phase<Item>[]>();
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly tick: (items: ReadonlySet<Item>) => void,
+  ) {}
+
+  /** Starts ticking an item. The result stops it. */
+  add(item: Item, tickMs: number): () => void {
+    const phases = this.phases.get(tickMs) ?? [];
+    this.phases.set(tickMs, phases);
+    const emptiest = phases.toSorted((a, b) => a.items.size - b.items.size).at(0);
+    const fits = emptiest && (emptiest.items.size < WORLDS_PER_PHASE || phases.length >= MAX_PHASES);
+    const phase = fits ? emptiest : this.begin(phases, tickMs);
+    phase.items.add(item);
+    return () => {
+      if (!phase.items.delete(item) || phase.items.size) return;
+      phase.cancel();
+      phases.splice(phases.indexOf(phase), 1);
+    };
+  }
+
+  private begin(phases: Phase<Item>[], tickMs: number): Phase<Item> {
+    const due = phases.length ? phases[0].due + (tickMs * phases.length) / MAX_PHASES : this.clock.now() + tickMs;
+    const phase: Phase<Item> = { items: new Set(), due, cancel: () => {} };
+    const wait = (): void => {
+      phase.cancel = this.clock.after(phase.due - this.clock.now(), run);
+    };
+    const run = (): void => {
+      // A timer may fire a little early, which still counts as one tick.
+      const owed = Math.max(1, Math.floor((this.clock.now() - phase.due) / tickMs) + 1);
+      phase.due += owed * tickMs;
+      for (let i = 0; i < Math.min(owed, MAX_CATCH_UP); i++) this.tick(phase.items);
+      if (phase.items.size) wait();
+    };
+    phases.push(phase);
+    wait();
+    return phase;
+  }
+}

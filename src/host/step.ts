@@ -1,0 +1,27 @@
+import type { Payload } from '../game/values.js';
+
+export interface Person {
+  readonly account: number;
+  readonly name: string;
+  readonly guest: boolean;
+}
+
+export type Outcome = { readonly ok: true; readonly result: Payload } | { readonly ok: false; readonly error: string };
+
+/** All that can happen to a world. Its state is a function of its seed and these. */
+export type Step =
+  | { readonly kind: 'start' }
+  | { readonly kind: 'tick'; readonly controls: ReadonlyMap<number, Payload> }
+  /** Time passes in a world that does not tick. */
+  | { readonly kind: 'wait'; readonly until: number }
+  | { readonly kind: 'join'; readonly person: Person; readonly profile: Payload; readonly saved: Payload }
+  | { readonly kind: 'leave'; readonly player: number }
+  | { readonly kind: 'presence'; readonly player: number; readonly connected: boolean }
+  | { readonly kind: 'input'; readonly player: number; readonly name: string; readonly payload: Payload }
+  | { readonly kind: 'server'; readonly name: string; readonly payload: Payload }
+  | { readonly kind: 'result'; readonly call: number; readonly outcome: Outcome };
+
+/** A write to the store that the rules asked for. It commits with the journal record of the step that caused it. */
+export type Effect =
+  | { readonly kind: 'score'; readonly account: number; readonly points: number }
+  | { readonly kind: 'save'; readonly account: number; readonly data: Payload };

@@ -1,0 +1,84 @@
+import { hashValue } from '../game/hash.js';
+import { SeededRandom } from '../game/random.js';
+import { RowIds } from '../game/row-ids.js';
+import type { Point } from '../game/schema.js';
+import { TableSet } from '../game/table-set.js';
+import type { Payload } from '../game/values.js';
+import type { Listing } from '../game/world.js';
+import type { LoadedGame } from './loaded-game.js';
+import { Roster } from './roster.js';
+import type { Effect } from './step.js';
+import { TimerQueue } from './timer-queue.js';
+
+export interface EmittedEvent {
+  readonly name: string;
+  readonly payload: Payload;
+  /** Groups are worked out when the event is emitted, so that a later member does not hear it. */
+  readonly to: 'all' | readonly number[];
+  readonly at: Point | undefined;
+}
+
+export interface Call {
+  readonly id: number;
+  readonly name: string;
+  readonly request: Payload;
+}
+
+export interface Departure {
+  readonly player: number;
+  /** Given when the rules kicked the player. */
+  readonly kicked?: string;
+}
+
+/** What a world is made from. */
+export interface Origin {
+  readonly seed: Uint8Array;
+  readonly options: Payload;
+  readonly level: Payload;
+}
+
+/** Everything that a world is, and what its steps have produced that the host has not yet taken. */
+export class WorldData {
+  time = 0;
+  tick = 0;
+  listing: Listing = { phase: '', open: true };
+  roster = new Roster();
+  lastCall = 0;
+  /** A running hash of all that the rules did outside the tables. */
+  trace = 0;
+  ended: string | undefined;
+  readonly random: SeededRandom;
+  readonly tables: TableSet;
+  readonly timers = new TimerQueue();
+  readonly calls = new Map<number, Call>();
+  readonly resources = new Map<string, unknown>();
+
+  readonly kicks = new Map<number, string>();
+  readonly events: EmittedEvent[] = [];
+  readonly departures: Departure[] = [];
+  readonly effects: Effect[] = [];
+  readonly newCalls: Call[] = [];
+
+  constructor(
+    readonly game: LoadedGame,
+    readonly origin: Origin,
+  ) {
+    this.random = new SeededRandom(origin.seed);
+    this.tables = new TableSet(game.schema, new RowIds(origin.seed));
+  }
+
+  /** Equal for two runs that are in the same state. Resources are not part of it. */
+  get hash(): number {
+    return hashValue(hashValue(this.tables.hash ^ this.trace, this.random.drawn), this.time) >>> 0;
+  }
+
+  /** Runs game code that may look at the world but not change it. */
+  reading<Result>(look: () => Result): Result {
+    this.tables.readOnly = true;
+    try {
+      return look();
+    } finally {
+      this.tables.readOnly = false;
+    }
+  }
+}

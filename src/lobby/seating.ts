@@ -1,0 +1,229 @@
+import type { Payload } from '../game/values.js';
+import { decodeStored } from '../host/journal-format.js';
+import type { GameFacts } from '../host/loaded-game.js';
+import { type Ending, Refused, type Running } from '../host/messages.js';
+import type { Person } from '../host/step.js';
+import type { Store } from '../store/store.js';
+import type { WorldKind } from '../store/tables.js';
+import type { RemoteWorld } from '../supervisor/remote-world.js';
+import type { Clock } from '../wire/clock.js';
+import type { Failure } from '../wire/lobby-messages.js';
+import { joinRefused, LobbyError } from './errors.js';
+import type { Seat, Session } from './session.js';
+
+export const HOLD_AFTER_RESTART_MS = 60_000;
+const RETRY_SEAT_MS = 1000;
+const MAX_SPECTATORS = 10_000;
+
+export const LEFT: Failure = { code: 'left', message: 'You left the world' };
+
+export interface WorldTerms {
+  readonly kind: WorldKind | 'practice';
+  readonly owner: number | undefined;
+  readonly facts: GameFacts;
+  readonly options: Payload;
+}
+
+/**
+ * Who is in one world. A seat is reserved at once, before anything is awaited, and counts from then on: so no rush of
+ * joins can overfill a world, and a world that is still starting already takes them.
+ */
+export class Seating {
+  /** Absent while the world is starting. */
+  world: RemoteWorld | undefined;
+  readonly started: Promise<RemoteWorld>;
+  /** Set once the world is on its way out. */
+  closing = false;
+  /** By account. */
+  readonly seats = new Map<number, Seat>();
+  readonly spectators = new Set<Seat>();
+  private recovering: boolean;
+
+  constructor(
+    readonly terms: WorldTerms,
+    /** A world that is being recovered, or one that is being started. */
+    world: RemoteWorld | Promise<RemoteWorld>,
+    private readonly parts: { readonly store: Store; readonly clock: Clock },
+  ) {
+    this.recovering = !(world instanceof Promise);
+    this.started =
+      world instanceof Promise ? world.then((running) => this.follow(running)) : Promise.resolve(this.follow(world));
+  }
+
+  get facts(): GameFacts {
+    return this.world?.facts ?? this.terms.facts;
+  }
+
+  get options(): Payload {
+    return this.world?.options ?? this.terms.options;
+  }
+
+  get isOpen(): boolean {
+    return !this.closing && this.world?.listing.open !== false;
+  }
+
+  get hasFreeSeat(): boolean {
+    return this.isOpen && this.seats.size < this.facts.schema.seats.max;
+  }
+
+  private follow(world: RemoteWorld): RemoteWorld {
+    this.world = world;
+    world.on('resumed', (players) => this.reconcile(world, players));
+    world.on('listed', () => this.promote());
+    world.on('ended', (ending) => this.clear(ending));
+    world.on('kicked', (player, message) => {
+      const seat = [...this.seats.values()].find((candidate) => candidate.player === player);
+      if (seat) this.drop(seat, { code: 'kicked', message });
+    });
+    return world;
+  }
+
+  reserve(person: Person, spectate: boolean): Seat {
+    if (!spectate && this.hasFreeSeat) {
+      const seat: Seat = { seating: this, person, role: 'player' };
+      this.seats.set(person.account, seat);
+      return seat;
+    }
+    const mayWatch = spectate || this.facts.schema.seats.overflow === 'spectate';
+    if (!mayWatch && this.seats.size < this.facts.schema.seats.max) throw joinRefused('Seats are closed');
+    if (!mayWatch || this.spectators.size >= MAX_SPECTATORS) throw new LobbyError('world-full', 'World is full');
+    const seat: Seat = { seating: this, person, role: spectate ? 'watching' : 'waiting' };
+    this.spectators.add(seat);
+    return seat;
+  }
+
+  /** Takes a reserved seat. `leaveEarlier` runs once the game has admitted the session. */
+  take(seat: Seat, session: Session, request: unknown, leaveEarlier: () => unknown): Promise<void> {
+    const taking = this.admit(seat, session, request, leaveEarlier).catch((error) => {
+      this.drop(seat);
+      throw error instanceof Refused && error.refusal.cause !== 'storage' ? joinRefused(error.message) : error;
+    });
+    seat.taking = taking.catch(() => {});
+    return taking;
+  }
+
+  private async admit(seat: Seat, session: Session, request: unknown, leaveEarlier: () => unknown): Promise<void> {
+    const { person } = seat;
+    const world = await this.started;
+    seat.profile ??= world.facts.admits ? await world.ask('admit', { person, request }) : {};
+    await leaveEarlier();
+    if (seat.role === 'player') await this.join(seat, world);
+    if (world.ending) throw joinRefused(world.ending.reason);
+    this.attach(seat, session);
+    this.promote();
+  }
+
+  private async join(seat: Seat, world: RemoteWorld): Promise<void> {
+    const { person, profile = {} } = seat;
+    const { id, saved } = world.facts.schema;
+    const stored = saved && world.id !== undefined && (await this.parts.store.query('saved', id, person.account));
+    seat.player = await world.ask('join', { person, profile, saved: stored ? decodeStored(stored) : undefined });
+  }
+
+  /** Gives a seat to a session. The newest connection wins it, and the one before is told. */
+  attach(seat: Seat, session: Session): void {
+    if (seat.session && seat.session !== session)
+      this.detach(seat, { code: 'replaced', message: 'Your seat was taken by a newer connection' });
+    if (session.seat && session.seat !== seat) this.spectators.delete(session.seat);
+    if (seat.cancelHold && seat.player) this.world?.tell({ type: 'presence', player: seat.player, connected: true });
+    seat.cancelHold?.();
+    seat.cancelHold = undefined;
+    seat.taking = undefined;
+    seat.session = session;
+    session.seat = seat;
+    session.wire.seated(seat);
+  }
+
+  private detach(seat: Seat, why: Failure): void {
+    const { session } = seat;
+    seat.session = undefined;
+    if (session?.seat !== seat) return;
+    session.seat = undefined;
+    session.wire.unseated(why);
+  }
+
+  /** Keeps a player's seat for a while with no session in it. */
+  hold(seat: Seat, ms: number): void {
+    this.detach(seat, LEFT);
+    this.world?.tell({ type: 'presence', player: seat.player as number, connected: false });
+    seat.cancelHold = this.parts.clock.after(ms, () => void this.vacate(seat, LEFT));
+  }
+
+  /** Settles when the world has stored the leave. The seat is free at once, since a later join reaches it later. */
+  async vacate(seat: Seat, why: Failure): Promise<void> {
+    const leaving = seat.player ? this.world?.ask('leave', { player: seat.player }) : undefined;
+    this.drop(seat, why);
+    // A world that has ended has no seat left to free.
+    await leaving?.catch(() => {});
+  }
+
+  private drop(seat: Seat, why = LEFT): void {
+    seat.cancelHold?.();
+    seat.taking = undefined;
+    this.detach(seat, why);
+    this.spectators.delete(seat);
+    if (this.seats.get(seat.person.account) === seat) this.seats.delete(seat.person.account);
+    this.promote();
+    this.endIfEmpty();
+  }
+
+  private endIfEmpty(): void {
+    if (this.terms.kind === 'run' || this.closing || this.seats.size || this.spectators.size) return;
+    this.closing = true;
+    void this.world?.stop({ cause: 'empty', reason: 'Everyone has left' });
+  }
+
+  /** Gives free seats to the spectators who have waited longest. */
+  private promote(): void {
+    for (const waiting of this.spectators) {
+      if (!this.hasFreeSeat) return;
+      if (waiting.role !== 'waiting' || !waiting.session || waiting.taking || this.seats.has(waiting.person.account))
+        continue;
+      const seat = this.reserve(waiting.person, false);
+      seat.profile = waiting.profile;
+      seat.taking = waiting.taking = this.seatSpectator(waiting, seat);
+    }
+  }
+
+  private async seatSpectator(waiting: Seat, seat: Seat): Promise<void> {
+    try {
+      await this.join(seat, this.world as RemoteWorld);
+      if (waiting.session) this.attach(seat, waiting.session);
+      else await this.vacate(seat, LEFT);
+    } catch {
+      // The spectator stays marked for a while, or a world that refuses them would be asked without pause.
+      this.drop(seat);
+      waiting.cancelHold = this.parts.clock.after(RETRY_SEAT_MS, () => {
+        waiting.taking = undefined;
+        this.promote();
+      });
+    }
+  }
+
+  /** Squares the seats with the players that a recovered world has. */
+  private reconcile(world: RemoteWorld, players: Running['players']): void {
+    const known = new Map(players.map(({ account, player }) => [account, player]));
+    for (const { player, ...person } of players) {
+      const seat = this.seats.get(person.account);
+      if (this.recovering) {
+        const held: Seat = { seating: this, person, role: 'player', player };
+        this.seats.set(person.account, held);
+        this.hold(held, HOLD_AFTER_RESTART_MS);
+      } else if (seat?.player === player) world.tell({ type: 'presence', player, connected: !seat.cancelHold });
+      else if (!seat || seat.player !== undefined) world.ask('leave', { player }).catch(() => {});
+    }
+    this.recovering = false;
+    for (const seat of [...this.seats.values()]) {
+      if (seat.player === undefined || known.get(seat.person.account) === seat.player) continue;
+      this.drop(seat, { code: 'lost', message: 'The world was restarted without your seat' });
+    }
+    this.promote();
+    this.endIfEmpty();
+  }
+
+  private clear({ cause, reason }: Ending): void {
+    this.closing = true;
+    const code = cause === 'finished' || cause === 'killed' || cause === 'empty' ? cause : 'crashed';
+    for (const seat of [...this.seats.values(), ...this.spectators]) this.drop(seat, { code, message: reason });
+  }
+}

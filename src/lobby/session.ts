@@ -1,0 +1,61 @@
+import type { Payload } from '../game/values.js';
+import type { GameFacts } from '../host/loaded-game.js';
+import type { Person } from '../host/step.js';
+import type { RemoteWorld } from '../supervisor/remote-world.js';
+import type { Failure } from '../wire/lobby-messages.js';
+import type { Account } from './accounts.js';
+import { Turns } from './turns.js';
+
+const MAX_WAITING_COMMANDS = 64;
+
+/** The seating of one world, as far as a seat needs it. */
+export interface SeatHome {
+  readonly world: RemoteWorld | undefined;
+  readonly facts: GameFacts;
+  hold(seat: Seat, ms: number): void;
+  vacate(seat: Seat, why: Failure): Promise<void>;
+}
+
+/** A place in a world, for a player or a spectator. A player's seat belongs to an account, not to a connection. */
+export interface Seat {
+  readonly seating: SeatHome;
+  readonly person: Person;
+  /** `waiting` is a spectator who gets the next free seat. */
+  readonly role: 'player' | 'waiting' | 'watching';
+  /** Absent for a spectator, and until the world has taken the player. */
+  player?: number;
+  profile?: Payload;
+  /** Absent while the seat is being taken, and while it is held. */
+  session?: Session;
+  /** Settles when a seat that is being taken has been, or has been given up. */
+  taking?: Promise<unknown>;
+  cancelHold?: () => void;
+}
+
+/** The world of a seat that a session has. */
+export function worldOf(seat: Seat): RemoteWorld {
+  return seat.seating.world as RemoteWorld;
+}
+
+/** How the lobby reaches a client, whatever its wire. */
+export interface Wire {
+  /** Says why this wire cannot play a game, if it cannot. */
+  objection?(facts: GameFacts): string | undefined;
+  /** The session has entered a world, or a spectator has been given a seat in the same one. */
+  seated(seat: Seat): void;
+  unseated(why: Failure): void;
+}
+
+/** A connected client. It has one seat at a time. */
+export class Session {
+  account: Account | undefined;
+  seat: Seat | undefined;
+  /** A session's commands run in the order given, and its end comes after them. */
+  readonly turns = new Turns(MAX_WAITING_COMMANDS);
+
+  constructor(
+    /** For the log, as in `[TCP] Client 1`. */
+    readonly name: string,
+    readonly wire: Wire,
+  ) {}
+}

@@ -1,0 +1,89 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { readdir, readFile } from 'node:fs/promises';
+import { dirname, join, relative, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { type BuildFailure, type BuildOptions, build, type OutputFile, type Plugin } from 'esbuild';
+import type { Page } from '../gateway/http.js';
+import { type GameCode, GameError } from '../supervisor/reload.js';
+import { packagePath } from './package.js';
+
+const ENTRY_POINTS: Record<string, string> = {
+  tickwell: 'dist/game/index.js',
+  'tickwell/client': 'dist/client/index.js',
+};
+const SCRIPTS = ['main.ts', 'main.tsx', 'main.js'];
+/** Lets a game's CommonJS dependencies reach Node's own modules. */
+const REQUIRE =
+  "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);";
+
+/** A game is always built against the Tickwell that runs it, wherever its file lies. */
+const thisTickwell: Plugin = {
+  name: 'tickwell',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^tickwell(\/client)?$/ }, ({ path }) => ({ path: packagePath(ENTRY_POINTS[path]) })),
+};
+
+async function bundle(file: string, options: BuildOptions): Promise<OutputFile[]> {
+  try {
+    const common = { bundle: true, write: false, format: 'esm', logLevel: 'silent', charset: 'utf8' } as const;
+    const built = await build({
+      ...common,
+      ...options,
+      plugins: [thisTickwell],
+      entryPoints: [file],
+      absWorkingDir: dirname(file),
+    });
+    return built.outputFiles ?? [];
+  } catch (error) {
+    const [first] = (error as BuildFailure).errors ?? [];
+    if (!first) throw error;
+    const { location, text } = first;
+    throw new GameError(
+      `${location ? `${join(dirname(file), location.file)}:${location.line}:${location.column + 1}` : file}: ${text}`,
+    );
+  }
+}
+
+/** Builds a game's rules and all that they import into one module. Comments and paths do not reach its hash. */
+export async function bundleRules(file: string): Promise<GameCode> {
+  const outputs = await bundle(file, {
+    platform: 'node',
+    target: 'node20',
+    outfile: 'bundle.mjs',
+    minifyWhitespace: true,
+    legalComments: 'none',
+    banner: { js: REQUIRE },
+    define: {
+      'import.meta.url': JSON.stringify(pathToFileURL(file).href),
+      'import.meta.dirname': JSON.stringify(dirname(file)),
+    },
+    sourcemap: 'external',
+    sourcesContent: false,
+    sourceRoot: `${pathToFileURL(dirname(file)).href}/`,
+  });
+  const [code, map] = ['.mjs', '.map'].map((ending) => outputs.find(({ path }) => path.endsWith(ending)) as OutputFile);
+  const hash = createHash('sha256').update(code.contents).digest('hex').slice(0, 24);
+  return {
+    file,
+    hash,
+    code: `${code.text}//# sourceMappingURL=data:application/json;base64,${Buffer.from(map.contents).toString('base64')}\n`,
+  };
+}
+
+/** Reads a page's folder. Its `main.ts` becomes `main.js`, and `main.css` if it imports styles. Sources are not served. */
+export async function bundlePage(folder: string): Promise<Page | undefined> {
+  if (!existsSync(join(folder, 'index.html'))) return undefined;
+  const page = new Map<string, Uint8Array<ArrayBuffer>>();
+  for (const entry of await readdir(folder, { recursive: true, withFileTypes: true })) {
+    const name = relative(folder, join(entry.parentPath, entry.name)).split(sep).join('/');
+    if (entry.isFile() && !/(^|\/)\.|\.tsx?$/.test(name))
+      page.set(name, new Uint8Array(await readFile(join(folder, name))));
+  }
+  const script = SCRIPTS.map((name) => join(folder, name)).find(existsSync);
+  const options: BuildOptions = { platform: 'browser', target: 'es2022', outdir: 'built', minify: true };
+  for (const { path, contents } of script ? await bundle(script, options) : []) {
+    page.set(relative(join(folder, 'built'), path), new Uint8Array(contents));
+  }
+  return page;
+}

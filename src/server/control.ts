@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import type { ReloadSummary } from '../supervisor/reload.js';
+
+/** A running server. */
+export interface Server {
+  /** Where pages are served, and what `connect` takes. */
+  readonly url: string;
+  /** The port of the text protocol, on TCP and UDP. */
+  readonly port: number;
+  /** Sends a world one of its game's `serverInputs`. It settles once that is stored, and fails if the rules reject it. */
+  send(world: number, input: string, payload?: object): Promise<void>;
+  /** Builds the games again, and moves running worlds to the new code. With `games`, serves those from now on. */
+  reload(games?: readonly string[]): Promise<ReloadSummary>;
+  /** Stops the server with every world stored. */
+  close(): Promise<void>;
+}
+
+const reloadSchema = z.object({ games: z.array(z.string()).optional() });
+const sendSchema = z.object({
+  world: z.int(),
+  input: z.string(),
+  payload: z.record(z.string(), z.unknown()).optional(),
+});
+
+export function describeReload({
+  added,
+  changed,
+  removed,
+  upgraded,
+  leftBehind,
+  longestPauseMs,
+}: ReloadSummary): string {
+  const sentences = Object.entries({ Added: added, Changed: changed, Removed: removed })
+    .filter(([, ids]) => ids.length)
+    .map(([what, ids]) => `${what}: ${ids.join(', ')}`);
+  if (upgraded) sentences.push(`Worlds upgraded: ${upgraded}, pausing for at most ${longestPauseMs} ms`);
+  if (leftBehind.length)
+    sentences.push(`Worlds that stay on their old code, as the server's log explains: ${leftBehind.join(', ')}`);
+  return `Reloaded. ${sentences.join('. ') || 'No rules have changed'}`;
+}
+
+/** Carries out a command that `tickwell` has sent to the running server. */
+export async function runControl(server: Server, command: string, body: unknown): Promise<{ message: string }> {
+  if (command === 'reload') return { message: describeReload(await server.reload(reloadSchema.parse(body).games)) };
+  if (command !== 'send') throw new Error(`The server has no command "${command}"`);
+  const { world, input, payload } = sendSchema.parse(body);
+  await server.send(world, input, payload);
+  return { message: `World ${world} has taken ${input}` };
+}

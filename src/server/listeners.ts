@@ -1,0 +1,82 @@
+import { createSocket, type Socket as UdpSocket } from 'node:dgram';
+import type { LookupAddress } from 'node:dns';
+import { lookup } from 'node:dns/promises';
+import { type EventEmitter, once } from 'node:events';
+import { createServer as createHttpServer, type Server as HttpServer } from 'node:http';
+import { type AddressInfo, createServer as createTcpServer, type Server as TcpServer } from 'node:net';
+import { type Settings, StartError } from './settings.js';
+
+const ANY_PORT_TRIES = 10;
+
+/** The server's three sockets, bound. */
+export interface Listeners {
+  readonly tcp: TcpServer;
+  readonly udp: UdpSocket;
+  readonly http: HttpServer;
+  readonly address: string;
+  readonly port: number;
+  readonly httpPort: number;
+  /** Settles when every connection has ended. */
+  close(): Promise<unknown>;
+}
+
+async function listening(socket: EventEmitter, what: string, host: string, flag: string): Promise<void> {
+  try {
+    await once(socket, 'listening');
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code === 'EADDRINUSE')
+      throw new StartError(`${what} is already in use on ${host}. Stop what uses it, or choose another with ${flag}`);
+    if (code === 'EADDRNOTAVAIL')
+      throw new StartError(`${host} is not an address of this machine. Choose another with --host`);
+    throw new StartError(`Cannot listen on ${what} of ${host}: ${message}`);
+  }
+}
+
+function addressOf(host: string): Promise<LookupAddress> {
+  return lookup(host).catch(() => {
+    throw new StartError(`The host "${host}" is not known. Give --host an address of this machine`);
+  });
+}
+
+/** Finds another server on the port before the data folder is touched. It tries UDP, where no client can connect early. */
+export async function checkPortIsFree({ host, port }: Settings): Promise<void> {
+  const { address, family } = await addressOf(host);
+  const udp = createSocket(family === 6 ? 'udp6' : 'udp4');
+  await listening(udp.bind(port, address), `Port ${port}`, host, '--port').finally(() => udp.close());
+}
+
+/** Binds every socket or none. */
+export async function listen(
+  { host, port, httpPort }: Pick<Settings, 'host' | 'port' | 'httpPort'>,
+  tries = ANY_PORT_TRIES,
+): Promise<Listeners> {
+  const { address, family } = await addressOf(host);
+  const tcp = createTcpServer({ allowHalfOpen: true });
+  const udp = createSocket({ type: family === 6 ? 'udp6' : 'udp4', recvBufferSize: 2 ** 22 });
+  const http = createHttpServer();
+  const portOf = (server: TcpServer): number => (server.address() as AddressInfo).port;
+  const close = (): Promise<unknown> => {
+    const closed = Promise.all(
+      [tcp, udp, http].map((socket) => new Promise((resolve) => socket.close(resolve as () => void))),
+    );
+    http.closeAllConnections();
+    return closed;
+  };
+  try {
+    await listening(tcp.listen({ port, host: address, backlog: 4096 }), `TCP port ${port}`, host, '--port');
+    await listening(udp.bind(portOf(tcp), address), `UDP port ${portOf(tcp)}`, host, '--port');
+    await listening(
+      http.listen({ port: httpPort, host: address, backlog: 4096 }),
+      `HTTP port ${httpPort}`,
+      host,
+      '--http-port',
+    );
+    return { tcp, udp, http, address, port: portOf(tcp), httpPort: portOf(http), close };
+  } catch (error) {
+    await close();
+    // The free TCP port that the system chose may be taken for UDP.
+    if (port === 0 && tries > 1) return listen({ host, port, httpPort }, tries - 1);
+    throw error;
+  }
+}

@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { z } from 'zod';
+import { decodeStored, encodeStored } from '../host/journal-format.js';
+import { DataFolder } from '../store/data-folder.js';
+import { Store } from '../store/store.js';
+import { STORE_WORKER } from './package.js';
+import { StartError } from './settings.js';
+
+const REPLAY_FORMAT = 1;
+const MAX_UNPACKED_BYTES = 2 ** 31 - 1;
+
+const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array);
+const hash = z.string().regex(/^[0-9a-f]+$/);
+const headSchema = z.looseObject({ tickwellReplay: z.int() });
+const replaySchema = z.object({
+  tickwellReplay: z.literal(REPLAY_FORMAT),
+  world: z.int(),
+  game: z.string(),
+  ending: z.object({ cause: z.string(), reason: z.string() }).optional(),
+  /** The code of the game by bundle, so that the file needs nothing else. */
+  bundles: z.record(hash, z.string()),
+  level: bytes,
+  records: z.array(
+    z.object({ seq: z.int(), kind: z.enum(['snapshot', 'checkpoint', 'steps']), bundle: hash, data: bytes }),
+  ),
+});
+
+/** All that is kept of one world. As a file, it is gzipped CBOR. */
+export type ReplayFile = z.infer<typeof replaySchema>;
+
+export function packReplay(replay: ReplayFile): Uint8Array {
+  return gzipSync(encodeStored(replay));
+}
+
+export function unpackReplay(file: Uint8Array, name: string): ReplayFile {
+  let format: number | undefined;
+  try {
+    const content = decodeStored(gunzipSync(file, { maxOutputLength: MAX_UNPACKED_BYTES }));
+    format = headSchema.parse(content).tickwellReplay;
+    return replaySchema.parse(content);
+  } catch {
+    if (format !== undefined && format > REPLAY_FORMAT)
+      throw new StartError(`${name} is from a newer Tickwell (replay format ${format}). Upgrade Tickwell`);
+    throw new StartError(`${name} is not a Tickwell replay, or is damaged`);
+  }
+}
+
+/** Reads a data folder without changing it, whether or not a server has it open. */
+export async function readingData<Result>(path: string, read: (store: Store) => Promise<Result>): Promise<Result> {
+  const folder = new DataFolder(path);
+  folder.checkFormat();
+  if (!existsSync(folder.database))
+    throw new StartError(`${folder.path} holds no Tickwell data. Name the server's folder with --data`);
+  const { store } = await Store.open(STORE_WORKER, folder.database, true);
+  return read(store).finally(() => store.close());
+}
+
+export async function exportReplay(store: Store, world: number): Promise<ReplayFile> {
+  const row = await store.query('world', world);
+  if (!row) throw new StartError(`World ${world} is not kept. \`tickwell replay\` alone lists those that are`);
+  const { level, records } = await store.query('history', world);
+  const bundles: Record<string, string> = {};
+  for (const bundle of new Set(records.map((record) => record.bundle)))
+    bundles[bundle] = (await store.query('bundle', bundle)) ?? '';
+  const ending = row.end_cause === null ? undefined : { cause: row.end_cause, reason: row.end_reason ?? '' };
+  return { tickwellReplay: REPLAY_FORMAT, world, game: row.game, ending, bundles, level, records };
+}

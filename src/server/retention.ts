@@ -1,0 +1,20 @@
+import type { Store } from '../store/store.js';
+import { type Clock, every } from '../wire/clock.js';
+import type { Settings } from './settings.js';
+
+export const PRUNE_EVERY_MS = 5000;
+
+/** Keeps deleting the play that is past its retention. The result stops it. */
+export function keepPruning(store: Store, { retainMinutes, retainMb }: Settings, clock: Clock): () => void {
+  let busy = false;
+  const prune = async (): Promise<void> => {
+    while ((await store.query('prune', Date.now() - retainMinutes * 60_000, retainMb * 2 ** 20)).more);
+  };
+  return every(clock, PRUNE_EVERY_MS, async () => {
+    if (busy) return;
+    busy = true;
+    // A store that cannot be written is reported by the worlds that try, and the next round tries again.
+    await prune().catch(() => {});
+    busy = false;
+  });
+}

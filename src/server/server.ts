@@ -1,0 +1,158 @@
+import { randomBytes } from 'node:crypto';
+import { rm, writeFile } from 'node:fs/promises';
+import { getRequestListener } from '@hono/node-server';
+import { httpApp, type Page, pagePath } from '../gateway/http.js';
+import { TcpGateway } from '../gateway/tcp.js';
+import { addressName, UdpGateway } from '../gateway/udp.js';
+import { WebSocketGateway } from '../gateway/websocket.js';
+import { WorldFeeds } from '../gateway/world-feeds.js';
+import { messageOf } from '../host/messages.js';
+import { Accounts } from '../lobby/accounts.js';
+import { Lobby } from '../lobby/lobby.js';
+import { DataFolder } from '../store/data-folder.js';
+import { Store } from '../store/store.js';
+import { BundleShelf } from '../supervisor/bundle-shelf.js';
+import { hostProcesses } from '../supervisor/host-process.js';
+import type { GameError } from '../supervisor/reload.js';
+import { Supervisor } from '../supervisor/supervisor.js';
+import type { Clock } from '../wire/clock.js';
+import type { Log } from '../wire/log.js';
+import { bundlePage } from './bundler.js';
+import { Catalogue } from './catalogue.js';
+import { describeReload, runControl, type Server } from './control.js';
+import { checkPortIsFree, listen } from './listeners.js';
+import { HOST_ENTRY, packagePath, STORE_WORKER } from './package.js';
+import { keepPruning } from './retention.js';
+import type { Settings } from './settings.js';
+
+type Undo = (() => unknown)[];
+
+/** Where a server that listens on every address is sure to be reached. */
+const ANY_ADDRESS: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
+
+interface Core {
+  readonly supervisor: Supervisor;
+  readonly catalogue: Catalogue;
+  readonly accounts: Accounts;
+  readonly lobby: Lobby;
+}
+
+/** Builds all that lies behind the gateways, and brings the stored worlds back. */
+async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, log: Log, undo: Undo): Promise<Core> {
+  undo.push(folder.lock());
+  const { store, warning } = await Store.open(STORE_WORKER, folder.database);
+  undo.push(() => store.close());
+  if (warning) log.warn(warning);
+
+  const limits = { stuckMs: settings.stuckMs, memoryMb: settings.hostMemoryMb };
+  const shelf = new BundleShelf(store, folder.bundles);
+  const startHost = hostProcesses(HOST_ENTRY, limits);
+  const supervisor = new Supervisor({ store, shelf, startHost, hosts: settings.hosts, limits, clock, log });
+  undo.push(() => supervisor.close());
+  const catalogue = new Catalogue(supervisor, settings.games, settings.practice);
+  const accounts = new Accounts(store, settings.demo);
+  const [taken] = await Promise.all([settings.demo ? accounts.addDemoAccounts() : [], catalogue.load()]);
+  for (const name of taken) log.warn(`The demo account ${name} is not added, since someone has registered that name`);
+  catalogue.checkPractice();
+
+  const pageOf = (game: string): string | undefined => (catalogue.pages.has(game) ? pagePath(game) : undefined);
+  const lobby = new Lobby({
+    supervisor,
+    accounts,
+    store,
+    clock,
+    log,
+    openKill: settings.openKill || settings.demo,
+    pageOf,
+  });
+  await lobby.recover();
+  undo.push(keepPruning(store, settings, clock));
+  await shelf.tidy().catch((error) => log.warn(`Old game code could not be deleted: ${messageOf(error)}`));
+  return { supervisor, catalogue, accounts, lobby };
+}
+
+/** The one place that builds the parts and joins them. If it fails, all that it began is undone. */
+export async function buildServer(settings: Settings, clock: Clock, log: Log): Promise<Server> {
+  const undo: Undo = [];
+  let closing: Promise<void> | undefined;
+  const unwind = async (): Promise<void> => {
+    for (const step of undo.reverse()) await step();
+  };
+  const close = (): Promise<void> => (closing ??= unwind());
+  try {
+    const folder = new DataFolder(settings.data);
+    await checkPortIsFree(settings);
+    const { supervisor, catalogue, accounts, lobby } = await buildCore(settings, folder, clock, log, undo);
+    const lobbyPage = (await bundlePage(packagePath('web/lobby'))) as Page;
+    const listeners = await listen(settings);
+    const { address, port, httpPort } = listeners;
+    const url = `http://${addressName({ address: ANY_ADDRESS[address] ?? address, port: httpPort })}`;
+
+    const server: Server = {
+      url,
+      port,
+      close,
+      send: async (world, name, payload) =>
+        void (await (await lobby.world(world).started).ask('send', { name, payload })),
+      async reload(games) {
+        try {
+          const summary = await catalogue.load(games);
+          log.info(describeReload(summary));
+          return summary;
+        } catch (error) {
+          log.error(
+            `The reload is refused, and the old code plays on. ${messageOf(error)}`,
+            (error as GameError).detail,
+          );
+          throw error;
+        }
+      },
+    };
+    const parts = { lobby, accounts, clock, log };
+    const udp = new UdpGateway(listeners.udp, settings.bareIds, clock);
+    const tcp = new TcpGateway(udp, () => catalogue.practice, parts);
+    const websocket = new WebSocketGateway(new WorldFeeds(clock), parts);
+    const secret = randomBytes(24).toString('hex');
+    const app = httpApp({
+      isReady: () => !closing,
+      lobbyPage,
+      pageOf: (game) => catalogue.pages.get(game),
+      control: { secret, run: (command, body) => runControl(server, command, body) },
+    });
+    listeners.udp.on('message', (datagram, from) => udp.receive(datagram, from));
+    listeners.tcp.on('connection', (socket) => void tcp.serve(socket));
+    listeners.http.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+    listeners.http.on('upgrade', (request, stream, head) =>
+      closing ? stream.destroy() : websocket.upgrade(request, stream, head),
+    );
+    for (const socket of [listeners.udp, listeners.tcp, listeners.http])
+      socket.on('error', (error: Error) => log.error(`A listener failed: ${error.message}`));
+    undo.push(async () => {
+      lobby.stop();
+      await catalogue.turns.insist(() => supervisor.close());
+      const closed = listeners.close();
+      tcp.close();
+      await websocket.close();
+      await closed;
+      await rm(folder.control, { force: true });
+    });
+    await writeFile(folder.control, JSON.stringify({ url, secret }), { mode: 0o600 }).catch((error) =>
+      log.warn(`tickwell reload will not find this server: ${messageOf(error)}`),
+    );
+
+    log.info(`Server listening at port ${port}`);
+    log.info(`Text lobby on TCP and play on UDP at ${addressName({ address, port })}; pages and WebSocket at ${url}/`);
+    log.info(
+      `Games: ${
+        lobby
+          .games()
+          .map(({ id }) => id)
+          .join(', ') || 'none'
+      }. Data in ${folder.path}`,
+    );
+    return server;
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

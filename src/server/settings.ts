@@ -1,0 +1,53 @@
+import { availableParallelism } from 'node:os';
+import { z } from 'zod';
+
+const whole = (min: number, max: number) => {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z.int({ error }).min(min, { error }).max(max, { error });
+};
+const text = z.string().min(1, { error: 'must not be empty' });
+
+const schema = z.strictObject({
+  /** The address to listen on. */
+  host: text.default('127.0.0.1'),
+  /** The port of the text protocol, on TCP and UDP. 0 takes any free port. */
+  port: whole(0, 65_535).default(9999),
+  httpPort: whole(0, 65_535).default(8080),
+  /** The data folder. */
+  data: text.default('data'),
+  /** Built-in ids, and paths of files and folders. Without it, all the built-in games. */
+  games: z.array(text).optional(),
+  /** The game of practice worlds. */
+  practice: text.optional(),
+  /** Adds three accounts with known passwords, and turns `openKill` on. */
+  demo: z.boolean().default(false),
+  /** Lets all who may run a game kill any of its worlds. */
+  openKill: z.boolean().default(false),
+  /** Whether a session id alone may bind a UDP address. */
+  bareIds: z.boolean().default(true),
+  /** How many host processes take new worlds. */
+  hosts: whole(1, 256).default(Math.max(1, Math.min(8, availableParallelism() - 1))),
+  /** The most memory that one host process may hold. */
+  hostMemoryMb: whole(128, 1_048_576).default(1024),
+  /** How long one step of a world may take before the world is ended. */
+  stuckMs: whole(100, 3_600_000).default(2000),
+  /** How long play that recovery no longer needs is kept for replays. */
+  retainMinutes: whole(0, 52_560_000).default(1440),
+  /** Above this size of the database, the oldest such play goes sooner. */
+  retainMb: whole(1, 1_073_741_824).default(1024),
+});
+
+export type Settings = z.output<typeof schema>;
+
+/** Something about the way that the server was started, which its operator can put right. */
+export class StartError extends Error {}
+
+/** `nameOf` says what the user calls a setting. */
+export function checkSettings(given: unknown, nameOf: (key: string) => string = (key) => key): Settings {
+  const { data, error } = schema.safeParse(given);
+  if (data) return data;
+  const [{ path, message }] = error.issues;
+  throw new StartError(path.length ? `${nameOf(String(path[0]))} ${message}` : message);
+}
+
+export const DEFAULTS: Settings = checkSettings({});

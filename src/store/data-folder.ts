@@ -1,0 +1,56 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import Sqlite from 'better-sqlite3';
+import { DATA_FORMAT } from './migrations.js';
+import { StoreError } from './store.js';
+
+/** The files of a data folder. */
+export class DataFolder {
+  readonly path: string;
+  readonly database: string;
+  /** Copies of stored bundles, for hosts to import. */
+  readonly bundles: string;
+  /** Where the running server can be reached, and the secret that it asks for. */
+  readonly control: string;
+  private readonly formatFile: string;
+
+  constructor(path: string) {
+    this.path = resolve(path);
+    this.database = join(this.path, 'tickwell.db');
+    this.bundles = join(this.path, 'bundles');
+    this.control = join(this.path, 'control.json');
+    this.formatFile = join(this.path, 'format');
+  }
+
+  /** The folder's format, or 0 for a new one. It is in a file of its own, since opening a database changes files. */
+  checkFormat(): number {
+    const format = existsSync(this.formatFile) ? Number(readFileSync(this.formatFile, 'utf8')) : 0;
+    if (format <= DATA_FORMAT) return format;
+    throw new StoreError(
+      `${this.path} is from a newer Tickwell (data format ${format}; this one reads up to ${DATA_FORMAT}). Upgrade Tickwell, or use another --data folder`,
+    );
+  }
+
+  /** Takes the folder for this process, until the result is called or the process dies. */
+  lock(): () => void {
+    const format = this.checkFormat();
+    let lock: Sqlite.Database | undefined;
+    try {
+      mkdirSync(this.path, { recursive: true, mode: 0o700 });
+      // An open transaction is a lock that the system drops with the process, on every platform.
+      lock = new Sqlite(join(this.path, 'lock'), { timeout: 0 });
+      lock.exec('pragma journal_mode = memory; begin exclusive');
+      if (format < DATA_FORMAT) {
+        writeFileSync(`${this.formatFile}.new`, `${DATA_FORMAT}\n`, { flush: true });
+        renameSync(`${this.formatFile}.new`, this.formatFile);
+      }
+      return () => lock?.close();
+    } catch (error) {
+      lock?.close();
+      const { code, message } = error as NodeJS.ErrnoException;
+      if (code === 'SQLITE_BUSY')
+        throw new StoreError(`Another server has ${this.path} open. Stop it, or use another --data folder`);
+      throw new StoreError(`Cannot use ${this.path} as the data folder: ${message}`);
+    }
+  }
+}

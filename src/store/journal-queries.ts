@@ -1,0 +1,164 @@
+import { crc32 } from 'node:zlib';
+import { sql } from 'kysely';
+import type { Database } from './tables.js';
+import { IS_SNAPSHOT, worldWrites } from './world-queries.js';
+
+export interface StoredRecord {
+  readonly seq: number;
+  readonly kind: 'snapshot' | 'checkpoint' | 'steps';
+  readonly bundle: string;
+  readonly data: Uint8Array;
+}
+
+/** One journal record, with all that commits in the same transaction. */
+export interface Append {
+  readonly world: number;
+  readonly game: string;
+  readonly epoch: number;
+  readonly record: StoredRecord;
+  readonly scores: readonly { account: number; points: number }[];
+  readonly saves: readonly { account: number; data: Uint8Array }[];
+  readonly ending: { cause: string; reason: string } | undefined;
+  /** The play after this record was undone, and its scores go with it. */
+  readonly rewoundTo: number | undefined;
+}
+
+export interface JournalTail {
+  readonly level: Uint8Array;
+  /** The newest good snapshot and the good steps after it. Empty if there is no good snapshot. */
+  readonly records: StoredRecord[];
+  readonly nextSeq: number;
+  /** The records that were found damaged or missing. */
+  readonly damaged: number[];
+}
+
+/** Well below the number of values that a statement may bind. */
+const ROWS_PER_INSERT = 500;
+/** How much one call prunes, so that commits are never kept waiting for long. */
+const PRUNE_STEP = 16;
+
+function checksumOf(world: number, { seq, kind, bundle, data }: StoredRecord): number {
+  return crc32(data, crc32(`${world} ${seq} ${kind} ${bundle}`));
+}
+
+async function inChunks<Row>(rows: Row[], insert: (chunk: Row[]) => Promise<unknown>): Promise<void> {
+  for (let i = 0; i < rows.length; i += ROWS_PER_INSERT) await insert(rows.slice(i, i + ROWS_PER_INSERT));
+}
+
+/** A world's records from `from` on. One that fails its checksum is given without its data. */
+async function recordsFrom(db: Database, world: number, from: number): Promise<(StoredRecord & { good: boolean })[]> {
+  const rows = await db
+    .selectFrom('journal')
+    .selectAll()
+    .where('world_id', '=', world)
+    .where('seq', '>=', from)
+    .orderBy('seq')
+    .execute();
+  return rows.map(({ seq, kind, bundle, data, checksum }) => {
+    const good = data instanceof Uint8Array && checksum === checksumOf(world, { seq, kind, bundle, data });
+    return { seq, kind, bundle, data: good ? data : new Uint8Array(), good };
+  });
+}
+
+async function levelOf(db: Database, world: number): Promise<Uint8Array> {
+  return (await db.selectFrom('worlds').select('level').where('id', '=', world).executeTakeFirstOrThrow()).level;
+}
+
+export const journalReads = {
+  /** What recovery starts from. */
+  async tail(db: Database, world: number): Promise<JournalTail> {
+    const level = await levelOf(db, world);
+    const snapshots = db.selectFrom('journal').select('seq').where('world_id', '=', world).where(IS_SNAPSHOT);
+    let nextSeq = 1;
+    for (const { seq: from } of await snapshots.orderBy('seq', 'desc').execute()) {
+      const [first, ...rest] = await recordsFrom(db, world, from);
+      nextSeq = (rest.at(-1) ?? first).seq + 1;
+      if (!first.good) continue;
+      const records: StoredRecord[] = [first];
+      const damaged: number[] = [];
+      for (const [i, record] of rest.entries()) {
+        const inPlace = record.seq === from + 1 + i;
+        if (inPlace && record.good) {
+          records.push(record);
+          continue;
+        }
+        damaged.push(from + 1 + i);
+        // The steps before a damaged checkpoint lead to the same state, so those after it still apply.
+        if (!inPlace || record.kind !== 'checkpoint') break;
+      }
+      return { level, records, nextSeq, damaged };
+    }
+    return { level, records: [], nextSeq, damaged: nextSeq > 1 ? [nextSeq - 1] : [] };
+  },
+
+  /** All that is kept of a world, less any damaged records. */
+  async history(db: Database, world: number): Promise<{ level: Uint8Array; records: StoredRecord[] }> {
+    const records = (await recordsFrom(db, world, 0)).filter(({ good }) => good);
+    return { level: await levelOf(db, world), records: records.map(({ good: _good, ...record }) => record) };
+  },
+};
+
+async function appendRest(db: Database, append: Append): Promise<void> {
+  const { world, game, record, rewoundTo } = append;
+  const now = Date.now();
+  if (rewoundTo !== undefined)
+    await db.deleteFrom('scores').where('world_id', '=', world).where('seq', '>', rewoundTo).execute();
+  const scores = append.scores.map(({ account, points }) => ({
+    game,
+    account_id: account,
+    points,
+    world_id: world,
+    seq: record.seq,
+    created_at: now,
+  }));
+  await inChunks(scores, (chunk) => db.insertInto('scores').values(chunk).execute());
+  for (const { account, data } of append.saves) {
+    await db
+      .insertInto('saved')
+      .values({ game, account_id: account, data })
+      .onConflict((conflict) => conflict.columns(['game', 'account_id']).doUpdateSet({ data }))
+      .execute();
+  }
+  if (record.kind !== 'steps') {
+    // The snapshot before this one is kept too, in case this one is found damaged.
+    const row = await db.selectFrom('worlds').select('last_snapshot').where('id', '=', world).executeTakeFirst();
+    if (row?.last_snapshot)
+      await db
+        .insertInto('expendable')
+        .values({ world_id: world, before_seq: row.last_snapshot, since: now })
+        .execute();
+    await db
+      .updateTable('worlds')
+      .set({ last_snapshot: record.seq, epoch: append.epoch })
+      .where('id', '=', world)
+      .execute();
+  }
+  if (append.ending) await worldWrites.endWorld(db, world, append.ending);
+}
+
+export const journalWrites = {
+  async append(db: Database, appends: readonly Append[]): Promise<void> {
+    const rows = appends.map(({ world, record }) => ({
+      ...record,
+      world_id: world,
+      checksum: checksumOf(world, record),
+    }));
+    await inChunks(rows, (chunk) => db.insertInto('journal').values(chunk).execute());
+    for (const append of appends) await appendRest(db, append);
+  },
+
+  /** Deletes some of what has been expendable since before `before`, or longest while the store is above `maxBytes`. */
+  async prune(db: Database, before: number, maxBytes: number): Promise<{ more: boolean }> {
+    const used = sql<{ bytes: number }>`select (page_count - freelist_count) * page_size as bytes
+      from pragma_page_count, pragma_freelist_count, pragma_page_size`;
+    const oldest = await db.selectFrom('expendable').selectAll().orderBy('id').limit(PRUNE_STEP).execute();
+    for (const { id, world_id, before_seq, since } of oldest) {
+      if (since > before && (await used.execute(db)).rows[0].bytes <= maxBytes) return { more: false };
+      const records = db.deleteFrom('journal').where('world_id', '=', world_id);
+      await (before_seq === null ? records : records.where('seq', '<', before_seq)).execute();
+      if (before_seq === null) await db.deleteFrom('worlds').where('id', '=', world_id).execute();
+      await db.deleteFrom('expendable').where('id', '=', id).execute();
+    }
+    return { more: oldest.length === PRUNE_STEP };
+  },
+};

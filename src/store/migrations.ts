@@ -1,0 +1,101 @@
+import { type ColumnDefinitionBuilder, type Kysely, type Migration, Migrator, sql } from 'kysely';
+
+const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
+/** With `autoIncrement`, SQLite never gives out the id of a deleted row again. */
+const serial = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.primaryKey().autoIncrement();
+
+/** A released migration never changes. Add another after it. */
+const MIGRATIONS: Record<string, Migration> = {
+  '001-accounts': {
+    async up({ schema }: Kysely<unknown>): Promise<void> {
+      await schema
+        .createTable('accounts')
+        .addColumn('id', 'integer', serial)
+        .addColumn('kind', 'text', required)
+        .addColumn('role', 'text', required)
+        .addColumn('name', 'text')
+        .addColumn('name_key', 'text', (column) => column.unique())
+        .addColumn('password_hash', 'text')
+        .addColumn('created_at', 'bigint', required)
+        .execute();
+      await schema
+        .createTable('tokens')
+        .addColumn('hash', 'text', (column) => column.primaryKey())
+        .addColumn('account_id', 'integer', (column) => column.notNull().references('accounts.id').onDelete('cascade'))
+        .addColumn('created_at', 'bigint', required)
+        .execute();
+      await schema.createIndex('tokens_by_account').on('tokens').column('account_id').execute();
+    },
+  },
+  '002-worlds': {
+    async up({ schema }: Kysely<unknown>): Promise<void> {
+      await schema
+        .createTable('bundles')
+        .addColumn('hash', 'text', (column) => column.primaryKey())
+        .addColumn('code', 'text', required)
+        .execute();
+      await schema
+        .createTable('worlds')
+        .addColumn('id', 'integer', serial)
+        .addColumn('game', 'text', required)
+        .addColumn('kind', 'text', required)
+        .addColumn('owner_id', 'integer')
+        .addColumn('epoch', 'integer', required)
+        .addColumn('last_snapshot', 'bigint', required)
+        .addColumn('created_at', 'bigint', required)
+        .addColumn('ended_at', 'bigint')
+        .addColumn('end_cause', 'text')
+        .addColumn('end_reason', 'text')
+        .addColumn('level', 'blob', required)
+        .execute();
+      await schema
+        .createTable('journal')
+        .addColumn('world_id', 'integer', required)
+        .addColumn('seq', 'bigint', required)
+        .addColumn('kind', 'text', required)
+        .addColumn('bundle', 'text', required)
+        .addColumn('checksum', 'bigint', required)
+        .addColumn('data', 'blob', required)
+        .addPrimaryKeyConstraint('journal_key', ['world_id', 'seq'])
+        .execute();
+      await schema
+        .createIndex('snapshots')
+        .on('journal')
+        .columns(['world_id', 'seq', 'bundle'])
+        .where(sql<boolean>`kind <> 'steps'`)
+        .execute();
+      await schema
+        .createTable('expendable')
+        .addColumn('id', 'integer', serial)
+        .addColumn('world_id', 'integer', required)
+        .addColumn('before_seq', 'bigint')
+        .addColumn('since', 'bigint', required)
+        .execute();
+      await schema
+        .createTable('scores')
+        .addColumn('game', 'text', required)
+        .addColumn('account_id', 'integer', required)
+        .addColumn('points', 'double precision', required)
+        .addColumn('world_id', 'integer', required)
+        .addColumn('seq', 'bigint', required)
+        .addColumn('created_at', 'bigint', required)
+        .execute();
+      await schema.createIndex('scores_by_world').on('scores').columns(['world_id', 'seq']).execute();
+      await schema
+        .createTable('saved')
+        .addColumn('game', 'text', required)
+        .addColumn('account_id', 'integer', required)
+        .addColumn('data', 'blob', required)
+        .addPrimaryKeyConstraint('saved_key', ['game', 'account_id'])
+        .execute();
+    },
+  },
+};
+
+/** The version of a data folder: the number of migrations that it has had. */
+export const DATA_FORMAT = Object.keys(MIGRATIONS).length;
+
+export async function migrate<Tables>(db: Kysely<Tables>): Promise<void> {
+  const { error } = await new Migrator({ db, provider: { getMigrations: async () => MIGRATIONS } }).migrateToLatest();
+  if (error) throw error;
+}

@@ -1,0 +1,63 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import type { ArgumentsOf, Opened, Queries, Query, QueryName, QueryResult } from './queries.js';
+
+export class StoreError extends Error {}
+
+/** `append` answers, for each record, whether it was taken. */
+type ResultOf<Name extends QueryName> = Name extends 'append' ? boolean[] : Awaited<ReturnType<Queries[Name]>>;
+
+/** Past this many unanswered queries, further ones fail at once. */
+const MAX_PENDING = 20_000;
+
+/** The database, which a worker thread owns. A write's promise settles when it is committed. */
+export class Store {
+  private readonly pending = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
+  private readonly unsent: Query[] = [];
+  private lastId = 0;
+  private closed: Promise<unknown> | undefined;
+
+  static async open(workerUrl: URL, path: string, readonly = false): Promise<{ store: Store; warning?: string }> {
+    const worker = new Worker(workerUrl, { workerData: { path, readonly }, execArgv: [] });
+    const [{ error, warning }] = (await once(worker, 'message')) as [Opened];
+    if (error) throw new StoreError(`Cannot open ${path}: ${error}`);
+    return { store: new Store(worker), warning };
+  }
+
+  private constructor(private readonly worker: Worker) {
+    worker.on('message', (results: QueryResult[]) => {
+      for (const { id, value, error } of results) {
+        const asker = this.pending.get(id);
+        this.pending.delete(id);
+        if (error === undefined) asker?.resolve(value);
+        else asker?.reject(new StoreError(error));
+      }
+    });
+  }
+
+  query<Name extends QueryName>(name: Name, ...args: ArgumentsOf<Name>): Promise<ResultOf<Name>> {
+    if (this.closed) return Promise.reject(new StoreError('the store is closed'));
+    // A journal record that is refused here would leave a gap that the worker does not know of. Hosts bound those.
+    if (this.pending.size >= MAX_PENDING && name !== 'append')
+      return Promise.reject(new StoreError('the store is too far behind'));
+    const id = ++this.lastId;
+    if (this.unsent.push({ id, name, args }) === 1) queueMicrotask(() => this.send());
+    return new Promise((resolve, reject) =>
+      this.pending.set(id, { resolve: resolve as (value: unknown) => void, reject }),
+    );
+  }
+
+  private send(): void {
+    if (this.unsent.length) this.worker.postMessage(this.unsent.splice(0));
+  }
+
+  /** Finishes the queries that were asked, and closes the database. */
+  async close(): Promise<void> {
+    if (!this.closed) {
+      this.send();
+      this.worker.postMessage(null);
+      this.closed = once(this.worker, 'exit');
+    }
+    await this.closed;
+  }
+}

@@ -1,0 +1,58 @@
+import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import type { Store } from '../store/store.js';
+
+export interface Bundle {
+  /** The hash of the code without its source map, which is the game's version. */
+  readonly hash: string;
+  readonly code: string;
+}
+
+/** Writes a bundle where it can be imported, unless it is there already, which also works on a full disk. */
+export async function writeBundle(folder: string, { hash, code }: Bundle): Promise<string> {
+  const path = join(folder, `${hash}.mjs`);
+  if ((await readFile(path, 'utf8').catch(() => '')) === code) return path;
+  await mkdir(folder, { recursive: true });
+  await writeFile(`${path}.new`, code);
+  await rename(`${path}.new`, path);
+  return path;
+}
+
+/** Keeps every bundle that a journal names, so that a world always recovers with the code that wrote it. */
+export class BundleShelf {
+  private readonly paths = new Map<string, Promise<string>>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly folder: string,
+  ) {}
+
+  /** Deletes the bundles that this server has not used and no journal names. */
+  async tidy(): Promise<void> {
+    const used = [...this.paths.keys()];
+    await this.store.query('dropUnusedBundles', used);
+    for (const name of await readdir(this.folder).catch(() => [])) {
+      if (!used.includes(basename(name, '.mjs'))) await rm(join(this.folder, name), { force: true });
+    }
+  }
+
+  async put(bundle: Bundle): Promise<void> {
+    if ((await this.store.query('bundle', bundle.hash)) !== bundle.code)
+      await this.store.query('saveBundle', bundle.hash, bundle.code);
+    this.paths.set(bundle.hash, Promise.resolve(await writeBundle(this.folder, bundle)));
+  }
+
+  /** The file that a host can import. */
+  pathOf(hash: string): Promise<string> {
+    let path = this.paths.get(hash);
+    if (!path) {
+      path = this.store.query('bundle', hash).then((code) => {
+        if (code === undefined) throw new Error(`The game's code (bundle ${hash}) is missing from the database`);
+        return writeBundle(this.folder, { hash, code });
+      });
+      this.paths.set(hash, path);
+      path.catch(() => this.paths.delete(hash));
+    }
+    return path;
+  }
+}

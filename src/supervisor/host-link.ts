@@ -1,0 +1,186 @@
+import { BatchBuilder, unpack } from '../host/batch-builder.js';
+import type { GameFacts } from '../host/loaded-game.js';
+import {
+  type Command,
+  type JournalWrite,
+  Refused,
+  type ReportBatch,
+  type Request,
+  type Requests,
+  type WorldCommand,
+  type WorldReport,
+} from '../host/messages.js';
+import type { Clock } from '../wire/clock.js';
+import type { Death, HostChannel, StartHost } from './host-process.js';
+
+const INPUT_WAIT_MS = 4;
+/** Inputs that the host has not yet handled. Past this, further ones are dropped. */
+const MAX_BACKLOG_BYTES = 8 * 2 ** 20;
+/** Handled batches are remembered this long, which is far longer than a journal lags. */
+const REMEMBER_MS = 2000;
+
+/** The host died before it answered. */
+export class HostLost extends Error {}
+
+/** A world, as its host's link sees it. */
+export interface Tenant {
+  readonly key: number;
+  reported(report: WorldReport): void;
+  framed(frame: Uint8Array): void;
+}
+
+interface Sent {
+  readonly number: number;
+  readonly commands: readonly Command[];
+  readonly bytes: number;
+  readonly at: number;
+}
+
+/** The server's end of one host: it batches what goes there, and sorts what comes back. */
+export class HostLink<World extends Tenant = Tenant> {
+  readonly worlds = new Map<number, World>();
+  /** The game code that the host has been asked to load, by bundle. */
+  readonly games = new Map<string, Promise<GameFacts>>();
+  readonly exited: Promise<Death>;
+  death: Death | undefined;
+  private readonly channel: HostChannel;
+  private readonly commands = new BatchBuilder<Command>((packed) => ({ type: 'inputs', packed }));
+  private readonly askers = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
+  private readonly sent: Sent[] = [];
+  private lastAsked = 0;
+  private lastBatch = 0;
+  private handled = 0;
+  private unsentBytes = 0;
+  private backlogBytes = 0;
+  private flushing = false;
+  private cancelFlush: (() => void) | undefined;
+
+  constructor(
+    start: StartHost,
+    private readonly clock: Clock,
+    private readonly owner: {
+      write(host: HostLink<World>, writes: readonly JournalWrite[]): void;
+      died(host: HostLink<World>, death: Death): void;
+    },
+  ) {
+    let exit: (death: Death) => void;
+    this.exited = new Promise((resolve) => {
+      exit = resolve;
+    });
+    this.channel = start({
+      received: (batch) => this.receive(batch),
+      died: (death) => {
+        this.death = death;
+        this.cancelFlush?.();
+        owner.died(this, death);
+        const what = { stuck: 'ran for too long', memory: 'ran out of memory', died: `died (${death.detail})` }[
+          death.cause
+        ];
+        for (const { reject } of this.askers.values()) reject(new HostLost(`The game's process ${what}`));
+        exit(death);
+      },
+    });
+  }
+
+  get isIdle(): boolean {
+    return !this.worlds.size && !this.askers.size;
+  }
+
+  /** `answered` runs before any later report of the host is passed on, which a promise's reaction would not. */
+  ask<Type extends keyof Requests>(
+    type: Type,
+    request: Requests[Type][0],
+    answered?: (value: Requests[Type][1]) => void,
+  ): Promise<Requests[Type][1]> {
+    if (this.death) return Promise.reject(new HostLost("The game's process has died"));
+    const asked = ++this.lastAsked;
+    this.send({ ...request, type, asked } as Request);
+    return new Promise((resolve, reject) => {
+      const take = (value: unknown): void => {
+        answered?.(value as Requests[Type][1]);
+        resolve(value as Requests[Type][1]);
+      };
+      this.askers.set(asked, { resolve: take, reject });
+    });
+  }
+
+  send(command: Command): void {
+    this.commands.add(command);
+    if (this.flushing) return;
+    this.flushing = true;
+    queueMicrotask(() => this.flush());
+  }
+
+  /** Queues what a client sent, or returns false if the host is too far behind. */
+  sendInput(world: number, player: number, input: Uint8Array): boolean {
+    const room = this.reserve(input.length);
+    if (room) this.commands.pack(world, player, input);
+    return room;
+  }
+
+  sendData(command: WorldCommand & { type: 'data' }): boolean {
+    const room = this.reserve(command.data.length + 64);
+    if (room) this.commands.add(command);
+    return room;
+  }
+
+  private reserve(bytes: number): boolean {
+    if (this.backlogBytes > MAX_BACKLOG_BYTES) return false;
+    this.unsentBytes += bytes;
+    this.backlogBytes += bytes;
+    this.cancelFlush ??= this.clock.after(INPUT_WAIT_MS, () => this.flush());
+    return true;
+  }
+
+  /** What clients and the server sent a world after the batch numbered `after`, ready to be sent again. */
+  inputsSince(world: number, after: number): Command[] {
+    const again: Command[] = [];
+    const commands = [
+      ...this.sent.filter(({ number }) => number > after).flatMap((sent) => sent.commands),
+      ...this.commands.take(),
+    ];
+    for (const command of commands) {
+      if ((command.type === 'data' || command.type === 'send') && command.world === world) {
+        again.push(command.type === 'send' ? { ...command, asked: 0 } : command);
+      }
+      if (command.type !== 'inputs') continue;
+      unpack(command.packed, (key, player, input) => {
+        if (key === world) again.push({ type: 'retry', world, player, input: input.slice() });
+      });
+    }
+    return again;
+  }
+
+  kill(): void {
+    this.channel.kill();
+  }
+
+  private flush(): void {
+    this.flushing = false;
+    this.cancelFlush?.();
+    this.cancelFlush = undefined;
+    if (this.commands.isEmpty || this.death) return;
+    const batch = { number: ++this.lastBatch, commands: this.commands.take() };
+    this.sent.push({ ...batch, bytes: this.unsentBytes, at: this.clock.now() });
+    this.unsentBytes = 0;
+    this.channel.send(batch);
+  }
+
+  private receive({ handled, reports, writes }: ReportBatch): void {
+    if (this.death) return;
+    const first = this.sent[0]?.number ?? 0;
+    for (; this.handled < handled; this.handled++) this.backlogBytes -= this.sent[this.handled + 1 - first].bytes;
+    const forgetBefore = this.clock.now() - REMEMBER_MS;
+    while (this.sent.length && this.sent[0].number <= handled && this.sent[0].at < forgetBefore) this.sent.shift();
+    if (writes.length) this.owner.write(this, writes);
+    for (const report of reports) {
+      if (report.type === 'frames') unpack(report.packed, (key, _player, frame) => this.worlds.get(key)?.framed(frame));
+      else if ('asked' in report) {
+        const asker = this.askers.get(report.asked);
+        this.askers.delete(report.asked);
+        if (report.type === 'answer') asker?.resolve(report.value);
+        else asker?.reject(new Refused(report.refusal));
+      } else this.worlds.get(report.world)?.reported(report);
+    }
+  }
+}

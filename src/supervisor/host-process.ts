@@ -1,0 +1,50 @@
+import { fork } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
+import type { CommandBatch, ReportBatch } from '../host/messages.js';
+import { type HostLimits, NOTICE_FD, type WatchdogNotice } from '../host/watchdog-protocol.js';
+
+/** How a host came to its end. `suspect` is the key of the world that was running, or 0. */
+export interface Death {
+  readonly cause: 'stuck' | 'memory' | 'died';
+  readonly suspect: number;
+  readonly detail: string;
+}
+
+/** The whole of what passes between the server and a host, however the two are joined. */
+export interface HostChannel {
+  send(batch: CommandBatch): void;
+  /** Ends the host at once. `died` is still called. */
+  kill(): void;
+}
+
+export type StartHost = (listener: { received(batch: ReportBatch): void; died(death: Death): void }) => HostChannel;
+
+/** Starts hosts as child processes. */
+export function hostProcesses(entry: URL, limits: HostLimits): StartHost {
+  return (listener) => {
+    const child = fork(entry, [JSON.stringify(limits)], {
+      serialization: 'advanced',
+      execArgv: ['--enable-source-maps', `--max-old-space-size=${limits.memoryMb}`],
+      stdio: ['ignore', 'inherit', 'inherit', 'ipc', 'pipe'],
+    });
+    let notice: WatchdogNotice | undefined;
+    createInterface(child.stdio[NOTICE_FD] as Readable).on('line', (line) => {
+      notice = JSON.parse(line);
+    });
+    child.on('message', (batch) => {
+      // A slow world that has since finished is no suspect.
+      if (notice?.event === 'slow') notice = undefined;
+      listener.received(batch as ReportBatch);
+    });
+    // A send to a host that has died, or a failure to start one, is followed by `close`.
+    child.on('error', () => {});
+    child.on('close', (code, signal) => {
+      // V8 aborts the process when its heap is full.
+      const unexplained = signal === 'SIGABRT' || signal === 'SIGTRAP' || code === 134 ? 'memory' : 'died';
+      const cause = notice && notice.event !== 'slow' ? notice.event : unexplained;
+      listener.died({ cause, suspect: notice?.world ?? 0, detail: signal ?? `exit code ${code}` });
+    });
+    return { send: (batch) => void child.send(batch), kill: () => void child.kill('SIGKILL') };
+  };
+}

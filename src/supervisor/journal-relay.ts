@@ -1,0 +1,51 @@
+import { encodeStored } from '../host/journal-format.js';
+import { type JournalWrite, messageOf } from '../host/messages.js';
+import type { Append } from '../store/journal-queries.js';
+import type { Store } from '../store/store.js';
+import type { Log } from '../wire/log.js';
+import type { Host } from './host-pool.js';
+import type { RemoteWorld } from './remote-world.js';
+
+function appendOf(world: RemoteWorld, { epoch, record, effects, ending, rewoundTo }: JournalWrite): Append {
+  const saves = new Map(effects.flatMap((effect) => (effect.kind === 'save' ? [[effect.account, effect.data]] : [])));
+  return {
+    world: world.id as number,
+    game: world.facts.schema.id,
+    epoch,
+    record,
+    scores: effects.filter((effect) => effect.kind === 'score'),
+    saves: Array.from(saves, ([account, data]) => ({ account, data: encodeStored(data) })),
+    ending: ending && { cause: ending.cause, reason: ending.reason },
+    rewoundTo,
+  };
+}
+
+/** Stores a batch of a host's journal records, and tells the host what became of each. */
+export async function relayJournal(host: Host, batch: readonly JournalWrite[], store: Store, log: Log): Promise<void> {
+  const writes = batch.flatMap((write) => {
+    const world = host.worlds.get(write.world);
+    return world ? [{ write, world }] : [];
+  });
+  for (const { write, world } of writes) world.journalledBatch = write.batch;
+  let failure = 'an earlier record is missing';
+  const taken = await store
+    .query(
+      'append',
+      writes.map(({ world, write }) => appendOf(world, write)),
+    )
+    .catch((error): boolean[] => {
+      failure = messageOf(error);
+      return [];
+    });
+  const answers = writes.map(({ world }, i) => {
+    const ok = taken[i] === true;
+    if (ok && !world.durable) log.info(`${world.name} is durable again`);
+    if (!ok && world.durable) {
+      const effect = world.facts.schema.tickMs ? 'plays on, but is no longer durable' : 'is paused';
+      log.error(`${world.name} ${effect}: its journal cannot be written (${failure})`);
+    }
+    world.durable = ok;
+    return { world: world.key, ok };
+  });
+  host.send({ type: 'stored', answers });
+}

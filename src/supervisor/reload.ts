@@ -1,0 +1,137 @@
+import type { GameFacts } from '../host/loaded-game.js';
+import { messageOf, Refused } from '../host/messages.js';
+import type { Bundle } from './bundle-shelf.js';
+import { HostLost } from './host-link.js';
+import type { Host } from './host-pool.js';
+import type { RemoteWorld } from './remote-world.js';
+import { inParallel, type Supervisor } from './supervisor.js';
+
+/** How many worlds move at a time. Each waits for the others of its turn, so this bounds the pause. */
+const MOVE_WIDTH = 8;
+
+/** A game's code, and the file that it was built from. */
+export interface GameCode extends Bundle {
+  readonly file: string;
+}
+
+/** Code that cannot be served. The message says which, and why. */
+export class GameError extends Error {
+  constructor(
+    message: string,
+    readonly detail?: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface ReloadSummary {
+  readonly added: string[];
+  readonly changed: string[];
+  readonly removed: string[];
+  /** The worlds that were moved to changed code, and those that stayed on old code because their upgrade failed. */
+  readonly upgraded: number;
+  readonly leftBehind: number[];
+  readonly longestPauseMs: number;
+}
+
+function gameError(what: string, error: unknown): GameError {
+  return new GameError(`${what}: ${messageOf(error)}`, error instanceof Refused ? error.refusal.detail : undefined);
+}
+
+async function loadAll(
+  { pool, parts }: Supervisor,
+  hosts: readonly Host[],
+  code: readonly GameCode[],
+): Promise<Map<string, GameFacts>> {
+  const games = new Map<string, GameFacts>();
+  const paths = new Map<string, string>();
+  for (const game of code) {
+    await parts.shelf.put(game);
+    const [facts] = await Promise.all(hosts.map((host) => pool.load(host, game.hash))).catch((error) => {
+      throw gameError(`${game.file} does not load`, error);
+    });
+    const { id } = facts.schema;
+    if (games.has(id)) throw new GameError(`Two games have the id "${id}". The second is ${game.file}`);
+    for (const path of facts.adapterPaths) {
+      if (paths.has(path))
+        throw new GameError(`The games "${paths.get(path)}" and "${id}" both have an adapter at ${path}`);
+      paths.set(path, id);
+    }
+    games.set(id, facts);
+  }
+  return games;
+}
+
+/** Tries the upgrade on a copy of the world, which plays on meanwhile. */
+async function rehearse(world: RemoteWorld, host: Host, target: GameFacts): Promise<void> {
+  const stored = await world.host?.ask('copy', { world: world.key }).catch(() => undefined);
+  if (!stored) return;
+  await host.ask('rehearse', { bundle: target.bundle, stored }).catch((error) => {
+    throw gameError(`${world.name} cannot be upgraded`, error);
+  });
+}
+
+/** Moves a world to another host, and returns how long it stood still. */
+async function move(supervisor: Supervisor, world: RemoteWorld, to: Host): Promise<number> {
+  const { pool, parts } = supervisor;
+  const loaded = await pool.load(to, world.facts.bundle).catch(() => undefined);
+  const from = world.host;
+  if (!loaded || !from || from === to || !world.isRunning) return 0;
+  const began = parts.clock.now();
+  world.suspend();
+  const stored = await from.ask('release', { world: world.key }).catch((error) => {
+    if (!(error instanceof HostLost)) world.proceed();
+  });
+  if (!stored || world.host !== from) return 0;
+  const host = supervisor.place(world, to.death ? pool.pick() : to);
+  await supervisor
+    .restore(world, host, stored, stored.records[0].seq + 1)
+    .catch((error) => supervisor.setAsideUnlessLost(world, host, error));
+  return parts.clock.now() - began;
+}
+
+/**
+ * Serves this code from now on. Modules never unload, so it goes into new hosts, and every world moves there. If any
+ * of it fails to load, or to upgrade a copy of a running world, this throws and nothing has changed.
+ */
+export async function serveGames(
+  supervisor: Supervisor,
+  code: readonly GameCode[],
+  switched: (games: ReadonlyMap<string, GameFacts>) => void,
+): Promise<ReloadSummary> {
+  const { pool, games: before } = supervisor;
+  const successors = pool.spawnSuccessors(supervisor.worlds.size);
+  const outdated = (games: ReadonlyMap<string, GameFacts>): RemoteWorld[] =>
+    [...supervisor.worlds].filter(({ facts }) => (games.get(facts.schema.id) ?? facts).bundle !== facts.bundle);
+  let games: Map<string, GameFacts>;
+  try {
+    games = await loadAll(supervisor, successors, code);
+    for (const world of outdated(games))
+      await rehearse(world, successors[0], games.get(world.facts.schema.id) as GameFacts);
+  } catch (error) {
+    for (const host of successors) pool.dismiss(host);
+    throw error;
+  }
+  const ids = [...games.keys()];
+  const added = ids.filter((id) => !before.has(id));
+  const changed = ids.filter((id) => before.has(id) && before.get(id)?.bundle !== games.get(id)?.bundle);
+  const removed = [...before.keys()].filter((id) => !games.has(id));
+  const toUpgrade = outdated(games);
+  supervisor.games = games;
+  switched(games);
+
+  let longestPauseMs = 0;
+  if (added.length + changed.length + toUpgrade.length) {
+    pool.adopt(successors);
+    const moving = [...supervisor.worlds].filter(({ host }) => host && !successors.includes(host));
+    let turn = 0;
+    await inParallel(moving, MOVE_WIDTH, async (world) => {
+      const pause = await move(supervisor, world, successors[turn++ % successors.length]);
+      longestPauseMs = Math.max(longestPauseMs, Math.round(pause));
+    });
+    pool.dismissIdle();
+  } else for (const host of successors) pool.dismiss(host);
+  const behind = outdated(games);
+  const upgraded = toUpgrade.filter((world) => !behind.includes(world)).length;
+  return { added, changed, removed, upgraded, leftBehind: behind.flatMap(({ id }) => id ?? []), longestPauseMs };
+}

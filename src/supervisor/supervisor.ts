@@ -1,0 +1,253 @@
+import type { Payload } from '../game/values.js';
+import type { GameFacts } from '../host/loaded-game.js';
+import { type Command, type Ending, messageOf, Refused, type StoredWorld } from '../host/messages.js';
+import type { HostLimits } from '../host/watchdog-protocol.js';
+import type { Store } from '../store/store.js';
+import type { WorldKind } from '../store/tables.js';
+import type { WorldRow } from '../store/world-queries.js';
+import type { Clock } from '../wire/clock.js';
+import type { Log } from '../wire/log.js';
+import type { BundleShelf } from './bundle-shelf.js';
+import { HostLost } from './host-link.js';
+import { type Host, HostPool } from './host-pool.js';
+import type { Death, StartHost } from './host-process.js';
+import { relayJournal } from './journal-relay.js';
+import { RemoteWorld } from './remote-world.js';
+import { CRASH_MEMORY_MS, verdictOn } from './verdict.js';
+
+/** How many worlds are read and rebuilt at a time. */
+const RECOVERY_WIDTH = 32;
+
+export interface SupervisorParts {
+  readonly store: Store;
+  readonly shelf: BundleShelf;
+  readonly startHost: StartHost;
+  readonly hosts: number;
+  readonly limits: HostLimits;
+  readonly clock: Clock;
+  readonly log: Log;
+}
+
+/** Runs `action` on every item, on at most `width` at a time. */
+export async function inParallel<Item>(
+  items: readonly Item[],
+  width: number,
+  action: (item: Item) => Promise<void>,
+): Promise<void> {
+  const queue = items.values();
+  const work = async (): Promise<void> => {
+    for (const item of queue) await action(item);
+  };
+  await Promise.all(Array.from({ length: width }, work));
+}
+
+/** Keeps worlds running: it starts them on hosts, and brings them back when a host or the whole server has died. */
+export class Supervisor {
+  readonly worlds = new Set<RemoteWorld>();
+  readonly pool: HostPool;
+  /** The code that each game's worlds should run, by game id. */
+  games: ReadonlyMap<string, GameFacts> = new Map();
+  private lastKey = 0;
+  private closing = false;
+
+  constructor(readonly parts: SupervisorParts) {
+    const { startHost, hosts, shelf, clock, store, log } = parts;
+    this.pool = new HostPool(startHost, hosts, shelf, clock, {
+      write: (host, writes) => void relayJournal(host, writes, store, log),
+      crashed: (host, death) => this.crashed(host, death),
+    });
+  }
+
+  /** Without `kept`, the world is a practice world, which has no id and no journal. */
+  async start(
+    facts: GameFacts,
+    options: Payload,
+    kept?: { kind: WorldKind; owner_id: number | null },
+  ): Promise<RemoteWorld> {
+    const { bundle, schema } = facts;
+    const loader = this.pool.pick();
+    await this.pool.load(loader, bundle);
+    const level = await loader.ask('level', { bundle, options });
+    const id = kept && (await this.parts.store.query('addWorld', { ...kept, game: schema.id, level }));
+    const world = this.track(id, facts, 0);
+    const host = this.place(world, this.pool.pick());
+    try {
+      await this.pool.load(host, bundle);
+      await host.ask('start', { world: world.key, bundle, options, level, kept: !!kept }, (running) =>
+        world.resume(running, facts),
+      );
+    } catch (error) {
+      this.end(world, {
+        cause: 'error',
+        reason: messageOf(error),
+        detail: error instanceof Refused ? error.refusal.detail : undefined,
+      });
+      throw error;
+    }
+    if (kept) this.parts.log.info(`${world.name} started`);
+    return world;
+  }
+
+  /** Brings back the worlds that ran when the server last stopped. `adopt` sees each before it runs. */
+  async recoverAll(adopt: (world: RemoteWorld, row: WorldRow) => void): Promise<void> {
+    const { store, clock, log } = this.parts;
+    const began = clock.now();
+    const rows = (await store.query('worlds')).filter((row) => row.end_cause === null);
+    await inParallel(rows, RECOVERY_WIDTH, async (row) => {
+      const facts = this.games.get(row.game) ?? (await this.storedFacts(row));
+      if (!facts) return;
+      const world = this.track(row.id, facts, row.epoch);
+      adopt(world, row);
+      void this.recover(world, this.place(world, this.pool.pick()));
+      await new Promise<void>((resolve) => world.once('resumed', () => resolve()).once('ended', () => resolve()));
+    });
+    if (rows.length)
+      log.info(`Recovered ${this.worlds.size} of ${rows.length} worlds in ${Math.round(clock.now() - began)} ms`);
+  }
+
+  /** The facts of a game that is no longer served. Its worlds play on with the code that was stored. */
+  private async storedFacts(row: WorldRow): Promise<GameFacts | undefined> {
+    try {
+      const { records } = await this.parts.store.query('tail', row.id);
+      if (!records.length) throw new Error('its journal has no good snapshot');
+      return await this.pool.load(this.pool.pick(), records[0].bundle);
+    } catch (error) {
+      const reason = `The world could not be recovered: ${messageOf(error)}`;
+      this.parts.log.error(`World ${row.id} (${row.game}) is set aside. ${reason}`);
+      this.storeEnding(row.id, { cause: 'set-aside', reason });
+      return undefined;
+    }
+  }
+
+  /** Stops every world with all of it stored, to be recovered by the next server. */
+  async close(): Promise<void> {
+    this.closing = true;
+    const releasing = [...this.worlds].map(async (world) => {
+      if (world.id === undefined)
+        return (
+          world.isRunning &&
+          Promise.race([world.stop({ cause: 'killed', reason: 'The server is stopping' }), world.host?.exited])
+        );
+      if (!world.isRunning) return;
+      world.suspend();
+      await world.host?.ask('release', { world: world.key });
+    });
+    await Promise.allSettled(releasing);
+    await this.pool.close();
+  }
+
+  place(world: RemoteWorld, host: Host): Host {
+    world.suspend();
+    world.host?.worlds.delete(world.key);
+    world.host = host;
+    world.journalledBatch = 0;
+    host.worlds.set(world.key, world);
+    return host;
+  }
+
+  /** Resumes a world on the host that it was placed on, in a new epoch, and upgrades it to the game's current code. */
+  async restore(
+    world: RemoteWorld,
+    host: Host,
+    stored: StoredWorld,
+    nextSeq: number,
+    retry: Command[] = [],
+  ): Promise<void> {
+    const written = await this.pool.load(host, stored.records[0].bundle);
+    const current = await this.pool.load(host, (this.games.get(written.schema.id) ?? written).bundle);
+    const request = {
+      world: world.key,
+      bundle: current.bundle,
+      epoch: ++world.epoch,
+      nextSeq,
+      stored,
+      kept: world.id !== undefined,
+    };
+    await host.ask('restore', request, (running) => {
+      for (const warning of running.warnings) this.parts.log.warn(`${world.name}: ${warning}`);
+      world.resume(running, running.bundle === current.bundle ? current : written, retry);
+    });
+  }
+
+  /** If a host dies under the world, the verdict on that host decides what comes next. */
+  setAsideUnlessLost(world: RemoteWorld, host: Host, error: unknown): void {
+    if (error instanceof HostLost || world.host !== host || this.closing) return;
+    this.end(world, { cause: 'set-aside', reason: `The world could not be recovered: ${messageOf(error)}` });
+  }
+
+  private async recover(world: RemoteWorld, host: Host, retry: Command[] = []): Promise<void> {
+    try {
+      const { level, records, nextSeq, damaged } = await this.parts.store.query('tail', world.id as number);
+      if (!records.length)
+        throw new Error(damaged.length ? 'its journal has no good snapshot' : 'it had not yet started');
+      const last = records[records.length - 1].seq;
+      if (damaged.length) {
+        this.parts.log.warn(
+          `${world.name}: its journal is damaged at record ${damaged.join(', ')}. It recovers to its last good record, ${last}`,
+        );
+      }
+      await this.restore(world, host, { level, records, damaged: damaged.some((seq) => seq > last) }, nextSeq, retry);
+    } catch (error) {
+      this.setAsideUnlessLost(world, host, error);
+    }
+  }
+
+  private crashed(host: Host, death: Death): void {
+    const { clock, log, limits } = this.parts;
+    const worlds = [...host.worlds.values()];
+    const victims = worlds.map((world) => {
+      const count = clock.now() - world.crashes.at < CRASH_MEMORY_MS ? world.crashes.count + 1 : 1;
+      world.crashes = { count, at: clock.now() };
+      return { world, key: world.key, crashes: count, recovering: !world.isRunning && world.epoch > 0 };
+    });
+    for (const world of worlds) world.suspend();
+    if (this.closing || !worlds.length) return;
+    const what = { stuck: 'was stuck', memory: 'ran out of memory', died: `died (${death.detail})` }[death.cause];
+    log.error(`A host with ${worlds.length} ${worlds.length === 1 ? 'world' : 'worlds'} ${what}`);
+
+    const { ended, cleared, apart, retried } = verdictOn(victims, death, this.pool.isApart(host), limits);
+    for (const { world: victim, ending } of ended) this.end(victim.world, ending);
+    const bringBack = (world: RemoteWorld, pick: () => Host): void => {
+      if (world.id === undefined) {
+        this.end(world, { cause: 'killed', reason: `The game's process ${what}` });
+        return;
+      }
+      const retry = world === retried?.world ? host.inputsSince(world.key, world.journalledBatch) : [];
+      void this.recover(world, this.place(world, pick()), retry);
+    };
+    for (const { world } of cleared) bringBack(world, () => this.pool.pick());
+    for (const group of apart) {
+      let own: Host | undefined;
+      for (const { world } of group) bringBack(world, () => (own ??= this.pool.pickApart()));
+    }
+  }
+
+  private track(id: number | undefined, facts: GameFacts, epoch: number): RemoteWorld {
+    const world = new RemoteWorld(++this.lastKey, id, facts, epoch);
+    this.worlds.add(world);
+    world.once('ended', ({ cause, reason, detail }) => {
+      const { log } = this.parts;
+      this.worlds.delete(world);
+      this.pool.dismissIdle();
+      if (cause === 'finished' || cause === 'killed' || cause === 'empty') {
+        if (id !== undefined) log.info(`${world.name} ended: ${reason}`);
+        return;
+      }
+      const replay = id === undefined ? '' : `. To look into it: tickwell replay ${id}`;
+      log.error(`${world.name} ${cause === 'set-aside' ? 'is set aside' : 'stopped'}. ${reason}${replay}`, detail);
+    });
+    return world;
+  }
+
+  /** Ends a world that has no host to end it. */
+  private end(world: RemoteWorld, ending: Ending): void {
+    if (world.id !== undefined && !world.ending) this.storeEnding(world.id, ending);
+    world.finish(ending);
+  }
+
+  private storeEnding(id: number, { cause, reason }: Ending): void {
+    this.parts.store
+      .query('endWorld', id, { cause, reason })
+      .catch((error) => this.parts.log.error(`The end of world ${id} could not be stored: ${messageOf(error)}`));
+  }
+}

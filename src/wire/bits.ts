@@ -1,0 +1,201 @@
+/** Bytes that do not follow the wire format. */
+export class WireError extends Error {}
+
+const utf8Encoder = new TextEncoder();
+const utf8Decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const scratch = new DataView(new ArrayBuffer(8));
+
+/** The widest run of bits that is handled in one piece, so that shifts stay within 32 bits. */
+const PIECE = 24;
+
+function bitLength(value: number): number {
+  return value < 2 ** 32 ? 32 - Math.clz32(value) : 64 - Math.clz32(value / 2 ** 32);
+}
+
+/** Writes bits, most significant first, into a buffer that grows as needed. */
+export class BitWriter {
+  private buffer: Uint8Array;
+  private filled = 0;
+  private pending = 0;
+  private pendingBits = 0;
+
+  constructor(capacity = 256) {
+    this.buffer = new Uint8Array(capacity);
+  }
+
+  /** The count of whole bytes written. */
+  get length(): number {
+    return this.filled;
+  }
+
+  private reserve(bytes: number): void {
+    if (this.filled + bytes <= this.buffer.length) return;
+    const grown = new Uint8Array(Math.max(this.buffer.length * 2, this.filled + bytes));
+    grown.set(this.buffer);
+    this.buffer = grown;
+  }
+
+  bits(value: number, count: number): void {
+    if (count > PIECE) {
+      this.bits(Math.floor(value / 2 ** PIECE), count - PIECE);
+      this.bits(value % 2 ** PIECE, PIECE);
+      return;
+    }
+    this.reserve(4);
+    const pending = (this.pending << count) | value;
+    let bits = this.pendingBits + count;
+    while (bits >= 8) {
+      bits -= 8;
+      this.buffer[this.filled++] = pending >>> bits;
+    }
+    this.pending = pending & ((1 << bits) - 1);
+    this.pendingBits = bits;
+  }
+
+  flag(set: boolean): void {
+    this.bits(set ? 1 : 0, 1);
+  }
+
+  /** Exp-Golomb: small numbers are short. A higher `order` suits larger ones. */
+  uint(value: number, order = 0): void {
+    const shifted = value + (1 << order);
+    this.bits(shifted, 2 * bitLength(shifted) - order - 1);
+  }
+
+  int(value: number, order = 0): void {
+    this.uint(value > 0 ? 2 * value - 1 : -2 * value, order);
+  }
+
+  float(value: number): void {
+    scratch.setFloat64(0, value);
+    this.bits(scratch.getUint32(0), 32);
+    this.bits(scratch.getUint32(4), 32);
+  }
+
+  /** Pads with zeros to the end of the byte. */
+  align(): void {
+    if (this.pendingBits) this.bits(0, 8 - this.pendingBits);
+  }
+
+  /** Starts a new byte, and copies some bytes there. */
+  raw(source: Uint8Array, start = 0, end = source.length): void {
+    this.align();
+    this.reserve(end - start);
+    // A loop beats `set` on short runs, for which making the subarray costs more than the copy.
+    if (end - start > 64) {
+      this.buffer.set(source.subarray(start, end), this.filled);
+      this.filled += end - start;
+      return;
+    }
+    const { buffer } = this;
+    let filled = this.filled;
+    for (let i = start; i < end; i++) buffer[filled++] = source[i];
+    this.filled = filled;
+  }
+
+  /** A length, and then that many bytes. */
+  bytes(source: Uint8Array): void {
+    this.uint(source.length, 3);
+    this.raw(source);
+  }
+
+  text(text: string): void {
+    this.bytes(utf8Encoder.encode(text));
+  }
+
+  /** Empties the writer. What it returns is overwritten by the next write. */
+  borrow(): Uint8Array {
+    this.align();
+    const written = this.buffer.subarray(0, this.filled);
+    this.filled = 0;
+    return written;
+  }
+
+  /** Empties the writer, and returns a copy of what it held. */
+  take(): Uint8Array<ArrayBuffer> {
+    return this.borrow().slice();
+  }
+}
+
+export class BitReader {
+  /** The index of the next byte that has not been begun. */
+  offset = 0;
+  private pending = 0;
+  private pendingBits = 0;
+
+  constructor(readonly source: Uint8Array) {}
+
+  get done(): boolean {
+    return this.offset >= this.source.length;
+  }
+
+  bits(count: number): number {
+    if (count > PIECE) return this.bits(count - PIECE) * 2 ** PIECE + this.bits(PIECE);
+    let { pending, pendingBits } = this;
+    while (pendingBits < count) {
+      if (this.done) throw new WireError('The message is cut short');
+      pending = (pending << 8) | this.source[this.offset++];
+      pendingBits += 8;
+    }
+    this.pendingBits = pendingBits - count;
+    this.pending = pending & ((1 << this.pendingBits) - 1);
+    return pending >>> this.pendingBits;
+  }
+
+  flag(): boolean {
+    return this.bits(1) === 1;
+  }
+
+  uint(order = 0): number {
+    let width = order;
+    while (this.bits(1) === 0) if (++width > 52) throw new WireError('A number is too large');
+    const rest = this.bits(width);
+    return width < 30 ? (1 << width) - (1 << order) + rest : 2 ** width - (1 << order) + rest;
+  }
+
+  /** A count or an index, which must not be above `max`. */
+  atMost(max: number, order = 0): number {
+    const value = this.uint(order);
+    if (value > max) throw new WireError(`Found ${value} where the most allowed is ${max}`);
+    return value;
+  }
+
+  int(order = 0): number {
+    const folded = this.uint(order);
+    return folded % 2 ? (folded + 1) / 2 : 0 - folded / 2;
+  }
+
+  float(): number {
+    scratch.setUint32(0, this.bits(32));
+    scratch.setUint32(4, this.bits(32));
+    return scratch.getFloat64(0);
+  }
+
+  align(): void {
+    this.pending = 0;
+    this.pendingBits = 0;
+  }
+
+  /** Passes over what `BitWriter.bytes` wrote, and returns where the bytes start. They end at `offset`. */
+  skipBytes(): number {
+    const length = this.uint(3);
+    this.align();
+    if (length > this.source.length - this.offset) throw new WireError('The message is cut short');
+    this.offset += length;
+    return this.offset - length;
+  }
+
+  /** The result shares its memory with the source. */
+  bytes(): Uint8Array {
+    const start = this.skipBytes();
+    return this.source.subarray(start, this.offset);
+  }
+
+  text(): string {
+    return utf8Decoder.decode(this.bytes());
+  }
+
+  demandEnd(): void {
+    if (!this.done) throw new WireError('The message has bytes left over');
+  }
+}

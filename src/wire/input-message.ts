@@ -1,0 +1,59 @@
+import type { Payload } from '../game/values.js';
+import { BitReader, BitWriter, WireError } from './bits.js';
+import type { GameCodec } from './game-codec.js';
+
+/** The longest message that a client may send. */
+export const MAX_MESSAGE_BYTES = 64 * 1024;
+
+/** The first byte of a binary message from a client. */
+const INPUT = 1;
+const CONTROLS = 2;
+
+export interface InputAddress {
+  /** The number that the server gave this stay in a world, so that a late input cannot reach the next one. */
+  readonly seat: number;
+  readonly epoch: number;
+}
+
+/** A one-off input, or the controls for one tick. Each kind has ids of its own, which rise by one. */
+export type ClientInput =
+  | { readonly kind: 'input'; readonly id: number; readonly name: string; readonly payload: Payload }
+  | { readonly kind: 'controls'; readonly id: number; readonly payload: Payload | undefined };
+
+const out = new BitWriter();
+
+export function encodeInput(codec: GameCodec, to: InputAddress, input: ClientInput): Uint8Array<ArrayBuffer> {
+  out.bits(input.kind === 'input' ? INPUT : CONTROLS, 8);
+  out.uint(to.seat);
+  out.uint(to.epoch);
+  out.uint(input.id, 8);
+  if (input.kind === 'input') codec.inputs.write(out, input.name, input.payload);
+  else {
+    out.flag(input.payload !== undefined);
+    if (input.payload) codec.controls?.codec.write(out, input.payload);
+  }
+  return out.take();
+}
+
+/** Returns nothing for an input that was meant for another seat or epoch, and throws for a malformed one. */
+export function decodeInput(
+  codec: GameCodec | undefined,
+  bytes: Uint8Array,
+  isCurrent: (to: InputAddress) => boolean,
+): ClientInput | undefined {
+  const source = new BitReader(bytes);
+  const kind = source.bits(8);
+  if (kind !== INPUT && kind !== CONTROLS) throw new WireError(`${kind} is not a kind of message`);
+  const to = { seat: source.uint(), epoch: source.uint() };
+  if (!codec || !isCurrent(to)) return undefined;
+  const id = source.uint(8);
+  let input: ClientInput;
+  if (kind === INPUT) input = { kind: 'input', id, ...codec.inputs.read(source) };
+  else {
+    const { controls } = codec;
+    if (!controls) throw new WireError('The game has no controls');
+    input = { kind: 'controls', id, payload: source.flag() ? controls.check(controls.codec.read(source)) : undefined };
+  }
+  source.demandEnd();
+  return input;
+}

@@ -1,0 +1,85 @@
+import type { Schema } from '../game/schema.js';
+
+/** Raised when a client of an older version could no longer follow the server. */
+export const PROTOCOL_VERSION = 1;
+
+/** The WebSocket path of the SDK. */
+export const SDK_PATH = '/ws';
+
+export interface AccountInfo {
+  readonly id: number;
+  readonly name: string;
+  readonly guest: boolean;
+}
+
+export interface GameInfo {
+  readonly id: string;
+  readonly name: string;
+  readonly description: string;
+  readonly seats: number;
+  /** The path of the game's page on the server, if it has one. */
+  readonly page?: string;
+}
+
+export interface WorldInfo {
+  readonly id: number;
+  readonly game: string;
+  readonly players: number;
+  readonly spectators: number;
+  readonly seats: number;
+  readonly phase: string;
+  readonly open: boolean;
+  readonly options: Readonly<Record<string, unknown>>;
+  /** False while the server cannot write the world's journal. */
+  readonly durable: boolean;
+}
+
+export interface Identity {
+  readonly account: AccountInfo;
+  readonly token: string;
+}
+
+/** Each command of the SDK's channel: what it takes, and what it answers. */
+export interface Commands {
+  hello: [{ protocol: number; token?: string; unlessInUse?: boolean }, { account?: AccountInfo; inUse?: boolean }];
+  guest: [object, Identity];
+  signIn: [{ name: string; password: string }, Identity];
+  register: [{ name: string; password: string }, Identity];
+  games: [object, GameInfo[]];
+  worlds: [object, WorldInfo[]];
+  run: [{ game: string; options?: object }, WorldInfo];
+  kill: [{ world: number }, null];
+  join: [{ world: number; game?: string; spectate?: boolean; resume?: boolean; request?: unknown }, { seat: number }];
+  play: [{ game: string; options?: object; request?: unknown }, { seat: number }];
+  leave: [object, null];
+  ping: [object, null];
+}
+
+export interface Failure {
+  readonly code: string;
+  readonly message: string;
+}
+
+/** Sent before a seat's first frame, and again when its player, epoch or schema changes. */
+export interface SeatedNotice {
+  readonly type: 'seated';
+  readonly seat: number;
+  readonly world: number;
+  readonly epoch: number;
+  /** Absent for a spectator. */
+  readonly player?: number;
+  readonly schema: Schema;
+  readonly options: Readonly<Record<string, unknown>>;
+}
+
+/** The JSON messages that a server sends. */
+export type ServerMessage =
+  | { readonly type: 'reply'; readonly id: number; readonly result: unknown }
+  | { readonly type: 'failure'; readonly id: number; readonly failure: Failure }
+  | SeatedNotice
+  /** A one-off input was not passed to the world. */
+  | { readonly type: 'dropped'; readonly seat: number; readonly id: number; readonly reason: string }
+  | { readonly type: 'unseated'; readonly seat: number; readonly why: Failure };
+
+/** WebSocket close codes. After any but `refused`, a client may come back. */
+export const Close = { normal: 1000, restarting: 1012, refused: 1008, tooSlow: 4000, broken: 4001 } as const;

@@ -1,0 +1,7 @@
+/** Where the server's parts say what happens. A message may hold users' text, so whoever prints it makes it safe. */
+export interface Log {
+  info(message: string): void;
+  warn(message: string): void;
+  /** `detail` may have many lines: a stack, say. */
+  error(message: string, detail?: string): void;
+}

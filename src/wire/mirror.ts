@@ -1,0 +1,213 @@
+import type { Payload } from '../game/values.js';
+import { BitReader, WireError } from './bits.js';
+import { Flag } from './client-frame.js';
+import type { GameCodec } from './game-codec.js';
+import type { Copy, Part } from './part.js';
+import { readId } from './value-codec.js';
+
+export type RowValues = Payload & { readonly id: number };
+
+export interface MirrorRow {
+  readonly table: MirrorTable;
+  /** One object for as long as the row is seen, whichever cells it passes through. */
+  readonly values: RowValues;
+  /** For each part, how many of the client's cells hold it. */
+  readonly copies: number[];
+  /** The row's place in its table's `list`, or -1 while it is not shown. */
+  place: number;
+  destroyed: boolean;
+}
+
+export interface MirrorTable {
+  readonly name: string;
+  readonly parts: readonly Part[];
+  readonly rows: Map<number, MirrorRow>;
+  readonly list: RowValues[];
+}
+
+interface Entry extends Copy {
+  readonly row: MirrorRow;
+}
+
+interface Cell {
+  deltas: number;
+  /** For each part, its rows in slot order. */
+  readonly slots: Entry[][];
+}
+
+export interface DecodedFrame {
+  readonly fresh: boolean;
+  readonly added: MirrorRow[];
+  readonly removed: MirrorRow[];
+  /** Rows whose fields were written. A row may be here twice, and among the added or removed too. */
+  readonly changed: MirrorRow[];
+  readonly events: { name: string; payload: Payload }[];
+  readonly rejections: Map<number, string>;
+  lastInput: number | undefined;
+  lastControls: number | undefined;
+}
+
+/** A client's copy of its view, which it keeps up by decoding frames. */
+export class Mirror {
+  readonly tables: readonly MirrorTable[];
+  epoch = 0;
+  tick = 0;
+  time = 0;
+  private cells: Cell[] = [];
+  /** Rows that gained or lost a copy in this frame. One that only crossed between cells is neither added nor removed. */
+  private readonly unsettled = new Set<MirrorRow>();
+
+  constructor(private readonly codec: GameCodec) {
+    this.tables = codec.schema.tables.map(({ name }, index) => ({
+      name,
+      parts: codec.parts.filter((part) => part.table === index),
+      rows: new Map(),
+      list: [],
+    }));
+  }
+
+  apply(bytes: Uint8Array): DecodedFrame {
+    const source = new BitReader(bytes);
+    const flags = source.bits(8);
+    const frame: DecodedFrame = {
+      fresh: (flags & Flag.fresh) !== 0,
+      added: [],
+      removed: [],
+      changed: [],
+      events: [],
+      rejections: new Map(),
+      lastInput: undefined,
+      lastControls: undefined,
+    };
+    this.readClock(source, flags);
+    if (frame.fresh) this.keepCells(() => false);
+    if (flags & Flag.view) this.keepCells(() => source.flag());
+    const gained = flags & Flag.view ? source.uint() : 0;
+    if (flags & Flag.inputs) {
+      frame.lastInput = source.uint(8);
+      for (let left = source.uint(); left > 0; left--) frame.rejections.set(source.uint(8), source.text());
+    }
+    if (flags & Flag.controls) frame.lastControls = source.uint(8);
+    const eventCount = flags & Flag.events ? source.uint() : 0;
+    const changedCells = this.cells.filter(() => source.flag());
+    source.align();
+    for (const cell of changedCells) this.readDelta(source, cell, frame);
+    for (let i = 0; i < gained; i++) this.cells.push(this.readFull(source, frame));
+    for (let i = 0; i < eventCount; i++) {
+      frame.events.push(this.codec.events.read(source));
+      source.align();
+    }
+    source.demandEnd();
+    this.settle(frame);
+    return frame;
+  }
+
+  private readClock(source: BitReader, flags: number): void {
+    const epoch = source.uint();
+    if (epoch !== this.epoch && !(flags & Flag.fresh)) throw new WireError('A new epoch must start with a fresh frame');
+    this.epoch = epoch;
+    this.tick = flags & Flag.clock ? source.uint(8) : this.tick + 1;
+    this.time = flags & Flag.clock ? source.float() : this.time + (this.codec.schema.tickMs ?? 0);
+  }
+
+  private keepCells(keep: () => boolean): void {
+    this.cells = this.cells.filter((cell) => {
+      if (keep()) return true;
+      cell.slots.forEach((entries, part) => {
+        for (const { row } of entries) this.count(row, part, -1);
+      });
+      return false;
+    });
+  }
+
+  private count(row: MirrorRow, part: number, change: number): void {
+    row.copies[part] += change;
+    this.unsettled.add(row);
+  }
+
+  private readFull(source: BitReader, frame: DecodedFrame): Cell {
+    const cell: Cell = { deltas: 0, slots: this.codec.parts.map(() => []) };
+    for (let part = this.nextPart(source); part; part = this.nextPart(source, part)) {
+      this.readAdded(source, cell, part, frame);
+    }
+    return cell;
+  }
+
+  private readDelta(source: BitReader, cell: Cell, frame: DecodedFrame): void {
+    cell.deltas++;
+    for (let part = this.nextPart(source); part; part = this.nextPart(source, part)) {
+      const entries = cell.slots[part.index];
+      let slot = -1;
+      for (let left = source.uint(); left > 0; left--) {
+        slot += 1 + source.atMost(entries.length - slot - 2);
+        part.readChange(source, entries[slot], cell.deltas);
+        part.show(entries[slot], entries[slot].row.values);
+        frame.changed.push(entries[slot].row);
+      }
+      slot = entries.length;
+      for (let left = source.uint(); left > 0; left--) {
+        slot -= 1 + source.atMost(slot - 1, 2);
+        const { row } = entries[slot];
+        if (source.flag()) row.destroyed = true;
+        this.count(row, part.index, -1);
+        entries[slot] = entries[entries.length - 1];
+        entries.pop();
+      }
+      this.readAdded(source, cell, part, frame);
+    }
+  }
+
+  /** The next part that a cell's data mentions. After the last, it passes over the padding. */
+  private nextPart(source: BitReader, previous?: Part): Part | undefined {
+    const { parts } = this.codec;
+    const after = previous?.index ?? -1;
+    const gap = source.atMost(parts.length - 1 - after);
+    if (gap) return parts[after + gap];
+    source.align();
+    return undefined;
+  }
+
+  private readAdded(source: BitReader, cell: Cell, part: Part, frame: DecodedFrame): void {
+    const table = this.tables[part.table];
+    for (let left = source.uint(); left > 0; left--) {
+      const id = readId(source);
+      let row = table.rows.get(id);
+      if (!row) {
+        row = { table, values: { id }, copies: this.codec.parts.map(() => 0), place: -1, destroyed: false };
+        table.rows.set(id, row);
+      }
+      const { held, steps, changedIn } = part.readWhole(source, cell.deltas);
+      const entry = { held, steps, changedIn, row };
+      cell.slots[part.index].push(entry);
+      part.show(entry, row.values);
+      this.count(row, part.index, 1);
+      frame.changed.push(row);
+    }
+  }
+
+  private settle(frame: DecodedFrame): void {
+    for (const row of this.unsettled) {
+      const { parts, rows, list } = row.table;
+      if (row.copies[parts[0].index] > 0) {
+        if (row.place < 0) {
+          row.place = list.push(row.values) - 1;
+          frame.added.push(row);
+        } else frame.changed.push(row);
+        for (const part of parts) {
+          if (!row.copies[part.index]) for (const { name } of part.fields) delete row.values[name];
+        }
+        continue;
+      }
+      if (row.place >= 0) {
+        const last = list[list.length - 1];
+        (rows.get(last.id) as MirrorRow).place = row.place;
+        list[row.place] = last;
+        list.pop();
+        row.place = -1;
+        frame.removed.push(row);
+      }
+      if (row.copies.every((count) => count === 0)) rows.delete(row.values.id);
+    }
+    this.unsettled.clear();
+  }
+}
