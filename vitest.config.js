@@ -1,0 +1,21 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vitest/config';
+
+const source = (path) => fileURLToPath(new URL(`src/${path}/index.ts`, import.meta.url));
+
+export default defineConfig({
+  resolve: {
+    alias: [
+      { find: /^tickwell$/, replacement: source('game') },
+      { find: /^tickwell\/(client|server)$/, replacement: source('$1') },
+    ],
+  },
+  test: {
+    include: ['{src,games,test}/**/*.test.ts'],
+    // These only end a test that hangs. No test measures speed.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    expect: { requireAssertions: true },
+    maxWorkers: 2,
+  },
+});
