@@ -80,7 +80,7 @@ export type Given<F extends Fields> = Omit<Values<F>, OmittableKeys<F>> & Partia
 /** The arguments that carry a payload: none is needed when every field may be left out. */
 export type PayloadArguments<F extends Fields> = keyof F extends never
   ? [payload?: Record<string, never>]
-  : keyof F extends OmittableKeys<F>
+  : keyof F extends OmittableKeys<F> | (string extends keyof F ? string : never)
     ? [payload?: Given<F>]
     : [payload: Given<F>];
 
