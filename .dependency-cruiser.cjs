@@ -2,13 +2,15 @@
 const below = {
   game: [],
   wire: ['game'],
-  client: ['game', 'wire'],
+  link: ['game', 'wire'],
+  'link-node': ['wire', 'link'],
+  client: ['game', 'wire', 'link', 'link-node'],
   host: ['game', 'wire'],
   store: [],
   supervisor: ['game', 'wire', 'host', 'store'],
   lobby: ['game', 'wire', 'host', 'store', 'supervisor'],
-  gateway: ['game', 'wire', 'host', 'supervisor', 'lobby'],
-  server: ['game', 'wire', 'host', 'store', 'supervisor', 'lobby', 'gateway'],
+  gateway: ['game', 'wire', 'link', 'link-node', 'host', 'supervisor', 'lobby'],
+  server: ['game', 'wire', 'link-node', 'host', 'store', 'supervisor', 'lobby', 'gateway'],
   cli: ['game', 'wire', 'client', 'host', 'store', 'supervisor', 'server'],
 };
 
@@ -26,7 +28,12 @@ module.exports = {
       ),
     ),
     rule('known-folders', { path: '^src/', pathNot: `^src/(${Object.keys(below).join('|')})/` }, {}),
-    rule('safe-in-a-browser', { path: '^(src/(game|wire|client)|web)/' }, { dependencyTypes: ['core'] }),
+    rule('safe-in-a-browser', { path: '^(src/(game|wire|link|client)|web)/' }, { dependencyTypes: ['core'] }),
+    rule(
+      'node-only-in-node',
+      { path: '^src/client/', pathNot: 'node\\.ts$' },
+      { path: '^src/(link-node/|client/node)' },
+    ),
     rule('engine-knows-no-game', { path: '^src/' }, { path: '^(games|web|test)/' }),
     rule(
       'public-api-only',

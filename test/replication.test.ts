@@ -40,7 +40,7 @@ async function randomWorld({ globals, tables, region, hasViews }, seed) {
   const velocities = new Map();
   const serverViews = new Map();
   const emitted = [];
-  let world;
+  let world: unknown;
 
   const isAmong = (player, audience, owner) =>
     [audience]

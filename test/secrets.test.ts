@@ -56,7 +56,7 @@ async function observe(secret: number, tickMs: number | undefined) {
   const run = await hosted(spies(secret, tickMs));
   const [red, blue, spectator] = [run.join(), run.join(), run.client(0)];
   const text = run.link(blue.player);
-  let late;
+  let late = spectator;
   for (let round = 0; round < 12; round++) {
     for (let i = 0; i < secret; i++) red.send('covert');
     blue.send('open');

@@ -20,8 +20,8 @@ export const arena = defineGame({
       x: t.x(0.25),
       y: t.y(0.25),
       radius: t.radius(0.25),
-      targetX: t.optional(t.int()).visibleTo('nobody'),
-      targetY: t.optional(t.int()).visibleTo('nobody'),
+      targetX: t.optional(t.int()).visibleTo('owner'),
+      targetY: t.optional(t.int()).visibleTo('owner'),
     }),
     foods: t.table({ x: t.x(0.25), y: t.y(0.25) }),
   },
@@ -30,7 +30,7 @@ export const arena = defineGame({
   events: { eaten: { by: t.player(), name: t.string(32) } },
 });
 
-/** Moves a player's cell by one tick. */
+/** Moves a player's cell by one tick. The server runs it, and so does the page, ahead of the server. */
 export function step(world: World<typeof arena>, player: Player, target: { x: number; y: number } | undefined): void {
   for (const cell of world.tables.cells.ownedBy(player)) {
     cell.targetX = target?.x ?? cell.targetX;

@@ -3,7 +3,7 @@ import { consoleLog } from '../server/console-log.js';
 import { VERSION } from '../server/package.js';
 import { checkSettings, DEFAULTS } from '../server/settings.js';
 import { systemClock } from '../wire/clock.js';
-import { commaList, GAMES_HELP, wholeNumber } from './arguments.js';
+import { commaList, GAMES_HELP, share, wholeNumber } from './arguments.js';
 
 const flagOf = (key: string): string => `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
@@ -55,6 +55,11 @@ export function addServeCommand(program: Command): void {
     .option('--demo', 'add the accounts mario, luigi and michelangelo, and turn --open-kill on')
     .option('--open-kill', 'let all who may run a game kill any world')
     .option('--no-bare-ids', 'bind UDP addresses only by token, never by session id')
+    .option('--no-webrtc', 'keep browsers on WebSocket')
+    .option('--webrtc-port <port>', 'the UDP port of WebRTC (default: the number of --http-port)', wholeNumber)
+    .option('--public-address <ip>', 'where clients reach the UDP ports, behind NAT or a proxy')
+    .option('--lag <ms>', 'simulate this much more round trip', wholeNumber)
+    .option('--loss <p>', 'simulate this much packet loss each way: 10%, 10 or 0.1', share)
     .option('--hosts <count>', 'how many processes run worlds', wholeNumber, DEFAULTS.hosts)
     .option('--host-memory-mb <mb>', 'the most memory that each may hold', wholeNumber, DEFAULTS.hostMemoryMb)
     .option('--stuck-ms <ms>', 'how long one step of a world may take', wholeNumber, DEFAULTS.stuckMs)

@@ -1,20 +1,17 @@
+import { blendValue, isSmooth } from '../game/blend-value.js';
+import type { FieldSpec } from '../game/field.js';
 import type { TableSchema } from '../game/schema.js';
 import type { RowValues } from '../wire/mirror.js';
 
-const TURN = 2 * Math.PI;
-
-/** Knows which fields of a table change smoothly, and mixes two states of a row. */
+/** Mixes two states of one table's rows. */
 export class Blender {
-  private readonly smooth: { name: string; angle: boolean }[] = [];
-  readonly axes: string[] = [];
+  readonly axes: string[];
+  private readonly smooth: [name: string, spec: FieldSpec][];
 
   constructor(table: TableSchema) {
-    for (const [name, field] of Object.entries(table.fields)) {
-      const spec = field.kind === 'optional' ? field.of : field;
-      if (spec.kind === 'angle' || (spec.kind === 'number' && !spec.integer))
-        this.smooth.push({ name, angle: spec.kind === 'angle' });
-      if (field.role === 'x' || field.role === 'y') this.axes.push(name);
-    }
+    const fields = Object.entries(table.fields);
+    this.smooth = fields.filter(([, spec]) => isSmooth(spec));
+    this.axes = fields.filter(([, { role }]) => role === 'x' || role === 'y').map(([name]) => name);
   }
 
   distance(from: RowValues, to: RowValues): number {
@@ -24,13 +21,8 @@ export class Blender {
   /** Fields that do not change smoothly are those of `rest`. */
   blend(from: RowValues, to: RowValues, share: number, rest = from): RowValues {
     const row = { ...rest };
-    for (const { name, angle } of this.smooth) {
-      const start = from[name];
-      const end = to[name];
-      if (typeof start !== 'number' || typeof end !== 'number') continue;
-      const change = end - start;
-      row[name] = start + (angle ? change - TURN * Math.round(change / TURN) : change) * share;
-    }
+    for (const [name, spec] of this.smooth)
+      if (from[name] !== undefined) row[name] = blendValue(spec, from[name], to[name], share);
     return row;
   }
 }

@@ -1,9 +1,19 @@
+import { Duplex } from '../link/duplex.js';
+import type { Message } from '../link/inbox.js';
+import type { LinkMaker } from '../link/link-maker.js';
 import { type Clock, every } from '../wire/clock.js';
 import { Close, type Commands, type ServerMessage } from '../wire/lobby-messages.js';
 import { TickwellError } from './error.js';
-import type { Message, OpenPipe, Pipe } from './socket.js';
+import type { Stats } from './session.js';
+import type { OpenPipe } from './socket.js';
 
 export type Notice = Exclude<ServerMessage, { type: 'reply' | 'failure' }>;
+
+export interface ConnectionParts {
+  readonly openPipe: OpenPipe;
+  readonly clock: Clock;
+  readonly links?: LinkMaker;
+}
 
 export interface ConnectionListener {
   notice(notice: Notice): void;
@@ -14,45 +24,113 @@ export interface ConnectionListener {
 
 /** The server is pinged after one such period of silence, and given up after two more. */
 const SILENCE_CHECK_MS = 2000;
+/** The pause before a link is tried again. It doubles each time. */
+const LINK_RETRY_MS = 5000;
+const MAX_MESSAGE_BYTES = 2 ** 28;
+/** Once the socket has broken, how long the link has to show that the server is still there. */
+const LINK_GRACE_MS = 1000;
 
-/** One connection to a server: commands and their replies, and a watch on whether it is still alive. */
+/** One connection to a server: commands and their replies, the move to a link, and a watch on whether it is alive. */
 export class Connection {
   private readonly askers = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
-  private pipe: Pipe | undefined;
+  private duplex!: Duplex;
+  private isClosed = false;
   private lastId = 0;
   /** Checks are counted rather than time, since a hidden tab runs its timers seldom. */
   private silentChecks = 0;
   private stopChecking: (() => void) | undefined;
+  private linkTries = 0;
+  private cancelLinkRetry: (() => void) | undefined;
+  private roundTripMs = 0;
+  private pingedAt = -Infinity;
 
-  static async open(openPipe: OpenPipe, clock: Clock, listener: ConnectionListener): Promise<Connection> {
-    const connection = new Connection(listener);
-    connection.pipe = await openPipe({
+  static async open(parts: ConnectionParts, listener: ConnectionListener): Promise<Connection> {
+    const connection = new Connection(parts, listener);
+    const pipe = await parts.openPipe({
+      message: (message) => connection.duplex.fromSocket(message),
+      closed(code, reason) {
+        connection.duplex.socketClosed(code, reason);
+        connection.duplex.link?.demandAnswerWithin(LINK_GRACE_MS);
+      },
+    });
+    connection.duplex = new Duplex({ ...pipe, backlog: () => 0 }, parts.clock, {
       message: (message) => connection.receive(message),
       closed: (code, reason) => connection.lose(reason || 'The connection was lost', code === Close.refused),
+      linkLost: () => connection.retryLink(),
     });
-    connection.stopChecking = every(clock, SILENCE_CHECK_MS, () => connection.check());
+    connection.stopChecking = every(parts.clock, SILENCE_CHECK_MS, () => connection.check());
     return connection;
   }
 
-  private constructor(private readonly listener: ConnectionListener) {}
+  private constructor(
+    private readonly parts: ConnectionParts,
+    private readonly listener: ConnectionListener,
+  ) {}
+
+  /** A link measures its own round trip. On the socket, a ping does, for as long as someone looks. */
+  get stats(): Stats {
+    const { link, usesLink, bytesSent, bytesReceived } = this.duplex;
+    const path = usesLink ? link?.outbox.path : undefined;
+    if (!path && this.parts.clock.now() - this.pingedAt > 1000) this.ping();
+    return {
+      link: (path && this.parts.links?.kind) ?? 'websocket',
+      roundTripMs: path?.roundTripMs ?? this.roundTripMs,
+      loss: path?.loss ?? 0,
+      bytesSent,
+      bytesReceived,
+    };
+  }
 
   ask<Name extends keyof Commands>(command: Name, args: Commands[Name][0]): Promise<Commands[Name][1]> {
     return new Promise((resolve, reject) => {
-      if (!this.pipe) throw new TickwellError('disconnected', 'The connection was lost');
+      if (this.isClosed) throw new TickwellError('disconnected', 'The connection was lost');
       const id = ++this.lastId;
-      this.pipe.send(JSON.stringify({ id, command, ...args }));
-      this.askers.set(id, { resolve: resolve as (result: unknown) => void, reject });
+      const askedAt = this.parts.clock.now();
+      this.duplex.send(JSON.stringify({ id, command, ...args }));
+      const take = (result: unknown): void => {
+        const sample = this.parts.clock.now() - askedAt;
+        if (command === 'hello') this.roundTripMs = sample;
+        else if (command === 'ping') this.roundTripMs += (sample - this.roundTripMs) / 4;
+        resolve(result as Commands[Name][1]);
+      };
+      this.askers.set(id, { resolve: take, reject });
     });
   }
 
-  send(message: Uint8Array<ArrayBuffer>): void {
-    this.pipe?.send(message);
+  send(message: Uint8Array): void {
+    this.duplex.send(message);
+  }
+
+  /** Starts the move to a link, if it has not been started. A session that is in no world has no use for one. */
+  wantLink(): void {
+    if (!this.linkTries) void this.tryLink();
+  }
+
+  private async tryLink(): Promise<void> {
+    const { links, clock } = this.parts;
+    this.linkTries++;
+    if (!links) return;
+    try {
+      const settings = { clock, eager: true, maxMessageBytes: MAX_MESSAGE_BYTES };
+      this.duplex.adopt(await links.make((command, args) => this.ask(command, args), settings));
+    } catch (error) {
+      // Play goes on over the socket.
+      if ((error as TickwellError).code !== 'no-link') this.retryLink();
+    }
+  }
+
+  private retryLink(): void {
+    if (this.isClosed) return;
+    this.cancelLinkRetry = this.parts.clock.after(LINK_RETRY_MS * 2 ** Math.min(6, this.linkTries - 1), () =>
+      this.tryLink(),
+    );
   }
 
   close(code: number = Close.normal, reason = 'The session was closed'): void {
-    this.pipe?.close(code);
-    this.pipe = undefined;
+    this.isClosed = true;
+    this.duplex.close(code, reason);
     this.stopChecking?.();
+    this.cancelLinkRetry?.();
     for (const { reject } of this.askers.values()) reject(new TickwellError('disconnected', reason));
     this.askers.clear();
   }
@@ -62,8 +140,14 @@ export class Connection {
     this.listener.lost(reason, final);
   }
 
+  private ping(): void {
+    this.pingedAt = this.parts.clock.now();
+    this.ask('ping', {}).catch(() => {});
+  }
+
   private check(): void {
-    if (++this.silentChecks === 2) this.ask('ping', {}).catch(() => {});
+    this.silentChecks = this.duplex.usesLink ? 0 : this.silentChecks + 1;
+    if (this.silentChecks === 2) this.ping();
     else if (this.silentChecks > 3) this.lose('The server has stopped answering');
   }
 

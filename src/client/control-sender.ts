@@ -1,17 +1,15 @@
 import type { Payload } from '../game/values.js';
 import type { Clock } from '../wire/clock.js';
-import type { ClientInput } from '../wire/input-message.js';
 
 /** Sends a seat's newest controls, at most once a tick. The first after a pause leave at once. */
 export class ControlSender {
-  private lastId = 0;
   private newest: Payload | undefined;
   private due = -Infinity;
   private cancel: (() => void) | undefined;
 
   constructor(
     private readonly clock: Clock,
-    private readonly transmit: (input: ClientInput) => void,
+    private readonly transmit: (controls: Payload | undefined) => void,
   ) {}
 
   set(controls: Payload, tickMs: number): void {
@@ -22,7 +20,7 @@ export class ControlSender {
       this.stop();
       // Counting from when they were due keeps a steady caller at one a tick, however late timers fire.
       this.due = (this.clock.now() - this.due < tickMs ? this.due : this.clock.now()) + tickMs;
-      this.transmit({ kind: 'controls', id: ++this.lastId, payload });
+      this.transmit(payload);
     };
     if (now >= this.due) send();
     else this.cancel ??= this.clock.after(this.due - now, send);

@@ -12,6 +12,8 @@ import { ControlSender } from './control-sender.js';
 import { InputSender } from './input-sender.js';
 import { Listeners } from './listeners.js';
 import { Playhead } from './playhead.js';
+import { PredictedWorld, type StepRule } from './predicted-world.js';
+import { Predictor } from './predictor.js';
 import type { SeatStatus } from './seat.js';
 import { Timeline } from './timeline.js';
 
@@ -20,6 +22,7 @@ export interface SeatHome {
   readonly clock: Clock;
   transmit(message: Uint8Array<ArrayBuffer>): void;
   leave(): Promise<void>;
+  roundTripMs(): number;
 }
 
 type Stop = () => void;
@@ -41,6 +44,10 @@ export class LiveSeat {
   private mirror: Mirror;
   private playhead: Playhead;
   private timeline: Timeline | undefined;
+  private drawnTime = 0;
+  private lastControls = 0;
+  private stepRule: StepRule | undefined;
+  private predictor: Predictor | undefined;
   /** Given by the server, and taken up with the next frame. */
   private next: SeatedNotice | undefined;
   /** Listeners' calls that wait until whoever asked for the seat has had the chance to listen. */
@@ -56,7 +63,7 @@ export class LiveSeat {
     this.codec = GameCodec.of(notice.schema);
     this.mirror = new Mirror(this.codec);
     this.playhead = new Playhead(notice.schema.tickMs ?? 0);
-    this.controls = new ControlSender(home.clock, (input) => this.transmit(input));
+    this.controls = new ControlSender(home.clock, (payload) => this.sendControls(payload));
     this.closed = new Promise((resolve) => {
       this.settleClosed = resolve;
     });
@@ -89,16 +96,22 @@ export class LiveSeat {
     return this.mirror.time;
   }
 
+  get serverTime(): number {
+    return this.playhead.newestTime(this.home.clock.now()) + this.home.roundTripMs() / 2;
+  }
+
+  get delayMs(): number {
+    return this.playhead.delayMs;
+  }
+
   get state(): Payload {
     return this.named(this.mirror.tables.map(({ list }) => list));
   }
 
   get mine(): Payload {
-    const { tables } = this.schema;
-    const own = this.mirror.tables.map(({ list }, index) => {
-      const owner = Object.keys(tables[index].fields).find((name) => tables[index].fields[name].role === 'owner');
-      return owner && this.player ? list.filter((row) => row[owner] === this.player) : [];
-    });
+    const own = this.mirror.tables.map(({ list, owner }) =>
+      owner && this.player ? list.filter((row) => row[owner] === this.player) : [],
+    );
     const { [GLOBALS]: _globals, ...rest } = this.named(own);
     return rest;
   }
@@ -119,7 +132,13 @@ export class LiveSeat {
   interpolated(): Payload {
     if (!this.schema.tickMs) return this.state;
     this.timeline ??= new Timeline(this.mirror, this.schema);
-    return this.named(this.timeline.at(this.playhead.drawnTime(this.home.clock.now())).tables);
+    const { time, tables } = this.timeline.at(this.playhead.drawnTime(this.home.clock.now()));
+    this.drawnTime = time;
+    this.predictor?.drawn().forEach((own, index) => {
+      const { owner } = this.mirror.tables[index];
+      if (owner) tables[index] = [...tables[index].filter((row) => row[owner] !== this.player), ...own];
+    });
+    return this.named(tables);
   }
 
   send(name: string, payload?: unknown): Promise<InputResult> {
@@ -137,7 +156,39 @@ export class LiveSeat {
     const type = this.codec.controls;
     if (!type) throw new TypeError('The game has no controls');
     const checked = type.codec.round(type.check(controls));
-    if (this.status === 'playing') this.controls.set(checked, this.schema.tickMs as number);
+    if (this.predictor) this.predictor.set(checked);
+    else if (this.status === 'playing') this.controls.set(checked, this.schema.tickMs as number);
+  }
+
+  predict(step: StepRule): Stop {
+    if (!this.codec.controls) throw new TypeError('The game has no controls, and so no step to predict with');
+    const use = (rule: StepRule | undefined): void => {
+      this.stepRule = rule;
+      this.stopControls();
+      this.startPredicting();
+    };
+    use(step);
+    return () => void (this.stepRule === step && use(undefined));
+  }
+
+  private startPredicting(): void {
+    const { stepRule, player, schema, mirror } = this;
+    if (!stepRule || !player || !schema.controls || this.status !== 'playing') return;
+    const world = new PredictedWorld(schema, mirror, player, this);
+    this.predictor = new Predictor(stepRule, world, schema, mirror.tick, this.home.clock, (payload) =>
+      this.sendControls(payload),
+    );
+  }
+
+  private stopControls(): void {
+    this.controls.stop();
+    this.predictor?.stop();
+    this.predictor = undefined;
+  }
+
+  private sendControls(payload: Payload | undefined): number {
+    this.transmit({ kind: 'controls', id: ++this.lastControls, payload, predicted: this.predictor !== undefined });
+    return this.lastControls;
   }
 
   leave(): Promise<void> {
@@ -159,13 +210,13 @@ export class LiveSeat {
 
   interrupt(): void {
     this.inputs.abandonAll(INTERRUPTED);
-    this.controls.stop();
+    this.stopControls();
     this.setStatus('reconnecting');
   }
 
   close(why: Failure): void {
     this.inputs.abandonAll(why.message);
-    this.controls.stop();
+    this.stopControls();
     this.setStatus('closed');
     this.settleClosed(why);
     this.settleReady();
@@ -183,7 +234,9 @@ export class LiveSeat {
     this.timeline?.record(frame);
     this.playhead.arrived(this.mirror.time, this.home.clock.now());
     this.inputs.acknowledge(frame);
+    this.predictor?.reconcile(frame, this.mirror.tick);
     if (next) this.setStatus(next.player ? 'playing' : 'spectating');
+    if (!this.predictor) this.startPredicting();
     if (before !== this.mirror) {
       this.tell('schema', this.schema);
       for (const { rows } of before.tables) for (const row of rows.values()) if (row.place >= 0) this.tellRemoved(row);
@@ -201,7 +254,7 @@ export class LiveSeat {
     this.hasState = true;
     this.playhead = new Playhead(notice.schema.tickMs ?? 0);
     this.inputs.abandonAll(INTERRUPTED);
-    this.controls.stop();
+    this.stopControls();
     this.settleReady();
     if (!this.held) return;
     this.home.clock.after(0, () => {
@@ -234,7 +287,10 @@ export class LiveSeat {
   }
 
   private transmit(input: ClientInput): void {
-    const message = encodeInput(this.codec, this.notice, input);
+    const message = encodeInput(this.codec, this.notice, {
+      ...input,
+      drawnTime: this.timeline ? this.drawnTime : this.time,
+    });
     if (message.length > MAX_MESSAGE_BYTES)
       throw new RangeError(`An input may take at most ${MAX_MESSAGE_BYTES} bytes`);
     this.home.transmit(message);

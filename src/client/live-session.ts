@@ -1,4 +1,3 @@
-import type { Clock } from '../wire/clock.js';
 import {
   type AccountInfo,
   type Commands,
@@ -8,17 +7,14 @@ import {
   PROTOCOL_VERSION,
   type WorldInfo,
 } from '../wire/lobby-messages.js';
-import { Connection, type Notice } from './connection.js';
+import { Connection, type ConnectionParts, type Notice } from './connection.js';
 import { TickwellError } from './error.js';
 import type { KeptIdentity } from './identity.js';
 import { Listeners } from './listeners.js';
 import { LiveSeat } from './live-seat.js';
-import type { SessionStatus } from './session.js';
-import type { OpenPipe } from './socket.js';
+import type { SessionStatus, Stats } from './session.js';
 
-export interface SessionParts {
-  readonly openPipe: OpenPipe;
-  readonly clock: Clock;
+export interface SessionParts extends ConnectionParts {
   readonly identity?: KeptIdentity;
   readonly token?: string;
   /** How long to keep trying after the connection is lost. */
@@ -70,8 +66,12 @@ export class LiveSession {
 
   private constructor(private readonly parts: SessionParts) {}
 
+  get stats(): Stats {
+    return this.connection.stats;
+  }
+
   private async dial(identity: { token?: string; unlessInUse?: boolean }): Promise<void> {
-    const connection = await Connection.open(this.parts.openPipe, this.parts.clock, {
+    const connection = await Connection.open(this.parts, {
       notice: (notice) => this.notice(notice),
       binary: (message) => this.seat?.receive(message),
       lost: (reason, final) => this.lost(reason, final),
@@ -173,9 +173,11 @@ export class LiveSession {
           clock,
           transmit: (message) => this.connection.send(message),
           leave: () => this.leave(),
+          roundTripMs: () => this.stats.roundTripMs,
         });
       }
       this.seatNumber = notice.seat;
+      this.connection.wantLink();
     }
   }
 

@@ -2,6 +2,7 @@ import type { Definition, FieldsOf, NamesOf, PayloadOf } from '../game/definitio
 import type { Given, PayloadArguments, Player, Values } from '../game/field.js';
 import type { Schema } from '../game/schema.js';
 import type { InputResult, OwnRows, SeenRow, SeenTables, StateOf } from '../game/view.js';
+import type { WorldOf } from '../game/world.js';
 import type { Failure } from '../wire/lobby-messages.js';
 
 export type SeatStatus = 'playing' | 'spectating' | 'reconnecting' | 'closed';
@@ -23,6 +24,10 @@ export interface SeatOf<D extends Definition> {
   /** Of the newest frame. Without `tickMs`, the tick stays 0. */
   readonly tick: number;
   readonly time: number;
+  /** The world's time on the server at this moment, as well as the client can tell. */
+  readonly serverTime: number;
+  /** How far `interpolated` stays behind the newest frame. It grows and shrinks with the jitter. */
+  readonly delayMs: number;
   /** The newest state. Its lists and rows are changed in place, and a row is one object for as long as it is seen. */
   readonly state: StateOf<D>;
   /** The rows of `state` that this player owns. */
@@ -37,6 +42,13 @@ export interface SeatOf<D extends Definition> {
   ): Promise<InputResult>;
   /** Gives the controls for the next tick. Call it as often as you like: the newest are sent, once a tick. */
   control(controls: Given<FieldsOf<D, 'controls'>>): void;
+  /**
+   * Runs the game's own `step` ahead of the server, so that `interpolated` shows the player's rows, and those that the
+   * step adds for them, reacting at once. Returns a function that stops it.
+   */
+  predict(
+    step: (world: WorldOf<D>, player: Player, controls: Values<FieldsOf<D, 'controls'>> | undefined) => unknown,
+  ): Stop;
   leave(): Promise<void>;
   onEvent<N extends NamesOf<D, 'events'>>(
     name: N,

@@ -5,6 +5,18 @@ import type { SeatOf } from './seat.js';
 
 export type SessionStatus = 'connected' | 'reconnecting' | 'closed';
 
+/** How the connection is doing. */
+export interface Stats {
+  /** The way that play takes now. */
+  readonly link: 'websocket' | 'udp' | 'webrtc';
+  readonly roundTripMs: number;
+  /** The share of this client's recent packets that were lost. A WebSocket hides its losses, and shows 0. */
+  readonly loss: number;
+  /** Of messages on the present connection, without what the wire adds or repeats. */
+  readonly bytesSent: number;
+  readonly bytesReceived: number;
+}
+
 /** A game that the client has no schema for: any table, input or event may be named. */
 export interface AnyGame extends Definition {
   readonly globals: NonNullable<Definition['globals']>;
@@ -25,6 +37,7 @@ export interface Session {
   readonly account: AccountInfo | undefined;
   /** Pass this to `connect` to be the same account or guest again. In a browser, that happens by itself. */
   readonly token: string | undefined;
+  readonly stats: Stats;
   signIn(name: string, password: string): Promise<AccountInfo>;
   /** Makes an account and signs in. A guest becomes that account, and keeps their scores and saved data. */
   register(name: string, password: string): Promise<AccountInfo>;

@@ -1,11 +1,10 @@
-import { SDK_PATH } from '../wire/lobby-messages.js';
+import type { Message } from '../link/inbox.js';
+import { Close, SDK_PATH } from '../wire/lobby-messages.js';
 import { TickwellError } from './error.js';
-
-export type Message = string | Uint8Array;
 
 /** An ordered, reliable way to the server. */
 export interface Pipe {
-  send(message: string | Uint8Array<ArrayBuffer>): void;
+  send(message: Message): void;
   /** Nothing more is heard from the pipe afterwards. */
   close(code: number): void;
 }
@@ -42,11 +41,12 @@ export function webSocketTo(url: URL): OpenPipe {
     socket.onmessage = ({ data }) => listener.message(typeof data === 'string' ? data : new Uint8Array(data));
     socket.onclose = ({ code, reason }) => listener.closed(code, reason);
     return {
-      send: (message) => socket.send(message),
+      send: (message) => socket.send(message as string | Uint8Array<ArrayBuffer>),
       close(code) {
         socket.onmessage = null;
         socket.onclose = null;
-        socket.close(code);
+        // A browser lets a page close with no other codes than these.
+        socket.close(code >= 4000 ? code : Close.normal);
       },
     };
   };

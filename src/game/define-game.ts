@@ -49,6 +49,7 @@ function schemaOf(definition: Definition): Schema {
     ],
     inputs: payloadsOf(definition.inputs),
     controls: definition.controls && specsOf(definition.controls),
+    lagCompensation: definition.lagCompensation ?? [],
     events: payloadsOf(definition.events),
     timers: payloadsOf(definition.timers),
     options: specsOf(definition.options),

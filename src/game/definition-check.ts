@@ -6,7 +6,7 @@ type Demand = (holds: unknown, where: string, fix: string) => void;
 type Loose = Record<string, unknown>;
 
 const DEFINITION_KEYS =
-  'id name description version tickMs seats space globals tables inputs controls events timers options level profile saved serverInputs services';
+  'id name description version tickMs seats space globals tables inputs controls lagCompensation events timers options level profile saved serverInputs services';
 const RULES_KEYS =
   'start join leave away back tick step on onTimer onServer onResult view spectatorView upgrade outside resources durability text adapters';
 const FIXED_AUDIENCES = ['all', 'owner', 'nobody'];
@@ -168,6 +168,11 @@ export function checkSchema(schema: Schema): void {
     demand([space.x, space.y].every(Number.isFinite), 'space', 'needs a finite x and y');
     const regions = Math.ceil(space.width / space.region) * Math.ceil(space.height / space.region);
     demand(regions <= MAX_REGIONS, 'space.region', `makes ${regions} regions. Raise it to make at most ${MAX_REGIONS}`);
+  }
+  for (const name of schema.lagCompensation) {
+    const known = name !== GLOBALS && schema.tables.some((table) => table.name === name);
+    demand(known, 'lagCompensation', `names the table "${name}", which the game does not have`);
+    demand(tickMs, 'lagCompensation', 'looks back by ticks, so the game needs tickMs');
   }
   for (const table of schema.tables) checkTable(demand, schema, table);
   for (const part of ['inputs', 'events', 'timers', 'serverInputs'] as const) {

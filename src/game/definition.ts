@@ -29,6 +29,8 @@ export interface Definition {
   readonly inputs?: FieldsByName;
   /** The per-tick input, which `step` handles. */
   readonly controls?: Fields;
+  /** The tables that `world.asSeenBy` can look back in. */
+  readonly lagCompensation?: readonly string[];
   readonly events?: FieldsByName;
   /** Kinds of timer and the data that each carries, each with a handler under `onTimer`. */
   readonly timers?: FieldsByName;

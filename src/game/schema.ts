@@ -47,6 +47,8 @@ export interface Schema {
   readonly tables: readonly TableSchema[];
   readonly inputs: Payloads;
   readonly controls?: FieldSpecs;
+  /** The tables whose last half second is kept. */
+  readonly lagCompensation: readonly string[];
   readonly events: Payloads;
   readonly timers: Payloads;
   readonly options: FieldSpecs;

@@ -45,7 +45,7 @@ function enterCircle(x: number, y: number, d: Point, radius: number): number {
 }
 
 /** How far a circle of `radius` travels from `from` in the unit direction `d` until it touches the shape. */
-export function distanceToHit(shape: Shape, from: Point, d: Point, radius: number): number {
+function distanceToHit(shape: Shape, from: Point, d: Point, radius: number): number {
   const { halfWidth, halfHeight } = shape;
   const x = from.x - shape.x;
   const y = from.y - shape.y;
@@ -59,4 +59,47 @@ export function distanceToHit(shape: Shape, from: Point, d: Point, radius: numbe
     enterCircle(x - halfWidth, y + halfHeight, d, reach),
     enterCircle(x + halfWidth, y + halfHeight, d, reach),
   );
+}
+
+function size(value: number, what: string): number {
+  if (Number.isFinite(value) && value >= 0) return value;
+  throw new RangeError(`${what} must be a finite number of at least 0, not ${value}`);
+}
+
+export function circleShape({ x, y }: Point, radius: number): Shape {
+  return { x, y, halfWidth: 0, halfHeight: 0, radius: size(radius, 'A radius') };
+}
+
+export function boxShape({ x, y }: Point, { width, height }: { width: number; height: number }): Shape {
+  const halfWidth = size(width, 'A width') / 2;
+  const halfHeight = size(height, 'A height') / 2;
+  return { x: x + halfWidth, y: y + halfHeight, halfWidth, halfHeight, radius: 0 };
+}
+
+/** The way of a circle from one point to another. */
+export interface Segment {
+  readonly bounds: Shape;
+  /** The shapes that it touches, first hit first. Those hit at the same distance keep their order. */
+  hits<Row extends Shape>(shapes: readonly Row[]): { row: Row; distance: number }[];
+}
+
+export function segment(from: Point, to: Point, radius: number): Segment {
+  const dx = to.x - from.x;
+  const dy = to.y - from.y;
+  const length = Math.sqrt(dx * dx + dy * dy);
+  const direction = length ? { x: dx / length, y: dy / length } : { x: 1, y: 0 };
+  return {
+    bounds: {
+      x: from.x + dx / 2,
+      y: from.y + dy / 2,
+      halfWidth: Math.abs(dx) / 2,
+      halfHeight: Math.abs(dy) / 2,
+      radius: size(radius, 'A radius'),
+    },
+    hits: (shapes) =>
+      shapes
+        .map((row) => ({ row, distance: distanceToHit(row, from, direction, radius) }))
+        .filter((hit) => hit.distance <= length)
+        .sort((a, b) => a.distance - b.distance),
+  };
 }

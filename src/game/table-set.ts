@@ -7,7 +7,7 @@ import { RowTable, type TableHome } from './table.js';
 export const MAX_ROWS = 250_000;
 
 /** The tables of one world, and the record of which rows have changed. */
-export class TableSet implements TableHome {
+export class TableSet<Ids extends Pick<RowIds, 'next'> = RowIds> implements TableHome {
   readonly space: Box | undefined;
   /** In the schema's order, so the globals come first. */
   readonly tables: readonly RowTable[];
@@ -16,12 +16,15 @@ export class TableSet implements TableHome {
   hash = 0;
   /** Hears of each assignment to a field. */
   onWrite: ((row: RowData, column: Column) => void) | undefined;
+  /** Hears of each row that a step touched, when the step is over. */
+  onSettle: ((row: RowData) => void) | undefined;
+  private quiet = false;
   private touched: RowData[] = [];
   private changed: RowData[] = [];
 
   constructor(
     schema: Schema,
-    readonly ids: RowIds,
+    readonly ids: Ids,
   ) {
     this.space = schema.space;
     this.tables = schema.tables.map((table) => new RowTable(table, this));
@@ -34,9 +37,19 @@ export class TableSet implements TableHome {
   touch(row: RowData, column?: Column): void {
     this.demandWritable();
     if (column) this.onWrite?.(row, column);
-    if (row.touched) return;
+    if (row.touched || this.quiet) return;
     row.touched = true;
     this.touched.push(row);
+  }
+
+  /** Makes changes that are not recorded as such. */
+  quietly(change: () => void): void {
+    this.quiet = true;
+    try {
+      change();
+    } finally {
+      this.quiet = false;
+    }
   }
 
   nextId(seenByAll: boolean): number {
@@ -65,6 +78,7 @@ export class TableSet implements TableHome {
       this.hash = (this.hash - row.hash + hash) | 0;
       row.hash = hash;
       this.markChanged(row);
+      this.onSettle?.(row);
     }
   }
 

@@ -11,7 +11,7 @@ import {
   TableLayout,
 } from './row.js';
 import type { Box, TableSchema } from './schema.js';
-import { distanceToHit, type Shape, touches } from './shape.js';
+import { boxShape, circleShape, type Shape, segment, touches } from './shape.js';
 import { emptySpan } from './squares.js';
 import { copyValue } from './values.js';
 
@@ -27,11 +27,6 @@ export interface TableHome {
 }
 
 const handleOf = (row: RowData): RowHandle => row.handle;
-
-function finite(value: number, what: string): number {
-  if (Number.isFinite(value) && value >= 0) return value;
-  throw new RangeError(`${what} must be a finite number of at least 0, not ${value}`);
-}
 
 /** The rows of one table in one world. Its public methods are the `Table` that rules see. */
 export class RowTable implements RowHome {
@@ -123,37 +118,17 @@ export class RowTable implements RowHome {
   }
 
   near(centre: unknown, radius: number): RowHandle[] {
-    const { x, y } = pointOf(centre);
-    return this.touching({ x, y, halfWidth: 0, halfHeight: 0, radius: finite(radius, 'A radius') });
+    return this.touching(circleShape(pointOf(centre), radius));
   }
 
   within(box: Box): RowHandle[] {
-    const { x, y } = pointOf(box);
-    const halfWidth = finite(box.width, 'A width') / 2;
-    const halfHeight = finite(box.height, 'A height') / 2;
-    return this.touching({ x: x + halfWidth, y: y + halfHeight, halfWidth, halfHeight, radius: 0 });
+    return this.touching(boxShape(pointOf(box), box));
   }
 
-  along(start: unknown, end: unknown, radius = 0): { row: RowHandle; distance: number }[] {
-    const from = pointOf(start);
-    const to = pointOf(end);
-    const dx = to.x - from.x;
-    const dy = to.y - from.y;
-    const length = Math.sqrt(dx * dx + dy * dy);
-    const direction = length ? { x: dx / length, y: dy / length } : { x: 1, y: 0 };
-    const bounds = {
-      x: from.x + dx / 2,
-      y: from.y + dy / 2,
-      halfWidth: Math.abs(dx) / 2,
-      halfHeight: Math.abs(dy) / 2,
-      radius: finite(radius, 'A radius'),
-    };
-    return this.currentGrid()
-      .find(bounds, () => true)
-      .sort(oldestFirst)
-      .map((row) => ({ row: row.handle, distance: distanceToHit(row, from, direction, radius) }))
-      .filter((hit) => hit.distance <= length)
-      .sort((a, b) => a.distance - b.distance);
+  along(from: unknown, to: unknown, radius = 0): { row: RowHandle; distance: number }[] {
+    const { bounds, hits } = segment(pointOf(from), pointOf(to), radius);
+    const nearby = this.currentGrid().find(bounds, () => true);
+    return hits(nearby.sort(oldestFirst)).map(({ row, distance }) => ({ row: row.handle, distance }));
   }
 
   write(row: RowData, column: Column, value: unknown): void {

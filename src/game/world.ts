@@ -31,6 +31,21 @@ export interface Table<F extends Fields> extends Iterable<Row<F>> {
   along(from: Place, to: Place, radius?: number): { row: Row<F>; distance: number }[];
 }
 
+/** A row as it was. `world.tables.….get(past.id)` gives the live row, if it is still there. */
+export type PastRow<F extends Fields> = Readonly<Row<F>>;
+
+/** A table as a player saw it. Its queries are those of a live table, but each looks at every row. */
+export interface PastTable<F extends Fields> extends Iterable<PastRow<F>> {
+  readonly size: number;
+  get(id: number | undefined): PastRow<F> | undefined;
+  near(centre: Place, radius: number): PastRow<F>[];
+  within(box: Box): PastRow<F>[];
+  along(from: Place, to: Place, radius?: number): { row: PastRow<F>; distance: number }[];
+}
+
+type Compensated<D extends Definition> =
+  Part<D, 'lagCompensation'> extends readonly (infer Name extends string)[] ? Name : never;
+
 /** Cryptographic randomness from the world's secret seed. */
 export interface Random {
   /** From `min` up to, but not including, `max`. From 0 to 1 when neither is given. */
@@ -122,6 +137,11 @@ export interface WorldActions<D extends Definition> {
     payload: Given<PayloadOf<D, 'events', N>>,
     target?: { to?: Audience; at?: Place },
   ): void;
+  /** The tables under `lagCompensation` as the player drew them when they sent their latest input, up to 500 ms back. */
+  asSeenBy(player: Player): {
+    readonly time: number;
+    readonly tables: { readonly [N in Compensated<D>]: PastTable<TableOf<D, N>['fields']> };
+  };
   /** Unseats a player when the running rule returns. */
   kick(player: Player, reason?: string): void;
   /** Stores one result for the player's account. */

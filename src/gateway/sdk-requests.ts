@@ -31,6 +31,8 @@ export const requestSchema = z.discriminatedUnion('command', [
   command('play', { game, options, request }),
   command('leave', {}),
   command('ping', {}),
+  command('udp', {}),
+  command('webrtc', { offer: z.string().max(16_384) }),
 ]);
 
 export type SdkRequest = z.infer<typeof requestSchema>;

@@ -13,6 +13,7 @@ import {
   type Identity,
   PROTOCOL_VERSION,
   type ServerMessage,
+  type UdpGrant,
 } from '../wire/lobby-messages.js';
 import { SPECTATORS } from '../wire/world-frame.js';
 import type { GatewayParts } from './parts.js';
@@ -27,6 +28,12 @@ export interface Channel {
   close(code: number, reason: string): void;
 }
 
+/** A channel that can move to a datagram link. */
+export interface SdkChannel extends Channel {
+  grantUdp(): UdpGrant;
+  answerWebRtc(offer: string): string;
+}
+
 const publicPart = ({ id, name, guest }: Account): AccountInfo => ({ id, name, guest });
 
 /** One client of the SDK: it translates JSON commands onto the lobby, and passes inputs and frames. */
@@ -39,7 +46,7 @@ export class SdkSession implements Wire, Follower {
 
   constructor(
     name: string,
-    private readonly channel: Channel,
+    private readonly channel: SdkChannel,
     private readonly feeds: WorldFeeds,
     private readonly parts: GatewayParts,
   ) {
@@ -122,6 +129,10 @@ export class SdkSession implements Wire, Follower {
         return { seat: this.stays };
       case 'leave':
         return lobby.leave(session);
+      case 'udp':
+        return this.channel.grantUdp();
+      case 'webrtc':
+        return { answer: this.channel.answerWebRtc(request.offer) };
     }
   }
 

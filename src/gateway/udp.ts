@@ -1,13 +1,10 @@
 import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
-import type { Socket } from 'node:dgram';
 import type { Clock } from '../wire/clock.js';
 import { line } from './text-line.js';
 
 export const MAX_DATAGRAM_BYTES = 1024;
 /** A challenge can be answered in the period in which it was made, and in the next. */
 const CHALLENGE_PERIOD_MS = 10_000;
-/** Datagrams that the system has not yet taken. Past this, further ones are dropped, as a network would. */
-const MAX_SEND_QUEUE = 10_000;
 
 export interface Address {
   readonly address: string;
@@ -45,7 +42,7 @@ export class UdpGateway {
   private readonly byAddress = new Map<string, Binding>();
 
   constructor(
-    private readonly socket: Socket,
+    readonly send: (data: string | Uint8Array, to: Address) => void,
     private readonly bareIds: boolean,
     private readonly clock: Clock,
   ) {}
@@ -63,11 +60,8 @@ export class UdpGateway {
     this.byToken.delete(token);
   }
 
-  send(data: string | Uint8Array, { address, port }: Address): void {
-    // A datagram that cannot be sent is lost, like any other. That includes one sent after the socket has closed.
-    try {
-      if (this.socket.getSendQueueCount() < MAX_SEND_QUEUE) this.socket.send(data, port, address, () => {});
-    } catch {}
+  isBound(address: Address): boolean {
+    return this.byAddress.has(addressName(address));
   }
 
   receive(datagram: Buffer, from: Address): void {

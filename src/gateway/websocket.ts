@@ -1,26 +1,19 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
+import type { Socket } from '../link/duplex.js';
 import { every } from '../wire/clock.js';
 import { MAX_MESSAGE_BYTES } from '../wire/input-message.js';
 import { Close, SDK_PATH } from '../wire/lobby-messages.js';
 import { AdapterSession } from './adapter-session.js';
 import type { GatewayParts } from './parts.js';
-import { type Channel, SdkSession } from './sdk-session.js';
-import type { WorldFeeds } from './world-feeds.js';
+import type { SdkGateway, SocketListener } from './sdk-gateway.js';
+import type { Channel } from './sdk-session.js';
+import type { Weather } from './weather.js';
 
 /** A connection is pinged after one such period of silence, and closed after a second. */
 export const SILENCE_CHECK_MS = 5000;
-/** Frames are skipped long before this. It stops a client that sends commands and reads no replies. */
-const MAX_UNREAD_BYTES = 32 * 2 ** 20;
 const MAX_REASON_BYTES = 123;
-const GOING_AWAY = 1001;
-const NO_CODE = 1005;
-
-interface Client {
-  receive(message: string | Uint8Array): void;
-  closed(dropped: boolean): void;
-}
 
 function reasonBytes(reason: string): Uint8Array {
   const bytes = new Uint8Array(MAX_REASON_BYTES);
@@ -40,7 +33,8 @@ export class WebSocketGateway {
   private connections = 0;
 
   constructor(
-    private readonly feeds: WorldFeeds,
+    private readonly sdk: SdkGateway,
+    private readonly weather: Weather,
     private readonly parts: GatewayParts,
   ) {
     this.stopChecking = every(parts.clock, SILENCE_CHECK_MS, () => {
@@ -61,59 +55,51 @@ export class WebSocketGateway {
         .end('HTTP/1.1 404 Not Found\r\nConnection: close\r\nContent-Length: 0\r\n\r\n', () => stream.destroy());
       return;
     }
-    this.server.handleUpgrade(request, stream, head, (socket) => {
+    this.server.handleUpgrade(request, stream, head, (webSocket) => {
       const name = `[WS] Client ${++this.connections}`;
-      this.serve(socket, (channel) =>
-        game
-          ? new AdapterSession(name, channel, path, game, this.parts)
-          : new SdkSession(name, channel, this.feeds, this.parts),
-      );
+      const reachedAt = request.socket.localAddress?.replace(/^::ffff:/, '') ?? '';
+      this.serve(webSocket, (socket) => {
+        if (!game) return this.sdk.open(name, socket, reachedAt);
+        const channel: Channel = {
+          ...socket,
+          close(code, reason) {
+            socket.close(code, reason);
+            // The other end may never answer the close, and must not keep its seat meanwhile.
+            queueMicrotask(() => session.closed());
+          },
+        };
+        const session = new AdapterSession(name, channel, path, game, this.parts);
+        return session;
+      });
     });
   }
 
-  private serve(socket: WebSocket, open: (channel: Channel) => Client): void {
-    let ended = false;
-    const end = (dropped: boolean): void => {
-      if (ended) return;
-      ended = true;
-      // Not within the call that closed the channel, which may be in the middle of a change to the seat.
-      queueMicrotask(() => client.closed(dropped));
-    };
-    const channel: Channel = {
-      send(message) {
-        if (socket.bufferedAmount > MAX_UNREAD_BYTES) socket.terminate();
-        else if (!ended) socket.send(typeof message === 'string' ? message : Buffer.from(message));
-      },
+  private serve(socket: WebSocket, open: (socket: Socket) => SocketListener): void {
+    const { incoming, outgoing } = this.weather.stream();
+    const listener = open({
+      send: (message) => outgoing.segment(() => socket.send(message)),
       backlog: () => socket.bufferedAmount,
-      close(code, reason) {
-        socket.close(code, Buffer.from(reasonBytes(reason)));
-        end(code === Close.tooSlow);
-      },
-    };
-    const client = open(channel);
+      close: (code, reason) => outgoing.segment(() => socket.close(code, Buffer.from(reasonBytes(reason)))),
+    });
     const heard = (): void => void this.silence.set(socket, 0);
     heard();
     socket.on('pong', heard);
     socket.on('message', (data: Buffer, binary) => {
-      if (ended) return;
       heard();
-      try {
-        client.receive(binary ? data : data.toString());
-      } catch (error) {
-        channel.close(Close.refused, `Malformed message: ${(error as Error).message.replace(/\s+/g, ' ')}`);
-      }
+      incoming.segment(() => listener.receive(binary ? data : data.toString()));
     });
     // `ws` has already closed the connection with a code that says what was wrong.
-    socket.on('error', () => end(false));
+    socket.on('error', (error) => listener.closed(Close.refused, error.message));
     socket.on('close', (code) => {
       this.silence.delete(socket);
-      end(code !== Close.normal && code !== GOING_AWAY && code !== NO_CODE);
+      incoming.segment(() => listener.closed(code, ''));
     });
   }
 
   /** Tells every client that the server will be back. */
   async close(): Promise<void> {
     this.stopChecking();
+    this.server.close();
     const sockets = [...this.silence.keys()];
     const closed = sockets.map((socket) => new Promise((resolve) => socket.once('close', resolve)));
     for (const socket of sockets) socket.close(Close.restarting, 'The server is restarting');

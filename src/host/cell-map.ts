@@ -70,6 +70,8 @@ export class CellMap {
   /** Each member of an audience has cells of its own, so what one is sent does not show who else is in it. */
   private cellsOf(row: RowData, part: Part): Cell[] {
     const { sight } = this;
+    const owner = row.owner ? this.viewpoints.get(row.owner) : undefined;
+    if (part.isExact && !owner?.predicts) return [];
     const members = sight.audienceOf(row, part);
     const span = sight.spanOf(row, part.table);
     const regions = span && sight.regions ? sight.regions.numbers(span) : [EVERYWHERE];
@@ -78,7 +80,6 @@ export class CellMap {
       if (typeof member === 'string') for (const region of regions) cells.push(this.cell(member, region));
       else if (member !== SPECTATORS && this.viewpoints.has(member)) cells.push(this.cell(member, EVERYWHERE));
     }
-    const owner = row.owner ? this.viewpoints.get(row.owner) : undefined;
     if (owner && span && !spansMeet(span, owner.span) && sight.isAmong(owner.id, members)) {
       const own = this.cell(owner.id, EVERYWHERE);
       if (!cells.includes(own)) cells.push(own);

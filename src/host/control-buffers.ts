@@ -4,6 +4,7 @@ interface Buffered {
   /** Absent for controls that need no acknowledgement. */
   readonly id: number | undefined;
   readonly payload: Payload | undefined;
+  readonly drawnTime?: number;
 }
 
 /** Past this, the oldest controls are dropped, so sending faster only adds delay. */
@@ -29,11 +30,11 @@ export class ControlBuffers {
     this.buffers.delete(player);
   }
 
-  take(acknowledge: (player: number, id: number) => void): Map<number, Payload> {
+  take(acknowledge: (player: number, id: number, drawnTime: number | undefined) => void): Map<number, Payload> {
     const taken = new Map<number, Payload>();
     for (const [player, buffer] of this.buffers) {
       const { queue } = buffer;
-      let { id, payload } = queue.shift() as Buffered;
+      let { id, payload, drawnTime } = queue.shift() as Buffered;
       if (
         ++buffer.ticks >= SLACK_TICKS &&
         queue.length &&
@@ -42,11 +43,12 @@ export class ControlBuffers {
         // Two controls that say the same become one, which takes a tick of delay away and loses no press.
         const next = queue.shift() as Buffered;
         id = next.id;
+        drawnTime = next.drawnTime;
         payload ??= next.payload;
         buffer.ticks = 0;
       }
       if (payload) taken.set(player, payload);
-      if (id !== undefined) acknowledge(player, id);
+      if (id !== undefined) acknowledge(player, id, drawnTime);
       if (!queue.length) this.buffers.delete(player);
     }
     return taken;

@@ -9,6 +9,7 @@ import { SPECTATORS } from '../wire/world-frame.js';
 import { AdapterLinks, type LinkHome } from './adapter-links.js';
 import { conformPayload } from './conform.js';
 import { ControlBuffers } from './control-buffers.js';
+import { MAX_REWIND_MS } from './history.js';
 import { Journal, type Written } from './journal.js';
 import { encodeStored } from './journal-format.js';
 import type { LoadedGame } from './loaded-game.js';
@@ -184,9 +185,19 @@ export class HostedWorld implements LinkHome {
 
   tick(): void {
     if (this.journal.isBehind) return;
-    const controls = this.controls.take((player, id) => this.replicator.acknowledgeControls(player, id));
+    const controls = this.controls.take((player, id, drawnTime) => {
+      this.replicator.acknowledgeControls(player, id);
+      this.noteLag(player, drawnTime);
+    });
     this.run({ kind: 'tick', controls });
     if (this.isLive) this.sendFrame(true);
+  }
+
+  /** A client may claim any moment, so the claim is held to the half second that rules may look back. */
+  private noteLag(player: number, drawnTime: number | undefined): void {
+    if (drawnTime === undefined) return;
+    const ms = Math.max(0, Math.min(MAX_REWIND_MS, this.data.time - drawnTime));
+    if (ms !== this.data.roster.players.get(player)?.lagMs) this.run({ kind: 'lag', player, ms });
   }
 
   input(player: number, name: string, payload: Payload): string | undefined {
@@ -202,9 +213,11 @@ export class HostedWorld implements LinkHome {
     const input = decodeInput(this.codec, message, ({ epoch }) => retried || epoch === this.epoch);
     if (!input || !this.data.roster.players.has(player)) return;
     if (input.kind === 'controls') {
-      this.controls.push(player, { id: retried ? undefined : input.id, payload: input.payload });
+      if (input.predicted) this.replicator.sendExact(player);
+      this.controls.push(player, { ...input, id: retried ? undefined : input.id });
       return;
     }
+    this.noteLag(player, input.drawnTime);
     const rejection = this.input(player, input.name, input.payload);
     if (!retried) this.replicator.acknowledgeInput(player, input.id, rejection);
     this.needsFrame = true;

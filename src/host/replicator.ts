@@ -61,6 +61,7 @@ export class Replicator {
         id,
         centre: undefined,
         span: emptySpan(),
+        predicts: false,
         groups: [],
         cells: [],
         watched: false,
@@ -101,6 +102,12 @@ export class Replicator {
     for (const cell of viewer.cells) cell.watchers--;
     viewer.watched = false;
     viewer.fresh = false;
+  }
+
+  sendExact(id: number): void {
+    const viewer = this.viewer(id);
+    viewer.stale ||= !viewer.predicts;
+    viewer.predicts = true;
   }
 
   acknowledgeInput(viewer: number, id: number, rejection: string | undefined): void {

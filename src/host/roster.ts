@@ -7,6 +7,8 @@ export interface Seated extends Person {
   readonly player: Player;
   connected: boolean;
   saved: Payload;
+  /** How far behind the last tick the player draws the world. */
+  lagMs: number;
   /** The player's groups, sorted. */
   groups: readonly string[];
 }
@@ -32,7 +34,7 @@ export class Roster {
 
   add({ account, name, guest }: Person, saved: Payload): Player {
     const player = ++this.lastPlayer as Player;
-    this.players.set(player, { player, account, name, guest, connected: true, saved, groups: [] });
+    this.players.set(player, { player, account, name, guest, connected: true, saved, lagMs: 0, groups: [] });
     this.revision++;
     return player;
   }

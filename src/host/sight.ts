@@ -17,6 +17,8 @@ export interface Viewpoint {
   centre: Point | undefined;
   /** The regions in view. */
   span: Span;
+  /** Whether the player predicts, and so is sent their own rows unrounded too. */
+  predicts: boolean;
 }
 
 /** A row whose position some of its viewers may not know is sent wherever it is, lest its region give it away. */
@@ -112,7 +114,7 @@ export class Sight {
   stateFor(viewpoint: Viewpoint): Record<string, unknown> {
     const state: Record<string, unknown> = {};
     this.simulation.data.tables.tables.forEach(({ layout, rows }, table) => {
-      const parts = this.parts[table];
+      const parts = this.parts[table].filter(({ isExact }) => !isExact);
       if (!parts.length) return;
       const columnsOf = parts.map(({ fields }) => fields.map(({ column }) => layout.columns[column]));
       const seen: Payload[] = [];

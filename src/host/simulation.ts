@@ -23,6 +23,7 @@ export class Simulation {
     const [globals] = data.tables.tables;
     globals.insert(0, Object.values(globals.layout.schema.fields).map(initialValue));
     data.tables.settle();
+    data.keepHistory();
     const simulation = new Simulation(data);
     simulation.openResources({});
     return simulation;
@@ -54,6 +55,10 @@ export class Simulation {
     if (!data.game.schema.tickMs && step.kind !== 'wait' && step.kind !== 'start') data.tick++;
     const result = this.dispatch(step);
     data.tables.settle();
+    if (step.kind === 'tick' || step.kind === 'start') {
+      data.settledTime = data.time;
+      for (const history of data.history.values()) history.record(data.time);
+    }
     return rejectionIn(result);
   }
 
@@ -94,6 +99,9 @@ export class Simulation {
       }
       case 'leave':
         return this.run(() => this.unseat(step.player as Player));
+      case 'lag':
+        data.roster.get(step.player).lagMs = step.ms;
+        return undefined;
       case 'presence':
         data.roster.get(step.player).connected = step.connected;
         return this.run(() => (step.connected ? rules.back : rules.away)?.(world, step.player as Player));

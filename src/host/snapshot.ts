@@ -4,6 +4,7 @@ import { GLOBALS } from '../game/schema.js';
 import { initialValue, type Payload, ValueError } from '../game/values.js';
 import type { Listing } from '../game/world.js';
 import { conform, conformPayload } from './conform.js';
+import { MAX_REWIND_MS, type StoredHistory } from './history.js';
 import type { LoadedGame } from './loaded-game.js';
 import { Roster, type Seated } from './roster.js';
 import { Simulation, synchronous } from './simulation.js';
@@ -30,6 +31,8 @@ export interface Snapshot {
   readonly tables: Readonly<
     Record<string, { readonly fields: readonly string[]; readonly rows: readonly unknown[][] }>
   >;
+  /** The recent past of some tables. Its values are in the order of their `fields` too. */
+  readonly history: Readonly<Record<string, StoredHistory>>;
   readonly resources: Readonly<Record<string, Uint8Array>>;
 }
 
@@ -64,6 +67,9 @@ export function takeSnapshot({ data }: Simulation): Snapshot {
           rows: Array.from(rows.values(), (row) => [row.id, ...row.values]),
         },
       ]),
+    ),
+    history: Object.fromEntries(
+      Array.from(data.history, ([{ layout }, history]) => [layout.schema.name, history.toStored()]),
     ),
     resources: Object.fromEntries([...data.resources].map(save)),
   };
@@ -119,6 +125,7 @@ function fill(game: LoadedGame, snapshot: Snapshot, level: Payload): { data: Wor
     level: conformPayload(schema.level, level, 'level'),
   });
   data.time = snapshot.time;
+  data.settledTime = snapshot.time;
   data.tick = snapshot.tick;
   data.trace = snapshot.trace;
   data.listing = snapshot.listing;
@@ -149,6 +156,8 @@ export function restoreSnapshot(game: LoadedGame, snapshot: Snapshot, level: Pay
   const { data, misfits } = fill(game, snapshot, level);
   const simulation = new Simulation(data);
   try {
+    // The past is not carried over to other code, so for half a second after an upgrade there is less to look back on.
+    data.keepHistory(upgrading ? {} : snapshot.history);
     simulation.openResources(snapshot.resources);
     if (upgrading) {
       data.tables.onWrite = (row, column) => misfits.get(row)?.delete(column.index);
@@ -161,6 +170,7 @@ export function restoreSnapshot(game: LoadedGame, snapshot: Snapshot, level: Pay
     }
     for (const table of data.tables.tables) table.checkKeys();
     data.tables.settle();
+    if (upgrading) for (const history of data.history.values()) history.record(data.time - MAX_REWIND_MS);
     return simulation;
   } catch (error) {
     simulation.dispose();

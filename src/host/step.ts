@@ -16,6 +16,8 @@ export type Step =
   | { readonly kind: 'wait'; readonly until: number }
   | { readonly kind: 'join'; readonly person: Person; readonly profile: Payload; readonly saved: Payload }
   | { readonly kind: 'leave'; readonly player: number }
+  /** The player's next input was sent while they drew the world this far behind. */
+  | { readonly kind: 'lag'; readonly player: number; readonly ms: number }
   | { readonly kind: 'presence'; readonly player: number; readonly connected: boolean }
   | { readonly kind: 'input'; readonly player: number; readonly name: string; readonly payload: Payload }
   | { readonly kind: 'server'; readonly name: string; readonly payload: Payload }

@@ -1,4 +1,4 @@
-import { membersOf } from '../game/audience.js';
+import { type Members, membersOf } from '../game/audience.js';
 import type { Player } from '../game/field.js';
 import { hashValue } from '../game/hash.js';
 import { pointOf } from '../game/row.js';
@@ -125,6 +125,20 @@ export function worldApi(data: WorldData): object {
       };
       act('emit', event);
       pushBounded(data.events, event, 'events');
+    },
+    asSeenBy(player: Player): object {
+      const time = Math.max(0, data.settledTime - data.roster.get(player).lagMs);
+      const isAmong = (members: Members): boolean => members === 'all' || data.roster.isAmong(player, members);
+      const past = {};
+      for (const [{ layout }, history] of data.history) {
+        let table: object | undefined;
+        Object.defineProperty(past, layout.schema.name, {
+          enumerable: true,
+          get: () => (table ??= history.at(time, isAmong)),
+        });
+      }
+      if (data.history.size) return { time, tables: past };
+      throw new TypeError('world.asSeenBy needs the game to name some tables under lagCompensation');
     },
     kick(player: Player, reason = 'Removed by the game'): void {
       act('kick', player);

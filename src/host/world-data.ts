@@ -1,10 +1,12 @@
 import { hashValue } from '../game/hash.js';
 import { SeededRandom } from '../game/random.js';
+import type { RowHome } from '../game/row.js';
 import { RowIds } from '../game/row-ids.js';
 import type { Point } from '../game/schema.js';
 import { TableSet } from '../game/table-set.js';
 import type { Payload } from '../game/values.js';
 import type { Listing } from '../game/world.js';
+import { type StoredHistory, TableHistory } from './history.js';
 import type { LoadedGame } from './loaded-game.js';
 import { Roster } from './roster.js';
 import type { Effect } from './step.js';
@@ -41,6 +43,8 @@ export interface Origin {
 export class WorldData {
   time = 0;
   tick = 0;
+  /** The time of the last tick that ended. While a tick runs, `time` is already ahead of it. */
+  settledTime = 0;
   listing: Listing = { phase: '', open: true };
   roster = new Roster();
   lastCall = 0;
@@ -51,6 +55,7 @@ export class WorldData {
   readonly tables: TableSet;
   readonly timers = new TimerQueue();
   readonly calls = new Map<number, Call>();
+  readonly history = new Map<RowHome, TableHistory>();
   readonly resources = new Map<string, unknown>();
 
   readonly kicks = new Map<number, string>();
@@ -65,6 +70,16 @@ export class WorldData {
   ) {
     this.random = new SeededRandom(origin.seed);
     this.tables = new TableSet(game.schema, new RowIds(origin.seed));
+  }
+
+  /** Starts keeping the past of the tables that the game looks back in. `stored` is by table name. */
+  keepHistory(stored: Readonly<Record<string, StoredHistory>> = {}): void {
+    const { lagCompensation, tickMs = 0 } = this.game.schema;
+    for (const table of this.tables.tables) {
+      const { name } = table.layout.schema;
+      if (lagCompensation.includes(name)) this.history.set(table, new TableHistory(table, tickMs, stored[name]));
+    }
+    if (this.history.size) this.tables.onSettle = (row) => this.history.get(row.home)?.note(row);
   }
 
   /** Equal for two runs that are in the same state. Resources are not part of it. */

@@ -2,10 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
 import { getRequestListener } from '@hono/node-server';
 import { httpApp, type Page, pagePath } from '../gateway/http.js';
-import { TcpGateway } from '../gateway/tcp.js';
-import { addressName, UdpGateway } from '../gateway/udp.js';
-import { WebSocketGateway } from '../gateway/websocket.js';
-import { WorldFeeds } from '../gateway/world-feeds.js';
+import { addressName } from '../gateway/udp.js';
 import { messageOf } from '../host/messages.js';
 import { Accounts } from '../lobby/accounts.js';
 import { Lobby } from '../lobby/lobby.js';
@@ -20,6 +17,7 @@ import type { Log } from '../wire/log.js';
 import { bundlePage } from './bundler.js';
 import { Catalogue } from './catalogue.js';
 import { describeReload, runControl, type Server } from './control.js';
+import { loadDataChannels, openGateways } from './gateways.js';
 import { checkPortIsFree, listen } from './listeners.js';
 import { HOST_ENTRY, packagePath, STORE_WORKER } from './package.js';
 import { keepPruning } from './retention.js';
@@ -84,6 +82,7 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log): P
     await checkPortIsFree(settings);
     const { supervisor, catalogue, accounts, lobby } = await buildCore(settings, folder, clock, log, undo);
     const lobbyPage = (await bundlePage(packagePath('web/lobby'))) as Page;
+    const dataChannels = await loadDataChannels(settings, log);
     const listeners = await listen(settings);
     const { address, port, httpPort } = listeners;
     const url = `http://${addressName({ address: ANY_ADDRESS[address] ?? address, port: httpPort })}`;
@@ -108,10 +107,12 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log): P
         }
       },
     };
-    const parts = { lobby, accounts, clock, log };
-    const udp = new UdpGateway(listeners.udp, settings.bareIds, clock);
-    const tcp = new TcpGateway(udp, () => catalogue.practice, parts);
-    const websocket = new WebSocketGateway(new WorldFeeds(clock), parts);
+    const closeGateways = openGateways(listeners, settings, dataChannels, () => catalogue.practice, {
+      lobby,
+      accounts,
+      clock,
+      log,
+    });
     const secret = randomBytes(24).toString('hex');
     const app = httpApp({
       isReady: () => !closing,
@@ -119,20 +120,14 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log): P
       pageOf: (game) => catalogue.pages.get(game),
       control: { secret, run: (command, body) => runControl(server, command, body) },
     });
-    listeners.udp.on('message', (datagram, from) => udp.receive(datagram, from));
-    listeners.tcp.on('connection', (socket) => void tcp.serve(socket));
     listeners.http.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
-    listeners.http.on('upgrade', (request, stream, head) =>
-      closing ? stream.destroy() : websocket.upgrade(request, stream, head),
-    );
     for (const socket of [listeners.udp, listeners.tcp, listeners.http])
       socket.on('error', (error: Error) => log.error(`A listener failed: ${error.message}`));
     undo.push(async () => {
       lobby.stop();
       await catalogue.turns.insist(() => supervisor.close());
       const closed = listeners.close();
-      tcp.close();
-      await websocket.close();
+      await closeGateways();
       await closed;
       await rm(folder.control, { force: true });
     });

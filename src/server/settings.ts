@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import { availableParallelism } from 'node:os';
 import { z } from 'zod';
 
@@ -25,6 +26,15 @@ const schema = z.strictObject({
   openKill: z.boolean().default(false),
   /** Whether a session id alone may bind a UDP address. */
   bareIds: z.boolean().default(true),
+  /** Whether browsers are offered a WebRTC data channel. */
+  webrtc: z.boolean().default(true),
+  /** The one UDP port of all data channels. Without it, the same number as `httpPort`. */
+  webrtcPort: whole(1, 65_535).optional(),
+  /** The IP address at which clients reach the UDP ports, for a server behind NAT or a proxy. */
+  publicAddress: z.string().refine(isIP, { error: 'must be an IP address' }).optional(),
+  /** Simulates a bad network: milliseconds added to each round trip, and the share of packets lost each way. */
+  lag: whole(0, 10_000).default(0),
+  loss: z.number().min(0).max(1, { error: 'must be at most 100%' }).default(0),
   /** How many host processes take new worlds. */
   hosts: whole(1, 256).default(Math.max(1, Math.min(8, availableParallelism() - 1))),
   /** The most memory that one host process may hold. */

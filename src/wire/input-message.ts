@@ -16,9 +16,18 @@ export interface InputAddress {
 }
 
 /** A one-off input, or the controls for one tick. Each kind has ids of its own, which rise by one. */
-export type ClientInput =
+export type ClientInput = {
+  /** In a game with lag compensation, the world's time that the client was drawing. */
+  readonly drawnTime?: number;
+} & (
   | { readonly kind: 'input'; readonly id: number; readonly name: string; readonly payload: Payload }
-  | { readonly kind: 'controls'; readonly id: number; readonly payload: Payload | undefined };
+  | {
+      readonly kind: 'controls';
+      readonly id: number;
+      readonly payload: Payload | undefined;
+      readonly predicted?: boolean;
+    }
+);
 
 const out = new BitWriter();
 
@@ -27,8 +36,10 @@ export function encodeInput(codec: GameCodec, to: InputAddress, input: ClientInp
   out.uint(to.seat);
   out.uint(to.epoch);
   out.uint(input.id, 8);
+  if (codec.schema.lagCompensation.length) out.uint(Math.max(0, Math.round(input.drawnTime ?? 0)), 16);
   if (input.kind === 'input') codec.inputs.write(out, input.name, input.payload);
   else {
+    out.flag(input.predicted ?? false);
     out.flag(input.payload !== undefined);
     if (input.payload) codec.controls?.codec.write(out, input.payload);
   }
@@ -47,12 +58,20 @@ export function decodeInput(
   const to = { seat: source.uint(), epoch: source.uint() };
   if (!codec || !isCurrent(to)) return undefined;
   const id = source.uint(8);
+  const drawnTime = codec.schema.lagCompensation.length ? source.uint(16) : undefined;
   let input: ClientInput;
-  if (kind === INPUT) input = { kind: 'input', id, ...codec.inputs.read(source) };
+  if (kind === INPUT) input = { kind: 'input', id, drawnTime, ...codec.inputs.read(source) };
   else {
     const { controls } = codec;
     if (!controls) throw new WireError('The game has no controls');
-    input = { kind: 'controls', id, payload: source.flag() ? controls.check(controls.codec.read(source)) : undefined };
+    const predicted = source.flag();
+    input = {
+      kind: 'controls',
+      id,
+      drawnTime,
+      predicted,
+      payload: source.flag() ? controls.check(controls.codec.read(source)) : undefined,
+    };
   }
   source.demandEnd();
   return input;

@@ -39,6 +39,18 @@ export interface Identity {
   readonly token: string;
 }
 
+/** Where and how to open a link over UDP. The keys are in base64, each named for the end that sends with it. */
+export interface UdpGrant {
+  /** Absent when it is the host that the WebSocket went to. */
+  readonly address?: string;
+  readonly port: number;
+  /** The IP version that the server listens on, if only one. */
+  readonly family?: 4 | 6;
+  readonly link: number;
+  readonly clientKey: string;
+  readonly serverKey: string;
+}
+
 /** Each command of the SDK's channel: what it takes, and what it answers. */
 export interface Commands {
   hello: [{ protocol: number; token?: string; unlessInUse?: boolean }, { account?: AccountInfo; inUse?: boolean }];
@@ -53,6 +65,8 @@ export interface Commands {
   play: [{ game: string; options?: object; request?: unknown }, { seat: number }];
   leave: [object, null];
   ping: [object, null];
+  udp: [object, UdpGrant];
+  webrtc: [{ offer: string }, { answer: string }];
 }
 
 export interface Failure {
@@ -81,5 +95,17 @@ export type ServerMessage =
   | { readonly type: 'dropped'; readonly seat: number; readonly id: number; readonly reason: string }
   | { readonly type: 'unseated'; readonly seat: number; readonly why: Failure };
 
-/** WebSocket close codes. After any but `refused`, a client may come back. */
-export const Close = { normal: 1000, restarting: 1012, refused: 1008, tooSlow: 4000, broken: 4001 } as const;
+/** Close codes, of a WebSocket and of a link. After any but `refused`, a client may come back. */
+export const Close = {
+  normal: 1000,
+  abrupt: 1006,
+  refused: 1008,
+  restarting: 1012,
+  tooSlow: 4000,
+  broken: 4001,
+} as const;
+
+/** Whether a connection that closed with this code has left. For any other, the player's seat is held. */
+export function isDeliberate(code: number): boolean {
+  return code !== Close.abrupt && code !== Close.tooSlow && code !== Close.broken;
+}

@@ -11,6 +11,8 @@ export interface MirrorRow {
   readonly table: MirrorTable;
   /** One object for as long as the row is seen, whichever cells it passes through. */
   readonly values: RowValues;
+  /** The unrounded values of a row that the client owns and predicts. */
+  exact: Payload | undefined;
   /** For each part, how many of the client's cells hold it. */
   readonly copies: number[];
   /** The row's place in its table's `list`, or -1 while it is not shown. */
@@ -20,6 +22,8 @@ export interface MirrorRow {
 
 export interface MirrorTable {
   readonly name: string;
+  /** The name of the owner field, if the table has one. */
+  readonly owner: string | undefined;
   readonly parts: readonly Part[];
   readonly rows: Map<number, MirrorRow>;
   readonly list: RowValues[];
@@ -47,6 +51,10 @@ export interface DecodedFrame {
   lastControls: number | undefined;
 }
 
+function show(part: Part, entry: Entry): void {
+  part.show(entry, part.isExact ? (entry.row.exact ??= {}) : entry.row.values);
+}
+
 /** A client's copy of its view, which it keeps up by decoding frames. */
 export class Mirror {
   readonly tables: readonly MirrorTable[];
@@ -58,8 +66,9 @@ export class Mirror {
   private readonly unsettled = new Set<MirrorRow>();
 
   constructor(private readonly codec: GameCodec) {
-    this.tables = codec.schema.tables.map(({ name }, index) => ({
+    this.tables = codec.schema.tables.map(({ name, fields }, index) => ({
       name,
+      owner: Object.keys(fields).find((field) => fields[field].role === 'owner'),
       parts: codec.parts.filter((part) => part.table === index),
       rows: new Map(),
       list: [],
@@ -141,7 +150,7 @@ export class Mirror {
       for (let left = source.uint(); left > 0; left--) {
         slot += 1 + source.atMost(entries.length - slot - 2);
         part.readChange(source, entries[slot], cell.deltas);
-        part.show(entries[slot], entries[slot].row.values);
+        show(part, entries[slot]);
         frame.changed.push(entries[slot].row);
       }
       slot = entries.length;
@@ -173,13 +182,20 @@ export class Mirror {
       const id = readId(source);
       let row = table.rows.get(id);
       if (!row) {
-        row = { table, values: { id }, copies: this.codec.parts.map(() => 0), place: -1, destroyed: false };
+        row = {
+          table,
+          values: { id },
+          exact: undefined,
+          copies: this.codec.parts.map(() => 0),
+          place: -1,
+          destroyed: false,
+        };
         table.rows.set(id, row);
       }
       const { held, steps, changedIn } = part.readWhole(source, cell.deltas);
       const entry = { held, steps, changedIn, row };
       cell.slots[part.index].push(entry);
-      part.show(entry, row.values);
+      show(part, entry);
       this.count(row, part.index, 1);
       frame.changed.push(row);
     }
@@ -194,7 +210,9 @@ export class Mirror {
           frame.added.push(row);
         } else frame.changed.push(row);
         for (const part of parts) {
-          if (!row.copies[part.index]) for (const { name } of part.fields) delete row.values[name];
+          if (row.copies[part.index]) continue;
+          if (part.isExact) row.exact = undefined;
+          else for (const { name } of part.fields) delete row.values[name];
         }
         continue;
       }

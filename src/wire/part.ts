@@ -44,14 +44,12 @@ export class Part {
     /** `'all'` for the base part, which all who see the row are sent. */
     readonly visibleTo: string,
     fields: readonly PartField[],
+    /** An exact part repeats a row's quantised fields unrounded, for an owner who predicts. */
+    readonly isExact = false,
   ) {
     const isAxis = ({ spec, scale }: PartField): boolean => (spec.role === 'x' || spec.role === 'y') && !!scale;
     this.fields = [...fields.filter(isAxis), ...fields.filter((field) => !isAxis(field))];
     this.axes = fields.filter(isAxis).length;
-  }
-
-  get isBase(): boolean {
-    return this.visibleTo === 'all';
   }
 
   /** What a client should hold for a row with these values. */
@@ -132,6 +130,25 @@ export class Part {
   }
 }
 
+function unrounded(spec: FieldSpec): FieldSpec {
+  if (spec.kind === 'angle' || (spec.kind === 'number' && spec.step && !spec.integer)) return { kind: 'number' };
+  if (spec.kind !== 'record') return 'of' in spec ? { ...spec, of: unrounded(spec.of) } : spec;
+  return {
+    ...spec,
+    fields: Object.fromEntries(Object.entries(spec.fields).map(([name, field]) => [name, unrounded(field)])),
+  };
+}
+
+/** The fields that an owner always sees and the wire rounds, as they are sent unrounded. */
+function exactFields(byAudience: ReadonlyMap<string, readonly PartField[]>): PartField[] {
+  return [...(byAudience.get('all') ?? []), ...(byAudience.get('owner') ?? [])].flatMap((field) => {
+    const spec = unrounded(field.spec);
+    return JSON.stringify(spec) === JSON.stringify(field.spec)
+      ? []
+      : [{ ...field, spec, scale: undefined, codec: codecOf(spec) }];
+  });
+}
+
 /** The parts of every table that anyone may see. A table's base part comes before its others. */
 export function partsOf(schema: Schema): Part[] {
   const parts: Part[] = [];
@@ -145,6 +162,9 @@ export function partsOf(schema: Schema): Part[] {
       byAudience.set(who, [...(byAudience.get(who) ?? []), field]);
     });
     for (const [who, fields] of byAudience) parts.push(new Part(parts.length, tableIndex, who, fields));
+    const predictable = schema.controls && Object.values(table.fields).some(({ role }) => role === 'owner');
+    const exact = predictable ? exactFields(byAudience) : [];
+    if (exact.length) parts.push(new Part(parts.length, tableIndex, 'owner', exact, true));
   });
   return parts;
 }

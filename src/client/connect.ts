@@ -1,0 +1,34 @@
+import type { LinkMaker } from '../link/link-maker.js';
+import { systemClock } from '../wire/clock.js';
+import { KeptIdentity } from './identity.js';
+import { LiveSession } from './live-session.js';
+import type { Session } from './session.js';
+import { socketUrl, webSocketTo } from './socket.js';
+
+export interface ConnectOptions {
+  /** An earlier session's `token`. */
+  readonly token?: string;
+  /** How long to keep trying after the connection is lost: two minutes, unless given. */
+  readonly reconnectMs?: number;
+  /** Play moves to a datagram link when one can be had: UDP in Node, WebRTC in a browser. `'websocket'` stays put. */
+  readonly link?: 'auto' | 'websocket';
+}
+
+/** `connect`, for a platform that makes links this way. */
+export async function connectWith(
+  linksTo: (server: URL) => LinkMaker | undefined,
+  server: string | URL,
+  { token, reconnectMs = 120_000, link = 'auto' }: ConnectOptions = {},
+): Promise<Session> {
+  const url = socketUrl(server);
+  const links = link === 'auto' ? linksTo(url) : undefined;
+  const parts = {
+    openPipe: webSocketTo(url),
+    clock: systemClock,
+    identity: new KeptIdentity(url),
+    links,
+    token,
+    reconnectMs,
+  };
+  return (await LiveSession.open(parts)) as unknown as Session;
+}

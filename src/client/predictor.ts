@@ -1,0 +1,141 @@
+import type { Schema } from '../game/schema.js';
+import type { Payload } from '../game/values.js';
+import type { Clock } from '../wire/clock.js';
+import type { DecodedFrame, RowValues } from '../wire/mirror.js';
+import { Blender } from './blend.js';
+import type { OwnState, PredictedWorld, StepRule } from './predicted-world.js';
+
+/** Controls that the server has not acknowledged. Past this, the oldest are taken for lost. */
+const MAX_PENDING = 128;
+const MAX_CATCH_UP = 4;
+/** A correction is drawn away at this rate, rather than at once. */
+const HALF_LIFE_MS = 60;
+/** A correction of more than this many ticks of the row's own motion is a teleport. */
+const SNAP_TICKS = 12;
+
+interface Correction {
+  readonly by: number[];
+  readonly at: number;
+}
+
+/**
+ * Runs the game's own `step` ahead of the server, once a tick, on the controls that it sends. Each frame says which
+ * controls the server has stepped: the prediction starts again from that frame, and the later ones are run again.
+ */
+export class Predictor {
+  private readonly pending: { id: number; payload: Payload | undefined }[] = [];
+  private readonly blenders: Blender[];
+  private readonly corrections = new Map<number, Correction>();
+  private readonly tickMs: number;
+  /** After all pending controls. */
+  private state: OwnState;
+  /** One step further, with the newest controls. What is drawn lies between the two, so it follows them at once. */
+  private ahead: OwnState | undefined;
+  private newest: Payload | undefined;
+  private lastId = 0;
+  private serverTick: number;
+  private steppedAt: number;
+  private cancel: () => void;
+
+  constructor(
+    private readonly rule: StepRule,
+    private readonly world: PredictedWorld,
+    schema: Schema,
+    tick: number,
+    private readonly clock: Clock,
+    /** Sends controls, and returns their id. */
+    private readonly transmit: (controls: Payload | undefined) => number,
+  ) {
+    this.blenders = schema.tables.map((table) => new Blender(table));
+    this.tickMs = schema.tickMs as number;
+    this.state = world.confirm({ changed: [], removed: [] });
+    this.serverTick = tick;
+    this.steppedAt = clock.now();
+    this.cancel = clock.after(this.tickMs, this.wake);
+  }
+
+  private readonly wake = (): void => {
+    this.cancel = this.clock.after(this.tickMs - ((this.clock.now() - this.steppedAt) % this.tickMs), this.wake);
+    this.catchUp();
+  };
+
+  stop(): void {
+    this.cancel();
+  }
+
+  set(controls: Payload): void {
+    this.catchUp();
+    this.newest = controls;
+    this.ahead = undefined;
+  }
+
+  private step(state: OwnState, payload: Payload | undefined, id: number, ticksAhead: number): OwnState {
+    return this.world.step(this.rule, state, payload, id, this.serverTick + ticksAhead);
+  }
+
+  private catchUp(): void {
+    const owed = Math.floor((this.clock.now() - this.steppedAt) / this.tickMs + 1e-9);
+    this.steppedAt += owed * this.tickMs;
+    for (let i = 0; i < Math.min(owed, MAX_CATCH_UP); i++) {
+      const { newest: payload, ahead } = this;
+      this.newest = undefined;
+      this.ahead = undefined;
+      this.lastId = this.transmit(payload);
+      if (this.pending.push({ id: this.lastId, payload }) > MAX_PENDING) this.pending.shift();
+      this.state = ahead ?? this.step(this.state, payload, this.lastId, this.pending.length);
+    }
+  }
+
+  reconcile(frame: DecodedFrame, tick: number): void {
+    const { pending, state: before } = this;
+    const next = this.next();
+    while (pending.length && pending[0].id <= (frame.lastControls ?? 0)) pending.shift();
+    this.serverTick = tick;
+    this.state = pending.reduce(
+      (state, { id, payload }, i) => this.step(state, payload, id, i + 1),
+      this.world.confirm(frame),
+    );
+    this.ahead = undefined;
+
+    const now = this.clock.now();
+    const corrections = new Map(this.corrections);
+    this.corrections.clear();
+    this.state.forEach((rows, table) => {
+      const blender = this.blenders[table];
+      for (const row of rows) {
+        const was = before[table].find(({ id }) => id === row.id);
+        const heading = next[table].find(({ id }) => id === row.id);
+        if (!was || !heading || blender.distance(was, row) > SNAP_TICKS * blender.distance(was, heading)) continue;
+        const left = remaining(corrections.get(row.id), now);
+        const by = blender.axes.map((axis, i) => (was[axis] as number) - (row[axis] as number) + (left[i] ?? 0));
+        this.corrections.set(row.id, { by, at: now });
+      }
+    });
+  }
+
+  private next(): OwnState {
+    this.ahead ??= this.step(this.state, this.newest, this.lastId + 1, this.pending.length + 1);
+    return this.ahead;
+  }
+
+  /** The player's own rows as they should be drawn now. */
+  drawn(): RowValues[][] {
+    this.catchUp();
+    const now = this.clock.now();
+    const share = (now - this.steppedAt) / this.tickMs;
+    return this.next().map((rows, table) =>
+      rows.map((row) => {
+        const blender = this.blenders[table];
+        const drawn = blender.blend(this.state[table].find(({ id }) => id === row.id) ?? row, row, share, row);
+        remaining(this.corrections.get(row.id), now).forEach((by, i) => {
+          (drawn[blender.axes[i]] as number) += by;
+        });
+        return drawn;
+      }),
+    );
+  }
+}
+
+function remaining(correction: Correction | undefined, now: number): number[] {
+  return correction?.by.map((by) => by * 0.5 ** ((now - correction.at) / HALF_LIFE_MS)) ?? [];
+}

@@ -1,0 +1,112 @@
+import type { PeerConnection } from 'node-datachannel';
+import { LINK_TIMEOUT_MS, Link, type LinkSettings } from '../link/link.js';
+import { CHANNEL_ID, CHANNEL_LABEL, MAX_CHANNEL_BACKLOG, plainDatagram, receivePlain } from '../link/plain-carrier.js';
+import { LobbyError } from '../lobby/errors.js';
+import { Close } from '../wire/lobby-messages.js';
+import type { DropCounts } from './drop-counts.js';
+import type { Weather } from './weather.js';
+
+export type DataChannels = typeof import('node-datachannel');
+
+export interface WebRtcPlace {
+  /** The address and the one UDP port that all data channels use. */
+  readonly bindAddress: string | undefined;
+  readonly port: number;
+  /** The address that browsers are told, where that is not the one that their socket reached. */
+  readonly publicAddress: string | undefined;
+}
+
+/** Data channels that are still opening. Each costs a handshake, so past this a browser stays on its socket for now. */
+const MAX_OPENING = 256;
+
+const withoutCandidates = (sdp: string): string => sdp.replace(/^a=(candidate:|end-of-candidates).*\r?\n/gm, '');
+
+/** The server's ends of the links over WebRTC data channels. */
+export class WebRtcLinks {
+  private readonly peers = new Set<PeerConnection>();
+  private readonly opening = new Set<PeerConnection>();
+
+  constructor(
+    private readonly library: DataChannels,
+    private readonly place: WebRtcPlace,
+    private readonly settings: LinkSettings,
+    private readonly drops: DropCounts,
+    private readonly weather: Weather,
+  ) {}
+
+  /** Answers a browser's offer. `opened` gets the link if the channel opens in time, and `abandon` gives up before. */
+  answer(offer: string, reachedAt: string, opened: (link: Link) => void): { answer: string; abandon(): void } {
+    if (this.opening.size >= MAX_OPENING) throw new LobbyError('busy', 'Server is busy');
+    const { bindAddress, port, publicAddress } = this.place;
+    const config = {
+      iceServers: [],
+      enableIceUdpMux: true,
+      portRangeBegin: port,
+      portRangeEnd: port,
+      disableAutoNegotiation: true,
+    };
+    const peer = new this.library.PeerConnection(CHANNEL_LABEL, bindAddress ? { ...config, bindAddress } : config);
+    const release = (): void => {
+      cancel();
+      this.opening.delete(peer);
+      if (this.peers.delete(peer)) peer.close();
+    };
+    const cancel = this.settings.clock.after(2 * LINK_TIMEOUT_MS, release);
+    this.peers.add(peer);
+    this.opening.add(peer);
+    try {
+      // With no candidates of the browser's, the server only ever answers an address that has reached it.
+      peer.setRemoteDescription(withoutCandidates(offer), 'offer');
+      this.openChannel(peer, release, (link) => {
+        cancel();
+        this.opening.delete(peer);
+        opened(link);
+      });
+      peer.setLocalDescription('answer');
+      const candidate = `a=candidate:1 1 UDP 2130706431 ${publicAddress ?? reachedAt} ${port} typ host\r\na=end-of-candidates\r\n`;
+      const answer = withoutCandidates(peer.localDescription()?.sdp ?? '') + candidate;
+      return { answer, abandon: () => void (this.opening.has(peer) && release()) };
+    } catch (error) {
+      release();
+      throw new LobbyError('no-link', `WebRTC cannot be used: ${(error as Error).message}`);
+    }
+  }
+
+  private openChannel(peer: PeerConnection, release: () => void, opened: (link: Link) => void): void {
+    const channel = peer.createDataChannel(CHANNEL_LABEL, {
+      negotiated: true,
+      id: CHANNEL_ID,
+      unordered: true,
+      maxRetransmits: 0,
+    });
+    let link: Link | undefined;
+    const carry = (number: number, body: Uint8Array): void => {
+      const datagram = plainDatagram(number, body);
+      this.weather.outgoing.datagram(datagram.length, () => {
+        // The channel closes on another thread, so a send can throw at any time. That is a lost packet.
+        try {
+          if (channel.bufferedAmount() < MAX_CHANNEL_BACKLOG) channel.sendMessageBinary(datagram);
+        } catch {}
+      });
+    };
+    channel.onOpen(() => {
+      if (!this.peers.has(peer)) return;
+      link = new Link({ carry, release }, this.settings);
+      opened(link);
+    });
+    channel.onMessage((data) => {
+      const datagram = typeof data === 'string' ? new Uint8Array() : new Uint8Array(data as ArrayBuffer);
+      this.weather.incoming.datagram(datagram.length, () => {
+        const dropped = link && receivePlain(link, datagram);
+        if (dropped) this.drops.count(dropped);
+      });
+    });
+    channel.onClosed(() => (link ? link.end(Close.broken, 'The data channel closed') : release()));
+    channel.onError(() => {});
+  }
+
+  close(): void {
+    for (const peer of this.peers) peer.close();
+    this.peers.clear();
+  }
+}

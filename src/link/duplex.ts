@@ -1,0 +1,235 @@
+import { WireError } from '../wire/bits.js';
+import { type Clock, every } from '../wire/clock.js';
+import { Close } from '../wire/lobby-messages.js';
+import type { Message } from './inbox.js';
+import type { Link } from './link.js';
+import { NUMBER_BYTES, readNumber, writeNumber } from './packet.js';
+
+/** The first byte of a message that gives the number of the next message on the same way. */
+const MARKER = 0xfe;
+/** A link that has had nothing acknowledged for this long beyond its round trip, with messages waiting, is doubted. */
+const DOUBT_MS = 500;
+const WATCH_MS = 250;
+/** Messages that came over the link while some before them are still on their way over the socket. */
+const MAX_EARLY_BYTES = 4 * 2 ** 20;
+
+/** The WebSocket that a session begins on. */
+export interface Socket {
+  /** Bytes do not change afterwards. */
+  send(message: Message): void;
+  backlog(): number;
+  close(code: number, reason: string): void;
+}
+
+export interface DuplexListener {
+  /** May throw for a malformed message, which closes the connection. */
+  message(message: Message): void;
+  /** The connection has ended, other than by a call of `close`. */
+  closed(code: number, reason: string): void;
+  /** A link has ended, and the socket carries on alone. */
+  linkLost?(): void;
+}
+
+/** One way that messages travel, and the numbers of the next message to go and to come on it. */
+interface Way {
+  outgoing: number;
+  incoming: number;
+  send(message: Message): void;
+}
+
+function marker(number: number): Uint8Array {
+  const bytes = new Uint8Array(1 + NUMBER_BYTES);
+  bytes[0] = MARKER;
+  writeNumber(bytes, 1, number);
+  return bytes;
+}
+
+/**
+ * One connection over two ways: a socket, and a datagram link when there is one. Messages are numbered, so each is
+ * delivered once and in order whichever way it takes, and the connection lives while either way does.
+ */
+export class Duplex {
+  link: Link | undefined;
+  bytesSent = 0;
+  bytesReceived = 0;
+  private socket: Socket | undefined;
+  private readonly bySocket: Way;
+  private byLink: Way | undefined;
+  /** While the link is in doubt, messages go both ways. */
+  private doubting = false;
+  private sent = 0;
+  private received = 0;
+  /** The messages given to the link that may not have arrived, oldest first. */
+  private readonly unconfirmed: Message[] = [];
+  private linkMessages = 0;
+  private readonly early = new Map<number, Message>();
+  private earlyBytes = 0;
+  private stopWatching: (() => void) | undefined;
+  private ended = false;
+
+  constructor(
+    socket: Socket,
+    private readonly clock: Clock,
+    private readonly listener: DuplexListener,
+  ) {
+    this.socket = socket;
+    this.bySocket = { outgoing: 0, incoming: 0, send: (message) => this.socket?.send(message) };
+  }
+
+  /** Whether messages now go over the link. */
+  get usesLink(): boolean {
+    return this.byLink !== undefined && !this.doubting;
+  }
+
+  /** Bytes must not change afterwards. */
+  send(message: Message): void {
+    if (this.ended) return;
+    this.bytesSent += message.length;
+    const number = this.sent++;
+    if (!this.usesLink) this.put(this.bySocket, number, message);
+    if (!this.byLink) return;
+    this.forgetConfirmed();
+    this.unconfirmed.push(message);
+    this.put(this.byLink, number, message);
+  }
+
+  /** The bytes that wait to leave, or `Infinity` when a link has had them waiting for too long. */
+  backlog(): number {
+    if (!this.link || !this.byLink) return this.socket?.backlog() ?? 0;
+    const { outbox } = this.link;
+    return !this.doubting && outbox.isLagging(this.clock.now()) ? Infinity : outbox.unsentBytes;
+  }
+
+  get unsentBytes(): number {
+    return (this.socket?.backlog() ?? 0) + (this.link?.outbox.unsentBytes ?? 0);
+  }
+
+  close(code: number, reason: string): void {
+    if (this.ended) return;
+    this.ended = true;
+    this.stopWatching?.();
+    this.resendBySocket();
+    this.socket?.close(code, reason);
+    // A close over the link could overtake the last messages, so it is sent only where there is no socket to say it.
+    if (this.socket && code !== Close.normal) this.link?.end(code, reason);
+    else this.link?.close(code, reason);
+  }
+
+  /** Takes a link that is still opening. Messages move to it once it has. */
+  adopt(link: Link, opened?: () => void): void {
+    this.link?.close(Close.broken, 'Another link has taken its place');
+    this.dropLink();
+    if (this.ended) return link.close(Close.broken, 'The connection has ended');
+    const way: Way = {
+      outgoing: -1,
+      incoming: 0,
+      send: (message) => {
+        this.linkMessages++;
+        link.send(message);
+      },
+    };
+    this.link = link;
+    this.linkMessages = 0;
+    link.listener = {
+      opened: () => {
+        this.byLink = way;
+        opened?.();
+        this.stopWatching = every(this.clock, WATCH_MS, () => this.watch(link));
+      },
+      message: (message) => this.arrived(way, message),
+      closed: (code, reason) => {
+        if (this.link !== link || this.ended) return;
+        this.dropLink();
+        if (code === Close.broken && this.socket) this.listener.linkLost?.();
+        else this.end(code, reason);
+      },
+    };
+  }
+
+  fromSocket(message: Message): void {
+    this.arrived(this.bySocket, message);
+  }
+
+  /** If the socket broke without a close, as when a phone changes networks, a link carries on. */
+  socketClosed(code: number, reason: string): void {
+    this.socket = undefined;
+    this.doubting = false;
+    if (code !== Close.abrupt || !this.byLink || this.early.size) this.end(code, reason);
+  }
+
+  private end(code: number, reason: string): void {
+    if (this.ended) return;
+    this.close(code, reason);
+    this.listener.closed(code, reason);
+  }
+
+  private put(way: Way, number: number, message: Message): void {
+    if (way.outgoing !== number) way.send(marker(number));
+    way.outgoing = number + 1;
+    way.send(message);
+  }
+
+  private forgetConfirmed(): void {
+    const waiting = this.linkMessages - (this.link?.outbox.messagesDelivered ?? 0);
+    if (this.unconfirmed.length > waiting) this.unconfirmed.splice(0, this.unconfirmed.length - waiting);
+  }
+
+  private resendBySocket(): void {
+    this.forgetConfirmed();
+    const first = this.sent - this.unconfirmed.length;
+    this.unconfirmed.forEach((message, i) => {
+      if (first + i >= this.bySocket.outgoing) this.put(this.bySocket, first + i, message);
+    });
+  }
+
+  private watch({ outbox }: Link): void {
+    const stuckMs = this.clock.now() - outbox.stuckSince;
+    this.doubting = stuckMs > DOUBT_MS + outbox.path.roundTripMs && this.socket !== undefined;
+    if (this.doubting) this.resendBySocket();
+  }
+
+  private dropLink(): void {
+    this.stopWatching?.();
+    this.resendBySocket();
+    this.unconfirmed.length = 0;
+    this.link = undefined;
+    this.byLink = undefined;
+    this.doubting = false;
+  }
+
+  private arrived(way: Way, message: Message): void {
+    if (this.ended) return;
+    try {
+      if (typeof message !== 'string' && message[0] === MARKER) {
+        if (message.length !== 1 + NUMBER_BYTES) throw new WireError('A marker has the wrong length');
+        way.incoming = readNumber(message, 1);
+        return;
+      }
+      const number = way.incoming++;
+      if (number === this.received) this.deliver(message);
+      else if (number > this.received && !this.early.has(number)) this.keepEarly(number, message);
+    } catch (error) {
+      this.end(Close.refused, `Malformed message: ${(error as Error).message.replace(/\s+/g, ' ')}`);
+    }
+  }
+
+  private keepEarly(number: number, message: Message): void {
+    this.early.set(number, message);
+    this.earlyBytes += message.length + 1200;
+    if (!this.socket || this.earlyBytes > MAX_EARLY_BYTES)
+      this.end(Close.broken, 'A message was lost between the socket and the link');
+  }
+
+  private deliver(first: Message): void {
+    for (
+      let message: Message | undefined = first;
+      message !== undefined && !this.ended;
+      message = this.early.get(this.received)
+    ) {
+      this.early.delete(this.received++);
+      this.bytesReceived += message.length;
+      this.listener.message(message);
+    }
+    if (!this.early.size) this.earlyBytes = 0;
+  }
+}

@@ -1,0 +1,212 @@
+import { CHUNK_WINDOW, type Message } from './inbox.js';
+import { type Ack, CHUNK_OVERHEAD, CHUNK_ROOM, type Chunk } from './packet.js';
+import { PathQuality } from './path-quality.js';
+
+const CHUNK_BYTES = CHUNK_ROOM - CHUNK_OVERHEAD;
+/** A message of more chunks than this is bulk: it is sent again only when lost. */
+const MAX_REPEATED_CHUNKS = 4;
+/** Copies are spread out, since losses come in bursts. One waits this long at least, for a packet to ride in. */
+const REPEAT_MIN_MS = 15;
+/** After this long it gets a packet of its own. */
+const REPEAT_MAX_MS = 50;
+/** What a packet counts for in the window, beside its chunks. */
+const PACKET_OVERHEAD = 64;
+/** A message that has waited this long to be sent means that the link cannot keep up. */
+const LAGGING_MS = 1000;
+
+interface Outgoing extends Chunk {
+  readonly queuedAt: number;
+  readonly bulk: boolean;
+  sentAt: number;
+  sends: number;
+  /** The packets that hold it and are neither acknowledged nor lost. */
+  carriers: number;
+  acked: boolean;
+}
+
+interface Flight {
+  readonly sentAt: number;
+  readonly bytes: number;
+  readonly chunks: readonly Outgoing[];
+}
+
+const utf8 = new TextEncoder();
+
+/** The sending half of a link: what is queued, what is in flight, and what goes into the next packet. */
+export class Outbox {
+  readonly path = new PathQuality();
+  /** How many messages the other end has received with none missing among them. */
+  messagesDelivered = 0;
+  /** The bytes that have not been sent even once. */
+  unsentBytes = 0;
+  /** The bytes of chunks that were sent, counting each copy. */
+  sentBytes = 0;
+  /** From the oldest chunk that is not acknowledged. The first `sent` have been sent. */
+  private readonly chunks: Outgoing[] = [];
+  private sent = 0;
+  private nextIndex = 0;
+  private readonly flights = new Map<number, Flight>();
+  private inFlight = 0;
+  newestAcked = -1;
+  /** Timeouts since the last ack. Each doubles the next. */
+  private timeouts = 0;
+  private progressAt = -Infinity;
+  private bulkSentAt = -Infinity;
+
+  /** With `eager`, chunks are repeated until acknowledged even on a clean link, which suits small and urgent inputs. */
+  constructor(private readonly eager: boolean) {}
+
+  /** Since when chunks have waited with no packet acknowledged. */
+  get stuckSince(): number {
+    return Math.max(this.chunks[0]?.queuedAt ?? Infinity, this.progressAt);
+  }
+
+  /** Whether messages are queued faster than they leave. Those that wait behind bulk do not show that. */
+  isLagging(now: number): boolean {
+    const next = this.chunks.at(this.sent);
+    return !!next && !next.bulk && now - Math.max(next.queuedAt, this.bulkSentAt) > LAGGING_MS;
+  }
+
+  /** Bytes must not change afterwards. */
+  push(message: Message, now: number): void {
+    const text = typeof message === 'string';
+    const whole = text ? utf8.encode(message) : message;
+    const count = Math.max(1, Math.ceil(whole.length / CHUNK_BYTES));
+    for (let i = 0; i < count; i++) {
+      const bytes = count === 1 ? whole : whole.subarray(i * CHUNK_BYTES, (i + 1) * CHUNK_BYTES);
+      const bulk = count > MAX_REPEATED_CHUNKS;
+      this.chunks.push({
+        index: this.nextIndex++,
+        last: i === count - 1,
+        text,
+        bytes,
+        queuedAt: now,
+        bulk,
+        sentAt: 0,
+        sends: 0,
+        carriers: 0,
+        acked: false,
+      });
+    }
+    this.unsentBytes += whole.length;
+  }
+
+  private repeats(now: number): number {
+    return this.eager && !this.path.isCongested(now) && !this.timeouts ? Infinity : this.path.repeats(now);
+  }
+
+  private get hasRoom(): boolean {
+    return this.inFlight < this.path.window;
+  }
+
+  /** When the outbox next has a packet to send or a loss to declare, unless an ack comes first. */
+  nextDeadline(now: number): number {
+    let deadline = Infinity;
+    for (const [number, flight] of this.flights) {
+      deadline = this.lostAt(number, flight);
+      break;
+    }
+    const repeats = this.hasRoom ? this.repeats(now) : 0;
+    for (let i = 0; repeats && i < this.sent; i++) {
+      const { acked, bulk, sends, sentAt } = this.chunks[i];
+      if (!acked && !bulk && sends <= repeats) deadline = Math.min(deadline, sentAt + REPEAT_MAX_MS);
+    }
+    return deadline;
+  }
+
+  /** The chunks for one more packet, or none if nothing is worth a packet now. `regardless` says that one goes anyway. */
+  pick(now: number, regardless: boolean): Chunk[] {
+    if (!this.hasRoom) return [];
+    const { chunks } = this;
+    const repeats = this.repeats(now);
+    const picked: Outgoing[] = [];
+    const spare: Outgoing[] = [];
+    let room = CHUNK_ROOM;
+    const add = (chunk: Outgoing): boolean => {
+      const size = chunk.bytes.length + CHUNK_OVERHEAD;
+      if (size > room) return false;
+      room -= size;
+      picked.push(chunk);
+      return true;
+    };
+    for (let i = 0; i < this.sent; i++) {
+      const chunk = chunks[i];
+      if (chunk.acked) continue;
+      const repeatable = !chunk.bulk && chunk.sends <= repeats;
+      if (chunk.carriers === 0 || (repeatable && now >= chunk.sentAt + REPEAT_MAX_MS)) add(chunk);
+      else if (repeatable && now >= chunk.sentAt + REPEAT_MIN_MS) spare.push(chunk);
+    }
+    while (this.sent < Math.min(chunks.length, CHUNK_WINDOW) && add(chunks[this.sent])) {
+      const chunk = chunks[this.sent++];
+      this.unsentBytes -= chunk.bytes.length;
+      if (chunk.bulk) this.bulkSentAt = now;
+    }
+    if (picked.length || regardless) for (const chunk of spare) add(chunk);
+    return picked.sort((a, b) => a.index - b.index);
+  }
+
+  /** Notes a packet that wants an ack, and holds what `pick` gave. */
+  launch(number: number, picked: readonly Chunk[], now: number): void {
+    const chunks = picked as readonly Outgoing[];
+    let bytes = PACKET_OVERHEAD;
+    for (const chunk of chunks) {
+      chunk.sentAt = now;
+      chunk.sends++;
+      chunk.carriers++;
+      bytes += chunk.bytes.length;
+    }
+    this.sentBytes += bytes - PACKET_OVERHEAD;
+    this.inFlight += bytes;
+    this.flights.set(number, { sentAt: now, bytes, chunks });
+  }
+
+  acknowledge({ newest, delayMs, before, delivered }: Ack, now: number): void {
+    const timed = newest > this.newestAcked ? this.flights.get(newest) : undefined;
+    if (timed) this.path.sampled(Math.max(0, now - timed.sentAt - delayMs), now);
+    if (newest > this.newestAcked) {
+      this.newestAcked = newest;
+      this.progressAt = now;
+      this.timeouts = 0;
+    }
+    for (const [number, flight] of this.flights) {
+      if (number > newest) break;
+      const back = newest - 1 - number;
+      if (back < 0 || (back < 32 && (before >>> back) & 1)) this.land(number, flight, false, now);
+    }
+    let done = 0;
+    for (; done < this.sent && (this.chunks[done].acked || this.chunks[done].index < delivered); done++) {
+      if (this.chunks[done].last) this.messagesDelivered++;
+    }
+    this.chunks.splice(0, done);
+    this.sent -= done;
+  }
+
+  private lostAt(number: number, { sentAt }: Flight): number {
+    const { overtakenMs, timeoutMs } = this.path;
+    // Doubling stops at a second, so that a link which heals is noticed well within its timeout.
+    return (
+      sentAt +
+      (number < this.newestAcked ? overtakenMs : Math.max(timeoutMs, Math.min(1000, timeoutMs * 2 ** this.timeouts)))
+    );
+  }
+
+  declareLosses(now: number): void {
+    let timedOut = false;
+    for (const [number, flight] of this.flights) {
+      if (now < this.lostAt(number, flight)) break;
+      timedOut ||= number > this.newestAcked;
+      this.land(number, flight, true, now);
+    }
+    if (timedOut) this.timeouts++;
+  }
+
+  private land(number: number, flight: Flight, lost: boolean, now: number): void {
+    this.path.judge(lost, flight.bytes, this.inFlight, now);
+    this.flights.delete(number);
+    this.inFlight -= flight.bytes;
+    for (const chunk of flight.chunks) {
+      chunk.carriers--;
+      chunk.acked ||= !lost;
+    }
+  }
+}

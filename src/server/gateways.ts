@@ -1,0 +1,85 @@
+import { DropCounts } from '../gateway/drop-counts.js';
+import type { GatewayParts } from '../gateway/parts.js';
+import { SdkGateway } from '../gateway/sdk-gateway.js';
+import { TcpGateway } from '../gateway/tcp.js';
+import type { PracticeChoice } from '../gateway/text-player.js';
+import { type Address, UdpGateway } from '../gateway/udp.js';
+import { UdpLinks } from '../gateway/udp-links.js';
+import { weatherOf } from '../gateway/weather.js';
+import { type DataChannels, WebRtcLinks } from '../gateway/webrtc.js';
+import { WebSocketGateway } from '../gateway/websocket.js';
+import { LINK_BYTE } from '../link-node/sealed.js';
+import { MAX_MESSAGE_BYTES } from '../wire/input-message.js';
+import type { Log } from '../wire/log.js';
+import type { Listeners } from './listeners.js';
+import type { Settings } from './settings.js';
+
+/** Datagrams that the system has not yet taken. Past this, further ones are dropped, as a network would. */
+const MAX_SEND_QUEUE = 10_000;
+
+/** The servers of this process that use the WebRTC library. Its threads keep the process alive until it is cleaned up. */
+let dataChannelUsers = 0;
+
+export async function loadDataChannels({ webrtc }: Settings, log: Log): Promise<DataChannels | undefined> {
+  if (!webrtc) return undefined;
+  return import('node-datachannel').catch(() => {
+    log.warn('The optional package node-datachannel does not load, so browsers stay on WebSocket');
+    return undefined;
+  });
+}
+
+/** Lets clients in on every wire. The result sends them away. */
+export function openGateways(
+  listeners: Listeners,
+  settings: Settings,
+  dataChannels: DataChannels | undefined,
+  practice: PracticeChoice,
+  parts: GatewayParts,
+): () => Promise<void> {
+  const { clock, log } = parts;
+  const { address, port, httpPort } = listeners;
+  const { publicAddress } = settings;
+  const weather = weatherOf(settings.lag, settings.loss, clock);
+  const send = (data: string | Uint8Array, to: Address): void =>
+    weather.outgoing.datagram(data.length, () => {
+      // A datagram that cannot be sent is lost, like any other. That includes one sent after the socket has closed.
+      try {
+        if (listeners.udp.getSendQueueCount() < MAX_SEND_QUEUE) listeners.udp.send(data, to.port, to.address, () => {});
+      } catch {}
+    });
+
+  const drops = new DropCounts(clock, log);
+  const linkSettings = { clock, eager: false, maxMessageBytes: MAX_MESSAGE_BYTES };
+  const family = address === '::' ? undefined : address.includes(':') ? 6 : 4;
+  const udpLinks = new UdpLinks(send, { address: publicAddress, port, family }, linkSettings, drops);
+  const rtcPlace = { bindAddress: address, port: settings.webrtcPort ?? httpPort, publicAddress };
+  const webrtc = dataChannels && new WebRtcLinks(dataChannels, rtcPlace, linkSettings, drops, weather);
+  if (webrtc) dataChannelUsers++;
+  const sdk = new SdkGateway({ udp: udpLinks, webrtc }, parts);
+  const websocket = new WebSocketGateway(sdk, weather, parts);
+  const udp = new UdpGateway(send, settings.bareIds, clock);
+  const tcp = new TcpGateway(udp, practice, parts);
+
+  listeners.udp.on('message', (datagram, from) =>
+    weather.incoming.datagram(datagram.length, () => {
+      // An address that a text session has bound may send any junk, and its game decides what to make of it.
+      if (datagram[0] === LINK_BYTE && !udp.isBound(from)) udpLinks.receive(datagram, from);
+      else udp.receive(datagram, from);
+    }),
+  );
+  listeners.tcp.on('connection', (socket) => void tcp.serve(socket));
+  listeners.http.on('upgrade', (request, stream, head) => websocket.upgrade(request, stream, head));
+  if (settings.lag || settings.loss) {
+    log.warn(
+      `A bad network is simulated: ${settings.lag} ms more round trip, and ${+(settings.loss * 100).toFixed(2)}% loss each way`,
+    );
+  }
+
+  return async () => {
+    sdk.close();
+    tcp.close();
+    await websocket.close();
+    webrtc?.close();
+    if (webrtc && --dataChannelUsers === 0) dataChannels.cleanup();
+  };
+}
