@@ -1,0 +1,3 @@
+import { parlour } from '../parlour.js';
+
+export default parlour('gallery', { max: 2, overflow: 'spectate' });
