@@ -77,18 +77,18 @@ export class AdapterLinks {
   afterFrame(events: readonly EmittedEvent[], ticked: boolean): void {
     const { replicator, game } = this.home;
     const updates = (viewer: Viewer): boolean => (game.schema.tickMs ? ticked : replicator.sawChange(viewer));
-    const paths = new Set<string>();
+    const newestLinks = new Map<string, number>();
     for (const link of this.links.values()) {
       for (const event of events) if (replicator.sight.hears(link.viewer, event)) this.tell(link, event);
       if (updates(link.viewer)) this.attempt(link, () => link.handlers?.update?.());
-      if (link.path !== undefined) paths.add(link.path);
+      if (link.path !== undefined) newestLinks.set(link.path, link.id);
     }
-    for (const path of paths) {
+    for (const [path, newestLink] of newestLinks) {
       const adapter = this.adapterAt(path);
       if (!adapter?.broadcast || !updates(replicator.viewer(SPECTATORS))) continue;
       try {
         const data = checkData(adapter.broadcast(replicator.sight.stateFor(replicator.viewer(SPECTATORS))));
-        this.home.report({ type: 'broadcast', world: this.home.key, path, data });
+        this.home.report({ type: 'broadcast', world: this.home.key, path, newestLink, data });
       } catch (error) {
         for (const link of this.links.values()) if (link.path === path) this.fail(link, error);
       }

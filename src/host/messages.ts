@@ -110,7 +110,8 @@ export type WorldReport = { readonly world: number } & (
   | { readonly type: 'listing'; readonly listing: Listing }
   | { readonly type: 'ended'; readonly ending: Ending }
   | { readonly type: 'output'; readonly link: number; readonly data: AdapterData }
-  | { readonly type: 'broadcast'; readonly path: string; readonly data: AdapterData }
+  /** For the path's links up to `newestLink`. Later ones were not yet open, and have not had their first message. */
+  | { readonly type: 'broadcast'; readonly path: string; readonly newestLink: number; readonly data: AdapterData }
   | { readonly type: 'note'; readonly link: number; readonly message: string }
   /** Nothing more comes for the link. With `fault`, the adapter threw. */
   | { readonly type: 'closed'; readonly link: number; readonly fault?: string }

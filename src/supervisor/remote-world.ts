@@ -206,8 +206,8 @@ export class RemoteWorld extends EventEmitter<Events> implements Tenant {
         this.links.get(report.link)?.listener.output(report.data);
         break;
       case 'broadcast':
-        for (const { path, listener, closing } of this.links.values())
-          if (path === report.path && !closing) listener.output(report.data);
+        for (const [link, { path, listener, closing }] of this.links)
+          if (path === report.path && link <= report.newestLink && !closing) listener.output(report.data);
         break;
       case 'note':
         this.links.get(report.link)?.listener.note(report.message);
