@@ -1,0 +1,143 @@
+import { expect, test } from 'vitest';
+import { staged } from '../../test/rig/staged.js';
+import arena from './rules.js';
+
+/** A world with only these cells and foods, and a client for each cell. */
+async function scene(cells: object[], foods: object[] = []) {
+  const rig = await staged(arena);
+  const clients = cells.map(() => rig.join());
+  const cell = (i: number) => rig.world.tables.cells.ownedBy(clients[i].player)[0];
+  rig.stage(({ tables }) => {
+    tables.foods.clear();
+    for (const food of foods) tables.foods.add(food);
+    for (const [i, values] of cells.entries()) Object.assign(cell(i), { x: 500, y: 500, radius: 10, ...values });
+  });
+  return { ...rig, clients, cell };
+}
+
+const onMap = ({ x, y }) => x >= 0 && x <= 1920 && y >= 0 && y <= 1080;
+
+test('it has a tick of 40 ms and 200 seats, and later arrivals spectate', () => {
+  expect(arena.schema).toMatchObject({ tickMs: 40, seats: { max: 200, overflow: 'spectate' } });
+});
+
+test('players start with radius 10 at random places on the map, and stand still', async () => {
+  const { seat, tick, world } = await staged(arena);
+  for (let i = 0; i < 200; i++) seat();
+  const started = [...world.tables.cells].map((row) => ({ row, x: row.x, y: row.y, radius: row.radius }));
+  expect(started.every((cell) => cell.radius === 10 && onMap(cell))).toBe(true);
+  expect(new Set(started.map(({ x, y }) => `${Math.floor(x / 960)},${Math.floor(y / 540)}`)).size).toBe(4);
+  tick(10);
+  expect(started.filter(({ row, x, y }) => row.x !== x || row.y !== y)).toEqual([]);
+});
+
+test('everyone sees every cell and all 100 foods, however many were eaten', async () => {
+  const { join, client, stage, tick, world } = await staged(arena);
+  const [player, spectator] = [join(), client(0)];
+  stage(({ tables }) => void Object.assign([...tables.cells][0], { x: 960, y: 540, radius: 300 }));
+  tick(10);
+  for (const viewer of [player, spectator]) {
+    expect(viewer.rows('cells')).toHaveLength(1);
+    expect(viewer.rows('foods').filter(onMap)).toHaveLength(100);
+  }
+  expect([...world.tables.cells][0].radius).toBeGreaterThan(300);
+});
+
+test.for([
+  [10, 8],
+  [40, 4],
+  [160, 2],
+])('a cell of radius %i moves %i a tick toward its target, until told otherwise', async ([radius, speed]) => {
+  const { clients, cell, tick } = await scene([{ radius }]);
+  clients[0].control({ x: 800, y: 100 });
+  tick(5);
+  expect(cell(0).x).toBeCloseTo(500 + 5 * speed * 0.6, 9);
+  expect(cell(0).y).toBeCloseTo(500 - 5 * speed * 0.8, 9);
+});
+
+test('a cell stops on its target, and sending faster gains nothing', async () => {
+  const { clients, cell, tick } = await scene([{}]);
+  for (let i = 0; i < 5; i++) clients[0].control({ x: 511, y: 500 });
+  const path = [1, 2, 3].map(() => {
+    tick();
+    return [cell(0).x, cell(0).y];
+  });
+  expect(path).toEqual([
+    [508, 500],
+    [511, 500],
+    [511, 500],
+  ]);
+});
+
+test.for([
+  [-5000, -5000, 0, 0],
+  [9000, 9000, 1920, 1080],
+])('a target at (%i, %i) leaves the cell on the map', async ([x, y, endX, endY]) => {
+  const { clients, cell, tick } = await scene([{}]);
+  clients[0].control({ x, y });
+  tick(400);
+  expect([cell(0).x, cell(0).y]).toEqual([endX, endY]);
+});
+
+test.for([
+  [509.99, Math.sqrt(105), false],
+  [510, 10, true],
+] as const)('food at x = %d makes the radius %d', async ([x, radius, stays]) => {
+  const { cell, tick, world } = await scene([{}], [{ x, y: 500 }]);
+  tick();
+  expect(cell(0).radius).toBe(radius);
+  expect([...world.tables.foods].map((food) => food.x === x)).toEqual([stays]);
+});
+
+test.for([0, 1])('cell %i eats a smaller one nearer than the difference, which starts again', async (big) => {
+  const cells = [{ radius: 40 }, { radius: 30, x: 509.99, targetX: 510, targetY: 500 }];
+  const { clients, cell, stage, tick } = await scene(big ? cells.toReversed() : cells);
+  stage(() => void Object.assign(cell(big), { x: 500.5 }));
+  tick();
+  expect(cell(big).radius).toBe(50);
+  const { x, y, radius, targetX } = cell(1 - big);
+  expect({ radius, targetX, moved: x !== 510 && y !== 500 }).toEqual({ radius: 10, targetX: undefined, moved: true });
+  expect(clients[1 - big].events).toMatchObject([{ name: 'eaten', payload: { by: clients[big].player } }]);
+  expect(clients[big].events).toEqual([]);
+});
+
+test.for([
+  ['at just the difference', [{ radius: 40 }, { radius: 30, x: 510 }]],
+  ['of the same size', [{ radius: 30 }, { radius: 30 }]],
+] as const)('a cell %s is not eaten', async ([, cells]) => {
+  const { cell, tick } = await scene([...cells]);
+  tick();
+  expect([cell(0).radius, cell(1).radius]).toEqual(cells.map(({ radius }) => radius));
+});
+
+test('a cell within two others is eaten once', async () => {
+  const { cell, tick } = await scene([{ radius: 40, x: 495 }, { radius: 40, x: 505 }, { radius: 30 }]);
+  tick();
+  expect([cell(0).radius, cell(1).radius]).toContain(50);
+  expect(cell(0).radius + cell(1).radius).toBeLessThan(92);
+});
+
+test('no cell grows past 480', async () => {
+  const { cell, tick } = await scene([{ radius: 470 }, { radius: 400 }], [{ x: 500, y: 500 }]);
+  tick(2);
+  expect(cell(0).radius).toBe(480);
+});
+
+test("a leaver's cell goes", async () => {
+  const { clients, leave, tick } = await scene([{}, { x: 900 }]);
+  leave(clients[0].player);
+  tick();
+  expect(clients[1].rows('cells').map(({ player }) => player)).toEqual([clients[1].player]);
+});
+
+test('a text player sets a target and is told where they are, and a spectator that they spectate', async () => {
+  const { clients, link, tick } = await scene([{}]);
+  const [player, spectator] = [link(clients[0].player), link(0)];
+  player.send('-100 500\n');
+  spectator.send('1 1');
+  tick(2);
+  player.send('where');
+  tick();
+  expect(player.output()).toEqual(['at 500 500 radius 10.0\n', 'at 484 500 radius 10.0\n']);
+  expect(spectator.output()).toEqual(['spectating\n']);
+});
