@@ -48,15 +48,18 @@ export class AdapterSession implements Wire {
   seated(seat: Seat): void {
     const { channel } = this;
     this.link?.close();
-    this.link = worldOf(seat).openLink(seat.player ?? SPECTATORS, this.path, {
-      output: (data) =>
-        channel.backlog() > MAX_BACKLOG_BYTES
-          ? channel.close(Close.tooSlow, 'The client fell too far behind')
-          : channel.send(data),
+    const link = worldOf(seat).openLink(seat.player ?? SPECTATORS, this.path, {
+      output: (data) => {
+        // A spectator who is given a seat has not left the world, so the farewell of their first link is not for them.
+        if (link !== this.link) return;
+        if (channel.backlog() > MAX_BACKLOG_BYTES) channel.close(Close.tooSlow, 'The client fell too far behind');
+        else channel.send(data);
+      },
       note: (message) => this.parts.log.info(`${this.session.name}: ${message}`),
       failed: (fault) => channel.close(SERVER_ERROR, fault),
     });
-    for (const data of this.waiting.splice(0)) this.link.send(data);
+    this.link = link;
+    for (const data of this.waiting.splice(0)) link.send(data);
   }
 
   unseated({ code, message }: Failure): void {

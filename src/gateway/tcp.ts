@@ -11,6 +11,10 @@ export const MAX_LINE_BYTES = 4096;
 const LINGER_MS = 2000;
 const KEEP_ALIVE_MS = 30_000;
 const NEWLINE = 10;
+const RETURN = 13;
+
+/** The CR of a CRLF does not count. */
+const isTooLong = (bytes: Buffer): boolean => bytes.length - (bytes.at(-1) === RETURN ? 1 : 0) > MAX_LINE_BYTES;
 
 /** A connection's lines, and `undefined` for one that is too long. No more is read until the next is asked for. */
 async function* linesOf(socket: Socket): AsyncGenerator<string | undefined> {
@@ -18,10 +22,10 @@ async function* linesOf(socket: Socket): AsyncGenerator<string | undefined> {
   for await (const chunk of socket.iterator({ destroyOnReturn: false })) {
     rest = rest.length ? Buffer.concat([rest, chunk]) : chunk;
     for (let end = rest.indexOf(NEWLINE); end >= 0; end = rest.indexOf(NEWLINE)) {
-      yield end > MAX_LINE_BYTES ? undefined : rest.toString('utf8', 0, end);
+      yield isTooLong(rest.subarray(0, end)) ? undefined : rest.toString('utf8', 0, end);
       rest = rest.subarray(end + 1);
     }
-    if (rest.length > MAX_LINE_BYTES) yield undefined;
+    if (isTooLong(rest)) yield undefined;
   }
   if (rest.length) yield rest.toString();
 }

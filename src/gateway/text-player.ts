@@ -27,6 +27,8 @@ export class TextPlayer implements Wire, Bindable {
   address: Address | undefined;
   private world: RemoteWorld | undefined;
   private link: AdapterLink | undefined;
+  /** The link that the player had as a spectator. They have not left the world, so its farewell is not passed on. */
+  private outgrown: AdapterLink | undefined;
   private readonly waiting: string[] = [];
   private entries = 0;
   private closed = false;
@@ -81,8 +83,8 @@ export class TextPlayer implements Wire, Bindable {
   }
 
   receive(text: string): void {
+    this.watchForSilence();
     if (this.link && !this.entries) {
-      this.watchForSilence();
       const refusal = this.link.send(text);
       if (refusal) this.send(line('err', refusal));
       return;
@@ -104,6 +106,7 @@ export class TextPlayer implements Wire, Bindable {
   /** The world that the player idled out of, if it can be had again, and otherwise a practice world. */
   private async findWorld(): Promise<void> {
     const { session, idled, parts } = this;
+    this.idled = undefined;
     if (session.seat) return;
     if (idled?.world !== undefined) await parts.lobby.join(session, idled.world).catch(() => {});
     if (session.seat) return;
@@ -145,16 +148,20 @@ export class TextPlayer implements Wire, Bindable {
     const { lobby, log } = this.parts;
     const world = worldOf(seat);
     this.link?.close();
+    this.outgrown = this.link ?? this.outgrown;
     this.world = world;
     this.idled = undefined;
-    this.link = world.openLink(seat.player ?? SPECTATORS, undefined, {
-      output: (data) => this.send(data),
+    const link = world.openLink(seat.player ?? SPECTATORS, undefined, {
+      output: (data) => {
+        if (link !== this.outgrown) this.send(data);
+      },
       note: (message) => log.info(`${this.name}: ${message}`),
       failed: (fault) => {
         const why = { code: 'crashed', message: `The game's text mode failed: ${fault}` };
         void this.session.turns.insist(() => (this.world === world ? lobby.leave(this.session, why) : undefined));
       },
     });
+    this.link = link;
     if (world.id !== undefined) this.event(seat.player ? 'seated' : 'spectating', world.id);
   }
 

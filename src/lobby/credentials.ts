@@ -5,7 +5,9 @@ import { LobbyError } from './errors.js';
 
 const MAX_NAME = 32;
 const MAX_PASSWORD = 128;
-const UNTYPABLE = /[;\p{Cc}\p{Cs}]|[^\S ]/u;
+const UNTYPABLE = /[;\p{Cc}]|[^\S ]/u;
+/** Every byte that is not UTF-8 is read as U+FFFD, so any such password would match any other of its length. */
+const MISENCODED = /[\ufffd\p{Cs}]/u;
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 
 export function plainPassword(password: string): string {
@@ -36,10 +38,12 @@ export function checkCredentials(name: string, password: string): void {
     if (!holds) throw new LobbyError('invalid-credentials', message);
   };
   demand(nameKey(name) !== '', 'Name is empty');
+  demand(!MISENCODED.test(name), 'Name is not valid UTF-8');
   demand([...name].length <= MAX_NAME, `Name is longer than ${MAX_NAME} characters`);
   demand(!UNTYPABLE.test(name) && !/\p{Bidi_Control}/u.test(name), 'Name has a semicolon or a control character');
   demand(!/^guest \d+$/.test(nameKey(name)), 'Name is kept for guests');
   demand(password !== '', 'Password is empty');
+  demand(!MISENCODED.test(password), 'Password is not valid UTF-8');
   demand([...password].length <= MAX_PASSWORD, `Password is longer than ${MAX_PASSWORD} characters`);
   demand(!UNTYPABLE.test(password), 'Password has a semicolon or a control character');
 }
