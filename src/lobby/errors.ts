@@ -17,6 +17,7 @@ export class LobbyError extends Error implements Failure {
 export const denied = (): LobbyError => new LobbyError('permission-denied', 'Permission denied');
 export const notAuthenticated = (): LobbyError => new LobbyError('not-authenticated', 'Not authenticated');
 export const joinRefused = (reason: string): LobbyError => new LobbyError('join-refused', `Join refused ${reason}`);
+export const seatsClosed = (): LobbyError => joinRefused('Seats are closed');
 export const unknownWorld = (id: unknown): LobbyError => new LobbyError('unknown-world', `Unknown world id ${id}`);
 
 /** What a client is told of an error. One that nobody foresaw is logged, and the client hears only that there was one. */

@@ -9,7 +9,7 @@ import type { Clock } from '../wire/clock.js';
 import type { Failure, GameInfo, WorldInfo } from '../wire/lobby-messages.js';
 import type { Log } from '../wire/log.js';
 import type { Account, Accounts } from './accounts.js';
-import { denied, joinRefused, LobbyError, notAuthenticated, unknownWorld } from './errors.js';
+import { denied, joinRefused, LobbyError, notAuthenticated, seatsClosed, unknownWorld } from './errors.js';
 import { LEFT, Seating, type WorldTerms } from './seating.js';
 import { Session, type Wire } from './session.js';
 
@@ -165,20 +165,35 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     const person = this.personOf(session);
     const facts = this.game(game);
     const wanted = this.checkOptions(facts, options);
-    const { max, overflow } = facts.schema.seats;
-    const matching = [...(this.byGame.get(game) ?? [])].filter(
-      (seating) =>
-        !seating.closing &&
-        Object.keys(options as object).every((name) => sameValue(wanted[name], seating.options[name])),
-    );
+    const fits = (seating: Seating): boolean =>
+      Object.keys(options as object).every((name) => sameValue(wanted[name], seating.options[name]));
+    const tried = new Set<Seating>();
+    for (;;) {
+      const seating = this.match(person, facts, (candidate) => !tried.has(candidate) && fits(candidate));
+      if (!seating) break;
+      try {
+        return await this.enter(session, person, seating, { request });
+      } catch (error) {
+        // The game may have closed the seats while the join was on its way. Any other refusal would come again.
+        if ((error as Error).message !== seatsClosed().message) throw error;
+        tried.add(seating);
+      }
+    }
+    await this.enter(session, person, this.start({ kind: 'play', owner: undefined, facts, options: wanted }), {
+      request,
+    });
+  }
+
+  /** The world that has this person's seat, or else the oldest with a free seat, or else one to wait in. */
+  private match(person: Person, { schema }: GameFacts, fits: (seating: Seating) => boolean): Seating | undefined {
+    const matching = [...(this.byGame.get(schema.id) ?? [])].filter((seating) => !seating.closing && fits(seating));
     // A world with one seat is someone's own, even while they are not in it.
-    const shared = matching.filter((seating) => seating.isOpen && max > 1);
-    const seating =
+    const shared = matching.filter((seating) => seating.isOpen && schema.seats.max > 1);
+    return (
       matching.find(({ seats }) => seats.has(person.account)) ??
       shared.find(({ hasFreeSeat }) => hasFreeSeat) ??
-      (overflow === 'spectate' ? shared[0] : undefined) ??
-      this.start({ kind: 'play', owner: undefined, facts, options: wanted });
-    await this.enter(session, person, seating, { request });
+      (schema.seats.overflow === 'spectate' ? shared[0] : undefined)
+    );
   }
 
   /** Seats a session in a private world, which is not listed or kept and goes when its player does. */

@@ -8,7 +8,7 @@ import type { WorldKind } from '../store/tables.js';
 import type { RemoteWorld } from '../supervisor/remote-world.js';
 import type { Clock } from '../wire/clock.js';
 import type { Failure } from '../wire/lobby-messages.js';
-import { joinRefused, LobbyError } from './errors.js';
+import { joinRefused, LobbyError, seatsClosed } from './errors.js';
 import type { Seat, Session } from './session.js';
 
 export const HOLD_AFTER_RESTART_MS = 60_000;
@@ -38,6 +38,9 @@ export class Seating {
   readonly seats = new Map<number, Seat>();
   readonly spectators = new Set<Seat>();
   private recovering: boolean;
+  /** Why players were kicked so soon after joining that their seats did not yet know them. */
+  private readonly earlyKicks = new Map<number, string>();
+  private joinsAsked = 0;
 
   constructor(
     readonly terms: WorldTerms,
@@ -74,6 +77,7 @@ export class Seating {
     world.on('kicked', (player, message) => {
       const seat = [...this.seats.values()].find((candidate) => candidate.player === player);
       if (seat) this.drop(seat, { code: 'kicked', message });
+      else if (this.joinsAsked) this.earlyKicks.set(player, message);
     });
     return world;
   }
@@ -85,7 +89,7 @@ export class Seating {
       return seat;
     }
     const mayWatch = spectate || this.facts.schema.seats.overflow === 'spectate';
-    if (!mayWatch && this.seats.size < this.facts.schema.seats.max) throw joinRefused('Seats are closed');
+    if (!mayWatch && this.seats.size < this.facts.schema.seats.max) throw seatsClosed();
     if (!mayWatch || this.spectators.size >= MAX_SPECTATORS) throw new LobbyError('world-full', 'World is full');
     const seat: Seat = { seating: this, person, role: spectate ? 'watching' : 'waiting' };
     this.spectators.add(seat);
@@ -117,7 +121,15 @@ export class Seating {
     const { person, profile = {} } = seat;
     const { id, saved } = world.facts.schema;
     const stored = saved && world.id !== undefined && (await this.parts.store.query('saved', id, person.account));
-    seat.player = await world.ask('join', { person, profile, saved: stored ? decodeStored(stored) : undefined });
+    this.joinsAsked++;
+    try {
+      const player = await world.ask('join', { person, profile, saved: stored ? decodeStored(stored) : undefined });
+      const kicked = this.earlyKicks.get(player);
+      if (kicked !== undefined) throw joinRefused(kicked);
+      seat.player = player;
+    } finally {
+      if (--this.joinsAsked === 0) this.earlyKicks.clear();
+    }
   }
 
   /** Gives a seat to a session. The newest connection wins it, and the one before is told. */

@@ -1,0 +1,85 @@
+import { expect, test } from 'vitest';
+import { BitWriter } from '../../src/wire/bits.js';
+import { handMadeClient } from '../rig/hand-made-client.js';
+import { PARLOURS } from '../rig/parlours/index.js';
+import { rawSocket } from '../rig/raw-socket.js';
+import { sessionOn } from '../rig/servers.js';
+import { sharedServer } from '../rig/shared-server.js';
+import { until } from '../rig/until.js';
+
+const server = sharedServer({ games: [PARLOURS], demo: false });
+
+let rooms = 0;
+async function twoPlayers() {
+  const seat = await (await sessionOn(server)).play('pair', { options: { room: ++rooms } });
+  return { seat, rogue: await handMadeClient(server, seat.world) };
+}
+
+/** The bytes of the game's input number `index`, with a payload that no check has seen. */
+const input =
+  (index: number, writePayload: (out: BitWriter) => void) =>
+  ({ seat, epoch }) => {
+    const out = new BitWriter();
+    out.bits(1, 8);
+    out.uint(seat);
+    out.uint(epoch);
+    out.uint(1, 8);
+    out.uint(index);
+    writePayload(out);
+    return out.take();
+  };
+const add = (amount: number) => input(1, (out) => out.float(amount));
+/** A whole number is written as its distance from the middle of its range. */
+const roll = (pips: number) => input(2, (out) => out.int(pips - 3, 2));
+
+test.for([
+  ['add', add(2.5), 2.5],
+  ['roll', roll(6), 6],
+] as const)('a hand-made %s within its range is applied', async ([, message, total]) => {
+  const { seat, rogue } = await twoPlayers();
+  rogue.socket.send(message(rogue.seated));
+  expect(await until(() => seat.state.globals.total)).toBe(total);
+});
+
+test.for([
+  ['NaN', add(Number.NaN), 1008, /amount.*NaN/],
+  ['infinity', add(Number.POSITIVE_INFINITY), 1008, /amount/],
+  ['a number below its range', add(-0.5), 1008, /amount/],
+  ['a whole number above its range', roll(7), 1008, /outside the range 1 to 6/],
+  ['a value that its enum lacks', input(0, (out) => out.bits(7, 3)), 1008, /not one of/],
+  ['an input that the game lacks', input(3, () => {}), 1008, /Malformed/],
+  ['an input that is cut short', (to) => add(1)(to).slice(0, -2), 1008, /Malformed/],
+  ['an input with bytes left over', (to) => Uint8Array.of(...add(1)(to), 1), 1008, /Malformed/],
+  ['an empty binary message', () => new Uint8Array(), 1008, /Malformed/],
+  ['binary junk', () => new Uint8Array(100).fill(255), 1008, /Malformed/],
+  ['text that is not JSON', () => '{"id":', 1008, /Malformed/],
+  ['JSON that is no request', () => 'null', 1008, /Malformed/],
+  ['a request with no id', () => '{"command":"games"}', 1008, /Malformed/],
+  ['a message above 64 KiB', () => 'x'.repeat(65_537), 1009, /^/],
+] as const)('%s closes that connection, and touches no one else', async ([, message, code, reason]) => {
+  const { seat, rogue } = await twoPlayers();
+  rogue.socket.send(message(rogue.seated));
+  rogue.socket.send(add(5)(rogue.seated));
+  expect(await rogue.closed).toEqual({ code, reason: expect.stringMatching(reason) });
+  await until(() => seat.state.people.length === 1);
+  expect(await seat.send('add', { amount: 1 })).toEqual({ ok: true });
+  expect(seat.state.globals.total).toBe(1);
+});
+
+test('bytes that are no WebSocket frame close that connection alone', async () => {
+  const { seat, rogue } = await twoPlayers();
+  rogue.socket._socket.write(Buffer.alloc(64, 255));
+  expect(await rogue.closed).toMatchObject({ code: 1002 });
+  expect(await seat.send('add', { amount: 1 })).toEqual({ ok: true });
+});
+
+test('a request that can be answered gets an error, and the connection stays', async () => {
+  const { rogue } = await twoPlayers();
+  for (const [command, args] of [['dance'], ['join', { world: '1' }], ['play', { game: 'pair', options: null }]])
+    expect(await rogue.ask(command, args)).toMatchObject({ failure: { code: 'bad-request' } });
+  expect(await rogue.ask('leave')).toMatchObject({ type: 'reply' });
+});
+
+test('a WebSocket path that nothing serves is refused', async () => {
+  await expect(rawSocket(server, '/io-game')).rejects.toThrow('404');
+});

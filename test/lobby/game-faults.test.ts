@@ -1,0 +1,57 @@
+import { expect, test } from 'vitest';
+import { PARLOURS } from '../rig/parlours/index.js';
+import { gameFile, serverHere, sessionOn } from '../rig/servers.js';
+import { seatedPlayer } from '../rig/text-clients.js';
+
+const BRITTLE = `
+  import { defineGame, t } from 'tickwell';
+  const failIn = (rule) => (world) => {
+    if (world.options.rule === rule && (rule !== 'tick' || world.globals.primed)) throw new Error('bad ' + rule);
+  };
+  export default defineGame({
+    id: 'brittle', name: 'Brittle', tickMs: 20, seats: { max: 4 },
+    options: { rule: t.string().default('') }, globals: { primed: t.boolean() }, inputs: { prime: {} },
+  }).rules({
+    start: failIn('start'), join: failIn('join'), tick: failIn('tick'), leave: failIn('leave'),
+    on: { prime(world) { world.globals.primed = true; } },
+  });`;
+
+test('an exception stops its world alone, and all in it are told and stay in the lobby', async () => {
+  const server = await serverHere({ games: [PARLOURS], hosts: 1, demo: false });
+  const [texter, bystander] = [await seatedPlayer(server, 'pair'), await seatedPlayer(server, 'pair')];
+  const [player, spectator] = [await sessionOn(server), await sessionOn(server)];
+  const seats = [await player.join(texter.world), await spectator.join(texter.world, { spectate: true })];
+  await texter.tcp.ask('events on');
+
+  expect(await seats[0].send('order', { order: 'throw' })).toMatchObject({ ok: false });
+  for (const { closed } of seats)
+    expect(await closed).toEqual({ code: 'crashed', message: 'The game failed: the roof fell in' });
+  expect(await texter.udp.next()).toBe('err The_game_failed:_the_roof_fell_in\n');
+  expect(await texter.tcp.askAll('worlds')).toEqual([
+    'event left;1;The_game_failed:_the_roof_fell_in',
+    'event ended;1;The_game_failed:_the_roof_fell_in',
+    'world 2;pair',
+  ]);
+  expect(server.log()).toMatch(/World 1 \(pair\) stopped.*the roof fell in[\s\S]*parlour\.ts:\d+/);
+
+  expect(await bystander.udp.ask('hello')).toBe('echo hello');
+  expect(await (await player.join(bystander.world)).send('roll', { pips: 6 })).toEqual({ ok: true });
+  expect(await texter.tcp.askAll('run pair')).toContain('world 3');
+});
+
+test('an exception in any other rule is told too, and leaves no world behind', async () => {
+  const server = await serverHere({ games: [gameFile(BRITTLE)], demo: false });
+  const [session, other] = [await sessionOn(server), await sessionOn(server)];
+  const play = (rule: string, who = session) => who.play('brittle', { options: { rule } });
+  await expect(play('start')).rejects.toThrow('bad start');
+  await expect(play('join')).rejects.toThrow('bad join');
+
+  const ticking = await play('tick');
+  void ticking.send('prime');
+  expect(await ticking.closed).toEqual({ code: 'crashed', message: 'The game failed: bad tick' });
+
+  const [leaver, stayer] = [await play('leave'), await play('leave', other)];
+  await leaver.leave();
+  expect(await stayer.closed).toEqual({ code: 'crashed', message: 'The game failed: bad leave' });
+  expect(await session.worlds()).toEqual([]);
+});
