@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { consoleLog } from '../server/console-log.js';
+import { consoleLog, withPlace } from '../server/console-log.js';
 import { VERSION } from '../server/package.js';
-import { checkSettings, DEFAULTS } from '../server/settings.js';
+import { checkSettings, DEFAULTS, StartError } from '../server/settings.js';
 import { systemClock } from '../wire/clock.js';
 import { commaList, GAMES_HELP, wholeNumber } from './arguments.js';
 
@@ -39,7 +39,9 @@ async function serve(flags: object): Promise<void> {
   process.on('SIGINT', stop).on('SIGTERM', stop);
   // A reload that is refused has been logged.
   process.on('SIGHUP', () => starting.then((server) => server.reload()).catch(() => {}));
-  await starting;
+  await starting.catch(({ message, detail }) => {
+    throw new StartError(withPlace(message, detail));
+  });
 }
 
 export function addServeCommand(program: Command): void {

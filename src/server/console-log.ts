@@ -8,11 +8,20 @@ export function printable(text: string): string {
   );
 }
 
+/** The lines of a stack trace, without the frames of Node and of the engine. */
+function authorsLines(detail: string | undefined): string[] {
+  return detail?.split('\n').filter((line) => !/node:internal|[\\/]dist[\\/](host|game|wire)[\\/]/.test(line)) ?? [];
+}
+
 /** A message on one line, and its detail indented beneath. */
 export function withDetail(message: string, detail?: string): string {
-  const lines =
-    detail?.split('\n').filter((line) => !/node:internal|[\\/]dist[\\/](host|game|wire)[\\/]/.test(line)) ?? [];
-  return [message, ...lines].map(printable).join('\n  ');
+  return [message, ...authorsLines(detail)].map(printable).join('\n  ');
+}
+
+/** A message on one line, with only the place in the game's code that its detail starts from. */
+export function withPlace(message: string, detail?: string): string {
+  const [place] = authorsLines(detail).flatMap((line) => /^\s+at (?:.*? \()?(.+:\d+:\d+)\)?$/.exec(line)?.[1] ?? []);
+  return `${message.replace(/\s*\n\s*/g, ' ')}${place ? ` (at ${place})` : ''}`;
 }
 
 export const consoleLog: Log = {

@@ -1,0 +1,75 @@
+import { createSocket } from 'node:dgram';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { expect, onTestFinished, test } from 'vitest';
+import { PARLOURS } from '../rig/parlours/index.js';
+import { gameFile, scratchFolder, serverHere, tickwell } from '../rig/servers.js';
+
+/** Runs `tickwell serve`, checks that it fails with one line and nothing else, and returns the line. */
+async function failure(...flags: string[]) {
+  const usual = ['--port', '0', '--http-port', '0', '--data', scratchFolder(), '--games', 'rps'];
+  const { code, stdout, stderr } = await tickwell('serve', ...usual, ...flags).exited;
+  expect({ code, stdout, stderr }).toEqual({ code: 1, stdout: '', stderr: expect.stringMatching(/^tickwell: .+\n$/) });
+  return stderr.slice('tickwell: '.length, -1);
+}
+
+async function portOf(socket) {
+  onTestFinished(() => void socket.close());
+  await once(socket, 'listening');
+  return String(socket.address().port);
+}
+
+test.for([
+  ['TCP', '--port', () => createServer().listen(0, '127.0.0.1')],
+  ['UDP', '--port', () => createSocket('udp4').bind(0, '127.0.0.1')],
+  ['HTTP', '--http-port', () => createServer().listen(0, '127.0.0.1')],
+] as const)('a taken %s port', async ([, flag, take]) => {
+  const port = await portOf(take());
+  expect(await failure(flag, port)).toMatch(
+    new RegExp(`port ${port} is already in use on 127.0.0.1. Stop what uses it, or choose another with ${flag}$`, 'i'),
+  );
+});
+
+test("a second server on the first one's port or data folder leaves it running", async () => {
+  const first = await serverHere({ games: [], demo: false });
+  expect(await failure('--data', first.data, '--port', String(first.port))).toContain('is already in use');
+  expect(await failure('--data', first.data)).toContain(`Another server has ${first.data} open`);
+  expect((await fetch(`${first.url}/healthz`)).status).toBe(200);
+});
+
+test.for([
+  [['--prot', '1'], "unknown option '--prot' (Did you mean --port?)"],
+  [['surplus'], 'too many arguments'],
+  [['--port'], "'--port <port>' argument missing"],
+  [['--port', '80.5'], "'80.5' is invalid. It must be a whole number."],
+  [['--http-port', '65536'], '--http-port must be a whole number from 0 to 65535'],
+  [['--hosts', '0'], '--hosts must be a whole number from 1 to 256'],
+  [['--host', ''], '--host must not be empty'],
+  [['--games', 'rps,chess'], 'There is no game "chess". Give a path, or one of: arena, '],
+  [['--practice', 'snake'], 'The practice game "snake" is not served. Use one of: rps'],
+])('the flags %j', async ([flags, message]) => {
+  expect(await failure(...flags)).toContain(message);
+});
+
+test('a practice game with no text mode', async () => {
+  expect(await failure('--games', PARLOURS, '--practice', 'mute')).toBe('The practice game "mute" has no text mode');
+});
+
+test('a folder with no game, and a file as the data folder', async () => {
+  expect(await failure('--games', scratchFolder())).toContain('holds no game');
+  expect(await failure('--data', gameFile(''))).toMatch(/^Cannot use .* as the data folder/);
+});
+
+test.for([
+  ['does not parse', 'export default {', /game\.ts:1:17: Expected/],
+  ['imports what is not there', "import './gone.js';", /game\.ts:1:8: Could not resolve "\.\/gone\.js"/],
+  ['exports no game', 'export const a = 1;', /game\.ts does not load: The file must end with: export default .*\)$/],
+  ['throws', "\nthrow new Error('one\\ntwo');", /game\.ts does not load: one two \(at .*game\.ts:2:7\)$/],
+  [
+    'has a mistake in its schema',
+    "import { defineGame } from 'tickwell';\nexport default defineGame({ id: 'A b' });",
+    /game\.ts does not load: Game "A b": .* \(at .*game\.ts:2:16\)$/,
+  ],
+] as const)('a game file that %s', async ([, source, message]) => {
+  expect(await failure('--games', gameFile(source))).toMatch(message);
+});
