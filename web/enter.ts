@@ -31,7 +31,7 @@ export async function enter<G extends Game>(game: G): Promise<Seat<G>> {
     show();
     seat.onStatus(show);
     void seat.closed.then(({ message }) => showEnd('Game over', message));
-    return seat as unknown as Seat<G>;
+    return seat as Seat<G>;
   } catch (error) {
     showEnd('Could not join', (error as Error).message);
     return new Promise(() => {});

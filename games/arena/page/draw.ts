@@ -9,7 +9,7 @@ type Cell = Arena['cells'][number];
 const GRID = 60;
 
 /** Steps round the colour wheel by the golden angle, so that near numbers get far colours. */
-export const colourOf = (number: number, lightness = 62): string => `hsl(${(number * 137.5) % 360} 78% ${lightness}%)`;
+export const colourOf = (number: number, lightness = 66): string => `hsl(${(number * 137.5) % 360} 78% ${lightness}%)`;
 
 export function draw(pen: CanvasRenderingContext2D, camera: Camera, { cells, foods }: Arena, own?: Cell): void {
   pen.translate(camera.x, camera.y);
@@ -26,7 +26,7 @@ export function draw(pen: CanvasRenderingContext2D, camera: Camera, { cells, foo
 
   const smallestFirst = cells.toSorted((a, b) => a.radius - b.radius);
   for (const { player, x, y, radius } of smallestFirst) {
-    disc(pen, x, y, radius, colourOf(player, 42));
+    disc(pen, x, y, radius, colourOf(player, 48));
     disc(pen, x, y, radius - Math.min(6, radius / 6), colourOf(player));
   }
   if (own) {

@@ -12,7 +12,7 @@ export function showTopList(seat: Seat<typeof arena>): void {
     const isOwn = player === seat.player;
     if (index >= PLACES && !isOwn) return [];
     const place = element('b', {}, String(index + 1));
-    place.style.color = colourOf(player);
+    place.style.color = colourOf(player, 72);
     return element('li', { className: isOwn ? 'own' : '' }, place, element('span', {}, name), radius.toFixed(0));
   });
   find('#top').replaceChildren(...lines);
