@@ -214,3 +214,17 @@ test('an exception in a text mode closes that client alone', async () => {
   expect(run.reports).toContainEqual({ type: 'closed', world: 1, link: 1, fault: expect.stringContaining('JSON') });
   expect([careful.output(), run.ending()]).toEqual([['hi'], undefined]);
 });
+
+test('real controls are not pushed out of the buffer by empty ones', async () => {
+  const seen = [];
+  const run = await hosted(
+    defineGame({ ...base, tickMs: 40, controls: { n: t.int() } }).rules({
+      step: (_world, _player, controls) => void (controls && seen.push(controls.n)),
+    }),
+  );
+  const client = run.join();
+  run.tick();
+  for (const controls of [{ n: 7 }, ...Array(20).fill(undefined)]) client.control(controls);
+  run.tick(10);
+  expect(seen).toEqual([7]);
+});

@@ -2,6 +2,7 @@ import type { Game } from 'tickwell';
 import { connect, type Seat } from 'tickwell/client';
 import { find } from './element.js';
 import { showEnd, showStatus } from './notices.js';
+import { showStats } from './stats.js';
 import './theme.css';
 import './game-page.css';
 
@@ -24,6 +25,7 @@ export async function enter<G extends Game>(game: G): Promise<Seat<G>> {
 
     find('#world').textContent = `World ${seat.world}`;
     find('#account').textContent = session.account?.name ?? '';
+    showStats(session);
     const show = (): void => {
       document.body.dataset.status = seat.status;
       showStatus(STATUS_TEXT[seat.status]);

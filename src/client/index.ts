@@ -4,6 +4,7 @@ import type { SeatOf } from './seat.js';
 import type { AnyGame, Session } from './session.js';
 import { webRtcLinks } from './webrtc-links.js';
 
+export type { AccountInfo, GameInfo, WorldInfo } from '../wire/lobby-messages.js';
 export { TickwellError } from './error.js';
 export type { Session } from './session.js';
 

@@ -103,7 +103,7 @@ export class SdkSession implements Wire, Follower {
         }
         const account = request.token ? await accounts.byToken(request.token) : undefined;
         if (!account) return {};
-        if (request.unlessInUse && account.guest && lobby.isConnected(account.id)) return { inUse: true };
+        if (request.unlessInUse && account.guest && lobby.isPlaying(account.id)) return { inUse: true };
         await lobby.identify(session, account);
         return { account: publicPart(account) };
       }

@@ -6,11 +6,10 @@ import { Close } from '../wire/lobby-messages.js';
 import type { DropCounts } from './drop-counts.js';
 import type { Weather } from './weather.js';
 
-export type DataChannels = typeof import('node-datachannel');
-
-export interface WebRtcPlace {
-  /** The address and the one UDP port that all data channels use. */
-  readonly bindAddress: string | undefined;
+/** The one UDP port that all data channels use, and the library that serves it. */
+export interface WebRtcPort {
+  readonly library: typeof import('node-datachannel');
+  readonly address: string;
   readonly port: number;
   /** The address that browsers are told, where that is not the one that their socket reached. */
   readonly publicAddress: string | undefined;
@@ -18,6 +17,32 @@ export interface WebRtcPlace {
 
 /** Data channels that are still opening. Each costs a handshake, so past this a browser stays on its socket for now. */
 const MAX_OPENING = 256;
+
+const OFFERED = [
+  /^a=mid:[\w-]{1,32}$/m,
+  /^a=ice-ufrag:[A-Za-z\d+/]{4,256}$/m,
+  /^a=ice-pwd:[A-Za-z\d+/]{22,256}$/m,
+  /^a=fingerprint:sha-256 [\dA-F]{2}(:[\dA-F]{2}){31}$/im,
+];
+
+/**
+ * Builds an offer anew from the four lines of it that matter. The native library then parses nothing else of a
+ * client's, and knows no address of it: so the server only ever answers an address that has reached it.
+ */
+function plainOffer(offer: string): string {
+  const lines = OFFERED.map((pattern) => pattern.exec(offer)?.[0]);
+  if (lines.includes(undefined))
+    throw new LobbyError('bad-request', 'The offer needs a mid, ICE credentials and a SHA-256 fingerprint');
+  const head = [
+    'v=0',
+    'o=- 0 0 IN IP4 0.0.0.0',
+    's=-',
+    't=0 0',
+    'm=application 9 UDP/DTLS/SCTP webrtc-datachannel',
+    'c=IN IP4 0.0.0.0',
+  ];
+  return [...head, ...lines, 'a=setup:actpass', 'a=sctp-port:5000', ''].join('\r\n');
+}
 
 const withoutCandidates = (sdp: string): string => sdp.replace(/^a=(candidate:|end-of-candidates).*\r?\n/gm, '');
 
@@ -27,8 +52,7 @@ export class WebRtcLinks {
   private readonly opening = new Set<PeerConnection>();
 
   constructor(
-    private readonly library: DataChannels,
-    private readonly place: WebRtcPlace,
+    private readonly place: WebRtcPort,
     private readonly settings: LinkSettings,
     private readonly drops: DropCounts,
     private readonly weather: Weather,
@@ -37,7 +61,8 @@ export class WebRtcLinks {
   /** Answers a browser's offer. `opened` gets the link if the channel opens in time, and `abandon` gives up before. */
   answer(offer: string, reachedAt: string, opened: (link: Link) => void): { answer: string; abandon(): void } {
     if (this.opening.size >= MAX_OPENING) throw new LobbyError('busy', 'Server is busy');
-    const { bindAddress, port, publicAddress } = this.place;
+    const { library, address: bindAddress, port, publicAddress } = this.place;
+    const plain = plainOffer(offer);
     const config = {
       iceServers: [],
       enableIceUdpMux: true,
@@ -45,7 +70,7 @@ export class WebRtcLinks {
       portRangeEnd: port,
       disableAutoNegotiation: true,
     };
-    const peer = new this.library.PeerConnection(CHANNEL_LABEL, bindAddress ? { ...config, bindAddress } : config);
+    const peer = new library.PeerConnection(CHANNEL_LABEL, { ...config, bindAddress });
     const release = (): void => {
       cancel();
       this.opening.delete(peer);
@@ -55,8 +80,7 @@ export class WebRtcLinks {
     this.peers.add(peer);
     this.opening.add(peer);
     try {
-      // With no candidates of the browser's, the server only ever answers an address that has reached it.
-      peer.setRemoteDescription(withoutCandidates(offer), 'offer');
+      peer.setRemoteDescription(plain, 'offer');
       this.openChannel(peer, release, (link) => {
         cancel();
         this.opening.delete(peer);

@@ -19,7 +19,11 @@ export class ControlBuffers {
   push(player: number, controls: Buffered): void {
     const buffer = this.buffers.get(player);
     if (!buffer) this.replace(player, controls);
-    else if (buffer.queue.push(controls) > MAX_BUFFERED) buffer.queue.shift();
+    else if (buffer.queue.push(controls) > MAX_BUFFERED) {
+      // A client that predicts sends empty controls between real ones, and a real one must not give way to those.
+      const [dropped, next] = buffer.queue;
+      buffer.queue.splice(0, 2, { ...next, payload: next.payload ?? dropped.payload });
+    }
   }
 
   replace(player: number, controls: Buffered): void {

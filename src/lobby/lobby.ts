@@ -85,8 +85,8 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     });
   }
 
-  isConnected(account: number): boolean {
-    for (const session of this.sessions) if (session.account?.id === account) return true;
+  isPlaying(account: number): boolean {
+    for (const session of this.sessions) if (session.seat && session.account?.id === account) return true;
     return false;
   }
 

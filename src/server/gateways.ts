@@ -6,38 +6,26 @@ import type { PracticeChoice } from '../gateway/text-player.js';
 import { type Address, UdpGateway } from '../gateway/udp.js';
 import { UdpLinks } from '../gateway/udp-links.js';
 import { weatherOf } from '../gateway/weather.js';
-import { type DataChannels, WebRtcLinks } from '../gateway/webrtc.js';
+import { WebRtcLinks, type WebRtcPort } from '../gateway/webrtc.js';
 import { WebSocketGateway } from '../gateway/websocket.js';
 import { LINK_BYTE } from '../link-node/sealed.js';
 import { MAX_MESSAGE_BYTES } from '../wire/input-message.js';
-import type { Log } from '../wire/log.js';
 import type { Listeners } from './listeners.js';
 import type { Settings } from './settings.js';
 
 /** Datagrams that the system has not yet taken. Past this, further ones are dropped, as a network would. */
 const MAX_SEND_QUEUE = 10_000;
 
-/** The servers of this process that use the WebRTC library. Its threads keep the process alive until it is cleaned up. */
-let dataChannelUsers = 0;
-
-export async function loadDataChannels({ webrtc }: Settings, log: Log): Promise<DataChannels | undefined> {
-  if (!webrtc) return undefined;
-  return import('node-datachannel').catch(() => {
-    log.warn('The optional package node-datachannel does not load, so browsers stay on WebSocket');
-    return undefined;
-  });
-}
-
 /** Lets clients in on every wire. The result sends them away. */
 export function openGateways(
   listeners: Listeners,
   settings: Settings,
-  dataChannels: DataChannels | undefined,
+  webrtcPort: WebRtcPort | undefined,
   practice: PracticeChoice,
   parts: GatewayParts,
 ): () => Promise<void> {
   const { clock, log } = parts;
-  const { address, port, httpPort } = listeners;
+  const { address, port } = listeners;
   const { publicAddress } = settings;
   const weather = weatherOf(settings.lag, settings.loss, clock);
   const send = (data: string | Uint8Array, to: Address): void =>
@@ -52,9 +40,7 @@ export function openGateways(
   const linkSettings = { clock, eager: false, maxMessageBytes: MAX_MESSAGE_BYTES };
   const family = address === '::' ? undefined : address.includes(':') ? 6 : 4;
   const udpLinks = new UdpLinks(send, { address: publicAddress, port, family }, linkSettings, drops);
-  const rtcPlace = { bindAddress: address, port: settings.webrtcPort ?? httpPort, publicAddress };
-  const webrtc = dataChannels && new WebRtcLinks(dataChannels, rtcPlace, linkSettings, drops, weather);
-  if (webrtc) dataChannelUsers++;
+  const webrtc = webrtcPort && new WebRtcLinks(webrtcPort, linkSettings, drops, weather);
   const sdk = new SdkGateway({ udp: udpLinks, webrtc }, parts);
   const websocket = new WebSocketGateway(sdk, weather, parts);
   const udp = new UdpGateway(send, settings.bareIds, clock);
@@ -80,6 +66,5 @@ export function openGateways(
     tcp.close();
     await websocket.close();
     webrtc?.close();
-    if (webrtc && --dataChannelUsers === 0) dataChannels.cleanup();
   };
 }

@@ -39,11 +39,16 @@ function addressOf(host: string): Promise<LookupAddress> {
   });
 }
 
-/** Finds another server on the port before the data folder is touched. It tries UDP, where no client can connect early. */
-export async function checkPortIsFree({ host, port }: Settings): Promise<void> {
+/** Tries a UDP port, and lets it go again. For 0, it finds one that is free. */
+export async function freeUdpPort(host: string, port: number, noun: string, flag: string): Promise<AddressInfo> {
   const { address, family } = await addressOf(host);
   const udp = createSocket(family === 6 ? 'udp6' : 'udp4');
-  await listening(udp.bind(port, address), `Port ${port}`, host, '--port').finally(() => udp.close());
+  try {
+    await listening(udp.bind(port, address), `${noun} ${port}`, host, flag);
+    return udp.address();
+  } finally {
+    await new Promise<void>((closed) => udp.close(closed));
+  }
 }
 
 /** Binds every socket or none. */

@@ -17,11 +17,12 @@ import type { Log } from '../wire/log.js';
 import { bundlePage } from './bundler.js';
 import { Catalogue } from './catalogue.js';
 import { describeReload, runControl, type Server } from './control.js';
-import { loadDataChannels, openGateways } from './gateways.js';
-import { checkPortIsFree, listen } from './listeners.js';
+import { openGateways } from './gateways.js';
+import { freeUdpPort, listen } from './listeners.js';
 import { HOST_ENTRY, packagePath, STORE_WORKER } from './package.js';
 import { keepPruning } from './retention.js';
 import type { Settings } from './settings.js';
+import { openWebRtcPort } from './webrtc-port.js';
 
 type Undo = (() => unknown)[];
 
@@ -79,10 +80,13 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log): P
   const close = (): Promise<void> => (closing ??= unwind());
   try {
     const folder = new DataFolder(settings.data);
-    await checkPortIsFree(settings);
+    // Another server on the port is found before the data folder is touched. On UDP, no client can connect too early.
+    await freeUdpPort(settings.host, settings.port, 'Port', '--port');
     const { supervisor, catalogue, accounts, lobby } = await buildCore(settings, folder, clock, log, undo);
     const lobbyPage = (await bundlePage(packagePath('web/lobby'))) as Page;
-    const dataChannels = await loadDataChannels(settings, log);
+    const warnings: string[] = [];
+    const webrtcPort = await openWebRtcPort(settings, (warning) => warnings.push(warning));
+    undo.push(() => webrtcPort?.close());
     const listeners = await listen(settings);
     const { address, port, httpPort } = listeners;
     const url = `http://${addressName({ address: ANY_ADDRESS[address] ?? address, port: httpPort })}`;
@@ -107,7 +111,7 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log): P
         }
       },
     };
-    const closeGateways = openGateways(listeners, settings, dataChannels, () => catalogue.practice, {
+    const closeGateways = openGateways(listeners, settings, webrtcPort, () => catalogue.practice, {
       lobby,
       accounts,
       clock,
@@ -135,7 +139,9 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log): P
       log.warn(`tickwell reload will not find this server: ${messageOf(error)}`),
     );
 
+    for (const warning of warnings) log.warn(warning);
     log.info(`Server listening at port ${port}`);
+    if (webrtcPort) log.info(`WebRTC on UDP at ${addressName(webrtcPort)}`);
     log.info(`Text lobby on TCP and play on UDP at ${addressName({ address, port })}; pages and WebSocket at ${url}/`);
     log.info(
       `Games: ${

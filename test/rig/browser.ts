@@ -4,7 +4,15 @@ import { needProgram } from './programs.js';
 import { until } from './until.js';
 
 const PATIENCE_MS = 60_000;
-const FLAGS = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'];
+const FLAGS = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--disable-background-networking',
+  '--disable-component-update',
+  // WebRTC then announces nothing on the local network, and works on a machine that has only loopback.
+  '--disable-features=WebRtcHideLocalIpsWithMdns',
+  '--allow-loopback-in-peer-connection',
+];
 
 /** Just large enough to show the whole arena. */
 export const DESKTOP = { viewport: { width: 1000, height: 620 } };
@@ -32,7 +40,7 @@ export async function browser(context: TestContext) {
   });
 
   async function profile(device: BrowserContextOptions = DESKTOP) {
-    const made = await running.newContext(device);
+    const made = await running.newContext({ ...device, permissions: ['microphone'] });
     made.setDefaultTimeout(PATIENCE_MS);
     made.on('weberror', (error) => faults.push(String(error.error().stack)));
     made.on('request', (request) => {

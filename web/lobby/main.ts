@@ -1,11 +1,8 @@
-import { connect, type Session } from 'tickwell/client';
+import { connect, type GameInfo, type WorldInfo } from 'tickwell/client';
 import { element, find } from '../element.js';
 import { flash, showStatus } from '../notices.js';
 import '../theme.css';
 import './style.css';
-
-type GameInfo = Awaited<ReturnType<Session['games']>>[number];
-type WorldInfo = Awaited<ReturnType<Session['worlds']>>[number];
 
 const REFRESH_MS = 2000;
 const STATUS_TEXT = {

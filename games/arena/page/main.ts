@@ -2,7 +2,7 @@ import { animate } from '../../../web/animate.js';
 import { find } from '../../../web/element.js';
 import { enter } from '../../../web/enter.js';
 import { flash } from '../../../web/notices.js';
-import { arena } from '../game.js';
+import { arena, step } from '../game.js';
 import { cameraFor } from './camera.js';
 import { draw } from './draw.js';
 import { steering } from './steering.js';
@@ -10,6 +10,7 @@ import { showTopList } from './top-list.js';
 import './style.css';
 
 const seat = await enter(arena);
+seat.predict(step);
 const canvas = find<HTMLCanvasElement>('canvas');
 const steer = steering(seat, canvas);
 

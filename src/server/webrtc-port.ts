@@ -1,0 +1,34 @@
+import type { WebRtcPort } from '../gateway/webrtc.js';
+import { freeUdpPort } from './listeners.js';
+import type { Settings } from './settings.js';
+
+/** The servers of this process that use the library. Its threads keep the process alive until it is cleaned up. */
+let users = 0;
+
+/**
+ * Loads the optional WebRTC library and takes its one UDP port, or says why browsers will stay on WebSocket. The port
+ * is held from the start, because the library aborts the process when it finds it taken later.
+ */
+export async function openWebRtcPort(
+  settings: Settings,
+  warn: (message: string) => void,
+): Promise<(WebRtcPort & { close(): void }) | undefined> {
+  if (!settings.webrtc) return undefined;
+  const { host, webrtcPort, httpPort, publicAddress } = settings;
+  try {
+    const library = await import('node-datachannel').catch(() =>
+      Promise.reject(new Error('The optional package node-datachannel does not load')),
+    );
+    const { address, port } = await freeUdpPort(host, webrtcPort ?? httpPort, 'UDP port', '--webrtc-port');
+    const holder = new library.IceUdpMuxListener(port, address);
+    users++;
+    const close = (): void => {
+      holder.stop();
+      if (--users === 0) library.cleanup();
+    };
+    return { library, address, port, publicAddress, close };
+  } catch (error) {
+    warn(`Browsers stay on WebSocket. ${(error as Error).message}`);
+    return undefined;
+  }
+}
