@@ -58,6 +58,8 @@ function report(file: ReplayFile, result: ReplayResult, { tick, state }: Flags):
         : `has nothing after tick ${result.tick} that reaches it`;
     throw new Error(`${name} cannot be shown at tick ${tick}: its recording ${nearest}`);
   }
+  for (const gap of result.gaps)
+    console.error(`Warning: records after tick ${gap} are damaged or missing. The replay skips to any later snapshot`);
   const ending = file.ending && tick === undefined ? `. It ended: ${file.ending.reason}` : '';
   const summary = withDetail(
     `${name}: ticks ${result.firstTick} to ${result.tick} replayed, and all ${result.hashes} state hashes match${ending}`,

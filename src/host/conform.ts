@@ -14,7 +14,7 @@ export function conform(spec: FieldSpec, value: unknown): unknown {
   return Object.fromEntries(
     Object.entries(spec.fields).map(([name, field]) => [
       name,
-      name in stored ? conform(field, stored[name]) : initialValue(field),
+      Object.hasOwn(stored, name) ? conform(field, stored[name]) : initialValue(field),
     ]),
   );
 }

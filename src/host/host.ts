@@ -19,7 +19,7 @@ import {
   stackOf,
   WORLD_GONE,
 } from './messages.js';
-import { admit, loadLevel } from './outside.js';
+import { admit, loadLevel, withTimeout } from './outside.js';
 import { recover, rehearse, upgrade } from './recovery.js';
 import { Scheduler } from './scheduler.js';
 import { Simulation } from './simulation.js';
@@ -163,10 +163,13 @@ export class Host implements WorldHost {
   private serve(request: Request, reply: (value?: unknown) => void): Promise<unknown> | undefined {
     switch (request.type) {
       case 'load':
-        return this.surroundings.importGame(request.path).then((exported) => {
-          if (!this.games.has(request.bundle)) this.games.set(request.bundle, new LoadedGame(exported, request.bundle));
-          return this.game(request.bundle).facts;
-        });
+        return withTimeout(this.clock, 'Loading the game', () => this.surroundings.importGame(request.path)).then(
+          (exported) => {
+            if (!this.games.has(request.bundle))
+              this.games.set(request.bundle, new LoadedGame(exported, request.bundle));
+            return this.game(request.bundle).facts;
+          },
+        );
       case 'level':
         return loadLevel(this.game(request.bundle), request.options, this.clock);
       case 'start': {
@@ -174,11 +177,11 @@ export class Host implements WorldHost {
         const simulation = Simulation.create(this.game(request.bundle), origin);
         const world = new HostedWorld(
           simulation,
-          { key: request.world, epoch: 0, nextSeq: 1, kept: request.kept },
+          { key: request.world, epoch: 0, nextSeq: 1, kept: request.kept, level: request.level },
           this,
         );
         this.add(world, () => {
-          world.journal.begin({ follows: false });
+          world.journal.begin({ follows: false, beforeStart: true });
           world.run({ kind: 'start' });
         });
         world.journal.afterCommit((stored) => reply(world.started(stored)));
@@ -187,9 +190,14 @@ export class Host implements WorldHost {
       case 'restore': {
         const { world: key, stored, epoch, nextSeq, kept } = request;
         const recovered = recover(this.game(stored.records[0].bundle), stored, () => this.surroundings.working(key));
-        const { simulation, follows, rewoundTo, warnings } = upgrade(recovered, this.game(request.bundle));
-        simulation.data.effects.unshift(...(stored.unstored ?? []));
-        const world = new HostedWorld(simulation, { key, epoch, nextSeq, kept }, this);
+        const { simulation, follows, rewoundTo, warnings } = upgrade(
+          recovered,
+          this.game(request.bundle),
+          stored.level,
+        );
+        const { effects } = simulation.data;
+        for (const effect of [...(stored.unstored ?? []), ...effects.splice(0)]) effects.push(effect);
+        const world = new HostedWorld(simulation, { key, epoch, nextSeq, kept, level: stored.level }, this);
         this.add(world, () => world.journal.begin({ follows, rewoundTo }));
         reply(world.describe(warnings));
         return undefined;
@@ -216,7 +224,7 @@ export class Host implements WorldHost {
         if (request.type === 'join') world.join(request, reply);
         else if (request.type === 'leave') world.leave(request.player, reply);
         else if (request.type === 'send') world.serverInput(request.name, request.payload, reply);
-        else if (request.type === 'release') world.release(reply);
+        else if (request.type === 'release') world.release(request.checkpoint ?? false, reply);
         else reply(world.copy());
       } catch (error) {
         reply(error instanceof Refused ? error : new Refused(WORLD_GONE));

@@ -10,7 +10,6 @@ import { AdapterLinks, type LinkHome } from './adapter-links.js';
 import { conformPayload } from './conform.js';
 import { ControlBuffers } from './control-buffers.js';
 import { Journal, type Written } from './journal.js';
-import { encodeStored } from './journal-format.js';
 import type { LoadedGame } from './loaded-game.js';
 import {
   type Ending,
@@ -25,7 +24,8 @@ import {
   type WorldCommand,
   type WorldReport,
 } from './messages.js';
-import { callService } from './outside.js';
+import { OpenCalls } from './open-calls.js';
+import { PlayClock } from './play-clock.js';
 import { Replicator } from './replicator.js';
 import type { Simulation } from './simulation.js';
 import type { Step } from './step.js';
@@ -34,6 +34,7 @@ import type { WorldData } from './world-data.js';
 /** A world that ticks more slowly than this answers at once. A faster one answers in its next tick. */
 const SLOW_TICK_MS = 100;
 const PAUSED = 'The world is paused, because the server cannot write to its disk';
+const TAKEN_UNSTORED = 'The world has taken the input, but a crash would lose it: the server cannot write to its disk';
 
 /** What a world needs of its host. */
 export interface WorldHost {
@@ -54,6 +55,8 @@ export interface WorldSettings {
   readonly nextSeq: number;
   /** Whether the world has a journal. */
   readonly kept: boolean;
+  /** The level as it was first stored. */
+  readonly level: Uint8Array;
 }
 
 function orRefuse(context: string, check: () => Payload): Payload {
@@ -81,14 +84,14 @@ export class HostedWorld implements LinkHome {
   private closed = false;
   private needsFrame = true;
   private listing: Listing;
-  /** The clock's reading at the world's time 0, for a world that does not tick. */
-  private timeZero: number;
-  private alarm = { due: Infinity, cancel: (): void => {} };
+  private readonly level: Uint8Array;
+  private readonly playClock: PlayClock;
+  private readonly calls: OpenCalls;
   private readonly stopTicking: (() => void) | undefined;
 
   constructor(
     private readonly simulation: Simulation,
-    { key, epoch, nextSeq, kept }: WorldSettings,
+    { key, epoch, nextSeq, kept, level }: WorldSettings,
     private readonly host: WorldHost,
   ) {
     this.key = key;
@@ -97,7 +100,8 @@ export class HostedWorld implements LinkHome {
     this.game = this.data.game;
     this.codec = GameCodec.of(this.game.schema);
     this.listing = this.data.listing;
-    this.timeZero = host.clock.now() - this.data.time;
+    this.level = level;
+    this.playClock = new PlayClock(host.clock, this.data.time, () => host.resume(this, () => this.catchUp()));
     this.replicator = new Replicator(simulation, epoch);
     this.journal = new Journal(
       simulation,
@@ -106,7 +110,10 @@ export class HostedWorld implements LinkHome {
       nextSeq,
     );
     this.journal.onRetry = () => host.resume(this, () => {});
-    this.data.newCalls.splice(0, Infinity, ...this.data.calls.values());
+    this.calls = new OpenCalls(this.data, this.journal, host.clock, (result) => {
+      const deliver = (): void => void this.run(result);
+      host.resume(this, () => (this.isPaused ? this.journal.afterCommit(deliver, true) : deliver()));
+    });
     const { tickMs } = this.game.schema;
     this.stopTicking = tickMs ? host.schedule(this, tickMs) : undefined;
   }
@@ -127,6 +134,7 @@ export class HostedWorld implements LinkHome {
   started(stored: boolean): Running | Refused {
     if (this.ending?.cause === 'error') return new Refused({ cause: 'error', message: this.ending.reason });
     if (stored) return this.describe([]);
+    this.calls.stop();
     this.end({ cause: 'killed', reason: NOT_STORED.message });
     return new Refused(NOT_STORED);
   }
@@ -178,7 +186,7 @@ export class HostedWorld implements LinkHome {
   /** Brings the time of a world without ticks up to the clock, firing the timers on the way. */
   private catchUp(): void {
     if (this.game.schema.tickMs || this.isPaused) return;
-    const until = Math.floor(this.host.clock.now() - this.timeZero);
+    const until = this.playClock.now;
     if (until > this.data.time) this.run({ kind: 'wait', until });
   }
 
@@ -249,7 +257,9 @@ export class HostedWorld implements LinkHome {
     const payload = orRefuse('', () => this.game.check.serverInput(name, given));
     const message = this.run({ kind: 'server', name, payload });
     if (message !== undefined) throw new Refused({ cause: 'rejected', message });
-    this.journal.afterCommit((stored) => done(stored ? undefined : new Refused(NOT_STORED)));
+    this.journal.afterCommit((stored) =>
+      done(stored ? undefined : new Refused({ cause: 'storage', message: TAKEN_UNSTORED })),
+    );
   }
 
   obey(command: WorldCommand): void {
@@ -290,7 +300,7 @@ export class HostedWorld implements LinkHome {
   stored(ok: boolean): void {
     const wasPaused = this.isPaused;
     this.journal.answered(ok);
-    if (wasPaused && !this.isPaused) this.timeZero = this.host.clock.now() - this.data.time;
+    if (wasPaused && !this.isPaused) this.playClock.resumeAt(this.data.time);
   }
 
   /** Stops the world on an exception from the game. */
@@ -298,13 +308,16 @@ export class HostedWorld implements LinkHome {
     const ending: Ending = { cause: 'error', reason: `The game failed: ${messageOf(error)}`, detail: stackOf(error) };
     if (this.ending?.cause === 'error' || this.closed) return;
     this.ending = ending;
-    this.journal.end(ending);
+    this.calls.stop();
   }
 
+  /** The end is stored only when the world's last calls have been made, so that a crash makes them again. */
   private end(ending: Ending): void {
     if (this.ending) return;
     this.ending = ending;
-    this.journal.end(ending);
+    if (!this.calls.arePending) return;
+    this.listing = this.data.listing;
+    this.report({ type: 'listing', world: this.key, listing: { ...this.listing, open: false } });
   }
 
   /** Runs after each batch in which something happened to the world. */
@@ -313,11 +326,9 @@ export class HostedWorld implements LinkHome {
     if (this.data.ended !== undefined) this.end({ cause: 'finished', reason: this.data.ended });
     const answersAtOnce = this.needsFrame && tickMs > SLOW_TICK_MS && !this.isPaused;
     if (!this.closed && this.ending?.cause !== 'error' && (this.ending || answersAtOnce)) this.sendFrame(false);
-    if (this.ending && !this.closed) this.finish(this.ending);
-    if (this.isLive) {
-      for (const call of this.data.newCalls.splice(0)) this.journal.afterCommit(() => this.startCall(call), true);
-      this.setAlarm();
-    }
+    this.calls.startNew();
+    if (this.ending && !this.closed && !this.calls.arePending) this.finish(this.ending);
+    if (tickMs === Infinity) this.playClock.wakeAt(this.isLive && !this.isPaused ? this.data.timers.nextDue : Infinity);
     this.journal.flush();
   }
 
@@ -346,55 +357,38 @@ export class HostedWorld implements LinkHome {
     for (const action of this.afterFrame.splice(0)) action();
   }
 
-  private startCall(call: WorldData['newCalls'][number]): void {
-    if (!this.isLive) return;
-    void callService(this.data, call, this.host.clock, () => this.isLive).then((outcome) => {
-      const deliver = (): void => void this.run({ kind: 'result', call: call.id, outcome });
-      if (this.isLive)
-        this.host.resume(this, () => (this.isPaused ? this.journal.afterCommit(deliver, true) : deliver()));
-    });
-  }
-
-  private setAlarm(): void {
-    const due = this.game.schema.tickMs || this.isPaused ? Infinity : Math.ceil(this.data.timers.nextDue);
-    if (due === this.alarm.due) return;
-    this.alarm.cancel();
-    const { clock } = this.host;
-    const ring = (): void =>
-      this.host.resume(this, () => {
-        this.alarm.due = Infinity;
-        this.catchUp();
-      });
-    this.alarm = { due, cancel: due === Infinity ? () => {} : clock.after(this.timeZero + due - clock.now(), ring) };
-  }
-
   private finish(ending: Ending): void {
     this.close();
+    this.journal.end(ending);
     // After an exception the state is half changed, so no adapter is shown it.
     if (ending.cause !== 'error') this.links.closeAll();
     for (const action of this.afterFrame.splice(0)) action();
-    this.journal.afterCommit(
-      () => {
-        this.host.report({ type: 'ended', world: this.key, ending });
-        this.dispose();
-      },
-      !this.game.schema.tickMs && ending.cause === 'finished',
-    );
+    const done = (stored: boolean): void => {
+      this.host.report({
+        type: 'ended',
+        world: this.key,
+        ending,
+        unstored: stored ? undefined : this.journal.takeUnstored(),
+      });
+      this.dispose();
+    };
+    if (!this.game.schema.tickMs && ending.cause === 'finished') this.journal.afterCommit(done, true);
+    else this.journal.settle(done);
   }
 
   copy(): StoredWorld {
-    return { level: encodeStored(this.data.origin.level), records: [this.journal.snapshot()] };
+    return { level: this.level, records: [this.journal.snapshot()] };
   }
 
   /** Stops the world with all of it written, and hands over its state once the store has answered. */
-  release(done: (released: StoredWorld) => void): void {
+  release(checkpoint: boolean, done: (released: StoredWorld) => void): void {
     this.catchUp();
     if (this.isLive) this.sendFrame(false);
     if (!this.isLive) throw new Refused(WORLD_GONE);
-    this.journal.flush(true);
+    this.journal.writeAll(checkpoint);
     const copy = this.copy();
     this.close();
-    this.journal.afterCommit((stored) => {
+    this.journal.settle((stored) => {
       // The copy was made before its last record was numbered, if that record had to wait for the one before.
       const records = [{ ...copy.records[0], seq: this.journal.lastSeq }];
       done({ ...copy, records, damaged: !stored, unstored: this.journal.takeUnstored() });
@@ -405,7 +399,8 @@ export class HostedWorld implements LinkHome {
   private close(): void {
     this.closed = true;
     this.stopTicking?.();
-    this.alarm.cancel();
+    this.playClock.wakeAt(Infinity);
+    this.calls.stop();
   }
 
   private dispose(): void {

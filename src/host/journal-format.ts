@@ -46,6 +46,8 @@ export interface SnapshotRecord {
   readonly runtime: Runtime;
   readonly hash: number;
   readonly state: Snapshot;
+  /** Set on a world's first snapshot, on which the game's `start` has yet to run. */
+  readonly beforeStart?: boolean;
 }
 
 export function decodeSnapshot(record: JournalRecord): SnapshotRecord {
@@ -63,13 +65,17 @@ const INPUT = 1;
 
 export function encodeSteps(schema: Schema, entries: readonly JournalEntry[]): Uint8Array {
   const inputs = Object.keys(schema.inputs);
+  const listed = (fields: object, payload: Payload): unknown[] => Object.keys(fields).map((name) => payload[name]);
   return encodeStored(
     entries.map((entry) => {
       if (typeof entry === 'number') return entry;
       if (entry.kind === 'input')
-        return [INPUT, entry.player, inputs.indexOf(entry.name), ...Object.values(entry.payload)];
+        return [INPUT, entry.player, inputs.indexOf(entry.name), ...listed(schema.inputs[entry.name], entry.payload)];
       if (entry.kind !== 'tick') return entry;
-      return [TICK, ...Array.from(entry.controls, ([player, controls]) => [player, ...Object.values(controls)])];
+      return [
+        TICK,
+        ...Array.from(entry.controls, ([player, controls]) => [player, ...listed(schema.controls ?? {}, controls)]),
+      ];
     }),
   );
 }

@@ -25,6 +25,13 @@ const MAX_UNSTORED_EFFECTS = 100_000;
 
 export type Written = Omit<JournalWrite, 'world' | 'epoch' | 'batch'>;
 
+/** How a snapshot stands to the records before it. */
+interface Restart {
+  readonly follows: boolean;
+  readonly rewoundTo?: number;
+  readonly beforeStart?: boolean;
+}
+
 /** A world's journal as its host writes it, and the things that wait for a commit. */
 export class Journal {
   /** False from a failed write until a snapshot commits. */
@@ -36,11 +43,12 @@ export class Journal {
   private unwrittenSince: number | undefined;
   private urgent = false;
   /** When set, the next record is a snapshot, written once no other is in flight. */
-  private restart: { rewoundTo?: number; follows: boolean } | undefined;
+  private restart: Restart | undefined;
   private snapshotDue: number;
   private stepsSinceSnapshot = 0;
   private ending: Ending | undefined;
   private cancelRetry: (() => void) | undefined;
+  private onQuiet: (() => void) | undefined;
   private readonly inFlight: Written[] = [];
   private waiting: { seq: number; patient: boolean; action: (stored: boolean) => void }[] = [];
 
@@ -48,7 +56,7 @@ export class Journal {
     private readonly simulation: Simulation,
     private readonly clock: Clock,
     /** Absent for a world that is not kept. */
-    private readonly write: ((written: Written) => void) | undefined,
+    private write: ((written: Written) => void) | undefined,
     private nextSeq: number,
   ) {
     // Worlds that start together would otherwise all be snapshotted in the same tick, ever after.
@@ -78,7 +86,7 @@ export class Journal {
   }
 
   /** Writes a snapshot for the next records to start from. */
-  begin(from: { follows: boolean; rewoundTo?: number }): void {
+  begin(from: Restart): void {
     this.restart = from;
     this.takeEffects();
     this.flush();
@@ -101,7 +109,9 @@ export class Journal {
   private takeEffects(): void {
     const effects = this.simulation.data.effects.splice(0);
     if (!this.write || !effects.length) return;
-    this.effects = this.effects.concat(effects).slice(-MAX_UNSTORED_EFFECTS);
+    for (const effect of effects) this.effects.push(effect);
+    if (!this.durable && this.effects.length > MAX_UNSTORED_EFFECTS)
+      this.effects.splice(0, this.effects.length - MAX_UNSTORED_EFFECTS);
     this.urgent ||= !this.keepsSteps;
   }
 
@@ -126,6 +136,21 @@ export class Journal {
     this.waiting.push({ seq: unwritten ? this.nextSeq : this.lastSeq, patient, action });
   }
 
+  /** Like `afterCommit`, but if the store fails it also waits for every answer, so that `takeUnstored` misses nothing. */
+  settle(action: (stored: boolean) => void): void {
+    this.afterCommit((stored) => {
+      if (stored || this.isQuiet) action(stored);
+      else this.onQuiet = () => this.settle(action);
+    });
+  }
+
+  /** Writes all that is unwritten, even to a store that has just failed. With `checkpoint`, no step is left to replay. */
+  writeAll(checkpoint: boolean): void {
+    this.stopRetrying();
+    this.flush(true);
+    if (checkpoint && this.stepsSinceSnapshot && !this.restart) this.writeSnapshot({ follows: true });
+  }
+
   /** Writes what is due, or with `everything`, all that is unwritten. */
   flush(everything = false): void {
     if (!this.write) return;
@@ -146,10 +171,16 @@ export class Journal {
   }
 
   /** The world as a record, outside the journal. */
-  snapshot(): JournalRecord {
+  snapshot(beforeStart?: boolean): JournalRecord {
     const { data } = this.simulation;
     const state = takeSnapshot(this.simulation);
-    const record: SnapshotRecord = { format: JOURNAL_FORMAT, runtime: THIS_RUNTIME, hash: data.hash, state };
+    const record: SnapshotRecord = {
+      format: JOURNAL_FORMAT,
+      runtime: THIS_RUNTIME,
+      hash: data.hash,
+      state,
+      beforeStart,
+    };
     return { seq: this.lastSeq, kind: 'snapshot', bundle: data.game.bundle, data: encodeStored(record) };
   }
 
@@ -158,8 +189,8 @@ export class Journal {
     return this.effects.splice(0);
   }
 
-  private writeSnapshot({ follows, rewoundTo }: { follows: boolean; rewoundTo?: number }): void {
-    const { data } = this.snapshot();
+  private writeSnapshot({ follows, rewoundTo, beforeStart }: Restart): void {
+    const { data } = this.snapshot(beforeStart);
     if (this.stepsSinceSnapshot) this.snapshotDue = this.simulation.data.time + this.snapshotMs;
     this.stepsSinceSnapshot = 0;
     this.send(follows ? 'checkpoint' : 'snapshot', data, rewoundTo);
@@ -179,17 +210,27 @@ export class Journal {
   answered(stored: boolean): void {
     const written = this.inFlight.shift();
     if (!written) return;
-    if (stored) {
-      const { seq, kind } = written.record;
-      if (kind === 'snapshot' && !this.durable) {
-        this.durable = true;
-        this.cancelRetry?.();
-        this.cancelRetry = undefined;
-      }
-      while (this.waiting.length && this.waiting[0].seq <= seq) this.waiting.shift()?.action(true);
-      return;
+    if (stored) this.committed(written);
+    else this.failed(written);
+    const { onQuiet } = this;
+    if (!this.isQuiet) return;
+    this.onQuiet = undefined;
+    onQuiet?.();
+  }
+
+  private committed({ record: { seq, kind } }: Written): void {
+    if (kind === 'snapshot' && !this.durable) {
+      this.durable = true;
+      this.stopRetrying();
     }
-    // The store fails every later record too, until a snapshot. The steps are lost, so the journal goes on from a snapshot, which carries the effects that they had.
+    while (this.waiting.length && this.waiting[0].seq <= seq) this.waiting.shift()?.action(true);
+  }
+
+  /**
+   * The store fails every later record too, until a snapshot. The steps are lost, so the journal goes on from a
+   * snapshot, which carries the effects that they had.
+   */
+  private failed(written: Written): void {
     const failed = [written, ...this.inFlight].flatMap(({ effects }) => effects.splice(0));
     this.effects = failed.concat(this.effects);
     this.entries = [];
@@ -204,7 +245,13 @@ export class Journal {
     for (const { action } of impatient) action(false);
   }
 
-  close(): void {
+  private stopRetrying(): void {
     this.cancelRetry?.();
+    this.cancelRetry = undefined;
+  }
+
+  close(): void {
+    this.stopRetrying();
+    this.write = undefined;
   }
 }

@@ -11,8 +11,10 @@ import type { HostLimits, WatchdogSettings } from './watchdog-protocol.js';
 const MAX_UNSENT_BATCHES = 64;
 
 const limits: HostLimits = JSON.parse(process.argv[2]);
+// The server names itself, since it may be dead by now, and `process.ppid` some other process.
+const parent = Number(process.argv[3]);
 const activity = new Int32Array(new SharedArrayBuffer(8));
-const settings: WatchdogSettings = { limits, activity, parent: process.ppid };
+const settings: WatchdogSettings = { limits, activity, parent };
 new Worker(new URL('./watchdog.js', import.meta.url), { workerData: settings, execArgv: [] });
 
 function working(world: number): void {

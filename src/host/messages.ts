@@ -63,8 +63,11 @@ export interface Requests {
   rehearse: [{ bundle: string; stored: StoredWorld }, null];
   /** A snapshot of a world that plays on. */
   copy: [{ world: number }, StoredWorld];
-  /** Stops a world, with all of it in the journal, so that another host can take it. */
-  release: [{ world: number }, StoredWorld];
+  /**
+   * Stops a world, with all of it in the journal, so that another host can take it. With `checkpoint`, the
+   * journal ends in a snapshot, which any later Node or engine can resume.
+   */
+  release: [{ world: number; checkpoint?: boolean }, StoredWorld];
   admit: [{ world: number; person: Person; request: unknown }, Payload];
   join: [{ world: number; person: Person; profile: Payload; saved: Payload | undefined }, number];
   leave: [{ world: number; player: number }, null];
@@ -108,7 +111,8 @@ export interface Refusal {
 export type WorldReport = { readonly world: number } & (
   | { readonly type: 'kicked'; readonly player: number; readonly reason: string }
   | { readonly type: 'listing'; readonly listing: Listing }
-  | { readonly type: 'ended'; readonly ending: Ending }
+  /** With `unstored`, the store failed, and has taken neither the ending nor these. */
+  | { readonly type: 'ended'; readonly ending: Ending; readonly unstored?: readonly Effect[] }
   | { readonly type: 'output'; readonly link: number; readonly data: AdapterData }
   | { readonly type: 'broadcast'; readonly path: string; readonly data: AdapterData }
   | { readonly type: 'note'; readonly link: number; readonly message: string }

@@ -14,7 +14,7 @@ const OUTSIDE_TIMEOUT_MS = 10_000;
 const RETRY_AFTER_MS = [250, 1000];
 
 /** Runs the game's asynchronous code, and gives up on it after the timeout. */
-function withTimeout<Result>(
+export function withTimeout<Result>(
   clock: Clock,
   what: string,
   run: (signal: AbortSignal) => Result,
@@ -29,13 +29,18 @@ function withTimeout<Result>(
   });
 }
 
-/** The same for every try of one call, through any recovery, and for no other call of any world. */
+/** A call that has been through an upgrade, which may have changed its request, remembers how it was first made. */
+export interface CarriedCall extends Call {
+  readonly original?: Uint8Array;
+}
+
+export function originalOf({ id, name, request, original }: CarriedCall): Uint8Array {
+  return original ?? encodeStored({ id, name, request });
+}
+
+/** The same for every try of one call, through any recovery or upgrade, and for no other call of any world. */
 function idempotencyKey(seed: Uint8Array, call: Call): string {
-  return createHash('sha256')
-    .update(keyStream(seed, Stream.name))
-    .update(encodeStored(call))
-    .digest('hex')
-    .slice(0, 32);
+  return createHash('sha256').update(keyStream(seed, Stream.name)).update(originalOf(call)).digest('hex').slice(0, 32);
 }
 
 /** Calls one of the game's services, trying again while it throws and `wanted` holds. */

@@ -34,8 +34,15 @@ export function runtimeChange({ engine, v8 }: Runtime): string | undefined {
 export function recover(game: LoadedGame, stored: StoredWorld, progress: () => void): Recovered {
   const [first, ...rest] = stored.records;
   if (stored.records.some(({ bundle }) => bundle !== game.bundle)) throw new Error('Other rules wrote this journal');
-  const { state, runtime } = decodeSnapshot(first);
+  const { state, runtime, beforeStart } = decodeSnapshot(first);
   const level = decodeStored<Payload>(stored.level);
+  const fromSnapshotAlone = (): Simulation => {
+    const alone = restoreSnapshot(game, decodeSnapshot(first).state, level);
+    if (beforeStart) alone.apply({ kind: 'start' });
+    return alone;
+  };
+  const rewoundTo = stored.damaged ? stored.records.at(-1)?.seq : undefined;
+  if (beforeStart && !rest.length) return { simulation: fromSnapshotAlone(), follows: false, rewoundTo, warnings: [] };
   const simulation = restoreSnapshot(game, state, level);
   const { data } = simulation;
   try {
@@ -47,38 +54,46 @@ export function recover(game: LoadedGame, stored: StoredWorld, progress: () => v
         discardOutput(data);
       }
     }
-    const rewoundTo = stored.damaged ? stored.records.at(-1)?.seq : undefined;
     return { simulation, follows: !stored.damaged, rewoundTo, warnings: [] };
   } catch (error) {
     simulation.dispose();
     const why = runtimeChange(runtime) ?? 'the rules are not deterministic, which `tickwell replay` can show';
     const warning = `Its journal does not replay at tick ${data.tick} (${messageOf(error)}): ${why}. It resumes from its snapshot at tick ${state.tick}`;
-    const rewound = restoreSnapshot(game, decodeSnapshot(first).state, level);
-    return { simulation: rewound, follows: false, rewoundTo: first.seq, warnings: [warning] };
+    return { simulation: fromSnapshotAlone(), follows: false, rewoundTo: first.seq, warnings: [warning] };
   }
 }
 
-/** Moves a recovered world to other code. If that fails, the world stays as it is, with a warning. */
-export function upgrade(recovered: Recovered, game: LoadedGame): Recovered {
+/**
+ * Moves a recovered world to other code. If that fails, the world stays as it is, with a warning. `level` is as it was
+ * first stored, since a later recovery will have nothing else.
+ */
+export function upgrade(recovered: Recovered, game: LoadedGame, level: Uint8Array): Recovered {
   const { simulation, warnings } = recovered;
   if (simulation.data.game === game) return recovered;
+  let upgraded: Simulation;
   try {
-    const upgraded = restoreSnapshot(game, takeSnapshot(simulation), simulation.data.origin.level, true);
-    simulation.dispose();
-    return { ...recovered, simulation: upgraded, follows: false };
+    upgraded = restoreSnapshot(game, takeSnapshot(simulation), decodeStored(level), true);
   } catch (error) {
     return {
       ...recovered,
       warnings: [...warnings, `It stays on its old code, since the upgrade failed: ${messageOf(error)}`],
     };
   }
+  simulation.dispose();
+  return { ...recovered, simulation: upgraded, follows: false };
+}
+
+/** Runs the game's code that is not part of any step, its views and its resources' `save`, for what it may throw. */
+export function exercise(simulation: Simulation): void {
+  new Replicator(simulation, 0).writeFrame([]);
+  takeSnapshot(simulation);
 }
 
 /** Upgrades a copy of a world and builds its players' views, to throw now whatever that would throw later. */
 export function rehearse(game: LoadedGame, { records, level }: StoredWorld): void {
   const simulation = restoreSnapshot(game, decodeSnapshot(records[0]).state, decodeStored(level), true);
   try {
-    new Replicator(simulation, 0).writeFrame([]);
+    exercise(simulation);
   } finally {
     simulation.dispose();
   }

@@ -9,7 +9,7 @@ import {
 } from './journal-format.js';
 import type { LoadedGame } from './loaded-game.js';
 import type { StoredWorld } from './messages.js';
-import { discardOutput } from './recovery.js';
+import { discardOutput, exercise } from './recovery.js';
 import type { Simulation } from './simulation.js';
 import { plainState, restoreSnapshot, type Snapshot, takeSnapshot } from './snapshot.js';
 import type { Step } from './step.js';
@@ -24,6 +24,8 @@ export type ReplayResult = Finding & {
   readonly firstTick: number;
   readonly tick: number;
   readonly hashes: number;
+  /** The ticks after which the recording has lost some play. */
+  readonly gaps: readonly number[];
   readonly runtime: Runtime;
 };
 
@@ -69,13 +71,18 @@ function firstDifference(one: Simulation, other: Simulation): string {
 
 /** Runs something with the wall clocks set far ahead, so that rules which read them give themselves away. */
 function atAnotherTime(action: () => void): void {
+  const RealDate = Date;
   const { now } = Date;
   const uptime = performance.now;
   Date.now = (): number => now() + CLOCK_SHIFT_MS;
+  globalThis.Date = new Proxy(RealDate, {
+    construct: (target, args, kind) => Reflect.construct(target, args.length ? args : [Date.now()], kind),
+  });
   performance.now = (): number => uptime.call(performance) + CLOCK_SHIFT_MS;
   try {
     action();
   } finally {
+    globalThis.Date = RealDate;
     Date.now = now;
     performance.now = uptime;
   }
@@ -110,8 +117,9 @@ class Runs {
     const shared = known[0] ?? (await this.fresh(bundle));
     const games = [shared, shared, known[2] ?? (await this.fresh(bundle))];
     const state = encodeStored(snapshot);
+    const restored = games.map((game) => this.restore(game, state));
     this.dispose();
-    this.runs = games.map((game) => this.restore(game, state));
+    this.runs = restored;
   }
 
   async recoverThird(): Promise<void> {
@@ -153,10 +161,18 @@ export async function replay(
 ): Promise<ReplayResult> {
   const start = records.find(({ kind }) => kind !== 'steps');
   if (!start) throw new Error('The recording has no snapshot to start from');
+  if (
+    records.some(
+      ({ kind, bundle, seq }, i) =>
+        kind !== 'snapshot' && records[i - 1]?.seq === seq - 1 && records[i - 1].bundle !== bundle,
+    )
+  )
+    throw new Error('The recording has steps that other rules wrote');
   const runs = new Runs(decodeStored(level), fresh);
   const recoverEvery = Math.ceil(records.length / MAX_RECOVERIES);
   let { runtime } = decodeSnapshot(start);
   let hashes = 0;
+  const gaps = new Set<number>();
   const matched = (): Finding => ({ outcome: 'matched', state: stateOf(runs.first) });
   const differs = (hash: number): Finding | undefined => {
     hashes++;
@@ -165,17 +181,14 @@ export async function replay(
   const run = (entry: JournalEntry): Finding | undefined => {
     if (typeof entry === 'number') return differs(entry);
     if (runs.first.data.tick >= untilTick && entry.kind !== 'start') return matched();
-    try {
-      const field = runs.apply(entry);
-      return field ? { outcome: 'differed', field } : undefined;
-    } catch (error) {
-      return { outcome: 'threw', error };
-    }
+    const field = runs.apply(entry);
+    return field ? { outcome: 'differed', field } : undefined;
   };
   const follow = async (): Promise<Finding> => {
-    let lastSeq = -1;
-    for (const record of records) {
+    let lastSeq = start.seq;
+    for (const record of records.slice(records.indexOf(start) + 1)) {
       const inSequence = record.seq === lastSeq + 1;
+      if (!inSequence) gaps.add(runs.first.data.tick);
       if (record.kind === 'steps') {
         if (!inSequence) continue;
         for (const entry of decodeSteps(runs.first.data.game.schema, record.data)) {
@@ -185,7 +198,7 @@ export async function replay(
         if (record.seq % recoverEvery === 0) await runs.recoverThird();
       } else {
         const snapshot = decodeSnapshot(record);
-        if (record !== start && snapshot.state.tick > untilTick) return matched();
+        if (snapshot.state.tick > untilTick) return matched();
         runtime = snapshot.runtime;
         if (record.kind === 'checkpoint' && inSequence) {
           const finding = differs(snapshot.hash);
@@ -194,14 +207,17 @@ export async function replay(
       }
       lastSeq = record.seq;
     }
+    exercise(runs.first);
     return matched();
   };
   try {
+    await runs.startFrom(start.bundle, decodeSnapshot(start).state);
     return {
-      ...(await follow()),
+      ...(await follow().catch((error): Finding => ({ outcome: 'threw', error }))),
       firstTick: decodeSnapshot(start).state.tick,
       tick: runs.first.data.tick,
       hashes,
+      gaps: [...gaps],
       runtime,
     };
   } finally {

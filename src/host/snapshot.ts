@@ -5,10 +5,11 @@ import { initialValue, type Payload, ValueError } from '../game/values.js';
 import type { Listing } from '../game/world.js';
 import { conform, conformPayload } from './conform.js';
 import type { LoadedGame } from './loaded-game.js';
+import { type CarriedCall, originalOf } from './outside.js';
 import { Roster, type Seated } from './roster.js';
 import { Simulation, synchronous } from './simulation.js';
 import type { Timer } from './timer-queue.js';
-import { type Call, WorldData } from './world-data.js';
+import { WorldData } from './world-data.js';
 
 /** A world's whole state but its level. It names its own tables and fields, so other code can read it. */
 export interface Snapshot {
@@ -25,7 +26,9 @@ export interface Snapshot {
   readonly players: readonly Seated[];
   readonly timers: readonly Timer[];
   readonly lastCall: number;
-  readonly calls: readonly Call[];
+  readonly calls: readonly CarriedCall[];
+  /** The reason, if the rules have ended the world and it waits for its last calls. */
+  readonly ended?: string;
   /** Each row is its id and then its values, in the order of `fields`. */
   readonly tables: Readonly<
     Record<string, { readonly fields: readonly string[]; readonly rows: readonly unknown[][] }>
@@ -56,6 +59,7 @@ export function takeSnapshot({ data }: Simulation): Snapshot {
     timers: data.timers.all(),
     lastCall: data.lastCall,
     calls: [...data.calls.values()],
+    ended: data.ended,
     tables: Object.fromEntries(
       tables.tables.map(({ layout, rows }) => [
         layout.schema.name,
@@ -111,7 +115,12 @@ function fillTables(data: WorldData, snapshot: Snapshot): Misfits {
   return misfits;
 }
 
-function fill(game: LoadedGame, snapshot: Snapshot, level: Payload): { data: WorldData; misfits: Misfits } {
+function fill(
+  game: LoadedGame,
+  snapshot: Snapshot,
+  level: Payload,
+  upgrading: boolean,
+): { data: WorldData; misfits: Misfits } {
   const { schema } = game;
   const data = new WorldData(game, {
     seed: snapshot.seed,
@@ -123,6 +132,7 @@ function fill(game: LoadedGame, snapshot: Snapshot, level: Payload): { data: Wor
   data.trace = snapshot.trace;
   data.listing = snapshot.listing;
   data.lastCall = snapshot.lastCall;
+  data.ended = snapshot.ended;
   data.random.drawn = snapshot.drawn;
   data.tables.ids.open = snapshot.ids.open;
   data.tables.ids.hidden = snapshot.ids.hidden;
@@ -136,7 +146,10 @@ function fill(game: LoadedGame, snapshot: Snapshot, level: Payload): { data: Wor
   }
   for (const call of snapshot.calls) {
     const fields = schema.services[call.name]?.request;
-    if (fields) data.calls.set(call.id, { ...call, request: conformPayload(fields, call.request, call.name) });
+    if (!fields) continue;
+    const request = conformPayload(fields, call.request, call.name);
+    const carried: CarriedCall = { ...call, request, original: upgrading ? originalOf(call) : call.original };
+    data.calls.set(call.id, carried);
   }
   return { data, misfits: fillTables(data, snapshot) };
 }
@@ -146,7 +159,7 @@ function fill(game: LoadedGame, snapshot: Snapshot, level: Payload): { data: Wor
  * game's `upgrade` must then assign each value that did not fit, so that none is dropped unnoticed.
  */
 export function restoreSnapshot(game: LoadedGame, snapshot: Snapshot, level: Payload, upgrading = false): Simulation {
-  const { data, misfits } = fill(game, snapshot, level);
+  const { data, misfits } = fill(game, snapshot, level, upgrading);
   const simulation = new Simulation(data);
   try {
     simulation.openResources(snapshot.resources);

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type BuildFailure, type BuildOptions, build, type OutputFile, type Plugin } from 'esbuild';
+import { type BuildFailure, type BuildOptions, build, type OutputFile, type Plugin, stop } from 'esbuild';
 import type { Page } from '../gateway/http.js';
 import { type GameCode, GameError } from '../supervisor/reload.js';
 import { packagePath } from './package.js';
@@ -24,7 +24,10 @@ const thisTickwell: Plugin = {
     bundler.onResolve({ filter: /^tickwell(\/client)?$/ }, ({ path }) => ({ path: packagePath(ENTRY_POINTS[path]) })),
 };
 
+let building = 0;
+
 async function bundle(file: string, options: BuildOptions): Promise<OutputFile[]> {
+  building++;
   try {
     const common = { bundle: true, write: false, format: 'esm', logLevel: 'silent', charset: 'utf8' } as const;
     const built = await build({
@@ -42,6 +45,9 @@ async function bundle(file: string, options: BuildOptions): Promise<OutputFile[]
     throw new GameError(
       `${location ? `${join(dirname(file), location.file)}:${location.line}:${location.column + 1}` : file}: ${text}`,
     );
+  } finally {
+    // A signal to the process group would kill esbuild's idle process, and every later build would fail.
+    if (--building === 0) await stop();
   }
 }
 

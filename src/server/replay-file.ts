@@ -38,7 +38,9 @@ export function unpackReplay(file: Uint8Array, name: string): ReplayFile {
   try {
     const content = decodeStored(gunzipSync(file, { maxOutputLength: MAX_UNPACKED_BYTES }));
     format = headSchema.parse(content).tickwellReplay;
-    return replaySchema.parse(content);
+    const replay = replaySchema.parse(content);
+    for (const { bundle } of replay.records) z.string().parse(replay.bundles[bundle]);
+    return replay;
   } catch {
     if (format !== undefined && format > REPLAY_FORMAT)
       throw new StartError(`${name} is from a newer Tickwell (replay format ${format}). Upgrade Tickwell`);
@@ -61,8 +63,12 @@ export async function exportReplay(store: Store, world: number): Promise<ReplayF
   if (!row) throw new StartError(`World ${world} is not kept. \`tickwell replay\` alone lists those that are`);
   const { level, records } = await store.query('history', world);
   const bundles: Record<string, string> = {};
-  for (const bundle of new Set(records.map((record) => record.bundle)))
-    bundles[bundle] = (await store.query('bundle', bundle)) ?? '';
+  for (const bundle of new Set(records.map((record) => record.bundle))) {
+    const code = await store.query('bundle', bundle);
+    if (code === undefined)
+      throw new StartError(`The code of world ${world} (bundle ${bundle}) is missing from the database`);
+    bundles[bundle] = code;
+  }
   const ending = row.end_cause === null ? undefined : { cause: row.end_cause, reason: row.end_reason ?? '' };
   return { tickwellReplay: REPLAY_FORMAT, world, game: row.game, ending, bundles, level, records };
 }

@@ -67,7 +67,7 @@ async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, l
   });
   await lobby.recover();
   undo.push(keepPruning(store, settings, clock));
-  await shelf.tidy().catch((error) => log.warn(`Old game code could not be deleted: ${messageOf(error)}`));
+  await supervisor.tidy();
   return { supervisor, catalogue, accounts, lobby };
 }
 
@@ -105,6 +105,8 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log): P
             (error as GameError).detail,
           );
           throw error;
+        } finally {
+          if (!closing) await catalogue.turns.insist(() => supervisor.tidy());
         }
       },
     };

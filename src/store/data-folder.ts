@@ -25,6 +25,8 @@ export class DataFolder {
   /** The folder's format, or 0 for a new one. It is in a file of its own, since opening a database changes files. */
   checkFormat(): number {
     const format = existsSync(this.formatFile) ? Number(readFileSync(this.formatFile, 'utf8')) : 0;
+    if (!Number.isInteger(format))
+      throw new StoreError(`${this.formatFile} does not hold a data format. Is this a Tickwell data folder?`);
     if (format <= DATA_FORMAT) return format;
     throw new StoreError(
       `${this.path} is from a newer Tickwell (data format ${format}; this one reads up to ${DATA_FORMAT}). Upgrade Tickwell, or use another --data folder`,

@@ -1,7 +1,7 @@
 import { crc32 } from 'node:zlib';
 import { sql } from 'kysely';
 import type { Database } from './tables.js';
-import { IS_SNAPSHOT, worldWrites } from './world-queries.js';
+import { IS_SNAPSHOT, worldReads, worldWrites } from './world-queries.js';
 
 export interface StoredRecord {
   readonly seq: number;
@@ -10,14 +10,25 @@ export interface StoredRecord {
   readonly data: Uint8Array;
 }
 
+/** What a world's rules have asked to be kept for accounts. */
+export interface Results {
+  readonly scores: readonly { account: number; points: number }[];
+  readonly saves: readonly { account: number; data: Uint8Array }[];
+}
+
+/** The end of a world that no journal record carries, with the results that none took. */
+export interface LateEnding extends Results {
+  readonly world: number;
+  readonly game: string;
+  readonly ending: { cause: string; reason: string };
+}
+
 /** One journal record, with all that commits in the same transaction. */
-export interface Append {
+export interface Append extends Results {
   readonly world: number;
   readonly game: string;
   readonly epoch: number;
   readonly record: StoredRecord;
-  readonly scores: readonly { account: number; points: number }[];
-  readonly saves: readonly { account: number; data: Uint8Array }[];
   readonly ending: { cause: string; reason: string } | undefined;
   /** The play after this record was undone, and its scores go with it. */
   readonly rewoundTo: number | undefined;
@@ -98,34 +109,48 @@ export const journalReads = {
   },
 };
 
-async function appendRest(db: Database, append: Append): Promise<void> {
-  const { world, game, record, rewoundTo } = append;
-  const now = Date.now();
-  if (rewoundTo !== undefined)
-    await db.deleteFrom('scores').where('world_id', '=', world).where('seq', '>', rewoundTo).execute();
-  const scores = append.scores.map(({ account, points }) => ({
+async function storeResults(
+  db: Database,
+  results: Results & { world: number; game: string },
+  seq: number,
+): Promise<void> {
+  const { world, game } = results;
+  const scores = results.scores.map(({ account, points }) => ({
     game,
     account_id: account,
     points,
     world_id: world,
-    seq: record.seq,
-    created_at: now,
+    seq,
+    created_at: Date.now(),
   }));
   await inChunks(scores, (chunk) => db.insertInto('scores').values(chunk).execute());
-  for (const { account, data } of append.saves) {
+  for (const { account, data } of results.saves) {
     await db
       .insertInto('saved')
       .values({ game, account_id: account, data })
       .onConflict((conflict) => conflict.columns(['game', 'account_id']).doUpdateSet({ data }))
       .execute();
   }
+}
+
+async function endJournal(db: Database, world: number, ending: LateEnding['ending']): Promise<void> {
+  // A killed world is marked as ended before its last records come, and may have been pruned in between.
+  if (await worldReads.world(db, world)) await worldWrites.endWorld(db, world, ending);
+  else await db.deleteFrom('journal').where('world_id', '=', world).execute();
+}
+
+async function appendRest(db: Database, append: Append): Promise<void> {
+  const { world, record, rewoundTo } = append;
+  if (rewoundTo !== undefined)
+    await db.deleteFrom('scores').where('world_id', '=', world).where('seq', '>', rewoundTo).execute();
+  await storeResults(db, append, record.seq);
   if (record.kind !== 'steps') {
     // The snapshot before this one is kept too, in case this one is found damaged.
     const row = await db.selectFrom('worlds').select('last_snapshot').where('id', '=', world).executeTakeFirst();
     if (row?.last_snapshot)
       await db
         .insertInto('expendable')
-        .values({ world_id: world, before_seq: row.last_snapshot, since: now })
+        .values({ world_id: world, before_seq: row.last_snapshot, since: Date.now() })
         .execute();
     await db
       .updateTable('worlds')
@@ -133,7 +158,7 @@ async function appendRest(db: Database, append: Append): Promise<void> {
       .where('id', '=', world)
       .execute();
   }
-  if (append.ending) await worldWrites.endWorld(db, world, append.ending);
+  if (append.ending) await endJournal(db, world, append.ending);
 }
 
 export const journalWrites = {
@@ -145,6 +170,11 @@ export const journalWrites = {
     }));
     await inChunks(rows, (chunk) => db.insertInto('journal').values(chunk).execute());
     for (const append of appends) await appendRest(db, append);
+  },
+
+  async endLate(db: Database, late: LateEnding): Promise<void> {
+    await storeResults(db, late, 0);
+    await endJournal(db, late.world, late.ending);
   },
 
   /** Deletes some of what has been expendable since before `before`, or longest while the store is above `maxBytes`. */

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
-import { Kysely, SqliteDialect } from 'kysely';
+import { type DatabaseConnection, type Dialect, Kysely, SqliteAdapter, SqliteDialect, SqliteDriver } from 'kysely';
 import type { Database } from './tables.js';
 
 const WAL_HEADER = 32;
@@ -12,24 +12,53 @@ function framesBegun(path: string): number {
   if (log.length < WAL_HEADER) return 0;
   const salt = log.subarray(16, 24);
   const frameSize = FRAME_HEADER + log.readUInt32BE(8);
-  let frames = 0;
+  // The header is written with the first frame, so one that matches no frame is itself torn or damaged.
+  let frames = 1;
   for (let at = WAL_HEADER, n = 1; at < log.length; at += frameSize, n++) {
     if (log.subarray(at + 8, at + 16).equals(salt)) frames = n;
   }
   return frames;
 }
 
+/** How many frames SQLite took from its log. On a full disk it cannot say. */
+function framesKept(database: Sqlite.Database): number {
+  try {
+    return (database.pragma('wal_checkpoint(PASSIVE)') as { log: number }[])[0].log;
+  } catch {
+    return Infinity;
+  }
+}
+
+function dialectOf(database: Sqlite.Database): Dialect {
+  class Driver extends SqliteDriver {
+    /** On a full disk SQLite rolls back by itself. A second rollback would fail, and hide the first error. */
+    override async rollbackTransaction(connection: DatabaseConnection): Promise<void> {
+      if (database.inTransaction) await super.rollbackTransaction(connection);
+    }
+  }
+  class Adapter extends SqliteAdapter {
+    /** Kysely would run migrations outside a transaction, and a crash would leave one half done for ever. */
+    override get supportsTransactionalDdl(): boolean {
+      return true;
+    }
+  }
+  return Object.assign(new SqliteDialect({ database }), {
+    createDriver: () => new Driver({ database }),
+    createAdapter: () => new Adapter(),
+  });
+}
+
 export function openSqlite(path: string, readonly: boolean): { db: Database; warning?: string } {
   const begun = readonly ? 0 : framesBegun(`${path}-wal`);
   const database = new Sqlite(path, { readonly, fileMustExist: readonly });
-  const db: Database = new Kysely({ dialect: new SqliteDialect({ database }) });
+  const db: Database = new Kysely({ dialect: dialectOf(database) });
   if (readonly) return { db };
   database.pragma('journal_mode = WAL');
   // A commit then survives the death of the process. The disk is synced at checkpoints, not at each commit.
   database.pragma('synchronous = NORMAL');
   database.pragma('journal_size_limit = 16777216');
   // SQLite drops a torn end of its log without a word, so the frames that it kept are compared with those on disk.
-  const [{ log: kept }] = begun ? (database.pragma('wal_checkpoint(PASSIVE)') as { log: number }[]) : [{ log: 0 }];
+  const kept = begun && framesKept(database);
   const warning = `The journal in ${path} ended in a torn or damaged write. It is recovered to its last good commit`;
   return { db, warning: kept < begun ? warning : undefined };
 }

@@ -61,12 +61,13 @@ export const worldWrites = {
       .execute();
   },
 
-  /** Deletes the bundles that are neither `inUse` nor named by any journal. */
-  async dropUnusedBundles(db: Database, inUse: string[]): Promise<void> {
+  /** Deletes the bundles that are neither `inUse` nor named by any journal, and returns those that are left. */
+  async dropUnusedBundles(db: Database, inUse: string[]): Promise<string[]> {
     await db
       .deleteFrom('bundles')
       .where('hash', 'not in', inUse)
       .where('hash', 'not in', db.selectFrom('journal').select('bundle').where(IS_SNAPSHOT))
       .execute();
+    return (await db.selectFrom('bundles').select('hash').execute()).map(({ hash }) => hash);
   },
 };

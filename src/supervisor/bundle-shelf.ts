@@ -1,5 +1,5 @@
 import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import type { Store } from '../store/store.js';
 
 export interface Bundle {
@@ -27,12 +27,12 @@ export class BundleShelf {
     private readonly folder: string,
   ) {}
 
-  /** Deletes the bundles that this server has not used and no journal names. */
-  async tidy(): Promise<void> {
-    const used = [...this.paths.keys()];
-    await this.store.query('dropUnusedBundles', used);
+  /** Deletes the bundles that are neither `inUse` nor named by any journal. */
+  async tidy(inUse: string[]): Promise<void> {
+    const kept = await this.store.query('dropUnusedBundles', inUse);
+    for (const hash of this.paths.keys()) if (!kept.includes(hash)) this.paths.delete(hash);
     for (const name of await readdir(this.folder).catch(() => [])) {
-      if (!used.includes(basename(name, '.mjs'))) await rm(join(this.folder, name), { force: true });
+      if (!kept.includes(name.split('.')[0])) await rm(join(this.folder, name), { force: true });
     }
   }
 

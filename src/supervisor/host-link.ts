@@ -43,6 +43,8 @@ export class HostLink<World extends Tenant = Tenant> {
   readonly games = new Map<string, Promise<GameFacts>>();
   readonly exited: Promise<Death>;
   death: Death | undefined;
+  /** How many worlds have ever been placed here. One that has gone may have left its memory behind. */
+  placed = 0;
   private readonly channel: HostChannel;
   private readonly commands = new BatchBuilder<Command>((packed) => ({ type: 'inputs', packed }));
   private readonly askers = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();

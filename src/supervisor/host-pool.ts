@@ -47,8 +47,9 @@ export class HostPool {
     return host;
   }
 
-  isApart(host: Host): boolean {
-    return this.side.has(host);
+  /** Whether the host is apart and has never run more than one world. */
+  isSolitary(host: Host): boolean {
+    return this.side.has(host) && host.placed === 1;
   }
 
   /** Starts hosts that belong to no one yet. `adopt` or `dismiss` each. */
@@ -85,6 +86,7 @@ export class HostPool {
     if (!facts) {
       facts = this.shelf.pathOf(bundle).then((path) => host.ask('load', { bundle, path }));
       host.games.set(bundle, facts);
+      facts.catch(() => host.games.delete(bundle));
     }
     return facts;
   }

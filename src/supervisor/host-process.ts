@@ -23,7 +23,7 @@ export type StartHost = (listener: { received(batch: ReportBatch): void; died(de
 /** Starts hosts as child processes. */
 export function hostProcesses(entry: URL, limits: HostLimits): StartHost {
   return (listener) => {
-    const child = fork(entry, [JSON.stringify(limits)], {
+    const child = fork(entry, [JSON.stringify(limits), String(process.pid)], {
       serialization: 'advanced',
       execArgv: ['--enable-source-maps', `--max-old-space-size=${limits.memoryMb}`],
       stdio: ['ignore', 'inherit', 'inherit', 'ipc', 'pipe'],

@@ -1,20 +1,18 @@
-import { encodeStored } from '../host/journal-format.js';
 import { type JournalWrite, messageOf } from '../host/messages.js';
 import type { Append } from '../store/journal-queries.js';
 import type { Store } from '../store/store.js';
 import type { Log } from '../wire/log.js';
 import type { Host } from './host-pool.js';
 import type { RemoteWorld } from './remote-world.js';
+import { resultsOf } from './stored-effects.js';
 
 function appendOf(world: RemoteWorld, { epoch, record, effects, ending, rewoundTo }: JournalWrite): Append {
-  const saves = new Map(effects.flatMap((effect) => (effect.kind === 'save' ? [[effect.account, effect.data]] : [])));
   return {
     world: world.id as number,
     game: world.facts.schema.id,
     epoch,
     record,
-    scores: effects.filter((effect) => effect.kind === 'score'),
-    saves: Array.from(saves, ([account, data]) => ({ account, data: encodeStored(data) })),
+    ...resultsOf(effects),
     ending: ending && { cause: ending.cause, reason: ending.reason },
     rewoundTo,
   };

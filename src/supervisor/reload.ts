@@ -74,9 +74,10 @@ async function rehearse(world: RemoteWorld, host: Host, target: GameFacts): Prom
 /** Moves a world to another host, and returns how long it stood still. */
 async function move(supervisor: Supervisor, world: RemoteWorld, to: Host): Promise<number> {
   const { pool, parts } = supervisor;
+  await world.settled();
   const loaded = await pool.load(to, world.facts.bundle).catch(() => undefined);
   const from = world.host;
-  if (!loaded || !from || from === to || !world.isRunning) return 0;
+  if (!loaded || !from || !world.isRunning) return 0;
   const began = parts.clock.now();
   world.suspend();
   const stored = await from.ask('release', { world: world.key }).catch((error) => {
@@ -116,14 +117,20 @@ export async function serveGames(
   const added = ids.filter((id) => !before.has(id));
   const changed = ids.filter((id) => before.has(id) && before.get(id)?.bundle !== games.get(id)?.bundle);
   const removed = [...before.keys()].filter((id) => !games.has(id));
-  const toUpgrade = outdated(games);
+  const mustMove = added.length + changed.length + outdated(games).length > 0;
   supervisor.games = games;
   switched(games);
 
   let longestPauseMs = 0;
-  if (added.length + changed.length + toUpgrade.length) {
+  let toUpgrade: RemoteWorld[] = [];
+  if (mustMove) {
     pool.adopt(successors);
-    const moving = [...supervisor.worlds].filter(({ host }) => host && !successors.includes(host));
+    // A world that is starting has the old code, and must move too.
+    await Promise.allSettled(supervisor.starting);
+    toUpgrade = outdated(games);
+    const moving = [
+      ...new Set([...toUpgrade, ...[...supervisor.worlds].filter(({ host }) => host && !successors.includes(host))]),
+    ];
     let turn = 0;
     await inParallel(moving, MOVE_WIDTH, async (world) => {
       const pause = await move(supervisor, world, successors[turn++ % successors.length]);

@@ -12,6 +12,7 @@ import {
   type WorldCommand,
   type WorldReport,
 } from '../host/messages.js';
+import type { Effect } from '../host/step.js';
 import { type HostLink, HostLost, type Tenant } from './host-link.js';
 
 /** Commands that wait while a world is between hosts. */
@@ -38,7 +39,8 @@ interface Events {
   resumed: [players: Running['players']];
   kicked: [player: number, reason: string];
   listed: [];
-  ended: [ending: Ending];
+  /** With `unstored`, the store has taken neither the ending nor these. */
+  ended: [ending: Ending, unstored?: readonly Effect[]];
 }
 
 type WorldRequest = 'admit' | 'join' | 'leave' | 'send';
@@ -57,6 +59,9 @@ export class RemoteWorld extends EventEmitter<Events> implements Tenant {
   journalledBatch = 0;
   /** The crashes of hosts that held this world, each soon after the one before. */
   crashes = { count: 0, at: -Infinity };
+  /** The bundle that a host is upgrading the world to, and one whose upgrade took a host down. */
+  upgradingTo: string | undefined;
+  unfitFor: string | undefined;
   private running = false;
   private waiting: (() => void)[] = [];
   private lastLink = 0;
@@ -112,13 +117,18 @@ export class RemoteWorld extends EventEmitter<Events> implements Tenant {
     for (const action of this.waiting.splice(0)) action();
   }
 
-  finish(ending: Ending): void {
+  /** Settles when the world runs, or has ended. */
+  settled(): Promise<void> {
+    return new Promise((resolve) => (this.running || this.ending ? resolve() : this.waiting.push(resolve)));
+  }
+
+  finish(ending: Ending, unstored?: readonly Effect[]): void {
     if (this.ending) return;
     this.ending = ending;
     this.host?.worlds.delete(this.key);
     this.links.clear();
     this.proceed();
-    this.emit('ended', ending);
+    this.emit('ended', ending, unstored);
   }
 
   /** Asks again if the host dies, except for `send`, which must not happen twice. */
@@ -200,7 +210,7 @@ export class RemoteWorld extends EventEmitter<Events> implements Tenant {
         this.emit('listed');
         break;
       case 'ended':
-        this.finish(report.ending);
+        this.finish(report.ending, report.unstored);
         break;
       case 'output':
         this.links.get(report.link)?.listener.output(report.data);

@@ -12,11 +12,20 @@ import { HostLost } from './host-link.js';
 import { type Host, HostPool } from './host-pool.js';
 import type { Death, StartHost } from './host-process.js';
 import { relayJournal } from './journal-relay.js';
+import { LateEndings } from './late-endings.js';
 import { RemoteWorld } from './remote-world.js';
 import { CRASH_MEMORY_MS, verdictOn } from './verdict.js';
 
 /** How many worlds are read and rebuilt at a time. */
 const RECOVERY_WIDTH = 32;
+/** How many hosts may die under the loading of stored code before the code itself is blamed. */
+const LOAD_TRIES = 5;
+const STOPPING = 'The server is stopping';
+
+interface Keeping {
+  readonly kind: WorldKind;
+  readonly owner_id: number | null;
+}
 
 export interface SupervisorParts {
   readonly store: Store;
@@ -47,11 +56,15 @@ export class Supervisor {
   readonly pool: HostPool;
   /** The code that each game's worlds should run, by game id. */
   games: ReadonlyMap<string, GameFacts> = new Map();
+  /** The starts that are under way. */
+  readonly starting = new Set<Promise<unknown>>();
+  private readonly endings: LateEndings;
   private lastKey = 0;
   private closing = false;
 
   constructor(readonly parts: SupervisorParts) {
     const { startHost, hosts, shelf, clock, store, log } = parts;
+    this.endings = new LateEndings(parts);
     this.pool = new HostPool(startHost, hosts, shelf, clock, {
       write: (host, writes) => void relayJournal(host, writes, store, log),
       crashed: (host, death) => this.crashed(host, death),
@@ -59,19 +72,26 @@ export class Supervisor {
   }
 
   /** Without `kept`, the world is a practice world, which has no id and no journal. */
-  async start(
-    facts: GameFacts,
-    options: Payload,
-    kept?: { kind: WorldKind; owner_id: number | null },
-  ): Promise<RemoteWorld> {
+  start(facts: GameFacts, options: Payload, kept?: Keeping): Promise<RemoteWorld> {
+    const start = this.create(facts, options, kept).finally(() => this.starting.delete(start));
+    this.starting.add(start);
+    return start;
+  }
+
+  private pickHost(): Host {
+    if (this.closing) throw new Refused({ cause: 'gone', message: STOPPING });
+    return this.pool.pick();
+  }
+
+  private async create(facts: GameFacts, options: Payload, kept?: Keeping): Promise<RemoteWorld> {
     const { bundle, schema } = facts;
-    const loader = this.pool.pick();
+    const loader = this.pickHost();
     await this.pool.load(loader, bundle);
     const level = await loader.ask('level', { bundle, options });
     const id = kept && (await this.parts.store.query('addWorld', { ...kept, game: schema.id, level }));
     const world = this.track(id, facts, 0);
-    const host = this.place(world, this.pool.pick());
     try {
+      const host = this.place(world, this.pickHost());
       await this.pool.load(host, bundle);
       await host.ask('start', { world: world.key, bundle, options, level, kept: !!kept }, (running) =>
         world.resume(running, facts),
@@ -99,22 +119,23 @@ export class Supervisor {
       const world = this.track(row.id, facts, row.epoch);
       adopt(world, row);
       void this.recover(world, this.place(world, this.pool.pick()));
-      await new Promise<void>((resolve) => world.once('resumed', () => resolve()).once('ended', () => resolve()));
+      await world.settled();
     });
     if (rows.length)
       log.info(`Recovered ${this.worlds.size} of ${rows.length} worlds in ${Math.round(clock.now() - began)} ms`);
   }
 
   /** The facts of a game that is no longer served. Its worlds play on with the code that was stored. */
-  private async storedFacts(row: WorldRow): Promise<GameFacts | undefined> {
+  private async storedFacts(row: WorldRow, tries = LOAD_TRIES): Promise<GameFacts | undefined> {
     try {
       const { records } = await this.parts.store.query('tail', row.id);
       if (!records.length) throw new Error('its journal has no good snapshot');
       return await this.pool.load(this.pool.pick(), records[0].bundle);
     } catch (error) {
+      if (error instanceof HostLost && tries > 1) return this.storedFacts(row, tries - 1);
       const reason = `The world could not be recovered: ${messageOf(error)}`;
       this.parts.log.error(`World ${row.id} (${row.game}) is set aside. ${reason}`);
-      this.storeEnding(row.id, { cause: 'set-aside', reason });
+      this.endings.add(row.id, row.game, { cause: 'set-aside', reason });
       return undefined;
     }
   }
@@ -124,15 +145,13 @@ export class Supervisor {
     this.closing = true;
     const releasing = [...this.worlds].map(async (world) => {
       if (world.id === undefined)
-        return (
-          world.isRunning &&
-          Promise.race([world.stop({ cause: 'killed', reason: 'The server is stopping' }), world.host?.exited])
-        );
+        return world.isRunning && Promise.race([world.stop({ cause: 'killed', reason: STOPPING }), world.host?.exited]);
       if (!world.isRunning) return;
       world.suspend();
-      await world.host?.ask('release', { world: world.key });
+      await world.host?.ask('release', { world: world.key, checkpoint: true });
     });
     await Promise.allSettled(releasing);
+    this.endings.close();
     await this.pool.close();
   }
 
@@ -141,7 +160,9 @@ export class Supervisor {
     world.host?.worlds.delete(world.key);
     world.host = host;
     world.journalledBatch = 0;
+    world.upgradingTo = undefined;
     host.worlds.set(world.key, world);
+    host.placed++;
     return host;
   }
 
@@ -154,7 +175,10 @@ export class Supervisor {
     retry: Command[] = [],
   ): Promise<void> {
     const written = await this.pool.load(host, stored.records[0].bundle);
-    const current = await this.pool.load(host, (this.games.get(written.schema.id) ?? written).bundle);
+    const served = this.games.get(written.schema.id) ?? written;
+    const current = served.bundle === world.unfitFor ? written : await this.pool.load(host, served.bundle);
+    if (world.ending || world.host !== host) return;
+    if (current.bundle !== written.bundle) world.upgradingTo = current.bundle;
     const request = {
       world: world.key,
       bundle: current.bundle,
@@ -164,6 +188,7 @@ export class Supervisor {
       kept: world.id !== undefined,
     };
     await host.ask('restore', request, (running) => {
+      world.upgradingTo = undefined;
       for (const warning of running.warnings) this.parts.log.warn(`${world.name}: ${warning}`);
       world.resume(running, running.bundle === current.bundle ? current : written, retry);
     });
@@ -178,8 +203,8 @@ export class Supervisor {
   private async recover(world: RemoteWorld, host: Host, retry: Command[] = []): Promise<void> {
     try {
       const { level, records, nextSeq, damaged } = await this.parts.store.query('tail', world.id as number);
-      if (!records.length)
-        throw new Error(damaged.length ? 'its journal has no good snapshot' : 'it had not yet started');
+      if (!records.length && damaged.length) throw new Error('its journal has no good snapshot');
+      if (!records.length) return this.end(world, { cause: 'killed', reason: 'It was interrupted as it started' });
       const last = records[records.length - 1].seq;
       if (damaged.length) {
         this.parts.log.warn(
@@ -195,9 +220,10 @@ export class Supervisor {
   private crashed(host: Host, death: Death): void {
     const { clock, log, limits } = this.parts;
     const worlds = [...host.worlds.values()];
+    const isExplained = death.cause === 'stuck' && host.worlds.has(death.suspect);
     const victims = worlds.map((world) => {
       const count = clock.now() - world.crashes.at < CRASH_MEMORY_MS ? world.crashes.count + 1 : 1;
-      world.crashes = { count, at: clock.now() };
+      if (!isExplained) world.crashes = { count, at: clock.now() };
       return { world, key: world.key, crashes: count, recovering: !world.isRunning && world.epoch > 0 };
     });
     for (const world of worlds) world.suspend();
@@ -205,8 +231,7 @@ export class Supervisor {
     const what = { stuck: 'was stuck', memory: 'ran out of memory', died: `died (${death.detail})` }[death.cause];
     log.error(`A host with ${worlds.length} ${worlds.length === 1 ? 'world' : 'worlds'} ${what}`);
 
-    const { ended, cleared, apart, retried } = verdictOn(victims, death, this.pool.isApart(host), limits);
-    for (const { world: victim, ending } of ended) this.end(victim.world, ending);
+    const { ended, cleared, apart, retried } = verdictOn(victims, death, this.pool.isSolitary(host), limits);
     const bringBack = (world: RemoteWorld, pick: () => Host): void => {
       if (world.id === undefined) {
         this.end(world, { cause: 'killed', reason: `The game's process ${what}` });
@@ -215,6 +240,17 @@ export class Supervisor {
       const retry = world === retried?.world ? host.inputsSince(world.key, world.journalledBatch) : [];
       void this.recover(world, this.place(world, pick()), retry);
     };
+    for (const {
+      world: { world },
+      ending,
+    } of ended) {
+      if (!world.upgradingTo) this.end(world, ending);
+      else {
+        log.warn(`${world.name}: It stays on its old code, since the game's process ${what} in the upgrade`);
+        world.unfitFor = world.upgradingTo;
+        bringBack(world, () => this.pool.pick());
+      }
+    }
     for (const { world } of cleared) bringBack(world, () => this.pool.pick());
     for (const group of apart) {
       let own: Host | undefined;
@@ -225,8 +261,10 @@ export class Supervisor {
   private track(id: number | undefined, facts: GameFacts, epoch: number): RemoteWorld {
     const world = new RemoteWorld(++this.lastKey, id, facts, epoch);
     this.worlds.add(world);
-    world.once('ended', ({ cause, reason, detail }) => {
+    world.once('ended', (ending, unstored) => {
+      const { cause, reason, detail } = ending;
       const { log } = this.parts;
+      if (id !== undefined && unstored) this.endings.add(id, facts.schema.id, ending, unstored);
       this.worlds.delete(world);
       this.pool.dismissIdle();
       if (cause === 'finished' || cause === 'killed' || cause === 'empty') {
@@ -241,13 +279,14 @@ export class Supervisor {
 
   /** Ends a world that has no host to end it. */
   private end(world: RemoteWorld, ending: Ending): void {
-    if (world.id !== undefined && !world.ending) this.storeEnding(world.id, ending);
-    world.finish(ending);
+    world.finish(ending, []);
   }
 
-  private storeEnding(id: number, { cause, reason }: Ending): void {
-    this.parts.store
-      .query('endWorld', id, { cause, reason })
-      .catch((error) => this.parts.log.error(`The end of world ${id} could not be stored: ${messageOf(error)}`));
+  /** Deletes the stored code that no game, world or journal needs. */
+  async tidy(): Promise<void> {
+    const inUse = [...this.games.values(), ...Array.from(this.worlds, ({ facts }) => facts)];
+    await this.parts.shelf
+      .tidy([...new Set(inUse.map(({ bundle }) => bundle))])
+      .catch((error) => this.parts.log.warn(`Old game code could not be deleted: ${messageOf(error)}`));
   }
 }

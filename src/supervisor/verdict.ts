@@ -34,7 +34,7 @@ export interface Verdict<World> {
 export function verdictOn<World extends Victim>(
   worlds: readonly World[],
   death: Death,
-  hostWasApart: boolean,
+  hostWasSolitary: boolean,
   limits: HostLimits,
 ): Verdict<World> {
   const suspect = worlds.find(({ key }) => key === death.suspect);
@@ -55,7 +55,7 @@ export function verdictOn<World extends Victim>(
     return end(suspect, 'stuck', `The game ran for more than ${limits.stuckMs / 1000} s without finishing a step`);
   }
   const [first] = worlds;
-  const alone = worlds.length === 1 && hostWasApart;
+  const alone = worlds.length === 1 && hostWasSolitary;
   if (alone && death.cause === 'memory')
     return end(first, 'memory', `The game used more than ${limits.memoryMb} MB of memory`);
   const hopeless = worlds.find(({ crashes }) => crashes >= (alone ? MAX_CRASHES_ALONE : MAX_CRASHES));

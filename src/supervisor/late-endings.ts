@@ -1,0 +1,46 @@
+import { type Ending, messageOf } from '../host/messages.js';
+import type { Effect } from '../host/step.js';
+import type { LateEnding } from '../store/journal-queries.js';
+import type { Store } from '../store/store.js';
+import type { Clock } from '../wire/clock.js';
+import type { Log } from '../wire/log.js';
+import { resultsOf } from './stored-effects.js';
+
+const RETRY_MS = 1000;
+
+/**
+ * Stores the ends of worlds that no journal record carries, and tries again while the store fails. No world can start
+ * meanwhile, so at most those that were running wait here.
+ */
+export class LateEndings {
+  private readonly waiting = new Map<LateEnding, () => void>();
+  private closed = false;
+
+  constructor(private readonly parts: { readonly store: Store; readonly clock: Clock; readonly log: Log }) {}
+
+  add(world: number, game: string, { cause, reason }: Ending, unstored: readonly Effect[] = []): void {
+    this.attempt({ world, game, ending: { cause, reason }, ...resultsOf(unstored) }, true);
+  }
+
+  /** Tries those that wait one last time. */
+  close(): void {
+    this.closed = true;
+    for (const [late, cancel] of this.waiting) {
+      cancel();
+      this.attempt(late, true);
+    }
+  }
+
+  private attempt(late: LateEnding, complain: boolean): void {
+    const { store, clock, log } = this.parts;
+    this.waiting.delete(late);
+    store.query('endLate', late).catch((error) => {
+      if (complain) log.error(`The end of world ${late.world} could not be stored: ${messageOf(error)}`);
+      if (!this.closed)
+        this.waiting.set(
+          late,
+          clock.after(RETRY_MS, () => this.attempt(late, false)),
+        );
+    });
+  }
+}
