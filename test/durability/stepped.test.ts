@@ -1,0 +1,213 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { defineGame, t } from '../../src/game/index.js';
+import { Host } from '../../src/host/host.js';
+import { decodeStored, encodeStored } from '../../src/host/journal-format.js';
+import { LoadedGame } from '../../src/host/loaded-game.js';
+import { recover } from '../../src/host/recovery.js';
+import { hosted } from '../rig/hosted.js';
+import { ManualClock } from '../rig/manual-clock.js';
+
+// The journal's timing, on a stepped clock.
+
+const level = encodeStored({});
+
+/** What a crash would leave of a world now. */
+function recovered(game, writes, bundle = 'test') {
+  const records = writes.map(({ record }) => record);
+  const tail = records.slice(records.findLastIndex(({ kind }) => kind !== 'steps'));
+  const { simulation, warnings } = recover(new LoadedGame(game, bundle), { level, records: tail }, () => {});
+  expect(warnings).toEqual([]);
+  return simulation;
+}
+
+const counting = (tickMs?: number, durability = {}) =>
+  defineGame({
+    id: 'count',
+    name: 'Count',
+    tickMs,
+    seats: { max: 2 },
+    globals: { n: t.int(), starts: t.int(), rung: t.list(t.int()) },
+    inputs: { add: {} },
+    timers: { bell: {} },
+  }).rules({
+    durability,
+    start(world) {
+      world.globals.starts++;
+      world.timers.set('bell', { afterMs: 1000 });
+    },
+    on: {
+      add(world, player) {
+        world.globals.n++;
+        world.score(player, 1);
+      },
+    },
+    onTimer: { bell: (world) => void world.globals.rung.push(world.time) },
+  });
+
+/** A host whose store answers only when the test says so. */
+async function bare(game) {
+  const clock = new ManualClock();
+  const [reports, writes] = [[], []];
+  const host = new Host({
+    clock,
+    send(batch) {
+      reports.push(...batch.reports);
+      writes.push(...structuredClone(batch.writes));
+    },
+    isCongested: () => false,
+    importGame: async () => game,
+    working() {},
+  });
+  let [number, answered] = [0, 0];
+  const tell = (command) => host.receive({ number: ++number, commands: [{ world: 1, bundle: 'test', ...command }] });
+  const ask = (type, request = {}) => {
+    const asked = number + 1;
+    tell({ type, asked, ...request });
+    return () => reports.find((report) => report.asked === asked);
+  };
+  const store = (ok: boolean) => {
+    for (const _ of writes.slice(answered)) {
+      answered++;
+      tell({ type: 'stored', answers: [{ world: 1, ok }] });
+    }
+  };
+  ask('load', { path: '' });
+  await clock.run(0);
+  return { clock, reports, writes, ask, store };
+}
+
+async function bareWithPlayer(game) {
+  const run = await bare(game);
+  run.ask('start', { options: {}, level, kept: true });
+  run.store(true);
+  const joined = run.ask('join', { person: { account: 1, name: 'A', guest: true }, profile: {} });
+  return { ...run, joined };
+}
+
+test.each([5, 16, 40, 100, 109, 250, 1000])(
+  'with a tick of %i ms, the journal is never 110 ms behind',
+  async (tickMs) => {
+    const game = counting(tickMs, { snapshotMs: 700 });
+    const run = await hosted(game);
+    for (let tick = 1; tick <= 100; tick++) {
+      run.tick();
+      // The other 140 ms of the promise are for the commit.
+      expect(tick * tickMs - recovered(game, run.writes).data.time).toBeLessThanOrEqual(110);
+    }
+  },
+);
+
+test('a ticking world writes in batches, not at each tick', async () => {
+  const run = await hosted(counting(10));
+  run.tick(100);
+  expect(run.writes.length).toBeLessThan(15);
+});
+
+test('a world without a journal of steps is at most its snapshot interval behind, and has started once', async () => {
+  const game = counting(20, { journal: false, snapshotMs: 200 });
+  const run = await hosted(game);
+  expect(recovered(game, run.writes.slice(0, 1)).world.globals.starts).toBe(1);
+  for (let tick = 1; tick <= 50; tick++) {
+    run.tick();
+    expect(tick * 20 - recovered(game, run.writes).data.time).toBeLessThanOrEqual(200);
+  }
+  expect(run.writes.every(({ record }) => record.kind === 'snapshot')).toBe(true);
+  expect(recovered(game, run.writes).world.globals.starts).toBe(1);
+});
+
+test.each([undefined, 20])('a timer survives a crash, and time stands still meanwhile (tickMs %s)', async (tickMs) => {
+  const game = counting(tickMs);
+  const before = await hosted(game);
+  before.clock.advance(600);
+  before.join();
+  const after = await bare(game);
+  after.clock.advance(50_000);
+  const records = before.writes.map(({ record }) => record);
+  after.ask('restore', { epoch: 1, nextSeq: records.length + 1, stored: { level, records }, kept: true });
+  const rung = () => {
+    after.ask('join', { person: { account: 9, name: 'A', guest: true }, profile: {} });
+    after.store(true);
+    return recovered(game, after.writes).world.globals.rung;
+  };
+  after.clock.advance(399);
+  expect(rung()).toEqual([]);
+  after.clock.advance(1);
+  expect(rung()).toEqual([1000]);
+});
+
+test('a journal is not replayed against other rules', async () => {
+  const run = await hosted(counting());
+  expect(() => recovered(counting(), run.writes, 'other')).toThrow('Other rules wrote this journal');
+});
+
+test('a join is not answered before its record is committed', async () => {
+  const { joined, store } = await bareWithPlayer(counting(20));
+  expect(joined()).toBeUndefined();
+  store(true);
+  expect(joined()).toMatchObject({ type: 'answer', value: 1 });
+});
+
+test.each([true, false])(
+  'a world that moves while its store is failing hands each score on once (%s)',
+  async (mends) => {
+    const game = defineGame({ id: 'prize', name: 'Prize', tickMs: 20, seats: { max: 1 } }).rules({
+      join: (world, player) => world.score(player, 7),
+    });
+    const { clock, writes, ask, store } = await bareWithPlayer(game);
+    store(false);
+    const failed = writes.length;
+    clock.advance(1000);
+    expect(writes.length).toBeGreaterThan(failed);
+    const released = ask('release');
+    store(mends);
+    const stored = mends ? writes.slice(failed).flatMap(({ effects }) => effects) : [];
+    expect([...stored, ...released().value.unstored]).toEqual([{ kind: 'score', account: 1, points: 7 }]);
+  },
+);
+
+test('a service that throws is tried three times with one key, and the rules hear of the failure', async () => {
+  const keys = [];
+  const game = defineGame({
+    id: 'call',
+    name: 'Call',
+    seats: { max: 1 },
+    globals: { error: t.string() },
+    services: { ring: { request: {}, result: {} } },
+  }).rules({
+    start: (world) => void world.call('ring', {}),
+    onResult: { ring: (world, outcome) => void (world.globals.error = outcome.error) },
+    outside: {
+      services: {
+        ring(_request, { idempotencyKey }) {
+          keys.push(idempotencyKey);
+          throw new Error('Engaged');
+        },
+      },
+    },
+  });
+  const run = await hosted(game);
+  await run.clock.run(60_000);
+  expect(keys).toEqual([keys[0], keys[0], keys[0]]);
+  expect(recovered(game, run.writes).world.globals.error).toBe('Engaged');
+});
+
+test('the stored format gives back every value that a field can hold', () => {
+  const number = fc.double({ noNaN: true, noDefaultInfinity: true }).map((value) => value + 0);
+  const text = fc
+    .tuple(fc.constantFrom('', '\ufeff'), fc.string({ unit: 'binary', maxLength: 300, size: 'max' }))
+    .map((parts) => parts.join(''));
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 3 },
+      fc.oneof(number, fc.maxSafeInteger(), text, fc.boolean(), fc.constant(undefined), fc.uint8Array()),
+      fc.array(tie('value')),
+      fc.array(fc.tuple(fc.oneof(number, text), tie('value'))).map((entries) => new Map(entries)),
+      fc.tuple(tie('value'), tie('value')).map(([a, b]) => ({ a, b })),
+    ),
+  }));
+  fc.assert(
+    fc.property(value, (given) => void expect(decodeStored(encodeStored(given))).toEqual(given)),
+    { numRuns: 500, seed: 1 },
+  );
+});

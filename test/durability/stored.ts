@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
+import Sqlite from 'better-sqlite3';
+import { decodeStored, encodeStored } from '../../src/host/journal-format.js';
+
+/** Runs one statement on a data folder's database, and returns any rows. */
+export function sql(data: string, text: string, ...values: unknown[]) {
+  const database = new Sqlite(join(data, 'tickwell.db'), { readonly: text.startsWith('select') });
+  try {
+    const statement = database.prepare(text);
+    return statement.reader ? statement.all(...values) : void statement.run(...values);
+  } finally {
+    database.close();
+  }
+}
+
+export const scoresIn = (data: string, world: number) =>
+  sql(data, 'select count(*) as n from scores where world_id = ?', world)[0].n;
+
+export const savedCount = (data: string, account: number) =>
+  sql(data, 'select data from saved where account_id = ?', account).map((row) => decodeStored(row.data).count)[0] ?? 0;
+
+export const recordsIn = (data: string, world: number) =>
+  sql(data, 'select * from journal where world_id = ? order by seq', world);
+
+/** Changes a record's bytes and not its checksum. */
+export function damage(data: string, world: number, seq: number) {
+  sql(data, "update journal set data = x'00ff00' where world_id = ? and seq = ?", world, seq);
+}
+
+/** Rewrites every snapshot of a world, with good checksums. */
+export function editSnapshots(data: string, world: number, edit: (snapshot) => object) {
+  for (const { seq, kind, bundle, data: bytes } of recordsIn(data, world)) {
+    if (kind === 'steps') continue;
+    const edited = encodeStored(edit(decodeStored(bytes)));
+    const checksum = crc32(edited, crc32(`${world} ${seq} ${kind} ${bundle}`));
+    sql(data, 'update journal set data = ?, checksum = ? where world_id = ? and seq = ?', edited, checksum, world, seq);
+  }
+}
