@@ -1,0 +1,68 @@
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { DATA_FORMAT } from '../../src/store/migrations.js';
+import { serverHere, serverProcess, sessionOn, tickwell } from '../rig/servers.js';
+import { ledgers } from './ledger.js';
+import { sql } from './stored.js';
+
+const contents = (folder: string) =>
+  readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name))
+    .map((path) => [path, statSync(path).mtimeMs, readFileSync(path, 'hex')]);
+
+async function expectRefusedUntouched(data: string, reason: RegExp) {
+  const before = contents(data);
+  const refusal = await tickwell('serve', '--port', '0', '--http-port', '0', '--data', data).exited;
+  expect(refusal).toMatchObject({ code: 1, stdout: '', stderr: expect.stringMatching(reason) });
+  expect(contents(data)).toEqual(before);
+}
+
+test('a folder that another server has open is refused untouched', async () => {
+  const server = await serverProcess(...ledgers({}).flags);
+  await expectRefusedUntouched(server.data, /Another server has .* open/);
+  expect(await (await sessionOn(server)).games()).toHaveLength(1);
+});
+
+test.each([
+  [DATA_FORMAT + 1, /is from a newer Tickwell/],
+  ['letters', /does not hold a data format/],
+])('a folder of format %s is refused untouched', async (format, reason) => {
+  const server = await serverProcess(...ledgers({}).flags);
+  await server.stop();
+  writeFileSync(join(server.data, 'format'), `${format}\n`);
+  await expectRefusedUntouched(server.data, reason);
+  expect((await tickwell('replay', '--data', server.data).exited).stderr).toMatch(reason);
+});
+
+/** A folder as the first migration left it, with one account. */
+async function firstFormat() {
+  const settings = { games: ledgers({}).paths };
+  const server = await serverHere(settings);
+  await (await sessionOn(server)).register('peach', 'a-long-password');
+  await server.close();
+  const { data } = server;
+  const kept = /^(accounts|tokens|kysely_|sqlite_)/;
+  for (const { name } of sql(data, "select name from sqlite_master where type = 'table'"))
+    if (!kept.test(name)) sql(data, `drop table ${name}`);
+  sql(data, "delete from kysely_migration where name > '002'");
+  writeFileSync(join(data, 'format'), '1\n');
+  return { ...settings, data };
+}
+
+test('an older folder is migrated, and keeps its accounts', async () => {
+  const settings = await firstFormat();
+  const session = await sessionOn(await serverHere(settings));
+  await session.signIn('peach', 'a-long-password');
+  expect((await session.run('ledger')).id).toBe(1);
+  expect(Number(readFileSync(join(settings.data, 'format'), 'utf8'))).toBe(DATA_FORMAT);
+});
+
+test('a migration that stops halfway leaves nothing behind', async () => {
+  const settings = await firstFormat();
+  sql(settings.data, 'create table scores (obstacle)');
+  await expect(serverHere(settings)).rejects.toThrow('already exists');
+  sql(settings.data, 'drop table scores');
+  expect(await (await sessionOn(await serverHere(settings))).worlds()).toEqual([]);
+});
