@@ -5,6 +5,7 @@ import type { Clock } from '../wire/clock.js';
 import { encodeStored } from './journal-format.js';
 import { type LoadedGame, rejectionIn } from './loaded-game.js';
 import { messageOf, Refused, type Requests } from './messages.js';
+import type { CarriedCall } from './snapshot.js';
 import type { Outcome } from './step.js';
 import type { Call, WorldData } from './world-data.js';
 
@@ -29,18 +30,13 @@ export function withTimeout<Result>(
   });
 }
 
-/** A call that has been through an upgrade, which may have changed its request, remembers how it was first made. */
-export interface CarriedCall extends Call {
-  readonly original?: Uint8Array;
-}
-
-export function originalOf({ id, name, request, original }: CarriedCall): Uint8Array {
-  return original ?? encodeStored({ id, name, request });
-}
-
 /** The same for every try of one call, through any recovery or upgrade, and for no other call of any world. */
-function idempotencyKey(seed: Uint8Array, call: Call): string {
-  return createHash('sha256').update(keyStream(seed, Stream.name)).update(originalOf(call)).digest('hex').slice(0, 32);
+function idempotencyKey(seed: Uint8Array, { id, name, request, firstRequest }: CarriedCall): string {
+  return createHash('sha256')
+    .update(keyStream(seed, Stream.name))
+    .update(encodeStored({ id, name, request: firstRequest ?? request }))
+    .digest('hex')
+    .slice(0, 32);
 }
 
 /** Calls one of the game's services, trying again while it throws and `wanted` holds. */

@@ -5,11 +5,15 @@ import { initialValue, type Payload, ValueError } from '../game/values.js';
 import type { Listing } from '../game/world.js';
 import { conform, conformPayload } from './conform.js';
 import type { LoadedGame } from './loaded-game.js';
-import { type CarriedCall, originalOf } from './outside.js';
 import { Roster, type Seated } from './roster.js';
 import { Simulation, synchronous } from './simulation.js';
 import type { Timer } from './timer-queue.js';
-import { WorldData } from './world-data.js';
+import { type Call, WorldData } from './world-data.js';
+
+/** An upgrade may change an open call's request, so the call remembers the one that it was made with. */
+export interface CarriedCall extends Call {
+  readonly firstRequest?: Payload;
+}
 
 /** A world's whole state but its level. It names its own tables and fields, so other code can read it. */
 export interface Snapshot {
@@ -148,7 +152,11 @@ function fill(
     const fields = schema.services[call.name]?.request;
     if (!fields) continue;
     const request = conformPayload(fields, call.request, call.name);
-    const carried: CarriedCall = { ...call, request, original: upgrading ? originalOf(call) : call.original };
+    const carried: CarriedCall = {
+      ...call,
+      request,
+      firstRequest: call.firstRequest ?? (upgrading ? call.request : undefined),
+    };
     data.calls.set(call.id, carried);
   }
   return { data, misfits: fillTables(data, snapshot) };

@@ -107,8 +107,9 @@ export async function serveGames(
   let games: Map<string, GameFacts>;
   try {
     games = await loadAll(supervisor, successors, code);
-    for (const world of outdated(games))
-      await rehearse(world, successors[0], games.get(world.facts.schema.id) as GameFacts);
+    await inParallel(outdated(games), MOVE_WIDTH, (world) =>
+      rehearse(world, successors[0], games.get(world.facts.schema.id) as GameFacts),
+    );
   } catch (error) {
     for (const host of successors) pool.dismiss(host);
     throw error;
