@@ -5,6 +5,7 @@ import type { Clock } from '../wire/clock.js';
 import { encodeStored } from './journal-format.js';
 import { type LoadedGame, rejectionIn } from './loaded-game.js';
 import { messageOf, Refused, type Requests } from './messages.js';
+import type { CarriedCall } from './snapshot.js';
 import type { Outcome } from './step.js';
 import type { Call, WorldData } from './world-data.js';
 
@@ -14,7 +15,7 @@ const OUTSIDE_TIMEOUT_MS = 10_000;
 const RETRY_AFTER_MS = [250, 1000];
 
 /** Runs the game's asynchronous code, and gives up on it after the timeout. */
-function withTimeout<Result>(
+export function withTimeout<Result>(
   clock: Clock,
   what: string,
   run: (signal: AbortSignal) => Result,
@@ -29,11 +30,11 @@ function withTimeout<Result>(
   });
 }
 
-/** The same for every try of one call, through any recovery, and for no other call of any world. */
-function idempotencyKey(seed: Uint8Array, call: Call): string {
+/** The same for every try of one call, through any recovery or upgrade, and for no other call of any world. */
+function idempotencyKey(seed: Uint8Array, { id, name, request, firstRequest }: CarriedCall): string {
   return createHash('sha256')
     .update(keyStream(seed, Stream.name))
-    .update(encodeStored(call))
+    .update(encodeStored({ id, name, request: firstRequest ?? request }))
     .digest('hex')
     .slice(0, 32);
 }

@@ -11,6 +11,11 @@ import { Simulation, synchronous } from './simulation.js';
 import type { Timer } from './timer-queue.js';
 import { type Call, WorldData } from './world-data.js';
 
+/** An upgrade may change an open call's request, so the call remembers the one that it was made with. */
+export interface CarriedCall extends Call {
+  readonly firstRequest?: Payload;
+}
+
 /** A world's whole state but its level. It names its own tables and fields, so other code can read it. */
 export interface Snapshot {
   readonly version: number;
@@ -26,7 +31,9 @@ export interface Snapshot {
   readonly players: readonly Seated[];
   readonly timers: readonly Timer[];
   readonly lastCall: number;
-  readonly calls: readonly Call[];
+  readonly calls: readonly CarriedCall[];
+  /** The reason, if the rules have ended the world and it waits for its last calls. */
+  readonly ended?: string;
   /** Each row is its id and then its values, in the order of `fields`. */
   readonly tables: Readonly<
     Record<string, { readonly fields: readonly string[]; readonly rows: readonly unknown[][] }>
@@ -59,6 +66,7 @@ export function takeSnapshot({ data }: Simulation): Snapshot {
     timers: data.timers.all(),
     lastCall: data.lastCall,
     calls: [...data.calls.values()],
+    ended: data.ended,
     tables: Object.fromEntries(
       tables.tables.map(({ layout, rows }) => [
         layout.schema.name,
@@ -117,7 +125,12 @@ function fillTables(data: WorldData, snapshot: Snapshot): Misfits {
   return misfits;
 }
 
-function fill(game: LoadedGame, snapshot: Snapshot, level: Payload): { data: WorldData; misfits: Misfits } {
+function fill(
+  game: LoadedGame,
+  snapshot: Snapshot,
+  level: Payload,
+  upgrading: boolean,
+): { data: WorldData; misfits: Misfits } {
   const { schema } = game;
   const data = new WorldData(game, {
     seed: snapshot.seed,
@@ -130,6 +143,7 @@ function fill(game: LoadedGame, snapshot: Snapshot, level: Payload): { data: Wor
   data.trace = snapshot.trace;
   data.listing = snapshot.listing;
   data.lastCall = snapshot.lastCall;
+  data.ended = snapshot.ended;
   data.random.drawn = snapshot.drawn;
   data.tables.ids.open = snapshot.ids.open;
   data.tables.ids.hidden = snapshot.ids.hidden;
@@ -143,7 +157,14 @@ function fill(game: LoadedGame, snapshot: Snapshot, level: Payload): { data: Wor
   }
   for (const call of snapshot.calls) {
     const fields = schema.services[call.name]?.request;
-    if (fields) data.calls.set(call.id, { ...call, request: conformPayload(fields, call.request, call.name) });
+    if (!fields) continue;
+    const request = conformPayload(fields, call.request, call.name);
+    const carried: CarriedCall = {
+      ...call,
+      request,
+      firstRequest: call.firstRequest ?? (upgrading ? call.request : undefined),
+    };
+    data.calls.set(call.id, carried);
   }
   return { data, misfits: fillTables(data, snapshot) };
 }
@@ -153,7 +174,7 @@ function fill(game: LoadedGame, snapshot: Snapshot, level: Payload): { data: Wor
  * game's `upgrade` must then assign each value that did not fit, so that none is dropped unnoticed.
  */
 export function restoreSnapshot(game: LoadedGame, snapshot: Snapshot, level: Payload, upgrading = false): Simulation {
-  const { data, misfits } = fill(game, snapshot, level);
+  const { data, misfits } = fill(game, snapshot, level, upgrading);
   const simulation = new Simulation(data);
   try {
     // The past is not carried over to other code, so for half a second after an upgrade there is less to look back on.
