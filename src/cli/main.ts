@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { withDetail } from '../server/console-log.js';
 import { VERSION } from '../server/package.js';
 import { addControlCommands } from './control.js';
+import { addPlayCommand } from './play.js';
 import { addReplayCommand } from './replay.js';
 import { addServeCommand } from './serve.js';
 
@@ -20,6 +21,7 @@ const program = new Command('tickwell')
   });
 
 addServeCommand(program);
+addPlayCommand(program);
 addControlCommands(program);
 addReplayCommand(program);
 

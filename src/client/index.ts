@@ -6,6 +6,7 @@ import { webRtcLinks } from './webrtc-links.js';
 
 export { TickwellError } from './error.js';
 export type { Session } from './session.js';
+export type { TerminalView } from './terminal-view.js';
 
 /** A seat in a world of a game, as in `Seat<typeof coins>`. */
 export type Seat<G extends Game = Game<AnyGame>> = SeatOf<Extract<G['types'], Definition>>;

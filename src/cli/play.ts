@@ -1,0 +1,95 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Seat, Session } from '../client/index.js';
+import type { AnyGame } from '../client/session.js';
+import { socketUrl } from '../client/socket.js';
+import type { Game } from '../game/definition.js';
+import { printable } from '../server/console-log.js';
+import { DEFAULTS } from '../server/settings.js';
+import { wholeNumber } from './arguments.js';
+import { askPassword } from './terminal/password.js';
+import { showSeat } from './terminal/show-seat.js';
+
+/** How long the goodbye has to reach the server, when something such as a view's timer keeps the process alive. */
+const GOODBYE_MS = 1000;
+const INTERRUPTED = 130;
+
+interface Flags {
+  readonly url: string;
+  readonly world?: number;
+  readonly spectate?: boolean;
+  readonly name?: string;
+}
+
+function serverUrl(text: string): string {
+  try {
+    if (/^wss?:$/.test(socketUrl(text).protocol)) return text;
+  } catch {}
+  throw new InvalidArgumentError("It must be the address of a server's pages, such as http://127.0.0.1:8080.");
+}
+
+async function checkServed(session: Session, id: string): Promise<void> {
+  const served = (await session.games()).map((game) => game.id);
+  if (!served.includes(id)) throw new Error(`The server has no game "${id}". It has: ${served.join(', ') || 'none'}`);
+}
+
+async function busiestWorld(session: Session, id: string): Promise<number> {
+  const [world] = (await session.worlds()).filter(({ game }) => game === id).sort((a, b) => b.players - a.players);
+  if (world) return world.id;
+  throw new Error(`No world of ${id} is running, so there is nothing to watch`);
+}
+
+async function takeSeat(session: Session, id: string, { world, spectate }: Flags): Promise<Seat> {
+  if (world === undefined && !spectate) return session.play(id);
+  // The server checks only the id of the game.
+  const game = { id } as Game<AnyGame>;
+  return session.join(world ?? (await busiestWorld(session, id)), { game, spectate });
+}
+
+async function play(game: string, flags: Flags): Promise<void> {
+  if (!process.stdin.isTTY || !process.stdout.isTTY || process.env.TERM === 'dumb')
+    throw new Error('play needs a terminal. Run it in one, with no pipe or redirection');
+  const [{ connect }, { findView }] = await Promise.all([
+    import('../client/node.js'),
+    import('./terminal/find-view.js'),
+  ]);
+  let session: Session | undefined;
+  try {
+    const { id, view } = await findView(game);
+    session = await connect(flags.url).catch((error) => {
+      if (error.code !== 'unreachable') throw error;
+      throw new Error(`No server answers at ${flags.url}. Start one with "tickwell serve", or name another with --url`);
+    });
+    await checkServed(session, id);
+    if (flags.name !== undefined) {
+      const password = await askPassword(printable(flags.name));
+      if (password === undefined) {
+        process.exitCode = INTERRUPTED;
+        return;
+      }
+      await session.signIn(flags.name, password);
+    }
+    const { exitCode, why } = await showSeat(session, await takeSeat(session, id, flags), view);
+    if (why) console.error(`tickwell: ${printable(why)}`);
+    process.exitCode = exitCode;
+  } finally {
+    session?.close();
+    setTimeout(() => process.exit(), GOODBYE_MS).unref();
+  }
+}
+
+export function addPlayCommand(program: Command): void {
+  program
+    .command('play')
+    .description('play a game in this terminal')
+    .argument('<game>', "a game's id, or its path")
+    .option(
+      '--url <url>',
+      "the address of the server's pages",
+      serverUrl,
+      `http://${DEFAULTS.host}:${DEFAULTS.httpPort}`,
+    )
+    .option('--world <id>', 'join this world (default: any with a free seat, or a new one)', wholeNumber)
+    .option('--spectate', 'watch that world, or else the busiest')
+    .option('--name <account>', 'sign in, and be asked for the password (default: play as a guest)')
+    .action(play);
+}

@@ -1,0 +1,71 @@
+import { constants } from 'node:os';
+import type { Seat, Session, TerminalView } from '../../client/index.js';
+import type { OpenView } from '../../client/terminal-view.js';
+import { stackOf } from '../../host/messages.js';
+import { withPlace } from '../../server/console-log.js';
+import { openGenericView } from './generic-view.js';
+import type { Size } from './screen.js';
+import { statusLine } from './status-line.js';
+import { Tty } from './tty.js';
+
+const REDRAW_MS = 33;
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
+
+export interface Ending {
+  readonly exitCode: number;
+  readonly why?: string;
+}
+
+const signalled = (signal: NodeJS.Signals): Ending => ({ exitCode: 128 + constants.signals[signal] });
+
+/** The view's lines, for a terminal whose last row is the status line. */
+function viewLines(view: OpenView, { columns, rows }: Size, needs: Size = { columns: 1, rows: 1 }): string[] {
+  if (columns >= needs.columns && rows > needs.rows) return view.draw(columns, rows - 1).split('\n');
+  return ['Terminal too small', `Needs ${needs.columns}x${needs.rows + 1}`, `Has ${columns}x${rows}`];
+}
+
+/** Plays a seat on the terminal. By the time that this settles, the terminal is as it was. */
+export function showSeat(session: Session, seat: Seat, own: TerminalView | undefined): Promise<Ending> {
+  return new Promise((resolve) => {
+    let view: OpenView | undefined;
+    let hasEnded = false;
+
+    function end(ending: Ending): void {
+      if (hasEnded) return;
+      hasEnded = true;
+      clearInterval(timer);
+      tty.close();
+      resolve(ending);
+    }
+
+    function failed(error: unknown): void {
+      end({ exitCode: 1, why: withPlace(`The view failed: ${(error as Error)?.message ?? error}`, stackOf(error)) });
+    }
+
+    function redraw(): void {
+      if (!view) return;
+      const lines = viewLines(view, tty.size, own?.needs);
+      lines[tty.size.rows - 1] = statusLine(seat, session.stats, view.typing === true);
+      tty.show(lines);
+    }
+
+    function key(name: string): void {
+      if (name === 'ctrl-c' || (name.toLowerCase() === 'q' && !view?.typing)) end({ exitCode: 0 });
+      else view?.key?.(name);
+    }
+
+    // This hears of all that a view throws, from its own listeners, timers and promises too.
+    process.on('uncaughtException', failed);
+    for (const signal of SIGNALS) process.once(signal, () => end(signalled(signal)));
+    const timer = setInterval(redraw, REDRAW_MS);
+    const tty = new Tty(key, () => end(signalled('SIGHUP')));
+    void seat.closed.then(({ code, message }) => end({ exitCode: code === 'ended' ? 0 : 1, why: message }));
+    try {
+      view = own ? own.open(seat as Parameters<TerminalView['open']>[0]) : openGenericView(seat);
+      if (typeof view?.draw !== 'function')
+        end({ exitCode: 1, why: "The view's open(seat) must return { draw(columns, rows) { … } }" });
+    } catch (error) {
+      failed(error);
+    }
+  });
+}
