@@ -56,10 +56,10 @@ export function showSeat(session: Session, seat: Seat, own: TerminalView | undef
 
     // This hears of all that a view throws, from its own listeners, timers and promises too.
     process.on('uncaughtException', failed);
-    for (const signal of SIGNALS) process.once(signal, () => end(signalled(signal)));
+    for (const signal of SIGNALS) process.on(signal, () => end(signalled(signal)));
     const timer = setInterval(redraw, REDRAW_MS);
     const tty = new Tty(key, () => end(signalled('SIGHUP')));
-    void seat.closed.then(({ code, message }) => end({ exitCode: code === 'ended' ? 0 : 1, why: message }));
+    void seat.closed.then(({ code, message }) => end({ exitCode: code === 'finished' ? 0 : 1, why: message }));
     try {
       view = own ? own.open(seat as Parameters<TerminalView['open']>[0]) : openGenericView(seat);
       if (typeof view?.draw !== 'function')
