@@ -17,6 +17,7 @@ export interface PipeListener {
 export type OpenPipe = (listener: PipeListener) => Promise<Pipe>;
 
 const CONNECT_TIMEOUT_MS = 10_000;
+const CLOSE_TIMEOUT_MS = 2000;
 
 /** The SDK's WebSocket address for a server's `http:`, `https:`, `ws:` or `wss:` one. */
 export function socketUrl(server: string | URL): URL {
@@ -47,6 +48,9 @@ export function webSocketTo(url: URL): OpenPipe {
         socket.onclose = null;
         // A browser lets a page close with no other codes than these.
         socket.close(code >= 4000 ? code : Close.normal);
+        // The `ws` package would keep the process alive for 30 s, waiting for a silent server to answer.
+        const { terminate } = socket as { terminate?: () => void };
+        if (terminate) setTimeout(() => terminate.call(socket), CLOSE_TIMEOUT_MS).unref();
       },
     };
   };
