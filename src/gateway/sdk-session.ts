@@ -42,6 +42,8 @@ export class SdkSession implements Wire, Follower {
   private seat: Seat | undefined;
   /** Counts the session's stays in worlds. A spectator who is given a seat keeps the number. */
   private stays = 0;
+  /** The newest id of each kind of input in this stay. One that is not above it has been passed on already. */
+  private lastIds = { input: 0, controls: 0 };
   private unfollow: (() => void) | undefined;
 
   constructor(
@@ -69,7 +71,8 @@ export class SdkSession implements Wire, Follower {
     const world = seat && worldOf(seat);
     const codec = world && GameCodec.of(world.facts.schema);
     const input = decodeInput(codec, message, (to) => to.seat === this.stays && to.epoch === world?.epoch);
-    if (!input || !world) return;
+    if (!input || !world || input.id <= this.lastIds[input.kind]) return;
+    this.lastIds[input.kind] = input.id;
     const reason = seat.player ? world.input(seat.player, message) : 'A spectator cannot play';
     if (reason !== undefined && input.kind === 'input')
       this.notify({ type: 'dropped', seat: this.stays, id: input.id, reason });
@@ -143,7 +146,10 @@ export class SdkSession implements Wire, Follower {
   }
 
   seated(seat: Seat): void {
-    if (!this.seat) this.stays++;
+    if (!this.seat) {
+      this.stays++;
+      this.lastIds = { input: 0, controls: 0 };
+    }
     this.unfollow?.();
     this.seat = seat;
     this.unfollow = this.feeds.follow(worldOf(seat), seat.player ?? SPECTATORS, this);

@@ -4,12 +4,9 @@ import { BitWriter } from '../wire/bits.js';
 import { LEVEL_MESSAGE } from '../wire/client-frame.js';
 import type { Clock } from '../wire/clock.js';
 import { GameCodec } from '../wire/game-codec.js';
-import { decodeInput } from '../wire/input-message.js';
 import { SPECTATORS } from '../wire/world-frame.js';
 import { AdapterLinks, type LinkHome } from './adapter-links.js';
 import { conformPayload } from './conform.js';
-import { ControlBuffers } from './control-buffers.js';
-import { MAX_REWIND_MS } from './history.js';
 import { Journal, type Written } from './journal.js';
 import type { LoadedGame } from './loaded-game.js';
 import {
@@ -27,6 +24,7 @@ import {
 } from './messages.js';
 import { OpenCalls } from './open-calls.js';
 import { PlayClock } from './play-clock.js';
+import { type InputHome, PlayerInputs } from './player-inputs.js';
 import { Replicator } from './replicator.js';
 import type { Simulation } from './simulation.js';
 import type { Step } from './step.js';
@@ -69,16 +67,15 @@ function orRefuse(context: string, check: () => Payload): Payload {
 }
 
 /** A running world: it turns commands into journalled steps, and their results into frames and reports. */
-export class HostedWorld implements LinkHome {
+export class HostedWorld implements LinkHome, InputHome {
   readonly key: number;
   readonly epoch: number;
   readonly game: LoadedGame;
   readonly replicator: Replicator;
   readonly journal: Journal;
   private readonly data: WorldData;
-  private readonly codec: GameCodec;
   private readonly links = new AdapterLinks(this);
-  private readonly controls = new ControlBuffers();
+  private readonly inputs: PlayerInputs;
   private readonly afterFrame: (() => void)[] = [];
   private ending: Ending | undefined;
   /** Set once the world has made its last output here. */
@@ -99,7 +96,7 @@ export class HostedWorld implements LinkHome {
     this.epoch = epoch;
     this.data = simulation.data;
     this.game = this.data.game;
-    this.codec = GameCodec.of(this.game.schema);
+    this.inputs = new PlayerInputs(this.data, this);
     this.listing = this.data.listing;
     this.level = level;
     this.playClock = new PlayClock(host.clock, this.data.time, () => host.resume(this, () => this.catchUp()));
@@ -144,7 +141,7 @@ export class HostedWorld implements LinkHome {
     const { game, data } = this;
     const level = new BitWriter();
     level.bits(LEVEL_MESSAGE, 8);
-    this.codec.level.codec.write(level, data.origin.level);
+    GameCodec.of(game.schema).level.codec.write(level, data.origin.level);
     return {
       bundle: game.bundle,
       options: data.origin.options,
@@ -193,19 +190,8 @@ export class HostedWorld implements LinkHome {
 
   tick(): void {
     if (this.journal.isBehind) return;
-    const controls = this.controls.take((player, id, drawnTime) => {
-      this.replicator.acknowledgeControls(player, id);
-      this.noteLag(player, drawnTime);
-    });
-    this.run({ kind: 'tick', controls });
+    this.run({ kind: 'tick', controls: this.inputs.takeControls() });
     if (this.isLive) this.sendFrame(true);
-  }
-
-  /** A client may claim any moment, so the claim is held to the half second that rules may look back. */
-  private noteLag(player: number, drawnTime: number | undefined): void {
-    if (drawnTime === undefined) return;
-    const ms = Math.max(0, Math.min(MAX_REWIND_MS, this.data.time - drawnTime));
-    if (ms !== this.data.roster.players.get(player)?.lagMs) this.run({ kind: 'lag', player, ms });
   }
 
   input(player: number, name: string, payload: Payload): string | undefined {
@@ -213,21 +199,11 @@ export class HostedWorld implements LinkHome {
   }
 
   control(player: number, payload: Payload): void {
-    this.controls.replace(player, { id: undefined, payload });
+    this.inputs.controls.replace(player, { id: undefined, payload });
   }
 
-  /** Takes a client's binary message, which its gateway has checked. */
   receive(player: number, message: Uint8Array, retried = false): void {
-    const input = decodeInput(this.codec, message, ({ epoch }) => retried || epoch === this.epoch);
-    if (!input || !this.data.roster.players.has(player)) return;
-    if (input.kind === 'controls') {
-      if (input.predicted) this.replicator.sendExact(player);
-      this.controls.push(player, { ...input, id: retried ? undefined : input.id });
-      return;
-    }
-    this.noteLag(player, input.drawnTime);
-    const rejection = this.input(player, input.name, input.payload);
-    if (!retried) this.replicator.acknowledgeInput(player, input.id, rejection);
+    this.inputs.receive(player, message, retried);
     this.needsFrame = true;
   }
 
@@ -283,7 +259,7 @@ export class HostedWorld implements LinkHome {
     switch (command.type) {
       case 'presence':
         if (data.roster.players.get(command.player)?.connected !== !command.connected) break;
-        this.controls.forget(command.player);
+        this.inputs.controls.forget(command.player);
         this.run({ kind: 'presence', player: command.player, connected: command.connected });
         break;
       case 'watch':
@@ -359,7 +335,7 @@ export class HostedWorld implements LinkHome {
     this.links.afterFrame(events, ticked);
     for (const { player, kicked } of departures) {
       this.links.closeAll(player);
-      this.controls.forget(player);
+      this.inputs.controls.forget(player);
       replicator.dropViewer(player);
       if (kicked === undefined) continue;
       const report = { type: 'kicked', world: this.key, player, reason: kicked } as const;

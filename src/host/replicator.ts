@@ -101,6 +101,8 @@ export class Replicator {
     if (!viewer?.watched) return;
     for (const cell of viewer.cells) cell.watchers--;
     viewer.watched = false;
+    viewer.stale ||= viewer.predicts;
+    viewer.predicts = false;
     viewer.fresh = false;
   }
 

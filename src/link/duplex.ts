@@ -110,7 +110,8 @@ export class Duplex {
     this.stopWatching?.();
     this.resendBySocket();
     this.socket?.close(code, reason);
-    // A close over the link could overtake the last messages, so it is sent only where there is no socket to say it.
+    // A close over the link could overtake the last messages, so a socket says it alone, unless this end is leaving:
+    // then the seat must be freed even if the socket is dead and has not yet noticed.
     if (this.socket && code !== Close.normal) this.link?.end(code, reason);
     else this.link?.close(code, reason);
   }

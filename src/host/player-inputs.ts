@@ -1,0 +1,56 @@
+import type { Payload } from '../game/values.js';
+import { GameCodec } from '../wire/game-codec.js';
+import { decodeInput } from '../wire/input-message.js';
+import { ControlBuffers } from './control-buffers.js';
+import { MAX_REWIND_MS } from './history.js';
+import type { Replicator } from './replicator.js';
+import type { Step } from './step.js';
+import type { WorldData } from './world-data.js';
+
+/** What the inputs need of their world. Both methods return the reason if the step was turned down. */
+export interface InputHome {
+  readonly epoch: number;
+  readonly replicator: Replicator;
+  run(step: Step): string | undefined;
+  input(player: number, name: string, payload: Payload): string | undefined;
+}
+
+/** Turns what a world's clients send into steps, and has each acknowledged in the next frame. */
+export class PlayerInputs {
+  readonly controls = new ControlBuffers();
+
+  constructor(
+    private readonly data: WorldData,
+    private readonly home: InputHome,
+  ) {}
+
+  /** Takes a client's binary message, which its gateway has checked. One `retried` after a crash is not answered. */
+  receive(player: number, message: Uint8Array, retried: boolean): void {
+    const { data, home } = this;
+    const input = decodeInput(GameCodec.of(data.game.schema), message, ({ epoch }) => retried || epoch === home.epoch);
+    if (!input || !data.roster.players.has(player)) return;
+    if (input.kind === 'controls') {
+      if (input.predicted) home.replicator.sendExact(player);
+      this.controls.push(player, { ...input, id: retried ? undefined : input.id });
+      return;
+    }
+    this.noteLag(player, input.drawnTime);
+    const rejection = home.input(player, input.name, input.payload);
+    if (!retried) home.replicator.acknowledgeInput(player, input.id, rejection);
+  }
+
+  /** The controls for the next tick. */
+  takeControls(): Map<number, Payload> {
+    return this.controls.take((player, id, drawnTime) => {
+      this.home.replicator.acknowledgeControls(player, id);
+      this.noteLag(player, drawnTime);
+    });
+  }
+
+  /** A client may claim any moment, so the claim is held to the half second that rules may look back. */
+  private noteLag(player: number, drawnTime: number | undefined): void {
+    if (drawnTime === undefined) return;
+    const ms = Math.max(0, Math.min(MAX_REWIND_MS, this.data.time - drawnTime));
+    if (ms !== this.data.roster.players.get(player)?.lagMs) this.home.run({ kind: 'lag', player, ms });
+  }
+}
