@@ -14,6 +14,8 @@ import { plainState } from '../dist/host/snapshot.js';
 const CLI = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 /** Longer than the snapshot interval, so that worlds are killed at every distance from their last snapshot. */
 const PLAY_MS = Number(process.env.PLAY_MS ?? 12_000);
+/** A thousand worlds and their clients, all on one small machine, must not overload it, or that is what is measured. */
+const TICK_MS = Number(process.env.TICK_MS ?? 200);
 const TIMEOUT_MS = 120_000;
 
 const source = (tickMs, version) => `import { defineGame, t } from 'tickwell';
@@ -132,4 +134,4 @@ if (!counts.every((count) => Number.isInteger(count) && count > 0))
 console.log(`Node ${process.versions.node} on ${cpus().length} × ${cpus()[0].model}\n`);
 console.log('| Worlds | Kind | Start to `/healthz` | Start to all playing | Most play lost | Longest reload pause |');
 console.log('| --- | --- | --- | --- | --- | --- |');
-for (const worlds of counts) for (const tickMs of [50, undefined]) await measure(worlds, tickMs);
+for (const worlds of counts) for (const tickMs of [TICK_MS, undefined]) await measure(worlds, tickMs);

@@ -127,6 +127,7 @@ export class TableLayout {
   /** The column of each role, or -1. */
   readonly roles: Record<Role, number> = { x: -1, y: -1, radius: -1, width: -1, height: -1, owner: -1 };
   readonly key: Column | undefined;
+  readonly hasAudience: boolean;
   readonly check: Check<Payload>;
   readonly Handle = class Row extends RowHandle {};
 
@@ -148,6 +149,7 @@ export class TableLayout {
     }));
     this.mutableColumns = this.columns.filter((column) => column.mutable);
     this.key = this.columns.find((column) => column.spec.unique);
+    this.hasAudience = this.columns.some(({ spec }) => spec.kind === 'audience');
     this.check = payloadCheck(schema.fields, schema.name);
     for (const column of this.columns) {
       const { index, spec, mutable, check } = column;

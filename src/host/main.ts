@@ -8,7 +8,7 @@ import type { HostLimits, WatchdogSettings } from './watchdog-protocol.js';
 // The entry point of a host process.
 
 /** Batches that the server has not yet read. Past this, worlds skip ticks. */
-const MAX_UNSENT_BATCHES = 64;
+const MAX_UNSENT_BATCHES = 16;
 
 const limits: HostLimits = JSON.parse(process.argv[2]);
 // The server names itself, since it may be dead by now, and `process.ppid` some other process.

@@ -168,8 +168,7 @@ export class Replicator {
     this.rosterRevision = roster.revision;
     if (regrouped) {
       for (const table of tables.tables) {
-        const hasAudience = table.layout.columns.some(({ spec }) => spec.kind === 'audience');
-        if (hasAudience) for (const row of table.rows.values()) tables.markChanged(row);
+        if (table.layout.hasAudience) for (const row of table.rows.values()) tables.markChanged(row);
       }
     }
     const moved: Viewer[] = [];
@@ -180,8 +179,10 @@ export class Replicator {
       viewer.stale ||= groups.some((group, i) => group !== viewer.groups[i]);
       viewer.span = span;
       viewer.groups = groups;
-      if (viewer.stale)
-        for (const table of tables.tables) for (const row of table.rowsOf(viewer.id)) tables.markChanged(row);
+      for (const row of viewer.stale ? tables.tables.flatMap((table) => table.rowsOf(viewer.id)) : []) {
+        this.cells.unsettle(row);
+        tables.markChanged(row);
+      }
       if (viewer.stale || viewer.fresh) moved.push(viewer);
     }
     return moved;

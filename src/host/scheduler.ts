@@ -1,6 +1,6 @@
 import type { Clock } from '../wire/clock.js';
 
-/** After a stall, a phase runs at most this many ticks at once. The rest of the lost time stays lost. */
+/** After a stall, a phase makes up at most this many ticks. The rest of the lost time stays lost. */
 export const MAX_CATCH_UP = 5;
 const MAX_PHASES = 4;
 /** A further phase is begun only when the others hold this many worlds each. */
@@ -43,10 +43,9 @@ export class Scheduler<Item> {
       phase.cancel = this.clock.after(phase.due - this.clock.now(), run);
     };
     const run = (): void => {
-      // A timer may fire a little early, which still counts as one tick.
-      const owed = Math.max(1, Math.floor((this.clock.now() - phase.due) / tickMs) + 1);
-      phase.due += owed * tickMs;
-      for (let i = 0; i < Math.min(owed, MAX_CATCH_UP); i++) this.tick(phase.items);
+      // One tick a timer, so that commands are still read while a host catches up.
+      phase.due = Math.max(phase.due, this.clock.now() - (MAX_CATCH_UP - 1) * tickMs) + tickMs;
+      this.tick(phase.items);
       if (phase.items.size) wait();
     };
     phases.push(phase);
