@@ -13,6 +13,7 @@ const REPEAT_MAX_MS = 50;
 const PACKET_OVERHEAD = 64;
 /** A message that has waited this long to be sent means that the link cannot keep up. */
 const LAGGING_MS = 1000;
+const MAX_OVERDUE = 256;
 
 interface Outgoing extends Chunk {
   readonly queuedAt: number;
@@ -46,6 +47,8 @@ export class Outbox {
   private sent = 0;
   private nextIndex = 0;
   private readonly flights = new Map<number, Flight>();
+  /** Packets whose ack is overdue. Their chunks go again, but only an ack can tell a loss from a busy receiver. */
+  private readonly overdue = new Map<number, Flight>();
   private inFlight = 0;
   newestAcked = -1;
   /** Timeouts since the last ack. Each doubles the next. */
@@ -161,17 +164,25 @@ export class Outbox {
   }
 
   acknowledge({ newest, delayMs, before, delivered }: Ack, now: number): void {
-    const timed = newest > this.newestAcked ? this.flights.get(newest) : undefined;
+    const timed = newest > this.newestAcked ? (this.flights.get(newest) ?? this.overdue.get(newest)) : undefined;
     if (timed) this.path.sampled(Math.max(0, now - timed.sentAt - delayMs), now);
     if (newest > this.newestAcked) {
       this.newestAcked = newest;
       this.progressAt = now;
       this.timeouts = 0;
     }
+    const arrived = (number: number): boolean =>
+      number === newest || (newest - number <= 32 && ((before >>> (newest - 1 - number)) & 1) === 1);
+    for (const [number, flight] of this.overdue) {
+      if (number > newest) break;
+      this.overdue.delete(number);
+      this.judge(flight, !arrived(number), now);
+    }
     for (const [number, flight] of this.flights) {
       if (number > newest) break;
-      const back = newest - 1 - number;
-      if (back < 0 || (back < 32 && (before >>> back) & 1)) this.land(number, flight, false, now);
+      if (!arrived(number)) continue;
+      this.judge(flight, false, now);
+      this.land(number, flight);
     }
     let done = 0;
     for (; done < this.sent && (this.chunks[done].acked || this.chunks[done].index < delivered); done++) {
@@ -194,19 +205,24 @@ export class Outbox {
     let timedOut = false;
     for (const [number, flight] of this.flights) {
       if (now < this.lostAt(number, flight)) break;
-      timedOut ||= number > this.newestAcked;
-      this.land(number, flight, true, now);
+      if (number < this.newestAcked) this.judge(flight, true, now);
+      else {
+        timedOut = true;
+        if (this.overdue.size < MAX_OVERDUE) this.overdue.set(number, flight);
+      }
+      this.land(number, flight);
     }
-    if (timedOut) this.timeouts++;
+    if (timedOut && ++this.timeouts > 1) this.path.backOff(this.path.window, now);
   }
 
-  private land(number: number, flight: Flight, lost: boolean, now: number): void {
-    this.path.judge(lost, flight.bytes, this.inFlight, now);
+  private judge({ bytes, chunks }: Flight, lost: boolean, now: number): void {
+    this.path.judge(lost, bytes, this.inFlight, now);
+    if (!lost) for (const chunk of chunks) chunk.acked = true;
+  }
+
+  private land(number: number, flight: Flight): void {
     this.flights.delete(number);
     this.inFlight -= flight.bytes;
-    for (const chunk of flight.chunks) {
-      chunk.carriers--;
-      chunk.acked ||= !lost;
-    }
+    for (const chunk of flight.chunks) chunk.carriers--;
   }
 }

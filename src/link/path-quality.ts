@@ -77,13 +77,17 @@ export class PathQuality {
     this.lostLately += fate - fates[(this.judged + LOSS_WINDOW - 64) % LOSS_WINDOW];
     fates[this.judged++ % LOSS_WINDOW] = fate;
     const queueing = this.roundTripMs > Math.min(...this.shortest) + QUEUE_MS;
-    if (queueing || (lost && this.lostLately >= HEAVY_LOSS)) {
-      if (now - this.backedOffAt < this.roundTripMs) return;
-      this.backedOffAt = now;
-      this.window = Math.max(MIN_WINDOW, Math.min(this.window, inFlight) / 2);
-    } else if (!lost && inFlight > this.window / 4) {
+    if (queueing || (lost && this.lostLately >= HEAVY_LOSS)) this.backOff(inFlight, now);
+    else if (!lost && inFlight > this.window / 4) {
       const growth = this.isCongested(now) ? (bytes * MAX_DATAGRAM_BYTES) / this.window : bytes;
       this.window = Math.min(MAX_WINDOW, this.window + growth);
     }
+  }
+
+  /** Halves what may be in flight, at most once in a round trip. */
+  backOff(inFlight: number, now: number): void {
+    if (now - this.backedOffAt < this.roundTripMs) return;
+    this.backedOffAt = now;
+    this.window = Math.max(MIN_WINDOW, Math.min(this.window, inFlight) / 2);
   }
 }
