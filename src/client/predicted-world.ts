@@ -110,13 +110,11 @@ export class PredictedWorld {
       return tables.map((table) => table.rowsOf(this.player).map((row) => row.plain()));
     } finally {
       for (const table of tables) for (const row of [...table.rowsOf(this.player)]) table.remove(row.handle);
-      for (const row of this.takeTouched()) this.stale[this.indexOf.get(row.home as RowTable) as number].add(row.id);
+      this.tables.settle();
+      this.tables.takeChanged({
+        take: (row) => this.stale[this.indexOf.get(row.home as RowTable) as number].add(row.id),
+      });
     }
-  }
-
-  private takeTouched(): RowData[] {
-    this.tables.settle();
-    return this.tables.takeChanged();
   }
 
   private insert(table: RowTable, row: RowValues): RowData {

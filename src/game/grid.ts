@@ -1,66 +1,106 @@
 import type { Box } from './schema.js';
-import type { Shape } from './shape.js';
-import { emptySpan, type Span, Squares, sameSpan } from './squares.js';
+import { bridges } from './shape.js';
+import { Squares } from './squares.js';
 
-export interface GridItem extends Shape {
-  /** The squares that hold the item. */
-  span: Span;
+const COARSER = 4;
+const NONE = -1;
+
+/** Each slot has these links: its level, its square there, and its neighbours in that square's list. */
+const LEVEL = 0;
+const SQUARE = 1;
+const NEXT = 2;
+const PREVIOUS = 3;
+const LINKS = 4;
+
+class Level extends Squares {
+  /** For each square, the first slot of its list. */
+  readonly heads = new Int32Array(this.columns * this.rows).fill(NONE);
+  count = 0;
+  /** How far any shape here has reached from its centre. It starts above 0, so that rounding loses no touch. */
+  reach = this.side / 2 ** 20;
 }
 
-/** A spatial index with about one square for each of `capacity` items. An item is in every square that it touches. */
-export class Grid<Item extends GridItem> {
-  private readonly squares: Squares;
-  private readonly buckets: (Item[] | undefined)[];
+/**
+ * A spatial index of the shapes in a table's numbers, with about one square for each slot. A shape is listed under
+ * its centre, on the finest level whose squares are larger than its extent. A search reads typed arrays alone.
+ */
+export class Grid {
+  private readonly levels: Level[];
+  private readonly links: Int32Array;
 
   constructor(
-    space: Box,
-    readonly capacity: number,
+    private readonly space: Box,
+    private readonly numbers: Float64Array,
+    private readonly stride: number,
   ) {
+    const slots = numbers.length / stride;
     const longer = Math.max(space.width, space.height);
-    this.squares = new Squares(space, Math.max(Math.sqrt((space.width * space.height) / capacity), longer / capacity));
-    this.buckets = new Array(this.squares.columns * this.squares.rows).fill(undefined);
+    this.levels = [new Level(space, Math.max(Math.sqrt((space.width * space.height) / slots), longer / slots))];
+    this.links = new Int32Array(slots * LINKS).fill(NONE);
   }
 
-  private spanOf(shape: Shape): Span {
-    return this.squares.span(shape.x, shape.y, shape.halfWidth + shape.radius, shape.halfHeight + shape.radius);
-  }
-
-  /** Adds an item, or notes that it has moved. */
-  place(item: Item): void {
-    const span = this.spanOf(item);
-    if (sameSpan(span, item.span)) return;
-    this.remove(item);
-    item.span = span;
-    for (const square of this.squares.numbers(span)) {
-      const bucket = this.buckets[square];
-      if (bucket) bucket.push(item);
-      else this.buckets[square] = [item];
+  /** Adds the shape in a slot, or notes that it has changed. */
+  place(slot: number): void {
+    const { numbers, levels, links } = this;
+    const at = slot * this.stride;
+    const extent = numbers[at + 2] + Math.max(numbers[at + 3], numbers[at + 4]) / 2;
+    let depth = 0;
+    while (extent > levels[depth].side && levels[depth].heads.length > 1) {
+      if (++depth === levels.length) levels.push(new Level(this.space, levels[depth - 1].side * COARSER));
     }
+    const level = levels[depth];
+    if (extent * 1.001 > level.reach) level.reach = extent * 1.01;
+    const square = level.numberAt(numbers[at], numbers[at + 1]);
+    const own = slot * LINKS;
+    if (links[own + SQUARE] === square && links[own + LEVEL] === depth) return;
+    this.remove(slot);
+    const next = level.heads[square];
+    links[own + LEVEL] = depth;
+    links[own + SQUARE] = square;
+    links[own + NEXT] = next;
+    links[own + PREVIOUS] = NONE;
+    if (next !== NONE) links[next * LINKS + PREVIOUS] = slot;
+    level.heads[square] = slot;
+    level.count++;
   }
 
-  remove(item: Item): void {
-    for (const square of this.squares.numbers(item.span)) {
-      const bucket = this.buckets[square] as Item[];
-      bucket[bucket.indexOf(item)] = bucket[bucket.length - 1];
-      bucket.pop();
-    }
-    item.span = emptySpan();
+  remove(slot: number): void {
+    const { links } = this;
+    const own = slot * LINKS;
+    if (links[own + LEVEL] === NONE) return;
+    const level = this.levels[links[own + LEVEL]];
+    const next = links[own + NEXT];
+    const previous = links[own + PREVIOUS];
+    if (next !== NONE) links[next * LINKS + PREVIOUS] = previous;
+    if (previous === NONE) level.heads[links[own + SQUARE]] = next;
+    else links[previous * LINKS + NEXT] = next;
+    links[own + LEVEL] = NONE;
+    level.count--;
   }
 
-  /** The items near `area` that pass `test`, each once, in no set order. */
-  find(area: Shape, test: (item: Item, area: Shape) => boolean): Item[] {
-    const { left, top, right, bottom } = this.spanOf(area);
-    const found: Item[] = [];
-    for (let row = top; row <= bottom; row++) {
-      for (let column = left; column <= right; column++) {
-        const bucket = this.buckets[row * this.squares.columns + column];
-        if (!bucket) continue;
-        for (const item of bucket) {
-          const firstMeeting = column === Math.max(left, item.span.left) && row === Math.max(top, item.span.top);
-          if (firstMeeting && test(item, area)) found.push(item);
+  /** Writes to `found` the slots that touch a shape, in no set order, and returns how many there are. */
+  find(x: number, y: number, halfWidth: number, halfHeight: number, radius: number, found: number[]): number {
+    const { numbers, links, levels, stride } = this;
+    let count = 0;
+    for (let depth = 0; depth < levels.length; depth++) {
+      const level = levels[depth];
+      if (!level.count) continue;
+      const { heads, columns } = level;
+      const reach = radius + level.reach;
+      const left = level.column(x - halfWidth - reach);
+      const right = level.column(x + halfWidth + reach);
+      const bottom = level.row(y + halfHeight + reach);
+      for (let row = level.row(y - halfHeight - reach); row <= bottom; row++) {
+        for (let column = left; column <= right; column++) {
+          for (let slot = heads[row * columns + column]; slot !== NONE; slot = links[slot * LINKS + NEXT]) {
+            const at = slot * stride;
+            const gapX = Math.abs(numbers[at] - x) - numbers[at + 3] / 2 - halfWidth;
+            const gapY = Math.abs(numbers[at + 1] - y) - numbers[at + 4] / 2 - halfHeight;
+            if (bridges(gapX, gapY, numbers[at + 2] + radius)) found[count++] = slot;
+          }
         }
       }
     }
-    return found;
+    return count;
   }
 }

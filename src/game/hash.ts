@@ -6,15 +6,17 @@ function mix(hash: number, word: number): number {
   return Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) ^ (mixed >>> 13);
 }
 
+export function hashNumber(hash: number, value: number): number {
+  float[0] = value;
+  return mix(mix(hash, halves[0]), halves[1]);
+}
+
 /**
  * Folds a value into a 32-bit hash. It tells runs apart and is not cryptographic. Journals store these hashes, so a
  * change here is a change of the journal format.
  */
 export function hashValue(hash: number, value: unknown): number {
-  if (typeof value === 'number') {
-    float[0] = value;
-    return mix(mix(hash, halves[0]), halves[1]);
-  }
+  if (typeof value === 'number') return hashNumber(hash, value);
   if (typeof value === 'string') {
     let folded = mix(hash, value.length + 4);
     for (let i = 0; i < value.length; i++) folded = mix(folded, value.charCodeAt(i));

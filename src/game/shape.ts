@@ -1,19 +1,31 @@
+import type { Role } from './field.js';
 import type { Point } from './schema.js';
+
+/** The numbers that give a row its shape, in the order that they are stored. One that its table lacks is 0. */
+export const SHAPE_ROLES: readonly Role[] = ['x', 'y', 'radius', 'width', 'height'];
 
 /** A box with rounded corners around a centre. Points, circles and boxes are all cases of it. */
 export interface Shape {
-  x: number;
-  y: number;
-  halfWidth: number;
-  halfHeight: number;
-  radius: number;
+  readonly x: number;
+  readonly y: number;
+  readonly halfWidth: number;
+  readonly halfHeight: number;
+  readonly radius: number;
+}
+
+/** Whether two shapes touch, from the gaps between their boxes and the sum of their radii. */
+export function bridges(gapX: number, gapY: number, reach: number): boolean {
+  const x = gapX > 0 ? gapX : 0;
+  const y = gapY > 0 ? gapY : 0;
+  return x * x + y * y <= reach * reach;
 }
 
 export function touches(a: Shape, b: Shape): boolean {
-  const gapX = Math.max(0, Math.abs(a.x - b.x) - a.halfWidth - b.halfWidth);
-  const gapY = Math.max(0, Math.abs(a.y - b.y) - a.halfHeight - b.halfHeight);
-  const reach = a.radius + b.radius;
-  return gapX * gapX + gapY * gapY <= reach * reach;
+  return bridges(
+    Math.abs(a.x - b.x) - a.halfWidth - b.halfWidth,
+    Math.abs(a.y - b.y) - a.halfHeight - b.halfHeight,
+    a.radius + b.radius,
+  );
 }
 
 /** How far along the ray from (x, y) in the unit direction `d` it enters a box around the origin. */
@@ -61,7 +73,7 @@ function distanceToHit(shape: Shape, from: Point, d: Point, radius: number): num
   );
 }
 
-function size(value: number, what: string): number {
+export function size(value: number, what: string): number {
   if (Number.isFinite(value) && value >= 0) return value;
   throw new RangeError(`${what} must be a finite number of at least 0, not ${value}`);
 }
@@ -78,6 +90,7 @@ export function boxShape({ x, y }: Point, { width, height }: { width: number; he
 
 /** The way of a circle from one point to another. */
 export interface Segment {
+  /** Holds all that it touches, with a little to spare. */
   readonly bounds: Shape;
   /** The shapes that it touches, first hit first. Those hit at the same distance keep their order. */
   hits<Row extends Shape>(shapes: readonly Row[]): { row: Row; distance: number }[];
@@ -94,7 +107,7 @@ export function segment(from: Point, to: Point, radius: number): Segment {
       y: from.y + dy / 2,
       halfWidth: Math.abs(dx) / 2,
       halfHeight: Math.abs(dy) / 2,
-      radius: size(radius, 'A radius'),
+      radius: size(radius, 'A radius') + length / 1024,
     },
     hits: (shapes) =>
       shapes

@@ -1,51 +1,65 @@
 import type { Box } from './schema.js';
 
 /** A block of squares, both ends included. */
-export interface Span {
-  left: number;
-  top: number;
-  right: number;
-  bottom: number;
+export class Span {
+  left = 0;
+  top = 0;
+  right = -1;
+  bottom = -1;
+
+  meets(other: Span): boolean {
+    return this.left <= other.right && other.left <= this.right && this.top <= other.bottom && other.top <= this.bottom;
+  }
 }
 
-export const emptySpan = (): Span => ({ left: 0, top: 0, right: -1, bottom: -1 });
-
-export function sameSpan(a: Span, b: Span): boolean {
-  return a.left === b.left && a.top === b.top && a.right === b.right && a.bottom === b.bottom;
+function indexOf(position: number, count: number): number {
+  if (position >= count) return count - 1;
+  return position > 0 ? position | 0 : 0;
 }
 
-export function spansMeet(a: Span, b: Span): boolean {
-  return a.left <= b.right && b.left <= a.right && a.top <= b.bottom && b.top <= a.bottom;
-}
-
-/** A box cut into squares. The squares at its edge also hold all that lies beyond them. */
+/** A box cut into squares, which are numbered row by row. Those at its edge also hold all that lies beyond them. */
 export class Squares {
   readonly columns: number;
   readonly rows: number;
+  private readonly x: number;
+  private readonly y: number;
 
   constructor(
-    private readonly box: Box,
-    private readonly side: number,
+    box: Box,
+    readonly side: number,
   ) {
+    this.x = box.x;
+    this.y = box.y;
     this.columns = Math.max(1, Math.ceil(box.width / side));
     this.rows = Math.max(1, Math.ceil(box.height / side));
   }
 
-  /** The squares that a box around (x, y) touches. */
-  span(x: number, y: number, reachX: number, reachY: number): Span {
-    return {
-      left: this.index(x - reachX - this.box.x, this.columns),
-      top: this.index(y - reachY - this.box.y, this.rows),
-      right: this.index(x + reachX - this.box.x, this.columns),
-      bottom: this.index(y + reachY - this.box.y, this.rows),
-    };
+  column(x: number): number {
+    return indexOf((x - this.x) / this.side, this.columns);
   }
 
-  private index(offset: number, count: number): number {
-    return Math.max(0, Math.min(count - 1, Math.floor(offset / this.side))) | 0;
+  row(y: number): number {
+    return indexOf((y - this.y) / this.side, this.rows);
   }
 
-  /** The numbers of the squares in a span, row by row. */
+  numberAt(x: number, y: number): number {
+    return this.row(y) * this.columns + this.column(x);
+  }
+
+  /** Sets a span to the squares that a box around (x, y) touches, and returns whether that changed it. */
+  cover(span: Span, x: number, y: number, reachX: number, reachY: number): boolean {
+    const left = this.column(x - reachX);
+    const top = this.row(y - reachY);
+    const right = reachX ? this.column(x + reachX) : left;
+    const bottom = reachY ? this.row(y + reachY) : top;
+    if (left === span.left && top === span.top && right === span.right && bottom === span.bottom) return false;
+    span.left = left;
+    span.top = top;
+    span.right = right;
+    span.bottom = bottom;
+    return true;
+  }
+
   numbers(span: Span): number[] {
     const numbers: number[] = [];
     for (let row = span.top; row <= span.bottom; row++) {

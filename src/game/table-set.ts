@@ -1,10 +1,26 @@
-import { hashValue } from './hash.js';
-import type { Column, RowData } from './row.js';
+import { Bag } from './bag.js';
+import { hashNumber, hashValue } from './hash.js';
+import { type Column, type RowData, WHOLE_ROW } from './row.js';
 import type { RowIds } from './row-ids.js';
 import type { Box, Schema } from './schema.js';
 import { RowTable, type TableHome } from './table.js';
 
 export const MAX_ROWS = 250_000;
+
+function hashOf(row: RowData): number {
+  const { layout } = row.home;
+  const { others, numbers, at } = row;
+  if (row.touched & layout.othersBits) {
+    row.othersHash = hashNumber(0, row.id);
+    for (const { index, check, mutable, bit } of layout.otherColumns) {
+      if (mutable && row.touched & bit) others[index] = check(others[index]);
+      row.othersHash = hashValue(row.othersHash, others[index]);
+    }
+  }
+  let hash = row.othersHash;
+  for (let i = 0; i < layout.stride; i++) hash = hashNumber(hash, numbers[at + i]);
+  return hash;
+}
 
 /** The tables of one world, and the record of which rows have changed. */
 export class TableSet<Ids extends Pick<RowIds, 'next'> = RowIds> implements TableHome {
@@ -19,8 +35,8 @@ export class TableSet<Ids extends Pick<RowIds, 'next'> = RowIds> implements Tabl
   /** Hears of each row that a step touched, when the step is over. */
   onSettle: ((row: RowData) => void) | undefined;
   private quiet = false;
-  private touched: RowData[] = [];
-  private changed: RowData[] = [];
+  private readonly touched = new Bag<RowData>();
+  private readonly changed = new Bag<RowData>();
 
   constructor(
     schema: Schema,
@@ -34,12 +50,16 @@ export class TableSet<Ids extends Pick<RowIds, 'next'> = RowIds> implements Tabl
     if (this.readOnly) throw new Error('A view or a resource may read the world, but not change it');
   }
 
-  touch(row: RowData, column?: Column): void {
+  assign(row: RowData, column: Column): void {
     this.demandWritable();
-    if (column) this.onWrite?.(row, column);
-    if (row.touched || this.quiet) return;
-    row.touched = true;
-    this.touched.push(row);
+    this.onWrite?.(row, column);
+  }
+
+  touch(row: RowData, bits: number): void {
+    this.demandWritable();
+    if (this.quiet) return;
+    if (!row.touched) this.touched.push(row);
+    row.touched |= bits;
   }
 
   /** Makes changes that are not recorded as such. */
@@ -67,32 +87,26 @@ export class TableSet<Ids extends Pick<RowIds, 'next'> = RowIds> implements Tabl
    */
   settle(): void {
     for (let row = this.touched.pop(); row; row = this.touched.pop()) {
-      row.touched = false;
-      let hash = 0;
-      if (!row.removed) {
-        const { values } = row;
-        for (const { index, check } of row.home.layout.mutableColumns) values[index] = check(values[index]);
-        hash = hashValue(0, row.id);
-        for (const value of values) hash = hashValue(hash, value);
-      }
+      const hash = row.removed ? 0 : hashOf(row);
       this.hash = (this.hash - row.hash + hash) | 0;
       row.hash = hash;
-      this.markChanged(row);
+      this.markChanged(row, row.touched);
+      row.touched = 0;
       this.onSettle?.(row);
     }
   }
 
-  markChanged(row: RowData): void {
-    if (row.changed) return;
-    row.changed = true;
-    this.changed.push(row);
+  markChanged(row: RowData, bits = WHOLE_ROW): void {
+    if (!row.changed) this.changed.push(row);
+    row.changed |= bits;
   }
 
-  /** The rows that were added, changed or removed since the last call. */
-  takeChanged(): RowData[] {
-    const { changed } = this;
-    this.changed = [];
-    for (const row of changed) row.changed = false;
-    return changed;
+  /** Shows each row that was added, changed or removed since the last call, with the bits of what changed. */
+  takeChanged(taker: { take(row: RowData, bits: number): void }): void {
+    for (let row = this.changed.pop(); row; row = this.changed.pop()) {
+      const bits = row.changed;
+      row.changed = 0;
+      taker.take(row, bits);
+    }
   }
 }

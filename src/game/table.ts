@@ -1,18 +1,8 @@
 import { audienceIn } from './audience.js';
-import { Grid } from './grid.js';
-import {
-  type Column,
-  dataOf,
-  oldestFirst,
-  pointOf,
-  RowData,
-  type RowHandle,
-  type RowHome,
-  TableLayout,
-} from './row.js';
+import { type Column, dataOf, pointOf, RowData, type RowHandle, type RowHome, TableLayout, WHOLE_ROW } from './row.js';
+import { RowSlots } from './row-slots.js';
 import type { Box, TableSchema } from './schema.js';
-import { boxShape, circleShape, type Shape, segment, touches } from './shape.js';
-import { emptySpan } from './squares.js';
+import { boxShape, type Shape, segment, size } from './shape.js';
 import { copyValue } from './values.js';
 
 /** What a table needs of its world. */
@@ -20,13 +10,36 @@ export interface TableHome {
   readonly space: Box | undefined;
   /** True while a rule that may only read is running. */
   readonly readOnly: boolean;
-  /** Hears of every change, and throws when none is allowed. */
-  touch(row: RowData, column?: Column): void;
+  /** Hears of every assignment to a field, and throws when none is allowed. */
+  assign(row: RowData, column: Column): void;
+  /** Hears of every change, as the bits of its columns, and throws when none is allowed. */
+  touch(row: RowData, bits: number): void;
   /** Gives out the id of a new row, and throws when the world has no room for one. */
   nextId(seenByAll: boolean): number;
 }
 
-const handleOf = (row: RowData): RowHandle => row.handle;
+const NO_ROWS: readonly RowData[] = [];
+const NO_OTHERS: unknown[] = [];
+
+function handlesOf(rows: readonly RowData[]): RowHandle[] {
+  const handles = new Array<RowHandle>(rows.length);
+  for (let i = 0; i < rows.length; i++) handles[i] = rows[i].handle;
+  return handles;
+}
+
+/** Goes through the rows that there were when it began, and are still there. */
+class RowIterator implements Iterator<RowHandle> {
+  constructor(
+    private readonly rows: Iterator<RowData>,
+    private readonly newest: number,
+  ) {}
+
+  next(): IteratorResult<RowHandle> {
+    const row: RowData | undefined = this.rows.next().value;
+    const done = row === undefined || row.order > this.newest;
+    return { done, value: done ? undefined : row.handle } as IteratorResult<RowHandle>;
+  }
+}
 
 /** The rows of one table in one world. Its public methods are the `Table` that rules see. */
 export class RowTable implements RowHome {
@@ -35,15 +48,14 @@ export class RowTable implements RowHome {
   private made = 0;
   private readonly keyed = new Map<unknown, RowData>();
   private readonly owned = new Map<unknown, RowData[]>();
-  /** Made by the first query, so a table that is never queried pays for no index. */
-  private grid: Grid<RowData> | undefined;
-  private moved: RowData[] = [];
+  private readonly slots: RowSlots;
 
   constructor(
     schema: TableSchema,
     private readonly home: TableHome,
   ) {
     this.layout = TableLayout.of(schema);
+    this.slots = new RowSlots(this.layout.stride);
   }
 
   get size(): number {
@@ -51,14 +63,7 @@ export class RowTable implements RowHome {
   }
 
   [Symbol.iterator](): Iterator<RowHandle> {
-    const rows = this.rows.values();
-    const newest = this.made;
-    return {
-      next(): IteratorResult<RowHandle> {
-        const row: RowData | undefined = rows.next().value;
-        return row && row.order <= newest ? { done: false, value: row.handle } : { done: true, value: undefined };
-      },
-    };
+    return new RowIterator(this.rows.values(), this.made);
   }
 
   add(given: unknown): RowHandle {
@@ -69,13 +74,20 @@ export class RowTable implements RowHome {
     return this.insert(this.home.nextId(seenByAll), values).handle;
   }
 
-  /** Adds a row whose id and values are already settled. */
+  /** Adds a row whose id and values are already settled. It takes `values` over. */
   insert(id: number, values: unknown[]): RowData {
-    const row = new RowData(this, id, ++this.made, values);
-    this.home.touch(row);
+    const { slots, layout } = this;
+    const at = slots.nextPlace();
+    const row = new RowData(this, id, ++this.made, slots.numbers, at, layout.otherColumns.length ? values : NO_OTHERS);
+    this.home.touch(row, WHOLE_ROW);
+    for (const { index, offset } of layout.columns) {
+      if (offset < 0) continue;
+      row.numbers[at + offset] = values[index] as number;
+      values[index] = undefined;
+    }
+    slots.add(row);
     this.rows.set(id, row);
     this.index(row);
-    this.noteMove(row);
     return row;
   }
 
@@ -83,11 +95,11 @@ export class RowTable implements RowHome {
     const row = dataOf(handle);
     if (row?.home !== this) throw new TypeError(`${this.layout.schema.name}.remove needs a row of that table`);
     if (row.removed) return;
-    this.home.touch(row);
+    this.home.touch(row, WHOLE_ROW);
     row.removed = true;
     this.rows.delete(row.id);
     this.unindex(row);
-    this.grid?.remove(row);
+    this.slots.remove(row);
   }
 
   clear(): void {
@@ -110,48 +122,57 @@ export class RowTable implements RowHome {
 
   ownedBy(player: number): RowHandle[] {
     if (this.layout.roles.owner < 0) throw new TypeError(`${this.layout.schema.name} has no t.owner() field`);
-    return this.rowsOf(player).map(handleOf);
+    return handlesOf(this.rowsOf(player));
   }
 
   rowsOf(player: number): readonly RowData[] {
-    return this.owned.get(player) ?? [];
+    return this.owned.get(player) ?? NO_ROWS;
   }
 
   near(centre: unknown, radius: number): RowHandle[] {
-    return this.touching(circleShape(pointOf(centre), radius));
+    const { x, y } = pointOf(centre);
+    return handlesOf(this.slots.touching(this.space, x, y, 0, 0, size(radius, 'A radius')));
   }
 
   within(box: Box): RowHandle[] {
-    return this.touching(boxShape(pointOf(box), box));
+    return handlesOf(this.touching(boxShape(pointOf(box), box)));
   }
 
   along(from: unknown, to: unknown, radius = 0): { row: RowHandle; distance: number }[] {
     const { bounds, hits } = segment(pointOf(from), pointOf(to), radius);
-    const nearby = this.currentGrid().find(bounds, () => true);
-    return hits(nearby.sort(oldestFirst)).map(({ row, distance }) => ({ row: row.handle, distance }));
+    return hits(this.touching(bounds)).map(({ row, distance }) => ({ row: row.handle, distance }));
+  }
+
+  writeNumber(row: RowData, column: Column, value: number): void {
+    const at = row.at + column.offset;
+    if (!row.removed) {
+      this.home.assign(row, column);
+      if (row.numbers[at] === value) return;
+      this.home.touch(row, column.bit);
+      if (column.shapes) this.slots.noteMove(row);
+    }
+    row.numbers[at] = value;
   }
 
   write(row: RowData, column: Column, value: unknown): void {
     const live = !row.removed;
-    if (live) this.home.touch(row, column);
-    if (row.values[column.index] === value) return;
+    if (live) this.home.assign(row, column);
+    if (row.value(column) === value) return;
     const reindex = live && column.indexed;
     if (reindex) {
       if (column.spec.unique) this.demandFreeKey(value);
       this.unindex(row);
     }
-    row.values[column.index] = value;
+    if (column.offset >= 0) this.writeNumber(row, column, value as number);
+    else row.others[column.index] = value;
     if (reindex) this.index(row);
-    if (column.shapes) {
-      row.measure();
-      this.noteMove(row);
-    }
+    if (live) this.home.touch(row, column.bit);
   }
 
   lend(row: RowData, column: Column): unknown {
-    if (this.home.readOnly) return copyValue(row.values[column.index]);
-    if (!row.removed) this.home.touch(row);
-    return row.values[column.index];
+    if (this.home.readOnly) return copyValue(row.others[column.index]);
+    if (!row.removed) this.home.touch(row, column.bit);
+    return row.others[column.index];
   }
 
   /** Rebuilds the lookup by key, and throws if two rows share one. */
@@ -160,7 +181,7 @@ export class RowTable implements RowHome {
     if (!key) return;
     this.keyed.clear();
     for (const row of this.rows.values()) {
-      const value = row.values[key.index];
+      const value = row.value(key);
       this.demandFreeKey(value);
       if (value !== undefined) this.keyed.set(value, row);
     }
@@ -173,48 +194,28 @@ export class RowTable implements RowHome {
   }
 
   private index(row: RowData): void {
-    const key = this.layout.key && row.values[this.layout.key.index];
+    const key = this.layout.key && row.value(this.layout.key);
     if (key !== undefined) this.keyed.set(key, row);
     if (row.owner === undefined) return;
-    const rows = this.owned.get(row.owner) ?? [];
-    this.owned.set(row.owner, rows);
-    rows.splice(rows.findLastIndex((other) => other.order < row.order) + 1, 0, row);
+    const rows = this.owned.get(row.owner);
+    if (rows) rows.splice(rows.findLastIndex((other) => other.order < row.order) + 1, 0, row);
+    else this.owned.set(row.owner, [row]);
   }
 
   private unindex(row: RowData): void {
-    const key = this.layout.key && row.values[this.layout.key.index];
+    const key = this.layout.key && row.value(this.layout.key);
     if (this.keyed.get(key) === row) this.keyed.delete(key);
     const rows = this.owned.get(row.owner);
     rows?.splice(rows.indexOf(row), 1);
     if (rows?.length === 0) this.owned.delete(row.owner);
   }
 
-  private noteMove(row: RowData): void {
-    if (!this.grid || row.moved) return;
-    row.moved = true;
-    // Rows that come and go between two queries would otherwise pile up here.
-    if (this.moved.push(row) > 2 * this.rows.size + 64) this.currentGrid();
+  private touching({ x, y, halfWidth, halfHeight, radius }: Shape): RowData[] {
+    return this.slots.touching(this.space, x, y, halfWidth, halfHeight, radius);
   }
 
-  private touching(area: Shape): RowHandle[] {
-    const found = this.currentGrid().find(area, touches);
-    return (found.length > 1 ? found.sort(oldestFirst) : found).map(handleOf);
-  }
-
-  private currentGrid(): Grid<RowData> {
-    const { space } = this.home;
-    if (!space || this.layout.roles.x < 0) {
-      throw new TypeError(`${this.layout.schema.name} has no position to query. Give it t.x() and t.y()`);
-    }
-    if (!this.grid || this.rows.size > this.grid.capacity * 2) {
-      this.grid = new Grid(space, Math.max(4, this.rows.size * 2));
-      this.moved = [...this.rows.values()];
-      for (const row of this.moved) row.span = emptySpan();
-    }
-    for (let row = this.moved.pop(); row; row = this.moved.pop()) {
-      row.moved = false;
-      if (!row.removed) this.grid.place(row);
-    }
-    return this.grid;
+  private get space(): Box {
+    if (this.layout.hasPosition) return this.home.space as Box;
+    throw new TypeError(`${this.layout.schema.name} has no position to query. Give it t.x() and t.y()`);
   }
 }

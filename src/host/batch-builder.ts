@@ -16,10 +16,11 @@ export class BatchBuilder<Message> {
     this.messages.push(message);
   }
 
-  pack(world: number, player: number, bytes: Uint8Array): void {
+  pack(world: number, player: number, bytes: Uint8Array | BitWriter): void {
     this.packed.uint(world, 7);
     this.packed.uint(player, 7);
-    this.packed.bytes(bytes);
+    if (bytes instanceof BitWriter) bytes.moveTo(this.packed);
+    else this.packed.bytes(bytes);
   }
 
   take(): Message[] {

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Payload } from '../game/values.js';
+import type { BitWriter } from '../wire/bits.js';
 import type { Clock } from '../wire/clock.js';
 import { BatchBuilder, unpack } from './batch-builder.js';
 import { HostedWorld, type WorldHost } from './hosted-world.js';
@@ -73,7 +74,7 @@ export class Host implements WorldHost {
     this.reports.add(report);
   }
 
-  frame(world: number, bytes: Uint8Array): void {
+  frame(world: number, bytes: Uint8Array | BitWriter): void {
     this.reports.pack(world, 0, bytes);
   }
 

@@ -39,7 +39,7 @@ const TAKEN_UNSTORED = 'The world has taken the input, but a crash would lose it
 export interface WorldHost {
   readonly clock: Clock;
   report(report: WorldReport): void;
-  frame(world: number, bytes: Uint8Array): void;
+  frame(world: number, bytes: Uint8Array | BitWriter): void;
   write(world: HostedWorld, written: Written): void;
   /** Starts ticking the world. The result stops it. */
   schedule(world: HostedWorld, tickMs: number): () => void;
@@ -329,7 +329,7 @@ export class HostedWorld implements LinkHome, InputHome {
     const frame = replicator.writeFrame(events);
     if (frame && this.game.schema.tickMs) this.host.frame(this.key, frame);
     else if (frame) {
-      const copy = frame.slice();
+      const copy = frame.take();
       this.journal.afterCommit(() => this.host.frame(this.key, copy), true);
     }
     this.links.afterFrame(events, ticked);

@@ -44,12 +44,10 @@ function firstDifference(one: Simulation, other: Simulation): string {
     for (const row of rows.values()) {
       const twin = otherRows.get(row.id);
       if (!twin) return `${name}: row ${row.id} is in one run and not in the other`;
-      const column = layout.columns.find(
-        (candidate) => !sameValue(row.values[candidate.index], twin.values[candidate.index]),
-      );
+      const column = layout.columns.find((candidate) => !sameValue(row.value(candidate), twin.value(candidate)));
       const where = `${name}.${column?.name}${row.id ? ` of row ${row.id}` : ''}`;
       if (column)
-        return `${where} is ${show(row.values[column.index])} in one run and ${show(twin.values[column.index])} in the other`;
+        return `${where} is ${show(row.value(column))} in one run and ${show(twin.value(column))} in the other`;
     }
     if (rows.size !== otherRows.size)
       return `${name} has ${rows.size} rows in one run and ${otherRows.size} in the other`;

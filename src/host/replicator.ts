@@ -1,8 +1,7 @@
-import type { RowHome } from '../game/row.js';
-import { emptySpan, sameSpan } from '../game/squares.js';
+import { Span } from '../game/squares.js';
+import { sameValue } from '../game/values.js';
 import { BitWriter } from '../wire/bits.js';
 import { GameCodec } from '../wire/game-codec.js';
-import type { Part } from '../wire/part.js';
 import { SPECTATORS, WorldFrameWriter } from '../wire/world-frame.js';
 import type { Cell } from './cell.js';
 import { CellMap, EVERYWHERE } from './cell-map.js';
@@ -25,6 +24,8 @@ export interface Viewer extends Viewpoint {
   backlog: EmittedEvent[] | undefined;
 }
 
+const NOBODY: readonly Viewer[] = [];
+
 const out = new BitWriter(4096);
 const piece = new BitWriter(4096);
 const frame = new WorldFrameWriter(out);
@@ -35,11 +36,14 @@ export class Replicator {
   private readonly viewers = new Map<number, Viewer>();
   private readonly cells: CellMap;
   private readonly codec: GameCodec;
-  private readonly partsOf: ReadonlyMap<RowHome, readonly Part[]>;
   private readonly inputs: { viewer: number; id: number; rejection: string | undefined }[] = [];
-  private readonly controls = new Map<number, number>();
+  /** Pairs of a viewer and the id of their controls. */
+  private controls: number[] = [];
   private frames = 0;
   private rosterRevision = -1;
+  private watchers = 0;
+  /** Whether some viewer is stale or fresh. While none is, a world without regions need not look at its viewers. */
+  private unsettled = true;
 
   constructor(
     private readonly simulation: Simulation,
@@ -49,30 +53,34 @@ export class Replicator {
     this.sight = new Sight(simulation);
     this.cells = new CellMap(this.sight, this.viewers);
     this.codec = GameCodec.of(data.game.schema);
-    this.partsOf = new Map(data.tables.tables.map((table, index) => [table, this.sight.parts[index]]));
     for (const player of data.roster.players.keys()) this.viewer(player);
   }
 
   /** A player's viewer, or the spectators'. It is made when first asked for. */
   viewer(id: number): Viewer {
-    let viewer = this.viewers.get(id);
-    if (!viewer) {
-      viewer = {
-        id,
-        centre: undefined,
-        span: emptySpan(),
-        predicts: false,
-        groups: [],
-        cells: [],
-        watched: false,
-        stale: true,
-        fresh: false,
-        backlog: id === SPECTATORS ? undefined : [],
-      };
-      viewer.span = this.sight.look(viewer);
-      this.viewers.set(id, viewer);
-    }
+    const known = this.viewers.get(id);
+    if (known) return known;
+    const viewer: Viewer = {
+      id,
+      x: Number.NaN,
+      y: Number.NaN,
+      span: new Span(),
+      predicts: false,
+      groups: [],
+      cells: [],
+      watched: false,
+      stale: true,
+      fresh: false,
+      backlog: id === SPECTATORS ? undefined : [],
+    };
+    if (this.isPresent(viewer)) this.simulation.data.reading(() => this.sight.look(viewer));
+    this.viewers.set(id, viewer);
+    this.unsettled = true;
     return viewer;
+  }
+
+  private isPresent({ id }: Viewer): boolean {
+    return id === SPECTATORS || this.simulation.data.roster.players.has(id);
   }
 
   has(id: number): boolean {
@@ -91,25 +99,34 @@ export class Replicator {
   /** Puts the viewer's whole view in the next frame, and its changes in those that follow. */
   watch(id: number): void {
     const viewer = this.viewer(id);
-    if (!viewer.watched) for (const cell of viewer.cells) cell.watchers++;
+    if (!viewer.watched) this.countWatcher(viewer, 1);
     viewer.watched = true;
     viewer.fresh = true;
+    this.unsettled = true;
   }
 
   unwatch(id: number): void {
     const viewer = this.viewers.get(id);
     if (!viewer?.watched) return;
-    for (const cell of viewer.cells) cell.watchers--;
+    this.countWatcher(viewer, -1);
     viewer.watched = false;
     viewer.stale ||= viewer.predicts;
     viewer.predicts = false;
     viewer.fresh = false;
+    this.unsettled = true;
+  }
+
+  private countWatcher({ cells }: Viewer, change: number): void {
+    this.watchers += change;
+    for (const cell of cells) cell.watchers += change;
   }
 
   sendExact(id: number): void {
     const viewer = this.viewer(id);
-    viewer.stale ||= !viewer.predicts;
+    if (viewer.predicts) return;
     viewer.predicts = true;
+    viewer.stale = true;
+    this.unsettled = true;
   }
 
   acknowledgeInput(viewer: number, id: number, rejection: string | undefined): void {
@@ -117,7 +134,7 @@ export class Replicator {
   }
 
   acknowledgeControls(viewer: number, id: number): void {
-    this.controls.set(viewer, id);
+    this.controls.push(viewer, id);
   }
 
   /** Whether the newest frame changed anything in the viewer's cells. */
@@ -125,80 +142,97 @@ export class Replicator {
     return viewer.cells.some((cell) => cell.changedInFrame === this.frames);
   }
 
-  /** Returns the frame, which the next one overwrites, or nothing when no gateway needs it. */
-  writeFrame(events: readonly EmittedEvent[]): Uint8Array | undefined {
+  /** Returns a writer that holds the frame until the next is made, or nothing when no gateway needs it. */
+  writeFrame(events: readonly EmittedEvent[]): BitWriter | undefined {
     const { data } = this.simulation;
+    const { cells } = this;
     this.frames++;
     const moved = this.followViewers();
-    for (const row of data.tables.takeChanged()) this.cells.place(row, this.partsOf.get(row.home) ?? []);
-    const views = moved.map((viewer) => ({ viewer, gained: this.refresh(viewer) }));
+    data.tables.takeChanged(cells);
+    const gains = moved.map((viewer) => this.refresh(viewer));
 
     // In a world that does not tick, the count of steps would give hidden inputs away.
-    frame.begin({ epoch: this.epoch, tick: data.game.schema.tickMs ? data.tick : 0, time: data.time });
-    for (const cell of this.cells.news.splice(0)) {
+    frame.begin(this.epoch, data.game.schema.tickMs ? data.tick : 0, data.time);
+    for (let cell = cells.news.pop(); cell; cell = cells.news.pop()) {
       cell.writeDelta(piece);
       cell.changedInFrame = this.frames;
-      const delta = piece.borrow();
-      if (cell.watchers) frame.delta(cell.id, delta);
-      this.cells.dropIfUnused(cell);
+      if (cell.watchers) frame.delta(cell.id, piece);
+      else piece.clear();
+      cells.dropIfUnused(cell);
     }
-    for (const { viewer, gained } of views) if (viewer.watched) this.writeView(viewer, gained);
-    for (const event of events) this.writeEvent(event, this.cellsHearing(event));
-    for (const { viewer, id, rejection } of this.inputs.splice(0)) frame.input(viewer, id, rejection);
-    for (const [viewer, id] of this.controls) frame.controls(viewer, id);
-    this.controls.clear();
+    for (let i = 0; i < moved.length; i++) if (moved[i].watched) this.writeView(moved[i], gains[i]);
+    if (events.length) this.writeEvents(events);
+    if (this.inputs.length)
+      for (const { viewer, id, rejection } of this.inputs.splice(0)) frame.input(viewer, id, rejection);
+    if (this.controls.length) {
+      for (let i = 0; i < this.controls.length; i += 2) frame.controls(this.controls[i], this.controls[i + 1]);
+      this.controls = [];
+    }
     frame.end();
+    return this.watchers ? out : undefined;
+  }
 
-    let watched = false;
+  private writeEvents(events: readonly EmittedEvent[]): void {
+    for (const event of events) this.writeEvent(event, this.cellsHearing(event));
+    // Only a viewer that has never been watched has a backlog.
+    if (this.watchers === this.viewers.size) return;
     for (const viewer of this.viewers.values()) {
-      watched ||= viewer.watched;
-      if (!viewer.backlog || !events.length) continue;
-      viewer.backlog = [...viewer.backlog, ...events.filter((event) => this.sight.hears(viewer, event))].slice(
-        -MAX_BACKLOG,
-      );
+      if (!viewer.backlog) continue;
+      const heard = events.filter((event) => this.sight.hears(viewer, event));
+      viewer.backlog = [...viewer.backlog, ...heard].slice(-MAX_BACKLOG);
     }
-    const bytes = out.borrow();
-    return watched ? bytes : undefined;
   }
 
   /** Moves each view, marks the rows whose cells this may change, and returns the viewers that need attention. */
-  private followViewers(): Viewer[] {
-    const { roster, tables } = this.simulation.data;
+  private followViewers(): readonly Viewer[] {
+    const { data } = this.simulation;
+    const { roster, tables } = data;
     const regrouped = roster.revision !== this.rosterRevision;
+    if (!regrouped && !this.unsettled && !this.sight.regions) return NOBODY;
     this.rosterRevision = roster.revision;
-    if (regrouped) {
-      for (const table of tables.tables) {
-        if (table.layout.hasAudience) for (const row of table.rows.values()) tables.markChanged(row);
-      }
-    }
+    this.unsettled = false;
+    if (regrouped) this.regroup();
     const moved: Viewer[] = [];
-    for (const viewer of this.viewers.values()) {
-      const span = this.sight.look(viewer);
-      const groups = regrouped ? (roster.players.get(viewer.id)?.groups ?? []) : viewer.groups;
-      viewer.stale ||= !sameSpan(span, viewer.span) || groups.length !== viewer.groups.length;
-      viewer.stale ||= groups.some((group, i) => group !== viewer.groups[i]);
-      viewer.span = span;
-      viewer.groups = groups;
-      for (const row of viewer.stale ? tables.tables.flatMap((table) => table.rowsOf(viewer.id)) : []) {
-        this.cells.unsettle(row);
-        tables.markChanged(row);
+    data.reading(() => {
+      for (const viewer of this.viewers.values()) {
+        // A player can only have left if the roster has changed.
+        if ((!regrouped || this.isPresent(viewer)) && this.sight.look(viewer)) viewer.stale = true;
+        if (viewer.stale || viewer.fresh) moved.push(viewer);
       }
-      if (viewer.stale || viewer.fresh) moved.push(viewer);
+    });
+    for (const { id, stale } of moved) {
+      if (stale) for (const table of tables.tables) for (const row of table.rowsOf(id)) tables.markChanged(row);
     }
     return moved;
   }
 
+  private regroup(): void {
+    const { roster, tables } = this.simulation.data;
+    for (const table of tables.tables) {
+      if (table.layout.hasAudience) for (const row of table.rows.values()) tables.markChanged(row);
+    }
+    for (const viewer of this.viewers.values()) {
+      const groups = roster.players.get(viewer.id)?.groups ?? [];
+      viewer.stale ||= !sameValue(groups, viewer.groups);
+      viewer.groups = groups;
+    }
+  }
+
   /** Works out a viewer's cells, and returns those of which its clients need a full copy. */
   private refresh(viewer: Viewer): Cell[] {
-    const regions = [EVERYWHERE, ...(this.sight.regions?.numbers(viewer.span) ?? [])];
-    const cells = ['all', ...viewer.groups].flatMap((member) =>
-      regions.map((region) => this.cells.cell(member, region)),
-    );
+    const regions = this.sight.regions?.numbers(viewer.span) ?? [];
+    const cells: Cell[] = [];
+    for (const member of ['all', ...viewer.groups]) {
+      cells.push(this.cells.cell(member, EVERYWHERE));
+      for (const region of regions) cells.push(this.cells.cell(member, region));
+    }
     if (viewer.id !== SPECTATORS) cells.push(this.cells.cell(viewer.id, EVERYWHERE));
-    const had = new Set(viewer.fresh ? [] : viewer.cells);
+    for (const cell of viewer.cells) cell.marked = !viewer.fresh;
+    const gained = cells.filter(({ marked }) => !marked);
+    for (const cell of viewer.cells) cell.marked = false;
     this.setCells(viewer, cells);
     viewer.stale = false;
-    return cells.filter((cell) => !had.has(cell));
+    return gained;
   }
 
   private setCells(viewer: Viewer, cells: Cell[]): void {
@@ -220,7 +254,7 @@ export class Replicator {
       if (cell.copiedInFrame === this.frames) continue;
       cell.copiedInFrame = this.frames;
       cell.writeFull(piece);
-      frame.full(cell.id, piece.borrow());
+      frame.full(cell.id, piece);
     }
     frame.view(viewer.id, viewer.fresh, viewer.cells);
     viewer.fresh = false;
@@ -232,7 +266,7 @@ export class Replicator {
     const { to, at } = event;
     const { regions } = this.sight;
     if (to === 'all') {
-      const region = at && regions ? regions.numbers(regions.span(at.x, at.y, 0, 0))[0] : EVERYWHERE;
+      const region = at && regions ? regions.numberAt(at.x, at.y) : EVERYWHERE;
       const cell = this.cells.find('all', region);
       return cell?.watchers ? [cell] : [];
     }
@@ -245,6 +279,6 @@ export class Replicator {
   private writeEvent({ name, payload }: EmittedEvent, cells: readonly Cell[]): void {
     if (!cells.length) return;
     this.codec.events.write(piece, name, payload);
-    frame.event(cells, piece.borrow());
+    frame.event(cells, piece);
   }
 }

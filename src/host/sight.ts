@@ -1,22 +1,25 @@
 import { audienceIn, type Members } from '../game/audience.js';
 import type { Player } from '../game/field.js';
-import { pointOf, type RowData } from '../game/row.js';
-import type { ViewArea } from '../game/rules.js';
-import { GLOBALS, type Point, type TableSchema } from '../game/schema.js';
-import { type Span, Squares, spansMeet } from '../game/squares.js';
+import { pointOf, type RowData, TableLayout } from '../game/row.js';
+import { GLOBALS, type Schema, type TableSchema } from '../game/schema.js';
+import { Span, Squares } from '../game/squares.js';
 import type { Payload } from '../game/values.js';
 import { GameCodec } from '../wire/game-codec.js';
 import type { Part } from '../wire/part.js';
 import { SPECTATORS } from '../wire/world-frame.js';
+import type { LoadedGame } from './loaded-game.js';
+import { PartSource } from './shelf.js';
 import { type Simulation, synchronous } from './simulation.js';
 import type { EmittedEvent } from './world-data.js';
 
 /** Where a player, or the spectators, are looking. */
 export interface Viewpoint {
   readonly id: number;
-  centre: Point | undefined;
+  /** The centre of the view, or NaN until the rules have given one. */
+  x: number;
+  y: number;
   /** The regions in view. */
-  span: Span;
+  readonly span: Span;
   /** Whether the player predicts, and so is sent their own rows unrounded too. */
   predicts: boolean;
 }
@@ -29,23 +32,45 @@ function isRegional(table: TableSchema): boolean {
   );
 }
 
+/** How the rows of one table are shown. */
+export interface TableSight {
+  readonly sources: readonly PartSource[];
+  /** Whether a row is sent only to those who have its regions in view. */
+  readonly isRegional: boolean;
+  readonly audienceBits: number;
+}
+
+const knownTables = new WeakMap<LoadedGame, ReadonlyMap<TableLayout, TableSight>>();
+
+function tablesOf(schema: Schema, hasViews: boolean): Map<TableLayout, TableSight> {
+  const { parts } = GameCodec.of(schema);
+  return new Map(
+    schema.tables.map((table, index) => {
+      const layout = TableLayout.of(table);
+      const sources = parts.filter((part) => part.table === index).map((part) => new PartSource(part, layout));
+      return [layout, { sources, isRegional: hasViews && isRegional(table), audienceBits: layout.audienceBits }];
+    }),
+  );
+}
+
+const scratch = new Span();
+
 /** Decides who sees what. Frames, text modes and adapters all ask here. */
 export class Sight {
   /** Absent when everyone is sent the whole space. */
   readonly regions: Squares | undefined;
-  /** The parts of each table. */
-  readonly parts: readonly (readonly Part[])[];
-  private readonly regional: readonly boolean[];
+  private readonly tables: ReadonlyMap<TableLayout, TableSight>;
   /** Views reach this much further, so that a row with a small extent need only be in the region of its centre. */
   private readonly margin: number = 0;
 
   constructor(private readonly simulation: Simulation) {
-    const { schema, rules } = simulation.data.game;
+    const { game } = simulation.data;
+    const { schema, rules } = game;
     const { space, tables } = schema;
-    const { parts } = GameCodec.of(schema);
-    this.parts = tables.map((_, index) => parts.filter((part) => part.table === index));
-    this.regional = tables.map(isRegional);
-    if (!space || !(rules.view || rules.spectatorView)) return;
+    const hasViews = !!space && !!(rules.view || rules.spectatorView);
+    this.tables = knownTables.get(game) ?? tablesOf(schema, hasViews);
+    knownTables.set(game, this.tables);
+    if (!hasViews) return;
     this.regions = new Squares(space, space.region);
     const extents = tables.filter(isRegional).flatMap(({ fields }) => Object.values(fields));
     if (extents.some(({ role }) => role === 'radius' || role === 'width' || role === 'height')) {
@@ -53,36 +78,47 @@ export class Sight {
     }
   }
 
-  /** Asks the rules where a viewer looks, and returns the regions that this covers. */
-  look(viewpoint: Viewpoint): Span {
-    const { data, world } = this.simulation;
-    const { rules, schema } = data.game;
-    const spectators = viewpoint.id === SPECTATORS;
-    if (!this.regions || !schema.space || !(spectators || data.roster.players.has(viewpoint.id))) return viewpoint.span;
-    const ask = (): ViewArea | undefined =>
-      spectators ? rules.spectatorView?.(world) : rules.view?.(world, viewpoint.id as Player);
-    const { around, width = Infinity, height = Infinity } = synchronous(data.reading(ask)) ?? {};
-    if (!(width >= 0 && height >= 0)) throw new RangeError(`A view cannot be ${width} by ${height}`);
-    const { space } = schema;
-    const { x, y } = around
-      ? pointOf(around)
-      : (viewpoint.centre ?? { x: space.x + space.width / 2, y: space.y + space.height / 2 });
-    viewpoint.centre = { x, y };
-    return this.regions.span(x, y, width / 2 + this.margin, height / 2 + this.margin);
+  tableOf(row: RowData): TableSight {
+    return this.tables.get(row.home.layout) as TableSight;
   }
 
-  /** The regions that hold a row, or nothing if it is sent wherever it is. */
-  spanOf(row: RowData, table: number): Span | undefined {
-    if (!this.regional[table]) return undefined;
+  /**
+   * Asks the rules where a viewer looks, and returns whether the regions in view have changed. The viewer must be
+   * in the world, and the world read-only.
+   */
+  look(viewpoint: Viewpoint): boolean {
+    const { regions, margin } = this;
+    if (!regions) return false;
+    const { data, world } = this.simulation;
+    const { rules, schema } = data.game;
+    const { id } = viewpoint;
+    const area = synchronous(id === SPECTATORS ? rules.spectatorView?.(world) : rules.view?.(world, id as Player));
+    const { around, width = Infinity, height = Infinity } = area ?? {};
+    if (!(width >= 0 && height >= 0)) throw new RangeError(`A view cannot be ${width} by ${height}`);
+    if (around) {
+      const { x, y } = pointOf(around);
+      viewpoint.x = x;
+      viewpoint.y = y;
+    } else if (Number.isNaN(viewpoint.x) && schema.space) {
+      viewpoint.x = schema.space.x + schema.space.width / 2;
+      viewpoint.y = schema.space.y + schema.space.height / 2;
+    }
+    return regions.cover(viewpoint.span, viewpoint.x, viewpoint.y, width / 2 + margin, height / 2 + margin);
+  }
+
+  /** Sets a span to the regions that hold a row of a regional table, and returns whether that changed it. */
+  cover(span: Span, row: RowData): boolean {
     const reach = row.radius - this.margin;
-    return this.regions?.span(row.x, row.y, Math.max(0, reach + row.halfWidth), Math.max(0, reach + row.halfHeight));
+    const reachX = Math.max(0, reach + row.halfWidth);
+    const reachY = Math.max(0, reach + row.halfHeight);
+    return (this.regions as Squares).cover(span, row.x, row.y, reachX, reachY);
   }
 
   /** Who may see one part of a row: those who are in both the row's audience and the part's. */
   audienceOf(row: RowData, part: Part): Members {
     const { layout } = row.home;
-    const ofRow = audienceIn(layout, row.values, layout.schema.visibleTo);
-    const ofPart = audienceIn(layout, row.values, part.visibleTo);
+    const ofRow = audienceIn(layout, row.others, layout.schema.visibleTo);
+    const ofPart = audienceIn(layout, row.others, part.visibleTo);
     if (ofPart === 'all') return ofRow;
     if (ofRow === 'all') return ofPart;
     const { roster } = this.simulation.data;
@@ -94,11 +130,12 @@ export class Sight {
   }
 
   /** A row is in view if its regions are, if the viewer owns it, or if its audience names the viewer. */
-  private seesRow(viewpoint: Viewpoint, row: RowData, base: Part): boolean {
-    const members = this.audienceOf(row, base);
+  private seesRow(viewpoint: Viewpoint, row: RowData, { sources, isRegional }: TableSight): boolean {
+    const members = this.audienceOf(row, sources[0].part);
     if (!this.isAmong(viewpoint.id, members)) return false;
-    const span = this.spanOf(row, base.table);
-    if (!span || spansMeet(span, viewpoint.span)) return true;
+    if (!isRegional) return true;
+    this.cover(scratch, row);
+    if (scratch.meets(viewpoint.span)) return true;
     return (
       viewpoint.id !== SPECTATORS &&
       (row.owner === viewpoint.id || (members !== 'all' && members.includes(viewpoint.id)))
@@ -107,24 +144,27 @@ export class Sight {
 
   hears(viewpoint: Viewpoint, { to, at }: EmittedEvent): boolean {
     if (!this.isAmong(viewpoint.id, to)) return false;
-    return !at || !this.regions || spansMeet(this.regions.span(at.x, at.y, 0, 0), viewpoint.span);
+    if (!at || !this.regions) return true;
+    this.regions.cover(scratch, at.x, at.y, 0, 0);
+    return scratch.meets(viewpoint.span);
   }
 
   /** A plain copy of all that a viewer sees, with exact numbers. */
   stateFor(viewpoint: Viewpoint): Record<string, unknown> {
     const state: Record<string, unknown> = {};
-    this.simulation.data.tables.tables.forEach(({ layout, rows }, table) => {
-      const parts = this.parts[table].filter(({ isExact }) => !isExact);
-      if (!parts.length) return;
+    for (const { layout, rows } of this.simulation.data.tables.tables) {
+      const table = this.tables.get(layout) as TableSight;
+      const parts = table.sources.map(({ part }) => part).filter(({ isExact }) => !isExact);
+      if (!parts.length) continue;
       const columnsOf = parts.map(({ fields }) => fields.map(({ column }) => layout.columns[column]));
       const seen: Payload[] = [];
       for (const row of rows.values()) {
-        if (!this.seesRow(viewpoint, row, parts[0])) continue;
+        if (!this.seesRow(viewpoint, row, table)) continue;
         const shown = columnsOf.filter((_, i) => i === 0 || this.isAmong(viewpoint.id, this.audienceOf(row, parts[i])));
         seen.push(row.plain(shown.length > 1 ? shown.flat() : shown[0]));
       }
       state[layout.schema.name] = layout.schema.name === GLOBALS ? seen[0] : seen;
-    });
+    }
     return state;
   }
 }

@@ -29,52 +29,61 @@ export class BitWriter {
   }
 
   private reserve(bytes: number): void {
-    if (this.filled + bytes <= this.buffer.length) return;
+    if (this.filled + bytes > this.buffer.length) this.grow(bytes);
+  }
+
+  private grow(bytes: number): void {
     const grown = new Uint8Array(Math.max(this.buffer.length * 2, this.filled + bytes));
     grown.set(this.buffer);
     this.buffer = grown;
   }
 
   bits(value: number, count: number): void {
-    if (count > PIECE) {
+    if (count <= PIECE) this.piece(value, count);
+    else {
       this.bits(Math.floor(value / 2 ** PIECE), count - PIECE);
-      this.bits(value % 2 ** PIECE, PIECE);
-      return;
+      this.piece(value % 2 ** PIECE, PIECE);
     }
-    this.reserve(4);
+  }
+
+  private piece(value: number, count: number): void {
     const pending = (this.pending << count) | value;
     let bits = this.pendingBits + count;
-    while (bits >= 8) {
-      bits -= 8;
-      this.buffer[this.filled++] = pending >>> bits;
+    if (bits >= 8) {
+      this.reserve(4);
+      const { buffer } = this;
+      let { filled } = this;
+      for (; bits >= 8; bits -= 8) buffer[filled++] = pending >> (bits - 8);
+      this.filled = filled;
     }
     this.pending = pending & ((1 << bits) - 1);
     this.pendingBits = bits;
   }
 
   flag(set: boolean): void {
-    this.bits(set ? 1 : 0, 1);
+    this.piece(set ? 1 : 0, 1);
   }
 
   /** Exp-Golomb: small numbers are short. A higher `order` suits larger ones. */
   uint(value: number, order = 0): void {
     const shifted = value + (1 << order);
-    this.bits(shifted, 2 * bitLength(shifted) - order - 1);
+    const count = 2 * bitLength(shifted) - order - 1;
+    if (count <= PIECE) this.piece(shifted, count);
+    else this.bits(shifted, count);
   }
 
   int(value: number, order = 0): void {
-    this.uint(value > 0 ? 2 * value - 1 : -2 * value, order);
+    this.uint(value > 0 ? 2 * value - 1 : 0 - 2 * value, order);
   }
 
   float(value: number): void {
     scratch.setFloat64(0, value);
-    this.bits(scratch.getUint32(0), 32);
-    this.bits(scratch.getUint32(4), 32);
+    for (let at = 0; at < 8; at += 2) this.piece(scratch.getUint16(at), 16);
   }
 
   /** Pads with zeros to the end of the byte. */
   align(): void {
-    if (this.pendingBits) this.bits(0, 8 - this.pendingBits);
+    if (this.pendingBits) this.piece(0, 8 - this.pendingBits);
   }
 
   /** Starts a new byte, and copies some bytes there. */
@@ -103,6 +112,20 @@ export class BitWriter {
     this.bytes(utf8Encoder.encode(text));
   }
 
+  /** Empties the writer into another, as that one's `bytes`. */
+  moveTo(out: BitWriter): void {
+    this.align();
+    out.uint(this.filled, 3);
+    out.raw(this.buffer, 0, this.filled);
+    this.filled = 0;
+  }
+
+  clear(): void {
+    this.filled = 0;
+    this.pending = 0;
+    this.pendingBits = 0;
+  }
+
   /** Empties the writer. What it returns is overwritten by the next write. */
   borrow(): Uint8Array {
     this.align();
@@ -129,28 +152,39 @@ export class BitReader {
     return this.offset >= this.source.length;
   }
 
+  private nextByte(): number {
+    if (this.offset >= this.source.length) throw new WireError('The message is cut short');
+    return this.source[this.offset++];
+  }
+
   bits(count: number): number {
-    if (count > PIECE) return this.bits(count - PIECE) * 2 ** PIECE + this.bits(PIECE);
+    return count <= PIECE ? this.piece(count) : this.bits(count - PIECE) * 2 ** PIECE + this.piece(PIECE);
+  }
+
+  private piece(count: number): number {
     let { pending, pendingBits } = this;
-    while (pendingBits < count) {
-      if (this.done) throw new WireError('The message is cut short');
-      pending = (pending << 8) | this.source[this.offset++];
-      pendingBits += 8;
-    }
+    for (; pendingBits < count; pendingBits += 8) pending = (pending << 8) | this.nextByte();
     this.pendingBits = pendingBits - count;
     this.pending = pending & ((1 << this.pendingBits) - 1);
-    return pending >>> this.pendingBits;
+    return pending >> this.pendingBits;
   }
 
   flag(): boolean {
-    return this.bits(1) === 1;
+    return this.piece(1) === 1;
   }
 
   uint(order = 0): number {
-    let width = order;
-    while (this.bits(1) === 0) if (++width > 52) throw new WireError('A number is too large');
-    const rest = this.bits(width);
-    return width < 30 ? (1 << width) - (1 << order) + rest : 2 ** width - (1 << order) + rest;
+    let { pending } = this;
+    let width = order + this.pendingBits;
+    for (; pending === 0 && width <= 52; width += 8) pending = this.nextByte();
+    // The bits after the first 1 stay pending, and the zeros before it have widened the number.
+    const after = 31 - Math.clz32(pending);
+    width -= after + 1;
+    if (width > 52) throw new WireError('A number is too large');
+    this.pending = pending ^ (1 << after);
+    this.pendingBits = after;
+    if (width <= PIECE) return (1 << width) - (1 << order) + this.piece(width);
+    return 2 ** width - (1 << order) + this.bits(width);
   }
 
   /** A count or an index, which must not be above `max`. */
@@ -162,12 +196,12 @@ export class BitReader {
 
   int(order = 0): number {
     const folded = this.uint(order);
-    return folded % 2 ? (folded + 1) / 2 : 0 - folded / 2;
+    if (folded < 2 ** 30) return folded & 1 ? (folded + 1) >> 1 : 0 - (folded >> 1);
+    return folded % 2 ? (folded + 1) / 2 : -folded / 2;
   }
 
   float(): number {
-    scratch.setUint32(0, this.bits(32));
-    scratch.setUint32(4, this.bits(32));
+    for (let at = 0; at < 8; at += 2) scratch.setUint16(at, this.piece(16));
     return scratch.getFloat64(0);
   }
 

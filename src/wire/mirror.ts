@@ -2,7 +2,8 @@ import type { Payload } from '../game/values.js';
 import { BitReader, WireError } from './bits.js';
 import { Flag } from './client-frame.js';
 import type { GameCodec } from './game-codec.js';
-import type { Copy, Part } from './part.js';
+import { MirrorShelf } from './mirror-shelf.js';
+import type { Part } from './part.js';
 import { readId } from './value-codec.js';
 
 export type RowValues = Payload & { readonly id: number };
@@ -18,6 +19,8 @@ export interface MirrorRow {
   /** The row's place in its table's `list`, or -1 while it is not shown. */
   place: number;
   destroyed: boolean;
+  /** Whether the row gained or lost a copy in this frame. */
+  unsettled: boolean;
 }
 
 export interface MirrorTable {
@@ -29,14 +32,10 @@ export interface MirrorTable {
   readonly list: RowValues[];
 }
 
-interface Entry extends Copy {
-  readonly row: MirrorRow;
-}
-
 interface Cell {
   deltas: number;
-  /** For each part, its rows in slot order. */
-  readonly slots: Entry[][];
+  /** By part. */
+  readonly shelves: (MirrorShelf<MirrorRow> | undefined)[];
 }
 
 export interface DecodedFrame {
@@ -46,14 +45,12 @@ export interface DecodedFrame {
   /** Rows whose fields were written. A row may be here twice, and among the added or removed too. */
   readonly changed: MirrorRow[];
   readonly events: { name: string; payload: Payload }[];
-  readonly rejections: Map<number, string>;
+  rejections: ReadonlyMap<number, string>;
   lastInput: number | undefined;
   lastControls: number | undefined;
 }
 
-function show(part: Part, entry: Entry): void {
-  part.show(entry, part.isExact ? (entry.row.exact ??= {}) : entry.row.values);
-}
+const NO_REJECTIONS: ReadonlyMap<number, string> = new Map();
 
 /** A client's copy of its view, which it keeps up by decoding frames. */
 export class Mirror {
@@ -62,8 +59,8 @@ export class Mirror {
   tick = 0;
   time = 0;
   private cells: Cell[] = [];
-  /** Rows that gained or lost a copy in this frame. One that only crossed between cells is neither added nor removed. */
-  private readonly unsettled = new Set<MirrorRow>();
+  /** Of these, one that only crossed between cells is neither added nor removed. */
+  private readonly unsettled: MirrorRow[] = [];
 
   constructor(private readonly codec: GameCodec) {
     this.tables = codec.schema.tables.map(({ name, fields }, index) => ({
@@ -84,7 +81,7 @@ export class Mirror {
       removed: [],
       changed: [],
       events: [],
-      rejections: new Map(),
+      rejections: NO_REJECTIONS,
       lastInput: undefined,
       lastControls: undefined,
     };
@@ -94,7 +91,9 @@ export class Mirror {
     const gained = flags & Flag.view ? source.uint() : 0;
     if (flags & Flag.inputs) {
       frame.lastInput = source.uint(8);
-      for (let left = source.uint(); left > 0; left--) frame.rejections.set(source.uint(8), source.text());
+      const rejections = new Map<number, string>();
+      for (let left = source.uint(); left > 0; left--) rejections.set(source.uint(8), source.text());
+      frame.rejections = rejections;
     }
     if (flags & Flag.controls) frame.lastControls = source.uint(8);
     const eventCount = flags & Flag.events ? source.uint() : 0;
@@ -122,20 +121,19 @@ export class Mirror {
   private keepCells(keep: () => boolean): void {
     this.cells = this.cells.filter((cell) => {
       if (keep()) return true;
-      cell.slots.forEach((entries, part) => {
-        for (const { row } of entries) this.count(row, part, -1);
-      });
+      for (const shelf of cell.shelves) if (shelf) for (const row of shelf.rows) this.count(row, shelf.part.index, -1);
       return false;
     });
   }
 
   private count(row: MirrorRow, part: number, change: number): void {
     row.copies[part] += change;
-    this.unsettled.add(row);
+    if (!row.unsettled) this.unsettled.push(row);
+    row.unsettled = true;
   }
 
   private readFull(source: BitReader, frame: DecodedFrame): Cell {
-    const cell: Cell = { deltas: 0, slots: this.codec.parts.map(() => []) };
+    const cell: Cell = { deltas: 0, shelves: this.codec.parts.map(() => undefined) };
     for (let part = this.nextPart(source); part; part = this.nextPart(source, part)) {
       this.readAdded(source, cell, part, frame);
     }
@@ -145,22 +143,21 @@ export class Mirror {
   private readDelta(source: BitReader, cell: Cell, frame: DecodedFrame): void {
     cell.deltas++;
     for (let part = this.nextPart(source); part; part = this.nextPart(source, part)) {
-      const entries = cell.slots[part.index];
+      const shelf = (cell.shelves[part.index] ??= new MirrorShelf(part));
+      const { rows } = shelf;
       let slot = -1;
       for (let left = source.uint(); left > 0; left--) {
-        slot += 1 + source.atMost(entries.length - slot - 2);
-        part.readChange(source, entries[slot], cell.deltas);
-        show(part, entries[slot]);
-        frame.changed.push(entries[slot].row);
+        slot += 1 + source.atMost(rows.length - slot - 2);
+        shelf.readChange(source, slot, cell.deltas);
+        frame.changed.push(rows[slot]);
       }
-      slot = entries.length;
+      slot = rows.length;
       for (let left = source.uint(); left > 0; left--) {
         slot -= 1 + source.atMost(slot - 1, 2);
-        const { row } = entries[slot];
+        const row = rows[slot];
         if (source.flag()) row.destroyed = true;
         this.count(row, part.index, -1);
-        entries[slot] = entries[entries.length - 1];
-        entries.pop();
+        shelf.remove(slot);
       }
       this.readAdded(source, cell, part, frame);
     }
@@ -189,20 +186,19 @@ export class Mirror {
           copies: this.codec.parts.map(() => 0),
           place: -1,
           destroyed: false,
+          unsettled: false,
         };
         table.rows.set(id, row);
       }
-      const { held, steps, changedIn } = part.readWhole(source, cell.deltas);
-      const entry = { held, steps, changedIn, row };
-      cell.slots[part.index].push(entry);
-      show(part, entry);
+      (cell.shelves[part.index] ??= new MirrorShelf(part)).readAdded(source, row, cell.deltas);
       this.count(row, part.index, 1);
       frame.changed.push(row);
     }
   }
 
   private settle(frame: DecodedFrame): void {
-    for (const row of this.unsettled) {
+    for (const row of this.unsettled.splice(0)) {
+      row.unsettled = false;
       const { parts, rows, list } = row.table;
       if (row.copies[parts[0].index] > 0) {
         if (row.place < 0) {
@@ -212,7 +208,7 @@ export class Mirror {
         for (const part of parts) {
           if (row.copies[part.index]) continue;
           if (part.isExact) row.exact = undefined;
-          else for (const { name } of part.fields) delete row.values[name];
+          else for (const { name } of part.fields) if (name in row.values) delete row.values[name];
         }
         continue;
       }
@@ -226,6 +222,5 @@ export class Mirror {
       }
       if (row.copies.every((count) => count === 0)) rows.delete(row.values.id);
     }
-    this.unsettled.clear();
   }
 }

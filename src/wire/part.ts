@@ -1,11 +1,9 @@
 import type { FieldSpec } from '../game/field.js';
 import type { Schema, Space } from '../game/schema.js';
-import { type Payload, sameValue } from '../game/values.js';
-import type { BitReader, BitWriter } from './bits.js';
 import { Scale } from './scale.js';
 import { type Codec, codecOf } from './value-codec.js';
 
-export interface PartField {
+interface Coded {
   readonly name: string;
   /** The field's index in its table. */
   readonly column: number;
@@ -14,13 +12,9 @@ export interface PartField {
   readonly codec: Codec;
 }
 
-/** What the host and every client of a cell remember alike about one part of one row. */
-export interface Copy {
-  /** For each field, its steps if it is quantised, and otherwise its value. */
-  readonly held: unknown[];
-  /** For each quantised field, by how much it changed in the cell's delta numbered `changedIn`. */
-  readonly steps: number[];
-  changedIn: number;
+export interface PartField extends Coded {
+  /** The field's index among its part's `scaled` fields, or among its `plain` ones. */
+  readonly place: number;
 }
 
 function usualRange(spec: FieldSpec, space: Space | undefined): [number, number] | undefined {
@@ -36,97 +30,30 @@ function usualRange(spec: FieldSpec, space: Space | undefined): [number, number]
 export class Part {
   /** Quantised positions come first. */
   readonly fields: readonly PartField[];
-  private readonly axes: number;
+  readonly axes: number;
+  /** The fields that are quantised, and those that are not. */
+  readonly scaled: PartField[] = [];
+  readonly plain: PartField[] = [];
 
   constructor(
     readonly index: number,
     readonly table: number,
     /** `'all'` for the base part, which all who see the row are sent. */
     readonly visibleTo: string,
-    fields: readonly PartField[],
+    fields: readonly Coded[],
     /** An exact part repeats a row's quantised fields unrounded, for an owner who predicts. */
     readonly isExact = false,
   ) {
-    const isAxis = ({ spec, scale }: PartField): boolean => (spec.role === 'x' || spec.role === 'y') && !!scale;
-    this.fields = [...fields.filter(isAxis), ...fields.filter((field) => !isAxis(field))];
+    const isAxis = ({ spec, scale }: Coded): boolean => (spec.role === 'x' || spec.role === 'y') && !!scale;
     this.axes = fields.filter(isAxis).length;
-  }
-
-  /** What a client should hold for a row with these values. */
-  hold(values: readonly unknown[]): unknown[] {
-    return this.fields.map(({ column, scale, codec }) =>
-      scale ? scale.toSteps(values[column] as number) : codec.round(values[column]),
+    this.fields = [...fields.filter(isAxis), ...fields.filter((field) => !isAxis(field))].map(
+      ({ name, column, spec, scale, codec }) => {
+        const alike = scale ? this.scaled : this.plain;
+        const field = { name, column, spec, scale, codec, place: alike.length };
+        alike.push(field);
+        return field;
+      },
     );
-  }
-
-  /** Sets a client's row from its copy. */
-  show(copy: Copy, row: Payload): void {
-    const { fields } = this;
-    for (let i = 0; i < fields.length; i++) {
-      const { name, scale } = fields[i];
-      row[name] = scale ? scale.fromSteps(copy.held[i] as number) : copy.held[i];
-    }
-  }
-
-  /** `lastDelta` is the number of the cell's newest delta. */
-  writeWhole(out: BitWriter, copy: Copy, lastDelta: number): void {
-    const moving = copy.changedIn === lastDelta;
-    out.flag(moving);
-    this.fields.forEach(({ scale, codec }, i) => {
-      if (scale) scale.write(out, copy.held[i] as number);
-      else codec.write(out, copy.held[i]);
-      if (scale && moving) out.int(copy.steps[i], i < this.axes ? 4 : 0);
-    });
-  }
-
-  readWhole(source: BitReader, lastDelta: number): Copy {
-    const moving = source.flag();
-    const steps = this.fields.map(() => 0);
-    const held = this.fields.map(({ scale, codec }, i) => {
-      if (!scale) return codec.read(source);
-      const value = scale.read(source);
-      if (moving) steps[i] = source.int(i < this.axes ? 4 : 0);
-      return value;
-    });
-    return { held, steps, changedIn: moving ? lastDelta : -1 };
-  }
-
-  /** Writes the change from the copy to `next` as part of the delta numbered `delta`, and applies it to the copy. */
-  writeChange(out: BitWriter, copy: Copy, next: readonly unknown[], delta: number): void {
-    const { fields, axes } = this;
-    const { held, steps } = copy;
-    if (copy.changedIn !== delta - 1) steps.fill(0);
-    copy.changedIn = delta;
-    let others = false;
-    for (let i = axes; i < fields.length && !others; i++) others = !sameValue(held[i], next[i]);
-    if (fields.length > axes) out.flag(others);
-    for (let i = 0; i < fields.length; i++) {
-      const changed = i < axes || (others && !sameValue(held[i], next[i]));
-      if (i >= axes && others) out.flag(changed);
-      const { scale, codec } = fields[i];
-      if (scale) {
-        const step = changed ? scale.wrap((next[i] as number) - (held[i] as number)) : 0;
-        if (changed) out.int(step - steps[i]);
-        steps[i] = step;
-      } else if (changed) codec.writeChange(out, held[i], next[i]);
-      held[i] = next[i];
-    }
-  }
-
-  readChange(source: BitReader, copy: Copy, delta: number): void {
-    const { fields, axes } = this;
-    const { held, steps } = copy;
-    if (copy.changedIn !== delta - 1) steps.fill(0);
-    copy.changedIn = delta;
-    const others = fields.length > axes && source.flag();
-    for (let i = 0; i < fields.length; i++) {
-      const changed = i < axes || (others && source.flag());
-      const { scale, codec } = fields[i];
-      if (scale) {
-        steps[i] = changed ? steps[i] + source.int() : 0;
-        held[i] = scale.wrap((held[i] as number) + steps[i]);
-      } else if (changed) held[i] = codec.readChange(source, held[i]);
-    }
   }
 }
 
@@ -140,7 +67,7 @@ function unrounded(spec: FieldSpec): FieldSpec {
 }
 
 /** The fields that an owner always sees and the wire rounds, as they are sent unrounded. */
-function exactFields(byAudience: ReadonlyMap<string, readonly PartField[]>): PartField[] {
+function exactFields(byAudience: ReadonlyMap<string, readonly Coded[]>): Coded[] {
   return [...(byAudience.get('all') ?? []), ...(byAudience.get('owner') ?? [])].flatMap((field) => {
     const spec = unrounded(field.spec);
     return JSON.stringify(spec) === JSON.stringify(field.spec)
@@ -154,7 +81,7 @@ export function partsOf(schema: Schema): Part[] {
   const parts: Part[] = [];
   schema.tables.forEach((table, tableIndex) => {
     if (table.visibleTo === 'nobody') return;
-    const byAudience = new Map<string, PartField[]>([['all', []]]);
+    const byAudience = new Map<string, Coded[]>([['all', []]]);
     Object.entries(table.fields).forEach(([name, spec], column) => {
       if (spec.visibleTo === 'nobody') return;
       const who = spec.visibleTo === table.visibleTo ? 'all' : (spec.visibleTo ?? 'all');

@@ -27,7 +27,8 @@ export interface WorldFrameVisitor {
 export class WorldFrameWriter {
   constructor(private readonly out: BitWriter) {}
 
-  begin({ epoch, tick, time }: FrameHeader): void {
+  begin(epoch: number, tick: number, time: number): void {
+    this.out.clear();
     this.out.uint(epoch);
     this.out.uint(tick, 8);
     this.out.float(time);
@@ -38,9 +39,9 @@ export class WorldFrameWriter {
     this.out.uint(subject, 8);
   }
 
-  delta(cell: number, bytes: Uint8Array): void {
+  delta(cell: number, piece: BitWriter): void {
     this.item(Tag.delta, cell);
-    this.out.bytes(bytes);
+    piece.moveTo(this.out);
   }
 
   view(viewer: number, fresh: boolean, cells: readonly { id: number }[]): void {
@@ -50,15 +51,15 @@ export class WorldFrameWriter {
     for (const cell of cells) this.out.uint(cell.id, 8);
   }
 
-  full(cell: number, bytes: Uint8Array): void {
+  full(cell: number, piece: BitWriter): void {
     this.item(Tag.full, cell);
-    this.out.bytes(bytes);
+    piece.moveTo(this.out);
   }
 
-  event(cells: readonly { id: number }[], bytes: Uint8Array): void {
+  event(cells: readonly { id: number }[], piece: BitWriter): void {
     this.item(Tag.event, cells.length);
     for (const cell of cells) this.out.uint(cell.id, 8);
-    this.out.bytes(bytes);
+    piece.moveTo(this.out);
   }
 
   input(viewer: number, id: number, rejection: string | undefined): void {
