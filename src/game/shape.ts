@@ -15,8 +15,8 @@ export interface Shape {
 
 /** Whether two shapes touch, from the gaps between their boxes and the sum of their radii. */
 export function bridges(gapX: number, gapY: number, reach: number): boolean {
-  const x = gapX > 0 ? gapX : 0;
-  const y = gapY > 0 ? gapY : 0;
+  const x = Math.max(0, gapX);
+  const y = Math.max(0, gapY);
   return x * x + y * y <= reach * reach;
 }
 
