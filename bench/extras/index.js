@@ -1,1 +1,16 @@
-export const EXTRAS = {};
+import { bundleSize } from './bundle.js';
+import { capacity } from './capacity.js';
+import { bigMap, decodeTime, doublePlayers, gapsAndMemory } from './field.js';
+import { idleConnections, idleWorlds } from './idle.js';
+
+/** What `--only` can name. Each `run` prints its figures, and returns them for `--json`. */
+export const EXTRAS = {
+  gaps: { about: 'the gaps between frames, and the memory, of each server on field', run: gapsAndMemory },
+  'big-map': { about: 'field with ten times the area and food, and the same players', run: bigMap },
+  'double-players': { about: 'field with twice the players, at the same density', run: doublePlayers },
+  'idle-connections': { about: 'the memory of 10,000 idle connections', run: idleConnections },
+  'idle-worlds': { about: 'the CPU of 10,000 idle worlds of rps', run: idleWorlds },
+  capacity: { about: 'the most players that hold 25 Hz in one world, at the density of field', run: capacity },
+  decode: { about: 'the time that the SDK takes over a frame of field', run: decodeTime },
+  bundle: { about: 'the size of the SDK in a browser bundle', run: bundleSize },
+};
