@@ -31,7 +31,12 @@ function schemaOf(definition: Definition): Schema {
     description: definition.description ?? '',
     version: definition.version ?? 1,
     tickMs: definition.tickMs,
-    seats: { max: seats?.max, overflow: seats?.overflow ?? 'refuse', holdMs: seats?.holdMs ?? 30_000 },
+    seats: {
+      max: seats?.max,
+      overflow: seats?.overflow ?? 'refuse',
+      holdMs: seats?.holdMs ?? 30_000,
+      ...(seats?.bots !== undefined && { bots: seats.bots }),
+    },
     space: space && {
       x: space.x ?? 0,
       y: space.y ?? 0,

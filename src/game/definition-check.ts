@@ -8,7 +8,7 @@ type Loose = Record<string, unknown>;
 const DEFINITION_KEYS =
   'id name description version tickMs seats space globals tables inputs controls lagCompensation events timers options level profile saved serverInputs services';
 const RULES_KEYS =
-  'start join leave away back tick step on onTimer onServer onResult view spectatorView upgrade outside resources durability text adapters';
+  'start join leave away back tick step on onTimer onServer onResult view spectatorView upgrade outside resources durability bot text adapters';
 const FIXED_AUDIENCES = ['all', 'owner', 'nobody'];
 const KEY_KINDS = ['number', 'string', 'enum', 'player', 'ref'];
 const MAX_REGIONS = 65_536;
@@ -38,7 +38,7 @@ function isJson(spec: FieldSpec): boolean {
 export function checkDefinition(definition: { id: string; seats?: object; space?: object; tables?: Loose }): void {
   const demand = demandFor(definition.id);
   demandKnownKeys(demand, definition, DEFINITION_KEYS);
-  demandKnownKeys(demand, definition.seats ?? {}, 'max overflow holdMs', 'seats.');
+  demandKnownKeys(demand, definition.seats ?? {}, 'max overflow holdMs bots', 'seats.');
   demandKnownKeys(demand, definition.space ?? {}, 'x y width height region', 'space.');
   for (const [name, table] of Object.entries(definition.tables ?? {})) {
     demand((table as Loose | undefined)?.seenBy, `tables.${name}`, 'must be made with t.table({ … })');
@@ -158,6 +158,12 @@ export function checkSchema(schema: Schema): void {
   demand(isCount(seats.max), 'seats.max', 'must be a whole number above 0');
   demand(['refuse', 'spectate'].includes(seats.overflow), 'seats.overflow', "must be 'refuse' or 'spectate'");
   demand(seats.holdMs === 0 || isPositive(seats.holdMs), 'seats.holdMs', 'must be 0 or more');
+  const { bots = 0 } = seats;
+  demand(
+    bots === 0 || (isCount(bots) && bots <= seats.max),
+    'seats.bots',
+    'must be a whole number from 0 to seats.max',
+  );
   demand(!schema.controls || tickMs, 'controls', 'are read once a tick, so the game needs tickMs');
   if (space) {
     demand(
@@ -226,6 +232,8 @@ export function checkRules(schema: Schema, given: object): void {
   demand(!outside.load === !schema.level, 'outside.load', 'and level go together. Add the one that is missing');
   demand(outside.admit || !Object.keys(schema.profile).length, 'profile', 'comes from outside.admit. Add that');
   demand(!(rules.view || rules.spectatorView) || schema.space, 'view', 'needs the game to have a space');
+  demand(!rules.bot || typeof rules.bot === 'function', 'bot', 'must be a function that returns a function');
+  demand(rules.bot || !schema.seats.bots, 'seats.bots', 'needs a bot. Add one to the rules');
   const { snapshotMs } = durability;
   demand(snapshotMs === undefined || isPositive(snapshotMs), 'durability.snapshotMs', 'must be above 0');
   for (const path of Object.keys(rules.adapters ?? {})) {

@@ -1,4 +1,5 @@
 import type { Adapter as AdapterOf, TextMode as TextModeOf } from './adapter.js';
+import type { BotOf } from './bot.js';
 import type { Definition, Game, NamesOf, TableOf } from './definition.js';
 import type { StateOf } from './view.js';
 import type { Resource as ResourceOf, Row as RowOf, WorldOf } from './world.js';
@@ -18,6 +19,9 @@ export type Row<G extends Game, Table extends NamesOf<Of<G>, 'tables'>> = RowOf<
 
 /** What a client, a text mode or an adapter sees of a world. */
 export type State<G extends Game> = StateOf<Of<G>>;
+
+/** What a game's `bot` plays through: `export function bot(me: Bot<typeof coins>) { return () => { … }; }`. */
+export type Bot<G extends Game> = BotOf<Of<G>>;
 
 export type TextMode<G extends Game> = TextModeOf<Of<G>>;
 export type Adapter<G extends Game> = AdapterOf<Of<G>>;

@@ -1,4 +1,5 @@
 import type { Adapter, TextMode } from './adapter.js';
+import type { BotOf } from './bot.js';
 import type { Definition, FieldsOf, NamesOf, PayloadOf } from './definition.js';
 import type { Given, Player, Values } from './field.js';
 import type { Place, PlayerInfo, Resource, ServiceFields, TimerKey, WorldOf, WorldState } from './world.js';
@@ -42,7 +43,7 @@ type Eventually<Value> = Value | Promise<Value>;
 export interface Outside<D extends Definition> {
   /** Runs before anyone enters a world. `request` is whatever the client passed when it joined. */
   admit?(
-    arrival: Omit<PlayerInfo, 'connected'> & { readonly request: unknown; readonly options: Options<D> },
+    arrival: Omit<PlayerInfo, 'connected' | 'bot'> & { readonly request: unknown; readonly options: Options<D> },
   ): Eventually<Given<FieldsOf<D, 'profile'>> | Rejection>;
   /** Runs once, before a world starts, and makes its `level`. */
   load?(options: Options<D>): Eventually<Given<FieldsOf<D, 'level'>>>;
@@ -79,6 +80,11 @@ interface Lifecycle<D extends Definition> {
     /** Set to false for rules that cannot be deterministic. Their worlds recover from snapshots alone. */
     readonly journal?: boolean;
   };
+  /**
+   * Makes one bot, and returns the function that thinks for it. Keep its memory in the closure. It thinks at least
+   * every 100 ms or, with longer ticks, after each. Without `tickMs`, it thinks about a second after it sees a change.
+   */
+  bot?(bot: BotOf<D>): () => Done;
   readonly text?: TextMode<D>;
   /** Adapters by WebSocket path. */
   readonly adapters?: Readonly<Record<string, Adapter<D>>>;

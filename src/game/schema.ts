@@ -22,6 +22,8 @@ export interface Seats {
   readonly overflow: 'refuse' | 'spectate';
   /** How long a seat is held for a player whose connection dropped. */
   readonly holdMs: number;
+  /** While a world has fewer players than this, the game's `bot` makes up the number. */
+  readonly bots?: number;
 }
 
 export interface TableSchema {

@@ -59,6 +59,7 @@ export interface LooseRules {
   };
   resources?: Record<string, LooseResource>;
   durability?: { snapshotMs?: number; journal?: boolean };
+  bot?(bot: object): unknown;
   text?: LooseAdapter;
   adapters?: Record<string, LooseAdapter>;
 }

@@ -1,5 +1,8 @@
 import type { Payload } from '../game/values.js';
 
+/** The account of every bot that the server seats. Stored accounts count from 1. */
+export const BOT_ACCOUNT = 0;
+
 export interface Person {
   readonly account: number;
   readonly name: string;

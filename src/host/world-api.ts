@@ -4,6 +4,7 @@ import { hashValue } from '../game/hash.js';
 import { pointOf } from '../game/row.js';
 import { checkOf, copyValue, payloadCheck } from '../game/values.js';
 import type { Groups, Listing, Players, Random, TimerKey } from '../game/world.js';
+import { BOT_ACCOUNT } from './step.js';
 import type { WorldData } from './world-data.js';
 
 const MAX_OUTPUTS_PER_FRAME = 100_000;
@@ -76,7 +77,7 @@ export function worldApi(data: WorldData): object {
       has: (player) => data.roster.players.has(player),
       info(player) {
         const { account, name, guest, connected } = data.roster.get(player);
-        return { account, name, guest, connected };
+        return { account, name, guest, bot: account === BOT_ACCOUNT, connected };
       },
     } satisfies Players,
     groups: {
