@@ -3,10 +3,17 @@ export interface Size {
   readonly height: number;
 }
 
-/** Redraws a canvas for every frame of the screen. `draw` works in CSS pixels, and the result is sharp at any density. */
-export function animate(canvas: HTMLCanvasElement, draw: (pen: CanvasRenderingContext2D, size: Size) => void): void {
+/**
+ * Redraws a canvas for every frame of the screen. `draw` works in CSS pixels, and the result is sharp at any density.
+ * It is told the milliseconds since the frame before.
+ */
+export function animate(
+  canvas: HTMLCanvasElement,
+  draw: (pen: CanvasRenderingContext2D, size: Size, elapsedMs: number) => void,
+): void {
   const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
-  requestAnimationFrame(function frame() {
+  let before = performance.now();
+  requestAnimationFrame(function frame(now) {
     requestAnimationFrame(frame);
     const size = canvas.getBoundingClientRect();
     const width = Math.round(size.width * devicePixelRatio);
@@ -14,13 +21,11 @@ export function animate(canvas: HTMLCanvasElement, draw: (pen: CanvasRenderingCo
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     pen.clearRect(0, 0, size.width, size.height);
-    draw(pen, size);
+    if (width && height) draw(pen, size, Math.max(0, now - before));
+    before = now;
   });
 }
 
-export function disc(pen: CanvasRenderingContext2D, x: number, y: number, radius: number, colour: string): void {
-  pen.beginPath();
-  pen.arc(x, y, radius, 0, 2 * Math.PI);
-  pen.fillStyle = colour;
-  pen.fill();
-}
+/** Moves a value toward another, by half of the way in each `halfLifeMs`, whatever the screen's rate. */
+export const ease = (from: number, to: number, elapsedMs: number, halfLifeMs: number): number =>
+  to + (from - to) * 0.5 ** (elapsedMs / halfLifeMs);

@@ -7,17 +7,21 @@ const passing = element('p', { className: 'notice passing', role: 'status' });
 document.body.append(element('div', { className: 'notices' }, standing, passing));
 let timer: number | undefined;
 
-/** Says how things stand, until the next call. An empty text says nothing. */
-export function showStatus(text: string): void {
-  standing.textContent = text;
+/** Says how things stand, until the next call. A text that ends in `…` gets a spinner, and an empty one says nothing. */
+export function showStatus(text: string, ...more: Node[]): void {
+  const spinner = text.endsWith('…') ? element('span', { className: 'spinner' }) : '';
+  standing.replaceChildren(...(text ? [spinner, text, ...more] : []));
 }
 
 /** Says for a moment what has just happened. */
-export function flash(text: string): void {
+export function flash(text: string, news: 'good' | 'bad' = 'bad'): void {
   passing.textContent = text;
+  passing.classList.toggle('good', news === 'good');
   clearTimeout(timer);
   timer = window.setTimeout(() => passing.replaceChildren(), FLASH_MS);
 }
+
+export const flashError = ({ message }: Error): void => flash(message);
 
 /** Covers the page with why play is over, and offers to play again in any world. */
 export function showEnd(title: string, why: string): void {

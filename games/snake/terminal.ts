@@ -2,7 +2,7 @@ import type { TerminalView } from 'tickwell/client';
 import { type Direction, HEIGHT, snake, WIDTH } from './game.js';
 import { drawBoard } from './text.js';
 
-const KEYS: Record<string, Direction | undefined> = {
+export const KEYS: Record<string, Direction | undefined> = {
   up: 'up',
   down: 'down',
   left: 'left',

@@ -1,15 +1,18 @@
 import { animate } from '../../../web/animate.js';
 import { find } from '../../../web/element.js';
-import { enter } from '../../../web/enter.js';
 import { flash } from '../../../web/notices.js';
+import { colour, hueOf } from '../../../web/paint.js';
+import { showRanking, topOf } from '../../../web/ranking.js';
+import { enter } from '../../../web/shell/enter.js';
 import { arena, step } from '../game.js';
 import { cameraFor } from './camera.js';
 import { draw } from './draw.js';
 import { steering } from './steering.js';
-import { showTopList } from './top-list.js';
-import './style.css';
 
-const seat = await enter(arena);
+const PLACES = 5;
+
+const board = { title: 'Largest cells', howToRank: 'A cell counts when it is eaten, or when you leave.' };
+const { seat } = await enter(arena, { board });
 seat.predict(step);
 const canvas = find<HTMLCanvasElement>('canvas');
 const steer = steering(seat, canvas);
@@ -22,7 +25,16 @@ animate(canvas, (pen, size) => {
   draw(pen, camera, state, own);
 });
 
-showTopList(seat);
-setInterval(() => showTopList(seat), 500);
+function showTop(): void {
+  const lines = seat.state.cells.map(({ player, name, radius }) => ({
+    name,
+    value: radius,
+    isOwn: player === seat.player,
+    colour: colour(hueOf(player), 68),
+  }));
+  showRanking(find('#top'), topOf(lines, PLACES));
+}
+showTop();
+setInterval(showTop, 500);
 
 seat.onEvent('eaten', ({ name }) => flash(`${name} ate you`));

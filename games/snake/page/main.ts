@@ -1,27 +1,16 @@
 import { animate } from '../../../web/animate.js';
-import { ARROW_KEYS, isShortcut } from '../../../web/arrow-keys.js';
 import { find } from '../../../web/element.js';
-import { enter } from '../../../web/enter.js';
 import { flash } from '../../../web/notices.js';
-import { snake, WIDTH } from '../game.js';
-import { drawBoard, drawSnake } from './draw.js';
+import { paintBoard, paintFood, paintSnake, spineOf } from '../../../web/paint-snake.js';
+import { enter } from '../../../web/shell/enter.js';
+import { onTurn } from '../../../web/turns.js';
+import { HEIGHT, placeOf, snake, WIDTH } from '../game.js';
 import './style.css';
 
-const seat = await enter(snake);
+const HUE = 168;
 
-addEventListener('keydown', (event) => {
-  const direction = ARROW_KEYS[event.code];
-  if (!direction || event.repeat || isShortcut(event)) return;
-  event.preventDefault();
-  void seat.send('turn', { direction });
-});
-
-for (const direction of ['up', 'down', 'left', 'right'] as const) {
-  // A press turns sooner than a click, which is left for keyboards. A turn that comes twice does nothing.
-  const button = find(`#${direction}`);
-  button.onpointerdown = () => seat.send('turn', { direction });
-  button.onclick = ({ detail }) => detail === 0 && seat.send('turn', { direction });
-}
+const { seat } = await enter(snake, { board: { title: 'Longest snakes', howToRank: 'A run counts when it ends.' } });
+onTurn(find('main'), (direction) => seat.send('turn', { direction }));
 
 /** The snake's squares from tail to head, now and one move ago. */
 let squares: number[] = [];
@@ -43,7 +32,8 @@ seat.onEvent('crashed', ({ length }) => flash(`Crashed at length ${length}`));
 
 animate(find<HTMLCanvasElement>('canvas'), (pen, { width }) => {
   pen.scale(width / WIDTH, width / WIDTH);
-  drawBoard(pen, seat.state);
-  const progress = Math.min(1, (performance.now() - movedAt) / (seat.schema.tickMs ?? 1));
-  if (squares.length) drawSnake(pen, before, squares, progress);
+  paintBoard(pen, WIDTH, HEIGHT);
+  paintFood(pen, placeOf(seat.state.globals.food));
+  const progress = (performance.now() - movedAt) / (seat.schema.tickMs ?? 1);
+  if (squares.length) paintSnake(pen, spineOf(before.map(placeOf), squares.map(placeOf), progress), HUE);
 });

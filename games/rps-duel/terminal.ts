@@ -1,0 +1,30 @@
+import type { TerminalView } from 'tickwell/client';
+import { HANDS, rpsDuel } from './game.js';
+import { BEGAN, describeEnd, describeRound } from './text.js';
+
+const LINES_SHOWN = 15;
+
+export default {
+  game: rpsDuel,
+  open(seat) {
+    let news: string[] = [];
+    const tell = (line: string): void => void (news = [line, ...news].slice(0, LINES_SHOWN));
+    seat.onEvent('round', ({ plays }) => tell(describeRound(plays, seat.player)));
+    seat.onEvent('over', ({ winner, forfeit }) => tell(describeEnd(winner, forfeit, seat.player)));
+    return {
+      draw() {
+        const { globals, duelists } = seat.state;
+        const duelling = globals.phase === 'playing' ? BEGAN : 'Press a to play again';
+        const help = duelists.length < 2 ? 'Waiting for an opponent. Press b for a bot' : duelling;
+        const sides = duelists.map(({ name, wins, ready }) => `${wins} ${name}${ready ? ' (hand in)' : ''}`);
+        return [seat.player ? help : '', '', ...sides, '', ...news].join('\n');
+      },
+      key(name) {
+        const hand = HANDS.find(([letter]) => letter === name.toLowerCase());
+        if (hand) seat.send('play', { hand });
+        if (name === 'a') seat.send('rematch');
+        if (name === 'b') seat.send('callBot');
+      },
+    };
+  },
+} satisfies TerminalView<typeof rpsDuel>;

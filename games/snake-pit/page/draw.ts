@@ -1,0 +1,82 @@
+import type { Player } from 'tickwell';
+import type { Seat } from 'tickwell/client';
+import { ease, type Size } from '../../../web/animate.js';
+import { drawLabels } from '../../../web/labels.js';
+import { hueOf, ring } from '../../../web/paint.js';
+import { paintBoard, paintFood, paintSnake, spineOf } from '../../../web/paint-snake.js';
+import { HEIGHT, placeOf, type snakePit, TICK_MS, WIDTH } from '../game.js';
+
+type Point = { x: number; y: number };
+
+/** The whole board is shown if a square then has this many pixels. Otherwise the view follows a snake. */
+const SMALLEST_SQUARE = 12;
+const FOLLOWING_SQUARE = 17;
+/** The view may go this many pixels past a wall, so that a snake there is clear of what lies over the board. */
+const OVERSHOOT = 110;
+/** Rings show a player where their new snake is, for this long. */
+const BEACON_MS = 1500;
+
+/** Where the board's edge goes on one axis of the screen. */
+function offset(screen: number, board: number, focus: number): number {
+  const spare = screen - board;
+  return spare >= -1 ? spare / 2 : Math.max(spare - OVERSHOOT, Math.min(OVERSHOOT, screen / 2 - focus));
+}
+
+/** Returns what draws the pit, with each snake sliding from one move to the next. */
+export function drawing(seat: Seat<typeof snakePit>) {
+  let squares = new Map<Player, Point[]>();
+  let before = squares;
+  let [movedAt, bornAt] = [0, 0];
+  let focus: Point | undefined;
+
+  seat.onAdd('snakes', ({ player }) => player === seat.player && (bornAt = performance.now()));
+  seat.onFrame(() => {
+    before = squares;
+    squares = new Map(seat.state.snakes.map(({ player }) => [player, []]));
+    for (const { player, square } of seat.state.body.toSorted((a, b) => a.id - b.id)) {
+      squares.get(player)?.push(placeOf(square));
+    }
+    movedAt = performance.now();
+  });
+
+  return (pen: CanvasRenderingContext2D, { width, height }: Size, elapsedMs: number): void => {
+    const now = performance.now();
+    const snakes = seat.state.snakes
+      .flatMap(({ player, name, length }) => {
+        const own = squares.get(player);
+        if (!own) return [];
+        const spine = spineOf(before.get(player) ?? [], own, (now - movedAt) / TICK_MS);
+        return { player, name, length, spine, head: spine[spine.length - 1], isOwn: player === seat.player };
+      })
+      .sort((a, b) => Number(b.isOwn) - Number(a.isOwn) || b.length - a.length || a.player - b.player);
+
+    const followed = snakes.find(({ isOwn }) => isOwn || !seat.player);
+    if (followed) {
+      const { x, y } = focus ?? followed.head;
+      focus = { x: ease(x, followed.head.x, elapsedMs, 120), y: ease(y, followed.head.y, elapsedMs, 120) };
+    }
+    const whole = Math.min(width / WIDTH, height / HEIGHT);
+    const scale = whole >= SMALLEST_SQUARE ? whole : FOLLOWING_SQUARE;
+    const left = offset(width, WIDTH * scale, (focus?.x ?? WIDTH / 2) * scale);
+    const top = offset(height, HEIGHT * scale, (focus?.y ?? HEIGHT / 2) * scale);
+
+    pen.save();
+    pen.transform(scale, 0, 0, scale, left, top);
+    paintBoard(pen, WIDTH, HEIGHT);
+    for (const { square } of seat.state.foods) paintFood(pen, placeOf(square), '#fcd34d');
+    for (const { player, spine, isOwn } of snakes) paintSnake(pen, spine, hueOf(player), isOwn);
+    if (followed?.isOwn && now - bornAt < BEACON_MS) {
+      ring(pen, followed.head.x, followed.head.y, 4 - (3 * ((now - bornAt) % 500)) / 500, 0.12, '#fff');
+    }
+    pen.restore();
+
+    drawLabels(
+      pen,
+      snakes.map(({ name, head, isOwn }) => ({
+        text: isOwn ? 'You' : name,
+        x: left + head.x * scale,
+        y: top + (head.y + (head.y < 3 ? 1.3 : -1.3)) * scale,
+      })),
+    );
+  };
+}

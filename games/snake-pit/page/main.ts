@@ -1,0 +1,33 @@
+import { animate } from '../../../web/animate.js';
+import { find } from '../../../web/element.js';
+import { colour, hueOf } from '../../../web/paint.js';
+import { showRanking, topOf } from '../../../web/ranking.js';
+import { enter } from '../../../web/shell/enter.js';
+import { onTurn } from '../../../web/turns.js';
+import { snakePit } from '../game.js';
+import { drawing } from './draw.js';
+import './style.css';
+
+const PLACES = 8;
+
+const board = { title: 'Longest snakes', howToRank: 'A snake counts when it crashes.' };
+const { seat } = await enter(snakePit, { board });
+onTurn(find('main'), (direction) => seat.send('turn', { direction }));
+animate(find<HTMLCanvasElement>('canvas'), drawing(seat));
+
+seat.onFrame(() => {
+  if (seat.mine.snakes.length) find('#crashed').hidden = true;
+  const lines = seat.state.snakes.map(({ player, name, length }) => ({
+    name,
+    value: length,
+    isOwn: player === seat.player,
+    colour: colour(hueOf(player), 68),
+  }));
+  showRanking(find('#top'), topOf(lines, PLACES));
+});
+
+seat.onEvent('crashed', ({ length, into }) => {
+  find('#cause').textContent = into === undefined ? 'You crashed' : `You ran into ${into}`;
+  find('#length').textContent = String(length);
+  find('#crashed').hidden = false;
+});

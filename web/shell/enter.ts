@@ -1,0 +1,73 @@
+import type { Game } from 'tickwell';
+import { connect, type Seat, type Session, type TickwellError } from 'tickwell/client';
+import { element, find } from '../element.js';
+import { showEnd, showStatus } from '../notices.js';
+import { addChat } from './chat.js';
+import { addInvite } from './invite.js';
+import { addLeaderboard, type Board } from './leaderboard.js';
+import { addNameField } from './name-field.js';
+import { addStats } from './stats.js';
+import './shell.css';
+
+interface Wishes<G extends Game> {
+  /** The leaderboard to show. */
+  readonly board: Board;
+  /** Finds a seat when the address names no world. Without it, that is quick play. */
+  seek?(session: Session, isPrivate: boolean): Promise<Seat<G>>;
+}
+
+async function takeSeat<G extends Game>(session: Session, game: G, { seek }: Wishes<G>): Promise<Seat<G>> {
+  const query = new URLSearchParams(location.search);
+  const world = query.get('world');
+  if (world !== null && !/^\d{1,15}$/.test(world)) throw new Error('The world in the address must be a number');
+  const named = query.get('invite') ?? (world ? Number(world) : undefined);
+  if (named !== undefined) {
+    const join = (spectate: boolean) => session.join(named, { game, spectate }) as Promise<Seat<G>>;
+    return join(query.has('spectate')).catch((error: TickwellError) =>
+      error.code === 'world-full' ? join(true) : Promise.reject(error),
+    );
+  }
+  const isPrivate = query.has('private');
+  const seat = await (seek?.(session, isPrivate) ?? session.play(game, { private: isPrivate }));
+  // A reload then comes back to this world, instead of making another.
+  if (isPrivate) history.replaceState(null, '', `?invite=${seat.invite}`);
+  return seat as Seat<G>;
+}
+
+function followStatus(seat: Seat): void {
+  const show = (): void => {
+    Object.assign(document.body.dataset, { status: seat.status, world: seat.world });
+    if (seat.status === 'spectating') showStatus('Spectating', element('a', { href: location.pathname }, 'Play'));
+    else showStatus(seat.status === 'reconnecting' ? 'Reconnecting…' : '');
+  };
+  show();
+  seat.onStatus(show);
+  void seat.closed.then(({ message }) => showEnd('Game over', message));
+}
+
+/**
+ * Fills the page's `header` with all that games share, and takes the seat that the address asks for: `?invite=code` or
+ * `?world=3`, either with `&spectate`, or `?private` for a new private world. If there is no seat to be had, the page
+ * says why and this never settles.
+ */
+export async function enter<G extends Game>(game: G, wishes: Wishes<G>): Promise<{ session: Session; seat: Seat<G> }> {
+  // A button that was clicked would otherwise keep the space bar from the game.
+  addEventListener('click', ({ detail, target }) => detail && (target as Element).closest('button')?.blur());
+  showStatus('Connecting…');
+  try {
+    const session = await connect(location.origin);
+    const bar = find('header');
+    addNameField(bar, session);
+    addStats(bar, session);
+    addLeaderboard(bar, session, game, wishes.board);
+    const seat = await takeSeat(session, game, wishes);
+    const anySeat = seat as unknown as Seat;
+    addChat(bar, session, anySeat);
+    addInvite(bar, anySeat);
+    followStatus(anySeat);
+    return { session, seat };
+  } catch (error) {
+    showEnd('Could not join', (error as Error).message);
+    return new Promise(() => {});
+  }
+}
