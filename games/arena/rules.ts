@@ -1,4 +1,5 @@
 import type { Player, Row, World } from 'tickwell';
+import { bot } from './bot.js';
 import { arena, HEIGHT, MAX_RADIUS, START_RADIUS, step, WIDTH } from './game.js';
 import { ioGame } from './io-game.js';
 import { text } from './text.js';
@@ -47,6 +48,7 @@ export default arena.rules({
   tick(world) {
     for (const cell of world.tables.cells) eat(world, cell);
   },
+  bot,
   text,
   adapters: { '/io-game': ioGame },
 });

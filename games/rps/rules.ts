@@ -1,3 +1,4 @@
+import { bot } from './bot.js';
 import { BEATS, HANDS, rps } from './game.js';
 
 export default rps.rules({
@@ -20,6 +21,8 @@ export default rps.rules({
     globals.machineScore = 0;
     globals.playerScore = 0;
   },
+
+  bot,
 
   text: {
     open: (client) => ({

@@ -1,4 +1,5 @@
 import type { World } from 'tickwell';
+import { bot } from './bot.js';
 import { DIRECTIONS, HEIGHT, snake, squareAt, WIDTH } from './game.js';
 import { text } from './text.js';
 
@@ -73,5 +74,6 @@ export default snake.rules({
     if ([...world.players].some((player) => world.players.info(player).connected)) move(world);
   },
 
+  bot,
   text,
 });

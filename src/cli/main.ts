@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { withDetail } from '../server/console-log.js';
 import { VERSION } from '../server/package.js';
+import { addBotsCommand } from './bots.js';
 import { addControlCommands } from './control.js';
 import { addPlayCommand } from './play.js';
 import { addReplayCommand } from './replay.js';
@@ -22,6 +23,7 @@ const program = new Command('tickwell')
 
 addServeCommand(program);
 addPlayCommand(program);
+addBotsCommand(program);
 addControlCommands(program);
 addReplayCommand(program);
 

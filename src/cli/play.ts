@@ -1,11 +1,10 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import type { Seat, Session } from '../client/index.js';
 import type { AnyGame } from '../client/session.js';
-import { socketUrl } from '../client/socket.js';
 import type { Game } from '../game/definition.js';
 import { printable } from '../server/console-log.js';
-import { DEFAULTS } from '../server/settings.js';
 import { wholeNumber } from './arguments.js';
+import { checkServed, reachServer, urlOption } from './reach-server.js';
 import { askPassword } from './terminal/password.js';
 import { showSeat } from './terminal/show-seat.js';
 
@@ -18,18 +17,6 @@ interface Flags {
   readonly world?: number;
   readonly spectate?: boolean;
   readonly name?: string;
-}
-
-function serverUrl(text: string): string {
-  try {
-    if (/^wss?:$/.test(socketUrl(text).protocol)) return text;
-  } catch {}
-  throw new InvalidArgumentError("It must be the address of a server's pages, such as http://127.0.0.1:8080.");
-}
-
-async function checkServed(session: Session, id: string): Promise<void> {
-  const served = (await session.games()).map((game) => game.id);
-  if (!served.includes(id)) throw new Error(`The server has no game "${id}". It has: ${served.join(', ') || 'none'}`);
 }
 
 async function busiestWorld(session: Session, id: string): Promise<number> {
@@ -48,17 +35,11 @@ async function takeSeat(session: Session, id: string, { world, spectate }: Flags
 async function play(game: string, flags: Flags): Promise<void> {
   if (!process.stdin.isTTY || !process.stdout.isTTY || process.env.TERM === 'dumb')
     throw new Error('play needs a terminal. Run it in one, with no pipe or redirection');
-  const [{ connect }, { findView }] = await Promise.all([
-    import('../client/node.js'),
-    import('./terminal/find-view.js'),
-  ]);
+  const { findView } = await import('./terminal/find-view.js');
   let session: Session | undefined;
   try {
     const { id, view } = await findView(game);
-    session = await connect(flags.url).catch((error) => {
-      if (error.code !== 'unreachable') throw error;
-      throw new Error(`No server answers at ${flags.url}. Start one with "tickwell serve", or name another with --url`);
-    });
+    session = await reachServer(flags.url);
     await checkServed(session, id);
     if (flags.name !== undefined) {
       const password = await askPassword(printable(flags.name));
@@ -82,12 +63,7 @@ export function addPlayCommand(program: Command): void {
     .command('play')
     .description('play a game in this terminal')
     .argument('<game>', "a game's id, or its path")
-    .option(
-      '--url <url>',
-      "the address of the server's pages",
-      serverUrl,
-      `http://${DEFAULTS.host}:${DEFAULTS.httpPort}`,
-    )
+    .addOption(urlOption())
     .option('--world <id>', 'join this world (default: any with a free seat, or a new one)', wholeNumber)
     .option('--spectate', 'watch that world, or else the busiest')
     .option('--name <account>', 'sign in, and be asked for the password (default: play as a guest)')

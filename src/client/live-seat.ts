@@ -25,6 +25,12 @@ export interface SeatHome {
   roundTripMs(): number;
 }
 
+/** Sees each input leave and each frame arrive, for measuring. */
+export interface SeatProbe {
+  sent(input: ClientInput, bytes: number): void;
+  received(frame: DecodedFrame, bytes: number): void;
+}
+
 type Stop = () => void;
 
 const INTERRUPTED = 'The world was interrupted, so the input may or may not have been applied';
@@ -34,6 +40,7 @@ export class LiveSeat {
   status: SeatStatus = 'reconnecting';
   level: Payload = {};
   hasState = false;
+  probe: SeatProbe | undefined;
   readonly closed: Promise<Failure>;
   /** Settles at the first frame, or when the seat closes before that. */
   readonly ready: Promise<unknown>;
@@ -230,6 +237,7 @@ export class LiveSeat {
     const { next, mirror: before } = this;
     if (next) this.takeUp(next);
     const frame = this.mirror.apply(message);
+    this.probe?.received(frame, message.length);
     if (frame.fresh) this.timeline = undefined;
     this.timeline?.record(frame);
     this.playhead.arrived(this.mirror.time, this.home.clock.now());
@@ -293,6 +301,7 @@ export class LiveSeat {
     });
     if (message.length > MAX_MESSAGE_BYTES)
       throw new RangeError(`An input may take at most ${MAX_MESSAGE_BYTES} bytes`);
+    this.probe?.sent(input, message.length);
     this.home.transmit(message);
   }
 }

@@ -62,7 +62,7 @@ export class PredictedWorld {
       level: surroundings.level,
       asSeenBy: () => ({ time: mirror.time, tables: named }),
       players: Object.assign(new Set([player]), {
-        info: () => ({ account: 0, name: '', guest: true, connected: true }),
+        info: () => ({ account: 0, name: '', guest: true, bot: false, connected: true }),
       }),
       groups: { add: nothing, remove: nothing, has: () => false, members: () => [] },
       random: {

@@ -61,7 +61,7 @@ export interface PlayerInfo {
   readonly account: number;
   readonly name: string;
   readonly guest: boolean;
-  /** True for a bot that the server seated. Its `account` is 0, and nothing is stored for it. */
+  /** True for a bot that the server seated. Its `account` is -1, and nothing is stored for it. */
   readonly bot: boolean;
   /** False while the seat is held for a player who is away. */
   readonly connected: boolean;

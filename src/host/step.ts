@@ -1,7 +1,7 @@
 import type { Payload } from '../game/values.js';
 
-/** The account of every bot that the server seats. Stored accounts count from 1. */
-export const BOT_ACCOUNT = 0;
+/** The account of every bot that the server seats. No person has it. */
+export const BOT_ACCOUNT = -1;
 
 export interface Person {
   readonly account: number;

@@ -1,31 +1,11 @@
 import { existsSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import type { TerminalView } from '../../client/index.js';
 import { LoadedGame } from '../../host/loaded-game.js';
-import { stackOf } from '../../host/messages.js';
-import { bundleRules } from '../../server/bundler.js';
-import { withPlace } from '../../server/console-log.js';
 import { gameFiles } from '../../server/game-files.js';
-import { writeBundle } from '../../supervisor/bundle-shelf.js';
+import { loadModule } from '../load-module.js';
 
 const VIEW_FILES = ['terminal.ts', 'terminal.js'];
-
-/** Bundles and runs a file, and gives its default export to `check`. */
-async function load<Loaded>(file: string, check: (exported: unknown) => Loaded): Promise<Loaded> {
-  const code = await bundleRules(file);
-  const folder = await mkdtemp(join(tmpdir(), 'tickwell-play-'));
-  process.setSourceMapsEnabled(true);
-  try {
-    return check((await import(pathToFileURL(await writeBundle(folder, code)).href)).default);
-  } catch (error) {
-    throw new Error(withPlace(`${file} does not load: ${(error as Error)?.message ?? error}`, stackOf(error)));
-  } finally {
-    await rm(folder, { recursive: true });
-  }
-}
 
 function checkView(exported: unknown): TerminalView {
   const view = exported as TerminalView | undefined;
@@ -49,7 +29,7 @@ export async function findView(game: string): Promise<{ id: string; view?: Termi
   if (!rules) return { id: game };
   if (others.length) throw new Error(`${game} holds ${others.length + 1} games. Give the folder of one`);
   const file = VIEW_FILES.map((name) => join(dirname(rules), name)).find(existsSync);
-  if (!file) return { id: await load(rules, (exported) => new LoadedGame(exported, '').schema.id) };
-  const view = await load(file, checkView);
+  if (!file) return { id: await loadModule(rules, (exported) => new LoadedGame(exported, '').schema.id) };
+  const view = await loadModule(file, checkView);
   return { id: view.game.id, view };
 }

@@ -1,0 +1,126 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import type { LiveSeat } from '../../client/live-seat.js';
+import { connect, TickwellError } from '../../client/node.js';
+import type { Session } from '../../client/session.js';
+import type { LoadedGame } from '../../host/loaded-game.js';
+import { messageOf, stackOf } from '../../host/messages.js';
+import { withPlace } from '../../server/console-log.js';
+import { SeatDriver } from './seat-driver.js';
+import { SeatMeter } from './seat-meter.js';
+import type { Tally } from './tally.js';
+
+export interface Plan {
+  readonly game: LoadedGame;
+  readonly url: string;
+  readonly count: number;
+  readonly seconds: number;
+  readonly link: 'ws' | 'udp';
+}
+
+const RECONNECT_MS = 10_000;
+/** A world may end just as a bot joins it. */
+const JOIN_TRIES = 3;
+const REJOIN_MS = 100;
+const CROWDED = { kind: 'no-seat', message: 'Every seat was taken, so the bot only watched' };
+const OFF_LINK = { kind: 'no-link', message: 'The UDP link was not in use, so the bot played over WebSocket' };
+const UNFINISHED = { kind: 'disconnected', message: 'The bot was still reconnecting at the end' };
+
+/** One client of a run: it connects as a guest, and plays one world after another. */
+export class BotClient {
+  failed = false;
+  /** Whether the bot has ever had a seat. */
+  played = false;
+  /** Whether it has ever been sent frames, as a player or a spectator. */
+  entered = false;
+  private session: Session | undefined;
+  private stay: { seat: LiveSeat; meter: SeatMeter; driver: SeatDriver } | undefined;
+  private closed = false;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly tally: Tally,
+    private readonly onFailure: () => void,
+  ) {}
+
+  get seat(): LiveSeat | undefined {
+    return this.closed ? undefined : this.stay?.seat;
+  }
+
+  /** Settles when the bot is in its first world, or has failed. */
+  async start(): Promise<void> {
+    const { url, link } = this.plan;
+    try {
+      this.session = await connect(url, { link: link === 'udp' ? 'auto' : 'websocket', reconnectMs: RECONNECT_MS });
+    } catch (error) {
+      return this.fail(error);
+    }
+    if (this.closed) return this.session.close();
+    this.session.onStatus((status) => {
+      if (status === 'reconnecting' && !this.closed) this.tally.error('reconnect', 'The connection was lost');
+    });
+    await this.enter(this.session);
+  }
+
+  private async enter(session: Session): Promise<void> {
+    for (let tries = 1; !this.closed; tries++) {
+      try {
+        return this.sit(session, (await session.play(this.plan.game.schema.id)) as unknown as LiveSeat);
+      } catch (error) {
+        const { code } = error as TickwellError;
+        if (tries === JOIN_TRIES || (code !== 'join-refused' && code !== 'finished')) return this.fail(error);
+        await pause(REJOIN_MS);
+      }
+    }
+  }
+
+  private sit(session: Session, seat: LiveSeat): void {
+    if (this.closed) return;
+    const meter = new SeatMeter(this.tally);
+    const driver = new SeatDriver(this.plan.game, seat, this.tally, (error) =>
+      this.fail(new TickwellError('bot', withPlace(messageOf(error), stackOf(error)))),
+    );
+    seat.probe = meter;
+    this.stay = { seat, meter, driver };
+    this.entered = true;
+    const notePlay = (): void => {
+      this.played ||= seat.player !== undefined;
+    };
+    notePlay();
+    seat.onStatus(notePlay);
+    void seat.closed.then(async ({ code, message }) => {
+      driver.stop();
+      this.stay = undefined;
+      if (code !== 'finished' && code !== 'kicked') return this.fail(new TickwellError(code, message));
+      if (code === 'kicked') this.tally.error(code, message);
+      await pause(REJOIN_MS);
+      await this.enter(session);
+    });
+  }
+
+  private fail(error: unknown): void {
+    if (this.closed) return;
+    this.failed = true;
+    this.tally.error((error as TickwellError).code ?? 'error', messageOf(error));
+    this.close();
+    this.onFailure();
+  }
+
+  /** Counts what is amiss at the end of a run. One that was cut short has given links no time to open. */
+  finish(cutShort: boolean): void {
+    const { stay, session, plan } = this;
+    if (this.closed || !session || !this.entered) return;
+    const { tickMs } = plan.game.schema;
+    if (tickMs) stay?.meter.finish(tickMs);
+    const offLink = !cutShort && plan.link === 'udp' && session.stats.link !== 'udp';
+    const fault = session.status === 'reconnecting' ? UNFINISHED : !this.played ? CROWDED : offLink && OFF_LINK;
+    if (!fault) return;
+    this.failed = true;
+    this.tally.error(fault.kind, fault.message);
+  }
+
+  close(): void {
+    this.closed = true;
+    this.stay?.driver.stop();
+    this.session?.close();
+  }
+}

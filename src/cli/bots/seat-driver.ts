@@ -1,0 +1,82 @@
+import type { LiveSeat } from '../../client/live-seat.js';
+import { reactionMs, ticksPerThought } from '../../game/bot.js';
+import { BotMind } from '../../host/bot-mind.js';
+import type { LoadedGame } from '../../host/loaded-game.js';
+import { systemClock } from '../../wire/clock.js';
+import type { Tally } from './tally.js';
+
+/** Lets a game's bot play one seat of the SDK. It stops for good at the bot's first exception. */
+export class SeatDriver {
+  private mind: BotMind | undefined;
+  private player: number | undefined;
+  private nextTick = 0;
+  private cancelThought: (() => void) | undefined;
+  private stopped = false;
+
+  constructor(
+    private readonly game: LoadedGame,
+    private readonly seat: LiveSeat,
+    private readonly tally: Tally,
+    private readonly threw: (error: unknown) => void,
+  ) {
+    for (const name of Object.keys(game.schema.events)) {
+      seat.onEvent(name, (payload = {}) => this.attempt((mind) => mind.hear(name, payload)));
+    }
+    seat.onFrame(() => this.attempt(this.afterFrame));
+  }
+
+  stop(): void {
+    this.stopped = true;
+    this.cancelThought?.();
+  }
+
+  private readonly afterFrame = (mind: BotMind): void => {
+    const { seat } = this;
+    const { tickMs } = seat.schema;
+    if (!tickMs) {
+      this.cancelThought ??= systemClock.after(reactionMs(mind.random), () => {
+        this.cancelThought = undefined;
+        this.attempt((current) => current.think());
+      });
+      return;
+    }
+    // A recovery can turn the tick back.
+    const period = ticksPerThought(tickMs);
+    if (seat.tick >= this.nextTick || seat.tick < this.nextTick - period) {
+      // Each player has a turn of their own, so that the bots do not all think in the same tick.
+      this.nextTick = seat.tick + period - ((seat.tick + (this.player as number)) % period);
+      mind.think();
+    }
+    if (mind.controls) seat.control(mind.controls);
+  };
+
+  private attempt(action: (mind: BotMind) => void): void {
+    if (this.stopped || this.seat.status !== 'playing') return;
+    try {
+      if (!this.mind || this.player !== this.seat.player) this.mind = this.makeMind();
+      action(this.mind);
+    } catch (error) {
+      this.stop();
+      this.threw(error);
+    }
+  }
+
+  private makeMind(): BotMind {
+    const { game, seat } = this;
+    this.player = seat.player;
+    return new BotMind(game.rules, {
+      player: seat.player as number,
+      options: seat.options,
+      level: seat.level,
+      time: () => (seat.schema.tickMs ? seat.time : seat.serverTime),
+      state: () => seat.state,
+      mine: () => seat.mine,
+      send: (name, payload) => {
+        void seat.send(name, payload).then((result) => {
+          if (!result.ok && !this.stopped && seat.status !== 'closed') this.tally.error('rejected', result.reason);
+        });
+      },
+      checkControls: game.check.controls,
+    });
+  }
+}

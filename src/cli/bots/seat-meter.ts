@@ -1,0 +1,62 @@
+import type { SeatProbe } from '../../client/live-seat.js';
+import type { ClientInput } from '../../wire/input-message.js';
+import type { DecodedFrame } from '../../wire/mirror.js';
+import type { Tally } from './tally.js';
+
+const MAX_UNANSWERED = 4096;
+
+/** When each input of one kind left, until a frame acknowledges it. */
+class Unanswered {
+  private readonly sentAt = new Map<number, number>();
+
+  add(id: number): void {
+    if (this.sentAt.size < MAX_UNANSWERED) this.sentAt.set(id, performance.now());
+  }
+
+  /** An acknowledgement covers all the ids up to its own. */
+  answer(last: number | undefined, now: number, waits: { add(ms: number): void }): void {
+    if (last === undefined) return;
+    for (const id of this.sentAt.keys()) {
+      if (id > last) return;
+      waits.add(now - (this.sentAt.get(id) as number));
+      this.sentAt.delete(id);
+    }
+  }
+
+  clear(): void {
+    this.sentAt.clear();
+  }
+}
+
+/** Times the inputs and frames of one seat. */
+export class SeatMeter implements SeatProbe {
+  private readonly unanswered = { input: new Unanswered(), controls: new Unanswered() };
+  private lastFrameAt = performance.now();
+
+  constructor(private readonly tally: Tally) {}
+
+  sent({ kind, id }: ClientInput, bytes: number): void {
+    this.tally.measures.bytesSent += bytes;
+    this.unanswered[kind].add(id);
+  }
+
+  received({ fresh, lastInput, lastControls }: DecodedFrame, bytes: number): void {
+    const { measures } = this.tally;
+    const { input, controls } = this.unanswered;
+    const now = performance.now();
+    measures.frames++;
+    measures.bytesReceived += bytes;
+    measures.frameGaps.add(now - this.lastFrameAt);
+    this.lastFrameAt = now;
+    input.answer(lastInput, now, measures.inputLatency);
+    controls.answer(lastControls, now, measures.controlLatency);
+    // What was sent before a reconnection or a recovery is never answered.
+    if (fresh) for (const unanswered of [input, controls]) unanswered.clear();
+  }
+
+  /** Counts the wait for the next frame if it is overdue, or a server that stalled for good would show no gap. */
+  finish(tickMs: number): void {
+    const gap = performance.now() - this.lastFrameAt;
+    if (gap > 2 * tickMs) this.tally.measures.frameGaps.add(gap);
+  }
+}

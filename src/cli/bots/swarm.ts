@@ -1,0 +1,121 @@
+import { systemClock } from '../../wire/clock.js';
+import { BotClient, type Plan } from './bot-client.js';
+import type { Report } from './report.js';
+import { rounded, Tally } from './tally.js';
+
+/** The next bot joins when one of these is in, so the ramp goes at the pace that server and generator can take. */
+const JOINS_AT_ONCE = 32;
+/** Past either of these, the generator's own queue is a large part of what it measures. */
+const BUSY_UTILISATION = 0.9;
+const BUSY_DELAY_MS = 40;
+
+/** One run: it ramps the bots in, measures for a while, and takes them out. */
+export class Swarm {
+  private readonly tally = new Tally();
+  private readonly clients: BotClient[] = [];
+  private phase: 'joining' | 'measuring' | 'over' = 'joining';
+  private interrupted = false;
+  private failures = 0;
+  private end!: () => void;
+  private readonly ended = new Promise<void>((resolve) => {
+    this.end = resolve;
+  });
+
+  constructor(private readonly plan: Plan) {}
+
+  readonly interrupt = (): void => {
+    this.interrupted = true;
+    this.end();
+  };
+
+  async run(): Promise<Report> {
+    const { tally, plan, clients } = this;
+    await Promise.race([this.ended, Promise.all(Array.from({ length: JOINS_AT_ONCE }, () => this.joinInTurn()))]);
+    const joinSeconds = tally.measures.seconds;
+    if (!this.interrupted && this.failures < plan.count) {
+      this.phase = 'measuring';
+      tally.restart();
+      const cancel = systemClock.after(plan.seconds * 1000, this.end);
+      await this.ended;
+      cancel();
+    }
+    this.phase = 'over';
+    tally.measures.stop();
+    for (const client of clients) client.finish(this.interrupted);
+    const report = this.report(joinSeconds);
+    for (const client of clients) client.close();
+    return report;
+  }
+
+  private async joinInTurn(): Promise<void> {
+    const { plan, clients } = this;
+    while (this.phase === 'joining' && clients.length < plan.count) {
+      const client = new BotClient(plan, this.tally, () => ++this.failures === plan.count && this.end());
+      clients.push(client);
+      await client.start();
+    }
+  }
+
+  private count(holds: (client: BotClient) => boolean): number {
+    return this.clients.filter(holds).length;
+  }
+
+  progress(): string {
+    const { plan, tally } = this;
+    const { seconds, frames, controlLatency, inputLatency, utilisation } = tally.measures;
+    const playing = `${this.count(({ seat }) => seat?.status === 'playing')}/${plan.count} playing`;
+    const errors = `${tally.errors.reduce((sum, { count }) => sum + count, 0)} errors`;
+    if (this.phase === 'joining') return `Joining: ${playing}, ${errors}`;
+    const rate = frames / seconds / (this.count(({ entered }) => entered) || 1);
+    const latency = controlLatency.percentiles() ?? inputLatency.percentiles();
+    return [
+      `${Math.floor(seconds)}/${plan.seconds} s: ${playing}`,
+      `${rate.toFixed(1)} frames/s`,
+      ...(latency ? [`p99 ${Math.round(latency.p99)} ms`] : []),
+      errors,
+      `${Math.round(utilisation * 100)}% busy`,
+    ].join(', ');
+  }
+
+  private report(joinSeconds: number): Report {
+    const { plan, tally } = this;
+    const { measures } = tally;
+    const { seconds, utilisation, loopDelayP99Ms } = measures;
+    const { id, tickMs } = plan.game.schema;
+    const entered = this.count(({ entered }) => entered);
+    const each = (total: number): number => rounded(total / seconds / (entered || 1));
+    return {
+      game: id,
+      link: plan.link,
+      seconds: rounded(seconds, 2),
+      joinSeconds: rounded(joinSeconds, 2),
+      interrupted: this.interrupted,
+      bots: {
+        asked: plan.count,
+        played: this.count(({ played }) => played),
+        failed: this.count(({ failed }) => failed),
+      },
+      worlds: new Set(this.clients.flatMap(({ seat }) => seat?.world ?? [])).size,
+      inputLatencyMs: measures.inputLatency.percentiles(),
+      controlLatencyMs: measures.controlLatency.percentiles(),
+      frameGapMs: tickMs ? measures.frameGaps.percentiles() : null,
+      frames: {
+        count: measures.frames,
+        perBotPerSecond: each(measures.frames),
+        tickRate: tickMs ? rounded(1000 / tickMs) : null,
+      },
+      bytes: {
+        received: measures.bytesReceived,
+        sent: measures.bytesSent,
+        receivedPerBotPerSecond: each(measures.bytesReceived),
+        sentPerBotPerSecond: each(measures.bytesSent),
+      },
+      generator: {
+        utilisation: rounded(utilisation, 2),
+        loopDelayP99Ms: rounded(loopDelayP99Ms),
+        bottleneck: entered > 0 && (utilisation > BUSY_UTILISATION || loopDelayP99Ms > BUSY_DELAY_MS),
+      },
+      errors: tally.errors,
+    };
+  }
+}

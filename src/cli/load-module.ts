@@ -1,0 +1,22 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { stackOf } from '../host/messages.js';
+import { bundleRules } from '../server/bundler.js';
+import { withPlace } from '../server/console-log.js';
+import { writeBundle } from '../supervisor/bundle-shelf.js';
+
+/** Bundles and runs a file, and gives its default export to `check`. */
+export async function loadModule<Loaded>(file: string, check: (exported: unknown) => Loaded): Promise<Loaded> {
+  const code = await bundleRules(file);
+  const folder = await mkdtemp(join(tmpdir(), 'tickwell-game-'));
+  process.setSourceMapsEnabled(true);
+  try {
+    return check((await import(pathToFileURL(await writeBundle(folder, code)).href)).default);
+  } catch (error) {
+    throw new Error(withPlace(`${file} does not load: ${(error as Error)?.message ?? error}`, stackOf(error)));
+  } finally {
+    await rm(folder, { recursive: true });
+  }
+}
