@@ -295,10 +295,9 @@ export class LiveSeat {
   }
 
   private transmit(input: ClientInput): void {
-    const message = encodeInput(this.codec, this.notice, {
-      ...input,
-      drawnTime: this.timeline ? this.drawnTime : this.time,
-    });
+    const drawnTime = this.timeline ? this.drawnTime : this.time;
+    const timed = this.schema.lagCompensation.length ? { ...input, drawnTime } : input;
+    const message = encodeInput(this.codec, this.notice, timed);
     if (message.length > MAX_MESSAGE_BYTES)
       throw new RangeError(`An input may take at most ${MAX_MESSAGE_BYTES} bytes`);
     this.probe?.sent(input, message.length);

@@ -29,17 +29,22 @@ export function socketUrl(server: string | URL): URL {
   return url;
 }
 
+function bytesOf(data: ArrayBuffer | Uint8Array): Uint8Array {
+  return ArrayBuffer.isView(data) ? new Uint8Array(data.buffer, data.byteOffset, data.length) : new Uint8Array(data);
+}
+
 export function webSocketTo(url: URL): OpenPipe {
   return async (listener) => {
     const Socket = globalThis.WebSocket ?? ((await import('ws')).WebSocket as unknown as typeof WebSocket);
     const socket = new Socket(url);
-    socket.binaryType = 'arraybuffer';
+    // The `ws` package would copy each message to make an ArrayBuffer.
+    if (Socket === globalThis.WebSocket) socket.binaryType = 'arraybuffer';
     const timeout = setTimeout(() => socket.close(), CONNECT_TIMEOUT_MS);
     await new Promise((resolve, reject) => {
       socket.onopen = resolve;
       socket.onerror = () => reject(new TickwellError('unreachable', `No Tickwell server answers at ${url}`));
     }).finally(() => clearTimeout(timeout));
-    socket.onmessage = ({ data }) => listener.message(typeof data === 'string' ? data : new Uint8Array(data));
+    socket.onmessage = ({ data }) => listener.message(typeof data === 'string' ? data : bytesOf(data));
     socket.onclose = ({ code, reason }) => listener.closed(code, reason);
     return {
       send: (message) => socket.send(message as string | Uint8Array<ArrayBuffer>),

@@ -61,7 +61,7 @@ export function reportLines(report: Report): string[] {
     ...(generator.bottleneck
       ? [
           '',
-          'The generator was a bottleneck, so these times include its own delay.',
+          'The generator was a bottleneck: these times include its own delay, and bots acted less often.',
           'Run fewer bots, or share them among processes on free cores.',
         ]
       : []),

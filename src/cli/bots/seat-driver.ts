@@ -22,7 +22,16 @@ export class SeatDriver {
     for (const name of Object.keys(game.schema.events)) {
       seat.onEvent(name, (payload = {}) => this.attempt((mind) => mind.hear(name, payload)));
     }
-    seat.onFrame(() => this.attempt(this.afterFrame));
+    // Frames come in bunches when this process is behind. Answering only the last of each lets it catch up.
+    let isQueued = false;
+    const answer = (): void => {
+      isQueued = false;
+      this.attempt(this.afterFrame);
+    };
+    seat.onFrame(() => {
+      if (!isQueued) process.nextTick(answer);
+      isQueued = true;
+    });
   }
 
   stop(): void {

@@ -4,7 +4,7 @@ import type { Report } from './report.js';
 import { rounded, Tally } from './tally.js';
 
 /** The next bot joins when one of these is in, so the ramp goes at the pace that server and generator can take. */
-const JOINS_AT_ONCE = 32;
+const JOINS_AT_ONCE = 100;
 /** Past either of these, the generator's own queue is a large part of what it measures. */
 const BUSY_UTILISATION = 0.9;
 const BUSY_DELAY_MS = 40;
