@@ -4,7 +4,16 @@ import type { SeatOf } from './seat.js';
 import type { AnyGame, Session } from './session.js';
 import { webRtcLinks } from './webrtc-links.js';
 
-export type { AccountInfo, GameInfo, WorldInfo } from '../wire/lobby-messages.js';
+export type {
+  AccountInfo,
+  ChatMessage,
+  GameInfo,
+  Leaderboard,
+  QueueProgress,
+  Standing,
+  WorldInfo,
+} from '../wire/lobby-messages.js';
+export type { ReplayDetail, ReplayFrame, ReplayInfo, ReplayWindow } from '../wire/replay-messages.js';
 export { TickwellError } from './error.js';
 export type { Session } from './session.js';
 export type { TerminalView } from './terminal-view.js';

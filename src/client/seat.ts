@@ -3,7 +3,7 @@ import type { Given, PayloadArguments, Player, Values } from '../game/field.js';
 import type { Schema } from '../game/schema.js';
 import type { InputResult, OwnRows, SeenRow, SeenTables, StateOf } from '../game/view.js';
 import type { WorldOf } from '../game/world.js';
-import type { Failure } from '../wire/lobby-messages.js';
+import type { ChatMessage, Failure } from '../wire/lobby-messages.js';
 
 export type SeatStatus = 'playing' | 'spectating' | 'reconnecting' | 'closed';
 
@@ -12,6 +12,8 @@ type Stop = () => void;
 /** A place in a world. It is the same object through a reconnection, a recovery and a reload. Each `on…` returns a function that removes the listener. */
 export interface SeatOf<D extends Definition> {
   readonly world: number;
+  /** The code that `join` takes to enter this world. The server's path `/invite/<code>` is a link to it. */
+  readonly invite: string;
   /** Absent while spectating. */
   readonly player: Player | undefined;
   readonly status: SeatStatus;
@@ -50,6 +52,9 @@ export interface SeatOf<D extends Definition> {
     step: (world: WorldOf<D>, player: Player, controls: Values<FieldsOf<D, 'controls'>> | undefined) => unknown,
   ): Stop;
   leave(): Promise<void>;
+  /** Says something to all in the world, the speaker included. It fails with `'invalid-chat'` or `'rate-limited'`. */
+  say(text: string): Promise<void>;
+  onChat(listener: (message: ChatMessage) => void): Stop;
   onEvent<N extends NamesOf<D, 'events'>>(
     name: N,
     listener: (payload: Values<PayloadOf<D, 'events', N>>) => void,

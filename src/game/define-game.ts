@@ -24,7 +24,7 @@ function defaultRegion(longerSide: number): number {
 }
 
 function schemaOf(definition: Definition): Schema {
-  const { space, seats, tables = {}, services = {} } = definition;
+  const { space, seats, queue, tables = {}, services = {} } = definition;
   return {
     id: definition.id,
     name: definition.name,
@@ -32,6 +32,15 @@ function schemaOf(definition: Definition): Schema {
     version: definition.version ?? 1,
     tickMs: definition.tickMs,
     seats: { max: seats?.max, overflow: seats?.overflow ?? 'refuse', holdMs: seats?.holdMs ?? 30_000 },
+    queue: queue && {
+      size: queue.size,
+      minSize: queue.minSize ?? queue.size,
+      fillMs: queue.fillMs ?? 30_000,
+      ratingGap: queue.ratingGap ?? 100,
+      widenPerSecond: queue.widenPerSecond ?? 25,
+    },
+    leaderboard: definition.leaderboard,
+    replays: definition.replays,
     space: space && {
       x: space.x ?? 0,
       y: space.y ?? 0,

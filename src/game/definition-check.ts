@@ -6,7 +6,7 @@ type Demand = (holds: unknown, where: string, fix: string) => void;
 type Loose = Record<string, unknown>;
 
 const DEFINITION_KEYS =
-  'id name description version tickMs seats space globals tables inputs controls lagCompensation events timers options level profile saved serverInputs services';
+  'id name description version tickMs seats queue leaderboard replays space globals tables inputs controls lagCompensation events timers options level profile saved serverInputs services';
 const RULES_KEYS =
   'start join leave away back tick step on onTimer onServer onResult view spectatorView upgrade outside resources durability text adapters';
 const FIXED_AUDIENCES = ['all', 'owner', 'nobody'];
@@ -35,10 +35,11 @@ function isJson(spec: FieldSpec): boolean {
 }
 
 /** Checks what must hold before a definition can be turned into a schema. */
-export function checkDefinition(definition: { id: string; seats?: object; space?: object; tables?: Loose }): void {
+export function checkDefinition(definition: { id: string; seats?: object; queue?: object; space?: object; tables?: Loose }): void {
   const demand = demandFor(definition.id);
   demandKnownKeys(demand, definition, DEFINITION_KEYS);
   demandKnownKeys(demand, definition.seats ?? {}, 'max overflow holdMs', 'seats.');
+  demandKnownKeys(demand, definition.queue ?? {}, 'size minSize fillMs ratingGap widenPerSecond', 'queue.');
   demandKnownKeys(demand, definition.space ?? {}, 'x y width height region', 'space.');
   for (const [name, table] of Object.entries(definition.tables ?? {})) {
     demand((table as Loose | undefined)?.seenBy, `tables.${name}`, 'must be made with t.table({ … })');
@@ -146,6 +147,16 @@ function checkTable(demand: Demand, schema: Schema, table: TableSchema): void {
   }
 }
 
+function checkLobbyTerms(demand: Demand, { queue, seats, leaderboard = 'highest', replays = 'admins' }: Schema): void {
+  demand(['highest', 'lowest', 'total'].includes(leaderboard), 'leaderboard', "must be 'highest', 'lowest' or 'total'");
+  demand(['admins', 'public'].includes(replays), 'replays', "must be 'admins' or 'public'");
+  if (!queue) return;
+  demand(isCount(queue.size) && queue.size <= seats.max, 'queue.size', 'must be a whole number from 1 to seats.max');
+  demand(isCount(queue.minSize) && queue.minSize <= queue.size, 'queue.minSize', 'must be from 1 to queue.size');
+  for (const name of ['fillMs', 'ratingGap', 'widenPerSecond'] as const)
+    demand(queue[name] === 0 || isPositive(queue[name]), `queue.${name}`, 'must be 0 or more');
+}
+
 export function checkSchema(schema: Schema): void {
   const demand = demandFor(schema.id);
   const { space, seats, tickMs } = schema;
@@ -158,6 +169,7 @@ export function checkSchema(schema: Schema): void {
   demand(isCount(seats.max), 'seats.max', 'must be a whole number above 0');
   demand(['refuse', 'spectate'].includes(seats.overflow), 'seats.overflow', "must be 'refuse' or 'spectate'");
   demand(seats.holdMs === 0 || isPositive(seats.holdMs), 'seats.holdMs', 'must be 0 or more');
+  checkLobbyTerms(demand, schema);
   demand(!schema.controls || tickMs, 'controls', 'are read once a tick, so the game needs tickMs');
   if (space) {
     demand(
@@ -181,8 +193,13 @@ export function checkSchema(schema: Schema): void {
       checkFields(demand, schema, specs, `${part}.${name}`);
     }
   }
-  for (const part of ['controls', 'options', 'level', 'profile', 'saved'] as const) {
+  for (const part of ['controls', 'options', 'level', 'profile'] as const) {
     checkFields(demand, schema, schema[part] ?? {}, part);
+  }
+  for (const [name, spec] of Object.entries(schema.saved ?? {})) {
+    const { visibleTo = 'owner', ...plain } = spec ?? {};
+    demand(['owner', 'nobody'].includes(visibleTo), `saved.${name}`, "can be visible only to 'owner' or 'nobody'");
+    checkFields(demand, schema, { [name]: plain as FieldSpec }, 'saved');
   }
   for (const [name, { request, result }] of Object.entries(schema.services)) {
     checkFields(demand, schema, request, `services.${name}.request`);

@@ -1,5 +1,5 @@
 import type { Fields, TableDefinition } from './field.js';
-import type { Schema, Seats } from './schema.js';
+import type { QueueTerms, Ranking, Schema, Seats } from './schema.js';
 
 export type FieldsByName = Readonly<Record<string, Fields>>;
 
@@ -15,6 +15,15 @@ export interface Definition {
   readonly tickMs?: number;
   /** `overflow` starts as `'refuse'`, and `holdMs` as 30 seconds. */
   readonly seats: Pick<Seats, 'max'> & Partial<Seats>;
+  /**
+   * Gives the game a queue. `minSize` starts as `size`, `fillMs` as 30 seconds, `ratingGap` as 100, and
+   * `widenPerSecond` as 25.
+   */
+  readonly queue?: Pick<QueueTerms, 'size'> & Partial<QueueTerms>;
+  /** How the results of `world.score` rank accounts. It starts as `'highest'`. */
+  readonly leaderboard?: Ranking;
+  /** A replay shows all that was hidden. With `'public'`, anyone may watch an ended world's; otherwise only admins. */
+  readonly replays?: 'admins' | 'public';
   /** The box that is indexed for queries and views. `x` and `y` are its lowest corner. */
   readonly space?: {
     readonly x?: number;
@@ -40,7 +49,7 @@ export interface Definition {
   readonly level?: Fields;
   /** What `outside.admit` hands to `join`. */
   readonly profile?: Fields;
-  /** Data that is kept for each account between worlds. */
+  /** Data that is kept for each account between worlds. Its player can read all but the fields visible to `'nobody'`. */
   readonly saved?: Fields;
   /** Inputs that only the server can send, each with a handler under `onServer`. */
   readonly serverInputs?: FieldsByName;

@@ -24,6 +24,20 @@ export interface Seats {
   readonly holdMs: number;
 }
 
+export interface QueueTerms {
+  /** How many players make a match. */
+  readonly size: number;
+  /** How few will do for someone who has waited `fillMs`. */
+  readonly minSize: number;
+  readonly fillMs: number;
+  /** How far apart the ratings in a match may be at first, and how much further with each second of waiting. */
+  readonly ratingGap: number;
+  readonly widenPerSecond: number;
+}
+
+/** Which of an account's scores ranks it: its highest, its lowest, or the total of all. */
+export type Ranking = 'highest' | 'lowest' | 'total';
+
 export interface TableSchema {
   readonly name: string;
   readonly fields: FieldSpecs;
@@ -43,6 +57,9 @@ export interface Schema {
   readonly version: number;
   readonly tickMs?: number;
   readonly seats: Seats;
+  readonly queue?: QueueTerms;
+  readonly leaderboard?: Ranking;
+  readonly replays?: 'admins' | 'public';
   readonly space?: Space;
   readonly tables: readonly TableSchema[];
   readonly inputs: Payloads;

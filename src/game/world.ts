@@ -146,6 +146,11 @@ export interface WorldActions<D extends Definition> {
   kick(player: Player, reason?: string): void;
   /** Stores one result for the player's account. */
   score(player: Player, points: number): void;
+  /**
+   * Reports a result, which moves the players' ratings in this game. Give them best first, with those who tied in a
+   * list of their own: `rate([winner, loser])`, or `rate([[one, other]])` for a draw. It may be called in `leave`.
+   */
+  rate(ranking: readonly (Player | readonly Player[])[]): void;
   /** A copy of what is kept for the player's account in this game. */
   saved(player: Player): Values<FieldsOf<D, 'saved'>>;
   save(player: Player, data: Partial<Values<FieldsOf<D, 'saved'>>>): void;

@@ -26,4 +26,6 @@ export type Step =
 /** A write to the store that the rules asked for. It commits with the journal record of the step that caused it. */
 export type Effect =
   | { readonly kind: 'score'; readonly account: number; readonly points: number }
+  /** Accounts by their places in a result, best first. */
+  | { readonly kind: 'rate'; readonly places: readonly (readonly number[])[] }
   | { readonly kind: 'save'; readonly account: number; readonly data: Payload };

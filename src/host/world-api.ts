@@ -8,6 +8,7 @@ import type { WorldData } from './world-data.js';
 
 const MAX_OUTPUTS_PER_FRAME = 100_000;
 const MAX_OPEN_CALLS = 256;
+const MAX_RATED = 256;
 
 const checkAudience = checkOf({ kind: 'audience' }, "An event's audience");
 const checkPoints = checkOf({ kind: 'number' }, 'A score');
@@ -148,6 +149,14 @@ export function worldApi(data: WorldData): object {
       act('score', player, points);
       const { account } = data.roster.get(player);
       pushBounded(data.effects, { kind: 'score', account, points: checkPoints(points) as number }, 'scores and saves');
+    },
+    rate(ranking: readonly (Player | readonly Player[])[]): void {
+      const players = Array.isArray(ranking) ? ranking.flat() : [];
+      if (players.length < 2 || players.length > MAX_RATED || new Set(players).size < players.length)
+        throw new TypeError(`world.rate needs a list of 2 to ${MAX_RATED} different players, best first`);
+      act('rate', ranking);
+      const places = ranking.map((tied) => [tied].flat().map((player) => data.roster.get(player).account));
+      pushBounded(data.effects, { kind: 'rate', places }, 'scores and saves');
     },
     saved: (player: Player) => copyValue(data.roster.get(player).saved),
     save(player: Player, changes: object): void {
