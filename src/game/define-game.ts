@@ -24,7 +24,7 @@ function defaultRegion(longerSide: number): number {
 }
 
 function schemaOf(definition: Definition): Schema {
-  const { space, seats, tables = {}, services = {} } = definition;
+  const { space, seats, queue, tables = {}, services = {} } = definition;
   return {
     id: definition.id,
     name: definition.name,
@@ -37,6 +37,15 @@ function schemaOf(definition: Definition): Schema {
       holdMs: seats?.holdMs ?? 30_000,
       ...(seats?.bots !== undefined && { bots: seats.bots }),
     },
+    queue: queue && {
+      size: queue.size,
+      minSize: queue.minSize ?? queue.size,
+      fillMs: queue.fillMs ?? 30_000,
+      ratingGap: queue.ratingGap ?? 100,
+      widenPerSecond: queue.widenPerSecond ?? 25,
+    },
+    leaderboard: definition.leaderboard,
+    replays: definition.replays,
     space: space && {
       x: space.x ?? 0,
       y: space.y ?? 0,
