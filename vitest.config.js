@@ -11,7 +11,7 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ['{src,games,test}/**/*.test.ts'],
+    include: ['{src,games,web,test}/**/*.test.ts'],
     // These only end a test that hangs. No test measures speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,

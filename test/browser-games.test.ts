@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { BEATS, rps } from '../games/rps/game.js';
 import { snake } from '../games/snake/game.js';
-import { browser, noticed, PHONE, seated, shows } from './rig/browser.js';
+import { snakePit } from '../games/snake-pit/game.js';
+import { browser, noticed, PHONE, press, seated, shows, swipe } from './rig/browser.js';
 import { serverProcess, sessionOn } from './rig/servers.js';
 import { until } from './rig/until.js';
 
@@ -9,7 +10,7 @@ test('rps is played by mouse and keyboard, and a late spectator sees the score',
   const { open } = await browser(context);
   const server = await serverProcess('--games', 'rps');
   const page = await open(`${server.url}/games/rps/`);
-  const { world } = await seated(page);
+  const { world, name } = await seated(page);
   const watcher = await (await sessionOn(server)).join(world, { game: rps, spectate: true });
   const rounds = [];
   watcher.onEvent('round', (round) => rounds.push(round));
@@ -26,6 +27,9 @@ test('rps is played by mouse and keyboard, and a late spectator sees the score',
   }
   const { player, machine, playerScore, machineScore } = rounds.at(-1);
   await shows(page, '#result', `${player} beats ${machine}`);
+
+  await press(page, 'Leaderboard');
+  await shows(page, '#leaderboard .own', new RegExp(`^1${name}${playerScore}$`));
 
   const spectator = await open(`${server.url}/games/rps/?world=${world}&spectate`);
   await seated(spectator, 'spectating');
@@ -52,11 +56,35 @@ test('snake turns by keyboard and by touch, and tells of a crash', async (contex
   expect([...headings].sort()).toEqual(['down', 'right', 'up']);
 });
 
+test('snake-pit is played among bots by swipe and by keyboard, and a crash brings a new snake', async (context) => {
+  const { open } = await browser(context);
+  const server = await serverProcess('--games', 'snake-pit');
+  const page = await open(`${server.url}/games/snake-pit/`, PHONE);
+  const { world, name } = await seated(page);
+  const watcher = await (await sessionOn(server)).join(world, { game: snakePit, spectate: true });
+  const headings = new Set<string>();
+  const lives = new Set<number>();
+  watcher.onFrame(() => {
+    const own = watcher.state.snakes.find((each) => each.name === name);
+    if (own) headings.add(own.heading) && lives.add(own.id);
+  });
+  await until(() => watcher.state.snakes.length > 4);
+  await shows(page, '#top .own', name);
+
+  // Snakes start sideways, and a turn that comes between two lives is lost.
+  await until(() => swipe(page, { x: 150, y: 400 }, { x: 0, y: -80 }).then(() => headings.has('up')));
+  await shows(page, '#crashed', 'A new snake is on its way');
+  await until(() => page.keyboard.press('s').then(() => headings.has('down')));
+  expect(lives.size).toBeGreaterThan(1);
+});
+
 test('a page says why it has no seat, and offers to play again', async (context) => {
   const { open } = await browser(context);
   const server = await serverProcess('--games', 'rps');
   const page = await open(`${server.url}/games/rps/?world=abc`);
   await shows(page, 'dialog', 'must be a number');
+  await page.goto(`${server.url}/games/rps/?invite=nonsense`);
+  await shows(page, 'dialog', /invite/i);
   await page.goto(`${server.url}/games/rps/?world=99`);
   await shows(page, 'dialog', 'Unknown world id 99');
 

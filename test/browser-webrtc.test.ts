@@ -2,7 +2,7 @@ import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
 import { pageOf, steerAway, watch } from './rig/arena-page.js';
-import { browser, seated, shows, tab } from './rig/browser.js';
+import { browser, press, seated, shows, tab } from './rig/browser.js';
 import { serverProcess } from './rig/servers.js';
 
 /** Lets a test see a page's data channel, and cut it as a firewall would. */
@@ -24,13 +24,16 @@ async function playing(context, ...flags: string[]) {
   const server = await serverProcess('--games', 'arena', ...flags);
   const page = await tab(profile, pageOf(server));
   const { world, name } = await seated(page);
+  await press(page, 'Connection');
   const { cellOf } = await watch(server, world);
   return { server, profile, page, steer: () => steerAway(page, () => cellOf(name)), cell: () => cellOf(name) };
 }
 
 test('pages play arena over data channels on one port, and fall back when a channel is cut', async (context) => {
   const { server, profile, page, steer, cell } = await playing(context);
-  await shows(await tab(profile, pageOf(server)), '#stats', 'WebRTC');
+  const second = await tab(profile, pageOf(server));
+  await press(second, 'Connection');
+  await shows(second, '#stats', 'WebRTC');
   await page.bringToFront();
   await shows(page, '#stats', 'WebRTC');
   const before = await page.evaluate('channel.received');

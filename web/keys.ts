@@ -16,7 +16,8 @@ export const ARROW_KEYS: Partial<Record<string, Direction>> = {
 export function onKey(listener: (event: KeyboardEvent) => void): void {
   addEventListener('keydown', (event) => {
     const focused = event.code === 'Space' || event.key === 'Enter' ? 'input, button, a' : 'input';
-    if (!(event.ctrlKey || event.metaKey || event.altKey || (event.target as Element).closest(focused))) listener(event);
+    if (!(event.ctrlKey || event.metaKey || event.altKey || (event.target as Element).closest(focused)))
+      listener(event);
   });
 }
 

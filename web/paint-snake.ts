@@ -18,7 +18,9 @@ export function spineOf(before: readonly Point[], squares: readonly Point[], pro
   const [neck, tip] = squares.slice(-2);
   const slides = before.at(-1)?.x === neck.x && before.at(-1)?.y === neck.y;
   const share = Math.max(0.01, Math.min(1, progress));
-  const spine = slides ? [between(before[0], squares[0], share), ...squares.slice(0, -1), between(neck, tip, share)] : squares;
+  const spine = slides
+    ? [between(before[0], squares[0], share), ...squares.slice(0, -1), between(neck, tip, share)]
+    : squares;
   return spine.map(({ x, y }) => ({ x: x + 0.5, y: y + 0.5 }));
 }
 
@@ -26,7 +28,8 @@ export function paintSnake(pen: Pen, spine: readonly Point[], hue: number, outli
   pen.beginPath();
   for (const { x, y } of spine) pen.lineTo(x, y);
   pen.lineCap = pen.lineJoin = 'round';
-  const stroke = (lineWidth: number, strokeStyle: string): void => Object.assign(pen, { lineWidth, strokeStyle }).stroke();
+  const stroke = (lineWidth: number, strokeStyle: string): void =>
+    Object.assign(pen, { lineWidth, strokeStyle }).stroke();
   if (outlined) stroke(1.04, '#fff');
   stroke(0.82, colour(hue, 46));
   stroke(0.36, colour(hue, 58));

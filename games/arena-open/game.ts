@@ -67,7 +67,12 @@ export const arenaOpen = defineGame({
     viruses: t.table({ x: t.x(1), y: t.y(1), fed: count.default(0) }),
     // The few pellets and viruses that are moving, so that a tick need not look at the many that lie still.
     flights: t
-      .table({ pellet: t.optional(t.ref('pellets')), virus: t.optional(t.ref('viruses')), dx: t.number(), dy: t.number() })
+      .table({
+        pellet: t.optional(t.ref('pellets')),
+        virus: t.optional(t.ref('viruses')),
+        dx: t.number(),
+        dy: t.number(),
+      })
       .visibleTo('nobody'),
     /** The top ten, with where they are in hundredths of the border. */
     leaders: t.table({ player: t.player().key(), name, hue, mass: count, mapX: roughly, mapY: roughly }),

@@ -34,7 +34,9 @@ export function sightOf(cells: readonly Disc[]): { long: number; short: number }
 }
 
 /** The leader, whom spectators follow. */
-export function firstOf<Leader extends { player: Player; mass: number }>(leaders: Iterable<Leader>): Leader | undefined {
+export function firstOf<Leader extends { player: Player; mass: number }>(
+  leaders: Iterable<Leader>,
+): Leader | undefined {
   return [...leaders].sort((a, b) => b.mass - a.mass || a.player - b.player)[0];
 }
 

@@ -141,3 +141,14 @@ test('a text player sets a target and is told where they are, and a spectator th
   expect(player.output()).toEqual(['at 500 500 radius 10.0\n', 'at 484 500 radius 10.0\n']);
   expect(spectator.output()).toEqual(['spectating\n']);
 });
+
+test('a cell scores its radius when it is eaten, and when its player leaves', async () => {
+  const { clients, effects, leave, tick } = await scene([{ radius: 40 }, { radius: 30 }]);
+  tick();
+  leave(clients[0].player);
+  tick(50);
+  expect(effects().map(({ account, points }) => [account, points])).toEqual([
+    [2, 30],
+    [1, 50],
+  ]);
+});

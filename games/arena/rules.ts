@@ -34,6 +34,7 @@ function eat(world: ArenaWorld, cell: Cell): void {
     if (distance(cell, other) >= cell.radius - other.radius) continue;
     grow(cell, other.radius * other.radius);
     world.emit('eaten', { by: cell.player, name: cell.name }, { to: other.player });
+    world.score(other.player, Math.round(other.radius));
     cells.remove(other);
     spawn(world, other.player);
   }
@@ -44,6 +45,9 @@ export default arena.rules({
     for (let i = 0; i < FOODS; i++) world.tables.foods.add(anywhere(world));
   },
   join: spawn,
+  leave(world, player) {
+    for (const { radius } of world.tables.cells.ownedBy(player)) world.score(player, Math.round(radius));
+  },
   step,
   tick(world) {
     for (const cell of world.tables.cells) eat(world, cell);

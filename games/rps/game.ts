@@ -8,6 +8,7 @@ export const rps = defineGame({
   name: 'Rock Paper Scissors',
   description: 'A game of Rock Paper Scissors against the machine',
   seats: { max: 1 },
+  leaderboard: 'total',
   globals: { machineScore: points, playerScore: points },
   inputs: { play: { hand } },
   events: { round: { machine: hand, player: hand, machineScore: points, playerScore: points } },

@@ -3,11 +3,14 @@ import { BEATS, HANDS, rps } from './game.js';
 
 export default rps.rules({
   on: {
-    play(world, _player, { hand }) {
+    play(world, player, { hand }) {
       const { globals } = world;
       const machine = world.random.pick(HANDS);
       if (BEATS[machine] === hand) globals.machineScore++;
-      if (BEATS[hand] === machine) globals.playerScore++;
+      if (BEATS[hand] === machine) {
+        globals.playerScore++;
+        world.score(player, 1);
+      }
       world.emit('round', {
         machine,
         player: hand,

@@ -40,7 +40,10 @@ export async function browser(context: TestContext) {
   });
 
   async function profile(device: BrowserContextOptions = DESKTOP) {
-    const made = await running.newContext({ ...device, permissions: ['microphone'] });
+    const made = await running.newContext({
+      ...device,
+      permissions: ['microphone', 'clipboard-read', 'clipboard-write'],
+    });
     made.setDefaultTimeout(PATIENCE_MS);
     made.on('weberror', (error) => faults.push(String(error.error().stack)));
     made.on('request', (request) => {
@@ -59,11 +62,29 @@ export async function tab(profile: BrowserContext, url: string) {
   return page;
 }
 
-/** Waits until a game's page has a seat with this status, and returns what its bar shows. */
+/** Waits until a game's page has a seat with this status, and returns its world and the name in its bar. */
 export async function seated(page: Page, status = 'playing') {
   await page.locator(`body[data-status=${status}]`).waitFor();
-  const world = Number((await page.innerText('#world')).replace('World ', ''));
-  return { world, name: await page.innerText('#account') };
+  return { world: Number(await page.getAttribute('body', 'data-world')), name: await page.inputValue('#name') };
+}
+
+/** Presses a button by its name. */
+export const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click();
+
+/** Types a name into the bar's field. */
+export async function rename(page: Page, name: string) {
+  await page.getByLabel('Your name').fill(name);
+  await page.keyboard.press('Enter');
+}
+
+/** Drags a finger across the screen. */
+export async function swipe(page: Page, from: { x: number; y: number }, by: { x: number; y: number }) {
+  const devtools = await page.context().newCDPSession(page);
+  const to = { x: from.x + by.x, y: from.y + by.y };
+  await devtools.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: [from] });
+  await devtools.send('Input.dispatchTouchEvent', { type: 'touchMove', touchPoints: [to] });
+  await devtools.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] });
+  await devtools.detach();
 }
 
 /** Waits until the page shows a notice with this text, or has shown one. */

@@ -153,6 +153,8 @@ export async function hosted(game, options = {}) {
     join: () => client(seat()),
     leave: (player: number) => ask('leave', { player }),
     tick: (count = 1) => clock.advance(count * game.schema.tickMs),
+    /** The scores, ratings and saves that have been handed to the store. */
+    effects: () => writes.flatMap(({ effects }) => effects),
     ending: () => reports.find((report) => report.type === 'ended')?.ending,
   };
 }

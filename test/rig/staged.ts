@@ -1,6 +1,6 @@
 import { hosted } from './hosted.js';
 
-/** A hosted world of a ticking game, with the rules' own `world` to read, and a way to set a scene in it. */
+/** A hosted world of a ticking game, with no bots, and with the rules' own `world` to read, and a way to set a scene in it. */
 export async function staged(game) {
   let world: unknown;
   let scene: ((world) => void) | undefined;
@@ -12,7 +12,7 @@ export async function staged(game) {
     },
     tick: (ticking) => (scene ?? game.rules.tick)(ticking),
   };
-  const rig = await hosted({ ...game, rules });
+  const rig = await hosted({ ...game, schema: { ...game.schema, seats: { ...game.schema.seats, bots: 0 } }, rules });
   return {
     ...rig,
     world,

@@ -4,7 +4,12 @@ import { type arenaOpen, MINIMAP } from '../game.js';
 import type { Point } from '../motion.js';
 
 /** The whole map: a glow where mass is, a dot for each of the top ten, and a ring for where the screen is. */
-export function drawMinimap(pen: CanvasRenderingContext2D, side: number, seat: Seat<typeof arenaOpen>, here: Point): void {
+export function drawMinimap(
+  pen: CanvasRenderingContext2D,
+  side: number,
+  seat: Seat<typeof arenaOpen>,
+  here: Point,
+): void {
   const { globals, leaders } = seat.state;
   const square = side / MINIMAP;
   globals.minimap.forEach((power, i) => {

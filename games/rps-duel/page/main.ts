@@ -11,14 +11,11 @@ import './style.css';
 const board = { title: 'Ratings', by: 'rating', howToRank: 'Play a rated match to get a rating.' } as const;
 const { session, seat } = await enter(rpsDuel, { board, seek });
 
-async function send(...input: Parameters<typeof seat.send>): Promise<void> {
-  const result = await seat.send(...input);
-  if (!result.ok) flash(result.reason);
-}
+const complain = (result: Awaited<ReturnType<typeof seat.send>>): unknown => result.ok || flash(result.reason);
 
-onHand(find('#hands'), (hand) => send('play', { hand }));
-find('#rematch').onclick = () => send('rematch');
-find('#call-bot').onclick = () => send('callBot');
+onHand(find('#hands'), (hand) => seat.send('play', { hand }).then(complain));
+find('#rematch').onclick = () => seat.send('rematch').then(complain);
+find('#call-bot').onclick = () => seat.send('callBot').then(complain);
 find('#friend').append(
   element('p', { className: 'caption' }, 'Send a friend this link'),
   copyRow('Link to this duel', inviteLink(seat.invite)).row,

@@ -1,0 +1,128 @@
+import { expect, test } from 'vitest';
+import { mindOf } from '../../test/rig/bot-mind.js';
+import { staged } from '../../test/rig/staged.js';
+import { type Direction, isWall, MOVES, placeOf, squareAt } from './game.js';
+import snakePit from './rules.js';
+
+type Layout = [headX: number, headY: number, heading: Direction, length?: number];
+
+/** A board with straight snakes. The food that the game keeps in stock lies out of their way, in the last row. */
+async function scene(layouts: Layout[], foods: [number, number][] = []) {
+  const rig = await staged(snakePit);
+  const clients = layouts.map(() => rig.join());
+  const snake = (i = 0) => rig.world.tables.snakes.ownedBy(clients[i].player)[0];
+  rig.stage(({ tables }) => {
+    tables.body.clear();
+    tables.foods.clear();
+    for (let x = 1; x <= 60; x++) tables.foods.add({ square: squareAt(x, 43) });
+    for (const [x, y] of foods) tables.foods.add({ square: squareAt(x, y) });
+    layouts.forEach(([x, y, heading, length = 3], i) => {
+      const head = squareAt(x, y);
+      Object.assign(snake(i), { head, heading, length });
+      for (let back = length - 1; back >= 0; back--)
+        tables.body.add({ player: clients[i].player, square: head - back * MOVES[heading] });
+    });
+  });
+  const places = (rows) => rows.map(({ square }) => Object.values(placeOf(square)).join());
+  const body = (i = 0) => places(rig.world.tables.body.ownedBy(clients[i].player));
+  const food = () => places([...rig.world.tables.foods]).filter((place) => !place.endsWith(',43'));
+  const crashes = () => clients.map(({ events }) => events.map(({ payload }) => payload));
+  return { ...rig, clients, snake, body, food, crashes };
+}
+
+test('32 snakes start three long, apart and within the walls', async () => {
+  const { seat, world } = await staged(snakePit);
+  for (let i = 0; i < snakePit.schema.seats.max; i++) seat();
+  const squares = [...world.tables.body].map(({ square }) => square);
+  expect([world.tables.snakes.size, new Set(squares).size, squares.filter(isWall)]).toEqual([32, 96, []]);
+});
+
+test('a snake moves a square a tick, and food makes it longer', async () => {
+  const { body, food, snake, tick } = await scene([[10, 10, 'right']], [[12, 10]]);
+  tick(3);
+  expect([body(), snake().length, food()]).toEqual([['10,10', '11,10', '12,10', '13,10'], 4, []]);
+});
+
+test('quick turns queue, and one straight back is ignored', async () => {
+  const { clients, body, tick } = await scene([[10, 10, 'right']]);
+  for (const direction of ['left', 'up', 'down', 'left']) clients[0].send('turn', { direction });
+  tick(2);
+  expect(body()).toEqual(['10,10', '10,9', '9,9']);
+});
+
+test('a snake that hits the wall turns into food, scores its length, and is back after two seconds', async () => {
+  const { crashes, effects, food, snake, tick } = await scene([[1, 10, 'left', 4]]);
+  tick();
+  expect([crashes(), food()]).toEqual([[[{ length: 4 }]], ['3,10', '2,10', '1,10']]);
+  tick(14);
+  expect(snake()).toBeUndefined();
+  tick();
+  expect(snake().length).toBe(3);
+  tick(10);
+  expect(effects()).toEqual([{ kind: 'score', account: 1, points: 4 }]);
+});
+
+test.for<[string, Layout, object[], object[]]>([
+  ['a body', [11, 11, 'down', 4], [{ length: 3, into: 'P2' }], []],
+  ['a tail that is leaving', [11, 12, 'down'], [], []],
+  ['a head on the same square', [12, 10, 'left'], [{ into: 'P2' }], [{ into: 'P1' }]],
+  ['a head face to face', [11, 10, 'left'], [{ into: 'P2' }], [{ into: 'P1' }]],
+])('a snake meets %s', async ([, other, first, second]) => {
+  const { crashes, tick } = await scene([[10, 10, 'right'], other]);
+  tick();
+  expect(crashes()).toMatchObject([first, second]);
+});
+
+test('a snake crashes into itself', async () => {
+  const { clients, crashes, tick } = await scene([[10, 10, 'right', 5]]);
+  for (const direction of ['up', 'left', 'down']) clients[0].send('turn', { direction });
+  tick(3);
+  expect(crashes()).toEqual([[{ length: 5, into: undefined }]]);
+});
+
+test("a leaver's snake turns into food, and one who had crashed does not come back", async () => {
+  const { clients, ending, food, leave, tick, world } = await scene([
+    [1, 5, 'left'],
+    [10, 10, 'right'],
+  ]);
+  tick();
+  for (const { player } of clients) leave(player);
+  tick(30);
+  expect([food().slice(-3), world.tables.snakes.size, ending()]).toEqual([['9,10', '10,10', '11,10'], 0, undefined]);
+});
+
+test('through many crashes, food stays bounded and off the snakes, and every body is as long as it says', async () => {
+  const { seat, tick, world, ending } = await staged(snakePit);
+  for (let i = 0; i < 32; i++) seat();
+  tick(500);
+  const { snakes, body, foods } = world.tables;
+  expect(ending()).toBeUndefined();
+  expect(foods.size).toSatisfy((size) => size > 30 && size <= 300);
+  expect([...foods].filter(({ square }) => body.byKey(square) || isWall(square))).toEqual([]);
+  expect([...snakes].filter(({ player, length }) => body.ownedBy(player).length !== length)).toEqual([]);
+});
+
+test('a text player turns, and is sent the board around their head in one packet', async () => {
+  const layouts: Layout[] = [
+    [5, 3, 'right'],
+    [9, 1, 'right'],
+  ];
+  const { clients, link, tick } = await scene(layouts, [[2, 2]]);
+  const player = link(clients[0].player);
+  player.send(' UP\r\n');
+  tick();
+  const lines = player.output().at(-1).split('\n');
+  expect(lines.map(({ length }) => length)).toEqual([...new Array(21).fill(41), 0]);
+  expect(lines.slice(0, 4).map((line) => line.trimEnd())).toEqual(['+'.repeat(41), '+       ooO', '+ $  @', '+   **']);
+});
+
+test('the bot grows', async () => {
+  const { join, tick } = await staged(snakePit);
+  const client = join();
+  const think = mindOf(snakePit, client);
+  for (let move = 0; move < 2000 && client.rows('body').length < 10; move++) {
+    think();
+    tick();
+  }
+  expect([client.rows('body').length, client.events]).toEqual([10, []]);
+});
