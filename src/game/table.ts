@@ -131,6 +131,11 @@ export class RowTable implements RowHome {
     return hits(nearby.sort(oldestFirst)).map(({ row, distance }) => ({ row: row.handle, distance }));
   }
 
+  /** For the engine: the rows that touch a box or lie beyond the space next to it, and some others, in no set order. */
+  around(box: Box): RowData[] {
+    return this.currentGrid().find(boxShape(box, box), () => true);
+  }
+
   write(row: RowData, column: Column, value: unknown): void {
     const live = !row.removed;
     if (live) this.home.touch(row, column);

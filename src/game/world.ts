@@ -133,6 +133,8 @@ export interface WorldActions<D extends Definition> {
   readonly timers: Timers<D>;
   readonly listing: Listing;
   setListing(listing: Partial<Listing>): void;
+  /** Replaces `seats.bots` for this world: bots make up its players to this number. They come and go after the step. */
+  setBots(fill: number): void;
   /** Sends an event to everyone, or only `to` an audience, or only to those who see the place `at`. */
   emit<N extends NamesOf<D, 'events'>>(
     name: N,

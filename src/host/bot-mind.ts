@@ -60,6 +60,10 @@ export class BotMind {
     isMade = true;
   }
 
+  listensTo(name: string): boolean {
+    return this.listeners.has(name);
+  }
+
   hear(name: string, payload: Payload): void {
     for (const listener of this.listeners.get(name) ?? []) this.turn(() => listener(copyValue(payload)));
   }

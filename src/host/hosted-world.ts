@@ -1,18 +1,17 @@
 import type { Payload } from '../game/values.js';
 import type { Listing } from '../game/world.js';
-import { BitWriter } from '../wire/bits.js';
-import { LEVEL_MESSAGE } from '../wire/client-frame.js';
 import type { Clock } from '../wire/clock.js';
-import { GameCodec } from '../wire/game-codec.js';
 import { SPECTATORS } from '../wire/world-frame.js';
-import { AdapterLinks, type LinkHome } from './adapter-links.js';
+import { AdapterLinks } from './adapter-links.js';
 import { conformPayload } from './conform.js';
+import { describeWorld } from './describe-world.js';
 import { Journal, type Written } from './journal.js';
 import type { LoadedGame } from './loaded-game.js';
 import {
   type Ending,
   messageOf,
   NOT_STORED,
+  orRefuse,
   Refused,
   type Requests,
   type Running,
@@ -28,6 +27,7 @@ import { type InputHome, PlayerInputs } from './player-inputs.js';
 import { Replicator } from './replicator.js';
 import type { Simulation } from './simulation.js';
 import type { Step } from './step.js';
+import { type BotsHome, WorldBots } from './world-bots.js';
 import type { WorldData } from './world-data.js';
 
 /** A world that ticks more slowly than this answers at once. A faster one answers in its next tick. */
@@ -58,16 +58,8 @@ export interface WorldSettings {
   readonly level: Uint8Array;
 }
 
-function orRefuse(context: string, check: () => Payload): Payload {
-  try {
-    return check();
-  } catch (error) {
-    throw new Refused({ cause: 'rejected', message: context + messageOf(error) });
-  }
-}
-
 /** A running world: it turns commands into journalled steps, and their results into frames and reports. */
-export class HostedWorld implements LinkHome, InputHome {
+export class HostedWorld implements BotsHome, InputHome {
   readonly key: number;
   readonly epoch: number;
   readonly game: LoadedGame;
@@ -76,6 +68,7 @@ export class HostedWorld implements LinkHome, InputHome {
   private readonly data: WorldData;
   private readonly links = new AdapterLinks(this);
   private readonly inputs: PlayerInputs;
+  private readonly bots: WorldBots;
   private readonly afterFrame: (() => void)[] = [];
   private ending: Ending | undefined;
   /** Set once the world has made its last output here. */
@@ -97,9 +90,10 @@ export class HostedWorld implements LinkHome, InputHome {
     this.data = simulation.data;
     this.game = this.data.game;
     this.inputs = new PlayerInputs(this.data, this);
+    this.bots = new WorldBots(this.data, this);
     this.listing = this.data.listing;
     this.level = level;
-    this.playClock = new PlayClock(host.clock, this.data.time, () => host.resume(this, () => this.catchUp()));
+    this.playClock = new PlayClock(host.clock, this.data.time, () => host.resume(this, () => this.wake()));
     this.replicator = new Replicator(simulation, epoch);
     this.journal = new Journal(
       simulation,
@@ -124,6 +118,14 @@ export class HostedWorld implements LinkHome, InputHome {
     return !this.game.schema.tickMs && !this.journal.durable;
   }
 
+  get takesSteps(): boolean {
+    return this.isLive && !this.isPaused && !this.journal.isBehind;
+  }
+
+  get now(): number {
+    return this.game.schema.tickMs ? this.data.time : this.playClock.now;
+  }
+
   get options(): Payload {
     return this.data.origin.options;
   }
@@ -138,23 +140,7 @@ export class HostedWorld implements LinkHome, InputHome {
   }
 
   describe(warnings: readonly string[]): Running {
-    const { game, data } = this;
-    const level = new BitWriter();
-    level.bits(LEVEL_MESSAGE, 8);
-    GameCodec.of(game.schema).level.codec.write(level, data.origin.level);
-    return {
-      bundle: game.bundle,
-      options: data.origin.options,
-      listing: data.listing,
-      players: Array.from(data.roster.players.values(), ({ player, account, name, guest }) => ({
-        player,
-        account,
-        name,
-        guest,
-      })),
-      levelMessage: game.schema.level && level.take(),
-      warnings,
-    };
+    return describeWorld(this.data, warnings);
   }
 
   /** Without ticks, nobody is shown anything that a crash could still undo. */
@@ -188,10 +174,16 @@ export class HostedWorld implements LinkHome, InputHome {
     if (until > this.data.time) this.run({ kind: 'wait', until });
   }
 
+  private wake(): void {
+    this.catchUp();
+    this.bots.think();
+  }
+
   tick(): void {
     if (this.journal.isBehind) return;
     this.run({ kind: 'tick', controls: this.inputs.takeControls() });
     if (this.isLive) this.sendFrame(true);
+    this.bots.think();
   }
 
   input(player: number, name: string, payload: Payload): string | undefined {
@@ -221,7 +213,9 @@ export class HostedWorld implements LinkHome, InputHome {
     if (!data.listing.open) throw new Refused({ cause: 'rejected', message: 'Seats are closed' });
     const carried = (what: 'profile' | 'saved', stored: Payload | undefined): Payload =>
       orRefuse('Stored data no longer fits the game: ', () => conformPayload(game.schema[what], stored, what));
-    this.run({ kind: 'join', person, profile: carried('profile', profile), saved: carried('saved', saved) });
+    const step: Step = { kind: 'join', person, profile: carried('profile', profile), saved: carried('saved', saved) };
+    this.bots.makeRoom(1);
+    this.run(step);
     if (this.ending) throw new Refused({ cause: 'rejected', message: this.ending.reason });
     const player = data.roster.lastPlayer;
     const kicked = data.departures.find((departure) => departure.player === player)?.kicked;
@@ -313,11 +307,14 @@ export class HostedWorld implements LinkHome, InputHome {
   finishBatch(): void {
     const { tickMs = Infinity } = this.game.schema;
     if (this.data.ended !== undefined) this.end({ cause: 'finished', reason: this.data.ended });
+    this.bots.settle();
     const answersAtOnce = this.needsFrame && tickMs > SLOW_TICK_MS && !this.isPaused;
     if (!this.closed && this.ending?.cause !== 'error' && (this.ending || answersAtOnce)) this.sendFrame(false);
     this.calls.startNew();
     if (this.ending && !this.closed && !this.calls.arePending) this.finish(this.ending);
-    if (tickMs === Infinity) this.playClock.wakeAt(this.isLive && !this.isPaused ? this.data.timers.nextDue : Infinity);
+    const sleeps = !this.isLive || this.isPaused;
+    if (tickMs === Infinity)
+      this.playClock.wakeAt(sleeps ? Infinity : Math.min(this.data.timers.nextDue, this.bots.nextDue));
     this.journal.flush();
   }
 
@@ -333,6 +330,7 @@ export class HostedWorld implements LinkHome, InputHome {
       this.journal.afterCommit(() => this.host.frame(this.key, copy), true);
     }
     this.links.afterFrame(events, ticked);
+    this.bots.observe(events);
     for (const { player, kicked } of departures) {
       this.links.closeAll(player);
       this.inputs.controls.forget(player);

@@ -41,7 +41,9 @@ export interface Running {
   readonly bundle: string;
   readonly options: Payload;
   readonly listing: Listing;
+  /** The people among the players. The others are counted in `bots`. */
   readonly players: readonly (Person & { readonly player: number })[];
+  readonly bots: number;
   /** The level as clients are sent it, if the game has one. */
   readonly levelMessage: Uint8Array | undefined;
   /** What went wrong on the way, though the world runs. */
@@ -111,6 +113,7 @@ export interface Refusal {
 export type WorldReport = { readonly world: number } & (
   | { readonly type: 'kicked'; readonly player: number; readonly reason: string }
   | { readonly type: 'listing'; readonly listing: Listing }
+  | { readonly type: 'bots'; readonly count: number }
   /** With `unstored`, the store failed, and has taken neither the ending nor these. */
   | { readonly type: 'ended'; readonly ending: Ending; readonly unstored?: readonly Effect[] }
   | { readonly type: 'output'; readonly link: number; readonly data: AdapterData }
@@ -147,6 +150,14 @@ export function stackOf(error: unknown): string {
 export class Refused extends Error {
   constructor(readonly refusal: Refusal) {
     super(refusal.message);
+  }
+}
+
+export function orRefuse(context: string, check: () => Payload): Payload {
+  try {
+    return check();
+  } catch (error) {
+    throw new Refused({ cause: 'rejected', message: context + messageOf(error) });
   }
 }
 

@@ -1,7 +1,7 @@
 import { type Member, RESERVED_GROUPS } from '../game/audience.js';
 import type { Player } from '../game/field.js';
 import type { Payload } from '../game/values.js';
-import type { Person } from './step.js';
+import { isBot, type Person } from './step.js';
 
 export interface Seated extends Person {
   readonly player: Player;
@@ -20,6 +20,8 @@ export class Roster {
   readonly players = new Map<number, Seated>();
   /** Rises whenever the meaning of some audience may have changed. */
   revision = 0;
+  /** How many of the players are bots. */
+  bots = 0;
   private readonly groups = new Map<string, Set<Player>>();
 
   constructor(
@@ -28,6 +30,7 @@ export class Roster {
   ) {
     for (const seat of seated) {
       this.players.set(seat.player, { ...seat, groups: [] });
+      if (isBot(seat)) this.bots++;
       for (const group of seat.groups) this.enter(group, seat.player);
     }
   }
@@ -35,12 +38,14 @@ export class Roster {
   add({ account, name, guest }: Person, saved: Payload): Player {
     const player = ++this.lastPlayer as Player;
     this.players.set(player, { player, account, name, guest, connected: true, saved, lagMs: 0, groups: [] });
+    if (isBot(this.get(player))) this.bots++;
     this.revision++;
     return player;
   }
 
   remove(player: Player): void {
     for (const group of this.get(player).groups) this.exit(group, player);
+    if (isBot(this.get(player))) this.bots--;
     this.players.delete(player);
     this.revision++;
   }

@@ -1,9 +1,10 @@
 import { audienceIn, type Members } from '../game/audience.js';
 import type { Player } from '../game/field.js';
-import { pointOf, type RowData } from '../game/row.js';
+import { oldestFirst, pointOf, type RowData } from '../game/row.js';
 import type { ViewArea } from '../game/rules.js';
 import { GLOBALS, type Point, type TableSchema } from '../game/schema.js';
 import { type Span, Squares, spansMeet } from '../game/squares.js';
+import type { RowTable } from '../game/table.js';
 import type { Payload } from '../game/values.js';
 import { GameCodec } from '../wire/game-codec.js';
 import type { Part } from '../wire/part.js';
@@ -29,7 +30,7 @@ function isRegional(table: TableSchema): boolean {
   );
 }
 
-/** Decides who sees what. Frames, text modes and adapters all ask here. */
+/** Decides who sees what. Frames, text modes, adapters and bots all ask here. */
 export class Sight {
   /** Absent when everyone is sent the whole space. */
   readonly regions: Squares | undefined;
@@ -110,15 +111,31 @@ export class Sight {
     return !at || !this.regions || spansMeet(this.regions.span(at.x, at.y, 0, 0), viewpoint.span);
   }
 
+  /** At least the rows of a table that are in view, oldest first. On a large map, that is few of them. */
+  private candidates({ id, span }: Viewpoint, home: RowTable, table: number): Iterable<RowData> {
+    const { space } = this.simulation.data.game.schema;
+    const { visibleTo } = home.layout.schema;
+    if (!this.regions || !space || !this.regional[table] || visibleTo !== 'all') return home.rows.values();
+    // The box is a little too large, so that rounding loses no row on its edge.
+    const near = home.around({
+      x: space.x + (span.left - 0.01) * space.region,
+      y: space.y + (span.top - 0.01) * space.region,
+      width: (span.right - span.left + 1.02) * space.region,
+      height: (span.bottom - span.top + 1.02) * space.region,
+    });
+    return [...near.filter((row) => row.owner !== id), ...home.rowsOf(id)].sort(oldestFirst);
+  }
+
   /** A plain copy of all that a viewer sees, with exact numbers. */
   stateFor(viewpoint: Viewpoint): Record<string, unknown> {
     const state: Record<string, unknown> = {};
-    this.simulation.data.tables.tables.forEach(({ layout, rows }, table) => {
+    this.simulation.data.tables.tables.forEach((home, table) => {
+      const { layout } = home;
       const parts = this.parts[table].filter(({ isExact }) => !isExact);
       if (!parts.length) return;
       const columnsOf = parts.map(({ fields }) => fields.map(({ column }) => layout.columns[column]));
       const seen: Payload[] = [];
-      for (const row of rows.values()) {
+      for (const row of this.candidates(viewpoint, home, table)) {
         if (!this.seesRow(viewpoint, row, parts[0])) continue;
         const shown = columnsOf.filter((_, i) => i === 0 || this.isAmong(viewpoint.id, this.audienceOf(row, parts[i])));
         seen.push(row.plain(shown.length > 1 ? shown.flat() : shown[0]));

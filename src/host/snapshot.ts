@@ -29,6 +29,7 @@ export interface Snapshot {
   readonly listing: Listing;
   readonly lastPlayer: number;
   readonly players: readonly Seated[];
+  readonly botFill?: number;
   readonly timers: readonly Timer[];
   readonly lastCall: number;
   readonly calls: readonly CarriedCall[];
@@ -63,6 +64,7 @@ export function takeSnapshot({ data }: Simulation): Snapshot {
     listing: data.listing,
     lastPlayer: roster.lastPlayer,
     players: [...roster.players.values()],
+    botFill: data.botFill,
     timers: data.timers.all(),
     lastCall: data.lastCall,
     calls: [...data.calls.values()],
@@ -142,6 +144,7 @@ function fill(
   data.tick = snapshot.tick;
   data.trace = snapshot.trace;
   data.listing = snapshot.listing;
+  data.botFill = snapshot.botFill;
   data.lastCall = snapshot.lastCall;
   data.ended = snapshot.ended;
   data.random.drawn = snapshot.drawn;

@@ -9,6 +9,8 @@ export interface Person {
   readonly guest: boolean;
 }
 
+export const isBot = ({ account }: Person): boolean => account === BOT_ACCOUNT;
+
 export type Outcome = { readonly ok: true; readonly result: Payload } | { readonly ok: false; readonly error: string };
 
 /** All that can happen to a world. Its state is a function of its seed and these. */

@@ -4,7 +4,7 @@ import { hashValue } from '../game/hash.js';
 import { pointOf } from '../game/row.js';
 import { checkOf, copyValue, payloadCheck } from '../game/values.js';
 import type { Groups, Listing, Players, Random, TimerKey } from '../game/world.js';
-import { BOT_ACCOUNT } from './step.js';
+import { BOT_ACCOUNT, type Effect } from './step.js';
 import type { WorldData } from './world-data.js';
 
 const MAX_OUTPUTS_PER_FRAME = 100_000;
@@ -43,6 +43,9 @@ export function worldApi(data: WorldData): object {
   const act = (...what: unknown[]): void => {
     tables.demandWritable();
     data.trace = hashValue(data.trace, what);
+  };
+  const store = (effect: Effect & { account: number }): void => {
+    if (effect.account !== BOT_ACCOUNT) pushBounded(data.effects, effect, 'scores and saves');
   };
   const drawing = (): Random => {
     tables.demandWritable();
@@ -114,6 +117,14 @@ export function worldApi(data: WorldData): object {
       act('listing', listing);
       if (listing.phase !== data.listing.phase || listing.open !== data.listing.open) data.listing = listing;
     },
+    setBots(fill: number): void {
+      const { max } = game.schema.seats;
+      if (!game.rules.bot) throw new TypeError('world.setBots needs a bot. Add one to the rules');
+      if (!Number.isInteger(fill) || fill < 0 || fill > max)
+        throw new RangeError(`world.setBots needs a whole number from 0 to ${max}, not ${fill}`);
+      act('bots', fill);
+      data.botFill = fill;
+    },
     emit(name: string, payload: unknown, target: { to?: unknown; at?: unknown } = {}): void {
       // `{ to: undefined }` is refused: a player who was not found must not turn a secret into a broadcast.
       const members = 'to' in target ? membersOf(checkAudience(target.to)) : 'all';
@@ -148,7 +159,7 @@ export function worldApi(data: WorldData): object {
     score(player: Player, points: number): void {
       act('score', player, points);
       const { account } = data.roster.get(player);
-      pushBounded(data.effects, { kind: 'score', account, points: checkPoints(points) as number }, 'scores and saves');
+      store({ kind: 'score', account, points: checkPoints(points) as number });
     },
     saved: (player: Player) => copyValue(data.roster.get(player).saved),
     save(player: Player, changes: object): void {
@@ -156,7 +167,7 @@ export function worldApi(data: WorldData): object {
       const saved = game.check.saved({ ...seated.saved, ...changes });
       act('save', player, saved);
       seated.saved = saved;
-      pushBounded(data.effects, { kind: 'save', account: seated.account, data: saved }, 'scores and saves');
+      store({ kind: 'save', account: seated.account, data: saved });
     },
     call(name: string, given: unknown): number {
       const request = game.check.request(name, given);

@@ -47,6 +47,8 @@ export class WorldData {
   settledTime = 0;
   listing: Listing = { phase: '', open: true };
   roster = new Roster();
+  /** What the rules have put in the place of `seats.bots`. */
+  botFill: number | undefined;
   lastCall = 0;
   /** A running hash of all that the rules did outside the tables. */
   trace = 0;

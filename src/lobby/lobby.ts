@@ -251,12 +251,13 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
   }
 
   private describe(seating: Seating): WorldInfo {
-    const { id, listing, durable, options, facts } = seating.world as RemoteWorld;
+    const { id, listing, durable, options, facts, bots } = seating.world as RemoteWorld;
     const { seats, spectators } = seating;
     return {
       id: id as number,
       game: facts.schema.id,
       players: seats.size,
+      bots,
       spectators: spectators.size,
       seats: facts.schema.seats.max,
       ...listing,

@@ -49,6 +49,7 @@ type Unaddressed<Message> = Message extends unknown ? Omit<Message, 'world'> : n
 /** A world as the lobby and the gateways see it. It stays the same object when the world moves to another host. */
 export class RemoteWorld extends EventEmitter<Events> implements Tenant {
   listing: Listing = { phase: '', open: true };
+  bots = 0;
   options: Payload = {};
   levelMessage: Uint8Array | undefined;
   durable = true;
@@ -100,6 +101,7 @@ export class RemoteWorld extends EventEmitter<Events> implements Tenant {
     this.facts = facts;
     this.options = running.options;
     this.listing = running.listing;
+    this.bots = running.bots;
     this.levelMessage = running.levelMessage;
     this.running = true;
     for (const [link, { viewer, path, closing }] of this.links) {
@@ -207,6 +209,10 @@ export class RemoteWorld extends EventEmitter<Events> implements Tenant {
         break;
       case 'listing':
         this.listing = report.listing;
+        this.emit('listed');
+        break;
+      case 'bots':
+        this.bots = report.count;
         this.emit('listed');
         break;
       case 'ended':

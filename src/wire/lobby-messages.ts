@@ -24,7 +24,9 @@ export interface GameInfo {
 export interface WorldInfo {
   readonly id: number;
   readonly game: string;
+  /** People with a seat. The server's bots are counted in `bots`. */
   readonly players: number;
+  readonly bots: number;
   readonly spectators: number;
   readonly seats: number;
   readonly phase: string;

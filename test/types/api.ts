@@ -1,5 +1,5 @@
 // Checked by the compiler, and never run: each @ts-expect-error is a mistake that must not compile.
-import { defineGame, type Player, type Row, t, type World } from 'tickwell';
+import { type Bot, defineGame, type Player, type Row, t, type World } from 'tickwell';
 import { connect, type Seat } from 'tickwell/client';
 
 const coins = defineGame({
@@ -102,3 +102,15 @@ generic.send('wave');
 generic.onEvent('landed', (payload) => payload.where);
 for (const { name } of generic.schema.tables) for (const row of generic.state[name]) row.id satisfies number;
 generic.state.players[0].score satisfies unknown;
+
+function bot(me: Bot<typeof coins>): () => void {
+  me.onEvent('collected', ({ by }) => by === me.player);
+  // @ts-expect-error: a bot is not shown a secret either
+  me.state.deck;
+  // @ts-expect-error: the payload is wrong
+  me.send('steer', { heading: 'north' });
+  return () => me.send('steer', { heading: me.mine.runners[0].heading + me.options.speed });
+}
+coins.rules({ on, onTimer, bot });
+// @ts-expect-error: a thought is synchronous
+coins.rules({ on, onTimer, bot: () => async () => {} });
