@@ -27,6 +27,7 @@ export const rpsDuel = defineGame({
     deadline: t.optional(t.number()),
     /** Of the duel that is over. Absent if both players let it lapse. */
     winner,
+    botIsComing: flag,
     emptyRounds: count.visibleTo('nobody'),
   },
   tables: {

@@ -27,7 +27,7 @@ function beginRound(world: Duel): void {
 }
 
 function beginDuel(world: Duel): void {
-  Object.assign(world.globals, { round: 0, emptyRounds: 0, winner: undefined });
+  Object.assign(world.globals, { round: 0, emptyRounds: 0, winner: undefined, botIsComing: false });
   for (const duelist of world.tables.duelists) Object.assign(duelist, { wins: 0, wantsRematch: false });
   setPhase(world, 'playing');
   beginRound(world);
@@ -101,6 +101,7 @@ export default rpsDuel.rules({
     callBot(world) {
       if (world.players.size === 2) return { reject: 'You have an opponent' };
       world.setBots(2);
+      world.globals.botIsComing = true;
     },
   },
 

@@ -39,6 +39,7 @@ function describe({ winner, plays }: Round): string {
 }
 
 function headline({ state: { globals, duelists }, player }: Seat<typeof rpsDuel>, round: Round | undefined): string {
+  if (globals.botIsComing) return 'A bot is on its way';
   if (globals.phase === 'waiting') return 'Waiting for an opponent';
   if (globals.phase === 'over') {
     const winner = duelists.find((duelist) => duelist.player === globals.winner);
@@ -78,10 +79,12 @@ export function showDuel(session: Session, seat: Seat<typeof rpsDuel>): void {
       button.ariaPressed = String(button.value === own?.hand);
     }
     find<HTMLButtonElement>('#rematch').disabled = !own || own.wantsRematch;
-    find('#hands').hidden = phase !== 'playing';
+    find('#hands').hidden = phase !== 'playing' && !globals.botIsComing;
     find('#rematch').hidden = phase !== 'over' || !right;
-    find('#friend').hidden = find('#call-bot').hidden = !!right;
-    find('#to-friend').hidden = !right;
+    const isAlone = !right && !globals.botIsComing;
+    find('#call-bot').hidden = !isAlone;
+    find('#friend').hidden = !isAlone || seat.options.rated;
+    find('#to-friend').hidden = !find('#friend').hidden;
     // Leaving a duel with a person forfeits it, so the ways out wait for its end.
     find('nav').classList.toggle('resting', globals.deadline !== undefined);
   }
