@@ -1,12 +1,16 @@
+import { bot } from './bot.js';
 import { BEATS, HANDS, rps } from './game.js';
 
 export default rps.rules({
   on: {
-    play(world, _player, { hand }) {
+    play(world, player, { hand }) {
       const { globals } = world;
       const machine = world.random.pick(HANDS);
       if (BEATS[machine] === hand) globals.machineScore++;
-      if (BEATS[hand] === machine) globals.playerScore++;
+      if (BEATS[hand] === machine) {
+        globals.playerScore++;
+        world.score(player, 1);
+      }
       world.emit('round', {
         machine,
         player: hand,
@@ -20,6 +24,8 @@ export default rps.rules({
     globals.machineScore = 0;
     globals.playerScore = 0;
   },
+
+  bot,
 
   text: {
     open: (client) => ({

@@ -62,7 +62,7 @@ export class PredictedWorld {
       level: surroundings.level,
       asSeenBy: () => ({ time: mirror.time, tables: named }),
       players: Object.assign(new Set([player]), {
-        info: () => ({ account: 0, name: '', guest: true, connected: true }),
+        info: () => ({ account: 0, name: '', guest: true, bot: false, connected: true }),
       }),
       groups: { add: nothing, remove: nothing, has: () => false, members: () => [] },
       random: {
@@ -75,7 +75,10 @@ export class PredictedWorld {
       listing: { phase: '', open: true },
       saved: () => initialValue({ kind: 'record', fields: schema.saved ?? {} }),
       ...Object.fromEntries(
-        ['emit', 'setListing', 'kick', 'score', 'save', 'call', 'resource', 'end'].map((name) => [name, nothing]),
+        ['emit', 'setListing', 'setBots', 'kick', 'score', 'save', 'call', 'resource', 'end'].map((name) => [
+          name,
+          nothing,
+        ]),
       ),
     };
   }

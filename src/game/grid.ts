@@ -78,6 +78,21 @@ export class Grid {
     level.count--;
   }
 
+  /** The slots whose bounds touch a box, and some that are near it. The box's sides may be infinite. */
+  around(left: number, top: number, right: number, bottom: number): number[] {
+    const slots: number[] = [];
+    for (const level of this.levels) {
+      const { heads, reach } = level;
+      for (let row = level.row(top - reach); row <= level.row(bottom + reach); row++) {
+        const first = row * level.columns;
+        for (const head of heads.subarray(first + level.column(left - reach), first + level.column(right + reach) + 1)) {
+          for (let slot = head; slot !== NONE; slot = this.links[slot * LINKS + NEXT]) slots.push(slot);
+        }
+      }
+    }
+    return slots;
+  }
+
   /** Writes to `found` the slots that touch a shape, in no set order, and returns how many there are. */
   find(x: number, y: number, halfWidth: number, halfHeight: number, radius: number, found: number[]): number {
     const { numbers, links, levels, stride } = this;

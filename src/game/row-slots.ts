@@ -72,12 +72,23 @@ export class RowSlots {
     return grid;
   }
 
+  private currentGrid(space: Box): Grid {
+    const grid = this.grid ?? this.makeGrid(space);
+    if (this.moved.size) this.placeMoved(grid);
+    return grid;
+  }
+
+  /** The rows whose bounds touch a box, and some that are near it, in no set order. */
+  around(space: Box, left: number, top: number, right: number, bottom: number): RowData[] {
+    if (!this.rows.length) return [];
+    const slots = this.currentGrid(space).around(left, top, right, bottom);
+    return slots.map((slot) => this.rows[slot] as RowData);
+  }
+
   /** The rows that touch a shape, oldest first. */
   touching(space: Box, x: number, y: number, halfWidth: number, halfHeight: number, radius: number): RowData[] {
     if (!this.rows.length) return [];
-    const grid = this.grid ?? this.makeGrid(space);
-    if (this.moved.size) this.placeMoved(grid);
-    const count = grid.find(x, y, halfWidth, halfHeight, radius, found);
+    const count = this.currentGrid(space).find(x, y, halfWidth, halfHeight, radius, found);
     const rows = new Array<RowData>(count);
     for (let i = 0; i < count; i++) {
       const row = this.rows[found[i]] as RowData;

@@ -154,6 +154,11 @@ export class RowTable implements RowHome {
     row.numbers[at] = value;
   }
 
+  /** For the engine: the rows whose bounds touch a box, and some that are near it, in no set order. */
+  around(left: number, top: number, right: number, bottom: number): RowData[] {
+    return this.slots.around(this.space, left, top, right, bottom);
+  }
+
   write(row: RowData, column: Column, value: unknown): void {
     const live = !row.removed;
     if (live) this.home.assign(row, column);

@@ -61,6 +61,8 @@ export interface PlayerInfo {
   readonly account: number;
   readonly name: string;
   readonly guest: boolean;
+  /** True for a bot that the server seated. Its `account` is -1, and nothing is stored for it. */
+  readonly bot: boolean;
   /** False while the seat is held for a player who is away. */
   readonly connected: boolean;
 }
@@ -131,6 +133,8 @@ export interface WorldActions<D extends Definition> {
   readonly timers: Timers<D>;
   readonly listing: Listing;
   setListing(listing: Partial<Listing>): void;
+  /** Replaces `seats.bots` for this world: bots make up its players to this number. They come and go after the step. */
+  setBots(fill: number): void;
   /** Sends an event to everyone, or only `to` an audience, or only to those who see the place `at`. */
   emit<N extends NamesOf<D, 'events'>>(
     name: N,
@@ -146,6 +150,11 @@ export interface WorldActions<D extends Definition> {
   kick(player: Player, reason?: string): void;
   /** Stores one result for the player's account. */
   score(player: Player, points: number): void;
+  /**
+   * Reports a result, which moves the players' ratings in this game. Give them best first, with those who tied in a
+   * list of their own: `rate([winner, loser])`, or `rate([[one, other]])` for a draw. It may be called in `leave`.
+   */
+  rate(ranking: readonly (Player | readonly Player[])[]): void;
   /** A copy of what is kept for the player's account in this game. */
   saved(player: Player): Values<FieldsOf<D, 'saved'>>;
   save(player: Player, data: Partial<Values<FieldsOf<D, 'saved'>>>): void;

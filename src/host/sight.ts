@@ -1,8 +1,9 @@
 import { audienceIn, type Members } from '../game/audience.js';
 import type { Player } from '../game/field.js';
-import { pointOf, type RowData, TableLayout } from '../game/row.js';
+import { oldestFirst, pointOf, type RowData, TableLayout } from '../game/row.js';
 import { GLOBALS, type Schema, type TableSchema } from '../game/schema.js';
 import { Span, Squares } from '../game/squares.js';
+import type { RowTable } from '../game/table.js';
 import type { Payload } from '../game/values.js';
 import { GameCodec } from '../wire/game-codec.js';
 import type { Part } from '../wire/part.js';
@@ -55,7 +56,7 @@ function tablesOf(schema: Schema, hasViews: boolean): Map<TableLayout, TableSigh
 
 const scratch = new Span();
 
-/** Decides who sees what. Frames, text modes and adapters all ask here. */
+/** Decides who sees what. Frames, text modes, adapters and bots all ask here. */
 export class Sight {
   /** Absent when everyone is sent the whole space. */
   readonly regions: Squares | undefined;
@@ -149,16 +150,31 @@ export class Sight {
     return scratch.meets(viewpoint.span);
   }
 
+  /** At least the rows of a table that are in view, oldest first. On a large map, that is few of them. */
+  private candidates({ id, span }: Viewpoint, home: RowTable, { isRegional }: TableSight): Iterable<RowData> {
+    const { regions } = this;
+    const { space } = this.simulation.data.game.schema;
+    if (!regions || !space || !isRegional || home.layout.schema.visibleTo !== 'all') return home.rows.values();
+    // A region at an edge holds all that lies beyond it. Elsewhere, a little extra keeps rounding from losing a row.
+    const left = span.left > 0 ? space.x + (span.left - 0.01) * space.region : -Infinity;
+    const top = span.top > 0 ? space.y + (span.top - 0.01) * space.region : -Infinity;
+    const right = span.right < regions.columns - 1 ? space.x + (span.right + 1.01) * space.region : Infinity;
+    const bottom = span.bottom < regions.rows - 1 ? space.y + (span.bottom + 1.01) * space.region : Infinity;
+    const near = home.around(left, top, right, bottom);
+    return [...near.filter((row) => row.owner !== id), ...home.rowsOf(id)].sort(oldestFirst);
+  }
+
   /** A plain copy of all that a viewer sees, with exact numbers. */
   stateFor(viewpoint: Viewpoint): Record<string, unknown> {
     const state: Record<string, unknown> = {};
-    for (const { layout, rows } of this.simulation.data.tables.tables) {
+    for (const home of this.simulation.data.tables.tables) {
+      const { layout } = home;
       const table = this.tables.get(layout) as TableSight;
       const parts = table.sources.map(({ part }) => part).filter(({ isExact }) => !isExact);
       if (!parts.length) continue;
       const columnsOf = parts.map(({ fields }) => fields.map(({ column }) => layout.columns[column]));
       const seen: Payload[] = [];
-      for (const row of rows.values()) {
+      for (const row of this.candidates(viewpoint, home, table)) {
         if (!this.seesRow(viewpoint, row, table)) continue;
         const shown = columnsOf.filter((_, i) => i === 0 || this.isAmong(viewpoint.id, this.audienceOf(row, parts[i])));
         seen.push(row.plain(shown.length > 1 ? shown.flat() : shown[0]));

@@ -1,10 +1,15 @@
 import type { Payload } from '../game/values.js';
 
+/** The account of every bot that the server seats. No person has it. */
+export const BOT_ACCOUNT = -1;
+
 export interface Person {
   readonly account: number;
   readonly name: string;
   readonly guest: boolean;
 }
+
+export const isBot = ({ account }: Person): boolean => account === BOT_ACCOUNT;
 
 export type Outcome = { readonly ok: true; readonly result: Payload } | { readonly ok: false; readonly error: string };
 
@@ -26,4 +31,6 @@ export type Step =
 /** A write to the store that the rules asked for. It commits with the journal record of the step that caused it. */
 export type Effect =
   | { readonly kind: 'score'; readonly account: number; readonly points: number }
+  /** Accounts by their places in a result, best first. */
+  | { readonly kind: 'rate'; readonly places: readonly (readonly number[])[] }
   | { readonly kind: 'save'; readonly account: number; readonly data: Payload };
