@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { type Command, InvalidArgumentError } from 'commander';
+import { Argument, type Command, InvalidArgumentError } from 'commander';
 import { printable } from '../server/console-log.js';
 import { absoluteGames } from '../server/game-files.js';
 import { DEFAULTS } from '../server/settings.js';
@@ -50,4 +50,13 @@ export function addControlCommands(program: Command): void {
     .action((world: number, input: string, payload: object | undefined, { data }: { data: string }) =>
       control(data, 'send', { world, input, payload }),
     );
+  program
+    .command('users')
+    .description("manage the running server's accounts")
+    .command('role')
+    .description('make an account an admin, or a player again')
+    .argument('<name>', 'the name of a registered account')
+    .addArgument(new Argument('<role>').choices(['admin', 'player']))
+    .option('--data <dir>', "the server's data folder", DEFAULTS.data)
+    .action((name: string, role: string, { data }: { data: string }) => control(data, 'role', { name, role }));
 }

@@ -7,6 +7,7 @@ import { LoadedGame } from '../host/loaded-game.js';
 import { stackOf } from '../host/messages.js';
 import { runtimeChange } from '../host/recovery.js';
 import { type ReplayResult, replay } from '../host/replay.js';
+import { toJson } from '../host/to-json.js';
 import { printable, withDetail } from '../server/console-log.js';
 import { exportReplay, packReplay, type ReplayFile, readingData, unpackReplay } from '../server/replay-file.js';
 import { DEFAULTS } from '../server/settings.js';
@@ -40,12 +41,6 @@ function explain(result: ReplayResult & { outcome: 'differed' }): string {
   return `The state differs from the recording first at tick ${result.tick}: ${cause}`;
 }
 
-/** JSON has no maps or bytes. */
-function jsonable(_key: string, value: unknown): unknown {
-  if (value instanceof Map) return Object.fromEntries(value);
-  return value instanceof Uint8Array ? [...value] : value;
-}
-
 function report(file: ReplayFile, result: ReplayResult, { tick, state }: Flags): void {
   const name = `World ${file.world} (${file.game})`;
   if (result.outcome === 'threw')
@@ -67,10 +62,7 @@ function report(file: ReplayFile, result: ReplayResult, { tick, state }: Flags):
   if (tick === undefined && !state) return console.log(summary);
   console.error(summary);
   console.log(
-    JSON.stringify(result.state, jsonable, 2).replace(
-      /[\x7f-\x9f]/g,
-      (character) => `\\u00${character.charCodeAt(0).toString(16)}`,
-    ),
+    toJson(result.state, 2).replace(/[\x7f-\x9f]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`),
   );
 }
 

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { consoleLog, withPlace } from '../server/console-log.js';
 import { VERSION } from '../server/package.js';
 import { checkSettings, DEFAULTS, StartError } from '../server/settings.js';
@@ -56,6 +56,12 @@ export function addServeCommand(program: Command): void {
     .option('--practice <game>', 'the game of practice worlds')
     .option('--demo', 'add the accounts mario, luigi and michelangelo, and turn --open-kill on')
     .option('--open-kill', 'let all who may run a game kill any world')
+    .addOption(new Option('--jwt-secret <secret>', 'accept JWTs signed with this secret').env('TICKWELL_JWT_SECRET'))
+    .option('--jwt-key <file>', 'accept JWTs that this PEM public key or JWKS verifies')
+    .option('--jwt-jwks-url <url>', 'accept JWTs that the JWKS at this URL verifies')
+    .option('--jwt-issuer <iss>', 'the issuer that a JWT must have')
+    .option('--jwt-audience <aud>', 'the audience that a JWT must have')
+    .option('--guest-days <days>', 'how long a guest who does not come back is kept', wholeNumber, DEFAULTS.guestDays)
     .option('--no-bare-ids', 'bind UDP addresses only by token, never by session id')
     .option('--no-webrtc', 'keep browsers on WebSocket')
     .option('--webrtc-port <port>', 'the UDP port of WebRTC (default: the number of --http-port)', wholeNumber)

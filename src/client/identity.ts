@@ -21,6 +21,11 @@ export class KeptIdentity {
     return { token: own ?? this.storage('localStorage')?.getItem(this.key) ?? undefined, unlessInUse: !own };
   }
 
+  forget(token: string | undefined): void {
+    for (const which of ['sessionStorage', 'localStorage'] as const)
+      if (this.storage(which)?.getItem(this.key) === token) this.storage(which)?.removeItem(this.key);
+  }
+
   keep(token: string, forAllTabs: boolean): void {
     this.storage('sessionStorage')?.setItem(this.key, token);
     if (forAllTabs) this.storage('localStorage')?.setItem(this.key, token);

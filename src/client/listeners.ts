@@ -8,6 +8,10 @@ export class Listeners {
     return () => void this.byTopic.get(topic)?.delete(listener);
   }
 
+  has(topic: string): boolean {
+    return !!this.byTopic.get(topic)?.size;
+  }
+
   call(topic: string, ...args: unknown[]): void {
     for (const listener of this.byTopic.get(topic) ?? []) {
       try {

@@ -22,6 +22,7 @@ export interface SeatHome {
   readonly clock: Clock;
   transmit(message: Uint8Array<ArrayBuffer>): void;
   leave(): Promise<void>;
+  say(text: string): Promise<void>;
   roundTripMs(): number;
 }
 
@@ -39,7 +40,7 @@ export class LiveSeat {
   readonly ready: Promise<unknown>;
   readonly inputs = new InputSender((input) => this.transmit(input));
   private readonly controls: ControlSender;
-  private readonly listeners = new Listeners();
+  readonly listeners = new Listeners();
   private codec: GameCodec;
   private mirror: Mirror;
   private playhead: Playhead;
@@ -74,6 +75,10 @@ export class LiveSeat {
 
   get world(): number {
     return this.notice.world;
+  }
+
+  get invite(): string {
+    return this.notice.invite;
   }
 
   get player(): number | undefined {
@@ -195,6 +200,8 @@ export class LiveSeat {
     return this.status === 'closed' ? Promise.resolve() : this.home.leave();
   }
 
+  say = (text: string): Promise<void> => this.home.say(text);
+  onChat = (listener: () => void): Stop => this.listeners.add('chat', listener);
   onEvent = (name: string, listener: () => void): Stop => this.listeners.add(`event ${name}`, listener);
   onAdd = (table: string, listener: () => void): Stop => this.listeners.add(`add ${table}`, listener);
   onRemove = (table: string, listener: () => void): Stop => this.listeners.add(`remove ${table}`, listener);

@@ -4,7 +4,9 @@ import {
   type Failure,
   type GameInfo,
   type Identity,
+  type Leaderboard,
   PROTOCOL_VERSION,
+  type QueueProgress,
   type WorldInfo,
 } from '../wire/lobby-messages.js';
 import { Connection, type ConnectionParts, type Notice } from './connection.js';
@@ -24,15 +26,21 @@ export interface SessionParts extends ConnectionParts {
 interface Wishes {
   readonly game?: { id: string };
   readonly options?: object;
+  readonly filter?: object;
+  readonly private?: boolean;
   readonly spectate?: boolean;
   readonly request?: unknown;
+  onProgress?(progress: QueueProgress): void;
 }
+
+type Named = { id: string } | string;
+type Stop = () => void;
 
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 2000;
 const LEFT: Failure = { code: 'left', message: 'You left the world' };
 
-const idOf = (game: { id: string } | string): string => (typeof game === 'string' ? game : game.id);
+const idOf = (game: Named): string => (typeof game === 'string' ? game : game.id);
 
 /** The workings of a session. `Session` describes its public part. */
 export class LiveSession {
@@ -46,6 +54,8 @@ export class LiveSession {
   private seatNumber: number | undefined;
   private wishes: Wishes = {};
   private entering: Promise<unknown> = Promise.resolve();
+  /** Settles when the session is somebody, so that commands given together make one guest. */
+  private arriving: Promise<unknown> = Promise.resolve();
   private reconnecting: Promise<void> | undefined;
   private wake: (() => void) | undefined;
   /** Whether another tab may be the guest that the browser keeps. */
@@ -79,8 +89,8 @@ export class LiveSession {
     this.connection = connection;
     try {
       const { account, inUse } = await connection.ask('hello', { protocol: PROTOCOL_VERSION, ...identity });
-      this.account = account;
-      this.token = account && identity.token;
+      this.token = identity.token;
+      this.setAccount(account, inUse);
       this.isSecondTab ||= inUse === true;
       if (this.token) this.parts.identity?.keep(this.token, false);
     } catch (error) {
@@ -94,38 +104,92 @@ export class LiveSession {
     return this.connection.ask(command, args);
   }
 
-  private become({ account, token }: Identity): AccountInfo {
+  /** Without an account the token has ended, unless it is `inUse` by another tab. */
+  private setAccount(account: AccountInfo | undefined, inUse?: boolean): void {
+    const changed = JSON.stringify(account) !== JSON.stringify(this.account);
     this.account = account;
-    this.token = token;
-    this.parts.identity?.keep(token, !account.guest || !this.isSecondTab);
-    return account;
+    if (!account) {
+      if (!inUse) this.parts.identity?.forget(this.token);
+      this.token = undefined;
+    }
+    if (changed) this.listeners.call('account', account);
   }
 
-  signIn = async (name: string, password: string): Promise<AccountInfo> =>
-    this.become(await this.ask('signIn', { name, password }));
-  register = async (name: string, password: string): Promise<AccountInfo> =>
-    this.become(await this.ask('register', { name, password }));
+  private become = ({ account, token }: Identity): AccountInfo => {
+    this.token = token;
+    this.parts.identity?.keep(token, !account.guest || !this.isSecondTab);
+    this.setAccount(account);
+    return account;
+  };
+
+  /** Makes the session a guest, if it is nobody. */
+  private arrive(name?: string): Promise<unknown> {
+    const arrival = this.arriving.then(() => this.account ?? this.ask('guest', { name }).then(this.become));
+    this.arriving = arrival.catch(() => {});
+    return arrival;
+  }
+
+  /** For a command that answers nothing. */
+  private async tell<Name extends keyof Commands>(command: Name, args: Commands[Name][0]): Promise<void> {
+    await this.ask(command, args);
+  }
+
+  signIn = (name: string, password: string): Promise<AccountInfo> =>
+    this.ask('signIn', { name, password }).then(this.become);
+  register = (name: string, password: string): Promise<AccountInfo> =>
+    this.ask('register', { name, password }).then(this.become);
+  signInWithJwt = (jwt: string): Promise<AccountInfo> => this.ask('signInWithJwt', { jwt }).then(this.become);
+  setName = (name: string): Promise<AccountInfo> => this.arrive(name).then(() => this.ask('setName', { name }));
+  signOut = (scope?: object): Promise<void> => this.tell('signOut', { ...scope });
+  changePassword = (password: string, newPassword: string): Promise<void> =>
+    this.tell('changePassword', { password, newPassword });
+  deleteAccount = (password?: string): Promise<void> => this.tell('deleteAccount', { password });
   games = (): Promise<GameInfo[]> => this.ask('games', {});
   worlds = (): Promise<WorldInfo[]> => this.ask('worlds', {});
-  run = (game: { id: string } | string, options?: object): Promise<WorldInfo> =>
-    this.ask('run', { game: idOf(game), options });
-  kill = async (world: number): Promise<void> => void (await this.ask('kill', { world }));
-  onStatus = (listener: (status: SessionStatus) => void): (() => void) => this.listeners.add('status', listener);
+  invitation = (invite: string): Promise<WorldInfo> => this.ask('invitation', { invite });
+  leaderboard = (game: Named, query?: object): Promise<Leaderboard> =>
+    this.ask('leaderboard', { ...query, game: idOf(game) });
+  saved = (game: Named): Promise<object> => this.arrive().then(() => this.ask('saved', { game: idOf(game) }));
+  mute = (account: number, muted = true): Promise<void> => this.tell('mute', { account, muted });
+  muted = (): Promise<AccountInfo[]> => this.ask('muted', {});
+  run = (game: Named, options?: object): Promise<WorldInfo> => this.ask('run', { game: idOf(game), options });
+  kill = (world: number): Promise<void> => this.tell('kill', { world });
+  leaveQueue = (): Promise<void> => this.arriving.then(() => this.tell('unqueue', {}));
+  onStatus = (listener: () => void): Stop => this.listeners.add('status', listener);
+  onAccount = (listener: () => void): Stop => this.listeners.add('account', listener);
 
-  join(world: number, wishes: Wishes = {}): Promise<LiveSeat> {
+  onWorlds(listener: () => void): Stop {
+    const stop = this.listeners.add('worlds', listener);
+    this.watchWorlds();
+    return () => {
+      stop();
+      this.watchWorlds();
+    };
+  }
+
+  private watchWorlds(): void {
+    this.ask('watchWorlds', { on: this.listeners.has('worlds') }).catch(() => {});
+  }
+
+  join(world: number | string, wishes: Wishes = {}): Promise<LiveSeat> {
     const { game, spectate, request } = wishes;
     return this.enter(wishes, () => this.ask('join', { world, game: game?.id, spectate, request }));
   }
 
-  play(game: { id: string } | string, wishes: Wishes = {}): Promise<LiveSeat> {
-    return this.enter(wishes, () =>
-      this.ask('play', { game: idOf(game), options: wishes.options, request: wishes.request }),
-    );
+  play(game: Named, wishes: Wishes = {}): Promise<LiveSeat> {
+    return this.enter(wishes, () => this.ask('play', { ...wishes, game: idOf(game) }));
+  }
+
+  async queue(game: Named, wishes: Wishes = {}): Promise<LiveSeat> {
+    await this.arrive();
+    const stop = this.listeners.add('queued', (progress) => wishes.onProgress?.(progress));
+    const { invite } = await this.ask('queue', { game: idOf(game), options: wishes.options }).finally(stop);
+    return this.join(invite, wishes);
   }
 
   private enter(wishes: Wishes, ask: () => Promise<unknown>): Promise<LiveSeat> {
     const entry = this.entering.then(async () => {
-      if (!this.account) this.become(await this.ask('guest', {}));
+      await this.arrive();
       await ask();
       const { seat } = this;
       this.wishes = wishes;
@@ -164,6 +228,10 @@ export class LiveSession {
   private notice(notice: Notice): void {
     if (notice.type === 'dropped') this.seat?.inputs.settle(notice.id, notice.reason);
     else if (notice.type === 'unseated') this.closeSeat(notice.why);
+    else if (notice.type === 'chat') this.seat?.listeners.call('chat', notice.message);
+    else if (notice.type === 'queued') this.listeners.call('queued', notice.progress);
+    else if (notice.type === 'worlds') this.listeners.call('worlds', notice.worlds);
+    else if (notice.type === 'account') this.setAccount(notice.account);
     else if (notice.type === 'seated') {
       if (this.seat && (this.seatNumber ?? notice.seat) === notice.seat) this.seat.renew(notice);
       else {
@@ -173,6 +241,7 @@ export class LiveSession {
           clock,
           transmit: (message) => this.connection.send(message),
           leave: () => this.leave(),
+          say: (text) => this.tell('say', { text }),
           roundTripMs: () => this.stats.roundTripMs,
         });
       }
@@ -210,6 +279,7 @@ export class LiveSession {
         if (isWanted()) await this.dial({ token: this.token });
         if (!isWanted()) break;
         await this.retakeSeat();
+        if (this.listeners.has('worlds')) this.watchWorlds();
         return this.setStatus('connected');
       } catch (error) {
         if ((error as TickwellError).code === 'protocol') return this.end(error as TickwellError);
@@ -220,14 +290,14 @@ export class LiveSession {
 
   private async retakeSeat(): Promise<void> {
     if (!this.seat) return;
-    const { world, player } = this.seat;
+    const { invite, player } = this.seat;
     const { spectate, request } = this.wishes;
     await this.connection
-      .ask('join', { world, spectate, request, resume: player !== undefined })
+      .ask('join', { world: invite, spectate, request, resume: player !== undefined })
       .catch((error: TickwellError) => {
         if (error.code === 'disconnected') throw error;
         this.closeSeat(
-          error.code === 'unknown-world'
+          error.code === 'unknown-invite'
             ? { code: 'ended', message: 'The world ended while you were away' }
             : { code: error.code, message: error.message },
         );

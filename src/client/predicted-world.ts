@@ -75,7 +75,10 @@ export class PredictedWorld {
       listing: { phase: '', open: true },
       saved: () => initialValue({ kind: 'record', fields: schema.saved ?? {} }),
       ...Object.fromEntries(
-        ['emit', 'setListing', 'kick', 'score', 'save', 'call', 'resource', 'end'].map((name) => [name, nothing]),
+        ['emit', 'setListing', 'kick', 'score', 'rate', 'save', 'call', 'resource', 'end'].map((name) => [
+          name,
+          nothing,
+        ]),
       ),
     };
   }

@@ -1,6 +1,14 @@
 import type { Definition, FieldsOf, Game } from '../game/definition.js';
 import type { Values } from '../game/field.js';
-import type { AccountInfo, GameInfo, Leaderboard, LeaderboardQuery, OptionFilter, QueueProgress, WorldInfo } from '../wire/lobby-messages.js';
+import type {
+  AccountInfo,
+  GameInfo,
+  Leaderboard,
+  LeaderboardQuery,
+  OptionFilter,
+  QueueProgress,
+  WorldInfo,
+} from '../wire/lobby-messages.js';
 import type { SeatOf } from './seat.js';
 
 export type SessionStatus = 'connected' | 'reconnecting' | 'closed';
@@ -64,7 +72,10 @@ export interface Session {
   mute(account: number, muted?: boolean): Promise<void>;
   muted(): Promise<AccountInfo[]>;
   /** Starts a world that lives until it is killed or its game ends it. Guests may not. */
-  run<D extends Definition = AnyGame>(game: Game<D> | string, options?: Options<D>): Promise<WorldInfo>;
+  run<D extends Definition = AnyGame>(
+    game: Game<D> | string,
+    options?: Options<D>,
+  ): Promise<WorldInfo & { invite: string }>;
   kill(world: number): Promise<void>;
   /**
    * Takes a seat in a world, named by its id or by an invite code, leaving any earlier one. `game` gives the seat its

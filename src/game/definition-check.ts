@@ -35,7 +35,13 @@ function isJson(spec: FieldSpec): boolean {
 }
 
 /** Checks what must hold before a definition can be turned into a schema. */
-export function checkDefinition(definition: { id: string; seats?: object; queue?: object; space?: object; tables?: Loose }): void {
+export function checkDefinition(definition: {
+  id: string;
+  seats?: object;
+  queue?: object;
+  space?: object;
+  tables?: Loose;
+}): void {
   const demand = demandFor(definition.id);
   demandKnownKeys(demand, definition, DEFINITION_KEYS);
   demandKnownKeys(demand, definition.seats ?? {}, 'max overflow holdMs', 'seats.');

@@ -29,7 +29,7 @@ export class AdapterSession implements Wire {
     const { lobby, accounts, log } = parts;
     this.session = lobby.connect(name, this);
     const enter = async (): Promise<void> => {
-      await lobby.identify(this.session, await accounts.addGuest());
+      await lobby.members.identify(this.session, await accounts.addGuest());
       await lobby.play(this.session, game);
     };
     this.session.turns.insist(enter).catch((error) => channel.close(Close.refused, failureOf(error, log).message));

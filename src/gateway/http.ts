@@ -3,12 +3,16 @@ import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { etag } from 'hono/etag';
 import { getMimeType } from 'hono/utils/mime';
+import type { ApiEnv } from './api-request.js';
 
 /** A page's files by their path in it, held in memory. */
 export type Page = ReadonlyMap<string, Uint8Array<ArrayBuffer>>;
 
 export interface HttpParts {
   isReady(): boolean;
+  readonly api: Hono<ApiEnv>;
+  /** The game of the world that an invite code leads to. */
+  invitedTo(invite: string): string | undefined;
   readonly lobbyPage: Page;
   pageOf(game: string): Page | undefined;
   /** The commands of `tickwell` that need the running server. Only who can read the data folder has the secret. */
@@ -28,7 +32,7 @@ function fileOf(page: Page | undefined, path: string): Response | undefined {
   return body && new Response(body, { headers });
 }
 
-export function httpApp({ isReady, lobbyPage, pageOf, control }: HttpParts): Hono {
+export function httpApp({ isReady, api, invitedTo, lobbyPage, pageOf, control }: HttpParts): Hono {
   const expected = Buffer.from(`Bearer ${control.secret}`);
   return new Hono()
     .get('/healthz', (c) => (isReady() ? c.text('ok\n') : c.text('not ready\n', 503)))
@@ -42,6 +46,12 @@ export function httpApp({ isReady, lobbyPage, pageOf, control }: HttpParts): Hon
         const { message, detail } = error as Error & { detail?: string };
         return c.json({ error: message, detail }, 409);
       }
+    })
+    .route('/api', api)
+    .get('/invite/:code', (c) => {
+      const invite = c.req.param('code');
+      const game = invitedTo(invite);
+      return c.redirect(`${game && pageOf(game) ? pagePath(game) : '/'}?${new URLSearchParams({ invite })}`);
     })
     .use(etag())
     .get('/games/:game', (c) =>

@@ -1,10 +1,16 @@
 import { z } from 'zod';
+import {
+  credentials,
+  game,
+  jwt,
+  leaderboardQuery,
+  options,
+  passwordChange,
+  playWishes,
+  text,
+} from './request-fields.js';
 
-const world = z.int();
-const game = z.string().max(100);
-const options = z.record(z.string(), z.unknown()).optional();
 const request = z.unknown().optional();
-const credentials = { name: z.string().max(1000), password: z.string().max(1000) };
 
 const command = <Name extends string, Shape extends z.ZodRawShape>(name: Name, shape: Shape) =>
   z.object({ command: z.literal(name), ...shape });
@@ -13,23 +19,37 @@ const command = <Name extends string, Shape extends z.ZodRawShape>(name: Name, s
 export const envelopeSchema = z.looseObject({ id: z.int() });
 
 export const requestSchema = z.discriminatedUnion('command', [
-  command('hello', { protocol: z.int(), token: z.string().max(1000).optional(), unlessInUse: z.boolean().optional() }),
-  command('guest', {}),
+  command('hello', { protocol: z.int(), token: text.optional(), unlessInUse: z.boolean().optional() }),
+  command('guest', { name: text.optional() }),
   command('signIn', credentials),
+  command('signInWithJwt', { jwt }),
   command('register', credentials),
+  command('setName', { name: text }),
+  command('signOut', { everywhere: z.boolean().optional() }),
+  command('changePassword', passwordChange),
+  command('deleteAccount', { password: text.optional() }),
   command('games', {}),
   command('worlds', {}),
+  command('watchWorlds', { on: z.boolean() }),
+  command('invitation', { invite: text }),
   command('run', { game, options }),
-  command('kill', { world }),
+  command('kill', { world: z.int() }),
   command('join', {
-    world,
+    world: z.union([z.int(), text]),
     game: game.optional(),
     spectate: z.boolean().optional(),
     resume: z.boolean().optional(),
     request,
   }),
-  command('play', { game, options, request }),
+  command('play', { ...playWishes, request }),
+  command('queue', { game, options }),
+  command('unqueue', {}),
   command('leave', {}),
+  command('leaderboard', { game, ...leaderboardQuery }),
+  command('saved', { game }),
+  command('say', { text: z.string() }),
+  command('mute', { account: z.int(), muted: z.boolean() }),
+  command('muted', {}),
   command('ping', {}),
   command('udp', {}),
   command('webrtc', { offer: z.string().max(16_384) }),

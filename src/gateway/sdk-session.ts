@@ -1,22 +1,22 @@
-import { z } from 'zod';
-import type { Account } from '../lobby/accounts.js';
-import { failureOf, LobbyError } from '../lobby/errors.js';
+import { failureOf } from '../lobby/errors.js';
 import type { Session, Wire } from '../lobby/session.js';
 import { type Seat, worldOf } from '../lobby/session.js';
 import { GameCodec } from '../wire/game-codec.js';
 import { decodeInput } from '../wire/input-message.js';
 import {
   type AccountInfo,
+  type ChatMessage,
   Close,
   type Commands,
   type Failure,
-  type Identity,
-  PROTOCOL_VERSION,
+  type QueueProgress,
   type ServerMessage,
   type UdpGrant,
 } from '../wire/lobby-messages.js';
 import { SPECTATORS } from '../wire/world-frame.js';
 import type { GatewayParts } from './parts.js';
+import { parsed } from './request-fields.js';
+import { obeyInLobby } from './sdk-commands.js';
 import { envelopeSchema, requestSchema, type SdkRequest } from './sdk-requests.js';
 import type { Follower, WorldFeeds } from './world-feeds.js';
 
@@ -34,8 +34,6 @@ export interface SdkChannel extends Channel {
   answerWebRtc(offer: string): string;
 }
 
-const publicPart = ({ id, name, guest }: Account): AccountInfo => ({ id, name, guest });
-
 /** One client of the SDK: it translates JSON commands onto the lobby, and passes inputs and frames. */
 export class SdkSession implements Wire, Follower {
   private readonly session: Session;
@@ -45,6 +43,7 @@ export class SdkSession implements Wire, Follower {
   /** The newest id of each kind of input in this stay. One that is not above it has been passed on already. */
   private lastIds = { input: 0, controls: 0 };
   private unfollow: (() => void) | undefined;
+  private unwatch: (() => void) | undefined;
 
   constructor(
     name: string,
@@ -63,7 +62,7 @@ export class SdkSession implements Wire, Follower {
 
   closed(dropped: boolean): void {
     this.unfollow?.();
-    void this.parts.lobby.disconnect(this.session, dropped);
+    void this.parts.lobby.disconnect(this.session, dropped).then(() => this.unwatch?.());
   }
 
   private input(message: Uint8Array): void {
@@ -84,65 +83,56 @@ export class SdkSession implements Wire, Follower {
 
   private async answer({ id, ...rest }: { id: number }): Promise<void> {
     try {
-      const { data: request, error } = requestSchema.safeParse(rest);
-      if (error) throw new LobbyError('bad-request', z.prettifyError(error));
-      const result = request.command === 'ping' ? null : await this.session.turns.take(() => this.obey(request));
+      const result = await this.resultOf(parsed(requestSchema, rest));
       this.notify({ type: 'reply', id, result: result ?? null });
     } catch (error) {
       this.notify({ type: 'failure', id, failure: failureOf(error, this.parts.log) });
     }
   }
 
-  private async obey(request: SdkRequest): Promise<Commands[keyof Commands][1] | void> {
+  private async resultOf(request: SdkRequest): Promise<unknown> {
     const { session } = this;
-    const { lobby, accounts } = this.parts;
+    if (request.command === 'ping') return null;
+    if (request.command !== 'queue') return session.turns.take(() => this.obey(request));
+    const tell = (progress: QueueProgress): void => this.notify({ type: 'queued', progress });
+    // Only taking the ticket is a turn, so that the session's other commands go on during the wait.
+    return (await session.turns.take(() => this.parts.lobby.enqueue(session, request.game, request.options, tell)))
+      .matched;
+  }
+
+  private async obey(
+    request: Exclude<SdkRequest, { command: 'ping' | 'queue' }>,
+  ): Promise<Commands[keyof Commands][1] | void> {
+    const { session } = this;
+    const { lobby } = this.parts;
     switch (request.command) {
-      case 'hello': {
-        if (request.protocol !== PROTOCOL_VERSION) {
-          throw new LobbyError(
-            'protocol',
-            `The server speaks protocol ${PROTOCOL_VERSION}, and the client ${request.protocol}. Use the server's version of the SDK`,
-          );
-        }
-        const account = request.token ? await accounts.byToken(request.token) : undefined;
-        if (!account) return {};
-        if (request.unlessInUse && account.guest && lobby.isPlaying(account.id)) return { inUse: true };
-        await lobby.identify(session, account);
-        return { account: publicPart(account) };
-      }
-      case 'guest':
-        return this.become(await accounts.addGuest());
-      case 'signIn':
-        return this.become(await accounts.signIn(request.name, request.password));
-      case 'register':
-        return this.become(await accounts.register(request.name, request.password, session.account));
-      case 'games':
-        return lobby.games();
-      case 'worlds':
-        return lobby.worlds();
-      case 'run':
-        return lobby.run(session, request.game, request.options);
-      case 'kill':
-        return lobby.kill(session, request.world);
       case 'join':
         await lobby.join(session, request.world, request);
         return { seat: this.stays };
       case 'play':
-        await lobby.play(session, request.game, request.options, request.request);
+        await lobby.play(session, request.game, request);
         return { seat: this.stays };
-      case 'leave':
-        return lobby.leave(session);
+      case 'watchWorlds':
+        this.unwatch?.();
+        this.unwatch = request.on
+          ? lobby.watch.add((json) => this.channel.send(`{"type":"worlds","worlds":${json}}`))
+          : undefined;
+        return;
       case 'udp':
         return this.channel.grantUdp();
       case 'webrtc':
         return { answer: this.channel.answerWebRtc(request.offer) };
+      default:
+        return obeyInLobby(request, session, this.parts);
     }
   }
 
-  private async become(account: Account): Promise<Identity> {
-    const token = await this.parts.accounts.issueToken(account);
-    await this.parts.lobby.identify(this.session, account);
-    return { account: publicPart(account), token };
+  chat(message: ChatMessage): void {
+    this.notify({ type: 'chat', message });
+  }
+
+  accountChanged(account: AccountInfo | undefined): void {
+    this.notify({ type: 'account', account });
   }
 
   seated(seat: Seat): void {
@@ -168,6 +158,7 @@ export class SdkSession implements Wire, Follower {
       type: 'seated',
       seat: this.stays,
       world: id as number,
+      invite: seat.seating.terms.invite,
       epoch,
       player: seat.player,
       schema: facts.schema,

@@ -1,38 +1,16 @@
-import { failureOf, LobbyError, notAuthenticated, unknownWorld } from '../lobby/errors.js';
+import { failureOf } from '../lobby/errors.js';
 import type { GatewayParts } from './parts.js';
+import { ACCOUNT_COMMANDS } from './text-account-commands.js';
+import { demandReadyToPlay, gameId, refuse, type TextCommand, worldId } from './text-command.js';
 import { line, tokensOf } from './text-line.js';
+import { MEETING_COMMANDS } from './text-meeting-commands.js';
 import type { TextSession } from './text-session.js';
 
-interface TextCommand {
-  readonly summary: string;
-  /** Returns the reply, or nothing for `ok`. */
-  run(client: TextSession, args: (string | undefined)[], parts: GatewayParts): unknown;
-}
-
-function refuse(message: string): never {
-  throw new LobbyError('text', message);
-}
-
-function worldId(token: string | undefined): number {
-  if (token === undefined) refuse('A world id is required');
-  if (!/^(0|-?[1-9]\d*)$/.test(token)) refuse(`Invalid world id ${token}`);
-  if (!Number.isSafeInteger(Number(token))) throw unknownWorld(token);
-  return Number(token);
-}
-
-function credentials({ session }: TextSession, [name, password]: (string | undefined)[]): [string, string] {
-  if (session.account) refuse('Already authenticated');
-  return [name ?? refuse('Missing username and password'), password ?? refuse('Missing password')];
-}
-
 const COMMANDS: Record<string, TextCommand> = {
-  auth: {
-    summary: 'Sign in: auth <name> <password>',
-    run: async (client, args, { lobby, accounts }) =>
-      lobby.identify(client.session, await accounts.signIn(...credentials(client, args))),
-  },
+  ...ACCOUNT_COMMANDS,
+  ...MEETING_COMMANDS,
   events: {
-    summary: 'Hear of worlds and of your seat unasked: events on, events off',
+    summary: 'Hear of worlds, of your seat and of chat unasked: events on, events off',
     run: (client, [setting]) => client.setEvents(setting === 'on' || (setting !== 'off' && refuse('Unknown command'))),
   },
   games: {
@@ -46,15 +24,15 @@ const COMMANDS: Record<string, TextCommand> = {
   help: {
     summary: 'List the commands',
     run: () =>
-      Object.entries(COMMANDS)
-        .map(([name, { summary }]) => line('help', name, summary))
+      Object.keys(COMMANDS)
+        .sort()
+        .map((name) => line('help', name, COMMANDS[name].summary))
         .join(''),
   },
   join: {
     summary: 'Take a seat, after the UDP handshake: join <world id>',
     async run(client, [id], { lobby }): Promise<void> {
-      if (!client.session.account) throw notAuthenticated();
-      if (!(await client.player.awaitHandshake())) refuse('UDP handshake required');
+      await demandReadyToPlay(client);
       await client.player.entering(lobby.join(client.session, worldId(id)));
     },
   },
@@ -76,15 +54,9 @@ const COMMANDS: Record<string, TextCommand> = {
       if (client.session.seat) await lobby.leave(client.session);
     },
   },
-  register: {
-    summary: 'Make an account and sign in: register <name> <password>',
-    run: async (client, args, { lobby, accounts }) =>
-      lobby.identify(client.session, await accounts.register(...credentials(client, args))),
-  },
   run: {
     summary: 'Start a world: run <game id>',
-    run: async ({ session }, [game], { lobby }) =>
-      line('world', (await lobby.run(session, game ?? refuse('A game id is required'))).id),
+    run: async ({ session }, [game], { lobby }) => line('world', (await lobby.run(session, gameId(game))).id),
   },
   token: {
     summary: 'Get the secret for a UDP handshake from any address',

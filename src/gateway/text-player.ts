@@ -4,7 +4,7 @@ import { failureOf, LobbyError } from '../lobby/errors.js';
 import type { Session, Wire } from '../lobby/session.js';
 import { type Seat, worldOf } from '../lobby/session.js';
 import type { AdapterLink, RemoteWorld } from '../supervisor/remote-world.js';
-import type { Failure } from '../wire/lobby-messages.js';
+import type { AccountInfo, ChatMessage, Failure } from '../wire/lobby-messages.js';
 import { SPECTATORS } from '../wire/world-frame.js';
 import type { GatewayParts } from './parts.js';
 import { line } from './text-line.js';
@@ -18,7 +18,7 @@ const HANDSHAKE_WAIT_MS = 500;
 const MAX_WAITING = 256;
 const IDLE: Failure = { code: 'idle', message: 'You were silent for too long' };
 /** The ways out of a world of which the game's farewell would not tell the player. */
-const UNEXPLAINED = ['crashed', 'kicked', 'lost', 'replaced'];
+const UNEXPLAINED = ['crashed', 'kicked', 'lost', 'replaced', 'signed-out'];
 
 /** The playing side of a text session: it passes the datagrams of a bound address to its world, and back. */
 export class TextPlayer implements Wire, Bindable {
@@ -35,7 +35,7 @@ export class TextPlayer implements Wire, Bindable {
   private handshaken: (() => void) | undefined;
   private cancelIdle: (() => void) | undefined;
   /** Where the player was when they were removed for silence. */
-  private idled: { world: number | undefined; game: string } | undefined;
+  private idled: { invite: string | undefined; game: string } | undefined;
 
   constructor(
     readonly id: number,
@@ -108,7 +108,7 @@ export class TextPlayer implements Wire, Bindable {
     const { session, idled, parts } = this;
     this.idled = undefined;
     if (session.seat) return;
-    if (idled?.world !== undefined) await parts.lobby.join(session, idled.world).catch(() => {});
+    if (idled?.invite) await parts.lobby.join(session, idled.invite).catch(() => {});
     if (session.seat) return;
     const game = idled?.game ?? this.practice();
     if (game === undefined) throw new LobbyError('no-practice', 'Not in a world');
@@ -129,8 +129,9 @@ export class TextPlayer implements Wire, Bindable {
       void this.entering(
         session.turns.insist(async () => {
           if (this.world !== world) return;
+          const invite = session.seat?.seating.terms.invite;
           await parts.lobby.leave(session, IDLE);
-          this.idled = { world: world.id, game: world.facts.schema.id };
+          this.idled = { invite, game: world.facts.schema.id };
         }),
       );
     });
@@ -172,6 +173,14 @@ export class TextPlayer implements Wire, Bindable {
     if (this.world?.id !== undefined) this.event('left', this.world.id, message);
     this.link = undefined;
     this.world = undefined;
+  }
+
+  chat({ from, text }: ChatMessage): void {
+    this.event('chat', from.id, from.name, text);
+  }
+
+  accountChanged(account: AccountInfo | undefined): void {
+    if (!account) this.event('signed-out');
   }
 
   close(): void {

@@ -38,7 +38,7 @@ export class TextSession {
     this.parts.lobby[on ? 'on' : 'off']('started', this.started)[on ? 'on' : 'off']('ended', this.ended);
   }
 
-  private event(...fields: unknown[]): void {
+  event(...fields: unknown[]): void {
     if (!this.eventsOn || !this.socket.writable) return;
     if (this.socket.writableLength > MAX_UNREAD_BYTES) this.socket.destroy();
     else this.socket.write(line('event', ...fields));

@@ -4,7 +4,7 @@ import type { Clock } from '../wire/clock.js';
 import { BatchBuilder, unpack } from './batch-builder.js';
 import { HostedWorld, type WorldHost } from './hosted-world.js';
 import type { Written } from './journal.js';
-import { decodeStored } from './journal-format.js';
+import { decodeSnapshot, decodeStored } from './journal-format.js';
 import { LoadedGame } from './loaded-game.js';
 import {
   type Command,
@@ -20,6 +20,7 @@ import {
   WORLD_GONE,
 } from './messages.js';
 import { admit, loadLevel, withTimeout } from './outside.js';
+import { Playback } from './playback.js';
 import { recover, rehearse, upgrade } from './recovery.js';
 import { Scheduler } from './scheduler.js';
 import { Simulation } from './simulation.js';
@@ -51,11 +52,13 @@ export class Host implements WorldHost {
   private readonly reports = new BatchBuilder<Report>((packed) => ({ type: 'frames', packed }));
   private readonly writes: JournalWrite[] = [];
   private readonly scheduler: Scheduler<HostedWorld>;
+  private readonly playback: Playback;
   private handled = 0;
   private confirmed = 0;
 
   constructor(private readonly surroundings: HostSurroundings) {
     this.clock = surroundings.clock;
+    this.playback = new Playback(this.clock, () => surroundings.working(0));
     this.scheduler = new Scheduler(this.clock, (worlds) => {
       if (surroundings.isCongested()) return;
       for (const world of worlds) this.within(world, () => world.tick());
@@ -207,6 +210,12 @@ export class Host implements WorldHost {
         reply();
         return undefined;
       }
+      case 'timeOf':
+        return Promise.resolve(decodeSnapshot(request.record).state.time);
+      case 'outline':
+        return Promise.resolve(this.playback.outline(this.game(request.stored.records[0].bundle), request.stored));
+      case 'window':
+        return Promise.resolve(this.playback.window(this.game(request.stored.records[0].bundle), request));
       default:
         return this.serveWorld(request, reply);
     }

@@ -68,6 +68,12 @@ export interface Requests {
    * journal ends in a snapshot, which any later Node or engine can resume.
    */
   release: [{ world: number; checkpoint?: boolean }, StoredWorld];
+  /** The world's time at a snapshot. */
+  timeOf: [{ record: JournalRecord }, number];
+  /** Runs a snapshot and its steps to their end. `level` is JSON. */
+  outline: [{ stored: StoredWorld }, { to: number; options: Payload; level: string }];
+  /** A `ReplayWindow` as JSON. `stretch` names these very records, and `until` is when the next snapshot takes over. */
+  window: [{ stored: StoredWorld; stretch: string; from: number; span: number; step: number; until?: number }, string];
   admit: [{ world: number; person: Person; request: unknown }, Payload];
   join: [{ world: number; person: Person; profile: Payload; saved: Payload | undefined }, number];
   leave: [{ world: number; player: number }, null];

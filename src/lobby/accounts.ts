@@ -1,24 +1,36 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { hash, verify } from '@node-rs/argon2';
-import type { StoredAccount } from '../store/account-queries.js';
+import type { NamedAccount, StoredAccount } from '../store/account-queries.js';
 import type { Store } from '../store/store.js';
+import type { Role } from '../store/tables.js';
 import type { AccountInfo } from '../wire/lobby-messages.js';
-import { checkCredentials, guestName, nameKey, plainName, plainPassword } from './credentials.js';
-import { LobbyError } from './errors.js';
+import { checkName, checkPassword, guestName, nameKey, namesLike, plainName, plainPassword } from './credentials.js';
+import { LobbyError, notAuthenticated } from './errors.js';
+import type { VerifyJwt } from './jwt.js';
 import { Turns } from './turns.js';
 
-export interface Account extends AccountInfo {
-  readonly admin: boolean;
-}
+export type Account = AccountInfo;
 
 const DEMO_PASSWORDS = { mario: 'Its-aMe', luigi: 'OkeyDokey', michelangelo: 'cowabunga' };
 const MAX_WAITING_HASHES = 512;
+/** A guest's use is noted no more often than this, so that most visits write nothing. */
+const SEEN_EVERY_MS = 3_600_000;
+/** How many guests one commit deletes. */
+const PRUNE_STEP = 100;
 
-function accountOf({ id, name, kind, role }: StoredAccount): Account {
-  return { id, name: name ?? guestName(id), guest: kind === 'guest', admin: role === 'admin' };
+/** An account as others see it. */
+export function publicAccount({ id, name, kind }: NamedAccount): AccountInfo {
+  return { id, name: name ?? guestName(id), guest: kind === 'guest' };
+}
+
+function accountOf(stored: StoredAccount): Account {
+  return { ...publicAccount(stored), ...(stored.role === 'admin' && { admin: true }) };
 }
 
 const hashToken = (token: string): string => createHash('sha256').update(token).digest('hex');
+const failed = (): LobbyError => new LobbyError('authentication-failed', 'Authentication failed');
+const nameTaken = (): LobbyError => new LobbyError('name-taken', 'Name is taken');
+const notAGuest = (): LobbyError => new LobbyError('permission-denied', 'Only a guest can change their name');
 
 /** Accounts, guests, and the tokens that bring either back. Passwords are kept as argon2id hashes. */
 export class Accounts {
@@ -28,6 +40,7 @@ export class Accounts {
   constructor(
     private readonly store: Store,
     private readonly demo: boolean,
+    private readonly verifyJwt?: VerifyJwt,
   ) {}
 
   /** Adds the demo accounts that are missing, and returns the names that a real account has taken. */
@@ -46,41 +59,122 @@ export class Accounts {
     return stored?.kind === 'demo' && !this.demo ? undefined : stored;
   }
 
+  private async demandPassword({ id, password_hash: secret }: StoredAccount, password: string): Promise<void> {
+    if (!secret || !(await this.hashing.take(() => verify(secret, plainPassword(password))))) throw failed();
+    // The password may have been changed while the hash waited for its turn.
+    if ((await this.store.query('accountById', id))?.password_hash !== secret) throw failed();
+  }
+
   async signIn(givenName: string, password: string): Promise<Account> {
     const name = plainName(givenName);
     const stored = this.usable(await this.store.query('accountByName', nameKey(name)));
-    const secret = stored?.name === name && stored.password_hash;
-    if (secret && (await this.hashing.take(() => verify(secret, plainPassword(password))))) return accountOf(stored);
-    throw new LobbyError('authentication-failed', 'Authentication failed');
+    if (stored?.name !== name) throw failed();
+    await this.demandPassword(stored, password);
+    return accountOf(stored);
+  }
+
+  /** The first time that the service's user comes, a `guest` becomes their account. */
+  async signInWithJwt(jwt: string, guest?: Account): Promise<Account> {
+    if (!this.verifyJwt) throw new LobbyError('no-jwt', 'The server accepts no JWT');
+    const { subject, name } = await this.verifyJwt(jwt);
+    const names = namesLike(name).map((candidate) => ({ name: candidate, name_key: nameKey(candidate) }));
+    const stored = await this.store.query('accountOfSubject', subject, names, guest?.id);
+    if (stored) return accountOf(stored);
+    throw nameTaken();
   }
 
   /** A `guest` who registers keeps their id, and with it their scores and saved data. */
-  async register(givenName: string, givenPassword: string, guest?: Account): Promise<Account> {
+  async register(givenName: string, password: string, guest?: Account): Promise<Account> {
     const name = plainName(givenName);
-    const password = plainPassword(givenPassword);
-    checkCredentials(name, password);
-    const password_hash = await this.hashing.take(() => hash(password));
+    checkName(name);
+    const password_hash = await this.hashOf(password);
     const stored = await this.store.query(
       'register',
       { kind: 'member', name, name_key: nameKey(name), password_hash },
       guest?.id,
     );
     if (stored) return accountOf(stored);
-    throw new LobbyError('name-taken', 'Name is taken');
+    throw nameTaken();
   }
 
-  async addGuest(): Promise<Account> {
-    return accountOf(await this.store.query('addGuest'));
+  private hashOf(givenPassword: string): Promise<string> {
+    const password = plainPassword(givenPassword);
+    checkPassword(password);
+    return this.hashing.take(() => hash(password));
   }
 
-  async issueToken(account: Account): Promise<string> {
+  /** Guests may share a name with each other, but may not take an account's. */
+  private async nameForGuest(givenName: string): Promise<string> {
+    const name = plainName(givenName);
+    checkName(name);
+    if (await this.store.query('accountByName', nameKey(name))) throw nameTaken();
+    return name;
+  }
+
+  async addGuest(name?: string): Promise<Account> {
+    return accountOf(await this.store.query('addGuest', name === undefined ? null : await this.nameForGuest(name)));
+  }
+
+  async nameGuest({ id, guest }: Account, name: string): Promise<Account> {
+    const stored = guest && (await this.store.query('changeGuest', id, { name: await this.nameForGuest(name) }));
+    if (stored) return accountOf(stored);
+    throw notAGuest();
+  }
+
+  async setRole(name: string, role: Role): Promise<Account> {
+    const stored = await this.store.query('setRole', nameKey(plainName(name)), role);
+    if (stored) return accountOf(stored);
+    throw new LobbyError('unknown-account', `No account is named ${name}. Register it first`);
+  }
+
+  private async stored({ id }: Account): Promise<StoredAccount> {
+    const stored = await this.store.query('accountById', id);
+    if (stored) return stored;
+    throw notAuthenticated();
+  }
+
+  /** Ends every token of the account but `kept`. */
+  async changePassword(account: Account, password: string, newPassword: string, kept?: string): Promise<void> {
+    const stored = await this.stored(account);
+    if (!stored.password_hash) throw new LobbyError('no-password', 'The account has no password');
+    await this.demandPassword(stored, password);
+    await this.store.query('setPassword', account.id, await this.hashOf(newPassword), kept && hashToken(kept));
+  }
+
+  async delete(account: Account, password = ''): Promise<void> {
+    const stored = await this.stored(account);
+    if (stored.password_hash) await this.demandPassword(stored, password);
+    await this.store.query('deleteAccounts', [account.id]);
+  }
+
+  async issueToken(account: Account, lastsMs?: number): Promise<string> {
     const token = randomBytes(32).toString('base64url');
-    await this.store.query('addToken', account.id, hashToken(token));
+    await this.store.query('addToken', account.id, hashToken(token), lastsMs);
     return token;
+  }
+
+  /** Without a `token`, all of the account's. */
+  endTokens(account: Account, token?: string): Promise<void> {
+    return this.store.query('deleteTokens', account.id, token && hashToken(token));
   }
 
   async byToken(token: string): Promise<Account | undefined> {
     const stored = this.usable(await this.store.query('accountByToken', hashToken(token)));
+    // A store that cannot be written must not keep a guest out.
+    if (stored?.kind === 'guest' && Date.now() - stored.seen_at > SEEN_EVERY_MS)
+      this.store.query('markSeen', [stored.id]).catch(() => {});
     return stored && accountOf(stored);
+  }
+
+  /** Deletes the tokens that have expired, and the guests who are not connected and have not come for `unusedMs`. */
+  async prune(unusedMs: number, isConnected: (account: number) => boolean): Promise<void> {
+    const time = Date.now() - unusedMs;
+    await this.store.query('deleteExpiredTokens');
+    for (;;) {
+      const guests = await this.store.query('guestsUnseenSince', time, PRUNE_STEP);
+      if (!guests.length) return;
+      await this.store.query('markSeen', guests.filter(isConnected));
+      await this.store.query('deleteUnseenGuests', guests, time);
+    }
   }
 }

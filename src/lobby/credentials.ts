@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import { LobbyError } from './errors.js';
 
 // The text protocol splits a line at whitespace and `;`, and writes a space as `_`. So that every account can sign in
@@ -32,16 +33,32 @@ export function nameKey(name: string): string {
 
 export const guestName = (id: number): string => `Guest ${id}`;
 
-/** Throws unless a new account may have this plain name and password. */
-export function checkCredentials(name: string, password: string): void {
-  const demand = (holds: boolean, message: string): void => {
-    if (!holds) throw new LobbyError('invalid-credentials', message);
-  };
+function demand(holds: boolean, message: string): void {
+  if (!holds) throw new LobbyError('invalid-credentials', message);
+}
+
+const isGuestName = (name: string): boolean => /^guest \d+$/.test(nameKey(name));
+
+/** Names that an account may have, made from any text: the nearest first, and then that with numbers behind it. */
+export function namesLike(text: string): string[] {
+  const typable = plainName(text.replace(/[\s;\p{Cc}\p{Cs}\p{Bidi_Control}\ufffd]+/gu, ' '));
+  const cut = (length: number): string => [...typable].slice(0, length).join('').trim();
+  const numbered = [1e2, 1e4, 1e7, 1e7].map((below) => `${cut(MAX_NAME - 8)} ${randomInt(2, below)}`);
+  const fallbacks = [1e4, 1e9].map((below) => `Player ${randomInt(below)}`);
+  const names = nameKey(cut(MAX_NAME - 8)) ? [cut(MAX_NAME), ...numbered] : [];
+  return [...names.filter((name) => !isGuestName(name)), ...fallbacks];
+}
+
+/** Throws unless an account or a guest may have this plain name. */
+export function checkName(name: string): void {
   demand(nameKey(name) !== '', 'Name is empty');
   demand(!MISENCODED.test(name), 'Name is not valid UTF-8');
   demand([...name].length <= MAX_NAME, `Name is longer than ${MAX_NAME} characters`);
   demand(!UNTYPABLE.test(name) && !/\p{Bidi_Control}/u.test(name), 'Name has a semicolon or a control character');
-  demand(!/^guest \d+$/.test(nameKey(name)), 'Name is kept for guests');
+  demand(!isGuestName(name), 'Name is kept for guests');
+}
+
+export function checkPassword(password: string): void {
   demand(password !== '', 'Password is empty');
   demand(!MISENCODED.test(password), 'Password is not valid UTF-8');
   demand([...password].length <= MAX_PASSWORD, `Password is longer than ${MAX_PASSWORD} characters`);

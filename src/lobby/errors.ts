@@ -16,6 +16,7 @@ export class LobbyError extends Error implements Failure {
 
 export const denied = (): LobbyError => new LobbyError('permission-denied', 'Permission denied');
 export const notAuthenticated = (): LobbyError => new LobbyError('not-authenticated', 'Not authenticated');
+export const notInAWorld = (): LobbyError => new LobbyError('not-in-a-world', 'Not in a world');
 export const joinRefused = (reason: string): LobbyError => new LobbyError('join-refused', `Join refused ${reason}`);
 export const seatsClosed = (): LobbyError => joinRefused('Seats are closed');
 export const unknownWorld = (id: unknown): LobbyError => new LobbyError('unknown-world', `Unknown world id ${id}`);

@@ -1,17 +1,22 @@
 import { EventEmitter } from 'node:events';
-import { type Payload, payloadCheck, sameValue } from '../game/values.js';
 import type { GameFacts } from '../host/loaded-game.js';
 import type { Person } from '../host/step.js';
 import type { Store } from '../store/store.js';
-import type { RemoteWorld } from '../supervisor/remote-world.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
 import type { Clock } from '../wire/clock.js';
-import type { Failure, GameInfo, WorldInfo } from '../wire/lobby-messages.js';
+import type { Failure, GameInfo, Match, QueueProgress, WorldInfo } from '../wire/lobby-messages.js';
 import type { Log } from '../wire/log.js';
-import type { Account, Accounts } from './accounts.js';
-import { denied, joinRefused, LobbyError, notAuthenticated, seatsClosed, unknownWorld } from './errors.js';
-import { LEFT, Seating, type WorldTerms } from './seating.js';
-import { Session, type Wire } from './session.js';
+import type { Accounts } from './accounts.js';
+import { Chat } from './chat.js';
+import { Directory, describe } from './directory.js';
+import { denied, joinRefused, LobbyError, notAuthenticated, notInAWorld, seatsClosed } from './errors.js';
+import { MatchQueue } from './match-queue.js';
+import { Members } from './members.js';
+import { checkOptions, type Filter, wishesOf } from './option-wishes.js';
+import { PlayerRecords } from './player-records.js';
+import { LEFT, type Seating } from './seating.js';
+import { accountOf, type Caller, Session, type Ticket, type Wire } from './session.js';
+import { WorldWatch } from './world-watch.js';
 
 export interface LobbyParts {
   readonly supervisor: Supervisor;
@@ -34,35 +39,53 @@ export interface JoinWishes {
   readonly request?: unknown;
 }
 
+export interface PlayWishes {
+  readonly options?: object;
+  readonly filter?: Filter;
+  /** Start a private world, whatever others there are. */
+  readonly private?: boolean;
+  readonly request?: unknown;
+}
+
 const NOBODY: Person = { account: 0, name: 'Guest', guest: true };
+const MAX_PRIVATE_WORLDS = 10;
 
 /** The one implementation of every command. Gateways translate their wires onto it, one command of a session at a time. */
 export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [id: number, reason: string] }> {
+  readonly directory: Directory;
+  readonly members: Members;
+  readonly records: PlayerRecords;
+  readonly chat: Chat;
+  readonly watch: WorldWatch;
+  private readonly queue: MatchQueue;
   private readonly sessions = new Set<Session>();
-  private readonly listed = new Map<number, Seating>();
-  /** The worlds of each game, oldest first, with those that are still starting. */
-  private readonly byGame = new Map<string, Set<Seating>>();
   private stopping = false;
 
   constructor(private readonly parts: LobbyParts) {
     super();
     this.setMaxListeners(0);
-  }
-
-  /** Brings back the stored worlds, with their seats held. */
-  recover(): Promise<void> {
-    return this.parts.supervisor.recoverAll((world, row) => {
-      this.list(
-        this.seatingFor({ kind: row.kind, owner: row.owner_id ?? undefined, facts: world.facts, options: {} }, world),
-        world,
-      );
+    const { supervisor, store, clock } = parts;
+    this.directory = new Directory(parts, {
+      started: (world) => this.emit('started', world),
+      ended: (id, reason) => this.emit('ended', id, reason),
     });
+    this.queue = new MatchQueue({
+      clock,
+      factsOf: (game) => supervisor.games.get(game),
+      startMatch: (facts, options, accounts) =>
+        this.keepSeats(this.directory.start({ kind: 'play', facts, options }), accounts),
+    });
+    this.members = new Members({ ...parts, directory: this.directory, queue: this.queue });
+    this.records = new PlayerRecords(store, (game) => this.game(game).schema);
+    this.chat = new Chat(clock);
+    this.watch = new WorldWatch(clock, () => this.worlds());
   }
 
   /** From now on a closed connection frees no seat: the next server holds them all. */
   stop(): void {
     this.stopping = true;
-    for (const seating of this.listed.values()) for (const seat of seating.seats.values()) seat.cancelHold?.();
+    this.queue.stop();
+    for (const seating of this.directory.all()) seating.stopTimers();
   }
 
   connect(name: string, wire: Wire): Session {
@@ -78,6 +101,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     this.parts.log.info(`${session.name} disconnected.`);
     return session.turns.insist(async () => {
       const { seat } = session;
+      this.members.forget(session);
       if (!seat || this.stopping) return;
       const { holdMs } = seat.seating.facts.schema.seats;
       if (dropped && seat.player && holdMs) seat.seating.hold(seat, holdMs);
@@ -85,26 +109,13 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     });
   }
 
-  isPlaying(account: number): boolean {
-    for (const session of this.sessions) if (session.seat && session.account?.id === account) return true;
-    return false;
-  }
-
-  /** Makes a session another account's. Any seat that it has stays with the account that took it, so it is left. */
-  async identify(session: Session, account: Account): Promise<void> {
-    if (session.account && session.account.id !== account.id) await this.unseat(session, LEFT);
-    session.account = account;
-  }
-
   games(): GameInfo[] {
-    const games = Array.from(this.parts.supervisor.games.values(), ({ schema: { id, name, description, seats } }) => ({
-      id,
-      name,
-      description,
-      seats: seats.max,
-      page: this.parts.pageOf(id),
-    }));
-    return games.sort((a, b) => (a.id < b.id ? -1 : 1));
+    return [...this.parts.supervisor.games.keys()].sort().map((id) => this.gameInfo(id));
+  }
+
+  gameInfo(id: string): GameInfo {
+    const { name, description, seats, options, queue } = this.game(id).schema;
+    return { id, name, description, seats: seats.max, page: this.parts.pageOf(id), options, queue: queue?.size };
   }
 
   game(id: string): GameFacts {
@@ -118,94 +129,132 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
   }
 
   worlds(): WorldInfo[] {
-    const running = [...this.listed.values()].filter(({ closing }) => !closing);
-    return running.map((seating) => this.describe(seating)).sort((a, b) => a.id - b.id);
+    return this.directory.listed();
   }
 
-  world(id: number): Seating {
-    const seating = this.listed.get(id);
-    if (seating && !seating.closing) return seating;
-    throw unknownWorld(id);
+  /** A world by its id, or by an invite code. */
+  worldInfo(world: number | string): WorldInfo {
+    return describe(typeof world === 'string' ? this.directory.withInvite(world) : this.directory.withId(world));
   }
 
-  async run(session: Session, game: string, options: unknown = {}): Promise<WorldInfo> {
+  async run({ account }: Caller, game: string, options?: unknown): Promise<WorldInfo & { invite: string }> {
     const facts = this.game(game);
-    if (!session.account || session.account.guest) throw denied();
-    const seating = this.start({
-      kind: 'run',
-      owner: session.account.id,
-      facts,
-      options: this.checkOptions(facts, options),
-    });
+    if (!account || account.guest) throw denied();
+    const terms = { kind: 'run', owner: account.id, facts, options: checkOptions(facts.schema, options) } as const;
+    const seating = this.directory.start(terms);
     await seating.started;
-    return this.describe(seating);
+    return { ...describe(seating), invite: seating.terms.invite };
   }
 
-  async kill({ account }: Session, id: number): Promise<void> {
-    const { terms, started } = this.world(id);
-    if (!account || account.guest || !(account.admin || account.id === terms.owner || this.parts.openKill))
-      throw denied();
+  async kill({ account }: Caller, id: number): Promise<void> {
+    const controls = ({ terms }: Seating): boolean => !!account && (!!account.admin || account.id === terms.owner);
+    const seating = this.directory.withId(id, controls);
+    if (!controls(seating) && !(this.parts.openKill && account && !account.guest)) throw denied();
     const ending = { cause: 'killed', reason: 'The world was killed' } as const;
     await this.parts.store.query('endWorld', id, ending);
-    const seating = this.listed.get(id);
-    if (seating) seating.closing = true;
-    await (await started).stop(ending);
+    seating.closing = true;
+    await (await seating.started).stop(ending);
   }
 
-  async join(session: Session, id: number, wishes: JoinWishes = {}): Promise<void> {
+  /** `world` is an id or an invite code. The id of a private world does only for who has a seat in it. */
+  async join(session: Session, world: number | string, wishes: JoinWishes = {}): Promise<void> {
     const person = this.personOf(session);
-    const seating = this.world(id);
+    const seating =
+      typeof world === 'string'
+        ? this.directory.withInvite(world)
+        : this.directory.withId(world, ({ seats }) => seats.has(person.account));
     const { id: game } = seating.facts.schema;
-    if (wishes.game && wishes.game !== game) throw joinRefused(`World ${id} is a world of ${game}`);
+    if (wishes.game && wishes.game !== game) throw joinRefused(`World ${seating.world?.id} is a world of ${game}`);
     await this.enter(session, person, seating, wishes);
   }
 
-  /** Joins a world of the game that has these options, and starts one if there is none to join. */
-  async play(session: Session, game: string, options: unknown = {}, request?: unknown): Promise<void> {
+  /** Joins a world of the game that has the options wished for, and starts one if there is none to join. */
+  async play(session: Session, game: string, wishes: PlayWishes = {}): Promise<void> {
     const person = this.personOf(session);
-    const facts = this.game(game);
-    const wanted = this.checkOptions(facts, options);
-    const fits = (seating: Seating): boolean =>
-      Object.keys(options as object).every((name) => sameValue(wanted[name], seating.options[name]));
+    const { request } = wishes;
+    this.demandPlayable(session, this.game(game));
     const tried = new Set<Seating>();
     for (;;) {
-      const seating = this.match(person, facts, (candidate) => !tried.has(candidate) && fits(candidate));
-      if (!seating) break;
+      const { seating, isNew } = this.choose(person.account, game, wishes, tried);
       try {
         return await this.enter(session, person, seating, { request });
       } catch (error) {
         // The game may have closed the seats while the join was on its way. Any other refusal would come again.
-        if ((error as Error).message !== seatsClosed().message) throw error;
+        if ((error as Error).message !== seatsClosed().message || isNew) throw error;
         tried.add(seating);
       }
     }
-    await this.enter(session, person, this.start({ kind: 'play', owner: undefined, facts, options: wanted }), {
-      request,
-    });
   }
 
-  /** The world that has this person's seat, or else the oldest with a free seat, or else one to wait in. */
-  private match(person: Person, { schema }: GameFacts, fits: (seating: Seating) => boolean): Seating | undefined {
-    const matching = [...(this.byGame.get(schema.id) ?? [])].filter((seating) => !seating.closing && fits(seating));
+  /** Like `play`, for a caller with no session: the seat is kept for one of theirs, in place of any kept before. */
+  async findSeat(caller: Caller, game: string, wishes: PlayWishes): Promise<Match> {
+    const { id } = accountOf(caller);
+    const { seating } = this.choose(id, game, wishes, new Set());
+    for (const other of this.directory.all()) if (other !== seating) other.stopExpecting(id);
+    return this.keepSeats(seating, [id]);
+  }
+
+  /** The world that has this account's seat, or else the oldest with a free one, or one to wait in, or a new one. */
+  private choose(
+    account: number,
+    game: string,
+    wishes: PlayWishes,
+    tried: ReadonlySet<Seating>,
+  ): { seating: Seating; isNew: boolean } {
+    const facts = this.game(game);
+    const { max, overflow } = facts.schema.seats;
+    const { fits, forNewWorld: options } = wishesOf(facts.schema, wishes.options, wishes.filter);
+    if (wishes.private) {
+      const own = this.directory.all().filter(({ isPrivate, terms }) => isPrivate && terms.owner === account);
+      if (own.length < MAX_PRIVATE_WORLDS)
+        return { seating: this.directory.start({ kind: 'private', owner: account, facts, options }), isNew: true };
+      throw new LobbyError('too-many', `You have ${MAX_PRIVATE_WORLDS} private worlds already`);
+    }
+    const matching = this.directory
+      .ofGame(game)
+      .filter((seating) => !seating.isPrivate && !tried.has(seating) && fits(seating.options));
     // A world with one seat is someone's own, even while they are not in it.
-    const shared = matching.filter((seating) => seating.isOpen && schema.seats.max > 1);
-    return (
-      matching.find(({ seats }) => seats.has(person.account)) ??
+    const shared = matching.filter((seating) => seating.isOpen && max > 1);
+    const found =
+      matching.find((seating) => seating.seats.has(account) || seating.expects(account)) ??
       shared.find(({ hasFreeSeat }) => hasFreeSeat) ??
-      (schema.seats.overflow === 'spectate' ? shared[0] : undefined)
-    );
+      (overflow === 'spectate' ? shared.at(0) : undefined);
+    return { seating: found ?? this.directory.start({ kind: 'play', facts, options }), isNew: !found };
   }
 
-  /** Seats a session in a private world, which is not listed or kept and goes when its player does. */
+  /** Puts the caller in a game's queue. A session's ticket goes when the session does. */
+  async enqueue(
+    caller: Caller,
+    game: string,
+    options: unknown,
+    onProgress: (progress: QueueProgress) => void = () => {},
+  ): Promise<Ticket> {
+    const { id: account } = accountOf(caller);
+    const facts = this.game(game);
+    const checked = checkOptions(facts.schema, options);
+    if (caller instanceof Session) this.demandPlayable(caller, facts);
+    const rating = await this.parts.store.query('rating', game, account);
+    if (caller.account?.id !== account) throw notAuthenticated();
+    const ticket = this.queue.add({ account, rating }, game, checked, onProgress);
+    if (caller instanceof Session) caller.waitWith(ticket);
+    return ticket;
+  }
+
+  private async keepSeats(seating: Seating, accounts: readonly number[]): Promise<Match> {
+    for (const account of accounts) seating.expect(account);
+    return { world: (await seating.started).id as number, invite: seating.terms.invite };
+  }
+
+  /** Seats a session in a world of its own, which is not listed or kept and goes when its player does. */
   async practise(session: Session, game: string): Promise<void> {
     const facts = this.game(game);
     this.demandPlayable(session, facts);
-    const seating = this.start({ kind: 'practice', owner: undefined, facts, options: this.checkOptions(facts, {}) });
+    const seating = this.directory.start({ kind: 'practice', facts, options: checkOptions(facts.schema) });
     await this.enter(session, session.account ? this.personOf(session) : NOBODY, seating, {});
   }
 
   async leave(session: Session, why: Failure = LEFT): Promise<void> {
-    if (!session.seat) throw new LobbyError('not-in-a-world', 'Not in a world');
+    if (!session.seat) throw notInAWorld();
     await this.unseat(session, why);
   }
 
@@ -213,17 +262,9 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     await seat?.seating.vacate(seat, why);
   }
 
-  private personOf({ account }: Session): Person {
-    if (!account) throw notAuthenticated();
-    return { account: account.id, name: account.name, guest: account.guest };
-  }
-
-  private checkOptions({ schema }: GameFacts, options: unknown): Payload {
-    try {
-      return payloadCheck(schema.options, 'options')(options);
-    } catch (error) {
-      throw new LobbyError('invalid-options', (error as Error).message);
-    }
+  private personOf(session: Session): Person {
+    const { id, name, guest } = accountOf(session);
+    return { account: id, name, guest };
   }
 
   private demandPlayable(session: Session, facts: GameFacts): void {
@@ -248,50 +289,5 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     if (!wishes.spectate && session.seat?.seating === seating && session.seat.role === 'waiting') return;
     const seat = seating.reserve(person, wishes.spectate ?? false);
     await seating.take(seat, session, wishes.request, () => this.unseat(session, LEFT));
-  }
-
-  private describe(seating: Seating): WorldInfo {
-    const { id, listing, durable, options, facts } = seating.world as RemoteWorld;
-    const { seats, spectators } = seating;
-    return {
-      id: id as number,
-      game: facts.schema.id,
-      players: seats.size,
-      spectators: spectators.size,
-      seats: facts.schema.seats.max,
-      ...listing,
-      options,
-      durable,
-    };
-  }
-
-  private start(terms: WorldTerms): Seating {
-    const { kind, owner, facts, options } = terms;
-    const kept = kind === 'practice' ? undefined : { kind, owner_id: owner ?? null };
-    const seating = this.seatingFor(terms, this.parts.supervisor.start(facts, options, kept));
-    seating.started.then(
-      (world) => {
-        if (kept && this.list(seating, world)) this.emit('started', this.describe(seating));
-      },
-      () => this.byGame.get(facts.schema.id)?.delete(seating),
-    );
-    return seating;
-  }
-
-  private seatingFor(terms: WorldTerms, world: RemoteWorld | Promise<RemoteWorld>): Seating {
-    const seating = new Seating(terms, world, this.parts);
-    const { id } = terms.facts.schema;
-    if (terms.kind !== 'practice') this.byGame.set(id, (this.byGame.get(id) ?? new Set()).add(seating));
-    return seating;
-  }
-
-  /** Lists a world until it ends. Returns false for one that ended as it started. */
-  private list(seating: Seating, world: RemoteWorld): boolean {
-    const id = world.id as number;
-    const unlist = (): boolean => this.listed.delete(id) && !!this.byGame.get(world.facts.schema.id)?.delete(seating);
-    this.listed.set(id, seating);
-    world.once('ended', ({ reason }) => unlist() && this.emit('ended', id, reason));
-    if (world.ending) unlist();
-    return !world.ending;
   }
 }

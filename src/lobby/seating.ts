@@ -12,6 +12,10 @@ import { joinRefused, LobbyError, seatsClosed } from './errors.js';
 import type { Seat, Session } from './session.js';
 
 export const HOLD_AFTER_RESTART_MS = 60_000;
+/** How long a seat is kept for someone who has been told to come. */
+export const EXPECT_MS = 20_000;
+/** How long a private world waits with nobody in it, so that its invite outlasts a break. */
+export const PRIVATE_EMPTY_MS = 300_000;
 const RETRY_SEAT_MS = 1000;
 const MAX_SPECTATORS = 10_000;
 
@@ -19,7 +23,8 @@ export const LEFT: Failure = { code: 'left', message: 'You left the world' };
 
 export interface WorldTerms {
   readonly kind: WorldKind | 'practice';
-  readonly owner: number | undefined;
+  readonly owner?: number;
+  readonly invite: string;
   readonly facts: GameFacts;
   readonly options: Payload;
 }
@@ -37,6 +42,9 @@ export class Seating {
   /** By account. */
   readonly seats = new Map<number, Seat>();
   readonly spectators = new Set<Seat>();
+  /** The accounts that a seat is kept for, each with what cancels its timer. */
+  private readonly expected = new Map<number, () => void>();
+  private cancelEnd: (() => void) | undefined;
   private recovering: boolean;
   /** Why players were kicked so soon after joining that their seats did not yet know them. */
   private readonly earlyKicks = new Map<number, string>();
@@ -65,8 +73,50 @@ export class Seating {
     return !this.closing && this.world?.listing.open !== false;
   }
 
+  get isPrivate(): boolean {
+    return this.terms.kind === 'private';
+  }
+
+  private get isFull(): boolean {
+    return this.seats.size + this.expected.size >= this.facts.schema.seats.max;
+  }
+
   get hasFreeSeat(): boolean {
-    return this.isOpen && this.seats.size < this.facts.schema.seats.max;
+    return this.isOpen && !this.isFull;
+  }
+
+  sessions(): Session[] {
+    return [...this.seats.values(), ...this.spectators].flatMap(({ session }) => session ?? []);
+  }
+
+  expects(account: number): boolean {
+    return this.expected.has(account);
+  }
+
+  /** Keeps a seat for an account for a while, if one is free. */
+  expect(account: number): void {
+    if (this.expects(account) || this.seats.has(account) || !this.hasFreeSeat) return;
+    this.expected.set(
+      account,
+      this.parts.clock.after(EXPECT_MS, () => this.stopExpecting(account)),
+    );
+  }
+
+  stopExpecting(account: number): void {
+    if (!this.takeExpected(account)) return;
+    this.promote();
+    this.endIfEmpty();
+  }
+
+  private takeExpected(account: number): boolean {
+    this.expected.get(account)?.();
+    return this.expected.delete(account);
+  }
+
+  stopTimers(): void {
+    this.cancelEnd?.();
+    for (const cancel of this.expected.values()) cancel();
+    for (const seat of this.seats.values()) seat.cancelHold?.();
   }
 
   private follow(world: RemoteWorld): RemoteWorld {
@@ -83,13 +133,14 @@ export class Seating {
   }
 
   reserve(person: Person, spectate: boolean): Seat {
+    if (!spectate && this.isOpen) this.takeExpected(person.account);
     if (!spectate && this.hasFreeSeat) {
       const seat: Seat = { seating: this, person, role: 'player' };
       this.seats.set(person.account, seat);
       return seat;
     }
     const mayWatch = spectate || this.facts.schema.seats.overflow === 'spectate';
-    if (!mayWatch && this.seats.size < this.facts.schema.seats.max) throw seatsClosed();
+    if (!mayWatch && !this.isFull) throw seatsClosed();
     if (!mayWatch || this.spectators.size >= MAX_SPECTATORS) throw new LobbyError('world-full', 'World is full');
     const seat: Seat = { seating: this, person, role: spectate ? 'watching' : 'waiting' };
     this.spectators.add(seat);
@@ -179,10 +230,18 @@ export class Seating {
     this.endIfEmpty();
   }
 
-  private endIfEmpty(): void {
-    if (this.terms.kind === 'run' || this.closing || this.seats.size || this.spectators.size) return;
+  private endIfEmpty(hasWaited = false): void {
+    if (this.terms.kind === 'run' || this.closing || this.seats.size || this.spectators.size || this.expected.size)
+      return;
+    this.cancelEnd?.();
+    if (this.isPrivate && this.world && !hasWaited) {
+      this.cancelEnd = this.parts.clock.after(PRIVATE_EMPTY_MS, () => this.endIfEmpty(true));
+      return;
+    }
     this.closing = true;
-    void this.world?.stop({ cause: 'empty', reason: 'Everyone has left' });
+    const ending = { cause: 'empty', reason: 'Everyone has left' } as const;
+    if (this.world) void this.world.stop(ending);
+    else this.started.then((world) => world.stop(ending)).catch(() => {});
   }
 
   /** Gives free seats to the spectators who have waited longest. */
@@ -235,6 +294,7 @@ export class Seating {
 
   private clear({ cause, reason }: Ending): void {
     this.closing = true;
+    this.stopTimers();
     const code = cause === 'finished' || cause === 'killed' || cause === 'empty' ? cause : 'crashed';
     for (const seat of [...this.seats.values(), ...this.spectators]) this.drop(seat, { code, message: reason });
   }

@@ -2,8 +2,9 @@ import type { Payload } from '../game/values.js';
 import type { GameFacts } from '../host/loaded-game.js';
 import type { Person } from '../host/step.js';
 import type { RemoteWorld } from '../supervisor/remote-world.js';
-import type { Failure } from '../wire/lobby-messages.js';
+import type { ChatMessage, Failure, Match, QueueProgress } from '../wire/lobby-messages.js';
 import type { Account } from './accounts.js';
+import { type LobbyError, notAuthenticated } from './errors.js';
 import { Turns } from './turns.js';
 
 const MAX_WAITING_COMMANDS = 64;
@@ -12,6 +13,9 @@ const MAX_WAITING_COMMANDS = 64;
 export interface SeatHome {
   readonly world: RemoteWorld | undefined;
   readonly facts: GameFacts;
+  readonly terms: { readonly invite: string };
+  /** Those of its players and spectators who are connected. */
+  sessions(): Session[];
   hold(seat: Seat, ms: number): void;
   vacate(seat: Seat, why: Failure): Promise<void>;
 }
@@ -44,12 +48,40 @@ export interface Wire {
   /** The session has entered a world, or a spectator has been given a seat in the same one. */
   seated(seat: Seat): void;
   unseated(why: Failure): void;
+  chat?(message: ChatMessage): void;
+  /** Without an account, the session has been signed out. */
+  accountChanged?(account: Account | undefined): void;
+}
+
+/** A place in the queue. */
+export interface Ticket {
+  /** Fails if the ticket is cancelled, or the world cannot start. */
+  readonly matched: Promise<Match>;
+  progress(): QueueProgress;
+  /** Does nothing once a match is found. */
+  cancel(why?: LobbyError): void;
+}
+
+/** Who gives a command: a session, or a request over HTTP. */
+export interface Caller {
+  readonly account: Account | undefined;
+  /** The token that they came by, if any. */
+  readonly token: string | undefined;
+}
+
+export function accountOf({ account }: Caller): Account {
+  if (account) return account;
+  throw notAuthenticated();
 }
 
 /** A connected client. It has one seat at a time. */
-export class Session {
+export class Session implements Caller {
   account: Account | undefined;
+  token: string | undefined;
   seat: Seat | undefined;
+  ticket: Ticket | undefined;
+  /** The accounts whose chat it is not sent. */
+  readonly muted = new Set<number>();
   /** A session's commands run in the order given, and its end comes after them. */
   readonly turns = new Turns(MAX_WAITING_COMMANDS);
 
@@ -58,4 +90,12 @@ export class Session {
     readonly name: string,
     readonly wire: Wire,
   ) {}
+
+  waitWith(ticket: Ticket): void {
+    const done = (): void => {
+      if (this.ticket === ticket) this.ticket = undefined;
+    };
+    this.ticket = ticket;
+    ticket.matched.then(done, done);
+  }
 }

@@ -11,11 +11,14 @@ export interface Server {
   send(world: number, input: string, payload?: object): Promise<void>;
   /** Builds the games again, and moves running worlds to the new code. With `games`, serves those from now on. */
   reload(games?: readonly string[]): Promise<ReloadSummary>;
+  /** Gives a registered account a role, which its sessions have at once. */
+  setRole(name: string, role: 'admin' | 'player'): Promise<void>;
   /** Stops the server with every world stored. */
   close(): Promise<void>;
 }
 
 const reloadSchema = z.object({ games: z.array(z.string()).optional() });
+const roleSchema = z.object({ name: z.string(), role: z.enum(['admin', 'player']) });
 const sendSchema = z.object({
   world: z.int(),
   input: z.string(),
@@ -42,6 +45,11 @@ export function describeReload({
 /** Carries out a command that `tickwell` has sent to the running server. */
 export async function runControl(server: Server, command: string, body: unknown): Promise<{ message: string }> {
   if (command === 'reload') return { message: describeReload(await server.reload(reloadSchema.parse(body).games)) };
+  if (command === 'role') {
+    const { name, role } = roleSchema.parse(body);
+    await server.setRole(name, role);
+    return { message: `${name} is now ${role === 'admin' ? 'an admin' : 'a player'}` };
+  }
   if (command !== 'send') throw new Error(`The server has no command "${command}"`);
   const { world, input, payload } = sendSchema.parse(body);
   await server.send(world, input, payload);

@@ -1,8 +1,11 @@
+import type { Accounts } from '../lobby/accounts.js';
+import type { Members } from '../lobby/members.js';
 import type { Store } from '../store/store.js';
 import { type Clock, every } from '../wire/clock.js';
 import type { Settings } from './settings.js';
 
 export const PRUNE_EVERY_MS = 5000;
+const HOUR_MS = 3_600_000;
 
 /** Keeps deleting the play that is past its retention. The result stops it. */
 export function keepPruning(store: Store, { retainMinutes, retainMb }: Settings, clock: Clock): () => void {
@@ -17,4 +20,18 @@ export function keepPruning(store: Store, { retainMinutes, retainMb }: Settings,
     await prune().catch(() => {});
     busy = false;
   });
+}
+
+/** Deletes long-unused guests and expired tokens, now and every hour. The result stops it. */
+export function keepPruningGuests(
+  accounts: Accounts,
+  members: Members,
+  { guestDays }: Settings,
+  clock: Clock,
+): () => void {
+  // If the store fails, the next round tries again.
+  const prune = (): void =>
+    void accounts.prune(guestDays * 24 * HOUR_MS, (id) => members.isConnected(id)).catch(() => {});
+  prune();
+  return every(clock, HOUR_MS, prune);
 }

@@ -1,16 +1,20 @@
 import { randomBytes } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
 import { getRequestListener } from '@hono/node-server';
+import { apiApp } from '../gateway/api.js';
 import { httpApp, type Page, pagePath } from '../gateway/http.js';
+import { PolledTickets } from '../gateway/polled-tickets.js';
 import { addressName } from '../gateway/udp.js';
 import { messageOf } from '../host/messages.js';
 import { Accounts } from '../lobby/accounts.js';
 import { Lobby } from '../lobby/lobby.js';
+import { Replays } from '../lobby/replays.js';
 import { DataFolder } from '../store/data-folder.js';
 import { Store } from '../store/store.js';
 import { BundleShelf } from '../supervisor/bundle-shelf.js';
 import { hostProcesses } from '../supervisor/host-process.js';
 import type { GameError } from '../supervisor/reload.js';
+import { ReplayHost } from '../supervisor/replay-host.js';
 import { Supervisor } from '../supervisor/supervisor.js';
 import type { Clock } from '../wire/clock.js';
 import type { Log } from '../wire/log.js';
@@ -20,8 +24,9 @@ import { describeReload, runControl, type Server } from './control.js';
 import { openGateways } from './gateways.js';
 import { freeUdpPort, listen } from './listeners.js';
 import { HOST_ENTRY, packagePath, STORE_WORKER } from './package.js';
-import { keepPruning } from './retention.js';
+import { keepPruning, keepPruningGuests } from './retention.js';
 import type { Settings } from './settings.js';
+import { trustedJwts } from './sign-in-service.js';
 import { openWebRtcPort } from './webrtc-port.js';
 
 type Undo = (() => unknown)[];
@@ -34,10 +39,12 @@ interface Core {
   readonly catalogue: Catalogue;
   readonly accounts: Accounts;
   readonly lobby: Lobby;
+  readonly replays: Replays;
 }
 
 /** Builds all that lies behind the gateways, and brings the stored worlds back. */
 async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, log: Log, undo: Undo): Promise<Core> {
+  const verifyJwt = await trustedJwts(settings);
   undo.push(folder.lock());
   const { store, warning } = await Store.open(STORE_WORKER, folder.database);
   undo.push(() => store.close());
@@ -49,7 +56,7 @@ async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, l
   const supervisor = new Supervisor({ store, shelf, startHost, hosts: settings.hosts, limits, clock, log });
   undo.push(() => supervisor.close());
   const catalogue = new Catalogue(supervisor, settings.games, settings.practice);
-  const accounts = new Accounts(store, settings.demo);
+  const accounts = new Accounts(store, settings.demo, verifyJwt);
   const [taken] = await Promise.all([settings.demo ? accounts.addDemoAccounts() : [], catalogue.load()]);
   for (const name of taken) log.warn(`The demo account ${name} is not added, since someone has registered that name`);
   catalogue.checkPractice();
@@ -64,10 +71,16 @@ async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, l
     openKill: settings.openKill || settings.demo,
     pageOf,
   });
-  await lobby.recover();
-  undo.push(keepPruning(store, settings, clock));
+  await lobby.directory.recover();
+  const replayHost = new ReplayHost(hostProcesses(HOST_ENTRY, limits, true), supervisor.pool, clock);
+  const replays = new Replays(store, replayHost, () => supervisor.games);
+  undo.push(
+    () => replayHost.close(),
+    keepPruning(store, settings, clock),
+    keepPruningGuests(accounts, lobby.members, settings, clock),
+  );
   await supervisor.tidy();
-  return { supervisor, catalogue, accounts, lobby };
+  return { supervisor, catalogue, accounts, lobby, replays };
 }
 
 /** The one place that builds the parts and joins them. If it fails, all that it began is undone. */
@@ -82,7 +95,7 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log): P
     const folder = new DataFolder(settings.data);
     // Another server on the port is found before the data folder is touched. On UDP, no client can connect too early.
     await freeUdpPort(settings.host, settings.port, 'Port', '--port');
-    const { supervisor, catalogue, accounts, lobby } = await buildCore(settings, folder, clock, log, undo);
+    const { supervisor, catalogue, accounts, lobby, replays } = await buildCore(settings, folder, clock, log, undo);
     const lobbyPage = (await bundlePage(packagePath('web/lobby'))) as Page;
     const warnings: string[] = [];
     const webrtcPort = await openWebRtcPort(settings, (warning) => warnings.push(warning));
@@ -96,7 +109,8 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log): P
       port,
       close,
       send: async (world, name, payload) =>
-        void (await (await lobby.world(world).started).ask('send', { name, payload })),
+        void (await (await lobby.directory.withId(world, () => true).started).ask('send', { name, payload })),
+      setRole: async (name, role) => void (await lobby.members.setRole(name, role)),
       async reload(games) {
         try {
           const summary = await catalogue.load(games);
@@ -113,15 +127,14 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log): P
         }
       },
     };
-    const closeGateways = openGateways(listeners, settings, webrtcPort, () => catalogue.practice, {
-      lobby,
-      accounts,
-      clock,
-      log,
-    });
+    const parts = { lobby, accounts, clock, log };
+    const closeGateways = openGateways(listeners, settings, webrtcPort, () => catalogue.practice, parts);
+    const tickets = new PolledTickets(clock);
     const secret = randomBytes(24).toString('hex');
     const app = httpApp({
       isReady: () => !closing,
+      api: apiApp(parts, replays, tickets),
+      invitedTo: (invite) => lobby.directory.findInvite(invite)?.facts.schema.id,
       lobbyPage,
       pageOf: (game) => catalogue.pages.get(game),
       control: { secret, run: (command, body) => runControl(server, command, body) },
@@ -131,6 +144,7 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log): P
       socket.on('error', (error: Error) => log.error(`A listener failed: ${error.message}`));
     undo.push(async () => {
       lobby.stop();
+      tickets.close();
       await catalogue.turns.insist(() => supervisor.close());
       const closed = listeners.close();
       await closeGateways();

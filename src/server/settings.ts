@@ -24,6 +24,15 @@ const schema = z.strictObject({
   demo: z.boolean().default(false),
   /** Lets all who may run a game kill any of its worlds. */
   openKill: z.boolean().default(false),
+  /** Accepts JWTs that are signed with this secret, with a public key in this file, or with a key at this URL. */
+  jwtSecret: z.string().min(32, { error: 'must have at least 32 characters' }).optional(),
+  jwtKey: text.optional(),
+  jwtJwksUrl: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).optional(),
+  /** The `iss` and `aud` that a JWT must have. */
+  jwtIssuer: text.optional(),
+  jwtAudience: text.optional(),
+  /** How long a guest who does not come back is kept. */
+  guestDays: whole(1, 36_500).default(30),
   /** Whether a session id alone may bind a UDP address. */
   bareIds: z.boolean().default(true),
   /** Whether browsers are offered a WebRTC data channel. */

@@ -1,5 +1,6 @@
 import { crc32 } from 'node:zlib';
 import { sql } from 'kysely';
+import { inChunks, type Results, storeResults, undoResults } from './results.js';
 import type { Database } from './tables.js';
 import { IS_SNAPSHOT, worldReads, worldWrites } from './world-queries.js';
 
@@ -8,12 +9,6 @@ export interface StoredRecord {
   readonly kind: 'snapshot' | 'checkpoint' | 'steps';
   readonly bundle: string;
   readonly data: Uint8Array;
-}
-
-/** What a world's rules have asked to be kept for accounts. */
-export interface Results {
-  readonly scores: readonly { account: number; points: number }[];
-  readonly saves: readonly { account: number; data: Uint8Array }[];
 }
 
 /** The end of a world that no journal record carries, with the results that none took. */
@@ -43,8 +38,6 @@ export interface JournalTail {
   readonly damaged: number[];
 }
 
-/** Well below the number of values that a statement may bind. */
-const ROWS_PER_INSERT = 500;
 /** How much one call prunes, so that commits are never kept waiting for long. */
 const PRUNE_STEP = 16;
 
@@ -52,17 +45,19 @@ function checksumOf(world: number, { seq, kind, bundle, data }: StoredRecord): n
   return crc32(data, crc32(`${world} ${seq} ${kind} ${bundle}`));
 }
 
-async function inChunks<Row>(rows: Row[], insert: (chunk: Row[]) => Promise<unknown>): Promise<void> {
-  for (let i = 0; i < rows.length; i += ROWS_PER_INSERT) await insert(rows.slice(i, i + ROWS_PER_INSERT));
-}
-
 /** A world's records from `from` on. One that fails its checksum is given without its data. */
-async function recordsFrom(db: Database, world: number, from: number): Promise<(StoredRecord & { good: boolean })[]> {
+export async function recordsFrom(
+  db: Database,
+  world: number,
+  from: number,
+  before = Number.MAX_SAFE_INTEGER,
+): Promise<(StoredRecord & { good: boolean })[]> {
   const rows = await db
     .selectFrom('journal')
     .selectAll()
     .where('world_id', '=', world)
     .where('seq', '>=', from)
+    .where('seq', '<', before)
     .orderBy('seq')
     .execute();
   return rows.map(({ seq, kind, bundle, data, checksum }) => {
@@ -109,30 +104,6 @@ export const journalReads = {
   },
 };
 
-async function storeResults(
-  db: Database,
-  results: Results & { world: number; game: string },
-  seq: number,
-): Promise<void> {
-  const { world, game } = results;
-  const scores = results.scores.map(({ account, points }) => ({
-    game,
-    account_id: account,
-    points,
-    world_id: world,
-    seq,
-    created_at: Date.now(),
-  }));
-  await inChunks(scores, (chunk) => db.insertInto('scores').values(chunk).execute());
-  for (const { account, data } of results.saves) {
-    await db
-      .insertInto('saved')
-      .values({ game, account_id: account, data })
-      .onConflict((conflict) => conflict.columns(['game', 'account_id']).doUpdateSet({ data }))
-      .execute();
-  }
-}
-
 async function endJournal(db: Database, world: number, ending: LateEnding['ending']): Promise<void> {
   // A killed world is marked as ended before its last records come, and may have been pruned in between.
   if (await worldReads.world(db, world)) await worldWrites.endWorld(db, world, ending);
@@ -141,8 +112,7 @@ async function endJournal(db: Database, world: number, ending: LateEnding['endin
 
 async function appendRest(db: Database, append: Append): Promise<void> {
   const { world, record, rewoundTo } = append;
-  if (rewoundTo !== undefined)
-    await db.deleteFrom('scores').where('world_id', '=', world).where('seq', '>', rewoundTo).execute();
+  if (rewoundTo !== undefined) await undoResults(db, world, append.game, rewoundTo);
   await storeResults(db, append, record.seq);
   if (record.kind !== 'steps') {
     // The snapshot before this one is kept too, in case this one is found damaged.
@@ -186,7 +156,10 @@ export const journalWrites = {
       if (since > before && (await used.execute(db)).rows[0].bytes <= maxBytes) return { more: false };
       const records = db.deleteFrom('journal').where('world_id', '=', world_id);
       await (before_seq === null ? records : records.where('seq', '<', before_seq)).execute();
-      if (before_seq === null) await db.deleteFrom('worlds').where('id', '=', world_id).execute();
+      if (before_seq === null) {
+        await db.deleteFrom('worlds').where('id', '=', world_id).execute();
+        await db.deleteFrom('rating_changes').where('world_id', '=', world_id).execute();
+      }
       await db.deleteFrom('expendable').where('id', '=', id).execute();
     }
     return { more: oldest.length === PRUNE_STEP };

@@ -1,4 +1,5 @@
 import { type ColumnDefinitionBuilder, type Kysely, type Migration, Migrator, sql } from 'kysely';
+import { lobbyMigration } from './lobby-migration.js';
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
 /** With `autoIncrement`, SQLite never gives out the id of a deleted row again. */
@@ -90,6 +91,7 @@ const MIGRATIONS: Record<string, Migration> = {
         .execute();
     },
   },
+  '003-lobby': lobbyMigration,
 };
 
 /** The version of a data folder: the number of migrations that it has had. */

@@ -1,10 +1,13 @@
 import { accountReads, accountWrites } from './account-queries.js';
 import { journalReads, journalWrites } from './journal-queries.js';
+import { muteReads, muteWrites } from './mute-queries.js';
+import { rankingReads } from './ranking-queries.js';
+import { replayReads } from './replay-queries.js';
 import type { Database } from './tables.js';
 import { worldReads, worldWrites } from './world-queries.js';
 
-export const reads = { ...accountReads, ...worldReads, ...journalReads };
-export const writes = { ...accountWrites, ...worldWrites, ...journalWrites };
+export const reads = { ...accountReads, ...worldReads, ...journalReads, ...muteReads, ...rankingReads, ...replayReads };
+export const writes = { ...accountWrites, ...worldWrites, ...journalWrites, ...muteWrites };
 
 export type Queries = typeof reads & typeof writes;
 export type QueryName = keyof Queries;

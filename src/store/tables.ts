@@ -1,9 +1,10 @@
 import type { Generated, Kysely } from 'kysely';
 
-export type AccountKind = 'guest' | 'member' | 'demo';
+/** An `external` account signs in with a JWT. */
+export type AccountKind = 'guest' | 'member' | 'demo' | 'external';
 export type Role = 'player' | 'admin';
-/** A world made by `run` lives until it is killed or ends. One made by `play` also ends when it is empty. */
-export type WorldKind = 'run' | 'play';
+/** A world made by `run` lives until it is killed or ends. The others also end when they are empty. */
+export type WorldKind = 'run' | 'play' | 'private';
 
 /** Times are milliseconds since 1970. */
 interface Tables {
@@ -11,20 +12,26 @@ interface Tables {
     id: Generated<number>;
     kind: AccountKind;
     role: Role;
-    /** Absent for guests, as are the next two. */
+    /** Absent for a guest who has chosen none. */
     name: string | null;
-    /** The name with case and Unicode form folded away. */
+    /** The name with case and Unicode form folded away. Guests have none, so theirs need not be unique. */
     name_key: string | null;
     password_hash: string | null;
+    /** The issuer and subject of an external account's JWTs. */
+    subject: string | null;
     created_at: number;
+    /** Kept up only for guests. */
+    seen_at: number;
   };
-  tokens: { hash: string; account_id: number; created_at: number };
+  tokens: { hash: string; account_id: number; created_at: number; expires_at: number | null };
+  mutes: { account_id: number; muted_id: number };
   bundles: { hash: string; code: string };
   worlds: {
     id: Generated<number>;
     game: string;
     kind: WorldKind;
     owner_id: number | null;
+    invite: string;
     level: Uint8Array;
     epoch: number;
     /** The `seq` of the newest snapshot, or 0. */
@@ -45,6 +52,11 @@ interface Tables {
   /** A queue of what recovery no longer needs: a world's records below `before_seq` or, without one, the whole world. */
   expendable: { id: Generated<number>; world_id: number; before_seq: number | null; since: number };
   scores: { game: string; account_id: number; points: number; world_id: number; seq: number; created_at: number };
+  /** What each account's `scores` come to. */
+  standings: { game: string; account_id: number; highest: number; lowest: number; total: number; played: number };
+  ratings: { game: string; account_id: number; rating: number; played: number };
+  /** Kept as long as their world, so that a recovery which undoes play can take them back. */
+  rating_changes: { game: string; account_id: number; change: number; world_id: number; seq: number };
   saved: { game: string; account_id: number; data: Uint8Array };
 }
 

@@ -6,12 +6,13 @@ export interface WorldRow {
   readonly game: string;
   readonly kind: WorldKind;
   readonly owner_id: number | null;
+  readonly invite: string;
   readonly epoch: number;
   readonly end_cause: string | null;
   readonly end_reason: string | null;
 }
 
-const COLUMNS = ['id', 'game', 'kind', 'owner_id', 'epoch', 'end_cause', 'end_reason'] as const;
+const COLUMNS = ['id', 'game', 'kind', 'owner_id', 'invite', 'epoch', 'end_cause', 'end_reason'] as const;
 
 /** Written out, not bound, so that the index of snapshots is used. */
 export const IS_SNAPSHOT = sql<boolean>`kind <> 'steps'`;
@@ -36,7 +37,7 @@ export const worldReads = {
 export const worldWrites = {
   async addWorld(
     db: Database,
-    world: Pick<WorldRow, 'game' | 'kind' | 'owner_id'> & { level: Uint8Array },
+    world: Pick<WorldRow, 'game' | 'kind' | 'owner_id' | 'invite'> & { level: Uint8Array },
   ): Promise<number> {
     const row = { ...world, epoch: 0, last_snapshot: 0, created_at: Date.now() };
     return (await db.insertInto('worlds').values(row).returning('id').executeTakeFirstOrThrow()).id;

@@ -1,4 +1,5 @@
 import { fork } from 'node:child_process';
+import { constants, setPriority } from 'node:os';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import type { CommandBatch, ReportBatch } from '../host/messages.js';
@@ -20,14 +21,15 @@ export interface HostChannel {
 
 export type StartHost = (listener: { received(batch: ReportBatch): void; died(death: Death): void }) => HostChannel;
 
-/** Starts hosts as child processes. */
-export function hostProcesses(entry: URL, limits: HostLimits): StartHost {
+/** Starts hosts as child processes. With `background`, they yield the processor to all else. */
+export function hostProcesses(entry: URL, limits: HostLimits, background = false): StartHost {
   return (listener) => {
     const child = fork(entry, [JSON.stringify(limits), String(process.pid)], {
       serialization: 'advanced',
       execArgv: ['--enable-source-maps', `--max-old-space-size=${limits.memoryMb}`],
       stdio: ['ignore', 'inherit', 'inherit', 'ipc', 'pipe'],
     });
+    if (background && child.pid) setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
     let notice: WatchdogNotice | undefined;
     createInterface(child.stdio[NOTICE_FD] as Readable).on('line', (line) => {
       notice = JSON.parse(line);

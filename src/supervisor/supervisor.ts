@@ -25,6 +25,7 @@ const STOPPING = 'The server is stopping';
 interface Keeping {
   readonly kind: WorldKind;
   readonly owner_id: number | null;
+  readonly invite: string;
 }
 
 export interface SupervisorParts {

@@ -43,8 +43,7 @@ export interface WorldInfo {
 
 /** What quick play accepts for one option: any of some values, or a number in a range. */
 export type OptionFilter<Value = unknown> =
-  | { readonly oneOf: readonly Value[] }
-  | { readonly min?: number; readonly max?: number };
+  { readonly oneOf: readonly Value[] } | { readonly min?: number; readonly max?: number };
 
 export interface QueueProgress {
   /** How many wait for this game with these options, the asker included. */
@@ -117,7 +116,7 @@ export interface UdpGrant {
 /** Each command of the SDK's channel: what it takes, and what it answers. */
 export interface Commands {
   hello: [{ protocol: number; token?: string; unlessInUse?: boolean }, { account?: AccountInfo; inUse?: boolean }];
-  guest: [object, Identity];
+  guest: [{ name?: string }, Identity];
   setName: [{ name: string }, AccountInfo];
   signInWithJwt: [{ jwt: string }, Identity];
   signOut: [{ everywhere?: boolean }, null];
@@ -127,7 +126,7 @@ export interface Commands {
   register: [{ name: string; password: string }, Identity];
   games: [object, GameInfo[]];
   worlds: [object, WorldInfo[]];
-  run: [{ game: string; options?: object }, WorldInfo];
+  run: [{ game: string; options?: object }, WorldInfo & { invite: string }];
   kill: [{ world: number }, null];
   /** `world` is an id, or an invite code. */
   join: [

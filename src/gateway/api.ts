@@ -1,0 +1,166 @@
+import { Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { compress } from 'hono/compress';
+import { cors } from 'hono/cors';
+import type { ContentfulStatusCode } from 'hono/utils/http-status';
+import { z } from 'zod';
+import { failureOf, LobbyError } from '../lobby/errors.js';
+import type { Lobby } from '../lobby/lobby.js';
+import type { Replays } from '../lobby/replays.js';
+import { accountOf } from '../lobby/session.js';
+import { type ApiEnv, bodyOf, idOf, queryOf } from './api-request.js';
+import type { GatewayParts } from './parts.js';
+import type { PolledTickets } from './polled-tickets.js';
+import {
+  credentials,
+  game,
+  jwt,
+  leaderboardQuery,
+  options,
+  passwordChange,
+  playWishes,
+  text,
+} from './request-fields.js';
+
+const MAX_BODY_BYTES = 64 * 1024;
+
+const CODES_BY_STATUS: [ContentfulStatusCode, string][] = [
+  [400, 'bad-request invalid-credentials invalid-options'],
+  [401, 'not-authenticated authentication-failed'],
+  [403, 'permission-denied'],
+  [404, 'not-found not-queued unknown-account unknown-game unknown-invite unknown-world'],
+  [413, 'too-large'],
+  [429, 'too-many'],
+  [500, 'internal game-failed'],
+  [503, 'busy storage unavailable'],
+];
+
+/** Any other code says that things do not stand so that the request could be met. */
+const statusOf = (code: string): ContentfulStatusCode =>
+  CODES_BY_STATUS.find(([, codes]) => codes.split(' ').includes(code))?.[0] ?? 409;
+
+const body = z.strictObject;
+
+function accountRoutes({ members }: Lobby): Hono<ApiEnv> {
+  const signIn = z.union([body(credentials), body({ jwt })], { error: 'Give a name and a password, or a jwt' });
+  return new Hono<ApiEnv>()
+    .post('/guests', async (c) => {
+      const { name } = await bodyOf(c, body({ name: text.optional() }));
+      return c.json(await members.issueToken(c.var.caller, { by: 'guest', name }), 201);
+    })
+    .post('/accounts', async (c) => {
+      const given = await bodyOf(c, body(credentials));
+      return c.json(await members.issueToken(c.var.caller, { by: 'registering', ...given }), 201);
+    })
+    .post('/sessions', async (c) => {
+      const given = await bodyOf(c, signIn);
+      const proof = 'jwt' in given ? ({ by: 'jwt', ...given } as const) : ({ by: 'password', ...given } as const);
+      return c.json(await members.issueToken(c.var.caller, proof), 201);
+    })
+    .delete('/sessions/current', (c) => members.signOut(c.var.caller).then(() => c.body(null, 204)))
+    .delete('/sessions', (c) => members.signOutEverywhere(c.var.caller).then(() => c.body(null, 204)))
+    .get('/account', (c) => c.json(accountOf(c.var.caller)))
+    .patch('/account', async (c) =>
+      c.json(await members.setName(c.var.caller, (await bodyOf(c, body({ name: text }))).name)),
+    )
+    .delete('/account', async (c) => {
+      await members.deleteAccount(c.var.caller, (await bodyOf(c, body({ password: text.optional() }))).password);
+      return c.body(null, 204);
+    })
+    .put('/account/password', async (c) => {
+      const { password, newPassword } = await bodyOf(c, body(passwordChange));
+      await members.changePassword(c.var.caller, password, newPassword);
+      return c.body(null, 204);
+    })
+    .get('/account/mutes', async (c) => c.json(await members.muted(c.var.caller)))
+    .on(['PUT', 'DELETE'], '/account/mutes/:id', async (c) => {
+      await members.mute(c.var.caller, idOf(c), c.req.method === 'PUT');
+      return c.body(null, 204);
+    });
+}
+
+function worldRoutes(lobby: Lobby, tickets: PolledTickets): Hono<ApiEnv> {
+  return new Hono<ApiEnv>()
+    .get('/games', (c) => c.json(lobby.games()))
+    .get('/games/:game', (c) => c.json(lobby.gameInfo(c.req.param('game'))))
+    .get('/games/:game/leaderboard', async (c) =>
+      c.json(await lobby.records.leaderboard(c.var.caller, c.req.param('game'), queryOf(c, leaderboardQuery))),
+    )
+    .get('/games/:game/saved', async (c) => c.json(await lobby.records.saved(c.var.caller, c.req.param('game'))))
+    .get('/worlds', (c) => {
+      const wanted = queryOf(c, { game: game.optional() }).game;
+      return c.json(lobby.worlds().filter((world) => !wanted || world.game === wanted));
+    })
+    .post('/worlds', async (c) => {
+      accountOf(c.var.caller);
+      const wishes = await bodyOf(c, body({ game, options }));
+      return c.json(await lobby.run(c.var.caller, wishes.game, wishes.options), 201);
+    })
+    .get('/worlds/:id', (c) => c.json(lobby.worldInfo(idOf(c))))
+    .delete('/worlds/:id', (c) => {
+      accountOf(c.var.caller);
+      return lobby.kill(c.var.caller, idOf(c)).then(() => c.body(null, 204));
+    })
+    .get('/invites/:code', (c) => c.json(lobby.worldInfo(c.req.param('code'))))
+    .post('/play', async (c) => {
+      const wishes = await bodyOf(c, body(playWishes));
+      return c.json(await lobby.findSeat(c.var.caller, wishes.game, wishes));
+    })
+    .post('/queue', async (c) => {
+      const wishes = await bodyOf(c, body({ game, options }));
+      const ticket = await lobby.enqueue(c.var.caller, wishes.game, wishes.options);
+      return c.json(tickets.add(accountOf(c.var.caller).id, ticket), 202);
+    })
+    .get('/queue', (c) => c.json(tickets.poll(accountOf(c.var.caller).id)))
+    .delete('/queue', (c) => {
+      tickets.remove(accountOf(c.var.caller).id);
+      return c.body(null, 204);
+    });
+}
+
+function replayRoutes(replays: Replays): Hono<ApiEnv> {
+  const invite = text.optional();
+  const ms = z.number().min(0);
+  return new Hono<ApiEnv>()
+    .use(compress())
+    .get('/', async (c) => {
+      const limit = z.int().min(1).max(100).default(20);
+      const search = queryOf(c, { game: game.optional(), before: z.int32().optional(), limit });
+      return c.json(await replays.list(c.var.caller, search));
+    })
+    .get('/:id', async (c) => c.json(await replays.detail(c.var.caller, idOf(c), queryOf(c, { invite }).invite)))
+    .get('/:id/frames', async (c) => {
+      const wanted = queryOf(c, { invite, from: ms.default(0), span: ms.default(5000), step: ms.default(0) });
+      return c.body(await replays.window(c.var.caller, idOf(c), wanted), 200, { 'Content-Type': 'application/json' });
+    });
+}
+
+/** The lobby as JSON over HTTP. No cookie is read, so any origin may call it. */
+export function apiApp({ lobby, accounts, log }: GatewayParts, replays: Replays, tickets: PolledTickets): Hono<ApiEnv> {
+  const tooLarge = (): never => {
+    throw new LobbyError('too-large', `The body is longer than ${MAX_BODY_BYTES} bytes`);
+  };
+  return new Hono<ApiEnv>()
+    .onError((error, c) => {
+      const failure = failureOf(error, log);
+      const status = statusOf(failure.code);
+      return c.json({ error: failure }, status, status === 401 ? { 'WWW-Authenticate': 'Bearer' } : {});
+    })
+    .use(cors(), bodyLimit({ maxSize: MAX_BODY_BYTES, onError: tooLarge }), async (c, next) => {
+      c.header('Cache-Control', 'no-store');
+      c.header('X-Content-Type-Options', 'nosniff');
+      const header = c.req.header('Authorization');
+      const token = header && /^Bearer +(\S+)$/i.exec(header)?.[1];
+      const account = token ? await accounts.byToken(token) : undefined;
+      if (header && !account)
+        throw new LobbyError('authentication-failed', 'Authorization must be "Bearer" and a token that has not ended');
+      c.set('caller', { account, token });
+      await next();
+    })
+    .route('/', accountRoutes(lobby))
+    .route('/', worldRoutes(lobby, tickets))
+    .route('/replays', replayRoutes(replays))
+    .all('*', (c) => {
+      throw new LobbyError('not-found', `The API has no ${c.req.method} ${c.req.path}`);
+    });
+}

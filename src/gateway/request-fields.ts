@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { LobbyError } from '../lobby/errors.js';
+
+// The shapes that the SDK's channel and the HTTP API share. The lobby has the finer limits.
+
+export const text = z.string().max(1000);
+export const game = z.string().max(100);
+export const jwt = z.string().max(16_384);
+export const options = z.record(z.string(), z.unknown()).optional();
+export const credentials = { name: text, password: text };
+export const passwordChange = { password: text, newPassword: text };
+
+const optionFilter = z.union([
+  z.strictObject({ oneOf: z.array(z.unknown()).min(1).max(100) }),
+  z.strictObject({ min: z.number().optional(), max: z.number().optional() }),
+]);
+
+export const playWishes = {
+  game,
+  options,
+  filter: z.record(z.string(), optionFilter).optional(),
+  private: z.boolean().optional(),
+};
+
+export const leaderboardQuery = {
+  by: z.enum(['score', 'rating']).optional(),
+  limit: z.int().min(1).max(100).optional(),
+  offset: z.int().min(0).max(10_000).optional(),
+};
+
+export function parsed<Shape>(schema: z.ZodType<Shape>, given: unknown): Shape {
+  const { data, error } = schema.safeParse(given);
+  if (error) throw new LobbyError('bad-request', z.prettifyError(error));
+  return data;
+}

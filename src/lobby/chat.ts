@@ -1,0 +1,58 @@
+import type { Clock } from '../wire/clock.js';
+import type { ChatMessage } from '../wire/lobby-messages.js';
+import { Bucket } from './bucket.js';
+import { LobbyError, notInAWorld } from './errors.js';
+import { accountOf, type SeatHome, type Session } from './session.js';
+
+const MAX_LENGTH = 280;
+const ACCOUNT_LIMIT = [5, 2000] as const;
+/** Each message goes to everyone in its world, so a crowd that all talk at once would cost its size squared. */
+const WORLD_LIMIT = [30, 100] as const;
+
+/** One line that cannot reorder the text around it, drive a terminal, or pile marks over the lines above. */
+function plainChat(given: string): string {
+  const text = given
+    .toWellFormed()
+    .replace(/\p{Bidi_Control}/gu, '')
+    .replace(/[\p{Cc}\p{Zl}\p{Zp} ]+/gu, ' ')
+    .normalize('NFC')
+    .replace(/(\p{M}{8})\p{M}+/gu, '$1')
+    .trim();
+  if (!/[^\s\p{Default_Ignorable_Code_Point}]/u.test(text)) throw new LobbyError('invalid-chat', 'Message is empty');
+  if ([...text].length <= MAX_LENGTH) return text;
+  throw new LobbyError('invalid-chat', `Message is longer than ${MAX_LENGTH} characters`);
+}
+
+/** Passes what one says to all in their world. It is not stored, and the rules never hear it. */
+export class Chat {
+  /** Those who spoke last come last. A full bucket is forgotten. */
+  private readonly speakers = new Map<number, Bucket>();
+  private readonly worlds = new WeakMap<SeatHome, Bucket>();
+
+  constructor(private readonly clock: Clock) {}
+
+  say(session: Session, given: string): void {
+    const { id, name, guest } = accountOf(session);
+    const { seat } = session;
+    if (!seat) throw notInAWorld();
+    const message: ChatMessage = { from: { id, name, guest }, player: seat.player, text: plainChat(given) };
+    this.spend(id, seat.seating);
+    for (const listener of seat.seating.sessions()) if (!listener.muted.has(id)) listener.wire.chat?.(message);
+  }
+
+  private spend(account: number, world: SeatHome): void {
+    const own = this.speakers.get(account) ?? new Bucket(this.clock, ...ACCOUNT_LIMIT);
+    const shared = this.worlds.get(world) ?? new Bucket(this.clock, ...WORLD_LIMIT);
+    if (own.waitMs) throw new LobbyError('rate-limited', `Too many messages. Wait ${Math.ceil(own.waitMs / 1000)} s`);
+    if (shared.waitMs) throw new LobbyError('rate-limited', 'Too many are talking at once. Try again');
+    own.take();
+    shared.take();
+    this.worlds.set(world, shared);
+    this.speakers.delete(account);
+    this.speakers.set(account, own);
+    for (const [speaker, { isFull }] of this.speakers) {
+      if (!isFull) break;
+      this.speakers.delete(speaker);
+    }
+  }
+}

@@ -1,0 +1,135 @@
+import { randomBytes } from 'node:crypto';
+import type { Store } from '../store/store.js';
+import type { RemoteWorld } from '../supervisor/remote-world.js';
+import type { Supervisor } from '../supervisor/supervisor.js';
+import type { Clock } from '../wire/clock.js';
+import type { WorldInfo } from '../wire/lobby-messages.js';
+import { LobbyError, unknownWorld } from './errors.js';
+import { Seating, type WorldTerms } from './seating.js';
+
+const INVITE_BYTES = 12;
+
+interface DirectoryParts {
+  readonly supervisor: Supervisor;
+  readonly store: Store;
+  readonly clock: Clock;
+}
+
+/** Told of the worlds that are not private. */
+interface Announcer {
+  started(world: WorldInfo): void;
+  ended(id: number, reason: string): void;
+}
+
+export function describe(seating: Seating): WorldInfo {
+  const { id, listing, durable, options, facts } = seating.world as RemoteWorld;
+  const { seats, spectators } = seating;
+  return {
+    id: id as number,
+    game: facts.schema.id,
+    players: seats.size,
+    spectators: spectators.size,
+    seats: facts.schema.seats.max,
+    ...listing,
+    options,
+    durable,
+  };
+}
+
+/** The worlds that run, by id, by game and by invite code. */
+export class Directory {
+  private readonly byId = new Map<number, Seating>();
+  private readonly byInvite = new Map<string, Seating>();
+  /** The worlds of each game, oldest first, with those that are still starting. */
+  private readonly byGame = new Map<string, Set<Seating>>();
+
+  constructor(
+    private readonly parts: DirectoryParts,
+    private readonly announcer: Announcer,
+  ) {}
+
+  /** Brings back the stored worlds, with their seats held. */
+  recover(): Promise<void> {
+    return this.parts.supervisor.recoverAll((world, { kind, owner_id, invite }) => {
+      const terms = { kind, owner: owner_id ?? undefined, invite, facts: world.facts, options: {} };
+      this.list(this.seatingFor(terms, world), world);
+    });
+  }
+
+  /** Without those that are on their way out. */
+  all(): Seating[] {
+    return [...this.byGame.keys()].flatMap((game) => this.ofGame(game));
+  }
+
+  ofGame(game: string): Seating[] {
+    return [...(this.byGame.get(game) ?? [])].filter(({ closing }) => !closing);
+  }
+
+  listed(): WorldInfo[] {
+    const shown = [...this.byId.values()].filter(({ closing, isPrivate }) => !closing && !isPrivate);
+    return shown.map(describe).sort((a, b) => a.id - b.id);
+  }
+
+  /** A private world is as unknown as one that has ended, unless `mayKnow` says otherwise. */
+  withId(id: number, mayKnow: (seating: Seating) => boolean = () => false): Seating {
+    const seating = this.byId.get(id);
+    if (seating && !seating.closing && (!seating.isPrivate || mayKnow(seating))) return seating;
+    throw unknownWorld(id);
+  }
+
+  findInvite(invite: string): Seating | undefined {
+    const seating = this.byInvite.get(invite.trim().toLowerCase());
+    return seating?.closing ? undefined : seating;
+  }
+
+  withInvite(invite: string): Seating {
+    const seating = this.findInvite(invite);
+    if (seating) return seating;
+    throw new LobbyError('unknown-invite', 'The invite is wrong, or its world has ended');
+  }
+
+  start(wanted: Omit<WorldTerms, 'invite'>): Seating {
+    const { kind, owner, facts, options } = wanted;
+    const invite = randomBytes(INVITE_BYTES).toString('hex');
+    const kept = kind === 'practice' ? undefined : { kind, owner_id: owner ?? null, invite };
+    const seating = this.seatingFor({ ...wanted, invite }, this.parts.supervisor.start(facts, options, kept));
+    seating.started.then(
+      (world) => {
+        if (kept && this.list(seating, world) && !seating.isPrivate) this.announcer.started(describe(seating));
+      },
+      () => {
+        this.byGame.get(facts.schema.id)?.delete(seating);
+        seating.stopTimers();
+      },
+    );
+    return seating;
+  }
+
+  private seatingFor(terms: WorldTerms, world: RemoteWorld | Promise<RemoteWorld>): Seating {
+    const seating = new Seating(terms, world, this.parts);
+    const { id } = terms.facts.schema;
+    if (terms.kind !== 'practice') this.byGame.set(id, (this.byGame.get(id) ?? new Set()).add(seating));
+    return seating;
+  }
+
+  /** Lists a world until it ends. Returns false for one that ended as it started. */
+  private list(seating: Seating, world: RemoteWorld): boolean {
+    const id = world.id as number;
+    const unlist = (): void => {
+      this.byId.delete(id);
+      this.byInvite.delete(seating.terms.invite);
+      this.byGame.get(world.facts.schema.id)?.delete(seating);
+    };
+    if (world.ending) {
+      unlist();
+      return false;
+    }
+    this.byId.set(id, seating);
+    this.byInvite.set(seating.terms.invite, seating);
+    world.once('ended', ({ reason }) => {
+      unlist();
+      if (!seating.isPrivate) this.announcer.ended(id, reason);
+    });
+    return true;
+  }
+}
