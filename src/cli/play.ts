@@ -16,6 +16,7 @@ const INTERRUPTED = 130;
 interface Flags {
   readonly url: string;
   readonly world?: number;
+  readonly invite?: string;
   readonly spectate?: boolean;
   readonly name?: string;
 }
@@ -38,11 +39,11 @@ async function busiestWorld(session: Session, id: string): Promise<number> {
   throw new Error(`No world of ${id} is running, so there is nothing to watch`);
 }
 
-async function takeSeat(session: Session, id: string, { world, spectate }: Flags): Promise<Seat> {
-  if (world === undefined && !spectate) return session.play(id);
+async function takeSeat(session: Session, id: string, { invite, world, spectate }: Flags): Promise<Seat> {
+  if (invite === undefined && world === undefined && !spectate) return session.play(id);
   // The server checks only the id of the game.
   const game = { id } as Game<AnyGame>;
-  return session.join(world ?? (await busiestWorld(session, id)), { game, spectate });
+  return session.join(invite ?? world ?? (await busiestWorld(session, id)), { game, spectate });
 }
 
 async function play(game: string, flags: Flags): Promise<void> {
@@ -89,6 +90,7 @@ export function addPlayCommand(program: Command): void {
       `http://${DEFAULTS.host}:${DEFAULTS.httpPort}`,
     )
     .option('--world <id>', 'join this world (default: any with a free seat, or a new one)', wholeNumber)
+    .option('--invite <code>', 'join the world of this invite code')
     .option('--spectate', 'watch that world, or else the busiest')
     .option('--name <account>', 'sign in, and be asked for the password (default: play as a guest)')
     .action(play);

@@ -2,13 +2,14 @@ import { constants } from 'node:os';
 import type { Seat, Session, TerminalView } from '../../client/index.js';
 import type { OpenView } from '../../client/terminal-view.js';
 import { stackOf } from '../../host/messages.js';
-import { withPlace } from '../../server/console-log.js';
+import { printable, withPlace } from '../../server/console-log.js';
 import { openGenericView } from './generic-view.js';
 import type { Size } from './screen.js';
 import { statusLine } from './status-line.js';
 import { Tty } from './tty.js';
 
 const REDRAW_MS = 33;
+const CHAT_MS = 8000;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
 export interface Ending {
@@ -29,6 +30,7 @@ export function showSeat(session: Session, seat: Seat, own: TerminalView | undef
   return new Promise((resolve) => {
     let view: OpenView | undefined;
     let hasEnded = false;
+    let chat = { line: '', until: 0 };
 
     function end(ending: Ending): void {
       if (hasEnded) return;
@@ -45,7 +47,8 @@ export function showSeat(session: Session, seat: Seat, own: TerminalView | undef
     function redraw(): void {
       if (!view) return;
       const lines = viewLines(view, tty.size, own?.needs);
-      lines[tty.size.rows - 1] = statusLine(seat, session.stats, view.typing === true);
+      const status = statusLine(seat, session.stats, view.typing === true);
+      lines[tty.size.rows - 1] = performance.now() < chat.until ? chat.line : status;
       tty.show(lines);
     }
 
@@ -59,6 +62,9 @@ export function showSeat(session: Session, seat: Seat, own: TerminalView | undef
     for (const signal of SIGNALS) process.on(signal, () => end(signalled(signal)));
     const timer = setInterval(redraw, REDRAW_MS);
     const tty = new Tty(key, () => end(signalled('SIGHUP')));
+    seat.onChat(({ from, text }) => {
+      chat = { line: printable(`${from.name}: ${text}`), until: performance.now() + CHAT_MS };
+    });
     void seat.closed.then(({ code, message }) => end({ exitCode: code === 'finished' ? 0 : 1, why: message }));
     try {
       view = own ? own.open(seat as Parameters<TerminalView['open']>[0]) : openGenericView(seat);

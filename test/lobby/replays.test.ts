@@ -1,0 +1,143 @@
+import { expect, test } from 'vitest';
+import { damage, recordsIn } from '../durability/stored.js';
+import { apiOf } from '../rig/api.js';
+import { CONTESTS } from '../rig/contests/index.js';
+import { gameFile, serverHere, sessionOn, tickwell } from '../rig/servers.js';
+import { until } from '../rig/until.js';
+
+async function theatre(games = [CONTESTS]) {
+  const server = await serverHere({ games });
+  const [player, operator] = [await sessionOn(server), await sessionOn(server)];
+  await operator.signIn('mario', 'Its-aMe');
+  await server.setRole('mario', 'admin');
+  const admin = apiOf(server, operator.token);
+  /** Every window from the start on. */
+  async function windows(world: number, query = '') {
+    const all = [];
+    for (let from = 0; from !== undefined; from = all.at(-1).next) {
+      const { body, status } = await admin(`GET /replays/${world}/frames?from=${from}&${query}`);
+      expect(status).toBe(200);
+      all.push(body);
+    }
+    return all;
+  }
+  async function finish(seat, input = 'end') {
+    seat.send(input);
+    await seat.closed;
+    return seat.world;
+  }
+  return { server, player, operator, admin, anyone: apiOf(server), windows, finish };
+}
+
+test('a replay shows every tick with its secrets and events, at any speed and from any moment', async () => {
+  const { server, player, anyone, windows, finish } = await theatre();
+  await player.setName('Ada');
+  const seat = await player.play('sprint');
+  for (const points of [1, 2, 3]) {
+    await until(() => seat.tick > 20 * points);
+    await seat.send('score', { points });
+  }
+  const world = await finish(seat);
+  const detail = (await anyone(`GET /replays/${world}`)).body;
+  expect(detail).toMatchObject({
+    world,
+    from: 0,
+    reason: 'Time is up',
+    schema: { id: 'sprint' },
+    options: { rounds: 3 },
+  });
+
+  for (const query of ['', 'span=100']) {
+    const frames = (await windows(world, query)).flatMap((window) => window.frames);
+    expect([...new Set(frames.map(({ tick }) => tick))]).toEqual(
+      Array.from({ length: detail.to / 20 + 1 }, (_, i) => i),
+    );
+    expect(frames.every(({ tick, time, state }) => state.globals.ticks === tick && time === 20 * tick)).toBe(true);
+    expect(frames.flatMap(({ events }) => events.map(({ payload }) => payload.points))).toEqual([1, 2, 3]);
+    expect(frames.at(-1)).toMatchObject({
+      players: [{ player: 1, name: 'Ada' }],
+      state: { globals: { secret: 3 }, people: [{ name: 'Ada' }] },
+    });
+  }
+  const fast = (await windows(world, 'step=200')).flatMap((window) => window.frames);
+  expect(fast.length).toBeLessThan(detail.to / 20 / 3);
+  expect(fast.flatMap(({ events }) => events)).toHaveLength(3);
+  const seek = async (from) => (await anyone(`GET /replays/${world}/frames?from=${from}&span=0`)).body.frames[0].time;
+  expect([await seek(1010), await seek(90), await seek(50), await seek(1e9)]).toEqual([1000, 80, 40, detail.to]);
+
+  const [first, second] = recordsIn(server.data, world).filter(({ kind }) => kind !== 'steps');
+  damage(server.data, world, first.seq + 2);
+  expect((await windows(world)).at(-1).frames.at(-1).time).toBe(detail.to);
+  expect(second.seq).toBeGreaterThan(first.seq + 2);
+});
+
+test('others than admins may watch only ended, public worlds of a game that allows it', async () => {
+  const { server, player, admin, anyone, finish } = await theatre();
+  const open = await finish(await player.play('sprint'));
+  const closed = await finish(await player.play('duel'));
+  const seat = await player.play('sprint', { private: true });
+  const hidden = await finish(seat);
+  const running = (await player.play('sprint')).world;
+  const listed = async (api, query = '') => (await api(`GET /replays${query}`)).body.map(({ world }) => world);
+  expect([await listed(anyone), await listed(anyone, '?game=duel')]).toEqual([[open], []]);
+  expect(await listed(admin)).toEqual([running, hidden, closed, open]);
+  expect(await listed(admin, `?game=sprint&before=${running}&limit=1`)).toEqual([hidden]);
+  for (const path of ['', '/frames']) {
+    const statuses = (api, query = '') =>
+      Promise.all(
+        [open, closed, hidden, running, 99].map(async (id) => (await api(`GET /replays/${id}${path}${query}`)).status),
+      );
+    expect(await statuses(apiOf(server, player.token))).toEqual([200, 403, 404, 403, 404]);
+    expect(await statuses(anyone, `?invite=${seat.invite}`)).toEqual([200, 403, 200, 403, 404]);
+    expect(await statuses(admin)).toEqual([200, 200, 200, 200, 404]);
+  }
+});
+
+test('a world without ticks that crashed is replayed up to its crash', async () => {
+  const { player, windows, finish } = await theatre();
+  const seat = await player.play('duel');
+  for (const points of [1, 2]) await seat.send('score', { points });
+  const frames = (await windows(await finish(seat, 'throw'))).flatMap((window) => window.frames);
+  expect(frames.flatMap(({ events }) => events)).toEqual(
+    [1, 2].map((points) => ({ name: 'scored', payload: { points } })),
+  );
+  expect(frames.at(-1).state.globals.secret).toBe(2);
+});
+
+test('a window of a large world is cut short, and a replay that hangs leaves live worlds alone', async () => {
+  const heavy = gameFile(`import { defineGame, t } from 'tickwell';
+    let started = false;
+    export default defineGame({
+      id: 'heavy', name: 'Heavy', tickMs: 20, seats: { max: 1 }, options: { hangs: t.boolean().default(false) },
+      globals: { lump: t.string(1e6).visibleTo('nobody') }, inputs: { end: {} },
+    }).rules({
+      start: (world) => { world.globals.lump = 'x'.repeat(1e6); },
+      join(world) { while (world.options.hangs && !started); },
+      outside: { admit() { started = true; return {}; } },
+      on: { end: (world) => world.end() },
+    });`);
+  const { server, player, admin, finish } = await theatre([heavy]);
+  const seat = await player.play('heavy');
+  await until(() => seat.tick > 10);
+  const { frames, next } = (await admin(`GET /replays/${await finish(seat)}/frames`)).body;
+  expect([frames.length, next]).toEqual([5, 80]);
+
+  const live = await player.play('heavy', { options: { hangs: true } });
+  expect(await admin(`GET /replays/${live.world}`)).toMatchObject({ status: 500, code: 'game-failed' });
+  expect([live.status, server.log().includes('A host with')]).toEqual(['playing', false]);
+  expect((await admin(`GET /replays/${seat.world}`)).status).toBe(200);
+});
+
+test('tickwell users role makes an admin of an account, and of its live sessions', async () => {
+  const { server, player } = await theatre();
+  await player.register('Rosalina', 'secret');
+  const role = (...args) => tickwell('users', 'role', ...args, '--data', server.data).exited;
+  expect(await role('rosalina', 'admin')).toMatchObject({ code: 0, stdout: 'rosalina is now an admin\n' });
+  await until(() => player.account.admin);
+  await server.setRole('Rosalina', 'player');
+  await until(() => !player.account.admin);
+  expect(await role('nobody', 'admin')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('No account is named'),
+  });
+});

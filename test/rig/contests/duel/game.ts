@@ -1,0 +1,3 @@
+import { contest } from '../contest.js';
+
+export default contest('duel');
