@@ -75,7 +75,7 @@ export class PredictedWorld {
       listing: { phase: '', open: true },
       saved: () => initialValue({ kind: 'record', fields: schema.saved ?? {} }),
       ...Object.fromEntries(
-        ['emit', 'setListing', 'setBots', 'kick', 'score', 'save', 'call', 'resource', 'end'].map((name) => [
+        ['emit', 'setListing', 'setBots', 'kick', 'score', 'rate', 'save', 'call', 'resource', 'end'].map((name) => [
           name,
           nothing,
         ]),

@@ -1,11 +1,12 @@
 import { type ColumnDefinitionBuilder, type Kysely, type Migration, Migrator, sql } from 'kysely';
+import { lobbyMigration } from './lobby-migration.js';
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
 /** With `autoIncrement`, SQLite never gives out the id of a deleted row again. */
 const serial = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.primaryKey().autoIncrement();
 
 /** A released migration never changes. Add another after it. */
-const MIGRATIONS: Record<string, Migration> = {
+export const MIGRATIONS: Record<string, Migration> = {
   '001-accounts': {
     async up({ schema }: Kysely<unknown>): Promise<void> {
       await schema
@@ -90,6 +91,7 @@ const MIGRATIONS: Record<string, Migration> = {
         .execute();
     },
   },
+  '003-lobby': lobbyMigration,
 };
 
 /** The version of a data folder: the number of migrations that it has had. */
