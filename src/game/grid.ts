@@ -85,7 +85,10 @@ export class Grid {
       const { heads, reach } = level;
       for (let row = level.row(top - reach); row <= level.row(bottom + reach); row++) {
         const first = row * level.columns;
-        for (const head of heads.subarray(first + level.column(left - reach), first + level.column(right + reach) + 1)) {
+        for (const head of heads.subarray(
+          first + level.column(left - reach),
+          first + level.column(right + reach) + 1,
+        )) {
           for (let slot = head; slot !== NONE; slot = this.links[slot * LINKS + NEXT]) slots.push(slot);
         }
       }

@@ -1,5 +1,6 @@
 import type { Payload } from '../game/values.js';
 import type { Listing } from '../game/world.js';
+import type { BitWriter } from '../wire/bits.js';
 import type { Clock } from '../wire/clock.js';
 import { SPECTATORS } from '../wire/world-frame.js';
 import { AdapterLinks } from './adapter-links.js';
