@@ -42,6 +42,10 @@ export default arenaOpen.rules({
     for (const me of tables.players.ownedBy(player)) Object.assign(me, { aimX: 0, aimY: 0 });
   },
 
+  renamed({ tables, players }, player) {
+    for (const cell of tables.cells.ownedBy(player)) cell.name = players.info(player).name;
+  },
+
   leave(world, player) {
     const [me] = world.tables.players.ownedBy(player);
     if (world.tables.cells.ownedBy(player).length) world.score(player, me.best);

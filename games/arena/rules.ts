@@ -45,6 +45,9 @@ export default arena.rules({
     for (let i = 0; i < FOODS; i++) world.tables.foods.add(anywhere(world));
   },
   join: spawn,
+  renamed({ tables, players }, player) {
+    for (const cell of tables.cells.ownedBy(player)) cell.name = players.info(player).name;
+  },
   leave(world, player) {
     for (const { radius } of world.tables.cells.ownedBy(player)) world.score(player, Math.round(radius));
   },

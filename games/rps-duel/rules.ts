@@ -74,6 +74,10 @@ export default rpsDuel.rules({
     if (!other) setPhase(world, 'waiting');
   },
 
+  renamed(world, player) {
+    duelistOf(world, player).name = world.players.info(player).name;
+  },
+
   away(world, player) {
     duelistOf(world, player).away = true;
   },

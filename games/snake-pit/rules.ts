@@ -98,6 +98,10 @@ export default snakePit.rules({
   start: restock,
   join: spawn,
 
+  renamed({ tables, players }, player) {
+    for (const snake of tables.snakes.ownedBy(player)) snake.name = players.info(player).name;
+  },
+
   leave(world, player) {
     world.timers.clear('respawn', player);
     for (const snake of world.tables.snakes.ownedBy(player)) turnToFood(world, snake);

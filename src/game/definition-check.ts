@@ -8,7 +8,7 @@ type Loose = Record<string, unknown>;
 const DEFINITION_KEYS =
   'id name description version tickMs seats queue leaderboard replays space globals tables inputs controls lagCompensation events timers options level profile saved serverInputs services';
 const RULES_KEYS =
-  'start join leave away back tick step on onTimer onServer onResult view spectatorView upgrade outside resources durability bot text adapters';
+  'start join leave away back renamed tick step on onTimer onServer onResult view spectatorView upgrade outside resources durability bot text adapters';
 const FIXED_AUDIENCES = ['all', 'owner', 'nobody'];
 const KEY_KINDS = ['number', 'string', 'enum', 'player', 'ref'];
 const MAX_REGIONS = 65_536;

@@ -63,6 +63,8 @@ interface Lifecycle<D extends Definition> {
   /** The player's connection is gone, and their seat is held. */
   away?(world: WorldOf<D>, player: Player): Done;
   back?(world: WorldOf<D>, player: Player): Done;
+  /** A guest has taken another name, or has registered. `world.players.info` has the new name. */
+  renamed?(world: WorldOf<D>, player: Player): Done;
   /** Runs once for each player before each `tick`, with the oldest of their buffered controls, if there are any. */
   step?(world: WorldOf<D>, player: Player, controls: Values<FieldsOf<D, 'controls'>> | undefined): Done;
   tick?(world: WorldOf<D>): Done;

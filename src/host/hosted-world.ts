@@ -257,6 +257,13 @@ export class HostedWorld implements BotsHome, InputHome {
         this.inputs.controls.forget(command.player);
         this.run({ kind: 'presence', player: command.player, connected: command.connected });
         break;
+      case 'rename': {
+        const { player, name, guest } = command;
+        const seated = data.roster.players.get(player);
+        if (seated && (seated.name !== name || seated.guest !== guest))
+          this.run({ kind: 'rename', player, name, guest });
+        break;
+      }
       case 'watch':
         if (exists(command.viewer)) replicator.watch(command.viewer);
         break;

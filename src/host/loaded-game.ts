@@ -43,6 +43,7 @@ export interface LooseRules {
   leave?(world: object, player: Player): unknown;
   away?(world: object, player: Player): unknown;
   back?(world: object, player: Player): unknown;
+  renamed?(world: object, player: Player): unknown;
   step?(world: object, player: Player, controls: Payload | undefined): unknown;
   tick?(world: object): unknown;
   view?(world: object, player: Player): ViewArea;

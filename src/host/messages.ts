@@ -86,6 +86,7 @@ export type Request = { [Type in keyof Requests]: { type: Type; asked: number } 
 
 export type WorldCommand = { readonly world: number } & (
   | { readonly type: 'presence'; readonly player: number; readonly connected: boolean }
+  | { readonly type: 'rename'; readonly player: number; readonly name: string; readonly guest: boolean }
   | { readonly type: 'watch' | 'unwatch'; readonly viewer: number }
   /** `path` names an adapter. Without it, the link is to the game's text mode. */
   | { readonly type: 'open'; readonly link: number; readonly viewer: number; readonly path: string | undefined }

@@ -105,6 +105,9 @@ export class Simulation {
       case 'presence':
         data.roster.get(step.player).connected = step.connected;
         return this.run(() => (step.connected ? rules.back : rules.away)?.(world, step.player as Player));
+      case 'rename':
+        Object.assign(data.roster.get(step.player), { name: step.name, guest: step.guest });
+        return this.run(() => rules.renamed?.(world, step.player as Player));
       case 'input':
         return this.run(() =>
           rules.on?.[step.name](world, step.player as Player, check.input(step.name, step.payload)),

@@ -24,6 +24,7 @@ export type Step =
   /** The player's next input was sent while they drew the world this far behind. */
   | { readonly kind: 'lag'; readonly player: number; readonly ms: number }
   | { readonly kind: 'presence'; readonly player: number; readonly connected: boolean }
+  | { readonly kind: 'rename'; readonly player: number; readonly name: string; readonly guest: boolean }
   | { readonly kind: 'input'; readonly player: number; readonly name: string; readonly payload: Payload }
   | { readonly kind: 'server'; readonly name: string; readonly payload: Payload }
   | { readonly kind: 'result'; readonly call: number; readonly outcome: Outcome };

@@ -136,9 +136,17 @@ export class Members {
     return (await this.parts.store.query('mutedBy', accountOf(caller).id)).map(publicAccount);
   }
 
-  /** Tells an account's sessions how it stands now. */
+  /** Tells an account's sessions, and the worlds that it sits or waits in, how it stands now. */
   private spread(account: Account): Account {
-    for (const session of this.sessionsOf(account.id)) {
+    const { id, name, guest } = account;
+    const sessions = this.sessionsOf(id);
+    const seats = [
+      ...this.parts.directory.all().map(({ seats }) => seats.get(id)),
+      ...sessions.map(({ seat }) => seat),
+    ];
+    for (const seat of new Set(seats))
+      if (seat?.person.account === id) seat.seating.rename(seat, { account: id, name, guest });
+    for (const session of sessions) {
       session.account = account;
       session.wire.accountChanged?.(account);
     }

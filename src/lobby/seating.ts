@@ -178,6 +178,7 @@ export class Seating {
       const kicked = this.earlyKicks.get(player);
       if (kicked !== undefined) throw joinRefused(kicked);
       seat.player = player;
+      if (seat.person !== person) this.rename(seat, seat.person);
     } finally {
       if (--this.joinsAsked === 0) this.earlyKicks.clear();
     }
@@ -203,6 +204,12 @@ export class Seating {
     if (session?.seat !== seat) return;
     session.seat = undefined;
     session.wire.unseated(why);
+  }
+
+  /** The world ignores a name that it has already. */
+  rename(seat: Seat, person: Person): void {
+    seat.person = person;
+    if (seat.player) this.world?.tell({ type: 'rename', player: seat.player, name: person.name, guest: person.guest });
   }
 
   /** Keeps a player's seat for a while with no session in it. */
@@ -280,8 +287,10 @@ export class Seating {
         const held: Seat = { seating: this, person, role: 'player', player };
         this.seats.set(person.account, held);
         this.hold(held, HOLD_AFTER_RESTART_MS);
-      } else if (seat?.player === player) world.tell({ type: 'presence', player, connected: !seat.cancelHold });
-      else if (!seat || seat.player !== undefined) world.ask('leave', { player }).catch(() => {});
+      } else if (seat?.player === player) {
+        world.tell({ type: 'presence', player, connected: !seat.cancelHold });
+        if (seat.person.name !== person.name || seat.person.guest !== person.guest) this.rename(seat, seat.person);
+      } else if (!seat || seat.player !== undefined) world.ask('leave', { player }).catch(() => {});
     }
     this.recovering = false;
     for (const seat of [...this.seats.values()]) {

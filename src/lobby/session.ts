@@ -17,13 +17,14 @@ export interface SeatHome {
   /** Those of its players and spectators who are connected. */
   sessions(): Session[];
   hold(seat: Seat, ms: number): void;
+  rename(seat: Seat, person: Person): void;
   vacate(seat: Seat, why: Failure): Promise<void>;
 }
 
 /** A place in a world, for a player or a spectator. A player's seat belongs to an account, not to a connection. */
 export interface Seat {
   readonly seating: SeatHome;
-  readonly person: Person;
+  person: Person;
   /** `waiting` is a spectator who gets the next free seat. */
   readonly role: 'player' | 'waiting' | 'watching';
   /** Absent for a spectator, and until the world has taken the player. */
