@@ -60,7 +60,7 @@ export function addChat(bar: HTMLElement, session: Session, seat: Seat): void {
 
   seat.onChat(hear);
   button.onclick = () => setOpen(!chat.classList.contains('open'));
-  chat.onkeydown = ({ key }) => key === 'Escape' && setOpen(false);
+  chat.addEventListener('keydown', ({ key }) => key === 'Escape' && setOpen(false));
   onKey((event) => {
     if (event.key !== 'Enter') return;
     event.preventDefault();
