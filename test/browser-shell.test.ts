@@ -22,7 +22,6 @@ test('two pages meet in a private world through the copied link, and a third wat
   expect(world).not.toBe(publicWorld);
   expect((await (await sessionOn(server)).worlds()).map(({ id }) => id)).not.toContain(world);
 
-  await press(host, 'Invite');
   await until(async () => (await host.evaluate('navigator.clipboard.readText()')) === host.url());
   const friend = await open(host.url(), PHONE);
   const guest = await seated(friend);
@@ -73,10 +72,12 @@ test('chat stays text, and muting someone hides what they say until it is undone
   await press(page, 'Mute <b>Loud</b>');
   await shows(page, '#chat .muted', 'Loud');
   await seat.say('unheard');
-  await say(page, 'こんにちは');
-  await shows(page, '#chat li', 'こんにちは');
+  await page.getByLabel('Message').pressSequentially('hi ');
+  await page.keyboard.insertText('こんにちは');
+  await page.keyboard.press('Enter');
+  await shows(page, '#chat li', 'hi こんにちは');
   expect(await page.locator('#chat li').count()).toBe(1);
-  await until(() => heard.includes('こんにちは'));
+  await until(() => heard.includes('hi こんにちは'));
 
   await page.getByRole('button', { name: 'Unmute' }).click();
   await page.locator('#chat .muted button').waitFor({ state: 'detached' });

@@ -23,16 +23,21 @@ export function flash(text: string, news: 'good' | 'bad' = 'bad'): void {
 
 export const flashError = ({ message }: Error): void => flash(message);
 
-/** Covers the page with why play is over, and offers to play again in any world. */
-export function showEnd(title: string, why: string): void {
+type Way = readonly [text: string, href: string];
+
+export const PLAY_AGAIN: Way = ['Play again', location.pathname];
+
+/** Covers the page with why it has no more to show, and offers some `ways` on, the first foremost, and the lobby. */
+export function showEnd(title: string, why: string, ways: readonly Way[] = [PLAY_AGAIN]): void {
   showStatus('');
   const dialog = element(
     'dialog',
     { ariaLabel: title, oncancel: (event) => event.preventDefault() },
     element('h2', {}, title),
     element('p', {}, why),
-    element('a', { className: 'button primary', href: location.pathname }, 'Play again'),
-    element('a', { className: 'button', href: '/' }, 'Lobby'),
+    ...[...ways, ['Lobby', '/']].map(([text, href], i) =>
+      element('a', { className: i ? 'button' : 'button primary', href }, text),
+    ),
   );
   document.body.append(dialog);
   dialog.showModal();

@@ -1,3 +1,4 @@
+import type { Leaderboard } from 'tickwell/client';
 import { element } from './element.js';
 
 export interface RankingLine {
@@ -14,7 +15,7 @@ export function showRanking(list: Element, lines: readonly RankingLine[]): void 
     ...lines.map(({ place, name, value, isOwn, colour = '' }) => {
       const number = element('b', {}, String(place));
       number.style.color = colour;
-      const figure = Math.round(value).toLocaleString();
+      const figure = value.toLocaleString();
       return element('li', { className: isOwn ? 'own' : '' }, number, element('bdi', {}, name), figure);
     }),
   );
@@ -26,4 +27,15 @@ export function topOf(lines: readonly Omit<RankingLine, 'place'>[], places: numb
     .toSorted((a, b) => b.value - a.value || a.name.localeCompare(b.name))
     .map((line, index) => ({ ...line, place: index + 1 }))
     .filter(({ place, isOwn }) => place <= places || isOwn);
+}
+
+/** The lines of a stored leaderboard, and the player's own wherever it ranks. */
+export function linesOf({ entries, own }: Leaderboard): RankingLine[] {
+  const isListed = entries.some(({ account }) => account.id === own?.account.id);
+  return [...entries, ...(own && !isListed ? [own] : [])].map(({ rank, account, value }) => ({
+    place: rank,
+    name: account.name,
+    value,
+    isOwn: account.id === own?.account.id,
+  }));
 }

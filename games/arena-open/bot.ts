@@ -4,6 +4,10 @@ import { distance, middleOf, type Point } from './motion.js';
 
 const AIM = 400;
 const POUNCE = 600;
+/** Nothing smaller is hunted, so that a newcomer has time to find their feet. */
+const LEAST_PREY = radiusOf(1.5 * MASS.start);
+
+const isPrey = (hunter: number, radius: number): boolean => radius >= LEAST_PREY && hunter >= EATING_RATIO * radius;
 
 /** Is drawn to what it can eat and pushed from what can hurt it, and goes the way of the sum. */
 export function bot(me: Bot<typeof arenaOpen>): () => void {
@@ -36,7 +40,7 @@ export function bot(me: Bot<typeof arenaOpen>): () => void {
       if (other.player === me.player) continue;
       const gap = Math.max(30, distance(here, other) - other.radius - radius);
       if (other.radius >= EATING_RATIO * radius) pull(other, (-caution * 60_000) / gap ** 2);
-      else if (radius >= EATING_RATIO * other.radius) pull(other, (12 * other.radius ** 2) / radius / gap);
+      else if (isPrey(radius, other.radius)) pull(other, (12 * other.radius ** 2) / radius / gap);
     }
     if (radius >= EATING_RATIO * radiusOf(MASS.virus)) {
       for (const virus of viruses) if (distance(here, virus) < radius + 120) pull(virus, -3);
@@ -48,7 +52,7 @@ export function bot(me: Bot<typeof arenaOpen>): () => void {
 
     const landing = { x: here.x + POUNCE * Math.cos(heading), y: here.y + POUNCE * Math.sin(heading) };
     const half = radiusOf(massOf(radius) / 2);
-    const prey = cells.find((other) => half >= EATING_RATIO * other.radius && distance(landing, other) < half);
+    const prey = cells.find((other) => isPrey(half, other.radius) && distance(landing, other) < half);
     if (prey && own.length === 1 && me.random.float() < 0.2) me.send('split');
   };
 }

@@ -29,6 +29,7 @@ export const arenaOpen = defineGame({
   description: 'Eat, split and grow on a map with room for a thousand',
   tickMs: TICK_MS,
   seats: { max: 2000, overflow: 'spectate', bots: 30 },
+  replays: 'public',
   space: { x: -MAX_BORDER, y: -MAX_BORDER, width: 2 * MAX_BORDER, height: 2 * MAX_BORDER, region: 640 },
   globals: {
     border: count,

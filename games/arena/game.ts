@@ -12,6 +12,7 @@ export const arena = defineGame({
   description: 'Eat and grow, and keep away from anything bigger',
   tickMs: TICK_MS,
   seats: { max: 200, overflow: 'spectate' },
+  replays: 'public',
   space: { width: WIDTH, height: HEIGHT },
   tables: {
     cells: t.table({

@@ -8,6 +8,7 @@ export const rps = defineGame({
   name: 'Rock Paper Scissors',
   description: 'A game of Rock Paper Scissors against the machine',
   seats: { max: 1 },
+  replays: 'public',
   leaderboard: 'total',
   globals: { machineScore: points, playerScore: points },
   inputs: { play: { hand } },

@@ -32,6 +32,7 @@ export const snakePit = defineGame({
   description: 'Up to 32 snakes on one board, and each that crashes becomes food',
   tickMs: TICK_MS,
   seats: { max: 32, bots: 8 },
+  replays: 'public',
   tables: {
     // The living snakes.
     snakes: t.table({

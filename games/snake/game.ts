@@ -29,6 +29,7 @@ export const snake = defineGame({
   description: 'Eat the food and keep clear of the walls and your own tail',
   tickMs: 200,
   seats: { max: 1 },
+  replays: 'public',
   globals: { head: square, food: square, heading: direction, turns: t.list(direction).visibleTo('nobody') },
   tables: {
     walls: t.table({ square: square.key() }),

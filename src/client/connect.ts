@@ -12,20 +12,22 @@ export interface ConnectOptions {
   readonly reconnectMs?: number;
   /** Play moves to a datagram link when one can be had: UDP in Node, WebRTC in a browser. `'websocket'` stays put. */
   readonly link?: 'auto' | 'websocket';
+  /** For a page that takes no seat, such as a lobby: it is the browser's guest even while another tab plays as them. */
+  readonly onlooker?: boolean;
 }
 
 /** `connect`, for a platform that makes links this way. */
 export async function connectWith(
   linksTo: (server: URL) => LinkMaker | undefined,
   server: string | URL,
-  { token, reconnectMs = 120_000, link = 'auto' }: ConnectOptions = {},
+  { token, reconnectMs = 120_000, link = 'auto', onlooker = false }: ConnectOptions = {},
 ): Promise<Session> {
   const url = socketUrl(server);
   const links = link === 'auto' ? linksTo(url) : undefined;
   const parts = {
     openPipe: webSocketTo(url),
     clock: systemClock,
-    identity: new KeptIdentity(url),
+    identity: new KeptIdentity(url, onlooker),
     links,
     token,
     reconnectMs,

@@ -2,7 +2,10 @@
 export class KeptIdentity {
   private readonly key: string;
 
-  constructor(server: URL) {
+  constructor(
+    server: URL,
+    private readonly onlooker: boolean,
+  ) {
     this.key = `tickwell ${server.host}${server.pathname}`;
   }
 
@@ -18,7 +21,10 @@ export class KeptIdentity {
   /** This tab's token, or else the browser's. A second tab takes that only if the first is not playing as its guest. */
   recall(): { token?: string; unlessInUse?: boolean } {
     const own = this.storage('sessionStorage')?.getItem(this.key);
-    return { token: own ?? this.storage('localStorage')?.getItem(this.key) ?? undefined, unlessInUse: !own };
+    return {
+      token: own ?? this.storage('localStorage')?.getItem(this.key) ?? undefined,
+      unlessInUse: !own && !this.onlooker,
+    };
   }
 
   forget(token: string | undefined): void {
@@ -27,6 +33,8 @@ export class KeptIdentity {
   }
 
   keep(token: string, forAllTabs: boolean): void {
+    // A game that this tab opens next must not take the seat of the tab whose guest was only borrowed.
+    if (this.onlooker && !forAllTabs) return;
     this.storage('sessionStorage')?.setItem(this.key, token);
     if (forAllTabs) this.storage('localStorage')?.setItem(this.key, token);
   }

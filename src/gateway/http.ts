@@ -3,6 +3,7 @@ import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { etag } from 'hono/etag';
 import { getMimeType } from 'hono/utils/mime';
+import type { GameInfo } from '../wire/lobby-messages.js';
 import type { ApiEnv } from './api-request.js';
 
 /** A page's files by their path in it, held in memory. */
@@ -14,12 +15,25 @@ export interface HttpParts {
   /** The game of the world that an invite code leads to. */
   invitedTo(invite: string): string | undefined;
   readonly lobbyPage: Page;
+  readonly replayPage: Page;
   pageOf(game: string): Page | undefined;
   /** The commands of `tickwell` that need the running server. Only who can read the data folder has the secret. */
   readonly control: { readonly secret: string; run(command: string, body: unknown): Promise<object> };
 }
 
-export const pagePath = (game: string): string => `/games/${game}/`;
+const REPLAY_PATH = '/replay/';
+const COVERS = ['cover.svg', 'cover.webp', 'cover.png', 'cover.jpg'];
+
+const pagePath = (game: string): string => `/games/${game}/`;
+
+/** Where a game's page is served, and those of its files that the lobby and the replay viewer use. */
+export function pathsOf(game: string, page: Page | undefined): Pick<GameInfo, 'page' | 'cover' | 'replayScript'> {
+  const pathOf = (...names: string[]): string | undefined => {
+    const found = names.find((name) => page?.has(name));
+    return found && pagePath(game) + found;
+  };
+  return { page: page && pagePath(game), cover: pathOf(...COVERS), replayScript: pathOf('replay.js') };
+}
 
 function fileOf(page: Page | undefined, path: string): Response | undefined {
   const name = path === '' || path.endsWith('/') ? `${path}index.html` : path;
@@ -32,7 +46,7 @@ function fileOf(page: Page | undefined, path: string): Response | undefined {
   return body && new Response(body, { headers });
 }
 
-export function httpApp({ isReady, api, invitedTo, lobbyPage, pageOf, control }: HttpParts): Hono {
+export function httpApp({ isReady, api, invitedTo, lobbyPage, replayPage, pageOf, control }: HttpParts): Hono {
   const expected = Buffer.from(`Bearer ${control.secret}`);
   return new Hono()
     .get('/healthz', (c) => (isReady() ? c.text('ok\n') : c.text('not ready\n', 503)))
@@ -64,5 +78,7 @@ export function httpApp({ isReady, api, invitedTo, lobbyPage, pageOf, control }:
       (c) =>
         fileOf(pageOf(c.req.param('game')), c.req.path.slice(pagePath(c.req.param('game')).length)) ?? c.notFound(),
     )
+    .get('/replay', (c) => c.redirect(REPLAY_PATH + new URL(c.req.url).search))
+    .get(`${REPLAY_PATH}*`, (c) => fileOf(replayPage, c.req.path.slice(REPLAY_PATH.length)) ?? c.notFound())
     .get('*', (c) => fileOf(lobbyPage, c.req.path.slice(1)) ?? c.notFound());
 }

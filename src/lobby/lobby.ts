@@ -26,7 +26,7 @@ export interface LobbyParts {
   readonly log: Log;
   /** Whether all who may run a game may kill any of its worlds. */
   readonly openKill: boolean;
-  pageOf(game: string): string | undefined;
+  pathsOf(game: string): Pick<GameInfo, 'page' | 'cover' | 'replayScript'>;
 }
 
 export interface JoinWishes {
@@ -115,7 +115,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
 
   gameInfo(id: string): GameInfo {
     const { name, description, seats, options, queue } = this.game(id).schema;
-    return { id, name, description, seats: seats.max, page: this.parts.pageOf(id), options, queue: queue?.size };
+    return { id, name, description, seats: seats.max, ...this.parts.pathsOf(id), options, queue: queue?.size };
   }
 
   game(id: string): GameFacts {

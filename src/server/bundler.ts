@@ -12,7 +12,8 @@ const ENTRY_POINTS: Record<string, string> = {
   tickwell: 'dist/game/index.js',
   'tickwell/client': 'dist/client/index.js',
 };
-const SCRIPTS = ['main.ts', 'main.tsx', 'main.js'];
+const SCRIPTS = ['main', 'replay'];
+const SCRIPT_ENDINGS = ['.ts', '.tsx', '.js'];
 /** Lets a game's CommonJS dependencies reach Node's own modules. */
 const REQUIRE =
   "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);";
@@ -77,7 +78,10 @@ export async function bundleRules(file: string): Promise<GameCode> {
   };
 }
 
-/** Reads a page's folder. Its `main.ts` becomes `main.js`, and `main.css` if it imports styles. Sources are not served. */
+/**
+ * Reads a page's folder. Its `main.ts` becomes `main.js`, and `main.css` if it imports styles, and likewise its
+ * `replay.ts`. Sources are not served.
+ */
 export async function bundlePage(folder: string): Promise<Page | undefined> {
   if (!existsSync(join(folder, 'index.html'))) return undefined;
   const page = new Map<string, Uint8Array<ArrayBuffer>>();
@@ -86,9 +90,11 @@ export async function bundlePage(folder: string): Promise<Page | undefined> {
     if (entry.isFile() && !/(^|\/)\.|\.tsx?$/.test(name))
       page.set(name, new Uint8Array(await readFile(join(folder, name))));
   }
-  const script = SCRIPTS.map((name) => join(folder, name)).find(existsSync);
+  const scripts = SCRIPTS.flatMap(
+    (name) => SCRIPT_ENDINGS.map((end) => join(folder, name + end)).find(existsSync) ?? [],
+  );
   const options: BuildOptions = { platform: 'browser', target: 'es2022', outdir: 'built', minify: true };
-  for (const { path, contents } of script ? await bundle(script, options) : []) {
+  for (const { path, contents } of (await Promise.all(scripts.map((script) => bundle(script, options)))).flat()) {
     page.set(relative(join(folder, 'built'), path), new Uint8Array(contents));
   }
   return page;

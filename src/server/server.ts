@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
 import { getRequestListener } from '@hono/node-server';
 import { apiApp } from '../gateway/api.js';
-import { httpApp, type Page, pagePath } from '../gateway/http.js';
+import { httpApp, type Page, pathsOf } from '../gateway/http.js';
 import { PolledTickets } from '../gateway/polled-tickets.js';
 import { addressName } from '../gateway/udp.js';
 import { messageOf } from '../host/messages.js';
@@ -61,7 +61,6 @@ async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, l
   for (const name of taken) log.warn(`The demo account ${name} is not added, since someone has registered that name`);
   catalogue.checkPractice();
 
-  const pageOf = (game: string): string | undefined => (catalogue.pages.has(game) ? pagePath(game) : undefined);
   const lobby = new Lobby({
     supervisor,
     accounts,
@@ -69,7 +68,7 @@ async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, l
     clock,
     log,
     openKill: settings.openKill || settings.demo,
-    pageOf,
+    pathsOf: (game) => pathsOf(game, catalogue.pages.get(game)),
   });
   await lobby.directory.recover();
   const replayHost = new ReplayHost(hostProcesses(HOST_ENTRY, limits, true), supervisor.pool, clock);
@@ -96,7 +95,8 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log): P
     // Another server on the port is found before the data folder is touched. On UDP, no client can connect too early.
     await freeUdpPort(settings.host, settings.port, 'Port', '--port');
     const { supervisor, catalogue, accounts, lobby, replays } = await buildCore(settings, folder, clock, log, undo);
-    const lobbyPage = (await bundlePage(packagePath('web/lobby'))) as Page;
+    const folders = ['web/lobby', 'web/replay'].map((folder) => packagePath(folder));
+    const [lobbyPage, replayPage] = (await Promise.all(folders.map(bundlePage))) as Page[];
     const warnings: string[] = [];
     const webrtcPort = await openWebRtcPort(settings, (warning) => warnings.push(warning));
     undo.push(() => webrtcPort?.close());
@@ -136,6 +136,7 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log): P
       api: apiApp(parts, replays, tickets),
       invitedTo: (invite) => lobby.directory.findInvite(invite)?.facts.schema.id,
       lobbyPage,
+      replayPage,
       pageOf: (game) => catalogue.pages.get(game),
       control: { secret, run: (command, body) => runControl(server, command, body) },
     });

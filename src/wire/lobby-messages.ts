@@ -22,6 +22,9 @@ export interface GameInfo {
   readonly seats: number;
   /** The path of the game's page on the server, if it has one. */
   readonly page?: string;
+  /** The paths of the page's picture of the game, and of its script that draws replays, if it has them. */
+  readonly cover?: string;
+  readonly replayScript?: string;
   /** The options that a world of the game can be started with. */
   readonly options: FieldSpecs;
   /** How many players the queue puts in a match. Absent if the game has no queue. */

@@ -68,6 +68,9 @@ export async function seated(page: Page, status = 'playing') {
   return { world: Number(await page.getAttribute('body', 'data-world')), name: await page.inputValue('#name') };
 }
 
+/** Waits until the replay viewer shows a frame. */
+export const replaying = (page: Page) => page.locator('body[data-status=replaying]').waitFor();
+
 /** Presses a button by its name. */
 export const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click();
 

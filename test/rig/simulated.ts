@@ -52,7 +52,7 @@ export async function simulated(game, seed = 1) {
   });
   supervisor.games = new Map([[game.id, await supervisor.pool.load(supervisor.pool.pick(), 'test')]]);
   const accounts = new Accounts(store, false);
-  const lobby = new Lobby({ supervisor, accounts, store, clock, log, openKill: false, pageOf: () => undefined });
+  const lobby = new Lobby({ supervisor, accounts, store, clock, log, openKill: false, pathsOf: () => ({}) });
 
   const routes = new Map<number, (datagram: Buffer) => void>();
   const drops = new DropCounts(clock, log);

@@ -1,97 +1,59 @@
-import { connect, type GameInfo, type WorldInfo } from 'tickwell/client';
-import { element, find } from '../element.js';
-import { flash, showStatus } from '../notices.js';
+import { connect, type GameInfo, type Session } from 'tickwell/client';
+import { find } from '../element.js';
+import { flashError, showStatus } from '../notices.js';
 import '../theme.css';
+import { addAccount } from './account.js';
+import { showGames } from './games.js';
+import { leaderboards } from './leaderboards.js';
+import { replays } from './replays.js';
+import { liveWorlds } from './worlds.js';
 import './style.css';
 
-const REFRESH_MS = 2000;
+const REFRESH_MS = 5000;
 const STATUS_TEXT = {
   connected: '',
   reconnecting: 'Reconnecting…',
   closed: 'Disconnected. Reload the page to try again',
 };
 
+/** `/invite/<code>` comes here when it has no game's page to go to. */
+async function explainInvite(session: Session, invite: string): Promise<string> {
+  const { game } = await session.invitation(invite);
+  return `That game has no page. Join from a terminal: tickwell play ${game} --invite ${invite}`;
+}
+
 showStatus('Connecting…');
-const session = await connect(location.origin, { reconnectMs: Infinity }).catch((error) => {
+const session = await connect(location.origin, { reconnectMs: Infinity, onlooker: true }).catch((error) => {
   showStatus(STATUS_TEXT.closed);
   throw error;
 });
-showStatus('');
-session.onStatus((status) => showStatus(STATUS_TEXT[status]));
 
-/** Waits for a command, and shows what it changed or why it failed. */
-function attempt(command: Promise<unknown>): void {
-  command.then(refresh).catch(({ message }: Error) => flash(message));
-}
-
-const link = (text: string, href: string, className = 'button'): Node => element('a', { href, className }, text);
-
-/** Guests get no such buttons, since the server would refuse them. */
-function accountButton(text: string, command: () => Promise<unknown>): Node | string {
-  return session.account?.guest === false ? element('button', { onclick: () => attempt(command()) }, text) : '';
-}
-
-function entry(title: string, detail: string, ...actions: (Node | string)[]): Node {
-  const text = element('div', {}, element('h3', {}, title), element('p', { className: 'faint' }, detail));
-  return element('li', {}, text, element('div', { className: 'actions' }, ...actions));
-}
-
-function gameEntry({ id, name, description, page }: GameInfo): Node {
-  const play = page ? link('Play', page, 'button primary') : '';
-  return entry(
-    name,
-    description,
-    play,
-    accountButton('Run a world', () => session.run(id)),
-  );
-}
-
-function worldEntry({ id, players, seats, spectators, phase, open }: WorldInfo, game: GameInfo | undefined): Node {
-  const facts = [`${players} of ${seats} playing`, spectators && `${spectators} watching`, phase];
-  return entry(
-    `World ${id} · ${game?.name ?? ''}`,
-    facts.filter(Boolean).join(' · '),
-    game?.page && open ? link('Join', `${game.page}?world=${id}`) : '',
-    game?.page ? link('Watch', `${game.page}?world=${id}&spectate`) : '',
-    accountButton('Kill', () => session.kill(id)),
-  );
-}
-
-/** Replaces only the entries that have changed, so that the others keep the focus and any click that has begun. */
-function showList(list: HTMLElement, entries: Node[]): void {
-  entries.forEach((fresh, index) => {
-    const shown = list.children.item(index);
-    if (!shown) list.append(fresh);
-    else if (!shown.isEqualNode(fresh)) shown.replaceWith(fresh);
-  });
-  while (list.children.length > entries.length) list.lastElementChild?.remove();
-}
+addAccount(session);
+const parts = [liveWorlds(session), leaderboards(session), replays(session)];
 
 async function refresh(): Promise<void> {
-  const [games, worlds] = await Promise.all([session.games(), session.worlds()]);
-  const { account } = session;
-  find('#account').textContent = account ? `${account.guest ? 'Playing' : 'Signed in'} as ${account.name}` : '';
-  showList(find('#games'), games.map(gameEntry));
-  showList(
-    find('#worlds'),
-    worlds.map((world) =>
-      worldEntry(
-        world,
-        games.find(({ id }) => id === world.game),
-      ),
-    ),
-  );
+  // The roomiest game leads, since there a visitor is surest of company.
+  const games: GameInfo[] = (await session.games()).sort((a, b) => +!!b.page - +!!a.page || b.seats - a.seats);
+  showGames(session, games);
+  find('main').hidden = false;
+  await Promise.all(parts.map((show) => show(games)));
 }
 
-const form = find<HTMLFormElement>('form');
-form.onsubmit = (event) => {
-  event.preventDefault();
-  const [name, password] = ['#name', '#password'].map((field) => find<HTMLInputElement>(field).value);
-  const command =
-    event.submitter?.id === 'register' ? session.register(name, password) : session.signIn(name, password);
-  attempt(command.then(() => form.reset()));
-};
+/** A refresh that fails with the connection needs no notice, since the status says so already. */
+const refreshSoon = (): Promise<void> =>
+  refresh().catch((error) => void (session.status === 'connected' && flashError(error)));
 
-attempt(Promise.resolve());
-// A refresh fails only with the connection, and the status says so already.
-setInterval(() => session.status === 'connected' && !document.hidden && refresh().catch(() => {}), REFRESH_MS);
+showStatus('');
+session.onStatus((status) => showStatus(STATUS_TEXT[status]));
+session.onAccount(refreshSoon);
+await refreshSoon();
+document.getElementById(location.hash.slice(1))?.scrollIntoView();
+
+const invite = new URLSearchParams(location.search).get('invite');
+if (invite) find('#invitation').textContent = await explainInvite(session, invite).catch(({ message }) => message);
+
+// One refresh ends before the next is due, so a slow server is never asked more than it answers.
+for (;;) {
+  await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
+  if (session.status === 'connected' && !document.hidden) await refreshSoon();
+}

@@ -1,7 +1,7 @@
 import type { Game } from 'tickwell';
 import { connect, type Seat, type Session, type TickwellError } from 'tickwell/client';
 import { element, find } from '../element.js';
-import { showEnd, showStatus } from '../notices.js';
+import { PLAY_AGAIN, showEnd, showStatus } from '../notices.js';
 import { addChat } from './chat.js';
 import { addInvite } from './invite.js';
 import { addLeaderboard, type Board } from './leaderboard.js';
@@ -42,7 +42,11 @@ function followStatus(seat: Seat): void {
   };
   show();
   seat.onStatus(show);
-  void seat.closed.then(({ message }) => showEnd('Game over', message));
+  void seat.closed.then(({ code, message }) => {
+    const hasReplay = seat.schema.replays === 'public' && ['finished', 'killed', 'ended'].includes(code);
+    const replay = ['Replay', `/replay/?world=${seat.world}&invite=${seat.invite}`] as const;
+    showEnd('Game over', message, hasReplay ? [PLAY_AGAIN, replay] : [PLAY_AGAIN]);
+  });
 }
 
 /**
@@ -60,10 +64,13 @@ export async function enter<G extends Game>(game: G, wishes: Wishes<G>): Promise
     addNameField(bar, session);
     addStats(bar, session);
     addLeaderboard(bar, session, game, wishes.board);
+    // A page that seeks its own seat also shows the link in its own way.
+    const showsInvite = new URLSearchParams(location.search).has('private') && !wishes.seek;
     const seat = await takeSeat(session, game, wishes);
     const anySeat = seat as unknown as Seat;
     addChat(bar, session, anySeat);
     addInvite(bar, anySeat);
+    if (showsInvite) find('#invite').showPopover();
     followStatus(anySeat);
     return { session, seat };
   } catch (error) {

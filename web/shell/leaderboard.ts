@@ -1,7 +1,7 @@
 import type { Game } from 'tickwell';
 import type { Session } from 'tickwell/client';
 import { element } from '../element.js';
-import { showRanking } from '../ranking.js';
+import { linesOf, showRanking } from '../ranking.js';
 import { barButton, dropPanel } from './panel.js';
 
 export interface Board {
@@ -17,15 +17,9 @@ export function addLeaderboard(bar: HTMLElement, session: Session, game: Game, {
   const footer = element('p', { className: 'faint' }, 'Loading…');
 
   async function load(): Promise<void> {
-    const { entries, own, total } = await session.leaderboard(game, { by });
-    const isListed = entries.some(({ account }) => account.id === own?.account.id);
-    const lines = [...entries, ...(own && !isListed ? [own] : [])].map(({ rank, account, value }) => ({
-      place: rank,
-      name: account.name,
-      value,
-      isOwn: account.id === own?.account.id,
-    }));
-    showRanking(list, lines);
+    const board = await session.leaderboard(game, { by });
+    const { own, total } = board;
+    showRanking(list, linesOf(board));
     footer.textContent = own ? `You are number ${own.rank} of ${total}` : howToRank;
   }
 

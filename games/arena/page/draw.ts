@@ -17,7 +17,13 @@ function labelOf(cell: Cell, text: string, { x, y, scale }: Camera): Label {
   return { text, x: x + cell.x * scale, y: y + cell.y * scale + (isAtEdge ? -gap : gap), room: 1.6 * radius };
 }
 
-export function draw(pen: CanvasRenderingContext2D, camera: Camera, { cells, foods }: Arena, own?: Cell): void {
+export function draw(
+  pen: CanvasRenderingContext2D,
+  camera: Camera,
+  { cells, foods }: Arena,
+  own?: Cell,
+  ownName = 'You',
+): void {
   const pixel = 1 / camera.scale;
   const smallestFirst = cells.toSorted((a, b) => a.radius - b.radius);
   pen.save();
@@ -29,5 +35,5 @@ export function draw(pen: CanvasRenderingContext2D, camera: Camera, { cells, foo
   pen.restore();
 
   const others = smallestFirst.filter((cell) => cell !== own).map((cell) => labelOf(cell, cell.name, camera));
-  drawLabels(pen, [...(own ? [labelOf(own, 'You', camera)] : []), ...others.reverse()]);
+  drawLabels(pen, [...(own ? [labelOf(own, ownName, camera)] : []), ...others.reverse()]);
 }

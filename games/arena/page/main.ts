@@ -28,7 +28,7 @@ animate(canvas, (pen, size) => {
 function showTop(): void {
   const lines = seat.state.cells.map(({ player, name, radius }) => ({
     name,
-    value: radius,
+    value: Math.round(radius),
     isOwn: player === seat.player,
     colour: colour(hueOf(player), 68),
   }));

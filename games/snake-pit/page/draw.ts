@@ -1,12 +1,24 @@
-import type { Player } from 'tickwell';
-import type { Seat } from 'tickwell/client';
+import type { Player, State } from 'tickwell';
 import { ease, type Size } from '../../../web/animate.js';
 import { drawLabels } from '../../../web/labels.js';
 import { hueOf, ring } from '../../../web/paint.js';
 import { paintBoard, paintFood, paintSnake, spineOf } from '../../../web/paint-snake.js';
-import { HEIGHT, placeOf, type snakePit, TICK_MS, WIDTH } from '../game.js';
+import { HEIGHT, placeOf, type snakePit, WIDTH } from '../game.js';
 
 type Point = { x: number; y: number };
+export type Squares = Map<Player, Point[]>;
+
+interface Scene {
+  readonly state: State<typeof snakePit>;
+  /** The snakes are `progress` of the way from the squares `before` to these. */
+  readonly squares: Squares;
+  readonly before: Squares;
+  readonly progress: number;
+  /** Whose snake stands out, what it is called if not by its name, and how long it has lived. */
+  readonly player: Player | undefined;
+  readonly ownName?: string;
+  readonly ageMs?: number;
+}
 
 /** The whole board is shown if a square then has this many pixels. Otherwise the view follows a snake. */
 const SMALLEST_SQUARE = 12;
@@ -16,67 +28,60 @@ const OVERSHOOT = 110;
 /** Rings show a player where their new snake is, for this long. */
 const BEACON_MS = 1500;
 
+/** The place that the view has glided to. */
+let focus: Point | undefined;
+
 /** Where the board's edge goes on one axis of the screen. */
 function offset(screen: number, board: number, focus: number): number {
   const spare = screen - board;
   return spare >= -1 ? spare / 2 : Math.max(spare - OVERSHOOT, Math.min(OVERSHOOT, screen / 2 - focus));
 }
 
-/** Returns what draws the pit, with each snake sliding from one move to the next. */
-export function drawing(seat: Seat<typeof snakePit>) {
-  let squares = new Map<Player, Point[]>();
-  let before = squares;
-  let [movedAt, bornAt] = [0, 0];
-  let focus: Point | undefined;
+/** The squares of each snake, from tail to head. */
+export function squaresOf({ snakes, body }: State<typeof snakePit>): Squares {
+  const squares: Squares = new Map(snakes.map(({ player }) => [player, []]));
+  for (const { player, square } of body.toSorted((a, b) => a.id - b.id)) squares.get(player)?.push(placeOf(square));
+  return squares;
+}
 
-  seat.onAdd('snakes', ({ player }) => player === seat.player && (bornAt = performance.now()));
-  seat.onFrame(() => {
-    before = squares;
-    squares = new Map(seat.state.snakes.map(({ player }) => [player, []]));
-    for (const { player, square } of seat.state.body.toSorted((a, b) => a.id - b.id)) {
-      squares.get(player)?.push(placeOf(square));
-    }
-    movedAt = performance.now();
-  });
+/** Draws the pit, with each snake sliding from one move to the next. */
+export function draw(pen: CanvasRenderingContext2D, { width, height }: Size, scene: Scene, elapsedMs: number): void {
+  const { state, before, squares, progress, ownName, ageMs = Infinity } = scene;
+  const snakes = state.snakes
+    .flatMap(({ player, name, length }) => {
+      const own = squares.get(player);
+      if (!own) return [];
+      const spine = spineOf(before.get(player) ?? [], own, progress);
+      return { player, name, length, spine, head: spine[spine.length - 1], isOwn: player === scene.player };
+    })
+    .sort((a, b) => Number(b.isOwn) - Number(a.isOwn) || b.length - a.length || a.player - b.player);
 
-  return (pen: CanvasRenderingContext2D, { width, height }: Size, elapsedMs: number): void => {
-    const now = performance.now();
-    const snakes = seat.state.snakes
-      .flatMap(({ player, name, length }) => {
-        const own = squares.get(player);
-        if (!own) return [];
-        const spine = spineOf(before.get(player) ?? [], own, (now - movedAt) / TICK_MS);
-        return { player, name, length, spine, head: spine[spine.length - 1], isOwn: player === seat.player };
-      })
-      .sort((a, b) => Number(b.isOwn) - Number(a.isOwn) || b.length - a.length || a.player - b.player);
+  const followed = snakes.find(({ isOwn }) => isOwn || !scene.player);
+  if (followed) {
+    const { x, y } = focus ?? followed.head;
+    focus = { x: ease(x, followed.head.x, elapsedMs, 120), y: ease(y, followed.head.y, elapsedMs, 120) };
+  }
+  const whole = Math.min(width / WIDTH, height / HEIGHT);
+  const scale = whole >= SMALLEST_SQUARE ? whole : FOLLOWING_SQUARE;
+  const left = offset(width, WIDTH * scale, (focus?.x ?? WIDTH / 2) * scale);
+  const top = offset(height, HEIGHT * scale, (focus?.y ?? HEIGHT / 2) * scale);
 
-    const followed = snakes.find(({ isOwn }) => isOwn || !seat.player);
-    if (followed) {
-      const { x, y } = focus ?? followed.head;
-      focus = { x: ease(x, followed.head.x, elapsedMs, 120), y: ease(y, followed.head.y, elapsedMs, 120) };
-    }
-    const whole = Math.min(width / WIDTH, height / HEIGHT);
-    const scale = whole >= SMALLEST_SQUARE ? whole : FOLLOWING_SQUARE;
-    const left = offset(width, WIDTH * scale, (focus?.x ?? WIDTH / 2) * scale);
-    const top = offset(height, HEIGHT * scale, (focus?.y ?? HEIGHT / 2) * scale);
+  pen.save();
+  pen.transform(scale, 0, 0, scale, left, top);
+  paintBoard(pen, WIDTH, HEIGHT);
+  for (const { square } of state.foods) paintFood(pen, placeOf(square), '#fcd34d');
+  for (const { player, spine, isOwn } of snakes) paintSnake(pen, spine, hueOf(player), isOwn);
+  if (followed?.isOwn && ageMs < BEACON_MS) {
+    ring(pen, followed.head.x, followed.head.y, 4 - (3 * (ageMs % 500)) / 500, 0.12, '#fff');
+  }
+  pen.restore();
 
-    pen.save();
-    pen.transform(scale, 0, 0, scale, left, top);
-    paintBoard(pen, WIDTH, HEIGHT);
-    for (const { square } of seat.state.foods) paintFood(pen, placeOf(square), '#fcd34d');
-    for (const { player, spine, isOwn } of snakes) paintSnake(pen, spine, hueOf(player), isOwn);
-    if (followed?.isOwn && now - bornAt < BEACON_MS) {
-      ring(pen, followed.head.x, followed.head.y, 4 - (3 * ((now - bornAt) % 500)) / 500, 0.12, '#fff');
-    }
-    pen.restore();
-
-    drawLabels(
-      pen,
-      snakes.map(({ name, head, isOwn }) => ({
-        text: isOwn ? 'You' : name,
-        x: left + head.x * scale,
-        y: top + (head.y + (head.y < 3 ? 1.3 : -1.3)) * scale,
-      })),
-    );
-  };
+  drawLabels(
+    pen,
+    snakes.map(({ name, head, isOwn }) => ({
+      text: (isOwn && ownName) || name,
+      x: left + head.x * scale,
+      y: top + (head.y + (head.y < 3 ? 1.3 : -1.3)) * scale,
+    })),
+  );
 }

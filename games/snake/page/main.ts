@@ -1,13 +1,11 @@
 import { animate } from '../../../web/animate.js';
 import { find } from '../../../web/element.js';
 import { flash } from '../../../web/notices.js';
-import { paintBoard, paintFood, paintSnake, spineOf } from '../../../web/paint-snake.js';
 import { enter } from '../../../web/shell/enter.js';
 import { onTurn } from '../../../web/turns.js';
-import { HEIGHT, placeOf, snake, WIDTH } from '../game.js';
+import { snake } from '../game.js';
+import { draw, squaresOf } from './draw.js';
 import './style.css';
-
-const HUE = 168;
 
 const { seat } = await enter(snake, { board: { title: 'Longest snakes', howToRank: 'A run counts when it ends.' } });
 onTurn(find('main'), (direction) => seat.send('turn', { direction }));
@@ -21,7 +19,7 @@ let best = 0;
 seat.onFrame(() => {
   if (seat.state.globals.head === squares.at(-1)) return;
   before = squares;
-  squares = seat.state.body.toSorted((a, b) => a.id - b.id).map(({ square }) => square);
+  squares = squaresOf(seat.state);
   movedAt = performance.now();
   best = Math.max(best, squares.length);
   find('#length').textContent = String(squares.length);
@@ -31,9 +29,6 @@ seat.onFrame(() => {
 seat.onEvent('crashed', ({ length }) => flash(`Crashed at length ${length}`));
 
 animate(find<HTMLCanvasElement>('canvas'), (pen, { width }) => {
-  pen.scale(width / WIDTH, width / WIDTH);
-  paintBoard(pen, WIDTH, HEIGHT);
-  paintFood(pen, placeOf(seat.state.globals.food));
   const progress = (performance.now() - movedAt) / (seat.schema.tickMs ?? 1);
-  if (squares.length) paintSnake(pen, spineOf(before.map(placeOf), squares.map(placeOf), progress), HUE);
+  draw(pen, width, { food: seat.state.globals.food, before, squares, progress });
 });

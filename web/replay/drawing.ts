@@ -1,0 +1,23 @@
+import type { Game, Player, State } from 'tickwell';
+import type { Size } from '../animate.js';
+
+/** A moment of a replay. It lies `share` of the way from one recorded frame to the `next`. */
+export interface Moment<Shape> {
+  /** The earlier frame, with places and extents moved on to this moment. */
+  readonly state: Shape;
+  readonly next: Shape;
+  readonly share: number;
+  /** Whom the viewer has chosen to follow. */
+  readonly followed: Player | undefined;
+}
+
+/** Draws a moment in CSS pixels. It is told the milliseconds since it last drew. */
+export type Drawing<Shape> = (
+  pen: CanvasRenderingContext2D,
+  size: Size,
+  moment: Moment<Shape>,
+  elapsedMs: number,
+) => void;
+
+/** The default export of a page's `replay.ts`, which the replay viewer then uses in place of its own map. */
+export type ReplayDrawing<G extends Game> = Drawing<State<G>>;

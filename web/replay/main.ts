@@ -1,0 +1,29 @@
+import { connect, type GameInfo, type ReplayDetail } from 'tickwell/client';
+import { fromApi } from '../api.js';
+import { element, find } from '../element.js';
+import { showEnd, showStatus } from '../notices.js';
+import { view } from './viewer.js';
+import '../shell/shell.css';
+import './style.css';
+
+async function open(): Promise<void> {
+  const query = new URLSearchParams(location.search);
+  const [world, invite] = [query.get('world') ?? '', query.get('invite')];
+  if (!/^\d{1,15}$/.test(world)) throw new Error('The world in the address must be a number');
+  // Replays come over HTTP. The session only tells who this browser is.
+  const session = await connect(location.origin, { onlooker: true });
+  const [games, { token }] = [await session.games(), session];
+  session.close();
+
+  const replay = await fromApi<ReplayDetail>(`/replays/${world}`, token, { invite });
+  const { replayScript }: Partial<GameInfo> = games.find(({ id }) => id === replay.game) ?? {};
+  const script = replayScript && (await import(replayScript));
+  find('h1').textContent = replay.schema.name;
+  document.title = `Replay of ${replay.schema.name} · Tickwell`;
+  const began = new Date(replay.startedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  find('#about').append(`World ${world}`, element('span', { id: 'began' }, ` · ${began}`));
+  view(replay, script?.default, (wanted) => fromApi(`/replays/${world}/frames`, token, { ...wanted, invite }));
+}
+
+showStatus('Loading…');
+open().catch(({ message }: Error) => showEnd('No replay to show', message, []));

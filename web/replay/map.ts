@@ -1,0 +1,50 @@
+import { ease } from '../animate.js';
+import { drawLabels, type Label } from '../labels.js';
+import { colour, disc, hueOf, paintFloor } from '../paint.js';
+import type { Drawing } from './drawing.js';
+import { type AnyState, rolesOf, rowsOf, type Schema } from './recording.js';
+
+const FOLLOWING_ZOOM = 4;
+/** The least radius in pixels of a row that a player owns, and of any other. */
+const DOT = { owned: 6, other: 2 };
+
+/** Draws every row that has a place: in its owner's colour, or else its table's. A game without a space has no map. */
+export function mapOf({ space, tables }: Schema, nameOf: (player: number) => string): Drawing<AnyState> | undefined {
+  if (!space) return undefined;
+  const layers = tables
+    .map((table, index) => ({ table, hue: hueOf(index + 0.4), ...rolesOf(table) }))
+    .sort((a, b) => Number(!!a.owner) - Number(!!b.owner));
+  const whole = { x: space.x + space.width / 2, y: space.y + space.height / 2, zoom: 1 };
+  const camera = { ...whole };
+
+  return (pen, size, { state, followed }, elapsedMs) => {
+    const marks = layers.flatMap(({ table, hue, x, y, radius = '', width = '', height = '', owner = '' }) =>
+      (x && y ? rowsOf(state, table) : []).map((row) => {
+        const of = (field = ''): number => Number(row[field] ?? 0);
+        const player = of(owner);
+        const fill = player ? colour(hueOf(player)) : colour(hue, 62, 0.75);
+        return { x: of(x), y: of(y), radius: of(radius), width: of(width), height: of(height), player, fill };
+      }),
+    );
+    const focus = marks.find(({ player }) => player === followed);
+    const goal = focus ? { ...focus, zoom: FOLLOWING_ZOOM } : whole;
+    for (const axis of ['x', 'y', 'zoom'] as const) camera[axis] = ease(camera[axis], goal[axis], elapsedMs, 80);
+    const scale = 0.96 * camera.zoom * Math.min(size.width / space.width, size.height / space.height);
+    const [left, top] = [size.width / 2 - camera.x * scale, size.height / 2 - camera.y * scale];
+
+    const labels = new Map<number, Label>();
+    pen.save();
+    pen.transform(scale, 0, 0, scale, left, top);
+    paintFloor(pen, space, { x: space.x + space.width, y: space.y + space.height }, space.region, 1 / scale);
+    for (const { x, y, radius, width, height, player, fill } of marks) {
+      const reach = Math.max(radius, height / 2, (player ? DOT.owned : DOT.other) / scale);
+      pen.fillStyle = fill;
+      if (width && height) pen.fillRect(x - width / 2, y - height / 2, width, height);
+      else disc(pen, x, y, reach, fill);
+      if (player && !labels.has(player))
+        labels.set(player, { text: nameOf(player), x: left + x * scale, y: top + (y + reach) * scale + 11 });
+    }
+    pen.restore();
+    drawLabels(pen, [...labels.values()]);
+  };
+}

@@ -1,0 +1,65 @@
+import type { ReplayFrame, ReplayWindow } from 'tickwell/client';
+
+export type FetchWindow = (wanted: { from: number; span: number; step: number }) => Promise<ReplayWindow>;
+
+/** In the viewer's time, so that a fast replay costs no more a second than a slow one. */
+const WINDOW_MS = 2000;
+const FRAME_GAP_MS = 80;
+
+/** Holds the frames of a replay from the moment that is shown to a little after it, and fetches more as they run out. */
+export class Reel {
+  private frames: ReplayFrame[] = [];
+  /** `frames` tell of all from this time until that. */
+  private from = Infinity;
+  private until = -Infinity;
+  private speed = 1;
+  private isFetching = false;
+  /** Once set, nothing is fetched until it is cleared. */
+  failure: Error | undefined;
+
+  constructor(
+    private readonly fetchWindow: FetchWindow,
+    /** Hears of each frame once, when the replay reaches it. */
+    private readonly reached: (frame: ReplayFrame) => void,
+  ) {}
+
+  /** The frames on either side of a time, unless they have yet to come. */
+  around(time: number, speed: number): [ReplayFrame, ReplayFrame] | undefined {
+    if (time < this.from || time > this.until || speed < this.speed) {
+      this.fetch(time, speed, false);
+      return undefined;
+    }
+    if (this.until - time < WINDOW_MS * speed) this.fetch(this.until, speed, true);
+    const { frames } = this;
+    while (frames.length > 1 && frames[1].time <= time) {
+      frames.shift();
+      this.from = frames[0].time;
+      this.reached(frames[0]);
+    }
+    return [frames[0], frames[1] ?? frames[0]];
+  }
+
+  /** The furthest that play can go from a time before it has to wait. */
+  reachFrom(time: number): number {
+    return time < this.from ? time : Math.max(time, this.until);
+  }
+
+  /** One request at a time, so that dragging along the timeline asks only for where it has got to. */
+  private async fetch(from: number, speed: number, continues: boolean): Promise<void> {
+    if (this.isFetching || this.failure) return;
+    this.isFetching = true;
+    try {
+      const { frames, next } = await this.fetchWindow({ from, span: WINDOW_MS * speed, step: FRAME_GAP_MS * speed });
+      this.frames = continues ? [...this.frames, ...frames] : [...frames];
+      this.until = next ?? Infinity;
+      this.speed = speed;
+      if (continues) return;
+      this.from = from;
+      this.reached(frames[0]);
+    } catch (error) {
+      this.failure = error as Error;
+    } finally {
+      this.isFetching = false;
+    }
+  }
+}

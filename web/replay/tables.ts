@@ -1,0 +1,102 @@
+import type { ReplayFrame } from 'tickwell/client';
+import { element } from '../element.js';
+import { icon } from '../icons.js';
+import { timeText } from '../time-text.js';
+import { type Row, rolesOf, rowsOf, type Schema, type Table } from './recording.js';
+
+type Field = Table['fields'][string];
+
+const MAX_ROWS = 50;
+const MAX_EVENTS = 20;
+const MAX_CHARACTERS = 200;
+
+const shortened = (_key: string, value: unknown): unknown =>
+  typeof value === 'number' ? Math.round(value * 100) / 100 : value;
+
+function heading(name: string, field: Field | undefined, scope: 'row' | 'col'): Node {
+  const isSecret = (field?.visibleTo ?? 'all') !== 'all';
+  const title = isSecret ? `Visible in play to: ${field?.visibleTo}` : '';
+  return element('th', { scope, title }, name, isSecret ? icon('lock') : '');
+}
+
+/** Shows the events so far and each table of a frame, with what was secret in play marked. */
+export class Tables {
+  private readonly log = element('ol', { id: 'events' });
+  private readonly sections;
+
+  constructor(
+    home: HTMLElement,
+    private readonly schema: Schema,
+    private readonly nameOf: (player: number) => string,
+    startOpen: boolean,
+  ) {
+    this.sections = schema.tables
+      .filter(({ fields }) => Object.keys(fields).length)
+      .map((table) => {
+        const [count, body] = [element('span', { className: 'faint' }), element('div', { className: 'rows' })];
+        const title = element('summary', {}, table.name, table.visibleTo === 'all' ? '' : icon('lock'), count);
+        const open = startOpen || table === schema.tables[0];
+        const details = element('details', { id: `table-${table.name}`, open }, title, body);
+        return { table, count, body, details };
+      });
+    home.append(...this.sections.map(({ details }) => details));
+    if (Object.keys(schema.events).length)
+      home.append(element('details', { open: true }, element('summary', {}, 'events'), this.log));
+  }
+
+  private textOf(value: unknown, field: Field | undefined): string {
+    if (value === undefined || value === null) return '–';
+    if ((field?.kind === 'optional' ? field.of : field)?.kind === 'player') return this.nameOf(value as number);
+    const text = typeof value === 'string' ? value : JSON.stringify(value, shortened);
+    return text.length > MAX_CHARACTERS ? `${text.slice(0, MAX_CHARACTERS)}…` : text;
+  }
+
+  private linesOf(table: Table, rows: readonly Row[]): Node[] {
+    const { fields } = table;
+    const cell = (row: Row, name: string): Node => element('td', { dir: 'auto' }, this.textOf(row[name], fields[name]));
+    if (table === this.schema.tables[0])
+      return Object.keys(fields).map((name) =>
+        element('tr', {}, heading(name, fields[name], 'row'), cell(rows[0], name)),
+      );
+    const names = ['id', ...Object.keys(fields)];
+    return [
+      element('tr', {}, ...names.map((name) => heading(name, fields[name], 'col'))),
+      ...rows.slice(0, MAX_ROWS).map((row) => element('tr', {}, ...names.map((name) => cell(row, name)))),
+    ];
+  }
+
+  /** While a player is `followed`, a table with owners shows only their rows. */
+  show(frame: ReplayFrame, followed: number | undefined): void {
+    for (const { table, count, body, details } of this.sections) {
+      const { owner } = rolesOf(table);
+      const all = rowsOf(frame.state, table);
+      const rows = owner && followed ? all.filter((row) => row[owner] === followed) : all;
+      const listed = Math.min(rows.length, details.open ? MAX_ROWS : Infinity);
+      if (table !== this.schema.tables[0])
+        count.textContent = `${listed < all.length ? `${listed} of ` : ''}${all.length.toLocaleString()}`;
+      if (!details.open) continue;
+      // Leaving a table that has not changed keeps any text that is selected in it.
+      const fresh = element('table', {}, ...this.linesOf(table, rows));
+      if (!body.firstChild?.isEqualNode(fresh)) body.replaceChildren(fresh);
+    }
+  }
+
+  addEvents({ time, events }: ReplayFrame): void {
+    for (const { name, payload } of events.slice(-MAX_EVENTS)) {
+      const fields = Object.entries(payload).map(
+        ([key, value]) => `${key}: ${this.textOf(value, this.schema.events[name]?.[key])}`,
+      );
+      const parts = [
+        element('time', {}, timeText(time)),
+        element('b', {}, name),
+        element('bdi', {}, fields.join(', ')),
+      ];
+      this.log.prepend(element('li', {}, ...parts));
+    }
+    while (this.log.children.length > MAX_EVENTS) this.log.lastElementChild?.remove();
+  }
+
+  clearEvents(): void {
+    this.log.replaceChildren();
+  }
+}
