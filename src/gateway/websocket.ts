@@ -1,23 +1,36 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
-import type { Socket } from '../link/duplex.js';
 import { every } from '../wire/clock.js';
 import { MAX_MESSAGE_BYTES } from '../wire/input-message.js';
 import { Close, SDK_PATH } from '../wire/lobby-messages.js';
 import { AdapterSession } from './adapter-session.js';
 import type { GatewayParts } from './parts.js';
+import type { ServerSocket } from './sdk-connection.js';
 import type { SdkGateway, SocketListener } from './sdk-gateway.js';
 import type { Channel } from './sdk-session.js';
 import type { Weather } from './weather.js';
+import { WebSocketWriter } from './websocket-writer.js';
 
 /** A connection is pinged after one such period of silence, and closed after a second. */
 export const SILENCE_CHECK_MS = 5000;
-const MAX_REASON_BYTES = 123;
 
-function reasonBytes(reason: string): Uint8Array {
-  const bytes = new Uint8Array(MAX_REASON_BYTES);
-  return bytes.subarray(0, new TextEncoder().encodeInto(reason, bytes).written);
+/** One connection's own part of the simulated weather. */
+type Passages = ReturnType<Weather['stream']>;
+
+function delayedWriter(socket: ServerSocket, { outgoing }: Passages): ServerSocket {
+  return {
+    send: (message) => outgoing.segment(() => socket.send(message)),
+    backlog: () => socket.backlog(),
+    close: (code, reason) => outgoing.segment(() => socket.close(code, reason)),
+  };
+}
+
+function delayedListener(listener: SocketListener, { incoming }: Passages): SocketListener {
+  return {
+    receive: (message) => incoming.segment(() => listener.receive(message)),
+    closed: (code, reason) => incoming.segment(() => listener.closed(code, reason)),
+  };
 }
 
 /** Accepts WebSocket connections, for the SDK and for games' adapters. */
@@ -28,7 +41,7 @@ export class WebSocketGateway {
     clientTracking: false,
   });
   /** For each connection, the checks since it was last heard from. */
-  private readonly silence = new Map<WebSocket, number>();
+  private readonly silences = new Map<WebSocket, { checks: number }>();
   private readonly stopChecking: () => void;
   private connections = 0;
 
@@ -38,8 +51,8 @@ export class WebSocketGateway {
     private readonly parts: GatewayParts,
   ) {
     this.stopChecking = every(parts.clock, SILENCE_CHECK_MS, () => {
-      for (const [socket, checks] of this.silence) {
-        this.silence.set(socket, checks + 1);
+      for (const [socket, silence] of this.silences) {
+        const checks = silence.checks++;
         if (checks === 1) socket.ping();
         else if (checks > 1) socket.terminate();
       }
@@ -55,44 +68,46 @@ export class WebSocketGateway {
         .end('HTTP/1.1 404 Not Found\r\nConnection: close\r\nContent-Length: 0\r\n\r\n', () => stream.destroy());
       return;
     }
-    this.server.handleUpgrade(request, stream, head, (webSocket) => {
+    const reachedAt = request.socket.localAddress?.replace(/^::ffff:/, '') ?? '';
+    this.server.handleUpgrade(request, stream, head, (socket) => {
       const name = `[WS] Client ${++this.connections}`;
-      const reachedAt = request.socket.localAddress?.replace(/^::ffff:/, '') ?? '';
-      this.serve(webSocket, (socket) => {
-        if (!game) return this.sdk.open(name, socket, reachedAt);
-        const channel: Channel = {
-          ...socket,
-          close(code, reason) {
-            socket.close(code, reason);
-            // The other end may never answer the close, and must not keep its seat meanwhile.
-            queueMicrotask(() => session.closed());
-          },
-        };
-        const session = new AdapterSession(name, channel, path, game, this.parts);
-        return session;
-      });
+      const passages = this.weather.isClear ? undefined : this.weather.stream();
+      const direct = new WebSocketWriter(socket, stream);
+      const writer = passages ? delayedWriter(direct, passages) : direct;
+      const listener = game ? this.adapt(name, writer, path, game) : this.sdk.open(name, writer, reachedAt);
+      this.serve(socket, passages ? delayedListener(listener, passages) : listener);
     });
   }
 
-  private serve(socket: WebSocket, open: (socket: Socket) => SocketListener): void {
-    const { incoming, outgoing } = this.weather.stream();
-    const listener = open({
-      send: (message) => outgoing.segment(() => socket.send(message)),
-      backlog: () => socket.bufferedAmount,
-      close: (code, reason) => outgoing.segment(() => socket.close(code, Buffer.from(reasonBytes(reason)))),
+  private adapt(name: string, socket: ServerSocket, path: string, game: string): SocketListener {
+    const channel: Channel = {
+      send: (message) => socket.send(message),
+      backlog: () => socket.backlog(),
+      close(code, reason) {
+        socket.close(code, reason);
+        // The other end may never answer the close, and must not keep its seat meanwhile.
+        queueMicrotask(() => session.closed());
+      },
+    };
+    const session = new AdapterSession(name, channel, path, game, this.parts);
+    return session;
+  }
+
+  private serve(socket: WebSocket, listener: SocketListener): void {
+    const silence = { checks: 0 };
+    this.silences.set(socket, silence);
+    socket.on('pong', () => {
+      silence.checks = 0;
     });
-    const heard = (): void => void this.silence.set(socket, 0);
-    heard();
-    socket.on('pong', heard);
     socket.on('message', (data: Buffer, binary) => {
-      heard();
-      incoming.segment(() => listener.receive(binary ? data : data.toString()));
+      silence.checks = 0;
+      listener.receive(binary ? data : data.toString());
     });
     // `ws` has already closed the connection with a code that says what was wrong.
     socket.on('error', (error) => listener.closed(Close.refused, error.message));
     socket.on('close', (code) => {
-      this.silence.delete(socket);
-      incoming.segment(() => listener.closed(code, ''));
+      this.silences.delete(socket);
+      listener.closed(code, '');
     });
   }
 
@@ -100,7 +115,7 @@ export class WebSocketGateway {
   async close(): Promise<void> {
     this.stopChecking();
     this.server.close();
-    const sockets = [...this.silence.keys()];
+    const sockets = [...this.silences.keys()];
     const closed = sockets.map((socket) => new Promise((resolve) => socket.once('close', resolve)));
     for (const socket of sockets) socket.close(Close.restarting, 'The server is restarting');
     const cancel = this.parts.clock.after(500, () => {

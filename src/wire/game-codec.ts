@@ -60,8 +60,8 @@ export class GameCodec {
   readonly level: MessageType;
 
   static of(schema: Schema): GameCodec {
-    const codec = GameCodec.known.get(schema) ?? new GameCodec(schema);
-    GameCodec.known.set(schema, codec);
+    let codec = GameCodec.known.get(schema);
+    if (!codec) GameCodec.known.set(schema, (codec = new GameCodec(schema)));
     return codec;
   }
 

@@ -1,0 +1,94 @@
+import { Duplex, type DuplexListener, type Socket } from '../link/duplex.js';
+import type { Message } from '../link/inbox.js';
+import { LobbyError } from '../lobby/errors.js';
+import { Close, isDeliberate, type UdpGrant } from '../wire/lobby-messages.js';
+import type { GatewayParts } from './parts.js';
+import { type SdkChannel, SdkSession } from './sdk-session.js';
+import type { UdpLinks } from './udp-links.js';
+import type { WebRtcLinks } from './webrtc.js';
+import type { WorldFeeds } from './world-feeds.js';
+
+/** Frames are skipped long before this. It stops a client that sends commands and reads no replies. */
+const MAX_UNREAD_BYTES = 32 * 2 ** 20;
+
+export interface ServerSocket extends Socket {
+  /** Whether `send` is done with the bytes when it returns. */
+  readonly copies?: boolean;
+}
+
+/** What all of a gateway's SDK connections share. */
+export interface ConnectionHome {
+  readonly links: { readonly udp?: UdpLinks; readonly webrtc?: WebRtcLinks };
+  readonly connections: Set<SdkConnection>;
+  readonly feeds: WorldFeeds;
+  readonly parts: GatewayParts;
+}
+
+/** One connection of the SDK. It begins on a WebSocket, and may gain a datagram link. */
+export class SdkConnection implements SdkChannel, DuplexListener {
+  readonly duplex: Duplex;
+  private readonly session: SdkSession;
+  private abandonOffer: (() => void) | undefined;
+
+  constructor(
+    private readonly name: string,
+    private readonly socket: ServerSocket,
+    /** The server's address as this client's socket reached it. */
+    private readonly reachedAt: string,
+    private readonly home: ConnectionHome,
+  ) {
+    this.duplex = new Duplex(socket, home.parts.clock, this);
+    this.session = new SdkSession(name, this, home.feeds, home.parts);
+    home.connections.add(this);
+  }
+
+  message(message: Message): void {
+    this.session.receive(message);
+  }
+
+  closed(code: number): void {
+    if (!this.home.connections.delete(this)) return;
+    this.abandonOffer?.();
+    // Not within the call that closed the channel, which may be in the middle of a change to the seat.
+    queueMicrotask(() => this.session.closed(!isDeliberate(code)));
+  }
+
+  send(message: Message): void {
+    const { duplex } = this;
+    if (duplex.unsentBytes > MAX_UNREAD_BYTES) this.close(Close.tooSlow, 'The client reads too slowly');
+    else duplex.send(typeof message === 'string' || (this.socket.copies && !duplex.link) ? message : Buffer.from(message));
+  }
+
+  backlog(): number {
+    return this.duplex.backlog();
+  }
+
+  close(code: number, reason: string): void {
+    this.duplex.close(code, reason);
+    this.closed(code);
+  }
+
+  private demand<Links>(links: Links | undefined, what: string): Links {
+    if (links && this.home.connections.has(this)) return links;
+    throw new LobbyError('no-link', `The server does not offer ${what}`);
+  }
+
+  private logMove(to: string): () => void {
+    return () => this.home.parts.log.info(`${this.name} has moved to ${to}`);
+  }
+
+  grantUdp(): UdpGrant {
+    const { link, grant } = this.demand(this.home.links.udp, 'a link over UDP').grant();
+    this.duplex.adopt(link, this.logMove('UDP'));
+    return grant;
+  }
+
+  answerWebRtc(offer: string): string {
+    this.abandonOffer?.();
+    const { answer, abandon } = this.demand(this.home.links.webrtc, 'WebRTC').answer(offer, this.reachedAt, (link) =>
+      this.duplex.adopt(link, this.logMove('WebRTC')),
+    );
+    this.abandonOffer = abandon;
+    return answer;
+  }
+}
