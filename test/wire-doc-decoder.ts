@@ -153,12 +153,20 @@ function readEntry(bits: Bits, { fields }) {
   return { id, held };
 }
 
-function changeEntry(bits: Bits, { fields }, { held }) {
-  const others = fields.some(({ axis }) => !axis) && bits.flag();
+function readTurn(bits: Bits) {
+  const one = () => (bits.flag() ? -1 : 1);
+  const kind = bits.bits(2);
+  if (kind < 3) return [kind === 1 ? one() : 0, kind === 2 ? one() : 0];
+  return bits.flag() ? [one(), one()] : [bits.int(2), bits.int(2)];
+}
+
+function changeEntry(bits: Bits, { fields }, { held }, anyOthers: boolean) {
+  const others = anyOthers && bits.flag();
+  const turn = fields[1]?.axis ? readTurn(bits) : [];
   fields.forEach(({ spec, axis }, i) => {
     const changed = axis || (others && bits.flag());
     if (isQuantised(spec)) {
-      held[i].velocity = changed ? held[i].velocity + bits.int() : 0;
+      held[i].velocity = changed ? held[i].velocity + (turn[i] ?? bits.int()) : 0;
       held[i].s = wrap(spec, held[i].s + held[i].velocity);
     } else if (changed) held[i].value = readChange(bits, spec, held[i].value);
   });
@@ -228,9 +236,12 @@ export class DocDecoder {
     const untouched = new Set(cell.flat());
     eachPart(bits, (index) => {
       const [part, list] = [this.parts[index], cell[index]];
-      for (let count = bits.uint(), slot = -1; count > 0; count--) {
-        slot += 1 + bits.uint();
-        changeEntry(bits, part, list[slot]);
+      const n = bits.uint();
+      const changes = n ? n - 1 : list.length;
+      const anyOthers = changes > 0 && part.fields.some(({ axis }) => !axis) && bits.flag();
+      for (let count = changes, slot = -1; count > 0; count--) {
+        slot += n ? 1 + bits.uint() : 1;
+        changeEntry(bits, part, list[slot], anyOthers);
         untouched.delete(list[slot]);
       }
       for (let count = bits.uint(), slot = list.length; count > 0; count--) {

@@ -14,3 +14,10 @@ export class Bag<Item> {
     return item;
   }
 }
+
+const NOTHING: readonly never[] = [];
+
+/** Empties a list, and returns what it held. Most lists are empty in most ticks, and then nothing is made. */
+export function drain<Item>(list: Item[]): readonly Item[] {
+  return list.length ? list.splice(0) : NOTHING;
+}

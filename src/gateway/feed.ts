@@ -1,3 +1,5 @@
+import { drain } from '../game/bag.js';
+import { BitWriter } from '../wire/bits.js';
 import { type Clock, every } from '../wire/clock.js';
 import { readWorldFrame, type WorldFrameVisitor } from '../wire/world-frame.js';
 import { type FeedCell, type FrameSink, Subscriber } from './subscriber.js';
@@ -7,6 +9,10 @@ export const MAX_BACKLOG_BYTES = 256 * 1024;
 /** A client that is skipped for this long is disconnected. */
 export const MAX_STALL_MS = 30_000;
 const DRAIN_CHECK_MS = 100;
+/** Frames are written in runs of about this size, and then sent. A system call between two would evict the cells. */
+const RUN_BYTES = 32 * 1024;
+
+const out = new BitWriter(2 * RUN_BYTES);
 
 /** What a feed needs of its world. */
 export interface FeedSource {
@@ -19,7 +25,9 @@ export interface FeedSource {
 
 /** Fans one world's frames out to the clients of this gateway, for one epoch. */
 export class Feed implements WorldFrameVisitor {
-  private readonly viewers = new Map<number, Set<Subscriber>>();
+  private readonly viewers = new Map<number, Subscriber[]>();
+  /** All subscribers. It is made anew after a change, so that a frame can go through it whatever a sink does. */
+  private all: readonly Subscriber[] | undefined;
   private readonly cells = new Map<number, FeedCell>();
   private readonly stalls = new Map<Subscriber, () => void>();
   /** The cells that the frame being read may have left without a subscriber. */
@@ -35,17 +43,21 @@ export class Feed implements WorldFrameVisitor {
   /** The result unsubscribes. */
   subscribe(viewer: number, sink: FrameSink): () => void {
     const subscriber = new Subscriber(viewer, sink);
-    this.viewers.set(viewer, (this.viewers.get(viewer) ?? new Set()).add(subscriber));
+    this.viewers.set(viewer, [...(this.viewers.get(viewer) ?? []), subscriber]);
+    this.all = undefined;
     this.source.watch(viewer);
     return () => this.remove(subscriber);
   }
 
   private remove(subscriber: Subscriber): void {
-    const others = this.viewers.get(subscriber.viewer);
-    if (!others?.delete(subscriber)) return;
+    if (subscriber.state === 'gone') return;
+    subscriber.state = 'gone';
+    subscriber.setView([], false, this.loose);
     this.endStall(subscriber);
-    this.leaveCells(subscriber);
-    if (others.size) return;
+    this.all = undefined;
+    const others = (this.viewers.get(subscriber.viewer) ?? []).filter((other) => other !== subscriber);
+    this.viewers.set(subscriber.viewer, others);
+    if (others.length) return;
     this.viewers.delete(subscriber.viewer);
     this.source.unwatch(subscriber.viewer);
   }
@@ -54,16 +66,26 @@ export class Feed implements WorldFrameVisitor {
     this.frames++;
     this.bytes = bytes;
     const header = readWorldFrame(bytes, this.source.epoch, this);
-    for (const cell of this.loose.splice(0)) if (!cell.subscribers.size) this.cells.delete(cell.id);
+    for (const cell of drain(this.loose)) if (!cell.subscribers.size) this.cells.delete(cell.id);
     if (!header) return;
-    for (const subscribers of this.viewers.values()) {
-      for (const subscriber of subscribers) {
-        subscriber.pass(bytes, header, this.frames, this.source.tickMs);
-        if (subscriber.isOverfull) this.giveUp(subscriber);
-        else if (subscriber.state === 'live' && subscriber.sink.backlog() > MAX_BACKLOG_BYTES + subscriber.freshBytes)
-          this.stall(subscriber);
+    const all = (this.all ??= [...this.viewers.values()].flat());
+    for (let from = 0, to = 0; from < all.length; from = to) {
+      for (; to < all.length && out.length < RUN_BYTES; to++) {
+        all[to].pass(out, bytes, header, this.frames, this.source.tickMs);
+        all[to].runEnd = out.length;
       }
+      const run = out.borrow();
+      for (let i = from, start = 0; i < to; start = all[i++].runEnd) this.send(all[i], run, start);
     }
+  }
+
+  private send(subscriber: Subscriber, run: Uint8Array, start: number): void {
+    const { sink, runEnd } = subscriber;
+    if (subscriber.state === 'gone') return;
+    if (runEnd > start) sink.send(run.subarray(start, runEnd));
+    if (subscriber.isOverfull) this.giveUp(subscriber);
+    else if (subscriber.state === 'live' && sink.backlog() > MAX_BACKLOG_BYTES + subscriber.freshBytes)
+      this.stall(subscriber);
   }
 
   private stall(subscriber: Subscriber): void {
@@ -89,17 +111,19 @@ export class Feed implements WorldFrameVisitor {
     subscriber.sink.giveUp();
   }
 
-  private leaveCells(subscriber: Subscriber): void {
-    for (const cell of subscriber.cells) {
-      cell.subscribers.delete(subscriber);
-      if (!cell.subscribers.size) this.loose.push(cell);
-    }
-  }
-
   private cell(id: number): FeedCell {
     let cell = this.cells.get(id);
     if (!cell) {
-      cell = { id, subscribers: new Set(), deltaFrame: -1, deltaStart: 0, deltaEnd: 0, fullStart: 0, fullEnd: 0 };
+      cell = {
+        id,
+        subscribers: new Set(),
+        marked: false,
+        deltaFrame: -1,
+        deltaStart: 0,
+        deltaEnd: 0,
+        fullStart: 0,
+        fullEnd: 0,
+      };
       this.cells.set(id, cell);
       this.loose.push(cell);
     }
@@ -122,11 +146,9 @@ export class Feed implements WorldFrameVisitor {
 
   view(viewer: number, fresh: boolean, ids: number[]): void {
     const cells = ids.map((id) => this.cell(id));
-    for (const subscriber of this.viewers.get(viewer) ?? []) {
-      this.leaveCells(subscriber);
-      subscriber.setView(cells, fresh);
-      for (const cell of cells) cell.subscribers.add(subscriber);
-    }
+    for (const cell of cells) cell.marked = true;
+    for (const subscriber of this.viewers.get(viewer) ?? []) subscriber.setView(cells, fresh, this.loose);
+    for (const cell of cells) cell.marked = false;
   }
 
   event(ids: number[], start: number, end: number): void {

@@ -1,4 +1,4 @@
-import { BitWriter } from '../wire/bits.js';
+import type { BitWriter } from '../wire/bits.js';
 import { Flag } from '../wire/client-frame.js';
 import type { FrameHeader } from '../wire/world-frame.js';
 
@@ -6,6 +6,8 @@ import type { FrameHeader } from '../wire/world-frame.js';
 export interface FeedCell {
   readonly id: number;
   readonly subscribers: Set<Subscriber>;
+  /** For whoever compares two lists of cells. */
+  marked: boolean;
   deltaFrame: number;
   deltaStart: number;
   deltaEnd: number;
@@ -26,23 +28,23 @@ export interface FrameSink {
 /** The most that is kept for a client that is being skipped: bytes of events, and of rejections. */
 const MAX_PENDING_BYTES = 2 ** 20;
 
-const out = new BitWriter(4096);
-
 /** Joins the cells that one client sees into its frame. It copies bytes, and knows nothing of rows. */
 export class Subscriber {
   /** `new` before the first frame. A `stalled` client is skipped until it drains, and is then `waiting` for a fresh view. */
-  state: 'new' | 'live' | 'stalled' | 'waiting' = 'new';
+  state: 'new' | 'live' | 'stalled' | 'waiting' | 'gone' = 'new';
   /** In the client's own order: those that it has kept, and then the `gained` last ones. */
   cells: FeedCell[] = [];
   /** The size of the last fresh frame, which may take a while to leave. */
   freshBytes = 0;
+  /** Where its frame ends in the run of frames being sent. */
+  runEnd = 0;
   lastControls: number | undefined;
   /** The last event given to this client, so that one aimed at two of its cells arrives once. */
   lastEvent: Uint8Array | undefined;
   private gained = 0;
   private kept: boolean[] | undefined;
   private fresh = false;
-  private readonly events: Uint8Array[] = [];
+  private events: Uint8Array[] | undefined;
   private readonly rejections: [id: number, reason: string][] = [];
   private lastInput: number | undefined;
   private pendingBytes = 0;
@@ -58,13 +60,15 @@ export class Subscriber {
     return this.state !== 'live' && !this.fresh && this.pendingBytes > MAX_PENDING_BYTES;
   }
 
-  setView(cells: readonly FeedCell[], hasAllCopies: boolean): void {
+  /** `cells` must be the only ones that are marked. Those that lose their last subscriber are added to `loose`. */
+  setView(cells: readonly FeedCell[], hasAllCopies: boolean, loose: FeedCell[]): void {
+    for (const cell of this.cells)
+      if (!cell.marked && cell.subscribers.delete(this) && !cell.subscribers.size) loose.push(cell);
+    const gained = cells.filter((cell) => !cell.subscribers.has(this));
+    for (const cell of gained) cell.subscribers.add(this);
     if (this.state === 'live') {
-      const before = new Set(this.cells);
-      const after = new Set(cells);
-      const gained = cells.filter((cell) => !before.has(cell));
-      this.kept = this.cells.map((cell) => after.has(cell));
-      this.cells = [...this.cells.filter((cell) => after.has(cell)), ...gained];
+      this.kept = this.cells.map(({ marked }) => marked);
+      this.cells = [...this.cells.filter(({ marked }) => marked), ...gained];
       this.gained = gained.length;
       if (!gained.length && !this.kept.includes(false)) this.kept = undefined;
       return;
@@ -77,7 +81,7 @@ export class Subscriber {
   addEvent(event: Uint8Array): void {
     if (event === this.lastEvent) return;
     this.lastEvent = event;
-    this.events.push(event);
+    (this.events ??= []).push(event);
     this.pendingBytes += event.length + 16;
   }
 
@@ -90,8 +94,8 @@ export class Subscriber {
     this.pendingBytes += rejection.length + 16;
   }
 
-  /** Sends the client its part of the world's frame numbered `frame`, if there is anything in it. */
-  pass(bytes: Uint8Array, header: FrameHeader, frame: number, tickMs: number | undefined): void {
+  /** Writes the client's part of the world's frame numbered `frame`, if there is anything in it. */
+  pass(out: BitWriter, bytes: Uint8Array, header: FrameHeader, frame: number, tickMs: number | undefined): void {
     const { cells, events, fresh, kept } = this;
     if (this.state !== 'live' && !fresh) return;
     const keptCount = cells.length - this.gained;
@@ -99,9 +103,10 @@ export class Subscriber {
     let flags = fresh ? Flag.fresh | Flag.view : kept ? Flag.view : 0;
     if (this.lastInput !== undefined) flags |= Flag.inputs;
     if (this.lastControls !== undefined && this.state !== 'new') flags |= Flag.controls;
-    if (events.length) flags |= Flag.events;
+    if (events) flags |= Flag.events;
     if (!flags && header.tick === this.tick && !cells.some((cell) => cell.deltaFrame === frame)) return;
 
+    const start = out.length;
     out.bits(onBeat ? flags : flags | Flag.clock, 8);
     out.uint(header.epoch);
     if (!onBeat) {
@@ -110,17 +115,17 @@ export class Subscriber {
     }
     if (kept && !fresh) for (const keep of kept) out.flag(keep);
     if (flags & Flag.view) out.uint(this.gained);
-    if (this.lastInput !== undefined) this.writeInputs(this.lastInput);
+    if (this.lastInput !== undefined) this.writeInputs(out, this.lastInput);
     if (flags & Flag.controls) out.uint(this.lastControls as number, 8);
-    if (events.length) out.uint(events.length);
+    if (events) out.uint(events.length);
     for (let i = 0; i < keptCount; i++) out.flag(cells[i].deltaFrame === frame);
     for (let i = 0; i < keptCount; i++)
       if (cells[i].deltaFrame === frame) out.raw(bytes, cells[i].deltaStart, cells[i].deltaEnd);
     for (let i = keptCount; i < cells.length; i++) out.raw(bytes, cells[i].fullStart, cells[i].fullEnd);
-    for (const event of events) out.raw(event);
+    if (events) for (const event of events) out.raw(event);
+    out.align();
 
-    const written = out.borrow();
-    if (fresh) this.freshBytes = written.length;
+    if (fresh) this.freshBytes = out.length - start;
     this.state = 'live';
     this.fresh = false;
     this.kept = undefined;
@@ -128,13 +133,12 @@ export class Subscriber {
     this.lastInput = undefined;
     this.lastControls = undefined;
     this.pendingBytes = 0;
-    events.length = 0;
+    this.events = undefined;
     this.tick = header.tick;
     this.time = header.time;
-    this.sink.send(written);
   }
 
-  private writeInputs(last: number): void {
+  private writeInputs(out: BitWriter, last: number): void {
     out.uint(last, 8);
     out.uint(this.rejections.length);
     for (const [id, reason] of this.rejections.splice(0)) {

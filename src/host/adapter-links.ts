@@ -75,6 +75,7 @@ export class AdapterLinks {
 
   /** Passes on what the newest frame held. */
   afterFrame(events: readonly EmittedEvent[], ticked: boolean): void {
+    if (!this.links.size) return;
     const { replicator, game } = this.home;
     const updates = (viewer: Viewer): boolean => (game.schema.tickMs ? ticked : replicator.sawChange(viewer));
     const newestLinks = new Map<string, number>();

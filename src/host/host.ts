@@ -8,6 +8,7 @@ import type { Written } from './journal.js';
 import { decodeSnapshot, decodeStored } from './journal-format.js';
 import { LoadedGame } from './loaded-game.js';
 import {
+  answersInTicks,
   type Command,
   type CommandBatch,
   type JournalWrite,
@@ -43,6 +44,9 @@ function refusalOf(error: unknown): Refusal {
   return { cause: 'error', message: messageOf(error), detail: stackOf(error) };
 }
 
+const tick = (world: HostedWorld): void => world.tick();
+const finishBatch = (world: HostedWorld): void => world.finishBatch();
+
 /** Runs many worlds. Commands come in batches, and all that a batch or a phase produces leaves as one. */
 export class Host implements WorldHost {
   readonly clock: Clock;
@@ -62,7 +66,7 @@ export class Host implements WorldHost {
     this.playback = new Playback(this.clock, () => surroundings.working(0));
     this.scheduler = new Scheduler(this.clock, (worlds) => {
       if (surroundings.isCongested()) return;
-      for (const world of worlds) this.within(world, () => world.tick());
+      for (const world of worlds) this.within(world, tick);
       this.finishBatch();
     });
   }
@@ -81,8 +85,17 @@ export class Host implements WorldHost {
     this.reports.pack(world, 0, bytes);
   }
 
-  write(world: HostedWorld, written: Written): void {
-    this.writes.push({ ...written, world: world.key, epoch: world.epoch, batch: this.handled });
+  write(world: HostedWorld, { record, effects, ending, rewoundTo, isRoutine }: Written): void {
+    this.writes.push({
+      world: world.key,
+      epoch: world.epoch,
+      batch: this.handled,
+      record,
+      effects,
+      ending,
+      rewoundTo,
+      isRoutine,
+    });
   }
 
   schedule(world: HostedWorld, tickMs: number): () => void {
@@ -99,10 +112,14 @@ export class Host implements WorldHost {
     this.active.delete(world);
   }
 
-  /** An exception here stops this world alone. */
   private within(world: HostedWorld | undefined, action: (world: HostedWorld) => void): void {
     if (!world) return;
     this.active.add(world);
+    this.guard(world, action);
+  }
+
+  /** An exception here stops this world alone. */
+  private guard(world: HostedWorld, action: (world: HostedWorld) => void): void {
     this.surroundings.working(world.key);
     try {
       action(world);
@@ -114,15 +131,21 @@ export class Host implements WorldHost {
   }
 
   private finishBatch(): void {
-    for (const world of this.active) this.within(world, () => world.finishBatch());
-    for (const world of [...this.failed]) this.within(world, () => world.finishBatch());
+    for (const world of this.active) this.guard(world, finishBatch);
+    for (const world of [...this.failed]) this.guard(world, finishBatch);
     this.active.clear();
     this.failed.clear();
     this.surroundings.working(0);
     // With nothing to report, the count of batches handled is still sent now and then, since it bounds the inputs.
     if (this.reports.isEmpty && !this.writes.length && this.handled - this.confirmed < 32) return;
     this.confirmed = this.handled;
-    this.surroundings.send({ handled: this.handled, reports: this.reports.take(), writes: this.writes.splice(0) });
+    this.surroundings.send({
+      handled: this.handled,
+      reports: this.reports.take(),
+      writes: this.writes.splice(0),
+      sentAt: this.clock.now(),
+      nextTick: this.scheduler.nextDue(answersInTicks),
+    });
   }
 
   private obey(command: Command): void {

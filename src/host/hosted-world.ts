@@ -1,3 +1,4 @@
+import { drain } from '../game/bag.js';
 import type { Payload } from '../game/values.js';
 import type { Listing } from '../game/world.js';
 import type { BitWriter } from '../wire/bits.js';
@@ -9,6 +10,7 @@ import { describeWorld } from './describe-world.js';
 import { Journal, type Written } from './journal.js';
 import type { LoadedGame } from './loaded-game.js';
 import {
+  answersInTicks,
   type Ending,
   messageOf,
   NOT_STORED,
@@ -31,8 +33,6 @@ import type { Step } from './step.js';
 import { type BotsHome, WorldBots } from './world-bots.js';
 import type { WorldData } from './world-data.js';
 
-/** A world that ticks more slowly than this answers at once. A faster one answers in its next tick. */
-const SLOW_TICK_MS = 100;
 const PAUSED = 'The world is paused, because the server cannot write to its disk';
 const TAKEN_UNSTORED = 'The world has taken the input, but a crash would lose it: the server cannot write to its disk';
 
@@ -309,7 +309,7 @@ export class HostedWorld implements BotsHome, InputHome {
     const { tickMs = Infinity } = this.game.schema;
     if (this.data.ended !== undefined) this.end({ cause: 'finished', reason: this.data.ended });
     this.bots.settle();
-    const answersAtOnce = this.needsFrame && tickMs > SLOW_TICK_MS && !this.isPaused;
+    const answersAtOnce = this.needsFrame && !answersInTicks(tickMs) && !this.isPaused;
     if (!this.closed && this.ending?.cause !== 'error' && (this.ending || answersAtOnce)) this.sendFrame(false);
     this.calls.startNew();
     if (this.ending && !this.closed && !this.calls.arePending) this.finish(this.ending);
@@ -322,8 +322,8 @@ export class HostedWorld implements BotsHome, InputHome {
   private sendFrame(ticked: boolean): void {
     const { data, replicator } = this;
     this.needsFrame = false;
-    const events = data.events.splice(0);
-    const departures = data.departures.splice(0);
+    const events = drain(data.events);
+    const departures = drain(data.departures);
     const frame = replicator.writeFrame(events);
     if (frame && this.game.schema.tickMs) this.host.frame(this.key, frame);
     else if (frame) {
@@ -342,7 +342,7 @@ export class HostedWorld implements BotsHome, InputHome {
     }
     if (this.listing !== data.listing) this.report({ type: 'listing', world: this.key, listing: data.listing });
     this.listing = data.listing;
-    for (const action of this.afterFrame.splice(0)) action();
+    for (const action of drain(this.afterFrame)) action();
   }
 
   private finish(ending: Ending): void {

@@ -65,17 +65,24 @@ const INPUT = 1;
 
 export function encodeSteps(schema: Schema, entries: readonly JournalEntry[]): Uint8Array {
   const inputs = Object.keys(schema.inputs);
-  const listed = (fields: object, payload: Payload): unknown[] => Object.keys(fields).map((name) => payload[name]);
+  const controls = Object.keys(schema.controls ?? {});
+  const listed = (list: unknown[], names: readonly string[], payload: Payload): unknown[] => {
+    for (const name of names) list.push(payload[name]);
+    return list;
+  };
   return encodeStored(
     entries.map((entry) => {
       if (typeof entry === 'number') return entry;
       if (entry.kind === 'input')
-        return [INPUT, entry.player, inputs.indexOf(entry.name), ...listed(schema.inputs[entry.name], entry.payload)];
+        return listed(
+          [INPUT, entry.player, inputs.indexOf(entry.name)],
+          Object.keys(schema.inputs[entry.name]),
+          entry.payload,
+        );
       if (entry.kind !== 'tick') return entry;
-      return [
-        TICK,
-        ...Array.from(entry.controls, ([player, controls]) => [player, ...listed(schema.controls ?? {}, controls)]),
-      ];
+      const tick: unknown[] = [TICK];
+      for (const [player, payload] of entry.controls) tick.push(listed([player], controls, payload));
+      return tick;
     }),
   );
 }

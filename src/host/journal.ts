@@ -1,3 +1,4 @@
+import { drain } from '../game/bag.js';
 import type { Clock } from '../wire/clock.js';
 import {
   encodeSteps,
@@ -8,7 +9,7 @@ import {
   type SnapshotRecord,
   THIS_RUNTIME,
 } from './journal-format.js';
-import type { Ending, JournalWrite } from './messages.js';
+import { answersInTicks, type Ending, type JournalWrite } from './messages.js';
 import type { Simulation } from './simulation.js';
 import { takeSnapshot } from './snapshot.js';
 import type { Effect, Step } from './step.js';
@@ -107,7 +108,7 @@ export class Journal {
   }
 
   private takeEffects(): void {
-    const effects = this.simulation.data.effects.splice(0);
+    const effects = drain(this.simulation.data.effects);
     if (!this.write || !effects.length) return;
     for (const effect of effects) this.effects.push(effect);
     if (!this.durable && this.effects.length > MAX_UNSTORED_EFFECTS)
@@ -147,12 +148,13 @@ export class Journal {
   /** Writes all that is unwritten, even to a store that has just failed. With `checkpoint`, no step is left to replay. */
   writeAll(checkpoint: boolean): void {
     this.stopRetrying();
-    this.flush(true);
+    this.urgent = true;
+    this.flush();
     if (checkpoint && this.stepsSinceSnapshot && !this.restart) this.writeSnapshot({ follows: true });
   }
 
-  /** Writes what is due, or with `everything`, all that is unwritten. */
-  flush(everything = false): void {
+  /** Writes what is due. */
+  flush(): void {
     if (!this.write) return;
     if (this.restart && !(this.ending && this.durable)) {
       if (!this.cancelRetry && this.isQuiet) this.writeSnapshot(this.restart);
@@ -163,7 +165,7 @@ export class Journal {
     const { tickMs } = game.schema;
     const snapshotDue = time >= this.snapshotDue && (!!tickMs || this.stepsSinceSnapshot >= SNAPSHOT_STEPS);
     const late = this.keepsSteps && this.clock.now() - this.unwrittenSince + (tickMs ?? 0) > BATCH_MS;
-    if (!(everything || this.urgent || !tickMs || late || snapshotDue)) return;
+    if (!(this.urgent || !tickMs || late || snapshotDue)) return;
     if (this.keepsSteps || this.ending) this.send('steps', encodeSteps(game.schema, this.entries.splice(0)));
     if (this.ending) return;
     if (!this.keepsSteps) this.begin({ follows: false });
@@ -197,8 +199,10 @@ export class Journal {
   }
 
   private send(kind: JournalRecord['kind'], data: Uint8Array, rewoundTo?: number): void {
-    const record = { seq: this.nextSeq++, kind, bundle: this.simulation.data.game.bundle, data };
-    const written = { record, effects: this.effects.splice(0), ending: this.ending, rewoundTo };
+    const { bundle, schema } = this.simulation.data.game;
+    const record = { seq: this.nextSeq++, kind, bundle, data };
+    const isRoutine = kind === 'steps' && !this.urgent && !this.effects.length && answersInTicks(schema.tickMs);
+    const written = { record, effects: this.effects.splice(0), ending: this.ending, rewoundTo, isRoutine };
     this.unwrittenSince = undefined;
     this.urgent = false;
     this.restart = undefined;

@@ -4,6 +4,9 @@ import type { JournalRecord } from './journal-format.js';
 import type { AdapterData, GameFacts } from './loaded-game.js';
 import type { Effect, Person } from './step.js';
 
+/** A world that ticks at least this often answers inputs in its next tick. Any other answers at once. */
+export const answersInTicks = (tickMs: number | undefined): boolean => tickMs !== undefined && tickMs <= 100;
+
 /** Why a world stopped for good. */
 export interface Ending {
   readonly cause: 'finished' | 'killed' | 'empty' | 'error' | 'stuck' | 'memory' | 'set-aside';
@@ -24,6 +27,8 @@ export interface JournalWrite {
   readonly ending: Ending | undefined;
   /** The play after this record was undone, and its scores go with it. */
   readonly rewoundTo: number | undefined;
+  /** Whether these are just a ticking world's steps, whose commit nothing is waiting for. */
+  readonly isRoutine: boolean;
 }
 
 /** A world as it was left: a snapshot, and any records after it. */
@@ -142,6 +147,9 @@ export interface ReportBatch {
   readonly handled: number;
   readonly reports: readonly Report[];
   readonly writes: readonly JournalWrite[];
+  /** By the host's clock: the present, and the next tick of any world that answers in its ticks, or `Infinity`. */
+  readonly sentAt: number;
+  readonly nextTick: number;
 }
 
 export function messageOf(error: unknown): string {

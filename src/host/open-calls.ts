@@ -1,3 +1,4 @@
+import { drain } from '../game/bag.js';
 import type { Clock } from '../wire/clock.js';
 import type { Journal } from './journal.js';
 import { callService } from './outside.js';
@@ -24,7 +25,7 @@ export class OpenCalls {
   }
 
   startNew(): void {
-    for (const call of this.data.newCalls.splice(0)) {
+    for (const call of drain(this.data.newCalls)) {
       this.unfinished++;
       this.journal.afterCommit(() => void this.make(call), true);
     }

@@ -31,7 +31,11 @@ export class PlayerInputs {
     if (!input || !data.roster.players.has(player)) return;
     if (input.kind === 'controls') {
       if (input.predicted) home.replicator.sendExact(player);
-      this.controls.push(player, { ...input, id: retried ? undefined : input.id });
+      this.controls.push(player, {
+        id: retried ? undefined : input.id,
+        payload: input.payload,
+        drawnTime: input.drawnTime,
+      });
       return;
     }
     this.noteLag(player, input.drawnTime);

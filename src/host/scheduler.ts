@@ -21,6 +21,14 @@ export class Scheduler<Item> {
     private readonly tick: (items: ReadonlySet<Item>) => void,
   ) {}
 
+  /** When the next tick is due, among those whose length passes `counts`. */
+  nextDue(counts: (tickMs: number) => boolean): number {
+    let due = Infinity;
+    for (const [tickMs, phases] of this.phases)
+      if (counts(tickMs)) for (const phase of phases) due = Math.min(due, phase.due);
+    return due;
+  }
+
   /** Starts ticking an item. The result stops it. */
   add(item: Item, tickMs: number): () => void {
     const phases = this.phases.get(tickMs) ?? [];

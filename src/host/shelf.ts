@@ -3,6 +3,7 @@ import { sameValue } from '../game/values.js';
 import type { BitWriter } from '../wire/bits.js';
 import type { Part } from '../wire/part.js';
 import type { Scale } from '../wire/scale.js';
+import { writeTurn } from '../wire/turn-code.js';
 import { writeId } from '../wire/value-codec.js';
 
 /** One part of one row, on one shelf. */
@@ -67,6 +68,8 @@ export class Shelf {
   /** The first `changes` are the slots that have news. */
   private readonly changed: number[] = [];
   private changes = 0;
+  /** The news of all those slots together. */
+  private allNews: number = News.none;
   private nextPlain: Map<number, unknown[]> | undefined;
   private removed: Entry[] | undefined;
   private added: Entry[] | undefined;
@@ -119,6 +122,7 @@ export class Shelf {
     }
     if (!news) return;
     numbers[slot * this.stride + NEWS] = news;
+    this.allNews |= news;
     this.changed[this.changes++] = slot;
     this.noteNews();
   }
@@ -141,18 +145,23 @@ export class Shelf {
   private writeChanged(out: BitWriter, delta: number): void {
     const { changes, numbers, stride } = this;
     const sorted = changes * SPARSE < this.size ? this.changed.slice(0, changes).sort((a, b) => a - b) : undefined;
-    out.uint(changes);
+    const { fields, axes } = this.source.part;
+    const isEvery = changes === this.size;
+    const anyOthers = this.allNews > News.axes;
+    out.uint(isEvery ? 0 : changes + 1);
+    if (changes && fields.length > axes) out.flag(anyOthers);
     for (let i = 0, previous = -1; i < changes; i++) {
       let slot = sorted ? sorted[i] : previous + 1;
       while (!numbers[slot * stride + NEWS]) slot++;
-      out.uint(slot - previous - 1);
+      if (!isEvery) out.uint(slot - previous - 1);
       previous = slot;
-      this.writeChange(out, slot, delta);
+      this.writeChange(out, slot, delta, anyOthers);
     }
+    this.allNews = News.none;
     this.changes = 0;
   }
 
-  private writeChange(out: BitWriter, slot: number, delta: number): void {
+  private writeChange(out: BitWriter, slot: number, delta: number, anyOthers: boolean): void {
     const { numbers } = this;
     const { fields, axes } = this.source.part;
     const at = slot * this.stride;
@@ -163,7 +172,8 @@ export class Shelf {
     if (before) this.plain[slot] = this.nextPlain?.get(slot) as unknown[];
     numbers[at + NEWS] = News.none;
     numbers[at + CHANGED_IN] = delta;
-    if (fields.length > axes) out.flag(others);
+    if (anyOthers) out.flag(others);
+    let xTurn = 0;
     for (let i = 0; i < fields.length; i++) {
       const { scale, codec, place } = fields[i];
       if (scale) {
@@ -171,7 +181,11 @@ export class Shelf {
         const moved = numbers[own + NEXT] - numbers[own + HELD];
         const velocity = scale.wrap(moved);
         if (i >= axes && others) out.flag(moved !== 0);
-        if (i < axes || moved) out.int(wasMoving ? velocity - numbers[own + VELOCITY] : velocity);
+        const turn = wasMoving ? velocity - numbers[own + VELOCITY] : velocity;
+        if (axes < 2 || i >= 2) {
+          if (i < axes || moved) out.int(turn);
+        } else if (i === 0) xTurn = turn;
+        else writeTurn(out, xTurn, turn);
         numbers[own + VELOCITY] = velocity;
         numbers[own + HELD] = numbers[own + NEXT];
       } else if (others) {

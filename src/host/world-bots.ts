@@ -64,7 +64,7 @@ export class WorldBots {
   /** Brings the bots in line with the roster. It runs in each batch, before the frame. */
   settle(): void {
     const { data, home, bots } = this;
-    if (!home.takesSteps) return;
+    if (!(data.game.rules.bot || data.roster.bots || this.reported) || !home.takesSteps) return;
     this.makeRoom(0);
     if (this.refusedWith !== this.people) this.refusedWith = undefined;
     if (!this.hasVacancy) this.fillAt = Infinity;

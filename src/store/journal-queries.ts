@@ -1,6 +1,7 @@
 import { crc32 } from 'node:zlib';
 import { sql } from 'kysely';
-import { inChunks, type Results, storeResults, undoResults } from './results.js';
+import { insertJournalRows } from './journal-insert.js';
+import { hasResults, type Results, storeResults, undoResults } from './results.js';
 import type { Database } from './tables.js';
 import { IS_SNAPSHOT, worldReads, worldWrites } from './world-queries.js';
 
@@ -110,6 +111,10 @@ async function endJournal(db: Database, world: number, ending: LateEnding['endin
   else await db.deleteFrom('journal').where('world_id', '=', world).execute();
 }
 
+/** Whether anything commits beside the record. */
+const hasMore = (append: Append): boolean =>
+  append.record.kind !== 'steps' || !!append.ending || append.rewoundTo !== undefined || hasResults(append);
+
 async function appendRest(db: Database, append: Append): Promise<void> {
   const { world, record, rewoundTo } = append;
   if (rewoundTo !== undefined) await undoResults(db, world, append.game, rewoundTo);
@@ -134,12 +139,15 @@ async function appendRest(db: Database, append: Append): Promise<void> {
 export const journalWrites = {
   async append(db: Database, appends: readonly Append[]): Promise<void> {
     const rows = appends.map(({ world, record }) => ({
-      ...record,
       world_id: world,
+      seq: record.seq,
+      kind: record.kind,
+      bundle: record.bundle,
+      data: record.data,
       checksum: checksumOf(world, record),
     }));
-    await inChunks(rows, (chunk) => db.insertInto('journal').values(chunk).execute());
-    for (const append of appends) await appendRest(db, append);
+    await insertJournalRows(db, rows);
+    for (const append of appends) if (hasMore(append)) await appendRest(db, append);
   },
 
   async endLate(db: Database, late: LateEnding): Promise<void> {

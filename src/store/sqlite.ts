@@ -1,10 +1,19 @@
 import { existsSync, readFileSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
-import { type DatabaseConnection, type Dialect, Kysely, SqliteAdapter, SqliteDialect, SqliteDriver } from 'kysely';
+import {
+  type DatabaseConnection,
+  type Dialect,
+  Kysely,
+  SqliteAdapter,
+  type SqliteDatabase,
+  SqliteDialect,
+  SqliteDriver,
+} from 'kysely';
 import type { Database } from './tables.js';
 
 const WAL_HEADER = 32;
 const FRAME_HEADER = 24;
+const MAX_STATEMENTS = 256;
 
 /** How many frames of SQLite's write-ahead log were begun since it was last reset, whole or not. */
 function framesBegun(path: string): number {
@@ -29,6 +38,20 @@ function framesKept(database: Sqlite.Database): number {
   }
 }
 
+/** The database, with the statements that it has parsed kept for their next use. */
+function keepingStatements(database: Sqlite.Database): SqliteDatabase {
+  const kept = new Map<string, Sqlite.Statement>();
+  return {
+    close: () => void database.close(),
+    prepare(text) {
+      const statement = kept.get(text) ?? database.prepare(text);
+      if (kept.size >= MAX_STATEMENTS) kept.clear();
+      kept.set(text, statement);
+      return statement;
+    },
+  };
+}
+
 function dialectOf(database: Sqlite.Database): Dialect {
   class Driver extends SqliteDriver {
     /** On a full disk SQLite rolls back by itself. A second rollback would fail, and hide the first error. */
@@ -43,7 +66,7 @@ function dialectOf(database: Sqlite.Database): Dialect {
     }
   }
   return Object.assign(new SqliteDialect({ database }), {
-    createDriver: () => new Driver({ database }),
+    createDriver: () => new Driver({ database: keepingStatements(database) }),
     createAdapter: () => new Adapter(),
   });
 }
@@ -53,6 +76,10 @@ export function openSqlite(path: string, readonly: boolean): { db: Database; war
   const database = new Sqlite(path, { readonly, fileMustExist: readonly });
   const db: Database = new Kysely({ dialect: dialectOf(database) });
   if (readonly) return { db };
+  // Each world's record changes a page of the index, which is written whole. Small pages keep that write small.
+  database.pragma('page_size = 1024');
+  database.pragma('wal_autocheckpoint = 8000');
+  database.pragma('cache_size = -4096');
   database.pragma('journal_mode = WAL');
   // A commit then survives the death of the process. The disk is synced at checkpoints, not at each commit.
   database.pragma('synchronous = NORMAL');

@@ -18,7 +18,11 @@ export class Store {
   private closed: Promise<unknown> | undefined;
 
   static async open(workerUrl: URL, path: string, readonly = false): Promise<{ store: Store; warning?: string }> {
-    const worker = new Worker(workerUrl, { workerData: { path, readonly }, execArgv: [] });
+    const worker = new Worker(workerUrl, {
+      workerData: { path, readonly },
+      execArgv: [],
+      resourceLimits: { maxYoungGenerationSizeMb: 3 },
+    });
     const [{ error, warning }] = (await once(worker, 'message')) as [Opened];
     if (error) throw new StoreError(`Cannot open ${path}: ${error}`);
     return { store: new Store(worker), warning };

@@ -7,7 +7,7 @@ export type Role = 'player' | 'admin';
 export type WorldKind = 'run' | 'play' | 'private';
 
 /** Times are milliseconds since 1970. */
-interface Tables {
+export interface Tables {
   accounts: {
     id: Generated<number>;
     kind: AccountKind;

@@ -12,6 +12,7 @@ import {
 } from '../host/messages.js';
 import type { Clock } from '../wire/clock.js';
 import type { Death, HostChannel, StartHost } from './host-process.js';
+import { TickForecast } from './tick-forecast.js';
 
 const INPUT_WAIT_MS = 4;
 /** Inputs that the host has not yet handled. Past this, further ones are dropped. */
@@ -56,6 +57,9 @@ export class HostLink<World extends Tenant = Tenant> {
   private backlogBytes = 0;
   private flushing = false;
   private cancelFlush: (() => void) | undefined;
+  /** Whether all that waits to be sent may wait for the host's next tick. */
+  private isHeld = false;
+  private readonly forecast = new TickForecast();
 
   constructor(
     start: StartHost,
@@ -113,25 +117,49 @@ export class HostLink<World extends Tenant = Tenant> {
     queueMicrotask(() => this.flush());
   }
 
-  /** Queues what a client sent, or returns false if the host is too far behind. */
-  sendInput(world: number, player: number, input: Uint8Array): boolean {
-    const room = this.reserve(input.length);
+  /** Sends a command that nothing waits for, with the inputs of the next tick. */
+  sendLater(command: Command): void {
+    this.commands.add(command);
+    this.flushLater(true);
+  }
+
+  /**
+   * Queues what a client sent, or returns false if the host is too far behind. With `forTick`, its result is not shown
+   * before the world's next tick, so the host is not woken for it any sooner.
+   */
+  sendInput(world: number, player: number, input: Uint8Array, forTick: boolean): boolean {
+    const room = this.reserve(input.length, forTick);
     if (room) this.commands.pack(world, player, input);
     return room;
   }
 
   sendData(command: WorldCommand & { type: 'data' }): boolean {
-    const room = this.reserve(command.data.length + 64);
+    const room = this.reserve(command.data.length + 64, false);
     if (room) this.commands.add(command);
     return room;
   }
 
-  private reserve(bytes: number): boolean {
+  private reserve(bytes: number, forTick: boolean): boolean {
     if (this.backlogBytes > MAX_BACKLOG_BYTES) return false;
     this.unsentBytes += bytes;
     this.backlogBytes += bytes;
-    this.cancelFlush ??= this.clock.after(INPUT_WAIT_MS, () => this.flush());
+    this.flushLater(forTick);
     return true;
+  }
+
+  private flushLater(forTick: boolean): void {
+    if (this.cancelFlush && (forTick || !this.isHeld)) return;
+    this.cancelFlush?.();
+    const untilLastCall = this.forecast.lastCall - this.clock.now();
+    const canHold = forTick && untilLastCall > 0;
+    const wait = untilLastCall > 0 && (forTick || untilLastCall < INPUT_WAIT_MS) ? untilLastCall : INPUT_WAIT_MS;
+    this.isHeld = forTick;
+    this.cancelFlush = this.clock.after(wait, () => {
+      this.cancelFlush = undefined;
+      // What came too late for one tick waits for the next, if that is known by now.
+      if (this.isHeld && !canHold && this.forecast.lastCall > this.clock.now()) this.flushLater(true);
+      else this.flush();
+    });
   }
 
   /** What clients and the server sent a world after the batch numbered `after`, ready to be sent again. */
@@ -168,8 +196,9 @@ export class HostLink<World extends Tenant = Tenant> {
     this.channel.send(batch);
   }
 
-  private receive({ handled, reports, writes }: ReportBatch): void {
+  private receive({ handled, reports, writes, sentAt, nextTick }: ReportBatch): void {
     if (this.death) return;
+    this.forecast.note(this.clock.now(), sentAt, nextTick);
     const first = this.sent[0]?.number ?? 0;
     for (; this.handled < handled; this.handled++) this.backlogBytes -= this.sent[this.handled + 1 - first].bytes;
     const forgetBefore = this.clock.now() - REMEMBER_MS;

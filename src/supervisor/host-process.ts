@@ -5,6 +5,9 @@ import type { Readable } from 'node:stream';
 import type { CommandBatch, ReportBatch } from '../host/messages.js';
 import { type HostLimits, NOTICE_FD, type WatchdogNotice } from '../host/watchdog-protocol.js';
 
+/** A tick's garbage is small. V8's own limit for young objects costs each host tens of megabytes and saves no time. */
+const SEMI_SPACE_MB = 4;
+
 /** How a host came to its end. `suspect` is the key of the world that was running, or 0. */
 export interface Death {
   readonly cause: 'stuck' | 'memory' | 'died';
@@ -26,7 +29,11 @@ export function hostProcesses(entry: URL, limits: HostLimits, background = false
   return (listener) => {
     const child = fork(entry, [JSON.stringify(limits), String(process.pid)], {
       serialization: 'advanced',
-      execArgv: ['--enable-source-maps', `--max-old-space-size=${limits.memoryMb}`],
+      execArgv: [
+        '--enable-source-maps',
+        `--max-old-space-size=${limits.memoryMb}`,
+        `--max-semi-space-size=${SEMI_SPACE_MB}`,
+      ],
       stdio: ['ignore', 'inherit', 'inherit', 'ipc', 'pipe'],
     });
     if (background && child.pid) setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);

@@ -7,12 +7,15 @@ import type { RemoteWorld } from './remote-world.js';
 import { resultsOf } from './stored-effects.js';
 
 function appendOf(world: RemoteWorld, { epoch, record, effects, ending, rewoundTo }: JournalWrite): Append {
+  const { scores, rankings, saves } = resultsOf(effects);
   return {
     world: world.id as number,
     game: world.facts.schema.id,
     epoch,
     record,
-    ...resultsOf(effects),
+    scores,
+    rankings,
+    saves,
     ending: ending && { cause: ending.cause, reason: ending.reason },
     rewoundTo,
   };
@@ -45,5 +48,6 @@ export async function relayJournal(host: Host, batch: readonly JournalWrite[], s
     world.durable = ok;
     return { world: world.key, ok };
   });
-  host.send({ type: 'stored', answers });
+  if (writes.every(({ write }, i) => write.isRoutine && answers[i].ok)) host.sendLater({ type: 'stored', answers });
+  else host.send({ type: 'stored', answers });
 }

@@ -3,6 +3,7 @@ import type { Payload } from '../game/values.js';
 import type { Listing } from '../game/world.js';
 import type { AdapterData, GameFacts } from '../host/loaded-game.js';
 import {
+  answersInTicks,
   type Command,
   type Ending,
   Refused,
@@ -174,7 +175,10 @@ export class RemoteWorld extends EventEmitter<Events> implements Tenant {
   /** Passes a client's checked message on, or returns why it could not. */
   input(player: number, message: Uint8Array): string | undefined {
     if (!this.running) return this.obstacle ?? 'The world is restarting';
-    return this.obstacle ?? (this.host?.sendInput(this.key, player, message) ? undefined : 'The server is busy');
+    const forTick = answersInTicks(this.facts.schema.tickMs);
+    return (
+      this.obstacle ?? (this.host?.sendInput(this.key, player, message, forTick) ? undefined : 'The server is busy')
+    );
   }
 
   openLink(viewer: number, path: string | undefined, listener: LinkListener): AdapterLink {

@@ -2,8 +2,11 @@ import { encodeStored } from '../host/journal-format.js';
 import type { Effect } from '../host/step.js';
 import type { Results } from '../store/results.js';
 
+const NO_RESULTS: Results = { scores: [], rankings: [], saves: [] };
+
 /** Scores, ratings and saves as the store takes them. Of an account's saves, only the last counts. */
 export function resultsOf(effects: readonly Effect[]): Results {
+  if (!effects.length) return NO_RESULTS;
   const saves = new Map(effects.flatMap((effect) => (effect.kind === 'save' ? [[effect.account, effect.data]] : [])));
   return {
     scores: effects.filter((effect) => effect.kind === 'score'),

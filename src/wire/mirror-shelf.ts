@@ -2,6 +2,7 @@ import type { Payload } from '../game/values.js';
 import type { BitReader } from './bits.js';
 import type { Part } from './part.js';
 import type { Scale } from './scale.js';
+import { readTurn } from './turn-code.js';
 
 /** What a shelf needs of a row: the objects that show its values. */
 interface Shown {
@@ -51,22 +52,26 @@ export class MirrorShelf<Row extends Shown> {
     }
   }
 
-  readChange(source: BitReader, slot: number, delta: number): void {
+  readChange(source: BitReader, slot: number, delta: number, anyOthers: boolean): void {
     const { numbers, plain, part } = this;
     const { fields, axes } = part;
     const shown = this.shown(this.rows[slot]);
     const at = slot * this.stride;
     if (numbers[at] !== delta - 1) for (let i = 2; i < this.stride; i += 2) numbers[at + i] = 0;
     numbers[at] = delta;
-    const others = fields.length > axes && source.flag();
+    const others = anyOthers && source.flag();
+    if (axes > 1) readTurn(source, numbers, at + 2, at + 4);
+    else if (axes > 0) numbers[at + 2] += source.int();
     // Each axis has a statement of its own, which then sees one name and stores several times faster.
-    if (axes > 0) shown[fields[0].name] = this.move(source, at + 1, fields[0].scale as Scale);
-    if (axes > 1) shown[fields[1].name] = this.move(source, at + 3, fields[1].scale as Scale);
+    if (axes > 0) shown[fields[0].name] = this.move(at + 1, fields[0].scale as Scale);
+    if (axes > 1) shown[fields[1].name] = this.move(at + 3, fields[1].scale as Scale);
     for (let i = axes; i < fields.length; i++) {
       const { name, scale, codec, place } = fields[i];
       const changed = others && source.flag();
-      if (changed && scale) shown[name] = this.move(source, at + 1 + 2 * place, scale);
-      else if (scale) numbers[at + 2 + 2 * place] = 0;
+      if (changed && scale) {
+        numbers[at + 2 + 2 * place] += source.int();
+        shown[name] = this.move(at + 1 + 2 * place, scale);
+      } else if (scale) numbers[at + 2 + 2 * place] = 0;
       else if (changed) {
         const own = slot * part.plain.length + place;
         plain[own] = codec.readChange(source, plain[own]);
@@ -75,9 +80,8 @@ export class MirrorShelf<Row extends Shown> {
     }
   }
 
-  private move(source: BitReader, at: number, scale: Scale): number {
+  private move(at: number, scale: Scale): number {
     const { numbers } = this;
-    numbers[at + 1] += source.int();
     numbers[at] = scale.wrap(numbers[at] + numbers[at + 1]);
     return scale.fromSteps(numbers[at]);
   }

@@ -146,9 +146,12 @@ export class Mirror {
       const shelf = (cell.shelves[part.index] ??= new MirrorShelf(part));
       const { rows } = shelf;
       let slot = -1;
-      for (let left = source.uint(); left > 0; left--) {
-        slot += 1 + source.atMost(rows.length - slot - 2);
-        shelf.readChange(source, slot, cell.deltas);
+      const listed = source.uint();
+      const changes = listed ? listed - 1 : rows.length;
+      const anyOthers = changes > 0 && part.fields.length > part.axes && source.flag();
+      for (let left = changes; left > 0; left--) {
+        slot += listed ? 1 + source.atMost(rows.length - slot - 2) : 1;
+        shelf.readChange(source, slot, cell.deltas, anyOthers);
         frame.changed.push(rows[slot]);
       }
       slot = rows.length;

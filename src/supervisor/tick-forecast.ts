@@ -1,0 +1,24 @@
+/** Inputs leave this long before the tick that they are for: enough for a late timer, the pipe and their decoding. */
+const LEAD_MS = 3;
+/** How fast two clocks may drift apart. */
+const DRIFT = 1e-4;
+
+/** When a host will next tick a world, by the server's clock. */
+export class TickForecast {
+  /** The server's clock less the host's. A batch that was read late would make it too large, so the least is kept. */
+  private offset = Infinity;
+  private heardAt = 0;
+  private nextTick = -Infinity;
+
+  /** `sentAt` and `nextTick` are by the host's clock. */
+  note(now: number, sentAt: number, nextTick: number): void {
+    this.offset = Math.min(this.offset + (now - this.heardAt) * DRIFT, now - sentAt);
+    this.heardAt = now;
+    this.nextTick = Number.isFinite(nextTick) ? nextTick + this.offset : -Infinity;
+  }
+
+  /** Until when inputs can be held back and still make the next tick. It may be past. */
+  get lastCall(): number {
+    return this.nextTick - LEAD_MS;
+  }
+}
