@@ -106,7 +106,8 @@ test('a guest far down a leaderboard registers in a second tab, and keeps their 
   const token = await game.evaluate<string>('Object.values(localStorage)[0]');
   const players = [await sessionOn(server, { token })];
   for (let i = 0; i < 11; i++) players.push(await sessionOn(server));
-  for (const [points, player] of players.entries()) await (await player.play('duel')).send('score', { points: points + 1 });
+  for (const [points, player] of players.entries())
+    await (await player.play('duel')).send('score', { points: points + 1 });
 
   const lobby = await tab(person, server.url);
   await lobby.getByLabel('Leaderboard of').selectOption('duel');
