@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import Sqlite from 'better-sqlite3';
-import { connect } from '../dist/client/index.js';
+import { connect } from '../dist/client/node.js';
 import { decodeSnapshot } from '../dist/host/journal-format.js';
 import { plainState } from '../dist/host/snapshot.js';
 
@@ -57,7 +57,7 @@ async function measure(worlds, tickMs) {
     const [, port, url] = /at port (\d+)[\s\S]* at (http:\S+)\//.exec(server.log);
     const seats = [];
     const enter = async () => {
-      const session = await connect(url);
+      const session = await connect(url, { link: 'websocket' });
       sessions.push(session);
       seats.push(await session.play('bench'));
     };

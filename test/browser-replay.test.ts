@@ -79,11 +79,11 @@ test('a replay of any game is drawn and tabled, and obeys pause, seek and speed'
   await until(async () => (await timeOf(page)) > 0 && (await timeOf(page)) < 2000);
   await press(page, 'Pause');
   const paused = await page.getByLabel('Time').inputValue();
+  await page.route(/frames/, (route) => route.abort());
   await page.getByLabel('Speed').selectOption('8');
   await page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
   expect(await page.getByLabel('Time').inputValue()).toBe(paused);
 
-  await page.route(/frames/, (route) => route.abort());
   await press(page, 'Play');
   await noticed(page, 'The server cannot be reached');
   await page.unroute(/frames/);

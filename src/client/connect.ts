@@ -3,7 +3,7 @@ import { systemClock } from '../wire/clock.js';
 import { KeptIdentity } from './identity.js';
 import { LiveSession } from './live-session.js';
 import type { Session } from './session.js';
-import { socketUrl, webSocketTo } from './socket.js';
+import { pipeTo, socketUrl } from './socket.js';
 
 export interface ConnectOptions {
   /** An earlier session's `token`. */
@@ -16,16 +16,21 @@ export interface ConnectOptions {
   readonly onlooker?: boolean;
 }
 
-/** `connect`, for a platform that makes links this way. */
+/** What differs between a browser and Node. */
+export interface Platform {
+  openSocket(url: URL): WebSocket;
+  linksTo(server: URL): LinkMaker | undefined;
+}
+
 export async function connectWith(
-  linksTo: (server: URL) => LinkMaker | undefined,
+  { openSocket, linksTo }: Platform,
   server: string | URL,
   { token, reconnectMs = 120_000, link = 'auto', onlooker = false }: ConnectOptions = {},
 ): Promise<Session> {
   const url = socketUrl(server);
   const links = link === 'auto' ? linksTo(url) : undefined;
   const parts = {
-    openPipe: webSocketTo(url),
+    openPipe: pipeTo(url, openSocket),
     clock: systemClock,
     identity: new KeptIdentity(url, onlooker),
     links,

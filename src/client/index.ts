@@ -1,5 +1,5 @@
 import type { Definition, Game } from '../game/definition.js';
-import { type ConnectOptions, connectWith } from './connect.js';
+import { type ConnectOptions, connectWith, type Platform } from './connect.js';
 import type { SeatOf } from './seat.js';
 import type { AnyGame, Session } from './session.js';
 import { webRtcLinks } from './webrtc-links.js';
@@ -21,7 +21,12 @@ export type { TerminalView } from './terminal-view.js';
 /** A seat in a world of a game, as in `Seat<typeof coins>`. */
 export type Seat<G extends Game = Game<AnyGame>> = SeatOf<Extract<G['types'], Definition>>;
 
+const BROWSER: Platform = {
+  openSocket: (url) => Object.assign(new WebSocket(url), { binaryType: 'arraybuffer' }),
+  linksTo: () => ('RTCPeerConnection' in globalThis ? webRtcLinks : undefined),
+};
+
 /** Connects to a server by the address of its pages, such as `http://localhost:8080`. */
 export function connect(server: string | URL, options?: ConnectOptions): Promise<Session> {
-  return connectWith(() => ('RTCPeerConnection' in globalThis ? webRtcLinks : undefined), server, options);
+  return connectWith(BROWSER, server, options);
 }

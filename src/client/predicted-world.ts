@@ -1,9 +1,9 @@
 import { dataOf, type RowData } from '../game/row.js';
 import type { Schema } from '../game/schema.js';
-import type { RowTable } from '../game/table.js';
-import { TableSet } from '../game/table-set.js';
+import { RowTable, type TableHome } from '../game/table.js';
 import { initialValue, type Payload } from '../game/values.js';
 import type { DecodedFrame, Mirror, MirrorTable, RowValues } from '../wire/mirror.js';
+import { ShapeScan } from './shape-scan.js';
 
 export type StepRule = (world: object, player: number, controls: Payload | undefined) => unknown;
 
@@ -21,7 +21,9 @@ const nothing = (): void => {};
  * and all other rows as last seen. Whatever the step does beyond the player's own rows is forgotten.
  */
 export class PredictedWorld {
-  private readonly tables: TableSet<{ next(): number }>;
+  private readonly tables: readonly RowTable[];
+  /** The rows that the running step has changed. */
+  private touched: Set<RowData> | undefined;
   private readonly world: object;
   /** For each table, the ids of the rows that may differ from the mirror's. They are copied when the step looks. */
   private readonly stale: Set<number>[];
@@ -35,11 +37,16 @@ export class PredictedWorld {
     private readonly player: number,
     surroundings: { readonly options: Payload; readonly level: Payload },
   ) {
-    this.tables = new TableSet(schema, { next: () => this.nextId++ });
+    const home: TableHome = {
+      space: schema.space,
+      readOnly: false,
+      assign: nothing,
+      touch: (row) => this.touched?.add(row),
+      nextId: () => this.nextId++,
+    };
+    this.tables = schema.tables.map((table) => new RowTable(table, home, ShapeScan));
     this.stale = mirror.tables.map(({ rows }) => new Set(rows.keys()));
-    this.indexOf = new Map(
-      [mirror.tables, this.tables.tables].flatMap((list) => list.map((table, i) => [table, i] as const)),
-    );
+    this.indexOf = new Map([mirror.tables, this.tables].flatMap((list) => list.map((table, i) => [table, i] as const)));
     const named = {};
     schema.tables.forEach(({ name }, index) => {
       if (index) Object.defineProperty(named, name, { enumerable: true, get: () => this.current(index) });
@@ -101,7 +108,9 @@ export class PredictedWorld {
 
   /** Runs the step that the controls numbered `id` will get in `tick`, and returns the player's rows after it. */
   step(rule: StepRule, own: OwnState, controls: Payload | undefined, id: number, tick: number): OwnState {
-    const { tables } = this.tables;
+    const { tables } = this;
+    const touched = new Set<RowData>();
+    this.touched = touched;
     this.tick = tick;
     // The same spawn keeps its id each time that its step is run again.
     this.nextId = FIRST_PREDICTED_ID + id * SPAWNS_PER_STEP;
@@ -113,10 +122,8 @@ export class PredictedWorld {
       return tables.map((table) => table.rowsOf(this.player).map((row) => row.plain()));
     } finally {
       for (const table of tables) for (const row of [...table.rowsOf(this.player)]) table.remove(row.handle);
-      this.tables.settle();
-      this.tables.takeChanged({
-        take: (row) => this.stale[this.indexOf.get(row.home as RowTable) as number].add(row.id),
-      });
+      for (const { home, id } of touched) this.stale[this.indexOf.get(home as RowTable) as number].add(id);
+      this.touched = undefined;
     }
   }
 
@@ -131,18 +138,20 @@ export class PredictedWorld {
 
   /** A table, with the others' rows in it as the mirror has them. */
   private current(index: number): RowTable {
-    const table = this.tables.tables[index];
+    const table = this.tables[index];
     const { rows, owner } = this.mirror.tables[index];
     if (!this.stale[index].size) return table;
-    this.tables.quietly(() => {
-      for (const id of this.stale[index]) {
-        const seen = rows.get(id);
-        const held = dataOf(table.get(id));
-        if (held?.owner === this.player) continue;
-        if (held) table.remove(held.handle);
-        if (seen && seen.place >= 0 && !(owner && seen.values[owner] === this.player)) this.insert(table, seen.values);
-      }
-    });
+    // These are no changes of the step's.
+    const { touched } = this;
+    this.touched = undefined;
+    for (const id of this.stale[index]) {
+      const seen = rows.get(id);
+      const held = dataOf(table.get(id));
+      if (held?.owner === this.player) continue;
+      if (held) table.remove(held.handle);
+      if (seen && seen.place >= 0 && !(owner && seen.values[owner] === this.player)) this.insert(table, seen.values);
+    }
+    this.touched = touched;
     this.stale[index].clear();
     return table;
   }

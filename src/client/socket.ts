@@ -17,7 +17,6 @@ export interface PipeListener {
 export type OpenPipe = (listener: PipeListener) => Promise<Pipe>;
 
 const CONNECT_TIMEOUT_MS = 10_000;
-const CLOSE_TIMEOUT_MS = 2000;
 
 /** The SDK's WebSocket address for a server's `http:`, `https:`, `ws:` or `wss:` one. */
 export function socketUrl(server: string | URL): URL {
@@ -33,12 +32,9 @@ function bytesOf(data: ArrayBuffer | Uint8Array): Uint8Array {
   return ArrayBuffer.isView(data) ? new Uint8Array(data.buffer, data.byteOffset, data.length) : new Uint8Array(data);
 }
 
-export function webSocketTo(url: URL): OpenPipe {
+export function pipeTo(url: URL, openSocket: (url: URL) => WebSocket): OpenPipe {
   return async (listener) => {
-    const Socket = globalThis.WebSocket ?? ((await import('ws')).WebSocket as unknown as typeof WebSocket);
-    const socket = new Socket(url);
-    // The `ws` package would copy each message to make an ArrayBuffer.
-    if (Socket === globalThis.WebSocket) socket.binaryType = 'arraybuffer';
+    const socket = openSocket(url);
     const timeout = setTimeout(() => socket.close(), CONNECT_TIMEOUT_MS);
     await new Promise((resolve, reject) => {
       socket.onopen = resolve;
@@ -53,9 +49,6 @@ export function webSocketTo(url: URL): OpenPipe {
         socket.onclose = null;
         // A browser lets a page close with no other codes than these.
         socket.close(code >= 4000 ? code : Close.normal);
-        // The `ws` package would keep the process alive for 30 s, waiting for a silent server to answer.
-        const { terminate } = socket as { terminate?: () => void };
-        if (terminate) setTimeout(() => terminate.call(socket), CLOSE_TIMEOUT_MS).unref();
       },
     };
   };

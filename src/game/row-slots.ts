@@ -1,5 +1,5 @@
 import { Bag } from './bag.js';
-import { Grid } from './grid.js';
+import type { Grid } from './grid.js';
 import { oldestFirst, type RowData } from './row.js';
 import type { Box } from './schema.js';
 
@@ -9,16 +9,23 @@ const NO_NUMBERS = new Float64Array(0);
 
 const found: number[] = [];
 
+/** What finds the shapes in a table's numbers. */
+export type ShapeIndex = Pick<Grid, 'place' | 'remove' | 'around' | 'find'>;
+export type ShapeIndexClass = new (space: Box, numbers: Float64Array, stride: number) => ShapeIndex;
+
 /** Holds the numbers of a table's rows, a slot for each row, and finds rows by their place. */
 export class RowSlots {
   numbers = NO_NUMBERS;
   private readonly rows: (RowData | undefined)[] = [];
   private readonly free: number[] = [];
   /** Made by the first search, so a table that is never searched pays for no index. */
-  private grid: Grid | undefined;
+  private grid: ShapeIndex | undefined;
   private readonly moved = new Bag<RowData>();
 
-  constructor(private readonly stride: number) {}
+  constructor(
+    private readonly stride: number,
+    private readonly Index: ShapeIndexClass,
+  ) {}
 
   /** Where in `numbers` the next row is to go. It may replace `numbers` with a longer array. */
   nextPlace(): number {
@@ -57,7 +64,7 @@ export class RowSlots {
     if (this.moved.size > 2 * this.rows.length) this.placeMoved(this.grid);
   }
 
-  private placeMoved(grid: Grid): void {
+  private placeMoved(grid: ShapeIndex): void {
     const { moved, stride } = this;
     for (let row = moved.pop(); row; row = moved.pop()) {
       row.moved = false;
@@ -65,14 +72,14 @@ export class RowSlots {
     }
   }
 
-  private makeGrid(space: Box): Grid {
-    const grid = new Grid(space, this.numbers, this.stride);
+  private makeGrid(space: Box): ShapeIndex {
+    const grid = new this.Index(space, this.numbers, this.stride);
     this.rows.forEach((row, slot) => void (row && grid.place(slot)));
     this.grid = grid;
     return grid;
   }
 
-  private currentGrid(space: Box): Grid {
+  private currentGrid(space: Box): ShapeIndex {
     const grid = this.grid ?? this.makeGrid(space);
     if (this.moved.size) this.placeMoved(grid);
     return grid;

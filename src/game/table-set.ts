@@ -1,4 +1,5 @@
 import { Bag } from './bag.js';
+import { Grid } from './grid.js';
 import { hashNumber, hashValue } from './hash.js';
 import { type Column, type RowData, WHOLE_ROW } from './row.js';
 import type { RowIds } from './row-ids.js';
@@ -23,7 +24,7 @@ function hashOf(row: RowData): number {
 }
 
 /** The tables of one world, and the record of which rows have changed. */
-export class TableSet<Ids extends Pick<RowIds, 'next'> = RowIds> implements TableHome {
+export class TableSet implements TableHome {
   readonly space: Box | undefined;
   /** In the schema's order, so the globals come first. */
   readonly tables: readonly RowTable[];
@@ -34,16 +35,15 @@ export class TableSet<Ids extends Pick<RowIds, 'next'> = RowIds> implements Tabl
   onWrite: ((row: RowData, column: Column) => void) | undefined;
   /** Hears of each row that a step touched, when the step is over. */
   onSettle: ((row: RowData) => void) | undefined;
-  private quiet = false;
   private readonly touched = new Bag<RowData>();
   private readonly changed = new Bag<RowData>();
 
   constructor(
     schema: Schema,
-    readonly ids: Ids,
+    readonly ids: RowIds,
   ) {
     this.space = schema.space;
-    this.tables = schema.tables.map((table) => new RowTable(table, this));
+    this.tables = schema.tables.map((table) => new RowTable(table, this, Grid));
   }
 
   demandWritable(): void {
@@ -57,19 +57,8 @@ export class TableSet<Ids extends Pick<RowIds, 'next'> = RowIds> implements Tabl
 
   touch(row: RowData, bits: number): void {
     this.demandWritable();
-    if (this.quiet) return;
     if (!row.touched) this.touched.push(row);
     row.touched |= bits;
-  }
-
-  /** Makes changes that are not recorded as such. */
-  quietly(change: () => void): void {
-    this.quiet = true;
-    try {
-      change();
-    } finally {
-      this.quiet = false;
-    }
   }
 
   nextId(seenByAll: boolean): number {

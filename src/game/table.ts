@@ -1,6 +1,6 @@
 import { audienceIn } from './audience.js';
 import { type Column, dataOf, pointOf, RowData, type RowHandle, type RowHome, TableLayout, WHOLE_ROW } from './row.js';
-import { RowSlots } from './row-slots.js';
+import { RowSlots, type ShapeIndexClass } from './row-slots.js';
 import type { Box, TableSchema } from './schema.js';
 import { boxShape, type Shape, segment, size } from './shape.js';
 import { copyValue } from './values.js';
@@ -53,9 +53,10 @@ export class RowTable implements RowHome {
   constructor(
     schema: TableSchema,
     private readonly home: TableHome,
+    Index: ShapeIndexClass,
   ) {
     this.layout = TableLayout.of(schema);
-    this.slots = new RowSlots(this.layout.stride);
+    this.slots = new RowSlots(this.layout.stride, Index);
   }
 
   get size(): number {

@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { connect } from '../../src/client/index.js';
+import { connect } from '../../src/client/node.js';
 import { SeededRandom } from '../../src/game/random.js';
 import { LoadedGame } from '../../src/host/loaded-game.js';
 import { replay } from '../../src/host/replay.js';
@@ -31,7 +31,7 @@ class Acknowledged {
 
 /** Takes a new account through a world's whole life. */
 async function visit(url: string, operator, game: string, name: string | null, told: Acknowledged, answered) {
-  const session = await connect(url, { reconnectMs: 0 });
+  const session = await connect(url, { reconnectMs: 0, link: 'websocket' });
   try {
     if (name) told.accounts.push({ id: (await session.register(name, 'a-long-password')).id, name });
     const { id: world } = await (name ? session : operator).run(game);

@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { connect } from '../../src/client/index.js';
+import { connect } from '../../src/client/node.js';
 import { packagePath } from '../../src/server/package.js';
 import { buildServer } from '../../src/server/server.js';
 import { checkSettings, type Settings } from '../../src/server/settings.js';
@@ -71,7 +71,7 @@ export async function serverProcess(...flags: string[]) {
 }
 
 export async function sessionOn(server: { url: string }, options?: Parameters<typeof connect>[1]) {
-  const session = await connect(server.url, options);
+  const session = await connect(server.url, { link: 'websocket', ...options });
   onTestFinished(() => session.close());
   return session;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { connect } from '../../src/client/index.js';
+import { connect } from '../../src/client/node.js';
 import { serverHere, sessionOn } from '../rig/servers.js';
 import { sharedServer } from '../rig/shared-server.js';
 import { tcpClient } from '../rig/text-clients.js';

@@ -19,7 +19,7 @@ export function leaderboards(session: Session): Part {
     const [scores, ratings] = await Promise.all(
       (['score', 'rating'] as const).map((by) => session.leaderboard(game.id, { by, limit })),
     );
-    const hasRatings = !!game.queue || ratings.total > 0;
+    const hasRatings = ratings.total > 0;
     const board = hasRatings && find<HTMLInputElement>('#board-by :checked').value === 'rating' ? ratings : scores;
     const { own, total } = board;
     find('#board-by').hidden = !hasRatings;
