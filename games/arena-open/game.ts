@@ -14,8 +14,9 @@ export const EATING_RATIO = 1.15;
 
 export const massOf = (radius: number): number => (radius * radius) / 100;
 export const radiusOf = (mass: number): number => Math.sqrt(mass * 100);
+/** Rounded, since a client has radii only to the nearest step. */
 export const totalMass = (cells: readonly { radius: number }[]): number =>
-  Math.floor(cells.reduce((sum, { radius }) => sum + massOf(radius), 1e-6));
+  Math.round(cells.reduce((sum, { radius }) => sum + massOf(radius), 0));
 
 const name = t.string(32);
 const hue = t.int({ min: 0, max: 359 });
@@ -26,7 +27,7 @@ const roughly = t.int({ min: -100, max: 100 });
 export const arenaOpen = defineGame({
   id: 'arena-open',
   name: 'Open Arena',
-  description: 'Eat, split and grow on a map with room for a thousand',
+  description: 'Eat, split and grow on a map that widens with the crowd',
   tickMs: TICK_MS,
   seats: { max: 2000, overflow: 'spectate', bots: 30 },
   replays: 'public',

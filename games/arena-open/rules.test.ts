@@ -36,6 +36,10 @@ test('a player starts with mass 10 and their name, and stands still', async () =
   expect(client.rows('players')).toMatchObject([{ best: expect.toSatisfy((best) => best >= 10 && best < 14) }]);
 });
 
+test('a starting cell shows a mass of 10, though its radius is rounded down on the wire', () => {
+  expect(totalMass([{ radius: 31.5 }])).toBe(10);
+});
+
 test.for([10, 400])('a cell of mass %i moves 88 × r^-0.44 a tick, up to the border', async (mass) => {
   const { client, own, tick } = await scene([{ mass }]);
   client.control({ x: 300, y: -400 });

@@ -41,7 +41,7 @@ export function entry(
   facts: readonly unknown[],
   ...actions: (Node | string)[]
 ): HTMLElement {
-  const detail = element('p', { className: 'faint' }, facts.filter(Boolean).join(' · '));
+  const detail = element('p', { className: 'faint' }, facts.filter(Boolean).join('\u00a0· '));
   const text = element('div', {}, element('h3', {}, game.name), detail);
   return element('li', { id }, coverOf(game), text, element('div', { className: 'actions' }, ...actions));
 }

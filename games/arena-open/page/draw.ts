@@ -82,7 +82,7 @@ export function draw(
     named.map(({ name, x, y, radius }) => ({
       text: name,
       x: width / 2 + (x - camera.x) * scale,
-      y: height / 2 + (y - camera.y) * scale + (radius * scale < 24 ? radius * scale + 11 : 0),
+      y: height / 2 + (y - camera.y) * scale + (radius * scale < 32 ? radius * scale + 11 : 0),
       room: 1.5 * radius * scale,
     })),
   );

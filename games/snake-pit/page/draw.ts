@@ -78,10 +78,10 @@ export function draw(pen: CanvasRenderingContext2D, { width, height }: Size, sce
 
   drawLabels(
     pen,
-    snakes.map(({ name, head, isOwn }) => ({
-      text: (isOwn && ownName) || name,
-      x: left + head.x * scale,
-      y: top + (head.y + (head.y < 3 ? 1.3 : -1.3)) * scale,
-    })),
+    snakes.map(({ name, spine, head, isOwn }) => {
+      const isBodyAbove = spine.slice(-3).some(({ y }) => y < head.y - 0.5);
+      const side = head.y < 3 || (isBodyAbove && head.y < HEIGHT - 3) ? 1 : -1;
+      return { text: (isOwn && ownName) || name, x: left + head.x * scale, y: top + (head.y + 1.3 * side) * scale };
+    }),
   );
 }
