@@ -14,7 +14,8 @@ const SLACK_TICKS = 50;
 
 /** The controls that players have sent ahead. Each tick takes one from each player. */
 export class ControlBuffers {
-  private readonly buffers = new Map<number, { queue: Buffered[]; ticks: number }>();
+  /** Made anew each tick. A lasting map holds on to what is deleted from it until a full garbage collection. */
+  private buffers = new Map<number, { queue: Buffered[]; ticks: number }>();
 
   push(player: number, controls: Buffered): void {
     const buffer = this.buffers.get(player);
@@ -36,7 +37,9 @@ export class ControlBuffers {
 
   take(acknowledge: (player: number, id: number, drawnTime: number | undefined) => void): Map<number, Payload> {
     const taken = new Map<number, Payload>();
-    for (const [player, buffer] of this.buffers) {
+    const { buffers } = this;
+    if (buffers.size) this.buffers = new Map();
+    for (const [player, buffer] of buffers) {
       const { queue } = buffer;
       let { id, payload, drawnTime } = queue.shift() as Buffered;
       if (
@@ -53,7 +56,7 @@ export class ControlBuffers {
       }
       if (payload) taken.set(player, payload);
       if (id !== undefined) acknowledge(player, id, drawnTime);
-      if (!queue.length) this.buffers.delete(player);
+      if (queue.length) this.buffers.set(player, buffer);
     }
     return taken;
   }

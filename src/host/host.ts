@@ -52,7 +52,7 @@ export class Host implements WorldHost {
   readonly clock: Clock;
   private readonly games = new Map<string, LoadedGame>();
   private readonly worlds = new Map<number, HostedWorld>();
-  private readonly active = new Set<HostedWorld>();
+  private active = new Set<HostedWorld>();
   private readonly failed = new Set<HostedWorld>();
   private readonly reports = new BatchBuilder<Report>((packed) => ({ type: 'frames', packed }));
   private readonly writes: JournalWrite[] = [];
@@ -133,7 +133,7 @@ export class Host implements WorldHost {
   private finishBatch(): void {
     for (const world of this.active) this.guard(world, finishBatch);
     for (const world of [...this.failed]) this.guard(world, finishBatch);
-    this.active.clear();
+    this.active = new Set();
     this.failed.clear();
     this.surroundings.working(0);
     // With nothing to report, the count of batches handled is still sent now and then, since it bounds the inputs.

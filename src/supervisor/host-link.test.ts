@@ -9,10 +9,10 @@ function linked() {
   const clock = new ManualClock();
   const start = clock.now();
   const sentAt = [];
-  let host;
+  const host = {};
   const link = new HostLink(
     (listener) => {
-      host = listener;
+      Object.assign(host, listener);
       return { send: () => sentAt.push(clock.now() - start), kill() {} };
     },
     clock,
