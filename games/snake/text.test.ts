@@ -56,7 +56,17 @@ test('a command sent four times is handled once, and is no loss', async () => {
 });
 
 test('gaps in the ids are reported as packet loss', async () => {
-  const { link, send } = await begin();
+  const { link, send, tick } = await begin();
   send('1 up', '2 left', '4 down', '4 down', '5 state', '10 right');
+  tick(49);
+  expect(link.notes()).toHaveLength(1);
+  tick(200);
   expect(link.notes()).toEqual(['packet loss: 1 of 4 commands (25%)', 'packet loss: 5 of 10 commands (50%)']);
+});
+
+test('many gaps make one report, and the total comes when the player leaves', async () => {
+  const { link, send, leave } = await begin();
+  send(...Array.from({ length: 500 }, (_, i) => `${2 * i} up`));
+  leave(1);
+  expect(link.notes()).toEqual(['packet loss: 1 of 3 commands (33%)', 'packet loss: 499 of 999 commands (50%)']);
 });

@@ -1,4 +1,5 @@
 import type { State, TextMode } from 'tickwell';
+import { CommandIds } from './command-ids.js';
 import { type Direction, HEIGHT, type snake, WIDTH } from './game.js';
 
 const COMMAND = /^(?:(\d{1,15})\s+)?(up|down|left|right|state)$/;
@@ -14,35 +15,22 @@ export function drawBoard({ globals, walls, body }: State<typeof snake>): string
 export const text: TextMode<typeof snake> = {
   idleMs: 5000,
   open(client) {
-    let lastId: number | undefined;
-    let received = 0;
-    let lost = 0;
+    const ids = new CommandIds(client.log);
     const sendBoard = (): void => client.write(drawBoard(client.view()));
-
-    /** Clients repeat a command to beat loss. An id that never came is a command that was lost all the same. */
-    function isNew(id: number): boolean {
-      if (lastId !== undefined && id <= lastId) return false;
-      const gap = id - (lastId ?? id - 1) - 1;
-      lastId = id;
-      received++;
-      lost += gap;
-      if (gap)
-        client.log(
-          `packet loss: ${lost} of ${lost + received} commands (${Math.round((100 * lost) / (lost + received))}%)`,
-        );
-      return true;
-    }
-
     return {
       receive(datagram) {
         for (const line of datagram.split('\n')) {
           const [, id, command] = COMMAND.exec(line.trim()) ?? [];
-          if (!command || (id && !isNew(Number(id)))) continue;
+          if (!command || (id && !ids.isNew(Number(id)))) continue;
           if (command === 'state') sendBoard();
           else client.send('turn', { direction: command as Direction });
         }
       },
-      update: sendBoard,
+      update() {
+        sendBoard();
+        ids.moved();
+      },
+      close: () => ids.report(),
     };
   },
 };
