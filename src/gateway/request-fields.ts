@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LobbyError } from '../lobby/errors.js';
+import { parseOr } from './plain-errors.js';
 
 // The shapes that the SDK's channel and the HTTP API share. The lobby has the finer limits.
 
@@ -10,10 +11,13 @@ export const options = z.record(z.string(), z.unknown()).optional();
 export const credentials = { name: text, password: text };
 export const passwordChange = { password: text, newPassword: text };
 
-const optionFilter = z.union([
-  z.strictObject({ oneOf: z.array(z.unknown()).min(1).max(100) }),
-  z.strictObject({ min: z.number().optional(), max: z.number().optional() }),
-]);
+const optionFilter = z.union(
+  [
+    z.strictObject({ oneOf: z.array(z.unknown()).min(1).max(100) }),
+    z.strictObject({ min: z.number().optional(), max: z.number().optional() }),
+  ],
+  { error: 'must be { oneOf } or { min, max }' },
+);
 
 export const playWishes = {
   game,
@@ -29,7 +33,5 @@ export const leaderboardQuery = {
 };
 
 export function parsed<Shape>(schema: z.ZodType<Shape>, given: unknown): Shape {
-  const { data, error } = schema.safeParse(given);
-  if (error) throw new LobbyError('bad-request', z.prettifyError(error));
-  return data;
+  return parseOr(schema, given, (where, fault) => new LobbyError('bad-request', `${where || 'The request'} ${fault}`));
 }

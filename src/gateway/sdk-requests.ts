@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parseOr } from './plain-errors.js';
 import {
   credentials,
   game,
@@ -15,8 +16,11 @@ const request = z.unknown().optional();
 const command = <Name extends string, Shape extends z.ZodRawShape>(name: Name, shape: Shape) =>
   z.object({ command: z.literal(name), ...shape });
 
+const envelope = z.looseObject({ id: z.int() });
+const noEnvelope = (): Error => new Error('A request must be a JSON object with a whole number as its id');
+
 /** What every message from an SDK client must have, so that it can be answered. */
-export const envelopeSchema = z.looseObject({ id: z.int() });
+export const envelopeSchema = { parse: (given: unknown): { id: number } => parseOr(envelope, given, noEnvelope) };
 
 export const requestSchema = z.discriminatedUnion('command', [
   command('hello', { protocol: z.int(), token: text.optional(), unlessInUse: z.boolean().optional() }),
@@ -35,7 +39,9 @@ export const requestSchema = z.discriminatedUnion('command', [
   command('run', { game, options }),
   command('kill', { world: z.int() }),
   command('join', {
-    world: z.union([z.int(), text]),
+    world: z.union([z.int(), text], {
+      error: ({ input }) => (input === undefined ? undefined : 'must be a number or text'),
+    }),
     game: game.optional(),
     spectate: z.boolean().optional(),
     resume: z.boolean().optional(),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { parsed } from '../gateway/request-fields.js';
 import type { ReloadSummary } from '../supervisor/reload.js';
 
 /** A running server. */
@@ -44,14 +45,14 @@ export function describeReload({
 
 /** Carries out a command that `tickwell` has sent to the running server. */
 export async function runControl(server: Server, command: string, body: unknown): Promise<{ message: string }> {
-  if (command === 'reload') return { message: describeReload(await server.reload(reloadSchema.parse(body).games)) };
+  if (command === 'reload') return { message: describeReload(await server.reload(parsed(reloadSchema, body).games)) };
   if (command === 'role') {
-    const { name, role } = roleSchema.parse(body);
+    const { name, role } = parsed(roleSchema, body);
     await server.setRole(name, role);
     return { message: `${name} is now ${role === 'admin' ? 'an admin' : 'a player'}` };
   }
   if (command !== 'send') throw new Error(`The server has no command "${command}"`);
-  const { world, input, payload } = sendSchema.parse(body);
+  const { world, input, payload } = parsed(sendSchema, body);
   await server.send(world, input, payload);
   return { message: `World ${world} has taken ${input}` };
 }

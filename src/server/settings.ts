@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
 import { availableParallelism } from 'node:os';
 import { z } from 'zod';
+import { parseOr } from '../gateway/plain-errors.js';
 
 const whole = (min: number, max: number) => {
   const error = `must be a whole number from ${min} to ${max}`;
@@ -63,10 +64,18 @@ export class StartError extends Error {}
 
 /** `nameOf` says what the user calls a setting. */
 export function checkSettings(given: unknown, nameOf: (key: string) => string = (key) => key): Settings {
-  const { data, error } = schema.safeParse(given);
-  if (data) return data;
-  const [{ path, message }] = error.issues;
-  throw new StartError(path.length ? `${nameOf(String(path[0]))} ${message}` : message);
+  const settings = parseOr(
+    schema,
+    given,
+    (where, fault) => new StartError(`${where ? nameOf(where.split('.')[0]) : 'The settings'} ${fault}`),
+  );
+  const { port, webrtc } = settings;
+  // `port` takes its number on both TCP and UDP.
+  for (const other of webrtc ? (['httpPort', 'webrtcPort'] as const) : (['httpPort'] as const)) {
+    if (port && port === settings[other])
+      throw new StartError(`${nameOf('port')} and ${nameOf(other)} cannot both be ${port}. Change one of them`);
+  }
+  return settings;
 }
 
 export const DEFAULTS: Settings = checkSettings({});

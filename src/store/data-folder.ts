@@ -1,8 +1,15 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { DATA_FORMAT } from './migrations.js';
 import { StoreError } from './store.js';
+
+/** Node's recursive `mkdir` tries for ever where a folder that exists refuses a child with ENOENT, as /proc does. */
+function makeFolder(path: string): void {
+  if (existsSync(path)) return;
+  if (dirname(path) !== path) makeFolder(dirname(path));
+  mkdirSync(path, { mode: 0o700 });
+}
 
 /** The files of a data folder. */
 export class DataFolder {
@@ -38,7 +45,7 @@ export class DataFolder {
     const format = this.checkFormat();
     let lock: Sqlite.Database | undefined;
     try {
-      mkdirSync(this.path, { recursive: true, mode: 0o700 });
+      makeFolder(this.path);
       // An open transaction is a lock that the system drops with the process, on every platform.
       lock = new Sqlite(join(this.path, 'lock'), { timeout: 0 });
       lock.exec('pragma journal_mode = memory; begin exclusive');

@@ -53,8 +53,13 @@ test.for([
   ['an empty binary message', () => new Uint8Array(), 1008, /Malformed/],
   ['binary junk', () => new Uint8Array(100).fill(255), 1008, /Malformed/],
   ['text that is not JSON', () => '{"id":', 1008, /Malformed/],
-  ['JSON that is no request', () => 'null', 1008, /Malformed/],
-  ['a request with no id', () => '{"command":"games"}', 1008, /Malformed/],
+  [
+    'JSON that is no request',
+    () => 'null',
+    1008,
+    /^Malformed message: A request must be a JSON object with a whole number as its id$/,
+  ],
+  ['a request with no id', () => '{"command":"games"}', 1008, /^Malformed message: A request must be a JSON object/],
   ['a message above 64 KiB', () => 'x'.repeat(65_537), 1009, /^/],
 ] as const)('%s closes that connection, and touches no one else', async ([, message, code, reason]) => {
   const { seat, rogue } = await twoPlayers();
@@ -78,6 +83,33 @@ test('a request that can be answered gets an error, and the connection stays', a
   for (const [command, args] of [['dance'], ['join', { world: '1' }], ['play', { game: 'pair', options: null }]])
     expect(await rogue.ask(command, args)).toMatchObject({ failure: { code: 'bad-request' } });
   expect(await rogue.ask('leave')).toMatchObject({ type: 'reply' });
+});
+
+test.for([
+  ['dance', {}, /^command must be one of: hello, guest, /],
+  ['join', {}, /^world is missing$/],
+  ['join', { world: true }, /^world must be a number or text$/],
+  ['kill', { world: '1' }, /^world must be a number$/],
+  ['kill', { world: 1.5 }, /^world must be a whole number$/],
+  ['signIn', {}, /^name is missing$/],
+  ['setName', { name: 'x'.repeat(1001) }, /^name must have at most 1000 characters$/],
+  ['play', { game: 'pair', options: null }, /^options must be an object$/],
+  ['play', { game: 'pair', private: 'yes' }, /^private must be true or false$/],
+  ['play', { game: 'pair', filter: { room: 3 } }, /^filter.room must be \{ oneOf \} or \{ min, max \}$/],
+  ['leaderboard', { game: 'pair', limit: 0 }, /^limit must be at least 1$/],
+  ['leaderboard', { game: 'pair', by: 'luck' }, /^by must be one of: score, rating$/],
+] as const)('%s with a wrong argument gets one clear line: %#', async ([command, args, message]) => {
+  const { rogue } = await twoPlayers();
+  expect((await rogue.ask(command, args)).failure).toEqual({
+    code: 'bad-request',
+    message: expect.stringMatching(message),
+  });
+});
+
+test('a world id given as text is told from an invite', async () => {
+  await expect((await sessionOn(server)).join('1')).rejects.toThrow(
+    '"1" is no invite. Give the id of a world as a number',
+  );
 });
 
 test('a WebSocket path that nothing serves is refused', async () => {
