@@ -175,6 +175,11 @@ test.for([
   ],
   ['a misspelt field', (world) => void (world.globals.m = 1), 'Cannot add property m'],
   ['an unknown event', (world) => world.emit('boom', {}), 'The game has no event "boom"'],
+  [
+    'a range with one end',
+    (world) => void world.random.float(10),
+    'random.float needs both a min and a max, or neither',
+  ],
   ['an async rule', async () => {}, 'Rules must be synchronous'],
 ])('%s stops the world with a clear error', async ([, rule, message]) => {
   const run = await hosted(
@@ -227,4 +232,35 @@ test('real controls are not pushed out of the buffer by empty ones', async () =>
   for (const controls of [{ n: 7 }, ...Array(20).fill(undefined)]) client.control(controls);
   run.tick(10);
   expect(seen).toEqual([7]);
+});
+
+test('an optional field keeps a default given inside it, and can still be emptied', async () => {
+  const n = t.optional(t.int().default(5));
+  const run = await hosted(
+    defineGame({
+      ...base,
+      globals: { n },
+      options: { n },
+      tables: { rows: t.table({ n }) },
+      inputs: { put: { n } },
+    }).rules({
+      start({ tables, options }) {
+        for (const row of [{}, { n: undefined }, options]) tables.rows.add(row);
+      },
+      on: { put: ({ tables }, _player, payload) => void tables.rows.add(payload) },
+    }),
+  );
+  const client = run.join();
+  client.send('put');
+  client.send('put', { n: undefined });
+  expect(client.rows('globals')[0].n).toBe(5);
+  expect(client.rows('rows').map((row) => row.n)).toEqual([5, undefined, 5, 5, undefined]);
+});
+
+test("a text mode's view has only the game's own globals", async () => {
+  const open = (client) => ({ receive: () => client.write(JSON.stringify(client.view())) });
+  const run = await hosted(defineGame({ ...base, globals: { n: t.int() } }).rules({ text: { open } }));
+  const link = run.link(run.seat());
+  link.send('');
+  expect(link.output()).toEqual(['{"globals":{"n":0}}']);
 });

@@ -36,6 +36,11 @@ type Stop = () => void;
 
 const INTERRUPTED = 'The world was interrupted, so the input may or may not have been applied';
 
+/** Globals travel as a row, whose id the decoder needs. It is hidden, since a copy would not change in place. */
+function withoutId(globals: RowValues | undefined): Payload | undefined {
+  return globals && Object.defineProperty(globals, 'id', { enumerable: false });
+}
+
 /** The workings of a seat. `SeatOf` describes its public part for each game. */
 export class LiveSeat {
   status: SeatStatus = 'reconnecting';
@@ -131,7 +136,7 @@ export class LiveSeat {
   private named(tables: readonly RowValues[][]): Payload {
     const state: Payload = {};
     this.mirror.tables.forEach(({ name, parts }, index) => {
-      if (parts.length) state[name] = name === GLOBALS ? tables[index][0] : tables[index];
+      if (parts.length) state[name] = name === GLOBALS ? withoutId(tables[index][0]) : tables[index];
     });
     return state;
   }

@@ -12,19 +12,22 @@ export interface AdapterClient<D extends Definition, Data> {
   send<N extends NamesOf<D, 'inputs'>>(name: N, ...payload: PayloadArguments<PayloadOf<D, 'inputs', N>>): InputResult;
   /** Sets the controls for the player's next `step`, in place of any that are still waiting. */
   control(controls: Given<FieldsOf<D, 'controls'>>): InputResult;
-  /** Sends the client one datagram or message. */
+  /** Sends the client one message, or one datagram of at most 65,507 bytes. */
   write(data: Data): void;
-  /** Writes a line about this client in the server's log. */
+  /** Writes a line about this client in the server's log: at most 20 at once, and then one a second. */
   log(message: string): void;
 }
 
+/** What a handler returns is not used. Plain `void` would let an `async` one compile. */
+type Handled = void | false | InputResult;
+
 export interface AdapterHandlers<D extends Definition, Data> {
-  receive(data: Data): void;
+  receive(data: Data): Handled;
   /** Runs after each tick or, without `tickMs`, after each change to what the client sees. */
-  update?(): void;
-  events?: { [N in NamesOf<D, 'events'>]?: (payload: Values<PayloadOf<D, 'events', N>>) => void };
-  /** Runs when the client leaves the world: the place for a farewell. */
-  close?(): void;
+  update?(): Handled;
+  events?: { [N in NamesOf<D, 'events'>]?: (payload: Values<PayloadOf<D, 'events', N>>) => Handled };
+  /** Runs when the client leaves the world: the place for a farewell. A kick, an end or a kill gives its reason. */
+  close?(reason: string | undefined): Handled;
 }
 
 /** Plays a game in text datagrams, for `nc -u`. */

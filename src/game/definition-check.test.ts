@@ -31,6 +31,9 @@ test.for([
   [{}, 'inputs.jump has no handler. Add on.jump to the rules'],
   [{ on: { jump() {}, duck() {} } }, 'on.duck handles nothing. Declare duck under inputs'],
   [{ on: { jump() {} }, tick() {} }, 'tick never runs without tickMs'],
+  [{ on: { jump() {} }, text: { receive() {} } }, 'text.receive is not known. Use one of: open, idleMs'],
+  [{ on: { jump() {} }, text: { open() {}, idleMs: '5s' } }, 'text.idleMs must be above 0'],
+  [{ on: { jump() {} }, adapters: { '/feed': () => {} } }, 'adapters["/feed"] needs an open function'],
   [{ on: { jump() {} }, onJoin() {} }, 'onJoin is not known'],
 ])('a mistake in the rules does too: %#', ([rules, message]) => {
   expect(() => defineGame({ ...base, inputs: { jump: {} } }).rules(rules)).toThrow(`Game "coins": ${message}`);

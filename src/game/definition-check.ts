@@ -223,6 +223,12 @@ export function checkSchema(schema: Schema): void {
   }
 }
 
+function checkAdapter(demand: Demand, adapter: Loose, where: string, known: string): void {
+  demandKnownKeys(demand, adapter ?? {}, known, `${where}.`);
+  demand(typeof adapter?.open === 'function', where, 'needs an open function');
+  demand(adapter.idleMs === undefined || isPositive(adapter.idleMs), `${where}.idleMs`, 'must be above 0');
+}
+
 /** Checks that the rules handle all that the schema declares, and nothing else. */
 export function checkRules(schema: Schema, given: object): void {
   const demand = demandFor(schema.id);
@@ -259,7 +265,9 @@ export function checkRules(schema: Schema, given: object): void {
   demand(rules.bot || !schema.seats.bots, 'seats.bots', 'needs a bot. Add one to the rules');
   const { snapshotMs } = durability;
   demand(snapshotMs === undefined || isPositive(snapshotMs), 'durability.snapshotMs', 'must be above 0');
-  for (const path of Object.keys(rules.adapters ?? {})) {
+  if (rules.text) checkAdapter(demand, rules.text, 'text', 'open idleMs');
+  for (const [path, adapter] of Object.entries(rules.adapters ?? {})) {
+    checkAdapter(demand, adapter as Loose, `adapters["${path}"]`, 'open broadcast');
     demand(
       /^(\/[\w-]+)+$/.test(path) && path !== '/ws',
       `adapters["${path}"]`,

@@ -43,7 +43,7 @@ export const t = {
   enum: <const Names extends readonly [string, ...string[]]>(...values: Names): Plain<Names[number]> =>
     new Field({ kind: 'enum', values }),
   player: (): Plain<Player> => new Field({ kind: 'player' }),
-  /** The player whose row this is. The row is always in their view, and is removed when they leave. */
+  /** The player whose row this is. If they may see the row, it is always in their view. It is removed when they leave. */
   owner: (): Plain<Player> => new Field({ kind: 'player', role: 'owner' }),
   /** The `id` of a row in `table`. `get` finds the row, or nothing once it is gone. */
   ref: (table: string): Plain<number> => new Field({ kind: 'ref', table }),
@@ -51,8 +51,8 @@ export const t = {
   audience: (): Field<Audience, 'nobody', true> =>
     new Field({ kind: 'audience', visibleTo: 'nobody', default: 'nobody' }),
   optional: <F extends Field>(field: F): Field<ValueOf<F> | undefined, F['types']['seen'], true> => {
-    const { role, unique, visibleTo, ...of } = field.spec;
-    return new Field({ kind: 'optional', of, role, unique, visibleTo });
+    const { role, unique, visibleTo, default: given, ...of } = field.spec;
+    return new Field({ kind: 'optional', of, role, unique, visibleTo, default: given });
   },
   list: <F extends Field>(item: F, max = 4096): Plain<ValueOf<F>[]> => new Field({ kind: 'list', of: item.spec, max }),
   map: <K extends Field<string | number>, F extends Field>(

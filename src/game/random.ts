@@ -37,7 +37,10 @@ export class SeededRandom implements Random {
     return (this.word() >>> 11) * 2 ** 32 + this.word();
   }
 
-  float(min = 0, max = 1): number {
+  float(...range: [] | [min: number, max: number]): number {
+    const [min, max] = range.length ? range : [0, 1];
+    if (min === undefined || max === undefined)
+      throw new RangeError('random.float needs both a min and a max, or neither');
     return min + (this.bits53() / 2 ** 53) * (max - min);
   }
 

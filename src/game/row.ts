@@ -1,5 +1,5 @@
 import type { FieldSpec, Role } from './field.js';
-import type { Point, TableSchema } from './schema.js';
+import { GLOBALS, type Point, type TableSchema } from './schema.js';
 import { SHAPE_ROLES } from './shape.js';
 import { type Check, checkOf, copyValue, isMutable, type Payload, payloadCheck } from './values.js';
 
@@ -125,7 +125,9 @@ export class RowHandle {
   }
 
   toJSON(): Payload {
-    return this[DATA].plain();
+    const plain: Payload = this[DATA].plain();
+    if (this[DATA].home.layout.schema.name === GLOBALS) delete plain.id;
+    return plain;
   }
 
   [Symbol.for('nodejs.util.inspect.custom')](): Payload {

@@ -1,3 +1,4 @@
+import { cutText } from './cut-text.js';
 import type { FieldSpec, FieldSpecs } from './field.js';
 
 export type Payload = Record<string, unknown>;
@@ -11,7 +12,7 @@ export class ValueError extends TypeError {}
 const MAX_STEPS = 2 ** 48;
 
 function show(value: unknown): string {
-  if (typeof value === 'string') return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value);
+  if (typeof value === 'string') return JSON.stringify(value.length > 40 ? `${cutText(value, 40)}…` : value);
   if (Array.isArray(value)) return `a list of ${value.length}`;
   return typeof value === 'object' && value !== null ? 'an object' : String(value);
 }

@@ -49,7 +49,7 @@ type Compensated<D extends Definition> =
 /** Cryptographic randomness from the world's secret seed. */
 export interface Random {
   /** From `min` up to, but not including, `max`. From 0 to 1 when neither is given. */
-  float(min?: number, max?: number): number;
+  float(...range: [] | [min: number, max: number]): number;
   /** A whole number from `min` to `max`, both included. */
   int(min: number, max: number): number;
   pick<Item>(items: readonly Item[]): Item;
@@ -146,7 +146,7 @@ export interface WorldActions<D extends Definition> {
     readonly time: number;
     readonly tables: { readonly [N in Compensated<D>]: PastTable<TableOf<D, N>['fields']> };
   };
-  /** Unseats a player when the running rule returns. */
+  /** Unseats a player when the running rule returns. The reason is cut to 200 characters. */
   kick(player: Player, reason?: string): void;
   /** Stores one result for the player's account. */
   score(player: Player, points: number): void;
@@ -162,7 +162,7 @@ export interface WorldActions<D extends Definition> {
   call<N extends NamesOf<D, 'services'>>(name: N, request: Given<ServiceFields<D, N, 'request'>>): number;
   /** This world's value of a resource that the rules list under `resources`. */
   resource<Value>(resource: Resource<Value, D>): Value;
-  /** Ends the world when the running rule returns. */
+  /** Ends the world when the running rule returns. The reason is cut to 200 characters. */
   end(reason?: string): void;
 }
 

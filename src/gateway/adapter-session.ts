@@ -4,6 +4,7 @@ import { type Seat, worldOf } from '../lobby/session.js';
 import type { AdapterLink } from '../supervisor/remote-world.js';
 import { Close, type Failure } from '../wire/lobby-messages.js';
 import { SPECTATORS } from '../wire/world-frame.js';
+import { ClientNotes } from './client-notes.js';
 import type { GatewayParts } from './parts.js';
 import type { Channel } from './sdk-session.js';
 
@@ -17,6 +18,7 @@ const SERVER_ERROR = 1011;
 export class AdapterSession implements Wire {
   private readonly session: Session;
   private readonly waiting: (string | Uint8Array)[] = [];
+  private readonly notes: ClientNotes;
   private link: AdapterLink | undefined;
 
   constructor(
@@ -28,6 +30,7 @@ export class AdapterSession implements Wire {
   ) {
     const { lobby, accounts, log } = parts;
     this.session = lobby.connect(name, this);
+    this.notes = new ClientNotes(parts);
     const enter = async (): Promise<void> => {
       await lobby.members.identify(this.session, await accounts.addGuest());
       await lobby.play(this.session, game);
@@ -55,7 +58,7 @@ export class AdapterSession implements Wire {
         if (channel.backlog() > MAX_BACKLOG_BYTES) channel.close(Close.tooSlow, 'The client fell too far behind');
         else channel.send(data);
       },
-      note: (message) => this.parts.log.info(`${this.session.name}: ${message}`),
+      note: (message, stack) => this.notes.write(this.session.name, message, stack),
       failed: (fault) => channel.close(SERVER_ERROR, fault),
     });
     this.link = link;

@@ -6,6 +6,7 @@ import { type Seat, worldOf } from '../lobby/session.js';
 import type { AdapterLink, RemoteWorld } from '../supervisor/remote-world.js';
 import type { AccountInfo, ChatMessage, Failure } from '../wire/lobby-messages.js';
 import { SPECTATORS } from '../wire/world-frame.js';
+import { ClientNotes } from './client-notes.js';
 import type { GatewayParts } from './parts.js';
 import { line } from './text-line.js';
 import { type Address, addressName, type Bindable, type UdpGateway } from './udp.js';
@@ -18,7 +19,7 @@ const HANDSHAKE_WAIT_MS = 500;
 const MAX_WAITING = 256;
 const IDLE: Failure = { code: 'idle', message: 'You were silent for too long' };
 /** The ways out of a world of which the game's farewell would not tell the player. */
-const UNEXPLAINED = ['crashed', 'kicked', 'lost', 'replaced', 'signed-out'];
+const UNEXPLAINED = ['crashed', 'finished', 'kicked', 'lost', 'replaced', 'signed-out'];
 
 /** The playing side of a text session: it passes the datagrams of a bound address to its world, and back. */
 export class TextPlayer implements Wire, Bindable {
@@ -30,6 +31,7 @@ export class TextPlayer implements Wire, Bindable {
   /** The link that the player had as a spectator. They have not left the world, so its farewell is not passed on. */
   private outgrown: AdapterLink | undefined;
   private readonly waiting: string[] = [];
+  private readonly notes: ClientNotes;
   private entries = 0;
   private closed = false;
   private handshaken: (() => void) | undefined;
@@ -46,6 +48,7 @@ export class TextPlayer implements Wire, Bindable {
     private readonly event: (...fields: unknown[]) => void,
   ) {
     this.session = parts.lobby.connect(`[TCP] Client ${id}`, this);
+    this.notes = new ClientNotes(parts);
     udp.add(this);
   }
 
@@ -146,7 +149,7 @@ export class TextPlayer implements Wire, Bindable {
   }
 
   seated(seat: Seat): void {
-    const { lobby, log } = this.parts;
+    const { lobby } = this.parts;
     const world = worldOf(seat);
     this.link?.close();
     this.outgrown = this.link ?? this.outgrown;
@@ -156,7 +159,7 @@ export class TextPlayer implements Wire, Bindable {
       output: (data) => {
         if (link !== this.outgrown) this.send(data);
       },
-      note: (message) => log.info(`${this.name}: ${message}`),
+      note: (message, stack) => this.notes.write(this.name, message, stack),
       failed: (fault) => {
         const why = { code: 'crashed', message: `The game's text mode failed: ${fault}` };
         void this.session.turns.insist(() => (this.world === world ? lobby.leave(this.session, why) : undefined));

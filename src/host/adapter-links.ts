@@ -1,3 +1,4 @@
+import { cutText } from '../game/cut-text.js';
 import { copyValue, type Payload, ValueError } from '../game/values.js';
 import type { InputResult } from '../game/view.js';
 import { SPECTATORS } from '../wire/world-frame.js';
@@ -6,6 +7,9 @@ import { messageOf, stackOf, type WorldReport } from './messages.js';
 import type { Replicator, Viewer } from './replicator.js';
 import { synchronous } from './simulation.js';
 import type { EmittedEvent } from './world-data.js';
+
+/** The most that UDP carries over IPv4. */
+const MAX_DATAGRAM_BYTES = 65_507;
 
 /** What the links need of their world. */
 export interface LinkHome {
@@ -30,6 +34,13 @@ function checkData(data: unknown): AdapterData {
   throw new TypeError('An adapter writes a string or a Uint8Array');
 }
 
+function checkDatagram(given: unknown): AdapterData {
+  const data = checkData(given);
+  const bytes = Buffer.byteLength(data);
+  if (bytes <= MAX_DATAGRAM_BYTES) return data;
+  throw new RangeError(`A datagram holds at most ${MAX_DATAGRAM_BYTES} bytes, not ${bytes}. Write it in parts`);
+}
+
 /**
  * The clients of one world that speak through its text mode or an adapter. That code cannot change the world but by
  * inputs, so an exception in it closes its own link and no other.
@@ -50,7 +61,7 @@ export class AdapterLinks {
     this.attempt(link, () => {
       const adapter = this.adapterAt(path);
       if (!adapter) throw new Error(`The game no longer has ${path ?? 'a text mode'}`);
-      link.handlers = adapter.open(this.clientOf(link));
+      link.handlers = synchronous(adapter.open(this.clientOf(link)));
     });
     for (const event of viewer.backlog ?? []) this.tell(link, event);
     viewer.backlog = undefined;
@@ -61,16 +72,17 @@ export class AdapterLinks {
     if (link) this.attempt(link, () => link.handlers?.receive(data));
   }
 
-  close(id: number): void {
+  close(id: number, reason?: string): void {
     const link = this.links.get(id);
-    if (link) this.attempt(link, () => link.handlers?.close?.());
+    if (link) this.attempt(link, () => link.handlers?.close?.(reason));
     this.links.delete(id);
     this.home.report({ type: 'closed', world: this.home.key, link: id });
   }
 
   /** Closes the links of one viewer, or all of them. */
-  closeAll(viewer?: number): void {
-    for (const link of this.links.values()) if (viewer === undefined || link.viewer.id === viewer) this.close(link.id);
+  closeAll(reason: string | undefined, viewer?: number): void {
+    for (const link of this.links.values())
+      if (viewer === undefined || link.viewer.id === viewer) this.close(link.id, reason);
   }
 
   /** Passes on what the newest frame held. */
@@ -87,10 +99,11 @@ export class AdapterLinks {
       const adapter = this.adapterAt(path);
       if (!adapter?.broadcast || !updates(replicator.viewer(SPECTATORS))) continue;
       try {
-        const data = checkData(adapter.broadcast(replicator.sight.stateFor(replicator.viewer(SPECTATORS))));
+        const view = replicator.sight.stateFor(replicator.viewer(SPECTATORS));
+        const data = checkData(synchronous(adapter.broadcast(view)));
         this.home.report({ type: 'broadcast', world: this.home.key, path, newestLink, data });
       } catch (error) {
-        for (const link of this.links.values()) if (link.path === path) this.fail(link, error);
+        for (const link of this.links.values()) if (link.path === path) this.fail(link, error, link.id === newestLink);
       }
     }
   }
@@ -108,15 +121,18 @@ export class AdapterLinks {
     }
   }
 
-  private fail(link: Link, error: unknown): void {
+  /** One exception may close many links, and is `logged` for one of them. */
+  private fail(link: Link, error: unknown, logged = true): void {
     const world = this.home.key;
     this.links.delete(link.id);
-    this.home.report({ type: 'note', world, link: link.id, message: stackOf(error) });
+    const message = `The game's ${link.path ? `adapter ${link.path}` : 'text mode'} failed: ${messageOf(error)}`;
+    if (logged) this.home.report({ type: 'note', world, link: link.id, message, stack: stackOf(error) });
     this.home.report({ type: 'closed', world, link: link.id, fault: messageOf(error) });
   }
 
-  private clientOf({ id, viewer }: Link): LooseClient {
+  private clientOf({ id, viewer, path }: Link): LooseClient {
     const { home } = this;
+    const check = path === undefined ? checkDatagram : checkData;
     const player = viewer.id === SPECTATORS ? undefined : viewer.id;
     const act = (action: (player: number) => string | undefined): InputResult => {
       try {
@@ -132,9 +148,9 @@ export class AdapterLinks {
       view: () => home.replicator.sight.stateFor(viewer),
       send: (name, payload) => act((sender) => home.input(sender, name, home.game.check.input(name, payload))),
       control: (controls) => act((sender) => void home.control(sender, home.game.check.controls(controls))),
-      write: (data) => home.report({ type: 'output', world: home.key, link: id, data: checkData(data) }),
+      write: (data) => home.report({ type: 'output', world: home.key, link: id, data: check(data) }),
       log: (message) =>
-        home.report({ type: 'note', world: home.key, link: id, message: String(message).slice(0, 1000) }),
+        home.report({ type: 'note', world: home.key, link: id, message: cutText(String(message), 1000) }),
     };
   }
 }

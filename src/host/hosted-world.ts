@@ -16,6 +16,8 @@ import {
   Refused,
   type Requests,
   type Running,
+  refusalAfter,
+  SEATS_CLOSED,
   type StoredWorld,
   stackOf,
   WORLD_GONE,
@@ -134,6 +136,7 @@ export class HostedWorld implements BotsHome, InputHome {
   /** The answer to a request to start the world, once its first records are stored or have failed. */
   started(stored: boolean): Running | Refused {
     if (this.ending?.cause === 'error') return new Refused({ cause: 'error', message: this.ending.reason });
+    if (stored && this.ending) return new Refused({ cause: 'finished', message: this.ending.reason });
     if (stored) return this.describe([]);
     this.calls.stop();
     this.end({ cause: 'killed', reason: NOT_STORED.message });
@@ -203,7 +206,7 @@ export class HostedWorld implements BotsHome, InputHome {
   join({ person, profile, saved }: Requests['join'][0], answer: (player: number | Refused) => void): void {
     const { data, game } = this;
     this.catchUp();
-    if (!this.isLive) throw new Refused(WORLD_GONE);
+    if (!this.isLive) throw this.ending ? refusalAfter(this.ending) : new Refused(WORLD_GONE);
     if (!this.journal.durable) throw new Refused(NOT_STORED);
     // A join is asked again when a host dies before it has answered.
     const seated = [...data.roster.players.values()].find(({ account }) => account === person.account);
@@ -211,13 +214,13 @@ export class HostedWorld implements BotsHome, InputHome {
       this.journal.afterCommit((stored) => answer(stored ? seated.player : new Refused(NOT_STORED)));
       return;
     }
-    if (!data.listing.open) throw new Refused({ cause: 'rejected', message: 'Seats are closed' });
+    if (!data.listing.open) throw new Refused(SEATS_CLOSED);
     const carried = (what: 'profile' | 'saved', stored: Payload | undefined): Payload =>
       orRefuse('Stored data no longer fits the game: ', () => conformPayload(game.schema[what], stored, what));
     const step: Step = { kind: 'join', person, profile: carried('profile', profile), saved: carried('saved', saved) };
     this.bots.makeRoom(1);
     this.run(step);
-    if (this.ending) throw new Refused({ cause: 'rejected', message: this.ending.reason });
+    if (this.ending) throw refusalAfter(this.ending);
     const player = data.roster.lastPlayer;
     const kicked = data.departures.find((departure) => departure.player === player)?.kicked;
     if (kicked !== undefined) throw new Refused({ cause: 'rejected', message: kicked });
@@ -333,7 +336,7 @@ export class HostedWorld implements BotsHome, InputHome {
     this.links.afterFrame(events, ticked);
     this.bots.observe(events);
     for (const { player, kicked } of departures) {
-      this.links.closeAll(player);
+      this.links.closeAll(kicked ?? this.ending?.reason, player);
       this.inputs.controls.forget(player);
       replicator.dropViewer(player);
       if (kicked === undefined) continue;
@@ -349,7 +352,7 @@ export class HostedWorld implements BotsHome, InputHome {
     this.close();
     this.journal.end(ending);
     // After an exception the state is half changed, so no adapter is shown it.
-    if (ending.cause !== 'error') this.links.closeAll();
+    if (ending.cause !== 'error') this.links.closeAll(ending.reason);
     for (const action of this.afterFrame.splice(0)) action();
     const done = (stored: boolean): void => {
       this.host.report({

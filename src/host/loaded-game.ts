@@ -1,3 +1,4 @@
+import { cutText } from '../game/cut-text.js';
 import type { Player } from '../game/field.js';
 import type { PreviousState, ViewArea } from '../game/rules.js';
 import type { Payloads, Schema } from '../game/schema.js';
@@ -20,7 +21,7 @@ export interface LooseHandlers {
   receive(data: AdapterData): unknown;
   update?(): unknown;
   events?: Record<string, ((payload: Payload) => unknown) | undefined>;
-  close?(): unknown;
+  close?(reason: string | undefined): unknown;
 }
 
 export interface LooseAdapter {
@@ -87,10 +88,13 @@ function namedCheck(noun: string, byName: Payloads): NamedCheck {
   };
 }
 
+/** A reason often quotes a player, so a long one is cut and stops no world. */
+export const cutReason = (reason: string): string => cutText(reason, 200);
+
 /** The reason in what a rule returned, if that is a rejection. */
 export function rejectionIn(result: unknown): string | undefined {
   const reason = (result as { reject?: unknown } | undefined)?.reject;
-  return typeof reason === 'string' ? reason.slice(0, 200) : undefined;
+  return typeof reason === 'string' ? cutReason(reason) : undefined;
 }
 
 /** A game's schema and rules, with the checks of all that goes in and out of its worlds. */

@@ -1,3 +1,4 @@
+import { cutText } from '../game/cut-text.js';
 import type { Payload } from '../game/values.js';
 import type { Listing } from '../game/world.js';
 import type { JournalRecord } from './journal-format.js';
@@ -111,7 +112,8 @@ export interface CommandBatch {
 
 /** Why a request was turned down. */
 export interface Refusal {
-  readonly cause: 'rejected' | 'invalid' | 'gone' | 'storage' | 'error';
+  /** `closed` is for a world's seats, and `finished` for a world that its game ended as it started. */
+  readonly cause: 'rejected' | 'closed' | 'finished' | 'invalid' | 'gone' | 'storage' | 'error';
   readonly message: string;
   readonly detail?: string;
 }
@@ -125,7 +127,8 @@ export type WorldReport = { readonly world: number } & (
   | { readonly type: 'output'; readonly link: number; readonly data: AdapterData }
   /** For the path's links up to `newestLink`. Later ones were not yet open, and have not had their first message. */
   | { readonly type: 'broadcast'; readonly path: string; readonly newestLink: number; readonly data: AdapterData }
-  | { readonly type: 'note'; readonly link: number; readonly message: string }
+  /** For the log. With `stack`, it tells of an exception. */
+  | { readonly type: 'note'; readonly link: number; readonly message: string; readonly stack?: string }
   /** Nothing more comes for the link. With `fault`, the adapter threw. */
   | { readonly type: 'closed'; readonly link: number; readonly fault?: string }
 );
@@ -145,7 +148,7 @@ export interface ReportBatch {
 }
 
 export function messageOf(error: unknown): string {
-  return (error instanceof Error ? error.message : String(error)).slice(0, 1000);
+  return cutText(String(error instanceof Error ? error.message : error), 1000);
 }
 
 export function stackOf(error: unknown): string {
@@ -168,4 +171,11 @@ export function orRefuse(context: string, check: () => Payload): Payload {
 }
 
 export const WORLD_GONE: Refusal = { cause: 'gone', message: 'The world has ended' };
+export const SEATS_CLOSED: Refusal = { cause: 'closed', message: 'Seats are closed' };
 export const NOT_STORED: Refusal = { cause: 'storage', message: 'The server cannot write to its disk' };
+
+/** What someone is told who asks to enter a world that has ended. */
+export function refusalAfter({ cause, reason }: Ending): Refused {
+  const orderly = cause === 'finished' || cause === 'killed' || cause === 'empty';
+  return new Refused({ cause: orderly ? 'rejected' : 'error', message: reason });
+}

@@ -179,6 +179,7 @@ export class Sight {
         const shown = columnsOf.filter((_, i) => i === 0 || this.isAmong(viewpoint.id, this.audienceOf(row, parts[i])));
         seen.push(row.plain(shown.length > 1 ? shown.flat() : shown[0]));
       }
+      if (layout.schema.name === GLOBALS) delete seen[0].id;
       state[layout.schema.name] = layout.schema.name === GLOBALS ? seen[0] : seen;
     }
     return state;

@@ -4,6 +4,7 @@ import { hashValue } from '../game/hash.js';
 import { pointOf } from '../game/row.js';
 import { checkOf, copyValue, payloadCheck } from '../game/values.js';
 import type { Groups, Listing, Players, Random, TimerKey } from '../game/world.js';
+import { cutReason } from './loaded-game.js';
 import { BOT_ACCOUNT, type Effect } from './step.js';
 import type { WorldData } from './world-data.js';
 
@@ -16,7 +17,6 @@ const checkPoints = checkOf({ kind: 'number' }, 'A score');
 const checkDelay = checkOf({ kind: 'number' }, "A timer's afterMs");
 const checkTextKey = checkOf({ kind: 'string', max: 200 }, "A timer's key");
 const checkNumberKey = checkOf({ kind: 'number' }, "A timer's key");
-const checkReason = checkOf({ kind: 'string', max: 200 }, 'A reason');
 const checkListing = payloadCheck({ phase: { kind: 'string', max: 64 }, open: { kind: 'boolean' } }, 'listing');
 
 function checkKey(key: unknown): TimerKey | undefined {
@@ -68,7 +68,7 @@ export function worldApi(data: WorldData): object {
     options: deepFreeze(data.origin.options),
     level: deepFreeze(data.origin.level),
     random: {
-      float: (min, max) => drawing().float(min, max),
+      float: (...range) => drawing().float(...range),
       int: (min, max) => drawing().int(min, max),
       pick: (items) => drawing().pick(items),
       shuffle: (items) => drawing().shuffle(items),
@@ -155,7 +155,7 @@ export function worldApi(data: WorldData): object {
     },
     kick(player: Player, reason = 'Removed by the game'): void {
       act('kick', player);
-      if (data.roster.players.has(player)) data.kicks.set(player, checkReason(reason) as string);
+      if (data.roster.players.has(player)) data.kicks.set(player, cutReason(String(reason)));
     },
     score(player: Player, points: number): void {
       act('score', player, points);
@@ -194,7 +194,7 @@ export function worldApi(data: WorldData): object {
     },
     end(reason = 'The game is over'): void {
       act('end');
-      data.ended ??= checkReason(reason) as string;
+      data.ended ??= cutReason(String(reason));
     },
   });
 }

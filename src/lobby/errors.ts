@@ -1,4 +1,4 @@
-import { Refused } from '../host/messages.js';
+import { type Refusal, Refused, SEATS_CLOSED } from '../host/messages.js';
 import { StoreError } from '../store/store.js';
 import { HostLost } from '../supervisor/host-link.js';
 import type { Failure } from '../wire/lobby-messages.js';
@@ -9,6 +9,8 @@ export class LobbyError extends Error implements Failure {
   constructor(
     readonly code: string,
     message: string,
+    /** The host's refusal that lies behind it. */
+    readonly refusal?: Refusal,
   ) {
     super(message);
   }
@@ -18,16 +20,27 @@ export const denied = (): LobbyError => new LobbyError('permission-denied', 'Per
 export const notAuthenticated = (): LobbyError => new LobbyError('not-authenticated', 'Not authenticated');
 export const notInAWorld = (): LobbyError => new LobbyError('not-in-a-world', 'Not in a world');
 export const joinRefused = (reason: string): LobbyError => new LobbyError('join-refused', `Join refused ${reason}`);
-export const seatsClosed = (): LobbyError => joinRefused('Seats are closed');
+export const seatsClosed = (): LobbyError => joinFailed(SEATS_CLOSED);
 export const unknownWorld = (id: unknown): LobbyError => new LobbyError('unknown-world', `Unknown world id ${id}`);
+
+/** The text protocol has one form for every join that a world turns down, so only the code tells a fault apart. */
+export function joinFailed(refusal: Refusal): LobbyError {
+  const { code, message } = joinRefused(refusal.message);
+  return new LobbyError(refusal.cause === 'error' ? 'game-failed' : code, message, refusal);
+}
 
 /** What a client is told of an error. One that nobody foresaw is logged, and the client hears only that there was one. */
 export function failureOf(error: unknown, log: Log): Failure {
+  const refusal = error instanceof LobbyError || error instanceof Refused ? error.refusal : undefined;
+  // An exception in `admit` or `load` stops no world, so nothing else logs it.
+  if (refusal?.detail) log.error(`A game failed: ${refusal.message}`, refusal.detail);
   if (error instanceof LobbyError) return { code: error.code, message: error.message };
   if (error instanceof StoreError)
     return { code: 'storage', message: `The server cannot use its storage: ${error.message}` };
-  if (error instanceof Refused)
-    return { code: error.refusal.cause === 'storage' ? 'storage' : 'game-failed', message: error.message };
+  if (refusal) {
+    const { cause, message } = refusal;
+    return { code: cause === 'storage' || cause === 'finished' ? cause : 'game-failed', message };
+  }
   if (error instanceof HostLost) return { code: 'game-failed', message: error.message };
   log.error('A command failed', (error as Error)?.stack);
   return { code: 'internal', message: 'Internal error' };

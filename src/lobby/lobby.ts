@@ -9,7 +9,7 @@ import type { Log } from '../wire/log.js';
 import type { Accounts } from './accounts.js';
 import { Chat } from './chat.js';
 import { Directory, describe } from './directory.js';
-import { denied, joinRefused, LobbyError, notAuthenticated, notInAWorld, seatsClosed } from './errors.js';
+import { denied, joinRefused, LobbyError, notAuthenticated, notInAWorld } from './errors.js';
 import { MatchQueue } from './match-queue.js';
 import { Members } from './members.js';
 import { checkOptions, type Filter, wishesOf } from './option-wishes.js';
@@ -180,7 +180,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
         return await this.enter(session, person, seating, { request });
       } catch (error) {
         // The game may have closed the seats while the join was on its way. Any other refusal would come again.
-        if ((error as Error).message !== seatsClosed().message || isNew) throw error;
+        if ((error as LobbyError).refusal?.cause !== 'closed' || isNew) throw error;
         tried.add(seating);
       }
     }

@@ -1,14 +1,14 @@
 import type { Payload } from '../game/values.js';
 import { decodeStored } from '../host/journal-format.js';
 import type { GameFacts } from '../host/loaded-game.js';
-import { type Ending, Refused, type Running } from '../host/messages.js';
+import { type Ending, Refused, type Running, refusalAfter } from '../host/messages.js';
 import type { Person } from '../host/step.js';
 import type { Store } from '../store/store.js';
 import type { WorldKind } from '../store/tables.js';
 import type { RemoteWorld } from '../supervisor/remote-world.js';
 import type { Clock } from '../wire/clock.js';
 import type { Failure } from '../wire/lobby-messages.js';
-import { joinRefused, LobbyError, seatsClosed } from './errors.js';
+import { joinFailed, joinRefused, LobbyError, seatsClosed } from './errors.js';
 import type { Seat, Session } from './session.js';
 
 export const HOLD_AFTER_RESTART_MS = 60_000;
@@ -150,8 +150,10 @@ export class Seating {
   /** Takes a reserved seat. `leaveEarlier` runs once the game has admitted the session. */
   take(seat: Seat, session: Session, request: unknown, leaveEarlier: () => unknown): Promise<void> {
     const taking = this.admit(seat, session, request, leaveEarlier).catch((error) => {
+      const ending = this.world?.ending;
       this.drop(seat);
-      throw error instanceof Refused && error.refusal.cause !== 'storage' ? joinRefused(error.message) : error;
+      if (!(error instanceof Refused) || error.refusal.cause === 'storage') throw error;
+      throw joinFailed((error.refusal.cause === 'gone' && ending ? refusalAfter(ending) : error).refusal);
     });
     seat.taking = taking.catch(() => {});
     return taking;
@@ -163,7 +165,7 @@ export class Seating {
     seat.profile ??= world.facts.admits ? await world.ask('admit', { person, request }) : {};
     await leaveEarlier();
     if (seat.role === 'player') await this.join(seat, world);
-    if (world.ending) throw joinRefused(world.ending.reason);
+    if (world.ending) throw refusalAfter(world.ending);
     this.attach(seat, session);
     this.promote();
   }

@@ -21,7 +21,8 @@ const MAX_WAITING = 4096;
 /** The gateway's end of a text mode or adapter. */
 export interface LinkListener {
   output(data: AdapterData): void;
-  note(message: string): void;
+  /** For the log. With `stack`, it tells of an exception. */
+  note(message: string, stack?: string): void;
   /** The adapter threw, and the link is closed. */
   failed(fault: string): void;
 }
@@ -226,7 +227,7 @@ export class RemoteWorld extends EventEmitter<Events> implements Tenant {
           if (path === report.path && link <= report.newestLink && !closing) listener.output(report.data);
         break;
       case 'note':
-        this.links.get(report.link)?.listener.note(report.message);
+        this.links.get(report.link)?.listener.note(report.message, report.stack);
         break;
       case 'closed': {
         const link = this.links.get(report.link);

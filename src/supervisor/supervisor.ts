@@ -94,10 +94,13 @@ export class Supervisor {
     try {
       const host = this.place(world, this.pickHost());
       await this.pool.load(host, bundle);
-      await host.ask('start', { world: world.key, bundle, options, level, kept: !!kept }, (running) =>
-        world.resume(running, facts),
-      );
+      await host.ask('start', { world: world.key, bundle, options, level, kept: !!kept }, (running) => {
+        if (kept) this.parts.log.info(`${world.name} started`);
+        world.resume(running, facts);
+      });
     } catch (error) {
+      // The host reports an end that the game chose, once it is stored.
+      if (error instanceof Refused && error.refusal.cause === 'finished') throw error;
       this.end(world, {
         cause: 'error',
         reason: messageOf(error),
@@ -105,7 +108,6 @@ export class Supervisor {
       });
       throw error;
     }
-    if (kept) this.parts.log.info(`${world.name} started`);
     return world;
   }
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { PARLOURS } from '../rig/parlours/index.js';
 import { gameFile, serverHere, sessionOn } from '../rig/servers.js';
-import { seatedPlayer } from '../rig/text-clients.js';
+import { logged, seatedPlayer } from '../rig/text-clients.js';
 
 const BRITTLE = `
   import { defineGame, t } from 'tickwell';
@@ -13,6 +13,7 @@ const BRITTLE = `
     options: { rule: t.string().default('') }, globals: { primed: t.boolean() }, inputs: { prime: {} },
   }).rules({
     start: failIn('start'), join: failIn('join'), tick: failIn('tick'), leave: failIn('leave'),
+    outside: { admit: (arrival) => failIn('admit')(arrival) ?? {} },
     on: { prime(world) { world.globals.primed = true; } },
   });`;
 
@@ -43,8 +44,14 @@ test('an exception in any other rule is told too, and leaves no world behind', a
   const server = await serverHere({ games: [gameFile(BRITTLE)], demo: false });
   const [session, other] = [await sessionOn(server), await sessionOn(server)];
   const play = (rule: string, who = session) => who.play('brittle', { options: { rule } });
-  await expect(play('start')).rejects.toThrow('bad start');
-  await expect(play('join')).rejects.toThrow('bad join');
+  for (const rule of ['start', 'admit', 'join']) {
+    await expect(play(rule)).rejects.toMatchObject({
+      code: 'game-failed',
+      message: expect.stringContaining(`bad ${rule}`),
+    });
+    await logged(server, `Error: bad ${rule}`);
+    expect(server.log()).toMatch(new RegExp(`Error: bad ${rule}\\n.*game\\.ts:\\d+`));
+  }
 
   const ticking = await play('tick');
   void ticking.send('prime');
@@ -54,4 +61,36 @@ test('an exception in any other rule is told too, and leaves no world behind', a
   await leaver.leave();
   expect(await stayer.closed).toEqual({ code: 'crashed', message: 'The game failed: bad leave' });
   expect(await session.worlds()).toEqual([]);
+});
+
+const FUSSY = `
+  import { defineGame, t } from 'tickwell';
+  export default defineGame({
+    id: 'fussy', name: 'Fussy', seats: { max: 4 }, options: { ends: t.boolean().default(false) },
+  }).rules({
+    start: (world) => world.options.ends && world.end('Nope'),
+    outside: { admit: ({ request }) => (request ? { reject: request } : {}) },
+  });`;
+
+test('a world that ends in its start gives the reason to whoever asked for it', async () => {
+  const server = await serverHere({ games: [gameFile(FUSSY)], demo: false });
+  const session = await sessionOn(server);
+  const options = { ends: true };
+  await session.register('asker', 'secret');
+  await expect(session.play('fussy', { options })).rejects.toMatchObject({
+    code: 'join-refused',
+    message: 'Join refused Nope',
+  });
+  await expect(session.run('fussy', options)).rejects.toMatchObject({ code: 'finished', message: 'Nope' });
+  await logged(server, 'World 2');
+  expect(server.log().match(/^World.*/gm)).toEqual(['World 1 (fussy) ended: Nope', 'World 2 (fussy) ended: Nope']);
+  expect(await session.worlds()).toEqual([]);
+});
+
+test("play does not take a game's own refusal for closed seats", async () => {
+  const server = await serverHere({ games: [gameFile(FUSSY)], demo: false });
+  await (await sessionOn(server)).play('fussy');
+  const refused = (await sessionOn(server)).play('fussy', { request: 'Seats are closed' });
+  await expect(refused).rejects.toMatchObject({ code: 'join-refused' });
+  expect(server.log()).not.toContain('World 2');
 });

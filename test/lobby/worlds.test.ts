@@ -143,3 +143,10 @@ test('a game that ends its world tells its players why', async () => {
   expect(await seat.closed).toEqual({ code: 'finished', message: 'Closing time;\nok' });
   expect(await worldsOf(session, 10)).toEqual([]);
 });
+
+test("a seat's globals are the game's own fields, in one object that changes in place", async () => {
+  const seat = await (await sessionOn(server)).play('pair', { options: { room: 77 } });
+  const { globals } = seat.state;
+  await seat.send('roll', { pips: 4 });
+  expect(JSON.stringify([globals, seat.interpolated().globals])).toBe('[{"total":4},{"total":4}]');
+});

@@ -114,3 +114,19 @@ function bot(me: Bot<typeof coins>): () => void {
 coins.rules({ on, onTimer, bot });
 // @ts-expect-error: a thought is synchronous
 coins.rules({ on, onTimer, bot: () => async () => {} });
+
+coins.rules({
+  on,
+  onTimer,
+  text: {
+    open: (client) => ({ receive: () => client.send('wave'), close: (reason) => client.write(reason ?? 'Bye') }),
+  },
+});
+// @ts-expect-error: so is a text mode
+coins.rules({ on, onTimer, text: { open: () => ({ async receive() {} }) } });
+// @ts-expect-error: in each of its handlers
+coins.rules({ on, onTimer, text: { open: () => ({ receive() {}, events: { async collected() {} } }) } });
+// @ts-expect-error: and an adapter
+coins.rules({ on, onTimer, adapters: { '/feed': { open: () => ({ receive() {}, async update() {} }) } } });
+// @ts-expect-error: a range has two ends
+coins.rules({ on, onTimer, start: (world) => void world.random.float(10) });
