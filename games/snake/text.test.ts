@@ -38,6 +38,7 @@ test.for([
   [['up', 'left', 'down']],
   [['1 up\n', '2 left\r\n', ' 7  down ']],
   [['up\nleft\ndown\n']],
+  [['up\rleft\rdown\r']],
   [['0 up', 'left', '1 down']],
   [['1 up', '2 left', '1 up', '2 left', '1 up', '3 down']],
   [['up', 'RIGHT', 'right now', '-1 right', '1.5 right', '', '\0', 'left', 'down']],

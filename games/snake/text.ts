@@ -19,7 +19,7 @@ export const text: TextMode<typeof snake> = {
     const sendBoard = (): void => client.write(drawBoard(client.view()));
     return {
       receive(datagram) {
-        for (const line of datagram.split('\n')) {
+        for (const line of datagram.split(/[\r\n]/)) {
           const [, id, command] = COMMAND.exec(line.trim()) ?? [];
           if (!command || (id && !ids.isNew(Number(id)))) continue;
           if (command === 'state') sendBoard();

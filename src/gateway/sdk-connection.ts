@@ -56,7 +56,8 @@ export class SdkConnection implements SdkChannel, DuplexListener {
   send(message: Message): void {
     const { duplex } = this;
     if (duplex.unsentBytes > MAX_UNREAD_BYTES) this.close(Close.tooSlow, 'The client reads too slowly');
-    else duplex.send(typeof message === 'string' || (this.socket.copies && !duplex.link) ? message : Buffer.from(message));
+    else
+      duplex.send(typeof message === 'string' || (this.socket.copies && !duplex.link) ? message : Buffer.from(message));
   }
 
   backlog(): number {

@@ -1,7 +1,8 @@
+import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
-import { dirname, join, relative, sep } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type BuildFailure, type BuildOptions, build, type OutputFile, type Plugin, stop } from 'esbuild';
 import type { Page } from '../gateway/http.js';
@@ -24,6 +25,17 @@ const thisTickwell: Plugin = {
     bundler.onResolve({ filter: /^tickwell(\/client)?$/ }, ({ path }) => ({ path: packagePath(ENTRY_POINTS[path]) })),
 };
 
+/** esbuild would turn the bytes of another encoding into other text without a word. */
+const onlyUtf8: Plugin = {
+  name: 'utf8',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /\.([cm]?[jt]sx?|json)$/, namespace: 'file' }, async ({ path }) =>
+      path.includes(`${sep}node_modules${sep}`) || isUtf8(await readFile(path))
+        ? undefined
+        : { errors: [{ text: `${basename(path)} is not UTF-8. Save it in that encoding` }] },
+    ),
+};
+
 let building = 0;
 
 async function bundle(file: string, options: BuildOptions): Promise<OutputFile[]> {
@@ -33,7 +45,7 @@ async function bundle(file: string, options: BuildOptions): Promise<OutputFile[]
     const built = await build({
       ...common,
       ...options,
-      plugins: [thisTickwell],
+      plugins: [thisTickwell, onlyUtf8],
       entryPoints: [file],
       absWorkingDir: dirname(file),
     });

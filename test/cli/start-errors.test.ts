@@ -66,6 +66,11 @@ test('a folder with no game, and a file as the data folder', async () => {
 test.for([
   ['does not parse', 'export default {', /game\.ts:1:17: Expected/],
   ['imports what is not there', "import './gone.js';", /game\.ts:1:8: Could not resolve "\.\/gone\.js"/],
+  [
+    'is in Latin-1',
+    Buffer.from("export default 'Café';", 'latin1'),
+    /game\.ts is not UTF-8\. Save it in that encoding$/,
+  ],
   ['exports no game', 'export const a = 1;', /game\.ts does not load: The file must end with: export default .*\)$/],
   ['throws', "\nthrow new Error('one\\ntwo');", /game\.ts does not load: one two \(at .*game\.ts:2:7\)$/],
   [

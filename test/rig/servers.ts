@@ -22,7 +22,7 @@ export function scratchFolder() {
 }
 
 /** Writes a game's source to a file of its own, and returns the path. */
-export function gameFile(source: string) {
+export function gameFile(source: string | Uint8Array) {
   const path = join(scratchFolder(), 'game.ts');
   writeFileSync(path, source);
   return path;
