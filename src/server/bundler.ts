@@ -29,7 +29,7 @@ const thisTickwell: Plugin = {
 const onlyUtf8: Plugin = {
   name: 'utf8',
   setup: (bundler) =>
-    bundler.onLoad({ filter: /\.([cm]?[jt]sx?|json)$/, namespace: 'file' }, async ({ path }) =>
+    bundler.onLoad({ filter: /\.([cm]?[jt]sx?|json)$/i, namespace: 'file' }, async ({ path }) =>
       path.includes(`${sep}node_modules${sep}`) || isUtf8(await readFile(path))
         ? undefined
         : { errors: [{ text: `${basename(path)} is not UTF-8. Save it in that encoding` }] },
@@ -45,6 +45,7 @@ async function bundle(file: string, options: BuildOptions): Promise<OutputFile[]
     const built = await build({
       ...common,
       ...options,
+      loader: { '.TS': 'ts', '.JS': 'js' },
       plugins: [thisTickwell, onlyUtf8],
       entryPoints: [file],
       absWorkingDir: dirname(file),
