@@ -2,6 +2,7 @@ import { Duplex } from '../link/duplex.js';
 import type { Message } from '../link/inbox.js';
 import type { LinkMaker } from '../link/link-maker.js';
 import { type Clock, every } from '../wire/clock.js';
+import { MAX_MESSAGE_BYTES as MAX_SENT_BYTES } from '../wire/input-message.js';
 import { Close, type Commands, type ServerMessage } from '../wire/lobby-messages.js';
 import { TickwellError } from './error.js';
 import type { Stats } from './session.js';
@@ -86,7 +87,11 @@ export class Connection {
       if (this.isClosed) throw new TickwellError('disconnected', 'The connection was lost');
       const id = ++this.lastId;
       const askedAt = this.parts.clock.now();
-      this.duplex.send(JSON.stringify({ id, command, ...args }));
+      const text = JSON.stringify({ id, command, ...args });
+      // The server would close the connection, and the seat would go with it.
+      if (new TextEncoder().encode(text).length > MAX_SENT_BYTES)
+        throw new TickwellError('bad-request', `A command may take at most ${MAX_SENT_BYTES} bytes`);
+      this.duplex.send(text);
       const take = (result: unknown): void => {
         const sample = this.parts.clock.now() - askedAt;
         if (command === 'hello') this.roundTripMs = sample;

@@ -20,7 +20,7 @@ const envelope = z.looseObject({ id: z.int() });
 const noEnvelope = (): Error => new Error('A request must be a JSON object with a whole number as its id');
 
 /** What every message from an SDK client must have, so that it can be answered. */
-export const envelopeSchema = { parse: (given: unknown): { id: number } => parseOr(envelope, given, noEnvelope) };
+export const envelopeOf = (given: unknown): { id: number } => parseOr(envelope, given, noEnvelope);
 
 export const requestSchema = z.discriminatedUnion('command', [
   command('hello', { protocol: z.int(), token: text.optional(), unlessInUse: z.boolean().optional() }),

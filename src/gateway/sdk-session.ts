@@ -1,4 +1,4 @@
-import { failureOf } from '../lobby/errors.js';
+import { failureOf, LobbyError } from '../lobby/errors.js';
 import type { Session, Wire } from '../lobby/session.js';
 import { type Seat, worldOf } from '../lobby/session.js';
 import { GameCodec } from '../wire/game-codec.js';
@@ -9,6 +9,7 @@ import {
   Close,
   type Commands,
   type Failure,
+  PROTOCOL_VERSION,
   type QueueProgress,
   type ServerMessage,
   type UdpGrant,
@@ -17,8 +18,11 @@ import { SPECTATORS } from '../wire/world-frame.js';
 import type { GatewayParts } from './parts.js';
 import { parsed } from './request-fields.js';
 import { obeyInLobby } from './sdk-commands.js';
-import { envelopeSchema, requestSchema, type SdkRequest } from './sdk-requests.js';
+import { envelopeOf, requestSchema, type SdkRequest } from './sdk-requests.js';
 import type { Follower, WorldFeeds } from './world-feeds.js';
+
+export const HELLO_WAIT_MS = 30_000;
+const SAY_HELLO = `Begin with ${JSON.stringify({ id: 1, command: 'hello', protocol: PROTOCOL_VERSION })}`;
 
 /** An ordered, reliable way to one client. */
 export interface Channel {
@@ -44,6 +48,8 @@ export class SdkSession implements Wire, Follower {
   private lastIds = { input: 0, controls: 0 };
   private unfollow: (() => void) | undefined;
   private unwatch: (() => void) | undefined;
+  private greeted = false;
+  private readonly stopAwaitingHello: () => void;
 
   constructor(
     name: string,
@@ -52,15 +58,17 @@ export class SdkSession implements Wire, Follower {
     private readonly parts: GatewayParts,
   ) {
     this.session = parts.lobby.connect(name, this);
+    this.stopAwaitingHello = parts.clock.after(HELLO_WAIT_MS, () => channel.close(Close.broken, SAY_HELLO));
   }
 
   /** Throws for a message that no SDK would send. */
   receive(message: string | Uint8Array): void {
-    if (typeof message === 'string') void this.answer(envelopeSchema.parse(JSON.parse(message)));
+    if (typeof message === 'string') void this.answer(envelopeOf(JSON.parse(message)));
     else this.input(message);
   }
 
   closed(dropped: boolean): void {
+    this.stopAwaitingHello();
     this.unfollow?.();
     void this.parts.lobby.disconnect(this.session, dropped).then(() => this.unwatch?.());
   }
@@ -93,6 +101,13 @@ export class SdkSession implements Wire, Follower {
   private async resultOf(request: SdkRequest): Promise<unknown> {
     const { session } = this;
     if (request.command === 'ping') return null;
+    // Judged on arrival, so that commands may follow `hello` without waiting for its answer.
+    if (request.command !== 'hello') {
+      if (!this.greeted) throw new LobbyError('protocol', SAY_HELLO);
+    } else if (request.protocol === PROTOCOL_VERSION) {
+      this.greeted = true;
+      this.stopAwaitingHello();
+    }
     if (request.command !== 'queue') return session.turns.take(() => this.obey(request));
     const tell = (progress: QueueProgress): void => this.notify({ type: 'queued', progress });
     // Only taking the ticket is a turn, so that the session's other commands go on during the wait.

@@ -5,6 +5,7 @@ import { every } from '../wire/clock.js';
 import { MAX_MESSAGE_BYTES } from '../wire/input-message.js';
 import { Close, SDK_PATH } from '../wire/lobby-messages.js';
 import { AdapterSession } from './adapter-session.js';
+import { ExplainingSocket } from './explaining-socket.js';
 import type { GatewayParts } from './parts.js';
 import type { ServerSocket } from './sdk-connection.js';
 import type { SdkGateway, SocketListener } from './sdk-gateway.js';
@@ -39,6 +40,7 @@ export class WebSocketGateway {
     noServer: true,
     maxPayload: MAX_MESSAGE_BYTES,
     clientTracking: false,
+    WebSocket: ExplainingSocket,
   });
   /** For each connection, the checks since it was last heard from. */
   private readonly silences = new Map<WebSocket, { checks: number }>();

@@ -60,7 +60,7 @@ test.for([
     /^Malformed message: A request must be a JSON object with a whole number as its id$/,
   ],
   ['a request with no id', () => '{"command":"games"}', 1008, /^Malformed message: A request must be a JSON object/],
-  ['a message above 64 KiB', () => 'x'.repeat(65_537), 1009, /^/],
+  ['a message above 64 KiB', () => 'x'.repeat(65_537), 1009, /^A message may take at most 65536 bytes$/],
 ] as const)('%s closes that connection, and touches no one else', async ([, message, code, reason]) => {
   const { seat, rogue } = await twoPlayers();
   rogue.socket.send(message(rogue.seated));
@@ -74,7 +74,22 @@ test.for([
 test('bytes that are no WebSocket frame close that connection alone', async () => {
   const { seat, rogue } = await twoPlayers();
   rogue.socket._socket.write(Buffer.alloc(64, 255));
-  expect(await rogue.closed).toMatchObject({ code: 1002 });
+  expect(await rogue.closed).toEqual({ code: 1002, reason: 'A WebSocket frame is malformed' });
+  expect(await seat.send('add', { amount: 1 })).toEqual({ ok: true });
+});
+
+test('a text message that is not UTF-8 closes its connection', async () => {
+  const { rogue } = await twoPlayers();
+  rogue.socket.send(Buffer.from('"Café"', 'latin1'), { binary: false });
+  expect(await rogue.closed).toEqual({ code: 1007, reason: 'A text message must be UTF-8' });
+});
+
+test('the SDK turns down a command above 64 KiB itself, and keeps the seat', async () => {
+  const { seat } = await twoPlayers();
+  await expect(seat.say('語'.repeat(22_000))).rejects.toMatchObject({
+    code: 'bad-request',
+    message: 'A command may take at most 65536 bytes',
+  });
   expect(await seat.send('add', { amount: 1 })).toEqual({ ok: true });
 });
 

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
+import { PROTOCOL_VERSION } from '../../src/wire/lobby-messages.js';
 import { serverProcess } from '../rig/servers.js';
 
 const FINGERPRINT = Array(32).fill('AB').join(':');
@@ -11,6 +12,8 @@ test('an offer is answered with one candidate, at the public address, and a malf
   const socket = new WebSocket(`${server.url.replace('http', 'ws')}/ws`);
   onTestFinished(() => socket.terminate());
   await once(socket, 'open');
+  socket.send(JSON.stringify({ id: 0, command: 'hello', protocol: PROTOCOL_VERSION }));
+  await once(socket, 'message');
   const offer = async (text: string) => {
     socket.send(JSON.stringify({ id: 1, command: 'webrtc', offer: text }));
     return JSON.parse(String((await once(socket, 'message'))[0]));
