@@ -43,7 +43,7 @@ test('run gives a world its options, and the list follows who is in it', async (
   const seat = await session.join(world.id);
   await (await sessionOn(server)).join(world.id, { spectate: true });
   expect(seat.options).toEqual(options);
-  expect(await worldsOf(session, 1)).toEqual([{ ...world, players: 1, spectators: 1 }]);
+  expect(await worldsOf(session, 1)).toEqual([{ ...world, invite: undefined, players: 1, spectators: 1 }]);
 });
 
 test.for([{ room: 100 }, { room: 'one' }, { colour: 1 }])('the options %j start no world', async (options) => {
