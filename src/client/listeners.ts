@@ -1,3 +1,5 @@
+import { reportUncaught } from './report-uncaught.js';
+
 /** Calls the listeners of one topic. One that throws is reported like any uncaught error, and stops no other. */
 export class Listeners {
   private readonly byTopic = new Map<string, Set<(...args: never[]) => void>>();
@@ -17,9 +19,7 @@ export class Listeners {
       try {
         listener(...(args as never[]));
       } catch (error) {
-        queueMicrotask(() => {
-          throw error;
-        });
+        reportUncaught(error);
       }
     }
   }

@@ -3,14 +3,16 @@ import type { Payload } from '../game/values.js';
 import type { Clock } from '../wire/clock.js';
 import type { DecodedFrame, RowValues } from '../wire/mirror.js';
 import { Blender } from './blend.js';
+import { Pace } from './pace.js';
 import type { OwnState, PredictedWorld, StepRule } from './predicted-world.js';
+import { reportUncaught } from './report-uncaught.js';
 
 /** Controls that the server has not acknowledged. Past this, the oldest are taken for lost. */
 const MAX_PENDING = 128;
 const MAX_CATCH_UP = 4;
 /** A correction is drawn away at this rate, rather than at once. */
 const HALF_LIFE_MS = 60;
-/** A correction of more than this many ticks of the row's own motion is a teleport. */
+/** A correction of more than this many ticks of motion at its table's pace is a teleport. */
 const SNAP_TICKS = 12;
 
 interface Correction {
@@ -25,6 +27,9 @@ interface Correction {
 export class Predictor {
   private readonly pending: { id: number; payload: Payload | undefined }[] = [];
   private readonly blenders: Blender[];
+  private readonly paces: Pace[];
+  /** How far each row went in the last step, by id. */
+  private moves = new Map<number, number>();
   private readonly corrections = new Map<number, Correction>();
   private readonly tickMs: number;
   /** After all pending controls. */
@@ -36,6 +41,7 @@ export class Predictor {
   private serverTick: number;
   private steppedAt: number;
   private cancel: () => void;
+  private hasThrown = false;
 
   constructor(
     private readonly rule: StepRule,
@@ -47,6 +53,7 @@ export class Predictor {
     private readonly transmit: (controls: Payload | undefined) => number,
   ) {
     this.blenders = schema.tables.map((table) => new Blender(table));
+    this.paces = schema.tables.map(() => new Pace());
     this.tickMs = schema.tickMs as number;
     this.state = world.confirm({ changed: [], removed: [] });
     this.serverTick = tick;
@@ -69,8 +76,18 @@ export class Predictor {
     this.ahead = undefined;
   }
 
+  /** A step sees less here than on the server, and may throw for that alone. It then predicts no change. */
   private step(state: OwnState, payload: Payload | undefined, id: number, ticksAhead: number): OwnState {
-    return this.world.step(this.rule, state, payload, id, this.serverTick + ticksAhead);
+    try {
+      return this.world.step(this.rule, state, payload, id, this.serverTick + ticksAhead);
+    } catch (cause) {
+      if (!this.hasThrown) {
+        const advice = 'On a client it sees only what the player sees, and has no resources';
+        reportUncaught(new Error(`The step threw while predicting: ${cause}. ${advice}`, { cause }));
+      }
+      this.hasThrown = true;
+      return state;
+    }
   }
 
   private catchUp(): void {
@@ -82,8 +99,21 @@ export class Predictor {
       this.ahead = undefined;
       this.lastId = this.transmit(payload);
       if (this.pending.push({ id: this.lastId, payload }) > MAX_PENDING) this.pending.shift();
-      this.state = ahead ?? this.step(this.state, payload, this.lastId, this.pending.length);
+      this.moveTo(ahead ?? this.step(this.state, payload, this.lastId, this.pending.length));
     }
+  }
+
+  private moveTo(state: OwnState): void {
+    const moves = new Map<number, number>();
+    state.forEach((rows, table) => {
+      for (const row of rows) {
+        const move = this.blenders[table].distance(versionIn(this.state[table], row), row);
+        this.paces[table].note(this.moves.get(row.id) ?? 0, move);
+        moves.set(row.id, move);
+      }
+    });
+    this.moves = moves;
+    this.state = state;
   }
 
   reconcile(frame: DecodedFrame, tick: number): void {
@@ -103,9 +133,9 @@ export class Predictor {
     this.state.forEach((rows, table) => {
       const blender = this.blenders[table];
       for (const row of rows) {
-        const was = before[table].find(({ id }) => id === row.id);
-        const heading = next[table].find(({ id }) => id === row.id);
-        if (!was || !heading || blender.distance(was, row) > SNAP_TICKS * blender.distance(was, heading)) continue;
+        const was = versionIn(before[table], row);
+        const speed = this.paces[table].top || blender.distance(was, versionIn(next[table], was));
+        if (blender.distance(was, row) > SNAP_TICKS * speed) continue;
         const left = remaining(corrections.get(row.id), now);
         const by = blender.axes.map((axis, i) => (was[axis] as number) - (row[axis] as number) + (left[i] ?? 0));
         this.corrections.set(row.id, { by, at: now });
@@ -126,7 +156,10 @@ export class Predictor {
     return this.next().map((rows, table) =>
       rows.map((row) => {
         const blender = this.blenders[table];
-        const drawn = blender.blend(this.state[table].find(({ id }) => id === row.id) ?? row, row, share, row);
+        const pace = this.paces[table];
+        const from = versionIn(this.state[table], row);
+        const jumps = pace.top > 0 && pace.isTeleport(blender.distance(from, row));
+        const drawn = blender.blend(jumps ? row : from, row, share, row);
         remaining(this.corrections.get(row.id), now).forEach((by, i) => {
           (drawn[blender.axes[i]] as number) += by;
         });
@@ -134,6 +167,11 @@ export class Predictor {
       }),
     );
   }
+}
+
+/** The same row at another moment, or the row itself if it is not there then. */
+function versionIn(rows: readonly RowValues[], row: RowValues): RowValues {
+  return rows.find(({ id }) => id === row.id) ?? row;
 }
 
 function remaining(correction: Correction | undefined, now: number): number[] {

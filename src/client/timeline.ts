@@ -1,11 +1,10 @@
 import type { Schema } from '../game/schema.js';
 import type { DecodedFrame, Mirror, MirrorRow, MirrorTable, RowValues } from '../wire/mirror.js';
 import { Blender } from './blend.js';
+import { Pace } from './pace.js';
 
 /** Frames older than this are folded into the past, drawn or not. */
 const KEEP_MS = 2000;
-/** A move this many times faster than the table's rows have kept up for two frames running is a teleport. */
-const TELEPORT_FACTOR = 4;
 
 interface Change {
   /** Absent when the row is gone. */
@@ -20,7 +19,7 @@ interface Track {
   readonly past: Map<MirrorRow, RowValues>;
   /** The newest change of each row. */
   readonly newest: Map<MirrorRow, Change>;
-  topSpeed: number;
+  readonly pace: Pace;
 }
 
 /** The last moments of a view, from which any moment between two frames can be drawn. */
@@ -39,7 +38,7 @@ export class Timeline {
         blender: new Blender(schema.tables[index]),
         past: new Map(),
         newest: new Map(),
-        topSpeed: 0,
+        pace: new Pace(),
       };
       this.tracks.set(table, track);
       for (const row of table.rows.values()) {
@@ -60,16 +59,9 @@ export class Timeline {
       const before = track.newest.get(row);
       const values = { ...row.values };
       const speed = before?.values ? track.blender.distance(before.values, values) : 0;
-      const kept =
-        before &&
-        speed < 2 * before.speed &&
-        before.speed < 2 * speed &&
-        this.frames.at(-1)?.changes.get(row) === before;
-      if (kept) {
-        track.topSpeed = Math.max(track.topSpeed, speed);
+      if (before && this.frames.at(-1)?.changes.get(row) === before && track.pace.note(before.speed, speed))
         before.teleport = false;
-      }
-      const change = { values, speed, teleport: speed > TELEPORT_FACTOR * track.topSpeed };
+      const change = { values, speed, teleport: track.pace.isTeleport(speed) };
       track.newest.set(row, change);
       changes.set(row, change);
     }

@@ -1,5 +1,5 @@
 import { defineGame, t } from 'tickwell';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { simulated } from '../rig/simulated.js';
 
 const FRAME_MS = 16;
@@ -13,6 +13,7 @@ function step(world, player, controls) {
   if (!controls || !ship) return;
   const x = ship.x + controls.move * SPEED;
   if (!walls.near({ x, y: ship.y }, 0).length) ship.x = x;
+  if (controls.blink && ship.x < 5000) ship.x += 5000;
   if (controls.fire) bullets.add({ player, x: ship.x, y: ship.y });
   world.emit('stepped', {});
 }
@@ -33,7 +34,7 @@ function shooter() {
         .table({ x: t.x(0.25), y: t.y(0.25), radius: t.radius(), hits: t.int(), seenBy: t.audience() })
         .visibleTo('seenBy'),
     },
-    controls: { move: t.int({ min: -1, max: 1 }), fire: t.boolean().default(false) },
+    controls: { move: t.int({ min: -1, max: 1 }), fire: t.boolean().default(false), blink: t.boolean().default(false) },
     lagCompensation: ['ducks'],
     inputs: { shoot: { x: t.number() }, warp: {}, shove: {} },
     events: { stepped: {} },
@@ -137,6 +138,66 @@ test('what the client could not foresee is drawn in gradually', async () => {
   const steady = (SPEED * FRAME_MS) / 40;
   expect(Math.max(...changes(seen))).toBeLessThan(steady + 10);
   expect(seen.at(-1) - seen[0]).toBeCloseTo(59 * steady + 40, 1);
+});
+
+test.for([0, 1])('a correction is gradual wherever in the tick its frame comes (move: %i)', async (move) => {
+  for (const phaseMs of [0, 8, 16, 24, 32]) {
+    const { clock, seat, frames } = await playing({ latencyMs: 60 });
+    await clock.run(phaseMs);
+    seat.predict(step);
+    await frames(20, { move: 1 });
+    await frames(10, { move });
+    seat.send('shove');
+    const seen = await frames(50, { move });
+    const steady = (move * SPEED * FRAME_MS) / 40;
+    expect(Math.max(...changes(seen))).toBeLessThan(steady + 10);
+    expect(seen.at(-1) - seen[0]).toBeCloseTo(49 * steady + 40, 0);
+  }
+});
+
+test('a teleport that the step predicts is not smeared', async () => {
+  const { seat, frames } = await playing({ latencyMs: 75 });
+  seat.predict(step);
+  const seen = [...(await frames(30, { move: 1 })), ...(await frames(40, { move: 1, blink: true }))];
+  expect(changes(seen).filter((change) => Math.abs(change) > SPEED)).toEqual([expect.closeTo(5000, -2)]);
+});
+
+test('a step that throws on the client is reported once, and play goes on', async () => {
+  const { seat, server, frames } = await playing({ latencyMs: 75 });
+  const uncaught = [];
+  vi.stubGlobal('queueMicrotask', (task) =>
+    Promise.resolve()
+      .then(task)
+      .catch((error) => uncaught.push(error)),
+  );
+  onTestFinished(() => void vi.unstubAllGlobals());
+  const statuses = [];
+  seat.onStatus((status) => statuses.push(status));
+  seat.predict((world) => [...world.tables.ducks][1].x);
+  await frames(30, { move: 1 });
+  const [drawn] = (await frames(60)).slice(-1);
+  const [{ x }] = server.world.tables.ships;
+  expect(x).toBeGreaterThan(10 * SPEED);
+  expect(drawn).toBeCloseTo(x, 3);
+  expect(statuses).toEqual([]);
+  expect(uncaught).toMatchObject([{ message: expect.stringContaining('step'), cause: expect.any(TypeError) }]);
+});
+
+test('unrounded values stop with the connection that asked for them, and start again on request', async () => {
+  const { clock, seat, wire, server, frames } = await playing({ latencyMs: 20 }, 'websocket');
+  const stop = seat.predict(step);
+  await frames(31, { move: 1 });
+  await frames(30);
+  stop();
+  const exact = () => [...seat.mirror.tables.find(({ name }) => name === 'ships').rows.values()][0].exact;
+  const [{ x }] = server.world.tables.ships;
+  expect(exact()).toMatchObject({ x });
+  wire.breakSocket();
+  await clock.run(1000);
+  expect([seat.status, exact()]).toEqual(['playing', undefined]);
+  seat.predict(step);
+  await frames(30);
+  expect(exact()).toMatchObject({ x });
 });
 
 test('interpolation is smooth, and its delay follows the jitter', async () => {
