@@ -41,19 +41,16 @@ test('play starts on the socket, and stays there when UDP is blocked', async () 
   expect(flow.heard).toEqual(flow.consecutive());
 });
 
-test.for([['up'], ['down'], ['up', 'down']])(
-  'play falls back to the socket unnoticed when UDP is cut %s %s',
-  async (ways) => {
-    const { wire, session, seat, server, flow, expectUnbroken } = await playing();
-    await flow.run(500);
-    for (const way of ways) wire.blocked[way] = true;
-    let oldest = 0;
-    await flow.run(7000, () => (oldest = Math.max(oldest, server.world.time - seat.time)));
-    expect(session.stats.link).toBe('websocket');
-    expect(oldest).toBeLessThan(1000);
-    await expectUnbroken();
-  },
-);
+test.for(['up', 'down', 'up and down'])('play falls back to the socket unnoticed when UDP is cut %s', async (ways) => {
+  const { wire, session, seat, server, flow, expectUnbroken } = await playing();
+  await flow.run(500);
+  for (const way of ways.split(' and ')) wire.blocked[way] = true;
+  let oldest = 0;
+  await flow.run(7000, () => (oldest = Math.max(oldest, server.world.time - seat.time)));
+  expect(session.stats.link).toBe('websocket');
+  expect(oldest).toBeLessThan(1000);
+  await expectUnbroken();
+});
 
 test('the link follows a client whose address changes, and outlives its socket', async () => {
   const { wire, session, flow, expectUnbroken } = await playing();
@@ -66,6 +63,20 @@ test('the link follows a client whose address changes, and outlives its socket',
   wire.breakSocket();
   await flow.run(12_000);
   expect(session.stats.link).toBe('udp');
+  await expectUnbroken();
+});
+
+test.for([
+  ['udp', 1000],
+  ['udp', 60_000],
+  ['websocket', 60_000],
+])('a hidden tab on %s stays connected, though its timers fire once in %i ms', async ([link, grainMs]) => {
+  const { clock, wire, session, flow, expectUnbroken } = await playing(link);
+  wire.timerGrainMs = grainMs;
+  await clock.run(125_000);
+  wire.timerGrainMs = 0;
+  await flow.run(500);
+  expect(session.stats.link).toBe(link);
   await expectUnbroken();
 });
 

@@ -81,6 +81,8 @@ export async function simulated(game, seed = 1) {
       port: 0,
       blocked: { up: false, down: false, socket: false },
       link: undefined,
+      /** The client's timers fire only at multiples of this, as in a hidden tab. */
+      timerGrainMs: 0,
       set(changed: Conditions) {
         for (const network of [up, down, socketUp, socketDown]) network.conditions = changed;
       },
@@ -133,8 +135,20 @@ export async function simulated(game, seed = 1) {
         return wire.link;
       },
     };
+    const clientClock = {
+      now: () => clock.now(),
+      after(ms: number, action: () => void) {
+        const grain = wire.timerGrainMs;
+        return clock.after(grain ? grain - ((clock.now() + ms) % grain) + ms : ms, action);
+      },
+    };
     const session = await settled(
-      LiveSession.open({ openPipe, clock, links: link === 'udp' ? links : undefined, reconnectMs: 120_000 }),
+      LiveSession.open({
+        openPipe,
+        clock: clientClock,
+        links: link === 'udp' ? links : undefined,
+        reconnectMs: 120_000,
+      }),
     );
     onTestFinished(() => session.close());
     return { session, wire };
