@@ -38,6 +38,7 @@ export class Connection {
   private lastId = 0;
   /** Checks are counted rather than time, since a hidden tab runs its timers seldom. */
   private silentChecks = 0;
+  private newestAcked = -1;
   private stopChecking: (() => void) | undefined;
   private linkTries = 0;
   private cancelLinkRetry: (() => void) | undefined;
@@ -146,8 +147,11 @@ export class Connection {
   }
 
   private check(): void {
-    this.silentChecks = this.duplex.usesLink ? 0 : this.silentChecks + 1;
-    if (this.silentChecks === 2) this.ping();
+    // A link's keep-alives are no messages, but their acks show as well that the server is there.
+    const acked = this.duplex.link?.outbox.newestAcked ?? -1;
+    if (acked > this.newestAcked) this.silentChecks = 0;
+    this.newestAcked = acked;
+    if (++this.silentChecks === 2) this.ping();
     else if (this.silentChecks > 3) this.lose('The server has stopped answering');
   }
 

@@ -11,6 +11,7 @@ const SLACK_MS = 4;
 export class Playhead {
   /** For each recent frame, its time of arrival less its time in the world. */
   private readonly lags: number[] = [];
+  private lastArrived: number | undefined;
   private fastest = 0;
   private spread = 0;
   /** What is taken from the local clock to get the moment drawn. */
@@ -21,6 +22,9 @@ export class Playhead {
   constructor(private readonly tickMs: number) {}
 
   arrived(worldTime: number, now: number): void {
+    // A frame that answers an input between two ticks bears the earlier one's time, and is not late for that.
+    if (worldTime === this.lastArrived) return;
+    this.lastArrived = worldTime;
     const { lags } = this;
     if (lags.push(now - worldTime) > WINDOW) lags.shift();
     this.stale = true;

@@ -9,16 +9,21 @@ const KEEP_MS = 2000;
 interface Change {
   /** Absent when the row is gone. */
   readonly values: RowValues | undefined;
-  readonly speed: number;
   teleport: boolean;
+}
+
+/** How far a row went in the tick at `time`. */
+interface Move extends Change {
+  readonly time: number;
+  readonly speed: number;
 }
 
 interface Track {
   readonly blender: Blender;
   /** The rows as of `pastTime`. */
   readonly past: Map<MirrorRow, RowValues>;
-  /** The newest change of each row. */
-  readonly newest: Map<MirrorRow, Change>;
+  /** Each row's newest values, and the last move that a tick gave it. */
+  readonly newest: Map<MirrorRow, { values: RowValues; move: Move | undefined }>;
   readonly pace: Pace;
 }
 
@@ -45,29 +50,34 @@ export class Timeline {
         if (row.place < 0) continue;
         const values = { ...row.values };
         track.past.set(row, values);
-        track.newest.set(row, { values, speed: 0, teleport: false });
+        track.newest.set(row, { values, move: undefined });
       }
     });
   }
 
   record({ changed, removed }: DecodedFrame): void {
     const { time } = this.mirror;
+    const earlier = this.frames.at(-1)?.time ?? this.pastTime;
     const changes = new Map<MirrorRow, Change>();
     for (const row of changed) {
       if (row.place < 0 || changes.has(row)) continue;
       const track = this.tracks.get(row.table) as Track;
       const before = track.newest.get(row);
       const values = { ...row.values };
-      const speed = before?.values ? track.blender.distance(before.values, values) : 0;
-      if (before && this.frames.at(-1)?.changes.get(row) === before && track.pace.note(before.speed, speed))
-        before.teleport = false;
-      const change = { values, speed, teleport: track.pace.isTeleport(speed) };
-      track.newest.set(row, change);
-      changes.set(row, change);
+      // What an input changes between two ticks shows at once, and is no part of the row's motion.
+      const move = time === earlier ? undefined : { values, time, speed: 0, teleport: false };
+      if (move && before) {
+        move.speed = track.blender.distance(before.values, values);
+        if (before.move?.time === earlier && track.pace.note(before.move.speed, move.speed))
+          before.move.teleport = false;
+        move.teleport = track.pace.isTeleport(move.speed);
+      }
+      track.newest.set(row, { values, move: move ?? before?.move });
+      changes.set(row, move ?? { values, teleport: true });
     }
     for (const row of removed) {
       this.tracks.get(row.table)?.newest.delete(row);
-      changes.set(row, { values: undefined, speed: 0, teleport: false });
+      changes.set(row, { values: undefined, teleport: false });
     }
     this.frames.push({ time, changes });
     this.advance(time - KEEP_MS);

@@ -34,6 +34,11 @@ export class ControlBuffers {
     this.buffers.delete(player);
   }
 
+  /** Drops what a connection that has gone sent ahead, whose ids the next one would take for its own. */
+  forgetUnanswered(player: number): void {
+    if (this.buffers.get(player)?.queue.some(({ id }) => id !== undefined)) this.forget(player);
+  }
+
   take(acknowledge: (player: number, id: number, drawnTime: number | undefined) => void): Map<number, Payload> {
     const taken = new Map<number, Payload>();
     for (const [player, buffer] of this.buffers) {

@@ -262,6 +262,7 @@ export class HostedWorld implements BotsHome, InputHome {
         break;
       case 'unwatch':
         replicator.unwatch(command.viewer);
+        this.inputs.controls.forgetUnanswered(command.viewer);
         break;
       case 'open':
         if (exists(command.viewer)) this.links.open(command.link, replicator.viewer(command.viewer), command.path);

@@ -97,6 +97,14 @@ test('both ends know of a dead link within its timeout, and the seat is taken ba
   expect(server.world.players.info(player).connected).toBe(true);
 });
 
+test.for(['udp', 'websocket'])('an idle client on %s knows within 8 s that the network has gone', async (link) => {
+  const { clock, wire, statuses } = await playing(link);
+  await clock.run(3000);
+  wire.blocked = { up: true, down: true, socket: true };
+  await clock.run(8100);
+  expect(statuses).toEqual(['reconnecting']);
+});
+
 test('a seat is held for 30 s and no longer', async () => {
   const { clock, wire, seat, server, play } = await playing('websocket');
   await play(NEAR);

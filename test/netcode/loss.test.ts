@@ -98,13 +98,16 @@ test('large messages cross in fragments, both ways, through loss', async () => {
   expect(longest).toBeLessThanOrEqual(MAX_DATAGRAM_BYTES);
 });
 
+// A link that did not back off would send twice what gets through. The least window is two datagrams a round trip, so
+// with no queue to lengthen it, the round trip must be long for that to be below this game's traffic.
 test.for([
-  ['a long queue', 3000],
-  ['hardly any queue', 30],
-])('behind a bottleneck with %s, the link backs off and the state stays recent', async ([, queueMs]) => {
+  ['a long queue', { latencyMs: 30, queueMs: 3000 }, 1.1],
+  ['a short queue', { latencyMs: 150, queueMs: 100 }, 1.5],
+])('behind a bottleneck with %s, the link backs off and the state stays recent', async ([, path, excess]) => {
+  const { latencyMs } = path;
   const { game, server } = swarm(400);
   const { clock, play } = await simulated(game);
-  const { seat, wire } = await play({ latencyMs: 30 });
+  const { seat, wire } = await play({ latencyMs });
   wire.breakSocket();
   const rate = async (ms) => {
     const from = wire.received.length;
@@ -114,9 +117,9 @@ test.for([
   const wanted = await rate(2000);
   const flow = traffic(seat, clock);
   const bytesPerSecond = wanted / 2;
-  wire.set({ latencyMs: 30, bytesPerSecond, queueMs });
+  wire.set({ ...path, bytesPerSecond });
   await clock.run(10_000);
-  expect(await rate(30_000)).toBeLessThan(bytesPerSecond * (queueMs > 100 ? 1.1 : 1.8));
+  expect(await rate(30_000)).toBeLessThan(bytesPerSecond * excess);
   expect(server.world.time - seat.time).toBeLessThan(6000);
   wire.set({ latencyMs: 30 });
   await clock.run(10_000);

@@ -200,6 +200,25 @@ test('unrounded values stop with the connection that asked for them, and start a
   expect(exact()).toMatchObject({ x });
 });
 
+test('a connection that takes a seat over inherits neither controls nor unrounded values', async () => {
+  const { game, server } = shooter();
+  const { clock, play, connect, settled } = await simulated(game);
+  const old = await play({}, 'websocket');
+  const { session } = await connect({}, 'websocket', old.session.token);
+  old.seat.predict(step);
+  await clock.run(1000);
+  for (let i = 0; i < 8; i++) old.seat.sendControls({ move: 1, fire: false, blink: false });
+  const seat = await settled(session.join(old.seat.world));
+  const [ship] = server.world.tables.ships;
+  const { x } = ship;
+  const answered = [];
+  seat.probe = { sent() {}, received: ({ lastControls }) => lastControls && answered.push(lastControls) };
+  await clock.run(1000);
+  expect(await old.seat.closed).toMatchObject({ code: 'replaced' });
+  expect([answered, ship.x]).toEqual([[], x]);
+  expect(seat.mirror.tables.find(({ name }) => name === 'ships').rows.get(ship.id).exact).toBeUndefined();
+});
+
 test('interpolation is smooth, and its delay follows the jitter', async () => {
   const { seat, wire, frames } = await playing({ latencyMs: 40 });
   const speeds = async () =>

@@ -72,7 +72,7 @@ export async function simulated(game, seed = 1) {
     return promise;
   }
 
-  async function connect(conditions: Conditions = {}, link: 'udp' | 'websocket' = 'udp') {
+  async function connect(conditions: Conditions = {}, link: 'udp' | 'websocket' = 'udp', token?: string) {
     const [up, down, socketUp, socketDown] = [0, 1, 2, 3].map(() => new BadNetwork(conditions, ++serial, clock));
     const wire = {
       /** Every datagram, as it was put on the network. */
@@ -147,6 +147,7 @@ export async function simulated(game, seed = 1) {
         openPipe,
         clock: clientClock,
         links: link === 'udp' ? links : undefined,
+        token,
         reconnectMs: 120_000,
       }),
     );
