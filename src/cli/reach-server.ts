@@ -6,7 +6,8 @@ import { DEFAULTS } from '../server/settings.js';
 
 function serverUrl(text: string): string {
   try {
-    if (/^wss?:$/.test(socketUrl(text).protocol)) return text;
+    socketUrl(text);
+    return text;
   } catch {}
   throw new InvalidArgumentError("It must be the address of a server's pages, such as http://127.0.0.1:8080.");
 }

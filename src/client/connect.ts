@@ -21,6 +21,8 @@ export async function connectWith(
   { token, reconnectMs = 120_000, link = 'auto' }: ConnectOptions = {},
 ): Promise<Session> {
   const url = socketUrl(server);
+  if (link !== 'auto' && link !== 'websocket')
+    throw new TypeError(`link must be 'auto' or 'websocket', not ${JSON.stringify(link)}`);
   const links = link === 'auto' ? linksTo(url) : undefined;
   const parts = {
     openPipe: webSocketTo(url),

@@ -22,7 +22,10 @@ const CLOSE_TIMEOUT_MS = 2000;
 /** The SDK's WebSocket address for a server's `http:`, `https:`, `ws:` or `wss:` one. */
 export function socketUrl(server: string | URL): URL {
   const text = String(server).trim();
-  const url = new URL(text.includes('://') ? text : `ws://${text}`);
+  const whole = text.includes('://') ? text : `ws://${text}`;
+  if (!/^(http|ws)s?:/i.test(whole) || !URL.canParse(whole))
+    throw new TypeError(`${JSON.stringify(text)} is not a server's address, such as http://127.0.0.1:8080`);
+  const url = new URL(whole);
   url.protocol = url.protocol.replace('http', 'ws');
   url.hash = '';
   if (!url.pathname.endsWith(SDK_PATH)) url.pathname = url.pathname.replace(/\/?$/, SDK_PATH);
