@@ -10,6 +10,9 @@ test('the wire protocol page lists each command with the arguments that the serv
     .flatMap(([, rows]) => rows.trim().split('\n'))
     .map((row) => row.split('|'))
     .flatMap(([, commands, args]) => namesIn(commands).map((command) => [command, namesIn(args).sort()]));
-  const taken = requestSchema.options.map(({ shape: { command, ...args } }) => [command.value, Object.keys(args).sort()]);
+  const taken = requestSchema.options.map(({ shape: { command, ...args } }) => [
+    command.value,
+    Object.keys(args).sort(),
+  ]);
   expect(Object.fromEntries(listed)).toEqual(Object.fromEntries(taken));
 });
