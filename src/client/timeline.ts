@@ -1,26 +1,30 @@
 import type { Schema } from '../game/schema.js';
 import type { DecodedFrame, Mirror, MirrorRow, MirrorTable, RowValues } from '../wire/mirror.js';
 import { Blender } from './blend.js';
+import { Pace } from './pace.js';
 
 /** Frames older than this are folded into the past, drawn or not. */
 const KEEP_MS = 2000;
-/** A move this many times faster than the table's rows have kept up for two frames running is a teleport. */
-const TELEPORT_FACTOR = 4;
 
 interface Change {
   /** Absent when the row is gone. */
   readonly values: RowValues | undefined;
-  readonly speed: number;
   teleport: boolean;
+}
+
+/** How far a row went in the tick at `time`. */
+interface Move extends Change {
+  readonly time: number;
+  readonly speed: number;
 }
 
 interface Track {
   readonly blender: Blender;
   /** The rows as of `pastTime`. */
   readonly past: Map<MirrorRow, RowValues>;
-  /** The newest change of each row. */
-  readonly newest: Map<MirrorRow, Change>;
-  topSpeed: number;
+  /** Each row's newest values, and the last move that a tick gave it. */
+  readonly newest: Map<MirrorRow, { values: RowValues; move: Move | undefined }>;
+  readonly pace: Pace;
 }
 
 /** The last moments of a view, from which any moment between two frames can be drawn. */
@@ -39,43 +43,41 @@ export class Timeline {
         blender: new Blender(schema.tables[index]),
         past: new Map(),
         newest: new Map(),
-        topSpeed: 0,
+        pace: new Pace(),
       };
       this.tracks.set(table, track);
       for (const row of table.rows.values()) {
         if (row.place < 0) continue;
         const values = { ...row.values };
         track.past.set(row, values);
-        track.newest.set(row, { values, speed: 0, teleport: false });
+        track.newest.set(row, { values, move: undefined });
       }
     });
   }
 
   record({ changed, removed }: DecodedFrame): void {
     const { time } = this.mirror;
+    const earlier = this.frames.at(-1)?.time ?? this.pastTime;
     const changes = new Map<MirrorRow, Change>();
     for (const row of changed) {
       if (row.place < 0 || changes.has(row)) continue;
       const track = this.tracks.get(row.table) as Track;
       const before = track.newest.get(row);
       const values = { ...row.values };
-      const speed = before?.values ? track.blender.distance(before.values, values) : 0;
-      const kept =
-        before &&
-        speed < 2 * before.speed &&
-        before.speed < 2 * speed &&
-        this.frames.at(-1)?.changes.get(row) === before;
-      if (kept) {
-        track.topSpeed = Math.max(track.topSpeed, speed);
-        before.teleport = false;
+      // What an input changes between two ticks shows at once, and is no part of the row's motion.
+      const move = time === earlier ? undefined : { values, time, speed: 0, teleport: false };
+      if (move && before) {
+        move.speed = track.blender.distance(before.values, values);
+        if (before.move?.time === earlier && track.pace.note(before.move.speed, move.speed))
+          before.move.teleport = false;
+        move.teleport = track.pace.isTeleport(move.speed);
       }
-      const change = { values, speed, teleport: speed > TELEPORT_FACTOR * track.topSpeed };
-      track.newest.set(row, change);
-      changes.set(row, change);
+      track.newest.set(row, { values, move: move ?? before?.move });
+      changes.set(row, move ?? { values, teleport: true });
     }
     for (const row of removed) {
       this.tracks.get(row.table)?.newest.delete(row);
-      changes.set(row, { values: undefined, speed: 0, teleport: false });
+      changes.set(row, { values: undefined, teleport: false });
     }
     this.frames.push({ time, changes });
     this.advance(time - KEEP_MS);
