@@ -2,6 +2,7 @@ import { Duplex } from '../link/duplex.js';
 import type { Message } from '../link/inbox.js';
 import type { LinkMaker } from '../link/link-maker.js';
 import { type Clock, every } from '../wire/clock.js';
+import { MAX_MESSAGE_BYTES as MAX_SENT_BYTES } from '../wire/input-message.js';
 import { Close, type Commands, type ServerMessage } from '../wire/lobby-messages.js';
 import { TickwellError } from './error.js';
 import type { Stats } from './session.js';
@@ -38,6 +39,7 @@ export class Connection {
   private lastId = 0;
   /** Checks are counted rather than time, since a hidden tab runs its timers seldom. */
   private silentChecks = 0;
+  private newestAcked = -1;
   private stopChecking: (() => void) | undefined;
   private linkTries = 0;
   private cancelLinkRetry: (() => void) | undefined;
@@ -86,7 +88,11 @@ export class Connection {
       if (this.isClosed) throw new TickwellError('disconnected', 'The connection was lost');
       const id = ++this.lastId;
       const askedAt = this.parts.clock.now();
-      this.duplex.send(JSON.stringify({ id, command, ...args }));
+      const text = JSON.stringify({ id, command, ...args });
+      // The server would close the connection, and the seat would go with it.
+      if (new TextEncoder().encode(text).length > MAX_SENT_BYTES)
+        throw new TickwellError('bad-request', `A command may take at most ${MAX_SENT_BYTES} bytes`);
+      this.duplex.send(text);
       const take = (result: unknown): void => {
         const sample = this.parts.clock.now() - askedAt;
         if (command === 'hello') this.roundTripMs = sample;
@@ -146,8 +152,11 @@ export class Connection {
   }
 
   private check(): void {
-    this.silentChecks = this.duplex.usesLink ? 0 : this.silentChecks + 1;
-    if (this.silentChecks === 2) this.ping();
+    // A link's keep-alives are no messages, but their acks show as well that the server is there.
+    const acked = this.duplex.link?.outbox.newestAcked ?? -1;
+    if (acked > this.newestAcked) this.silentChecks = 0;
+    this.newestAcked = acked;
+    if (++this.silentChecks === 2) this.ping();
     else if (this.silentChecks > 3) this.lose('The server has stopped answering');
   }
 
