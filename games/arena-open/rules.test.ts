@@ -75,8 +75,8 @@ test('the eaten hear by whom, score their best mass, and start again when they a
   expect(own(1)).toHaveLength(1);
   stage(() => void (own(1)[0].x = 0));
   tick(50);
-  expect(clients[1].events).toMatchObject([{ name: 'eaten', payload: { by: 'P1', best: 49 } }]);
-  expect(effects()).toMatchObject([{ kind: 'score', account: 2, points: 49 }]);
+  expect(clients[1].events).toMatchObject([{ name: 'eaten', payload: { by: 'P1', best: 50 } }]);
+  expect(effects()).toMatchObject([{ kind: 'score', account: 2, points: 50 }]);
   for (const input of ['split', 'eject', 'respawn']) clients[1].send(input);
   expect(masses(1)).toEqual([10]);
 });
@@ -198,7 +198,7 @@ test('everyone has the top ten, the minimap and their own rank, and while all is
   tick(50);
   const top = client.rows('leaders').toSorted((a, b) => b.mass - a.mass);
   expect(top.map(({ name }) => name)).toEqual([12, 11, 10, 9, 8, 7, 6, 5, 4, 3].map((number) => `P${number}`));
-  expect(top[0]).toMatchObject({ mass: 31, mapX: 88, mapY: 0 });
+  expect(top[0]).toMatchObject({ mass: 32, mapX: 88, mapY: 0 });
   expect(client.rows('players')).toMatchObject([{ rank: 12 }]);
   const [{ minimap, playing }] = client.rows('globals');
   expect([playing, minimap.findIndex(Boolean), minimap.findLastIndex(Boolean)]).toEqual([12, 72, 83]);

@@ -1,7 +1,8 @@
+import { audienceIn } from './audience.js';
 import { Bag } from './bag.js';
 import { Grid } from './grid.js';
 import { hashNumber, hashValue } from './hash.js';
-import { type Column, type RowData, WHOLE_ROW } from './row.js';
+import { type Column, type RowData, type TableLayout, WHOLE_ROW } from './row.js';
 import type { RowIds } from './row-ids.js';
 import type { Box, Schema } from './schema.js';
 import { RowTable, type TableHome } from './table.js';
@@ -61,13 +62,13 @@ export class TableSet implements TableHome {
     row.touched |= bits;
   }
 
-  nextId(seenByAll: boolean): number {
+  nextId(layout: TableLayout, values: unknown[]): number {
     this.demandWritable();
     let rows = -1;
     for (const table of this.tables) rows += table.size;
     if (rows >= MAX_ROWS)
       throw new RangeError(`A world holds at most ${MAX_ROWS} rows. Remove some before adding more`);
-    return this.ids.next(seenByAll);
+    return this.ids.next(audienceIn(layout, values, layout.schema.visibleTo) === 'all');
   }
 
   /**

@@ -1,4 +1,3 @@
-import { audienceIn } from './audience.js';
 import { type Column, dataOf, pointOf, RowData, type RowHandle, type RowHome, TableLayout, WHOLE_ROW } from './row.js';
 import { RowSlots, type ShapeIndexClass } from './row-slots.js';
 import type { Box, TableSchema } from './schema.js';
@@ -15,7 +14,7 @@ export interface TableHome {
   /** Hears of every change, as the bits of its columns, and throws when none is allowed. */
   touch(row: RowData, bits: number): void;
   /** Gives out the id of a new row, and throws when the world has no room for one. */
-  nextId(seenByAll: boolean): number;
+  nextId(layout: TableLayout, values: unknown[]): number;
 }
 
 const NO_ROWS: readonly RowData[] = [];
@@ -71,8 +70,7 @@ export class RowTable implements RowHome {
     const { layout } = this;
     const values = Object.values(layout.check(given));
     if (layout.key) this.demandFreeKey(values[layout.key.index]);
-    const seenByAll = audienceIn(layout, values, layout.schema.visibleTo) === 'all';
-    return this.insert(this.home.nextId(seenByAll), values).handle;
+    return this.insert(this.home.nextId(layout, values), values).handle;
   }
 
   /** Adds a row whose id and values are already settled. It takes `values` over. */
