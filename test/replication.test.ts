@@ -131,7 +131,9 @@ async function randomWorld({ globals, tables, region, hasViews }, seed) {
     const { player } = client;
     for (const { name, fields, visibleTo } of game.schema.tables) {
       const rows = name === 'globals' ? [world.globals] : [...world.tables[name]];
-      const view = [serverViews.get(player)[name] ?? []].flat();
+      const shownOnServer = serverViews.get(player)[name];
+      // On the wire, the globals are row 0.
+      const view = name === 'globals' ? [{ id: 0, ...shownOnServer }] : (shownOnServer ?? []);
       const decoded = client.rows(name);
       expect(decoded.map(({ id }) => id)).toEqual(view.map(({ id }) => id).sort((a, b) => a - b));
       for (const row of rows) {

@@ -150,7 +150,7 @@ function readEntry(bits: Bits, { fields }) {
       ? { s: readSteps(bits, spec, range), velocity: moving ? bits.int(axis ? 4 : 0) : 0 }
       : { value: readWhole(bits, spec) },
   );
-  return { id, held };
+  return { id, held, moving };
 }
 
 function readTurn(bits: Bits) {
@@ -233,16 +233,20 @@ export class DocDecoder {
   }
 
   private readDelta(bits: Bits, cell, destroyed: Set<string>) {
-    const untouched = new Set(cell.flat());
-    eachPart(bits, (index) => {
+    const before = cell.flat();
+    const changed = new Set();
+    const change = (part, entry, anyOthers: boolean) => {
+      changeEntry(bits, part, entry, anyOthers);
+      changed.add(entry);
+    };
+    const readListed = (index: number) => {
       const [part, list] = [this.parts[index], cell[index]];
       const n = bits.uint();
       const changes = n ? n - 1 : list.length;
       const anyOthers = changes > 0 && part.fields.some(({ axis }) => !axis) && bits.flag();
       for (let count = changes, slot = -1; count > 0; count--) {
         slot += n ? 1 + bits.uint() : 1;
-        changeEntry(bits, part, list[slot], anyOthers);
-        untouched.delete(list[slot]);
+        change(part, list[slot], anyOthers);
       }
       for (let count = bits.uint(), slot = list.length; count > 0; count--) {
         slot -= 1 + bits.uint(2);
@@ -251,8 +255,16 @@ export class DocDecoder {
         list.pop();
       }
       list.push(...times(bits.uint(), () => readEntry(bits, part)));
-    });
-    for (const { held } of untouched) for (const field of held) field.velocity = 0;
+    };
+    if (bits.flag()) {
+      for (const [index, part] of this.parts.entries())
+        for (const entry of cell[index]) if (entry.moving) change(part, entry, false);
+      bits.align();
+    } else eachPart(bits, readListed);
+    for (const entry of before) {
+      entry.moving = changed.has(entry);
+      if (!entry.moving) for (const field of entry.held) field.velocity = 0;
+    }
   }
 
   private rows() {

@@ -47,8 +47,12 @@ export class Cell {
 
   writeDelta(out: BitWriter): void {
     this.hasNews = false;
-    this.deltas++;
-    this.write(out, false);
+    const delta = ++this.deltas;
+    let isSteady = true;
+    for (const shelf of this.shelves) isSteady &&= shelf.isSteady(delta);
+    out.flag(isSteady);
+    if (!isSteady) this.write(out, false);
+    else for (const shelf of this.shelves) if (shelf.hasNews) shelf.writeSteady(out, delta);
   }
 
   /** The cell as it is after its newest delta. */

@@ -70,6 +70,9 @@ export class Shelf {
   private changes = 0;
   /** The news of all those slots together. */
   private allNews: number = News.none;
+  /** The last delta that had news of this shelf, and how many slots it changed. */
+  private lastDelta = -1;
+  private lastChanges = 0;
   private nextPlain: Map<number, unknown[]> | undefined;
   private removed: Entry[] | undefined;
   private added: Entry[] | undefined;
@@ -127,10 +130,29 @@ export class Shelf {
     this.noteNews();
   }
 
+  /** Whether the only news is that the rows which the delta before changed have moved on. */
+  isSteady(delta: number): boolean {
+    const { changes, changed, numbers, stride } = this;
+    if (changes !== (this.lastDelta === delta - 1 ? this.lastChanges : 0)) return false;
+    if (this.removed || this.added || this.allNews > News.axes) return false;
+    for (let i = 0; i < changes; i++) if (numbers[changed[i] * stride + CHANGED_IN] !== delta - 1) return false;
+    return true;
+  }
+
+  /** Writes steady news, for which a client knows the slots. */
+  writeSteady(out: BitWriter, delta: number): void {
+    this.writeChanges(out, delta, false);
+    this.hasNews = false;
+  }
+
   /** Writes the news as part of the cell's delta numbered `delta`. */
   writeDelta(out: BitWriter, delta: number): void {
-    const { removed, added } = this;
-    this.writeChanged(out, delta);
+    const { removed, added, changes } = this;
+    const { fields, axes } = this.source.part;
+    const isEvery = changes === this.size;
+    out.uint(isEvery ? 0 : changes + 1);
+    if (changes && fields.length > axes) out.flag(this.allNews > News.axes);
+    this.writeChanges(out, delta, !isEvery);
     out.uint(removed?.length ?? 0);
     if (removed) this.writeRemoved(out, removed);
     const from = this.entries.length;
@@ -142,22 +164,20 @@ export class Shelf {
     this.added = undefined;
   }
 
-  private writeChanged(out: BitWriter, delta: number): void {
+  private writeChanges(out: BitWriter, delta: number, withSlots: boolean): void {
     const { changes, numbers, stride } = this;
     const sorted = changes * SPARSE < this.size ? this.changed.slice(0, changes).sort((a, b) => a - b) : undefined;
-    const { fields, axes } = this.source.part;
-    const isEvery = changes === this.size;
     const anyOthers = this.allNews > News.axes;
-    out.uint(isEvery ? 0 : changes + 1);
-    if (changes && fields.length > axes) out.flag(anyOthers);
     for (let i = 0, previous = -1; i < changes; i++) {
       let slot = sorted ? sorted[i] : previous + 1;
       while (!numbers[slot * stride + NEWS]) slot++;
-      if (!isEvery) out.uint(slot - previous - 1);
+      if (withSlots) out.uint(slot - previous - 1);
       previous = slot;
       this.writeChange(out, slot, delta, anyOthers);
     }
     this.allNews = News.none;
+    this.lastDelta = delta;
+    this.lastChanges = changes;
     this.changes = 0;
   }
 

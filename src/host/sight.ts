@@ -75,7 +75,7 @@ export class Sight {
     this.regions = new Squares(space, space.region);
     const extents = tables.filter(isRegional).flatMap(({ fields }) => Object.values(fields));
     if (extents.some(({ role }) => role === 'radius' || role === 'width' || role === 'height')) {
-      this.margin = space.region / 8;
+      this.margin = space.region / 32;
     }
   }
 

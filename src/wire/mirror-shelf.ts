@@ -20,6 +20,8 @@ export class MirrorShelf<Row extends Shown> {
   /** For each slot, its fields that are not quantised. */
   private readonly plain: unknown[] = [];
   private readonly stride: number;
+  /** The last delta that changed any slot. */
+  private changedIn = -1;
 
   constructor(readonly part: Part) {
     this.stride = 1 + 2 * part.scaled.length;
@@ -38,6 +40,7 @@ export class MirrorShelf<Row extends Shown> {
     const moving = source.flag();
     let at = slot * this.stride;
     numbers[at++] = moving ? delta : -1;
+    if (moving) this.changedIn = delta;
     for (let i = 0; i < fields.length; i++) {
       const { name, scale, codec } = fields[i];
       if (scale) {
@@ -52,6 +55,17 @@ export class MirrorShelf<Row extends Shown> {
     }
   }
 
+  /** Moves on each row that the delta before changed, and adds it to `changed`. */
+  readSteady(source: BitReader, delta: number, changed: Row[]): void {
+    if (this.changedIn !== delta - 1) return;
+    const { rows, numbers, stride } = this;
+    for (let slot = 0; slot < rows.length; slot++) {
+      if (numbers[slot * stride] !== delta - 1) continue;
+      this.readChange(source, slot, delta, false);
+      changed.push(rows[slot]);
+    }
+  }
+
   readChange(source: BitReader, slot: number, delta: number, anyOthers: boolean): void {
     const { numbers, plain, part } = this;
     const { fields, axes } = part;
@@ -59,6 +73,7 @@ export class MirrorShelf<Row extends Shown> {
     const at = slot * this.stride;
     if (numbers[at] !== delta - 1) for (let i = 2; i < this.stride; i += 2) numbers[at + i] = 0;
     numbers[at] = delta;
+    this.changedIn = delta;
     const others = anyOthers && source.flag();
     if (axes > 1) readTurn(source, numbers, at + 2, at + 4);
     else if (axes > 0) numbers[at + 2] += source.int();

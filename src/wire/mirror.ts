@@ -142,6 +142,11 @@ export class Mirror {
 
   private readDelta(source: BitReader, cell: Cell, frame: DecodedFrame): void {
     cell.deltas++;
+    if (source.flag()) {
+      for (const shelf of cell.shelves) shelf?.readSteady(source, cell.deltas, frame.changed);
+      source.align();
+      return;
+    }
     for (let part = this.nextPart(source); part; part = this.nextPart(source, part)) {
       const shelf = (cell.shelves[part.index] ??= new MirrorShelf(part));
       const { rows } = shelf;
