@@ -1,8 +1,11 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { hash } from '@node-rs/argon2';
+import { Migrator } from 'kysely';
 import { expect, test } from 'vitest';
-import { DATA_FORMAT } from '../../src/store/migrations.js';
-import { serverHere, serverProcess, sessionOn, tickwell } from '../rig/servers.js';
+import { DATA_FORMAT, MIGRATIONS } from '../../src/store/migrations.js';
+import { openSqlite } from '../../src/store/sqlite.js';
+import { scratchFolder, serverHere, serverProcess, sessionOn, tickwell } from '../rig/servers.js';
 import { ledgers } from './ledger.js';
 import { sql } from './stored.js';
 
@@ -38,17 +41,17 @@ test.each([
 
 /** A folder as the first migration left it, with one account. */
 async function firstFormat() {
-  const settings = { games: ledgers({}).paths };
-  const server = await serverHere(settings);
-  await (await sessionOn(server)).register('peach', 'a-long-password');
-  await server.close();
-  const { data } = server;
-  const kept = /^(accounts|tokens|kysely_|sqlite_)/;
-  for (const { name } of sql(data, "select name from sqlite_master where type = 'table'"))
-    if (!kept.test(name)) sql(data, `drop table ${name}`);
-  sql(data, "delete from kysely_migration where name > '002'");
+  const data = scratchFolder();
+  const { db } = openSqlite(join(data, 'tickwell.db'), false);
+  await new Migrator({ db, provider: { getMigrations: async () => MIGRATIONS } }).migrateTo('001-accounts');
+  const peach = { kind: 'member', role: 'player', name: 'peach', name_key: 'peach', created_at: 0 };
+  await db
+    .insertInto('accounts')
+    .values({ ...peach, password_hash: await hash('a-long-password') })
+    .execute();
+  await db.destroy();
   writeFileSync(join(data, 'format'), '1\n');
-  return { ...settings, data };
+  return { games: ledgers({}).paths, data };
 }
 
 test('an older folder is migrated, and keeps its accounts', async () => {

@@ -18,7 +18,7 @@ async function storeWithWorld() {
   let seq = 0;
   const append = (kind, bytes, ending?) => {
     const record = { seq: ++seq, kind, bundle: 'a', data: new Uint8Array(bytes) };
-    return store.query('append', [{ world, game: 'g', epoch: 0, record, scores: [], saves: [], ending }]);
+    return store.query('append', [{ world, game: 'g', epoch: 0, record, scores: [], saves: [], rankings: [], ending }]);
   };
   const prune = async (before, maxBytes) => {
     while ((await store.query('prune', before, maxBytes)).more);
