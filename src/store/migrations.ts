@@ -92,6 +92,22 @@ export const MIGRATIONS: Record<string, Migration> = {
     },
   },
   '003-lobby': lobbyMigration,
+  '004-replaced-saves': {
+    async up({ schema }: Kysely<unknown>): Promise<void> {
+      await schema
+        .createTable('replaced_saves')
+        .addColumn('game', 'text', required)
+        .addColumn('account_id', 'integer', (column) => column.notNull().references('accounts.id').onDelete('cascade'))
+        .addColumn('world_id', 'integer', required)
+        .addColumn('seq', 'bigint', required)
+        .addColumn('data', 'blob')
+        .execute();
+      const index = (name: string, columns: string[]): Promise<void> =>
+        schema.createIndex(name).on('replaced_saves').columns(columns).execute();
+      await index('replaced_saves_by_account', ['account_id', 'game', 'world_id', 'seq']);
+      await index('replaced_saves_by_world', ['world_id', 'seq']);
+    },
+  },
 };
 
 /** The version of a data folder: the number of migrations that it has had. */

@@ -1,20 +1,14 @@
 import { type RawBuilder, sql } from 'kysely';
 import { FIRST_RATING, ratingChanges } from './elo.js';
+import { type Save, type Source, storeSaves, undoSaves } from './saves.js';
 import type { Database } from './tables.js';
 
 /** What a world's rules have asked to be kept for accounts. */
 export interface Results {
   readonly scores: readonly { account: number; points: number }[];
-  readonly saves: readonly { account: number; data: Uint8Array }[];
+  readonly saves: readonly Save[];
   /** For each rated result, the accounts in each place, best first. */
   readonly rankings: readonly (readonly (readonly number[])[])[];
-}
-
-/** The journal record that some results commit with. */
-interface Source {
-  readonly game: string;
-  readonly world_id: number;
-  readonly seq: number;
 }
 
 /** Well below the number of values that a statement may bind. */
@@ -121,17 +115,12 @@ export async function storeResults(
     const placed = places.flatMap((tied, place) => tied.map((account) => ({ account, place })));
     await addRanking(db, source, placed.filter(isKept));
   }
-  for (const { account, data } of saves.filter(isKept)) {
-    await db
-      .insertInto('saved')
-      .values({ game, account_id: account, data })
-      .onConflict((conflict) => conflict.columns(['game', 'account_id']).doUpdateSet({ data }))
-      .execute();
-  }
+  await storeSaves(db, source, saves.filter(isKept));
 }
 
-/** Takes back the scores and ratings that came with a world's records after `seq`. */
+/** Takes back the scores, ratings and saves that came with a world's records after `seq`. */
 export async function undoResults(db: Database, world: number, game: string, seq: number): Promise<void> {
+  await undoSaves(db, { game, world_id: world, seq });
   const undone = sql<boolean>`world_id = ${world} and seq > ${seq}`;
   const scores = await db.deleteFrom('scores').where(undone).returning('account_id').execute();
   for (const account of new Set(scores.map(({ account_id }) => account_id))) {

@@ -58,6 +58,8 @@ interface Tables {
   /** Kept as long as their world, so that a recovery which undoes play can take them back. */
   rating_changes: { game: string; account_id: number; change: number; world_id: number; seq: number };
   saved: { game: string; account_id: number; data: Uint8Array };
+  /** What a running world's recent saves replaced, if anything, so that a recovery which undoes play can put it back. */
+  replaced_saves: { game: string; account_id: number; world_id: number; seq: number; data: Uint8Array | null };
 }
 
 export type Database = Kysely<Tables>;

@@ -51,7 +51,9 @@ export const worldWrites = {
       .where('id', '=', id)
       .where('ended_at', 'is', null)
       .executeTakeFirst();
-    if (numUpdatedRows) await db.insertInto('expendable').values({ world_id: id, since: Date.now() }).execute();
+    if (!numUpdatedRows) return;
+    await db.insertInto('expendable').values({ world_id: id, since: Date.now() }).execute();
+    await db.deleteFrom('replaced_saves').where('world_id', '=', id).execute();
   },
 
   async saveBundle(db: Database, hash: string, code: string): Promise<void> {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { serverHere, serverProcess } from '../rig/servers.js';
 import { add, ledgers, operatorOn, throughRestart } from './ledger.js';
-import { damage, editSnapshots, recordsIn, scoresIn, sql } from './stored.js';
+import { damage, editSnapshots, recordsIn, savedCount, scoresIn, sql } from './stored.js';
 
 /** Two worlds, and five inputs in the first, on a server that has been killed. */
 async function crashed() {
@@ -23,25 +23,26 @@ async function crashed() {
     await next.close();
     return { log: next.log(), worlds, globals };
   }
-  return { ...server, seat, recover };
+  return { ...server, seat, account: operator.account.id, recover };
 }
 
 test.each(['damaged', 'missing'])('a journal with a %s record recovers to the one before, and says so', async (how) => {
-  const { data, recover } = await crashed();
+  const { data, account, recover } = await crashed();
   const { seq } = sql(data, 'select seq from scores order by seq')[3];
   if (how === 'damaged') damage(data, 1, seq);
   else sql(data, 'delete from journal where world_id = 1 and seq = ?', seq);
   const { log, globals } = await recover();
   expect(log).toContain(`damaged at record ${seq}. It recovers to its last good record, ${seq - 1}`);
   expect(globals.total).toBe(3);
-  expect(scoresIn(data, 1)).toBe(3);
+  expect([scoresIn(data, 1), savedCount(data, account)]).toEqual([3, 3]);
   expect(await recover()).toMatchObject({ log: expect.not.stringContaining('damaged'), globals: { total: 3 } });
 });
 
 test('a world that is left with only its first snapshot is started again', async () => {
-  const { data, recover } = await crashed();
+  const { data, account, recover } = await crashed();
   damage(data, 1, 2);
   expect((await recover()).globals).toMatchObject({ starts: 1, total: 0 });
+  expect(savedCount(data, account)).toBe(0);
 });
 
 test('a damaged checkpoint costs nothing', async () => {
