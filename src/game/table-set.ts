@@ -5,6 +5,9 @@ import type { RowIds } from './row-ids.js';
 import type { Box, Schema } from './schema.js';
 import { RowTable, type TableHome } from './table.js';
 
+const READ_ONLY =
+  'A view, a resource or a late callback may read the world, but not change it. To act later, use world.timers or world.call';
+
 export const MAX_ROWS = 250_000;
 
 function hashOf(row: RowData): number {
@@ -47,7 +50,7 @@ export class TableSet<Ids extends Pick<RowIds, 'next'> = RowIds> implements Tabl
   }
 
   demandWritable(): void {
-    if (this.readOnly) throw new Error('A view or a resource may read the world, but not change it');
+    if (this.readOnly) throw new Error(READ_ONLY);
   }
 
   assign(row: RowData, column: Column): void {

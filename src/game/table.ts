@@ -8,7 +8,7 @@ import { copyValue } from './values.js';
 /** What a table needs of its world. */
 export interface TableHome {
   readonly space: Box | undefined;
-  /** True while a rule that may only read is running. */
+  /** True while only code that may not change the world can be running. */
   readonly readOnly: boolean;
   /** Hears of every assignment to a field, and throws when none is allowed. */
   assign(row: RowData, column: Column): void;

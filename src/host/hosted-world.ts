@@ -89,6 +89,8 @@ export class HostedWorld implements BotsHome, InputHome {
     this.key = key;
     this.epoch = epoch;
     this.data = simulation.data;
+    // A change from a game's own timer or promise would be in no step, and the journal would no longer replay.
+    this.data.tables.readOnly = true;
     this.game = this.data.game;
     this.inputs = new PlayerInputs(this.data, this);
     this.bots = new WorldBots(this.data, this);
@@ -229,10 +231,10 @@ export class HostedWorld implements BotsHome, InputHome {
   }
 
   /** `done` runs once the player has been sent all that was theirs. */
-  leave(player: number, done: () => void): void {
+  leave(player: number, done: (stored: boolean) => void): void {
     this.run({ kind: 'leave', player });
     this.needsFrame = true;
-    if (this.closed || this.isPaused) done();
+    if (this.closed || this.isPaused) this.journal.afterCommit(done);
     else this.afterFrame.push(() => this.journal.afterCommit(done));
   }
 

@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import type { Payload } from '../game/values.js';
 import type { Listing } from '../game/world.js';
 import type { JournalRecord } from './journal-format.js';
@@ -78,7 +79,8 @@ export interface Requests {
   window: [{ stored: StoredWorld; stretch: string; from: number; span: number; step: number; until?: number }, string];
   admit: [{ world: number; person: Person; request: unknown }, Payload];
   join: [{ world: number; person: Person; profile: Payload; saved: Payload | undefined }, number];
-  leave: [{ world: number; player: number }, null];
+  /** Answers whether the leave is stored. The player has gone either way. */
+  leave: [{ world: number; player: number }, boolean];
   send: [{ world: number; name: string; payload: unknown }, null];
 }
 
@@ -145,7 +147,8 @@ export interface ReportBatch {
 }
 
 export function messageOf(error: unknown): string {
-  return (error instanceof Error ? error.message : String(error)).slice(0, 1000);
+  const message = error instanceof Error ? error.message : error;
+  return (typeof message === 'string' ? message : inspect(message)).slice(0, 1000);
 }
 
 export function stackOf(error: unknown): string {

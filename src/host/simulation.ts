@@ -1,6 +1,7 @@
 import type { Player } from '../game/field.js';
 import { copyValue, initialValue } from '../game/values.js';
 import { type LoadedGame, type LooseRules, rejectionIn } from './loaded-game.js';
+import { stackOf } from './messages.js';
 import type { Step } from './step.js';
 import { worldApi } from './world-api.js';
 import { type Origin, WorldData } from './world-data.js';
@@ -43,18 +44,32 @@ export class Simulation {
     }
   }
 
+  /** A resource that cannot be disposed of is only reported: its world has ended, or lives on in another copy. */
   dispose(): void {
     const open = [...this.data.resources];
     this.data.resources.clear();
-    for (const [name, value] of open) this.rules.resources?.[name].dispose?.(value);
+    for (const [name, value] of open) {
+      try {
+        this.rules.resources?.[name].dispose?.(value);
+      } catch (error) {
+        console.error(`resources.${name}.dispose failed: ${stackOf(error)}`);
+      }
+    }
   }
 
   /** Returns the reason if the rules rejected the step. After an exception, the world is in no state to go on. */
   apply(step: Step): string | undefined {
     const { data } = this;
     if (!data.game.schema.tickMs && step.kind !== 'wait' && step.kind !== 'start') data.tick++;
-    const result = this.dispatch(step);
-    data.tables.settle();
+    const { readOnly } = data.tables;
+    data.tables.readOnly = false;
+    let result: unknown;
+    try {
+      result = this.dispatch(step);
+      data.tables.settle();
+    } finally {
+      data.tables.readOnly = readOnly;
+    }
     if (step.kind === 'tick' || step.kind === 'start') {
       data.settledTime = data.time;
       for (const history of data.history.values()) history.record(data.time);

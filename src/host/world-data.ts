@@ -91,11 +91,12 @@ export class WorldData {
 
   /** Runs game code that may look at the world but not change it. */
   reading<Result>(look: () => Result): Result {
+    const { readOnly } = this.tables;
     this.tables.readOnly = true;
     try {
       return look();
     } finally {
-      this.tables.readOnly = false;
+      this.tables.readOnly = readOnly;
     }
   }
 }

@@ -184,3 +184,20 @@ test('a level field that an upgrade added has the same value live and after a cr
   expect((await restart()).log()).not.toContain('does not replay');
   expect(seat.level.walls).toBe(live);
 });
+
+test('a resource that throws as it is disposed of does not cost the world', async () => {
+  const top = `const engine = {
+    create: () => 0, save: () => new Uint8Array(), load: () => 0, dispose() { throw new Error('Freed twice'); },
+  };`;
+  const parts = { top, rules: 'resources: { engine },' };
+  const games = ledgers(parts);
+  const server = await serverProcess(...games.flags);
+  const { seat } = await playerOn(server);
+  await add(seat);
+  games.rewrite({ ...parts, step: 10 });
+  await throughRestart([seat], () => tickwell('reload', '--data', server.data).exited);
+  await add(seat);
+  expect(seat.state.globals.total).toBe(11);
+  expect(server.log()).toContain('resources.engine.dispose failed: Error: Freed twice');
+  expect(await tickwell('replay', '1', '--data', server.data).exited).toMatchObject({ code: 0 });
+});

@@ -211,3 +211,36 @@ test('the stored format gives back every value that a field can hold', () => {
     { numRuns: 500, seed: 1 },
   );
 });
+
+test.each([
+  ['a field', (world) => world.globals.n++],
+  ['the randomness', (world) => world.random.int(0, 9)],
+  ['the ending', (world) => world.end()],
+])('a callback that runs after its rule cannot change %s, so the journal still replays', async (_what, change) => {
+  let kept: unknown;
+  const game = defineGame({ id: 'late', name: 'Late', seats: { max: 2 }, globals: { n: t.int() } }).rules({
+    join(world) {
+      kept = world;
+      world.globals.n += 10;
+    },
+  });
+  const run = await hosted(game);
+  run.join();
+  expect(() => change(kept)).toThrow('use world.timers');
+  run.join();
+  expect(recovered(game, run.writes).world.globals.n).toBe(20);
+});
+
+test.each([
+  [{ code: 5 }, '{ code: 5 }'],
+  [Object.create(null), '[Object: null prototype] {}'],
+])('a rule that throws what is no Error still gives its reason', async (thrown, shown) => {
+  const game = defineGame({ id: 'odd', name: 'Odd', tickMs: 20, seats: { max: 1 } }).rules({
+    tick() {
+      throw thrown;
+    },
+  });
+  const run = await hosted(game);
+  run.tick();
+  expect(run.ending().reason).toBe(`The game failed: ${shown}`);
+});
