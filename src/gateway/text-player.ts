@@ -130,7 +130,7 @@ export class TextPlayer implements Wire, Bindable {
         session.turns.insist(async () => {
           if (this.world !== world) return;
           const invite = session.seat?.seating.terms.invite;
-          await parts.lobby.leave(session, IDLE);
+          await parts.lobby.unseat(session, IDLE);
           this.idled = { invite, game: world.facts.schema.id };
         }),
       );
@@ -159,7 +159,7 @@ export class TextPlayer implements Wire, Bindable {
       note: (message) => log.info(`${this.name}: ${message}`),
       failed: (fault) => {
         const why = { code: 'crashed', message: `The game's text mode failed: ${fault}` };
-        void this.session.turns.insist(() => (this.world === world ? lobby.leave(this.session, why) : undefined));
+        void this.session.turns.insist(() => (this.world === world ? lobby.unseat(this.session, why) : undefined));
       },
     });
     this.link = link;

@@ -5,6 +5,7 @@ import type { Supervisor } from '../supervisor/supervisor.js';
 import type { Clock } from '../wire/clock.js';
 import type { WorldInfo } from '../wire/lobby-messages.js';
 import { LobbyError, unknownWorld } from './errors.js';
+import { SavedData } from './saved-data.js';
 import { Seating, type WorldTerms } from './seating.js';
 
 const INVITE_BYTES = 12;
@@ -43,11 +44,14 @@ export class Directory {
   private readonly byInvite = new Map<string, Seating>();
   /** The worlds of each game, oldest first, with those that are still starting. */
   private readonly byGame = new Map<string, Set<Seating>>();
+  private readonly savedData: SavedData;
 
   constructor(
     private readonly parts: DirectoryParts,
     private readonly announcer: Announcer,
-  ) {}
+  ) {
+    this.savedData = new SavedData(parts.store, (game) => this.byGame.get(game) ?? []);
+  }
 
   /** Brings back the stored worlds, with their seats held. */
   recover(): Promise<void> {
@@ -107,7 +111,7 @@ export class Directory {
   }
 
   private seatingFor(terms: WorldTerms, world: RemoteWorld | Promise<RemoteWorld>): Seating {
-    const seating = new Seating(terms, world, this.parts);
+    const seating = new Seating(terms, world, { savedData: this.savedData, clock: this.parts.clock });
     const { id } = terms.facts.schema;
     if (terms.kind !== 'practice') this.byGame.set(id, (this.byGame.get(id) ?? new Set()).add(seating));
     return seating;

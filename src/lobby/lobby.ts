@@ -49,6 +49,7 @@ export interface PlayWishes {
 
 const NOBODY: Person = { account: 0, name: 'Guest', guest: true };
 const MAX_PRIVATE_WORLDS = 10;
+const LEFT_UNSTORED = 'You have left, but a crash would bring the seat back: the server cannot write to its disk';
 
 /** The one implementation of every command. Gateways translate their wires onto it, one command of a session at a time. */
 export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [id: number, reason: string] }> {
@@ -253,12 +254,13 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     await this.enter(session, session.account ? this.personOf(session) : NOBODY, seating, {});
   }
 
-  async leave(session: Session, why: Failure = LEFT): Promise<void> {
-    if (!session.seat) throw notInAWorld();
-    await this.unseat(session, why);
+  /** Nobody is kept in a seat by a full disk, but neither are they told that all is well. */
+  async leave({ seat }: Session): Promise<void> {
+    if (!seat) throw notInAWorld();
+    if (!(await seat.seating.vacate(seat, LEFT))) throw new LobbyError('storage', LEFT_UNSTORED);
   }
 
-  private async unseat({ seat }: Session, why: Failure): Promise<void> {
+  async unseat({ seat }: Session, why: Failure): Promise<void> {
     await seat?.seating.vacate(seat, why);
   }
 

@@ -1,14 +1,13 @@
 import type { Payload } from '../game/values.js';
-import { decodeStored } from '../host/journal-format.js';
 import type { GameFacts } from '../host/loaded-game.js';
 import { type Ending, Refused, type Running } from '../host/messages.js';
 import type { Person } from '../host/step.js';
-import type { Store } from '../store/store.js';
 import type { WorldKind } from '../store/tables.js';
 import type { RemoteWorld } from '../supervisor/remote-world.js';
 import type { Clock } from '../wire/clock.js';
 import type { Failure } from '../wire/lobby-messages.js';
 import { joinRefused, LobbyError, seatsClosed } from './errors.js';
+import type { SavedData } from './saved-data.js';
 import type { Seat, Session } from './session.js';
 
 export const HOLD_AFTER_RESTART_MS = 60_000;
@@ -20,6 +19,7 @@ const RETRY_SEAT_MS = 1000;
 const MAX_SPECTATORS = 10_000;
 
 export const LEFT: Failure = { code: 'left', message: 'You left the world' };
+const MOVED: Failure = { code: 'replaced', message: 'You took a seat in another world of this game' };
 
 export interface WorldTerms {
   readonly kind: WorldKind | 'practice';
@@ -49,12 +49,14 @@ export class Seating {
   /** Why players were kicked so soon after joining that their seats did not yet know them. */
   private readonly earlyKicks = new Map<number, string>();
   private joinsAsked = 0;
+  /** By account, the players whose leave is not known to be stored. */
+  private readonly leaving = new Map<number, number>();
 
   constructor(
     readonly terms: WorldTerms,
     /** A world that is being recovered, or one that is being started. */
     world: RemoteWorld | Promise<RemoteWorld>,
-    private readonly parts: { readonly store: Store; readonly clock: Clock },
+    private readonly parts: { readonly savedData: SavedData; readonly clock: Clock },
   ) {
     this.recovering = !(world instanceof Promise);
     this.started =
@@ -151,7 +153,8 @@ export class Seating {
   take(seat: Seat, session: Session, request: unknown, leaveEarlier: () => unknown): Promise<void> {
     const taking = this.admit(seat, session, request, leaveEarlier).catch((error) => {
       this.drop(seat);
-      throw error instanceof Refused && error.refusal.cause !== 'storage' ? joinRefused(error.message) : error;
+      if (!(error instanceof Refused) || error.refusal.cause === 'storage') throw error;
+      throw joinRefused((error.refusal.cause === 'gone' && this.world?.ending?.reason) || error.message);
     });
     seat.taking = taking.catch(() => {});
     return taking;
@@ -168,13 +171,17 @@ export class Seating {
     this.promote();
   }
 
-  private async join(seat: Seat, world: RemoteWorld): Promise<void> {
-    const { person, profile = {} } = seat;
+  private join(seat: Seat, world: RemoteWorld): Promise<void> {
     const { id, saved } = world.facts.schema;
-    const stored = saved && world.id !== undefined && (await this.parts.store.query('saved', id, person.account));
+    const join = (data?: Payload): Promise<void> => this.joinWith(seat, world, data);
+    return saved && world.id !== undefined ? this.parts.savedData.handOver(id, seat.person.account, join) : join();
+  }
+
+  private async joinWith(seat: Seat, world: RemoteWorld, saved: Payload | undefined): Promise<void> {
+    const { person, profile = {} } = seat;
     this.joinsAsked++;
     try {
-      const player = await world.ask('join', { person, profile, saved: stored ? decodeStored(stored) : undefined });
+      const player = await world.ask('join', { person, profile, saved });
       const kicked = this.earlyKicks.get(player);
       if (kicked !== undefined) throw joinRefused(kicked);
       seat.player = player;
@@ -212,12 +219,34 @@ export class Seating {
     seat.cancelHold = this.parts.clock.after(ms, () => void this.vacate(seat, LEFT));
   }
 
-  /** Settles when the world has stored the leave. The seat is free at once, since a later join reaches it later. */
-  async vacate(seat: Seat, why: Failure): Promise<void> {
-    const leaving = seat.player ? this.world?.ask('leave', { player: seat.player }) : undefined;
+  /** Resolves to whether the leave is stored. The seat is free at once, since a later join reaches the world later. */
+  async vacate(seat: Seat, why: Failure): Promise<boolean> {
+    const stored = seat.player ? this.storeLeave(seat.person.account, seat.player) : true;
     this.drop(seat, why);
+    return stored;
+  }
+
+  /** Unseats an account, and resolves to whether all that this world saved for it is stored. */
+  async release(account: number): Promise<boolean> {
+    const seat = this.seats.get(account);
+    if (seat?.player) {
+      await seat.taking;
+      if (this.seats.get(account) === seat) return this.vacate(seat, MOVED);
+    }
+    const player = this.leaving.get(account);
+    return player === undefined || this.storeLeave(account, player);
+  }
+
+  involves(account: number): boolean {
+    return this.seats.has(account) || this.leaving.has(account);
+  }
+
+  private async storeLeave(account: number, player: number): Promise<boolean> {
+    this.leaving.set(account, player);
     // A world that has ended has no seat left to free.
-    await leaving?.catch(() => {});
+    const stored = await (this.world as RemoteWorld).ask('leave', { player }).catch(() => true);
+    if (stored && this.leaving.get(account) === player) this.leaving.delete(account);
+    return stored;
   }
 
   private drop(seat: Seat, why = LEFT): void {
@@ -281,7 +310,7 @@ export class Seating {
         this.seats.set(person.account, held);
         this.hold(held, HOLD_AFTER_RESTART_MS);
       } else if (seat?.player === player) world.tell({ type: 'presence', player, connected: !seat.cancelHold });
-      else if (!seat || seat.player !== undefined) world.ask('leave', { player }).catch(() => {});
+      else if (!seat || seat.player !== undefined) void this.storeLeave(person.account, player);
     }
     this.recovering = false;
     for (const seat of [...this.seats.values()]) {

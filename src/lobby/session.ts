@@ -17,7 +17,7 @@ export interface SeatHome {
   /** Those of its players and spectators who are connected. */
   sessions(): Session[];
   hold(seat: Seat, ms: number): void;
-  vacate(seat: Seat, why: Failure): Promise<void>;
+  vacate(seat: Seat, why: Failure): Promise<boolean>;
 }
 
 /** A place in a world, for a player or a spectator. A player's seat belongs to an account, not to a connection. */

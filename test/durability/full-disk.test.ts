@@ -102,3 +102,24 @@ test.for(['SIGKILL', 'SIGTERM'])(
     await until(() => scoresIn(disk.data, 1) === 1);
   },
 );
+
+test.for(['ticks', 'turns'])(
+  'a leave that cannot be stored frees the seat, and says so (%s)',
+  async (game, context) => {
+    const disk = smallDisk(context);
+    const server = await serverProcess(
+      ...ledgers({ id: 'ticks', tickMs: 20 }, { id: 'turns' }).flags,
+      '--data',
+      disk.data,
+    );
+    const client = await textClient(server);
+    for (const line of ['auth mario Its-aMe', `run ${game}`]) await client.command(line);
+    expect(await client.command('join 1')).toBe('ok');
+    disk.fill();
+    expect(await client.command('leave')).toMatch(/^err You_have_left,_but_a_crash/);
+    expect(await client.command('leave')).toBe('err Not_in_a_world');
+    disk.free();
+    await until(async () => (await client.command('join 1')) === 'ok');
+    expect(await client.command('leave')).toBe('ok');
+  },
+);

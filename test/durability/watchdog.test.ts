@@ -111,3 +111,8 @@ test('a world that hangs on recovery is set aside, and the next start does not t
   expect(third.log()).toContain('Recovered 1 of 1 worlds');
   expect((await (await operatorOn(third)).worlds()).map(({ id }) => id)).toEqual([2]);
 });
+
+test('a player whose join never finishes is told why', async () => {
+  const server = await serverHere({ games: ledgers({ join: 'for (;;);' }).paths, stuckMs: 1500 });
+  await expect(playerOn(server)).rejects.toThrow('more than 1.5 s');
+});
