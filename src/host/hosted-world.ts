@@ -23,7 +23,7 @@ import {
   type WorldReport,
 } from './messages.js';
 import { OpenCalls } from './open-calls.js';
-import { PlayClock } from './play-clock.js';
+import { PlayClock, wakeFor } from './play-clock.js';
 import { type InputHome, PlayerInputs } from './player-inputs.js';
 import { Replicator } from './replicator.js';
 import type { Simulation } from './simulation.js';
@@ -317,7 +317,7 @@ export class HostedWorld implements BotsHome, InputHome {
     if (this.ending && !this.closed && !this.calls.arePending) this.finish(this.ending);
     const sleeps = !this.isLive || this.isPaused;
     if (tickMs === Infinity)
-      this.playClock.wakeAt(sleeps ? Infinity : Math.min(this.data.timers.nextDue, this.bots.nextDue));
+      this.playClock.wakeAt(sleeps ? Infinity : Math.min(wakeFor(this.data.time, this.data.timers.nextDue), this.bots.nextDue));
     this.journal.flush();
   }
 

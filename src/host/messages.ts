@@ -35,6 +35,8 @@ export interface StoredWorld {
   readonly damaged?: boolean;
   /** Scores and saves that the world made and no store took. */
   readonly unstored?: readonly Effect[];
+  /** The code that wrote the world does not load. `records` is then a snapshot alone, named for the code to upgrade it. */
+  readonly orphaned?: boolean;
 }
 
 /** A world that a host has begun to run. */

@@ -1,5 +1,16 @@
 import type { Clock } from '../wire/clock.js';
 
+const MIN_STAGE_MS = 1000;
+const STAGE_SHARE = 1 / 20;
+
+/**
+ * When to wake for a timer. The wait goes in stages, each of them journalled, so that a crash does not start it again.
+ * Stages grow with the wait, so a timer of a day takes some 190 records.
+ */
+export function wakeFor(time: number, due: number): number {
+  return Math.min(due, time + Math.max(MIN_STAGE_MS, (due - time) * STAGE_SHARE));
+}
+
 /** The time of a world that does not tick, and the alarm that wakes it for its next timer. */
 export class PlayClock {
   /** The host clock's reading at the world's time 0. */

@@ -37,12 +37,12 @@ export function recover(game: LoadedGame, stored: StoredWorld, progress: () => v
   const { state, runtime, beforeStart } = decodeSnapshot(first);
   const level = decodeStored<Payload>(stored.level);
   const fromSnapshotAlone = (): Simulation => {
-    const alone = restoreSnapshot(game, decodeSnapshot(first).state, level);
+    const alone = restoreSnapshot(game, decodeSnapshot(first).state, level, stored.orphaned && !beforeStart);
     if (beforeStart) alone.apply({ kind: 'start' });
     return alone;
   };
   const rewoundTo = stored.damaged ? stored.records.at(-1)?.seq : undefined;
-  if (beforeStart && !rest.length) return { simulation: fromSnapshotAlone(), follows: false, rewoundTo, warnings: [] };
+  if (stored.orphaned || (beforeStart && !rest.length)) return { simulation: fromSnapshotAlone(), follows: false, rewoundTo, warnings: [] };
   const simulation = restoreSnapshot(game, state, level);
   const { data } = simulation;
   try {

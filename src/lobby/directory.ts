@@ -4,6 +4,7 @@ import type { RemoteWorld } from '../supervisor/remote-world.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
 import type { Clock } from '../wire/clock.js';
 import type { WorldInfo } from '../wire/lobby-messages.js';
+import type { Log } from '../wire/log.js';
 import { LobbyError, unknownWorld } from './errors.js';
 import { SavedData } from './saved-data.js';
 import { Seating, type WorldTerms } from './seating.js';
@@ -14,6 +15,7 @@ interface DirectoryParts {
   readonly supervisor: Supervisor;
   readonly store: Store;
   readonly clock: Clock;
+  readonly log: Log;
 }
 
 /** Told of the worlds that are not private. */
@@ -111,7 +113,7 @@ export class Directory {
   }
 
   private seatingFor(terms: WorldTerms, world: RemoteWorld | Promise<RemoteWorld>): Seating {
-    const seating = new Seating(terms, world, { savedData: this.savedData, clock: this.parts.clock });
+    const seating = new Seating(terms, world, { ...this.parts, savedData: this.savedData });
     const { id } = terms.facts.schema;
     if (terms.kind !== 'practice') this.byGame.set(id, (this.byGame.get(id) ?? new Set()).add(seating));
     return seating;

@@ -6,6 +6,7 @@ import type { WorldKind } from '../store/tables.js';
 import type { RemoteWorld } from '../supervisor/remote-world.js';
 import type { Clock } from '../wire/clock.js';
 import type { Failure } from '../wire/lobby-messages.js';
+import type { Log } from '../wire/log.js';
 import { joinRefused, LobbyError, seatsClosed } from './errors.js';
 import type { SavedData } from './saved-data.js';
 import type { Seat, Session } from './session.js';
@@ -56,7 +57,7 @@ export class Seating {
     readonly terms: WorldTerms,
     /** A world that is being recovered, or one that is being started. */
     world: RemoteWorld | Promise<RemoteWorld>,
-    private readonly parts: { readonly savedData: SavedData; readonly clock: Clock },
+    private readonly parts: { readonly savedData: SavedData; readonly clock: Clock; readonly log: Log },
   ) {
     this.recovering = !(world instanceof Promise);
     this.started =
@@ -163,12 +164,21 @@ export class Seating {
   private async admit(seat: Seat, session: Session, request: unknown, leaveEarlier: () => unknown): Promise<void> {
     const { person } = seat;
     const world = await this.started;
-    seat.profile ??= world.facts.admits ? await world.ask('admit', { person, request }) : {};
+    seat.profile ??= world.facts.admits ? await this.profileOf(person, world, request) : {};
     await leaveEarlier();
     if (seat.role === 'player') await this.join(seat, world);
     if (world.ending) throw joinRefused(world.ending.reason);
     this.attach(seat, session);
     this.promote();
+  }
+
+  /** What `admit` throws may tell of the author's services, so it is for the log and not for whoever knocks. */
+  private profileOf(person: Person, world: RemoteWorld, request: unknown): Promise<Payload> {
+    return world.ask('admit', { person, request }).catch((error) => {
+      if (!(error instanceof Refused) || error.refusal.cause !== 'error') throw error;
+      this.parts.log.error(`${world.name}: outside.admit failed: ${error.message}`, error.refusal.detail);
+      throw joinRefused('The game could not check your admission');
+    });
   }
 
   private join(seat: Seat, world: RemoteWorld): Promise<void> {

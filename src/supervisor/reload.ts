@@ -77,7 +77,9 @@ async function move(supervisor: Supervisor, world: RemoteWorld, to: Host): Promi
   await world.settled();
   const loaded = await pool.load(to, world.facts.bundle).catch(() => undefined);
   const from = world.host;
-  if (!loaded || !from || !world.isRunning) return 0;
+  // Old code that no longer loads is not needed by a world that leaves it.
+  const isLeavingIt = (supervisor.games.get(world.facts.schema.id) ?? world.facts).bundle !== world.facts.bundle;
+  if (!(loaded || isLeavingIt) || !from || !world.isRunning) return 0;
   const began = parts.clock.now();
   world.suspend();
   const stored = await from.ask('release', { world: world.key }).catch((error) => {

@@ -88,7 +88,11 @@ export class Supervisor {
     const { bundle, schema } = facts;
     const loader = this.pickHost();
     await this.pool.load(loader, bundle);
-    const level = await loader.ask('level', { bundle, options });
+    const level = await loader.ask('level', { bundle, options }).catch((error) => {
+      const detail = error instanceof Refused ? error.refusal.detail : undefined;
+      this.parts.log.error(`outside.load of ${schema.id} failed: ${messageOf(error)}`, detail);
+      throw error;
+    });
     const id = kept && (await this.parts.store.query('addWorld', { ...kept, game: schema.id, level }));
     const world = this.track(id, facts, 0);
     try {
@@ -167,15 +171,40 @@ export class Supervisor {
     return host;
   }
 
+  /**
+   * Loads the code that wrote a world. That can fail for good, as when it reads a file that a deploy has removed. The
+   * game's current code then takes over from the snapshot, since no other rules may run the steps after it.
+   */
+  private async withCode(
+    world: RemoteWorld,
+    host: Host,
+    stored: StoredWorld,
+  ): Promise<{ written: GameFacts; stored: StoredWorld }> {
+    const [snapshot, ...steps] = stored.records;
+    try {
+      return { written: await this.pool.load(host, snapshot.bundle), stored };
+    } catch (error) {
+      const bundle = this.games.get(world.facts.schema.id)?.bundle;
+      if (error instanceof HostLost || !bundle || bundle === snapshot.bundle || bundle === world.unfitFor) throw error;
+      const loss = steps.length ? ', and loses the play since' : '';
+      this.parts.log.warn(
+        `${world.name}: Its old code no longer loads (${messageOf(error)}). It is upgraded from its snapshot${loss}`,
+      );
+      const records = [{ ...snapshot, bundle }];
+      const damaged = stored.damaged || steps.length > 0;
+      return { written: await this.pool.load(host, bundle), stored: { ...stored, records, damaged, orphaned: true } };
+    }
+  }
+
   /** Resumes a world on the host that it was placed on, in a new epoch, and upgrades it to the game's current code. */
   async restore(
     world: RemoteWorld,
     host: Host,
-    stored: StoredWorld,
+    given: StoredWorld,
     nextSeq: number,
     retry: Command[] = [],
   ): Promise<void> {
-    const written = await this.pool.load(host, stored.records[0].bundle);
+    const { written, stored } = await this.withCode(world, host, given);
     const served = this.games.get(written.schema.id) ?? written;
     const current = served.bundle === world.unfitFor ? written : await this.pool.load(host, served.bundle);
     if (world.ending || world.host !== host) return;

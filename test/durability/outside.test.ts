@@ -163,3 +163,14 @@ test('a practice world leaves no record', async () => {
   for (const table of ['worlds', 'journal', 'scores', 'saved'])
     expect(sql(server.data, `select * from ${table}`)).toEqual([]);
 });
+
+test.each([
+  ['admit', 'The game could not check your admission'],
+  ['load', 'No route to db'],
+])('an exception in %s is logged with its line', async (part, told) => {
+  const games = ledgers({ outside: `async ${part}() { throw new Error('No route to db'); },` });
+  const server = await serverHere({ games: games.paths });
+  await expect(playerOn(server)).rejects.toThrow(`Join refused ${told}`);
+  expect(server.log()).toMatch(new RegExp(`outside.${part} .*failed: No route to db`));
+  expect(server.log()).toContain(`ledger.ts:${games.lineOf('No route')}:`);
+});

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
@@ -200,4 +200,39 @@ test('a resource that throws as it is disposed of does not cost the world', asyn
   expect(seat.state.globals.total).toBe(11);
   expect(server.log()).toContain('resources.engine.dispose failed: Error: Freed twice');
   expect(await tickwell('replay', '1', '--data', server.data).exited).toMatchObject({ code: 0 });
+});
+
+/** A game whose code reads a file as it loads. `deploy` removes the file, and rewrites the game to do without it. */
+async function needingAFile() {
+  const file = join(scratchFolder(), 'map.json');
+  writeFileSync(file, '{}');
+  const run = await played({ top: `import { readFileSync } from 'node:fs'; readFileSync(${JSON.stringify(file)});` });
+  function deploy() {
+    rmSync(file);
+    run.games.rewrite({ step: 100, rules: 'upgrade(world) { world.globals.other++; },' });
+  }
+  return { ...run, deploy };
+}
+
+test.each(['a reload', 'a restart'])('old code that no longer loads does not keep a world from %s', async (how) => {
+  const { server, seat, restart, deploy } = await needingAFile();
+  deploy();
+  if (how === 'a reload') await throughRestart([seat], () => tickwell('reload', '--data', server.data).exited);
+  else await server.stop('SIGTERM').then(restart);
+  await add(seat);
+  expect(seat.state.globals).toMatchObject({ starts: 1, total: 103, other: 1 });
+  expect(scoresIn(server.data, 1)).toBe(4);
+});
+
+test('after a crash, the steps of code that no longer loads are given up, not run by other rules', async () => {
+  const { server, seat, restart, deploy } = await needingAFile();
+  await server.stop('SIGTERM');
+  const second = await restart();
+  await add(seat);
+  await second.stop();
+  deploy();
+  expect((await restart()).log()).toMatch(/no longer loads \(ENOENT.*loses the play since/);
+  await add(seat);
+  expect(seat.state.globals.total).toBe(103);
+  expect(scoresIn(server.data, 1)).toBe(4);
 });

@@ -244,3 +244,24 @@ test.each([
   run.tick();
   expect(run.ending().reason).toBe(`The game failed: ${shown}`);
 });
+
+test.each([
+  [10_000, 8500, 1000],
+  [86_400_000, 86_000_000, 22_000],
+])('a crash does not start a wait of %i ms again in a world without ticks', async (afterMs, waited, mostLost) => {
+  const game = defineGame({ id: 'wait', name: 'Wait', seats: { max: 1 }, timers: { bell: {} } }).rules({
+    start: (world) => world.timers.set('bell', { afterMs }),
+    onTimer: { bell() {} },
+  });
+  const run = await hosted(game);
+  const player = run.join();
+  const frames = player.frames.length;
+  run.clock.advance(waited);
+  expect(waited - recovered(game, run.writes).data.time).toBeLessThanOrEqual(mostLost);
+  expect(player.frames).toHaveLength(frames);
+  run.clock.advance(afterMs - waited);
+  const records = run.writes.length;
+  expect(records).toBeLessThan(200);
+  run.clock.advance(afterMs);
+  expect(run.writes).toHaveLength(records);
+});
