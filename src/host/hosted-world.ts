@@ -317,7 +317,9 @@ export class HostedWorld implements BotsHome, InputHome {
     if (this.ending && !this.closed && !this.calls.arePending) this.finish(this.ending);
     const sleeps = !this.isLive || this.isPaused;
     if (tickMs === Infinity)
-      this.playClock.wakeAt(sleeps ? Infinity : Math.min(wakeFor(this.data.time, this.data.timers.nextDue), this.bots.nextDue));
+      this.playClock.wakeAt(
+        sleeps ? Infinity : Math.min(wakeFor(this.data.time, this.data.timers.nextDue), this.bots.nextDue),
+      );
     this.journal.flush();
   }
 

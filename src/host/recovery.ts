@@ -42,7 +42,8 @@ export function recover(game: LoadedGame, stored: StoredWorld, progress: () => v
     return alone;
   };
   const rewoundTo = stored.damaged ? stored.records.at(-1)?.seq : undefined;
-  if (stored.orphaned || (beforeStart && !rest.length)) return { simulation: fromSnapshotAlone(), follows: false, rewoundTo, warnings: [] };
+  if (stored.orphaned || (beforeStart && !rest.length))
+    return { simulation: fromSnapshotAlone(), follows: false, rewoundTo, warnings: [] };
   const simulation = restoreSnapshot(game, state, level);
   const { data } = simulation;
   try {

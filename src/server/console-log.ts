@@ -10,7 +10,9 @@ export function printable(text: string): string {
 
 /** The lines of a stack trace, without the frames of Node and of the engine. */
 function authorsLines(detail: string | undefined): string[] {
-  return detail?.split('\n').filter((line) => !/[ (]node:[\w/]+:\d|[\\/]dist[\\/](cli|host|game|wire)[\\/]/.test(line)) ?? [];
+  return (
+    detail?.split('\n').filter((line) => !/[ (]node:[\w/]+:\d|[\\/]dist[\\/](cli|host|game|wire)[\\/]/.test(line)) ?? []
+  );
 }
 
 /** A message on one line, and its detail indented beneath. */
