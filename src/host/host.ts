@@ -257,7 +257,7 @@ export class Host implements WorldHost {
         if (request.type === 'join') world.join(request, reply);
         else if (request.type === 'leave') world.leave(request.player, reply);
         else if (request.type === 'send') world.serverInput(request.name, request.payload, reply);
-        else if (request.type === 'release') world.release(request.checkpoint ?? false, reply);
+        else if (request.type === 'release') world.release(request, reply);
         else reply(world.copy());
       } catch (error) {
         reply(error instanceof Refused ? error : new Refused(WORLD_GONE));

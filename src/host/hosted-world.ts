@@ -372,20 +372,22 @@ export class HostedWorld implements BotsHome, InputHome {
     return { level: this.level, records: [this.journal.snapshot()] };
   }
 
-  /** Stops the world with all of it written, and hands over its state once the store has answered. */
-  release(checkpoint: boolean, done: (released: StoredWorld) => void): void {
+  /** Stops the world with all of it written, and hands over its state. */
+  release({ checkpoint = false, early }: Requests['release'][0], done: (released: StoredWorld) => void): void {
     this.catchUp();
     if (this.isLive) this.sendFrame(false);
     if (!this.isLive) throw new Refused(WORLD_GONE);
     this.journal.writeAll(checkpoint);
     const copy = this.copy();
     this.close();
-    this.journal.settle((stored) => {
+    const handOver = (stored: boolean): void => {
       // The copy was made before its last record was numbered, if that record had to wait for the one before.
       const records = [{ ...copy.records[0], seq: this.journal.lastSeq }];
       done({ ...copy, records, damaged: !stored, unstored: this.journal.takeUnstored() });
       this.dispose();
-    });
+    };
+    if (early && !this.journal.needsAnswer) handOver(true);
+    else this.journal.settle(handOver);
   }
 
   private close(): void {

@@ -86,6 +86,12 @@ export class Journal {
     return this.inFlight.length > MAX_IN_FLIGHT;
   }
 
+  /** Whether anything hangs on the store's answers. If not, a later snapshot makes up for any record that fails. */
+  get needsAnswer(): boolean {
+    const carriesMore = ({ effects, rewoundTo }: Written): boolean => effects.length > 0 || rewoundTo !== undefined;
+    return !this.durable || !!this.restart || this.waiting.length > 0 || this.inFlight.some(carriesMore);
+  }
+
   /** Writes a snapshot for the next records to start from. */
   begin(from: Restart): void {
     this.restart = from;

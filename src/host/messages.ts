@@ -75,9 +75,10 @@ export interface Requests {
   copy: [{ world: number }, StoredWorld];
   /**
    * Stops a world, with all of it in the journal, so that another host can take it. With `checkpoint`, the
-   * journal ends in a snapshot, which any later Node or engine can resume.
+   * journal ends in a snapshot, which any later Node or engine can resume. With `early`, the answer does not wait for
+   * a commit that nothing depends on. The world must then not come back to this host, which the store has yet to answer.
    */
-  release: [{ world: number; checkpoint?: boolean }, StoredWorld];
+  release: [{ world: number; checkpoint?: boolean; early?: boolean }, StoredWorld];
   /** The world's time at a snapshot. */
   timeOf: [{ record: JournalRecord }, number];
   /** Runs a snapshot and its steps to their end. `level` is JSON. */

@@ -100,10 +100,10 @@ async function addRanking(db: Database, source: Source, placed: { account: numbe
     .execute();
 }
 
-/** Nothing is kept for a player who has no account, or whose account was deleted while they played. */
 export const hasResults = ({ scores, saves, rankings }: Results): boolean =>
   scores.length > 0 || saves.length > 0 || rankings.length > 0;
 
+/** Nothing is kept for a player who has no account, or whose account was deleted while they played. */
 export async function storeResults(
   db: Database,
   { world, game, scores, saves, rankings }: Results & { world: number; game: string },

@@ -47,6 +47,10 @@ export class HostPool {
     return host;
   }
 
+  takesWorlds(host: Host): boolean {
+    return this.open.has(host);
+  }
+
   /** Whether the host is apart and has never run more than one world. */
   isSolitary(host: Host): boolean {
     return this.side.has(host) && host.placed === 1;

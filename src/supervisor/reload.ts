@@ -82,7 +82,10 @@ async function move(supervisor: Supervisor, world: RemoteWorld, to: Host): Promi
   if (!(loaded || isLeavingIt) || !from || !world.isRunning) return 0;
   const began = parts.clock.now();
   world.suspend();
-  const stored = await from.ask('release', { world: world.key }).catch((error) => {
+  // The store can stall for longer than the pause may last, as when it syncs its log. It keeps the order of the two
+  // hosts' records, so the new one need not wait for it.
+  const early = !pool.takesWorlds(from) && from !== to;
+  const stored = await from.ask('release', { world: world.key, early }).catch((error) => {
     if (!(error instanceof HostLost)) world.proceed();
   });
   if (!stored || world.host !== from) return 0;
@@ -106,11 +109,13 @@ export async function serveGames(
   const successors = pool.spawnSuccessors(supervisor.worlds.size);
   const outdated = (games: ReadonlyMap<string, GameFacts>): RemoteWorld[] =>
     [...supervisor.worlds].filter(({ facts }) => (games.get(facts.schema.id) ?? facts).bundle !== facts.bundle);
+  let turn = 0;
+  const nextHost = (): Host => successors[turn++ % successors.length];
   let games: Map<string, GameFacts>;
   try {
     games = await loadAll(supervisor, successors, code);
     await inParallel(outdated(games), MOVE_WIDTH, (world) =>
-      rehearse(world, successors[0], games.get(world.facts.schema.id) as GameFacts),
+      rehearse(world, nextHost(), games.get(world.facts.schema.id) as GameFacts),
     );
   } catch (error) {
     for (const host of successors) pool.dismiss(host);
@@ -134,9 +139,11 @@ export async function serveGames(
     const moving = [
       ...new Set([...toUpgrade, ...[...supervisor.worlds].filter(({ host }) => host && !successors.includes(host))]),
     ];
-    let turn = 0;
+    // An import holds up its host, and with it any world that is on its way there.
+    const bundles = [...new Set(moving.map(({ facts }) => facts.bundle))];
+    await Promise.allSettled(successors.flatMap((host) => bundles.map((bundle) => pool.load(host, bundle))));
     await inParallel(moving, MOVE_WIDTH, async (world) => {
-      const pause = await move(supervisor, world, successors[turn++ % successors.length]);
+      const pause = await move(supervisor, world, nextHost());
       longestPauseMs = Math.max(longestPauseMs, Math.round(pause));
     });
     pool.dismissIdle();

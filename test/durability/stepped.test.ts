@@ -166,6 +166,39 @@ test.each([true, false])(
   },
 );
 
+test('a world moves without waiting for the commit of steps that nothing depends on', async () => {
+  const game = counting(20);
+  const { clock, writes, ask, store } = await bareWithPlayer(game);
+  store(true);
+  clock.advance(60);
+  const { records, damaged, unstored } = ask('release', { early: true })().value;
+  expect({ damaged, unstored }).toEqual({ damaged: false, unstored: [] });
+  expect(records[0].seq).toBe(writes.at(-1).record.seq);
+  expect(recovered(game, writes).data.tick).toBe(3);
+  expect(recovered(game, [{ record: records[0] }]).data.tick).toBe(3);
+});
+
+test('a world does not move before the store has answered for a join', async () => {
+  const { ask, store, joined } = await bareWithPlayer(counting(20));
+  const released = ask('release', { early: true });
+  expect(released()).toBeUndefined();
+  store(true);
+  expect([joined().type, released().type]).toEqual(['answer', 'answer']);
+});
+
+test('a world does not move before the store has answered for a score', async () => {
+  const game = defineGame({ id: 'wage', name: 'Wage', tickMs: 20, seats: { max: 1 } }).rules({
+    tick: (world) => world.score(1, 7),
+  });
+  const { clock, ask, store } = await bareWithPlayer(game);
+  store(true);
+  clock.advance(20);
+  const released = ask('release', { early: true });
+  expect(released()).toBeUndefined();
+  store(false);
+  expect(released().value.unstored).toEqual([{ kind: 'score', account: 1, points: 7 }]);
+});
+
 test('a service that throws is tried three times with one key, and the rules hear of the failure', async () => {
   const keys = [];
   const game = defineGame({
