@@ -31,12 +31,19 @@ function jsonObject(text: string): object {
   throw new InvalidArgumentError(`It must be a JSON object, such as '{"amount": 5}'.`);
 }
 
+/** An empty list, as an unset shell variable gives, would take every game off a running server. */
+function someGames(text: string): string[] {
+  const games = commaList(text);
+  if (games.length) return games;
+  throw new InvalidArgumentError('It must name at least one game.');
+}
+
 export function addControlCommands(program: Command): void {
   program
     .command('reload')
     .description("move the running server's worlds to changed game code")
     .option('--data <dir>', "the server's data folder", DEFAULTS.data)
-    .option('--games <list>', `serve these from now on: ${GAMES_HELP}`, commaList)
+    .option('--games <list>', `serve these from now on: ${GAMES_HELP}`, someGames)
     .action(({ data, games }: { data: string; games?: string[] }) =>
       control(data, 'reload', { games: games && absoluteGames(games) }),
     );

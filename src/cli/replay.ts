@@ -1,10 +1,11 @@
+import { Console } from 'node:console';
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
 import { LoadedGame } from '../host/loaded-game.js';
-import { stackOf } from '../host/messages.js';
+import { messageOf, stackOf } from '../host/messages.js';
 import { runtimeChange } from '../host/recovery.js';
 import { type ReplayResult, replay } from '../host/replay.js';
 import { toJson } from '../host/to-json.js';
@@ -21,6 +22,13 @@ interface Flags {
   readonly state?: boolean;
 }
 
+const print = (text: string): void => void process.stdout.write(`${text}\n`);
+
+/** A game's code may hold a timer or a connection open, which would keep the process alive. */
+function exitWhenWritten(): void {
+  setImmediate(() => process.stdout.write('', () => process.stderr.write('', () => process.exit())));
+}
+
 async function rerun(file: ReplayFile, untilTick: number | undefined): Promise<ReplayResult> {
   const folder = await mkdtemp(join(tmpdir(), 'tickwell-replay-'));
   let instances = 0;
@@ -29,6 +37,8 @@ async function rerun(file: ReplayFile, untilTick: number | undefined): Promise<R
     return new LoadedGame((await import(`${pathToFileURL(path).href}?instance=${++instances}`)).default, hash);
   };
   process.setSourceMapsEnabled(true);
+  // What the game logs must not get into the JSON.
+  globalThis.console = new Console(process.stderr);
   return replay(file, fresh, untilTick).finally(() => rm(folder, { recursive: true }));
 }
 
@@ -56,25 +66,26 @@ function report(file: ReplayFile, result: ReplayResult, { tick, state }: Flags):
   for (const gap of result.gaps)
     console.error(`Warning: records after tick ${gap} are damaged or missing. The replay skips to any later snapshot`);
   const ending = file.ending && tick === undefined ? `. It ended: ${file.ending.reason}` : '';
-  const summary = withDetail(
-    `${name}: ticks ${result.firstTick} to ${result.tick} replayed, and all ${result.hashes} state hashes match${ending}`,
-  );
-  if (tick === undefined && !state) return console.log(summary);
+  const verdict = result.snapshotsAlone
+    ? 'are kept as snapshots alone (durability.journal is false), so nothing is checked'
+    : `replayed, and all ${result.hashes} state hashes match`;
+  const summary = withDetail(`${name}: ticks ${result.firstTick} to ${result.tick} ${verdict}${ending}`);
+  if (tick === undefined && !state) return print(summary);
   console.error(summary);
-  console.log(
-    toJson(result.state, 2).replace(/[\x7f-\x9f]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`),
-  );
+  print(toJson(result.state, 2).replace(/[\x7f-\x9f]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`));
 }
 
 async function run(source: string | undefined, flags: Flags): Promise<void> {
   if (source === undefined) {
+    if (flags.out !== undefined || flags.tick !== undefined || flags.state)
+      throw new Error("Give a world's id, or a replay file. `tickwell replay` alone lists the worlds that are kept");
     const worlds = await readingData(flags.data, (store) => store.query('worlds'));
     for (const { id, game, end_reason } of worlds)
-      console.log(printable(`${id}  ${game}  ${end_reason === null ? 'running' : `ended: ${end_reason}`}`));
-    if (!worlds.length) console.log('No world is kept');
+      print(printable(`${id}  ${game}  ${end_reason === null ? 'running' : `ended: ${end_reason}`}`));
+    if (!worlds.length) print('No world is kept');
     return;
   }
-  const file = /^\d+$/.test(source)
+  const file = /^\s*\d{1,15}\s*$/.test(source)
     ? await readingData(flags.data, (store) => exportReplay(store, Number(source)))
     : unpackReplay(
         await readFile(source).catch(() =>
@@ -82,8 +93,10 @@ async function run(source: string | undefined, flags: Flags): Promise<void> {
         ),
         source,
       );
-  if (flags.out) {
-    await writeFile(flags.out, packReplay(file));
+  if (flags.out !== undefined) {
+    await writeFile(flags.out, packReplay(file)).catch((error) => {
+      throw new Error(`Cannot write the replay to "${flags.out}": ${messageOf(error)}`);
+    });
     console.error(`Wrote ${flags.out}`);
   }
   report(file, await rerun(file, flags.tick), flags);
@@ -98,5 +111,5 @@ export function addReplayCommand(program: Command): void {
     .option('--out <file>', 'also write the world to one file')
     .option('--tick <tick>', 'stop at this tick, and print the state as JSON', wholeNumber)
     .option('--state', 'print the last state as JSON')
-    .action(run);
+    .action((source: string | undefined, flags: Flags) => run(source, flags).finally(exitWhenWritten));
 }

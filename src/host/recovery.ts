@@ -46,21 +46,36 @@ export function recover(game: LoadedGame, stored: StoredWorld, progress: () => v
     return { simulation: fromSnapshotAlone(), follows: false, rewoundTo, warnings: [] };
   const simulation = restoreSnapshot(game, state, level);
   const { data } = simulation;
+  /** How many of the records after the snapshot lead to a state whose hash has matched. */
+  let matched = 0;
   try {
-    for (const record of rest) {
-      for (const entry of decodeSteps(game.schema, record.data)) {
+    for (const [i, record] of rest.entries()) {
+      const entries = decodeSteps(game.schema, record.data);
+      for (const entry of entries) {
         progress();
         if (typeof entry !== 'number') simulation.apply(entry);
         else if (entry !== data.hash) throw new Error('the state differs from the one recorded');
         discardOutput(data);
       }
+      if (typeof entries.at(-1) === 'number') matched = i + 1;
     }
     return { simulation, follows: !stored.damaged, rewoundTo, warnings: [] };
   } catch (error) {
     simulation.dispose();
-    const why = runtimeChange(runtime) ?? 'the rules are not deterministic, which `tickwell replay` can show';
-    const warning = `Its journal does not replay at tick ${data.tick} (${messageOf(error)}): ${why}. It resumes from its snapshot at tick ${state.tick}`;
-    return { simulation: fromSnapshotAlone(), follows: false, rewoundTo: first.seq, warnings: [warning] };
+    const change = runtimeChange(runtime);
+    const why = change ?? 'the rules are not deterministic, which `tickwell replay` can show';
+    const fault = `Its journal does not replay at tick ${data.tick} (${messageOf(error)}): ${why}`;
+    // Another runtime may have changed what no hash covers, such as a resource, so none of its steps is trusted.
+    if (change || !matched) {
+      const warning = `${fault}. It resumes from its snapshot at tick ${state.tick}`;
+      return { simulation: fromSnapshotAlone(), follows: false, rewoundTo: first.seq, warnings: [warning] };
+    }
+    const shorter = recover(
+      game,
+      { ...stored, records: stored.records.slice(0, matched + 1), damaged: true },
+      progress,
+    );
+    return { ...shorter, warnings: [`${fault}. It resumes at tick ${shorter.simulation.data.tick}`] };
   }
 }
 

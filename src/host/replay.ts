@@ -1,3 +1,5 @@
+import { Console } from 'node:console';
+import { Writable } from 'node:stream';
 import { type Payload, sameValue } from '../game/values.js';
 import {
   decodeSnapshot,
@@ -24,6 +26,8 @@ export type ReplayResult = Finding & {
   readonly firstTick: number;
   readonly tick: number;
   readonly hashes: number;
+  /** Whether the game keeps no steps, so that there was nothing to run. */
+  readonly snapshotsAlone: boolean;
   /** The ticks after which the recording has lost some play. */
   readonly gaps: readonly number[];
   readonly runtime: Runtime;
@@ -86,6 +90,19 @@ function atAnotherTime(action: () => void): void {
   }
 }
 
+const SILENT = new Console(new Writable({ write: (_chunk, _encoding, done) => done() }));
+
+/** Runs something whose `console` output has been shown once already. */
+function silently(action: () => void): void {
+  const shown = console;
+  globalThis.console = SILENT;
+  try {
+    action();
+  } finally {
+    globalThis.console = shown;
+  }
+}
+
 /** Loads a new instance of a bundle's code, which shares no module-level variable with any other. */
 export type FreshGame = (bundle: string) => Promise<LoadedGame>;
 
@@ -131,8 +148,10 @@ class Runs {
   apply(step: Step): string | undefined {
     const [first, second, third] = this.runs;
     first.apply(step);
-    atAnotherTime(() => second.apply(step));
-    third.apply(step);
+    silently(() => {
+      atAnotherTime(() => second.apply(step));
+      third.apply(step);
+    });
     const odd = this.runs.find(({ data }) => data.hash !== first.data.hash);
     if (odd) return firstDifference(first, odd);
     for (const { data } of this.runs) discardOutput(data);
@@ -215,6 +234,7 @@ export async function replay(
       firstTick: decodeSnapshot(start).state.tick,
       tick: runs.first.data.tick,
       hashes,
+      snapshotsAlone: runs.first.data.game.rules.durability?.journal === false,
       gaps: [...gaps],
       runtime,
     };

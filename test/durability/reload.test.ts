@@ -167,6 +167,23 @@ test('under another V8, a world whose hashes fail resumes from its snapshot and 
   expect(scoresIn(server.data, 1)).toBe(3);
 });
 
+test('rules that are not deterministic lose only the play from the step that differs', async () => {
+  const { server, seat, restart } = await played({ trick: 'world.globals.other = Math.random();' });
+  await seat.send('trick');
+  await add(seat, 2);
+  await server.stop();
+  expect((await restart()).log()).toMatch(/does not replay at tick 5.*not deterministic.*resumes at tick 4/);
+  expect(seat.state.globals).toMatchObject({ starts: 1, total: 3, other: 0 });
+  expect(scoresIn(server.data, 1)).toBe(3);
+});
+
+test('a reload onto an empty list of games is refused', async () => {
+  expect(await tickwell('reload', '--games', ' ', '--data', scratchFolder()).exited).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('It must name at least one game'),
+  });
+});
+
 test('a level field that an upgrade added has the same value live and after a crash', async () => {
   const withLevel = (fields) => ({
     schema: `level: { ${fields} },`,

@@ -79,6 +79,29 @@ test.each(['Math.random()', 'Date.now()', 'new Date().getTime()', 'performance.n
   },
 );
 
+test("a game's own log stays out of the JSON, and its own timer does not keep a replay from ending", async () => {
+  const parts = { top: 'setInterval(() => {}, 1000);', trick: "console.log('A trick');" };
+  const { replay } = await recorded(parts, (seat) => seat.send('trick'));
+  const { code, stdout, stderr } = await replay('1', '--state');
+  expect(code).toBe(0);
+  expect(JSON.parse(stdout)).toMatchObject({ tick: 2 });
+  expect(stderr.match(/A trick/g)).toHaveLength(1);
+});
+
+test('a replay of snapshots alone does not claim to have checked them', async () => {
+  const { replay } = await recorded({ rules: 'durability: { journal: false },' }, (seat) => add(seat, 2));
+  expect((await replay('1')).stdout).toMatch(/ticks 0 to 3 are kept as snapshots alone .* nothing is checked/);
+});
+
+test('a flag that cannot be obeyed is refused', async () => {
+  const { replay } = await recorded({}, (seat) => add(seat));
+  expect(await replay('--tick', '1')).toMatchObject({ code: 1, stderr: expect.stringContaining("Give a world's id") });
+  expect(await replay('1', '--out', scratchFolder())).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Cannot write the replay to'),
+  });
+});
+
 test('a replay says when records are damaged', async () => {
   const { server, replay } = await recorded({}, (seat) => add(seat, 5));
   damage(server.data, 1, 5);
