@@ -168,7 +168,8 @@ test.each([
   ['admit', 'The game could not check your admission'],
   ['load', 'No route to db'],
 ])('an exception in %s is logged with its line', async (part, told) => {
-  const games = ledgers({ outside: `async ${part}() { throw new Error('No route to db'); },` });
+  const schema = part === 'load' ? 'level: { size: t.int() },' : '';
+  const games = ledgers({ schema, outside: `async ${part}() { throw new Error('No route to db'); },` });
   const server = await serverHere({ games: games.paths });
   await expect(playerOn(server)).rejects.toThrow(`Join refused ${told}`);
   expect(server.log()).toMatch(new RegExp(`outside.${part} .*failed: No route to db`));
