@@ -26,6 +26,7 @@ import { Playback } from './playback.js';
 import { recover, rehearse, upgrade } from './recovery.js';
 import { Scheduler } from './scheduler.js';
 import { Simulation } from './simulation.js';
+import { seatPlayer, takeServerInput } from './world-requests.js';
 
 /** What a host is handed by the process, or the test, that it runs in. */
 export interface HostSurroundings {
@@ -254,9 +255,9 @@ export class Host implements WorldHost {
     if (request.type === 'admit') return admit(world.game, world.options, request, this.clock);
     this.within(world, () => {
       try {
-        if (request.type === 'join') world.join(request, reply);
+        if (request.type === 'join') seatPlayer(world, request, reply);
         else if (request.type === 'leave') world.leave(request.player, reply);
-        else if (request.type === 'send') world.serverInput(request.name, request.payload, reply);
+        else if (request.type === 'send') takeServerInput(world, request.name, request.payload, reply);
         else if (request.type === 'release') world.release(request, reply);
         else reply(world.copy());
       } catch (error) {

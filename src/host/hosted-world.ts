@@ -5,7 +5,6 @@ import type { BitWriter } from '../wire/bits.js';
 import type { Clock } from '../wire/clock.js';
 import { SPECTATORS } from '../wire/world-frame.js';
 import { AdapterLinks } from './adapter-links.js';
-import { conformPayload } from './conform.js';
 import { describeWorld } from './describe-world.js';
 import { Journal, type Written } from './journal.js';
 import type { LoadedGame } from './loaded-game.js';
@@ -14,7 +13,6 @@ import {
   type Ending,
   messageOf,
   NOT_STORED,
-  orRefuse,
   Refused,
   type Requests,
   type Running,
@@ -34,7 +32,6 @@ import { type BotsHome, WorldBots } from './world-bots.js';
 import type { WorldData } from './world-data.js';
 
 const PAUSED = 'The world is paused, because the server cannot write to its disk';
-const TAKEN_UNSTORED = 'The world has taken the input, but a crash would lose it: the server cannot write to its disk';
 
 /** What a world needs of its host. */
 export interface WorldHost {
@@ -66,12 +63,12 @@ export class HostedWorld implements BotsHome, InputHome {
   readonly game: LoadedGame;
   readonly replicator: Replicator;
   readonly journal: Journal;
-  private readonly data: WorldData;
+  readonly data: WorldData;
   private readonly links = new AdapterLinks(this);
   private readonly inputs: PlayerInputs;
-  private readonly bots: WorldBots;
+  readonly bots: WorldBots;
   private readonly afterFrame: (() => void)[] = [];
-  private ending: Ending | undefined;
+  ending: Ending | undefined;
   /** Set once the world has made its last output here. */
   private closed = false;
   private needsFrame = true;
@@ -113,7 +110,7 @@ export class HostedWorld implements BotsHome, InputHome {
     this.stopTicking = tickMs ? host.schedule(this, tickMs) : undefined;
   }
 
-  private get isLive(): boolean {
+  get isLive(): boolean {
     return !this.ending && !this.closed;
   }
 
@@ -171,7 +168,7 @@ export class HostedWorld implements BotsHome, InputHome {
   }
 
   /** Brings the time of a world without ticks up to the clock, firing the timers on the way. */
-  private catchUp(): void {
+  catchUp(): void {
     if (this.game.schema.tickMs || this.isPaused) return;
     const until = this.playClock.now;
     if (until > this.data.time) this.run({ kind: 'wait', until });
@@ -202,50 +199,12 @@ export class HostedWorld implements BotsHome, InputHome {
     this.needsFrame = true;
   }
 
-  join({ person, profile, saved }: Requests['join'][0], answer: (player: number | Refused) => void): void {
-    const { data, game } = this;
-    this.catchUp();
-    if (!this.isLive) throw new Refused(WORLD_GONE);
-    if (!this.journal.durable) throw new Refused(NOT_STORED);
-    // A join is asked again when a host dies before it has answered.
-    const seated = [...data.roster.players.values()].find(({ account }) => account === person.account);
-    if (seated) {
-      this.journal.afterCommit((stored) => answer(stored ? seated.player : new Refused(NOT_STORED)));
-      return;
-    }
-    if (!data.listing.open) throw new Refused({ cause: 'rejected', message: 'Seats are closed' });
-    const carried = (what: 'profile' | 'saved', stored: Payload | undefined): Payload =>
-      orRefuse('Stored data no longer fits the game: ', () => conformPayload(game.schema[what], stored, what));
-    const step: Step = { kind: 'join', person, profile: carried('profile', profile), saved: carried('saved', saved) };
-    this.bots.makeRoom(1);
-    this.run(step);
-    if (this.ending) throw new Refused({ cause: 'rejected', message: this.ending.reason });
-    const player = data.roster.lastPlayer;
-    const kicked = data.departures.find((departure) => departure.player === player)?.kicked;
-    if (kicked !== undefined) throw new Refused({ cause: 'rejected', message: kicked });
-    this.replicator.viewer(player);
-    this.journal.afterCommit((stored) => {
-      if (!stored) this.run({ kind: 'leave', player });
-      answer(stored ? player : new Refused(NOT_STORED));
-    });
-  }
-
   /** `done` runs once the player has been sent all that was theirs. */
   leave(player: number, done: (stored: boolean) => void): void {
     this.run({ kind: 'leave', player });
     this.needsFrame = true;
     if (this.closed || this.isPaused) this.journal.afterCommit(done);
     else this.afterFrame.push(() => this.journal.afterCommit(done));
-  }
-
-  serverInput(name: string, given: unknown, done: (refused?: Refused) => void): void {
-    if (!this.journal.durable) throw new Refused(NOT_STORED);
-    const payload = orRefuse('', () => this.game.check.serverInput(name, given));
-    const message = this.run({ kind: 'server', name, payload });
-    if (message !== undefined) throw new Refused({ cause: 'rejected', message });
-    this.journal.afterCommit((stored) =>
-      done(stored ? undefined : new Refused({ cause: 'storage', message: TAKEN_UNSTORED })),
-    );
   }
 
   obey(command: WorldCommand): void {
