@@ -133,6 +133,7 @@ export class HostedWorld implements BotsHome, InputHome {
   /** The answer to a request to start the world, once its first records are stored or have failed. */
   started(stored: boolean): Running | Refused {
     if (this.ending?.cause === 'error') return new Refused({ cause: 'error', message: this.ending.reason });
+    if (stored && this.ending) return new Refused({ cause: 'finished', message: this.ending.reason });
     if (stored) return this.describe([]);
     this.calls.stop();
     this.end({ cause: 'killed', reason: NOT_STORED.message });
@@ -223,6 +224,7 @@ export class HostedWorld implements BotsHome, InputHome {
         break;
       case 'unwatch':
         replicator.unwatch(command.viewer);
+        this.inputs.controls.forgetUnanswered(command.viewer);
         break;
       case 'open':
         if (exists(command.viewer)) this.links.open(command.link, replicator.viewer(command.viewer), command.path);
@@ -296,7 +298,7 @@ export class HostedWorld implements BotsHome, InputHome {
     this.links.afterFrame(events, ticked);
     this.bots.observe(events);
     for (const { player, kicked } of departures) {
-      this.links.closeAll(player);
+      this.links.closeAll(kicked ?? this.ending?.reason, player);
       this.inputs.controls.forget(player);
       replicator.dropViewer(player);
       if (kicked === undefined) continue;
@@ -312,7 +314,7 @@ export class HostedWorld implements BotsHome, InputHome {
     this.close();
     this.journal.end(ending);
     // After an exception the state is half changed, so no adapter is shown it.
-    if (ending.cause !== 'error') this.links.closeAll();
+    if (ending.cause !== 'error') this.links.closeAll(ending.reason);
     for (const action of this.afterFrame.splice(0)) action();
     const done = (stored: boolean): void => {
       this.host.report({

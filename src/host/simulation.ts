@@ -1,7 +1,6 @@
 import type { Player } from '../game/field.js';
 import { copyValue, initialValue } from '../game/values.js';
 import { type LoadedGame, type LooseRules, rejectionIn } from './loaded-game.js';
-import { stackOf } from './messages.js';
 import type { Step } from './step.js';
 import { worldApi } from './world-api.js';
 import { type Origin, WorldData } from './world-data.js';
@@ -52,7 +51,7 @@ export class Simulation {
       try {
         this.rules.resources?.[name].dispose?.(value);
       } catch (error) {
-        console.error(`resources.${name}.dispose failed: ${stackOf(error)}`);
+        console.error(`resources.${name}.dispose failed:`, error);
       }
     }
   }

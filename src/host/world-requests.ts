@@ -1,7 +1,7 @@
 import type { Payload } from '../game/values.js';
 import { conformPayload } from './conform.js';
 import type { HostedWorld } from './hosted-world.js';
-import { NOT_STORED, orRefuse, Refused, type Requests, WORLD_GONE } from './messages.js';
+import { NOT_STORED, orRefuse, Refused, type Requests, refusalAfter, SEATS_CLOSED, WORLD_GONE } from './messages.js';
 import type { Step } from './step.js';
 
 // The lobby's requests that a world may turn down. Each throws its refusal if that is known before the commit.
@@ -16,7 +16,7 @@ export function seatPlayer(
 ): void {
   const { data, game } = world;
   world.catchUp();
-  if (!world.isLive) throw new Refused(WORLD_GONE);
+  if (!world.isLive) throw world.ending ? refusalAfter(world.ending) : new Refused(WORLD_GONE);
   if (!world.journal.durable) throw new Refused(NOT_STORED);
   // A join is asked again when a host dies before it has answered.
   const seated = [...data.roster.players.values()].find(({ account }) => account === person.account);
@@ -24,13 +24,13 @@ export function seatPlayer(
     world.journal.afterCommit((stored) => answer(stored ? seated.player : new Refused(NOT_STORED)));
     return;
   }
-  if (!data.listing.open) throw new Refused({ cause: 'rejected', message: 'Seats are closed' });
+  if (!data.listing.open) throw new Refused(SEATS_CLOSED);
   const carried = (what: 'profile' | 'saved', stored: Payload | undefined): Payload =>
     orRefuse('Stored data no longer fits the game: ', () => conformPayload(game.schema[what], stored, what));
   const step: Step = { kind: 'join', person, profile: carried('profile', profile), saved: carried('saved', saved) };
   world.bots.makeRoom(1);
   world.run(step);
-  if (world.ending) throw new Refused({ cause: 'rejected', message: world.ending.reason });
+  if (world.ending) throw refusalAfter(world.ending);
   const player = data.roster.lastPlayer;
   const kicked = data.departures.find((departure) => departure.player === player)?.kicked;
   if (kicked !== undefined) throw new Refused({ cause: 'rejected', message: kicked });

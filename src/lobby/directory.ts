@@ -4,7 +4,6 @@ import type { RemoteWorld } from '../supervisor/remote-world.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
 import type { Clock } from '../wire/clock.js';
 import type { WorldInfo } from '../wire/lobby-messages.js';
-import type { Log } from '../wire/log.js';
 import { LobbyError, unknownWorld } from './errors.js';
 import { SavedData } from './saved-data.js';
 import { Seating, type WorldTerms } from './seating.js';
@@ -15,7 +14,6 @@ interface DirectoryParts {
   readonly supervisor: Supervisor;
   readonly store: Store;
   readonly clock: Clock;
-  readonly log: Log;
 }
 
 /** Told of the worlds that are not private. */
@@ -92,6 +90,8 @@ export class Directory {
   withInvite(invite: string): Seating {
     const seating = this.findInvite(invite);
     if (seating) return seating;
+    if (/^\d{1,10}$/.test(invite))
+      throw new LobbyError('bad-request', `"${invite}" is no invite. Give the id of a world as a number`);
     throw new LobbyError('unknown-invite', 'The invite is wrong, or its world has ended');
   }
 
@@ -113,7 +113,7 @@ export class Directory {
   }
 
   private seatingFor(terms: WorldTerms, world: RemoteWorld | Promise<RemoteWorld>): Seating {
-    const seating = new Seating(terms, world, { ...this.parts, savedData: this.savedData });
+    const seating = new Seating(terms, world, { savedData: this.savedData, clock: this.parts.clock });
     const { id } = terms.facts.schema;
     if (terms.kind !== 'practice') this.byGame.set(id, (this.byGame.get(id) ?? new Set()).add(seating));
     return seating;

@@ -1,13 +1,12 @@
 import type { Payload } from '../game/values.js';
 import type { GameFacts } from '../host/loaded-game.js';
-import { type Ending, Refused, type Running } from '../host/messages.js';
+import { type Ending, Refused, type Running, refusalAfter } from '../host/messages.js';
 import type { Person } from '../host/step.js';
 import type { WorldKind } from '../store/tables.js';
 import type { RemoteWorld } from '../supervisor/remote-world.js';
 import type { Clock } from '../wire/clock.js';
 import type { Failure } from '../wire/lobby-messages.js';
-import type { Log } from '../wire/log.js';
-import { joinRefused, LobbyError, seatsClosed } from './errors.js';
+import { joinFailed, joinRefused, LobbyError, seatsClosed } from './errors.js';
 import type { SavedData } from './saved-data.js';
 import type { Seat, Session } from './session.js';
 
@@ -57,7 +56,7 @@ export class Seating {
     readonly terms: WorldTerms,
     /** A world that is being recovered, or one that is being started. */
     world: RemoteWorld | Promise<RemoteWorld>,
-    private readonly parts: { readonly savedData: SavedData; readonly clock: Clock; readonly log: Log },
+    private readonly parts: { readonly savedData: SavedData; readonly clock: Clock },
   ) {
     this.recovering = !(world instanceof Promise);
     this.started =
@@ -153,9 +152,10 @@ export class Seating {
   /** Takes a reserved seat. `leaveEarlier` runs once the game has admitted the session. */
   take(seat: Seat, session: Session, request: unknown, leaveEarlier: () => unknown): Promise<void> {
     const taking = this.admit(seat, session, request, leaveEarlier).catch((error) => {
+      const ending = this.world?.ending;
       this.drop(seat);
       if (!(error instanceof Refused) || error.refusal.cause === 'storage') throw error;
-      throw joinRefused((error.refusal.cause === 'gone' && this.world?.ending?.reason) || error.message);
+      throw joinFailed((error.refusal.cause === 'gone' && ending ? refusalAfter(ending) : error).refusal);
     });
     seat.taking = taking.catch(() => {});
     return taking;
@@ -167,7 +167,7 @@ export class Seating {
     seat.profile ??= world.facts.admits ? await this.profileOf(person, world, request) : {};
     await leaveEarlier();
     if (seat.role === 'player') await this.join(seat, world);
-    if (world.ending) throw joinRefused(world.ending.reason);
+    if (world.ending) throw refusalAfter(world.ending);
     this.attach(seat, session);
     this.promote();
   }
@@ -176,8 +176,7 @@ export class Seating {
   private profileOf(person: Person, world: RemoteWorld, request: unknown): Promise<Payload> {
     return world.ask('admit', { person, request }).catch((error) => {
       if (!(error instanceof Refused) || error.refusal.cause !== 'error') throw error;
-      this.parts.log.error(`${world.name}: outside.admit failed: ${error.message}`, error.refusal.detail);
-      throw joinRefused('The game could not check your admission');
+      throw new Refused({ ...error.refusal, message: 'The game could not check your admission' });
     });
   }
 

@@ -88,20 +88,19 @@ export class Supervisor {
     const { bundle, schema } = facts;
     const loader = this.pickHost();
     await this.pool.load(loader, bundle);
-    const level = await loader.ask('level', { bundle, options }).catch((error) => {
-      const detail = error instanceof Refused ? error.refusal.detail : undefined;
-      this.parts.log.error(`outside.load of ${schema.id} failed: ${messageOf(error)}`, detail);
-      throw error;
-    });
+    const level = await loader.ask('level', { bundle, options });
     const id = kept && (await this.parts.store.query('addWorld', { ...kept, game: schema.id, level }));
     const world = this.track(id, facts, 0);
     try {
       const host = this.place(world, this.pickHost());
       await this.pool.load(host, bundle);
-      await host.ask('start', { world: world.key, bundle, options, level, kept: !!kept }, (running) =>
-        world.resume(running, facts),
-      );
+      await host.ask('start', { world: world.key, bundle, options, level, kept: !!kept }, (running) => {
+        if (kept) this.parts.log.info(`${world.name} started`);
+        world.resume(running, facts);
+      });
     } catch (error) {
+      // The host reports an end that the game chose, once it is stored.
+      if (error instanceof Refused && error.refusal.cause === 'finished') throw error;
       this.end(world, {
         cause: 'error',
         reason: messageOf(error),
@@ -109,7 +108,6 @@ export class Supervisor {
       });
       throw error;
     }
-    if (kept) this.parts.log.info(`${world.name} started`);
     return world;
   }
 

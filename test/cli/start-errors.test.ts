@@ -43,6 +43,9 @@ test.for([
   [['--port'], "'--port <port>' argument missing"],
   [['--port', '80.5'], "'80.5' is invalid. It must be a whole number."],
   [['--http-port', '65536'], '--http-port must be a whole number from 0 to 65535'],
+  [['--port', '21500', '--http-port', '21500'], '--port and --http-port cannot both be 21500. Change one of them'],
+  [['--port', '21500', '--webrtc-port', '21500'], '--port and --webrtc-port cannot both be 21500'],
+  [['--data', '/proc/nope/x'], 'Cannot use /proc/nope/x as the data folder'],
   [['--hosts', '0'], '--hosts must be a whole number from 1 to 256'],
   [['--host', ''], '--host must not be empty'],
   [['--games', 'rps,chess'], 'There is no game "chess". Give a path, or one of: arena, '],
@@ -63,6 +66,11 @@ test('a folder with no game, and a file as the data folder', async () => {
 test.for([
   ['does not parse', 'export default {', /game\.ts:1:17: Expected/],
   ['imports what is not there', "import './gone.js';", /game\.ts:1:8: Could not resolve "\.\/gone\.js"/],
+  [
+    'is in Latin-1',
+    Buffer.from("export default 'Café';", 'latin1'),
+    /game\.ts is not UTF-8\. Save it in that encoding$/,
+  ],
   ['exports no game', 'export const a = 1;', /game\.ts does not load: The file must end with: export default .*\)$/],
   ['throws', "\nthrow new Error('one\\ntwo');", /game\.ts does not load: one two \(at .*game\.ts:2:7\)$/],
   [

@@ -172,6 +172,6 @@ test.each([
   const games = ledgers({ schema, outside: `async ${part}() { throw new Error('No route to db'); },` });
   const server = await serverHere({ games: games.paths });
   await expect(playerOn(server)).rejects.toThrow(`Join refused ${told}`);
-  expect(server.log()).toMatch(new RegExp(`outside.${part} .*failed: No route to db`));
+  expect(server.log()).toMatch(/A game failed: .*\nError: No route to db/);
   expect(server.log()).toContain(`ledger.ts:${games.lineOf('No route')}:`);
 });

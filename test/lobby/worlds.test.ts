@@ -43,7 +43,7 @@ test('run gives a world its options, and the list follows who is in it', async (
   const seat = await session.join(world.id);
   await (await sessionOn(server)).join(world.id, { spectate: true });
   expect(seat.options).toEqual(options);
-  expect(await worldsOf(session, 1)).toEqual([{ ...world, players: 1, spectators: 1 }]);
+  expect(await worldsOf(session, 1)).toEqual([{ ...world, invite: undefined, players: 1, spectators: 1 }]);
 });
 
 test.for([{ room: 100 }, { room: 'one' }, { colour: 1 }])('the options %j start no world', async (options) => {
@@ -142,4 +142,11 @@ test('a game that ends its world tells its players why', async () => {
   void seat.send('order', { order: 'end' });
   expect(await seat.closed).toEqual({ code: 'finished', message: 'Closing time;\nok' });
   expect(await worldsOf(session, 10)).toEqual([]);
+});
+
+test("a seat's globals are the game's own fields, in one object that changes in place", async () => {
+  const seat = await (await sessionOn(server)).play('pair', { options: { room: 77 } });
+  const { globals } = seat.state;
+  await seat.send('roll', { pips: 4 });
+  expect(JSON.stringify([globals, seat.interpolated().globals])).toBe('[{"total":4},{"total":4}]');
 });
