@@ -3,7 +3,7 @@ import { systemClock } from '../wire/clock.js';
 import { KeptIdentity } from './identity.js';
 import { LiveSession } from './live-session.js';
 import type { Session } from './session.js';
-import { socketUrl, webSocketTo } from './socket.js';
+import { pipeTo, socketUrl } from './socket.js';
 
 export interface ConnectOptions {
   /** An earlier session's `token`. */
@@ -12,22 +12,29 @@ export interface ConnectOptions {
   readonly reconnectMs?: number;
   /** Play moves to a datagram link when one can be had: UDP in Node, WebRTC in a browser. `'websocket'` stays put. */
   readonly link?: 'auto' | 'websocket';
+  /** For a page that takes no seat, such as a lobby: it is the browser's guest even while another tab plays as them. */
+  readonly onlooker?: boolean;
 }
 
-/** `connect`, for a platform that makes links this way. */
+/** What differs between a browser and Node. */
+export interface Platform {
+  openSocket(url: URL): WebSocket;
+  linksTo(server: URL): LinkMaker | undefined;
+}
+
 export async function connectWith(
-  linksTo: (server: URL) => LinkMaker | undefined,
+  { openSocket, linksTo }: Platform,
   server: string | URL,
-  { token, reconnectMs = 120_000, link = 'auto' }: ConnectOptions = {},
+  { token, reconnectMs = 120_000, link = 'auto', onlooker = false }: ConnectOptions = {},
 ): Promise<Session> {
   const url = socketUrl(server);
   if (link !== 'auto' && link !== 'websocket')
     throw new TypeError(`link must be 'auto' or 'websocket', not ${JSON.stringify(link)}`);
   const links = link === 'auto' ? linksTo(url) : undefined;
   const parts = {
-    openPipe: webSocketTo(url),
+    openPipe: pipeTo(url, openSocket),
     clock: systemClock,
-    identity: new KeptIdentity(url),
+    identity: new KeptIdentity(url, onlooker),
     links,
     token,
     reconnectMs,
