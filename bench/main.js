@@ -29,7 +29,7 @@ const flags = new Command('npm run bench --')
   .option('--loads <list>', 'the loads to run', someOf(LOADS), Object.keys(LOADS))
   .option('--servers <list>', 'the servers to run them on', someOf(SERVERS), Object.keys(SERVERS))
   .option('--runs <count>', 'the interleaved runs to take the median of', whole(1, 99), 3)
-  .option('--warmup <s>', 'the play before each measurement', whole(0, 600), 4)
+  .option('--warmup <s>', 'the play before each measurement', whole(0, 600), 8)
   .option('--seconds <s>', 'the length of each measurement', whole(1, 600), 10)
   .addOption(
     new Option('--only <list>', 'run these extras, or "all" of them, in place of the loads')
