@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import { cutText } from '../game/cut-text.js';
 import type { Payload } from '../game/values.js';
 import type { Listing } from '../game/world.js';
@@ -40,6 +41,8 @@ export interface StoredWorld {
   readonly damaged?: boolean;
   /** Scores and saves that the world made and no store took. */
   readonly unstored?: readonly Effect[];
+  /** The code that wrote the world does not load. `records` is then a snapshot alone, named for the code to upgrade it. */
+  readonly orphaned?: boolean;
 }
 
 /** A world that a host has begun to run. */
@@ -73,9 +76,10 @@ export interface Requests {
   copy: [{ world: number }, StoredWorld];
   /**
    * Stops a world, with all of it in the journal, so that another host can take it. With `checkpoint`, the
-   * journal ends in a snapshot, which any later Node or engine can resume.
+   * journal ends in a snapshot, which any later Node or engine can resume. With `early`, the answer does not wait for
+   * a commit that nothing depends on. The world must then not come back to this host, which the store has yet to answer.
    */
-  release: [{ world: number; checkpoint?: boolean }, StoredWorld];
+  release: [{ world: number; checkpoint?: boolean; early?: boolean }, StoredWorld];
   /** The world's time at a snapshot. */
   timeOf: [{ record: JournalRecord }, number];
   /** Runs a snapshot and its steps to their end. `level` is JSON. */
@@ -84,7 +88,8 @@ export interface Requests {
   window: [{ stored: StoredWorld; stretch: string; from: number; span: number; step: number; until?: number }, string];
   admit: [{ world: number; person: Person; request: unknown }, Payload];
   join: [{ world: number; person: Person; profile: Payload; saved: Payload | undefined }, number];
-  leave: [{ world: number; player: number }, null];
+  /** Answers whether the leave is stored. The player has gone either way. */
+  leave: [{ world: number; player: number }, boolean];
   send: [{ world: number; name: string; payload: unknown }, null];
 }
 
@@ -157,7 +162,8 @@ export interface ReportBatch {
 }
 
 export function messageOf(error: unknown): string {
-  return cutText(String(error instanceof Error ? error.message : error), 1000);
+  const message = error instanceof Error ? error.message : error;
+  return cutText(typeof message === 'string' ? message : inspect(message), 1000);
 }
 
 export function stackOf(error: unknown): string {

@@ -18,7 +18,7 @@ export interface SeatHome {
   sessions(): Session[];
   hold(seat: Seat, ms: number): void;
   rename(seat: Seat, person: Person): void;
-  vacate(seat: Seat, why: Failure): Promise<void>;
+  vacate(seat: Seat, why: Failure): Promise<boolean>;
 }
 
 /** A place in a world, for a player or a spectator. A player's seat belongs to an account, not to a connection. */

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
@@ -167,6 +167,23 @@ test('under another V8, a world whose hashes fail resumes from its snapshot and 
   expect(scoresIn(server.data, 1)).toBe(3);
 });
 
+test('rules that are not deterministic lose only the play from the step that differs', async () => {
+  const { server, seat, restart } = await played({ trick: 'world.globals.other = Math.random();' });
+  await seat.send('trick');
+  await add(seat, 2);
+  await server.stop();
+  expect((await restart()).log()).toMatch(/does not replay at tick 5.*not deterministic.*resumes at tick 4/);
+  expect(seat.state.globals).toMatchObject({ starts: 1, total: 3, other: 0 });
+  expect(scoresIn(server.data, 1)).toBe(3);
+});
+
+test('a reload onto an empty list of games is refused', async () => {
+  expect(await tickwell('reload', '--games', ' ', '--data', scratchFolder()).exited).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('It must name at least one game'),
+  });
+});
+
 test('a level field that an upgrade added has the same value live and after a crash', async () => {
   const withLevel = (fields) => ({
     schema: `level: { ${fields} },`,
@@ -183,4 +200,56 @@ test('a level field that an upgrade added has the same value live and after a cr
   await server.stop();
   expect((await restart()).log()).not.toContain('does not replay');
   expect(seat.level.walls).toBe(live);
+});
+
+test('a resource that throws as it is disposed of does not cost the world', async () => {
+  const top = `const engine = {
+    create: () => 0, save: () => new Uint8Array(), load: () => 0, dispose() { throw new Error('Freed twice'); },
+  };`;
+  const parts = { top, rules: 'resources: { engine },' };
+  const games = ledgers(parts);
+  const server = await serverProcess(...games.flags);
+  const { seat } = await playerOn(server);
+  await add(seat);
+  games.rewrite({ ...parts, step: 10 });
+  await throughRestart([seat], () => tickwell('reload', '--data', server.data).exited);
+  await add(seat);
+  expect(seat.state.globals.total).toBe(11);
+  expect(server.log()).toContain('resources.engine.dispose failed: Error: Freed twice');
+  expect(await tickwell('replay', '1', '--data', server.data).exited).toMatchObject({ code: 0 });
+});
+
+/** A game whose code reads a file as it loads. `deploy` removes the file, and rewrites the game to do without it. */
+async function needingAFile() {
+  const file = join(scratchFolder(), 'map.json');
+  writeFileSync(file, '{}');
+  const run = await played({ top: `import { readFileSync } from 'node:fs'; readFileSync(${JSON.stringify(file)});` });
+  function deploy() {
+    rmSync(file);
+    run.games.rewrite({ step: 100, rules: 'upgrade(world) { world.globals.other++; },' });
+  }
+  return { ...run, deploy };
+}
+
+test.each(['a reload', 'a restart'])('old code that no longer loads does not keep a world from %s', async (how) => {
+  const { server, seat, restart, deploy } = await needingAFile();
+  deploy();
+  if (how === 'a reload') await throughRestart([seat], () => tickwell('reload', '--data', server.data).exited);
+  else await server.stop('SIGTERM').then(restart);
+  await add(seat);
+  expect(seat.state.globals).toMatchObject({ starts: 1, total: 103, other: 1 });
+  expect(scoresIn(server.data, 1)).toBe(4);
+});
+
+test('after a crash, the steps of code that no longer loads are given up, not run by other rules', async () => {
+  const { server, seat, restart, deploy } = await needingAFile();
+  await server.stop('SIGTERM');
+  const second = await restart();
+  await add(seat);
+  await second.stop();
+  deploy();
+  expect((await restart()).log()).toMatch(/no longer loads \(ENOENT.*loses the play since/);
+  await add(seat);
+  expect(seat.state.globals.total).toBe(103);
+  expect(scoresIn(server.data, 1)).toBe(4);
 });

@@ -166,6 +166,39 @@ test.each([true, false])(
   },
 );
 
+test('a world moves without waiting for the commit of steps that nothing depends on', async () => {
+  const game = counting(20);
+  const { clock, writes, ask, store } = await bareWithPlayer(game);
+  store(true);
+  clock.advance(60);
+  const { records, damaged, unstored } = ask('release', { early: true })().value;
+  expect({ damaged, unstored }).toEqual({ damaged: false, unstored: [] });
+  expect(records[0].seq).toBe(writes.at(-1).record.seq);
+  expect(recovered(game, writes).data.tick).toBe(3);
+  expect(recovered(game, [{ record: records[0] }]).data.tick).toBe(3);
+});
+
+test('a world does not move before the store has answered for a join', async () => {
+  const { ask, store, joined } = await bareWithPlayer(counting(20));
+  const released = ask('release', { early: true });
+  expect(released()).toBeUndefined();
+  store(true);
+  expect([joined().type, released().type]).toEqual(['answer', 'answer']);
+});
+
+test('a world does not move before the store has answered for a score', async () => {
+  const game = defineGame({ id: 'wage', name: 'Wage', tickMs: 20, seats: { max: 1 } }).rules({
+    tick: (world) => world.score(1, 7),
+  });
+  const { clock, ask, store } = await bareWithPlayer(game);
+  store(true);
+  clock.advance(20);
+  const released = ask('release', { early: true });
+  expect(released()).toBeUndefined();
+  store(false);
+  expect(released().value.unstored).toEqual([{ kind: 'score', account: 1, points: 7 }]);
+});
+
 test('a service that throws is tried three times with one key, and the rules hear of the failure', async () => {
   const keys = [];
   const game = defineGame({
@@ -210,4 +243,58 @@ test('the stored format gives back every value that a field can hold', () => {
     fc.property(value, (given) => void expect(decodeStored(encodeStored(given))).toEqual(given)),
     { numRuns: 500, seed: 1 },
   );
+});
+
+test.each([
+  ['a field', (world) => world.globals.n++],
+  ['the randomness', (world) => world.random.int(0, 9)],
+  ['the ending', (world) => world.end()],
+])('a callback that runs after its rule cannot change %s, so the journal still replays', async (_what, change) => {
+  let kept: unknown;
+  const game = defineGame({ id: 'late', name: 'Late', seats: { max: 2 }, globals: { n: t.int() } }).rules({
+    join(world) {
+      kept = world;
+      world.globals.n += 10;
+    },
+  });
+  const run = await hosted(game);
+  run.join();
+  expect(() => change(kept)).toThrow('use world.timers');
+  run.join();
+  expect(recovered(game, run.writes).world.globals.n).toBe(20);
+});
+
+test.each([
+  [{ code: 5 }, '{ code: 5 }'],
+  [Object.create(null), '[Object: null prototype] {}'],
+])('a rule that throws what is no Error still gives its reason', async (thrown, shown) => {
+  const game = defineGame({ id: 'odd', name: 'Odd', tickMs: 20, seats: { max: 1 } }).rules({
+    tick() {
+      throw thrown;
+    },
+  });
+  const run = await hosted(game);
+  run.tick();
+  expect(run.ending().reason).toBe(`The game failed: ${shown}`);
+});
+
+test.each([
+  [10_000, 8500, 1000],
+  [86_400_000, 86_000_000, 22_000],
+])('a crash does not start a wait of %i ms again in a world without ticks', async (afterMs, waited, mostLost) => {
+  const game = defineGame({ id: 'wait', name: 'Wait', seats: { max: 1 }, timers: { bell: {} } }).rules({
+    start: (world) => world.timers.set('bell', { afterMs }),
+    onTimer: { bell() {} },
+  });
+  const run = await hosted(game);
+  const player = run.join();
+  const frames = player.frames.length;
+  run.clock.advance(waited);
+  expect(waited - recovered(game, run.writes).data.time).toBeLessThanOrEqual(mostLost);
+  expect(player.frames).toHaveLength(frames);
+  run.clock.advance(afterMs - waited);
+  const records = run.writes.length;
+  expect(records).toBeLessThan(200);
+  run.clock.advance(afterMs);
+  expect(run.writes).toHaveLength(records);
 });

@@ -47,7 +47,7 @@ test('an exception in any other rule is told too, and leaves no world behind', a
   for (const rule of ['start', 'admit', 'join']) {
     await expect(play(rule)).rejects.toMatchObject({
       code: 'game-failed',
-      message: expect.stringContaining(`bad ${rule}`),
+      message: expect.stringContaining(rule === 'admit' ? 'could not check your admission' : `bad ${rule}`),
     });
     await logged(server, `Error: bad ${rule}`);
     expect(server.log()).toMatch(new RegExp(`Error: bad ${rule}\\n.*game\\.ts:\\d+`));
