@@ -1,5 +1,5 @@
 import { timingSafeEqual } from 'node:crypto';
-import { Hono } from 'hono';
+import { Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { etag } from 'hono/etag';
 import { getMimeType } from 'hono/utils/mime';
@@ -46,9 +46,17 @@ function fileOf(page: Page | undefined, path: string): Response | undefined {
   return body && new Response(body, { headers });
 }
 
+/** `bodyLimit` copies a request that has no Content-Length, and Node cannot copy the adapter's stand-in for one. */
+const withRealRequest: MiddlewareHandler = (c, next) => {
+  const { url, method, headers, body } = c.req.raw;
+  if (body) c.req.raw = new Request(url, { method, headers, body, duplex: 'half' } as RequestInit);
+  return next();
+};
+
 export function httpApp({ isReady, api, invitedTo, lobbyPage, replayPage, pageOf, control }: HttpParts): Hono {
   const expected = Buffer.from(`Bearer ${control.secret}`);
   return new Hono()
+    .use(withRealRequest)
     .get('/healthz', (c) => (isReady() ? c.text('ok\n') : c.text('not ready\n', 503)))
     .post('/control/:command', bodyLimit({ maxSize: 2 ** 20 }), async (c) => {
       const given = Buffer.from(c.req.header('Authorization') ?? '');
