@@ -9,7 +9,7 @@ const FIRST = 500;
 const GRAIN = 25;
 const MOST = 8000;
 const MAX_TRIES = 8;
-/** The share of ticks, frames and inputs that must happen. A plain `setInterval` loses up to 2% at any load. */
+/** The share of ticks, frames and inputs that must happen. */
 const ENOUGH = 0.97;
 
 const CONTENDERS = {

@@ -5,7 +5,7 @@ import { Encoder, StateView, schema, t } from '@colyseus/schema';
 import { WebSocketTransport } from '@colyseus/ws-transport';
 import { FREEZE, steer, TARGET, TICKS } from '../game/messages.js';
 import { PlainWorld } from '../game/plain-world.js';
-import { STEP, TICK_MS } from '../game/rules.js';
+import { HZ, STEP } from '../game/rules.js';
 import { ViewGrid } from './colyseus-views.js';
 
 const load = JSON.parse(process.argv[2]);
@@ -38,7 +38,8 @@ class Arena extends Room {
     this.onMessage(FREEZE, (client) =>
       client.send(FREEZE, this.world.freeze(client.userData), { afterNextPatch: true }),
     );
-    this.setTimestep(() => this.tick(), TICK_MS);
+    // `setTimestep` would lose a few ticks in a hundred to late timers, at any load. This makes them up.
+    this.setFixedTimestep(() => this.tick(), HZ);
     // One timer, and one patch straight after each tick.
     this.patchRate = null;
   }

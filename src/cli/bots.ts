@@ -17,6 +17,11 @@ export function addBotsCommand(program: Command): void {
     .argument('<game>', "a built-in game's id, or a game's path")
     .addOption(urlOption())
     .option('--count <n>', 'how many clients', upTo(20_000), 10)
+    .option(
+      '--thinkers <n>',
+      'how many of them run the bot, while the rest copy them (default: all, or 20 of over 200)',
+      upTo(20_000),
+    )
     .option('--seconds <s>', 'how long to measure, once all have joined', upTo(86_400), 10)
     .addOption(new Option('--link <link>', 'the way that play takes').choices(['ws', 'udp']).default('ws'))
     .option('--json', 'print the report as JSON')

@@ -149,3 +149,30 @@ test('errors that all differ take a bounded amount of room, and are all counted'
   expect(tally.errors).toHaveLength(51);
   expect(tally.errors[0]).toEqual({ kind: 'rejected', message: 'Other messages', count: 450 });
 });
+
+test('clients that do not think repeat the inputs and controls of one that does', async () => {
+  const file = gameFile(`import { defineGame, t } from 'tickwell';
+export default defineGame({ id: 'own', name: 'Own', tickMs: 20, seats: { max: 10 }, controls: { from: t.int() },
+  tables: { marks: t.table({ player: t.owner(), steeredBy: t.int().default(0), pokedBy: t.int().default(0) }) },
+  inputs: { poke: { from: t.int() } } }).rules({
+  join(world, player) { world.tables.marks.add({ player }); },
+  step(world, player, controls) { if (controls) world.tables.marks.ownedBy(player)[0].steeredBy = controls.from; },
+  on: { poke(world, player, { from }) { world.tables.marks.ownedBy(player)[0].pokedBy = from; } },
+  bot: (me) => () => { me.control({ from: me.player }); me.send('poke', { from: me.player }); },
+});`);
+  const server = await serverHere({ games: [file] });
+  const watcher = await (await sessionOn(server)).play('own');
+  const run = tickwell('bots', file, '--url', server.url, '--count', '6', '--thinkers', '2', '--seconds', '600');
+  const moved = () => watcher.state.marks.filter(({ steeredBy, pokedBy }) => steeredBy && steeredBy === pokedBy);
+  await until(() => moved().length === 6);
+  const leaders = moved().map(({ steeredBy }) => steeredBy);
+  const { stdout } = await run.stop('SIGINT');
+  expect([...new Set(leaders)].map((leader) => leaders.filter((other) => other === leader).length)).toEqual([3, 3]);
+  expect(stdout).toMatch(/Bots +6 of 6 played, in 1 world\nThinkers +2\./);
+});
+
+test('a game without ticks takes no --thinkers', async () => {
+  const { code, stderr } = await tickwell('bots', 'rps', '--count', '3', '--thinkers', '1').exited;
+  expect(stderr).toBe('tickwell: "rps" has no ticks, so each bot must think for itself. Leave --thinkers out\n');
+  expect(code).toBe(1);
+});

@@ -5,6 +5,7 @@ import type { Session } from '../../client/session.js';
 import type { LoadedGame } from '../../host/loaded-game.js';
 import { messageOf, stackOf } from '../../host/messages.js';
 import { withPlace } from '../../server/console-log.js';
+import type { Followers } from './followers.js';
 import { SeatDriver } from './seat-driver.js';
 import { SeatMeter } from './seat-meter.js';
 import type { Tally } from './tally.js';
@@ -13,6 +14,8 @@ export interface Plan {
   readonly game: LoadedGame;
   readonly url: string;
   readonly count: number;
+  /** How many of the clients decode their view and run the bot. The others follow them. */
+  readonly thinkers: number;
   readonly seconds: number;
   readonly link: 'ws' | 'udp';
 }
@@ -33,12 +36,13 @@ export class BotClient {
   /** Whether it has ever been sent frames, as a player or a spectator. */
   entered = false;
   private session: Session | undefined;
-  private stay: { seat: LiveSeat; meter: SeatMeter; driver: SeatDriver } | undefined;
+  private stay: { seat: LiveSeat; meter: SeatMeter; driver: { stop(): void } } | undefined;
   private closed = false;
 
   constructor(
     private readonly plan: Plan,
     private readonly tally: Tally,
+    private readonly role: { readonly thinks: boolean; readonly followers: Followers },
     private readonly onFailure: () => void,
   ) {}
 
@@ -75,10 +79,13 @@ export class BotClient {
 
   private sit(session: Session, seat: LiveSeat): void {
     if (this.closed) return;
-    const meter = new SeatMeter(this.tally);
-    const driver = new SeatDriver(this.plan.game, seat, this.tally, (error) =>
-      this.fail(new TickwellError('bot', withPlace(messageOf(error), stackOf(error)))),
-    );
+    const { thinks, followers } = this.role;
+    const meter = new SeatMeter(this.tally, thinks);
+    const threw = (error: unknown): void =>
+      this.fail(new TickwellError('bot', withPlace(messageOf(error), stackOf(error))));
+    const driver = thinks
+      ? new SeatDriver(this.plan.game, seat, this.tally, followers, threw)
+      : followers.add(seat, meter);
     seat.probe = meter;
     this.stay = { seat, meter, driver };
     this.entered = true;

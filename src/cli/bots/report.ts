@@ -9,6 +9,7 @@ export interface Report {
   readonly joinSeconds: number;
   readonly interrupted: boolean;
   readonly bots: { readonly asked: number; readonly played: number; readonly failed: number };
+  readonly thinkers: number;
   readonly worlds: number;
   readonly inputLatencyMs: Percentiles | null;
   readonly controlLatencyMs: Percentiles | null;
@@ -49,6 +50,9 @@ export function reportLines(report: Report): string[] {
     '',
     ...percentileTable(report),
     line('Bots', `${bots.played} of ${bots.asked} played, in ${worlds} ${worlds === 1 ? 'world' : 'worlds'}`),
+    ...(report.thinkers < bots.asked
+      ? [line('Thinkers', `${report.thinkers}. The others repeat their moves, and decode no frames`)]
+      : []),
     line('Joining', `${report.joinSeconds} s`),
     line(
       'Frames',
@@ -62,7 +66,7 @@ export function reportLines(report: Report): string[] {
       ? [
           '',
           'The generator was a bottleneck: these times include its own delay, and bots acted less often.',
-          'Run fewer bots, or share them among processes on free cores.',
+          'Run fewer bots or --thinkers, or share them among processes on free cores.',
         ]
       : []),
   ];

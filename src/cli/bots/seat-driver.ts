@@ -3,6 +3,7 @@ import { reactionMs, ticksPerThought } from '../../game/bot.js';
 import { BotMind } from '../../host/bot-mind.js';
 import type { LoadedGame } from '../../host/loaded-game.js';
 import { systemClock } from '../../wire/clock.js';
+import type { Followers } from './followers.js';
 import type { Tally } from './tally.js';
 
 /** Lets a game's bot play one seat of the SDK. It stops for good at the bot's first exception. */
@@ -17,6 +18,7 @@ export class SeatDriver {
     private readonly game: LoadedGame,
     private readonly seat: LiveSeat,
     private readonly tally: Tally,
+    private readonly followers: Followers,
     private readonly threw: (error: unknown) => void,
   ) {
     for (const name of Object.keys(game.schema.events)) {
@@ -55,6 +57,7 @@ export class SeatDriver {
       // Each player has a turn of their own, so that the bots do not all think in the same tick.
       this.nextTick = seat.tick + period - ((seat.tick + (this.player as number)) % period);
       mind.think();
+      if (mind.controls) this.followers.control(mind.controls);
     }
     if (mind.controls) seat.control(mind.controls);
   };
@@ -84,6 +87,7 @@ export class SeatDriver {
         void seat.send(name, payload).then((result) => {
           if (!result.ok && !this.stopped && seat.status !== 'closed') this.tally.error('rejected', result.reason);
         });
+        this.followers.send(name, payload);
       },
       checkControls: game.check.controls,
     });

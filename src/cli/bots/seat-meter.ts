@@ -33,23 +33,32 @@ export class SeatMeter implements SeatProbe {
   private readonly unanswered = { input: new Unanswered(), controls: new Unanswered() };
   private lastFrameAt = performance.now();
 
-  constructor(private readonly tally: Tally) {}
+  constructor(
+    private readonly tally: Tally,
+    private readonly timesInputs: boolean,
+  ) {}
 
   sent({ kind, id }: ClientInput, bytes: number): void {
     this.tally.measures.bytesSent += bytes;
-    this.unanswered[kind].add(id);
+    if (this.timesInputs) this.unanswered[kind].add(id);
   }
 
-  received({ fresh, lastInput, lastControls }: DecodedFrame, bytes: number): void {
+  /** Counts a frame that is not decoded. */
+  count(bytes: number): void {
     const { measures } = this.tally;
-    const { input, controls } = this.unanswered;
     const now = performance.now();
     measures.frames++;
     measures.bytesReceived += bytes;
     measures.frameGaps.add(now - this.lastFrameAt);
     this.lastFrameAt = now;
-    input.answer(lastInput, now, measures.inputLatency);
-    controls.answer(lastControls, now, measures.controlLatency);
+  }
+
+  received({ fresh, lastInput, lastControls }: DecodedFrame, bytes: number): void {
+    const { measures } = this.tally;
+    const { input, controls } = this.unanswered;
+    this.count(bytes);
+    input.answer(lastInput, this.lastFrameAt, measures.inputLatency);
+    controls.answer(lastControls, this.lastFrameAt, measures.controlLatency);
     // What was sent before a reconnection or a recovery is never answered.
     if (fresh) for (const unanswered of [input, controls]) unanswered.clear();
   }

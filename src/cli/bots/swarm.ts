@@ -1,5 +1,6 @@
 import { systemClock } from '../../wire/clock.js';
 import { BotClient, type Plan } from './bot-client.js';
+import { Followers } from './followers.js';
 import type { Report } from './report.js';
 import { rounded, Tally } from './tally.js';
 
@@ -13,6 +14,7 @@ const BUSY_DELAY_MS = 40;
 export class Swarm {
   private readonly tally = new Tally();
   private readonly clients: BotClient[] = [];
+  private readonly followers: Followers[] = [];
   private phase: 'joining' | 'measuring' | 'over' = 'joining';
   private interrupted = false;
   private failures = 0;
@@ -50,7 +52,9 @@ export class Swarm {
   private async joinInTurn(): Promise<void> {
     const { plan, clients } = this;
     while (this.phase === 'joining' && clients.length < plan.count) {
-      const client = new BotClient(plan, this.tally, () => ++this.failures === plan.count && this.end());
+      const followers = (this.followers[clients.length % plan.thinkers] ??= new Followers());
+      const role = { thinks: clients.length < plan.thinkers, followers };
+      const client = new BotClient(plan, this.tally, role, () => ++this.failures === plan.count && this.end());
       clients.push(client);
       await client.start();
     }
@@ -95,6 +99,7 @@ export class Swarm {
         played: this.count(({ played }) => played),
         failed: this.count(({ failed }) => failed),
       },
+      thinkers: plan.thinkers,
       worlds: new Set(this.clients.flatMap(({ seat }) => seat?.world ?? [])).size,
       inputLatencyMs: measures.inputLatency.percentiles(),
       controlLatencyMs: measures.controlLatency.percentiles(),
