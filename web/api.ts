@@ -1,3 +1,5 @@
+import { ROOT } from './root.js';
+
 /** Reads from the JSON API, as the account of `token` if there is one. It fails with the server's own message. */
 export async function fromApi<Result>(
   path: string,
@@ -5,7 +7,7 @@ export async function fromApi<Result>(
   query: Record<string, string | number | null | undefined> = {},
 ): Promise<Result> {
   const given = Object.entries(query).flatMap(([name, value]) => ((value ?? '') === '' ? [] : [[name, String(value)]]));
-  const response = await fetch(`/api${path}?${new URLSearchParams(given)}`, {
+  const response = await fetch(`${ROOT}api${path}?${new URLSearchParams(given)}`, {
     headers: token ? { Authorization: `Bearer ${token}` } : {},
   }).catch(() => Promise.reject(new Error('The server cannot be reached')));
   const body = await response.json();

@@ -1,4 +1,5 @@
 import { element } from './element.js';
+import { ROOT } from './root.js';
 
 const FLASH_MS = 3000;
 
@@ -35,7 +36,7 @@ export function showEnd(title: string, why: string, ways: readonly Way[] = [PLAY
     { ariaLabel: title, oncancel: (event) => event.preventDefault() },
     element('h2', {}, title),
     element('p', {}, why),
-    ...[...ways, ['Lobby', '/']].map(([text, href], i) =>
+    ...[...ways, ['Lobby', ROOT]].map(([text, href], i) =>
       element('a', { className: i ? 'button' : 'button primary', href }, text),
     ),
   );

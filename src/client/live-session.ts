@@ -88,8 +88,8 @@ export class LiveSession {
     });
     this.connection = connection;
     try {
-      const { account, inUse } = await connection.ask('hello', { protocol: PROTOCOL_VERSION, ...identity });
-      this.token = identity.token;
+      const { account, inUse, bySite } = await connection.ask('hello', { protocol: PROTOCOL_VERSION, ...identity });
+      this.token = bySite ? undefined : identity.token;
       this.setAccount(account, inUse);
       this.isSecondTab ||= inUse === true;
       if (this.token) this.parts.identity?.keep(this.token, false);

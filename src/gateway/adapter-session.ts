@@ -28,11 +28,11 @@ export class AdapterSession implements Wire {
     game: string,
     private readonly parts: GatewayParts,
   ) {
-    const { lobby, accounts, log } = parts;
+    const { lobby, log } = parts;
     this.session = lobby.connect(name, this);
     this.notes = new ClientNotes(parts);
     const enter = async (): Promise<void> => {
-      await lobby.members.identify(this.session, await accounts.addGuest());
+      await lobby.members.identify(this.session, await lobby.members.prove(this.session, { by: 'guest' }));
       await lobby.play(this.session, game);
     };
     this.session.turns.insist(enter).catch((error) => channel.close(Close.refused, failureOf(error, log).message));

@@ -1,3 +1,4 @@
+import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
 import { z } from 'zod';
 import { LobbyError } from '../lobby/errors.js';
@@ -5,6 +6,7 @@ import type { Caller } from '../lobby/session.js';
 import { parsed } from './request-fields.js';
 
 export interface ApiEnv {
+  Bindings: HttpBindings;
   Variables: { caller: Caller };
 }
 

@@ -1,4 +1,4 @@
-import { Hono } from 'hono';
+import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { compress } from 'hono/compress';
 import { cors } from 'hono/cors';
@@ -7,7 +7,7 @@ import { z } from 'zod';
 import { failureOf, LobbyError } from '../lobby/errors.js';
 import type { Lobby } from '../lobby/lobby.js';
 import type { Replays } from '../lobby/replays.js';
-import { accountOf } from '../lobby/session.js';
+import { accountOf, type Caller } from '../lobby/session.js';
 import { type ApiEnv, bodyOf, idOf, queryOf } from './api-request.js';
 import type { GatewayParts } from './parts.js';
 import type { PolledTickets } from './polled-tickets.js';
@@ -135,8 +135,21 @@ function replayRoutes(replays: Replays): Hono<ApiEnv> {
     });
 }
 
-/** The lobby as JSON over HTTP. No cookie is read, so any origin may call it. */
-export function apiApp({ lobby, accounts, log }: GatewayParts, replays: Replays, tickets: PolledTickets): Hono<ApiEnv> {
+async function callerOf(c: Context<ApiEnv>, { accounts, site }: GatewayParts): Promise<Caller> {
+  const vouched = await site?.vouchFor(c.env.incoming)?.();
+  if (vouched) return { ...vouched, token: undefined };
+  const header = c.req.header('Authorization');
+  const token = header && /^Bearer +(\S+)$/i.exec(header)?.[1];
+  const account = token ? await accounts.byToken(token) : undefined;
+  if (header && !account)
+    throw new LobbyError('authentication-failed', 'Authorization must be "Bearer" and a token that has not ended');
+  return { account, token };
+}
+
+/** The lobby as JSON over HTTP. Any origin may call it with a token, and only the site's own with cookies. */
+export function apiApp(parts: GatewayParts, replays: Replays, tickets: PolledTickets): Hono<ApiEnv> {
+  const { lobby, site, log } = parts;
+  const [forAnyone, forTheSite] = [cors(), cors({ origin: (origin) => origin, credentials: true })];
   const tooLarge = (): never => {
     throw new LobbyError('too-large', `The body is longer than ${MAX_BODY_BYTES} bytes`);
   };
@@ -146,15 +159,11 @@ export function apiApp({ lobby, accounts, log }: GatewayParts, replays: Replays,
       const status = statusOf(failure.code);
       return c.json({ error: failure }, status, status === 401 ? { 'WWW-Authenticate': 'Bearer' } : {});
     })
-    .use(cors(), bodyLimit({ maxSize: MAX_BODY_BYTES, onError: tooLarge }), async (c, next) => {
+    .use((c, next) => (site?.origins.includes(c.req.header('Origin') ?? '') ? forTheSite : forAnyone)(c, next))
+    .use(bodyLimit({ maxSize: MAX_BODY_BYTES, onError: tooLarge }), async (c, next) => {
       c.header('Cache-Control', 'no-store');
       c.header('X-Content-Type-Options', 'nosniff');
-      const header = c.req.header('Authorization');
-      const token = header && /^Bearer +(\S+)$/i.exec(header)?.[1];
-      const account = token ? await accounts.byToken(token) : undefined;
-      if (header && !account)
-        throw new LobbyError('authentication-failed', 'Authorization must be "Bearer" and a token that has not ended');
-      c.set('caller', { account, token });
+      c.set('caller', await callerOf(c, parts));
       await next();
     })
     .route('/', accountRoutes(lobby))

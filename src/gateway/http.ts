@@ -10,6 +10,8 @@ import type { ApiEnv } from './api-request.js';
 export type Page = ReadonlyMap<string, Uint8Array<ArrayBuffer>>;
 
 export interface HttpParts {
+  /** The path that clients put before all of these, in an embedded server. */
+  readonly base: string;
   isReady(): boolean;
   readonly api: Hono<ApiEnv>;
   /** The game of the world that an invite code leads to. */
@@ -27,12 +29,12 @@ const COVERS = ['cover.svg', 'cover.webp', 'cover.png', 'cover.jpg'];
 const pagePath = (game: string): string => `/games/${game}/`;
 
 /** Where a game's page is served, and those of its files that the lobby and the replay viewer use. */
-export function pathsOf(game: string, page: Page | undefined): Pick<GameInfo, 'page' | 'cover' | 'replayScript'> {
+export function pathsOf(base: string, game: string, page: Page | undefined): Pick<GameInfo, 'page' | 'cover' | 'replayScript'> {
   const pathOf = (...names: string[]): string | undefined => {
     const found = names.find((name) => page?.has(name));
-    return found && pagePath(game) + found;
+    return found && base + pagePath(game) + found;
   };
-  return { page: page && pagePath(game), cover: pathOf(...COVERS), replayScript: pathOf('replay.js') };
+  return { page: page && base + pagePath(game), cover: pathOf(...COVERS), replayScript: pathOf('replay.js') };
 }
 
 function fileOf(page: Page | undefined, path: string): Response | undefined {
@@ -46,10 +48,9 @@ function fileOf(page: Page | undefined, path: string): Response | undefined {
   return body && new Response(body, { headers });
 }
 
-export function httpApp({ isReady, api, invitedTo, lobbyPage, replayPage, pageOf, control }: HttpParts): Hono {
+export function controlApp(control: HttpParts['control']): Hono {
   const expected = Buffer.from(`Bearer ${control.secret}`);
   return new Hono()
-    .get('/healthz', (c) => (isReady() ? c.text('ok\n') : c.text('not ready\n', 503)))
     .post('/control/:command', bodyLimit({ maxSize: 2 ** 20 }), async (c) => {
       const given = Buffer.from(c.req.header('Authorization') ?? '');
       if (given.length !== expected.length || !timingSafeEqual(given, expected))
@@ -60,17 +61,23 @@ export function httpApp({ isReady, api, invitedTo, lobbyPage, replayPage, pageOf
         const { message, detail } = error as Error & { detail?: string };
         return c.json({ error: message, detail }, 409);
       }
-    })
+    });
+}
+
+export function httpApp({ base, isReady, api, invitedTo, lobbyPage, replayPage, pageOf, control }: HttpParts): Hono {
+  return new Hono()
+    .get('/healthz', (c) => (isReady() ? c.text('ok\n') : c.text('not ready\n', 503)))
+    .route('/', controlApp(control))
     .route('/api', api)
     .get('/invite/:code', (c) => {
       const invite = c.req.param('code');
       const game = invitedTo(invite);
-      return c.redirect(`${game && pageOf(game) ? pagePath(game) : '/'}?${new URLSearchParams({ invite })}`);
+      return c.redirect(`${base}${game && pageOf(game) ? pagePath(game) : '/'}?${new URLSearchParams({ invite })}`);
     })
     .use(etag())
     .get('/games/:game', (c) =>
       pageOf(c.req.param('game'))
-        ? c.redirect(pagePath(c.req.param('game')) + new URL(c.req.url).search)
+        ? c.redirect(base + pagePath(c.req.param('game')) + new URL(c.req.url).search)
         : c.notFound(),
     )
     .get(
@@ -78,7 +85,7 @@ export function httpApp({ isReady, api, invitedTo, lobbyPage, replayPage, pageOf
       (c) =>
         fileOf(pageOf(c.req.param('game')), c.req.path.slice(pagePath(c.req.param('game')).length)) ?? c.notFound(),
     )
-    .get('/replay', (c) => c.redirect(REPLAY_PATH + new URL(c.req.url).search))
+    .get('/replay', (c) => c.redirect(base + REPLAY_PATH + new URL(c.req.url).search))
     .get(`${REPLAY_PATH}*`, (c) => fileOf(replayPage, c.req.path.slice(REPLAY_PATH.length)) ?? c.notFound())
     .get('*', (c) => fileOf(lobbyPage, c.req.path.slice(1)) ?? c.notFound());
 }

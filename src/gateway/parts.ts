@@ -2,6 +2,7 @@ import type { Accounts } from '../lobby/accounts.js';
 import type { Lobby } from '../lobby/lobby.js';
 import type { Clock } from '../wire/clock.js';
 import type { Log } from '../wire/log.js';
+import type { SiteSignIn } from './site-sign-in.js';
 
 /** What every gateway is handed. */
 export interface GatewayParts {
@@ -9,4 +10,5 @@ export interface GatewayParts {
   readonly accounts: Accounts;
   readonly clock: Clock;
   readonly log: Log;
+  readonly site?: SiteSignIn;
 }

@@ -4,6 +4,7 @@ import type { Session } from '../lobby/session.js';
 import { type Commands, type Identity, PROTOCOL_VERSION } from '../wire/lobby-messages.js';
 import type { GatewayParts } from './parts.js';
 import type { SdkRequest } from './sdk-requests.js';
+import type { Vouch } from './site-sign-in.js';
 
 /** The commands that need nothing of the connection that they came by. */
 type LobbyRequest = Exclude<
@@ -15,12 +16,19 @@ async function greet(
   { protocol, token, unlessInUse }: Commands['hello'][0],
   session: Session,
   { lobby, accounts }: GatewayParts,
+  vouch: Vouch | undefined,
 ): Promise<Commands['hello'][1]> {
   if (protocol !== PROTOCOL_VERSION) {
     throw new LobbyError(
       'protocol',
       `The server speaks protocol ${PROTOCOL_VERSION}, and the client ${protocol}. Use the server's version of the SDK`,
     );
+  }
+  const vouched = await vouch?.();
+  if (vouched) {
+    // No token is given out, so that signing out of the site is all it takes.
+    await lobby.members.identify(session, vouched.account, undefined, vouched.user);
+    return { account: session.account, bySite: true };
   }
   const account = token ? await accounts.byToken(token) : undefined;
   if (!account) return {};
@@ -33,6 +41,7 @@ export async function obeyInLobby(
   request: LobbyRequest,
   session: Session,
   parts: GatewayParts,
+  vouch?: Vouch,
 ): Promise<Commands[keyof Commands][1] | void> {
   const { lobby } = parts;
   const { members, records } = lobby;
@@ -43,7 +52,7 @@ export async function obeyInLobby(
   };
   switch (request.command) {
     case 'hello':
-      return greet(request, session, parts);
+      return greet(request, session, parts, vouch);
     case 'guest':
       return become({ by: 'guest', ...request });
     case 'signIn':

@@ -4,6 +4,7 @@ import { LobbyError } from '../lobby/errors.js';
 import { Close, isDeliberate, type UdpGrant } from '../wire/lobby-messages.js';
 import type { GatewayParts } from './parts.js';
 import { type SdkChannel, SdkSession } from './sdk-session.js';
+import type { Vouch } from './site-sign-in.js';
 import type { UdpLinks } from './udp-links.js';
 import type { WebRtcLinks } from './webrtc.js';
 import type { WorldFeeds } from './world-feeds.js';
@@ -36,9 +37,10 @@ export class SdkConnection implements SdkChannel, DuplexListener {
     /** The server's address as this client's socket reached it. */
     private readonly reachedAt: string,
     private readonly home: ConnectionHome,
+    vouch?: Vouch,
   ) {
     this.duplex = new Duplex(socket, home.parts.clock, this);
-    this.session = new SdkSession(name, this, home.feeds, home.parts);
+    this.session = new SdkSession(name, this, home.feeds, home.parts, vouch);
     home.connections.add(this);
   }
 

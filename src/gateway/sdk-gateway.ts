@@ -1,3 +1,4 @@
+import type { IncomingMessage } from 'node:http';
 import type { Message } from '../link/inbox.js';
 import { Close } from '../wire/lobby-messages.js';
 import type { GatewayParts } from './parts.js';
@@ -19,8 +20,9 @@ export class SdkGateway {
   }
 
   /** `reachedAt` is the server's address as this client's socket reached it. */
-  open(name: string, socket: ServerSocket, reachedAt: string): SocketListener {
-    const { duplex } = new SdkConnection(name, socket, reachedAt, this.home);
+  open(name: string, socket: ServerSocket, reachedAt: string, request?: IncomingMessage): SocketListener {
+    const vouch = request && this.home.parts.site?.vouchFor(request);
+    const { duplex } = new SdkConnection(name, socket, reachedAt, this.home, vouch);
     return {
       receive: (message) => duplex.fromSocket(message),
       closed: (code, reason) => duplex.socketClosed(code, reason),

@@ -19,6 +19,7 @@ import type { GatewayParts } from './parts.js';
 import { parsed } from './request-fields.js';
 import { obeyInLobby } from './sdk-commands.js';
 import { envelopeOf, requestSchema, type SdkRequest } from './sdk-requests.js';
+import type { Vouch } from './site-sign-in.js';
 import type { Follower, WorldFeeds } from './world-feeds.js';
 
 export const HELLO_WAIT_MS = 30_000;
@@ -56,6 +57,7 @@ export class SdkSession implements Wire, Follower {
     private readonly channel: SdkChannel,
     private readonly feeds: WorldFeeds,
     private readonly parts: GatewayParts,
+    private readonly vouch?: Vouch,
   ) {
     this.session = parts.lobby.connect(name, this);
     this.stopAwaitingHello = parts.clock.after(HELLO_WAIT_MS, () => channel.close(Close.broken, SAY_HELLO));
@@ -138,7 +140,7 @@ export class SdkSession implements Wire, Follower {
       case 'webrtc':
         return { answer: this.channel.answerWebRtc(request.offer) };
       default:
-        return obeyInLobby(request, session, this.parts);
+        return obeyInLobby(request, session, this.parts, this.vouch);
     }
   }
 

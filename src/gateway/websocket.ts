@@ -76,7 +76,7 @@ export class WebSocketGateway {
       const passages = this.weather.isClear ? undefined : this.weather.stream();
       const direct = new WebSocketWriter(socket, stream);
       const writer = passages ? delayedWriter(direct, passages) : direct;
-      const listener = game ? this.adapt(name, writer, path, game) : this.sdk.open(name, writer, reachedAt);
+      const listener = game ? this.adapt(name, writer, path, game) : this.sdk.open(name, writer, reachedAt, request);
       this.serve(socket, passages ? delayedListener(listener, passages) : listener);
     });
   }

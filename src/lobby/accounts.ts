@@ -7,6 +7,7 @@ import type { AccountInfo } from '../wire/lobby-messages.js';
 import { checkName, checkPassword, guestName, nameKey, namesLike, plainName, plainPassword } from './credentials.js';
 import { LobbyError, notAuthenticated } from './errors.js';
 import type { VerifyJwt } from './jwt.js';
+import type { SiteUser } from './permit.js';
 import { Turns } from './turns.js';
 
 export type Account = AccountInfo;
@@ -77,6 +78,15 @@ export class Accounts {
   async signInWithJwt(jwt: string, guest?: Account): Promise<Account> {
     if (!this.verifyJwt) throw new LobbyError('no-jwt', 'The server accepts no JWT');
     const { subject, name } = await this.verifyJwt(jwt);
+    return this.ofSubject(subject, name, guest);
+  }
+
+  /** A JWT's subject is a list of two, so none can be mistaken for a user of the site. */
+  async ofSiteUser({ id, name, admin }: SiteUser): Promise<Account> {
+    return { ...(await this.ofSubject(JSON.stringify([String(id)]), name ?? '')), ...(admin && { admin }) };
+  }
+
+  private async ofSubject(subject: string, name: string, guest?: Account): Promise<Account> {
     const names = namesLike(name).map((candidate) => ({ name: candidate, name_key: nameKey(candidate) }));
     const stored = await this.store.query('accountOfSubject', subject, names, guest?.id);
     if (stored) return accountOf(stored);

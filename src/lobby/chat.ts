@@ -2,6 +2,7 @@ import type { Clock } from '../wire/clock.js';
 import type { ChatMessage } from '../wire/lobby-messages.js';
 import { Bucket } from './bucket.js';
 import { LobbyError, notInAWorld } from './errors.js';
+import type { DemandPermit } from './permit.js';
 import { accountOf, type SeatHome, type Session } from './session.js';
 
 const MAX_LENGTH = 280;
@@ -29,12 +30,13 @@ export class Chat {
   private readonly speakers = new Map<number, Bucket>();
   private readonly worlds = new WeakMap<SeatHome, Bucket>();
 
-  constructor(private readonly clock: Clock) {}
+  constructor(private readonly clock: Clock, private readonly demand: DemandPermit) {}
 
   say(session: Session, given: string): void {
     const { id, name, guest } = accountOf(session);
     const { seat } = session;
     if (!seat) throw notInAWorld();
+    this.demand(session, { action: 'chat', game: seat.seating.facts.schema.id });
     const message: ChatMessage = { from: { id, name, guest }, player: seat.player, text: plainChat(given) };
     this.spend(id, seat.seating);
     for (const listener of seat.seating.sessions()) if (!listener.muted.has(id)) listener.wire.chat?.(message);

@@ -13,6 +13,7 @@ import { denied, joinRefused, LobbyError, notAuthenticated, notInAWorld } from '
 import { MatchQueue } from './match-queue.js';
 import { Members } from './members.js';
 import { checkOptions, type Filter, wishesOf } from './option-wishes.js';
+import { type DemandPermit, demandOf, type Permit } from './permit.js';
 import { PlayerRecords } from './player-records.js';
 import { LEFT, type Seating } from './seating.js';
 import { accountOf, type Caller, Session, type Ticket, type Wire } from './session.js';
@@ -26,6 +27,7 @@ export interface LobbyParts {
   readonly log: Log;
   /** Whether all who may run a game may kill any of its worlds. */
   readonly openKill: boolean;
+  readonly permit?: Permit;
   pathsOf(game: string): Pick<GameInfo, 'page' | 'cover' | 'replayScript'>;
 }
 
@@ -58,6 +60,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
   readonly records: PlayerRecords;
   readonly chat: Chat;
   readonly watch: WorldWatch;
+  readonly demand: DemandPermit;
   private readonly queue: MatchQueue;
   private readonly sessions = new Set<Session>();
   private stopping = false;
@@ -66,6 +69,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     super();
     this.setMaxListeners(0);
     const { supervisor, store, clock } = parts;
+    this.demand = demandOf(parts.permit);
     this.directory = new Directory(parts, {
       started: (world) => this.emit('started', world),
       ended: (id, reason) => this.emit('ended', id, reason),
@@ -76,9 +80,9 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
       startMatch: (facts, options, accounts) =>
         this.keepSeats(this.directory.start({ kind: 'play', facts, options }), accounts),
     });
-    this.members = new Members({ ...parts, directory: this.directory, queue: this.queue });
+    this.members = new Members({ ...parts, directory: this.directory, queue: this.queue, demand: this.demand });
     this.records = new PlayerRecords(store, (game) => this.game(game).schema);
-    this.chat = new Chat(clock);
+    this.chat = new Chat(clock, this.demand);
     this.watch = new WorldWatch(clock, () => this.worlds());
   }
 
@@ -138,19 +142,23 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     return describe(typeof world === 'string' ? this.directory.withInvite(world) : this.directory.withId(world));
   }
 
-  async run({ account }: Caller, game: string, options?: unknown): Promise<WorldInfo & { invite: string }> {
+  async run(caller: Caller, game: string, options?: unknown): Promise<WorldInfo & { invite: string }> {
+    const { account } = caller;
     const facts = this.game(game);
     if (!account || account.guest) throw denied();
+    this.demand(caller, { action: 'run', game });
     const terms = { kind: 'run', owner: account.id, facts, options: checkOptions(facts.schema, options) } as const;
     const seating = this.directory.start(terms);
     await seating.started;
     return { ...describe(seating), invite: seating.terms.invite };
   }
 
-  async kill({ account }: Caller, id: number): Promise<void> {
+  async kill(caller: Caller, id: number): Promise<void> {
+    const { account } = caller;
     const controls = ({ terms }: Seating): boolean => !!account && (!!account.admin || account.id === terms.owner);
     const seating = this.directory.withId(id, controls);
     if (!controls(seating) && !(this.parts.openKill && account && !account.guest)) throw denied();
+    this.demand(caller, { action: 'kill', game: seating.facts.schema.id });
     const ending = { cause: 'killed', reason: 'The world was killed' } as const;
     await this.parts.store.query('endWorld', id, ending);
     seating.closing = true;
@@ -166,6 +174,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
         : this.directory.withId(world, ({ seats }) => seats.has(person.account));
     const { id: game } = seating.facts.schema;
     if (wishes.game && wishes.game !== game) throw joinRefused(`World ${seating.world?.id} is a world of ${game}`);
+    this.demand(session, { action: wishes.spectate ? 'spectate' : 'play', game });
     await this.enter(session, person, seating, wishes);
   }
 
@@ -174,6 +183,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     const person = this.personOf(session);
     const { request } = wishes;
     this.demandPlayable(session, this.game(game));
+    this.demand(session, { action: 'play', game });
     const tried = new Set<Seating>();
     for (;;) {
       const { seating, isNew } = this.choose(person.account, game, wishes, tried);
@@ -190,6 +200,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
   /** Like `play`, for a caller with no session: the seat is kept for one of theirs, in place of any kept before. */
   async findSeat(caller: Caller, game: string, wishes: PlayWishes): Promise<Match> {
     const { id } = accountOf(caller);
+    this.demand(caller, { action: 'play', game: this.game(game).schema.id });
     const { seating } = this.choose(id, game, wishes, new Set());
     for (const other of this.directory.all()) if (other !== seating) other.stopExpecting(id);
     return this.keepSeats(seating, [id]);
@@ -234,6 +245,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     const facts = this.game(game);
     const checked = checkOptions(facts.schema, options);
     if (caller instanceof Session) this.demandPlayable(caller, facts);
+    this.demand(caller, { action: 'play', game });
     const rating = await this.parts.store.query('rating', game, account);
     if (caller.account?.id !== account) throw notAuthenticated();
     const ticket = this.queue.add({ account, rating }, game, checked, onProgress);
@@ -250,6 +262,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
   async practise(session: Session, game: string): Promise<void> {
     const facts = this.game(game);
     this.demandPlayable(session, facts);
+    this.demand(session, { action: 'play', game });
     const seating = this.directory.start({ kind: 'practice', facts, options: checkOptions(facts.schema) });
     await this.enter(session, session.account ? this.personOf(session) : NOBODY, seating, {});
   }

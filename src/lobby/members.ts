@@ -5,6 +5,7 @@ import { type Account, type Accounts, publicAccount } from './accounts.js';
 import type { Directory } from './directory.js';
 import { LobbyError } from './errors.js';
 import type { MatchQueue } from './match-queue.js';
+import type { DemandPermit, SiteUser } from './permit.js';
 import { LEFT } from './seating.js';
 import { accountOf, type Caller, type Session } from './session.js';
 
@@ -24,6 +25,7 @@ interface MembersParts {
   readonly store: Store;
   readonly directory: Directory;
   readonly queue: MatchQueue;
+  readonly demand: DemandPermit;
 }
 
 /** Which sessions are which account, and the commands on accounts, each of which reaches those sessions at once. */
@@ -45,8 +47,11 @@ export class Members {
   }
 
   /** A caller who is a guest becomes the account that they register, or that their first JWT makes. */
-  async prove({ account: earlier }: Caller, proof: Proof): Promise<Account> {
-    const { accounts } = this.parts;
+  async prove(caller: Caller, proof: Proof): Promise<Account> {
+    const { accounts, demand } = this.parts;
+    const earlier = caller.account;
+    if (proof.by === 'guest') demand(caller, { action: 'guest' });
+    if (proof.by === 'registering') demand(caller, { action: 'register' });
     if (proof.by === 'guest') return accounts.addGuest(proof.name);
     if (proof.by === 'password') return accounts.signIn(proof.name, proof.password);
     return this.spread(
@@ -63,12 +68,13 @@ export class Members {
   }
 
   /** Makes a session another account's. Any seat that it has stays with the account that took it, so it is left. */
-  async identify(session: Session, account: Account, token?: string): Promise<void> {
+  async identify(session: Session, account: Account, token?: string, user?: SiteUser): Promise<void> {
     const { seat, account: earlier } = session;
     if (earlier?.id !== account.id) this.forget(session);
     // Before anything is awaited, so that no sign-out can pass the session by.
     session.account = account;
     session.token = token;
+    session.user = user;
     this.sessions.set(account.id, (this.sessions.get(account.id) ?? new Set()).add(session));
     if (earlier && earlier.id !== account.id) await seat?.seating.vacate(seat, LEFT);
     const muted = await this.parts.store.query('mutedBy', account.id);
@@ -84,6 +90,7 @@ export class Members {
     session.ticket?.cancel();
     session.account = undefined;
     session.token = undefined;
+    session.user = undefined;
     session.muted.clear();
   }
 

@@ -6,6 +6,7 @@ import type { Host } from '../supervisor/host-pool.js';
 import type { ReplayHost } from '../supervisor/replay-host.js';
 import type { ReplayDetail, ReplayInfo } from '../wire/replay-messages.js';
 import { LobbyError, unknownWorld } from './errors.js';
+import type { DemandPermit } from './permit.js';
 import type { Caller } from './session.js';
 import { Turns } from './turns.js';
 
@@ -35,6 +36,7 @@ export class Replays {
     private readonly store: Store,
     private readonly host: ReplayHost,
     private readonly games: () => ReadonlyMap<string, GameFacts>,
+    private readonly demand: DemandPermit,
   ) {}
 
   private isPublic(game: string): boolean {
@@ -49,13 +51,15 @@ export class Replays {
   }
 
   private async permitted(
-    { account }: Caller,
+    caller: Caller,
     id: number,
     invite: string | undefined,
   ): Promise<RecordedWorld & { level: Uint8Array }> {
     const world = await this.store.query('recordedWorld', id);
-    if (world && account?.admin) return world;
-    if (!world || (world.kind === 'private' && invite !== world.invite)) throw unknownWorld(id);
+    const isAdmin = caller.account?.admin;
+    if (!world || (!isAdmin && world.kind === 'private' && invite !== world.invite)) throw unknownWorld(id);
+    this.demand(caller, { action: 'replay', game: world.game });
+    if (isAdmin) return world;
     if (!this.isPublic(world.game))
       throw new LobbyError('permission-denied', `Only admins may watch replays of ${world.game}`);
     if (world.ended_at === null)

@@ -5,6 +5,7 @@ import type { RemoteWorld } from '../supervisor/remote-world.js';
 import type { ChatMessage, Failure, Match, QueueProgress } from '../wire/lobby-messages.js';
 import type { Account } from './accounts.js';
 import { type LobbyError, notAuthenticated } from './errors.js';
+import type { SiteUser } from './permit.js';
 import { Turns } from './turns.js';
 
 const MAX_WAITING_COMMANDS = 64;
@@ -68,6 +69,8 @@ export interface Caller {
   readonly account: Account | undefined;
   /** The token that they came by, if any. */
   readonly token: string | undefined;
+  /** Who they are on the author's site, if that signed them in. */
+  readonly user?: SiteUser;
 }
 
 export function accountOf({ account }: Caller): Account {
@@ -79,6 +82,7 @@ export function accountOf({ account }: Caller): Account {
 export class Session implements Caller {
   account: Account | undefined;
   token: string | undefined;
+  user: SiteUser | undefined;
   seat: Seat | undefined;
   ticket: Ticket | undefined;
   /** The accounts whose chat it is not sent. */

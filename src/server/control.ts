@@ -4,7 +4,7 @@ import type { ReloadSummary } from '../supervisor/reload.js';
 
 /** A running server. */
 export interface Server {
-  /** Where pages are served, and what `connect` takes. */
+  /** Where pages are served, and what `connect` takes. With `http`, it can be read once that listens. */
   readonly url: string;
   /** The port of the text protocol, on TCP and UDP. */
   readonly port: number;

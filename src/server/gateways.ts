@@ -1,3 +1,4 @@
+import type { EventEmitter } from 'node:events';
 import { DropCounts } from '../gateway/drop-counts.js';
 import type { GatewayParts } from '../gateway/parts.js';
 import { SdkGateway } from '../gateway/sdk-gateway.js';
@@ -18,7 +19,7 @@ const MAX_SEND_QUEUE = 10_000;
 
 /** Lets clients in on every wire. The result sends them away. */
 export function openGateways(
-  listeners: Listeners,
+  listeners: Omit<Listeners, 'http'> & { readonly http: EventEmitter },
   settings: Settings,
   webrtcPort: WebRtcPort | undefined,
   practice: PracticeChoice,

@@ -1,12 +1,16 @@
+import type { SiteUser } from '../lobby/permit.js';
 import { systemClock } from '../wire/clock.js';
 import { consoleLog } from './console-log.js';
 import type { Server } from './control.js';
+import { checkOptions, type ServerOptions } from './embedding.js';
 import { buildServer } from './server.js';
-import { checkSettings, type Settings } from './settings.js';
 
+export type { Attempt, SiteUser } from '../lobby/permit.js';
 export type { Server } from './control.js';
+export type { ServerOptions } from './embedding.js';
 
-/** Starts a server, as `tickwell serve` does. The settings are its flags, in camel case. */
-export async function startServer(settings: Partial<Settings> = {}): Promise<Server> {
-  return buildServer(checkSettings(settings), systemClock, consoleLog);
+/** Starts a server, as `tickwell serve` does or, with `http`, within a server of your own. */
+export async function startServer<User extends SiteUser = SiteUser>(options: ServerOptions<User> = {}): Promise<Server> {
+  const { settings, embedding, log = consoleLog } = checkOptions(options);
+  return buildServer(settings, systemClock, log, embedding);
 }

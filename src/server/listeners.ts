@@ -51,9 +51,10 @@ export async function freeUdpPort(host: string, port: number, noun: string, flag
   }
 }
 
-/** Binds every socket or none. */
+/** Binds every socket or none. `httpAddress` puts the HTTP port on another address than the rest. */
 export async function listen(
   { host, port, httpPort }: Pick<Settings, 'host' | 'port' | 'httpPort'>,
+  httpAddress?: string,
   tries = ANY_PORT_TRIES,
 ): Promise<Listeners> {
   const { address, family } = await addressOf(host);
@@ -72,7 +73,7 @@ export async function listen(
     await listening(tcp.listen({ port, host: address, backlog: 4096 }), `TCP port ${port}`, host, '--port');
     await listening(udp.bind(portOf(tcp), address), `UDP port ${portOf(tcp)}`, host, '--port');
     await listening(
-      http.listen({ port: httpPort, host: address, backlog: 4096 }),
+      http.listen({ port: httpPort, host: httpAddress ?? address, backlog: 4096 }),
       `HTTP port ${httpPort}`,
       host,
       '--http-port',
@@ -81,7 +82,7 @@ export async function listen(
   } catch (error) {
     await close();
     // The free TCP port that the system chose may be taken for UDP.
-    if (port === 0 && tries > 1) return listen({ host, port, httpPort }, tries - 1);
+    if (port === 0 && tries > 1) return listen({ host, port, httpPort }, httpAddress, tries - 1);
     throw error;
   }
 }

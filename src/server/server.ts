@@ -1,9 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
+import type { RequestListener } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
+import type { Hono } from 'hono';
 import { apiApp } from '../gateway/api.js';
-import { httpApp, type Page, pathsOf } from '../gateway/http.js';
+import { controlApp, httpApp, type Page, pathsOf } from '../gateway/http.js';
 import { PolledTickets } from '../gateway/polled-tickets.js';
+import { SiteSignIn } from '../gateway/site-sign-in.js';
 import { addressName } from '../gateway/udp.js';
 import { messageOf } from '../host/messages.js';
 import { Accounts } from '../lobby/accounts.js';
@@ -21,8 +24,10 @@ import type { Log } from '../wire/log.js';
 import { bundlePage } from './bundler.js';
 import { Catalogue } from './catalogue.js';
 import { describeReload, runControl, type Server } from './control.js';
+import type { Embedding } from './embedding.js';
 import { openGateways } from './gateways.js';
 import { freeUdpPort, listen } from './listeners.js';
+import { mount, originOf } from './mount.js';
 import { HOST_ENTRY, packagePath, STORE_WORKER } from './package.js';
 import { keepPruning, keepPruningGuests } from './retention.js';
 import type { Settings } from './settings.js';
@@ -31,8 +36,7 @@ import { openWebRtcPort } from './webrtc-port.js';
 
 type Undo = (() => unknown)[];
 
-/** Where a server that listens on every address is sure to be reached. */
-const ANY_ADDRESS: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
+const listenerOf = ({ fetch }: Hono): RequestListener => getRequestListener(fetch, { overrideGlobalObjects: false });
 
 interface Core {
   readonly supervisor: Supervisor;
@@ -43,7 +47,7 @@ interface Core {
 }
 
 /** Builds all that lies behind the gateways, and brings the stored worlds back. */
-async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, log: Log, undo: Undo): Promise<Core> {
+async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, log: Log, undo: Undo, { site, permit }: Embedding): Promise<Core> {
   const verifyJwt = await trustedJwts(settings);
   undo.push(folder.lock());
   const { store, warning } = await Store.open(STORE_WORKER, folder.database);
@@ -68,11 +72,12 @@ async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, l
     clock,
     log,
     openKill: settings.openKill || settings.demo,
-    pathsOf: (game) => pathsOf(game, catalogue.pages.get(game)),
+    permit,
+    pathsOf: (game) => pathsOf(site?.path ?? '', game, catalogue.pages.get(game)),
   });
   await lobby.directory.recover();
   const replayHost = new ReplayHost(hostProcesses(HOST_ENTRY, limits, true), supervisor.pool, clock);
-  const replays = new Replays(store, replayHost, () => supervisor.games);
+  const replays = new Replays(store, replayHost, () => supervisor.games, lobby.demand);
   undo.push(
     () => replayHost.close(),
     keepPruning(store, settings, clock),
@@ -83,7 +88,8 @@ async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, l
 }
 
 /** The one place that builds the parts and joins them. If it fails, all that it began is undone. */
-export async function buildServer(settings: Settings, clock: Clock, log: Log): Promise<Server> {
+export async function buildServer(settings: Settings, clock: Clock, log: Log, embedding: Embedding = {}): Promise<Server> {
+  const { site, signIn, origins = [] } = embedding;
   const undo: Undo = [];
   let closing: Promise<void> | undefined;
   const unwind = async (): Promise<void> => {
@@ -94,18 +100,21 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log): P
     const folder = new DataFolder(settings.data);
     // Another server on the port is found before the data folder is touched. On UDP, no client can connect too early.
     await freeUdpPort(settings.host, settings.port, 'Port', '--port');
-    const { supervisor, catalogue, accounts, lobby, replays } = await buildCore(settings, folder, clock, log, undo);
+    const { supervisor, catalogue, accounts, lobby, replays } = await buildCore(settings, folder, clock, log, undo, embedding);
     const folders = ['web/lobby', 'web/replay'].map((folder) => packagePath(folder));
     const [lobbyPage, replayPage] = (await Promise.all(folders.map(bundlePage))) as Page[];
     const warnings: string[] = [];
     const webrtcPort = await openWebRtcPort(settings, (warning) => warnings.push(warning));
     undo.push(() => webrtcPort?.close());
-    const listeners = await listen(settings);
-    const { address, port, httpPort } = listeners;
-    const url = `http://${addressName({ address: ANY_ADDRESS[address] ?? address, port: httpPort })}`;
+    // An embedded server keeps a port for `tickwell reload` and its like, since the site may be on TLS or a pipe.
+    const listeners = await listen(settings, site && '127.0.0.1');
+    const { address, port } = listeners;
+    const url = originOf(listeners.http);
 
     const server: Server = {
-      url,
+      get url() {
+        return site ? originOf(site.http) + site.path : url;
+      },
       port,
       close,
       send: async (world, name, payload) =>
@@ -127,23 +136,29 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log): P
         }
       },
     };
-    const parts = { lobby, accounts, clock, log };
-    const closeGateways = openGateways(listeners, settings, webrtcPort, () => catalogue.practice, parts);
+    const parts = { lobby, accounts, clock, log, site: signIn && new SiteSignIn(signIn, origins, { accounts, clock, log }) };
+    const mounted = site && mount(site.http, site.path);
+    const http = mounted?.requests ?? listeners.http;
+    const closeGateways = openGateways({ ...listeners, http }, settings, webrtcPort, () => catalogue.practice, parts);
     const tickets = new PolledTickets(clock);
     const secret = randomBytes(24).toString('hex');
+    const control = { secret, run: (command: string, body: unknown) => runControl(server, command, body) };
     const app = httpApp({
+      base: site?.path ?? '',
       isReady: () => !closing,
       api: apiApp(parts, replays, tickets),
       invitedTo: (invite) => lobby.directory.findInvite(invite)?.facts.schema.id,
       lobbyPage,
       replayPage,
       pageOf: (game) => catalogue.pages.get(game),
-      control: { secret, run: (command, body) => runControl(server, command, body) },
+      control,
     });
-    listeners.http.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+    http.on('request', listenerOf(app));
+    if (site) listeners.http.on('request', listenerOf(controlApp(control)));
     for (const socket of [listeners.udp, listeners.tcp, listeners.http])
       socket.on('error', (error: Error) => log.error(`A listener failed: ${error.message}`));
     undo.push(async () => {
+      mounted?.unmount();
       lobby.stop();
       tickets.close();
       await catalogue.turns.insist(() => supervisor.close());
@@ -159,7 +174,7 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log): P
     for (const warning of warnings) log.warn(warning);
     log.info(`Server listening at port ${port}`);
     if (webrtcPort) log.info(`WebRTC on UDP at ${addressName(webrtcPort)}`);
-    log.info(`Text lobby on TCP and play on UDP at ${addressName({ address, port })}; pages and WebSocket at ${url}/`);
+    log.info(`Text lobby on TCP and play on UDP at ${addressName({ address, port })}; pages and WebSocket at ${site?.path ?? url}/`);
     log.info(
       `Games: ${
         lobby

@@ -1,6 +1,7 @@
 import { connect, type GameInfo, type Session } from 'tickwell/client';
 import { find } from '../element.js';
 import { flashError, showStatus } from '../notices.js';
+import { ROOT } from '../root.js';
 import '../theme.css';
 import { addAccount } from './account.js';
 import { showGames } from './games.js';
@@ -23,7 +24,7 @@ async function explainInvite(session: Session, invite: string): Promise<string> 
 }
 
 showStatus('Connecting…');
-const session = await connect(location.origin, { reconnectMs: Infinity, onlooker: true }).catch((error) => {
+const session = await connect(ROOT, { reconnectMs: Infinity, onlooker: true }).catch((error) => {
   showStatus(STATUS_TEXT.closed);
   throw error;
 });

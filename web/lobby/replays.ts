@@ -3,6 +3,7 @@ import { fromApi } from '../api.js';
 import { find } from '../element.js';
 import { icon } from '../icons.js';
 import { flashError } from '../notices.js';
+import { ROOT } from '../root.js';
 import { timeText } from '../time-text.js';
 import { entry, link, type Part, showList } from './list.js';
 
@@ -23,7 +24,7 @@ function replayEntry({ world, game, startedAt, endedAt }: ReplayInfo, games: rea
     `replay-${world}`,
     games.find(({ id }) => id === game) ?? { name: game },
     [`World ${world}`, dates.format(startedAt), endedAt ? `lasted\u00a0${timeText(endedAt - startedAt)}` : 'still running'],
-    link(`/replay/?world=${world}`, 'button', `Replay world ${world}`, icon('play'), 'Replay'),
+    link(`${ROOT}replay/?world=${world}`, 'button', `Replay world ${world}`, icon('play'), 'Replay'),
   );
 }
 

@@ -2,6 +2,7 @@ import { connect, type GameInfo, type ReplayDetail } from 'tickwell/client';
 import { fromApi } from '../api.js';
 import { element, find } from '../element.js';
 import { showEnd, showStatus } from '../notices.js';
+import { ROOT } from '../root.js';
 import { view } from './viewer.js';
 import '../shell/shell.css';
 import './style.css';
@@ -11,7 +12,7 @@ async function open(): Promise<void> {
   const [world, invite] = [query.get('world') ?? '', query.get('invite')];
   if (!/^\d{1,15}$/.test(world)) throw new Error('The world in the address must be a number');
   // Replays come over HTTP. The session only tells who this browser is.
-  const session = await connect(location.origin, { onlooker: true });
+  const session = await connect(ROOT, { onlooker: true });
   const [games, { token }] = [await session.games(), session];
   session.close();
 

@@ -2,6 +2,7 @@ import type { Game } from 'tickwell';
 import { connect, type Seat, type Session, type TickwellError } from 'tickwell/client';
 import { element, find } from '../element.js';
 import { PLAY_AGAIN, showEnd, showStatus } from '../notices.js';
+import { ROOT } from '../root.js';
 import { addChat } from './chat.js';
 import { addInvite } from './invite.js';
 import { addLeaderboard, type Board } from './leaderboard.js';
@@ -44,7 +45,7 @@ function followStatus(seat: Seat): void {
   seat.onStatus(show);
   void seat.closed.then(({ code, message }) => {
     const hasReplay = seat.schema.replays === 'public' && ['finished', 'killed', 'ended'].includes(code);
-    const replay = ['Replay', `/replay/?world=${seat.world}&invite=${seat.invite}`] as const;
+    const replay = ['Replay', `${ROOT}replay/?world=${seat.world}&invite=${seat.invite}`] as const;
     showEnd('Game over', message, hasReplay ? [PLAY_AGAIN, replay] : [PLAY_AGAIN]);
   });
 }
@@ -59,7 +60,7 @@ export async function enter<G extends Game>(game: G, wishes: Wishes<G>): Promise
   addEventListener('click', ({ detail, target }) => detail && (target as Element).closest('button')?.blur());
   showStatus('Connecting…');
   try {
-    const session = await connect(location.origin);
+    const session = await connect(ROOT);
     const bar = find('header');
     addNameField(bar, session);
     addStats(bar, session);
