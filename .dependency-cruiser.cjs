@@ -37,7 +37,7 @@ module.exports = {
     rule('engine-knows-no-game', { path: '^src/' }, { path: '^(games|web|test)/' }),
     rule(
       'public-api-only',
-      { path: '^(games|web)/' },
+      { path: '^(games|web|template)/' },
       { path: '^(src|dist)/', pathNot: '^src/(game|client)/index\\.ts$' },
     ),
     rule('pages-hold-no-rules', { path: '^games/[^/]+/page/' }, { path: '^games/[^/]+/rules\\.ts$' }),

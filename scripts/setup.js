@@ -1,4 +1,5 @@
 // Installs and builds, each only if something has changed. It runs before anything is installed, so it needs only Node.
+// npm calls it with --prepare when it packs Tickwell, installs it from git, or has installed in the checkout.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -10,8 +11,9 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const read = (path) => (existsSync(path) ? readFileSync(path, 'utf8') : '');
 
 function run(what, command) {
-  console.log(`${what}…`);
-  const { status } = spawnSync(command, { shell: true, stdio: 'inherit' });
+  // Standard output is left to `npm pack`, which names its tarball there.
+  console.error(`${what}…`);
+  const { status } = spawnSync(command, { shell: true, stdio: ['inherit', 2, 2] });
   if (status === 0) return;
   console.error(`${what} failed: \`${command}\` says why, above.`);
   process.exit(1);
@@ -48,7 +50,10 @@ if (major < 20 || (major === 20 && minor < 19)) {
   process.exit(1);
 }
 
-if (!isInstalled())
+// An installed copy is built already. `tickwell new` packs it again.
+if (!existsSync('src')) process.exit(0);
+
+if (process.argv.includes('--prepare') ? !existsSync('node_modules/typescript') : !isInstalled())
   run('Installing (SQLite may take two minutes to compile)', 'npm ci --include=dev --no-audit --no-fund');
 
 const hash = sourceHash();

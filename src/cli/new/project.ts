@@ -1,0 +1,84 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { packagePath } from '../../server/package.js';
+import { namesOf } from './names.js';
+
+/** What a folder may hold and still count as empty. */
+const HARMLESS = ['.git', '.DS_Store', 'Thumbs.db'];
+const TOOLS = ['@types/node', 'typescript', 'vitest'];
+
+const TSCONFIG = {
+  compilerOptions: {
+    target: 'es2023',
+    lib: ['es2024', 'dom'],
+    module: 'nodenext',
+    types: ['node'],
+    strict: true,
+    verbatimModuleSyntax: true,
+    skipLibCheck: true,
+    noEmit: true,
+  },
+};
+
+function manifestOf(id: string, tarball: string): object {
+  const { engines, devDependencies, allowScripts } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
+  return {
+    name: id,
+    private: true,
+    type: 'module',
+    engines,
+    scripts: { dev: 'tickwell dev', test: 'tsc && vitest run', start: 'tickwell serve --games .' },
+    dependencies: { tickwell: `file:vendor/${tarball}` },
+    devDependencies: Object.fromEntries(TOOLS.map((name) => [name, devDependencies[name]])),
+    allowScripts,
+  };
+}
+
+/** Packs the Tickwell that is running, be it a checkout or an installed copy, and returns the name of the tarball. */
+function packInto(folder: string): string {
+  mkdirSync(folder);
+  const { status, stderr } = spawnSync('npm pack --ignore-scripts --loglevel=error', {
+    cwd: packagePath('.'),
+    env: { ...process.env, npm_config_pack_destination: folder },
+    shell: true,
+    encoding: 'utf8',
+  });
+  const [tarball] = readdirSync(folder);
+  if (status === 0 && tarball) return tarball;
+  throw Object.assign(new Error('npm could not pack Tickwell for the project'), { detail: stderr?.trim() });
+}
+
+function makeEmptyFolder(folder: string): void {
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    throw new Error(`The folder ${folder} cannot be made: ${code === 'EEXIST' ? 'a file has that name' : message}`);
+  }
+  const [found] = readdirSync(folder).filter((name) => !HARMLESS.includes(name));
+  if (found) throw new Error(`${folder} is not empty: it holds ${found}. Name a new or an empty folder`);
+}
+
+/** Writes a project into a new or empty folder. If that fails, the folder is left empty. */
+export function writeProject(folder: string): { id: string; name: string } {
+  const { id, name } = namesOf(basename(folder));
+  makeEmptyFolder(folder);
+  const at = (file: string): string => join(folder, file);
+  const writeJson = (file: string, value: object): void => writeFileSync(at(file), `${JSON.stringify(value, null, 2)}\n`);
+  const fillIn = (file: string, values: Record<string, string>): void =>
+    writeFileSync(at(file), readFileSync(at(file), 'utf8').replace(/my-game|My Game/g, (sample) => values[sample]));
+  try {
+    cpSync(packagePath('template'), folder, { recursive: true });
+    // npm leaves a .gitignore out of a package.
+    renameSync(at('gitignore'), at('.gitignore'));
+    fillIn('game.ts', { 'my-game': id, 'My Game': name.replaceAll("'", "\\'") });
+    fillIn('README.md', { 'my-game': id, 'My Game': name });
+    writeJson('tsconfig.json', TSCONFIG);
+    writeJson('package.json', manifestOf(id, packInto(at('vendor'))));
+    return { id, name };
+  } catch (error) {
+    for (const made of readdirSync(folder)) if (!HARMLESS.includes(made)) rmSync(at(made), { recursive: true });
+    throw error;
+  }
+}

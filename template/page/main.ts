@@ -1,0 +1,55 @@
+import { connect, type Seat } from 'tickwell/client';
+import { FIELD, game } from '../game.js';
+import { draw } from './draw.js';
+
+const canvas = Object.assign(document.querySelector('canvas') as HTMLCanvasElement, FIELD);
+const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
+const find = (selector: string) => document.querySelector(selector) as HTMLElement;
+const say = (text: string) => find('#news').replaceChildren(text);
+document.title = find('h1').textContent = game.name;
+
+/** Links from the lobby name a world. Without one, any world with a free seat will do. */
+async function takeSeat(): Promise<Seat<typeof game>> {
+  // This page is at /games/<id>/ on the server.
+  const session = await connect(new URL('../..', location.href));
+  const query = new URLSearchParams(location.search);
+  const world = query.get('invite') ?? Number(query.get('world'));
+  if (world) return session.join(world, { game, spectate: query.has('spectate') });
+  return session.play(game, { private: query.has('private') });
+}
+
+const seat = await takeSeat().catch((error: Error) => {
+  say(error.message);
+  throw error;
+});
+say('Click where you want to run.');
+seat.onStatus((status) => say(`You are ${status}.`));
+seat.closed.then(({ message }) => say(message));
+
+canvas.addEventListener('pointerdown', ({ offsetX, offsetY }) => {
+  const share = (offset: number, size: number) => Math.max(0, Math.min(1, offset / size));
+  seat.send('runTo', {
+    x: FIELD.width * share(offsetX, canvas.clientWidth),
+    y: FIELD.height * share(offsetY, canvas.clientHeight),
+  });
+});
+
+seat.onEvent('collected', ({ by, points }) => {
+  if (by === seat.player) say(`You got ${points} for that coin.`);
+});
+
+seat.onFrame(() => {
+  const best = seat.state.runners.toSorted((a, b) => b.score - a.score);
+  const lines = best.map(({ name, score, player }) =>
+    Object.assign(document.createElement('li'), {
+      textContent: `${name}: ${score}`,
+      className: player === seat.player ? 'mine' : '',
+    }),
+  );
+  find('#scores').replaceChildren(...lines);
+});
+
+requestAnimationFrame(function frame() {
+  draw(pen, seat.interpolated(), seat.player);
+  requestAnimationFrame(frame);
+});
