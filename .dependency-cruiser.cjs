@@ -11,6 +11,7 @@ const below = {
   lobby: ['game', 'wire', 'host', 'store', 'supervisor'],
   gateway: ['game', 'wire', 'link', 'link-node', 'host', 'supervisor', 'lobby'],
   server: ['game', 'wire', 'link-node', 'host', 'store', 'supervisor', 'lobby', 'gateway'],
+  testing: ['game', 'wire', 'host', 'gateway', 'server'],
   cli: ['game', 'wire', 'client', 'host', 'store', 'supervisor', 'server'],
 };
 

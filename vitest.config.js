@@ -7,11 +7,11 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^tickwell$/, replacement: source('game') },
-      { find: /^tickwell\/(client|server)$/, replacement: source('$1') },
+      { find: /^tickwell\/(client|server|testing)$/, replacement: source('$1') },
     ],
   },
   test: {
-    include: ['{src,games,web,test}/**/*.test.ts'],
+    include: ['{src,games,examples,web,test}/**/*.test.ts'],
     // These only end a test that hangs. No test measures speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -1,18 +1,12 @@
 import { Console } from 'node:console';
-import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { readFile, writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
-import { LoadedGame } from '../host/loaded-game.js';
 import { messageOf, stackOf } from '../host/messages.js';
-import { runtimeChange } from '../host/recovery.js';
-import { type ReplayResult, replay } from '../host/replay.js';
+import { explainDifference, type ReplayResult, replay } from '../host/replay.js';
 import { toJson } from '../host/to-json.js';
 import { printable, withDetail } from '../server/console-log.js';
-import { exportReplay, packReplay, type ReplayFile, readingData, unpackReplay } from '../server/replay-file.js';
+import { exportReplay, packReplay, type ReplayFile, readingData, unpackReplay, withRecordedCode } from '../server/replay-file.js';
 import { DEFAULTS } from '../server/settings.js';
-import { writeBundle } from '../supervisor/bundle-shelf.js';
 import { wholeNumber } from './arguments.js';
 
 interface Flags {
@@ -29,33 +23,18 @@ function exitWhenWritten(): void {
   setImmediate(() => process.stdout.write('', () => process.stderr.write('', () => process.exit())));
 }
 
-async function rerun(file: ReplayFile, untilTick: number | undefined): Promise<ReplayResult> {
-  const folder = await mkdtemp(join(tmpdir(), 'tickwell-replay-'));
-  let instances = 0;
-  const fresh = async (hash: string): Promise<LoadedGame> => {
-    const path = await writeBundle(folder, { hash, code: file.bundles[hash] });
-    return new LoadedGame((await import(`${pathToFileURL(path).href}?instance=${++instances}`)).default, hash);
-  };
+function rerun(file: ReplayFile, untilTick: number | undefined): Promise<ReplayResult> {
   process.setSourceMapsEnabled(true);
   // What the game logs must not get into the JSON.
   globalThis.console = new Console(process.stderr);
-  return replay(file, fresh, untilTick).finally(() => rm(folder, { recursive: true }));
-}
-
-function explain(result: ReplayResult & { outcome: 'differed' }): string {
-  if (result.field)
-    return `The rules are not deterministic. Two runs differ first at tick ${result.tick}: ${result.field}`;
-  const cause =
-    runtimeChange(result.runtime) ??
-    'the rules are not deterministic. Two runs here agree, so look for Date.now, or a module-level variable that worlds share';
-  return `The state differs from the recording first at tick ${result.tick}: ${cause}`;
+  return withRecordedCode(file, (fresh) => replay(file, fresh, untilTick));
 }
 
 function report(file: ReplayFile, result: ReplayResult, { tick, state }: Flags): void {
   const name = `World ${file.world} (${file.game})`;
   if (result.outcome === 'threw')
     throw Object.assign(new Error(`${name} threw at tick ${result.tick}`), { detail: stackOf(result.error) });
-  if (result.outcome === 'differed') throw new Error(`${name}: ${explain(result)}`);
+  if (result.outcome === 'differed') throw new Error(`${name}: ${explainDifference(result)}`);
   if (tick !== undefined && (tick < result.firstTick || tick > result.tick)) {
     const nearest =
       tick < result.firstTick

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { SeededRandom } from '../game/random.js';
+import { GLOBALS, type Schema } from '../game/schema.js';
 import { copyValue, type Payload } from '../game/values.js';
 import type { LooseRules } from './loaded-game.js';
 import { synchronous } from './simulation.js';
@@ -17,9 +18,22 @@ export interface BotSeat {
   checkControls(controls: unknown): Payload;
 }
 
+/** The rows of a player's view that they own. */
+export function ownRows(schema: Schema, state: object, player: number): Record<string, Payload[]> {
+  const tables = state as Record<string, Payload[] | undefined>;
+  const mine: Record<string, Payload[]> = {};
+  for (const { name, fields } of schema.tables) {
+    const rows = tables[name];
+    if (name === GLOBALS || !rows) continue;
+    const owner = Object.keys(fields).find((field) => fields[field].role === 'owner');
+    mine[name] = owner ? rows.filter((row) => row[owner] === player) : [];
+  }
+  return mine;
+}
+
 /** One running copy of a game's `bot`. What the game's code throws is passed on. */
 export class BotMind {
-  readonly random = new SeededRandom(randomBytes(32));
+  readonly random: SeededRandom;
   /** The controls that the bot holds. */
   controls: Payload | undefined;
   private readonly listeners = new Map<string, ((payload: Payload) => unknown)[]>();
@@ -28,7 +42,8 @@ export class BotMind {
   private state: object | undefined;
   private mine: object | undefined;
 
-  constructor(rules: LooseRules, seat: BotSeat) {
+  constructor(rules: LooseRules, seat: BotSeat, seed: Uint8Array = randomBytes(32)) {
+    this.random = new SeededRandom(seed);
     const mind = this;
     let isMade = false;
     const bot = {

@@ -21,11 +21,13 @@ import {
   stackOf,
   WORLD_GONE,
 } from './messages.js';
-import { admit, loadLevel, withTimeout } from './outside.js';
+import { admit, callService, loadLevel, withTimeout } from './outside.js';
 import { Playback } from './playback.js';
 import { recover, rehearse, upgrade } from './recovery.js';
 import { Scheduler } from './scheduler.js';
 import { Simulation } from './simulation.js';
+import type { Outcome } from './step.js';
+import type { Call, WorldData } from './world-data.js';
 import { seatPlayer, takeServerInput } from './world-requests.js';
 
 /** What a host is handed by the process, or the test, that it runs in. */
@@ -97,6 +99,14 @@ export class Host implements WorldHost {
       rewoundTo,
       isRoutine,
     });
+  }
+
+  newSeed(): Uint8Array {
+    return randomBytes(32);
+  }
+
+  call(data: WorldData, call: Call, wanted: () => boolean, done: (outcome: Outcome) => void): void {
+    void callService(data, call, this.clock, wanted).then(done);
   }
 
   schedule(world: HostedWorld, tickMs: number): () => void {
@@ -201,7 +211,7 @@ export class Host implements WorldHost {
       case 'level':
         return loadLevel(this.game(request.bundle), request.options, this.clock);
       case 'start': {
-        const origin = { seed: randomBytes(32), options: request.options, level: decodeStored<Payload>(request.level) };
+        const origin = { seed: this.newSeed(), options: request.options, level: decodeStored<Payload>(request.level) };
         const simulation = Simulation.create(this.game(request.bundle), origin);
         const world = new HostedWorld(
           simulation,

@@ -22,7 +22,7 @@ import {
   type WorldCommand,
   type WorldReport,
 } from './messages.js';
-import { OpenCalls } from './open-calls.js';
+import { type Caller, OpenCalls } from './open-calls.js';
 import { PlayClock, wakeFor } from './play-clock.js';
 import { type InputHome, PlayerInputs } from './player-inputs.js';
 import { Replicator } from './replicator.js';
@@ -34,8 +34,10 @@ import type { WorldData } from './world-data.js';
 const PAUSED = 'The world is paused, because the server cannot write to its disk';
 
 /** What a world needs of its host. */
-export interface WorldHost {
+export interface WorldHost extends Caller {
   readonly clock: Clock;
+  /** 32 bytes that tell nothing of any other seed. */
+  newSeed(): Uint8Array;
   report(report: WorldReport): void;
   frame(world: number, bytes: Uint8Array | BitWriter): void;
   write(world: HostedWorld, written: Written): void;
@@ -102,7 +104,7 @@ export class HostedWorld implements BotsHome, InputHome {
       nextSeq,
     );
     this.journal.onRetry = () => host.resume(this, () => {});
-    this.calls = new OpenCalls(this.data, this.journal, host.clock, (result) => {
+    this.calls = new OpenCalls(this.data, this.journal, host, (result) => {
       const deliver = (): void => void this.run(result);
       host.resume(this, () => (this.isPaused ? this.journal.afterCommit(deliver, true) : deliver()));
     });
@@ -128,6 +130,10 @@ export class HostedWorld implements BotsHome, InputHome {
 
   get options(): Payload {
     return this.data.origin.options;
+  }
+
+  newSeed(): Uint8Array {
+    return this.host.newSeed();
   }
 
   /** The answer to a request to start the world, once its first records are stored or have failed. */
@@ -289,6 +295,11 @@ export class HostedWorld implements BotsHome, InputHome {
         sleeps ? Infinity : Math.min(wakeFor(this.data.time, this.data.timers.nextDue), this.bots.nextDue),
       );
     this.journal.flush();
+  }
+
+  /** Shows the viewers what has happened since the last frame, with no wait for a tick. */
+  showNow(): void {
+    if (this.isLive) this.sendFrame(false);
   }
 
   private sendFrame(ticked: boolean): void {

@@ -1,9 +1,13 @@
 import { drain } from '../game/bag.js';
-import type { Clock } from '../wire/clock.js';
 import type { Journal } from './journal.js';
-import { callService } from './outside.js';
-import type { Step } from './step.js';
+import type { Outcome, Step } from './step.js';
 import type { Call, WorldData } from './world-data.js';
+
+/** Whoever reaches the outside for a world. */
+export interface Caller {
+  /** Runs `done` later, at most once. When `wanted` no longer holds, there is no need to try again. */
+  call(data: WorldData, call: Call, wanted: () => boolean, done: (outcome: Outcome) => void): void;
+}
 
 /** Makes a world's calls to its game's services, each only once the step that asked for it is committed. */
 export class OpenCalls {
@@ -13,7 +17,7 @@ export class OpenCalls {
   constructor(
     private readonly data: WorldData,
     private readonly journal: Journal,
-    private readonly clock: Clock,
+    private readonly caller: Caller,
     private readonly deliver: (result: Step) => void,
   ) {
     // A call with no result in the journal may or may not have been made, so it is made again.
@@ -27,7 +31,7 @@ export class OpenCalls {
   startNew(): void {
     for (const call of drain(this.data.newCalls)) {
       this.unfinished++;
-      this.journal.afterCommit(() => void this.make(call), true);
+      this.journal.afterCommit(() => this.make(call), true);
     }
   }
 
@@ -36,10 +40,12 @@ export class OpenCalls {
     this.stopped = true;
   }
 
-  private async make(call: Call): Promise<void> {
+  private make(call: Call): void {
     if (this.stopped) return;
-    const outcome = await callService(this.data, call, this.clock, () => !this.stopped);
-    this.unfinished--;
-    if (!this.stopped) this.deliver({ kind: 'result', call: call.id, outcome });
+    const done = (outcome: Outcome): void => {
+      this.unfinished--;
+      if (!this.stopped) this.deliver({ kind: 'result', call: call.id, outcome });
+    };
+    this.caller.call(this.data, call, () => !this.stopped, done);
   }
 }

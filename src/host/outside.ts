@@ -31,7 +31,7 @@ export function withTimeout<Result>(
 }
 
 /** The same for every try of one call, through any recovery or upgrade, and for no other call of any world. */
-function idempotencyKey(seed: Uint8Array, { id, name, request, firstRequest }: CarriedCall): string {
+export function idempotencyKey(seed: Uint8Array, { id, name, request, firstRequest }: CarriedCall): string {
   return createHash('sha256')
     .update(keyStream(seed, Stream.name))
     .update(encodeStored({ id, name, request: firstRequest ?? request }))
@@ -39,25 +39,26 @@ function idempotencyKey(seed: Uint8Array, { id, name, request, firstRequest }: C
     .slice(0, 32);
 }
 
-/** Calls one of the game's services, trying again while it throws and `wanted` holds. */
-export async function callService(
-  { game, origin }: WorldData,
-  call: Call,
-  clock: Clock,
-  wanted: () => boolean,
-): Promise<Outcome> {
+/** Calls one of the game's services once. */
+export async function tryService({ game, origin }: WorldData, call: Call, clock: Clock): Promise<Outcome> {
   const key = idempotencyKey(origin.seed, call);
+  try {
+    const result = await withTimeout(clock, `The service ${call.name}`, (signal) =>
+      game.rules.outside?.services?.[call.name](copyValue(call.request), { idempotencyKey: key, signal }),
+    );
+    return { ok: true, result: game.check.result(call.name, result) };
+  } catch (error) {
+    return { ok: false, error: messageOf(error).toWellFormed() };
+  }
+}
+
+/** Calls one of the game's services, trying again while it throws and `wanted` holds. */
+export async function callService(data: WorldData, call: Call, clock: Clock, wanted: () => boolean): Promise<Outcome> {
   for (let tries = 0; ; tries++) {
-    try {
-      const result = await withTimeout(clock, `The service ${call.name}`, (signal) =>
-        game.rules.outside?.services?.[call.name](copyValue(call.request), { idempotencyKey: key, signal }),
-      );
-      return { ok: true, result: game.check.result(call.name, result) };
-    } catch (error) {
-      if (tries < RETRY_AFTER_MS.length)
-        await new Promise<void>((resume) => clock.after(RETRY_AFTER_MS[tries], resume));
-      if (tries >= RETRY_AFTER_MS.length || !wanted()) return { ok: false, error: messageOf(error).toWellFormed() };
-    }
+    const outcome = await tryService(data, call, clock);
+    if (outcome.ok || tries >= RETRY_AFTER_MS.length) return outcome;
+    await new Promise<void>((resume) => clock.after(RETRY_AFTER_MS[tries], resume));
+    if (!wanted()) return outcome;
   }
 }
 

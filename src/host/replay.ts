@@ -11,7 +11,7 @@ import {
 } from './journal-format.js';
 import type { LoadedGame } from './loaded-game.js';
 import type { StoredWorld } from './messages.js';
-import { discardOutput, exercise } from './recovery.js';
+import { discardOutput, exercise, runtimeChange } from './recovery.js';
 import type { Simulation } from './simulation.js';
 import { plainState, restoreSnapshot, type Snapshot, takeSnapshot } from './snapshot.js';
 import type { Step } from './step.js';
@@ -241,4 +241,13 @@ export async function replay(
   } finally {
     runs.dispose();
   }
+}
+
+export function explainDifference(result: ReplayResult & { outcome: 'differed' }): string {
+  if (result.field)
+    return `The rules are not deterministic. Two runs differ first at tick ${result.tick}: ${result.field}`;
+  const cause =
+    runtimeChange(result.runtime) ??
+    'the rules are not deterministic. Two runs here agree, so look for Date.now, or a module-level variable that worlds share';
+  return `The state differs from the recording first at tick ${result.tick}: ${cause}`;
 }

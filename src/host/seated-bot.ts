@@ -1,8 +1,7 @@
 import { reactionMs } from '../game/bot.js';
-import { GLOBALS } from '../game/schema.js';
 import type { Payload } from '../game/values.js';
 import type { LinkHome } from './adapter-links.js';
-import { BotMind } from './bot-mind.js';
+import { BotMind, type BotSeat, ownRows } from './bot-mind.js';
 import type { Viewer } from './replicator.js';
 import type { EmittedEvent, WorldData } from './world-data.js';
 
@@ -14,6 +13,7 @@ const MAX_INPUTS_PER_TURN = 64;
 export interface BotHome extends LinkHome {
   /** The world's time at this moment. */
   readonly now: number;
+  newSeed(): Uint8Array;
 }
 
 /** One of the server's bots. It sees through its player's viewer, and acts by inputs, as a text mode's client does. */
@@ -33,13 +33,13 @@ export class SeatedBot {
     const { game, origin } = data;
     this.viewer = home.replicator.viewer(player);
     this.viewer.backlog = undefined;
-    this.mind = new BotMind(game.rules, {
+    const seat: BotSeat = {
       player,
       options: origin.options,
       level: origin.level,
       time: () => home.now,
       state: () => home.replicator.sight.stateFor(this.viewer),
-      mine: (state) => this.ownRows(state as Record<string, Payload[]>),
+      mine: (state) => ownRows(game.schema, state, player),
       send: (name, payload) => {
         if (this.unsent.push({ name, payload: game.check.input(name, payload) }) > MAX_INPUTS_PER_TURN)
           throw new RangeError(`A bot sends at most ${MAX_INPUTS_PER_TURN} inputs in one thought`);
@@ -48,7 +48,8 @@ export class SeatedBot {
         if (!game.schema.controls) throw new TypeError('The game has no controls');
         return game.check.controls(controls);
       },
-    });
+    };
+    this.mind = new BotMind(game.rules, seat, home.newSeed());
     this.rouse();
   }
 
@@ -82,15 +83,5 @@ export class SeatedBot {
 
   private rouse(): void {
     if (this.due === Infinity && !this.home.game.schema.tickMs) this.due = this.home.now + reactionMs(this.mind.random);
-  }
-
-  private ownRows(state: Record<string, Payload[]>): object {
-    const mine: Record<string, Payload[]> = {};
-    for (const { name, fields } of this.home.game.schema.tables) {
-      if (name === GLOBALS || !state[name]) continue;
-      const owner = Object.keys(fields).find((field) => fields[field].role === 'owner');
-      mine[name] = owner ? state[name].filter((row) => row[owner] === this.player) : [];
-    }
-    return mine;
   }
 }

@@ -1,7 +1,14 @@
 import { existsSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { decodeStored, encodeStored } from '../host/journal-format.js';
+import { LoadedGame } from '../host/loaded-game.js';
+import type { FreshGame } from '../host/replay.js';
+import { writeBundle } from '../supervisor/bundle-shelf.js';
 import { DataFolder } from '../store/data-folder.js';
 import { Store } from '../store/store.js';
 import { STORE_WORKER } from './package.js';
@@ -46,6 +53,20 @@ export function unpackReplay(file: Uint8Array, name: string): ReplayFile {
       throw new StartError(`${name} is from a newer Tickwell (replay format ${format}). Upgrade Tickwell`);
     throw new StartError(`${name} is not a Tickwell replay, or is damaged`);
   }
+}
+
+/** Lends `use` a way to run the code that a replay holds. */
+export async function withRecordedCode<Result>(
+  { bundles }: ReplayFile,
+  use: (fresh: FreshGame) => Promise<Result>,
+): Promise<Result> {
+  const folder = await mkdtemp(join(tmpdir(), 'tickwell-replay-'));
+  let instances = 0;
+  const fresh: FreshGame = async (hash) => {
+    const path = await writeBundle(folder, { hash, code: bundles[hash] });
+    return new LoadedGame((await import(`${pathToFileURL(path).href}?instance=${++instances}`)).default, hash);
+  };
+  return use(fresh).finally(() => rm(folder, { recursive: true }));
 }
 
 /** Reads a data folder without changing it, whether or not a server has it open. */

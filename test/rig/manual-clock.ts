@@ -1,31 +1,9 @@
-import type { Clock } from '../../src/wire/clock.js';
+import { SteppedClock } from '../../src/testing/stepped-clock.js';
 
-/** A clock that moves only when a test steps it. */
-export class ManualClock implements Clock {
-  private time = 0;
-  private timers: { due: number; action: () => void }[] = [];
-
-  now() {
-    return this.time;
-  }
-
-  after(ms: number, action: () => void) {
-    const timer = { due: this.time + Math.max(0, ms), action };
-    this.timers.splice(this.timers.findLastIndex(({ due }) => due <= timer.due) + 1, 0, timer);
-    return () => {
-      this.timers = this.timers.filter((other) => other !== timer);
-    };
-  }
-
-  /** Moves time on, running each timer at its own moment. */
+/** A stepped clock for code that awaits, and that may be held up. */
+export class ManualClock extends SteppedClock {
   advance(ms: number) {
-    const end = this.time + ms;
-    while (this.timers.length && this.timers[0].due <= end) {
-      const [{ due, action }] = this.timers.splice(0, 1);
-      this.time = Math.max(this.time, due);
-      action();
-    }
-    this.time = Math.max(this.time, end);
+    this.advanceTo(this.time + ms);
   }
 
   /** Like `advance`, but lets promises settle after each timer. */

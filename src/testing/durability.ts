@@ -1,0 +1,38 @@
+import { encodeStored } from '../host/journal-format.js';
+import { type StoredWorld, WORLD_GONE } from '../host/messages.js';
+import { recover } from '../host/recovery.js';
+import { explainDifference, replay } from '../host/replay.js';
+import type { TestHost } from './test-host.js';
+
+export function demandLive({ world }: TestHost): void {
+  if (!world.isLive) throw new Error(`${WORLD_GONE.message}: ${world.ending?.reason}`);
+}
+
+export function saveWorld(host: TestHost): Uint8Array {
+  demandLive(host);
+  return encodeStored(host.world.copy());
+}
+
+/** Tries both ways in which a server resumes a world: from its journal after a crash, and from a new snapshot. */
+export function recoverWorld(host: TestHost): void {
+  demandLive(host);
+  const { level, records, world } = host;
+  const resume = (stored: StoredWorld) => recover(world.game, stored, () => {});
+  const crashed = resume({ level, records: records.slice(records.findLastIndex(({ kind }) => kind !== 'steps')) });
+  crashed.simulation.dispose();
+  if (crashed.warnings.length) throw new Error(`The world would not survive a crash. ${crashed.warnings[0]}`);
+  const { simulation } = resume(world.copy());
+  host.resume(world, () => world.release({ world: world.key }, () => {}));
+  host.run(simulation);
+  host.act(({ journal }) => {
+    journal.begin({ follows: true });
+    for (const follower of host.followers) follower.attach?.();
+  });
+}
+
+export async function checkDeterminism({ level, records, world: { game } }: TestHost): Promise<void> {
+  const result = await replay({ level, records: [...records] }, async () => game);
+  if (result.snapshotsAlone) throw new Error('The game keeps no steps to run again: durability.journal is false');
+  if (result.outcome === 'threw') throw result.error;
+  if (result.outcome === 'differed') throw new Error(explainDifference(result));
+}

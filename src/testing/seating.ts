@@ -1,0 +1,77 @@
+import { initialValue, type Payload } from '../game/values.js';
+import { Refused } from '../host/messages.js';
+import { admit } from '../host/outside.js';
+import type { Person } from '../host/step.js';
+import { seatPlayer } from '../host/world-requests.js';
+import { systemClock } from '../wire/clock.js';
+import type { TestHost } from './test-host.js';
+import { TestSeat } from './test-seat.js';
+
+interface Arrival extends Partial<Person> {
+  readonly saved?: Payload;
+  readonly profile?: unknown;
+  readonly request?: unknown;
+}
+
+/** Does for a test's world what the lobby does for a server's: it gives out accounts and seats. */
+export class Seating {
+  private readonly seats = new Map<number, TestSeat>();
+  private lastAccount = 0;
+
+  constructor(
+    private readonly host: TestHost,
+    private readonly saved: ReadonlyMap<number, Payload>,
+  ) {
+    for (const { player, account } of host.world.data.roster.players.values()) {
+      this.seats.set(player, new TestSeat(host, player));
+      this.lastAccount = Math.max(this.lastAccount, account);
+    }
+  }
+
+  private personOf({ account = this.lastAccount + 1, name = `P${account}`, guest = true }: Arrival): Person {
+    if (!Number.isSafeInteger(account) || account < 1)
+      throw new RangeError(`An account is a whole number from 1, not ${account}`);
+    this.lastAccount = Math.max(this.lastAccount, account);
+    return { account, name, guest };
+  }
+
+  join(arrival: Arrival = {}): TestSeat {
+    const { host } = this;
+    const { game, data } = host.world;
+    const { roster } = data;
+    const person = this.personOf(arrival);
+    const seated = [...roster.players.values()].find(({ account }) => account === person.account);
+    if (seated) return this.seat(seated.player);
+    if (roster.players.size - roster.bots >= game.schema.seats.max)
+      throw new Refused({ cause: 'rejected', message: `All ${game.schema.seats.max} seats are taken` });
+    const unsaved = initialValue({ kind: 'record', fields: game.schema.saved ?? {} }) as Payload;
+    const saved = game.check.saved({ ...(this.saved.get(person.account) ?? unsaved), ...arrival.saved });
+    const profile = arrival.profile === undefined ? {} : game.check.profile(arrival.profile);
+    return host.act((world) => {
+      try {
+        seatPlayer(world, { world: world.key, person, profile, saved }, () => {});
+      } catch (refusal) {
+        throw host.world.thrown.splice(0)[0] ?? refusal;
+      }
+      const player = roster.lastPlayer;
+      const viewer = world.replicator.viewer(player);
+      const greeting = data.events.filter((event) => world.replicator.sight.hears(viewer, event));
+      const seat = new TestSeat(host, player, greeting);
+      this.seats.set(player, seat);
+      return seat;
+    });
+  }
+
+  async admit(arrival: Arrival = {}): Promise<TestSeat> {
+    const { key, game, options } = this.host.world;
+    const person = this.personOf(arrival);
+    const profile = await admit(game, options, { world: key, person, request: arrival.request }, systemClock);
+    return this.join({ ...arrival, ...person, profile });
+  }
+
+  seat(player: number): TestSeat {
+    const seat = this.seats.get(player) ?? this.host.act(() => new TestSeat(this.host, player));
+    this.seats.set(player, seat);
+    return seat;
+  }
+}

@@ -1,0 +1,61 @@
+import { createHash } from 'node:crypto';
+import type { GameRules } from '../game/define-game.js';
+import type { Definition } from '../game/definition.js';
+import { decodeSnapshot, decodeStored, encodeStored } from '../host/journal-format.js';
+import { LoadedGame } from '../host/loaded-game.js';
+import type { StoredWorld } from '../host/messages.js';
+import { loadLevel } from '../host/outside.js';
+import { Simulation } from '../host/simulation.js';
+import { restoreSnapshot } from '../host/snapshot.js';
+import { systemClock } from '../wire/clock.js';
+import { seedFrom } from './test-host.js';
+import { testWorld } from './test-world.js';
+import type { Settings, StartSettings, TestWorldOf } from './types.js';
+
+/** A test has no bundle, so the game's schema stands for its code. */
+export function loadGame(game: GameRules, { bots }: Settings): LoadedGame {
+  if (typeof game?.rules !== 'object')
+    throw new TypeError('Pass the game with its rules: the default export of the file that a server loads');
+  const { schema, rules } = game;
+  if (bots !== undefined && !(Number.isInteger(bots) && bots >= 0 && bots <= schema.seats.max))
+    throw new RangeError(`bots must be a whole number from 0 to ${schema.seats.max}, not ${bots}`);
+  const seats = { ...schema.seats, bots: bots ?? schema.seats.bots };
+  const hash = createHash('sha256').update(encodeStored(schema)).digest('hex');
+  return new LoadedGame({ schema: { ...schema, seats }, rules }, `${schema.id} ${hash}`);
+}
+
+/** Starts a world of a game in this process. Its time moves only when the test says so. */
+export async function startWorld<D extends Definition>(
+  game: GameRules<D>,
+  settings: StartSettings<NoInfer<D>> = {},
+): Promise<TestWorldOf<D>> {
+  const loaded = loadGame(game, settings);
+  const options = loaded.check.options(settings.options);
+  const level = settings.level
+    ? encodeStored(loaded.check.level(settings.level))
+    : await loadLevel(loaded, options, systemClock);
+  const origin = { seed: seedFrom(settings.seed ?? 1, 0), options, level: loaded.check.level(decodeStored(level)) };
+  return testWorld(Simulation.create(loaded, origin), level, { ...settings, beforeStart: true });
+}
+
+function readSaved(saved: Uint8Array) {
+  try {
+    const { level, records } = decodeStored<StoredWorld>(saved);
+    return { level, bundle: records[0].bundle, snapshot: decodeSnapshot(records[0]).state };
+  } catch (cause) {
+    throw new TypeError('restoreWorld needs the bytes that save() gave', { cause });
+  }
+}
+
+/** Resumes what `save` gave. If the game's schema has changed since, the world is upgraded as in a reload. */
+export function restoreWorld<D extends Definition>(
+  game: GameRules<D>,
+  saved: Uint8Array,
+  settings: Settings = {},
+): TestWorldOf<D> {
+  const loaded = loadGame(game, settings);
+  const { level, bundle, snapshot } = readSaved(saved);
+  const [id] = bundle.split(' ');
+  if (id !== game.id) throw new Error(`The saved world is of the game "${id}", not of "${game.id}"`);
+  return testWorld(restoreSnapshot(loaded, snapshot, decodeStored(level), bundle !== loaded.bundle), level, settings);
+}

@@ -1,0 +1,140 @@
+import type { Payload } from '../game/values.js';
+import type { InputResult } from '../game/view.js';
+import { BotMind, type BotSeat, ownRows } from '../host/bot-mind.js';
+import { WORLD_GONE, type WorldReport } from '../host/messages.js';
+import type { EmittedEvent } from '../host/world-data.js';
+import { GameCodec } from '../wire/game-codec.js';
+import { type ClientInput, encodeInput } from '../wire/input-message.js';
+import type { TestHost } from './test-host.js';
+import { TestViewer } from './test-viewer.js';
+
+/** A player's client. Its inputs take the wire's form, so the rules get them rounded as in play. */
+export class TestSeat extends TestViewer {
+  readonly account: number;
+  kicked: string | undefined;
+  lagMs = 0;
+  private lastInput = 0;
+  private lastControls = 0;
+  private held: Payload | undefined;
+  private stopHoldingSeat: (() => void) | undefined;
+  private bot: { mind: BotMind; eventsHeard: number } | undefined;
+
+  constructor(
+    host: TestHost,
+    readonly player: number,
+    greeting?: EmittedEvent[],
+  ) {
+    const { account } = host.world.data.roster.get(player);
+    super(host, player, greeting);
+    this.account = account;
+  }
+
+  get mine(): object {
+    return ownRows(this.host.world.game.schema, this.state, this.player);
+  }
+
+  report(report: WorldReport): void {
+    if (report.type === 'kicked' && report.player === this.player) this.kicked = report.reason;
+  }
+
+  /** Why nothing that the player sends would arrive, if so. */
+  private get obstacle(): string | undefined {
+    const { isLive, data } = this.host.world;
+    const seated = data.roster.players.get(this.player);
+    if (!isLive) return WORLD_GONE.message;
+    if (!seated) return 'The player has left';
+    return seated.connected ? undefined : 'The player is away';
+  }
+
+  private transmit(input: ClientInput): void {
+    const { world } = this.host;
+    const drawn = { ...input, drawnTime: world.data.time - this.lagMs };
+    const message = encodeInput(GameCodec.of(world.game.schema), { seat: 1, epoch: world.epoch }, drawn);
+    world.receive(this.player, message);
+  }
+
+  send(name: string, given?: unknown): InputResult {
+    const payload = this.host.world.game.check.input(name, given);
+    let reason = this.obstacle;
+    if (reason === undefined) {
+      const id = ++this.lastInput;
+      this.host.act(() => this.transmit({ kind: 'input', id, name, payload }));
+      this.decode();
+      reason = this.answer?.id === id ? this.answer.rejection : this.obstacle;
+    }
+    return reason === undefined ? { ok: true } : { ok: false, reason };
+  }
+
+  private checkControls(controls: unknown): Payload {
+    const { schema, check } = this.host.world.game;
+    if (schema.controls) return check.controls(controls);
+    throw new TypeError('The game has no controls');
+  }
+
+  private sendControls(payload: Payload | undefined): void {
+    if (payload && !this.obstacle) this.transmit({ kind: 'controls', id: ++this.lastControls, payload });
+  }
+
+  control(controls: unknown): void {
+    this.sendControls(this.checkControls(controls));
+  }
+
+  hold(controls: unknown): void {
+    this.held = controls === undefined ? undefined : this.checkControls(controls);
+  }
+
+  beforeTick(): void {
+    this.sendControls(this.held);
+  }
+
+  think(): void {
+    const bot = (this.bot ??= { eventsHeard: this.events.length, mind: this.makeBot() });
+    const unheard = this.events.slice(bot.eventsHeard);
+    bot.eventsHeard += unheard.length;
+    for (const { name, payload } of unheard) bot.mind.hear(name, payload);
+    bot.mind.think();
+    this.held = bot.mind.controls ?? this.held;
+  }
+
+  private makeBot(): BotMind {
+    const { host, player } = this;
+    const { game, origin } = host.world.data;
+    if (!game.rules.bot) throw new Error('The game has no bot. Add `bot` to its rules');
+    const seat: BotSeat = {
+      player,
+      options: origin.options,
+      level: origin.level,
+      time: () => host.world.now,
+      state: () => this.state,
+      mine: (state) => ownRows(game.schema, state, player),
+      send: (name, payload) => this.send(name, payload),
+      checkControls: (controls) => this.checkControls(controls),
+    };
+    return new BotMind(game.rules, seat, host.newSeed());
+  }
+
+  rename(name: string): void {
+    const { player } = this;
+    const { guest } = this.host.world.data.roster.get(player);
+    this.host.act((world) => world.obey({ type: 'rename', world: world.key, player, name, guest }));
+  }
+
+  away(): void {
+    this.stopHoldingSeat ??= this.host.clock.after(this.host.world.game.schema.seats.holdMs, () => this.leave());
+    this.setPresence(false);
+  }
+
+  back(): void {
+    this.stopHoldingSeat?.();
+    this.stopHoldingSeat = undefined;
+    this.setPresence(true);
+  }
+
+  private setPresence(connected: boolean): void {
+    this.host.act((world) => world.obey({ type: 'presence', world: world.key, player: this.player, connected }));
+  }
+
+  leave(): void {
+    this.host.act((world) => world.run({ kind: 'leave', player: this.player }));
+  }
+}

@@ -1,0 +1,86 @@
+import { GLOBALS } from '../game/schema.js';
+import { copyValue, type Payload } from '../game/values.js';
+import type { EmittedEvent } from '../host/world-data.js';
+import { GameCodec } from '../wire/game-codec.js';
+import { type DecodedFrame, Mirror } from '../wire/mirror.js';
+import type { TestHost } from './test-host.js';
+import { TestLink } from './test-link.js';
+
+/** A client of a player or of the spectators. It keeps its frames, and decodes them when the test looks. */
+export class TestViewer {
+  readonly frames: Uint8Array[] = [];
+  private readonly mirror: Mirror;
+  private readonly heardEvents: DecodedFrame['events'] = [];
+  private decoded = 0;
+  private copy: object | undefined;
+  /** The newest input that the world has answered, and the reason if it was rejected. */
+  protected answer: { id: number; rejection: string | undefined } | undefined;
+
+  /** `greeting` is what the player heard as they joined, which a server keeps for their first client. */
+  constructor(
+    protected readonly host: TestHost,
+    private readonly viewer: number,
+    private readonly greeting: EmittedEvent[] = [],
+  ) {
+    this.mirror = new Mirror(GameCodec.of(host.world.game.schema));
+    host.followers.add(this);
+    this.attach();
+  }
+
+  attach(): void {
+    this.host.feed.subscribe(this.viewer, {
+      send: (frame) => void this.frames.push(new Uint8Array(frame)),
+      backlog: () => 0,
+      giveUp() {
+        throw new RangeError('A client was sent more events at once than a server lets wait');
+      },
+    });
+  }
+
+  protected decode(): void {
+    while (this.decoded < this.frames.length) {
+      const { events, lastInput, rejections } = this.mirror.apply(this.frames[this.decoded++]);
+      for (const event of events) this.heardEvents.push(event);
+      if (lastInput !== undefined) this.answer = { id: lastInput, rejection: rejections.get(lastInput) };
+      this.copy = undefined;
+    }
+  }
+
+  get state(): object {
+    this.decode();
+    return (this.copy ??= this.copyState());
+  }
+
+  private copyState(): object {
+    const state: Record<string, Payload | Payload[]> = {};
+    for (const { name, parts, list } of this.mirror.tables) {
+      const rows = list.map((row) => copyValue(row)).sort((a, b) => a.id - b.id);
+      const { id: _id, ...globals } = rows[0] ?? {};
+      if (name === GLOBALS) state[name] = globals;
+      else if (parts.length) state[name] = rows;
+    }
+    return state;
+  }
+
+  get events(): DecodedFrame['events'] {
+    this.decode();
+    return [...this.heardEvents];
+  }
+
+  heard(name: string): Payload[] {
+    GameCodec.of(this.host.world.game.schema).events.named(name);
+    return this.events.flatMap((event) => (event.name === name ? [event.payload] : []));
+  }
+
+  openText(): TestLink {
+    if (!this.host.world.game.rules.text) throw new Error('The game has no text mode. Add `text` to its rules');
+    return new TestLink(this.host, this.viewer, undefined, this.greeting.splice(0));
+  }
+
+  openAdapter(path: string): TestLink {
+    const paths = this.host.world.game.facts.adapterPaths;
+    if (!paths.includes(path))
+      throw new Error(`The game has no adapter ${JSON.stringify(path)}. It has: ${paths.join(', ') || 'none'}`);
+    return new TestLink(this.host, this.viewer, path, this.greeting.splice(0));
+  }
+}

@@ -1,0 +1,117 @@
+import type { Definition } from '../game/definition.js';
+import { GLOBALS } from '../game/schema.js';
+import type { Payload } from '../game/values.js';
+import type { InputResult } from '../game/view.js';
+import type { Simulation } from '../host/simulation.js';
+import { SPECTATORS } from '../wire/world-frame.js';
+import { checkDeterminism, demandLive, recoverWorld, saveWorld } from './durability.js';
+import { openCalls } from './open-calls.js';
+import { Seating } from './seating.js';
+import { TestHost } from './test-host.js';
+import { TestViewer } from './test-viewer.js';
+import type { Settings, TestWorldOf } from './types.js';
+
+function wholeState({ data }: Simulation): object {
+  const state: Record<string, unknown> = {};
+  for (const { layout, rows } of data.tables.tables) {
+    const plain = Array.from(rows.values(), (row) => row.plain());
+    const { id: _id, ...globals } = plain[0] ?? {};
+    state[layout.schema.name] = layout.schema.name === GLOBALS ? globals : plain;
+  }
+  return state;
+}
+
+/** No step could repeat the change, so the journal goes on from a snapshot. */
+function stage(host: TestHost, change: (world: object) => unknown): void {
+  demandLive(host);
+  const { simulation } = host;
+  const { tables } = simulation.data;
+  host.act((world) => {
+    tables.readOnly = false;
+    try {
+      simulation.run(() => change(simulation.world));
+      tables.settle();
+      tables.readOnly = true;
+      world.journal.begin({ follows: false });
+    } catch (error) {
+      world.fail(error);
+    }
+  });
+}
+
+function tick(host: TestHost, count: number): void {
+  if (!host.world.game.schema.tickMs) throw new Error('The game has no tickMs. Let time pass with advance(ms)');
+  if (!Number.isSafeInteger(count) || count < 0) throw new RangeError(`tick needs a whole number from 0, not ${count}`);
+  for (let left = count; left && host.world.isLive; left--) host.clock.advanceTo(host.nextTick);
+  host.flush();
+}
+
+function advance(host: TestHost, ms: number): void {
+  if (!Number.isFinite(ms) || ms < 0) throw new RangeError(`advance needs milliseconds from 0, not ${ms}`);
+  host.clock.advanceTo(host.clock.now() + ms);
+  host.resume(host.world, () => host.world.catchUp());
+  host.flush();
+}
+
+function sendServerInput(host: TestHost, name: string, given: unknown): InputResult {
+  const payload = host.world.game.check.serverInput(name, given);
+  const reason = host.act((world) => world.run({ kind: 'server', name, payload }));
+  return reason === undefined ? { ok: true } : { ok: false, reason };
+}
+
+/** Hosts a world for a test. With `beforeStart`, the game's `start` has yet to run. */
+export function testWorld<D extends Definition>(
+  simulation: Simulation,
+  level: Uint8Array,
+  { seed = 1, beforeStart }: Settings & { beforeStart?: boolean },
+): TestWorldOf<D> {
+  const host = new TestHost(level, seed);
+  const scores: { account: number; points: number }[] = [];
+  const ratings: (readonly (readonly number[])[])[] = [];
+  const saved = new Map<number, Payload>();
+  host.followers.add({
+    store(effect) {
+      if (effect.kind === 'score') scores.push({ account: effect.account, points: effect.points });
+      else if (effect.kind === 'rate') ratings.push(effect.places);
+      else saved.set(effect.account, effect.data);
+    },
+  });
+  host.run(simulation);
+  const { spectator, seating } = host.act((world) => {
+    world.journal.begin({ follows: false, beforeStart });
+    if (beforeStart) world.run({ kind: 'start' });
+    return { spectator: new TestViewer(host, SPECTATORS), seating: new Seating(host, saved) };
+  });
+  const untyped: Record<keyof TestWorldOf<D>, unknown> = {
+    get world() {
+      return host.simulation.world;
+    },
+    get state() {
+      return wholeState(host.simulation);
+    },
+    get ended() {
+      return host.world.ending?.reason;
+    },
+    spectator,
+    scores,
+    ratings,
+    saved,
+    join: seating.join.bind(seating),
+    admit: seating.admit.bind(seating),
+    seat: seating.seat.bind(seating),
+    tick: (count = 1) => tick(host, count),
+    advance: (ms: number) => advance(host, ms),
+    stage: (change: (world: object) => unknown) => stage(host, change),
+    send: (name: string, payload: unknown) => sendServerInput(host, name, payload),
+    calls: (name: string) => openCalls(host, name),
+    kill: () =>
+      host.act((world) =>
+        world.obey({ type: 'stop', world: world.key, ending: { cause: 'killed', reason: 'The world was killed' } }),
+      ),
+    save: () => saveWorld(host),
+    recover: () => recoverWorld(host),
+    checkDeterminism: () => checkDeterminism(host),
+  };
+  // The engine knows a game only by its schema, which gives it all of these types.
+  return untyped as TestWorldOf<D>;
+}

@@ -1,0 +1,137 @@
+import type { Definition, FieldsOf, NamesOf, PayloadOf, TableOf } from '../game/definition.js';
+import type { Given, PayloadArguments, Player, Values } from '../game/field.js';
+import type { InputResult, OwnRows, StateOf } from '../game/view.js';
+import type { Row, ServiceFields, WorldOf } from '../game/world.js';
+
+export interface Settings {
+  /** The same seed gives the same random numbers, to the rules and to bots. It starts as 1. */
+  readonly seed?: number | string;
+  /** Takes the place of `seats.bots`. With 0, only `world.setBots` brings the server's bots. */
+  readonly bots?: number;
+}
+
+export interface StartSettings<D extends Definition> extends Settings {
+  readonly options?: Partial<Values<FieldsOf<D, 'options'>>>;
+  /** Without this, `outside.load` makes the level. */
+  readonly level?: Given<FieldsOf<D, 'level'>>;
+}
+
+export interface Arrival<D extends Definition> {
+  /** Accounts count from 1. Give an earlier one to come back with its saved data. */
+  readonly account?: number;
+  /** It starts as `P` and the account: `P1`, `P2`. */
+  readonly name?: string;
+  readonly guest?: boolean;
+  readonly saved?: Partial<Values<FieldsOf<D, 'saved'>>>;
+}
+
+export type HeardEvent<D extends Definition> = {
+  [N in NamesOf<D, 'events'>]: { readonly name: N; readonly payload: Values<PayloadOf<D, 'events', N>> };
+}[NamesOf<D, 'events'>];
+
+/** A client of the game's text mode or of an adapter. */
+export interface TextClient<Data> {
+  /** What the game has written to the client, oldest first. */
+  readonly received: readonly Data[];
+  /** What the game has logged about the client. */
+  readonly log: readonly string[];
+  send(data: Data): void;
+}
+
+/** What a player, or a spectator, is sent. */
+export interface TestViewerOf<D extends Definition> {
+  /** A copy of what the client has decoded, with numbers rounded as on the wire, and rows in the order of their ids. */
+  readonly state: StateOf<D>;
+  /** All events that the client has heard, oldest first. */
+  readonly events: readonly HeardEvent<D>[];
+  /** The bytes of each frame, to measure them or to show that a secret changes none. */
+  readonly frames: readonly Uint8Array[];
+  /** The payloads of the events of one name. */
+  heard<N extends NamesOf<D, 'events'>>(name: N): Values<PayloadOf<D, 'events', N>>[];
+  openText(): TextClient<string>;
+  openAdapter(path: string): TextClient<string | Uint8Array>;
+}
+
+export interface TestSeatOf<D extends Definition> extends TestViewerOf<D> {
+  readonly player: Player;
+  readonly account: number;
+  /** The rows of `state` that the player owns. */
+  readonly mine: OwnRows<D>;
+  /** The reason, once the rules have kicked the player. */
+  readonly kicked: string | undefined;
+  /** How far behind the player draws the world, for `world.asSeenBy`. It goes with their next input or controls. */
+  lagMs: number;
+  /** Applies a one-off input at once, and throws if the payload does not fit. */
+  send<N extends NamesOf<D, 'inputs'>>(name: N, ...payload: PayloadArguments<PayloadOf<D, 'inputs', N>>): InputResult;
+  /** Sends the controls for one tick. Several calls fill the server's buffer. */
+  control(controls: Given<FieldsOf<D, 'controls'>>): void;
+  /** Sends these controls for every tick, like keys kept down. `undefined` lets go. */
+  hold(controls: Given<FieldsOf<D, 'controls'>> | undefined): void;
+  /** Lets the game's `bot` have one thought as this player. The first call makes the bot. */
+  think(): void;
+  rename(name: string): void;
+  /** Drops the connection. Unless `back` follows within `seats.holdMs`, the player leaves. */
+  away(): void;
+  back(): void;
+  leave(): void;
+}
+
+/** A `world.call` that has no outcome yet. It waits for the test, however much time passes. */
+export interface OpenCall<Request, Result> {
+  readonly request: Request;
+  readonly idempotencyKey: string;
+  answer(result: Result): void;
+  fail(error: string): void;
+  /** Tries the game's own function under `outside.services` once, and hands the world its outcome. */
+  make(): Promise<void>;
+}
+
+/** The whole state as plain data, secrets included, oldest row first. */
+export type WholeState<D extends Definition> = { readonly globals: Values<FieldsOf<D, 'globals'>> } & {
+  readonly [N in NamesOf<D, 'tables'>]: Row<TableOf<D, N>['fields']>[];
+};
+
+/** A world under test. What the game's code throws comes out of the call that made it run. */
+export interface TestWorldOf<D extends Definition> {
+  /** The rules' own `world`, to read and query. Only `stage` may change it. `recover` replaces it. */
+  readonly world: WorldOf<D>;
+  /** A copy of the state, with exact numbers. */
+  readonly state: WholeState<D>;
+  readonly spectator: TestViewerOf<D>;
+  /** The reason, once the world has ended. */
+  readonly ended: string | undefined;
+  /** What `world.score` has stored. */
+  readonly scores: readonly { readonly account: number; readonly points: number }[];
+  /** What `world.rate` has reported: for each result, the accounts in each place, best first. */
+  readonly ratings: readonly (readonly (readonly number[])[])[];
+  /** What `world.save` has stored, by account. */
+  readonly saved: ReadonlyMap<number, Values<FieldsOf<D, 'saved'>>>;
+  /** Seats a player, with no `outside.admit`. It throws if they are refused. */
+  join(arrival?: Arrival<D> & { readonly profile?: Given<FieldsOf<D, 'profile'>> }): TestSeatOf<D>;
+  /** Runs `outside.admit` on the request, and then seats the player. */
+  admit(arrival?: Arrival<D> & { readonly request?: unknown }): Promise<TestSeatOf<D>>;
+  /** The seat of a player who is already there, such as one of a restored world. */
+  seat(player: number): TestSeatOf<D>;
+  tick(count?: number): void;
+  /** Lets time pass, with the ticks, timers and bots' turns that fall in it. */
+  advance(ms: number): void;
+  /** Sets a scene: `change` may do all that a rule may. No time passes. */
+  stage(change: (world: WorldOf<D>) => void): void;
+  /** Sends a server input. */
+  send<N extends NamesOf<D, 'serverInputs'>>(
+    name: N,
+    ...payload: PayloadArguments<PayloadOf<D, 'serverInputs', N>>
+  ): InputResult;
+  /** The open calls to one service, oldest first. */
+  calls<N extends NamesOf<D, 'services'>>(
+    name: N,
+  ): OpenCall<Values<ServiceFields<D, N, 'request'>>, Given<ServiceFields<D, N, 'result'>>>[];
+  /** Ends the world as an admin would: every player leaves. */
+  kill(): void;
+  /** A snapshot, for `restoreWorld`. */
+  save(): Uint8Array;
+  /** Restarts the world as a server would, and throws if its journal does not replay. Seats stay in use. */
+  recover(): void;
+  /** Runs all play so far again, as `tickwell replay` does, and throws at the first difference. */
+  checkDeterminism(): Promise<void>;
+}
