@@ -11,7 +11,8 @@ const below = {
   lobby: ['game', 'wire', 'host', 'store', 'supervisor'],
   gateway: ['game', 'wire', 'link', 'link-node', 'host', 'supervisor', 'lobby'],
   server: ['game', 'wire', 'link-node', 'host', 'store', 'supervisor', 'lobby', 'gateway'],
-  cli: ['game', 'wire', 'client', 'host', 'store', 'supervisor', 'server'],
+  dev: ['game', 'wire', 'host', 'supervisor', 'gateway', 'server'],
+  cli: ['dev', 'game', 'wire', 'client', 'host', 'store', 'supervisor', 'server'],
 };
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
@@ -38,7 +39,7 @@ module.exports = {
     rule(
       'public-api-only',
       { path: '^(games|web)/' },
-      { path: '^(src|dist)/', pathNot: '^src/(game|client)/index\\.ts$' },
+      { path: '^(src|dist)/', pathNot: '^src/((game|client)/index|dev/messages)\\.ts$' },
     ),
     rule('pages-hold-no-rules', { path: '^games/[^/]+/page/' }, { path: '^games/[^/]+/rules\\.ts$' }),
     rule(

@@ -175,7 +175,7 @@ test('the lobby explains an invite that it cannot follow, and outlasts a restart
   const server = await serverProcess('--games', CONTESTS);
   const { invite } = await (await sessionOn(server)).play('sprint', { private: true });
   const page = await open(`${server.url}/invite/${invite}`);
-  await shows(page, '#invitation', `tickwell play sprint --invite ${invite}`);
+  expect(page.url()).toBe(`${server.url}/games/sprint/?invite=${invite}`);
   await page.goto(`${server.url}/invite/nonsense`);
   await shows(page, '#invitation', 'The invite is wrong, or its world has ended');
 

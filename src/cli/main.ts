@@ -4,6 +4,7 @@ import { withDetail } from '../server/console-log.js';
 import { VERSION } from '../server/package.js';
 import { addBotsCommand } from './bots.js';
 import { addControlCommands } from './control.js';
+import { addDevCommand } from './dev.js';
 import { addPlayCommand } from './play.js';
 import { addReplayCommand } from './replay.js';
 import { addServeCommand } from './serve.js';
@@ -21,6 +22,7 @@ const program = new Command('tickwell')
       ),
   });
 
+addDevCommand(program);
 addServeCommand(program);
 addPlayCommand(program);
 addBotsCommand(program);

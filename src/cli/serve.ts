@@ -1,17 +1,23 @@
 import { type Command, Option } from 'commander';
 import { consoleLog, withPlace } from '../server/console-log.js';
+import type { Server } from '../server/control.js';
 import { VERSION } from '../server/package.js';
-import { checkSettings, DEFAULTS, StartError } from '../server/settings.js';
+import { checkSettings, DEFAULTS, type Settings, StartError } from '../server/settings.js';
 import { systemClock } from '../wire/clock.js';
+import type { Log } from '../wire/log.js';
 import { commaList, GAMES_HELP, share, wholeNumber } from './arguments.js';
 
 const flagOf = (key: string): string => `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
-async function serve(flags: object): Promise<void> {
+/** Runs a server until a signal stops it. */
+export async function runServer(
+  flags: object,
+  start: (settings: Settings, log: Log) => Promise<Server>,
+  onHangUp: 'reload' | 'stop',
+): Promise<void> {
   const settings = checkSettings(flags, flagOf);
   // A reader of the log that goes away, or a full disk under it, must not take the games down.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
-  const { buildServer } = await import('../server/server.js');
   let named = false;
   // The name comes with the first line of the log, so that a server which cannot start prints only why.
   const afterName = (write: (message: string, detail?: string) => void) => (message: string, detail?: string) => {
@@ -24,7 +30,7 @@ async function serve(flags: object): Promise<void> {
     warn: afterName(consoleLog.warn),
     error: afterName(consoleLog.error),
   };
-  const starting = buildServer(settings, systemClock, log);
+  const starting = start(settings, log);
 
   let stopping = false;
   const stop = async (): Promise<void> => {
@@ -38,21 +44,20 @@ async function serve(flags: object): Promise<void> {
   };
   process.on('SIGINT', stop).on('SIGTERM', stop);
   // A reload that is refused has been logged.
-  process.on('SIGHUP', () => starting.then((server) => server.reload()).catch(() => {}));
+  const reload = (): unknown => starting.then((server) => server.reload()).catch(() => {});
+  process.on('SIGHUP', onHangUp === 'stop' ? stop : reload);
   await starting.catch(({ message, detail }) => {
     throw new StartError(withPlace(message, detail));
   });
 }
 
-export function addServeCommand(program: Command): void {
-  program
-    .command('serve')
-    .description('run the server')
+export function withServerFlags(command: Command, usualGames: string): Command {
+  return command
     .option('--host <address>', 'the address to listen on', DEFAULTS.host)
     .option('--port <port>', 'the port of the text protocol, on TCP and UDP', wholeNumber, DEFAULTS.port)
     .option('--http-port <port>', 'the port of pages and WebSocket', wholeNumber, DEFAULTS.httpPort)
     .option('--data <dir>', 'the data folder', DEFAULTS.data)
-    .option('--games <list>', `${GAMES_HELP} (default: all the built-in games)`, commaList)
+    .option('--games <list>', `${GAMES_HELP} (default: ${usualGames})`, commaList)
     .option('--practice <game>', 'the game of practice worlds')
     .option('--demo', 'add the accounts mario, luigi and michelangelo, and turn --open-kill on')
     .option('--open-kill', 'let all who may run a game kill any world')
@@ -72,6 +77,15 @@ export function addServeCommand(program: Command): void {
     .option('--host-memory-mb <mb>', 'the most memory that each may hold', wholeNumber, DEFAULTS.hostMemoryMb)
     .option('--stuck-ms <ms>', 'how long one step of a world may take', wholeNumber, DEFAULTS.stuckMs)
     .option('--retain-minutes <minutes>', 'how long past play is kept for replays', wholeNumber, DEFAULTS.retainMinutes)
-    .option('--retain-mb <mb>', 'the size above which past play is deleted sooner', wholeNumber, DEFAULTS.retainMb)
-    .action(serve);
+    .option('--retain-mb <mb>', 'the size above which past play is deleted sooner', wholeNumber, DEFAULTS.retainMb);
+}
+
+async function start(settings: Settings, log: Log): Promise<Server> {
+  return (await import('../server/server.js')).buildServer(settings, systemClock, log);
+}
+
+export function addServeCommand(program: Command): void {
+  withServerFlags(program.command('serve'), 'all the built-in games')
+    .description('run the server')
+    .action((flags: object) => runServer(flags, start, 'reload'));
 }

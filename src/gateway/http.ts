@@ -24,7 +24,7 @@ export interface HttpParts {
 const REPLAY_PATH = '/replay/';
 const COVERS = ['cover.svg', 'cover.webp', 'cover.png', 'cover.jpg'];
 
-const pagePath = (game: string): string => `/games/${game}/`;
+export const pagePath = (game: string): string => `/games/${game}/`;
 
 /** Where a game's page is served, and those of its files that the lobby and the replay viewer use. */
 export function pathsOf(game: string, page: Page | undefined): Pick<GameInfo, 'page' | 'cover' | 'replayScript'> {
@@ -32,10 +32,10 @@ export function pathsOf(game: string, page: Page | undefined): Pick<GameInfo, 'p
     const found = names.find((name) => page?.has(name));
     return found && pagePath(game) + found;
   };
-  return { page: page && pagePath(game), cover: pathOf(...COVERS), replayScript: pathOf('replay.js') };
+  return { page: pagePath(game), cover: pathOf(...COVERS), replayScript: pathOf('replay.js') };
 }
 
-function fileOf(page: Page | undefined, path: string): Response | undefined {
+export function fileOf(page: Page | undefined, path: string): Response | undefined {
   const name = path === '' || path.endsWith('/') ? `${path}index.html` : path;
   const body = page?.get(name);
   const headers = {

@@ -10,6 +10,9 @@ import type { HostLimits, WatchdogSettings } from './watchdog-protocol.js';
 /** Batches that the server has not yet read. Past this, worlds skip ticks. */
 const MAX_UNSENT_BATCHES = 16;
 
+// The engine's frames can fill the usual ten, and leave the author's own line out.
+Error.stackTraceLimit = 30;
+
 const limits: HostLimits = JSON.parse(process.argv[2]);
 // The server names itself, since it may be dead by now, and `process.ppid` some other process.
 const parent = Number(process.argv[3]);

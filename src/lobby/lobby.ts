@@ -61,6 +61,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
   private readonly queue: MatchQueue;
   private readonly sessions = new Set<Session>();
   private stopping = false;
+  private refreshing = { until: -Infinity, holdMs: 0 };
 
   constructor(private readonly parts: LobbyParts) {
     super();
@@ -96,6 +97,11 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     return session;
   }
 
+  /** Pages are about to be refreshed, so whoever goes within `withinMs` has their seat held for at least `holdMs`. */
+  expectRefresh(withinMs: number, holdMs: number): void {
+    this.refreshing = { until: this.parts.clock.now() + withinMs, holdMs };
+  }
+
   /** With `dropped`, the client did not mean to go, and a player's seat is held for a while. */
   disconnect(session: Session, dropped = false): Promise<void> {
     if (!this.sessions.delete(session)) return Promise.resolve();
@@ -104,8 +110,11 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
       const { seat } = session;
       this.members.forget(session);
       if (!seat || this.stopping) return;
-      const { holdMs } = seat.seating.facts.schema.seats;
-      if (dropped && seat.player && holdMs) seat.seating.hold(seat, holdMs);
+      const holdMs = Math.max(
+        dropped ? seat.seating.facts.schema.seats.holdMs : 0,
+        this.parts.clock.now() < this.refreshing.until ? this.refreshing.holdMs : 0,
+      );
+      if (seat.player && holdMs) seat.seating.hold(seat, holdMs);
       else await this.unseat(session, LEFT);
     });
   }

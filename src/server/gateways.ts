@@ -12,6 +12,7 @@ import { LINK_BYTE } from '../link-node/sealed.js';
 import { MAX_MESSAGE_BYTES } from '../wire/input-message.js';
 import type { Listeners } from './listeners.js';
 import type { Settings } from './settings.js';
+import type { Workshop } from './workshop.js';
 
 /** Datagrams that the system has not yet taken. Past this, further ones are dropped, as a network would. */
 const MAX_SEND_QUEUE = 10_000;
@@ -23,6 +24,7 @@ export function openGateways(
   webrtcPort: WebRtcPort | undefined,
   practice: PracticeChoice,
   parts: GatewayParts,
+  workshop?: Workshop,
 ): () => Promise<void> {
   const { clock, log } = parts;
   const { address, port } = listeners;
@@ -54,7 +56,9 @@ export function openGateways(
     }),
   );
   listeners.tcp.on('connection', (socket) => void tcp.serve(socket));
-  listeners.http.on('upgrade', (request, stream, head) => websocket.upgrade(request, stream, head));
+  listeners.http.on('upgrade', (request, stream, head) => {
+    if (!workshop?.upgrade(request, stream, head)) websocket.upgrade(request, stream, head);
+  });
   if (settings.lag || settings.loss) {
     log.warn(
       `A bad network is simulated: ${settings.lag} ms more round trip, and ${+(settings.loss * 100).toFixed(2)}% loss each way`,

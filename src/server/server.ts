@@ -13,7 +13,7 @@ import { DataFolder } from '../store/data-folder.js';
 import { Store } from '../store/store.js';
 import { BundleShelf } from '../supervisor/bundle-shelf.js';
 import { hostProcesses } from '../supervisor/host-process.js';
-import type { GameError } from '../supervisor/reload.js';
+import type { GameError, ReloadSummary } from '../supervisor/reload.js';
 import { ReplayHost } from '../supervisor/replay-host.js';
 import { Supervisor } from '../supervisor/supervisor.js';
 import type { Clock } from '../wire/clock.js';
@@ -28,6 +28,7 @@ import { keepPruning, keepPruningGuests } from './retention.js';
 import type { Settings } from './settings.js';
 import { trustedJwts } from './sign-in-service.js';
 import { openWebRtcPort } from './webrtc-port.js';
+import type { Workshop } from './workshop.js';
 
 type Undo = (() => unknown)[];
 
@@ -43,7 +44,7 @@ interface Core {
 }
 
 /** Builds all that lies behind the gateways, and brings the stored worlds back. */
-async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, log: Log, undo: Undo): Promise<Core> {
+async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, log: Log, undo: Undo, workshop?: Workshop): Promise<Core> {
   const verifyJwt = await trustedJwts(settings);
   undo.push(folder.lock());
   const { store, warning } = await Store.open(STORE_WORKER, folder.database);
@@ -55,11 +56,11 @@ async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, l
   const startHost = hostProcesses(HOST_ENTRY, limits);
   const supervisor = new Supervisor({ store, shelf, startHost, hosts: settings.hosts, limits, clock, log });
   undo.push(() => supervisor.close());
-  const catalogue = new Catalogue(supervisor, settings.games, settings.practice);
+  const catalogue = new Catalogue(supervisor, settings.games, settings.practice, workshop);
   const accounts = new Accounts(store, settings.demo, verifyJwt);
-  const [taken] = await Promise.all([settings.demo ? accounts.addDemoAccounts() : [], catalogue.load()]);
+  const loading = catalogue.load().then(() => catalogue.checkPractice(), workshop?.refused);
+  const [taken] = await Promise.all([settings.demo ? accounts.addDemoAccounts() : [], loading]);
   for (const name of taken) log.warn(`The demo account ${name} is not added, since someone has registered that name`);
-  catalogue.checkPractice();
 
   const lobby = new Lobby({
     supervisor,
@@ -83,7 +84,7 @@ async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, l
 }
 
 /** The one place that builds the parts and joins them. If it fails, all that it began is undone. */
-export async function buildServer(settings: Settings, clock: Clock, log: Log): Promise<Server> {
+export async function buildServer(settings: Settings, clock: Clock, log: Log, workshop?: Workshop): Promise<Server> {
   const undo: Undo = [];
   let closing: Promise<void> | undefined;
   const unwind = async (): Promise<void> => {
@@ -94,9 +95,9 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log): P
     const folder = new DataFolder(settings.data);
     // Another server on the port is found before the data folder is touched. On UDP, no client can connect too early.
     await freeUdpPort(settings.host, settings.port, 'Port', '--port');
-    const { supervisor, catalogue, accounts, lobby, replays } = await buildCore(settings, folder, clock, log, undo);
+    const { supervisor, catalogue, accounts, lobby, replays } = await buildCore(settings, folder, clock, log, undo, workshop);
     const folders = ['web/lobby', 'web/replay'].map((folder) => packagePath(folder));
-    const [lobbyPage, replayPage] = (await Promise.all(folders.map(bundlePage))) as Page[];
+    const [lobbyPage, replayPage] = (await Promise.all(folders.map((folder) => bundlePage(folder)))) as Page[];
     const warnings: string[] = [];
     const webrtcPort = await openWebRtcPort(settings, (warning) => warnings.push(warning));
     undo.push(() => webrtcPort?.close());
@@ -104,6 +105,11 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log): P
     const { address, port, httpPort } = listeners;
     const url = `http://${addressName({ address: ANY_ADDRESS[address] ?? address, port: httpPort })}`;
 
+    const { reloaded, refused } = workshop ?? {
+      reloaded: (summary: ReloadSummary) => log.info(describeReload(summary)),
+      refused: (error: GameError) =>
+        log.error(`The reload is refused, and the old code plays on. ${messageOf(error)}`, error.detail),
+    };
     const server: Server = {
       url,
       port,
@@ -114,13 +120,10 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log): P
       async reload(games) {
         try {
           const summary = await catalogue.load(games);
-          log.info(describeReload(summary));
+          reloaded(summary);
           return summary;
         } catch (error) {
-          log.error(
-            `The reload is refused, and the old code plays on. ${messageOf(error)}`,
-            (error as GameError).detail,
-          );
+          refused(error as GameError);
           throw error;
         } finally {
           if (!closing) await catalogue.turns.insist(() => supervisor.tidy());
@@ -128,7 +131,7 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log): P
       },
     };
     const parts = { lobby, accounts, clock, log };
-    const closeGateways = openGateways(listeners, settings, webrtcPort, () => catalogue.practice, parts);
+    const closeGateways = openGateways(listeners, settings, webrtcPort, () => catalogue.practice, parts, workshop);
     const tickets = new PolledTickets(clock);
     const secret = randomBytes(24).toString('hex');
     const app = httpApp({
@@ -140,10 +143,12 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log): P
       pageOf: (game) => catalogue.pages.get(game),
       control: { secret, run: (command, body) => runControl(server, command, body) },
     });
-    listeners.http.on('request', getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+    const served = workshop?.open({ server, app, catalogue, supervisor, lobby }) ?? app;
+    listeners.http.on('request', getRequestListener(served.fetch, { overrideGlobalObjects: false }));
     for (const socket of [listeners.udp, listeners.tcp, listeners.http])
       socket.on('error', (error: Error) => log.error(`A listener failed: ${error.message}`));
     undo.push(async () => {
+      workshop?.close();
       lobby.stop();
       tickets.close();
       await catalogue.turns.insist(() => supervisor.close());

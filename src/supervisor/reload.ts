@@ -24,6 +24,9 @@ export class GameError extends Error {
   }
 }
 
+/** Code that loads, but that a running world cannot move to. */
+export class UpgradeError extends GameError {}
+
 export interface ReloadSummary {
   readonly added: string[];
   readonly changed: string[];
@@ -34,8 +37,8 @@ export interface ReloadSummary {
   readonly longestPauseMs: number;
 }
 
-function gameError(what: string, error: unknown): GameError {
-  return new GameError(`${what}: ${messageOf(error)}`, error instanceof Refused ? error.refusal.detail : undefined);
+function gameError(what: string, error: unknown, Kind = GameError): GameError {
+  return new Kind(`${what}: ${messageOf(error)}`, error instanceof Refused ? error.refusal.detail : undefined);
 }
 
 async function loadAll(
@@ -67,7 +70,7 @@ async function rehearse(world: RemoteWorld, host: Host, target: GameFacts): Prom
   const stored = await world.host?.ask('copy', { world: world.key }).catch(() => undefined);
   if (!stored) return;
   await host.ask('rehearse', { bundle: target.bundle, stored }).catch((error) => {
-    throw gameError(`${world.name} cannot be upgraded`, error);
+    throw gameError(`${world.name} cannot be upgraded`, error, UpgradeError);
   });
 }
 

@@ -20,8 +20,8 @@ export interface GameInfo {
   readonly name: string;
   readonly description: string;
   readonly seats: number;
-  /** The path of the game's page on the server, if it has one. */
-  readonly page?: string;
+  /** The path of the game's page on the server: its own, or the generic one. */
+  readonly page: string;
   /** The paths of the page's picture of the game, and of its script that draws replays, if it has them. */
   readonly cover?: string;
   readonly replayScript?: string;

@@ -5,8 +5,7 @@ import { flash, flashError } from '../notices.js';
 import { coverOf, link, showList } from './list.js';
 import './games.css';
 
-function waysInto({ id, name, page, seats, queue }: GameInfo): (Node | string)[] {
-  if (!page) return [element('code', {}, `tickwell play ${id}`)];
+function waysInto({ name, page, seats, queue }: GameInfo): (Node | string)[] {
   return [
     link(page, 'button primary', `Play ${name}`, icon('play'), 'Play'),
     queue ? link(`${page}?queue`, 'button', `Rated match of ${name}`, 'Rated') : '',

@@ -16,10 +16,10 @@ const STATUS_TEXT = {
   closed: 'Disconnected. Reload the page to try again',
 };
 
-/** `/invite/<code>` comes here when it has no game's page to go to. */
+/** `/invite/<code>` comes here when it is wrong, or its game is no longer served. */
 async function explainInvite(session: Session, invite: string): Promise<string> {
   const { game } = await session.invitation(invite);
-  return `That game has no page. Join from a terminal: tickwell play ${game} --invite ${invite}`;
+  return `The game ${game} is no longer served, so it has no page`;
 }
 
 showStatus('Connecting…');
@@ -33,7 +33,7 @@ const parts = [liveWorlds(session), leaderboards(session), replays(session)];
 
 async function refresh(): Promise<void> {
   // The roomiest game leads, since there a visitor is surest of company.
-  const games: GameInfo[] = (await session.games()).sort((a, b) => +!!b.page - +!!a.page || b.seats - a.seats);
+  const games: GameInfo[] = (await session.games()).sort((a, b) => b.seats - a.seats);
   showGames(session, games);
   find('main').hidden = false;
   await Promise.all(parts.map((show) => show(games)));

@@ -22,8 +22,8 @@ function worldEntry(session: Session, world: WorldInfo, game: GameInfo): HTMLEle
     game,
     facts,
     session.account?.guest === false ? element('button', kill, 'Kill') : '',
-    game.page ? link(`${address}&spectate`, 'button', `Watch world ${id}`, 'Watch') : '',
-    game.page && open && players < seats ? link(address, 'button primary', `Join world ${id}`, 'Join') : '',
+    link(`${address}&spectate`, 'button', `Watch world ${id}`, 'Watch'),
+    open && players < seats ? link(address, 'button primary', `Join world ${id}`, 'Join') : '',
   );
 }
 

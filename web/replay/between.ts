@@ -1,5 +1,5 @@
 import type { ReplayFrame } from 'tickwell/client';
-import { type AnyState, type Row, rolesOf, rowsOf, type Schema } from './recording.js';
+import { type AnyState, type Row, rolesOf, rowsOf, type Schema } from '../state/shape.js';
 
 /** A row that would cross the whole space within this time has jumped, and is not slid there. */
 const JUMP_MS = 1500;

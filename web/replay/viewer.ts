@@ -4,11 +4,11 @@ import { element, find } from '../element.js';
 import { flash, showStatus } from '../notices.js';
 import { between } from './between.js';
 import type { Drawing, Moment } from './drawing.js';
-import { mapOf } from './map.js';
+import { mapOf } from '../state/map.js';
 import { Players } from './players.js';
-import type { AnyState } from './recording.js';
+import type { AnyState } from '../state/shape.js';
 import { type FetchWindow, Reel } from './reel.js';
-import { Tables } from './tables.js';
+import { Tables } from '../state/tables.js';
 import { Timeline } from './timeline.js';
 
 const TABLES_EVERY_MS = 200;

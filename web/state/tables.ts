@@ -2,16 +2,18 @@ import type { ReplayFrame } from 'tickwell/client';
 import { element } from '../element.js';
 import { icon } from '../icons.js';
 import { timeText } from '../time-text.js';
-import { type Row, rolesOf, rowsOf, type Schema, type Table } from './recording.js';
-
-type Field = Table['fields'][string];
+import { type Field, type Row, rolesOf, rowsOf, type Schema, type Table } from './shape.js';
+import './tables.css';
 
 const MAX_ROWS = 50;
 const MAX_EVENTS = 20;
 const MAX_CHARACTERS = 200;
 
-const shortened = (_key: string, value: unknown): unknown =>
-  typeof value === 'number' ? Math.round(value * 100) / 100 : value;
+function shortened(_key: string, value: unknown): unknown {
+  if (value instanceof Map) return Object.fromEntries(value);
+  if (value instanceof Uint8Array) return [...value.subarray(0, MAX_CHARACTERS)];
+  return typeof value === 'number' ? Math.round(value * 100) / 100 : value;
+}
 
 function heading(name: string, field: Field | undefined, scope: 'row' | 'col'): Node {
   const isSecret = (field?.visibleTo ?? 'all') !== 'all';
@@ -19,7 +21,7 @@ function heading(name: string, field: Field | undefined, scope: 'row' | 'col'): 
   return element('th', { scope, title }, name, isSecret ? icon('lock') : '');
 }
 
-/** Shows the events so far and each table of a frame, with what was secret in play marked. */
+/** Shows the events so far and each table of a frame, with what is secret in play marked. */
 export class Tables {
   private readonly log = element('ol', { id: 'events' });
   private readonly sections;
@@ -56,7 +58,7 @@ export class Tables {
     const cell = (row: Row, name: string): Node => element('td', { dir: 'auto' }, this.textOf(row[name], fields[name]));
     if (table === this.schema.tables[0])
       return Object.keys(fields).map((name) =>
-        element('tr', {}, heading(name, fields[name], 'row'), cell(rows[0], name)),
+        element('tr', {}, heading(name, fields[name], 'row'), cell(rows[0] ?? {}, name)),
       );
     const names = ['id', ...Object.keys(fields)];
     return [
@@ -66,7 +68,7 @@ export class Tables {
   }
 
   /** While a player is `followed`, a table with owners shows only their rows. */
-  show(frame: ReplayFrame, followed: number | undefined): void {
+  show(frame: Pick<ReplayFrame, 'state'>, followed: number | undefined): void {
     for (const { table, count, body, details } of this.sections) {
       const { owner } = rolesOf(table);
       const all = rowsOf(frame.state, table);
@@ -81,7 +83,7 @@ export class Tables {
     }
   }
 
-  addEvents({ time, events }: ReplayFrame): void {
+  addEvents({ time, events }: Pick<ReplayFrame, 'time' | 'events'>): void {
     for (const { name, payload } of events.slice(-MAX_EVENTS)) {
       const fields = Object.entries(payload).map(
         ([key, value]) => `${key}: ${this.textOf(value, this.schema.events[name]?.[key])}`,

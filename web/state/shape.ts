@@ -2,6 +2,8 @@ import type { ReplayDetail, ReplayFrame } from 'tickwell/client';
 
 export type Schema = ReplayDetail['schema'];
 export type Table = Schema['tables'][number];
+export type Field = Table['fields'][string];
+export type Fields = Table['fields'];
 export type Row = Readonly<Record<string, unknown>>;
 export type AnyState = ReplayFrame['state'];
 

@@ -1,28 +1,40 @@
-import { ease } from '../animate.js';
+import { ease, type Size } from '../animate.js';
 import { drawLabels, type Label } from '../labels.js';
 import { colour, disc, hueOf, paintFloor } from '../paint.js';
-import type { Drawing } from './drawing.js';
-import { type AnyState, rolesOf, rowsOf, type Schema } from './recording.js';
+import { type AnyState, rolesOf, rowsOf, type Schema, type Table } from './shape.js';
 
 const FOLLOWING_ZOOM = 4;
-/** The least radius in pixels of a row that a player owns, and of any other. */
-const DOT = { owned: 6, other: 2 };
+/** The least radius in pixels of a row that a player owns, and of any other, among few or among a crowd. */
+const DOT = { owned: 6, sparse: 4, crowded: 2 };
+const CROWD = 200;
+
+type MapDrawing = (
+  pen: CanvasRenderingContext2D,
+  size: Size,
+  moment: { readonly state: AnyState; readonly followed: number | undefined },
+  elapsedMs: number,
+) => void;
+
+/** The colour of a table's rows that have no owner. */
+export const colourOfTable = ({ tables }: Schema, table: Table): string =>
+  colour(hueOf(tables.indexOf(table) + 0.4), 62, 0.75);
 
 /** Draws every row that has a place: in its owner's colour, or else its table's. A game without a space has no map. */
-export function mapOf({ space, tables }: Schema, nameOf: (player: number) => string): Drawing<AnyState> | undefined {
+export function mapOf(schema: Schema, nameOf: (player: number) => string): MapDrawing | undefined {
+  const { space, tables } = schema;
   if (!space) return undefined;
   const layers = tables
-    .map((table, index) => ({ table, hue: hueOf(index + 0.4), ...rolesOf(table) }))
+    .map((table) => ({ table, tint: colourOfTable(schema, table), ...rolesOf(table) }))
     .sort((a, b) => Number(!!a.owner) - Number(!!b.owner));
   const whole = { x: space.x + space.width / 2, y: space.y + space.height / 2, zoom: 1 };
   const camera = { ...whole };
 
   return (pen, size, { state, followed }, elapsedMs) => {
-    const marks = layers.flatMap(({ table, hue, x, y, radius = '', width = '', height = '', owner = '' }) =>
-      (x && y ? rowsOf(state, table) : []).map((row) => {
+    const marks = layers.flatMap(({ table, tint, x, y, radius = '', width = '', height = '', owner = '' }) =>
+      (x && y ? rowsOf(state, table).filter((row) => row[x] !== undefined && row[y] !== undefined) : []).map((row) => {
         const of = (field = ''): number => Number(row[field] ?? 0);
         const player = of(owner);
-        const fill = player ? colour(hueOf(player)) : colour(hue, 62, 0.75);
+        const fill = player ? colour(hueOf(player)) : tint;
         return { x: of(x), y: of(y), radius: of(radius), width: of(width), height: of(height), player, fill };
       }),
     );
@@ -32,12 +44,13 @@ export function mapOf({ space, tables }: Schema, nameOf: (player: number) => str
     const scale = 0.96 * camera.zoom * Math.min(size.width / space.width, size.height / space.height);
     const [left, top] = [size.width / 2 - camera.x * scale, size.height / 2 - camera.y * scale];
 
+    const otherDot = marks.length > CROWD ? DOT.crowded : DOT.sparse;
     const labels = new Map<number, Label>();
     pen.save();
     pen.transform(scale, 0, 0, scale, left, top);
     paintFloor(pen, space, { x: space.x + space.width, y: space.y + space.height }, space.region, 1 / scale);
     for (const { x, y, radius, width, height, player, fill } of marks) {
-      const reach = Math.max(radius, height / 2, (player ? DOT.owned : DOT.other) / scale);
+      const reach = Math.max(radius, height / 2, (player ? DOT.owned : otherDot) / scale);
       pen.fillStyle = fill;
       if (width && height) pen.fillRect(x - width / 2, y - height / 2, width, height);
       else disc(pen, x, y, reach, fill);

@@ -1,0 +1,19 @@
+// What `tickwell dev` and a page's overlay say to each other, as JSON on a WebSocket.
+
+/** A mistake in an author's code. */
+export interface Fault {
+  /** `build` and `upgrade`: the saved code is not served. `rule` and `page`: it is, and it threw. */
+  readonly kind: 'build' | 'upgrade' | 'rule' | 'page';
+  readonly message: string;
+  /** As `file:line:column`: the author's own line, and then its callers. */
+  readonly places: readonly string[];
+  /** The lines around the first place. That one has a `column`. */
+  readonly excerpt: readonly { readonly line: number; readonly text: string; readonly column?: number }[];
+}
+
+export type ToOverlay = { readonly type: 'refresh' } | { readonly type: 'faults'; readonly faults: readonly Fault[] };
+
+export type FromOverlay =
+  | { readonly type: 'threw'; readonly message: string; readonly stack: string }
+  | { readonly type: 'dismiss' }
+  | { readonly type: 'end-worlds' };

@@ -1,0 +1,48 @@
+import type { FromOverlay, ToOverlay } from '../../src/dev/messages.js';
+import { faultDialog } from './dialog.js';
+import './style.css';
+
+// `tickwell dev` puts this ahead of a page's own scripts, so that it hears what they throw.
+
+const RETRY_MS = 500;
+const MAX_TEXT = 4000;
+
+const address = new URL((document.currentScript as HTMLScriptElement).src.replace('main.js', 'ws'));
+address.protocol = address.protocol.replace('http', 'ws');
+let socket: WebSocket;
+/** The first exception, from before there was a connection to send it on. */
+let unsent: FromOverlay | undefined;
+let lastStack = '';
+
+function send(message: FromOverlay): void {
+  if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+  else if (message.type === 'threw') unsent ??= message;
+}
+
+const show = faultDialog(send);
+
+function connect(): void {
+  socket = new WebSocket(address);
+  socket.onopen = () => {
+    if (unsent) send(unsent);
+    unsent = undefined;
+  };
+  socket.onclose = () => setTimeout(connect, RETRY_MS);
+  socket.onmessage = ({ data }) => {
+    const message: ToOverlay = JSON.parse(data);
+    if (message.type === 'refresh') location.reload();
+    else show(message.faults);
+  };
+}
+
+function report(error: unknown, where = ''): void {
+  const stack = `${(error as Error | undefined)?.stack ?? ''}\n${where}`.slice(0, MAX_TEXT);
+  if (stack !== lastStack) send({ type: 'threw', message: String(error).slice(0, MAX_TEXT), stack });
+  lastStack = stack;
+}
+
+connect();
+addEventListener('error', ({ error, message, filename, lineno, colno }) =>
+  report(error ?? message, error?.stack?.includes(filename) ? '' : `${filename}:${lineno}:${colno}`),
+);
+addEventListener('unhandledrejection', ({ reason }) => report(reason));
