@@ -16,7 +16,7 @@ import { DataFolder } from '../store/data-folder.js';
 import { Store } from '../store/store.js';
 import { BundleShelf } from '../supervisor/bundle-shelf.js';
 import { hostProcesses } from '../supervisor/host-process.js';
-import type { GameError } from '../supervisor/reload.js';
+import type { GameError, ReloadSummary } from '../supervisor/reload.js';
 import { ReplayHost } from '../supervisor/replay-host.js';
 import { Supervisor } from '../supervisor/supervisor.js';
 import type { Clock } from '../wire/clock.js';
@@ -33,8 +33,10 @@ import { keepPruning, keepPruningGuests } from './retention.js';
 import type { Settings } from './settings.js';
 import { trustedJwts } from './sign-in-service.js';
 import { openWebRtcPort } from './webrtc-port.js';
+import type { Workshop } from './workshop.js';
 
 type Undo = (() => unknown)[];
+type Additions = Embedding & { readonly workshop?: Workshop };
 
 const listenerOf = ({ fetch }: Hono): RequestListener => getRequestListener(fetch, { overrideGlobalObjects: false });
 
@@ -47,7 +49,7 @@ interface Core {
 }
 
 /** Builds all that lies behind the gateways, and brings the stored worlds back. */
-async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, log: Log, undo: Undo, { site, permit }: Embedding): Promise<Core> {
+async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, log: Log, undo: Undo, { site, permit, workshop }: Additions): Promise<Core> {
   const verifyJwt = await trustedJwts(settings);
   undo.push(folder.lock());
   const { store, warning } = await Store.open(STORE_WORKER, folder.database);
@@ -59,11 +61,11 @@ async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, l
   const startHost = hostProcesses(HOST_ENTRY, limits);
   const supervisor = new Supervisor({ store, shelf, startHost, hosts: settings.hosts, limits, clock, log });
   undo.push(() => supervisor.close());
-  const catalogue = new Catalogue(supervisor, settings.games, settings.practice);
+  const catalogue = new Catalogue(supervisor, settings.games, settings.practice, workshop);
   const accounts = new Accounts(store, settings.demo, verifyJwt);
-  const [taken] = await Promise.all([settings.demo ? accounts.addDemoAccounts() : [], catalogue.load()]);
+  const loading = catalogue.load().then(() => catalogue.checkPractice(), workshop?.refused);
+  const [taken] = await Promise.all([settings.demo ? accounts.addDemoAccounts() : [], loading]);
   for (const name of taken) log.warn(`The demo account ${name} is not added, since someone has registered that name`);
-  catalogue.checkPractice();
 
   const lobby = new Lobby({
     supervisor,
@@ -88,8 +90,8 @@ async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, l
 }
 
 /** The one place that builds the parts and joins them. If it fails, all that it began is undone. */
-export async function buildServer(settings: Settings, clock: Clock, log: Log, embedding: Embedding = {}): Promise<Server> {
-  const { site, signIn, origins = [] } = embedding;
+export async function buildServer(settings: Settings, clock: Clock, log: Log, additions: Additions = {}): Promise<Server> {
+  const { site, signIn, origins = [], workshop } = additions;
   const undo: Undo = [];
   let closing: Promise<void> | undefined;
   const unwind = async (): Promise<void> => {
@@ -100,9 +102,9 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log, em
     const folder = new DataFolder(settings.data);
     // Another server on the port is found before the data folder is touched. On UDP, no client can connect too early.
     await freeUdpPort(settings.host, settings.port, 'Port', '--port');
-    const { supervisor, catalogue, accounts, lobby, replays } = await buildCore(settings, folder, clock, log, undo, embedding);
+    const { supervisor, catalogue, accounts, lobby, replays } = await buildCore(settings, folder, clock, log, undo, additions);
     const folders = ['web/lobby', 'web/replay'].map((folder) => packagePath(folder));
-    const [lobbyPage, replayPage] = (await Promise.all(folders.map(bundlePage))) as Page[];
+    const [lobbyPage, replayPage] = (await Promise.all(folders.map((folder) => bundlePage(folder)))) as Page[];
     const warnings: string[] = [];
     const webrtcPort = await openWebRtcPort(settings, (warning) => warnings.push(warning));
     undo.push(() => webrtcPort?.close());
@@ -111,6 +113,11 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log, em
     const { address, port } = listeners;
     const url = originOf(listeners.http);
 
+    const { reloaded, refused } = workshop ?? {
+      reloaded: (summary: ReloadSummary) => log.info(describeReload(summary)),
+      refused: (error: GameError) =>
+        log.error(`The reload is refused, and the old code plays on. ${messageOf(error)}`, error.detail),
+    };
     const server: Server = {
       get url() {
         return site ? originOf(site.http) + site.path : url;
@@ -123,13 +130,10 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log, em
       async reload(games) {
         try {
           const summary = await catalogue.load(games);
-          log.info(describeReload(summary));
+          reloaded(summary);
           return summary;
         } catch (error) {
-          log.error(
-            `The reload is refused, and the old code plays on. ${messageOf(error)}`,
-            (error as GameError).detail,
-          );
+          refused(error as GameError);
           throw error;
         } finally {
           if (!closing) await catalogue.turns.insist(() => supervisor.tidy());
@@ -139,7 +143,7 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log, em
     const parts = { lobby, accounts, clock, log, site: signIn && new SiteSignIn(signIn, origins, { accounts, clock, log }) };
     const mounted = site && mount(site.http, site.path);
     const http = mounted?.requests ?? listeners.http;
-    const closeGateways = openGateways({ ...listeners, http }, settings, webrtcPort, () => catalogue.practice, parts);
+    const closeGateways = openGateways({ ...listeners, http }, settings, webrtcPort, () => catalogue.practice, parts, workshop);
     const tickets = new PolledTickets(clock);
     const secret = randomBytes(24).toString('hex');
     const control = { secret, run: (command: string, body: unknown) => runControl(server, command, body) };
@@ -153,12 +157,13 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log, em
       pageOf: (game) => catalogue.pages.get(game),
       control,
     });
-    http.on('request', listenerOf(app));
+    http.on('request', listenerOf(workshop?.open({ server, app, catalogue, supervisor, lobby }) ?? app));
     if (site) listeners.http.on('request', listenerOf(controlApp(control)));
     for (const socket of [listeners.udp, listeners.tcp, listeners.http])
       socket.on('error', (error: Error) => log.error(`A listener failed: ${error.message}`));
     undo.push(async () => {
       mounted?.unmount();
+      workshop?.close();
       lobby.stop();
       tickets.close();
       await catalogue.turns.insist(() => supervisor.close());
