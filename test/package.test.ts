@@ -1,4 +1,14 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
@@ -48,12 +58,20 @@ const scoresOn = async (page: Page) =>
 /** Runs from corner to corner until the page has this news. */
 async function runUntil(page: Page, news: string) {
   const [left, right, top, bottom] = [30, 770, 30, 470];
-  const corners = [{ x: left, y: top }, { x: right, y: bottom }, { x: right, y: top }, { x: left, y: bottom }];
+  const corners = [
+    { x: left, y: top },
+    { x: right, y: bottom },
+    { x: right, y: top },
+    { x: left, y: bottom },
+  ];
   const heard = page.locator('#news').filter({ hasText: news });
   let leg = 0;
   await until(async () => {
     await page.locator('canvas').click({ position: corners[leg++ % corners.length] });
-    return heard.waitFor({ timeout: 4000 }).then(() => true, () => false);
+    return heard.waitFor({ timeout: 4000 }).then(
+      () => true,
+      () => false,
+    );
   });
 }
 
@@ -129,7 +147,8 @@ test('a new project passes its tests, is played in two pages, and takes a change
   await Promise.all(pages.map((page) => runUntil(page, 'You got 1000 for')));
   for (const page of pages) {
     // The thousands come of the new rule, and the rest was scored before it.
-    for (const name of ['Guest 1', 'Guest 2']) await shows(page, '#scores li', new RegExp(`${name}: \\d+(?!000)\\d{3}$`));
+    for (const name of ['Guest 1', 'Guest 2'])
+      await shows(page, '#scores li', new RegExp(`${name}: \\d+(?!000)\\d{3}$`));
     expect(await page.evaluate('window.isTheSamePage')).toBe(true);
   }
   expect(await worldIds()).toEqual([1]);

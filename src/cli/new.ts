@@ -4,7 +4,8 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { writeProject } from './new/project.js';
 
-const forShell = (path: string): string => (/^[\p{L}\p{N}_./][\p{L}\p{N}_./-]*$/u.test(path) ? path : `"${resolve(path).replace(/["$`]/g, '\\$&')}"`);
+const forShell = (path: string): string =>
+  /^[\p{L}\p{N}_./][\p{L}\p{N}_./-]*$/u.test(path) ? path : `"${resolve(path).replace(/["$`]/g, '\\$&')}"`;
 
 function makeProject(given: string, { install }: { install: boolean }): void {
   const path = given.trim().replace(/^~(?=[/\\])/, () => homedir());
@@ -13,7 +14,10 @@ function makeProject(given: string, { install }: { install: boolean }): void {
   console.log(`Made ${writeProject(folder).name} in ${folder}`);
   if (install) {
     console.log('Installing (SQLite may take two minutes to compile)…');
-    if (spawnSync('npm install --include=dev --no-audit --no-fund', { cwd: folder, shell: true, stdio: 'inherit' }).status !== 0)
+    if (
+      spawnSync('npm install --include=dev --no-audit --no-fund', { cwd: folder, shell: true, stdio: 'inherit' })
+        .status !== 0
+    )
       throw new Error(`The install failed, as npm says above. Mend that, and run npm install in ${folder}`);
   }
   const steps = [folder !== resolve() && `cd ${forShell(path)}`, !install && 'npm install', 'npm run dev'];

@@ -29,7 +29,11 @@ const COVERS = ['cover.svg', 'cover.webp', 'cover.png', 'cover.jpg'];
 export const pagePath = (game: string): string => `/games/${game}/`;
 
 /** Where a game's page is served, and those of its files that the lobby and the replay viewer use. */
-export function pathsOf(base: string, game: string, page: Page | undefined): Pick<GameInfo, 'page' | 'cover' | 'replayScript'> {
+export function pathsOf(
+  base: string,
+  game: string,
+  page: Page | undefined,
+): Pick<GameInfo, 'page' | 'cover' | 'replayScript'> {
   const pathOf = (...names: string[]): string | undefined => {
     const found = names.find((name) => page?.has(name));
     return found && base + pagePath(game) + found;
@@ -50,18 +54,17 @@ export function fileOf(page: Page | undefined, path: string): Response | undefin
 
 export function controlApp(control: HttpParts['control']): Hono {
   const expected = Buffer.from(`Bearer ${control.secret}`);
-  return new Hono()
-    .post('/control/:command', bodyLimit({ maxSize: 2 ** 20 }), async (c) => {
-      const given = Buffer.from(c.req.header('Authorization') ?? '');
-      if (given.length !== expected.length || !timingSafeEqual(given, expected))
-        return c.json({ error: 'The secret is wrong' }, 401);
-      try {
-        return c.json(await control.run(c.req.param('command'), await c.req.json()));
-      } catch (error) {
-        const { message, detail } = error as Error & { detail?: string };
-        return c.json({ error: message, detail }, 409);
-      }
-    });
+  return new Hono().post('/control/:command', bodyLimit({ maxSize: 2 ** 20 }), async (c) => {
+    const given = Buffer.from(c.req.header('Authorization') ?? '');
+    if (given.length !== expected.length || !timingSafeEqual(given, expected))
+      return c.json({ error: 'The secret is wrong' }, 401);
+    try {
+      return c.json(await control.run(c.req.param('command'), await c.req.json()));
+    } catch (error) {
+      const { message, detail } = error as Error & { detail?: string };
+      return c.json({ error: message, detail }, 409);
+    }
+  });
 }
 
 export function httpApp({ base, isReady, api, invitedTo, lobbyPage, replayPage, pageOf, control }: HttpParts): Hono {

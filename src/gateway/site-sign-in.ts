@@ -39,7 +39,9 @@ export class SiteSignIn {
     if (origin === undefined || this.origins.includes(origin) || origin.replace(/^https?:\/\//, '') === host)
       return () => this.vouch(request);
     if (!this.hasWarned)
-      this.parts.log.warn(`signIn is not asked for pages of ${origin.slice(0, 100)}. If they are yours, add it to origins`);
+      this.parts.log.warn(
+        `signIn is not asked for pages of ${origin.slice(0, 100)}. If they are yours, add it to origins`,
+      );
     this.hasWarned = true;
     return undefined;
   }
@@ -59,7 +61,11 @@ export class SiteSignIn {
     });
     try {
       const user = (await Promise.race([this.signIn(request), late])) ?? undefined;
-      parseOr(userSchema.optional(), user, (where, fault) => new TypeError(`The user${where && `'s ${where}`} ${fault}`));
+      parseOr(
+        userSchema.optional(),
+        user,
+        (where, fault) => new TypeError(`The user${where && `'s ${where}`} ${fault}`),
+      );
       return user;
     } finally {
       cancel();

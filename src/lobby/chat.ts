@@ -30,7 +30,10 @@ export class Chat {
   private readonly speakers = new Map<number, Bucket>();
   private readonly worlds = new WeakMap<SeatHome, Bucket>();
 
-  constructor(private readonly clock: Clock, private readonly demand: DemandPermit) {}
+  constructor(
+    private readonly clock: Clock,
+    private readonly demand: DemandPermit,
+  ) {}
 
   say(session: Session, given: string): void {
     const { id, name, guest } = accountOf(session);

@@ -24,7 +24,9 @@ export interface Attempt<User extends SiteUser = SiteUser> extends Deed {
 }
 
 /** It is synchronous, so that nothing can change between the check and the deed. */
-export type Permit<User extends SiteUser = SiteUser> = (attempt: Attempt<User>) => boolean | { readonly reject: string };
+export type Permit<User extends SiteUser = SiteUser> = (
+  attempt: Attempt<User>,
+) => boolean | { readonly reject: string };
 
 /** Throws unless the author's `permit` lets the caller do this. */
 export type DemandPermit = (caller: { account: AccountInfo | undefined; user?: SiteUser }, deed: Deed) => void;

@@ -10,7 +10,9 @@ export type { Server } from './control.js';
 export type { ServerOptions } from './embedding.js';
 
 /** Starts a server, as `tickwell serve` does or, with `http`, within a server of your own. */
-export async function startServer<User extends SiteUser = SiteUser>(options: ServerOptions<User> = {}): Promise<Server> {
+export async function startServer<User extends SiteUser = SiteUser>(
+  options: ServerOptions<User> = {},
+): Promise<Server> {
   const { settings, embedding, log = consoleLog } = checkOptions(options);
   return buildServer(settings, systemClock, log, embedding);
 }

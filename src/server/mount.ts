@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import type { IncomingMessage, Server as HttpServer } from 'node:http';
+import type { Server as HttpServer, IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { Server as TlsServer } from 'node:tls';
 import { addressName } from '../gateway/udp.js';
@@ -18,7 +18,9 @@ export function originOf(http: HttpServer): string {
 /** A server with no `upgrade` listener takes an offer to upgrade, such as `curl --http2` makes, as a plain request. */
 function readAgainAsPlain(http: HttpServer, request: IncomingMessage, stream: Duplex, head: Buffer): void {
   const { method, url, httpVersion, rawHeaders } = request;
-  const headers = rawHeaders.flatMap((name, i) => (i % 2 || /^upgrade$/i.test(name) ? [] : `${name}: ${rawHeaders[i + 1]}`));
+  const headers = rawHeaders.flatMap((name, i) =>
+    i % 2 || /^upgrade$/i.test(name) ? [] : `${name}: ${rawHeaders[i + 1]}`,
+  );
   const lines = [`${method} ${url} HTTP/${httpVersion}`, ...headers, '', ''];
   stream.unshift(Buffer.concat([Buffer.from(lines.join('\r\n'), 'latin1'), head]));
   http.emit(http instanceof TlsServer ? 'secureConnection' : 'connection', stream);

@@ -49,7 +49,14 @@ interface Core {
 }
 
 /** Builds all that lies behind the gateways, and brings the stored worlds back. */
-async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, log: Log, undo: Undo, { site, permit, workshop }: Additions): Promise<Core> {
+async function buildCore(
+  settings: Settings,
+  folder: DataFolder,
+  clock: Clock,
+  log: Log,
+  undo: Undo,
+  { site, permit, workshop }: Additions,
+): Promise<Core> {
   const verifyJwt = await trustedJwts(settings);
   undo.push(folder.lock());
   const { store, warning } = await Store.open(STORE_WORKER, folder.database);
@@ -90,7 +97,12 @@ async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, l
 }
 
 /** The one place that builds the parts and joins them. If it fails, all that it began is undone. */
-export async function buildServer(settings: Settings, clock: Clock, log: Log, additions: Additions = {}): Promise<Server> {
+export async function buildServer(
+  settings: Settings,
+  clock: Clock,
+  log: Log,
+  additions: Additions = {},
+): Promise<Server> {
   const { site, signIn, origins = [], workshop } = additions;
   const undo: Undo = [];
   let closing: Promise<void> | undefined;
@@ -102,7 +114,14 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log, ad
     const folder = new DataFolder(settings.data);
     // Another server on the port is found before the data folder is touched. On UDP, no client can connect too early.
     await freeUdpPort(settings.host, settings.port, 'Port', '--port');
-    const { supervisor, catalogue, accounts, lobby, replays } = await buildCore(settings, folder, clock, log, undo, additions);
+    const { supervisor, catalogue, accounts, lobby, replays } = await buildCore(
+      settings,
+      folder,
+      clock,
+      log,
+      undo,
+      additions,
+    );
     const folders = ['web/lobby', 'web/replay'].map((folder) => packagePath(folder));
     const [lobbyPage, replayPage] = (await Promise.all(folders.map((folder) => bundlePage(folder)))) as Page[];
     const warnings: string[] = [];
@@ -140,10 +159,23 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log, ad
         }
       },
     };
-    const parts = { lobby, accounts, clock, log, site: signIn && new SiteSignIn(signIn, origins, { accounts, clock, log }) };
+    const parts = {
+      lobby,
+      accounts,
+      clock,
+      log,
+      site: signIn && new SiteSignIn(signIn, origins, { accounts, clock, log }),
+    };
     const mounted = site && mount(site.http, site.path);
     const http = mounted?.requests ?? listeners.http;
-    const closeGateways = openGateways({ ...listeners, http }, settings, webrtcPort, () => catalogue.practice, parts, workshop);
+    const closeGateways = openGateways(
+      { ...listeners, http },
+      settings,
+      webrtcPort,
+      () => catalogue.practice,
+      parts,
+      workshop,
+    );
     const tickets = new PolledTickets(clock);
     const secret = randomBytes(24).toString('hex');
     const control = { secret, run: (command: string, body: unknown) => runControl(server, command, body) };
@@ -179,7 +211,9 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log, ad
     for (const warning of warnings) log.warn(warning);
     log.info(`Server listening at port ${port}`);
     if (webrtcPort) log.info(`WebRTC on UDP at ${addressName(webrtcPort)}`);
-    log.info(`Text lobby on TCP and play on UDP at ${addressName({ address, port })}; pages and WebSocket at ${site?.path ?? url}/`);
+    log.info(
+      `Text lobby on TCP and play on UDP at ${addressName({ address, port })}; pages and WebSocket at ${site?.path ?? url}/`,
+    );
     log.info(
       `Games: ${
         lobby

@@ -120,7 +120,10 @@ export interface UdpGrant {
 
 /** Each command of the SDK's channel: what it takes, and what it answers. */
 export interface Commands {
-  hello: [{ protocol: number; token?: string; unlessInUse?: boolean }, { account?: AccountInfo; inUse?: boolean; bySite?: boolean }];
+  hello: [
+    { protocol: number; token?: string; unlessInUse?: boolean },
+    { account?: AccountInfo; inUse?: boolean; bySite?: boolean },
+  ];
   guest: [{ name?: string }, Identity];
   setName: [{ name: string }, AccountInfo];
   signInWithJwt: [{ jwt: string }, Identity];

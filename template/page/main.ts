@@ -6,7 +6,6 @@ const canvas = Object.assign(document.querySelector('canvas') as HTMLCanvasEleme
 const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
 const find = (selector: string) => document.querySelector(selector) as HTMLElement;
 const say = (text: string) => find('#news').replaceChildren(text);
-document.title = find('h1').textContent = game.name;
 
 /** Links from the lobby name a world. Without one, any world with a free seat will do. */
 async function takeSeat(): Promise<Seat<typeof game>> {

@@ -34,6 +34,8 @@ test.for([
 test('without npm, it says so and leaves the folder empty for another try', async () => {
   const [folder, PATH] = [scratchFolder(), scratchFolder()];
   symlinkSync('/bin/sh', join(PATH, 'sh'));
-  await expect(run(folder, `"${process.execPath}" "${CLI}" new .`, { PATH })).rejects.toThrow(/could not pack.*not found/s);
+  await expect(run(folder, `"${process.execPath}" "${CLI}" new .`, { PATH })).rejects.toThrow(
+    /could not pack.*not found/s,
+  );
   expect(readdirSync(folder)).toEqual([]);
 });

@@ -23,24 +23,27 @@ const ECHO = `new Promise((resolve) => {
   socket.onmessage = ({ data }) => resolve(data);
 })`;
 
-test.for(['express', 'hono'])('the %s example signs its members in, and keeps its own routes', async (name, context) => {
-  const folder = folderWith('.bin', 'express', 'hono', '@hono', 'ws');
-  cpSync(packagePath('examples/embedding'), join(folder, 'examples/embedding'), { recursive: true });
-  const [command] = /^npx esbuild .*/m.exec(readFileSync(packagePath('docs/embedding.md'), 'utf8')) ?? [''];
-  const { url, stop } = await serving(folder, command.replace('express', name), /Play at (\S+)\/play/, { PORT: '0' });
+test.for(['express', 'hono'])(
+  'the %s example signs its members in, and keeps its own routes',
+  async (name, context) => {
+    const folder = folderWith('.bin', 'express', 'hono', '@hono', 'ws');
+    cpSync(packagePath('examples/embedding'), join(folder, 'examples/embedding'), { recursive: true });
+    const [command] = /^npx esbuild .*/m.exec(readFileSync(packagePath('docs/embedding.md'), 'utf8')) ?? [''];
+    const { url, stop } = await serving(folder, command.replace('express', name), /Play at (\S+)\/play/, { PORT: '0' });
 
-  const page = await (await browser(context)).open(`${url}/play/games/snake-pit/`);
-  await shows(page, 'dialog', 'Log in first');
-  await page.goto(`${url}/login?name=Ada`);
-  await shows(page, '#account', 'Ada');
-  await page.locator('a[href="/play/games/snake-pit/"]').first().click();
-  expect((await seated(page)).name).toBe('Ada');
-  expect(await page.evaluate(ECHO)).toBe('Hello');
-  expect(await page.evaluate("fetch('/').then((response) => response.json())")).toEqual({ you: 'Ada' });
-  await page.getByRole('link', { name: 'Lobby' }).click();
-  await page.waitForURL(`${url}/play/`);
-  await stop();
-});
+    const page = await (await browser(context)).open(`${url}/play/games/snake-pit/`);
+    await shows(page, 'dialog', 'Log in first');
+    await page.goto(`${url}/login?name=Ada`);
+    await shows(page, '#account', 'Ada');
+    await page.locator('a[href="/play/games/snake-pit/"]').first().click();
+    expect((await seated(page)).name).toBe('Ada');
+    expect(await page.evaluate(ECHO)).toBe('Hello');
+    expect(await page.evaluate("fetch('/').then((response) => response.json())")).toEqual({ you: 'Ada' });
+    await page.getByRole('link', { name: 'Lobby' }).click();
+    await page.waitForURL(`${url}/play/`);
+    await stop();
+  },
+);
 
 test("the replay viewer works under a path, for the site's admin", async (context) => {
   const server = await site({ games: ['snake-pit'], signIn: () => ({ id: 1, admin: true }) });
@@ -87,7 +90,10 @@ test('a page that Vite has bundled plays from another origin, with cookies only 
   const profile = await (await browser(context)).profile();
   await profile.addCookies([{ name: 'member', value: 'ada', url: server.origin }]);
   const page = await profile.newPage();
-  for (const [origin, name] of [[listed, 'Ada'], [unlisted, 'Guest 2']]) {
+  for (const [origin, name] of [
+    [listed, 'Ada'],
+    [unlisted, 'Guest 2'],
+  ]) {
     await page.goto(`${origin}/?server=${server.url}`);
     await shows(page, 'body', `${name} is at 12,34 by webrtc`);
   }

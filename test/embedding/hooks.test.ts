@@ -9,7 +9,8 @@ import { sessionOn } from '../rig/servers.js';
 import { tcpClient } from '../rig/text-clients.js';
 import { byQuery, site } from './site.js';
 
-const as = (server: { url: string }, query: string, token?: string) => sessionOn({ url: `${server.url}?${query}` }, { token });
+const as = (server: { url: string }, query: string, token?: string) =>
+  sessionOn({ url: `${server.url}?${query}` }, { token });
 const DENIED = { code: 'permission-denied' };
 
 test("each of the site's ids is one account, which wins over a token and gets none", async () => {
@@ -58,7 +59,10 @@ test('a signIn that throws or returns no id lets nobody in, and only the log say
     },
   });
   for (const query of ['throw', 'other'])
-    await expect(as(server, query)).rejects.toMatchObject({ code: 'unavailable', message: 'The site could not check who you are' });
+    await expect(as(server, query)).rejects.toMatchObject({
+      code: 'unavailable',
+      message: 'The site could not check who you are',
+    });
   expect(server.log()).toMatch(/The database is down.*The user's id must be some text or a whole number/s);
 });
 
@@ -94,9 +98,11 @@ test('permit is asked for every action, and what it forbids does not happen', as
     ['chat', () => seat.say('Hello')],
     ['replay', () => api(`GET /replays/${seat.world}`)],
   ];
-  for (const [, attempt] of attempts) await expect(attempt()).rejects.toMatchObject({ ...DENIED, message: 'Closed today' });
+  for (const [, attempt] of attempts)
+    await expect(attempt()).rejects.toMatchObject({ ...DENIED, message: 'Closed today' });
   expect(refused.map(({ action }) => action)).toEqual(attempts.map(([action]) => action));
-  for (const attempt of refused.slice(2)) expect(attempt).toMatchObject({ game: 'rps-duel', account: ada.account, user: { team: 'red' } });
+  for (const attempt of refused.slice(2))
+    expect(attempt).toMatchObject({ game: 'rps-duel', account: ada.account, user: { team: 'red' } });
   expect((await ada.worlds()).map(({ id }) => id)).toEqual([seat.world]);
 
   expect(String((await once(new WebSocket(`${server.url}/io-game`), 'close'))[1])).toBe('Closed today');

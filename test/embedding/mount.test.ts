@@ -13,9 +13,18 @@ test('Tickwell answers under its path, with links that stay there, and the site 
   const server = await site();
   for (const path of ['/', '/api/games', '/playground', '/x/play/'])
     expect(await textAt(server.origin + path)).toBe(`site GET ${path}`);
-  expect((await apiOf(server)('GET /games/rps')).body).toMatchObject({ page: '/play/games/rps/', cover: '/play/games/rps/cover.svg' });
+  expect((await apiOf(server)('GET /games/rps')).body).toMatchObject({
+    page: '/play/games/rps/',
+    cover: '/play/games/rps/cover.svg',
+  });
   const { invite } = await (await sessionOn(server)).play('rps');
-  const redirects = { '': '/', '?a': '/?a', '/games/rps': '/games/rps/', '/replay': '/replay/', [`/invite/${invite}`]: `/games/rps/?invite=${invite}` };
+  const redirects = {
+    '': '/',
+    '?a': '/?a',
+    '/games/rps': '/games/rps/',
+    '/replay': '/replay/',
+    [`/invite/${invite}`]: `/games/rps/?invite=${invite}`,
+  };
   for (const [from, to] of Object.entries(redirects))
     expect(await fetch(server.url + from)).toMatchObject({ status: 200, url: server.url + to });
   expect((await tickwell('reload', '--data', server.data).exited).all).toContain('Reloaded');
@@ -26,7 +35,8 @@ test('a WebSocket server that the site adds later keeps its path, and does not r
   new WebSocketServer({ server: server.http, path: '/ws' }).on('connection', (socket) => socket.close(4000));
   expect((await once(new WebSocket(`${server.origin}/ws`), 'close'))[0]).toBe(4000);
   expect((await (await sessionOn(server)).play('rps')).status).toBe('playing');
-  for (const path of ['', '/nothing']) expect(String(await once(new WebSocket(server.url + path), 'error'))).toContain('404');
+  for (const path of ['', '/nothing'])
+    expect(String(await once(new WebSocket(server.url + path), 'error'))).toContain('404');
 });
 
 test('a site with no WebSockets still gets a request that offers an upgrade, with its body', async () => {

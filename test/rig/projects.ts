@@ -11,7 +11,9 @@ const SQLITE = 'node_modules/better-sqlite3/build/Release/better_sqlite3.node';
 
 /** A user's shell, in which nothing leads back to the checkout or to this test run. */
 const shell = {
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_(?!config)|VITEST|NODE_ENV)/.test(name))),
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^(npm_(?!config)|VITEST|NODE_ENV)/.test(name)),
+  ),
   PATH: (process.env.PATH ?? '')
     .split(delimiter)
     .filter((folder) => !folder.includes('node_modules'))

@@ -65,15 +65,20 @@ export function writeProject(folder: string): { id: string; name: string } {
   const { id, name } = namesOf(basename(folder));
   makeEmptyFolder(folder);
   const at = (file: string): string => join(folder, file);
-  const writeJson = (file: string, value: object): void => writeFileSync(at(file), `${JSON.stringify(value, null, 2)}\n`);
+  const writeJson = (file: string, value: object): void =>
+    writeFileSync(at(file), `${JSON.stringify(value, null, 2)}\n`);
   const fillIn = (file: string, values: Record<string, string>): void =>
-    writeFileSync(at(file), readFileSync(at(file), 'utf8').replace(/my-game|My Game/g, (sample) => values[sample]));
+    writeFileSync(
+      at(file),
+      readFileSync(at(file), 'utf8').replace(/my-game|My Game/g, (sample) => values[sample]),
+    );
   try {
     cpSync(packagePath('template'), folder, { recursive: true });
     // npm leaves a .gitignore out of a package.
     renameSync(at('gitignore'), at('.gitignore'));
     fillIn('game.ts', { 'my-game': id, 'My Game': name.replaceAll("'", "\\'") });
-    fillIn('README.md', { 'my-game': id, 'My Game': name });
+    fillIn('page/index.html', { 'My Game': name.replaceAll('&', '&amp;') });
+    fillIn('README.md', { 'My Game': name });
     writeJson('tsconfig.json', TSCONFIG);
     writeJson('package.json', manifestOf(id, packInto(at('vendor'))));
     return { id, name };
