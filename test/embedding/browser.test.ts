@@ -41,6 +41,7 @@ test.for(['express', 'hono'])(
     expect(await page.evaluate("fetch('/').then((response) => response.json())")).toEqual({ you: 'Ada' });
     await page.getByRole('link', { name: 'Lobby' }).click();
     await page.waitForURL(`${url}/play/`);
+    await page.close();
     await stop();
   },
 );

@@ -106,7 +106,7 @@ test('permit is asked for every action, and what it forbids does not happen', as
   expect((await ada.worlds()).map(({ id }) => id)).toEqual([seat.world]);
 
   expect(String((await once(new WebSocket(`${server.url}/io-game`), 'close'))[1])).toBe('Closed today');
-  expect(await (await tcpClient(server)).ask('guest')).toContain('Closed today');
+  expect(await (await tcpClient(server)).ask('guest')).toBe('err Closed_today');
 });
 
 test('an async permit permits nothing, and the log says why', async () => {
