@@ -1,5 +1,5 @@
 import { timingSafeEqual } from 'node:crypto';
-import { Hono } from 'hono';
+import { Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { etag } from 'hono/etag';
 import { getMimeType } from 'hono/utils/mime';
@@ -52,6 +52,13 @@ export function fileOf(page: Page | undefined, path: string): Response | undefin
   return body && new Response(body, { headers });
 }
 
+/** `bodyLimit` copies a request that has no Content-Length, and Node cannot copy the adapter's stand-in for one. */
+const withRealRequest: MiddlewareHandler = (c, next) => {
+  const { url, method, headers, body } = c.req.raw;
+  if (body) c.req.raw = new Request(url, { method, headers, body, duplex: 'half' } as RequestInit);
+  return next();
+};
+
 export function controlApp(control: HttpParts['control']): Hono {
   const expected = Buffer.from(`Bearer ${control.secret}`);
   return new Hono().post('/control/:command', bodyLimit({ maxSize: 2 ** 20 }), async (c) => {
@@ -69,6 +76,7 @@ export function controlApp(control: HttpParts['control']): Hono {
 
 export function httpApp({ base, isReady, api, invitedTo, lobbyPage, replayPage, pageOf, control }: HttpParts): Hono {
   return new Hono()
+    .use(withRealRequest)
     .get('/healthz', (c) => (isReady() ? c.text('ok\n') : c.text('not ready\n', 503)))
     .route('/', controlApp(control))
     .route('/api', api)
