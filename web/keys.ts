@@ -15,7 +15,8 @@ export const ARROW_KEYS: Partial<Record<string, Direction>> = {
 /** Hears the keys that are meant for the game: not the browser's shortcuts, typing, or the press of a focused button. */
 export function onKey(listener: (event: KeyboardEvent) => void): void {
   addEventListener('keydown', (event) => {
-    const focused = event.code === 'Space' || event.key === 'Enter' ? 'input, select, button, summary, a' : 'input, select';
+    const focused =
+      event.code === 'Space' || event.key === 'Enter' ? 'input, select, button, summary, a' : 'input, select';
     if (!(event.ctrlKey || event.metaKey || event.altKey || (event.target as Element).closest(focused)))
       listener(event);
   });

@@ -1,5 +1,5 @@
 import type { Definition, FieldsOf, Game } from '../game/definition.js';
-import type { Values } from '../game/field.js';
+import type { OrNothing, Values } from '../game/field.js';
 import type {
   AccountInfo,
   GameInfo,
@@ -36,7 +36,7 @@ export interface AnyGame extends Definition {
   readonly level: NonNullable<Definition['level']>;
 }
 
-type Options<D extends Definition> = Partial<Values<FieldsOf<D, 'options'>>>;
+type Options<D extends Definition> = OrNothing<Partial<Values<FieldsOf<D, 'options'>>>>;
 type Filter<D extends Definition> = { readonly [Name in keyof Options<D>]?: OptionFilter<Options<D>[Name]> };
 
 /** A client's standing with one server. It reconnects by itself. Commands fail with a `TickwellError`. */

@@ -41,7 +41,8 @@ export function faultOfRefusal(error: GameError, sources: readonly string[]): Fa
   const places = placesInStack(error.detail ?? '');
   // The stack of a mistake in a definition ends at the call that was handed all of it.
   const [, key] = /Game \S+: (?:the default of |a key of )*(\S+)/.exec(message) ?? [];
-  if (key && places.length) return faultAt(kind, message, [placeOfKey(key, places[0].file, places[0].line) ?? places[0]]);
+  if (key && places.length)
+    return faultAt(kind, message, [placeOfKey(key, places[0].file, places[0].line) ?? places[0]]);
   // A stored value that no longer fits is found after all of the author's code has returned.
   const [, field] = /cannot be upgraded: (\S+\.\S+) /.exec(message) ?? [];
   if (!field || places.length) return faultAt(kind, message, places);

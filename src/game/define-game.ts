@@ -1,7 +1,8 @@
 import type { Definition, FieldsByName, Game } from './definition.js';
-import { checkDefinition, checkRules, checkSchema } from './definition-check.js';
+import { checkDefinition, checkSchema } from './definition-check.js';
 import { specsOf } from './field.js';
 import type { Rules } from './rules.js';
+import { checkRules } from './rules-check.js';
 import { GLOBALS, type Payloads, type Schema } from './schema.js';
 
 /** What the file that a server loads exports by default. */

@@ -1,60 +1,84 @@
-import type { FieldSpec, FieldSpecs } from './field.js';
+import { type FieldSpec, type FieldSpecs, mistakeIn } from './field.js';
+import { DEFINITION_KEYS, fixing, RULES_KEYS } from './keys.js';
+import {
+  type Demand,
+  demandFor,
+  demandKnownKeys,
+  demandShape,
+  isBraced,
+  isCount,
+  isPositive,
+  type Loose,
+} from './mistakes.js';
 import { GLOBALS, type Schema, type TableSchema } from './schema.js';
 import { checkOf } from './values.js';
 
-type Demand = (holds: unknown, where: string, fix: string) => void;
-type Loose = Record<string, unknown>;
-
-const DEFINITION_KEYS =
-  'id name description version tickMs seats queue leaderboard replays space globals tables inputs controls lagCompensation events timers options level profile saved serverInputs services';
-const RULES_KEYS =
-  'start join leave away back renamed tick step on onTimer onServer onResult view spectatorView upgrade outside resources durability bot text adapters';
 const FIXED_AUDIENCES = ['all', 'owner', 'nobody'];
 const KEY_KINDS = ['number', 'string', 'enum', 'player', 'ref'];
 const MAX_REGIONS = 65_536;
 
-function demandFor(game: unknown): Demand {
-  return (holds, where, fix) => {
-    if (!holds) throw new Error(`Game ${JSON.stringify(game)}: ${where} ${fix}`);
-  };
-}
-
-function demandKnownKeys(demand: Demand, object: object, known: string, prefix = ''): void {
-  const keys = known.split(' ');
-  for (const key of Object.keys(object)) {
-    demand(keys.includes(key), prefix + key, `is not known. Use one of: ${keys.join(', ')}`);
-  }
-}
-
-const isPositive = (value: unknown): boolean => Number.isFinite(value) && (value as number) > 0;
-const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) > 0;
+const HABITS = new Map([
+  ...fixing(RULES_KEYS, 'It belongs to the rules: defineGame({ … }).rules({ … })'),
+  ...fixing('rules', 'Write defineGame({ … }).rules({ … })'),
+  ...fixing('maxPlayers maxClients players', 'Write seats: { max: 8 }'),
+  ...fixing('state schema entities', 'The state is under globals and tables'),
+  ...fixing('tickRate fps patchRate', 'Write tickMs, the length of a tick in milliseconds'),
+  ...fixing('messages actions moves commands', 'What players send is under inputs'),
+  ...fixing('width height', 'Write space: { width: 800, height: 600 }'),
+  ...fixing('title', 'Did you mean name?'),
+]);
 
 function isJson(spec: FieldSpec): boolean {
   if (spec.kind === 'record') return Object.values(spec.fields).every(isJson);
   return spec.kind !== 'map' && spec.kind !== 'bytes' && (!('of' in spec) || isJson(spec.of));
 }
 
+function checkFieldSet(demand: Demand, fields: unknown, where: string): void {
+  demand(
+    fields === undefined || isBraced(fields),
+    where,
+    'must be an object of fields, as in { amount: t.int() }, or {} for none',
+  );
+}
+
 /** Checks what must hold before a definition can be turned into a schema. */
-export function checkDefinition(definition: {
-  id: string;
-  seats?: object;
-  queue?: object;
-  space?: object;
-  tables?: Loose;
-}): void {
+export function checkDefinition(given: unknown): void {
+  const definition = (given ?? {}) as Record<string, Loose | undefined>;
   const demand = demandFor(definition.id);
-  demandKnownKeys(demand, definition, DEFINITION_KEYS);
-  demandKnownKeys(demand, definition.seats ?? {}, 'max overflow holdMs bots', 'seats.');
-  demandKnownKeys(demand, definition.queue ?? {}, 'size minSize fillMs ratingGap widenPerSecond', 'queue.');
-  demandKnownKeys(demand, definition.space ?? {}, 'x y width height region', 'space.');
-  for (const [name, table] of Object.entries(definition.tables ?? {})) {
-    demand((table as Loose | undefined)?.seenBy, `tables.${name}`, 'must be made with t.table({ … })');
+  demand(isBraced(given), 'defineGame', "takes one object, as in { id: 'coins', name: 'Coins', seats: { max: 8 } }");
+  demandKnownKeys(demand, definition, DEFINITION_KEYS, '', HABITS);
+  demand(definition.seats !== undefined, 'seats', 'is missing. Add seats: { max: 8 }');
+  demandShape(demand, definition.seats, 'seats', '{ max: 8 }', 'max overflow holdMs bots');
+  demandShape(demand, definition.queue, 'queue', '{ size: 2 }', 'size minSize fillMs ratingGap widenPerSecond');
+  demandShape(demand, definition.space, 'space', '{ width: 800, height: 600 }', 'x y width height region');
+  demand(Array.isArray(definition.lagCompensation ?? []), 'lagCompensation', "must list tables, as in ['ships']");
+  demandShape(demand, definition.tables, 'tables', '{ coins: t.table({ … }) }');
+  for (const [name, table] of Object.entries(definition.tables ?? {}) as [string, Loose | undefined][]) {
+    demand(table && Object.hasOwn(table, 'seenBy'), `tables.${name}`, 'must be made with t.table({ … })');
+    demand(!table?.mistake, `tables.${name}`, String(table?.mistake));
     demand(name !== GLOBALS, `tables.${name}`, 'is a reserved name. Rename the table');
+    checkFieldSet(demand, table?.fields, `tables.${name}`);
+  }
+  for (const part of ['globals', 'controls', 'options', 'level', 'profile', 'saved'])
+    checkFieldSet(demand, definition[part], part);
+  for (const part of ['inputs', 'events', 'timers', 'serverInputs']) {
+    demandShape(demand, definition[part], part, '{ reset: {}, add: { amount: t.int() } }');
+    for (const [name, fields] of Object.entries(definition[part] ?? {}))
+      checkFieldSet(demand, fields ?? null, `${part}.${name}`);
+  }
+  demandShape(demand, definition.services, 'services', '{ charge: { request: { … }, result: { … } } }');
+  for (const [name, service] of Object.entries(definition.services ?? {}) as [string, Loose][]) {
+    demandShape(demand, service ?? null, `services.${name}`, '{ request: { … }, result: { … } }', 'request result');
+    for (const side of ['request', 'result']) checkFieldSet(demand, service[side], `services.${name}.${side}`);
   }
 }
 
+function tablesOf({ tables: [_globals, ...tables] }: Schema): string {
+  return `It has: ${tables.map(({ name }) => name).join(', ') || 'none'}`;
+}
+
 function checkField(demand: Demand, schema: Schema, spec: FieldSpec, where: string, inTable: boolean): void {
-  demand(spec?.kind, where, 'must be a field, such as t.int()');
+  demand(!mistakeIn(spec), where, String(mistakeIn(spec)));
   if (!inTable) {
     demand(spec.kind !== 'audience', where, 'cannot be an audience: only a table or globals can hold one');
     demand(!spec.visibleTo, where, 'cannot have visibleTo: put it on a field of a table or of globals');
@@ -62,14 +86,19 @@ function checkField(demand: Demand, schema: Schema, spec: FieldSpec, where: stri
   }
   if (spec.kind === 'number') {
     const bounds = [spec.min, spec.max].filter((bound) => bound !== undefined);
-    demand(spec.step === undefined || isPositive(spec.step), where, 'needs a step above 0');
+    demand(
+      spec.step === undefined || isPositive(spec.step),
+      where,
+      `needs a step above 0, as in ${spec.role ? `t.${spec.role}(0.25)` : 't.number({ step: 0.25 })'}`,
+    );
     demand(
       bounds.every(spec.integer ? Number.isInteger : Number.isFinite),
       where,
       'needs a min and max that it can hold',
     );
     demand((spec.min ?? -Infinity) <= (spec.max ?? Infinity), where, 'needs a min that is not above its max');
-  } else if ('max' in spec) demand(isCount(spec.max), where, 'needs a whole max above 0');
+  } else if ('max' in spec)
+    demand(isCount(spec.max), where, `needs a whole max above 0, as in t.${spec.kind}(${'of' in spec ? '…, ' : ''}20)`);
   if (spec.kind === 'angle') demand(isCount(spec.steps) && spec.steps <= 2 ** 30, where, 'needs 1 to 2^30 steps');
   if (spec.kind === 'enum') {
     const { values } = spec;
@@ -77,8 +106,9 @@ function checkField(demand: Demand, schema: Schema, spec: FieldSpec, where: stri
     demand(values.length && distinct, where, "needs different names, as in t.enum('red', 'blue')");
   }
   if (spec.kind === 'ref') {
+    demand(typeof spec.table === 'string', where, "needs the name of a table, as in t.ref('coins')");
     const known = schema.tables.some((table) => table.name === spec.table);
-    demand(known, where, `refers to the table "${spec.table}", which the game does not have`);
+    demand(known, where, `refers to the table "${spec.table}", which the game does not have. ${tablesOf(schema)}`);
   }
   if (spec.kind === 'map') {
     checkField(demand, schema, spec.keys, `a key of ${where}`, false);
@@ -167,11 +197,15 @@ export function checkSchema(schema: Schema): void {
   const demand = demandFor(schema.id);
   const { space, seats, tickMs } = schema;
   const plainId = typeof schema.id === 'string' && /^[a-z0-9][a-z0-9-]{0,39}$/.test(schema.id);
-  demand(plainId, 'id', 'must be 1 to 40 lower-case letters, digits and hyphens');
-  demand(typeof schema.name === 'string' && schema.name, 'name', 'must be some text');
+  demand(plainId, 'id', 'must be 1 to 40 lower-case letters, digits and hyphens, as in coin-rush');
+  demand(typeof schema.name === 'string' && schema.name, 'name', "must be some text, as in name: 'Coins'");
   demand(typeof schema.description === 'string', 'description', 'must be text');
   demand(isCount(schema.version), 'version', 'must be a whole number above 0');
-  demand(tickMs === undefined || (isPositive(tickMs) && tickMs >= 5), 'tickMs', 'must be at least 5, or left out');
+  demand(
+    tickMs === undefined || (isPositive(tickMs) && tickMs >= 5),
+    'tickMs',
+    'must be a number of milliseconds, at least 5, or left out',
+  );
   demand(isCount(seats.max), 'seats.max', 'must be a whole number above 0');
   demand(['refuse', 'spectate'].includes(seats.overflow), 'seats.overflow', "must be 'refuse' or 'spectate'");
   demand(seats.holdMs === 0 || isPositive(seats.holdMs), 'seats.holdMs', 'must be 0 or more');
@@ -195,7 +229,7 @@ export function checkSchema(schema: Schema): void {
   }
   for (const name of schema.lagCompensation) {
     const known = name !== GLOBALS && schema.tables.some((table) => table.name === name);
-    demand(known, 'lagCompensation', `names the table "${name}", which the game does not have`);
+    demand(known, 'lagCompensation', `names the table "${name}", which the game does not have. ${tablesOf(schema)}`);
     demand(tickMs, 'lagCompensation', 'looks back by ticks, so the game needs tickMs');
   }
   for (const table of schema.tables) checkTable(demand, schema, table);
@@ -209,7 +243,7 @@ export function checkSchema(schema: Schema): void {
     checkFields(demand, schema, schema[part] ?? {}, part);
   }
   for (const [name, spec] of Object.entries(schema.saved ?? {})) {
-    const { visibleTo = 'owner', ...plain } = spec ?? {};
+    const { visibleTo = 'owner', ...plain } = spec;
     demand(['owner', 'nobody'].includes(visibleTo), `saved.${name}`, "can be visible only to 'owner' or 'nobody'");
     checkFields(demand, schema, { [name]: plain as FieldSpec }, 'saved');
   }
@@ -220,62 +254,5 @@ export function checkSchema(schema: Schema): void {
   for (const [name, spec] of Object.entries(schema.options)) {
     demand(isJson(spec), `options.${name}`, 'cannot hold a map or bytes. Use a list or a record');
     demand(spec.default !== undefined || spec.kind === 'optional', `options.${name}`, 'needs a .default(…)');
-  }
-}
-
-function checkAdapter(demand: Demand, adapter: Loose, where: string, known: string): void {
-  demandKnownKeys(demand, adapter ?? {}, known, `${where}.`);
-  demand(typeof adapter?.open === 'function', where, 'needs an open function');
-  demand(adapter.idleMs === undefined || isPositive(adapter.idleMs), `${where}.idleMs`, 'must be above 0');
-}
-
-/** Checks that the rules handle all that the schema declares, and nothing else. */
-export function checkRules(schema: Schema, given: object): void {
-  const demand = demandFor(schema.id);
-  const rules = given as Record<string, Loose | undefined>;
-  const { outside = {}, durability = {} } = rules;
-  demandKnownKeys(demand, rules, RULES_KEYS);
-  demandKnownKeys(demand, outside, 'admit load services', 'outside.');
-  demandKnownKeys(demand, durability, 'snapshotMs journal', 'durability.');
-  const handlers = [
-    ['on', rules.on, 'inputs'],
-    ['onTimer', rules.onTimer, 'timers'],
-    ['onServer', rules.onServer, 'serverInputs'],
-    ['onResult', rules.onResult, 'services'],
-    ['outside.services', outside.services as Loose | undefined, 'services'],
-  ] as const;
-  for (const [where, byName = {} as Loose, part] of handlers) {
-    for (const name of Object.keys(schema[part])) {
-      demand(
-        typeof byName[name] === 'function',
-        `${part}.${name}`,
-        `has no handler. Add ${where}.${name} to the rules`,
-      );
-    }
-    for (const name of Object.keys(byName)) {
-      demand(name in schema[part], `${where}.${name}`, `handles nothing. Declare ${name} under ${part}`);
-    }
-  }
-  demand(!rules.tick || schema.tickMs, 'tick', 'never runs without tickMs. Add tickMs to the game');
-  demand(!rules.step === !schema.controls, 'step', 'and controls go together. Add the one that is missing');
-  demand(!outside.load === !schema.level, 'outside.load', 'and level go together. Add the one that is missing');
-  demand(outside.admit || !Object.keys(schema.profile).length, 'profile', 'comes from outside.admit. Add that');
-  demand(!(rules.view || rules.spectatorView) || schema.space, 'view', 'needs the game to have a space');
-  demand(!rules.bot || typeof rules.bot === 'function', 'bot', 'must be a function that returns a function');
-  demand(rules.bot || !schema.seats.bots, 'seats.bots', 'needs a bot. Add one to the rules');
-  const { snapshotMs } = durability;
-  demand(snapshotMs === undefined || isPositive(snapshotMs), 'durability.snapshotMs', 'must be above 0');
-  if (rules.text) checkAdapter(demand, rules.text, 'text', 'open idleMs');
-  for (const [path, adapter] of Object.entries(rules.adapters ?? {})) {
-    checkAdapter(demand, adapter as Loose, `adapters["${path}"]`, 'open broadcast');
-    demand(
-      /^(\/[\w-]+)+$/.test(path) && path !== '/ws',
-      `adapters["${path}"]`,
-      'must be a path such as /feed, and not /ws',
-    );
-  }
-  for (const [name, resource] of Object.entries(rules.resources ?? {})) {
-    const whole = ['create', 'save', 'load'].every((key) => typeof (resource as Loose)?.[key] === 'function');
-    demand(whole, `resources.${name}`, 'needs create, save and load');
   }
 }

@@ -1,5 +1,5 @@
 import type { Definition, FieldsOf, NamesOf, Part, PayloadOf, TableOf } from './definition.js';
-import type { Audience, Fields, Given, PayloadArguments, Player, Values } from './field.js';
+import type { Audience, Fields, Given, OrNothing, PayloadArguments, Player, Values } from './field.js';
 import type { Box, Point } from './schema.js';
 
 /** A row. Assign to its fields to change it. It is no plain object: spreading it copies nothing. */
@@ -157,7 +157,7 @@ export interface WorldActions<D extends Definition> {
   rate(ranking: readonly (Player | readonly Player[])[]): void;
   /** A copy of what is kept for the player's account in this game. */
   saved(player: Player): Values<FieldsOf<D, 'saved'>>;
-  save(player: Player, data: Partial<Values<FieldsOf<D, 'saved'>>>): void;
+  save(player: Player, data: OrNothing<Partial<Values<FieldsOf<D, 'saved'>>>>): void;
   /** Calls a service at least once. The outcome comes to `onResult`, with the number returned here. */
   call<N extends NamesOf<D, 'services'>>(name: N, request: Given<ServiceFields<D, N, 'request'>>): number;
   /** This world's value of a resource that the rules list under `resources`. */

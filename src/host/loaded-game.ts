@@ -111,7 +111,8 @@ export class LoadedGame {
   ) {
     const { schema, rules } = (exported ?? {}) as { schema?: Schema; rules?: LooseRules };
     if (!schema || typeof rules !== 'object') {
-      throw new Error('The file must end with: export default defineGame({ … }).rules({ … })');
+      const lack = schema ? `Game "${schema.id}" is exported without its rules. ` : '';
+      throw new Error(`${lack}The file must end with: export default defineGame({ … }).rules({ … })`);
     }
     this.schema = schema;
     this.rules = rules;

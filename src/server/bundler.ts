@@ -107,7 +107,11 @@ export async function bundleRules(file: string, note?: NoteSource): Promise<Game
   };
   const outputs = await bundle(file, options, note);
   const [code, map] = ['.mjs', '.map'].map((ending) => outputs.find(({ path }) => path.endsWith(ending)) as OutputFile);
-  const hash = createHash('sha256').update(code.contents).update(note ? map.contents : '').digest('hex').slice(0, 24);
+  const hash = createHash('sha256')
+    .update(code.contents)
+    .update(note ? map.contents : '')
+    .digest('hex')
+    .slice(0, 24);
   return {
     file,
     hash,
@@ -119,7 +123,11 @@ export async function bundleRules(file: string, note?: NoteSource): Promise<Game
  * Reads a page's folder. Its `main.ts` becomes `main.js`, and `main.css` if it imports styles, and likewise its
  * `replay.ts`. Sources are not served.
  */
-export async function bundlePage(folder: string, note?: NoteSource, format: 'esm' | 'iife' = 'esm'): Promise<Page | undefined> {
+export async function bundlePage(
+  folder: string,
+  note?: NoteSource,
+  format: 'esm' | 'iife' = 'esm',
+): Promise<Page | undefined> {
   note?.(folder);
   if (!existsSync(join(folder, 'index.html'))) return undefined;
   const page = new Map<string, Uint8Array<ArrayBuffer>>();
@@ -127,13 +135,19 @@ export async function bundlePage(folder: string, note?: NoteSource, format: 'esm
     const name = relative(folder, join(entry.parentPath, entry.name)).split(sep).join('/');
     if (/(^|\/)\.|~$/.test(name)) continue;
     note?.(join(folder, name));
-    if (entry.isFile() && !/\.tsx?$/.test(name))
-      page.set(name, new Uint8Array(await readFile(join(folder, name))));
+    if (entry.isFile() && !/\.tsx?$/.test(name)) page.set(name, new Uint8Array(await readFile(join(folder, name))));
   }
   const scripts = SCRIPTS.flatMap(
     (name) => SCRIPT_ENDINGS.map((end) => join(folder, name + end)).find(existsSync) ?? [],
   );
-  const options: BuildOptions = { format, platform: 'browser', target: 'es2022', outdir: BUILT, minify: !note, sourcemap: !!note };
+  const options: BuildOptions = {
+    format,
+    platform: 'browser',
+    target: 'es2022',
+    outdir: BUILT,
+    minify: !note,
+    sourcemap: !!note,
+  };
   for (const { path, contents } of (await Promise.all(scripts.map((script) => bundle(script, options, note)))).flat()) {
     page.set(relative(join(folder, BUILT), path), new Uint8Array(contents));
   }

@@ -44,7 +44,14 @@ interface Core {
 }
 
 /** Builds all that lies behind the gateways, and brings the stored worlds back. */
-async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, log: Log, undo: Undo, workshop?: Workshop): Promise<Core> {
+async function buildCore(
+  settings: Settings,
+  folder: DataFolder,
+  clock: Clock,
+  log: Log,
+  undo: Undo,
+  workshop?: Workshop,
+): Promise<Core> {
   const verifyJwt = await trustedJwts(settings);
   undo.push(folder.lock());
   const { store, warning } = await Store.open(STORE_WORKER, folder.database);
@@ -95,7 +102,14 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log, wo
     const folder = new DataFolder(settings.data);
     // Another server on the port is found before the data folder is touched. On UDP, no client can connect too early.
     await freeUdpPort(settings.host, settings.port, 'Port', '--port');
-    const { supervisor, catalogue, accounts, lobby, replays } = await buildCore(settings, folder, clock, log, undo, workshop);
+    const { supervisor, catalogue, accounts, lobby, replays } = await buildCore(
+      settings,
+      folder,
+      clock,
+      log,
+      undo,
+      workshop,
+    );
     const folders = ['web/lobby', 'web/replay'].map((folder) => packagePath(folder));
     const [lobbyPage, replayPage] = (await Promise.all(folders.map((folder) => bundlePage(folder)))) as Page[];
     const warnings: string[] = [];

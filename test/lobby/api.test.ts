@@ -93,13 +93,13 @@ test('a place in the queue goes when it is given up, or no longer asked after', 
   await other('DELETE /queue');
 });
 
-test("an invite link leads to the game's page, or else to the lobby's", async () => {
+test("an invite link leads to the game's page, and a wrong one to the lobby's", async () => {
   const caller = await guestApi(server);
   const target = async (code) =>
     (await fetch(`${server.url}/invite/${code}`, { redirect: 'manual' })).headers.get('Location');
   for (const [game, page] of [
     ['rps', '/games/rps/'],
-    ['duel', '/'],
+    ['duel', '/games/duel/'],
   ]) {
     const { invite, world } = (await caller('POST /play', { game, private: true })).body;
     expect(await target(invite)).toBe(`${page}?invite=${invite}`);

@@ -11,7 +11,11 @@ export interface Editor<Value = unknown> {
 type Of<Kind> = Field & { readonly kind: Kind };
 
 /** `name` is the whole way to the field, as in `path[2].x`, and is what a screen reader calls it. */
-function numberEditor({ min, max, step }: Pick<Of<'number'>, 'min' | 'max' | 'step'>, name: string, given: unknown): Editor {
+function numberEditor(
+  { min, max, step }: Pick<Of<'number'>, 'min' | 'max' | 'step'>,
+  name: string,
+  given: unknown,
+): Editor {
   const value = String(given ?? Math.min(Math.max(0, min ?? 0), max ?? Infinity));
   const box = element('input', { type: 'number', step: step === 1 ? '1' : 'any', ariaLabel: name, value });
   if (min !== undefined) box.min = String(min);
@@ -68,7 +72,12 @@ function listEditor<Item>(
   given: unknown,
 ): Editor<Item[]> {
   const items = new Set<Editor<Item>>();
-  const more = element('button', { type: 'button', className: 'quiet', ariaLabel: `Add to ${name}` }, icon('plus'), 'Add');
+  const more = element(
+    'button',
+    { type: 'button', className: 'quiet', ariaLabel: `Add to ${name}` },
+    icon('plus'),
+    'Add',
+  );
   const node = element('div', { className: 'items' }, more);
   let made = 0;
   const changed = (): void => {
@@ -78,7 +87,11 @@ function listEditor<Item>(
   function add(value: unknown): void {
     const itemName = `${name}[${made++}]`;
     const item = itemEditor(itemName, value);
-    const less = element('button', { type: 'button', className: 'quiet', ariaLabel: `Remove ${itemName}` }, icon('close'));
+    const less = element(
+      'button',
+      { type: 'button', className: 'quiet', ariaLabel: `Remove ${itemName}` },
+      icon('close'),
+    );
     const line = element('div', {}, item.node, less);
     less.onclick = () => {
       items.delete(item);
@@ -158,7 +171,12 @@ export function fieldsEditor(
     ...editorOf(field, prefix + name, given[name]),
   }));
   const lines = parts.map(({ name, hint, node }) =>
-    element(node.matches('input, select') ? 'label' : 'div', {}, element('span', {}, name, element('small', {}, hint)), node),
+    element(
+      node.matches('input, select') ? 'label' : 'div',
+      {},
+      element('span', {}, name, element('small', {}, hint)),
+      node,
+    ),
   );
   return {
     node: element('div', { className: 'fields' }, ...lines),

@@ -2,13 +2,13 @@ import type { ReplayDetail, ReplayFrame } from 'tickwell/client';
 import { animate } from '../animate.js';
 import { element, find } from '../element.js';
 import { flash, showStatus } from '../notices.js';
+import { mapOf } from '../state/map.js';
+import type { AnyState } from '../state/shape.js';
+import { Tables } from '../state/tables.js';
 import { between } from './between.js';
 import type { Drawing, Moment } from './drawing.js';
-import { mapOf } from '../state/map.js';
 import { Players } from './players.js';
-import type { AnyState } from '../state/shape.js';
 import { type FetchWindow, Reel } from './reel.js';
-import { Tables } from '../state/tables.js';
 import { Timeline } from './timeline.js';
 
 const TABLES_EVERY_MS = 200;
