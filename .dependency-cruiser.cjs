@@ -11,6 +11,7 @@ const below = {
   lobby: ['game', 'wire', 'host', 'store', 'supervisor'],
   gateway: ['game', 'wire', 'link', 'link-node', 'host', 'supervisor', 'lobby'],
   server: ['game', 'wire', 'link-node', 'host', 'store', 'supervisor', 'lobby', 'gateway'],
+  testing: ['game', 'wire', 'host', 'gateway', 'server'],
   dev: ['game', 'wire', 'host', 'supervisor', 'gateway', 'server'],
   cli: ['dev', 'game', 'wire', 'client', 'host', 'store', 'supervisor', 'server'],
 };
@@ -38,7 +39,7 @@ module.exports = {
     rule('engine-knows-no-game', { path: '^src/' }, { path: '^(games|web|test)/' }),
     rule(
       'public-api-only',
-      { path: '^(games|web)/' },
+      { path: '^(games|web|template)/' },
       { path: '^(src|dist)/', pathNot: '^src/((game|client)/index|dev/messages)\\.ts$' },
     ),
     rule('pages-hold-no-rules', { path: '^games/[^/]+/page/' }, { path: '^games/[^/]+/rules\\.ts$' }),

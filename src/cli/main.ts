@@ -5,6 +5,7 @@ import { VERSION } from '../server/package.js';
 import { addBotsCommand } from './bots.js';
 import { addControlCommands } from './control.js';
 import { addDevCommand } from './dev.js';
+import { addNewCommand } from './new.js';
 import { addPlayCommand } from './play.js';
 import { addReplayCommand } from './replay.js';
 import { addServeCommand } from './serve.js';
@@ -22,6 +23,7 @@ const program = new Command('tickwell')
       ),
   });
 
+addNewCommand(program);
 addDevCommand(program);
 addServeCommand(program);
 addPlayCommand(program);

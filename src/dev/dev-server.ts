@@ -190,7 +190,7 @@ export async function buildDevServer(settings: Settings, clock: Clock, log: Log)
   const workshop = new AuthorsWorkshop((await bundlePage(packagePath('web/dev'), undefined, 'iife')) as Page, log);
   for (const file of files) workshop.sources.noteProjectOf(dirname(file));
   const noticing: Log = { ...log, error: (message, detail) => workshop.failed(message, detail) };
-  const server = await buildServer(settings, clock, noticing, workshop);
+  const server = await buildServer(settings, clock, noticing, { workshop });
   workshop.begin(clock);
   return server;
 }

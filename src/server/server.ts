@@ -1,9 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
+import type { RequestListener } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
+import type { Hono } from 'hono';
 import { apiApp } from '../gateway/api.js';
-import { httpApp, type Page, pathsOf } from '../gateway/http.js';
+import { controlApp, httpApp, type Page, pathsOf } from '../gateway/http.js';
 import { PolledTickets } from '../gateway/polled-tickets.js';
+import { SiteSignIn } from '../gateway/site-sign-in.js';
 import { addressName } from '../gateway/udp.js';
 import { messageOf } from '../host/messages.js';
 import { Accounts } from '../lobby/accounts.js';
@@ -21,8 +24,10 @@ import type { Log } from '../wire/log.js';
 import { bundlePage } from './bundler.js';
 import { Catalogue } from './catalogue.js';
 import { describeReload, runControl, type Server } from './control.js';
+import type { Embedding } from './embedding.js';
 import { openGateways } from './gateways.js';
 import { freeUdpPort, listen } from './listeners.js';
+import { mount, originOf } from './mount.js';
 import { HOST_ENTRY, packagePath, STORE_WORKER } from './package.js';
 import { keepPruning, keepPruningGuests } from './retention.js';
 import type { Settings } from './settings.js';
@@ -31,9 +36,9 @@ import { openWebRtcPort } from './webrtc-port.js';
 import type { Workshop } from './workshop.js';
 
 type Undo = (() => unknown)[];
+type Additions = Embedding & { readonly workshop?: Workshop };
 
-/** Where a server that listens on every address is sure to be reached. */
-const ANY_ADDRESS: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
+const listenerOf = ({ fetch }: Hono): RequestListener => getRequestListener(fetch, { overrideGlobalObjects: false });
 
 interface Core {
   readonly supervisor: Supervisor;
@@ -44,14 +49,7 @@ interface Core {
 }
 
 /** Builds all that lies behind the gateways, and brings the stored worlds back. */
-async function buildCore(
-  settings: Settings,
-  folder: DataFolder,
-  clock: Clock,
-  log: Log,
-  undo: Undo,
-  workshop?: Workshop,
-): Promise<Core> {
+async function buildCore(settings: Settings, folder: DataFolder, clock: Clock, log: Log, undo: Undo, { site, permit, workshop }: Additions): Promise<Core> {
   const verifyJwt = await trustedJwts(settings);
   undo.push(folder.lock());
   const { store, warning } = await Store.open(STORE_WORKER, folder.database);
@@ -76,11 +74,12 @@ async function buildCore(
     clock,
     log,
     openKill: settings.openKill || settings.demo,
-    pathsOf: (game) => pathsOf(game, catalogue.pages.get(game)),
+    permit,
+    pathsOf: (game) => pathsOf(site?.path ?? '', game, catalogue.pages.get(game)),
   });
   await lobby.directory.recover();
   const replayHost = new ReplayHost(hostProcesses(HOST_ENTRY, limits, true), supervisor.pool, clock);
-  const replays = new Replays(store, replayHost, () => supervisor.games);
+  const replays = new Replays(store, replayHost, () => supervisor.games, lobby.demand);
   undo.push(
     () => replayHost.close(),
     keepPruning(store, settings, clock),
@@ -91,7 +90,8 @@ async function buildCore(
 }
 
 /** The one place that builds the parts and joins them. If it fails, all that it began is undone. */
-export async function buildServer(settings: Settings, clock: Clock, log: Log, workshop?: Workshop): Promise<Server> {
+export async function buildServer(settings: Settings, clock: Clock, log: Log, additions: Additions = {}): Promise<Server> {
+  const { site, signIn, origins = [], workshop } = additions;
   const undo: Undo = [];
   let closing: Promise<void> | undefined;
   const unwind = async (): Promise<void> => {
@@ -102,22 +102,16 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log, wo
     const folder = new DataFolder(settings.data);
     // Another server on the port is found before the data folder is touched. On UDP, no client can connect too early.
     await freeUdpPort(settings.host, settings.port, 'Port', '--port');
-    const { supervisor, catalogue, accounts, lobby, replays } = await buildCore(
-      settings,
-      folder,
-      clock,
-      log,
-      undo,
-      workshop,
-    );
+    const { supervisor, catalogue, accounts, lobby, replays } = await buildCore(settings, folder, clock, log, undo, additions);
     const folders = ['web/lobby', 'web/replay'].map((folder) => packagePath(folder));
     const [lobbyPage, replayPage] = (await Promise.all(folders.map((folder) => bundlePage(folder)))) as Page[];
     const warnings: string[] = [];
     const webrtcPort = await openWebRtcPort(settings, (warning) => warnings.push(warning));
     undo.push(() => webrtcPort?.close());
-    const listeners = await listen(settings);
-    const { address, port, httpPort } = listeners;
-    const url = `http://${addressName({ address: ANY_ADDRESS[address] ?? address, port: httpPort })}`;
+    // An embedded server keeps a port for `tickwell reload` and its like, since the site may be on TLS or a pipe.
+    const listeners = await listen(settings, site && '127.0.0.1');
+    const { address, port } = listeners;
+    const url = originOf(listeners.http);
 
     const { reloaded, refused } = workshop ?? {
       reloaded: (summary: ReloadSummary) => log.info(describeReload(summary)),
@@ -125,7 +119,9 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log, wo
         log.error(`The reload is refused, and the old code plays on. ${messageOf(error)}`, error.detail),
     };
     const server: Server = {
-      url,
+      get url() {
+        return site ? originOf(site.http) + site.path : url;
+      },
       port,
       close,
       send: async (world, name, payload) =>
@@ -144,24 +140,29 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log, wo
         }
       },
     };
-    const parts = { lobby, accounts, clock, log };
-    const closeGateways = openGateways(listeners, settings, webrtcPort, () => catalogue.practice, parts, workshop);
+    const parts = { lobby, accounts, clock, log, site: signIn && new SiteSignIn(signIn, origins, { accounts, clock, log }) };
+    const mounted = site && mount(site.http, site.path);
+    const http = mounted?.requests ?? listeners.http;
+    const closeGateways = openGateways({ ...listeners, http }, settings, webrtcPort, () => catalogue.practice, parts, workshop);
     const tickets = new PolledTickets(clock);
     const secret = randomBytes(24).toString('hex');
+    const control = { secret, run: (command: string, body: unknown) => runControl(server, command, body) };
     const app = httpApp({
+      base: site?.path ?? '',
       isReady: () => !closing,
       api: apiApp(parts, replays, tickets),
       invitedTo: (invite) => lobby.directory.findInvite(invite)?.facts.schema.id,
       lobbyPage,
       replayPage,
       pageOf: (game) => catalogue.pages.get(game),
-      control: { secret, run: (command, body) => runControl(server, command, body) },
+      control,
     });
-    const served = workshop?.open({ server, app, catalogue, supervisor, lobby }) ?? app;
-    listeners.http.on('request', getRequestListener(served.fetch, { overrideGlobalObjects: false }));
+    http.on('request', listenerOf(workshop?.open({ server, app, catalogue, supervisor, lobby }) ?? app));
+    if (site) listeners.http.on('request', listenerOf(controlApp(control)));
     for (const socket of [listeners.udp, listeners.tcp, listeners.http])
       socket.on('error', (error: Error) => log.error(`A listener failed: ${error.message}`));
     undo.push(async () => {
+      mounted?.unmount();
       workshop?.close();
       lobby.stop();
       tickets.close();
@@ -178,7 +179,7 @@ export async function buildServer(settings: Settings, clock: Clock, log: Log, wo
     for (const warning of warnings) log.warn(warning);
     log.info(`Server listening at port ${port}`);
     if (webrtcPort) log.info(`WebRTC on UDP at ${addressName(webrtcPort)}`);
-    log.info(`Text lobby on TCP and play on UDP at ${addressName({ address, port })}; pages and WebSocket at ${url}/`);
+    log.info(`Text lobby on TCP and play on UDP at ${addressName({ address, port })}; pages and WebSocket at ${site?.path ?? url}/`);
     log.info(
       `Games: ${
         lobby
