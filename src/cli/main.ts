@@ -1,35 +1,6 @@
 #!/usr/bin/env node
-import { Command } from 'commander';
 import { withDetail } from '../server/console-log.js';
-import { VERSION } from '../server/package.js';
-import { addBotsCommand } from './bots.js';
-import { addControlCommands } from './control.js';
-import { addDevCommand } from './dev.js';
-import { addNewCommand } from './new.js';
-import { addPlayCommand } from './play.js';
-import { addReplayCommand } from './replay.js';
-import { addServeCommand } from './serve.js';
-
-const program = new Command('tickwell')
-  .description('An authoritative multiplayer game server')
-  .version(VERSION)
-  .configureOutput({
-    outputError: (text, write) =>
-      write(
-        `tickwell: ${text
-          .replace(/^error: /, '')
-          .trim()
-          .replaceAll('\n', ' ')}\n`,
-      ),
-  });
-
-addNewCommand(program);
-addDevCommand(program);
-addServeCommand(program);
-addPlayCommand(program);
-addBotsCommand(program);
-addControlCommands(program);
-addReplayCommand(program);
+import { program } from './program.js';
 
 try {
   await program.parseAsync();

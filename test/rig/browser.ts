@@ -28,7 +28,7 @@ const RECORD_NOTICES = `
 
 /**
  * Starts Chromium for one test. Each profile of it stands for one person's browser. The test fails if a page throws,
- * or asks another host for anything.
+ * or asks another host for anything, unless it takes that out of `faults`.
  */
 export async function browser(context: TestContext) {
   const executablePath = needProgram(context, 'chromium', 'chromium-browser', 'google-chrome');
@@ -53,7 +53,7 @@ export async function browser(context: TestContext) {
     return made;
   }
 
-  return { profile, open: async (url: string, device?: BrowserContextOptions) => tab(await profile(device), url) };
+  return { faults, profile, open: async (url: string, device?: BrowserContextOptions) => tab(await profile(device), url) };
 }
 
 export async function tab(profile: BrowserContext, url: string) {

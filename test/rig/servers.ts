@@ -40,8 +40,10 @@ export async function serverHere(settings: Partial<Settings> = {}, clock: Clock 
 }
 
 /** Runs `tickwell` with these arguments. */
-export function tickwell(...args: string[]) {
-  const child = spawn(process.execPath, [CLI, ...args], { stdio: ['ignore', 'pipe', 'pipe'] });
+export const tickwell = (...args: string[]) => tickwellIn('.', ...args);
+
+export function tickwellIn(cwd: string, ...args: string[]) {
+  const child = spawn(process.execPath, [CLI, ...args], { cwd, stdio: ['ignore', 'pipe', 'pipe'] });
   const output = { stdout: '', stderr: '', all: '' };
   for (const stream of ['stdout', 'stderr'] as const) {
     child[stream].setEncoding('utf8').on('data', (text) => {

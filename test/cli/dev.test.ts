@@ -1,0 +1,119 @@
+import { once } from 'node:events';
+import { rmSync, writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { WebSocket } from 'ws';
+import { COUNTER, project } from '../rig/dev-project.js';
+import { scratchFolder, sessionOn, tickwellIn } from '../rig/servers.js';
+import { until } from '../rig/until.js';
+
+async function playing(files = COUNTER) {
+  const author = project(files);
+  const dev = await author.start();
+  const seat = await (await sessionOn(dev)).play('counter');
+  /** Adds once, and returns the count. An input that meets the pause of an upgrade is sent again. */
+  const add = async () => {
+    await until(async () => (await seat.send('add')).ok);
+    return seat.state.globals.count;
+  };
+  return { ...author, dev, seat, add };
+}
+
+test('each way of saving the rules, or what they import, upgrades the running world', async () => {
+  const { dev, seat, add, edit, save, pathOf } = await playing();
+  await dev.prints(`Play counter at ${dev.url}/games/counter/`);
+  expect(await add()).toBe(1);
+
+  edit('rules.ts', 'amount();', 'amount() * 10;');
+  await dev.prints('Changed: counter. Worlds upgraded: 1');
+  expect(await add()).toBe(11);
+
+  writeFileSync(pathOf('lib/amount.ts'), 'export const amount = () => 2;');
+  await dev.prints('Worlds upgraded: 1');
+  expect(await add()).toBe(31);
+
+  rmSync(pathOf('lib'), { recursive: true });
+  await dev.prints('Could not resolve "./lib/amount.js"');
+  expect(await add()).toBe(51);
+  save('lib/amount.ts', "export { amount } from '../../shared/deep/more.js';");
+  await dev.prints('Could not resolve "../../shared/deep/more.js"');
+  save('../shared/deep/more.ts', 'export const amount = () => 3;');
+  await dev.prints('No errors');
+  expect(await add()).toBe(81);
+  expect(seat).toMatchObject({ world: 1, player: 1, status: 'playing' });
+  expect(await dev.stop('SIGHUP')).toMatchObject({ code: 0 });
+});
+
+test('a mistake is shown at its own line, and the old code plays on until it is mended', async () => {
+  const { dev, add, edit } = await playing();
+  let count = 0;
+  for (const [file, right, wrong, message, place] of [
+    ['lib/amount.ts', 'return 1', 'return 1 +', 'Unexpected ";"', 'lib/amount.ts:2:13\n    1 | export function'],
+    ['game.ts', 't.int()', 't.int(0, 9)', 'Game "counter": globals.count has the wrong arguments', 'game.ts:7:5'],
+    ['game.ts', 't.int()', 't.float()', 'float is not a function', 'game.ts:7:14'],
+    ['rules.ts', 'add(', 'ad(', 'on.ad handles nothing. Did you mean add?', 'rules.ts:5:5'],
+    ['game.ts', 't.int()', 't.string()', 'World 1 (counter) cannot be upgraded: globals.count must be', 'game.ts:7:5'],
+    ['rules.ts', 'on: {', 'upgrade: (w, old) => old.a.b,\non: {', 'cannot be upgraded: Cannot read', 'rules.ts:4:'],
+    ['page/main.ts', 'const seat =', 'const seat', 'The constant "seat" must be initialized', 'page/main.ts:3:7'],
+  ]) {
+    edit(file, right, wrong);
+    await dev.prints(message);
+    await dev.prints(`\n  at ${place}`);
+    await dev.prints('The old code plays on until you mend this');
+    expect(await add()).toBe(++count);
+    edit(file, wrong, right);
+    await dev.prints('No errors');
+  }
+});
+
+test('an exception names the line that the file has now, after a save that only moved it', async () => {
+  const throwing = "export function amount(): number {\r\n\tthrow new Error('Too \\u001b[2Jmuch');\r\n}\r\n";
+  const { dev, seat, edit } = await playing({ ...COUNTER, 'lib/amount.ts': `\ufeff${throwing}` });
+  edit('lib/amount.ts', 'export', '// One\r\n// Two\r\nexport');
+  await dev.prints('Worlds upgraded: 1');
+  await until(() => seat.send('add').then(() => seat.status === 'closed'));
+  await dev.prints('The game failed: Too \\u{1b}[2Jmuch');
+  await dev.prints('at lib/amount.ts:4:8');
+  await dev.prints("  > 4 |   throw new Error('Too \\u001b[2Jmuch');\n      |         ^\n");
+  await dev.prints('from rules.ts:6:30');
+  expect((await seat.closed).code).toBe('crashed');
+});
+
+test('it starts with broken code, keeps the stored world, and says if that does not fit', async () => {
+  const { dev: first, add, edit, start } = await playing();
+  await add();
+  await first.stop('SIGTERM');
+  edit('rules.ts', 'on: {', 'on: {{');
+  const second = await start();
+  await second.prints('at rules.ts:4:8');
+  await second.prints('No game is served until you mend this');
+  edit('rules.ts', 'on: {{', 'on: {');
+  await second.prints('Play counter at');
+  const seat = await (await sessionOn(second)).play('counter');
+  expect([seat.world, seat.state.globals.count]).toEqual([1, 1]);
+
+  await second.stop('SIGTERM');
+  edit('game.ts', 't.int()', 't.boolean()');
+  await (await start()).prints('cannot be upgraded: globals.count must be true or false');
+});
+
+test('a folder with no game is refused', async () => {
+  const { code, stderr } = await tickwellIn(scratchFolder(), 'dev').exited;
+  expect([code, stderr]).toEqual([1, expect.stringContaining('holds no game. Put the rules in one of: rules.ts')]);
+});
+
+test('only its own pages hear of errors, and a wrong message closes only that connection', async () => {
+  const dev = await project().start();
+  const open = (origin: string) => new WebSocket(`${dev.url}/@dev/ws`, { origin });
+  expect((await once(open('http://127.0.0.1:1'), 'error'))[0].message).toContain('404');
+  const socket = open(dev.url);
+  await once(socket, 'open');
+  socket.send('{"type": "threw"}');
+  expect((await once(socket, 'close'))[0]).toBe(1007);
+  expect((await fetch(`${dev.url}/healthz`)).status).toBe(200);
+});
+
+test('a page that the browser kept from `serve` is sent again, with the script', async () => {
+  const dev = await project().start();
+  const response = await fetch(`${dev.url}/games/counter/`, { headers: { 'If-None-Match': '*' } });
+  expect(await response.text()).toContain('<head><script src="/@dev/main.js?game=counter&version=');
+});

@@ -1,0 +1,76 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { packagePath } from '../src/server/package.js';
+
+const read = (path: string) => readFileSync(packagePath(path), 'utf8');
+
+/** For each row of the page, in order: a word of it, the file that holds the limit, and the text just before that. */
+const SOURCES = [
+  ['id', 'game/definition-check', 'must be 1 to'],
+  ['tickMs', 'game/definition-check', 'tickMs >='],
+  ['Regions', 'game/definition-check', 'MAX_REGIONS ='],
+  ['Rows', 'game/table-set', 'MAX_ROWS ='],
+  ['Steps', 'game/values', 'MAX_STEPS ='],
+  ['Timers', 'host/timer-queue', 'MAX_TIMERS ='],
+  ['key', 'host/world-api', "checkOf({ kind: 'string', max:"],
+  ['Events', 'host/world-api', 'MAX_OUTPUTS_PER_FRAME ='],
+  ['Groups', 'host/roster', 'MAX_GROUPS_PER_PLAYER ='],
+  ['rate', 'host/world-api', 'MAX_RATED ='],
+  ['calls', 'host/world-api', 'MAX_OPEN_CALLS ='],
+  ['phase', 'host/world-api', "phase: { kind: 'string', max:"],
+  ['reason', 'host/loaded-game', 'cutText(reason,'],
+  ['asSeenBy', 'host/history', 'MAX_REWIND_MS ='],
+  ['Controls', 'host/control-buffers', 'MAX_BUFFERED ='],
+  ['bot', 'host/seated-bot', 'MAX_INPUTS_PER_TURN ='],
+  ['admit', 'host/outside', 'OUTSIDE_TIMEOUT_MS ='],
+  ['Spectators', 'lobby/seating', 'MAX_SPECTATORS ='],
+  ['name', 'lobby/credentials', 'MAX_NAME ='],
+  ['password', 'lobby/credentials', 'MAX_PASSWORD ='],
+  ['Private', 'lobby/lobby', 'MAX_PRIVATE_WORLDS ='],
+  ['mutes', 'lobby/members', 'MAX_MUTES ='],
+  ['queues', 'lobby/match-queue', 'MAX_WAITING ='],
+  ['Commands', 'lobby/session', 'MAX_WAITING_COMMANDS ='],
+  ['chat', 'lobby/chat', 'MAX_LENGTH ='],
+  ['account', 'lobby/chat', 'ACCOUNT_LIMIT = ['],
+  ['world', 'lobby/chat', 'WORLD_LIMIT = ['],
+  ['limit', 'gateway/request-fields', 'limit: z.int().min(1).max('],
+  ['offset', 'gateway/request-fields', 'offset: z.int().min(0).max('],
+  ['message', 'wire/input-message', 'MAX_MESSAGE_BYTES ='],
+  ['unanswered', 'client/input-sender', 'MAX_UNANSWERED ='],
+  ['host', 'supervisor/host-link', 'MAX_BACKLOG_BYTES ='],
+  ['Frames', 'gateway/feed', 'MAX_BACKLOG_BYTES ='],
+  ['link', 'link/outbox', 'LAGGING_MS ='],
+  ['skipped', 'gateway/feed', 'MAX_STALL_MS ='],
+  ['Events', 'gateway/subscriber', 'MAX_PENDING_BYTES ='],
+  ['body', 'gateway/api', 'MAX_BODY_BYTES ='],
+  ['replay', 'host/playback', 'MAX_WINDOW_FRAMES ='],
+  ['Size', 'host/playback', 'MAX_WINDOW_CHARACTERS ='],
+  ['line', 'gateway/tcp', 'MAX_LINE_BYTES ='],
+  ['Event lines', 'gateway/text-session', 'MAX_UNREAD_BYTES ='],
+  ['from a client', 'gateway/udp', 'MAX_DATAGRAM_BYTES ='],
+  ['seat', 'gateway/text-player', 'MAX_WAITING ='],
+  ['from a game', 'host/adapter-links', 'MAX_DATAGRAM_BYTES ='],
+  ['adapter', 'gateway/adapter-session', 'MAX_BACKLOG_BYTES ='],
+  ['log', 'host/adapter-links', 'cutText(String(message),'],
+  ['log', 'gateway/client-notes', 'BURST ='],
+];
+const UNITS = { s: 1000, KiB: 2 ** 10, MiB: 2 ** 20 };
+
+function inCode(file: string, before: string) {
+  const [, after = ''] = read(`src/${file}.ts`).split(before);
+  const factors = /^[\d_ *]*/.exec(after)[0].replaceAll('_', '').split(' * ');
+  return factors.map((factor) => factor.split('**')).reduce((product, [base, power = 1]) => product * base ** power, 1);
+}
+
+function onPage(figure: string) {
+  const [number, unit] = figure.replaceAll(',', '').split(' ');
+  return figure === '2⁴⁸' ? 2 ** 48 : number * (UNITS[unit] ?? 1);
+}
+
+test('each limit on the page is the one in the code', () => {
+  const rows = read('docs/limits.md').match(/^\|.*/gm).slice(2);
+  const cells = rows.map((row) => row.split('|').map((cell) => cell.trim()));
+  expect(cells.map(([, , what, figure]) => [what, onPage(figure)])).toEqual(
+    SOURCES.map(([word, file, before]) => [expect.stringContaining(word), inCode(file, before)]),
+  );
+});
