@@ -53,7 +53,11 @@ export async function browser(context: TestContext) {
     return made;
   }
 
-  return { faults, profile, open: async (url: string, device?: BrowserContextOptions) => tab(await profile(device), url) };
+  return {
+    faults,
+    profile,
+    open: async (url: string, device?: BrowserContextOptions) => tab(await profile(device), url),
+  };
 }
 
 export async function tab(profile: BrowserContext, url: string) {
