@@ -53,7 +53,7 @@ test('a mistake is shown at its own line, and the old code plays on until it is 
     ['rules.ts', 'add(', 'ad(', 'on.ad handles nothing. Did you mean add?', 'rules.ts:5:5'],
     ['game.ts', 't.int()', 't.string()', 'World 1 (counter) cannot be upgraded: globals.count must be', 'game.ts:7:5'],
     ['rules.ts', 'on: {', 'upgrade: (w, old) => old.a.b,\non: {', 'cannot be upgraded: Cannot read', 'rules.ts:4:'],
-    ['page/main.ts', 'const seat =', 'const seat', 'The constant "seat" must be initialized', 'page/main.ts:3:7'],
+    ['page/main.ts', 'const seat =', 'const seat', 'Expected ";" but found "await"', 'page/main.ts:3:12'],
   ]) {
     edit(file, right, wrong);
     await dev.prints(message);
