@@ -1,26 +1,28 @@
-import type { Payload } from '../game/values.js';
 import type { Clock } from '../wire/clock.js';
+import { type GivenControls, NextControls } from './next-controls.js';
 
-/** Sends a seat's newest controls, at most once a tick. The first after a pause leave at once. */
+/** Sends a seat's controls, at most once a tick. The first after a pause leave at once. */
 export class ControlSender {
-  private newest: Payload | undefined;
+  private next = new NextControls();
   private due = -Infinity;
   private cancel: (() => void) | undefined;
 
   constructor(
     private readonly clock: Clock,
-    private readonly transmit: (controls: Payload | undefined) => void,
+    private readonly transmit: (controls: GivenControls) => void,
   ) {}
 
-  set(controls: Payload, tickMs: number): void {
-    this.newest = controls;
+  set(controls: GivenControls, tickMs: number): void {
+    this.next.set(controls);
     const now = this.clock.now();
     const send = (): void => {
-      const payload = this.newest;
-      this.stop();
+      const given = this.next.take() as GivenControls;
+      const at = this.clock.now();
       // Counting from when they were due keeps a steady caller at one a tick, however late timers fire.
-      this.due = (this.clock.now() - this.due < tickMs ? this.due : this.clock.now()) + tickMs;
-      this.transmit(payload);
+      this.due = (at - this.due < tickMs ? this.due : at) + tickMs;
+      this.cancel?.();
+      this.cancel = this.next.waiting && this.clock.after(this.due - at, send);
+      this.transmit(given);
     };
     if (now >= this.due) send();
     else this.cancel ??= this.clock.after(this.due - now, send);
@@ -29,6 +31,6 @@ export class ControlSender {
   stop(): void {
     this.cancel?.();
     this.cancel = undefined;
-    this.newest = undefined;
+    this.next = new NextControls();
   }
 }

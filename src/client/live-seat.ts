@@ -11,6 +11,7 @@ import { type DecodedFrame, Mirror, type MirrorRow, type RowValues } from '../wi
 import { ControlSender } from './control-sender.js';
 import { InputSender } from './input-sender.js';
 import { Listeners } from './listeners.js';
+import type { Drawn, GivenControls } from './next-controls.js';
 import { Playhead } from './playhead.js';
 import { PredictedWorld, type StepRule } from './predicted-world.js';
 import { Predictor } from './predictor.js';
@@ -57,7 +58,8 @@ export class LiveSeat {
   private mirror: Mirror;
   private playhead: Playhead;
   private timeline: Timeline | undefined;
-  private drawnTime = 0;
+  /** What `interpolated` last gave from this timeline, without the prediction. */
+  private drawn: Drawn | undefined;
   private lastControls = 0;
   private stepRule: StepRule | undefined;
   private predictor: Predictor | undefined;
@@ -76,7 +78,7 @@ export class LiveSeat {
     this.codec = GameCodec.of(notice.schema);
     this.mirror = new Mirror(this.codec);
     this.playhead = new Playhead(notice.schema.tickMs ?? 0);
-    this.controls = new ControlSender(home.clock, (payload) => this.sendControls(payload));
+    this.controls = new ControlSender(home.clock, this.sendControls);
     this.closed = new Promise((resolve) => {
       this.settleClosed = resolve;
     });
@@ -149,8 +151,9 @@ export class LiveSeat {
   interpolated(): Payload {
     if (!this.schema.tickMs) return this.state;
     this.timeline ??= new Timeline(this.mirror, this.schema);
-    const { time, tables } = this.timeline.at(this.playhead.drawnTime(this.home.clock.now()));
-    this.drawnTime = time;
+    const drawn = this.timeline.at(this.playhead.drawnTime(this.home.clock.now()));
+    const tables = [...drawn.tables];
+    this.drawn = drawn;
     this.predictor?.drawn().forEach((own, index) => {
       const { owner } = this.mirror.tables[index];
       if (owner) tables[index] = [...tables[index].filter((row) => row[owner] !== this.player), ...own];
@@ -172,10 +175,15 @@ export class LiveSeat {
   control(controls: unknown): void {
     const type = this.codec.controls;
     if (!type) throw new TypeError('The game has no controls');
-    const checked = type.codec.round(type.check(controls));
-    if (this.predictor) this.predictor.set(checked);
-    else if (this.status === 'playing') this.controls.set(checked, this.schema.tickMs as number);
+    const given = this.given(type.codec.round(type.check(controls)));
+    if (this.predictor) this.predictor.set(given);
+    else if (this.status === 'playing') this.controls.set(given, this.schema.tickMs as number);
   }
+
+  private readonly given = (payload?: Payload): GivenControls => ({
+    payload,
+    drawn: this.drawn ?? { time: this.time },
+  });
 
   predict(step: StepRule): Stop {
     if (!this.codec.controls) throw new TypeError('The game has no controls, and so no step to predict with');
@@ -192,8 +200,14 @@ export class LiveSeat {
     const { stepRule, player, schema, mirror } = this;
     if (!stepRule || !player || !schema.controls || this.status !== 'playing') return;
     const world = new PredictedWorld(schema, mirror, player, this);
-    this.predictor = new Predictor(stepRule, world, schema, mirror.tick, this.home.clock, (payload) =>
-      this.sendControls(payload),
+    this.predictor = new Predictor(
+      stepRule,
+      world,
+      schema,
+      mirror.tick,
+      this.home.clock,
+      this.sendControls,
+      this.given,
     );
   }
 
@@ -203,10 +217,13 @@ export class LiveSeat {
     this.predictor = undefined;
   }
 
-  private sendControls(payload: Payload | undefined): number {
-    this.transmit({ kind: 'controls', id: ++this.lastControls, payload, predicted: this.predictor !== undefined });
+  private readonly sendControls = ({ payload, drawn }: GivenControls): number => {
+    this.transmit(
+      { kind: 'controls', id: ++this.lastControls, payload, predicted: this.predictor !== undefined },
+      drawn,
+    );
     return this.lastControls;
-  }
+  };
 
   leave(): Promise<void> {
     return this.status === 'closed' ? Promise.resolve() : this.home.leave();
@@ -250,7 +267,7 @@ export class LiveSeat {
     if (next) this.takeUp(next);
     const frame = this.mirror.apply(message);
     this.probe?.received(frame, message.length);
-    if (frame.fresh) this.timeline = undefined;
+    if (frame.fresh) this.timeline = this.drawn = undefined;
     this.timeline?.record(frame);
     this.playhead.arrived(this.mirror.time, this.home.clock.now());
     this.inputs.acknowledge(frame);
@@ -306,8 +323,8 @@ export class LiveSeat {
     this.tell('status', status);
   }
 
-  private transmit(input: ClientInput): void {
-    const drawnTime = this.timeline ? this.drawnTime : this.time;
+  private transmit(input: ClientInput, drawn = this.drawn): void {
+    const drawnTime = drawn?.time ?? this.time;
     const timed = this.schema.lagCompensation.length ? { ...input, drawnTime } : input;
     const message = encodeInput(this.codec, this.notice, timed);
     if (message.length > MAX_MESSAGE_BYTES)

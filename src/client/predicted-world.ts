@@ -3,6 +3,7 @@ import type { Schema } from '../game/schema.js';
 import { RowTable, type TableHome } from '../game/table.js';
 import { initialValue, type Payload } from '../game/values.js';
 import type { DecodedFrame, Mirror, MirrorTable, RowValues } from '../wire/mirror.js';
+import type { Drawn, GivenControls } from './next-controls.js';
 import { ShapeScan } from './shape-scan.js';
 
 export type StepRule = (world: object, player: number, controls: Payload | undefined) => unknown;
@@ -30,6 +31,7 @@ export class PredictedWorld {
   private readonly indexOf: Map<MirrorTable | RowTable, number>;
   private nextId = 0;
   private tick = 0;
+  private drawn: Drawn = { time: 0 };
 
   constructor(
     schema: Schema,
@@ -51,6 +53,22 @@ export class PredictedWorld {
     schema.tables.forEach(({ name }, index) => {
       if (index) Object.defineProperty(named, name, { enumerable: true, get: () => this.current(index) });
     });
+    /** The tables as they were drawn, which is how the server will look back on them. */
+    const asSeenBy = (): object => {
+      const { time, tables: drawn = mirror.tables.map(({ list }) => list) } = this.drawn;
+      const tables = {};
+      schema.tables.forEach((table, index) => {
+        let past: RowTable | undefined;
+        const fill = (): RowTable => {
+          const filled = new RowTable(table, { ...home, touch: nothing }, ShapeScan);
+          for (const row of drawn[index]) this.insert(filled, row);
+          return filled;
+        };
+        if (schema.lagCompensation.includes(table.name))
+          Object.defineProperty(tables, table.name, { enumerable: true, get: () => (past ??= fill()) });
+      });
+      return { time, tables };
+    };
     const float = (min = 0, max = 1): number => min + Math.random() * (max - min);
     const int = (min: number, max: number): number => Math.floor(float(min, max + 1));
     const self = this;
@@ -67,7 +85,7 @@ export class PredictedWorld {
       tables: named,
       options: surroundings.options,
       level: surroundings.level,
-      asSeenBy: () => ({ time: mirror.time, tables: named }),
+      asSeenBy,
       players: Object.assign(new Set([player]), {
         info: () => ({ account: 0, name: '', guest: true, bot: false, connected: true }),
       }),
@@ -107,18 +125,19 @@ export class PredictedWorld {
   }
 
   /** Runs the step that the controls numbered `id` will get in `tick`, and returns the player's rows after it. */
-  step(rule: StepRule, own: OwnState, controls: Payload | undefined, id: number, tick: number): OwnState {
+  step(rule: StepRule, own: OwnState, { payload, drawn }: GivenControls, id: number, tick: number): OwnState {
     const { tables } = this;
     const touched = new Set<RowData>();
     this.touched = touched;
     this.tick = tick;
+    this.drawn = drawn;
     // The same spawn keeps its id each time that its step is run again.
     this.nextId = FIRST_PREDICTED_ID + id * SPAWNS_PER_STEP;
     own.forEach((rows, index) => {
       for (const row of rows) this.insert(tables[index], row);
     });
     try {
-      rule(this.world, this.player, controls);
+      rule(this.world, this.player, payload);
       return tables.map((table) => table.rowsOf(this.player).map((row) => row.plain()));
     } finally {
       for (const table of tables) for (const row of [...table.rowsOf(this.player)]) table.remove(row.handle);

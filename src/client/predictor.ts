@@ -1,8 +1,8 @@
 import type { Schema } from '../game/schema.js';
-import type { Payload } from '../game/values.js';
 import type { Clock } from '../wire/clock.js';
 import type { DecodedFrame, RowValues } from '../wire/mirror.js';
 import { Blender } from './blend.js';
+import { type GivenControls, NextControls } from './next-controls.js';
 import { Pace } from './pace.js';
 import type { OwnState, PredictedWorld, StepRule } from './predicted-world.js';
 import { reportUncaught } from './report-uncaught.js';
@@ -25,7 +25,7 @@ interface Correction {
  * controls the server has stepped: the prediction starts again from that frame, and the later ones are run again.
  */
 export class Predictor {
-  private readonly pending: { id: number; payload: Payload | undefined }[] = [];
+  private readonly pending: { id: number; given: GivenControls }[] = [];
   private readonly blenders: Blender[];
   private readonly paces: Pace[];
   /** How far each row went in the last step, by id. */
@@ -36,7 +36,7 @@ export class Predictor {
   private state: OwnState;
   /** One step further, with the newest controls. What is drawn lies between the two, so it follows them at once. */
   private ahead: OwnState | undefined;
-  private newest: Payload | undefined;
+  private readonly controls = new NextControls();
   private lastId = 0;
   private serverTick: number;
   private steppedAt: number;
@@ -50,7 +50,9 @@ export class Predictor {
     tick: number,
     private readonly clock: Clock,
     /** Sends controls, and returns their id. */
-    private readonly transmit: (controls: Payload | undefined) => number,
+    private readonly transmit: (controls: GivenControls) => number,
+    /** What stands for the controls of a tick in which none were given. */
+    private readonly none: () => GivenControls,
   ) {
     this.blenders = schema.tables.map((table) => new Blender(table));
     this.paces = schema.tables.map(() => new Pace());
@@ -70,16 +72,16 @@ export class Predictor {
     this.cancel();
   }
 
-  set(controls: Payload): void {
+  set(controls: GivenControls): void {
     this.catchUp();
-    this.newest = controls;
+    this.controls.set(controls);
     this.ahead = undefined;
   }
 
   /** A step sees less here than on the server, and may throw for that alone. It then predicts no change. */
-  private step(state: OwnState, payload: Payload | undefined, id: number, ticksAhead: number): OwnState {
+  private step(state: OwnState, given: GivenControls, id: number, ticksAhead: number): OwnState {
     try {
-      return this.world.step(this.rule, state, payload, id, this.serverTick + ticksAhead);
+      return this.world.step(this.rule, state, given, id, this.serverTick + ticksAhead);
     } catch (cause) {
       if (!this.hasThrown) {
         const advice = 'On a client it sees only what the player sees, and has no resources';
@@ -94,12 +96,12 @@ export class Predictor {
     const owed = Math.floor((this.clock.now() - this.steppedAt) / this.tickMs + 1e-9);
     this.steppedAt += owed * this.tickMs;
     for (let i = 0; i < Math.min(owed, MAX_CATCH_UP); i++) {
-      const { newest: payload, ahead } = this;
-      this.newest = undefined;
+      const { ahead } = this;
+      const given = this.controls.take() ?? this.none();
       this.ahead = undefined;
-      this.lastId = this.transmit(payload);
-      if (this.pending.push({ id: this.lastId, payload }) > MAX_PENDING) this.pending.shift();
-      this.moveTo(ahead ?? this.step(this.state, payload, this.lastId, this.pending.length));
+      this.lastId = this.transmit(given);
+      if (this.pending.push({ id: this.lastId, given }) > MAX_PENDING) this.pending.shift();
+      this.moveTo(ahead ?? this.step(this.state, given, this.lastId, this.pending.length));
     }
   }
 
@@ -122,7 +124,7 @@ export class Predictor {
     while (pending.length && pending[0].id <= (frame.lastControls ?? 0)) pending.shift();
     this.serverTick = tick;
     this.state = pending.reduce(
-      (state, { id, payload }, i) => this.step(state, payload, id, i + 1),
+      (state, { id, given }, i) => this.step(state, given, id, i + 1),
       this.world.confirm(frame),
     );
     this.ahead = undefined;
@@ -144,7 +146,12 @@ export class Predictor {
   }
 
   private next(): OwnState {
-    this.ahead ??= this.step(this.state, this.newest, this.lastId + 1, this.pending.length + 1);
+    this.ahead ??= this.step(
+      this.state,
+      this.controls.waiting ?? this.none(),
+      this.lastId + 1,
+      this.pending.length + 1,
+    );
     return this.ahead;
   }
 

@@ -42,7 +42,10 @@ export interface SeatOf<D extends Definition> {
     name: N,
     ...payload: PayloadArguments<PayloadOf<D, 'inputs', N>>
   ): Promise<InputResult>;
-  /** Gives the controls for the next tick. Call it as often as you like: the newest are sent, once a tick. */
+  /**
+   * Gives the controls for the next tick. Call it as often as you like: the newest are sent, once a tick. A
+   * boolean that was true in any of those calls is sent as true, so a tap between two ticks is not lost.
+   */
   control(controls: Given<FieldsOf<D, 'controls'>>): void;
   /**
    * Runs the game's own `step` ahead of the server, so that `interpolated` shows the player's rows, and those that the

@@ -1,6 +1,7 @@
 import type { Adapter as AdapterOf, TextMode as TextModeOf } from './adapter.js';
 import type { BotOf } from './bot.js';
-import type { Definition, Game, NamesOf, TableOf } from './definition.js';
+import type { Definition, FieldsOf, Game, NamesOf, TableOf } from './definition.js';
+import type { Values } from './field.js';
 import type { StateOf } from './view.js';
 import type { Resource as ResourceOf, Row as RowOf, WorldOf } from './world.js';
 
@@ -16,6 +17,12 @@ export type World<G extends Game> = WorldOf<Of<G>>;
 
 /** A row as the rules see it: `Row<typeof coins, 'runners'>`. */
 export type Row<G extends Game, Table extends NamesOf<Of<G>, 'tables'>> = RowOf<TableOf<Of<G>, Table>['fields']>;
+
+/** The per-tick input, for a `step` of its own: `step(world, player, controls: Controls<typeof ships> | undefined)`. */
+export type Controls<G extends Game> = Values<FieldsOf<Of<G>, 'controls'>>;
+
+/** What `outside.load` makes, and rules, bots and clients read as `level`. */
+export type Level<G extends Game> = Readonly<Values<FieldsOf<Of<G>, 'level'>>>;
 
 /** What a client, a text mode or an adapter sees of a world. */
 export type State<G extends Game> = StateOf<Of<G>>;

@@ -207,7 +207,7 @@ test('a connection that takes a seat over inherits neither controls nor unrounde
   const { session } = await connect({}, 'websocket', old.session.token);
   old.seat.predict(step);
   await clock.run(1000);
-  for (let i = 0; i < 8; i++) old.seat.sendControls({ move: 1, fire: false, blink: false });
+  for (let i = 0; i < 8; i++) old.seat.sendControls({ payload: { move: 1, fire: false, blink: false } });
   const seat = await settled(session.join(old.seat.world));
   const [ship] = server.world.tables.ships;
   const { x } = ship;
