@@ -35,13 +35,18 @@ module.exports = {
       { path: '^src/client/', pathNot: 'node\\.ts$' },
       { path: '^src/(link-node/|client/node)' },
     ),
-    rule('engine-knows-no-game', { path: '^src/' }, { path: '^(games|web|test)/' }),
+    rule('engine-knows-no-game', { path: '^src/' }, { path: '^(games|examples|web|test)/' }),
     rule(
       'public-api-only',
       { path: '^(games|web)/' },
       { path: '^(src|dist)/', pathNot: '^src/(game|client)/index\\.ts$' },
     ),
-    rule('pages-hold-no-rules', { path: '^games/[^/]+/page/' }, { path: '^games/[^/]+/rules\\.ts$' }),
+    rule(
+      'examples-stand-alone',
+      { path: '^(examples/[^/]+)/' },
+      { path: '^(src|dist|games|web|test|examples)/', pathNot: ['^$1/', '^src/(game|client|server)/index\\.ts$'] },
+    ),
+    rule('pages-hold-no-rules', { path: '^(games|examples)/[^/]+/page/' }, { path: '/rules\\.ts$', pathNot: '^src/' }),
     rule(
       'no-dev-dependency',
       {},

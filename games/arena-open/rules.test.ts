@@ -1,6 +1,5 @@
+import { startWorld } from 'tickwell/testing';
 import { afterEach, expect, test, vi } from 'vitest';
-import { mindOf } from '../../test/rig/bot-mind.js';
-import { staged } from '../../test/rig/staged.js';
 import { massOf, radiusOf, totalMass } from './game.js';
 import arenaOpen from './rules.js';
 
@@ -15,25 +14,25 @@ afterEach(() => void (map.isBare = false));
 /** A bare world with a player for each cell, at (0, 0) unless told otherwise. */
 async function scene(cells: { mass: number; x?: number }[], others: Record<string, object[]> = {}) {
   map.isBare = true;
-  const rig = await staged(arenaOpen);
-  const clients = cells.map(() => rig.join());
-  const own = (i = 0) => rig.world.tables.cells.ownedBy(clients[i].player);
-  rig.stage(({ tables }) => {
+  const run = await startWorld(arenaOpen, { bots: 0 });
+  const clients = cells.map(() => run.join());
+  const own = (i = 0) => run.world.tables.cells.ownedBy(clients[i].player);
+  run.stage(({ tables }) => {
     for (const [i, { mass, x = 0 }] of cells.entries()) Object.assign(own(i)[0], { x, y: 0, radius: radiusOf(mass) });
     for (const [name, rows] of Object.entries(others)) for (const row of rows) tables[name].add(row);
   });
   const masses = (i = 0) => own(i).map(({ radius }) => Math.round(massOf(radius) * 100) / 100);
-  return { ...rig, clients, client: clients[0], spectate: () => rig.client(0), own, masses };
+  return { ...run, clients, client: clients[0], own, masses };
 }
 
 test('a player starts with mass 10 and their name, and stands still', async () => {
-  const { join, tick } = await staged(arenaOpen);
+  const { join, tick } = await startWorld(arenaOpen, { bots: 0 });
   const client = join();
   tick();
-  const [{ x, y }] = client.rows('cells');
+  const [{ x, y }] = client.state.cells;
   tick(3);
-  expect(client.rows('cells')).toMatchObject([{ name: 'P1', x, y }]);
-  expect(client.rows('players')).toMatchObject([{ best: expect.toSatisfy((best) => best >= 10 && best < 14) }]);
+  expect(client.state.cells).toMatchObject([{ name: 'P1', x, y }]);
+  expect(client.state.players).toMatchObject([{ best: expect.toSatisfy((best) => best >= 10 && best < 14) }]);
 });
 
 test('a starting cell shows a mass of 10, though its radius is rounded down on the wire', () => {
@@ -69,14 +68,14 @@ test.for([
 });
 
 test('the eaten hear by whom, score their best mass, and start again when they ask', async () => {
-  const { clients, own, masses, stage, tick, effects } = await scene([{ mass: 400 }, { mass: 50, x: 900 }]);
+  const { clients, own, masses, stage, tick, scores } = await scene([{ mass: 400 }, { mass: 50, x: 900 }]);
   clients[1].send('respawn');
   tick(25);
   expect(own(1)).toHaveLength(1);
   stage(() => void (own(1)[0].x = 0));
   tick(50);
   expect(clients[1].events).toMatchObject([{ name: 'eaten', payload: { by: 'P1', best: 50 } }]);
-  expect(effects()).toMatchObject([{ kind: 'score', account: 2, points: 50 }]);
+  expect(scores).toMatchObject([{ account: 2, points: 50 }]);
   for (const input of ['split', 'eject', 'respawn']) clients[1].send(input);
   expect(masses(1)).toEqual([10]);
 });
@@ -158,7 +157,7 @@ test('the view widens with mass, and turns with the screen', async () => {
     { x: 0, y: 2000 },
   ];
   const { client, own, stage, tick } = await scene([{ mass: 10 }], { foods });
-  const seen = () => client.rows('foods').map(({ x, y }) => ({ x, y }));
+  const seen = () => client.state.foods.map(({ x, y }) => ({ x, y }));
   expect(seen()).toEqual([]);
   stage(() => void (own()[0].radius = 700));
   expect(seen()).toEqual([foods[0]]);
@@ -168,27 +167,25 @@ test('the view widens with mass, and turns with the screen', async () => {
 });
 
 test('spectators see the leader', async () => {
-  const { spectate, tick } = await scene([
+  const { spectator, tick } = await scene([
     { mass: 20, x: -2200 },
     { mass: 30, x: 2200 },
   ]);
-  const spectator = spectate();
   tick(25);
-  expect(spectator.rows('cells').map(({ name }) => name)).toEqual(['P2']);
+  expect(spectator.state.cells.map(({ name }) => name)).toEqual(['P2']);
 });
 
 test('the bot grazes its way to a size at which it could split, and starts again when eaten', async () => {
-  const { join, stage, tick, world } = await staged(arenaOpen);
+  const { join, stage, tick, world } = await startWorld(arenaOpen, { bots: 0 });
   const client = join();
-  const think = mindOf(arenaOpen, client);
   const mass = () => totalMass([...world.tables.cells]);
   for (let thought = 0; thought < 1000 && mass() < 35; thought++) {
     tick(2);
-    think();
+    client.think();
   }
   expect(mass()).toBeGreaterThanOrEqual(35);
   stage(({ tables }) => tables.cells.clear());
-  think();
+  client.think();
   expect(mass()).toBe(10);
 });
 
@@ -196,26 +193,26 @@ test('everyone has the top ten, the minimap and their own rank, and while all is
   const cells = Array.from({ length: 12 }, (_, i) => ({ mass: 10 + 2 * i, x: -2200 + 400 * i }));
   const { client, clients, tick, stage, own } = await scene(cells);
   tick(50);
-  const top = client.rows('leaders').toSorted((a, b) => b.mass - a.mass);
+  const top = client.state.leaders.toSorted((a, b) => b.mass - a.mass);
   expect(top.map(({ name }) => name)).toEqual([12, 11, 10, 9, 8, 7, 6, 5, 4, 3].map((number) => `P${number}`));
   expect(top[0]).toMatchObject({ mass: 32, mapX: 88, mapY: 0 });
-  expect(client.rows('players')).toMatchObject([{ rank: 12 }]);
-  const [{ minimap, playing }] = client.rows('globals');
+  expect(client.state.players).toMatchObject([{ rank: 12 }]);
+  const { minimap, playing } = client.state.globals;
   expect([playing, minimap.findIndex(Boolean), minimap.findLastIndex(Boolean)]).toEqual([12, 72, 83]);
 
   stage(() => clients.forEach((_, i) => void (own(i)[0].radius = radiusOf(10))));
   tick(50);
-  const sent = client.bytes.length;
+  const sent = client.frames.length;
   tick(50);
-  expect(new Set(client.bytes.slice(sent).map(({ length }) => length)).size).toBe(1);
+  expect(new Set(client.frames.slice(sent).map(({ length }) => length)).size).toBe(1);
 });
 
 test('the map and its food grow with the players, and shrink when they have gone', async () => {
-  const { seat, leave, tick, world } = await staged(arenaOpen);
-  const players = Array.from({ length: 400 }, () => seat());
+  const { join, tick, world } = await startWorld(arenaOpen, { bots: 0 });
+  const players = Array.from({ length: 400 }, () => join());
   tick(40);
   expect([world.globals.border, world.tables.foods.size]).toEqual([5060, 6400]);
-  for (const player of players) leave(player);
+  for (const player of players) player.leave();
   tick(250);
   expect(world.globals.border).toBe(4960);
   expect([...world.tables.foods].filter(({ x, y }) => Math.max(Math.abs(x), Math.abs(y)) > 4960)).toEqual([]);

@@ -1,18 +1,18 @@
+import { startWorld } from 'tickwell/testing';
 import { expect, test } from 'vitest';
-import { staged } from '../../test/rig/staged.js';
 import arena from './rules.js';
 
 /** A world with only these cells and foods, and a client for each cell. */
 async function scene(cells: object[], foods: object[] = []) {
-  const rig = await staged(arena);
-  const clients = cells.map(() => rig.join());
-  const cell = (i: number) => rig.world.tables.cells.ownedBy(clients[i].player)[0];
-  rig.stage(({ tables }) => {
+  const run = await startWorld(arena, { bots: 0 });
+  const clients = cells.map(() => run.join());
+  const cell = (i: number) => run.world.tables.cells.ownedBy(clients[i].player)[0];
+  run.stage(({ tables }) => {
     tables.foods.clear();
     for (const food of foods) tables.foods.add(food);
     for (const [i, values] of cells.entries()) Object.assign(cell(i), { x: 500, y: 500, radius: 10, ...values });
   });
-  return { ...rig, clients, cell };
+  return { ...run, clients, cell };
 }
 
 const onMap = ({ x, y }) => x >= 0 && x <= 1920 && y >= 0 && y <= 1080;
@@ -22,8 +22,8 @@ test('it has a tick of 40 ms and 200 seats, and later arrivals spectate', () => 
 });
 
 test('players start with radius 10 at random places on the map, and stand still', async () => {
-  const { seat, tick, world } = await staged(arena);
-  for (let i = 0; i < 200; i++) seat();
+  const { join, tick, world } = await startWorld(arena, { bots: 0 });
+  for (let i = 0; i < 200; i++) join();
   const started = [...world.tables.cells].map((row) => ({ row, x: row.x, y: row.y, radius: row.radius }));
   expect(started.every((cell) => cell.radius === 10 && onMap(cell))).toBe(true);
   expect(new Set(started.map(({ x, y }) => `${Math.floor(x / 960)},${Math.floor(y / 540)}`)).size).toBe(4);
@@ -32,13 +32,13 @@ test('players start with radius 10 at random places on the map, and stand still'
 });
 
 test('everyone sees every cell and all 100 foods, however many were eaten', async () => {
-  const { join, client, stage, tick, world } = await staged(arena);
-  const [player, spectator] = [join(), client(0)];
+  const { join, spectator, stage, tick, world } = await startWorld(arena, { bots: 0 });
+  const player = join();
   stage(({ tables }) => void Object.assign([...tables.cells][0], { x: 960, y: 540, radius: 300 }));
   tick(10);
   for (const viewer of [player, spectator]) {
-    expect(viewer.rows('cells')).toHaveLength(1);
-    expect(viewer.rows('foods').filter(onMap)).toHaveLength(100);
+    expect(viewer.state.cells).toHaveLength(1);
+    expect(viewer.state.foods.filter(onMap)).toHaveLength(100);
   }
   expect([...world.tables.cells][0].radius).toBeGreaterThan(300);
 });
@@ -124,30 +124,30 @@ test('no cell grows past 480', async () => {
 });
 
 test("a leaver's cell goes", async () => {
-  const { clients, leave, tick } = await scene([{}, { x: 900 }]);
-  leave(clients[0].player);
+  const { clients, tick } = await scene([{}, { x: 900 }]);
+  clients[0].leave();
   tick();
-  expect(clients[1].rows('cells').map(({ player }) => player)).toEqual([clients[1].player]);
+  expect(clients[1].state.cells.map(({ player }) => player)).toEqual([clients[1].player]);
 });
 
 test('a text player sets a target and is told where they are, and a spectator that they spectate', async () => {
-  const { clients, link, tick } = await scene([{}]);
-  const [player, spectator] = [link(clients[0].player), link(0)];
+  const { clients, tick, ...run } = await scene([{}]);
+  const [player, spectator] = [clients[0].openText(), run.spectator.openText()];
   player.send('-100 500\n');
   spectator.send('1 1');
   tick(2);
   player.send('where');
   tick();
-  expect(player.output()).toEqual(['at 500 500 radius 10.0\n', 'at 484 500 radius 10.0\n']);
-  expect(spectator.output()).toEqual(['spectating\n']);
+  expect(player.received).toEqual(['at 500 500 radius 10.0\n', 'at 484 500 radius 10.0\n']);
+  expect(spectator.received).toEqual(['spectating\n']);
 });
 
 test('a cell scores its radius when it is eaten, and when its player leaves', async () => {
-  const { clients, effects, leave, tick } = await scene([{ radius: 40 }, { radius: 30 }]);
+  const { clients, scores, tick } = await scene([{ radius: 40 }, { radius: 30 }]);
   tick();
-  leave(clients[0].player);
+  clients[0].leave();
   tick(50);
-  expect(effects().map(({ account, points }) => [account, points])).toEqual([
+  expect(scores.map(({ account, points }) => [account, points])).toEqual([
     [2, 30],
     [1, 50],
   ]);

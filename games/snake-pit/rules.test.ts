@@ -1,6 +1,5 @@
+import { startWorld } from 'tickwell/testing';
 import { expect, test } from 'vitest';
-import { mindOf } from '../../test/rig/bot-mind.js';
-import { staged } from '../../test/rig/staged.js';
 import { type Direction, isWall, MOVES, placeOf, squareAt } from './game.js';
 import snakePit from './rules.js';
 
@@ -8,10 +7,10 @@ type Layout = [headX: number, headY: number, heading: Direction, length?: number
 
 /** A board with straight snakes. The food that the game keeps in stock lies out of their way, in the last row. */
 async function scene(layouts: Layout[], foods: [number, number][] = []) {
-  const rig = await staged(snakePit);
-  const clients = layouts.map(() => rig.join());
-  const snake = (i = 0) => rig.world.tables.snakes.ownedBy(clients[i].player)[0];
-  rig.stage(({ tables }) => {
+  const run = await startWorld(snakePit, { bots: 0 });
+  const clients = layouts.map(() => run.join());
+  const snake = (i = 0) => run.world.tables.snakes.ownedBy(clients[i].player)[0];
+  run.stage(({ tables }) => {
     tables.body.clear();
     tables.foods.clear();
     for (let x = 1; x <= 60; x++) tables.foods.add({ square: squareAt(x, 43) });
@@ -24,15 +23,15 @@ async function scene(layouts: Layout[], foods: [number, number][] = []) {
     });
   });
   const places = (rows) => rows.map(({ square }) => Object.values(placeOf(square)).join());
-  const body = (i = 0) => places(rig.world.tables.body.ownedBy(clients[i].player));
-  const food = () => places([...rig.world.tables.foods]).filter((place) => !place.endsWith(',43'));
+  const body = (i = 0) => places(run.world.tables.body.ownedBy(clients[i].player));
+  const food = () => places([...run.world.tables.foods]).filter((place) => !place.endsWith(',43'));
   const crashes = () => clients.map(({ events }) => events.map(({ payload }) => payload));
-  return { ...rig, clients, snake, body, food, crashes };
+  return { ...run, run, clients, snake, body, food, crashes };
 }
 
 test('32 snakes start three long, apart and within the walls', async () => {
-  const { seat, world } = await staged(snakePit);
-  for (let i = 0; i < snakePit.schema.seats.max; i++) seat();
+  const { join, world } = await startWorld(snakePit, { bots: 0 });
+  for (let i = 0; i < snakePit.schema.seats.max; i++) join();
   const squares = [...world.tables.body].map(({ square }) => square);
   expect([world.tables.snakes.size, new Set(squares).size, squares.filter(isWall)]).toEqual([32, 96, []]);
 });
@@ -51,7 +50,7 @@ test('quick turns queue, and one straight back is ignored', async () => {
 });
 
 test('a snake that hits the wall turns into food, scores its length, and is back after two seconds', async () => {
-  const { crashes, effects, food, snake, tick } = await scene([[1, 10, 'left', 4]]);
+  const { crashes, scores, food, snake, tick } = await scene([[1, 10, 'left', 4]]);
   tick();
   expect([crashes(), food()]).toEqual([[[{ length: 4 }]], ['3,10', '2,10', '1,10']]);
   tick(14);
@@ -59,7 +58,7 @@ test('a snake that hits the wall turns into food, scores its length, and is back
   tick();
   expect(snake().length).toBe(3);
   tick(10);
-  expect(effects()).toEqual([{ kind: 'score', account: 1, points: 4 }]);
+  expect(scores).toEqual([{ account: 1, points: 4 }]);
 });
 
 test.for<[string, Layout, object[], object[]]>([
@@ -81,22 +80,22 @@ test('a snake crashes into itself', async () => {
 });
 
 test("a leaver's snake turns into food, and one who had crashed does not come back", async () => {
-  const { clients, ending, food, leave, tick, world } = await scene([
+  const { clients, food, tick, world, run } = await scene([
     [1, 5, 'left'],
     [10, 10, 'right'],
   ]);
   tick();
-  for (const { player } of clients) leave(player);
+  for (const client of clients) client.leave();
   tick(30);
-  expect([food().slice(-3), world.tables.snakes.size, ending()]).toEqual([['9,10', '10,10', '11,10'], 0, undefined]);
+  expect([food().slice(-3), world.tables.snakes.size, run.ended]).toEqual([['9,10', '10,10', '11,10'], 0, undefined]);
 });
 
 test('through many crashes, food stays bounded and off the snakes, and every body is as long as it says', async () => {
-  const { seat, tick, world, ending } = await staged(snakePit);
-  for (let i = 0; i < 32; i++) seat();
-  tick(500);
-  const { snakes, body, foods } = world.tables;
-  expect(ending()).toBeUndefined();
+  const run = await startWorld(snakePit, { bots: 0 });
+  for (let i = 0; i < 32; i++) run.join();
+  run.tick(500);
+  const { snakes, body, foods } = run.world.tables;
+  expect(run.ended).toBeUndefined();
   expect(foods.size).toSatisfy((size) => size > 30 && size <= 300);
   expect([...foods].filter(({ square }) => body.byKey(square) || isWall(square))).toEqual([]);
   expect([...snakes].filter(({ player, length }) => body.ownedBy(player).length !== length)).toEqual([]);
@@ -107,22 +106,21 @@ test('a text player turns, and is sent the board around their head in one packet
     [5, 3, 'right'],
     [9, 1, 'right'],
   ];
-  const { clients, link, tick } = await scene(layouts, [[2, 2]]);
-  const player = link(clients[0].player);
+  const { clients, tick } = await scene(layouts, [[2, 2]]);
+  const player = clients[0].openText();
   player.send(' UP\r\n');
   tick();
-  const lines = player.output().at(-1).split('\n');
+  const lines = player.received.at(-1).split('\n');
   expect(lines.map(({ length }) => length)).toEqual([...new Array(21).fill(41), 0]);
   expect(lines.slice(0, 4).map((line) => line.trimEnd())).toEqual(['+'.repeat(41), '+       ooO', '+ $  @', '+   **']);
 });
 
 test('the bot grows', async () => {
-  const { join, tick } = await staged(snakePit);
+  const { join, tick } = await startWorld(snakePit, { bots: 0 });
   const client = join();
-  const think = mindOf(snakePit, client);
-  for (let move = 0; move < 2000 && client.rows('body').length < 10; move++) {
-    think();
+  for (let move = 0; move < 2000 && client.state.body.length < 10; move++) {
+    client.think();
     tick();
   }
-  expect([client.rows('body').length, client.events]).toEqual([10, []]);
+  expect([client.state.body.length, client.events]).toEqual([10, []]);
 });

@@ -1,15 +1,13 @@
+import { startWorld } from 'tickwell/testing';
 import { expect, test } from 'vitest';
-import { mindOf } from '../../test/rig/bot-mind.js';
-import { hosted } from '../../test/rig/hosted.js';
 import snake from './rules.js';
 
 test('the bot finds food and keeps clear of the walls and itself', async () => {
-  const rig = await hosted(snake);
-  const client = rig.join();
-  const think = mindOf(snake, client);
-  for (let move = 0; move < 1000 && client.rows('body').length < 8; move++) {
-    think();
-    rig.tick();
+  const run = await startWorld(snake);
+  const client = run.join();
+  for (let move = 0; move < 1000 && client.state.body.length < 8; move++) {
+    client.think();
+    run.tick();
   }
-  expect([client.rows('body').length, client.events]).toEqual([8, []]);
+  expect([client.state.body.length, client.events]).toEqual([8, []]);
 });

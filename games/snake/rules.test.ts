@@ -1,5 +1,5 @@
+import { startWorld } from 'tickwell/testing';
 import { expect, test } from 'vitest';
-import { staged } from '../../test/rig/staged.js';
 import { placeOf, squareAt } from './game.js';
 import snake from './rules.js';
 
@@ -7,20 +7,20 @@ const START = ['11,6', '12,6', '13,6'];
 const nameOf = (square: number) => Object.values(placeOf(square)).join();
 
 async function begin() {
-  const rig = await staged(snake);
-  const client = rig.join();
+  const run = await startWorld(snake);
+  const client = run.join();
   const turn = (...directions: string[]) => {
     for (const direction of directions) client.send('turn', { direction });
   };
   return {
-    ...rig,
+    ...run,
     client,
     turn,
     /** Tail first. */
-    body: () => client.rows('body').map(({ square }) => nameOf(square)),
-    food: () => nameOf(client.rows('globals')[0].food),
+    body: () => client.state.body.map(({ square }) => nameOf(square)),
+    food: () => nameOf(client.state.globals.food),
     lay: (squares: number[], food = squareAt(1, 1)) =>
-      rig.stage(({ tables, globals }) => {
+      run.stage(({ tables, globals }) => {
         tables.body.clear();
         for (const square of squares) tables.body.add({ square });
         Object.assign(globals, { head: squares.at(-1), food });
@@ -31,12 +31,12 @@ async function begin() {
 const row = (length: number) => Array.from({ length }, (_, i) => squareAt(10 + i, 6));
 
 test('the snake starts three long at (13, 6), and moves right every 200 ms', async () => {
-  const { clock, body, food } = await begin();
-  clock.advance(199);
+  const { advance, body, food } = await begin();
+  advance(199);
   expect([body(), food()]).toEqual([START, '20,10']);
-  clock.advance(1);
+  advance(1);
   expect(body()).toEqual(['12,6', '13,6', '14,6']);
-  clock.advance(400);
+  advance(400);
   expect(body()).toEqual(['14,6', '15,6', '16,6']);
 });
 
@@ -109,22 +109,26 @@ test.for([
 test('a binary client gets the walls once, and then only what changed', async () => {
   const { client, lay, tick } = await begin();
   lay(row(20));
-  expect(client.rows('walls')).toHaveLength(2 * 41 + 2 * 19);
+  expect(client.state.walls).toHaveLength(2 * 41 + 2 * 19);
   const before = client.frames.length;
-  tick(5);
-  expect(client.frames.slice(before).map(({ added, removed }) => [added.length, removed.length])).toEqual(
-    Array(5).fill([1, 1]),
-  );
-  expect(Math.max(...client.bytes.slice(before).map(({ length }) => length))).toBeLessThan(32);
+  const ids = () => [...client.state.walls, ...client.state.body].map(({ id }) => id);
+  const countNew = (from: number[], to: number[]) => to.filter((id) => !from.includes(id)).length;
+  const changes = Array.from({ length: 5 }, () => {
+    const earlier = ids();
+    tick();
+    return [countNew(earlier, ids()), countNew(ids(), earlier)];
+  });
+  expect(changes).toEqual(Array(5).fill([1, 1]));
+  expect(Math.max(...client.frames.slice(before).map(({ length }) => length))).toBeLessThan(32);
 });
 
 test('the snake waits while its player is away, and the next player starts afresh', async () => {
-  const { client, tell, tick, leave, seat, body, world } = await begin();
+  const { client, tick, join, body, world } = await begin();
   tick();
-  tell({ type: 'presence', player: client.player, connected: false });
+  client.away();
   tick(3);
   expect(body().at(-1)).toBe('14,6');
-  leave(client.player);
-  seat();
+  client.leave();
+  join();
   expect(nameOf(world.globals.head)).toBe('13,6');
 });

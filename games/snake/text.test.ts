@@ -1,15 +1,15 @@
+import { startWorld } from 'tickwell/testing';
 import { expect, test } from 'vitest';
-import { hosted } from '../../test/rig/hosted.js';
 import snake from './rules.js';
 
 async function begin() {
-  const world = await hosted(snake);
-  const link = world.link(world.seat());
+  const run = await startWorld(snake);
+  const player = run.join();
+  const link = player.openText();
   const send = (...datagrams: string[]) => {
     for (const datagram of datagrams) link.send(datagram);
-    world.clock.advance(0);
   };
-  return { ...world, link, send };
+  return { ...run, player, link, send };
 }
 
 /** The places of a character on a board, in reading order. */
@@ -19,7 +19,7 @@ const find = (board: string, character: string) =>
 test('state is answered with the board: 21 lines of 41 in one datagram', async () => {
   const { link, send } = await begin();
   send('state\n');
-  const [board, ...more] = link.output();
+  const [board, ...more] = link.received;
   expect(more).toEqual([]);
   expect(board).toMatch(/^\+{41}\n(\+[ *$]{39}\+\n){19}\+{41}\n$/);
   expect(find(board, '*')).toEqual(['11,6', '12,6', '13,6']);
@@ -29,9 +29,9 @@ test('state is answered with the board: 21 lines of 41 in one datagram', async (
 test('the board is pushed after each move, and not for a turn', async () => {
   const { link, send, tick } = await begin();
   send('up');
-  expect(link.output()).toEqual([]);
+  expect(link.received).toEqual([]);
   tick(2);
-  expect(link.output().map((board) => find(board, '*')[0])).toEqual(['13,5', '13,4']);
+  expect(link.received.map((board) => find(board, '*')[0])).toEqual(['13,5', '13,4']);
 });
 
 test.for([
@@ -46,28 +46,28 @@ test.for([
   const { link, send, tick } = await begin();
   send(...datagrams);
   tick(3);
-  expect(find(link.output().at(-1), '*')).toEqual(['12,5', '13,5', '12,6']);
+  expect(find(link.received.at(-1), '*')).toEqual(['12,5', '13,5', '12,6']);
 });
 
 test('a command sent four times is handled once, and is no loss', async () => {
   const { link, send } = await begin();
   send(...Array(4).fill('7 state'), ...Array(4).fill('8 state'));
-  expect(link.output()).toHaveLength(2);
-  expect(link.notes()).toEqual([]);
+  expect(link.received).toHaveLength(2);
+  expect(link.log).toEqual([]);
 });
 
 test('gaps in the ids are reported as packet loss', async () => {
   const { link, send, tick } = await begin();
   send('1 up', '2 left', '4 down', '4 down', '5 state', '10 right');
   tick(49);
-  expect(link.notes()).toHaveLength(1);
+  expect(link.log).toHaveLength(1);
   tick(200);
-  expect(link.notes()).toEqual(['packet loss: 1 of 4 commands (25%)', 'packet loss: 5 of 10 commands (50%)']);
+  expect(link.log).toEqual(['packet loss: 1 of 4 commands (25%)', 'packet loss: 5 of 10 commands (50%)']);
 });
 
 test('many gaps make one report, and the total comes when the player leaves', async () => {
-  const { link, send, leave } = await begin();
+  const { link, send, player } = await begin();
   send(...Array.from({ length: 500 }, (_, i) => `${2 * i} up`));
-  leave(1);
-  expect(link.notes()).toEqual(['packet loss: 1 of 3 commands (33%)', 'packet loss: 499 of 999 commands (50%)']);
+  player.leave();
+  expect(link.log).toEqual(['packet loss: 1 of 3 commands (33%)', 'packet loss: 499 of 999 commands (50%)']);
 });

@@ -5,7 +5,14 @@ import { messageOf, stackOf } from '../host/messages.js';
 import { explainDifference, type ReplayResult, replay } from '../host/replay.js';
 import { toJson } from '../host/to-json.js';
 import { printable, withDetail } from '../server/console-log.js';
-import { exportReplay, packReplay, type ReplayFile, readingData, unpackReplay, withRecordedCode } from '../server/replay-file.js';
+import {
+  exportReplay,
+  packReplay,
+  type ReplayFile,
+  readingData,
+  unpackReplay,
+  withRecordedCode,
+} from '../server/replay-file.js';
 import { DEFAULTS } from '../server/settings.js';
 import { wholeNumber } from './arguments.js';
 

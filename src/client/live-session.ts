@@ -180,6 +180,19 @@ export class LiveSession {
     return this.enter(wishes, () => this.ask('play', { ...wishes, game: idOf(game) }));
   }
 
+  async follow(game: Named, query: string, wishes: Wishes = {}): Promise<LiveSeat> {
+    const asked = new URLSearchParams(query);
+    const world = asked.get('world');
+    if (world !== null && !/^\d{1,15}$/.test(world))
+      throw new TickwellError('bad-request', 'The world in the address must be a number');
+    const named = asked.get('invite') ?? (world ? Number(world) : undefined);
+    if (named === undefined) return this.play(game, { ...wishes, private: asked.has('private') });
+    const join = (spectate: boolean) => this.join(named, { game: { id: idOf(game) }, request: wishes.request, spectate });
+    return join(asked.has('spectate')).catch((error: TickwellError) =>
+      error.code === 'world-full' ? join(true) : Promise.reject(error),
+    );
+  }
+
   async queue(game: Named, wishes: Wishes = {}): Promise<LiveSeat> {
     await this.arrive();
     const stop = this.listeners.add('queued', (progress) => wishes.onProgress?.(progress));

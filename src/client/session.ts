@@ -94,6 +94,16 @@ export interface Session {
     wishes?: { options?: Options<D>; filter?: Filter<D>; private?: boolean; request?: unknown },
   ): Promise<SeatOf<D>>;
   /**
+   * Takes the seat that a page's `location.search` asks for, as invite links and the web lobby write it. `?invite=code`
+   * and `?world=3` join that world, or watch it if it is full or `&spectate` follows. Otherwise this is `play`, in a new
+   * private world for `?private`.
+   */
+  follow<D extends Definition = AnyGame>(
+    game: Game<D> | string,
+    query: string,
+    wishes?: { options?: Options<D>; filter?: Filter<D>; request?: unknown },
+  ): Promise<SeatOf<D>>;
+  /**
    * Waits for players of a like rating who want the same options, and takes a seat with them in a new world.
    * `onProgress` runs at once and then every second. After `leaveQueue`, it fails with the code `'cancelled'`.
    */

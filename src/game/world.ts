@@ -158,8 +158,15 @@ export interface WorldActions<D extends Definition> {
   /** A copy of what is kept for the player's account in this game. */
   saved(player: Player): Values<FieldsOf<D, 'saved'>>;
   save(player: Player, data: Partial<Values<FieldsOf<D, 'saved'>>>): void;
-  /** Calls a service at least once. The outcome comes to `onResult`, with the number returned here. */
-  call<N extends NamesOf<D, 'services'>>(name: N, request: Given<ServiceFields<D, N, 'request'>>): number;
+  /**
+   * Calls a service at least once. The outcome comes to `onResult`, with the number returned here. This world's calls
+   * to one service under one `key` share their idempotency key, so a call that failed can safely be made again.
+   */
+  call<N extends NamesOf<D, 'services'>>(
+    name: N,
+    request: Given<ServiceFields<D, N, 'request'>>,
+    options?: { key?: string | number },
+  ): number;
   /** This world's value of a resource that the rules list under `resources`. */
   resource<Value>(resource: Resource<Value, D>): Value;
   /** Ends the world when the running rule returns. The reason is cut to 200 characters. */

@@ -30,11 +30,11 @@ export function withTimeout<Result>(
   });
 }
 
-/** The same for every try of one call, through any recovery or upgrade, and for no other call of any world. */
-export function idempotencyKey(seed: Uint8Array, { id, name, request, firstRequest }: CarriedCall): string {
+/** The same for every try of one call, through any recovery or upgrade, and for calls that the rules gave one key. */
+export function idempotencyKey(seed: Uint8Array, { id, name, request, firstRequest, key }: CarriedCall): string {
   return createHash('sha256')
     .update(keyStream(seed, Stream.name))
-    .update(encodeStored({ id, name, request: firstRequest ?? request }))
+    .update(encodeStored(key === undefined ? { id, name, request: firstRequest ?? request } : { name, key }))
     .digest('hex')
     .slice(0, 32);
 }

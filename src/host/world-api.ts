@@ -15,13 +15,16 @@ const MAX_RATED = 256;
 const checkAudience = checkOf({ kind: 'audience' }, "An event's audience");
 const checkPoints = checkOf({ kind: 'number' }, 'A score');
 const checkDelay = checkOf({ kind: 'number' }, "A timer's afterMs");
-const checkTextKey = checkOf({ kind: 'string', max: 200 }, "A timer's key");
-const checkNumberKey = checkOf({ kind: 'number' }, "A timer's key");
 const checkListing = payloadCheck({ phase: { kind: 'string', max: 64 }, open: { kind: 'boolean' } }, 'listing');
 
-function checkKey(key: unknown): TimerKey | undefined {
-  return key === undefined ? key : ((typeof key === 'number' ? checkNumberKey(key) : checkTextKey(key)) as TimerKey);
+function keyCheck(where: string): (key: unknown) => TimerKey | undefined {
+  const checkText = checkOf({ kind: 'string', max: 200 }, where);
+  const checkNumber = checkOf({ kind: 'number' }, where);
+  return (key) => (key === undefined ? key : ((typeof key === 'number' ? checkNumber : checkText)(key) as TimerKey));
 }
+
+const checkKey = keyCheck("A timer's key");
+const checkCallKey = keyCheck("A call's key");
 
 function pushBounded<Item>(list: Item[], item: Item, what: string): void {
   if (list.push(item) > MAX_OUTPUTS_PER_FRAME) {
@@ -178,11 +181,12 @@ export function worldApi(data: WorldData): object {
       seated.saved = saved;
       store({ kind: 'save', account: seated.account, data: saved });
     },
-    call(name: string, given: unknown): number {
+    call(name: string, given: unknown, options?: { key?: unknown }): number {
       const request = game.check.request(name, given);
-      act('call', name, request);
+      const key = checkCallKey(options?.key);
+      act('call', name, request, key);
       if (data.calls.size >= MAX_OPEN_CALLS) throw new RangeError(`A world has at most ${MAX_OPEN_CALLS} open calls`);
-      const call = { id: ++data.lastCall, name, request };
+      const call = { id: ++data.lastCall, name, request, key };
       data.calls.set(call.id, call);
       data.newCalls.push(call);
       return call.id;

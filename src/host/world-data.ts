@@ -24,6 +24,8 @@ export interface Call {
   readonly id: number;
   readonly name: string;
   readonly request: Payload;
+  /** Given by the rules, for calls that a service should take as one. */
+  readonly key?: string | number;
 }
 
 export interface Departure {

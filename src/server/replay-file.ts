@@ -8,9 +8,9 @@ import { z } from 'zod';
 import { decodeStored, encodeStored } from '../host/journal-format.js';
 import { LoadedGame } from '../host/loaded-game.js';
 import type { FreshGame } from '../host/replay.js';
-import { writeBundle } from '../supervisor/bundle-shelf.js';
 import { DataFolder } from '../store/data-folder.js';
 import { Store } from '../store/store.js';
+import { writeBundle } from '../supervisor/bundle-shelf.js';
 import { STORE_WORKER } from './package.js';
 import { StartError } from './settings.js';
 

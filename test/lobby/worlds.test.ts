@@ -150,3 +150,20 @@ test("a seat's globals are the game's own fields, in one object that changes in 
   await seat.send('roll', { pips: 4 });
   expect(JSON.stringify([globals, seat.interpolated().globals])).toBe('[{"total":4},{"total":4}]');
 });
+
+test("follow takes the seat that a page's address asks for", async () => {
+  const [first, second, third, fourth] = await sessions(4);
+  const host = await first.follow('pair', '?private', { options: { room: 77 } });
+  expect(await worldsOf(first, 77)).toEqual([]);
+  const invite = `?invite=${host.invite}`;
+  const watching = await second.follow('pair', `${invite}&spectate`);
+  const invited = await third.follow('pair', invite);
+  const late = await fourth.follow('pair', invite);
+  expect([watching, invited, late].map(({ world, status }) => [world, status])).toEqual(
+    ['spectating', 'playing', 'spectating'].map((status) => [host.world, status]),
+  );
+  const open = await second.follow('pair', '', { options: { room: 77 } });
+  expect(open.world).not.toBe(host.world);
+  expect((await fourth.follow('pair', `?world=${open.world}`)).world).toBe(open.world);
+  await expect(first.follow('pair', '?world=1x')).rejects.toMatchObject({ code: 'bad-request' });
+});

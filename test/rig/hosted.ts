@@ -126,7 +126,6 @@ export async function hosted(game, options = {}) {
     return {
       send: (data) => tell({ type: 'data', link: id, data }),
       output: () => mine('output').map(({ data }) => data),
-      notes: () => mine('note').map(({ message }) => message),
     };
   }
 
@@ -153,8 +152,6 @@ export async function hosted(game, options = {}) {
     join: () => client(seat()),
     leave: (player: number) => ask('leave', { player }),
     tick: (count = 1) => clock.advance(count * game.schema.tickMs),
-    /** The scores, ratings and saves that have been handed to the store. */
-    effects: () => writes.flatMap(({ effects }) => effects),
     ending: () => reports.find((report) => report.type === 'ended')?.ending,
   };
 }

@@ -22,7 +22,11 @@ function replayEntry({ world, game, startedAt, endedAt }: ReplayInfo, games: rea
   return entry(
     `replay-${world}`,
     games.find(({ id }) => id === game) ?? { name: game },
-    [`World ${world}`, dates.format(startedAt), endedAt ? `lasted\u00a0${timeText(endedAt - startedAt)}` : 'still running'],
+    [
+      `World ${world}`,
+      dates.format(startedAt),
+      endedAt ? `lasted\u00a0${timeText(endedAt - startedAt)}` : 'still running',
+    ],
     link(`/replay/?world=${world}`, 'button', `Replay world ${world}`, icon('play'), 'Replay'),
   );
 }

@@ -1,5 +1,5 @@
 import type { Game } from 'tickwell';
-import { connect, type Seat, type Session, type TickwellError } from 'tickwell/client';
+import { connect, type Seat, type Session } from 'tickwell/client';
 import { element, find } from '../element.js';
 import { PLAY_AGAIN, showEnd, showStatus } from '../notices.js';
 import { addChat } from './chat.js';
@@ -18,17 +18,9 @@ interface Wishes<G extends Game> {
 
 async function takeSeat<G extends Game>(session: Session, game: G, { seek }: Wishes<G>): Promise<Seat<G>> {
   const query = new URLSearchParams(location.search);
-  const world = query.get('world');
-  if (world !== null && !/^\d{1,15}$/.test(world)) throw new Error('The world in the address must be a number');
-  const named = query.get('invite') ?? (world ? Number(world) : undefined);
-  if (named !== undefined) {
-    const join = (spectate: boolean) => session.join(named, { game, spectate }) as Promise<Seat<G>>;
-    return join(query.has('spectate')).catch((error: TickwellError) =>
-      error.code === 'world-full' ? join(true) : Promise.reject(error),
-    );
-  }
-  const isPrivate = query.has('private');
-  const seat = await (seek?.(session, isPrivate) ?? session.play(game, { private: isPrivate }));
+  const namesWorld = query.has('invite') || query.has('world');
+  const isPrivate = !namesWorld && query.has('private');
+  const seat = await (seek && !namesWorld ? seek(session, isPrivate) : session.follow(game, location.search));
   // A reload then comes back to this world, instead of making another.
   if (isPrivate) history.replaceState(null, '', `?invite=${seat.invite}`);
   return seat as Seat<G>;

@@ -1,0 +1,83 @@
+import { connect, type Session } from 'tickwell/client';
+import { thirtyOne } from '../game.js';
+import { find, nameOf } from './elements.js';
+import { type Picked, showTable } from './show.js';
+import './style.css';
+
+const MOVES = { swap: 'took', swapAll: 'swapped all three', pass: 'passed', knock: 'knocked', timeUp: 'ran out of time' };
+
+function note(text: string): void {
+  find('#note').textContent = text;
+}
+
+function showEnd({ message }: { message: string }): void {
+  find('#status').textContent = message;
+  find('#invite').hidden = true;
+  find('#again').hidden = false;
+}
+
+function offerName(session: Session): void {
+  const field = find<HTMLInputElement>('#name');
+  const show = (): void => {
+    field.value = session.account?.name ?? '';
+  };
+  field.onchange = () =>
+    session
+      .setName(field.value)
+      .catch((error: Error) => note(error.message))
+      .finally(show);
+  show();
+}
+
+async function play(): Promise<void> {
+  const session = await connect(location.origin, { link: 'websocket' });
+  const isPrivate = new URLSearchParams(location.search).has('private');
+  const seat = await session.follow(thirtyOne, location.search, { options: { fillTo: isPrivate ? 0 : 3 } });
+  const invite = new URL(`?invite=${seat.invite}`, location.href);
+  if (isPrivate) history.replaceState(null, '', invite);
+  find<HTMLInputElement>('#invite input').value = invite.href;
+  offerName(session);
+
+  let picked: Picked = {};
+  let round = 0;
+  const complain = (result: { ok: true } | { reason: string }): unknown => 'reason' in result && note(result.reason);
+
+  function show(): void {
+    const { globals } = seat.state;
+    if (globals.turn !== seat.player) picked = {};
+    if (globals.round !== round) note('');
+    round = globals.round;
+    showTable(seat, picked, pick);
+  }
+
+  function pick(side: keyof Picked, place: number): void {
+    picked[side] = picked[side] === place ? undefined : place;
+    const { give, take } = picked;
+    if (give !== undefined && take !== undefined) {
+      picked = {};
+      void seat.send('swap', { give, take }).then(complain);
+    }
+    show();
+  }
+
+  for (const move of ['swapAll', 'pass', 'knock'] as const) find(`#${move}`).onclick = () => seat.send(move).then(complain);
+  seat.onEvent('moved', ({ name, move, took }) => note(`${name} ${MOVES[move]}${took ? ` ${nameOf(took)}` : ''}`));
+  // Frames also come when only time has passed, and a card that was replaced under a finger would miss its click.
+  let shown = '';
+  const showChanges = (): void => {
+    const now = JSON.stringify([seat.status, seat.state]);
+    if (now !== shown) show();
+    shown = now;
+  };
+  seat.onFrame(showChanges);
+  seat.onStatus(showChanges);
+  void seat.closed.then(showEnd);
+
+  requestAnimationFrame(function countDown() {
+    const left = (seat.state.globals.deadline - seat.serverTime) / (seat.options.turnSeconds * 1000);
+    document.querySelector<HTMLElement>('.active')?.style.setProperty('--left', String(Math.max(0, left)));
+    if (seat.status !== 'closed') requestAnimationFrame(countDown);
+  });
+}
+
+play().catch(showEnd);
