@@ -3,6 +3,7 @@ import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { packagePath } from '../src/server/package.js';
 
+// To make room, turn a class's `private` members into `#` ones, whose names a minifier can shorten.
 test('all of the SDK for browsers is under 25 KB, minified and gzipped', async () => {
   const { outputFiles } = await build({
     entryPoints: [packagePath('dist/client/index.js')],

@@ -3,9 +3,9 @@ import { type GivenControls, NextControls } from './next-controls.js';
 
 /** Sends a seat's controls, at most once a tick. The first after a pause leave at once. */
 export class ControlSender {
-  private next = new NextControls();
-  private due = -Infinity;
-  private cancel: (() => void) | undefined;
+  #next = new NextControls();
+  #due = -Infinity;
+  #cancel: (() => void) | undefined;
 
   constructor(
     private readonly clock: Clock,
@@ -13,24 +13,24 @@ export class ControlSender {
   ) {}
 
   set(controls: GivenControls, tickMs: number): void {
-    this.next.set(controls);
+    this.#next.set(controls);
     const now = this.clock.now();
     const send = (): void => {
-      const given = this.next.take() as GivenControls;
+      const given = this.#next.take() as GivenControls;
       const at = this.clock.now();
       // Counting from when they were due keeps a steady caller at one a tick, however late timers fire.
-      this.due = (at - this.due < tickMs ? this.due : at) + tickMs;
-      this.cancel?.();
-      this.cancel = this.next.waiting && this.clock.after(this.due - at, send);
+      this.#due = (at - this.#due < tickMs ? this.#due : at) + tickMs;
+      this.#cancel?.();
+      this.#cancel = this.#next.waiting && this.clock.after(this.#due - at, send);
       this.transmit(given);
     };
-    if (now >= this.due) send();
-    else this.cancel ??= this.clock.after(this.due - now, send);
+    if (now >= this.#due) send();
+    else this.#cancel ??= this.clock.after(this.#due - now, send);
   }
 
   stop(): void {
-    this.cancel?.();
-    this.cancel = undefined;
-    this.next = new NextControls();
+    this.#cancel?.();
+    this.#cancel = undefined;
+    this.#next = new NextControls();
   }
 }

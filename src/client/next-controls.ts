@@ -17,24 +17,24 @@ export interface GivenControls {
 export class NextControls {
   waiting: GivenControls | undefined;
   /** The newest controls, when they let go of a press that has yet to be sent. They follow it. */
-  private release: GivenControls | undefined;
+  #release: GivenControls | undefined;
 
   set(given: GivenControls): void {
     const before = this.waiting?.payload ?? {};
     const payload = { ...given.payload };
-    this.release = undefined;
+    this.#release = undefined;
     for (const name in before) {
       if (before[name] !== true || payload[name]) continue;
       payload[name] = true;
-      this.release = given;
+      this.#release = given;
     }
     this.waiting = { ...given, payload };
   }
 
   take(): GivenControls | undefined {
     const { waiting } = this;
-    this.waiting = this.release;
-    this.release = undefined;
+    this.waiting = this.#release;
+    this.#release = undefined;
     return waiting;
   }
 }

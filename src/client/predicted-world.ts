@@ -22,16 +22,16 @@ const nothing = (): void => {};
  * and all other rows as last seen. Whatever the step does beyond the player's own rows is forgotten.
  */
 export class PredictedWorld {
-  private readonly tables: readonly RowTable[];
+  readonly #tables: readonly RowTable[];
   /** The rows that the running step has changed. */
-  private touched: Set<RowData> | undefined;
-  private readonly world: object;
+  #touched: Set<RowData> | undefined;
+  readonly #world: object;
   /** For each table, the ids of the rows that may differ from the mirror's. They are copied when the step looks. */
-  private readonly stale: Set<number>[];
-  private readonly indexOf: Map<MirrorTable | RowTable, number>;
-  private nextId = 0;
-  private tick = 0;
-  private drawn: Drawn = { time: 0 };
+  readonly #stale: Set<number>[];
+  readonly #indexOf: Map<MirrorTable | RowTable, number>;
+  #nextId = 0;
+  #tick = 0;
+  #drawn: Drawn = { time: 0 };
 
   constructor(
     schema: Schema,
@@ -43,25 +43,27 @@ export class PredictedWorld {
       space: schema.space,
       readOnly: false,
       assign: nothing,
-      touch: (row) => this.touched?.add(row),
-      nextId: () => this.nextId++,
+      touch: (row) => this.#touched?.add(row),
+      nextId: () => this.#nextId++,
     };
-    this.tables = schema.tables.map((table) => new RowTable(table, home, ShapeScan));
-    this.stale = mirror.tables.map(({ rows }) => new Set(rows.keys()));
-    this.indexOf = new Map([mirror.tables, this.tables].flatMap((list) => list.map((table, i) => [table, i] as const)));
+    this.#tables = schema.tables.map((table) => new RowTable(table, home, ShapeScan));
+    this.#stale = mirror.tables.map(({ rows }) => new Set(rows.keys()));
+    this.#indexOf = new Map(
+      [mirror.tables, this.#tables].flatMap((list) => list.map((table, i) => [table, i] as const)),
+    );
     const named = {};
     schema.tables.forEach(({ name }, index) => {
-      if (index) Object.defineProperty(named, name, { enumerable: true, get: () => this.current(index) });
+      if (index) Object.defineProperty(named, name, { enumerable: true, get: () => this.#current(index) });
     });
     /** The tables as they were drawn, which is how the server will look back on them. */
     const asSeenBy = (): object => {
-      const { time, tables: drawn = mirror.tables.map(({ list }) => list) } = this.drawn;
+      const { time, tables: drawn = mirror.tables.map(({ list }) => list) } = this.#drawn;
       const tables = {};
       schema.tables.forEach((table, index) => {
         let past: RowTable | undefined;
         const fill = (): RowTable => {
           const filled = new RowTable(table, { ...home, touch: nothing }, ShapeScan);
-          for (const row of drawn[index]) this.insert(filled, row);
+          for (const row of drawn[index]) this.#insert(filled, row);
           return filled;
         };
         if (schema.lagCompensation.includes(table.name))
@@ -72,15 +74,15 @@ export class PredictedWorld {
     const float = (min = 0, max = 1): number => min + Math.random() * (max - min);
     const int = (min: number, max: number): number => Math.floor(float(min, max + 1));
     const self = this;
-    this.world = {
+    this.#world = {
       get tick(): number {
-        return self.tick;
+        return self.#tick;
       },
       get time(): number {
-        return mirror.time + (self.tick - mirror.tick) * (schema.tickMs ?? 0);
+        return mirror.time + (self.#tick - mirror.tick) * (schema.tickMs ?? 0);
       },
       get globals(): unknown {
-        return self.current(0).get(0);
+        return self.#current(0).get(0);
       },
       tables: named,
       options: surroundings.options,
@@ -112,9 +114,9 @@ export class PredictedWorld {
   confirm({ changed, removed }: Pick<DecodedFrame, 'changed' | 'removed'>): OwnState {
     for (const rows of [changed, removed]) {
       for (const { table, values } of rows) {
-        const index = this.indexOf.get(table) as number;
+        const index = this.#indexOf.get(table) as number;
         // A table that the step never looks at would otherwise gather the id of every row that it ever had.
-        if (this.stale[index].add(values.id).size > 2 * table.rows.size + 1024) this.current(index);
+        if (this.#stale[index].add(values.id).size > 2 * table.rows.size + 1024) this.#current(index);
       }
     }
     return this.mirror.tables.map(({ owner, list, rows }) =>
@@ -126,27 +128,27 @@ export class PredictedWorld {
 
   /** Runs the step that the controls numbered `id` will get in `tick`, and returns the player's rows after it. */
   step(rule: StepRule, own: OwnState, { payload, drawn }: GivenControls, id: number, tick: number): OwnState {
-    const { tables } = this;
+    const tables = this.#tables;
     const touched = new Set<RowData>();
-    this.touched = touched;
-    this.tick = tick;
-    this.drawn = drawn;
+    this.#touched = touched;
+    this.#tick = tick;
+    this.#drawn = drawn;
     // The same spawn keeps its id each time that its step is run again.
-    this.nextId = FIRST_PREDICTED_ID + id * SPAWNS_PER_STEP;
+    this.#nextId = FIRST_PREDICTED_ID + id * SPAWNS_PER_STEP;
     own.forEach((rows, index) => {
-      for (const row of rows) this.insert(tables[index], row);
+      for (const row of rows) this.#insert(tables[index], row);
     });
     try {
-      rule(this.world, this.player, payload);
+      rule(this.#world, this.player, payload);
       return tables.map((table) => table.rowsOf(this.player).map((row) => row.plain()));
     } finally {
       for (const table of tables) for (const row of [...table.rowsOf(this.player)]) table.remove(row.handle);
-      for (const { home, id } of touched) this.stale[this.indexOf.get(home as RowTable) as number].add(id);
-      this.touched = undefined;
+      for (const { home, id } of touched) this.#stale[this.#indexOf.get(home as RowTable) as number].add(id);
+      this.#touched = undefined;
     }
   }
 
-  private insert(table: RowTable, row: RowValues): RowData {
+  #insert(table: RowTable, row: RowValues): RowData {
     const old = table.get(row.id);
     if (old) table.remove(old);
     return table.insert(
@@ -156,22 +158,22 @@ export class PredictedWorld {
   }
 
   /** A table, with the others' rows in it as the mirror has them. */
-  private current(index: number): RowTable {
-    const table = this.tables[index];
+  #current(index: number): RowTable {
+    const table = this.#tables[index];
     const { rows, owner } = this.mirror.tables[index];
-    if (!this.stale[index].size) return table;
+    if (!this.#stale[index].size) return table;
     // These are no changes of the step's.
-    const { touched } = this;
-    this.touched = undefined;
-    for (const id of this.stale[index]) {
+    const touched = this.#touched;
+    this.#touched = undefined;
+    for (const id of this.#stale[index]) {
       const seen = rows.get(id);
       const held = dataOf(table.get(id));
       if (held?.owner === this.player) continue;
       if (held) table.remove(held.handle);
-      if (seen && seen.place >= 0 && !(owner && seen.values[owner] === this.player)) this.insert(table, seen.values);
+      if (seen && seen.place >= 0 && !(owner && seen.values[owner] === this.player)) this.#insert(table, seen.values);
     }
-    this.touched = touched;
-    this.stale[index].clear();
+    this.#touched = touched;
+    this.#stale[index].clear();
     return table;
   }
 }

@@ -25,23 +25,23 @@ interface Correction {
  * controls the server has stepped: the prediction starts again from that frame, and the later ones are run again.
  */
 export class Predictor {
-  private readonly pending: { id: number; given: GivenControls }[] = [];
-  private readonly blenders: Blender[];
-  private readonly paces: Pace[];
+  readonly #pending: { id: number; given: GivenControls }[] = [];
+  readonly #blenders: Blender[];
+  readonly #paces: Pace[];
   /** How far each row went in the last step, by id. */
-  private moves = new Map<number, number>();
-  private readonly corrections = new Map<number, Correction>();
-  private readonly tickMs: number;
+  #moves = new Map<number, number>();
+  readonly #corrections = new Map<number, Correction>();
+  readonly #tickMs: number;
   /** After all pending controls. */
-  private state: OwnState;
+  #state: OwnState;
   /** One step further, with the newest controls. What is drawn lies between the two, so it follows them at once. */
-  private ahead: OwnState | undefined;
-  private readonly controls = new NextControls();
-  private lastId = 0;
-  private serverTick: number;
-  private steppedAt: number;
-  private cancel: () => void;
-  private hasThrown = false;
+  #ahead: OwnState | undefined;
+  readonly #controls = new NextControls();
+  #lastId = 0;
+  #serverTick: number;
+  #steppedAt: number;
+  #cancel: () => void;
+  #hasThrown = false;
 
   constructor(
     private readonly rule: StepRule,
@@ -54,120 +54,121 @@ export class Predictor {
     /** What stands for the controls of a tick in which none were given. */
     private readonly none: () => GivenControls,
   ) {
-    this.blenders = schema.tables.map((table) => new Blender(table));
-    this.paces = schema.tables.map(() => new Pace());
-    this.tickMs = schema.tickMs as number;
-    this.state = world.confirm({ changed: [], removed: [] });
-    this.serverTick = tick;
-    this.steppedAt = clock.now();
-    this.cancel = clock.after(this.tickMs, this.wake);
+    this.#blenders = schema.tables.map((table) => new Blender(table));
+    this.#paces = schema.tables.map(() => new Pace());
+    this.#tickMs = schema.tickMs as number;
+    this.#state = world.confirm({ changed: [], removed: [] });
+    this.#serverTick = tick;
+    this.#steppedAt = clock.now();
+    this.#cancel = clock.after(this.#tickMs, this.#wake);
   }
 
-  private readonly wake = (): void => {
-    this.cancel = this.clock.after(this.tickMs - ((this.clock.now() - this.steppedAt) % this.tickMs), this.wake);
-    this.catchUp();
+  readonly #wake = (): void => {
+    this.#cancel = this.clock.after(this.#tickMs - ((this.clock.now() - this.#steppedAt) % this.#tickMs), this.#wake);
+    this.#catchUp();
   };
 
   stop(): void {
-    this.cancel();
+    this.#cancel();
   }
 
   set(controls: GivenControls): void {
-    this.catchUp();
-    this.controls.set(controls);
-    this.ahead = undefined;
+    this.#catchUp();
+    this.#controls.set(controls);
+    this.#ahead = undefined;
   }
 
   /** A step sees less here than on the server, and may throw for that alone. It then predicts no change. */
-  private step(state: OwnState, given: GivenControls, id: number, ticksAhead: number): OwnState {
+  #step(state: OwnState, given: GivenControls, id: number, ticksAhead: number): OwnState {
     try {
-      return this.world.step(this.rule, state, given, id, this.serverTick + ticksAhead);
+      return this.world.step(this.rule, state, given, id, this.#serverTick + ticksAhead);
     } catch (cause) {
-      if (!this.hasThrown) {
+      if (!this.#hasThrown) {
         const advice = 'On a client it sees only what the player sees, and has no resources';
         reportUncaught(new Error(`The step threw while predicting: ${cause}. ${advice}`, { cause }));
       }
-      this.hasThrown = true;
+      this.#hasThrown = true;
       return state;
     }
   }
 
-  private catchUp(): void {
-    const owed = Math.floor((this.clock.now() - this.steppedAt) / this.tickMs + 1e-9);
-    this.steppedAt += owed * this.tickMs;
+  #catchUp(): void {
+    const owed = Math.floor((this.clock.now() - this.#steppedAt) / this.#tickMs + 1e-9);
+    this.#steppedAt += owed * this.#tickMs;
     for (let i = 0; i < Math.min(owed, MAX_CATCH_UP); i++) {
-      const { ahead } = this;
-      const given = this.controls.take() ?? this.none();
-      this.ahead = undefined;
-      this.lastId = this.transmit(given);
-      if (this.pending.push({ id: this.lastId, given }) > MAX_PENDING) this.pending.shift();
-      this.moveTo(ahead ?? this.step(this.state, given, this.lastId, this.pending.length));
+      const ahead = this.#ahead;
+      const given = this.#controls.take() ?? this.none();
+      this.#ahead = undefined;
+      this.#lastId = this.transmit(given);
+      if (this.#pending.push({ id: this.#lastId, given }) > MAX_PENDING) this.#pending.shift();
+      this.#moveTo(ahead ?? this.#step(this.#state, given, this.#lastId, this.#pending.length));
     }
   }
 
-  private moveTo(state: OwnState): void {
+  #moveTo(state: OwnState): void {
     const moves = new Map<number, number>();
     state.forEach((rows, table) => {
       for (const row of rows) {
-        const move = this.blenders[table].distance(versionIn(this.state[table], row), row);
-        this.paces[table].note(this.moves.get(row.id) ?? 0, move);
+        const move = this.#blenders[table].distance(versionIn(this.#state[table], row), row);
+        this.#paces[table].note(this.#moves.get(row.id) ?? 0, move);
         moves.set(row.id, move);
       }
     });
-    this.moves = moves;
-    this.state = state;
+    this.#moves = moves;
+    this.#state = state;
   }
 
   reconcile(frame: DecodedFrame, tick: number): void {
-    const { pending, state: before } = this;
-    const next = this.next();
+    const pending = this.#pending;
+    const before = this.#state;
+    const next = this.#next();
     while (pending.length && pending[0].id <= (frame.lastControls ?? 0)) pending.shift();
-    this.serverTick = tick;
-    this.state = pending.reduce(
-      (state, { id, given }, i) => this.step(state, given, id, i + 1),
+    this.#serverTick = tick;
+    this.#state = pending.reduce(
+      (state, { id, given }, i) => this.#step(state, given, id, i + 1),
       this.world.confirm(frame),
     );
-    this.ahead = undefined;
+    this.#ahead = undefined;
 
     const now = this.clock.now();
-    const corrections = new Map(this.corrections);
-    this.corrections.clear();
-    this.state.forEach((rows, table) => {
-      const blender = this.blenders[table];
+    const corrections = new Map(this.#corrections);
+    this.#corrections.clear();
+    this.#state.forEach((rows, table) => {
+      const blender = this.#blenders[table];
       for (const row of rows) {
         const was = versionIn(before[table], row);
-        const speed = this.paces[table].top || blender.distance(was, versionIn(next[table], was));
+        const speed = this.#paces[table].top || blender.distance(was, versionIn(next[table], was));
         if (blender.distance(was, row) > SNAP_TICKS * speed) continue;
         const left = remaining(corrections.get(row.id), now);
         const by = blender.axes.map((axis, i) => (was[axis] as number) - (row[axis] as number) + (left[i] ?? 0));
-        this.corrections.set(row.id, { by, at: now });
+        this.#corrections.set(row.id, { by, at: now });
       }
     });
   }
 
-  private next(): OwnState {
-    this.ahead ??= this.step(
-      this.state,
-      this.controls.waiting ?? this.none(),
-      this.lastId + 1,
-      this.pending.length + 1,
+  #next(): OwnState {
+    this.#ahead ??= this.#step(
+      this.#state,
+      this.#controls.waiting ?? this.none(),
+      this.#lastId + 1,
+      this.#pending.length + 1,
     );
-    return this.ahead;
+    return this.#ahead;
   }
 
   /** The player's own rows as they should be drawn now. */
   drawn(): RowValues[][] {
-    this.catchUp();
+    this.#catchUp();
     const now = this.clock.now();
-    const share = (now - this.steppedAt) / this.tickMs;
-    return this.next().map((rows, table) =>
+    const share = (now - this.#steppedAt) / this.#tickMs;
+    return this.#next().map((rows, table) =>
       rows.map((row) => {
-        const blender = this.blenders[table];
-        const pace = this.paces[table];
-        const from = versionIn(this.state[table], row);
+        const blender = this.#blenders[table];
+        const pace = this.#paces[table];
+        const from = versionIn(this.#state[table], row);
         const jumps = pace.top > 0 && pace.isTeleport(blender.distance(from, row));
         const drawn = blender.blend(jumps ? row : from, row, share, row);
-        remaining(this.corrections.get(row.id), now).forEach((by, i) => {
+        remaining(this.#corrections.get(row.id), now).forEach((by, i) => {
           (drawn[blender.axes[i]] as number) += by;
         });
         return drawn;

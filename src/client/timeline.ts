@@ -29,15 +29,15 @@ interface Track {
 
 /** The last moments of a view, from which any moment between two frames can be drawn. */
 export class Timeline {
-  private readonly tracks = new Map<MirrorTable, Track>();
-  private readonly frames: { time: number; changes: Map<MirrorRow, Change> }[] = [];
-  private pastTime: number;
+  readonly #tracks = new Map<MirrorTable, Track>();
+  readonly #frames: { time: number; changes: Map<MirrorRow, Change> }[] = [];
+  #pastTime: number;
 
   constructor(
     private readonly mirror: Mirror,
     schema: Schema,
   ) {
-    this.pastTime = mirror.time;
+    this.#pastTime = mirror.time;
     mirror.tables.forEach((table, index) => {
       const track: Track = {
         blender: new Blender(schema.tables[index]),
@@ -45,7 +45,7 @@ export class Timeline {
         newest: new Map(),
         pace: new Pace(),
       };
-      this.tracks.set(table, track);
+      this.#tracks.set(table, track);
       for (const row of table.rows.values()) {
         if (row.place < 0) continue;
         const values = { ...row.values };
@@ -57,11 +57,11 @@ export class Timeline {
 
   record({ changed, removed }: DecodedFrame): void {
     const { time } = this.mirror;
-    const earlier = this.frames.at(-1)?.time ?? this.pastTime;
+    const earlier = this.#frames.at(-1)?.time ?? this.#pastTime;
     const changes = new Map<MirrorRow, Change>();
     for (const row of changed) {
       if (row.place < 0 || changes.has(row)) continue;
-      const track = this.tracks.get(row.table) as Track;
+      const track = this.#tracks.get(row.table) as Track;
       const before = track.newest.get(row);
       const values = { ...row.values };
       // What an input changes between two ticks shows at once, and is no part of the row's motion.
@@ -76,19 +76,20 @@ export class Timeline {
       changes.set(row, move ?? { values, teleport: true });
     }
     for (const row of removed) {
-      this.tracks.get(row.table)?.newest.delete(row);
+      this.#tracks.get(row.table)?.newest.delete(row);
       changes.set(row, { values: undefined, teleport: false });
     }
-    this.frames.push({ time, changes });
-    this.advance(time - KEEP_MS);
+    this.#frames.push({ time, changes });
+    this.#advance(time - KEEP_MS);
   }
 
-  private advance(time: number): void {
-    while (this.frames.length && this.frames[0].time <= time) {
-      const { time: reached, changes } = this.frames.shift() as (typeof this.frames)[number];
-      this.pastTime = reached;
+  #advance(time: number): void {
+    const frames = this.#frames;
+    while (frames.length && frames[0].time <= time) {
+      const { time: reached, changes } = frames.shift() as (typeof frames)[number];
+      this.#pastTime = reached;
       for (const [row, { values }] of changes) {
-        const { past } = this.tracks.get(row.table) as Track;
+        const { past } = this.#tracks.get(row.table) as Track;
         if (values) past.set(row, values);
         else past.delete(row);
       }
@@ -97,15 +98,15 @@ export class Timeline {
 
   /** Each table's rows at a moment, which must be no earlier than the last one asked for. It never guesses ahead. */
   at(time: number): { time: number; tables: RowValues[][] } {
-    this.advance(time);
-    const next = this.frames.at(0);
-    const share = next ? Math.max(0, (time - this.pastTime) / (next.time - this.pastTime || 1)) : 0;
-    const tables = Array.from(this.tracks.values(), ({ past, blender }) =>
+    this.#advance(time);
+    const next = this.#frames.at(0);
+    const share = next ? Math.max(0, (time - this.#pastTime) / (next.time - this.#pastTime || 1)) : 0;
+    const tables = Array.from(this.#tracks.values(), ({ past, blender }) =>
       Array.from(past, ([row, values]) => {
         const change = next?.changes.get(row);
         return change?.values && !change.teleport ? blender.blend(values, change.values, share) : values;
       }),
     );
-    return { time: next ? Math.max(time, this.pastTime) : this.pastTime, tables };
+    return { time: next ? Math.max(time, this.#pastTime) : this.#pastTime, tables };
   }
 }

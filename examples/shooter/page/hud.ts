@@ -1,0 +1,103 @@
+import type { Player } from 'tickwell';
+import type { Seat, Session } from 'tickwell/client';
+import { HEALTH, type Shooter } from '../game.js';
+import { element, find, write } from './dom.js';
+
+const FEED_LINES = 4;
+
+export function announce(title: string, detail = ''): void {
+  find('#banner').hidden = !title;
+  write('#banner h2', title);
+  write('#banner p', detail);
+}
+
+export function showEnd(title: string, detail: string): void {
+  announce(title, detail);
+  find('#again').hidden = false;
+}
+
+function bannerOf(seat: Seat<Shooter>): [title: string, detail?: string] {
+  const { winner, red, blue } = seat.state.globals;
+  const [member] = seat.mine.members;
+  if (seat.status === 'reconnecting') return ['Reconnecting…'];
+  if (winner) return [`${winner} wins`, `${red} to ${blue}. The next round is about to start`];
+  if (!member) return ['Spectating', 'The fog hides both teams from spectators'];
+  if (seat.mine.soldiers.length) return [''];
+  return ['You are down', `Back in ${Math.ceil((member.backAt - seat.time) / 1000)}`];
+}
+
+function wireButtons(session: Session, seat: Seat<Shooter>): void {
+  const [scores, invite, name] = [find('#scores'), find('#invite'), find<HTMLInputElement>('#name')];
+  // A button that was clicked would otherwise keep the space bar from the game.
+  find('nav').addEventListener('click', ({ detail, target }) => detail && (target as HTMLElement).blur());
+  scores.onclick = () => (scores.ariaPressed = String(scores.ariaPressed !== 'true'));
+  invite.onclick = async () => {
+    const link = `${location.origin}/invite/${seat.invite}`;
+    try {
+      await navigator.clipboard.writeText(link);
+      invite.textContent = 'Copied';
+      setTimeout(() => (invite.textContent = 'Invite'), 2000);
+    } catch {
+      prompt('Send this link to a friend', link);
+    }
+  };
+  name.value = session.account?.name ?? '';
+  name.oninput = () => name.setCustomValidity('');
+  name.onchange = () =>
+    session.setName(name.value).then(
+      () => name.blur(),
+      (error: Error) => {
+        name.setCustomValidity(error.message);
+        name.reportValidity();
+      },
+    );
+}
+
+/** Keeps all that lies over the canvas up to date. */
+export function showHud(session: Session, seat: Seat<Shooter>): void {
+  const nameOf = (player: Player): HTMLElement => {
+    const member = seat.state.members.find((row) => row.player === player);
+    return element('bdi', member?.team ?? '', member?.name ?? 'Someone');
+  };
+  const pips = Array.from({ length: HEALTH }, () => element('i', ''));
+  let health = 0;
+
+  const showBoard = (): void => {
+    const ranked = seat.state.members.toSorted((a, b) => b.kills - a.kills || a.deaths - b.deaths || a.id - b.id);
+    const rows = ranked.map(({ player, kills, deaths }) => {
+      const cells = [nameOf(player), String(kills), String(deaths)].map((cell) => element('td', '', cell));
+      return element('tr', player === seat.player ? 'own' : '', ...cells);
+    });
+    find('tbody').replaceChildren(...rows);
+  };
+
+  const show = (): void => {
+    if (seat.status === 'closed') return;
+    const { red, blue, winner } = seat.state.globals;
+    Object.assign(document.body.dataset, { status: seat.status, team: seat.mine.members[0]?.team ?? '' });
+    write('#red', String(red));
+    write('#blue', String(blue));
+    write('#ping', `${Math.round(session.stats.roundTripMs / 5) * 5} ms`);
+    announce(...bannerOf(seat));
+    find('#board').hidden = !winner && find('#scores').ariaPressed !== 'true';
+    if (!find('#board').hidden) showBoard();
+
+    const left = seat.mine.soldiers[0]?.health ?? 0;
+    if (left < health) find('#hurt').animate({ opacity: [1, 0] }, 450);
+    health = left;
+    find('#health').ariaLabel = `Health ${health} of ${HEALTH}`;
+    for (const [i, pip] of pips.entries()) pip.classList.toggle('full', i < health);
+  };
+
+  seat.onEvent('downed', ({ player, by }) => {
+    const feed = find('#feed');
+    feed.append(element('li', '', nameOf(by), ' downed ', nameOf(player)));
+    if (feed.childElementCount > FEED_LINES) feed.firstElementChild?.remove();
+  });
+  find('#health').append(...pips);
+  write('#goal', `first to ${seat.options.killsToWin}`);
+  wireButtons(session, seat);
+  seat.onFrame(show);
+  seat.onStatus(show);
+  void seat.closed.then(({ message }) => showEnd('Game over', message));
+}
