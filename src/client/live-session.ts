@@ -187,7 +187,8 @@ export class LiveSession {
       throw new TickwellError('bad-request', 'The world in the address must be a number');
     const named = asked.get('invite') ?? (world ? Number(world) : undefined);
     if (named === undefined) return this.play(game, { ...wishes, private: asked.has('private') });
-    const join = (spectate: boolean) => this.join(named, { game: { id: idOf(game) }, request: wishes.request, spectate });
+    const join = (spectate: boolean) =>
+      this.join(named, { game: { id: idOf(game) }, request: wishes.request, spectate });
     return join(asked.has('spectate')).catch((error: TickwellError) =>
       error.code === 'world-full' ? join(true) : Promise.reject(error),
     );

@@ -1,5 +1,4 @@
 import { readFile } from 'node:fs/promises';
-import type { GameRules } from '../game/define-game.js';
 import type { Definition } from '../game/definition.js';
 import type { Schema } from '../game/schema.js';
 import {
@@ -16,7 +15,7 @@ import type { Step } from '../host/step.js';
 import { unpackReplay, withRecordedCode } from '../server/replay-file.js';
 import { loadGame } from './start-world.js';
 import { testWorld } from './test-world.js';
-import type { Settings, TestWorldOf } from './types.js';
+import type { Settings, TestWorldOf, WithRules } from './types.js';
 
 export interface ReplaySettings extends Settings {
   /** Stops at this tick, and not at the recording's end. */
@@ -51,7 +50,7 @@ function stillApplies({ data }: Simulation, step: Step): boolean {
  * file's own code is loaded for its schema, so use only a file that you trust.
  */
 export async function loadReplay<D extends Definition>(
-  game: GameRules<D>,
+  game: WithRules<D>,
   path: string | URL,
   settings: ReplaySettings = {},
 ): Promise<TestWorldOf<D>> {

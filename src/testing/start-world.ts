@@ -10,7 +10,7 @@ import { restoreSnapshot } from '../host/snapshot.js';
 import { systemClock } from '../wire/clock.js';
 import { seedFrom } from './test-host.js';
 import { testWorld } from './test-world.js';
-import type { Settings, StartSettings, TestWorldOf } from './types.js';
+import type { Settings, StartSettings, TestWorldOf, WithRules } from './types.js';
 
 /** A test has no bundle, so the game's schema stands for its code. */
 export function loadGame(game: GameRules, { bots }: Settings): LoadedGame {
@@ -26,7 +26,7 @@ export function loadGame(game: GameRules, { bots }: Settings): LoadedGame {
 
 /** Starts a world of a game in this process. Its time moves only when the test says so. */
 export async function startWorld<D extends Definition>(
-  game: GameRules<D>,
+  game: WithRules<D>,
   settings: StartSettings<NoInfer<D>> = {},
 ): Promise<TestWorldOf<D>> {
   const loaded = loadGame(game, settings);
@@ -49,7 +49,7 @@ function readSaved(saved: Uint8Array) {
 
 /** Resumes what `save` gave. If the game's schema has changed since, the world is upgraded as in a reload. */
 export function restoreWorld<D extends Definition>(
-  game: GameRules<D>,
+  game: WithRules<D>,
   saved: Uint8Array,
   settings: Settings = {},
 ): TestWorldOf<D> {

@@ -1,7 +1,11 @@
+import type { GameRules } from '../game/define-game.js';
 import type { Definition, FieldsOf, NamesOf, PayloadOf, TableOf } from '../game/definition.js';
 import type { Given, PayloadArguments, Player, Values } from '../game/field.js';
 import type { InputResult, OwnRows, StateOf } from '../game/view.js';
 import type { Row, ServiceFields, WorldOf } from '../game/world.js';
+
+/** A schema alone has `rules` too, as a method, which `apply` gives away. */
+export type WithRules<D extends Definition> = GameRules<D> & { readonly rules: { readonly apply?: never } };
 
 export interface Settings {
   /** The same seed gives the same random numbers, to the rules and to bots. It starts as 1. */

@@ -7,7 +7,9 @@ const game = defineGame({
   name: 'Typed',
   seats: { max: 2 },
   options: { laps: t.int().default(3) },
-  tables: { hands: t.table({ player: t.owner(), card: t.int().visibleTo('owner'), mark: t.int().visibleTo('nobody') }) },
+  tables: {
+    hands: t.table({ player: t.owner(), card: t.int().visibleTo('owner'), mark: t.int().visibleTo('nobody') }),
+  },
   inputs: { bid: { chips: t.int() } },
   events: { won: { chips: t.int() } },
   services: { pay: { request: { chips: t.int() }, result: { receipt: t.string() } } },

@@ -37,7 +37,8 @@ export async function startBank(port) {
     const payments = await paymentsIn(request);
     if (!key || !payments)
       return [400, { error: 'Send an Idempotency-Key, and { payments: [{ account, chips }] } in at most 4 KB' }];
-    if (!settled.has(key)) for (const { account, chips } of payments) accounts.set(account, balanceOf(account).chips + chips);
+    if (!settled.has(key))
+      for (const { account, chips } of payments) accounts.set(account, balanceOf(account).chips + chips);
     if (settled.add(key).size > MAX_KEYS) settled.delete(settled.values().next().value);
     return [200, { balances: payments.map(({ account }) => balanceOf(account)) }];
   }

@@ -4,7 +4,13 @@ import { find, nameOf } from './elements.js';
 import { type Picked, showTable } from './show.js';
 import './style.css';
 
-const MOVES = { swap: 'took', swapAll: 'swapped all three', pass: 'passed', knock: 'knocked', timeUp: 'ran out of time' };
+const MOVES = {
+  swap: 'took',
+  swapAll: 'swapped all three',
+  pass: 'passed',
+  knock: 'knocked',
+  timeUp: 'ran out of time',
+};
 
 function note(text: string): void {
   find('#note').textContent = text;
@@ -60,7 +66,8 @@ async function play(): Promise<void> {
     show();
   }
 
-  for (const move of ['swapAll', 'pass', 'knock'] as const) find(`#${move}`).onclick = () => seat.send(move).then(complain);
+  for (const move of ['swapAll', 'pass', 'knock'] as const)
+    find(`#${move}`).onclick = () => seat.send(move).then(complain);
   seat.onEvent('moved', ({ name, move, took }) => note(`${name} ${MOVES[move]}${took ? ` ${nameOf(took)}` : ''}`));
   // Frames also come when only time has passed, and a card that was replaced under a finger would miss its click.
   let shown = '';

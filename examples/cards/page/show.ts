@@ -11,7 +11,8 @@ type Sitter = State<typeof thirtyOne>['seats'][number];
 export type Picked = { give?: number; take?: number };
 
 const worthText = (cards: readonly Card[]): string => String(worthOf(cards)).replace('.5', '½');
-const isOwnTurn = ({ status, state, player }: OwnSeat): boolean => status === 'playing' && state.globals.turn === player;
+const isOwnTurn = ({ status, state, player }: OwnSeat): boolean =>
+  status === 'playing' && state.globals.turn === player;
 
 function statusOf(seat: OwnSeat): string {
   const { globals, seats } = seat.state;
