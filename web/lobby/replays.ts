@@ -24,7 +24,7 @@ function replayEntry({ world, game, startedAt, endedAt }: ReplayInfo, games: rea
     games.find(({ id }) => id === game) ?? { name: game },
     [
       `World ${world}`,
-      dates.format(startedAt),
+      dates.format(startedAt).replaceAll(' ', '\u00a0'),
       endedAt ? `lasted\u00a0${timeText(endedAt - startedAt)}` : 'still running',
     ],
     link(`/replay/?world=${world}`, 'button', `Replay world ${world}`, icon('play'), 'Replay'),
