@@ -54,7 +54,8 @@ test('two pages play Thirty-One with hidden hands to a showdown, and the bank pa
   for (const page of pages) await shows(page, '#status', 'Waiting for the bank');
   expect([await facesIn(friend, '#others'), await facesIn(host, '#others')]).toEqual(hands);
 
-  await host.screenshot({path:'/tmp/cards-3.png'}); await friend.screenshot({path:'/tmp/cards-4.png'}); //SHOT
+  await host.screenshot({ path: '/tmp/cards-3.png' });
+  await friend.screenshot({ path: '/tmp/cards-4.png' }); //SHOT
   const winners = [await host.locator('#own .won').count(), await friend.locator('#own .won').count()];
   const reopened = await startBank(Number(new URL(bank.url).port));
   onTestFinished(reopened.close);

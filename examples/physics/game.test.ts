@@ -15,11 +15,11 @@ test('a world restored at any moment moves exactly like the first, as crates com
   expect(run.state.crates).toHaveLength(23);
 });
 
-test('the box takes 100 crates', async () => {
+test('the drum takes 100 crates', async () => {
   const run = await startWorld(tumbler);
   const ada = run.join();
   while (run.state.crates.length < 100) ada.send('drop', { x: 0 });
-  expect(ada.send('drop', { x: 0 })).toEqual({ ok: false, reason: 'The box is full' });
+  expect(ada.send('drop', { x: 0 })).toEqual({ ok: false, reason: 'The drum is full' });
   run.tick(20);
   await run.checkDeterminism();
 });

@@ -11,7 +11,7 @@ const CRATE_LIFE_MS = 120_000;
 export const tumbler = defineGame({
   id: 'tumbler',
   name: 'Tumbler',
-  description: 'Drop crates on a turning paddle',
+  description: 'Drop crates into a turning drum',
   tickMs: TICK_MS,
   seats: { max: 8 },
   space: { x: -5, y: -5, width: 10, height: 10 },
@@ -25,19 +25,18 @@ export const tumbler = defineGame({
       body: t.number().visibleTo('nobody'),
     }),
   },
-  inputs: { drop: { x: t.number({ min: -4, max: 4 }) } },
+  inputs: { drop: { x: t.number({ min: -3, max: 3 }) } },
 });
 
 const physics: Resource<typeof tumbler, RAPIER.World> = {
   create() {
     const engine = new RAPIER.World({ x: 0, y: 9.81 });
     engine.timestep = TICK_MS / 1000;
-    for (const side of [-5.5, 5.5]) {
-      engine.createCollider(RAPIER.ColliderDesc.cuboid(0.5, 6).setTranslation(side, 0));
-      engine.createCollider(RAPIER.ColliderDesc.cuboid(6, 0.5).setTranslation(0, side));
+    const drum = engine.createRigidBody(RAPIER.RigidBodyDesc.kinematicVelocityBased().setAngvel(1));
+    for (const side of [-4, 4]) {
+      engine.createCollider(RAPIER.ColliderDesc.cuboid(0.5, 4.5).setTranslation(side, 0), drum);
+      engine.createCollider(RAPIER.ColliderDesc.cuboid(4.5, 0.5).setTranslation(0, side), drum);
     }
-    const paddle = RAPIER.RigidBodyDesc.kinematicVelocityBased().setTranslation(0, 2).setAngvel(2);
-    engine.createCollider(RAPIER.ColliderDesc.cuboid(2.9, 0.2), engine.createRigidBody(paddle));
     return engine;
   },
   save: (engine) => engine.takeSnapshot(),
@@ -47,9 +46,9 @@ const physics: Resource<typeof tumbler, RAPIER.World> = {
 
 function drop(world: World<typeof tumbler>, x: number): void {
   const engine = world.resource(physics);
-  const body = engine.createRigidBody(RAPIER.RigidBodyDesc.dynamic().setTranslation(x, -4));
-  engine.createCollider(RAPIER.ColliderDesc.cuboid(0.3, 0.3).setRestitution(0.6), body);
-  world.tables.crates.add({ x, y: -4, angle: 0, droppedAt: world.time, body: body.handle });
+  const body = engine.createRigidBody(RAPIER.RigidBodyDesc.dynamic().setTranslation(x, 0));
+  engine.createCollider(RAPIER.ColliderDesc.cuboid(0.2, 0.2).setRestitution(0.6), body);
+  world.tables.crates.add({ x, y: 0, angle: 0, droppedAt: world.time, body: body.handle });
 }
 
 export default tumbler.rules({
@@ -60,7 +59,7 @@ export default tumbler.rules({
   },
   on: {
     drop(world, _player, { x }) {
-      if (world.tables.crates.size >= MAX_CRATES) return { reject: 'The box is full' };
+      if (world.tables.crates.size >= MAX_CRATES) return { reject: 'The drum is full' };
       drop(world, x);
     },
   },

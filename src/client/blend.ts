@@ -6,11 +6,11 @@ import type { RowValues } from '../wire/mirror.js';
 /** Mixes two states of one table's rows. */
 export class Blender {
   readonly axes: string[];
-  private readonly smooth: [name: string, spec: FieldSpec][];
+  readonly #smooth: [name: string, spec: FieldSpec][];
 
   constructor(table: TableSchema) {
     const fields = Object.entries(table.fields);
-    this.smooth = fields.filter(([, spec]) => isSmooth(spec));
+    this.#smooth = fields.filter(([, spec]) => isSmooth(spec));
     this.axes = fields.filter(([, { role }]) => role === 'x' || role === 'y').map(([name]) => name);
   }
 
@@ -21,7 +21,7 @@ export class Blender {
   /** Fields that do not change smoothly are those of `rest`. */
   blend(from: RowValues, to: RowValues, share: number, rest = from): RowValues {
     const row = { ...rest };
-    for (const [name, spec] of this.smooth)
+    for (const [name, spec] of this.#smooth)
       if (from[name] !== undefined) row[name] = blendValue(spec, from[name], to[name], share);
     return row;
   }

@@ -33,18 +33,18 @@ const LINK_GRACE_MS = 1000;
 
 /** One connection to a server: commands and their replies, the move to a link, and a watch on whether it is alive. */
 export class Connection {
-  private readonly askers = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
+  readonly #askers = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
   private duplex!: Duplex;
-  private isClosed = false;
+  #isClosed = false;
   private lastId = 0;
   /** Checks are counted rather than time, since a hidden tab runs its timers seldom. */
-  private silentChecks = 0;
-  private newestAcked = -1;
-  private stopChecking: (() => void) | undefined;
-  private linkTries = 0;
-  private cancelLinkRetry: (() => void) | undefined;
+  #silentChecks = 0;
+  #newestAcked = -1;
+  #stopChecking: (() => void) | undefined;
+  #linkTries = 0;
+  #cancelLinkRetry: (() => void) | undefined;
   private roundTripMs = 0;
-  private pingedAt = -Infinity;
+  #pingedAt = -Infinity;
 
   static async open(parts: ConnectionParts, listener: ConnectionListener): Promise<Connection> {
     const connection = new Connection(parts, listener);
@@ -57,10 +57,10 @@ export class Connection {
     });
     connection.duplex = new Duplex({ ...pipe, backlog: () => 0 }, parts.clock, {
       message: (message) => connection.receive(message),
-      closed: (code, reason) => connection.lose(reason || 'The connection was lost', code === Close.refused),
-      linkLost: () => connection.retryLink(),
+      closed: (code, reason) => connection.#lose(reason || 'The connection was lost', code === Close.refused),
+      linkLost: () => connection.#retryLink(),
     });
-    connection.stopChecking = every(parts.clock, SILENCE_CHECK_MS, () => connection.check());
+    connection.#stopChecking = every(parts.clock, SILENCE_CHECK_MS, () => connection.#check());
     return connection;
   }
 
@@ -73,7 +73,7 @@ export class Connection {
   get stats(): Stats {
     const { link, usesLink, bytesSent, bytesReceived } = this.duplex;
     const path = usesLink ? link?.outbox.path : undefined;
-    if (!path && this.parts.clock.now() - this.pingedAt > 1000) this.ping();
+    if (!path && this.parts.clock.now() - this.#pingedAt > 1000) this.#ping();
     return {
       link: (path && this.parts.links?.kind) ?? 'websocket',
       roundTripMs: path?.roundTripMs ?? this.roundTripMs,
@@ -85,7 +85,7 @@ export class Connection {
 
   ask<Name extends keyof Commands>(command: Name, args: Commands[Name][0]): Promise<Commands[Name][1]> {
     return new Promise((resolve, reject) => {
-      if (this.isClosed) throw new TickwellError('disconnected', 'The connection was lost');
+      if (this.#isClosed) throw new TickwellError('disconnected', 'The connection was lost');
       const id = ++this.lastId;
       const askedAt = this.parts.clock.now();
       const text = JSON.stringify({ id, command, ...args });
@@ -99,7 +99,7 @@ export class Connection {
         else if (command === 'ping') this.roundTripMs += (sample - this.roundTripMs) / 4;
         resolve(result as Commands[Name][1]);
       };
-      this.askers.set(id, { resolve: take, reject });
+      this.#askers.set(id, { resolve: take, reject });
     });
   }
 
@@ -109,69 +109,69 @@ export class Connection {
 
   /** Starts the move to a link, if it has not been started. A session that is in no world has no use for one. */
   wantLink(): void {
-    if (!this.linkTries) void this.tryLink();
+    if (!this.#linkTries) void this.#tryLink();
   }
 
-  private async tryLink(): Promise<void> {
+  async #tryLink(): Promise<void> {
     const { links, clock } = this.parts;
-    this.linkTries++;
+    this.#linkTries++;
     if (!links) return;
     try {
       const settings = { clock, eager: true, maxMessageBytes: MAX_MESSAGE_BYTES };
       this.duplex.adopt(await links.make((command, args) => this.ask(command, args), settings));
     } catch (error) {
       // Play goes on over the socket.
-      if ((error as TickwellError).code !== 'no-link') this.retryLink();
+      if ((error as TickwellError).code !== 'no-link') this.#retryLink();
     }
   }
 
-  private retryLink(): void {
-    if (this.isClosed) return;
-    this.cancelLinkRetry = this.parts.clock.after(LINK_RETRY_MS * 2 ** Math.min(6, this.linkTries - 1), () =>
-      this.tryLink(),
+  #retryLink(): void {
+    if (this.#isClosed) return;
+    this.#cancelLinkRetry = this.parts.clock.after(LINK_RETRY_MS * 2 ** Math.min(6, this.#linkTries - 1), () =>
+      this.#tryLink(),
     );
   }
 
   close(code: number = Close.normal, reason = 'The session was closed'): void {
-    this.isClosed = true;
+    this.#isClosed = true;
     this.duplex.close(code, reason);
-    this.stopChecking?.();
-    this.cancelLinkRetry?.();
-    for (const { reject } of this.askers.values()) reject(new TickwellError('disconnected', reason));
-    this.askers.clear();
+    this.#stopChecking?.();
+    this.#cancelLinkRetry?.();
+    for (const { reject } of this.#askers.values()) reject(new TickwellError('disconnected', reason));
+    this.#askers.clear();
   }
 
-  private lose(reason: string, final = false): void {
+  #lose(reason: string, final = false): void {
     this.close(Close.broken, reason);
     this.listener.lost(reason, final);
   }
 
-  private ping(): void {
-    this.pingedAt = this.parts.clock.now();
+  #ping(): void {
+    this.#pingedAt = this.parts.clock.now();
     this.ask('ping', {}).catch(() => {});
   }
 
-  private check(): void {
+  #check(): void {
     // A link's keep-alives are no messages, but their acks show as well that the server is there.
     const acked = this.duplex.link?.outbox.newestAcked ?? -1;
-    if (acked > this.newestAcked) this.silentChecks = 0;
-    this.newestAcked = acked;
-    if (++this.silentChecks === 2) this.ping();
-    else if (this.silentChecks > 3) this.lose('The server has stopped answering');
+    if (acked > this.#newestAcked) this.#silentChecks = 0;
+    this.#newestAcked = acked;
+    if (++this.#silentChecks === 2) this.#ping();
+    else if (this.#silentChecks > 3) this.#lose('The server has stopped answering');
   }
 
   private receive(message: Message): void {
-    this.silentChecks = 0;
+    this.#silentChecks = 0;
     try {
       if (typeof message !== 'string') return this.listener.binary(message);
       const parsed: ServerMessage = JSON.parse(message);
       if (parsed.type !== 'reply' && parsed.type !== 'failure') return this.listener.notice(parsed);
-      const asker = this.askers.get(parsed.id);
-      this.askers.delete(parsed.id);
+      const asker = this.#askers.get(parsed.id);
+      this.#askers.delete(parsed.id);
       if (parsed.type === 'reply') asker?.resolve(parsed.result);
       else asker?.reject(new TickwellError(parsed.failure.code, parsed.failure.message));
     } catch (error) {
-      this.lose(`The server sent a malformed message: ${(error as Error).message}`);
+      this.#lose(`The server sent a malformed message: ${(error as Error).message}`);
     }
   }
 }

@@ -8,33 +8,33 @@ const OK: InputResult = { ok: true };
 
 /** Numbers a seat's one-off inputs, and settles each when the server has answered it. */
 export class InputSender {
-  private readonly unanswered = new Map<number, (result: InputResult) => void>();
+  readonly #unanswered = new Map<number, (result: InputResult) => void>();
   private lastId = 0;
 
   constructor(private readonly transmit: (input: ClientInput) => void) {}
 
   send(name: string, payload: Payload): Promise<InputResult> {
-    if (this.unanswered.size >= MAX_UNANSWERED)
+    if (this.#unanswered.size >= MAX_UNANSWERED)
       return Promise.resolve({ ok: false, reason: 'Too many inputs are unanswered' });
     const id = this.lastId + 1;
     this.transmit({ kind: 'input', id, name, payload });
     this.lastId = id;
-    return new Promise((settle) => this.unanswered.set(id, settle));
+    return new Promise((settle) => this.#unanswered.set(id, settle));
   }
 
   acknowledge({ lastInput = 0, rejections }: DecodedFrame): void {
-    for (const id of this.unanswered.keys()) {
+    for (const id of this.#unanswered.keys()) {
       if (id > lastInput) return;
       this.settle(id, rejections.get(id));
     }
   }
 
   settle(id: number, reason: string | undefined): void {
-    this.unanswered.get(id)?.(reason === undefined ? OK : { ok: false, reason });
-    this.unanswered.delete(id);
+    this.#unanswered.get(id)?.(reason === undefined ? OK : { ok: false, reason });
+    this.#unanswered.delete(id);
   }
 
   abandonAll(reason: string): void {
-    for (const id of this.unanswered.keys()) this.settle(id, reason);
+    for (const id of this.#unanswered.keys()) this.settle(id, reason);
   }
 }

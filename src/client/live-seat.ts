@@ -51,39 +51,39 @@ export class LiveSeat {
   readonly closed: Promise<Failure>;
   /** Settles at the first frame, or when the seat closes before that. */
   readonly ready: Promise<unknown>;
-  readonly inputs = new InputSender((input) => this.transmit(input));
-  private readonly controls: ControlSender;
+  readonly inputs = new InputSender((input) => this.#transmit(input));
+  readonly #controls: ControlSender;
   readonly listeners = new Listeners();
-  private codec: GameCodec;
+  #codec: GameCodec;
   private mirror: Mirror;
-  private playhead: Playhead;
-  private timeline: Timeline | undefined;
+  #playhead: Playhead;
+  #timeline: Timeline | undefined;
   /** What `interpolated` last gave from this timeline, without the prediction. */
-  private drawn: Drawn | undefined;
-  private lastControls = 0;
-  private stepRule: StepRule | undefined;
-  private predictor: Predictor | undefined;
+  #drawn: Drawn | undefined;
+  #lastControls = 0;
+  #stepRule: StepRule | undefined;
+  #predictor: Predictor | undefined;
   /** Given by the server, and taken up with the next frame. */
-  private next: SeatedNotice | undefined;
+  #next: SeatedNotice | undefined;
   /** Listeners' calls that wait until whoever asked for the seat has had the chance to listen. */
-  private held: [topic: string, ...args: unknown[]][] | undefined = [];
-  private settleClosed!: (why: Failure) => void;
-  private settleReady!: (value?: unknown) => void;
+  #held: [topic: string, ...args: unknown[]][] | undefined = [];
+  #settleClosed!: (why: Failure) => void;
+  #settleReady!: (value?: unknown) => void;
 
   constructor(
     public notice: SeatedNotice,
     private readonly home: SeatHome,
   ) {
-    this.next = notice;
-    this.codec = GameCodec.of(notice.schema);
-    this.mirror = new Mirror(this.codec);
-    this.playhead = new Playhead(notice.schema.tickMs ?? 0);
-    this.controls = new ControlSender(home.clock, this.sendControls);
+    this.#next = notice;
+    this.#codec = GameCodec.of(notice.schema);
+    this.mirror = new Mirror(this.#codec);
+    this.#playhead = new Playhead(notice.schema.tickMs ?? 0);
+    this.#controls = new ControlSender(home.clock, this.sendControls);
     this.closed = new Promise((resolve) => {
-      this.settleClosed = resolve;
+      this.#settleClosed = resolve;
     });
     this.ready = new Promise((resolve) => {
-      this.settleReady = resolve;
+      this.#settleReady = resolve;
     });
   }
 
@@ -100,7 +100,7 @@ export class LiveSeat {
   }
 
   get schema(): Schema {
-    return this.codec.schema;
+    return this.#codec.schema;
   }
 
   get options(): Payload {
@@ -116,26 +116,26 @@ export class LiveSeat {
   }
 
   get serverTime(): number {
-    return this.playhead.newestTime(this.home.clock.now()) + this.home.roundTripMs() / 2;
+    return this.#playhead.newestTime(this.home.clock.now()) + this.home.roundTripMs() / 2;
   }
 
   get delayMs(): number {
-    return this.playhead.delayMs;
+    return this.#playhead.delayMs;
   }
 
   get state(): Payload {
-    return this.named(this.mirror.tables.map(({ list }) => list));
+    return this.#named(this.mirror.tables.map(({ list }) => list));
   }
 
   get mine(): Payload {
     const own = this.mirror.tables.map(({ list, owner }) =>
       owner && this.player ? list.filter((row) => row[owner] === this.player) : [],
     );
-    const { [GLOBALS]: _globals, ...rest } = this.named(own);
+    const { [GLOBALS]: _globals, ...rest } = this.#named(own);
     return rest;
   }
 
-  private named(tables: readonly RowValues[][]): Payload {
+  #named(tables: readonly RowValues[][]): Payload {
     const state: Payload = {};
     this.mirror.tables.forEach(({ name, parts }, index) => {
       if (parts.length) state[name] = name === GLOBALS ? withoutId(tables[index][0]) : tables[index];
@@ -150,19 +150,19 @@ export class LiveSeat {
 
   interpolated(): Payload {
     if (!this.schema.tickMs) return this.state;
-    this.timeline ??= new Timeline(this.mirror, this.schema);
-    const drawn = this.timeline.at(this.playhead.drawnTime(this.home.clock.now()));
+    this.#timeline ??= new Timeline(this.mirror, this.schema);
+    const drawn = this.#timeline.at(this.#playhead.drawnTime(this.home.clock.now()));
     const tables = [...drawn.tables];
-    this.drawn = drawn;
-    this.predictor?.drawn().forEach((own, index) => {
+    this.#drawn = drawn;
+    this.#predictor?.drawn().forEach((own, index) => {
       const { owner } = this.mirror.tables[index];
       if (owner) tables[index] = [...tables[index].filter((row) => row[owner] !== this.player), ...own];
     });
-    return this.named(tables);
+    return this.#named(tables);
   }
 
   send(name: string, payload?: unknown): Promise<InputResult> {
-    const checked = this.codec.inputs.named(name).check(payload);
+    const checked = this.#codec.inputs.named(name).check(payload);
     const reason = {
       playing: undefined,
       spectating: 'A spectator cannot play',
@@ -173,56 +173,57 @@ export class LiveSeat {
   }
 
   control(controls: unknown): void {
-    const type = this.codec.controls;
+    const type = this.#codec.controls;
     if (!type) throw new TypeError('The game has no controls');
-    const given = this.given(type.codec.round(type.check(controls)));
-    if (this.predictor) this.predictor.set(given);
-    else if (this.status === 'playing') this.controls.set(given, this.schema.tickMs as number);
+    const given = this.#given(type.codec.round(type.check(controls)));
+    if (this.#predictor) this.#predictor.set(given);
+    else if (this.status === 'playing') this.#controls.set(given, this.schema.tickMs as number);
   }
 
-  private readonly given = (payload?: Payload): GivenControls => ({
+  readonly #given = (payload?: Payload): GivenControls => ({
     payload,
-    drawn: this.drawn ?? { time: this.time },
+    drawn: this.#drawn ?? { time: this.time },
   });
 
   predict(step: StepRule): Stop {
-    if (!this.codec.controls) throw new TypeError('The game has no controls, and so no step to predict with');
+    if (!this.#codec.controls) throw new TypeError('The game has no controls, and so no step to predict with');
     const use = (rule: StepRule | undefined): void => {
-      this.stepRule = rule;
-      this.stopControls();
-      this.startPredicting();
+      this.#stepRule = rule;
+      this.#stopControls();
+      this.#startPredicting();
     };
     use(step);
-    return () => void (this.stepRule === step && use(undefined));
+    return () => void (this.#stepRule === step && use(undefined));
   }
 
-  private startPredicting(): void {
-    const { stepRule, player, schema, mirror } = this;
+  #startPredicting(): void {
+    const { player, schema, mirror } = this;
+    const stepRule = this.#stepRule;
     if (!stepRule || !player || !schema.controls || this.status !== 'playing') return;
     const world = new PredictedWorld(schema, mirror, player, this);
-    this.predictor = new Predictor(
+    this.#predictor = new Predictor(
       stepRule,
       world,
       schema,
       mirror.tick,
       this.home.clock,
       this.sendControls,
-      this.given,
+      this.#given,
     );
   }
 
-  private stopControls(): void {
-    this.controls.stop();
-    this.predictor?.stop();
-    this.predictor = undefined;
+  #stopControls(): void {
+    this.#controls.stop();
+    this.#predictor?.stop();
+    this.#predictor = undefined;
   }
 
   private readonly sendControls = ({ payload, drawn }: GivenControls): number => {
-    this.transmit(
-      { kind: 'controls', id: ++this.lastControls, payload, predicted: this.predictor !== undefined },
+    this.#transmit(
+      { kind: 'controls', id: ++this.#lastControls, payload, predicted: this.#predictor !== undefined },
       drawn,
     );
-    return this.lastControls;
+    return this.#lastControls;
   };
 
   leave(): Promise<void> {
@@ -240,93 +241,96 @@ export class LiveSeat {
 
   /** The seat has another player, epoch, schema or connection. Until its next frame, it shows what it had. */
   renew(notice: SeatedNotice): void {
-    this.next = notice;
+    this.#next = notice;
     this.inputs.abandonAll(INTERRUPTED);
   }
 
   interrupt(): void {
     this.inputs.abandonAll(INTERRUPTED);
-    this.stopControls();
-    this.setStatus('reconnecting');
+    this.#stopControls();
+    this.#setStatus('reconnecting');
   }
 
   close(why: Failure): void {
     this.inputs.abandonAll(why.message);
-    this.stopControls();
-    this.setStatus('closed');
-    this.settleClosed(why);
-    this.settleReady();
+    this.#stopControls();
+    this.#setStatus('closed');
+    this.#settleClosed(why);
+    this.#settleReady();
   }
 
   receive(message: Uint8Array): void {
     if (message[0] === LEVEL_MESSAGE) {
-      this.level = GameCodec.of((this.next ?? this.notice).schema).level.codec.read(new BitReader(message.subarray(1)));
+      this.level = GameCodec.of((this.#next ?? this.notice).schema).level.codec.read(
+        new BitReader(message.subarray(1)),
+      );
       return;
     }
-    const { next, mirror: before } = this;
-    if (next) this.takeUp(next);
+    const next = this.#next;
+    const before = this.mirror;
+    if (next) this.#takeUp(next);
     const frame = this.mirror.apply(message);
     this.probe?.received(frame, message.length);
-    if (frame.fresh) this.timeline = this.drawn = undefined;
-    this.timeline?.record(frame);
-    this.playhead.arrived(this.mirror.time, this.home.clock.now());
+    if (frame.fresh) this.#timeline = this.#drawn = undefined;
+    this.#timeline?.record(frame);
+    this.#playhead.arrived(this.mirror.time, this.home.clock.now());
     this.inputs.acknowledge(frame);
-    this.predictor?.reconcile(frame, this.mirror.tick);
-    if (next) this.setStatus(next.player ? 'playing' : 'spectating');
-    if (!this.predictor) this.startPredicting();
+    this.#predictor?.reconcile(frame, this.mirror.tick);
+    if (next) this.#setStatus(next.player ? 'playing' : 'spectating');
+    if (!this.#predictor) this.#startPredicting();
     if (before !== this.mirror) {
-      this.tell('schema', this.schema);
-      for (const { rows } of before.tables) for (const row of rows.values()) if (row.place >= 0) this.tellRemoved(row);
+      this.#tell('schema', this.schema);
+      for (const { rows } of before.tables) for (const row of rows.values()) if (row.place >= 0) this.#tellRemoved(row);
     }
-    this.announce(frame);
+    this.#announce(frame);
   }
 
-  private takeUp(notice: SeatedNotice): void {
+  #takeUp(notice: SeatedNotice): void {
     if (JSON.stringify(notice.schema) !== JSON.stringify(this.schema)) {
-      this.codec = GameCodec.of(notice.schema);
-      this.mirror = new Mirror(this.codec);
+      this.#codec = GameCodec.of(notice.schema);
+      this.mirror = new Mirror(this.#codec);
     }
     this.notice = notice;
-    this.next = undefined;
+    this.#next = undefined;
     this.hasState = true;
-    this.playhead = new Playhead(notice.schema.tickMs ?? 0);
+    this.#playhead = new Playhead(notice.schema.tickMs ?? 0);
     this.inputs.abandonAll(INTERRUPTED);
-    this.stopControls();
-    this.settleReady();
-    if (!this.held) return;
+    this.#stopControls();
+    this.#settleReady();
+    if (!this.#held) return;
     this.home.clock.after(0, () => {
-      const { held = [] } = this;
-      this.held = undefined;
+      const held = this.#held ?? [];
+      this.#held = undefined;
       for (const call of held) this.listeners.call(...call);
     });
   }
 
-  private announce({ removed, added, events }: DecodedFrame): void {
-    for (const row of removed) this.tellRemoved(row);
-    for (const { table, values } of added) this.tell(`add ${table.name}`, values);
-    for (const { name, payload } of events) this.tell(`event ${name}`, payload);
-    this.tell('frame');
+  #announce({ removed, added, events }: DecodedFrame): void {
+    for (const row of removed) this.#tellRemoved(row);
+    for (const { table, values } of added) this.#tell(`add ${table.name}`, values);
+    for (const { name, payload } of events) this.#tell(`event ${name}`, payload);
+    this.#tell('frame');
   }
 
-  private tellRemoved({ table, values, destroyed }: MirrorRow): void {
-    this.tell(`remove ${table.name}`, values, destroyed ? 'destroyed' : 'left-view');
+  #tellRemoved({ table, values, destroyed }: MirrorRow): void {
+    this.#tell(`remove ${table.name}`, values, destroyed ? 'destroyed' : 'left-view');
   }
 
-  private tell(topic: string, ...args: unknown[]): void {
-    if (this.held) this.held.push([topic, ...args]);
+  #tell(topic: string, ...args: unknown[]): void {
+    if (this.#held) this.#held.push([topic, ...args]);
     else this.listeners.call(topic, ...args);
   }
 
-  private setStatus(status: SeatStatus): void {
+  #setStatus(status: SeatStatus): void {
     if (status === this.status || this.status === 'closed') return;
     this.status = status;
-    this.tell('status', status);
+    this.#tell('status', status);
   }
 
-  private transmit(input: ClientInput, drawn = this.drawn): void {
+  #transmit(input: ClientInput, drawn = this.#drawn): void {
     const drawnTime = drawn?.time ?? this.time;
     const timed = this.schema.lagCompensation.length ? { ...input, drawnTime } : input;
-    const message = encodeInput(this.codec, this.notice, timed);
+    const message = encodeInput(this.#codec, this.notice, timed);
     if (message.length > MAX_MESSAGE_BYTES)
       throw new RangeError(`An input may take at most ${MAX_MESSAGE_BYTES} bytes`);
     this.probe?.sent(input, message.length);

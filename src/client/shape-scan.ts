@@ -4,7 +4,7 @@ import { bridges } from '../game/shape.js';
 
 /** Finds shapes by looking at each. A client holds only the rows in its view, so it can do without a `Grid`'s code. */
 export class ShapeScan implements ShapeIndex {
-  private readonly slots = new Set<number>();
+  readonly #slots = new Set<number>();
 
   constructor(
     _space: Box,
@@ -13,21 +13,21 @@ export class ShapeScan implements ShapeIndex {
   ) {}
 
   place(slot: number): void {
-    this.slots.add(slot);
+    this.#slots.add(slot);
   }
 
   remove(slot: number): void {
-    this.slots.delete(slot);
+    this.#slots.delete(slot);
   }
 
   around(): number[] {
-    return [...this.slots];
+    return [...this.#slots];
   }
 
   find(x: number, y: number, halfWidth: number, halfHeight: number, radius: number, found: number[]): number {
     const { numbers } = this;
     let count = 0;
-    for (const slot of this.slots) {
+    for (const slot of this.#slots) {
       const at = slot * this.stride;
       const gapX = Math.abs(numbers[at] - x) - numbers[at + 3] / 2 - halfWidth;
       const gapY = Math.abs(numbers[at + 1] - y) - numbers[at + 4] / 2 - halfHeight;

@@ -58,5 +58,5 @@ test('a Rapier world that is killed twice mid-motion goes on exactly like one th
   expect(tables.crates).toHaveLength(9);
   expect(tables.crates).toEqual(twin.state.crates);
   const moved = tables.crates.filter(({ x, y }, i) => Math.hypot(x - atRecovery[i].x, y - atRecovery[i].y) > 0.5);
-  expect(moved.length).toBeGreaterThan(0);
+  expect(moved.length).toBeGreaterThan(4);
 });

@@ -12,14 +12,12 @@ import './style.css';
 /** Follows the links of the lobby and of invitations. The game's options may be in the address too. */
 async function takeSeat(session: Session): Promise<Seat<Shooter>> {
   const query = new URLSearchParams(location.search);
-  const world = query.get('invite') ?? Number(query.get('world'));
-  if (world) return session.join(world, { game: shooter, spectate: query.has('spectate') });
   const options = Object.fromEntries(
     [...query]
       .filter(([name]) => Object.hasOwn(shooter.schema.options, name))
       .map(([name, value]) => [name, name === 'level' ? value : Number(value)]),
   );
-  const seat = await session.play(shooter, { options, private: query.has('private') });
+  const seat = await session.follow(shooter, location.search, { options });
   // A reload then comes back to this world, instead of making another.
   if (query.has('private')) history.replaceState(null, '', `?invite=${seat.invite}`);
   return seat;
