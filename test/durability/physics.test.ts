@@ -15,7 +15,7 @@ function stored(data: string, world: number) {
   return { tick: decodeSnapshot(snapshot).state.tick, hasSteps: records.at(-1) !== snapshot };
 }
 
-test('a Rapier world that is killed twice mid-motion goes on exactly like one that never stopped', async () => {
+test('a Rapier world that is killed twice mid-motion, and reloaded, goes on exactly like one that never stopped', async () => {
   let server = await serverProcess('--games', packagePath('examples/physics'));
   const seat = await (await sessionOn(server)).play(tumbler);
   const shown = new Map();
@@ -34,6 +34,7 @@ test('a Rapier world that is killed twice mid-motion goes on exactly like one th
     server = await throughRestart([seat], () => stop('SIGKILL').then(() => serverProcess(...again)));
     expect(server.log()).not.toMatch(/Warning|Error/);
   }
+  await throughRestart([seat], () => server.child.kill('SIGHUP'));
   const resumed = seat.tick;
   await until(() => seat.tick > resumed + 100);
   const lastShown = seat.tick;

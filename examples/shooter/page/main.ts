@@ -7,7 +7,6 @@ import { listen } from './controls.js';
 import { find } from './dom.js';
 import { painter } from './draw.js';
 import { showEnd, showHud } from './hud.js';
-import './style.css';
 
 /** Follows the links of the lobby and of invitations. The game's options may be in the address too. */
 async function takeSeat(session: Session): Promise<Seat<Shooter>> {
