@@ -43,8 +43,6 @@ test('two pages play Thirty-One with hidden hands to a showdown, and the bank pa
   for (const page of pages)
     expect([await facesIn(page, '#others'), await page.locator('#others .back').count()]).toEqual([[], 3]);
 
-  await host.screenshot({ path: '/tmp/cards-1.png' });
-  await friend.screenshot({ path: '/tmp/cards-2.png' }); //SHOT
   await press(other, 'Knock');
   await shows(mover, '#status', 'Your last turn');
   const hands = [await facesIn(host, '#own'), await facesIn(friend, '#own')];
@@ -54,7 +52,6 @@ test('two pages play Thirty-One with hidden hands to a showdown, and the bank pa
   for (const page of pages) await shows(page, '#status', 'Waiting for the bank');
   expect([await facesIn(friend, '#others'), await facesIn(host, '#others')]).toEqual(hands);
 
-  await host.screenshot({path:'/tmp/cards-3.png'}); await friend.screenshot({path:'/tmp/cards-4.png'}); //SHOT
   const winners = [await host.locator('#own .won').count(), await friend.locator('#own .won').count()];
   const reopened = await startBank(Number(new URL(bank.url).port));
   onTestFinished(reopened.close);

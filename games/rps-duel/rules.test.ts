@@ -114,5 +114,9 @@ test('a text player hears each round from their own side', async () => {
     ...rounds.map((wins) => `rock against paper: 0-${wins}\n`),
     'You lose the duel\n',
   ]);
-  expect(second.received).toEqual(['The duel is on. Play r, p or s\n', ...rounds.map((wins) => `paper against rock: ${wins}-0\n`), 'You win the duel\n']);
+  expect(second.received).toEqual([
+    'The duel is on. Play r, p or s\n',
+    ...rounds.map((wins) => `paper against rock: ${wins}-0\n`),
+    'You win the duel\n',
+  ]);
 });
