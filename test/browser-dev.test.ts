@@ -71,7 +71,8 @@ test('each kind of error covers the page, as text, and goes when it is mended', 
   await errorIn(page, 'lib/amount.ts:1:37');
   await shows(page, 'dialog', 'Game over');
   expect(await page.locator('img').count()).toBe(0);
-  await page.getByRole('button', { name: 'Dismiss' }).click({ trial: true });
+  await press(page, 'Dismiss');
+  await noErrorIn(page);
   edit('lib/amount.ts', 'throw', 'return 1; throw');
   await shows(page, '#clock', 'World 3');
   await noErrorIn(page);

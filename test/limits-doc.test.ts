@@ -12,7 +12,7 @@ const SOURCES = [
   ['Rows', 'game/table-set', 'MAX_ROWS ='],
   ['Steps', 'game/values', 'MAX_STEPS ='],
   ['Timers', 'host/timer-queue', 'MAX_TIMERS ='],
-  ['key', 'host/world-api', "checkOf({ kind: 'string', max:"],
+  ['key', 'host/world-api', "checkText = checkOf({ kind: 'string', max:"],
   ['Events', 'host/world-api', 'MAX_OUTPUTS_PER_FRAME ='],
   ['Groups', 'host/roster', 'MAX_GROUPS_PER_PLAYER ='],
   ['rate', 'host/world-api', 'MAX_RATED ='],

@@ -46,6 +46,8 @@ class AuthorsWorkshop implements Workshop {
   private thrown: Fault[] = [];
   /** Rises when the pages must start again although they have not changed, since their worlds or scripts have stopped. */
   private restarts = 0;
+  /** It stays true when the faults are dismissed. */
+  private hasThrown = false;
   private hadFaults = false;
   private announced = new Map<string, string>();
   private stopWatching: (() => void) | undefined;
@@ -105,8 +107,9 @@ class AuthorsWorkshop implements Workshop {
   }
 
   switched(): void {
-    this.hadFaults = !!this.refusal || this.thrown.length > 0;
-    if (this.thrown.length) this.restarts++;
+    this.hadFaults = !!this.refusal || this.hasThrown;
+    if (this.hasThrown) this.restarts++;
+    this.hasThrown = false;
     this.refusal = undefined;
     this.thrown = [];
   }
@@ -157,6 +160,7 @@ class AuthorsWorkshop implements Workshop {
     const same = ({ places, message }: Fault): string => places[0] ?? message;
     // A page often throws because its world did, and many worlds throw at one line.
     const others = this.thrown.filter((other) => other.kind === fault.kind && same(other) !== same(fault));
+    this.hasThrown = true;
     this.thrown = [fault, ...others].slice(0, MAX_THROWN);
     this.overlays.showFaults();
   }

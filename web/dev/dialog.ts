@@ -4,7 +4,7 @@ import { element } from '../element.js';
 const TITLES: Record<Fault['kind'], string> = {
   build: 'The game does not load',
   upgrade: 'A running world cannot be upgraded',
-  rule: 'The game failed',
+  rule: 'The rules failed',
   page: 'The page failed',
 };
 
