@@ -180,7 +180,7 @@ test.for([
     (world) => void world.random.float(10),
     'random.float needs both a min and a max, or neither',
   ],
-  ['an async rule', async () => {}, 'Rules must be synchronous'],
+  ['a rule that returns a promise', () => Promise.resolve(), 'Rules must be synchronous'],
 ])('%s stops the world with a clear error', async ([, rule, message]) => {
   const run = await hosted(
     defineGame({
