@@ -11,7 +11,9 @@ const below = {
   lobby: ['game', 'wire', 'host', 'store', 'supervisor'],
   gateway: ['game', 'wire', 'link', 'link-node', 'host', 'supervisor', 'lobby'],
   server: ['game', 'wire', 'link-node', 'host', 'store', 'supervisor', 'lobby', 'gateway'],
-  cli: ['game', 'wire', 'client', 'host', 'store', 'supervisor', 'server'],
+  testing: ['game', 'wire', 'host', 'gateway', 'server'],
+  dev: ['game', 'wire', 'host', 'supervisor', 'gateway', 'server'],
+  cli: ['dev', 'game', 'wire', 'client', 'host', 'store', 'supervisor', 'server'],
 };
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
@@ -34,16 +36,21 @@ module.exports = {
       { path: '^src/client/', pathNot: 'node\\.ts$' },
       { path: '^src/(link-node/|client/node)' },
     ),
-    rule('engine-knows-no-game', { path: '^src/' }, { path: '^(games|web|test)/' }),
+    rule('engine-knows-no-game', { path: '^src/' }, { path: '^(games|examples|web|test)/' }),
     rule(
       'public-api-only',
-      { path: '^(games|web)/' },
-      { path: '^(src|dist)/', pathNot: '^src/(game|client)/index\\.ts$' },
+      { path: '^(games|web|template)/' },
+      { path: '^(src|dist)/', pathNot: '^src/((game|client)/index|dev/messages)\\.ts$' },
     ),
-    rule('pages-hold-no-rules', { path: '^games/[^/]+/page/' }, { path: '^games/[^/]+/rules\\.ts$' }),
+    rule(
+      'examples-stand-alone',
+      { path: '^(examples/[^/]+)/' },
+      { path: '^(src|dist|games|web|test|examples)/', pathNot: ['^$1/', '^src/(game|client|server)/index\\.ts$'] },
+    ),
+    rule('pages-hold-no-rules', { path: '^(games|examples)/[^/]+/page/' }, { path: '/rules\\.ts$', pathNot: '^src/' }),
     rule(
       'no-dev-dependency',
-      {},
+      { pathNot: '^examples/(physics|embedding)/' },
       { dependencyTypes: ['npm-dev'], dependencyTypesNot: ['type-only'], pathNot: '@types/' },
     ),
   ],

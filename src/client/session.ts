@@ -1,5 +1,5 @@
 import type { Definition, FieldsOf, Game } from '../game/definition.js';
-import type { Values } from '../game/field.js';
+import type { OrNothing, Values } from '../game/field.js';
 import type {
   AccountInfo,
   GameInfo,
@@ -36,7 +36,7 @@ export interface AnyGame extends Definition {
   readonly level: NonNullable<Definition['level']>;
 }
 
-type Options<D extends Definition> = Partial<Values<FieldsOf<D, 'options'>>>;
+type Options<D extends Definition> = OrNothing<Partial<Values<FieldsOf<D, 'options'>>>>;
 type Filter<D extends Definition> = { readonly [Name in keyof Options<D>]?: OptionFilter<Options<D>[Name]> };
 
 /** A client's standing with one server. It reconnects by itself. Commands fail with a `TickwellError`. */
@@ -92,6 +92,16 @@ export interface Session {
   play<D extends Definition = AnyGame>(
     game: Game<D> | string,
     wishes?: { options?: Options<D>; filter?: Filter<D>; private?: boolean; request?: unknown },
+  ): Promise<SeatOf<D>>;
+  /**
+   * Takes the seat that a page's `location.search` asks for, as invite links and the web lobby write it. `?invite=code`
+   * and `?world=3` join that world, or watch it if it is full or `&spectate` follows. Otherwise this is `play`, in a new
+   * private world for `?private`.
+   */
+  follow<D extends Definition = AnyGame>(
+    game: Game<D> | string,
+    query: string,
+    wishes?: { options?: Options<D>; filter?: Filter<D>; request?: unknown },
   ): Promise<SeatOf<D>>;
   /**
    * Waits for players of a like rating who want the same options, and takes a seat with them in a new world.

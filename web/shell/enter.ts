@@ -1,7 +1,8 @@
 import type { Game } from 'tickwell';
-import { connect, type Seat, type Session, type TickwellError } from 'tickwell/client';
+import { connect, type Seat, type Session } from 'tickwell/client';
 import { element, find } from '../element.js';
 import { PLAY_AGAIN, showEnd, showStatus } from '../notices.js';
+import { ROOT } from '../root.js';
 import { addChat } from './chat.js';
 import { addInvite } from './invite.js';
 import { addLeaderboard, type Board } from './leaderboard.js';
@@ -18,17 +19,9 @@ interface Wishes<G extends Game> {
 
 async function takeSeat<G extends Game>(session: Session, game: G, { seek }: Wishes<G>): Promise<Seat<G>> {
   const query = new URLSearchParams(location.search);
-  const world = query.get('world');
-  if (world !== null && !/^\d{1,15}$/.test(world)) throw new Error('The world in the address must be a number');
-  const named = query.get('invite') ?? (world ? Number(world) : undefined);
-  if (named !== undefined) {
-    const join = (spectate: boolean) => session.join(named, { game, spectate }) as Promise<Seat<G>>;
-    return join(query.has('spectate')).catch((error: TickwellError) =>
-      error.code === 'world-full' ? join(true) : Promise.reject(error),
-    );
-  }
-  const isPrivate = query.has('private');
-  const seat = await (seek?.(session, isPrivate) ?? session.play(game, { private: isPrivate }));
+  const namesWorld = query.has('invite') || query.has('world');
+  const isPrivate = !namesWorld && query.has('private');
+  const seat = await (seek && !namesWorld ? seek(session, isPrivate) : session.follow(game, location.search));
   // A reload then comes back to this world, instead of making another.
   if (isPrivate) history.replaceState(null, '', `?invite=${seat.invite}`);
   return seat as Seat<G>;
@@ -44,7 +37,7 @@ function followStatus(seat: Seat): void {
   seat.onStatus(show);
   void seat.closed.then(({ code, message }) => {
     const hasReplay = seat.schema.replays === 'public' && ['finished', 'killed', 'ended'].includes(code);
-    const replay = ['Replay', `/replay/?world=${seat.world}&invite=${seat.invite}`] as const;
+    const replay = ['Replay', `${ROOT}replay/?world=${seat.world}&invite=${seat.invite}`] as const;
     showEnd('Game over', message, hasReplay ? [PLAY_AGAIN, replay] : [PLAY_AGAIN]);
   });
 }
@@ -59,7 +52,7 @@ export async function enter<G extends Game>(game: G, wishes: Wishes<G>): Promise
   addEventListener('click', ({ detail, target }) => detail && (target as Element).closest('button')?.blur());
   showStatus('Connecting…');
   try {
-    const session = await connect(location.origin);
+    const session = await connect(ROOT);
     const bar = find('header');
     addNameField(bar, session);
     addStats(bar, session);
