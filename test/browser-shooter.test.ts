@@ -5,7 +5,6 @@ import { expect, test } from 'vitest';
 import { packagePath } from '../src/server/package.js';
 import { browser, PHONE, press, shows } from './rig/browser.js';
 import { scratchFolder, serverProcess } from './rig/servers.js';
-import { until } from './rig/until.js';
 
 /** A copy of the example outside the repository, whose page lets the test look at its seat. */
 function copyOfShooter() {
@@ -16,7 +15,10 @@ function copyOfShooter() {
   return copy;
 }
 
-const holds = (page: Page, condition: string) => until(() => page.evaluate(condition));
+/** Both pages draw every frame with no GPU, so they are kept small. */
+const SMALL = { viewport: { width: 640, height: 400 } };
+
+const holds = (page: Page, condition: string) => page.waitForFunction(condition);
 const teamsIn = (page: Page) => page.evaluate('seat.state.soldiers.map(({ team }) => team).sort()');
 
 /** Puts a thumb down and pushes it. The result lifts it. */
@@ -30,11 +32,11 @@ async function push(page: Page, x: number, y: number, by: { x: number; y: number
 test('with 150 ms of lag, a desktop and a phone leave the fog and shoot each other', async (context) => {
   const { open } = await browser(context);
   const server = await serverProcess('--games', copyOfShooter(), '--lag', '150');
-  const red = await open(`${server.url}/games/shooter/?private&level=pillar&bots=0&killsToWin=1`);
+  const red = await open(`${server.url}/games/shooter/?private&level=pillar&bots=0&killsToWin=1`, SMALL);
   await red.locator('body[data-team=red]').waitFor();
   await press(red, 'Invite');
   await shows(red, '#invite', 'Copied');
-  const blue = await open(await red.evaluate('navigator.clipboard.readText()'), PHONE);
+  const blue = await open(await red.evaluate('navigator.clipboard.readText()'), { ...PHONE, deviceScaleFactor: 1 });
   await blue.locator('body[data-team=blue]').waitFor();
 
   await press(blue, 'Scores');
@@ -57,8 +59,8 @@ test('with 150 ms of lag, a desktop and a phone leave the fog and shoot each oth
   expect(await red.evaluate('wasAhead')).toBe(true);
   expect([await teamsIn(red), await teamsIn(blue)]).toEqual(Array(2).fill(['blue', 'red']));
 
-  // A click is one shot, however short. Red stands 192 pixels from the top, and blue in line to the right.
-  await red.mouse.click(900, 192);
+  // A click is one shot, however short. Red stands 124 pixels from the top, and blue in line to the right.
+  await red.mouse.click(600, 124);
   await blue.getByRole('img', { name: 'Health 3 of 4' }).waitFor();
 
   await push(blue, 330, 500, { x: -70, y: 0 });

@@ -7,10 +7,15 @@ interface Buffered {
   readonly drawnTime?: number;
 }
 
-/** Past this, the oldest controls are dropped, so sending faster only adds delay. */
+/** Past this, the oldest controls that hold no press or release are dropped, so sending faster only adds delay. */
 const MAX_BUFFERED = 8;
 /** A buffer that has not run empty for this many ticks is longer than the jitter needs. */
 const SLACK_TICKS = 50;
+
+/** Whether two controls can become one with no press or release lost. */
+function samePresses(one: Payload | undefined, other: Payload | undefined): boolean {
+  return !one || !other || Object.keys(one).every((name) => (one[name] === true) === (other[name] === true));
+}
 
 /** The controls that players have sent ahead. Each tick takes one from each player. */
 export class ControlBuffers {
@@ -22,8 +27,11 @@ export class ControlBuffers {
     if (!buffer) this.replace(player, controls);
     else if (buffer.queue.push(controls) > MAX_BUFFERED) {
       // A client that predicts sends empty controls between real ones, and a real one must not give way to those.
-      const [dropped, next] = buffer.queue;
-      buffer.queue.splice(0, 2, { ...next, payload: next.payload ?? dropped.payload });
+      const { queue } = buffer;
+      const oldest = queue.findIndex(({ payload }, i) => i < MAX_BUFFERED && samePresses(payload, queue[i + 1].payload));
+      const at = Math.max(0, oldest);
+      const [dropped, next] = queue.slice(at);
+      queue.splice(at, 2, { ...next, payload: next.payload ?? dropped.payload });
     }
   }
 

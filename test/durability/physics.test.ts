@@ -1,12 +1,17 @@
+import { writeFileSync } from 'node:fs';
 import { startWorld } from 'tickwell/testing';
 import { expect, test } from 'vitest';
 import rules, { tumbler } from '../../examples/physics/game.js';
 import { decodeSnapshot } from '../../src/host/journal-format.js';
 import { packagePath } from '../../src/server/package.js';
-import { serverProcess, sessionOn, tickwell } from '../rig/servers.js';
+import { gameFile, serverProcess, sessionOn, tickwell } from '../rig/servers.js';
 import { until } from '../rig/until.js';
 import { throughRestart } from './ledger.js';
 import { recordsIn } from './stored.js';
+
+/** The example, as code that differs for each edition, so that a reload has to move its world. */
+const edition = (number: number) =>
+  `export { default } from ${JSON.stringify(packagePath('examples/physics/game.ts'))}; export const edition = ${number};`;
 
 /** The tick of a world's newest snapshot, and whether steps have been stored since. */
 function stored(data: string, world: number) {
@@ -16,7 +21,8 @@ function stored(data: string, world: number) {
 }
 
 test('a Rapier world that is killed twice mid-motion, and reloaded, goes on exactly like one that never stopped', async () => {
-  let server = await serverProcess('--games', packagePath('examples/physics'));
+  const file = gameFile(edition(1));
+  let server = await serverProcess('--games', file);
   const seat = await (await sessionOn(server)).play(tumbler);
   const shown = new Map();
   seat.onFrame(() => shown.set(seat.tick, structuredClone(seat.state.crates)));
@@ -34,6 +40,7 @@ test('a Rapier world that is killed twice mid-motion, and reloaded, goes on exac
     server = await throughRestart([seat], () => stop('SIGKILL').then(() => serverProcess(...again)));
     expect(server.log()).not.toMatch(/Warning|Error/);
   }
+  writeFileSync(file, edition(2));
   await throughRestart([seat], () => server.child.kill('SIGHUP'));
   const resumed = seat.tick;
   await until(() => seat.tick > resumed + 100);

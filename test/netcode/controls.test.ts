@@ -1,4 +1,5 @@
 import { defineGame, t } from 'tickwell';
+import { startWorld } from 'tickwell/testing';
 import { expect, test } from 'vitest';
 import { simulated } from '../rig/simulated.js';
 
@@ -73,4 +74,12 @@ test.for([
     }
     expect(seat.mine.guns[0]).toMatchObject({ shots, hits: shots * hits });
   }
+});
+
+test('a tap outlasts the controls that flood in behind it after a stall', async () => {
+  const run = await startWorld(gallery);
+  const seat = run.join();
+  for (let x = 0; x < 30; x++) seat.control({ x, fire: x === 1 });
+  run.tick(8);
+  expect(seat.mine.guns[0]).toMatchObject({ shots: 1, firing: false });
 });
