@@ -28,7 +28,9 @@ export class ControlBuffers {
     else if (buffer.queue.push(controls) > MAX_BUFFERED) {
       // A client that predicts sends empty controls between real ones, and a real one must not give way to those.
       const { queue } = buffer;
-      const oldest = queue.findIndex(({ payload }, i) => i < MAX_BUFFERED && samePresses(payload, queue[i + 1].payload));
+      const oldest = queue.findIndex(
+        ({ payload }, i) => i < MAX_BUFFERED && samePresses(payload, queue[i + 1].payload),
+      );
       const at = Math.max(0, oldest);
       const [dropped, next] = queue.slice(at);
       queue.splice(at, 2, { ...next, payload: next.payload ?? dropped.payload });

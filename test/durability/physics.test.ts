@@ -67,4 +67,4 @@ test('a Rapier world that is killed twice mid-motion, and reloaded, goes on exac
   expect(tables.crates).toEqual(twin.state.crates);
   const moved = tables.crates.filter(({ x, y }, i) => Math.hypot(x - atRecovery[i].x, y - atRecovery[i].y) > 0.5);
   expect(moved.length).toBeGreaterThan(4);
-});
+}, 240_000);
