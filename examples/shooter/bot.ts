@@ -6,6 +6,8 @@ import { ahead, bearing, distance, FLOOR, isWall, type Point, placesOf, SIDES, S
 const REACTION_MS = 450;
 /** How far the aim strays to either side, in radians. */
 const SHAKE = 0.14;
+/** A bot closes in to this distance, and backs away from nearer. */
+const FIGHT_AT = 4;
 
 const keyOf = ({ x, y }: Point): number => Math.floor(y) * MAX_TILES + Math.floor(x);
 
@@ -25,7 +27,7 @@ function nextTile(level: Level<Shooter>, from: Point, goal: Point): Point | unde
   return undefined;
 }
 
-/** Roams, goes where its team has seen an enemy, and sidesteps as it shoots. The fog hides from it what it does from a person. */
+/** Roams, goes where its team has seen an enemy, and sidesteps as it shoots. It is in the same fog as a person. */
 export function bot(me: Bot<Shooter>): () => void {
   const { level, random } = me;
   const places = [FLOOR, SPAWN.red, SPAWN.blue].flatMap((kind) => placesOf(level, kind));
@@ -45,7 +47,8 @@ export function bot(me: Bot<Shooter>): () => void {
       firesAt ??= me.time + REACTION_MS;
       if (random.float() < 0.15) side = -side;
       const aim = bearing(own, target) + random.float(-SHAKE, SHAKE);
-      return me.control({ ...ahead({ x: 0, y: 0 }, aim + side, 0.7), aim, fire: me.time >= firesAt });
+      const way = aim + side * (distance(own, target) > FIGHT_AT ? 1 : 2);
+      return me.control({ ...ahead({ x: 0, y: 0 }, way, 0.7), aim, fire: me.time >= firesAt });
     }
 
     firesAt = undefined;
