@@ -246,7 +246,7 @@ test('a bot sees and hears only what its player would', async () => {
   const id = expect.any(Number);
   const own = [100, 7000].map((x) => ({ id, player: 2, x, y: 100, card: 2 }));
   expect(seen.state).toEqual({
-    globals: { id },
+    globals: {},
     units: [{ id, player: 1, x: 100, y: 100 }, ...own],
     notes: [{ id, text: 'For 2' }],
   });

@@ -24,7 +24,7 @@ export interface SessionParts extends ConnectionParts {
 }
 
 interface Wishes {
-  readonly game?: { id: string };
+  readonly game?: Named;
   readonly options?: object;
   readonly filter?: object;
   readonly private?: boolean;
@@ -173,22 +173,18 @@ export class LiveSession {
 
   join(world: number | string, wishes: Wishes = {}): Promise<LiveSeat> {
     const { game, spectate, request } = wishes;
-    return this.enter(wishes, () => this.ask('join', { world, game: game?.id, spectate, request }));
+    return this.enter(wishes, () => this.ask('join', { world, game: game && idOf(game), spectate, request }));
   }
 
   play(game: Named, wishes: Wishes = {}): Promise<LiveSeat> {
     return this.enter(wishes, () => this.ask('play', { ...wishes, game: idOf(game) }));
   }
 
-  async follow(game: Named, query: string, wishes: Wishes = {}): Promise<LiveSeat> {
+  follow(game: Named, query: string, wishes: Wishes = {}): Promise<LiveSeat> {
     const asked = new URLSearchParams(query);
-    const world = asked.get('world');
-    if (world !== null && !/^\d{1,15}$/.test(world))
-      throw new TickwellError('bad-request', 'The world in the address must be a number');
-    const named = asked.get('invite') ?? (world ? Number(world) : undefined);
-    if (named === undefined) return this.play(game, { ...wishes, private: asked.has('private') });
-    const join = (spectate: boolean) =>
-      this.join(named, { game: { id: idOf(game) }, request: wishes.request, spectate });
+    if (!asked.has('invite') && !asked.has('world')) return this.play(game, { ...wishes, private: asked.has('private') });
+    const world = asked.get('invite') ?? Number(asked.get('world'));
+    const join = (spectate: boolean) => this.join(world, { ...wishes, game, spectate });
     return join(asked.has('spectate')).catch((error: TickwellError) =>
       error.code === 'world-full' ? join(true) : Promise.reject(error),
     );

@@ -40,12 +40,12 @@ class RowIterator implements Iterator<RowHandle> {
   }
 }
 
-/** The rows of one table in one world. Its public methods are the `Table` that rules see. */
+/** The rows of one table in one world. Rules see it as a `Table`. */
 export class RowTable implements RowHome {
   readonly layout: TableLayout;
   readonly rows = new Map<number, RowData>();
   private made = 0;
-  private readonly keyed = new Map<unknown, RowData>();
+  readonly keyed = new Map<unknown, RowData>();
   private readonly owned = new Map<unknown, RowData[]>();
   private readonly slots: RowSlots;
 
@@ -179,19 +179,7 @@ export class RowTable implements RowHome {
     return row.others[column.index];
   }
 
-  /** Rebuilds the lookup by key, and throws if two rows share one. */
-  checkKeys(): void {
-    const { key } = this.layout;
-    if (!key) return;
-    this.keyed.clear();
-    for (const row of this.rows.values()) {
-      const value = row.value(key);
-      this.demandFreeKey(value);
-      if (value !== undefined) this.keyed.set(value, row);
-    }
-  }
-
-  private demandFreeKey(value: unknown): void {
+  demandFreeKey(value: unknown): void {
     if (!this.keyed.has(value)) return;
     const { schema, key } = this.layout;
     throw new Error(`${schema.name}.${key?.name} is a key, and another row already holds ${JSON.stringify(value)}`);

@@ -1,6 +1,7 @@
 import type { RowData } from '../game/row.js';
 import type { PreviousState } from '../game/rules.js';
 import { GLOBALS } from '../game/schema.js';
+import type { RowTable } from '../game/table.js';
 import { initialValue, type Payload, ValueError } from '../game/values.js';
 import type { Listing } from '../game/world.js';
 import { conform, conformPayload } from './conform.js';
@@ -172,6 +173,18 @@ function fill(
   return { data, misfits: fillTables(data, snapshot) };
 }
 
+/** Rebuilds a table's lookup by key, and throws if two rows share one. */
+function checkKeys(table: RowTable): void {
+  const { key } = table.layout;
+  if (!key) return;
+  table.keyed.clear();
+  for (const row of table.rows.values()) {
+    const value = row.value(key);
+    table.demandFreeKey(value);
+    if (value !== undefined) table.keyed.set(value, row);
+  }
+}
+
 /**
  * Rebuilds a world. With `upgrading`, the snapshot is from other code: fields are carried over by name, and the
  * game's `upgrade` must then assign each value that did not fit, so that none is dropped unnoticed.
@@ -192,7 +205,7 @@ export function restoreSnapshot(game: LoadedGame, snapshot: Snapshot, level: Pay
       const [error] = errors.values();
       if (error && !row.removed) throw new ValueError(`${error}, in row ${row.id}. Assign the field in upgrade`);
     }
-    for (const table of data.tables.tables) table.checkKeys();
+    for (const table of data.tables.tables) checkKeys(table);
     data.tables.settle();
     if (upgrading) for (const history of data.history.values()) history.record(data.time - MAX_REWIND_MS);
     return simulation;
