@@ -24,7 +24,7 @@ export interface SessionParts extends ConnectionParts {
 }
 
 interface Wishes {
-  readonly game?: { id: string };
+  readonly game?: Named;
   readonly options?: object;
   readonly filter?: object;
   readonly private?: boolean;
@@ -47,7 +47,7 @@ export class LiveSession {
   status: SessionStatus = 'connected';
   account: AccountInfo | undefined;
   token: string | undefined;
-  #connection!: Connection;
+  private connection!: Connection;
   #established = false;
   private seat: LiveSeat | undefined;
   /** The number that this connection knows the seat by. It is absent while the seat is being taken back. */
@@ -77,7 +77,7 @@ export class LiveSession {
   private constructor(private readonly parts: SessionParts) {}
 
   get stats(): Stats {
-    return this.#connection.stats;
+    return this.connection.stats;
   }
 
   async #dial(identity: { token?: string; unlessInUse?: boolean }): Promise<void> {
@@ -86,11 +86,11 @@ export class LiveSession {
       binary: (message) => this.seat?.receive(message),
       lost: (reason, final) => this.#lost(reason, final),
     });
-    this.#connection = connection;
+    this.connection = connection;
     try {
       const { account, inUse } = await connection.ask('hello', { protocol: PROTOCOL_VERSION, ...identity });
       this.token = identity.token;
-      this.#setAccount(account, inUse);
+      this.setAccount(account, inUse);
       this.#isSecondTab ||= inUse === true;
       if (this.token) this.parts.identity?.keep(this.token, false);
     } catch (error) {
@@ -101,11 +101,11 @@ export class LiveSession {
 
   private async ask<Name extends keyof Commands>(command: Name, args: Commands[Name][0]): Promise<Commands[Name][1]> {
     if (this.#reconnecting) await this.#reconnecting;
-    return this.#connection.ask(command, args);
+    return this.connection.ask(command, args);
   }
 
   /** Without an account the token has ended, unless it is `inUse` by another tab. */
-  #setAccount(account: AccountInfo | undefined, inUse?: boolean): void {
+  private setAccount(account: AccountInfo | undefined, inUse?: boolean): void {
     const changed = JSON.stringify(account) !== JSON.stringify(this.account);
     this.account = account;
     if (!account) {
@@ -118,7 +118,7 @@ export class LiveSession {
   #become = ({ account, token }: Identity): AccountInfo => {
     this.token = token;
     this.parts.identity?.keep(token, !account.guest || !this.#isSecondTab);
-    this.#setAccount(account);
+    this.setAccount(account);
     return account;
   };
 
@@ -173,22 +173,18 @@ export class LiveSession {
 
   join(world: number | string, wishes: Wishes = {}): Promise<LiveSeat> {
     const { game, spectate, request } = wishes;
-    return this.#enter(wishes, () => this.ask('join', { world, game: game?.id, spectate, request }));
+    return this.#enter(wishes, () => this.ask('join', { world, game: game && idOf(game), spectate, request }));
   }
 
   play(game: Named, wishes: Wishes = {}): Promise<LiveSeat> {
     return this.#enter(wishes, () => this.ask('play', { ...wishes, game: idOf(game) }));
   }
 
-  async follow(game: Named, query: string, wishes: Wishes = {}): Promise<LiveSeat> {
+  follow(game: Named, query: string, wishes: Wishes = {}): Promise<LiveSeat> {
     const asked = new URLSearchParams(query);
-    const world = asked.get('world');
-    if (world !== null && !/^\d{1,15}$/.test(world))
-      throw new TickwellError('bad-request', 'The world in the address must be a number');
-    const named = asked.get('invite') ?? (world ? Number(world) : undefined);
-    if (named === undefined) return this.play(game, { ...wishes, private: asked.has('private') });
-    const join = (spectate: boolean) =>
-      this.join(named, { game: { id: idOf(game) }, request: wishes.request, spectate });
+    if (!asked.has('invite') && !asked.has('world')) return this.play(game, { ...wishes, private: asked.has('private') });
+    const world = asked.get('invite') ?? Number(asked.get('world'));
+    const join = (spectate: boolean) => this.join(world, { ...wishes, game, spectate });
     return join(asked.has('spectate')).catch((error: TickwellError) =>
       error.code === 'world-full' ? join(true) : Promise.reject(error),
     );
@@ -221,7 +217,7 @@ export class LiveSession {
   }
 
   #end(why: Failure): void {
-    this.#connection.close();
+    this.connection.close();
     this.#closeSeat(why);
     this.#setStatus('closed');
     this.#wake?.();
@@ -245,7 +241,7 @@ export class LiveSession {
     else if (notice.type === 'chat') this.seat?.listeners.call('chat', notice.message);
     else if (notice.type === 'queued') this.#listeners.call('queued', notice.progress);
     else if (notice.type === 'worlds') this.#listeners.call('worlds', notice.worlds);
-    else if (notice.type === 'account') this.#setAccount(notice.account);
+    else if (notice.type === 'account') this.setAccount(notice.account);
     else if (notice.type === 'seated') {
       if (this.seat && (this.#seatNumber ?? notice.seat) === notice.seat) this.seat.renew(notice);
       else {
@@ -253,14 +249,14 @@ export class LiveSession {
         const { clock } = this.parts;
         this.seat = new LiveSeat(notice, {
           clock,
-          transmit: (message) => this.#connection.send(message),
+          transmit: (message) => this.connection.send(message),
           leave: () => this.leave(),
           say: (text) => this.#tell('say', { text }),
           roundTripMs: () => this.stats.roundTripMs,
         });
       }
       this.#seatNumber = notice.seat;
-      this.#connection.wantLink();
+      this.connection.wantLink();
     }
   }
 
@@ -306,7 +302,7 @@ export class LiveSession {
     if (!this.seat) return;
     const { invite, player } = this.seat;
     const { spectate, request } = this.#wishes;
-    await this.#connection
+    await this.connection
       .ask('join', { world: invite, spectate, request, resume: player !== undefined })
       .catch((error: TickwellError) => {
         if (error.code === 'disconnected') throw error;
