@@ -182,8 +182,8 @@ export class LiveSession {
 
   follow(game: Named, query: string, wishes: Wishes = {}): Promise<LiveSeat> {
     const asked = new URLSearchParams(query);
-    if (!asked.has('invite') && !asked.has('world')) return this.play(game, { ...wishes, private: asked.has('private') });
-    const world = asked.get('invite') ?? Number(asked.get('world'));
+    const world = asked.get('invite') ?? (asked.has('world') && Number(asked.get('world')));
+    if (world === false) return this.play(game, { ...wishes, private: asked.has('private') });
     const join = (spectate: boolean) => this.join(world, { ...wishes, game, spectate });
     return join(asked.has('spectate')).catch((error: TickwellError) =>
       error.code === 'world-full' ? join(true) : Promise.reject(error),
