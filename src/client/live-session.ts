@@ -47,7 +47,7 @@ export class LiveSession {
   status: SessionStatus = 'connected';
   account: AccountInfo | undefined;
   token: string | undefined;
-  private connection!: Connection;
+  #connection!: Connection;
   #established = false;
   private seat: LiveSeat | undefined;
   /** The number that this connection knows the seat by. It is absent while the seat is being taken back. */
@@ -77,7 +77,7 @@ export class LiveSession {
   private constructor(private readonly parts: SessionParts) {}
 
   get stats(): Stats {
-    return this.connection.stats;
+    return this.#connection.stats;
   }
 
   async #dial(identity: { token?: string; unlessInUse?: boolean }): Promise<void> {
@@ -86,11 +86,11 @@ export class LiveSession {
       binary: (message) => this.seat?.receive(message),
       lost: (reason, final) => this.#lost(reason, final),
     });
-    this.connection = connection;
+    this.#connection = connection;
     try {
       const { account, inUse } = await connection.ask('hello', { protocol: PROTOCOL_VERSION, ...identity });
       this.token = identity.token;
-      this.setAccount(account, inUse);
+      this.#setAccount(account, inUse);
       this.#isSecondTab ||= inUse === true;
       if (this.token) this.parts.identity?.keep(this.token, false);
     } catch (error) {
@@ -101,11 +101,11 @@ export class LiveSession {
 
   private async ask<Name extends keyof Commands>(command: Name, args: Commands[Name][0]): Promise<Commands[Name][1]> {
     if (this.#reconnecting) await this.#reconnecting;
-    return this.connection.ask(command, args);
+    return this.#connection.ask(command, args);
   }
 
   /** Without an account the token has ended, unless it is `inUse` by another tab. */
-  private setAccount(account: AccountInfo | undefined, inUse?: boolean): void {
+  #setAccount(account: AccountInfo | undefined, inUse?: boolean): void {
     const changed = JSON.stringify(account) !== JSON.stringify(this.account);
     this.account = account;
     if (!account) {
@@ -118,7 +118,7 @@ export class LiveSession {
   #become = ({ account, token }: Identity): AccountInfo => {
     this.token = token;
     this.parts.identity?.keep(token, !account.guest || !this.#isSecondTab);
-    this.setAccount(account);
+    this.#setAccount(account);
     return account;
   };
 
@@ -182,9 +182,8 @@ export class LiveSession {
 
   follow(game: Named, query: string, wishes: Wishes = {}): Promise<LiveSeat> {
     const asked = new URLSearchParams(query);
-    if (!asked.has('invite') && !asked.has('world'))
-      return this.play(game, { ...wishes, private: asked.has('private') });
-    const world = asked.get('invite') ?? Number(asked.get('world'));
+    const world = asked.get('invite') ?? (asked.has('world') && Number(asked.get('world')));
+    if (world === false) return this.play(game, { ...wishes, private: asked.has('private') });
     const join = (spectate: boolean) => this.join(world, { ...wishes, game, spectate });
     return join(asked.has('spectate')).catch((error: TickwellError) =>
       error.code === 'world-full' ? join(true) : Promise.reject(error),
@@ -218,7 +217,7 @@ export class LiveSession {
   }
 
   #end(why: Failure): void {
-    this.connection.close();
+    this.#connection.close();
     this.#closeSeat(why);
     this.#setStatus('closed');
     this.#wake?.();
@@ -242,7 +241,7 @@ export class LiveSession {
     else if (notice.type === 'chat') this.seat?.listeners.call('chat', notice.message);
     else if (notice.type === 'queued') this.#listeners.call('queued', notice.progress);
     else if (notice.type === 'worlds') this.#listeners.call('worlds', notice.worlds);
-    else if (notice.type === 'account') this.setAccount(notice.account);
+    else if (notice.type === 'account') this.#setAccount(notice.account);
     else if (notice.type === 'seated') {
       if (this.seat && (this.#seatNumber ?? notice.seat) === notice.seat) this.seat.renew(notice);
       else {
@@ -250,14 +249,14 @@ export class LiveSession {
         const { clock } = this.parts;
         this.seat = new LiveSeat(notice, {
           clock,
-          transmit: (message) => this.connection.send(message),
+          transmit: (message) => this.#connection.send(message),
           leave: () => this.leave(),
           say: (text) => this.#tell('say', { text }),
           roundTripMs: () => this.stats.roundTripMs,
         });
       }
       this.#seatNumber = notice.seat;
-      this.connection.wantLink();
+      this.#connection.wantLink();
     }
   }
 
@@ -303,7 +302,7 @@ export class LiveSession {
     if (!this.seat) return;
     const { invite, player } = this.seat;
     const { spectate, request } = this.#wishes;
-    await this.connection
+    await this.#connection
       .ask('join', { world: invite, spectate, request, resume: player !== undefined })
       .catch((error: TickwellError) => {
         if (error.code === 'disconnected') throw error;
