@@ -50,7 +50,7 @@ module.exports = {
     rule('pages-hold-no-rules', { path: '^(games|examples)/[^/]+/page/' }, { path: '/rules\\.ts$', pathNot: '^src/' }),
     rule(
       'no-dev-dependency',
-      {},
+      { pathNot: '^examples/embedding/' },
       { dependencyTypes: ['npm-dev'], dependencyTypesNot: ['type-only'], pathNot: '@types/' },
     ),
   ],
