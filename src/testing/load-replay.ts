@@ -54,8 +54,8 @@ export async function loadReplay<D extends Definition>(
   path: string | URL,
   settings: ReplaySettings = {},
 ): Promise<TestWorldOf<D>> {
+  const loaded = loadGame(game, settings, 'tick hashes seed bots');
   const { tick = Infinity, hashes = true } = settings;
-  const loaded = loadGame(game, settings);
   const file = unpackReplay(await readFile(path), String(path));
   if (file.game !== game.id) throw new Error(`${path} is a replay of the game "${file.game}", not of "${game.id}"`);
   const [first, ...rest] = stretchTo(file.records, tick);

@@ -1,3 +1,4 @@
+import { demandFor, demandShape } from '../game/mistakes.js';
 import { initialValue, type Payload } from '../game/values.js';
 import { Refused } from '../host/messages.js';
 import { admit } from '../host/outside.js';
@@ -28,6 +29,12 @@ export class Seating {
     }
   }
 
+  /** `own` is the key that only this way of arriving takes. */
+  private check(arrival: Arrival, own: 'profile' | 'request'): void {
+    const demand = demandFor(this.host.world.game.schema.id);
+    demandShape(demand, arrival, 'arrival', "{ name: 'Ann' }", `name account guest saved ${own}`);
+  }
+
   private personOf({ account = this.lastAccount + 1, name = `P${account}`, guest = true }: Arrival): Person {
     if (!Number.isSafeInteger(account) || account < 1)
       throw new RangeError(`An account is a whole number from 1, not ${account}`);
@@ -36,6 +43,7 @@ export class Seating {
   }
 
   join(arrival: Arrival = {}): TestSeat {
+    this.check(arrival, 'profile');
     const { host } = this;
     const { game, data } = host.world;
     const { roster } = data;
@@ -63,10 +71,11 @@ export class Seating {
   }
 
   async admit(arrival: Arrival = {}): Promise<TestSeat> {
+    this.check(arrival, 'request');
     const { key, game, options } = this.host.world;
     const person = this.personOf(arrival);
     const profile = await admit(game, options, { world: key, person, request: arrival.request }, systemClock);
-    return this.join({ ...arrival, ...person, profile });
+    return this.join({ ...person, saved: arrival.saved, profile });
   }
 
   seat(player: number): TestSeat {

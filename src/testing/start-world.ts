@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { GameRules } from '../game/define-game.js';
 import type { Definition } from '../game/definition.js';
+import { demandFor, demandShape } from '../game/mistakes.js';
 import { decodeSnapshot, decodeStored, encodeStored } from '../host/journal-format.js';
 import { LoadedGame } from '../host/loaded-game.js';
 import type { StoredWorld } from '../host/messages.js';
@@ -12,11 +13,13 @@ import { seedFrom } from './test-host.js';
 import { testWorld } from './test-world.js';
 import type { Settings, StartSettings, TestWorldOf, WithRules } from './types.js';
 
-/** A test has no bundle, so the game's schema stands for its code. */
-export function loadGame(game: GameRules, { bots }: Settings): LoadedGame {
+/** A test has no bundle, so the game's schema stands for its code. `known` names the caller's settings. */
+export function loadGame(game: GameRules, settings: Settings, known: string): LoadedGame {
   if (typeof game?.rules !== 'object')
     throw new TypeError('Pass the game with its rules: the default export of the file that a server loads');
+  demandShape(demandFor(game.id), settings, 'settings', '{ seed: 7 }', known);
   const { schema, rules } = game;
+  const { bots } = settings;
   if (bots !== undefined && !(Number.isInteger(bots) && bots >= 0 && bots <= schema.seats.max))
     throw new RangeError(`bots must be a whole number from 0 to ${schema.seats.max}, not ${bots}`);
   const seats = { ...schema.seats, bots: bots ?? schema.seats.bots };
@@ -29,7 +32,7 @@ export async function startWorld<D extends Definition>(
   game: WithRules<D>,
   settings: StartSettings<NoInfer<D>> = {},
 ): Promise<TestWorldOf<D>> {
-  const loaded = loadGame(game, settings);
+  const loaded = loadGame(game, settings, 'options level seed bots');
   const options = loaded.check.options(settings.options);
   const level = settings.level
     ? encodeStored(loaded.check.level(settings.level))
@@ -53,7 +56,7 @@ export function restoreWorld<D extends Definition>(
   saved: Uint8Array,
   settings: Settings = {},
 ): TestWorldOf<D> {
-  const loaded = loadGame(game, settings);
+  const loaded = loadGame(game, settings, 'seed bots');
   const { level, bundle, snapshot } = readSaved(saved);
   const [id] = bundle.split(' ');
   if (id !== game.id) throw new Error(`The saved world is of the game "${id}", not of "${game.id}"`);

@@ -202,6 +202,12 @@ test.for([
   [(run) => (run.world.globals.roll = 1), 'but not change it'],
   [() => startWorld(defineGame(definition)), 'Pass the game with its rules'],
   [() => startWorld(lab(), { options: { begin: 1 } }), 'options has no field "begin"'],
+  [() => startWorld(lab(), { bot: 0 }), 'settings.bot is not known. Did you mean bots?'],
+  [() => startWorld(lab(), 7), 'settings must be an object, as in { seed: 7 }'],
+  [(run) => restoreWorld(lab(), run.save(), { options: {} }), 'settings.options is not known. Use one of: seed, bots'],
+  [(run) => run.join('Ann'), "arrival must be an object, as in { name: 'Ann' }"],
+  [(run) => run.join({ request: 1 }), 'arrival.request is not known'],
+  [(run) => run.admit({ profile: {} }), 'arrival.profile is not known'],
   [() => restoreWorld(lab(), new Uint8Array(3)), 'needs the bytes that save() gave'],
   [(run) => restoreWorld(lab({}, { id: 'other' }), run.save()), 'is of the game "lab", not of "other"'],
 ])('a mistake in a test is named: %#', async ([act, message]) => {
