@@ -1,9 +1,10 @@
 import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, preview } from 'vite';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { startBank } from '../../examples/cards/bank/server.js';
 import { packagePath } from '../../src/server/package.js';
-import { browser, replaying, seated, shows } from '../rig/browser.js';
+import { browser, press, replaying, seated, shows } from '../rig/browser.js';
 import { serving } from '../rig/projects.js';
 import { scratchFolder } from '../rig/servers.js';
 import { site } from './site.js';
@@ -54,6 +55,27 @@ test("the replay viewer works under a path, for the site's admin", async (contex
   await page.getByRole('link', { name: `Replay world ${world}` }).click();
   await replaying(page);
   expect(page.url()).toBe(`${server.url}/replay/?world=${world}`);
+});
+
+test('the template and the example games work under a path', async (context) => {
+  const bank = await startBank(0);
+  vi.stubEnv('BANK_URL', bank.url);
+  onTestFinished(() => {
+    bank.close();
+    vi.unstubAllEnvs();
+  });
+  const { url } = await site({
+    games: ['template', 'examples/cards', 'examples/shooter'].map((at) => packagePath(at)),
+  });
+  const page = await (await browser(context)).open(`${url}/games/my-game/`, { viewport: { width: 640, height: 400 } });
+  await shows(page, '#scores .mine', 'Guest 1');
+  await page.goto(`${url}/games/thirty-one/?private`);
+  await shows(page, '#own', '100 chips');
+  await page.goto(`${url}/games/shooter/?private&bots=0`);
+  await page.locator('body[data-team=red]').waitFor();
+  await press(page, 'Invite');
+  await shows(page, '#invite', 'Copied');
+  expect(await page.evaluate('navigator.clipboard.readText()')).toContain(`${url}/invite/`);
 });
 
 const PAGE = `

@@ -36,7 +36,7 @@ function offerName(session: Session): void {
 }
 
 async function play(): Promise<void> {
-  const session = await connect(location.origin, { link: 'websocket' });
+  const session = await connect(new URL('../..', location.href), { link: 'websocket' });
   const isPrivate = new URLSearchParams(location.search).has('private');
   const seat = await session.follow(thirtyOne, location.search, { options: { fillTo: isPrivate ? 0 : 3 } });
   const invite = new URL(`?invite=${seat.invite}`, location.href);

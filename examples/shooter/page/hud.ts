@@ -32,7 +32,7 @@ function wireButtons(session: Session, seat: Seat<Shooter>): void {
   find('nav').addEventListener('click', ({ detail, target }) => detail && (target as HTMLElement).blur());
   scores.onclick = () => (scores.ariaPressed = String(scores.ariaPressed !== 'true'));
   invite.onclick = async () => {
-    const link = `${location.origin}/invite/${seat.invite}`;
+    const link = new URL(`../../invite/${seat.invite}`, location.href).href;
     try {
       await navigator.clipboard.writeText(link);
       invite.textContent = 'Copied';

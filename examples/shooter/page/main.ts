@@ -41,7 +41,7 @@ function play(seat: Seat<Shooter>): void {
 }
 
 try {
-  const session = await connect(location.origin);
+  const session = await connect(new URL('../..', location.href));
   const seat = await takeSeat(session);
   showHud(session, seat);
   play(seat);
