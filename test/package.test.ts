@@ -122,11 +122,18 @@ test('all four entry points import, with types that need no other package than t
   symlinkSync(packagePath('node_modules/@types/node'), join(user, 'node_modules/@types/node'));
   await run(user, `${tsc} --module nodenext --types node`);
   expect(await run(user, 'node main.mjs')).toBe('7 rps\n');
+  edit(join(user, 'main.mts'), 'inputs: {', 'inputs: { reset: {},');
+  edit(join(user, 'main.mts'), "seat.send('add'", "seat.send('ad'");
+  await expect(run(user, `${tsc} --module nodenext --types node`)).rejects.toThrow(
+    /'"ad"' is not assignable to parameter of type '("add" \| "reset"|"reset" \| "add")'/,
+  );
 });
 
 test('a new project passes its tests, is played in two pages, and takes a changed rule as it runs', async (context) => {
   const project = await newProject('My first game');
   expect(existsSync(join(project, '.gitignore'))).toBe(true);
+  writeFileSync(join(project, 'plain.js'), 'export const one = 1;');
+  writeFileSync(join(project, 'page/more.ts'), "import './style.css'; export { one } from '../plain.js';");
   expect(await run(project, 'npm test')).toMatch(/Tests +3 passed/);
 
   const server = await serving(project, `npm run dev -- ${FREE_PORTS}`);
@@ -170,6 +177,9 @@ test('the tutorial works as written', async (context) => {
   const server = await serving(project, `npm run dev -- ${FREE_PORTS}`);
   const page = await (await browser(context)).open(`${server.url}/games/coin-rush/`, SCREEN);
   await shows(page, 'h1', 'Coin Rush');
+  await shows(page, '#scores .mine', 'Guest 1');
+  // A runner may start on a coin.
+  await shows(page, '#news', /Click where you want to run|You got 1 for/);
 
   follow(project, 'Change a rule');
   await runUntil(page, 'You got 5 for');

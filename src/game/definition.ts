@@ -69,8 +69,8 @@ export type Part<D extends Definition, K extends keyof Definition> = K extends k
 /** The fields of a part that is a set of fields. */
 export type FieldsOf<D extends Definition, K extends keyof Definition> = Extract<Part<D, K>, Fields>;
 
-/** The names in a part that names several things. */
-export type NamesOf<D extends Definition, K extends keyof Definition> = keyof Part<D, K> & string;
+/** The names in a part that names several things. The template makes an error list them, and not the definition. */
+export type NamesOf<D extends Definition, K extends keyof Definition> = `${keyof Part<D, K> & string}`;
 
 /** The fields of one input, event or timer. */
 export type PayloadOf<D extends Definition, K extends keyof Definition, N> = Extract<

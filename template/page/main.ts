@@ -11,18 +11,14 @@ const say = (text: string) => find('#news').replaceChildren(text);
 async function takeSeat(): Promise<Seat<typeof game>> {
   // This page is at /games/<id>/ on the server.
   const session = await connect(new URL('../..', location.href));
-  const query = new URLSearchParams(location.search);
-  const world = query.get('invite') ?? Number(query.get('world'));
-  if (world) return session.join(world, { game, spectate: query.has('spectate') });
-  return session.play(game, { private: query.has('private') });
+  return session.follow(game, location.search);
 }
 
 const seat = await takeSeat().catch((error: Error) => {
   say(error.message);
   throw error;
 });
-say('Click where you want to run.');
-seat.onStatus((status) => say(`You are ${status}.`));
+seat.onStatus((status) => say(status === 'playing' ? 'Click where you want to run.' : `You are ${status}.`));
 seat.closed.then(({ message }) => say(message));
 
 canvas.addEventListener('pointerdown', ({ offsetX, offsetY }) => {

@@ -15,10 +15,14 @@ const TSCONFIG = {
     module: 'nodenext',
     types: ['node'],
     strict: true,
+    allowJs: true,
+    // A page may import its CSS.
+    noUncheckedSideEffectImports: false,
     verbatimModuleSyntax: true,
     skipLibCheck: true,
     noEmit: true,
   },
+  exclude: ['data', 'node_modules'],
 };
 
 function manifestOf(id: string, tarball: string): object {
