@@ -34,9 +34,9 @@ test('each way of saving the rules, or what they import, upgrades the running wo
   rmSync(pathOf('lib'), { recursive: true });
   await dev.prints('Could not resolve "./lib/amount.js"');
   expect(await add()).toBe(51);
-  save('lib/amount.ts', "export { amount } from '../../shared/deep/more.js';");
-  await dev.prints('Could not resolve "../../shared/deep/more.js"');
-  save('../shared/deep/more.ts', 'export const amount = () => 3;');
+  save('lib/amount.ts', "export { amount } from '../../outer/deep/more.js';");
+  await dev.prints('Could not resolve "../../outer/deep/more.js"');
+  save('../outer/deep/more.ts', 'export const amount = () => 3;');
   await dev.prints('No errors');
   expect(await add()).toBe(81);
   expect(seat).toMatchObject({ world: 1, player: 1, status: 'playing' });
