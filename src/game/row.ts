@@ -95,17 +95,17 @@ export class RowData {
     return offset < 0 ? this.others[index] : this.numbers[this.at + offset];
   }
 
-  /** A new list of the row's values, which shares lists, maps and records with it. */
-  get values(): unknown[] {
-    return this.home.layout.columns.map((column) => this.value(column));
-  }
-
   /** A plain copy of the row. */
   plain(columns: readonly Column[] = this.home.layout.columns): Payload & { id: number } {
     const plain: Payload & { id: number } = { id: this.id };
     for (const column of columns) plain[column.name] = copyValue(this.value(column));
     return plain;
   }
+}
+
+/** A new list of a row's values, which shares lists, maps and records with it. */
+export function valuesOf(row: RowData): unknown[] {
+  return row.home.layout.columns.map((column) => row.value(column));
 }
 
 const DATA = Symbol('row');

@@ -1,6 +1,6 @@
 import { audienceIn, type Members } from '../game/audience.js';
 import { blendValue } from '../game/blend-value.js';
-import { pointOf, type RowData, type TableLayout } from '../game/row.js';
+import { pointOf, type RowData, type TableLayout, valuesOf } from '../game/row.js';
 import type { Box } from '../game/schema.js';
 import { boxShape, circleShape, type Shape, segment, touches } from '../game/shape.js';
 import type { RowTable } from '../game/table.js';
@@ -57,13 +57,13 @@ export class TableHistory {
       const row = this.table.rows.get(id);
       const samples = this.rows.get(id);
       if (row && !samples) added.push(row);
-      if (!samples || sameValue(samples[samples.length - 1][1], row?.values)) continue;
-      samples.push([time, row?.values.map(copyValue)]);
+      if (!samples || sameValue(samples[samples.length - 1][1], row && valuesOf(row))) continue;
+      samples.push([time, row && valuesOf(row).map(copyValue)]);
       this.moving.add(id);
     }
     this.pending.clear();
     for (const row of added.sort((a, b) => a.order - b.order))
-      this.rows.set(row.id, [[time, row.values.map(copyValue)]]);
+      this.rows.set(row.id, [[time, valuesOf(row).map(copyValue)]]);
     for (const id of this.moving) {
       const samples = this.rows.get(id) as Sample[];
       while (samples.length > 1 && samples[1][0] <= time - MAX_REWIND_MS - 2 * this.tickMs) samples.shift();

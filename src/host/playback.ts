@@ -68,9 +68,9 @@ class Run {
   frame(): string {
     const { time, tick, roster, tables } = this.simulation.data;
     const [globals, ...others] = tables.tables.map(({ layout, rows }) => {
-      const plain = Array.from(rows.values(), ({ id, values }) => {
-        const row: Payload = { id };
-        for (const { name, index } of layout.columns) row[name] = values[index];
+      const plain = Array.from(rows.values(), (stored) => {
+        const row: Payload = { id: stored.id };
+        for (const column of layout.columns) row[column.name] = stored.value(column);
         return row;
       });
       return [layout.schema.name, plain] as const;

@@ -1,4 +1,4 @@
-import type { RowData } from '../game/row.js';
+import { type RowData, valuesOf } from '../game/row.js';
 import type { PreviousState } from '../game/rules.js';
 import { GLOBALS } from '../game/schema.js';
 import type { RowTable } from '../game/table.js';
@@ -75,7 +75,7 @@ export function takeSnapshot({ data }: Simulation): Snapshot {
         layout.schema.name,
         {
           fields: layout.columns.map(({ name }) => name),
-          rows: Array.from(rows.values(), (row) => [row.id, ...row.values]),
+          rows: Array.from(rows.values(), (row) => [row.id, ...valuesOf(row)]),
         },
       ]),
     ),
