@@ -12,7 +12,8 @@ const below = {
   gateway: ['game', 'wire', 'link', 'link-node', 'host', 'supervisor', 'lobby'],
   server: ['game', 'wire', 'link-node', 'host', 'store', 'supervisor', 'lobby', 'gateway'],
   testing: ['game', 'wire', 'host', 'gateway', 'server'],
-  cli: ['game', 'wire', 'client', 'host', 'store', 'supervisor', 'server'],
+  dev: ['game', 'wire', 'host', 'supervisor', 'gateway', 'server'],
+  cli: ['dev', 'game', 'wire', 'client', 'host', 'store', 'supervisor', 'server'],
 };
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
@@ -38,8 +39,8 @@ module.exports = {
     rule('engine-knows-no-game', { path: '^src/' }, { path: '^(games|examples|web|test)/' }),
     rule(
       'public-api-only',
-      { path: '^(games|web)/' },
-      { path: '^(src|dist)/', pathNot: '^src/(game|client)/index\\.ts$' },
+      { path: '^(games|web|template)/' },
+      { path: '^(src|dist)/', pathNot: '^src/((game|client)/index|dev/messages)\\.ts$' },
     ),
     rule(
       'examples-stand-alone',
@@ -49,7 +50,7 @@ module.exports = {
     rule('pages-hold-no-rules', { path: '^(games|examples)/[^/]+/page/' }, { path: '/rules\\.ts$', pathNot: '^src/' }),
     rule(
       'no-dev-dependency',
-      {},
+      { pathNot: '^examples/(physics|embedding)/' },
       { dependencyTypes: ['npm-dev'], dependencyTypesNot: ['type-only'], pathNot: '@types/' },
     ),
   ],

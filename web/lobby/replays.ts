@@ -3,6 +3,7 @@ import { fromApi } from '../api.js';
 import { find } from '../element.js';
 import { icon } from '../icons.js';
 import { flashError } from '../notices.js';
+import { ROOT } from '../root.js';
 import { timeText } from '../time-text.js';
 import { entry, link, type Part, showList } from './list.js';
 
@@ -27,7 +28,7 @@ function replayEntry({ world, game, startedAt, endedAt }: ReplayInfo, games: rea
       dates.format(startedAt).replaceAll(' ', '\u00a0'),
       endedAt ? `lasted\u00a0${timeText(endedAt - startedAt)}` : 'still running',
     ],
-    link(`/replay/?world=${world}`, 'button', `Replay world ${world}`, icon('play'), 'Replay'),
+    link(`${ROOT}replay/?world=${world}`, 'button', `Replay world ${world}`, icon('play'), 'Replay'),
   );
 }
 
