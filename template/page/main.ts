@@ -21,8 +21,9 @@ const seat = await takeSeat().catch((error: Error) => {
   say(error.message);
   throw error;
 });
-say('Click where you want to run.');
-seat.onStatus((status) => say(`You are ${status}.`));
+const sayStatus = () => say(seat.status === 'playing' ? 'Click where you want to run.' : `You are ${seat.status}.`);
+sayStatus();
+seat.onStatus(sayStatus);
 seat.closed.then(({ message }) => say(message));
 
 canvas.addEventListener('pointerdown', ({ offsetX, offsetY }) => {
