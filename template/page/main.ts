@@ -11,10 +11,7 @@ const say = (text: string) => find('#news').replaceChildren(text);
 async function takeSeat(): Promise<Seat<typeof game>> {
   // This page is at /games/<id>/ on the server.
   const session = await connect(new URL('../..', location.href));
-  const query = new URLSearchParams(location.search);
-  const world = query.get('invite') ?? Number(query.get('world'));
-  if (world) return session.join(world, { game, spectate: query.has('spectate') });
-  return session.play(game, { private: query.has('private') });
+  return session.follow(game, location.search);
 }
 
 const seat = await takeSeat().catch((error: Error) => {
