@@ -89,6 +89,7 @@ function worldRoutes(lobby: Lobby, tickets: PolledTickets): Hono<ApiEnv> {
     .get('/games/:game/saved', async (c) => c.json(await lobby.records.saved(c.var.caller, c.req.param('game'))))
     .get('/worlds', (c) => {
       const wanted = queryOf(c, { game: game.optional() }).game;
+      if (wanted) lobby.game(wanted);
       return c.json(lobby.worlds().filter((world) => !wanted || world.game === wanted));
     })
     .post('/worlds', async (c) => {

@@ -27,6 +27,7 @@ test('games and worlds are listed, run and killed', async () => {
   for (const path of [`/worlds/${world.id}`, `/invites/${invite}`])
     expect((await api(`GET ${path}`)).body).toEqual(world);
   expect([(await api('GET /worlds')).body, (await api('GET /worlds?game=rps')).body]).toEqual([[world], []]);
+  expect(await api('GET /worlds?game=chess')).toMatchObject({ status: 404, body: { error: { code: 'unknown-game' } } });
   const guest = await guestApi(server);
   expect((await guest('POST /worlds', { game: 'duel' })).status).toBe(403);
   expect((await guest(`DELETE /worlds/${world.id}`)).status).toBe(403);
