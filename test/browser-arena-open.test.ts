@@ -37,6 +37,8 @@ test('a visitor is playing among bots at once, and a spectator follows the leade
   await seated(spectator, 'spectating');
   await spectator.locator('#top li').first().waitFor();
   expect(await spectator.locator('#split').isVisible()).toBe(false);
+  const play = spectator.getByRole('link', { name: 'Play', exact: true });
+  expect(await play.getAttribute('href')).toBe(`?world=${world}`);
 });
 
 test.for(['mouse and keys', 'touch'])('a cell is steered, fed from and split by %s', async (by, context) => {

@@ -27,10 +27,18 @@ async function takeSeat<G extends Game>(session: Session, game: G, { seek }: Wis
   return seat as Seat<G>;
 }
 
+/** One who chose to watch plays in the same world. One who found it full goes to quick play. */
+function playLink(): HTMLElement {
+  const query = new URLSearchParams(location.search);
+  const choseToWatch = query.has('spectate');
+  query.delete('spectate');
+  return element('a', { href: choseToWatch ? `?${query}` : location.pathname }, 'Play');
+}
+
 function followStatus(seat: Seat): void {
   const show = (): void => {
     Object.assign(document.body.dataset, { status: seat.status, world: seat.world });
-    if (seat.status === 'spectating') showStatus('Spectating', element('a', { href: location.pathname }, 'Play'));
+    if (seat.status === 'spectating') showStatus('Spectating', playLink());
     else showStatus(seat.status === 'reconnecting' ? 'Reconnecting…' : '');
   };
   show();
