@@ -91,7 +91,10 @@ export class Directory {
     const seating = this.findInvite(invite);
     if (seating) return seating;
     if (/^\d{1,10}$/.test(invite))
-      throw new LobbyError('bad-request', `"${invite}" is no invite. Give the id of a world as a number`);
+      throw new LobbyError(
+        'bad-request',
+        `"${invite}" is no invite. If it is a world's id, give it to join as a number`,
+      );
     throw new LobbyError('unknown-invite', 'The invite is wrong, or its world has ended');
   }
 

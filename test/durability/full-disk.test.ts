@@ -113,9 +113,12 @@ test.for(['ticks', 'turns'])(
       disk.data,
     );
     const client = await textClient(server);
-    for (const line of ['auth mario Its-aMe', `run ${game}`]) await client.command(line);
+    for (const line of ['auth mario Its-aMe', `run ${game}`, 'run ticks']) await client.command(line);
     expect(await client.command('join 1')).toBe('ok');
+    const operator = await operatorOn(server);
     disk.fill();
+    // A small commit can still fit in the last block of SQLite's log, until a ticking world has used that up.
+    await until(async () => !(await operator.worlds())[1].durable);
     expect(await client.command('leave')).toMatch(/^err You_have_left,_but_a_crash/);
     expect(await client.command('leave')).toBe('err Not_in_a_world');
     disk.free();

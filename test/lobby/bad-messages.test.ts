@@ -123,7 +123,7 @@ test.for([
 
 test('a world id given as text is told from an invite', async () => {
   await expect((await sessionOn(server)).join('1')).rejects.toThrow(
-    '"1" is no invite. Give the id of a world as a number',
+    `"1" is no invite. If it is a world's id, give it to join as a number`,
   );
 });
 
