@@ -87,7 +87,7 @@ export function tickwellFor(node) {
   const stamp = join(modules, '.built');
   const manifest = JSON.parse(read(join(ROOT, 'package.json')));
   const installed = (name) => join(ROOT, 'node_modules', name);
-  for (const name of ['package.json', ...manifest.files.filter((pattern) => !pattern.startsWith('!'))]) {
+  for (const name of ['package.json', ...manifest.files.filter((pattern) => !pattern.includes('*'))]) {
     rmSync(join(copy, name), { recursive: true, force: true });
     cpSync(join(ROOT, name), join(copy, name), { recursive: true });
   }
