@@ -64,7 +64,9 @@ export function tickwellIn(cwd: string, ...args: string[]) {
 export async function serverProcess(...flags: string[]) {
   const data = flags.includes('--data') ? flags[flags.indexOf('--data') + 1] : scratchFolder();
   const run = tickwell('serve', '--demo', '--port', '0', '--http-port', '0', '--data', data, ...flags);
-  await until(() => run.log().includes('Data in ') || run.child.exitCode !== null);
+  await until(() => run.log().includes('Data in ') || run.child.exitCode !== null).catch(() => {
+    throw new Error(`The server neither started nor exited:\n${run.log()}`);
+  });
   const [, port, url] = /listening at port (\d+)[\s\S]* at (http:\S+)\//.exec(run.log()) ?? [];
   if (!url) throw new Error(`The server did not start:\n${run.log()}`);
   /** The flags that start the same server again. */
