@@ -31,8 +31,9 @@ test.for(commands)('%s has the arguments, flags and defaults that the page gives
     const word = argument.name() + (argument.variadic ? '...' : '');
     return argument.required ? `<${word}>` : `[${word}]`;
   });
-  expect(Object.keys(rows)).toEqual([...usages, ...command.options.map(({ flags }) => flags)]);
-  for (const { flags, long, defaultValue } of command.options) {
+  const options = command.options.filter(({ hidden }) => !hidden);
+  expect(Object.keys(rows).sort()).toEqual([...usages, ...options.map(({ flags }) => flags)].sort());
+  for (const { flags, long, defaultValue } of options) {
     // That one depends on the machine.
     if (defaultValue !== undefined && long !== '--hosts') expect(rows[flags], flags).toBe(String(defaultValue));
   }

@@ -2,9 +2,11 @@ import { readFile } from 'node:fs/promises';
 import { Argument, type Command, InvalidArgumentError } from 'commander';
 import { printable } from '../server/console-log.js';
 import { absoluteGames } from '../server/game-files.js';
-import { DEFAULTS } from '../server/settings.js';
+import { commaList } from '../server/setting.js';
+import { GAMES_HELP } from '../server/settings.js';
 import { DataFolder } from '../store/data-folder.js';
-import { commaList, GAMES_HELP, wholeNumber } from './arguments.js';
+import { wholeNumber } from './arguments.js';
+import { storageOf, withStorage } from './setting-flags.js';
 
 /** Sends a command to the server that has a data folder open, and prints its answer. */
 async function control(data: string, command: string, body: object): Promise<void> {
@@ -39,31 +41,24 @@ function someGames(text: string): string[] {
 }
 
 export function addControlCommands(program: Command): void {
-  program
-    .command('reload')
+  withStorage(program.command('reload'))
     .description("move the running server's worlds to changed game code")
-    .option('--data <dir>', "the server's data folder", DEFAULTS.data)
     .option('--games <list>', `serve these from now on: ${GAMES_HELP}`, someGames)
-    .action(({ data, games }: { data: string; games?: string[] }) =>
-      control(data, 'reload', { games: games && absoluteGames(games) }),
+    .action(({ games }: { games?: string[] }, command: Command) =>
+      control(storageOf(command).data, 'reload', { games: games && absoluteGames(games) }),
     );
-  program
-    .command('send')
+  withStorage(program.command('send'))
     .description("send a running world one of its game's server inputs")
     .argument('<world>', 'the id of the world', wholeNumber)
     .argument('<input>', 'the name of the server input')
     .argument('[payload]', 'its fields, as JSON', jsonObject)
-    .option('--data <dir>', "the server's data folder", DEFAULTS.data)
-    .action((world: number, input: string, payload: object | undefined, { data }: { data: string }) =>
-      control(data, 'send', { world, input, payload }),
+    .action((world: number, input: string, payload: object | undefined, _flags: object, command: Command) =>
+      control(storageOf(command).data, 'send', { world, input, payload }),
     );
-  program
-    .command('users')
-    .description("manage the running server's accounts")
-    .command('role')
+  const users = program.command('users').description("manage the running server's accounts");
+  withStorage(users.command('role'))
     .description('make an account an admin, or a player again')
     .argument('<name>', 'the name of a registered account')
     .addArgument(new Argument('<role>').choices(['admin', 'player']))
-    .option('--data <dir>', "the server's data folder", DEFAULTS.data)
-    .action((name: string, role: string, { data }: { data: string }) => control(data, 'role', { name, role }));
+    .action((name: string, role: string, _flags: object, command: Command) => control(storageOf(command).data, 'role', { name, role }));
 }

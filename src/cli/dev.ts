@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import type { Server } from '../server/control.js';
-import type { Settings } from '../server/settings.js';
+import { SETTINGS, type Settings } from '../server/settings.js';
 import { systemClock } from '../wire/clock.js';
 import type { Log } from '../wire/log.js';
 import { runServer, withServerFlags } from './serve.js';
+import { gatherFor } from './setting-flags.js';
 
 async function start(settings: Settings, log: Log): Promise<Server> {
   return (await import('../dev/dev-server.js')).buildDevServer(settings, systemClock, log);
@@ -13,8 +14,9 @@ export function addDevCommand(program: Command): void {
   withServerFlags(program.command('dev'), 'the game in this folder')
     .description('run the server, and follow each change to the rules and the page')
     .argument('[games...]', 'more of what --games takes')
-    .action((named: string[], flags: { games?: string[] }) => {
-      const games = [...named, ...(flags.games ?? [])];
-      return runServer({ ...flags, games: games.length ? games : ['.'] }, start, 'stop');
+    .action((named: string[], _flags: object, command: Command) => {
+      const { values, ...rest } = gatherFor(command, SETTINGS);
+      const games = [named, values.games ?? []].flat();
+      return runServer({ ...rest, values: { ...values, games: games.length ? games : ['.'] } }, start, 'stop');
     });
 }

@@ -16,6 +16,8 @@ export const program = new Command('tickwell')
       write(
         `tickwell: ${text
           .replace(/^error: /, '')
+          // What follows a misspelt flag's = may be a secret.
+          .replace(/^(unknown option '[^=']*)=[\s\S]*'/, "$1'")
           .trim()
           .replaceAll('\n', ' ')}\n`,
       ),

@@ -13,8 +13,8 @@ import {
   unpackReplay,
   withRecordedCode,
 } from '../server/replay-file.js';
-import { DEFAULTS } from '../server/settings.js';
 import { wholeNumber } from './arguments.js';
+import { storageOf, withStorage } from './setting-flags.js';
 
 interface Flags {
   readonly data: string;
@@ -89,13 +89,11 @@ async function run(source: string | undefined, flags: Flags): Promise<void> {
 }
 
 export function addReplayCommand(program: Command): void {
-  program
-    .command('replay')
+  withStorage(program.command('replay'))
     .description('run a world again and check its state hashes. Alone, list the worlds that are kept')
     .argument('[world]', 'the id of a world, or a replay file. A file holds code, so run only one that you trust')
-    .option('--data <dir>', 'the data folder', DEFAULTS.data)
     .option('--out <file>', 'also write the world to one file')
     .option('--tick <tick>', 'stop at this tick, and print the state as JSON', wholeNumber)
     .option('--state', 'print the last state as JSON')
-    .action((source: string | undefined, flags: Flags) => run(source, flags).finally(exitWhenWritten));
+    .action((source: string | undefined, flags: Flags, command: Command) => run(source, { ...flags, ...storageOf(command) }).finally(exitWhenWritten));
 }

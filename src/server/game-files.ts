@@ -22,11 +22,13 @@ function gamesIn(folder: string): string[] {
     .filter((name) => !name.startsWith('.') && rulesIn(join(folder, name)));
 }
 
-/** Turns the paths in a list of games into absolute ones. */
+/** A built-in id as it is, or a path made absolute. */
+export function gameWithin(folder: string, entry: string): string {
+  return gamesIn(BUILT_IN).includes(entry) ? entry : resolve(folder, entry.replace(/^~(?=[/\\])/, homedir()));
+}
+
 export function absoluteGames(list: readonly string[]): string[] {
-  return list.map((entry) =>
-    gamesIn(BUILT_IN).includes(entry) ? entry : resolve(entry.replace(/^~(?=[/\\])/, homedir())),
-  );
+  return list.map((entry) => gameWithin('.', entry));
 }
 
 /** The rules files that a list names. An entry is a built-in id, a file, a game's folder, or a folder of those. */

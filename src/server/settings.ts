@@ -1,79 +1,162 @@
 import { isIP } from 'node:net';
 import { availableParallelism } from 'node:os';
+import { resolve } from 'node:path';
 import { z } from 'zod';
+import { nearest } from '../game/mistakes.js';
 import { parseOr } from '../gateway/plain-errors.js';
+import { gameWithin } from './game-files.js';
+import { type NameOf, off, on, type SettingGroup, text, type ValuesOf, whole } from './setting.js';
 
-const whole = (min: number, max: number) => {
-  const error = `must be a whole number from ${min} to ${max}`;
-  return z.int({ error }).min(min, { error }).max(max, { error });
+export const GAMES_HELP = 'built-in ids and paths of games, with commas between';
+
+/** With a % sign, or from 1 up, the number is a percentage. */
+function share(text: string): number | string {
+  const [, number, percent] = /^(\d*\.?\d+)\s*(%?)$/.exec(text) ?? [];
+  if (!number) return text;
+  return percent || Number(number) >= 1 ? Number(number) / 100 : Number(number);
+}
+
+const NETWORK = {
+  host: { takes: '<address>', help: 'the address to listen on', schema: text.default('127.0.0.1') },
+  port: {
+    takes: '<port>',
+    help: 'the port of the text protocol, on TCP and UDP',
+    schema: whole(0, 65_535).default(9999),
+  },
+  httpPort: { takes: '<port>', help: 'the port of pages and WebSocket', schema: whole(0, 65_535).default(8080) },
+  bareIds: { help: 'bind UDP addresses only by token, never by session id', schema: on },
+  webrtc: { help: 'keep browsers on WebSocket', schema: on },
+  webrtcPort: {
+    takes: '<port>',
+    help: 'the UDP port of WebRTC (default: the number of --http-port)',
+    schema: whole(1, 65_535).optional(),
+  },
+  publicAddress: {
+    takes: '<ip>',
+    help: 'where clients reach the UDP ports, behind NAT or a proxy',
+    schema: z.string().refine(isIP, { error: 'must be an IP address' }).optional(),
+  },
+  lag: { takes: '<ms>', help: 'simulate this much more round trip', schema: whole(0, 10_000).default(0) },
+  loss: {
+    takes: '<p>',
+    help: 'simulate this much packet loss each way: 10%, 10 or 0.1',
+    schema: z
+      .number({ error: 'must be a share, such as 10% or 0.1' })
+      .min(0)
+      .max(1, { error: 'must be at most 100%' })
+      .default(0),
+    fromText: share,
+  },
+} satisfies SettingGroup;
+
+/** Where the server keeps things. Every command that looks for a server or its data takes these. */
+export const STORAGE = {
+  data: { takes: '<dir>', help: "the server's data folder", schema: text.default('data'), within: resolve },
+} satisfies SettingGroup;
+
+const WORLDS = {
+  games: { takes: '<list>', help: GAMES_HELP, schema: z.array(text).optional(), within: gameWithin },
+  practice: { takes: '<game>', help: 'the game of practice worlds', schema: text.optional() },
+  hosts: {
+    takes: '<count>',
+    help: 'how many processes run worlds',
+    schema: whole(1, 256).default(Math.max(1, Math.min(8, availableParallelism() - 1))),
+  },
+  hostMemoryMb: {
+    takes: '<mb>',
+    help: 'the most memory that each may hold',
+    schema: whole(128, 1_048_576).default(1024),
+  },
+  stuckMs: {
+    takes: '<ms>',
+    help: 'how long one step of a world may take',
+    schema: whole(100, 3_600_000).default(2000),
+  },
+  retainMinutes: {
+    takes: '<minutes>',
+    help: 'how long past play is kept for replays',
+    schema: whole(0, 52_560_000).default(1440),
+  },
+  retainMb: {
+    takes: '<mb>',
+    help: 'the size above which past play is deleted sooner',
+    schema: whole(1, 1_073_741_824).default(1024),
+  },
+} satisfies SettingGroup;
+
+const ACCOUNTS = {
+  demo: { help: 'add the accounts mario, luigi and michelangelo, and turn --open-kill on', schema: off },
+  openKill: { help: 'let all who may run a game kill any world', schema: off },
+  jwtSecret: {
+    takes: '<secret>',
+    help: 'accept JWTs signed with this secret',
+    schema: z.string().min(32, { error: 'must have at least 32 characters' }).optional(),
+    secret: true,
+  },
+  jwtKey: {
+    takes: '<file>',
+    help: 'accept JWTs that this PEM public key or JWKS verifies',
+    schema: text.optional(),
+    within: resolve,
+  },
+  jwtJwksUrl: {
+    takes: '<url>',
+    help: 'accept JWTs that the JWKS at this URL verifies',
+    schema: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).optional(),
+  },
+  jwtIssuer: { takes: '<iss>', help: 'the issuer that a JWT must have', schema: text.optional() },
+  jwtAudience: { takes: '<aud>', help: 'the audience that a JWT must have', schema: text.optional() },
+  guestDays: {
+    takes: '<days>',
+    help: 'how long a guest who does not come back is kept',
+    schema: whole(1, 36_500).default(30),
+  },
+} satisfies SettingGroup;
+
+/** Every setting. An entry gives a flag, a variable, a key of the config file and an option of `startServer`. */
+export const SETTINGS = {
+  ...NETWORK,
+  ...STORAGE,
+  ...WORLDS,
+  ...ACCOUNTS,
 };
-const text = z.string().min(1, { error: 'must not be empty' });
 
-const schema = z.strictObject({
-  /** The address to listen on. */
-  host: text.default('127.0.0.1'),
-  /** The port of the text protocol, on TCP and UDP. 0 takes any free port. */
-  port: whole(0, 65_535).default(9999),
-  httpPort: whole(0, 65_535).default(8080),
-  /** The data folder. */
-  data: text.default('data'),
-  /** Built-in ids, and paths of files and folders. Without it, all the built-in games. */
-  games: z.array(text).optional(),
-  /** The game of practice worlds. */
-  practice: text.optional(),
-  /** Adds three accounts with known passwords, and turns `openKill` on. */
-  demo: z.boolean().default(false),
-  /** Lets all who may run a game kill any of its worlds. */
-  openKill: z.boolean().default(false),
-  /** Accepts JWTs that are signed with this secret, with a public key in this file, or with a key at this URL. */
-  jwtSecret: z.string().min(32, { error: 'must have at least 32 characters' }).optional(),
-  jwtKey: text.optional(),
-  jwtJwksUrl: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).optional(),
-  /** The `iss` and `aud` that a JWT must have. */
-  jwtIssuer: text.optional(),
-  jwtAudience: text.optional(),
-  /** How long a guest who does not come back is kept. */
-  guestDays: whole(1, 36_500).default(30),
-  /** Whether a session id alone may bind a UDP address. */
-  bareIds: z.boolean().default(true),
-  /** Whether browsers are offered a WebRTC data channel. */
-  webrtc: z.boolean().default(true),
-  /** The one UDP port of all data channels. Without it, the same number as `httpPort`. */
-  webrtcPort: whole(1, 65_535).optional(),
-  /** The IP address at which clients reach the UDP ports, for a server behind NAT or a proxy. */
-  publicAddress: z.string().refine(isIP, { error: 'must be an IP address' }).optional(),
-  /** Simulates a bad network: milliseconds added to each round trip, and the share of packets lost each way. */
-  lag: whole(0, 10_000).default(0),
-  loss: z.number().min(0).max(1, { error: 'must be at most 100%' }).default(0),
-  /** How many host processes take new worlds. */
-  hosts: whole(1, 256).default(Math.max(1, Math.min(8, availableParallelism() - 1))),
-  /** The most memory that one host process may hold. */
-  hostMemoryMb: whole(128, 1_048_576).default(1024),
-  /** How long one step of a world may take before the world is ended. */
-  stuckMs: whole(100, 3_600_000).default(2000),
-  /** How long play that recovery no longer needs is kept for replays. */
-  retainMinutes: whole(0, 52_560_000).default(1440),
-  /** Above this size of the database, the oldest such play goes sooner. */
-  retainMb: whole(1, 1_073_741_824).default(1024),
-});
+export type Settings = ValuesOf<typeof SETTINGS>;
 
-export type Settings = z.output<typeof schema>;
+/** What is wrong with settings that are each right alone, if anything. */
+type Clash = (settings: Settings, nameOf: NameOf) => string | undefined;
+
+const samePort: Clash = (settings, nameOf) => {
+  const { port, webrtc } = settings;
+  // `port` takes its number on both TCP and UDP.
+  const others = webrtc ? (['httpPort', 'webrtcPort'] as const) : (['httpPort'] as const);
+  const other = others.find((key) => port && port === settings[key]);
+  return other && `${nameOf('port')} and ${nameOf(other)} cannot both be ${port}. Change one of them`;
+};
+
+const CLASHES: readonly Clash[] = [samePort];
 
 /** Something about the way that the server was started, which its operator can put right. */
 export class StartError extends Error {}
 
-/** `nameOf` says what the user calls a setting. */
-export function checkSettings(given: unknown, nameOf: (key: string) => string = (key) => key): Settings {
-  const settings = parseOr(
-    schema,
-    given,
-    (where, fault) => new StartError(`${where ? nameOf(where.split('.')[0]) : 'The settings'} ${fault}`),
-  );
-  const { port, webrtc } = settings;
-  // `port` takes its number on both TCP and UDP.
-  for (const other of webrtc ? (['httpPort', 'webrtcPort'] as const) : (['httpPort'] as const)) {
-    if (port && port === settings[other])
-      throw new StartError(`${nameOf('port')} and ${nameOf(other)} cannot both be ${port}. Change one of them`);
+/** Checks the settings of one group, and fills in their defaults. */
+export function checkGroup<Group extends SettingGroup>(group: Group, given: object, nameOf: NameOf): ValuesOf<Group> {
+  const shape = Object.fromEntries(Object.entries(group).map(([key, { schema }]) => [key, schema]));
+  const fail = (where: string, fault: string): Error => new StartError(`${nameOf(where.split('.')[0])} ${fault}`);
+  return parseOr(z.object(shape), given, fail) as ValuesOf<Group>;
+}
+
+/** `otherKeys` are what the caller takes beside the settings, and may be what a misspelt key meant. */
+export function checkSettings(given: object, nameOf: NameOf = (key) => key, otherKeys: string[] = []): Settings {
+  const unknown = Object.keys(given).find((key) => !Object.hasOwn(SETTINGS, key));
+  if (unknown !== undefined) {
+    const meant = nearest(unknown, [...Object.keys(SETTINGS), ...otherKeys]);
+    throw new StartError(`${unknown} is not a setting${meant ? `. Did you mean ${meant}?` : ''}`);
+  }
+  const settings = checkGroup(SETTINGS, given, nameOf);
+  for (const clash of CLASHES) {
+    const fault = clash(settings, nameOf);
+    if (fault) throw new StartError(fault);
   }
   return settings;
 }

@@ -41,7 +41,7 @@ test.for([
   [['--prot', '1'], "unknown option '--prot' (Did you mean --port?)"],
   [['surplus'], 'too many arguments'],
   [['--port'], "'--port <port>' argument missing"],
-  [['--port', '80.5'], "'80.5' is invalid. It must be a whole number."],
+  [['--port', '80.5'], '--port must be a whole number from 0 to 65535'],
   [['--http-port', '65536'], '--http-port must be a whole number from 0 to 65535'],
   [['--port', '21500', '--http-port', '21500'], '--port and --http-port cannot both be 21500. Change one of them'],
   [['--port', '21500', '--webrtc-port', '21500'], '--port and --webrtc-port cannot both be 21500'],

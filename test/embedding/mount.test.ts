@@ -61,7 +61,7 @@ test.for([
   [{ origins: ['https://example.com/'] }, 'origins must each be like https://example.com'],
   [{ permit: true }, 'permit must be a function'],
   [{ log: {} }, 'log must have the functions'],
-  [{ signin: () => {} }, 'cannot have "signin"'],
+  [{ signin: () => {} }, 'signin is not a setting. Did you mean signIn?'],
 ] as const)('a wrong option is named: $1', async ([options, message]) => {
   await expect(startServer(options as object)).rejects.toThrow(message);
 });

@@ -93,11 +93,11 @@ test('--loss shows in the stats, and loses no input', async () => {
 });
 
 test.for([
-  ['--lag', '-5', 'It must be a whole number.'],
-  ['--lag', '100ms', 'It must be a whole number.'],
+  ['--lag', '-5', '--lag must be a whole number from 0 to 10000'],
+  ['--lag', '100ms', '--lag must be a whole number from 0 to 10000'],
   ['--lag', '10001', '--lag must be a whole number from 0 to 10000'],
-  ['--loss', 'some', 'It must be a share, such as 10% or 0.1.'],
-  ['--loss', '-0.1', 'It must be a share, such as 10% or 0.1.'],
+  ['--loss', 'some', '--loss must be a share, such as 10% or 0.1'],
+  ['--loss', '-0.1', '--loss must be a share, such as 10% or 0.1'],
   ['--loss', '150%', '--loss must be at most 100%'],
 ])('%s %s gets one line', async ([flag, value, message]) => {
   const usual = ['--port', '0', '--http-port', '0', '--data', scratchFolder()];
