@@ -15,7 +15,10 @@ const commands = leavesOf(program, 'tickwell');
 
 /** The defaults in a command's table, by argument or flag. */
 function documented(name: string) {
-  const rows = sections.get(name).matchAll(/^\| `([-<[][^`]*)` *\|([^|]*)\|/gm);
+  const rows = sections
+    .get(name)
+    .split('###')[0]
+    .matchAll(/^\| `([-<[][^`]*)` *\|([^|]*)\|/gm);
   return Object.fromEntries(Array.from(rows, ([, usage, given]) => [usage, given.trim().replaceAll('`', '')]));
 }
 

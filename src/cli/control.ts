@@ -60,5 +60,7 @@ export function addControlCommands(program: Command): void {
     .description('make an account an admin, or a player again')
     .argument('<name>', 'the name of a registered account')
     .addArgument(new Argument('<role>').choices(['admin', 'player']))
-    .action((name: string, role: string, _flags: object, command: Command) => control(storageOf(command).data, 'role', { name, role }));
+    .action((name: string, role: string, _flags: object, command: Command) =>
+      control(storageOf(command).data, 'role', { name, role }),
+    );
 }

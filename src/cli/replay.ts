@@ -95,5 +95,7 @@ export function addReplayCommand(program: Command): void {
     .option('--out <file>', 'also write the world to one file')
     .option('--tick <tick>', 'stop at this tick, and print the state as JSON', wholeNumber)
     .option('--state', 'print the last state as JSON')
-    .action((source: string | undefined, flags: Flags, command: Command) => run(source, { ...flags, ...storageOf(command) }).finally(exitWhenWritten));
+    .action((source: string | undefined, flags: Flags, command: Command) =>
+      run(source, { ...flags, ...storageOf(command) }).finally(exitWhenWritten),
+    );
 }

@@ -68,6 +68,10 @@ export function checkOptions(given: unknown): { settings: Settings; embedding: E
   if (http && rest.httpPort !== undefined) throw new StartError('With http, the port is yours. Leave httpPort out');
   const site = http && { http, path: path?.replace(/\/$/, '') ?? '/tickwell' };
   // Within another program, no fixed port is taken unasked.
-  const settings = checkSettings(site ? { ...rest, port: rest.port ?? 0, httpPort: 0 } : rest, undefined, Object.keys(schema.shape));
+  const settings = checkSettings(
+    site ? { ...rest, port: rest.port ?? 0, httpPort: 0 } : rest,
+    undefined,
+    Object.keys(schema.shape),
+  );
   return { settings, embedding: { site, signIn, origins, permit }, log };
 }
