@@ -1,7 +1,7 @@
 import { failureOf } from '../lobby/errors.js';
 import type { Session, Wire } from '../lobby/session.js';
 import { type Seat, worldOf } from '../lobby/session.js';
-import type { AdapterLink } from '../supervisor/remote-world.js';
+import type { AdapterLink } from '../supervisor/world-face.js';
 import { Close, type Failure } from '../wire/lobby-messages.js';
 import { SPECTATORS } from '../wire/world-frame.js';
 import { ClientNotes } from './client-notes.js';

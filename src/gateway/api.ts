@@ -10,7 +10,6 @@ import type { Replays } from '../lobby/replays.js';
 import { accountOf, type Caller } from '../lobby/session.js';
 import { type ApiEnv, bodyOf, idOf, queryOf } from './api-request.js';
 import type { GatewayParts } from './parts.js';
-import type { PolledTickets } from './polled-tickets.js';
 import {
   credentials,
   game,
@@ -79,7 +78,8 @@ function accountRoutes({ members }: Lobby): Hono<ApiEnv> {
     });
 }
 
-function worldRoutes(lobby: Lobby, tickets: PolledTickets): Hono<ApiEnv> {
+function worldRoutes(lobby: Lobby): Hono<ApiEnv> {
+  const tickets = lobby.places.polled;
   return new Hono<ApiEnv>()
     .get('/games', (c) => c.json(lobby.games()))
     .get('/games/:game', (c) => c.json(lobby.gameInfo(c.req.param('game'))))
@@ -97,24 +97,23 @@ function worldRoutes(lobby: Lobby, tickets: PolledTickets): Hono<ApiEnv> {
       const wishes = await bodyOf(c, body({ game, options }));
       return c.json(await lobby.run(c.var.caller, wishes.game, wishes.options), 201);
     })
-    .get('/worlds/:id', (c) => c.json(lobby.worldInfo(idOf(c))))
+    .get('/worlds/:id', async (c) => c.json(await lobby.worldInfo(idOf(c))))
     .delete('/worlds/:id', (c) => {
       accountOf(c.var.caller);
       return lobby.kill(c.var.caller, idOf(c)).then(() => c.body(null, 204));
     })
-    .get('/invites/:code', (c) => c.json(lobby.worldInfo(c.req.param('code'))))
+    .get('/invites/:code', async (c) => c.json(await lobby.worldInfo(c.req.param('code'))))
     .post('/play', async (c) => {
       const wishes = await bodyOf(c, body(playWishes));
       return c.json(await lobby.findSeat(c.var.caller, wishes.game, wishes));
     })
     .post('/queue', async (c) => {
       const wishes = await bodyOf(c, body({ game, options }));
-      const ticket = await lobby.enqueue(c.var.caller, wishes.game, wishes.options);
-      return c.json(tickets.add(accountOf(c.var.caller).id, ticket), 202);
+      return c.json(await tickets.add(await lobby.queueWish(c.var.caller, wishes.game, wishes.options)), 202);
     })
-    .get('/queue', (c) => c.json(tickets.poll(accountOf(c.var.caller).id)))
-    .delete('/queue', (c) => {
-      tickets.remove(accountOf(c.var.caller).id);
+    .get('/queue', async (c) => c.json(await tickets.poll(accountOf(c.var.caller).id)))
+    .delete('/queue', async (c) => {
+      await tickets.remove(accountOf(c.var.caller).id);
       return c.body(null, 204);
     });
 }
@@ -148,7 +147,7 @@ async function callerOf(c: Context<ApiEnv>, { accounts, site }: GatewayParts): P
 }
 
 /** The lobby as JSON over HTTP. Any origin may call it with a token, and only the site's own with cookies. */
-export function apiApp(parts: GatewayParts, replays: Replays, tickets: PolledTickets): Hono<ApiEnv> {
+export function apiApp(parts: GatewayParts, replays: Replays): Hono<ApiEnv> {
   const { lobby, site, log } = parts;
   const [forAnyone, forTheSite] = [cors(), cors({ origin: (origin) => origin, credentials: true })];
   const tooLarge = (): never => {
@@ -168,7 +167,7 @@ export function apiApp(parts: GatewayParts, replays: Replays, tickets: PolledTic
       await next();
     })
     .route('/', accountRoutes(lobby))
-    .route('/', worldRoutes(lobby, tickets))
+    .route('/', worldRoutes(lobby))
     .route('/replays', replayRoutes(replays))
     .all('*', (c) => {
       throw new LobbyError('not-found', `The API has no ${c.req.method} ${c.req.path}`);

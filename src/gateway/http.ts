@@ -15,7 +15,7 @@ export interface HttpParts {
   isReady(): boolean;
   readonly api: Hono<ApiEnv>;
   /** The game of the world that an invite code leads to. */
-  invitedTo(invite: string): string | undefined;
+  invitedTo(invite: string): Promise<string | undefined>;
   readonly lobbyPage: Page;
   readonly replayPage: Page;
   pageOf(game: string): Page | undefined;
@@ -80,9 +80,9 @@ export function httpApp({ base, isReady, api, invitedTo, lobbyPage, replayPage, 
     .get('/healthz', (c) => (isReady() ? c.text('ok\n') : c.text('not ready\n', 503)))
     .route('/', controlApp(control))
     .route('/api', api)
-    .get('/invite/:code', (c) => {
+    .get('/invite/:code', async (c) => {
       const invite = c.req.param('code');
-      const game = invitedTo(invite);
+      const game = await invitedTo(invite);
       return c.redirect(`${base}${game && pageOf(game) ? pagePath(game) : '/'}?${new URLSearchParams({ invite })}`);
     })
     .use(etag())

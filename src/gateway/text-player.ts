@@ -3,7 +3,7 @@ import type { GameFacts } from '../host/loaded-game.js';
 import { failureOf, LobbyError } from '../lobby/errors.js';
 import type { Session, Wire } from '../lobby/session.js';
 import { type Seat, worldOf } from '../lobby/session.js';
-import type { AdapterLink, RemoteWorld } from '../supervisor/remote-world.js';
+import type { AdapterLink, WorldFace } from '../supervisor/world-face.js';
 import type { AccountInfo, ChatMessage, Failure } from '../wire/lobby-messages.js';
 import { SPECTATORS } from '../wire/world-frame.js';
 import { ClientNotes } from './client-notes.js';
@@ -26,7 +26,7 @@ export class TextPlayer implements Wire, Bindable {
   readonly session: Session;
   readonly token = randomBytes(24).toString('hex');
   address: Address | undefined;
-  private world: RemoteWorld | undefined;
+  private world: WorldFace | undefined;
   private link: AdapterLink | undefined;
   /** The link that the player had as a spectator. They have not left the world, so its farewell is not passed on. */
   private outgrown: AdapterLink | undefined;
@@ -144,7 +144,7 @@ export class TextPlayer implements Wire, Bindable {
     if (this.address) this.udp.send(text, this.address);
   }
 
-  objection({ text }: GameFacts): string | undefined {
+  objection({ text }: Pick<GameFacts, 'text'>): string | undefined {
     return text ? undefined : 'The game has no text mode';
   }
 

@@ -1,4 +1,4 @@
-import type { RemoteWorld } from '../supervisor/remote-world.js';
+import type { WorldFace } from '../supervisor/world-face.js';
 import type { Clock } from '../wire/clock.js';
 import { Feed } from './feed.js';
 import type { FrameSink } from './subscriber.js';
@@ -16,12 +16,12 @@ interface Following {
 
 /** The feed of each world that this gateway has clients in. Each new epoch gets a new feed, so no baseline outlives it. */
 export class WorldFeeds {
-  private readonly worlds = new WeakMap<RemoteWorld, Following>();
+  private readonly worlds = new WeakMap<WorldFace, Following>();
 
   constructor(private readonly clock: Clock) {}
 
   /** The result stops following. */
-  follow(world: RemoteWorld, viewer: number, follower: Follower): () => void {
+  follow(world: WorldFace, viewer: number, follower: Follower): () => void {
     const { followers, feed } = this.worlds.get(world) ?? this.open(world);
     const entry: { viewer: number; unsubscribe?: () => void } = { viewer };
     followers.set(follower, entry);
@@ -33,7 +33,7 @@ export class WorldFeeds {
     };
   }
 
-  private open(world: RemoteWorld): Following {
+  private open(world: WorldFace): Following {
     const following: Following = { feed: this.feedOf(world), followers: new Map() };
     this.worlds.set(world, following);
     world.on('frame', (frame) => following.feed.receive(frame));
@@ -48,7 +48,7 @@ export class WorldFeeds {
     return following;
   }
 
-  private feedOf(world: RemoteWorld): Feed {
+  private feedOf(world: WorldFace): Feed {
     return new Feed(
       {
         epoch: world.epoch,

@@ -3,7 +3,7 @@ import type { ChatMessage } from '../wire/lobby-messages.js';
 import { Bucket } from './bucket.js';
 import { LobbyError, notInAWorld } from './errors.js';
 import type { DemandPermit } from './permit.js';
-import { accountOf, type SeatHome, type Session } from './session.js';
+import { accountOf, type Seat, type Session } from './session.js';
 
 const MAX_LENGTH = 280;
 const ACCOUNT_LIMIT = [5, 2000] as const;
@@ -24,35 +24,46 @@ function plainChat(given: string): string {
   throw new LobbyError('invalid-chat', `Message is longer than ${MAX_LENGTH} characters`);
 }
 
+/** The chat of one world. */
+export class WorldChat {
+  private readonly bucket: Bucket;
+
+  constructor(clock: Clock) {
+    this.bucket = new Bucket(clock, ...WORLD_LIMIT);
+  }
+
+  pass(message: ChatMessage, seats: Iterable<Seat>): void {
+    if (this.bucket.waitMs) throw new LobbyError('rate-limited', 'Too many are talking at once. Try again');
+    this.bucket.take();
+    for (const { session } of seats) session?.hear(message);
+  }
+}
+
 /** Passes what one says to all in their world. It is not stored, and the rules never hear it. */
 export class Chat {
   /** Those who spoke last come last. A full bucket is forgotten. */
   private readonly speakers = new Map<number, Bucket>();
-  private readonly worlds = new WeakMap<SeatHome, Bucket>();
 
   constructor(
     private readonly clock: Clock,
     private readonly demand: DemandPermit,
   ) {}
 
-  say(session: Session, given: string): void {
+  say(session: Session, given: string): void | Promise<void> {
     const { id, name, guest } = accountOf(session);
     const { seat } = session;
     if (!seat) throw notInAWorld();
     this.demand(session, { action: 'chat', game: seat.seating.facts.schema.id });
     const message: ChatMessage = { from: { id, name, guest }, player: seat.player, text: plainChat(given) };
-    this.spend(id, seat.seating);
-    for (const listener of seat.seating.sessions()) if (!listener.muted.has(id)) listener.wire.chat?.(message);
+    const own = this.speakers.get(id) ?? new Bucket(this.clock, ...ACCOUNT_LIMIT);
+    if (own.waitMs) throw new LobbyError('rate-limited', `Too many messages. Wait ${Math.ceil(own.waitMs / 1000)} s`);
+    const said = seat.seating.say(message);
+    this.spend(id, own);
+    return said;
   }
 
-  private spend(account: number, world: SeatHome): void {
-    const own = this.speakers.get(account) ?? new Bucket(this.clock, ...ACCOUNT_LIMIT);
-    const shared = this.worlds.get(world) ?? new Bucket(this.clock, ...WORLD_LIMIT);
-    if (own.waitMs) throw new LobbyError('rate-limited', `Too many messages. Wait ${Math.ceil(own.waitMs / 1000)} s`);
-    if (shared.waitMs) throw new LobbyError('rate-limited', 'Too many are talking at once. Try again');
+  private spend(account: number, own: Bucket): void {
     own.take();
-    shared.take();
-    this.worlds.set(world, shared);
     this.speakers.delete(account);
     this.speakers.set(account, own);
     for (const [speaker, { isFull }] of this.speakers) {

@@ -4,7 +4,6 @@ import type { RemoteWorld } from '../supervisor/remote-world.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
 import type { Clock } from '../wire/clock.js';
 import type { WorldInfo } from '../wire/lobby-messages.js';
-import { LobbyError, unknownWorld } from './errors.js';
 import { SavedData } from './saved-data.js';
 import { Seating, type WorldTerms } from './seating.js';
 
@@ -70,32 +69,15 @@ export class Directory {
     return [...(this.byGame.get(game) ?? [])].filter(({ closing }) => !closing);
   }
 
-  listed(): WorldInfo[] {
-    const shown = [...this.byId.values()].filter(({ closing, isPrivate }) => !closing && !isPrivate);
-    return shown.map(describe).sort((a, b) => a.id - b.id);
+  /** Those of `all` that have an id, in its order. */
+  started(): Seating[] {
+    const running = [...this.byId].filter(([, { closing }]) => !closing);
+    return running.sort(([a], [b]) => a - b).map(([, seating]) => seating);
   }
 
-  /** A private world is as unknown as one that has ended, unless `mayKnow` says otherwise. */
-  withId(id: number, mayKnow: (seating: Seating) => boolean = () => false): Seating {
-    const seating = this.byId.get(id);
-    if (seating && !seating.closing && (!seating.isPrivate || mayKnow(seating))) return seating;
-    throw unknownWorld(id);
-  }
-
-  findInvite(invite: string): Seating | undefined {
-    const seating = this.byInvite.get(invite.trim().toLowerCase());
-    return seating?.closing ? undefined : seating;
-  }
-
-  withInvite(invite: string): Seating {
-    const seating = this.findInvite(invite);
-    if (seating) return seating;
-    if (/^\d{1,10}$/.test(invite))
-      throw new LobbyError(
-        'bad-request',
-        `"${invite}" is no invite. If it is a world's id, give it to join as a number`,
-      );
-    throw new LobbyError('unknown-invite', 'The invite is wrong, or its world has ended');
+  /** By id or by invite code. The world may be on its way out. */
+  find(world: number | string): Seating | undefined {
+    return typeof world === 'string' ? this.byInvite.get(world) : this.byId.get(world);
   }
 
   start(wanted: Omit<WorldTerms, 'invite'>): Seating {

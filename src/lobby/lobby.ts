@@ -8,16 +8,20 @@ import type { Failure, GameInfo, Match, QueueProgress, WorldInfo } from '../wire
 import type { Log } from '../wire/log.js';
 import type { Accounts } from './accounts.js';
 import { Chat } from './chat.js';
-import { Directory, describe } from './directory.js';
-import { denied, joinRefused, LobbyError, notAuthenticated, notInAWorld } from './errors.js';
+import { Directory } from './directory.js';
+import { demandPlayable, enter } from './entering.js';
+import { denied, joinRefused, LobbyError, notAuthenticated, notInAWorld, unknownWorld } from './errors.js';
+import { keepSeats, LocalWorlds } from './local-worlds.js';
 import { MatchQueue } from './match-queue.js';
 import { Members } from './members.js';
-import { checkOptions, type Filter, wishesOf } from './option-wishes.js';
+import { checkOptions } from './option-wishes.js';
 import { type DemandPermit, demandOf, type Permit } from './permit.js';
 import { PlayerRecords } from './player-records.js';
-import { LEFT, type Seating } from './seating.js';
+import { PolledTickets } from './polled-tickets.js';
+import { LEFT } from './seating.js';
 import { accountOf, type Caller, Session, type Ticket, type Wire } from './session.js';
 import { WorldWatch } from './world-watch.js';
+import type { JoinWishes, Place, PlayWishes, QueueWish, Worlds } from './worlds.js';
 
 export interface LobbyParts {
   readonly supervisor: Supervisor;
@@ -31,37 +35,24 @@ export interface LobbyParts {
   pathsOf(game: string): Pick<GameInfo, 'page' | 'cover' | 'replayScript'>;
 }
 
-export interface JoinWishes {
-  readonly spectate?: boolean;
-  /** Only take back a seat that the account has. */
-  readonly resume?: boolean;
-  /** Refuse a world of any other game. */
-  readonly game?: string;
-  /** Passed to the game's `admit`. */
-  readonly request?: unknown;
-}
-
-export interface PlayWishes {
-  readonly options?: object;
-  readonly filter?: Filter;
-  /** Start a private world, whatever others there are. */
-  readonly private?: boolean;
-  readonly request?: unknown;
-}
-
 const NOBODY: Person = { account: 0, name: 'Guest', guest: true };
+const INVITE = /^[0-9a-f]{24}$/;
 const MAX_PRIVATE_WORLDS = 10;
 const LEFT_UNSTORED = 'You have left, but a crash would bring the seat back: the server cannot write to its disk';
 
 /** The one implementation of every command. Gateways translate their wires onto it, one command of a session at a time. */
 export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [id: number, reason: string] }> {
+  /** The worlds that run on this server. */
   readonly directory: Directory;
+  /** The worlds that its sessions can reach, which in a cluster are those of every node. */
+  readonly places: Worlds;
   readonly members: Members;
   readonly records: PlayerRecords;
   readonly chat: Chat;
   readonly watch: WorldWatch;
   readonly demand: DemandPermit;
   private readonly queue: MatchQueue;
+  private readonly polled: PolledTickets;
   private readonly sessions = new Set<Session>();
   private stopping = false;
   private refreshing = { until: -Infinity, holdMs: 0 };
@@ -79,8 +70,10 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
       clock,
       factsOf: (game) => supervisor.games.get(game),
       startMatch: (facts, options, accounts) =>
-        this.keepSeats(this.directory.start({ kind: 'play', facts, options }), accounts),
+        keepSeats(this.directory.start({ kind: 'play', facts, options }), accounts),
     });
+    this.polled = new PolledTickets(this.queue, clock);
+    this.places = new LocalWorlds(this.directory, store, this.queue, this.polled);
     this.members = new Members({ ...parts, directory: this.directory, queue: this.queue, demand: this.demand });
     this.records = new PlayerRecords(store, (game) => this.game(game).schema);
     this.chat = new Chat(clock, this.demand);
@@ -91,6 +84,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
   stop(): void {
     this.stopping = true;
     this.queue.stop();
+    this.polled.close();
     for (const seating of this.directory.all()) seating.stopTimers();
   }
 
@@ -143,12 +137,29 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
   }
 
   worlds(): WorldInfo[] {
-    return this.directory.listed();
+    return this.places.all().flatMap((place) => (place.terms.kind === 'private' ? [] : [place.describe()]));
   }
 
-  /** A world by its id, or by an invite code. */
-  worldInfo(world: number | string): WorldInfo {
-    return describe(typeof world === 'string' ? this.directory.withInvite(world) : this.directory.withId(world));
+  /** A world by its id or its invite code. A private world's id is as unknown as any, unless `mayKnow` says otherwise. */
+  async place(world: number | string, mayKnow: (place: Place) => boolean = () => false): Promise<Place> {
+    if (typeof world === 'number') {
+      const place = await this.places.find(world);
+      if (place && (place.terms.kind !== 'private' || mayKnow(place))) return place;
+      throw unknownWorld(world);
+    }
+    const invite = world.trim().toLowerCase();
+    const place = INVITE.test(invite) && (await this.places.find(invite));
+    if (place) return place;
+    if (/^\d{1,10}$/.test(world))
+      throw new LobbyError(
+        'bad-request',
+        `"${world}" is no invite. If it is a world's id, give it to join as a number`,
+      );
+    throw new LobbyError('unknown-invite', 'The invite is wrong, or its world has ended');
+  }
+
+  async worldInfo(world: number | string): Promise<WorldInfo> {
+    return (await this.place(world)).describe();
   }
 
   async run(caller: Caller, game: string, options?: unknown): Promise<WorldInfo & { invite: string }> {
@@ -156,124 +167,90 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     const facts = this.game(game);
     if (!account || account.guest) throw denied();
     this.demand(caller, { action: 'run', game });
-    const terms = { kind: 'run', owner: account.id, facts, options: checkOptions(facts.schema, options) } as const;
-    const seating = this.directory.start(terms);
-    await seating.started;
-    return { ...describe(seating), invite: seating.terms.invite };
+    const place = await this.places.run(account.id, facts, checkOptions(facts.schema, options));
+    return { ...place.describe(), invite: place.terms.invite };
   }
 
   async kill(caller: Caller, id: number): Promise<void> {
     const { account } = caller;
-    const controls = ({ terms }: Seating): boolean => !!account && (!!account.admin || account.id === terms.owner);
-    const seating = this.directory.withId(id, controls);
-    if (!controls(seating) && !(this.parts.openKill && account && !account.guest)) throw denied();
-    this.demand(caller, { action: 'kill', game: seating.facts.schema.id });
-    const ending = { cause: 'killed', reason: 'The world was killed' } as const;
-    await this.parts.store.query('endWorld', id, ending);
-    seating.closing = true;
-    await (await seating.started).stop(ending);
+    const controls = ({ terms }: Place): boolean => !!account && (!!account.admin || account.id === terms.owner);
+    const place = await this.place(id, controls);
+    if (!controls(place) && !(this.parts.openKill && account && !account.guest)) throw denied();
+    this.demand(caller, { action: 'kill', game: place.game });
+    await place.kill();
   }
 
   /** `world` is an id or an invite code. The id of a private world does only for who has a seat in it. */
   async join(session: Session, world: number | string, wishes: JoinWishes = {}): Promise<void> {
     const person = this.personOf(session);
-    const seating =
-      typeof world === 'string'
-        ? this.directory.withInvite(world)
-        : this.directory.withId(world, ({ seats }) => seats.has(person.account));
-    const { id: game } = seating.facts.schema;
-    if (wishes.game && wishes.game !== game) throw joinRefused(`World ${seating.world?.id} is a world of ${game}`);
+    const place = await this.place(world, ({ seats }) => seats(person.account));
+    const { game } = place;
+    if (wishes.game && wishes.game !== game) throw joinRefused(`World ${place.describe().id} is a world of ${game}`);
     this.demand(session, { action: wishes.spectate ? 'spectate' : 'play', game });
-    await this.enter(session, person, seating, wishes);
+    await place.enter(session, this.personOf(session), wishes);
   }
 
   /** Joins a world of the game that has the options wished for, and starts one if there is none to join. */
-  async play(session: Session, game: string, wishes: PlayWishes = {}): Promise<void> {
+  async play(session: Session, game: string, wishes: PlayWishes = {}, tried: readonly string[] = []): Promise<void> {
     const person = this.personOf(session);
-    const { request } = wishes;
-    this.demandPlayable(session, this.game(game));
-    this.demand(session, { action: 'play', game });
-    const tried = new Set<Seating>();
-    for (;;) {
-      const { seating, isNew } = this.choose(person.account, game, wishes, tried);
-      try {
-        return await this.enter(session, person, seating, { request });
-      } catch (error) {
+    const facts = this.game(game);
+    demandPlayable(session, facts);
+    this.demandPlay(session, game, wishes);
+    await this.places.play(person.account, facts, wishes, tried, (place, isNew) =>
+      place.enter(session, person, { request: wishes.request }).catch((error: LobbyError) => {
         // The game may have closed the seats while the join was on its way. Any other refusal would come again.
-        if ((error as LobbyError).refusal?.cause !== 'closed' || isNew) throw error;
-        tried.add(seating);
-      }
-    }
+        if (error.refusal?.cause !== 'closed' || isNew) throw error;
+        return this.play(session, game, wishes, [...tried, place.terms.invite]);
+      }),
+    );
   }
 
   /** Like `play`, for a caller with no session: the seat is kept for one of theirs, in place of any kept before. */
   async findSeat(caller: Caller, game: string, wishes: PlayWishes): Promise<Match> {
     const { id } = accountOf(caller);
-    this.demand(caller, { action: 'play', game: this.game(game).schema.id });
-    const { seating } = this.choose(id, game, wishes, new Set());
-    for (const other of this.directory.all()) if (other !== seating) other.stopExpecting(id);
-    return this.keepSeats(seating, [id]);
-  }
-
-  /** The world that has this account's seat, or else the oldest with a free one, or one to wait in, or a new one. */
-  private choose(
-    account: number,
-    game: string,
-    wishes: PlayWishes,
-    tried: ReadonlySet<Seating>,
-  ): { seating: Seating; isNew: boolean } {
     const facts = this.game(game);
-    const { max, overflow } = facts.schema.seats;
-    const { fits, forNewWorld: options } = wishesOf(facts.schema, wishes.options, wishes.filter);
-    if (wishes.private) {
-      const own = this.directory.all().filter(({ isPrivate, terms }) => isPrivate && terms.owner === account);
-      if (own.length < MAX_PRIVATE_WORLDS)
-        return { seating: this.directory.start({ kind: 'private', owner: account, facts, options }), isNew: true };
-      throw new LobbyError('too-many', `You have ${MAX_PRIVATE_WORLDS} private worlds already`);
-    }
-    const matching = this.directory
-      .ofGame(game)
-      .filter((seating) => !seating.isPrivate && !tried.has(seating) && fits(seating.options));
-    // A world with one seat is someone's own, even while they are not in it.
-    const shared = matching.filter((seating) => seating.isOpen && max > 1);
-    const found =
-      matching.find((seating) => seating.seats.has(account) || seating.expects(account)) ??
-      shared.find(({ hasFreeSeat }) => hasFreeSeat) ??
-      (overflow === 'spectate' ? shared.at(0) : undefined);
-    return { seating: found ?? this.directory.start({ kind: 'play', facts, options }), isNew: !found };
+    this.demandPlay(caller, game, wishes);
+    return this.places.keepSeat(id, facts, wishes);
   }
 
-  /** Puts the caller in a game's queue. A session's ticket goes when the session does. */
+  private demandPlay(caller: Caller, game: string, wishes: PlayWishes): void {
+    this.demand(caller, { action: 'play', game });
+    if (!wishes.private) return;
+    const own = this.places.ownedBy(accountOf(caller).id).filter(({ kind }) => kind === 'private');
+    if (own.length >= MAX_PRIVATE_WORLDS)
+      throw new LobbyError('too-many', `You have ${MAX_PRIVATE_WORLDS} private worlds already`);
+  }
+
+  /** Puts a session in a game's queue. Its ticket goes when the session does. */
   async enqueue(
-    caller: Caller,
+    session: Session,
     game: string,
     options: unknown,
     onProgress: (progress: QueueProgress) => void = () => {},
   ): Promise<Ticket> {
-    const { id: account } = accountOf(caller);
-    const facts = this.game(game);
-    const checked = checkOptions(facts.schema, options);
-    if (caller instanceof Session) this.demandPlayable(caller, facts);
-    this.demand(caller, { action: 'play', game });
-    const rating = await this.parts.store.query('rating', game, account);
-    if (caller.account?.id !== account) throw notAuthenticated();
-    const ticket = this.queue.add({ account, rating }, game, checked, onProgress);
-    if (caller instanceof Session) caller.waitWith(ticket);
+    const ticket = await this.places.enqueue(await this.queueWish(session, game, options), onProgress);
+    session.waitWith(ticket);
     return ticket;
   }
 
-  private async keepSeats(seating: Seating, accounts: readonly number[]): Promise<Match> {
-    for (const account of accounts) seating.expect(account);
-    return { world: (await seating.started).id as number, invite: seating.terms.invite };
+  async queueWish(caller: Caller, game: string, options: unknown): Promise<QueueWish> {
+    const { id: account } = accountOf(caller);
+    const facts = this.game(game);
+    const checked = checkOptions(facts.schema, options);
+    if (caller instanceof Session) demandPlayable(caller, facts);
+    this.demand(caller, { action: 'play', game });
+    const rating = await this.parts.store.query('rating', game, account);
+    if (caller.account?.id !== account) throw notAuthenticated();
+    return { account, rating, game, options: checked };
   }
 
   /** Seats a session in a world of its own, which is not listed or kept and goes when its player does. */
   async practise(session: Session, game: string): Promise<void> {
     const facts = this.game(game);
-    this.demandPlayable(session, facts);
+    demandPlayable(session, facts);
     this.demand(session, { action: 'play', game });
     const seating = this.directory.start({ kind: 'practice', facts, options: checkOptions(facts.schema) });
-    await this.enter(session, session.account ? this.personOf(session) : NOBODY, seating, {});
+    await enter(seating, session, session.account ? this.personOf(session) : NOBODY, {});
   }
 
   /** Nobody is kept in a seat by a full disk, but neither are they told that all is well. */
@@ -289,29 +266,5 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
   private personOf(session: Session): Person {
     const { id, name, guest } = accountOf(session);
     return { account: id, name, guest };
-  }
-
-  private demandPlayable(session: Session, facts: GameFacts): void {
-    const objection = session.wire.objection?.(facts);
-    if (objection) throw joinRefused(objection);
-  }
-
-  private async enter(session: Session, person: Person, seating: Seating, wishes: JoinWishes): Promise<void> {
-    this.demandPlayable(session, seating.facts);
-    const own = wishes.spectate ? undefined : seating.seats.get(person.account);
-    if (own?.taking) {
-      await own.taking;
-      return this.enter(session, person, seating, wishes);
-    }
-    if (own && own === session.seat) return;
-    if (own) {
-      const leaving = this.unseat(session, LEFT);
-      seating.attach(own, session);
-      return leaving;
-    }
-    if (wishes.resume) throw new LobbyError('seat-lost', 'Your seat is no longer held');
-    if (!wishes.spectate && session.seat?.seating === seating && session.seat.role === 'waiting') return;
-    const seat = seating.reserve(person, wishes.spectate ?? false);
-    await seating.take(seat, session, wishes.request, () => this.unseat(session, LEFT));
   }
 }

@@ -6,6 +6,7 @@ import type { Match, QueueProgress } from '../wire/lobby-messages.js';
 import { LobbyError } from './errors.js';
 import { demandsOf, groupsOf, type Waiter } from './grouping.js';
 import type { Ticket } from './session.js';
+import type { QueueWish } from './worlds.js';
 
 const ROUND_MS = 1000;
 const MAX_WAITING = 10_000;
@@ -48,9 +49,7 @@ export class MatchQueue {
   }
 
   add(
-    { account, rating }: { account: number; rating: number },
-    game: string,
-    options: Payload,
+    { account, rating, game, options, waitedMs = 0 }: QueueWish,
     onProgress: (progress: QueueProgress) => void,
   ): Ticket {
     const { clock } = this.parts;
@@ -64,7 +63,7 @@ export class MatchQueue {
     const entry: Entry = {
       account,
       rating,
-      since: clock.now(),
+      since: clock.now() - waitedMs,
       ticket: {
         matched: new Promise((settle) => {
           resolve = settle;

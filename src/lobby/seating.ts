@@ -5,10 +5,11 @@ import type { Person } from '../host/step.js';
 import type { WorldKind } from '../store/tables.js';
 import type { RemoteWorld } from '../supervisor/remote-world.js';
 import type { Clock } from '../wire/clock.js';
-import type { Failure } from '../wire/lobby-messages.js';
+import type { ChatMessage, Failure } from '../wire/lobby-messages.js';
+import { WorldChat } from './chat.js';
 import { joinFailed, joinRefused, LobbyError, seatsClosed } from './errors.js';
 import type { SavedData } from './saved-data.js';
-import type { Seat, Session } from './session.js';
+import type { Seat, Sitter } from './session.js';
 
 export const HOLD_AFTER_RESTART_MS = 60_000;
 /** How long a seat is kept for someone who has been told to come. */
@@ -45,6 +46,7 @@ export class Seating {
   /** The accounts that a seat is kept for, each with what cancels its timer. */
   private readonly expected = new Map<number, () => void>();
   private cancelEnd: (() => void) | undefined;
+  private chat: WorldChat | undefined;
   private recovering: boolean;
   /** Why players were kicked so soon after joining that their seats did not yet know them. */
   private readonly earlyKicks = new Map<number, string>();
@@ -87,17 +89,18 @@ export class Seating {
     return this.isOpen && !this.isFull;
   }
 
-  sessions(): Session[] {
-    return [...this.seats.values(), ...this.spectators].flatMap(({ session }) => session ?? []);
+  say(message: ChatMessage): void {
+    (this.chat ??= new WorldChat(this.parts.clock)).pass(message, [...this.seats.values(), ...this.spectators]);
   }
 
-  expects(account: number): boolean {
-    return this.expected.has(account);
+  /** Whether the account has a seat here, or one is kept for it. */
+  knows(account: number): boolean {
+    return this.seats.has(account) || this.expected.has(account);
   }
 
   /** Keeps a seat for an account for a while, if one is free. */
   expect(account: number): void {
-    if (this.expects(account) || this.seats.has(account) || !this.hasFreeSeat) return;
+    if (this.knows(account) || !this.hasFreeSeat) return;
     this.expected.set(
       account,
       this.parts.clock.after(EXPECT_MS, () => this.stopExpecting(account)),
@@ -150,7 +153,7 @@ export class Seating {
   }
 
   /** Takes a reserved seat. `leaveEarlier` runs once the game has admitted the session. */
-  take(seat: Seat, session: Session, request: unknown, leaveEarlier: () => unknown): Promise<void> {
+  take(seat: Seat, session: Sitter, request: unknown, leaveEarlier: () => unknown): Promise<void> {
     const taking = this.admit(seat, session, request, leaveEarlier).catch((error) => {
       const ending = this.world?.ending;
       this.drop(seat);
@@ -161,7 +164,7 @@ export class Seating {
     return taking;
   }
 
-  private async admit(seat: Seat, session: Session, request: unknown, leaveEarlier: () => unknown): Promise<void> {
+  private async admit(seat: Seat, session: Sitter, request: unknown, leaveEarlier: () => unknown): Promise<void> {
     const { person } = seat;
     const world = await this.started;
     seat.profile ??= world.facts.admits ? await this.profileOf(person, world, request) : {};
@@ -201,7 +204,7 @@ export class Seating {
   }
 
   /** Gives a seat to a session. The newest connection wins it, and the one before is told. */
-  attach(seat: Seat, session: Session): void {
+  attach(seat: Seat, session: Sitter): void {
     if (seat.session && seat.session !== session)
       this.detach(seat, { code: 'replaced', message: 'Your seat was taken by a newer connection' });
     if (session.seat && session.seat !== seat) this.spectators.delete(session.seat);

@@ -1,7 +1,7 @@
 import type { Payload } from '../game/values.js';
 import type { GameFacts } from '../host/loaded-game.js';
 import type { Person } from '../host/step.js';
-import type { RemoteWorld } from '../supervisor/remote-world.js';
+import type { WorldFace } from '../supervisor/world-face.js';
 import type { ChatMessage, Failure, Match, QueueProgress } from '../wire/lobby-messages.js';
 import type { Account } from './accounts.js';
 import { type LobbyError, notAuthenticated } from './errors.js';
@@ -12,11 +12,11 @@ const MAX_WAITING_COMMANDS = 64;
 
 /** The seating of one world, as far as a seat needs it. */
 export interface SeatHome {
-  readonly world: RemoteWorld | undefined;
+  readonly world: WorldFace | undefined;
   readonly facts: GameFacts;
   readonly terms: { readonly invite: string };
-  /** Those of its players and spectators who are connected. */
-  sessions(): Session[];
+  /** Passes chat to its players and spectators, unless too many are talking. */
+  say(message: ChatMessage): void | Promise<void>;
   hold(seat: Seat, ms: number): void;
   rename(seat: Seat, person: Person): void;
   vacate(seat: Seat, why: Failure): Promise<boolean>;
@@ -32,27 +32,34 @@ export interface Seat {
   player?: number;
   profile?: Payload;
   /** Absent while the seat is being taken, and while it is held. */
-  session?: Session;
+  session?: Sitter;
   /** Settles when a seat that is being taken has been, or has been given up. */
   taking?: Promise<unknown>;
   cancelHold?: () => void;
 }
 
 /** The world of a seat that a session has. */
-export function worldOf(seat: Seat): RemoteWorld {
-  return seat.seating.world as RemoteWorld;
+export function worldOf(seat: Seat): WorldFace {
+  return seat.seating.world as WorldFace;
 }
 
 /** How the lobby reaches a client, whatever its wire. */
 export interface Wire {
   /** Says why this wire cannot play a game, if it cannot. */
-  objection?(facts: GameFacts): string | undefined;
+  objection?(facts: Pick<GameFacts, 'text'>): string | undefined;
   /** The session has entered a world, or a spectator has been given a seat in the same one. */
   seated(seat: Seat): void;
   unseated(why: Failure): void;
   chat?(message: ChatMessage): void;
   /** Without an account, the session has been signed out. */
   accountChanged?(account: Account | undefined): void;
+}
+
+/** Who can be in a seat: a session, or what stands in for one that is on another node. */
+export interface Sitter {
+  seat: Seat | undefined;
+  readonly wire: Pick<Wire, 'seated' | 'unseated'>;
+  hear(message: ChatMessage): void;
 }
 
 /** A place in the queue. */
@@ -79,7 +86,7 @@ export function accountOf({ account }: Caller): Account {
 }
 
 /** A connected client. It has one seat at a time. */
-export class Session implements Caller {
+export class Session implements Caller, Sitter {
   account: Account | undefined;
   token: string | undefined;
   user: SiteUser | undefined;
@@ -95,6 +102,10 @@ export class Session implements Caller {
     readonly name: string,
     readonly wire: Wire,
   ) {}
+
+  hear(message: ChatMessage): void {
+    if (!this.muted.has(message.from.id)) this.wire.chat?.(message);
+  }
 
   waitWith(ticket: Ticket): void {
     const done = (): void => {

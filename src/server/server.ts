@@ -5,7 +5,6 @@ import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
 import { apiApp } from '../gateway/api.js';
 import { controlApp, httpApp, type Page, pathsOf } from '../gateway/http.js';
-import { PolledTickets } from '../gateway/polled-tickets.js';
 import { SiteSignIn } from '../gateway/site-sign-in.js';
 import { addressName } from '../gateway/udp.js';
 import { messageOf } from '../host/messages.js';
@@ -144,7 +143,7 @@ export async function buildServer(
       port,
       close,
       send: async (world, name, payload) =>
-        void (await (await lobby.directory.withId(world, () => true).started).ask('send', { name, payload })),
+        void (await (await lobby.place(world, () => true)).ask('send', { name, payload })),
       setRole: async (name, role) => void (await lobby.members.setRole(name, role)),
       async reload(games) {
         try {
@@ -176,14 +175,17 @@ export async function buildServer(
       parts,
       workshop,
     );
-    const tickets = new PolledTickets(clock);
     const secret = randomBytes(24).toString('hex');
     const control = { secret, run: (command: string, body: unknown) => runControl(server, command, body) };
     const app = httpApp({
       base: site?.path ?? '',
       isReady: () => !closing,
-      api: apiApp(parts, replays, tickets),
-      invitedTo: (invite) => lobby.directory.findInvite(invite)?.facts.schema.id,
+      api: apiApp(parts, replays),
+      invitedTo: (invite) =>
+        lobby.place(invite).then(
+          ({ game }) => game,
+          () => undefined,
+        ),
       lobbyPage,
       replayPage,
       pageOf: (game) => catalogue.pages.get(game),
@@ -197,7 +199,6 @@ export async function buildServer(
       mounted?.unmount();
       workshop?.close();
       lobby.stop();
-      tickets.close();
       await catalogue.turns.insist(() => supervisor.close());
       const closed = listeners.close();
       await closeGateways();

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { UNPOLLED_MS } from '../../src/gateway/polled-tickets.js';
+import { UNPOLLED_MS } from '../../src/lobby/polled-tickets.js';
 import { EXPECT_MS } from '../../src/lobby/seating.js';
 import { apiOf, guestApi } from '../rig/api.js';
 import { CONTESTS } from '../rig/contests/index.js';

@@ -1,7 +1,9 @@
-import { LobbyError } from '../lobby/errors.js';
-import type { Ticket } from '../lobby/session.js';
 import type { Clock } from '../wire/clock.js';
 import type { Match, QueueProgress } from '../wire/lobby-messages.js';
+import { LobbyError } from './errors.js';
+import type { MatchQueue } from './match-queue.js';
+import type { Ticket } from './session.js';
+import type { QueueWish } from './worlds.js';
 
 /** A place in the queue is given up when nobody has asked after it for this long. */
 export const UNPOLLED_MS = 15_000;
@@ -18,9 +20,14 @@ interface Polled {
 export class PolledTickets {
   private readonly byAccount = new Map<number, Polled>();
 
-  constructor(private readonly clock: Clock) {}
+  constructor(
+    private readonly queue: MatchQueue,
+    private readonly clock: Clock,
+  ) {}
 
-  add(account: number, ticket: Ticket): TicketStatus {
+  add(wish: QueueWish): TicketStatus {
+    const { account } = wish;
+    const ticket = this.queue.add(wish, () => {});
     const polled: Polled = { ticket, status: () => ({ progress: ticket.progress() }) };
     ticket.matched.then(
       (match) => {

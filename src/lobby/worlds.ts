@@ -1,0 +1,80 @@
+import type { Payload } from '../game/values.js';
+import type { GameFacts } from '../host/loaded-game.js';
+import type { Requests } from '../host/messages.js';
+import type { Person } from '../host/step.js';
+import type { WorldRequest } from '../supervisor/remote-world.js';
+import type { Match, QueueProgress, WorldInfo } from '../wire/lobby-messages.js';
+import type { Filter } from './option-wishes.js';
+import type { TicketStatus } from './polled-tickets.js';
+import type { WorldTerms } from './seating.js';
+import type { Session, Ticket } from './session.js';
+
+export interface JoinWishes {
+  readonly spectate?: boolean;
+  /** Only take back a seat that the account has. */
+  readonly resume?: boolean;
+  /** Refuse a world of any other game. */
+  readonly game?: string;
+  /** Passed to the game's `admit`. */
+  readonly request?: unknown;
+}
+
+export interface PlayWishes {
+  readonly options?: object;
+  readonly filter?: Filter;
+  /** Start a private world, whatever others there are. */
+  readonly private?: boolean;
+  readonly request?: unknown;
+}
+
+/** An account that wants a match of a game with these options. */
+export interface QueueWish {
+  readonly account: number;
+  readonly rating: number;
+  readonly game: string;
+  readonly options: Payload;
+  /** How long it has waited in another node's queue. */
+  readonly waitedMs?: number;
+}
+
+/** One world, wherever it runs. */
+export interface Place {
+  readonly terms: Pick<WorldTerms, 'kind' | 'owner' | 'invite'>;
+  readonly game: string;
+  /** The node of a cluster that runs it. */
+  readonly node?: string;
+  /** Only for a world that has started. */
+  describe(): WorldInfo;
+  seats(account: number): boolean;
+  enter(session: Session, person: Person, wishes: JoinWishes): Promise<void>;
+  kill(): Promise<void>;
+  ask<Type extends WorldRequest>(type: Type, request: Omit<Requests[Type][0], 'world'>): Promise<Requests[Type][1]>;
+}
+
+/** The worlds that a lobby's sessions can reach: those of this server, or those of a whole cluster. It checks no rights. */
+export interface Worlds {
+  /** Those that have started and are not on their way out, private ones too, by id. */
+  all(): Place[];
+  /** By id, or by an invite code in lower case. */
+  find(world: number | string): Promise<Place | undefined>;
+  /** The worlds that this account has started, with those that are still starting. */
+  ownedBy(account: number): Place['terms'][];
+  run(owner: number, facts: GameFacts, options: Payload): Promise<Place>;
+  /** Chooses a world that is not among the `tried` invites, or starts one, and runs `enter` while it has room. */
+  play(
+    account: number,
+    facts: GameFacts,
+    wishes: PlayWishes,
+    tried: readonly string[],
+    enter: (place: Place, isNew: boolean) => Promise<void>,
+  ): Promise<void>;
+  /** Chooses like `play`, and keeps a seat for the account in place of any kept before. */
+  keepSeat(account: number, facts: GameFacts, wishes: PlayWishes): Promise<Match>;
+  enqueue(wish: QueueWish, onProgress: (progress: QueueProgress) => void): Ticket | Promise<Ticket>;
+  /** The queue for those who have no connection, and ask after their place. */
+  readonly polled: {
+    add(wish: QueueWish): TicketStatus | Promise<TicketStatus>;
+    poll(account: number): TicketStatus | Promise<TicketStatus>;
+    remove(account: number): unknown;
+  };
+}
