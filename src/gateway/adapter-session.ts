@@ -1,5 +1,5 @@
 import { failureOf } from '../lobby/errors.js';
-import type { Session, Wire } from '../lobby/session.js';
+import type { ClientAddress, Session, Wire } from '../lobby/session.js';
 import { type Seat, worldOf } from '../lobby/session.js';
 import type { AdapterLink } from '../supervisor/remote-world.js';
 import { Close, type Failure } from '../wire/lobby-messages.js';
@@ -27,6 +27,7 @@ export class AdapterSession implements Wire {
     private readonly path: string,
     game: string,
     private readonly parts: GatewayParts,
+    readonly from: ClientAddress,
   ) {
     const { lobby, log } = parts;
     this.session = lobby.connect(name, this);

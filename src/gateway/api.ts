@@ -136,15 +136,16 @@ function replayRoutes(replays: Replays): Hono<ApiEnv> {
     });
 }
 
-async function callerOf(c: Context<ApiEnv>, { accounts, site }: GatewayParts): Promise<Caller> {
+async function callerOf(c: Context<ApiEnv>, { accounts, addresses, site }: GatewayParts): Promise<Caller> {
+  const from = addresses.ofRequest(c.env.incoming);
   const vouched = await site?.vouchFor(c.env.incoming)?.();
-  if (vouched) return { ...vouched, token: undefined };
+  if (vouched) return { ...vouched, token: undefined, from };
   const header = c.req.header('Authorization');
   const token = header && /^Bearer +(\S+)$/i.exec(header)?.[1];
   const account = token ? await accounts.byToken(token) : undefined;
   if (header && !account)
     throw new LobbyError('authentication-failed', 'Authorization must be "Bearer" and a token that has not ended');
-  return { account, token };
+  return { account, token, from };
 }
 
 /** The lobby as JSON over HTTP. Any origin may call it with a token, and only the site's own with cookies. */

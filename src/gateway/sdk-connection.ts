@@ -1,6 +1,7 @@
 import { Duplex, type DuplexListener, type Socket } from '../link/duplex.js';
 import type { Message } from '../link/inbox.js';
 import { LobbyError } from '../lobby/errors.js';
+import type { ClientAddress } from '../lobby/session.js';
 import { Close, isDeliberate, type UdpGrant } from '../wire/lobby-messages.js';
 import type { GatewayParts } from './parts.js';
 import { type SdkChannel, SdkSession } from './sdk-session.js';
@@ -38,9 +39,10 @@ export class SdkConnection implements SdkChannel, DuplexListener {
     private readonly reachedAt: string,
     private readonly home: ConnectionHome,
     vouch?: Vouch,
+    from?: ClientAddress,
   ) {
     this.duplex = new Duplex(socket, home.parts.clock, this);
-    this.session = new SdkSession(name, this, home.feeds, home.parts, vouch);
+    this.session = new SdkSession(name, this, home.feeds, home.parts, vouch, from);
     home.connections.add(this);
   }
 

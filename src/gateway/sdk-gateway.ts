@@ -22,7 +22,8 @@ export class SdkGateway {
   /** `reachedAt` is the server's address as this client's socket reached it. */
   open(name: string, socket: ServerSocket, reachedAt: string, request?: IncomingMessage): SocketListener {
     const vouch = request && this.home.parts.site?.vouchFor(request);
-    const { duplex } = new SdkConnection(name, socket, reachedAt, this.home, vouch);
+    const from = request && this.home.parts.addresses.ofRequest(request);
+    const { duplex } = new SdkConnection(name, socket, reachedAt, this.home, vouch, from);
     return {
       receive: (message) => duplex.fromSocket(message),
       closed: (code, reason) => duplex.socketClosed(code, reason),

@@ -1,5 +1,5 @@
 import { failureOf, LobbyError } from '../lobby/errors.js';
-import type { Session, Wire } from '../lobby/session.js';
+import type { ClientAddress, Session, Wire } from '../lobby/session.js';
 import { type Seat, worldOf } from '../lobby/session.js';
 import { GameCodec } from '../wire/game-codec.js';
 import { decodeInput } from '../wire/input-message.js';
@@ -58,6 +58,7 @@ export class SdkSession implements Wire, Follower {
     private readonly feeds: WorldFeeds,
     private readonly parts: GatewayParts,
     private readonly vouch?: Vouch,
+    readonly from?: ClientAddress,
   ) {
     this.session = parts.lobby.connect(name, this);
     this.stopAwaitingHello = parts.clock.after(HELLO_WAIT_MS, () => channel.close(Close.broken, SAY_HELLO));

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { GameFacts } from '../host/loaded-game.js';
 import { failureOf, LobbyError } from '../lobby/errors.js';
-import type { Session, Wire } from '../lobby/session.js';
+import type { ClientAddress, Session, Wire } from '../lobby/session.js';
 import { type Seat, worldOf } from '../lobby/session.js';
 import type { AdapterLink, RemoteWorld } from '../supervisor/remote-world.js';
 import type { AccountInfo, ChatMessage, Failure } from '../wire/lobby-messages.js';
@@ -41,7 +41,7 @@ export class TextPlayer implements Wire, Bindable {
 
   constructor(
     readonly id: number,
-    readonly tcpAddress: string,
+    readonly from: ClientAddress,
     private readonly udp: UdpGateway,
     private readonly practice: PracticeChoice,
     private readonly parts: GatewayParts,

@@ -23,7 +23,7 @@ export class TextSession {
     practice: PracticeChoice,
     private readonly parts: GatewayParts,
   ) {
-    this.player = new TextPlayer(id, socket.remoteAddress ?? '', udp, practice, parts, (...fields) =>
+    this.player = new TextPlayer(id, parts.addresses.ofSocket(socket), udp, practice, parts, (...fields) =>
       this.event(...fields),
     );
     this.session = this.player.session;

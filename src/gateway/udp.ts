@@ -1,5 +1,6 @@
 import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
 import type { Clock } from '../wire/clock.js';
+import { plainIp } from './client-address.js';
 import { line } from './text-line.js';
 
 export const MAX_DATAGRAM_BYTES = 1024;
@@ -18,7 +19,8 @@ export function addressName({ address, port }: Address): string {
 /** A text session, as far as its handshake goes. */
 export interface Bindable {
   readonly id: number;
-  readonly tcpAddress: string;
+  /** Where its TCP connection comes from. */
+  readonly from: { readonly ip: string };
   /** 48 hex digits, so that the challenge is shorter than the datagram that asks for it. */
   readonly token: string;
   address: Address | undefined;
@@ -103,7 +105,7 @@ export class UdpGateway {
 
   private bindById(word: string, from: Address): boolean {
     const binding = this.bareIds && /^[1-9]\d*$/.test(word) ? this.byId.get(Number(word)) : undefined;
-    if (!binding || binding.session.address || binding.session.tcpAddress !== from.address) return false;
+    if (!binding || binding.session.address || binding.session.from.ip !== plainIp(from.address)) return false;
     this.bind(binding, from);
     return true;
   }

@@ -5,6 +5,7 @@ import { every } from '../wire/clock.js';
 import { MAX_MESSAGE_BYTES } from '../wire/input-message.js';
 import { Close, SDK_PATH } from '../wire/lobby-messages.js';
 import { AdapterSession } from './adapter-session.js';
+import { plainIp } from './client-address.js';
 import { ExplainingSocket } from './explaining-socket.js';
 import type { GatewayParts } from './parts.js';
 import type { ServerSocket } from './sdk-connection.js';
@@ -70,18 +71,26 @@ export class WebSocketGateway {
         .end('HTTP/1.1 404 Not Found\r\nConnection: close\r\nContent-Length: 0\r\n\r\n', () => stream.destroy());
       return;
     }
-    const reachedAt = request.socket.localAddress?.replace(/^::ffff:/, '') ?? '';
+    const reachedAt = plainIp(request.socket.localAddress ?? '') ?? '';
     this.server.handleUpgrade(request, stream, head, (socket) => {
       const name = `[WS] Client ${++this.connections}`;
       const passages = this.weather.isClear ? undefined : this.weather.stream();
       const direct = new WebSocketWriter(socket, stream);
       const writer = passages ? delayedWriter(direct, passages) : direct;
-      const listener = game ? this.adapt(name, writer, path, game) : this.sdk.open(name, writer, reachedAt, request);
+      const listener = game
+        ? this.adapt(name, writer, path, game, request)
+        : this.sdk.open(name, writer, reachedAt, request);
       this.serve(socket, passages ? delayedListener(listener, passages) : listener);
     });
   }
 
-  private adapt(name: string, socket: ServerSocket, path: string, game: string): SocketListener {
+  private adapt(
+    name: string,
+    socket: ServerSocket,
+    path: string,
+    game: string,
+    request: IncomingMessage,
+  ): SocketListener {
     const channel: Channel = {
       send: (message) => socket.send(message),
       backlog: () => socket.backlog(),
@@ -91,7 +100,7 @@ export class WebSocketGateway {
         queueMicrotask(() => session.closed());
       },
     };
-    const session = new AdapterSession(name, channel, path, game, this.parts);
+    const session = new AdapterSession(name, channel, path, game, this.parts, this.parts.addresses.ofRequest(request));
     return session;
   }
 

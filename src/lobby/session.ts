@@ -43,8 +43,18 @@ export function worldOf(seat: Seat): RemoteWorld {
   return seat.seating.world as RemoteWorld;
 }
 
+/** Where a client is, behind any trusted proxies. */
+export interface ClientAddress {
+  readonly ip: string;
+  /** What counts as one address for limits and bans: an IPv4 address, or an IPv6 /64. */
+  readonly network: string;
+  /** On loopback, and through no proxy. */
+  readonly isLocal: boolean;
+}
+
 /** How the lobby reaches a client, whatever its wire. */
 export interface Wire {
+  readonly from?: ClientAddress;
   /** Says why this wire cannot play a game, if it cannot. */
   objection?(facts: GameFacts): string | undefined;
   /** The session has entered a world, or a spectator has been given a seat in the same one. */
@@ -71,6 +81,8 @@ export interface Caller {
   readonly token: string | undefined;
   /** Who they are on the author's site, if that signed them in. */
   readonly user?: SiteUser;
+  /** Absent for the server's own commands. */
+  readonly from?: ClientAddress;
 }
 
 export function accountOf({ account }: Caller): Account {
@@ -95,6 +107,10 @@ export class Session implements Caller {
     readonly name: string,
     readonly wire: Wire,
   ) {}
+
+  get from(): ClientAddress | undefined {
+    return this.wire.from;
+  }
 
   waitWith(ticket: Ticket): void {
     const done = (): void => {

@@ -4,6 +4,7 @@ import type { RequestListener } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
 import { apiApp } from '../gateway/api.js';
+import { ClientAddresses } from '../gateway/client-address.js';
 import { controlApp, httpApp, type Page, pathsOf } from '../gateway/http.js';
 import { PolledTickets } from '../gateway/polled-tickets.js';
 import { SiteSignIn } from '../gateway/site-sign-in.js';
@@ -162,6 +163,7 @@ export async function buildServer(
     const parts = {
       lobby,
       accounts,
+      addresses: new ClientAddresses(settings.trustedProxies, log),
       clock,
       log,
       site: signIn && new SiteSignIn(signIn, origins, { accounts, clock, log }),

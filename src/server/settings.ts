@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { nearest } from '../game/mistakes.js';
+import { rangeIn } from '../gateway/client-address.js';
 import { parseOr } from '../gateway/plain-errors.js';
 import { gameWithin } from './game-files.js';
 import { type NameOf, off, on, type SettingGroup, text, type ValuesOf, whole } from './setting.js';
@@ -24,6 +25,13 @@ const NETWORK = {
     schema: whole(0, 65_535).default(9999),
   },
   httpPort: { takes: '<port>', help: 'the port of pages and WebSocket', schema: whole(0, 65_535).default(8080) },
+  trustedProxies: {
+    takes: '<list>',
+    help: 'the addresses and ranges whose X-Forwarded-For is believed',
+    schema: z
+      .array(z.string().refine(rangeIn, { error: 'must each be an IP address, or a range such as 10.0.0.0/8' }))
+      .default([]),
+  },
   bareIds: { help: 'bind UDP addresses only by token, never by session id', schema: on },
   webrtc: { help: 'keep browsers on WebSocket', schema: on },
   webrtcPort: {
