@@ -43,8 +43,18 @@ export function worldOf(seat: Seat): WorldFace {
   return seat.seating.world as WorldFace;
 }
 
+/** Where a client is, behind any trusted proxies. */
+export interface ClientAddress {
+  readonly ip: string;
+  /** What counts as one address for limits and bans: an IPv4 address, or an IPv6 /64. */
+  readonly network: string;
+  /** On loopback, and through no proxy. */
+  readonly isLocal: boolean;
+}
+
 /** How the lobby reaches a client, whatever its wire. */
 export interface Wire {
+  readonly from?: ClientAddress;
   /** Says why this wire cannot play a game, if it cannot. */
   objection?(facts: Pick<GameFacts, 'text'>): string | undefined;
   /** The session has entered a world, or a spectator has been given a seat in the same one. */
@@ -78,6 +88,8 @@ export interface Caller {
   readonly token: string | undefined;
   /** Who they are on the author's site, if that signed them in. */
   readonly user?: SiteUser;
+  /** Absent for the server's own commands. */
+  readonly from?: ClientAddress;
 }
 
 export function accountOf({ account }: Caller): Account {
@@ -105,6 +117,10 @@ export class Session implements Caller, Sitter {
 
   hear(message: ChatMessage): void {
     if (!this.muted.has(message.from.id)) this.wire.chat?.(message);
+  }
+
+  get from(): ClientAddress | undefined {
+    return this.wire.from;
   }
 
   waitWith(ticket: Ticket): void {
