@@ -1,5 +1,5 @@
-import { timingSafeEqual } from 'node:crypto';
-import { Hono, type MiddlewareHandler } from 'hono';
+import { createHash, timingSafeEqual } from 'node:crypto';
+import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { etag } from 'hono/etag';
 import { getMimeType } from 'hono/utils/mime';
@@ -13,6 +13,8 @@ export interface HttpParts {
   /** The path that clients put before all of these, in an embedded server. */
   readonly base: string;
   isReady(): boolean;
+  /** `/readyz` and `/metrics`. */
+  readonly monitoring: Hono<ApiEnv>;
   readonly api: Hono<ApiEnv>;
   /** The game of the world that an invite code leads to. */
   invitedTo(invite: string): string | undefined;
@@ -59,12 +61,18 @@ const withRealRequest: MiddlewareHandler = (c, next) => {
   return next();
 };
 
+/** Whether a request has this secret as its bearer token. */
+export function bears(c: Context, secret: string): boolean {
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+  return timingSafeEqual(
+    digest(/^Bearer +(.*)$/i.exec(c.req.header('Authorization') ?? '')?.[1] ?? ''),
+    digest(secret),
+  );
+}
+
 export function controlApp(control: HttpParts['control']): Hono {
-  const expected = Buffer.from(`Bearer ${control.secret}`);
   return new Hono().post('/control/:command', bodyLimit({ maxSize: 2 ** 20 }), async (c) => {
-    const given = Buffer.from(c.req.header('Authorization') ?? '');
-    if (given.length !== expected.length || !timingSafeEqual(given, expected))
-      return c.json({ error: 'The secret is wrong' }, 401);
+    if (!bears(c, control.secret)) return c.json({ error: 'The secret is wrong' }, 401);
     try {
       return c.json(await control.run(c.req.param('command'), await c.req.json()));
     } catch (error) {
@@ -74,10 +82,21 @@ export function controlApp(control: HttpParts['control']): Hono {
   });
 }
 
-export function httpApp({ base, isReady, api, invitedTo, lobbyPage, replayPage, pageOf, control }: HttpParts): Hono {
+export function httpApp({
+  base,
+  isReady,
+  monitoring,
+  api,
+  invitedTo,
+  lobbyPage,
+  replayPage,
+  pageOf,
+  control,
+}: HttpParts): Hono {
   return new Hono()
     .use(withRealRequest)
     .get('/healthz', (c) => (isReady() ? c.text('ok\n') : c.text('not ready\n', 503)))
+    .route('/', monitoring)
     .route('/', controlApp(control))
     .route('/api', api)
     .get('/invite/:code', (c) => {

@@ -29,6 +29,10 @@ export class UdpLinks {
     private readonly drops: DropCounts,
   ) {}
 
+  links(): Link[] {
+    return Array.from(this.peers.values(), ({ link }) => link);
+  }
+
   /** Makes a link with fresh keys, which times out unless the client uses them. */
   grant(): { link: Link; grant: UdpGrant } {
     let id = randomInt(2 ** 32);

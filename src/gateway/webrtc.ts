@@ -4,6 +4,7 @@ import { CHANNEL_ID, CHANNEL_LABEL, MAX_CHANNEL_BACKLOG, plainDatagram, receiveP
 import { LobbyError } from '../lobby/errors.js';
 import { Close } from '../wire/lobby-messages.js';
 import type { DropCounts } from './drop-counts.js';
+import type { ByteCounts } from './traffic.js';
 import type { Weather } from './weather.js';
 
 /** The one UDP port that all data channels use, and the library that serves it. */
@@ -49,6 +50,7 @@ const withoutCandidates = (sdp: string): string => sdp.replace(/^a=(candidate:|e
 /** The server's ends of the links over WebRTC data channels. */
 export class WebRtcLinks {
   private readonly peers = new Set<PeerConnection>();
+  private readonly linked = new Map<PeerConnection, Link>();
   private readonly opening = new Set<PeerConnection>();
 
   constructor(
@@ -56,7 +58,12 @@ export class WebRtcLinks {
     private readonly settings: LinkSettings,
     private readonly drops: DropCounts,
     private readonly weather: Weather,
+    private readonly bytes: ByteCounts,
   ) {}
+
+  links(): Link[] {
+    return [...this.linked.values()];
+  }
 
   /** Answers a browser's offer. `opened` gets the link if the channel opens in time, and `abandon` gives up before. */
   answer(offer: string, reachedAt: string, opened: (link: Link) => void): { answer: string; abandon(): void } {
@@ -74,6 +81,7 @@ export class WebRtcLinks {
     const release = (): void => {
       cancel();
       this.opening.delete(peer);
+      this.linked.delete(peer);
       if (this.peers.delete(peer)) peer.close();
     };
     const cancel = this.settings.clock.after(2 * LINK_TIMEOUT_MS, release);
@@ -84,6 +92,7 @@ export class WebRtcLinks {
       this.openChannel(peer, release, (link) => {
         cancel();
         this.opening.delete(peer);
+        this.linked.set(peer, link);
         opened(link);
       });
       peer.setLocalDescription('answer');
@@ -106,6 +115,7 @@ export class WebRtcLinks {
     let link: Link | undefined;
     const carry = (number: number, body: Uint8Array): void => {
       const datagram = plainDatagram(number, body);
+      this.bytes.sent += datagram.length;
       this.weather.outgoing.datagram(datagram.length, () => {
         // The channel closes on another thread, so a send can throw at any time. That is a lost packet.
         try {
@@ -120,6 +130,7 @@ export class WebRtcLinks {
     });
     channel.onMessage((data) => {
       const datagram = typeof data === 'string' ? new Uint8Array() : new Uint8Array(data as ArrayBuffer);
+      this.bytes.received += datagram.length;
       this.weather.incoming.datagram(datagram.length, () => {
         const dropped = link && receivePlain(link, datagram);
         if (dropped) this.drops.count(dropped);

@@ -10,6 +10,10 @@ const LONGER = 126;
 const MAX_DIRECT_BYTES = 2 ** 16 - 1;
 
 const framed = new Uint8Array(4 + MAX_DIRECT_BYTES);
+const writers = new WeakMap<Duplex, WebSocketWriter>();
+
+/** The bytes that went straight to a stream's descriptor, which its own count leaves out. */
+export const bytesWrittenPast = (stream: Duplex): number => writers.get(stream)?.bytesWritten ?? 0;
 
 /** The descriptor under a plain TCP stream, or -1. Windows has none, and TLS must not be written past. */
 function descriptorOf(stream: Duplex & { encrypted?: boolean; _handle?: { fd?: number } }): number {
@@ -33,6 +37,7 @@ function frame(message: Uint8Array): number {
  */
 export class WebSocketWriter implements ServerSocket {
   readonly copies = true;
+  bytesWritten = 0;
   private readonly descriptor: number;
 
   constructor(
@@ -40,6 +45,7 @@ export class WebSocketWriter implements ServerSocket {
     private readonly stream: Duplex,
   ) {
     this.descriptor = descriptorOf(stream);
+    writers.set(stream, this);
   }
 
   private get isClear(): boolean {
@@ -61,6 +67,7 @@ export class WebSocketWriter implements ServerSocket {
     } catch {
       // The system's buffer is full, or the connection is broken. The stream deals with both.
     }
+    this.bytesWritten += written;
     if (written < length) this.stream.write(framed.slice(written, length));
   }
 

@@ -27,6 +27,7 @@ import { recover, rehearse, upgrade } from './recovery.js';
 import { Scheduler } from './scheduler.js';
 import { Simulation } from './simulation.js';
 import type { Outcome } from './step.js';
+import { type HostLoad, TickMeter } from './tick-meter.js';
 import type { Call, WorldData } from './world-data.js';
 import { seatPlayer, takeServerInput } from './world-requests.js';
 
@@ -61,16 +62,19 @@ export class Host implements WorldHost {
   private readonly writes: JournalWrite[] = [];
   private readonly scheduler: Scheduler<HostedWorld>;
   private readonly playback: Playback;
+  private readonly meter = new TickMeter();
   private handled = 0;
   private confirmed = 0;
 
   constructor(private readonly surroundings: HostSurroundings) {
     this.clock = surroundings.clock;
     this.playback = new Playback(this.clock, () => surroundings.working(0));
-    this.scheduler = new Scheduler(this.clock, (worlds) => {
+    this.scheduler = new Scheduler(this.clock, (worlds, lateMs) => {
       if (surroundings.isCongested()) return;
+      const beganAt = this.clock.now();
       for (const world of worlds) this.within(world, tick);
       this.finishBatch();
+      this.meter.note(this.clock.now() - beganAt, lateMs);
     });
   }
 
@@ -78,6 +82,11 @@ export class Host implements WorldHost {
     for (const command of commands) this.obey(command);
     this.handled = number;
     this.finishBatch();
+  }
+
+  /** `busy` is the share of the time since the last such report in which the process had work. */
+  reportLoad(busy: number): void {
+    if (!this.surroundings.isCongested()) this.finishBatch(this.meter.take(busy));
   }
 
   report(report: Report): void {
@@ -141,14 +150,14 @@ export class Host implements WorldHost {
     }
   }
 
-  private finishBatch(): void {
+  private finishBatch(load?: HostLoad): void {
     for (const world of this.active) this.guard(world, finishBatch);
     for (const world of [...this.failed]) this.guard(world, finishBatch);
     this.active = new Set();
     this.failed.clear();
     this.surroundings.working(0);
     // With nothing to report, the count of batches handled is still sent now and then, since it bounds the inputs.
-    if (this.reports.isEmpty && !this.writes.length && this.handled - this.confirmed < 32) return;
+    if (!load && this.reports.isEmpty && !this.writes.length && this.handled - this.confirmed < 32) return;
     this.confirmed = this.handled;
     this.surroundings.send({
       handled: this.handled,
@@ -156,6 +165,7 @@ export class Host implements WorldHost {
       writes: this.writes.splice(0),
       sentAt: this.clock.now(),
       nextTick: this.scheduler.nextDue(answersInTicks),
+      load,
     });
   }
 

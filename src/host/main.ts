@@ -1,8 +1,10 @@
+import { performance } from 'node:perf_hooks';
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { every, systemClock } from '../wire/clock.js';
 import { Host } from './host.js';
 import { type CommandBatch, stackOf } from './messages.js';
+import { LOAD_REPORT_MS } from './tick-meter.js';
 import type { HostLimits, WatchdogSettings } from './watchdog-protocol.js';
 
 // The entry point of a host process.
@@ -38,6 +40,11 @@ const host = new Host({
 });
 
 every(systemClock, Math.min(250, limits.stuckMs / 4), () => working(0));
+let measured = performance.eventLoopUtilization();
+every(systemClock, LOAD_REPORT_MS, () => {
+  host.reportLoad(performance.eventLoopUtilization(measured).utilization);
+  measured = performance.eventLoopUtilization();
+});
 process.on('message', (batch) => host.receive(batch as CommandBatch));
 process.on('disconnect', () => process.exit());
 // A terminal sends these to the whole process group. The server decides when its hosts stop.

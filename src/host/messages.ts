@@ -5,6 +5,7 @@ import type { Listing } from '../game/world.js';
 import type { JournalRecord } from './journal-format.js';
 import type { AdapterData, GameFacts } from './loaded-game.js';
 import type { Effect, Person } from './step.js';
+import type { HostLoad } from './tick-meter.js';
 
 /** A world that ticks at least this often answers inputs in its next tick. Any other answers at once. */
 export const answersInTicks = (tickMs: number | undefined): boolean => tickMs !== undefined && tickMs <= 100;
@@ -159,6 +160,7 @@ export interface ReportBatch {
   /** By the host's clock: the present, and the next tick of any world that answers in its ticks, or `Infinity`. */
   readonly sentAt: number;
   readonly nextTick: number;
+  readonly load?: HostLoad;
 }
 
 export function messageOf(error: unknown): string {

@@ -18,7 +18,7 @@ export class Scheduler<Item> {
 
   constructor(
     private readonly clock: Clock,
-    private readonly tick: (items: ReadonlySet<Item>) => void,
+    private readonly tick: (items: ReadonlySet<Item>, lateMs: number) => void,
   ) {}
 
   /** When the next tick is due, among those whose length passes `counts`. */
@@ -51,9 +51,10 @@ export class Scheduler<Item> {
       phase.cancel = this.clock.after(phase.due - this.clock.now(), run);
     };
     const run = (): void => {
+      const lateMs = this.clock.now() - phase.due;
       // One tick a timer, so that commands are still read while a host catches up.
       phase.due = Math.max(phase.due, this.clock.now() - (MAX_CATCH_UP - 1) * tickMs) + tickMs;
-      this.tick(phase.items);
+      this.tick(phase.items, lateMs);
       if (phase.items.size) wait();
     };
     phases.push(phase);

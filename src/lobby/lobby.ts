@@ -62,7 +62,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
   readonly watch: WorldWatch;
   readonly demand: DemandPermit;
   private readonly queue: MatchQueue;
-  private readonly sessions = new Set<Session>();
+  readonly sessions = new Set<Session>();
   private stopping = false;
   private refreshing = { until: -Infinity, holdMs: 0 };
 

@@ -4,6 +4,8 @@ import type { GatewayParts } from '../gateway/parts.js';
 import { SdkGateway } from '../gateway/sdk-gateway.js';
 import { TcpGateway } from '../gateway/tcp.js';
 import type { PracticeChoice } from '../gateway/text-player.js';
+import { TextPlayer } from '../gateway/text-player.js';
+import { Traffic } from '../gateway/traffic.js';
 import { type Address, UdpGateway } from '../gateway/udp.js';
 import { UdpLinks } from '../gateway/udp-links.js';
 import { weatherOf } from '../gateway/weather.js';
@@ -13,12 +15,19 @@ import { LINK_BYTE } from '../link-node/sealed.js';
 import { MAX_MESSAGE_BYTES } from '../wire/input-message.js';
 import type { Listeners } from './listeners.js';
 import type { Settings } from './settings.js';
+import type { GatewayVitals } from './vitals.js';
 import type { Workshop } from './workshop.js';
 
 /** Datagrams that the system has not yet taken. Past this, further ones are dropped, as a network would. */
 const MAX_SEND_QUEUE = 10_000;
 
-/** Lets clients in on every wire. The result sends them away. */
+export interface Gateways {
+  vitals(): GatewayVitals;
+  /** Sends every client away. */
+  close(): Promise<void>;
+}
+
+/** Lets clients in on every wire. */
 export function openGateways(
   listeners: Omit<Listeners, 'http'> & { readonly http: EventEmitter },
   settings: Settings,
@@ -26,13 +35,15 @@ export function openGateways(
   practice: PracticeChoice,
   parts: GatewayParts,
   workshop?: Workshop,
-): () => Promise<void> {
+): Gateways {
   const { clock, log } = parts;
   const { address, port } = listeners;
   const { publicAddress } = settings;
   const weather = weatherOf(settings.lag, settings.loss, clock);
+  const traffic = new Traffic();
   const send = (data: string | Uint8Array, to: Address): void =>
     weather.outgoing.datagram(data.length, () => {
+      traffic.udp.sent += Buffer.byteLength(data);
       // A datagram that cannot be sent is lost, like any other. That includes one sent after the socket has closed.
       try {
         if (listeners.udp.getSendQueueCount() < MAX_SEND_QUEUE) listeners.udp.send(data, to.port, to.address, () => {});
@@ -43,7 +54,7 @@ export function openGateways(
   const linkSettings = { clock, eager: false, maxMessageBytes: MAX_MESSAGE_BYTES };
   const family = address === '::' ? undefined : address.includes(':') ? 6 : 4;
   const udpLinks = new UdpLinks(send, { address: publicAddress, port, family }, linkSettings, drops);
-  const webrtc = webrtcPort && new WebRtcLinks(webrtcPort, linkSettings, drops, weather);
+  const webrtc = webrtcPort && new WebRtcLinks(webrtcPort, linkSettings, drops, weather, traffic.webrtc);
   const sdk = new SdkGateway({ udp: udpLinks, webrtc }, parts);
   const websocket = new WebSocketGateway(sdk, weather, parts);
   const udp = new UdpGateway(send, settings.bareIds, clock);
@@ -51,11 +62,14 @@ export function openGateways(
 
   listeners.udp.on('message', (datagram, from) =>
     weather.incoming.datagram(datagram.length, () => {
+      traffic.udp.received += datagram.length;
       // An address that a text session has bound may send any junk, and its game decides what to make of it.
       if (datagram[0] === LINK_BYTE && !udp.isBound(from)) udpLinks.receive(datagram, from);
       else udp.receive(datagram, from);
     }),
   );
+  listeners.tcp.on('connection', (socket) => traffic.watch(socket, 'tcp'));
+  listeners.http.on('upgrade', (_request, stream) => traffic.watch(stream, 'websocket'));
   listeners.tcp.on('connection', (socket) => void tcp.serve(socket));
   listeners.http.on('upgrade', (request, stream, head) => {
     if (!workshop?.upgrade(request, stream, head)) websocket.upgrade(request, stream, head);
@@ -66,10 +80,27 @@ export function openGateways(
     );
   }
 
-  return async () => {
-    sdk.close();
-    tcp.close();
-    await websocket.close();
-    webrtc?.close();
+  return {
+    vitals() {
+      const [overUdp, overWebRtc] = [udpLinks.links(), webrtc?.links() ?? []].map((links) =>
+        links.filter(({ isOpen }) => isOpen),
+      );
+      const losses = [...overUdp, ...overWebRtc].map(({ outbox }) => outbox.path.loss);
+      const { sessions } = parts.lobby;
+      const text = [...sessions].filter(({ wire }) => wire instanceof TextPlayer).length;
+      const websocket = Math.max(0, sessions.size - text - losses.length);
+      return {
+        sessions: { tcp: text, websocket, udp: overUdp.length, webrtc: overWebRtc.length },
+        bytes: traffic.totals(),
+        loss: losses.reduce((sum, loss) => sum + loss, 0) / Math.max(1, losses.length),
+        dropped: { ...drops.totals },
+      };
+    },
+    async close() {
+      sdk.close();
+      tcp.close();
+      await websocket.close();
+      webrtc?.close();
+    },
   };
 }

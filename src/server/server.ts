@@ -28,11 +28,13 @@ import { describeReload, runControl, type Server } from './control.js';
 import type { Embedding } from './embedding.js';
 import { openGateways } from './gateways.js';
 import { freeUdpPort, listen } from './listeners.js';
+import { monitoringApp } from './monitoring.js';
 import { mount, originOf } from './mount.js';
 import { HOST_ENTRY, packagePath, STORE_WORKER } from './package.js';
 import { keepPruning, keepPruningGuests } from './retention.js';
 import type { Settings } from './settings.js';
 import { trustedJwts } from './sign-in-service.js';
+import { Vitals, type VitalsSample } from './vitals.js';
 import { openWebRtcPort } from './webrtc-port.js';
 import type { Workshop } from './workshop.js';
 
@@ -56,17 +58,19 @@ async function buildCore(
   clock: Clock,
   log: Log,
   undo: Undo,
+  vitals: Vitals,
   { site, permit, workshop }: Additions,
 ): Promise<Core> {
   const verifyJwt = await trustedJwts(settings);
   undo.push(folder.lock());
   const { store, warning } = await Store.open(STORE_WORKER, folder.database);
   undo.push(() => store.close());
+  vitals.watchStore(store);
   if (warning) log.warn(warning);
 
   const limits = { stuckMs: settings.stuckMs, memoryMb: settings.hostMemoryMb };
   const shelf = new BundleShelf(store, folder.bundles);
-  const startHost = hostProcesses(HOST_ENTRY, limits);
+  const startHost = vitals.watchHosts(hostProcesses(HOST_ENTRY, limits));
   const supervisor = new Supervisor({ store, shelf, startHost, hosts: settings.hosts, limits, clock, log });
   undo.push(() => supervisor.close());
   const catalogue = new Catalogue(supervisor, settings.games, settings.practice, workshop);
@@ -111,6 +115,8 @@ export async function buildServer(
     for (const step of undo.reverse()) await step();
   };
   const close = (): Promise<void> => (closing ??= unwind());
+  const vitals = new Vitals(clock);
+  undo.push(() => vitals.close());
   try {
     const folder = new DataFolder(settings.data);
     // Another server on the port is found before the data folder is touched. On UDP, no client can connect too early.
@@ -121,6 +127,7 @@ export async function buildServer(
       clock,
       log,
       undo,
+      vitals,
       additions,
     );
     const folders = ['web/lobby', 'web/replay'].map((folder) => packagePath(folder));
@@ -170,7 +177,7 @@ export async function buildServer(
     };
     const mounted = site && mount(site.http, site.path);
     const http = mounted?.requests ?? listeners.http;
-    const closeGateways = openGateways(
+    const gateways = openGateways(
       { ...listeners, http },
       settings,
       webrtcPort,
@@ -179,11 +186,19 @@ export async function buildServer(
       workshop,
     );
     const tickets = new PolledTickets(clock);
+    const sample = (): VitalsSample => vitals.sample({ lobby, supervisor, gateways: gateways.vitals });
     const secret = randomBytes(24).toString('hex');
     const control = { secret, run: (command: string, body: unknown) => runControl(server, command, body) };
     const app = httpApp({
       base: site?.path ?? '',
       isReady: () => !closing,
+      monitoring: monitoringApp({
+        vitals,
+        sample,
+        addresses: parts.addresses,
+        token: settings.metricsToken,
+        faults: () => [closing && 'The server is stopping'],
+      }),
       api: apiApp(parts, replays, tickets),
       invitedTo: (invite) => lobby.directory.findInvite(invite)?.facts.schema.id,
       lobbyPage,
@@ -202,7 +217,7 @@ export async function buildServer(
       tickets.close();
       await catalogue.turns.insist(() => supervisor.close());
       const closed = listeners.close();
-      await closeGateways();
+      await gateways.close();
       await closed;
       await rm(folder.control, { force: true });
     });

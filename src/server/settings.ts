@@ -121,12 +121,25 @@ const ACCOUNTS = {
   },
 } satisfies SettingGroup;
 
+const MONITORING = {
+  metricsToken: {
+    takes: '<secret>',
+    help: 'the bearer token with which other machines may read /metrics',
+    schema: z
+      .string()
+      .regex(/^[!-~]{16,}$/, { error: 'must have at least 16 ASCII characters, and no space' })
+      .optional(),
+    secret: true,
+  },
+} satisfies SettingGroup;
+
 /** Every setting. An entry gives a flag, a variable, a key of the config file and an option of `startServer`. */
 export const SETTINGS = {
   ...NETWORK,
   ...STORAGE,
   ...WORLDS,
   ...ACCOUNTS,
+  ...MONITORING,
 };
 
 export type Settings = ValuesOf<typeof SETTINGS>;

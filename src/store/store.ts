@@ -12,6 +12,8 @@ const MAX_PENDING = 20_000;
 
 /** The database, which a worker thread owns. A write's promise settles when it is committed. */
 export class Store {
+  /** Hears of each write of journals as it is asked for, so that it can be timed. */
+  appending: ((committed: Promise<unknown>) => void) | undefined;
   private readonly pending = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   private readonly unsent: Query[] = [];
   private lastId = 0;
@@ -46,9 +48,11 @@ export class Store {
       return Promise.reject(new StoreError('the store is too far behind'));
     const id = ++this.lastId;
     if (this.unsent.push({ id, name, args }) === 1) queueMicrotask(() => this.send());
-    return new Promise((resolve, reject) =>
+    const result = new Promise<ResultOf<Name>>((resolve, reject) =>
       this.pending.set(id, { resolve: resolve as (value: unknown) => void, reject }),
     );
+    if (name === 'append') this.appending?.(result);
+    return result;
   }
 
   private send(): void {
