@@ -25,7 +25,12 @@ test('players, sessions, worlds, ticks and commits are counted', async () => {
     'tickwell_worlds{game="rps"}': 0,
     'tickwell_host_restarts_total{cause="died"}': 0,
   });
-  for (const name of ['tick_seconds_sum', 'store_commit_seconds_sum', 'host_busy_ratio', 'sent_bytes_total{wire="udp"}'])
+  for (const name of [
+    'tick_seconds_sum',
+    'store_commit_seconds_sum',
+    'host_busy_ratio',
+    'sent_bytes_total{wire="udp"}',
+  ])
     expect(busy[`tickwell_${name}`], name).toBeGreaterThan(0);
 
   // Frames are written past the socket's own count.
