@@ -52,8 +52,12 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
   readonly watch: WorldWatch;
   readonly demand: DemandPermit;
   private readonly queue: MatchQueue;
+<<<<<<< HEAD
   private readonly polled: PolledTickets;
   private readonly sessions = new Set<Session>();
+=======
+  readonly sessions = new Set<Session>();
+>>>>>>> main
   private stopping = false;
   private refreshing = { until: -Infinity, holdMs: 0 };
 
