@@ -2,6 +2,7 @@ import { failureOf } from '../lobby/errors.js';
 import type { Session, Wire } from '../lobby/session.js';
 import { type Seat, worldOf } from '../lobby/session.js';
 import type { AdapterLink } from '../supervisor/remote-world.js';
+import type { WireReport } from '../wire/admin-messages.js';
 import { Close, type Failure } from '../wire/lobby-messages.js';
 import { SPECTATORS } from '../wire/world-frame.js';
 import { ClientNotes } from './client-notes.js';
@@ -63,6 +64,14 @@ export class AdapterSession implements Wire {
     });
     this.link = link;
     for (const data of this.waiting.splice(0)) link.send(data);
+  }
+
+  expel({ message }: Failure): void {
+    this.channel.close(Close.refused, message);
+  }
+
+  report(): WireReport {
+    return { wire: 'adapter', roundTripMs: this.channel.roundTripMs?.() };
   }
 
   unseated({ code, message }: Failure): void {

@@ -24,11 +24,11 @@ export async function bodyOf<Shape>(c: Context, schema: z.ZodType<Shape>): Promi
   return parsed(schema, json);
 }
 
-/** A request's query, in which all but `game` and `invite` are numbers where they look so. */
+/** A request's query, in which all but `game`, `invite` and `search` are numbers where they look so. */
 export function queryOf<Shape extends z.ZodRawShape>(c: Context, shape: Shape): z.output<z.ZodObject<Shape>> {
   const given = Object.entries(c.req.query())
     .filter(([, text]) => text !== '')
-    .map(([name, text]) => [name, name === 'game' || name === 'invite' ? text : numberIn(text)]);
+    .map(([name, text]) => [name, ['game', 'invite', 'search'].includes(name) ? text : numberIn(text)]);
   return parsed(z.object(shape), Object.fromEntries(given));
 }
 

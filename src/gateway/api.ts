@@ -6,8 +6,10 @@ import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { z } from 'zod';
 import { failureOf, LobbyError } from '../lobby/errors.js';
 import type { Lobby } from '../lobby/lobby.js';
+import type { Oversight } from '../lobby/oversight.js';
 import type { Replays } from '../lobby/replays.js';
 import { accountOf, type Caller } from '../lobby/session.js';
+import { adminRoutes } from './admin-api.js';
 import { type ApiEnv, bodyOf, idOf, queryOf } from './api-request.js';
 import type { GatewayParts } from './parts.js';
 import type { PolledTickets } from './polled-tickets.js';
@@ -27,7 +29,7 @@ const MAX_BODY_BYTES = 64 * 1024;
 const CODES_BY_STATUS: [ContentfulStatusCode, string][] = [
   [400, 'bad-request invalid-credentials invalid-options'],
   [401, 'not-authenticated authentication-failed'],
-  [403, 'permission-denied'],
+  [403, 'permission-denied banned'],
   [404, 'not-found not-queued unknown-account unknown-game unknown-invite unknown-world'],
   [413, 'too-large'],
   [429, 'too-many'],
@@ -148,7 +150,12 @@ async function callerOf(c: Context<ApiEnv>, { accounts, site }: GatewayParts): P
 }
 
 /** The lobby as JSON over HTTP. Any origin may call it with a token, and only the site's own with cookies. */
-export function apiApp(parts: GatewayParts, replays: Replays, tickets: PolledTickets): Hono<ApiEnv> {
+export function apiApp(
+  parts: GatewayParts,
+  replays: Replays,
+  tickets: PolledTickets,
+  oversight: Oversight,
+): Hono<ApiEnv> {
   const { lobby, site, log } = parts;
   const [forAnyone, forTheSite] = [cors(), cors({ origin: (origin) => origin, credentials: true })];
   const tooLarge = (): never => {
@@ -165,10 +172,12 @@ export function apiApp(parts: GatewayParts, replays: Replays, tickets: PolledTic
       c.header('Cache-Control', 'no-store');
       c.header('X-Content-Type-Options', 'nosniff');
       c.set('caller', await callerOf(c, parts));
+      lobby.members.bans.demandNone(c.var.caller);
       await next();
     })
     .route('/', accountRoutes(lobby))
     .route('/', worldRoutes(lobby, tickets))
+    .route('/admin', adminRoutes(oversight))
     .route('/replays', replayRoutes(replays))
     .all('*', (c) => {
       throw new LobbyError('not-found', `The API has no ${c.req.method} ${c.req.path}`);

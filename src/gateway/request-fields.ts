@@ -11,6 +11,9 @@ export const options = z.record(z.string(), z.unknown()).optional();
 export const credentials = { name: text, password: text };
 export const passwordChange = { password: text, newPassword: text };
 
+export const banTarget = { name: text.optional(), account: z.int32().min(1).optional(), address: text.optional() };
+export const banOrder = { ...banTarget, reason: text, seconds: z.int32().min(1).optional() };
+
 const optionFilter = z.union(
   [
     z.strictObject({ oneOf: z.array(z.unknown()).min(1).max(100) }),

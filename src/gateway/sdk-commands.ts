@@ -24,6 +24,7 @@ async function greet(
       `The server speaks protocol ${PROTOCOL_VERSION}, and the client ${protocol}. Use the server's version of the SDK`,
     );
   }
+  lobby.members.bans.demandNone(session);
   const vouched = await vouch?.();
   if (vouched) {
     // No token is given out, so that signing out of the site is all it takes.

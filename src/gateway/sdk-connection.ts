@@ -1,6 +1,7 @@
 import { Duplex, type DuplexListener, type Socket } from '../link/duplex.js';
 import type { Message } from '../link/inbox.js';
 import { LobbyError } from '../lobby/errors.js';
+import type { WireReport } from '../wire/admin-messages.js';
 import { Close, isDeliberate, type UdpGrant } from '../wire/lobby-messages.js';
 import type { GatewayParts } from './parts.js';
 import { type SdkChannel, SdkSession } from './sdk-session.js';
@@ -15,6 +16,7 @@ const MAX_UNREAD_BYTES = 32 * 2 ** 20;
 export interface ServerSocket extends Socket {
   /** Whether `send` is done with the bytes when it returns. */
   readonly copies?: boolean;
+  roundTripMs?(): number | undefined;
 }
 
 /** What all of a gateway's SDK connections share. */
@@ -30,6 +32,7 @@ export class SdkConnection implements SdkChannel, DuplexListener {
   readonly duplex: Duplex;
   private readonly session: SdkSession;
   private abandonOffer: (() => void) | undefined;
+  private linkKind: 'udp' | 'webrtc' = 'udp';
 
   constructor(
     private readonly name: string,
@@ -76,8 +79,17 @@ export class SdkConnection implements SdkChannel, DuplexListener {
     throw new LobbyError('no-link', `The server does not offer ${what}`);
   }
 
-  private logMove(to: string): () => void {
-    return () => this.home.parts.log.info(`${this.name} has moved to ${to}`);
+  private logMove(to: 'UDP' | 'WebRTC'): () => void {
+    return () => {
+      this.linkKind = to === 'UDP' ? 'udp' : 'webrtc';
+      this.home.parts.log.info(`${this.name} has moved to ${to}`);
+    };
+  }
+
+  report(): WireReport {
+    const { link, usesLink } = this.duplex;
+    if (link && usesLink) return { wire: this.linkKind, roundTripMs: link.outbox.path.roundTripMs };
+    return { wire: 'websocket', roundTripMs: this.socket.roundTripMs?.() };
   }
 
   grantUdp(): UdpGrant {

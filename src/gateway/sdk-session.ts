@@ -1,6 +1,7 @@
 import { failureOf, LobbyError } from '../lobby/errors.js';
 import type { Session, Wire } from '../lobby/session.js';
 import { type Seat, worldOf } from '../lobby/session.js';
+import type { WireReport } from '../wire/admin-messages.js';
 import { GameCodec } from '../wire/game-codec.js';
 import { decodeInput } from '../wire/input-message.js';
 import {
@@ -30,6 +31,7 @@ export interface Channel {
   /** Bytes may be overwritten after the call. */
   send(message: string | Uint8Array): void;
   backlog(): number;
+  roundTripMs?(): number | undefined;
   close(code: number, reason: string): void;
 }
 
@@ -37,6 +39,7 @@ export interface Channel {
 export interface SdkChannel extends Channel {
   grantUdp(): UdpGrant;
   answerWebRtc(offer: string): string;
+  report(): WireReport;
 }
 
 /** One client of the SDK: it translates JSON commands onto the lobby, and passes inputs and frames. */
@@ -91,12 +94,14 @@ export class SdkSession implements Wire, Follower {
     this.channel.send(JSON.stringify(message));
   }
 
-  private async answer({ id, ...rest }: { id: number }): Promise<void> {
+  private async answer({ id, ...rest }: { id: number; command?: unknown }): Promise<void> {
     try {
       const result = await this.resultOf(parsed(requestSchema, rest));
       this.notify({ type: 'reply', id, result: result ?? null });
     } catch (error) {
-      this.notify({ type: 'failure', id, failure: failureOf(error, this.parts.log) });
+      const failure = failureOf(error, this.parts.log);
+      this.notify({ type: 'failure', id, failure });
+      if (failure.code === 'banned' && rest.command === 'hello') this.expel(failure);
     }
   }
 
@@ -150,6 +155,14 @@ export class SdkSession implements Wire, Follower {
 
   accountChanged(account: AccountInfo | undefined): void {
     this.notify({ type: 'account', account });
+  }
+
+  expel({ message }: Failure): void {
+    this.channel.close(Close.refused, message);
+  }
+
+  report(): WireReport {
+    return this.channel.report();
   }
 
   seated(seat: Seat): void {

@@ -1,14 +1,13 @@
 import type { Socket } from 'node:net';
+import { bannedFailure } from '../lobby/bans.js';
 import type { GatewayParts } from './parts.js';
 import { replyTo } from './text-commands.js';
 import { line } from './text-line.js';
 import type { PracticeChoice } from './text-player.js';
-import { TextSession } from './text-session.js';
+import { LINGER_MS, TextSession } from './text-session.js';
 import type { UdpGateway } from './udp.js';
 
 export const MAX_LINE_BYTES = 4096;
-/** How long a closing connection is read from, so that unread input does not turn the last reply into a reset. */
-const LINGER_MS = 2000;
 const KEEP_ALIVE_MS = 30_000;
 const NEWLINE = 10;
 const RETURN = 13;
@@ -50,7 +49,10 @@ export class TcpGateway {
     socket.on('error', () => {});
     try {
       socket.write(line('id', id));
+      const ban = this.parts.lobby.members.bans.on(client.session);
+      if (ban) client.expel(bannedFailure(ban));
       for await (const text of linesOf(socket)) {
+        if (client.quitting) break;
         await write(text === undefined ? line('err', 'Line too long') : await replyTo(text, client, this.parts));
         if (text === undefined || client.quitting || socket.destroyed) break;
         // Lines that are already here would otherwise all be answered before any other client is.

@@ -4,6 +4,7 @@ import { failureOf, LobbyError } from '../lobby/errors.js';
 import type { Session, Wire } from '../lobby/session.js';
 import { type Seat, worldOf } from '../lobby/session.js';
 import type { AdapterLink, RemoteWorld } from '../supervisor/remote-world.js';
+import type { WireReport } from '../wire/admin-messages.js';
 import type { AccountInfo, ChatMessage, Failure } from '../wire/lobby-messages.js';
 import { SPECTATORS } from '../wire/world-frame.js';
 import { ClientNotes } from './client-notes.js';
@@ -19,7 +20,7 @@ const HANDSHAKE_WAIT_MS = 500;
 const MAX_WAITING = 256;
 const IDLE: Failure = { code: 'idle', message: 'You were silent for too long' };
 /** The ways out of a world of which the game's farewell would not tell the player. */
-const UNEXPLAINED = ['crashed', 'finished', 'kicked', 'lost', 'replaced', 'signed-out'];
+const UNEXPLAINED = ['banned', 'crashed', 'finished', 'kicked', 'lost', 'replaced', 'signed-out'];
 
 /** The playing side of a text session: it passes the datagrams of a bound address to its world, and back. */
 export class TextPlayer implements Wire, Bindable {
@@ -46,6 +47,7 @@ export class TextPlayer implements Wire, Bindable {
     private readonly practice: PracticeChoice,
     private readonly parts: GatewayParts,
     private readonly event: (...fields: unknown[]) => void,
+    readonly expel: (why: Failure) => void,
   ) {
     this.session = parts.lobby.connect(`[TCP] Client ${id}`, this);
     this.notes = new ClientNotes(parts);
@@ -186,7 +188,12 @@ export class TextPlayer implements Wire, Bindable {
     if (!account) this.event('signed-out');
   }
 
+  report(): WireReport {
+    return { wire: 'text' };
+  }
+
   close(): void {
+    if (this.closed) return;
     this.closed = true;
     this.udp.remove(this);
     void this.parts.lobby.disconnect(this.session).finally(() => this.cancelIdle?.());

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import type { Session } from '../lobby/session.js';
-import type { WorldInfo } from '../wire/lobby-messages.js';
+import type { Failure, WorldInfo } from '../wire/lobby-messages.js';
 import type { GatewayParts } from './parts.js';
 import { line } from './text-line.js';
 import { type PracticeChoice, TextPlayer } from './text-player.js';
@@ -8,6 +8,8 @@ import type { UdpGateway } from './udp.js';
 
 /** A client that reads none of its `event` lines is closed when this much waits. */
 const MAX_UNREAD_BYTES = 256 * 1024;
+/** How long a closing connection is read from, so that unread input does not turn the last reply into a reset. */
+export const LINGER_MS = 2000;
 
 /** One client of the text protocol: its TCP connection, and the player behind its UDP address. */
 export class TextSession {
@@ -23,8 +25,14 @@ export class TextSession {
     practice: PracticeChoice,
     private readonly parts: GatewayParts,
   ) {
-    this.player = new TextPlayer(id, socket.remoteAddress ?? '', udp, practice, parts, (...fields) =>
-      this.event(...fields),
+    this.player = new TextPlayer(
+      id,
+      socket.remoteAddress ?? '',
+      udp,
+      practice,
+      parts,
+      (...fields) => this.event(...fields),
+      (why) => this.expel(why),
     );
     this.session = this.player.session;
   }
@@ -42,6 +50,18 @@ export class TextSession {
     if (!this.eventsOn || !this.socket.writable) return;
     if (this.socket.writableLength > MAX_UNREAD_BYTES) this.socket.destroy();
     else this.socket.write(line('event', ...fields));
+  }
+
+  /** The last line goes unasked, whether or not events are on. */
+  expel({ message }: Failure): void {
+    const { socket } = this;
+    this.quitting = true;
+    this.close();
+    socket.end(line('err', message));
+    socket.once(
+      'close',
+      this.parts.clock.after(LINGER_MS, () => socket.destroy()),
+    );
   }
 
   close(): void {

@@ -7,6 +7,7 @@ import { Close, SDK_PATH } from '../wire/lobby-messages.js';
 import { AdapterSession } from './adapter-session.js';
 import { ExplainingSocket } from './explaining-socket.js';
 import type { GatewayParts } from './parts.js';
+import { roundTripOf } from './round-trip.js';
 import type { ServerSocket } from './sdk-connection.js';
 import type { SdkGateway, SocketListener } from './sdk-gateway.js';
 import type { Channel } from './sdk-session.js';
@@ -75,7 +76,9 @@ export class WebSocketGateway {
       const name = `[WS] Client ${++this.connections}`;
       const passages = this.weather.isClear ? undefined : this.weather.stream();
       const direct = new WebSocketWriter(socket, stream);
-      const writer = passages ? delayedWriter(direct, passages) : direct;
+      const writer = Object.assign(passages ? delayedWriter(direct, passages) : direct, {
+        roundTripMs: roundTripOf(socket, this.parts.clock),
+      });
       const listener = game ? this.adapt(name, writer, path, game) : this.sdk.open(name, writer, reachedAt, request);
       this.serve(socket, passages ? delayedListener(listener, passages) : listener);
     });
@@ -85,6 +88,7 @@ export class WebSocketGateway {
     const channel: Channel = {
       send: (message) => socket.send(message),
       backlog: () => socket.backlog(),
+      roundTripMs: socket.roundTripMs,
       close(code, reason) {
         socket.close(code, reason);
         // The other end may never answer the close, and must not keep its seat meanwhile.

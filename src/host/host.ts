@@ -4,6 +4,7 @@ import type { BitWriter } from '../wire/bits.js';
 import type { Clock } from '../wire/clock.js';
 import { BatchBuilder, unpack } from './batch-builder.js';
 import { HostedWorld, type WorldHost } from './hosted-world.js';
+import { inspectWorld } from './inspect-world.js';
 import type { Written } from './journal.js';
 import { decodeSnapshot, decodeStored } from './journal-format.js';
 import { LoadedGame } from './loaded-game.js';
@@ -263,6 +264,7 @@ export class Host implements WorldHost {
     const world = this.worlds.get(request.world);
     if (!world) throw new Refused(WORLD_GONE);
     if (request.type === 'admit') return admit(world.game, world.options, request, this.clock);
+    if (request.type === 'inspect') return Promise.resolve(inspectWorld(world.data, request.offset));
     this.within(world, () => {
       try {
         if (request.type === 'join') seatPlayer(world, request, reply);

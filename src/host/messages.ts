@@ -90,6 +90,8 @@ export interface Requests {
   join: [{ world: number; person: Person; profile: Payload; saved: Payload | undefined }, number];
   /** Answers whether the leave is stored. The player has gone either way. */
   leave: [{ world: number; player: number }, boolean];
+  /** An `Inspection` without its schema, as JSON. */
+  inspect: [{ world: number; offset: number }, string];
   send: [{ world: number; name: string; payload: unknown }, null];
 }
 

@@ -28,9 +28,11 @@ function accountOf(stored: StoredAccount): Account {
   return { ...publicAccount(stored), ...(stored.role === 'admin' && { admin: true }) };
 }
 
-const hashToken = (token: string): string => createHash('sha256').update(token).digest('hex');
+export const hashToken = (token: string): string => createHash('sha256').update(token).digest('hex');
 const failed = (): LobbyError => new LobbyError('authentication-failed', 'Authentication failed');
 const nameTaken = (): LobbyError => new LobbyError('name-taken', 'Name is taken');
+const unknownName = (name: string): LobbyError =>
+  new LobbyError('unknown-account', `No account is named ${name}. Register it first`);
 const notAGuest = (): LobbyError => new LobbyError('permission-denied', 'Only a guest can change their name');
 
 /** Accounts, guests, and the tokens that bring either back. Passwords are kept as argon2id hashes. */
@@ -134,7 +136,17 @@ export class Accounts {
   async setRole(name: string, role: Role): Promise<Account> {
     const stored = await this.store.query('setRole', nameKey(plainName(name)), role);
     if (stored) return accountOf(stored);
-    throw new LobbyError('unknown-account', `No account is named ${name}. Register it first`);
+    throw unknownName(name);
+  }
+
+  /** Gives an account a password without asking for the old one, and ends all its tokens. */
+  async resetPassword(name: string, password: string): Promise<Account> {
+    const stored = await this.store.query('accountByName', nameKey(plainName(name)));
+    if (!stored) throw unknownName(name);
+    if (!stored.password_hash)
+      throw new LobbyError('no-password', `${stored.name} signs in through your own service, and has no password`);
+    await this.store.query('setPassword', stored.id, await this.hashOf(password));
+    return accountOf(stored);
   }
 
   private async stored({ id }: Account): Promise<StoredAccount> {

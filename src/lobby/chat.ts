@@ -11,7 +11,7 @@ const ACCOUNT_LIMIT = [5, 2000] as const;
 const WORLD_LIMIT = [30, 100] as const;
 
 /** One line that cannot reorder the text around it, drive a terminal, or pile marks over the lines above. */
-function plainChat(given: string): string {
+export function plainChat(given: string, what = 'Message'): string {
   const text = given
     .toWellFormed()
     .replace(/\p{Bidi_Control}/gu, '')
@@ -19,9 +19,9 @@ function plainChat(given: string): string {
     .normalize('NFC')
     .replace(/(\p{M}{8})\p{M}+/gu, '$1')
     .trim();
-  if (!/[^\s\p{Default_Ignorable_Code_Point}]/u.test(text)) throw new LobbyError('invalid-chat', 'Message is empty');
+  if (!/[^\s\p{Default_Ignorable_Code_Point}]/u.test(text)) throw new LobbyError('invalid-chat', `${what} is empty`);
   if ([...text].length <= MAX_LENGTH) return text;
-  throw new LobbyError('invalid-chat', `Message is longer than ${MAX_LENGTH} characters`);
+  throw new LobbyError('invalid-chat', `${what} is longer than ${MAX_LENGTH} characters`);
 }
 
 /** Passes what one says to all in their world. It is not stored, and the rules never hear it. */

@@ -7,6 +7,7 @@ import type { Clock } from '../wire/clock.js';
 import type { Failure, GameInfo, Match, QueueProgress, WorldInfo } from '../wire/lobby-messages.js';
 import type { Log } from '../wire/log.js';
 import type { Accounts } from './accounts.js';
+import { adminOf, logDeed } from './actor.js';
 import { Chat } from './chat.js';
 import { Directory, describe } from './directory.js';
 import { denied, joinRefused, LobbyError, notAuthenticated, notInAWorld } from './errors.js';
@@ -62,7 +63,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
   readonly watch: WorldWatch;
   readonly demand: DemandPermit;
   private readonly queue: MatchQueue;
-  private readonly sessions = new Set<Session>();
+  readonly sessions = new Set<Session>();
   private stopping = false;
   private refreshing = { until: -Infinity, holdMs: 0 };
 
@@ -81,7 +82,13 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
       startMatch: (facts, options, accounts) =>
         this.keepSeats(this.directory.start({ kind: 'play', facts, options }), accounts),
     });
-    this.members = new Members({ ...parts, directory: this.directory, queue: this.queue, demand: this.demand });
+    this.members = new Members({
+      ...parts,
+      directory: this.directory,
+      queue: this.queue,
+      everyone: this.sessions,
+      demand: this.demand,
+    });
     this.records = new PlayerRecords(store, (game) => this.game(game).schema);
     this.chat = new Chat(clock, this.demand);
     this.watch = new WorldWatch(clock, () => this.worlds());
@@ -170,6 +177,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     this.demand(caller, { action: 'kill', game: seating.facts.schema.id });
     const ending = { cause: 'killed', reason: 'The world was killed' } as const;
     await this.parts.store.query('endWorld', id, ending);
+    if (account?.admin) logDeed(this.parts.log, adminOf(caller), `killed world ${id}`);
     seating.closing = true;
     await (await seating.started).stop(ending);
   }

@@ -1,13 +1,15 @@
 import type { Store } from '../store/store.js';
-import type { Role } from '../store/tables.js';
-import type { AccountInfo, Failure, Identity } from '../wire/lobby-messages.js';
-import { type Account, type Accounts, publicAccount } from './accounts.js';
+import type { Ban } from '../wire/admin-messages.js';
+import { type AccountInfo, ANNOUNCER, type Failure, type Identity } from '../wire/lobby-messages.js';
+import { type Account, type Accounts, hashToken, publicAccount } from './accounts.js';
+import { Bans, bannedFailure, banOf } from './bans.js';
 import type { Directory } from './directory.js';
 import { LobbyError } from './errors.js';
 import type { MatchQueue } from './match-queue.js';
+import type { Notice, SignIn } from './notice.js';
 import type { DemandPermit, SiteUser } from './permit.js';
 import { LEFT } from './seating.js';
-import { accountOf, type Caller, type Session } from './session.js';
+import { accountOf, type Caller, Session } from './session.js';
 
 /** The sign-in service cannot take a token back, so one that came of a JWT ends by itself. */
 const JWT_TOKEN_MS = 24 * 3_600_000;
@@ -26,10 +28,26 @@ interface MembersParts {
   readonly directory: Directory;
   readonly queue: MatchQueue;
   readonly demand: DemandPermit;
+  /** This process's sessions, with or without an account. */
+  readonly everyone: ReadonlySet<Session>;
+}
+
+function signInOf(caller: Caller): SignIn {
+  return {
+    session: caller instanceof Session ? caller.id : undefined,
+    tokenHash: caller.token && hashToken(caller.token),
+  };
+}
+
+function isOf({ session, tokenHash }: SignIn, { id, token }: Session): boolean {
+  return id === session || (!!token && hashToken(token) === tokenHash);
 }
 
 /** Which sessions are which account, and the commands on accounts, each of which reaches those sessions at once. */
 export class Members {
+  readonly bans = new Bans();
+  /** Takes each notice to the other nodes, where there are any, for their `hear`. */
+  publish: ((notice: Notice) => void) | undefined;
   private readonly sessions = new Map<number, Set<Session>>();
 
   constructor(private readonly parts: MembersParts) {}
@@ -46,15 +64,23 @@ export class Members {
     return this.sessionsOf(account).some(({ seat, ticket }) => seat || ticket);
   }
 
-  /** A caller who is a guest becomes the account that they register, or that their first JWT makes. */
   async prove(caller: Caller, proof: Proof): Promise<Account> {
+    this.bans.demandNone(caller);
+    const account = await this.accountBy(caller, proof);
+    // Only now, so that the reason of a ban is told to nobody but its account.
+    this.bans.demandNone({ account });
+    return account;
+  }
+
+  /** A caller who is a guest becomes the account that they register, or that their first JWT makes. */
+  private async accountBy(caller: Caller, proof: Proof): Promise<Account> {
     const { accounts, demand } = this.parts;
     const earlier = caller.account;
     if (proof.by === 'guest') demand(caller, { action: 'guest' });
     if (proof.by === 'registering') demand(caller, { action: 'register' });
     if (proof.by === 'guest') return accounts.addGuest(proof.name);
     if (proof.by === 'password') return accounts.signIn(proof.name, proof.password);
-    return this.spread(
+    return this.changed(
       await (proof.by === 'jwt'
         ? accounts.signInWithJwt(proof.jwt, earlier)
         : accounts.register(proof.name, proof.password, earlier)),
@@ -70,6 +96,7 @@ export class Members {
   /** Makes a session another account's. Any seat that it has stays with the account that took it, so it is left. */
   async identify(session: Session, account: Account, token?: string, user?: SiteUser): Promise<void> {
     const { seat, account: earlier } = session;
+    this.bans.demandNone({ account, address: session.address });
     if (earlier?.id !== account.id) this.forget(session);
     // Before anything is awaited, so that no sign-out can pass the session by.
     session.account = account;
@@ -95,38 +122,35 @@ export class Members {
   }
 
   async setName(caller: Caller, name: string): Promise<Account> {
-    return this.spread(await this.parts.accounts.nameGuest(accountOf(caller), name));
-  }
-
-  async setRole(name: string, role: Role): Promise<Account> {
-    return this.spread(await this.parts.accounts.setRole(name, role));
+    return this.changed(await this.parts.accounts.nameGuest(accountOf(caller), name));
   }
 
   /** Ends the caller's token, and with it the other sessions that came by it. */
   async signOut(caller: Caller): Promise<void> {
     const account = accountOf(caller);
     const { token } = caller;
+    const signIn = signInOf(caller);
     if (token) await this.parts.accounts.endTokens(account, token);
-    this.dismiss(account, (session) => session === caller || (!!token && session.token === token));
+    this.tell({ type: 'dismissed', account: account.id, signIn, others: false });
   }
 
   async signOutEverywhere(caller: Caller): Promise<void> {
     const account = accountOf(caller);
     await this.parts.accounts.endTokens(account);
-    this.banish(account);
+    this.tell({ type: 'banished', account: account.id });
   }
 
   async changePassword(caller: Caller, password: string, newPassword: string): Promise<void> {
     const account = accountOf(caller);
-    const { token } = caller;
-    await this.parts.accounts.changePassword(account, password, newPassword, token);
-    this.dismiss(account, (session) => session !== caller && (!token || session.token !== token));
+    const signIn = signInOf(caller);
+    await this.parts.accounts.changePassword(account, password, newPassword, caller.token);
+    this.tell({ type: 'dismissed', account: account.id, signIn, others: true });
   }
 
   async deleteAccount(caller: Caller, password?: string): Promise<void> {
     const account = accountOf(caller);
     await this.parts.accounts.delete(account, password);
-    this.banish(account);
+    this.tell({ type: 'banished', account: account.id });
   }
 
   async mute(caller: Caller, other: number, muted: boolean): Promise<void> {
@@ -136,15 +160,86 @@ export class Members {
     const outcome = await (muted ? store.query('mute', id, other, MAX_MUTES) : store.query('unmute', id, other));
     if (outcome === 'unknown') throw new LobbyError('unknown-account', `Unknown account id ${other}`);
     if (outcome === 'too-many') throw new LobbyError('too-many', `You can mute at most ${MAX_MUTES} accounts`);
-    for (const session of this.sessionsOf(id)) session.muted[muted ? 'add' : 'delete'](other);
+    this.tell({ type: 'muted', account: id, other, muted });
   }
 
   async muted(caller: Caller): Promise<AccountInfo[]> {
     return (await this.parts.store.query('mutedBy', accountOf(caller).id)).map(publicAccount);
   }
 
+  /** Brings this process's bans in line with the stored ones, as if it had heard of each change. */
+  async readBans(): Promise<void> {
+    const { revision } = this.bans;
+    const stored = new Map((await this.parts.store.query('bans')).map((row) => [row.target, banOf(row)]));
+    // A notice that came meanwhile may be newer than what was read.
+    if (revision !== this.bans.revision) return this.readBans();
+    for (const { target, since } of this.bans.all()) {
+      if (stored.get(target)?.since === since) stored.delete(target);
+      else this.bans.remove(target);
+    }
+    this.enforce([...stored.values()]);
+  }
+
+  /** The one way by which a change reaches sessions and seats, here and on every other node. */
+  tell(notice: Notice): void {
+    this.hear(notice);
+    this.publish?.(notice);
+  }
+
+  /** Applies a notice to this process alone. */
+  hear(notice: Notice): void {
+    switch (notice.type) {
+      case 'changed':
+        return this.spread(notice.account);
+      case 'dismissed':
+        return this.dismiss(notice.account, (session) => isOf(notice.signIn, session) !== notice.others);
+      case 'banished':
+        this.dismiss(notice.account, () => true);
+        return this.release(notice.account, SIGNED_OUT);
+      case 'muted':
+        for (const { muted } of this.sessionsOf(notice.account)) muted[notice.muted ? 'add' : 'delete'](notice.other);
+        return;
+      case 'banned':
+        return this.enforce([notice.ban]);
+      case 'unbanned':
+        return this.bans.remove(notice.target);
+      case 'kicked': {
+        const message = `An admin has removed you${notice.reason && `: ${notice.reason}`}`;
+        const session = [...this.parts.everyone].find(({ id }) => id === notice.session);
+        return session && this.expel(session, { code: 'kicked', message });
+      }
+      case 'announced':
+        for (const { seat, wire } of this.parts.everyone)
+          if (notice.world === undefined || seat?.seating.world?.id === notice.world)
+            wire.chat?.({ from: ANNOUNCER, text: notice.text });
+    }
+  }
+
+  private enforce(bans: readonly Ban[]): void {
+    if (!bans.length) return;
+    for (const ban of bans) this.bans.add(ban);
+    for (const session of [...this.parts.everyone]) {
+      const ban = this.bans.on(session);
+      if (ban) this.expel(session, bannedFailure(ban));
+    }
+    for (const ban of bans) if (ban.account) this.release(ban.account.id, bannedFailure(ban));
+  }
+
+  /** The client is not told that it is signed out: it would drop its token, and a banned guest come back as another. */
+  private expel(session: Session, why: Failure): void {
+    const { seat } = session;
+    this.forget(session);
+    void seat?.seating.vacate(seat, why);
+    session.wire.expel?.(why);
+  }
+
+  private changed(account: Account): Account {
+    this.tell({ type: 'changed', account });
+    return account;
+  }
+
   /** Tells an account's sessions, and the worlds that it sits or waits in, how it stands now. */
-  private spread(account: Account): Account {
+  private spread(account: Account): void {
     const { id, name, guest } = account;
     const sessions = this.sessionsOf(id);
     const seats = [
@@ -157,21 +252,19 @@ export class Members {
       session.account = account;
       session.wire.accountChanged?.(account);
     }
-    return account;
   }
 
-  /** Signs out every session of an account, and gives up the seats that are held or kept for it. */
-  private banish(account: Account): void {
-    this.dismiss(account, () => true);
-    this.parts.queue.ticketOf(account.id)?.cancel();
+  /** Gives up an account's place in a queue, and the seats that are held or kept for it. */
+  private release(account: number, why: Failure): void {
+    this.parts.queue.ticketOf(account)?.cancel();
     for (const seating of this.parts.directory.all()) {
-      const seat = seating.seats.get(account.id);
-      if (seat?.cancelHold) void seating.vacate(seat, SIGNED_OUT);
-      seating.stopExpecting(account.id);
+      const seat = seating.seats.get(account);
+      if (seat?.cancelHold) void seating.vacate(seat, why);
+      seating.stopExpecting(account);
     }
   }
 
-  private dismiss({ id }: Account, chosen: (session: Session) => boolean): void {
+  private dismiss(id: number, chosen: (session: Session) => boolean): void {
     for (const session of this.sessionsOf(id).filter(chosen)) {
       const unseat = (): void => {
         const { seat } = session;

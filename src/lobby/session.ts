@@ -1,7 +1,9 @@
+import { randomBytes } from 'node:crypto';
 import type { Payload } from '../game/values.js';
 import type { GameFacts } from '../host/loaded-game.js';
 import type { Person } from '../host/step.js';
 import type { RemoteWorld } from '../supervisor/remote-world.js';
+import type { WireReport } from '../wire/admin-messages.js';
 import type { ChatMessage, Failure, Match, QueueProgress } from '../wire/lobby-messages.js';
 import type { Account } from './accounts.js';
 import { type LobbyError, notAuthenticated } from './errors.js';
@@ -53,6 +55,9 @@ export interface Wire {
   chat?(message: ChatMessage): void;
   /** Without an account, the session has been signed out. */
   accountChanged?(account: Account | undefined): void;
+  /** Tells the client why it must go, and closes the connection for good. */
+  expel?(why: Failure): void;
+  report?(): WireReport;
 }
 
 /** A place in the queue. */
@@ -71,6 +76,7 @@ export interface Caller {
   readonly token: string | undefined;
   /** Who they are on the author's site, if that signed them in. */
   readonly user?: SiteUser;
+  readonly address?: string;
 }
 
 export function accountOf({ account }: Caller): Account {
@@ -80,6 +86,9 @@ export function accountOf({ account }: Caller): Account {
 
 /** A connected client. It has one seat at a time. */
 export class Session implements Caller {
+  /** No other session has it, on any node or after a restart. */
+  readonly id = randomBytes(8).toString('hex');
+  address: string | undefined;
   account: Account | undefined;
   token: string | undefined;
   user: SiteUser | undefined;

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
 import type { RequestListener } from 'node:http';
+import { hostname } from 'node:os';
 import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
 import { apiApp } from '../gateway/api.js';
@@ -21,6 +22,7 @@ import { ReplayHost } from '../supervisor/replay-host.js';
 import { Supervisor } from '../supervisor/supervisor.js';
 import type { Clock } from '../wire/clock.js';
 import type { Log } from '../wire/log.js';
+import { openAdministration } from './administration.js';
 import { bundlePage } from './bundler.js';
 import { Catalogue } from './catalogue.js';
 import { describeReload, runControl, type Server } from './control.js';
@@ -41,6 +43,7 @@ type Additions = Embedding & { readonly workshop?: Workshop };
 const listenerOf = ({ fetch }: Hono): RequestListener => getRequestListener(fetch, { overrideGlobalObjects: false });
 
 interface Core {
+  readonly store: Store;
   readonly supervisor: Supervisor;
   readonly catalogue: Catalogue;
   readonly accounts: Accounts;
@@ -93,7 +96,7 @@ async function buildCore(
     keepPruningGuests(accounts, lobby.members, settings, clock),
   );
   await supervisor.tidy();
-  return { supervisor, catalogue, accounts, lobby, replays };
+  return { store, supervisor, catalogue, accounts, lobby, replays };
 }
 
 /** The one place that builds the parts and joins them. If it fails, all that it began is undone. */
@@ -114,7 +117,7 @@ export async function buildServer(
     const folder = new DataFolder(settings.data);
     // Another server on the port is found before the data folder is touched. On UDP, no client can connect too early.
     await freeUdpPort(settings.host, settings.port, 'Port', '--port');
-    const { supervisor, catalogue, accounts, lobby, replays } = await buildCore(
+    const { store, supervisor, catalogue, accounts, lobby, replays } = await buildCore(
       settings,
       folder,
       clock,
@@ -122,6 +125,9 @@ export async function buildServer(
       undo,
       additions,
     );
+    const self = { node: hostname(), role: 'all' };
+    const reload = (): Promise<ReloadSummary> => server.reload();
+    const oversight = await openAdministration({ lobby, store, accounts, clock, log, self, reload }, undo);
     const folders = ['web/lobby', 'web/replay'].map((folder) => packagePath(folder));
     const [lobbyPage, replayPage] = (await Promise.all(folders.map((folder) => bundlePage(folder)))) as Page[];
     const warnings: string[] = [];
@@ -145,7 +151,7 @@ export async function buildServer(
       close,
       send: async (world, name, payload) =>
         void (await (await lobby.directory.withId(world, () => true).started).ask('send', { name, payload })),
-      setRole: async (name, role) => void (await lobby.members.setRole(name, role)),
+      setRole: async (name, role) => void (await oversight.users.setRole({ name: 'server.setRole' }, name, role)),
       async reload(games) {
         try {
           const summary = await catalogue.load(games);
@@ -182,7 +188,7 @@ export async function buildServer(
     const app = httpApp({
       base: site?.path ?? '',
       isReady: () => !closing,
-      api: apiApp(parts, replays, tickets),
+      api: apiApp(parts, replays, tickets, oversight),
       invitedTo: (invite) => lobby.directory.findInvite(invite)?.facts.schema.id,
       lobbyPage,
       replayPage,

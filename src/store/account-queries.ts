@@ -45,6 +45,21 @@ export const accountReads = {
       .where((is) => is.or([is('expires_at', 'is', null), is('expires_at', '>', Date.now())]))
       .executeTakeFirst(),
 
+  accountsAfter: (
+    db: Database,
+    id: number,
+    limit: number,
+    guests: boolean,
+  ): Promise<(NamedAccount & { role: Role; created_at: number })[]> =>
+    db
+      .selectFrom('accounts')
+      .select(['id', 'kind', 'name', 'role', 'created_at'])
+      .where('id', '>', id)
+      .$if(!guests, (query) => query.where('kind', '<>', 'guest'))
+      .orderBy('id')
+      .limit(limit)
+      .execute(),
+
   async guestsUnseenSince(db: Database, time: number, limit: number): Promise<number[]> {
     const query = db.selectFrom('accounts').select('id').where('kind', '=', 'guest').where('seen_at', '<', time);
     return (await query.limit(limit).execute()).map(({ id }) => id);

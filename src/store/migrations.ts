@@ -1,4 +1,5 @@
 import { type ColumnDefinitionBuilder, type Kysely, type Migration, Migrator, sql } from 'kysely';
+import { banMigration } from './ban-migration.js';
 import { lobbyMigration } from './lobby-migration.js';
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
@@ -108,6 +109,7 @@ export const MIGRATIONS: Record<string, Migration> = {
       await index('replaced_saves_by_world', ['world_id', 'seq']);
     },
   },
+  '005-bans': banMigration,
 };
 
 /** The version of a data folder: the number of migrations that it has had. */

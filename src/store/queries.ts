@@ -1,4 +1,5 @@
 import { accountReads, accountWrites } from './account-queries.js';
+import { banReads, banWrites } from './ban-queries.js';
 import { journalReads, journalWrites } from './journal-queries.js';
 import { muteReads, muteWrites } from './mute-queries.js';
 import { rankingReads } from './ranking-queries.js';
@@ -6,8 +7,16 @@ import { replayReads } from './replay-queries.js';
 import type { Database } from './tables.js';
 import { worldReads, worldWrites } from './world-queries.js';
 
-export const reads = { ...accountReads, ...worldReads, ...journalReads, ...muteReads, ...rankingReads, ...replayReads };
-export const writes = { ...accountWrites, ...worldWrites, ...journalWrites, ...muteWrites };
+export const reads = {
+  ...accountReads,
+  ...banReads,
+  ...worldReads,
+  ...journalReads,
+  ...muteReads,
+  ...rankingReads,
+  ...replayReads,
+};
+export const writes = { ...accountWrites, ...banWrites, ...worldWrites, ...journalWrites, ...muteWrites };
 
 export type Queries = typeof reads & typeof writes;
 export type QueryName = keyof Queries;

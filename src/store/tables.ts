@@ -25,6 +25,15 @@ export interface Tables {
   };
   tokens: { hash: string; account_id: number; created_at: number; expires_at: number | null };
   mutes: { account_id: number; muted_id: number };
+  bans: {
+    /** `account 7`, or an address or a range. */
+    target: string;
+    account_id: number | null;
+    reason: string;
+    banned_by: string;
+    created_at: number;
+    ends_at: number | null;
+  };
   bundles: { hash: string; code: string };
   worlds: {
     id: Generated<number>;

@@ -45,7 +45,7 @@ interface Events {
   ended: [ending: Ending, unstored?: readonly Effect[]];
 }
 
-type WorldRequest = 'admit' | 'join' | 'leave' | 'send';
+type WorldRequest = 'admit' | 'join' | 'leave' | 'send' | 'inspect';
 type Unaddressed<Message> = Message extends unknown ? Omit<Message, 'world'> : never;
 
 /** A world as the lobby and the gateways see it. It stays the same object when the world moves to another host. */

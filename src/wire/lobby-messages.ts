@@ -93,7 +93,11 @@ export interface Leaderboard {
   readonly own?: Standing;
 }
 
+/** Whom an admin's announcement is from. No account has this id. */
+export const ANNOUNCER: AccountInfo = { id: 0, name: 'Announcement', guest: false };
+
 export interface ChatMessage {
+  /** Its `id` is 0 for an admin's announcement. */
   readonly from: AccountInfo;
   /** Absent when a spectator speaks. */
   readonly player?: number;

@@ -1,0 +1,132 @@
+import type { RemoteWorld } from '../supervisor/remote-world.js';
+import type {
+  Ban,
+  Inspection,
+  Listed,
+  NodeReport,
+  Paging,
+  SessionReport,
+  WorldReport,
+} from '../wire/admin-messages.js';
+import type { Log } from '../wire/log.js';
+import { type Actor, accountText, logDeed } from './actor.js';
+import { plainChat } from './chat.js';
+import { describe } from './directory.js';
+import { LobbyError } from './errors.js';
+import type { Lobby } from './lobby.js';
+import type { Session } from './session.js';
+import { targetText, type Users } from './users.js';
+
+export interface OversightParts {
+  readonly lobby: Lobby;
+  readonly users: Users;
+  readonly log: Log;
+  /** This process. */
+  readonly self: Pick<NodeReport, 'node' | 'role'>;
+  /** The report of every node, this one included. Without it, this node is the only one. */
+  nodes?(sessions: Paging): Promise<NodeReport[]>;
+  /** Answers with what was done, in words. */
+  reload(): Promise<string>;
+}
+
+/** One page of the items that have the search's text in any of their `words`. */
+function paged<Item>(items: Item[], { search, offset, limit }: Paging, words: (item: Item) => unknown[]): Listed<Item> {
+  const wanted = search.trim().toLowerCase();
+  const found = wanted ? items.filter((item) => words(item).join('\n').toLowerCase().includes(wanted)) : items;
+  return { total: found.length, items: found.slice(offset, offset + limit) };
+}
+
+/** What an admin sees of a running server, and does to it. */
+export class Oversight {
+  readonly users: Users;
+  /** The page asks again and again, so the log hears only of each admin's first look at a world. */
+  private readonly inspectors = new WeakMap<RemoteWorld, Set<string>>();
+
+  constructor(private readonly parts: OversightParts) {
+    this.users = parts.users;
+  }
+
+  /** What this process says of itself, with one page of its sessions, oldest first. */
+  report(paging: Paging): NodeReport {
+    const { lobby, self } = this.parts;
+    const { total, items } = paged([...lobby.sessions], paging, ({ id, name, address, account, seat }) => [
+      `${self.node}:${id}`,
+      name,
+      address,
+      account?.name,
+      seat && `${seat.seating.facts.schema.id} world ${seat.seating.world?.id}`,
+    ]);
+    return { ...self, sessions: { total, items: items.map((session) => this.sessionReport(session)) } };
+  }
+
+  private sessionReport({ id, name, address, account, seat, wire }: Session): SessionReport {
+    return {
+      id: `${this.parts.self.node}:${id}`,
+      name,
+      address,
+      account,
+      ...wire.report?.(),
+      ...(seat && { game: seat.seating.facts.schema.id, world: seat.seating.world?.id, spectating: !seat.player }),
+    };
+  }
+
+  async nodes(sessions: Paging): Promise<NodeReport[]> {
+    return this.parts.nodes?.(sessions) ?? [this.report(sessions)];
+  }
+
+  /** Private worlds too. */
+  async worlds(paging: Paging): Promise<Listed<WorldReport>> {
+    const { lobby, self } = this.parts;
+    const worlds = lobby.directory
+      .all()
+      .filter(({ world }) => world)
+      .map((seating) => ({
+        ...describe(seating),
+        kind: seating.terms.kind,
+        owner: seating.terms.owner,
+        node: self.node,
+      }))
+      .sort((a, b) => a.id - b.id);
+    return paged(worlds, paging, ({ id, game, kind, node }) => [`${game} world ${id}`, kind, node]);
+  }
+
+  private world(id: number): Promise<RemoteWorld> {
+    return this.parts.lobby.directory.withId(id, () => true).started;
+  }
+
+  /** Each table's rows start at `offset`. */
+  async inspect(by: Actor, id: number, offset: number): Promise<Inspection> {
+    const world = await this.world(id);
+    const state = JSON.parse(await world.ask('inspect', { offset }));
+    const known = this.inspectors.get(world) ?? new Set();
+    if (!known.has(by.name)) logDeed(this.parts.log, by, `inspected world ${id}`);
+    this.inspectors.set(world, known.add(by.name));
+    return { ...state, schema: world.facts.schema };
+  }
+
+  async bans(paging: Paging): Promise<Listed<Ban>> {
+    return paged(await this.users.bans(), paging, (ban) => [targetText(ban), ban.reason, ban.by]);
+  }
+
+  async kick(by: Actor, id: string, given: string | undefined): Promise<void> {
+    const reason = given?.trim() ? plainChat(given, 'The reason') : '';
+    const reports = await this.nodes({ search: id, offset: 0, limit: 10 });
+    const session = reports.flatMap(({ sessions }) => sessions.items).find((listed) => listed.id === id);
+    if (!session) throw new LobbyError('not-found', 'That session has ended');
+    this.parts.lobby.members.tell({ type: 'kicked', session: id.slice(id.lastIndexOf(':') + 1), reason });
+    const who = session.account ? `${accountText(session.account)} on ${session.name}` : session.name;
+    logDeed(this.parts.log, by, `kicked ${who}${reason && `: ${reason}`}`);
+  }
+
+  async announce(by: Actor, given: string, world?: number): Promise<void> {
+    const text = plainChat(given, 'The announcement');
+    if (world !== undefined) await this.world(world);
+    this.parts.lobby.members.tell({ type: 'announced', text, world });
+    logDeed(this.parts.log, by, `announced${world === undefined ? '' : ` in world ${world}`}: ${text}`);
+  }
+
+  reload(by: Actor): Promise<string> {
+    logDeed(this.parts.log, by, 'asked for a reload');
+    return this.parts.reload();
+  }
+}

@@ -1,0 +1,36 @@
+import { messageOf } from '../host/messages.js';
+import type { Accounts } from '../lobby/accounts.js';
+import { LobbyError } from '../lobby/errors.js';
+import type { Lobby } from '../lobby/lobby.js';
+import { Oversight, type OversightParts } from '../lobby/oversight.js';
+import { Users } from '../lobby/users.js';
+import type { Store } from '../store/store.js';
+import type { ReloadSummary } from '../supervisor/reload.js';
+import { type Clock, every } from '../wire/clock.js';
+import { describeReload } from './control.js';
+
+export const REREAD_BANS_MS = 60_000;
+
+interface AdministrationParts extends Omit<OversightParts, 'users' | 'reload'> {
+  readonly lobby: Lobby;
+  readonly store: Store;
+  readonly accounts: Accounts;
+  readonly clock: Clock;
+  reload(): Promise<ReloadSummary>;
+}
+
+/** Puts the stored bans in force, and builds what admins and `tickwell users` work with. */
+export async function openAdministration(parts: AdministrationParts, undo: (() => unknown)[]): Promise<Oversight> {
+  const { members } = parts.lobby;
+  await members.readBans();
+  // This finds the bans of which no notice came. If the store fails, the next round tries again.
+  undo.push(every(parts.clock, REREAD_BANS_MS, () => void members.readBans().catch(() => {})));
+  return new Oversight({
+    ...parts,
+    users: new Users({ ...parts, tell: (notice) => members.tell(notice) }),
+    reload: () =>
+      parts.reload().then(describeReload, (error) => {
+        throw new LobbyError('reload-refused', `The reload is refused, and the old code plays on. ${messageOf(error)}`);
+      }),
+  });
+}
