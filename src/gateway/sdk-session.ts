@@ -1,5 +1,5 @@
 import { failureOf, LobbyError } from '../lobby/errors.js';
-import type { Session, Wire } from '../lobby/session.js';
+import type { ClientAddress, Session, Wire } from '../lobby/session.js';
 import { type Seat, worldOf } from '../lobby/session.js';
 import type { WireReport } from '../wire/admin-messages.js';
 import { GameCodec } from '../wire/game-codec.js';
@@ -61,6 +61,7 @@ export class SdkSession implements Wire, Follower {
     private readonly feeds: WorldFeeds,
     private readonly parts: GatewayParts,
     private readonly vouch?: Vouch,
+    readonly from?: ClientAddress,
   ) {
     this.session = parts.lobby.connect(name, this);
     this.stopAwaitingHello = parts.clock.after(HELLO_WAIT_MS, () => channel.close(Close.broken, SAY_HELLO));

@@ -27,7 +27,7 @@ export class TextSession {
   ) {
     this.player = new TextPlayer(
       id,
-      socket.remoteAddress ?? '',
+      parts.addresses.ofSocket(socket),
       udp,
       practice,
       parts,

@@ -15,7 +15,7 @@ export const accountText = ({ id, name }: { id: number; name: string }): string 
 export function adminOf(caller: Caller): Actor {
   const account = accountOf(caller);
   if (!account.admin) throw denied();
-  return { name: accountText(account), account: account.id, address: caller.address };
+  return { name: accountText(account), account: account.id, address: caller.from?.ip };
 }
 
 export function logDeed(log: Log, { name, address }: Actor, deed: string): void {

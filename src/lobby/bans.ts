@@ -74,8 +74,8 @@ export class Bans {
   }
 
   /** The ban that keeps out this account, or anyone at this address. */
-  on({ account, address = '' }: { account?: { id: number }; address?: string }): Ban | undefined {
-    return (account && inForce(this.byTarget.get(accountTarget(account.id)))) ?? this.ofAddress(address);
+  on({ account, from }: { account?: { id: number }; from?: { ip: string } }): Ban | undefined {
+    return (account && inForce(this.byTarget.get(accountTarget(account.id)))) ?? (from && this.ofAddress(from.ip));
   }
 
   demandNone(comer: Parameters<Bans['on']>[0]): void {

@@ -96,7 +96,7 @@ export class Members {
   /** Makes a session another account's. Any seat that it has stays with the account that took it, so it is left. */
   async identify(session: Session, account: Account, token?: string, user?: SiteUser): Promise<void> {
     const { seat, account: earlier } = session;
-    this.bans.demandNone({ account, address: session.address });
+    this.bans.demandNone({ account, from: session.from });
     if (earlier?.id !== account.id) this.forget(session);
     // Before anything is awaited, so that no sign-out can pass the session by.
     session.account = account;

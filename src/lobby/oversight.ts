@@ -49,21 +49,21 @@ export class Oversight {
   /** What this process says of itself, with one page of its sessions, oldest first. */
   report(paging: Paging): NodeReport {
     const { lobby, self } = this.parts;
-    const { total, items } = paged([...lobby.sessions], paging, ({ id, name, address, account, seat }) => [
+    const { total, items } = paged([...lobby.sessions], paging, ({ id, name, from, account, seat }) => [
       `${self.node}:${id}`,
       name,
-      address,
+      from?.ip,
       account?.name,
       seat && `${seat.seating.facts.schema.id} world ${seat.seating.world?.id}`,
     ]);
     return { ...self, sessions: { total, items: items.map((session) => this.sessionReport(session)) } };
   }
 
-  private sessionReport({ id, name, address, account, seat, wire }: Session): SessionReport {
+  private sessionReport({ id, name, from, account, seat, wire }: Session): SessionReport {
     return {
       id: `${this.parts.self.node}:${id}`,
       name,
-      address,
+      address: from?.ip,
       account,
       ...wire.report?.(),
       ...(seat && { game: seat.seating.facts.schema.id, world: seat.seating.world?.id, spectating: !seat.player }),
