@@ -23,6 +23,7 @@ export interface OversightParts {
   readonly log: Log;
   /** This process. */
   readonly self: Pick<NodeReport, 'node' | 'role'>;
+  vitals(): NodeReport['vitals'];
   /** The report of every node, this one included. Without it, this node is the only one. */
   nodes?(sessions: Paging): Promise<NodeReport[]>;
   /** Answers with what was done, in words. */
@@ -56,7 +57,11 @@ export class Oversight {
       account?.name,
       seat && `${seat.seating.facts.schema.id} world ${seat.seating.world?.id}`,
     ]);
-    return { ...self, sessions: { total, items: items.map((session) => this.sessionReport(session)) } };
+    return {
+      ...self,
+      vitals: this.parts.vitals(),
+      sessions: { total, items: items.map((session) => this.sessionReport(session)) },
+    };
   }
 
   private sessionReport({ id, name, from, account, seat, wire }: Session): SessionReport {

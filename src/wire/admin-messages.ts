@@ -48,10 +48,26 @@ export interface SessionReport extends Partial<WireReport> {
   readonly spectating?: boolean;
 }
 
+/** The part of a process's sample that the admin page reads. Bytes and ticks count from the process's start. */
+export interface NodeVitals {
+  /** By the process's own clock. */
+  readonly atMs: number;
+  readonly players: number;
+  /** By game. */
+  readonly worlds: Readonly<Record<string, number>>;
+  /** By wire, as `bytes` is. */
+  readonly sessions: Readonly<Record<string, number>>;
+  readonly bytes: Readonly<Record<string, { readonly sent: number; readonly received: number }>>;
+  readonly ticks: { readonly count: number; readonly totalMs: number };
+  /** A mean over its datagram links, from 0 to 1. */
+  readonly loss: number;
+}
+
 /** What one process says of itself. */
 export interface NodeReport {
   readonly node: string;
   readonly role: string;
+  readonly vitals: NodeVitals;
   readonly sessions: Listed<SessionReport>;
 }
 
