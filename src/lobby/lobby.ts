@@ -7,6 +7,7 @@ import type { Clock } from '../wire/clock.js';
 import type { Failure, GameInfo, Match, QueueProgress, WorldInfo } from '../wire/lobby-messages.js';
 import type { Log } from '../wire/log.js';
 import type { Accounts } from './accounts.js';
+import { adminOf, logDeed } from './actor.js';
 import { Chat } from './chat.js';
 import { Directory } from './directory.js';
 import { demandPlayable, enter } from './entering.js';
@@ -52,12 +53,8 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
   readonly watch: WorldWatch;
   readonly demand: DemandPermit;
   private readonly queue: MatchQueue;
-<<<<<<< HEAD
   private readonly polled: PolledTickets;
-  private readonly sessions = new Set<Session>();
-=======
   readonly sessions = new Set<Session>();
->>>>>>> main
   private stopping = false;
   private refreshing = { until: -Infinity, holdMs: 0 };
 
@@ -78,7 +75,13 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     });
     this.polled = new PolledTickets(this.queue, clock);
     this.places = new LocalWorlds(this.directory, store, this.queue, this.polled);
-    this.members = new Members({ ...parts, directory: this.directory, queue: this.queue, demand: this.demand });
+    this.members = new Members({
+      ...parts,
+      directory: this.directory,
+      queue: this.queue,
+      everyone: this.sessions,
+      demand: this.demand,
+    });
     this.records = new PlayerRecords(store, (game) => this.game(game).schema);
     this.chat = new Chat(clock, this.demand);
     this.watch = new WorldWatch(clock, () => this.worlds());
@@ -182,6 +185,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     if (!controls(place) && !(this.parts.openKill && account && !account.guest)) throw denied();
     this.demand(caller, { action: 'kill', game: place.game });
     await place.kill();
+    if (account?.admin) logDeed(this.parts.log, adminOf(caller), `killed world ${id}`);
   }
 
   /** `world` is an id or an invite code. The id of a private world does only for who has a seat in it. */

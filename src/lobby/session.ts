@@ -1,7 +1,9 @@
+import { randomBytes } from 'node:crypto';
 import type { Payload } from '../game/values.js';
 import type { GameFacts } from '../host/loaded-game.js';
 import type { Person } from '../host/step.js';
 import type { WorldFace } from '../supervisor/world-face.js';
+import type { WireReport } from '../wire/admin-messages.js';
 import type { ChatMessage, Failure, Match, QueueProgress } from '../wire/lobby-messages.js';
 import type { Account } from './accounts.js';
 import { type LobbyError, notAuthenticated } from './errors.js';
@@ -63,6 +65,9 @@ export interface Wire {
   chat?(message: ChatMessage): void;
   /** Without an account, the session has been signed out. */
   accountChanged?(account: Account | undefined): void;
+  /** Tells the client why it must go, and closes the connection for good. */
+  expel?(why: Failure): void;
+  report?(): WireReport;
 }
 
 /** Who can be in a seat: a session, or what stands in for one that is on another node. */
@@ -99,6 +104,8 @@ export function accountOf({ account }: Caller): Account {
 
 /** A connected client. It has one seat at a time. */
 export class Session implements Caller, Sitter {
+  /** No other session has it, on any node or after a restart. */
+  readonly id = randomBytes(8).toString('hex');
   account: Account | undefined;
   token: string | undefined;
   user: SiteUser | undefined;

@@ -13,7 +13,7 @@ import type { Effect } from '../host/step.js';
 import { type HostLink, HostLost, type Tenant } from './host-link.js';
 import { WorldFace } from './world-face.js';
 
-export type WorldRequest = 'admit' | 'join' | 'leave' | 'send';
+export type WorldRequest = 'admit' | 'join' | 'leave' | 'send' | 'inspect';
 
 /** A world that one of this server's hosts runs, as the lobby and the supervisor see it. */
 export class RemoteWorld extends WorldFace<HostLink<RemoteWorld>> implements Tenant {
