@@ -40,7 +40,7 @@ module.exports = {
     rule(
       'public-api-only',
       { path: '^(games|web|template)/' },
-      { path: '^(src|dist)/', pathNot: '^src/((game|client)/index|dev/messages)\\.ts$' },
+      { path: '^(src|dist)/', pathNot: '^src/((game|client)/index|dev/messages|wire/admin-messages)\\.ts$' },
     ),
     rule(
       'examples-stand-alone',

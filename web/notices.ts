@@ -2,11 +2,14 @@ import { element } from './element.js';
 import { ROOT } from './root.js';
 
 const FLASH_MS = 3000;
+const ANNOUNCEMENT_MS = 15_000;
 
 const standing = element('p', { className: 'notice', role: 'status' });
 const passing = element('p', { className: 'notice passing', role: 'status' });
-document.body.append(element('div', { className: 'notices' }, standing, passing));
+const announced = element('p', { className: 'notice announcement', role: 'status' });
+document.body.append(element('div', { className: 'notices' }, standing, announced, passing));
 let timer: number | undefined;
+let announcementTimer: number | undefined;
 
 /** Says how things stand, until the next call. A text that ends in `…` gets a spinner, and an empty one says nothing. */
 export function showStatus(text: string, ...more: Node[]): void {
@@ -20,6 +23,13 @@ export function flash(text: string, news: 'good' | 'bad' = 'bad'): void {
   passing.classList.toggle('good', news === 'good');
   clearTimeout(timer);
   timer = window.setTimeout(() => passing.replaceChildren(), FLASH_MS);
+}
+
+/** Shows an admin's words for long enough to read them in the middle of a game. */
+export function showAnnouncement(text: string): void {
+  announced.replaceChildren(element('bdi', {}, text));
+  clearTimeout(announcementTimer);
+  announcementTimer = window.setTimeout(() => announced.replaceChildren(), ANNOUNCEMENT_MS);
 }
 
 export const flashError = ({ message }: Error): void => flash(message);

@@ -1,28 +1,17 @@
-import { readFile } from 'node:fs/promises';
-import { Argument, type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { printable } from '../server/console-log.js';
 import { absoluteGames } from '../server/game-files.js';
 import { commaList } from '../server/setting.js';
 import { GAMES_HELP } from '../server/settings.js';
 import { DataFolder } from '../store/data-folder.js';
 import { wholeNumber } from './arguments.js';
+import { askServer } from './running-server.js';
 import { storageOf, withStorage } from './setting-flags.js';
 
 /** Sends a command to the server that has a data folder open, and prints its answer. */
 async function control(data: string, command: string, body: object): Promise<void> {
-  const folder = new DataFolder(data);
-  let answer: { message?: string; error?: string; detail?: string };
-  try {
-    const { url, secret } = JSON.parse(await readFile(folder.control, 'utf8'));
-    const request = { method: 'POST', headers: { Authorization: `Bearer ${secret}` }, body: JSON.stringify(body) };
-    const response = await fetch(`${url}/control/${command}`, request);
-    if (response.status === 401) throw new Error('Another server has the port');
-    answer = (await response.json()) as typeof answer;
-  } catch {
-    throw new Error(`No server is running on ${folder.path}. Name the server's folder with --data`);
-  }
-  if (answer.error !== undefined) throw Object.assign(new Error(answer.error), { detail: answer.detail });
-  console.log(printable(answer.message ?? ''));
+  const { message } = await askServer<{ message: string }>(new DataFolder(data), command, body);
+  console.log(printable(message));
 }
 
 function jsonObject(text: string): object {
@@ -54,13 +43,5 @@ export function addControlCommands(program: Command): void {
     .argument('[payload]', 'its fields, as JSON', jsonObject)
     .action((world: number, input: string, payload: object | undefined, _flags: object, command: Command) =>
       control(storageOf(command).data, 'send', { world, input, payload }),
-    );
-  const users = program.command('users').description("manage the running server's accounts");
-  withStorage(users.command('role'))
-    .description('make an account an admin, or a player again')
-    .argument('<name>', 'the name of a registered account')
-    .addArgument(new Argument('<role>').choices(['admin', 'player']))
-    .action((name: string, role: string, _flags: object, command: Command) =>
-      control(storageOf(command).data, 'role', { name, role }),
     );
 }

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { VERSION } from '../server/package.js';
+import { addBackupCommand } from './backup.js';
 import { addBotsCommand } from './bots.js';
 import { addControlCommands } from './control.js';
 import { addDevCommand } from './dev.js';
@@ -7,6 +8,7 @@ import { addNewCommand } from './new.js';
 import { addPlayCommand } from './play.js';
 import { addReplayCommand } from './replay.js';
 import { addServeCommand } from './serve.js';
+import { addUsersCommands } from './users.js';
 
 export const program = new Command('tickwell')
   .description('An authoritative multiplayer game server')
@@ -29,4 +31,6 @@ addServeCommand(program);
 addPlayCommand(program);
 addBotsCommand(program);
 addControlCommands(program);
+addUsersCommands(program);
+addBackupCommand(program);
 addReplayCommand(program);

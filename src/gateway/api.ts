@@ -26,7 +26,7 @@ import {
 const MAX_BODY_BYTES = 64 * 1024;
 
 const CODES_BY_STATUS: [ContentfulStatusCode, string][] = [
-  [400, 'bad-request invalid-credentials invalid-options'],
+  [400, 'bad-request invalid-chat invalid-credentials invalid-options'],
   [401, 'not-authenticated authentication-failed'],
   [403, 'permission-denied banned'],
   [404, 'not-found not-queued unknown-account unknown-game unknown-invite unknown-world'],
@@ -83,6 +83,7 @@ function accountRoutes({ members }: Lobby): Hono<ApiEnv> {
 function worldRoutes(lobby: Lobby): Hono<ApiEnv> {
   const tickets = lobby.places.polled;
   return new Hono<ApiEnv>()
+    .get('/announcement', (c) => c.json({ text: lobby.members.announcement() }))
     .get('/games', (c) => c.json(lobby.games()))
     .get('/games/:game', (c) => c.json(lobby.gameInfo(c.req.param('game'))))
     .get('/games/:game/leaderboard', async (c) =>
@@ -99,6 +100,7 @@ function worldRoutes(lobby: Lobby): Hono<ApiEnv> {
       const wishes = await bodyOf(c, body({ game, options }));
       return c.json(await lobby.run(c.var.caller, wishes.game, wishes.options), 201);
     })
+    .get('/worlds/killable', (c) => c.json(lobby.killable(c.var.caller)))
     .get('/worlds/:id', async (c) => c.json(await lobby.worldInfo(idOf(c))))
     .delete('/worlds/:id', (c) => {
       accountOf(c.var.caller);

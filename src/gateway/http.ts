@@ -20,12 +20,14 @@ export interface HttpParts {
   invitedTo(invite: string): Promise<string | undefined>;
   readonly lobbyPage: Page;
   readonly replayPage: Page;
+  adminPage(): Promise<Page | undefined>;
   pageOf(game: string): Page | undefined;
   /** The commands of `tickwell` that need the running server. Only who can read the data folder has the secret. */
   readonly control: { readonly secret: string; run(command: string, body: unknown): Promise<object> };
 }
 
 const REPLAY_PATH = '/replay/';
+const ADMIN_PATH = '/admin/';
 const COVERS = ['cover.svg', 'cover.webp', 'cover.png', 'cover.jpg'];
 
 export const pagePath = (game: string): string => `/games/${game}/`;
@@ -90,6 +92,7 @@ export function httpApp({
   invitedTo,
   lobbyPage,
   replayPage,
+  adminPage,
   pageOf,
   control,
 }: HttpParts): Hono {
@@ -117,5 +120,12 @@ export function httpApp({
     )
     .get('/replay', (c) => c.redirect(base + REPLAY_PATH + new URL(c.req.url).search))
     .get(`${REPLAY_PATH}*`, (c) => fileOf(replayPage, c.req.path.slice(REPLAY_PATH.length)) ?? c.notFound())
+    .get('/admin', (c) => c.redirect(base + ADMIN_PATH))
+    .get(`${ADMIN_PATH}*`, async (c) => {
+      const file = fileOf(await adminPage(), c.req.path.slice(ADMIN_PATH.length));
+      // Another site could frame the page, and have an admin click what they cannot see.
+      file?.headers.set('Content-Security-Policy', "frame-ancestors 'none'");
+      return file ?? c.notFound();
+    })
     .get('*', (c) => fileOf(lobbyPage, c.req.path.slice(1)) ?? c.notFound());
 }

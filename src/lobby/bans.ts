@@ -19,11 +19,12 @@ export function banOf(stored: StoredBan & { name: string | null }): Ban {
   };
 }
 
-/** ` until 2031-05-04 17:00 UTC`, or nothing for a ban with no end. */
-export function untilText({ until }: Ban): string {
-  if (until === undefined) return '';
-  return ` until ${new Date(Math.ceil(until / 60_000) * 60_000).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
-}
+/** Like `2031-05-04 17:00 UTC`. */
+export const timeText = (ms: number): string => `${new Date(ms).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+
+/** The end is rounded up, so that nobody is told to come back too early. A ban with no end gives nothing. */
+export const untilText = ({ until }: Ban): string =>
+  until === undefined ? '' : ` until ${timeText(Math.ceil(until / 60_000) * 60_000)}`;
 
 /** What the banned are told. It does not say who banned them. */
 export function bannedFailure(ban: Ban): Failure {

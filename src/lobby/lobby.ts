@@ -12,6 +12,7 @@ import { Chat } from './chat.js';
 import { Directory } from './directory.js';
 import { demandPlayable, enter } from './entering.js';
 import { denied, joinRefused, LobbyError, notAuthenticated, notInAWorld, unknownWorld } from './errors.js';
+import { controls, killable, mayKill } from './kill-rights.js';
 import { keepSeats, LocalWorlds } from './local-worlds.js';
 import { MatchQueue } from './match-queue.js';
 import { Members } from './members.js';
@@ -178,14 +179,16 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     return { ...place.describe(), invite: place.terms.invite };
   }
 
+  killable(caller: Caller): number[] {
+    return killable(caller, this.places.all(), this.parts.openKill, this.demand);
+  }
+
   async kill(caller: Caller, id: number): Promise<void> {
-    const { account } = caller;
-    const controls = ({ terms }: Place): boolean => !!account && (!!account.admin || account.id === terms.owner);
-    const place = await this.place(id, controls);
-    if (!controls(place) && !(this.parts.openKill && account && !account.guest)) throw denied();
+    const place = await this.place(id, (found) => controls(caller, found));
+    if (!mayKill(caller, place, this.parts.openKill)) throw denied();
     this.demand(caller, { action: 'kill', game: place.game });
     await place.kill();
-    if (account?.admin) logDeed(this.parts.log, adminOf(caller), `killed world ${id}`);
+    if (caller.account?.admin) logDeed(this.parts.log, adminOf(caller), `killed world ${id}`);
   }
 
   /** `world` is an id or an invite code. The id of a private world does only for who has a seat in it. */

@@ -1,5 +1,6 @@
 import type { Store } from '../store/store.js';
 import type { Ban } from '../wire/admin-messages.js';
+import type { Clock } from '../wire/clock.js';
 import { type AccountInfo, ANNOUNCER, type Failure, type Identity } from '../wire/lobby-messages.js';
 import { type Account, type Accounts, hashToken, publicAccount } from './accounts.js';
 import { Bans, bannedFailure, banOf } from './bans.js';
@@ -13,6 +14,7 @@ import { accountOf, type Caller, Session } from './session.js';
 
 /** The sign-in service cannot take a token back, so one that came of a JWT ends by itself. */
 const JWT_TOKEN_MS = 24 * 3_600_000;
+const ANNOUNCEMENT_MS = 5 * 60_000;
 const MAX_MUTES = 1000;
 const SIGNED_OUT: Failure = { code: 'signed-out', message: 'You were signed out' };
 
@@ -25,6 +27,7 @@ export type Proof =
 interface MembersParts {
   readonly accounts: Accounts;
   readonly store: Store;
+  readonly clock: Clock;
   readonly directory: Directory;
   readonly queue: MatchQueue;
   readonly demand: DemandPermit;
@@ -49,6 +52,7 @@ export class Members {
   /** Takes each notice to the other nodes, where there are any, for their `hear`. */
   publish: ((notice: Notice) => void) | undefined;
   private readonly sessions = new Map<number, Set<Session>>();
+  private announced = { text: '', at: -Infinity };
 
   constructor(private readonly parts: MembersParts) {}
 
@@ -167,6 +171,11 @@ export class Members {
     return (await this.parts.store.query('mutedBy', accountOf(caller).id)).map(publicAccount);
   }
 
+  /** What was last announced to everyone, for a few minutes. It is for pages that have no seat, and so no chat. */
+  announcement(): string | undefined {
+    return this.parts.clock.now() - this.announced.at < ANNOUNCEMENT_MS ? this.announced.text : undefined;
+  }
+
   /** Brings this process's bans in line with the stored ones, as if it had heard of each change. */
   async readBans(): Promise<void> {
     const { revision } = this.bans;
@@ -209,6 +218,7 @@ export class Members {
         return session && this.expel(session, { code: 'kicked', message });
       }
       case 'announced':
+        if (notice.world === undefined) this.announced = { text: notice.text, at: this.parts.clock.now() };
         for (const { seat, wire } of this.parts.everyone)
           if (notice.world === undefined || seat?.seating.world?.id === notice.world)
             wire.chat?.({ from: ANNOUNCER, text: notice.text });

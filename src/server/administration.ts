@@ -1,22 +1,33 @@
+import type { Page } from '../gateway/http.js';
 import { messageOf } from '../host/messages.js';
 import type { Accounts } from '../lobby/accounts.js';
 import { LobbyError } from '../lobby/errors.js';
-import type { Lobby } from '../lobby/lobby.js';
 import { Oversight, type OversightParts } from '../lobby/oversight.js';
 import { Users } from '../lobby/users.js';
 import type { Store } from '../store/store.js';
 import type { ReloadSummary } from '../supervisor/reload.js';
 import { type Clock, every } from '../wire/clock.js';
+import { bundlePage } from './bundler.js';
 import { describeReload } from './control.js';
+import { packagePath } from './package.js';
 
 export const REREAD_BANS_MS = 60_000;
 
 interface AdministrationParts extends Omit<OversightParts, 'users' | 'reload'> {
-  readonly lobby: Lobby;
   readonly store: Store;
   readonly accounts: Accounts;
   readonly clock: Clock;
   reload(): Promise<ReloadSummary>;
+}
+
+/** Builds the admin page when it is first asked for, since on most runs of a server it never is. */
+export function lazyAdminPage(): () => Promise<Page | undefined> {
+  let page: Promise<Page | undefined> | undefined;
+  return () =>
+    (page ??= bundlePage(packagePath('web/admin')).catch((error) => {
+      page = undefined;
+      throw error;
+    }));
 }
 
 /** Puts the stored bans in force, and builds what admins and `tickwell users` work with. */

@@ -1,6 +1,10 @@
 import { z } from 'zod';
 import { parsed } from '../gateway/request-fields.js';
+import type { Users } from '../lobby/users.js';
+import { nameOfUrl } from '../store/postgres/url.js';
 import type { ReloadSummary } from '../supervisor/reload.js';
+import type { Settings } from './settings.js';
+import { obeyUserOrder } from './user-orders.js';
 
 /** A running server. */
 export interface Server {
@@ -19,7 +23,6 @@ export interface Server {
 }
 
 const reloadSchema = z.object({ games: z.array(z.string()).optional() });
-const roleSchema = z.object({ name: z.string(), role: z.enum(['admin', 'player']) });
 const sendSchema = z.object({
   world: z.int(),
   input: z.string(),
@@ -43,14 +46,21 @@ export function describeReload({
   return `Reloaded. ${sentences.join('. ') || 'No rules have changed'}`;
 }
 
+interface Controlled {
+  readonly server: Server;
+  readonly users: Users;
+  readonly settings: Settings;
+}
+
 /** Carries out a command that `tickwell` has sent to the running server. */
-export async function runControl(server: Server, command: string, body: unknown): Promise<{ message: string }> {
+export async function runControl(
+  { server, users, settings }: Controlled,
+  command: string,
+  body: unknown,
+): Promise<object> {
   if (command === 'reload') return { message: describeReload(await server.reload(parsed(reloadSchema, body).games)) };
-  if (command === 'role') {
-    const { name, role } = parsed(roleSchema, body);
-    await server.setRole(name, role);
-    return { message: `${name} is now ${role === 'admin' ? 'an admin' : 'a player'}` };
-  }
+  if (command === 'users') return obeyUserOrder(users, body);
+  if (command === 'storage') return { database: settings.database && nameOfUrl(settings.database) };
   if (command !== 'send') throw new Error(`The server has no command "${command}"`);
   const { world, input, payload } = parsed(sendSchema, body);
   await server.send(world, input, payload);

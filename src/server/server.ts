@@ -22,7 +22,7 @@ import { ReplayHost } from '../supervisor/replay-host.js';
 import { Supervisor } from '../supervisor/supervisor.js';
 import type { Clock } from '../wire/clock.js';
 import type { Log } from '../wire/log.js';
-import { openAdministration } from './administration.js';
+import { lazyAdminPage, openAdministration } from './administration.js';
 import { bundlePage } from './bundler.js';
 import { Catalogue } from './catalogue.js';
 import { describeReload, runControl, type Server } from './control.js';
@@ -195,7 +195,10 @@ export async function buildServer(
     );
     const sample = (): VitalsSample => vitals.sample({ lobby, supervisor, gateways: gateways.vitals });
     const secret = randomBytes(24).toString('hex');
-    const control = { secret, run: (command: string, body: unknown) => runControl(server, command, body) };
+    const control = {
+      secret,
+      run: (command: string, body: unknown) => runControl({ server, users: oversight.users, settings }, command, body),
+    };
     const app = httpApp({
       base: site?.path ?? '',
       isReady: () => !closing,
@@ -214,6 +217,7 @@ export async function buildServer(
       }),
       lobbyPage,
       replayPage,
+      adminPage: lazyAdminPage(),
       pageOf: (game) => catalogue.pages.get(game),
       control,
     });

@@ -54,22 +54,6 @@ export interface VitalsSample extends GatewayVitals {
   readonly refusals: Readonly<Record<string, number>>;
 }
 
-/** What happened between two samples of one process, for a chart. */
-export function ratesBetween(
-  earlier: VitalsSample,
-  later: VitalsSample,
-): { tickMs: number; receivedPerSecond: number; sentPerSecond: number } {
-  const total = ({ bytes }: VitalsSample, way: keyof ByteCounts): number =>
-    Object.values(bytes).reduce((sum, counts) => sum + counts[way], 0);
-  const perSecond = (way: keyof ByteCounts): number =>
-    (1000 * (total(later, way) - total(earlier, way))) / Math.max(1, later.atMs - earlier.atMs);
-  return {
-    tickMs: (later.ticks.totalMs - earlier.ticks.totalMs) / Math.max(1, later.ticks.count - earlier.ticks.count),
-    receivedPerSecond: perSecond('received'),
-    sentPerSecond: perSecond('sent'),
-  };
-}
-
 /** Where a sample's figures are read. */
 export interface VitalSources {
   readonly lobby: Pick<Lobby, 'sessions'>;

@@ -11,6 +11,8 @@ function makeFolder(path: string): void {
   mkdirSync(path, { mode: 0o700 });
 }
 
+export class FolderInUse extends StoreError {}
+
 /** The files of a data folder. */
 export class DataFolder {
   readonly path: string;
@@ -19,7 +21,7 @@ export class DataFolder {
   readonly bundles: string;
   /** Where the running server can be reached, and the secret that it asks for. */
   readonly control: string;
-  private readonly formatFile: string;
+  readonly formatFile: string;
 
   constructor(path: string) {
     this.path = resolve(path);
@@ -58,7 +60,7 @@ export class DataFolder {
       lock?.close();
       const { code, message } = error as NodeJS.ErrnoException;
       if (code === 'SQLITE_BUSY')
-        throw new StoreError(`Another server has ${this.path} open. Stop it, or use another --data folder`);
+        throw new FolderInUse(`Another server has ${this.path} open. Stop it, or use another --data folder`);
       throw new StoreError(`Cannot use ${this.path} as the data folder: ${message}`);
     }
   }

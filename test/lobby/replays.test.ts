@@ -132,7 +132,7 @@ test('tickwell users role makes an admin of an account, and of its live sessions
   const { server, player } = await theatre();
   await player.register('Rosalina', 'secret');
   const role = (...args) => tickwell('users', 'role', ...args, '--data', server.data).exited;
-  expect(await role('rosalina', 'admin')).toMatchObject({ code: 0, stdout: 'rosalina is now an admin\n' });
+  expect(await role('rosalina', 'admin')).toMatchObject({ code: 0, stdout: 'Rosalina is now an admin\n' });
   await until(() => player.account.admin);
   await server.setRole('Rosalina', 'player');
   await until(() => !player.account.admin);

@@ -168,5 +168,5 @@ export async function simulated(game, seed = 1) {
     return { ...client, seat };
   }
 
-  return { clock, udp, routes, drops: drops.totals, log: () => lines.join('\n'), settled, connect, play };
+  return { clock, lobby, store, udp, routes, drops: drops.totals, log: () => lines.join('\n'), settled, connect, play };
 }

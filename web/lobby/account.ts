@@ -50,6 +50,7 @@ export function addAccount(session: Session): void {
     const isRegistering = mode.value === 'register';
     button.replaceChildren(icon('person'), element('bdi', {}, account?.name ?? 'Sign in'));
     button.hidden = false;
+    find('#admin').hidden = !account?.admin;
     find('#who').textContent = account?.name ?? 'Your account';
     find('#standing').textContent = standingOf(session, isRegistering);
     find('#credentials').hidden = isMember;

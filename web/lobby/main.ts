@@ -1,21 +1,19 @@
 import { connect, type GameInfo, type Session } from 'tickwell/client';
+import { fromApi } from '../api.js';
 import { find } from '../element.js';
 import { flashError, showStatus } from '../notices.js';
 import { ROOT } from '../root.js';
 import '../theme.css';
+import '../page.css';
 import { addAccount } from './account.js';
 import { showGames } from './games.js';
 import { leaderboards } from './leaderboards.js';
 import { replays } from './replays.js';
+import { followStatus, whyUnconnected } from './status.js';
 import { liveWorlds } from './worlds.js';
 import './style.css';
 
 const REFRESH_MS = 5000;
-const STATUS_TEXT = {
-  connected: '',
-  reconnecting: 'Reconnecting…',
-  closed: 'Disconnected. Reload the page to try again',
-};
 
 /** `/invite/<code>` comes here when it is wrong, or its game is no longer served. */
 async function explainInvite(session: Session, invite: string): Promise<string> {
@@ -23,14 +21,20 @@ async function explainInvite(session: Session, invite: string): Promise<string> 
   return `The game ${game} is no longer served, so it has no page`;
 }
 
+async function showAnnouncement(): Promise<void> {
+  const { text = '' } = await fromApi<{ text?: string }>('/announcement', undefined);
+  // A screen reader would read it again if it were set again.
+  if (find('#announcement').textContent !== text) find('#announcement').textContent = text;
+}
+
 showStatus('Connecting…');
 const session = await connect(ROOT, { reconnectMs: Infinity, onlooker: true }).catch((error) => {
-  showStatus(STATUS_TEXT.closed);
+  showStatus(whyUnconnected(error));
   throw error;
 });
 
 addAccount(session);
-const parts = [liveWorlds(session), leaderboards(session), replays(session)];
+const parts = [liveWorlds(session), leaderboards(session), replays(session), showAnnouncement];
 
 async function refresh(): Promise<void> {
   // The roomiest game leads, since there a visitor is surest of company.
@@ -45,7 +49,7 @@ const refreshSoon = (): Promise<void> =>
   refresh().catch((error) => void (session.status === 'connected' && flashError(error)));
 
 showStatus('');
-session.onStatus((status) => showStatus(STATUS_TEXT[status]));
+followStatus(session);
 session.onAccount(refreshSoon);
 await refreshSoon();
 document.getElementById(location.hash.slice(1))?.scrollIntoView();

@@ -1,12 +1,14 @@
 import type { AccountInfo, ChatMessage, Seat, Session } from 'tickwell/client';
 import { element } from '../element.js';
 import { onKey } from '../keys.js';
-import { flashError } from '../notices.js';
+import { flashError, showAnnouncement } from '../notices.js';
 import { colour, hueOf } from '../paint.js';
 import { barButton } from './panel.js';
 import './chat.css';
 
 const MAX_LINES = 60;
+/** Whom an admin's announcement is from. */
+const NO_ACCOUNT = 0;
 
 /** Adds the world's chat. While it is closed, new lines show for a moment over the game. */
 export function addChat(bar: HTMLElement, session: Session, seat: Seat): void {
@@ -43,11 +45,15 @@ export function addChat(bar: HTMLElement, session: Session, seat: Seat): void {
 
   function hear({ from, text }: ChatMessage): void {
     const name = element('bdi', { className: 'from' }, from.name);
-    name.style.color = colour(hueOf(from.id), 72);
+    name.style.color = from.id === NO_ACCOUNT ? '' : colour(hueOf(from.id), 72);
     const line = element('li', { className: 'fresh' }, element('p', {}, name, ' ', element('bdi', {}, text)));
     line.dataset.from = String(from.id);
     line.onanimationend = line.onanimationcancel = () => line.classList.remove('fresh');
-    if (from.id !== session.account?.id) {
+    if (from.id === NO_ACCOUNT) {
+      // While the chat is closed, the notice alone shows it.
+      line.className = 'announced';
+      showAnnouncement(text);
+    } else if (from.id !== session.account?.id) {
       const properties = { className: 'quiet', ariaLabel: `Mute ${from.name}`, onclick: () => mute(from, true) };
       line.append(element('button', properties, 'Mute'));
     }

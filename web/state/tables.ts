@@ -9,13 +9,13 @@ const MAX_ROWS = 50;
 const MAX_EVENTS = 20;
 const MAX_CHARACTERS = 200;
 
-function shortened(_key: string, value: unknown): unknown {
+export function shortened(_key: string, value: unknown): unknown {
   if (value instanceof Map) return Object.fromEntries(value);
   if (value instanceof Uint8Array) return [...value.subarray(0, MAX_CHARACTERS)];
   return typeof value === 'number' ? Math.round(value * 100) / 100 : value;
 }
 
-function heading(name: string, field: Field | undefined, scope: 'row' | 'col'): Node {
+export function heading(name: string, field: Field | undefined, scope: 'row' | 'col'): Node {
   const isSecret = (field?.visibleTo ?? 'all') !== 'all';
   const title = isSecret ? `Visible in play to: ${field?.visibleTo}` : '';
   return element('th', { scope, title }, name, isSecret ? icon('lock') : '');

@@ -25,3 +25,16 @@ export function clip(line: string, columns: number): { text: string; width: numb
   }
   return { text, width };
 }
+
+/** Breaks text into lines that fit, between words where it can. */
+export function wrap(text: string, columns: number): string[] {
+  const lines: string[] = [];
+  for (let rest = printable(text).trim(); rest; ) {
+    const fitting = clip(rest, columns).text || [...rest][0];
+    const space = fitting === rest ? -1 : rest.lastIndexOf(' ', fitting.length);
+    const line = space > 0 ? rest.slice(0, space) : fitting;
+    lines.push(line);
+    rest = rest.slice(line.length).trimStart();
+  }
+  return lines;
+}

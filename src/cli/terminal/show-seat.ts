@@ -3,6 +3,8 @@ import type { Seat, Session, TerminalView } from '../../client/index.js';
 import type { OpenView } from '../../client/terminal-view.js';
 import { stackOf } from '../../host/messages.js';
 import { printable, withPlace } from '../../server/console-log.js';
+import { ANNOUNCER } from '../../wire/lobby-messages.js';
+import { wrap } from './clip.js';
 import { openGenericView } from './generic-view.js';
 import type { Size } from './screen.js';
 import { statusLine } from './status-line.js';
@@ -10,6 +12,7 @@ import { Tty } from './tty.js';
 
 const REDRAW_MS = 33;
 const CHAT_MS = 8000;
+const ANNOUNCEMENT_MS = 15_000;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
 export interface Ending {
@@ -31,6 +34,7 @@ export function showSeat(session: Session, seat: Seat, own: TerminalView | undef
     let view: OpenView | undefined;
     let hasEnded = false;
     let chat = { line: '', until: 0 };
+    let announcement = { text: '', until: 0 };
 
     function end(ending: Ending): void {
       if (hasEnded) return;
@@ -49,6 +53,12 @@ export function showSeat(session: Session, seat: Seat, own: TerminalView | undef
       const lines = viewLines(view, tty.size, own?.needs);
       const status = statusLine(seat, session.stats, view.typing === true);
       lines[tty.size.rows - 1] = performance.now() < chat.until ? chat.line : status;
+      if (performance.now() < announcement.until) {
+        // Above the status line, where no player's chat can appear.
+        const { columns, rows } = tty.size;
+        const shown = wrap(announcement.text, columns).slice(0, rows - 1);
+        lines.splice(rows - 1 - shown.length, shown.length, ...shown);
+      }
       tty.show(lines);
     }
 
@@ -63,7 +73,9 @@ export function showSeat(session: Session, seat: Seat, own: TerminalView | undef
     const timer = setInterval(redraw, REDRAW_MS);
     const tty = new Tty(key, () => end(signalled('SIGHUP')));
     seat.onChat(({ from, text }) => {
-      chat = { line: printable(`${from.name}: ${text}`), until: performance.now() + CHAT_MS };
+      const line = printable(`${from.name}: ${text}`);
+      if (from.id === ANNOUNCER.id) announcement = { text: line, until: performance.now() + ANNOUNCEMENT_MS };
+      else chat = { line, until: performance.now() + CHAT_MS };
     });
     void seat.closed.then(({ code, message }) => end({ exitCode: code === 'finished' ? 0 : 1, why: message }));
     try {

@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { printable } from '../../server/console-log.js';
+import { obeyUserOrder, type UserAnswer, type UserOrder } from '../../server/user-orders.js';
+import { withUsersAtRest } from '../../server/users-at-rest.js';
+import { DataFolder, FolderInUse } from '../../store/data-folder.js';
+import { nameOfUrl } from '../../store/postgres/url.js';
+import { askServer, storageOfServer } from '../running-server.js';
+import type { Storage } from '../setting-flags.js';
+
+/** How long to wait for a server that is starting or stopping, or for another command that has the folder. */
+const PATIENCE_MS = 60_000;
+const RETRY_MS = 200;
+
+async function printAnswers(first: UserOrder, obey: (order: UserOrder) => Promise<UserAnswer>): Promise<void> {
+  for (let order: UserOrder | undefined = first; order; ) {
+    const { lines, next }: UserAnswer = await obey(order);
+    if (lines.length) console.log(lines.map(printable).join('\n'));
+    order = next;
+  }
+}
+
+/** Gives the way to let go of the folder, or nothing if another process has it. */
+function tryLock(folder: DataFolder, { database }: Storage, mayBeNew: boolean): (() => void) | undefined {
+  try {
+    if (database) return folder.lockUnchanged();
+    if (existsSync(folder.database)) return folder.lock();
+    folder.lockUnchanged()();
+    if (!mayBeNew)
+      throw new Error(
+        `${folder.path} holds no Tickwell data. Name the server's folder with --data, or its PostgreSQL with --database`,
+      );
+    const unlock = folder.lock();
+    console.error(printable(`Starting a new database in ${folder.path}`));
+    return unlock;
+  } catch (error) {
+    if (error instanceof FolderInUse) return undefined;
+    throw error;
+  }
+}
+
+/**
+ * Has an order carried out, by the running server if there is one, and prints the answer. The lock decides which it
+ * is, so that no password goes to whatever has taken the port of a server that died.
+ */
+export async function giveOrder(storage: Storage, order: UserOrder): Promise<void> {
+  const folder = new DataFolder(storage.data);
+  for (let waited = 0; waited < PATIENCE_MS; waited += RETRY_MS) {
+    const unlock = tryLock(folder, storage, order.order === 'add');
+    if (unlock) {
+      const location = storage.database ?? folder.database;
+      return withUsersAtRest(location, (users) => printAnswers(order, (next) => obeyUserOrder(users, next))).finally(
+        unlock,
+      );
+    }
+    const running = await storageOfServer(folder);
+    if (running && storage.database && running.database !== nameOfUrl(storage.database))
+      throw new Error(`The server on ${folder.path} does not use ${nameOfUrl(storage.database)}. Name another --data`);
+    if (running) return printAnswers(order, (next) => askServer(folder, 'users', next));
+    await sleep(RETRY_MS);
+  }
+  throw new Error(`Another process has ${folder.path} open, and no server there answers`);
+}

@@ -1,0 +1,68 @@
+import { expect, test, vi } from 'vitest';
+import { hashToken } from '../../src/lobby/accounts.js';
+import { contest } from '../rig/contests/contest.js';
+import { simulated } from '../rig/simulated.js';
+
+const ban = (id: number) => ({
+  target: `account ${id}`,
+  account: { id, name: 'Guest' },
+  reason: 'Cheating',
+  by: 'an admin',
+  since: 0,
+});
+
+test('changes are published as JSON without tokens, and one that is heard is applied and not passed on', async () => {
+  const { lobby, play, connect, settled, clock } = await simulated(contest('duel'));
+  const publish = vi.fn();
+  lobby.members.publish = publish;
+  const [first, second] = [await play({}, 'websocket'), await play({}, 'websocket')];
+  const { token, account } = first.session;
+  await settled(first.session.setName('Ada'));
+  await settled(first.session.mute(second.session.account.id));
+  await settled(first.session.signOut());
+  const notices = publish.mock.calls.flat();
+  expect(JSON.parse(JSON.stringify(notices))).toEqual([
+    { type: 'changed', account: { ...account, name: 'Ada' } },
+    { type: 'muted', account: account.id, other: second.session.account.id, muted: true },
+    {
+      type: 'dismissed',
+      account: account.id,
+      signIn: { session: expect.any(String), tokenHash: hashToken(token) },
+      others: false,
+    },
+  ]);
+
+  const tab = await connect({}, 'websocket', second.session.token);
+  const { id } = second.session.account;
+  const signIn = { session: 'elsewhere', tokenHash: hashToken(second.session.token) };
+  lobby.members.hear({ type: 'dismissed', account: id, signIn, others: true });
+  await clock.run(100);
+  expect(tab.session.account.id).toBe(id);
+  lobby.members.hear({ type: 'dismissed', account: id, signIn, others: false });
+  expect(await settled(second.seat.closed)).toMatchObject({ code: 'signed-out' });
+  await clock.run(100);
+  expect([tab.session.account, publish.mock.calls.length]).toEqual([undefined, 3]);
+});
+
+test('a player who is banned while away is told so on coming back', async () => {
+  const { lobby, play, settled } = await simulated(contest('duel'));
+  const { session, seat, wire } = await play({}, 'websocket');
+  wire.breakSocket();
+  lobby.members.hear({ type: 'banned', ban: ban(session.account.id) });
+  expect(await settled(seat.closed)).toEqual({ code: 'banned', message: 'You are banned: Cheating' });
+  expect(session.status).toBe('closed');
+});
+
+test('reading the stored bans makes up for notices that never came', async () => {
+  const { lobby, play, settled, store } = await simulated(contest('duel'));
+  const { session, seat } = await play();
+  const { id } = session.account;
+  const stored = { target: `account ${id}`, account_id: id, reason: 'Spam', banned_by: '', created_at: 1 };
+  expect(await store.query('ban', { ...stored, ends_at: null }, 1)).toBe(true);
+  expect(await store.query('ban', { ...stored, target: '192.0.2.1', ends_at: null }, 1)).toBe(false);
+  await lobby.members.readBans();
+  expect(await settled(seat.closed)).toEqual({ code: 'banned', message: 'You are banned: Spam' });
+  await store.query('unban', stored.target);
+  await lobby.members.readBans();
+  expect(lobby.members.bans.all()).toEqual([]);
+});

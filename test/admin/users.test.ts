@@ -1,0 +1,59 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { expect, test } from 'vitest';
+import { apiOf } from '../rig/api.js';
+import { CONTESTS } from '../rig/contests/index.js';
+import { CLI, scratchFolder, serverHere, sessionOn } from '../rig/servers.js';
+import { until } from '../rig/until.js';
+
+/** Runs `tickwell users` on a folder, and gives what it printed, or else its exit code and its complaint. */
+const usersIn = (data: string) => async (args: string[], input?: string) => {
+  const child = spawn(process.execPath, [CLI, 'users', ...args, '--data', data]);
+  child.stdin.on('error', () => {}).end(input);
+  const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+  return code ? `${code} ${stderr}` : stdout;
+};
+
+test('accounts and bans are managed before a server has ever run, and then while it runs', async () => {
+  const data = join(scratchFolder(), 'data');
+  const users = usersIn(data);
+  expect(await users(['list'])).toContain('holds no Tickwell data');
+  expect(existsSync(data)).toBe(false);
+  expect(await users(['add', 'Ada L', '--role', 'admin'], '\ufeffpäss word\r\n')).toBe(
+    'Added Ada L (account 1) as an admin\n',
+  );
+  expect(await users(['ban', '--address', '192.0.2.9/24', '--reason', 'Spam', '--for', '2w'])).toMatch(
+    /^Banned 192\.0\.2\.0\/24 until .* UTC\n$/,
+  );
+
+  const server = await serverHere({ data, demo: false, games: [CONTESTS], hosts: 1 });
+  const [ada, guest] = [await sessionOn(server), await sessionOn(server)];
+  expect(await ada.signIn('Ada L', 'päss word')).toMatchObject({ admin: true });
+  const { token } = ada;
+  const seat = await guest.play('duel');
+  expect(await users(['ban', '--id', '2', '--reason', 'Cheating'])).toBe('Banned Guest 2 (account 2)\n');
+  expect(await seat.closed).toMatchObject({ code: 'banned' });
+  expect(await users(['password', 'ada_l'], 'another')).toContain('Ada L has a new password');
+  await until(() => !ada.account);
+  expect((await apiOf(server, token)('GET /account')).status).toBe(401);
+  await ada.signIn('Ada L', 'another');
+
+  const [list, bans, noPassword, badTime] = await Promise.all([
+    users(['list', '--guests']),
+    users(['bans']),
+    users(['add', 'Bob']),
+    users(['ban', 'Bob', '--reason', 'x', '--for', '7']),
+  ]);
+  expect(list).toMatch(/^ +ID .*\n +1 +admin +member +[\d-]{10} +no +Ada L\n +2 +player +guest +\S+ +yes +Guest 2\n$/);
+  expect(bans).toMatch(/^Guest 2 \(account 2\), by tickwell users, from .*: Cheating\n192\.0\.2\.0\/24, .*: Spam\n$/);
+  expect(noPassword).toMatch(/^1 tickwell: No password was given/);
+  expect(badTime).toMatch(/^1 .*such as 30m/);
+  expect(server.log()).toContain('[Admin] tickwell users set the password of Ada L (account 1)');
+  expect(server.log()).not.toContain('another');
+
+  await server.close();
+  expect(await users(['unban', 'Guest 2'])).toBe('Lifted the ban of Guest 2 (account 2)\n');
+}, 240_000);

@@ -1,0 +1,13 @@
+import type { Listed, Paging } from '../../src/wire/admin-messages.js';
+
+/** How the parts of the page reach the server. */
+export interface Desk {
+  read<Result>(path: string, query?: Partial<Paging>): Promise<Result>;
+  /** Gives an order, as in `order('DELETE /worlds/3', 'Killed')`. It then shows the `news`, and reads all afresh. */
+  order<Result>(route: string, news: string, body?: object): Promise<Result>;
+}
+
+/** Reads and shows one part of the page afresh. */
+export type Part = () => Promise<void>;
+
+export type Lister<Item> = (paging: Paging) => Promise<Listed<Item> & { readonly hasMore?: boolean }>;

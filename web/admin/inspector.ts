@@ -1,0 +1,107 @@
+import type { Inspection, WorldReport } from '../../src/wire/admin-messages.js';
+import { element, find } from '../element.js';
+import { icon } from '../icons.js';
+import type { Table } from '../state/shape.js';
+import { heading, shortened } from '../state/tables.js';
+import { timeText } from '../time-text.js';
+import type { Desk, Part } from './desk.js';
+
+type Rows = Inspection['players'];
+
+function cellOf(value: unknown): Node {
+  const text = typeof value === 'string' ? value : (JSON.stringify(value ?? undefined, shortened) ?? '–');
+  return element('td', { dir: 'auto' }, text);
+}
+
+function linesOf({ items }: Rows, table: Table | undefined, isGlobals: boolean): Node[] {
+  const names = table ? Object.keys(table.fields) : [...new Set(items.flatMap(Object.keys))];
+  if (isGlobals)
+    return names.map((name) => element('tr', {}, heading(name, table?.fields[name], 'row'), cellOf(items[0]?.[name])));
+  if (table) names.unshift('id');
+  return [
+    element('tr', {}, ...names.map((name) => heading(name, table?.fields[name], 'col'))),
+    ...items.map((row) => element('tr', {}, ...names.map((name) => cellOf(row[name])))),
+  ];
+}
+
+/** The dialog that shows a world's state, secrets too. */
+export function addInspector(desk: Desk): { open(world: WorldReport): void; refresh: Part } {
+  const dialog = find<HTMLDialogElement>('#inspector');
+  const [earlier, later] = ['#earlier-rows', '#later-rows'].map((id) => find<HTMLButtonElement>(id));
+  const sections = new Map<string, HTMLDetailsElement>();
+  let world = 0;
+  /** The offsets of the pages that were turned to. A page is as long as the server made it. */
+  let offsets = [0];
+  let nextOffset = Infinity;
+  let asked = 0;
+
+  function showRows(key: string, title: string, rows: Rows, table?: Table, isGlobals = false): void {
+    const details =
+      sections.get(key) ??
+      element('details', { open: true }, element('summary'), element('div', { className: 'rows' }));
+    if (!sections.has(key)) find('#tables').append(details);
+    sections.set(key, details);
+    const { total, items } = rows;
+    const offset = offsets.at(-1) as number;
+    const first = offset < total ? offset : 0;
+    const part = items.length < total ? `${first + 1} to ${first + items.length} of ` : '';
+    if (offset + items.length < total) nextOffset = Math.min(nextOffset, offset + items.length);
+    const [summary, body] = details.children;
+    const count = element('span', { className: 'faint' }, isGlobals ? '' : part + total.toLocaleString());
+    summary.replaceChildren(title, (table?.visibleTo ?? 'all') === 'all' ? '' : icon('lock'), count);
+    // Leaving a table that has not changed keeps any text that is selected in it.
+    const fresh = element('table', {}, ...(total ? linesOf(rows, table, isGlobals) : []));
+    if (!body.firstChild?.isEqualNode(fresh)) body.replaceChildren(fresh);
+  }
+
+  function show({ schema, time, tick, tables, players, timers }: Inspection): void {
+    nextOffset = Infinity;
+    find('#moment').textContent = `${schema.tickMs ? `Tick ${tick.toLocaleString()} · ` : ''}${timeText(time)}`;
+    for (const table of schema.tables.filter(({ fields }) => Object.keys(fields).length))
+      showRows(`table ${table.name}`, table.name, tables[table.name], table, table === schema.tables[0]);
+    showRows('players', 'Seats', players);
+    showRows('timers', 'Timers', timers);
+    earlier.disabled = offsets.length < 2;
+    later.disabled = nextOffset === Infinity;
+    earlier.hidden = later.hidden = earlier.disabled && later.disabled;
+  }
+
+  async function read(): Promise<void> {
+    const turn = ++asked;
+    try {
+      const inspection = await desk.read<Inspection>(`/worlds/${world}`, { offset: offsets.at(-1) });
+      if (turn === asked) show(inspection);
+    } catch (error) {
+      const { code, message } = error as Error & { code?: string };
+      if (turn === asked) find('#moment').textContent = code === 'unknown-world' ? 'The world has ended' : message;
+    }
+  }
+
+  function turnTo(pages: number[]): Promise<void> {
+    offsets = pages;
+    earlier.disabled = later.disabled = true;
+    return read();
+  }
+
+  function clear(): void {
+    asked++;
+    sections.clear();
+    for (const id of ['#tables', '#moment']) find(id).replaceChildren();
+  }
+
+  earlier.onclick = () => turnTo(offsets.slice(0, -1));
+  later.onclick = () => turnTo([...offsets, nextOffset]);
+  dialog.onclose = () => dialog.open || clear();
+  find('#close-inspector').append(icon('close'));
+  find('#close-inspector').onclick = () => dialog.close();
+  return {
+    open({ id, game }) {
+      clear();
+      world = id;
+      find('#inspected').textContent = `World ${id} · ${game}`;
+      dialog.showModal();
+      void turnTo([0]);
+    },
+    refresh: async () => (dialog.open && find<HTMLInputElement>('#follow').checked ? read() : undefined),
+  };
+}

@@ -1,0 +1,109 @@
+import { connect, type TickwellError } from 'tickwell/client';
+import { fromApi, toApi } from '../api.js';
+import { element, find } from '../element.js';
+import { icon } from '../icons.js';
+import { followStatus, whyUnconnected } from '../lobby/status.js';
+import { flash, flashError, showStatus } from '../notices.js';
+import { ROOT } from '../root.js';
+import '../theme.css';
+import '../page.css';
+import { bansPart } from './bans.js';
+import type { Desk } from './desk.js';
+import { onSubmit } from './forms.js';
+import { addInspector } from './inspector.js';
+import { nodesPart } from './nodes.js';
+import { sessionsPart } from './sessions.js';
+import { worldsPart } from './worlds.js';
+import './style.css';
+
+const REFRESH_MS = 2000;
+
+// The session is only for who the visitor is. All that the page shows comes from the API, which checks the role.
+showStatus('Connecting…');
+const session = await connect(ROOT, { reconnectMs: Infinity, onlooker: true }).catch((error) => {
+  showStatus(whyUnconnected(error));
+  throw error;
+});
+showStatus('');
+
+const desk: Desk = {
+  read: (path, query) => fromApi(`/admin${path}`, session.token, query),
+  async order<Result>(route: string, news: string, body?: object): Promise<Result> {
+    const result = await toApi<Result>(route, session.token, body);
+    flash(news, 'good');
+    void refresh(lists);
+    return result;
+  },
+};
+const inspector = addInspector(desk);
+const lists = [worldsPart(desk, inspector.open), sessionsPart(desk), bansPart(desk)];
+const parts = [nodesPart(desk), inspector.refresh, ...lists];
+
+async function refresh(which = parts): Promise<void> {
+  if (!session.account?.admin || session.status !== 'connected') return;
+  const failure = await Promise.all(which.map((part) => part())).then(
+    () => '',
+    ({ message }: Error) => message,
+  );
+  if (session.status === 'connected') showStatus(failure);
+}
+
+const signIn = find<HTMLFormElement>('#sign-in');
+let wasAdmin = false;
+
+function showAccount(): void {
+  const { account } = session;
+  const isAdmin = account?.admin === true;
+  // Nothing that was for an admin's eyes stays in the page.
+  if (wasAdmin && !isAdmin) return location.reload();
+  wasAdmin = isAdmin;
+  signIn.hidden = isAdmin;
+  find('nav').hidden = !isAdmin;
+  const isMember = account?.guest === false;
+  find('#sign-out').hidden = !isMember || !session.token;
+  find('#sign-out').replaceChildren(icon('person'), element('bdi', {}, account?.name ?? ''), '· Sign out');
+  find('#standing').replaceChildren(
+    ...(isMember ? [element('bdi', {}, account.name), ' is not an admin. '] : []),
+    "An admin is made on the server's machine, with ",
+    element('code', {}, 'tickwell users'),
+    '.',
+  );
+  void refresh();
+}
+
+onSubmit(
+  signIn,
+  async ({ username, password }) => {
+    find('#sign-in .problem').textContent = '';
+    await session.signIn(username, password);
+    signIn.reset();
+  },
+  (error) => {
+    const isWrong = (error as TickwellError).code === 'authentication-failed';
+    find('#sign-in .problem').textContent = isWrong ? 'The name or the password is wrong' : error.message;
+  },
+);
+const announce = find<HTMLFormElement>('#announce');
+onSubmit(
+  announce,
+  ({ text }) => desk.order('POST /admin/announcements', 'Announced', { text }).then(() => announce.reset()),
+  flashError,
+);
+find('#sign-out').onclick = () => session.signOut().catch(flashError);
+const reload = find<HTMLButtonElement>('#reload');
+reload.onclick = async () => {
+  reload.disabled = true;
+  const { message } = await desk.order<{ message: string }>('POST /admin/reloads', 'Reloaded').catch((error) => error);
+  find('#reloaded').textContent = message;
+  reload.disabled = false;
+};
+
+session.onAccount(showAccount);
+followStatus(session);
+showAccount();
+
+// One refresh ends before the next is due, so a slow server is never asked more than it answers.
+for (;;) {
+  await new Promise((resolve) => setTimeout(resolve, REFRESH_MS));
+  if (!document.hidden) await refresh();
+}

@@ -1,0 +1,34 @@
+import type { NodeReport } from '../../src/wire/admin-messages.js';
+import { find } from '../element.js';
+import { addCharts } from './charts.js';
+import type { Desk, Part } from './desk.js';
+import { tableIn } from './grid.js';
+import { figure, type Rates, ratesOf, sum } from './rates.js';
+
+/** The charts of all nodes together, and a table of each. */
+export function nodesPart(desk: Desk): Part {
+  const chart = addCharts();
+  const show = tableIn<NodeReport & Rates>(find('#nodes'), {
+    idOf: ({ node }) => node,
+    cells: {
+      Node: ({ node }) => node,
+      Role: ({ role }) => role,
+      Sessions: ({ sessions }) => sessions.total,
+      Players: ({ players }) => players,
+      Worlds: ({ vitals }) => sum(Object.values(vitals.worlds)),
+      Tick: ({ tickMs }) => figure(tickMs, 'ms'),
+      Out: ({ sentPerSecond }) => figure(sentPerSecond, 'B/s'),
+      In: ({ receivedPerSecond }) => figure(receivedPerSecond, 'B/s'),
+      Loss: ({ lossPercent }) => figure(lossPercent, '%'),
+    },
+  });
+  let earlier: NodeReport[] = [];
+  return async () => {
+    const nodes = await desk.read<NodeReport[]>('/nodes', { limit: 0 });
+    find('main').hidden = false;
+    find('main').classList.toggle('one-node', nodes.length === 1);
+    chart(ratesOf(earlier, nodes));
+    show(nodes.map((node) => ({ ...node, ...ratesOf(earlier, [node]) })));
+    earlier = nodes;
+  };
+}

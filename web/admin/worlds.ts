@@ -1,0 +1,44 @@
+import type { WorldReport } from '../../src/wire/admin-messages.js';
+import type { Desk, Lister, Part } from './desk.js';
+import { ask, textField } from './forms.js';
+import { action, pagedTable, tag, userText } from './grid.js';
+
+export function worldsPart(desk: Desk, inspect: (world: WorldReport) => void): Part {
+  const announce = ({ id }: WorldReport): void =>
+    ask({
+      title: `Announce in world ${id}`,
+      note: 'Only its players and spectators are told.',
+      fields: [textField('Text', 'text', { required: true })],
+      verb: 'Announce',
+      isHarmless: true,
+      act: ({ text }) => desk.order('POST /admin/announcements', 'Announced', { text, world: id }),
+    });
+  const kill = ({ id }: WorldReport): void =>
+    ask({
+      title: `Kill world ${id}`,
+      note: 'It ends for everyone in it, and cannot be brought back.',
+      verb: 'Kill',
+      act: () => desk.order(`DELETE /worlds/${id}`, `World ${id} is killed`),
+    });
+  const list: Lister<WorldReport> = (paging) => desk.read('/worlds', paging);
+  return pagedTable('worlds', 'No world is running.', list, {
+    idOf: ({ id }) => id,
+    cells: {
+      World: ({ id, game, kind, durable }) => [
+        `${game} ${id}`,
+        kind === 'private' ? tag('private') : undefined,
+        durable ? undefined : tag('not stored'),
+      ],
+      Players: ({ players, seats }) => `${players.toLocaleString()} of ${seats.toLocaleString()}`,
+      Bots: ({ bots }) => bots,
+      Watching: ({ spectators }) => spectators,
+      Phase: ({ phase, open }) => [userText(phase || '–'), open ? undefined : tag('closed')],
+      Node: ({ node }) => node,
+      '': (world) => [
+        action('Inspect', `Inspect world ${world.id}`, () => inspect(world)),
+        action('Announce', `Announce in world ${world.id}`, () => announce(world)),
+        action('Kill', `Kill world ${world.id}`, () => kill(world)),
+      ],
+    },
+  });
+}
