@@ -1,24 +1,13 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { arenaOpen } from '../games/arena-open/game.js';
-import { packagePath } from '../src/server/package.js';
 import { browser, DESKTOP, PHONE, press, seated, shows } from './rig/browser.js';
-import { scratchFolder, serverProcess, sessionOn } from './rig/servers.js';
+import { type Edit, editedGame } from './rig/edited-game.js';
+import { serverProcess, sessionOn } from './rig/servers.js';
 import { until } from './rig/until.js';
 
 /** Serves a copy of the game with these edits, to skip the minutes that it takes to grow. */
-function serveEdited(...edits: [file: string, from: string, to: string][]) {
-  const copy = scratchFolder();
-  for (const folder of ['games/arena-open', 'web'])
-    cpSync(packagePath(folder), join(copy, folder), { recursive: true });
-  const game = join(copy, 'games/arena-open');
-  for (const [file, from, to] of [['game.ts', 'bots: 30', 'bots: 0'], ...edits]) {
-    const source = readFileSync(join(game, file), 'utf8');
-    expect(source).toContain(from);
-    writeFileSync(join(game, file), source.replace(from, to));
-  }
-  return serverProcess('--games', game);
+function serveEdited(...edits: Edit[]) {
+  return serverProcess('--games', editedGame('games/arena-open', ['game.ts', 'bots: 30', 'bots: 0'], ...edits));
 }
 
 const pageOf = (server: { url: string }) => `${server.url}/games/arena-open/`;
@@ -28,7 +17,8 @@ test('a visitor is playing among bots at once, and a spectator follows the leade
   const server = await serverProcess('--games', 'arena-open');
   const page = await open(pageOf(server));
   const { world } = await seated(page);
-  await shows(page, '#playing', /^30$/);
+  // A bot may eat the visitor at any time.
+  await shows(page, '#playing', /^(29|30)$/);
   await page.locator('#top li').nth(9).waitFor();
   await page.close();
 

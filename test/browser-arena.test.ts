@@ -1,12 +1,13 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decode } from 'cbor-x';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { packagePath } from '../src/server/package.js';
 import { distance, pageOf, pointAt, steerAway, watch } from './rig/arena-page.js';
 import { browser, noticed, PHONE, seated, shows, tab } from './rig/browser.js';
-import { scratchFolder, serverProcess, tickwell } from './rig/servers.js';
+import { editedGame } from './rig/edited-game.js';
+import { edit } from './rig/projects.js';
+import { serverProcess, tickwell } from './rig/servers.js';
 import { until } from './rig/until.js';
 
 test('two pages play beside a CBOR client, and one eats the other', { timeout: 300_000 }, async (context) => {
@@ -110,14 +111,7 @@ test('a page plays on through a kill -9, as the same player with the same cell',
 
 test('a page plays on through a reload onto other rules and another schema, on one connection', async (context) => {
   const profile = await (await browser(context)).profile();
-  const copy = scratchFolder();
-  for (const folder of ['games/arena', 'web']) cpSync(packagePath(folder), join(copy, folder), { recursive: true });
-  const game = join(copy, 'games/arena');
-  const edit = (file: string, from: string, to: string) => {
-    const source = readFileSync(join(game, file), 'utf8');
-    expect(source).toContain(from);
-    writeFileSync(join(game, file), source.replace(from, to));
-  };
+  const game = editedGame('games/arena');
   // The copy has no node_modules, which its CBOR adapter needs.
   writeFileSync(join(game, 'io-game.ts'), 'export const ioGame = { open: () => ({ receive() {} }) };');
 
@@ -132,8 +126,12 @@ test('a page plays on through a reload onto other rules and another schema, on o
   await steerAway(page, cell);
   const { id, player } = cell();
 
-  edit('game.ts', 'player: t.owner(),', 'player: t.owner(), age: t.int(),');
-  edit('rules.ts', 'tick(world) {', "tick(world) { for (const cell of world.tables.cells) cell.name = 'Reloaded';");
+  edit(join(game, 'game.ts'), 'player: t.owner(),', 'player: t.owner(), age: t.int(),');
+  edit(
+    join(game, 'rules.ts'),
+    'tick(world) {',
+    "tick(world) { for (const cell of world.tables.cells) cell.name = 'Reloaded';",
+  );
   expect(await tickwell('reload', '--data', server.data).exited).toMatchObject({ code: 0 });
 
   await shows(page, '#top .own', 'Reloaded');

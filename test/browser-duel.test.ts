@@ -1,14 +1,16 @@
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { browser, PHONE, press, seated, shows } from './rig/browser.js';
+import { editedGame } from './rig/edited-game.js';
 import { serverProcess } from './rig/servers.js';
 import { until } from './rig/until.js';
 
 async function duelPage() {
-  return `${(await serverProcess('--games', 'rps-duel')).url}/games/rps-duel/`;
+  const untimed = editedGame('games/rps-duel', ['game.ts', 'ROUND_MS = 15_000', 'ROUND_MS = 600_000']);
+  return `${(await serverProcess('--games', untimed)).url}/games/rps-duel/`;
 }
 
-/** Plays rock against scissors until the duel is over. A round that a slow page lets time out changes no winner. */
+/** Plays rock against scissors until the duel is over. */
 async function beat(winner: Page, loser: Page) {
   await until(async () => {
     await winner.keyboard.press('r');

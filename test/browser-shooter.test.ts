@@ -1,19 +1,17 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
-import { packagePath } from '../src/server/package.js';
-import { browser, PHONE, press, shows } from './rig/browser.js';
-import { scratchFolder, serverProcess } from './rig/servers.js';
+import { browser, copied, PHONE, press, shows } from './rig/browser.js';
+import { editedGame } from './rig/edited-game.js';
+import { serverProcess } from './rig/servers.js';
 
-/** A copy of the example outside the repository, whose page lets the test look at its seat. */
-function copyOfShooter() {
-  const copy = scratchFolder();
-  cpSync(packagePath('examples/shooter'), copy, { recursive: true });
-  const main = join(copy, 'page/main.ts');
-  writeFileSync(main, readFileSync(main, 'utf8').replace('  play(seat);', '$& Object.assign(window, { seat });'));
-  return copy;
-}
+/** Its page lets the test look at its seat, and the end of a round stays on the screen. */
+const copyOfShooter = () =>
+  editedGame(
+    'examples/shooter',
+    ['page/main.ts', '  play(seat);', '  play(seat); Object.assign(window, { seat });'],
+    ['rules.ts', 'BREAK_MS = 8000', 'BREAK_MS = 600_000'],
+    ['rules.ts', 'RESPAWN_MS = 3000', 'RESPAWN_MS = 600_000'],
+  );
 
 /** Both pages draw every frame with no GPU, so they are kept small. */
 const SMALL = { viewport: { width: 640, height: 400 } };
@@ -35,8 +33,7 @@ test('with 150 ms of lag, a desktop and a phone leave the fog and shoot each oth
   const red = await open(`${server.url}/games/shooter/?private&level=pillar&bots=0&killsToWin=1`, SMALL);
   await red.locator('body[data-team=red]').waitFor();
   await press(red, 'Invite');
-  await shows(red, '#invite', 'Copied');
-  const blue = await open(await red.evaluate('navigator.clipboard.readText()'), { ...PHONE, deviceScaleFactor: 1 });
+  const blue = await open(await copied(red), { ...PHONE, deviceScaleFactor: 1 });
   await blue.locator('body[data-team=blue]').waitFor();
 
   await press(blue, 'Scores');

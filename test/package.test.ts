@@ -16,6 +16,7 @@ import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { packagePath } from '../src/server/package.js';
 import { apiOf } from './rig/api.js';
 import { browser, shows } from './rig/browser.js';
+import { keptPorts } from './rig/ports.js';
 import { edit, install, run, serving } from './rig/projects.js';
 import { scratchFolder } from './rig/servers.js';
 import { until } from './rig/until.js';
@@ -174,7 +175,8 @@ function follow(project: string, heading: string) {
 
 test('the tutorial works as written', async (context) => {
   const project = await newProject('coin-rush');
-  const server = await serving(project, `npm run dev -- ${FREE_PORTS}`);
+  const ports = `--port 0 --http-port ${(await keptPorts())[0]}`;
+  const server = await serving(project, `npm run dev -- ${ports}`);
   const page = await (await browser(context)).open(`${server.url}/games/coin-rush/`, SCREEN);
   await shows(page, 'h1', 'Coin Rush');
   await shows(page, '#scores .mine', 'Guest 1');
@@ -193,7 +195,7 @@ test('the tutorial works as written', async (context) => {
 
   await server.stop();
   await shows(page, '#news', 'reconnecting');
-  const real = await serving(project, `npm start -- --port 0 --http-port ${new URL(server.url).port}`);
+  const real = await serving(project, `npm start -- ${ports}`);
   await until(async () => (await apiOf(real)('GET /worlds')).body[0]?.id === 1 && real.log().includes(' connected'));
   await runUntil(page, 'You got 5 for');
   expect(await scoresOn(page)).toHaveProperty('Guest 1');

@@ -18,7 +18,12 @@ const limits: HostLimits = JSON.parse(process.argv[2]);
 const parent = Number(process.argv[3]);
 const activity = new Int32Array(new SharedArrayBuffer(8));
 const settings: WatchdogSettings = { limits, activity, parent };
-new Worker(new URL('./watchdog.js', import.meta.url), { workerData: settings, execArgv: [] });
+const watchdog = new Worker(new URL('./watchdog.js', import.meta.url), { workerData: settings, execArgv: [] });
+// Without it, a stuck world would stop this host for ever. The server brings the worlds back on another.
+watchdog.on('error', (error) => {
+  console.error(`A host's watchdog failed: ${stackOf(error)}`);
+  process.exit(1);
+});
 
 function working(world: number): void {
   activity[1] = world;

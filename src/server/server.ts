@@ -85,6 +85,7 @@ async function buildCore(
     permit,
     pathsOf: (game) => pathsOf(site?.path ?? '', game, catalogue.pages.get(game)),
   });
+  undo.push(() => lobby.stop());
   await lobby.directory.recover();
   const replayHost = new ReplayHost(hostProcesses(HOST_ENTRY, limits, true), supervisor.pool, clock);
   const replays = new Replays(store, replayHost, () => supervisor.games, lobby.demand);

@@ -2,8 +2,9 @@ import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
+import { ManualClock } from '../rig/manual-clock.js';
 import { PARLOURS } from '../rig/parlours/index.js';
-import { gameFile, scratchFolder, serverHere, tickwell } from '../rig/servers.js';
+import { gameFile, scratchFolder, serverHere, serverProcess, sessionOn, tickwell } from '../rig/servers.js';
 
 /** Runs `tickwell serve`, checks that it fails with one line and nothing else, and returns the line. */
 async function failure(...flags: string[]) {
@@ -28,6 +29,16 @@ test.for([
   expect(await failure(flag, port)).toMatch(
     new RegExp(`port ${port} is already in use on 127.0.0.1. Stop what uses it, or choose another with ${flag}$`, 'i'),
   );
+});
+
+test('a server that cannot listen leaves no timer behind for the seats that it has recovered', async () => {
+  const first = await serverProcess('--games', 'rps');
+  await (await sessionOn(first)).play('rps');
+  await first.stop();
+  const httpPort = Number(await portOf(createServer().listen(0, '127.0.0.1')));
+  const clock = new ManualClock();
+  await expect(serverHere({ data: first.data, games: ['rps'], httpPort }, clock)).rejects.toThrow('already in use');
+  expect(clock.pending).toBe(0);
 });
 
 test("a second server on the first one's port or data folder leaves it running", async () => {

@@ -142,11 +142,10 @@ test('a restart onto changed code replays the journal with the rules that wrote 
   expect(seat.state.globals).toMatchObject({ total: 103, lives: 3 });
 });
 
-// The restart with a hanging upgrade stalls on rare runs, for a cause that is not known. Hence the second try.
 test.each([
   ['throws', "throw new Error('Not yet');"],
   ['hangs', 'for (;;);'],
-])('a world whose upgrade %s at a restart stays on its old code', { retry: 1 }, async (_how, body) => {
+])('a world whose upgrade %s at a restart stays on its old code', async (_how, body) => {
   const { games, server, seat, restart } = await played({}, '--stuck-ms', '1500');
   await server.stop();
   games.rewrite({ step: 100, rules: `upgrade() { ${body} },` });

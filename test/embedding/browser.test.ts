@@ -4,7 +4,7 @@ import { build, preview } from 'vite';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startBank } from '../../examples/cards/bank/server.js';
 import { packagePath } from '../../src/server/package.js';
-import { browser, press, replaying, seated, shows } from '../rig/browser.js';
+import { browser, copied, press, replaying, seated, shows } from '../rig/browser.js';
 import { serving } from '../rig/projects.js';
 import { scratchFolder } from '../rig/servers.js';
 import { site } from './site.js';
@@ -70,12 +70,11 @@ test('the template and the example games work under a path', async (context) => 
   const page = await (await browser(context)).open(`${url}/games/my-game/`, { viewport: { width: 640, height: 400 } });
   await shows(page, '#scores .mine', 'Guest 1');
   await page.goto(`${url}/games/thirty-one/?private`);
-  await shows(page, '#own', '100 chips');
+  await shows(page, '#status', 'Waiting for another player');
   await page.goto(`${url}/games/shooter/?private&bots=0`);
   await page.locator('body[data-team=red]').waitFor();
   await press(page, 'Invite');
-  await shows(page, '#invite', 'Copied');
-  expect(await page.evaluate('navigator.clipboard.readText()')).toContain(`${url}/invite/`);
+  expect(await copied(page)).toContain(`${url}/invite/`);
 });
 
 const PAGE = `

@@ -78,6 +78,9 @@ export const replaying = (page: Page) => page.locator('body[data-status=replayin
 /** Presses a button by its name. */
 export const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click();
 
+/** Waits until the page has copied something, and returns that. */
+export const copied = (page: Page) => until(() => page.evaluate<string>('navigator.clipboard.readText()'));
+
 /** Types a name into the bar's field. */
 export async function rename(page: Page, name: string) {
   await page.getByLabel('Your name').fill(name);

@@ -2,6 +2,11 @@ import { SteppedClock } from '../../src/testing/stepped-clock.js';
 
 /** A stepped clock for code that awaits, and that may be held up. */
 export class ManualClock extends SteppedClock {
+  /** How many timers are set. */
+  get pending() {
+    return this.timers.length;
+  }
+
   advance(ms: number) {
     this.advanceTo(this.time + ms);
   }

@@ -9,6 +9,7 @@ import { packagePath } from '../../src/server/package.js';
 import { buildServer } from '../../src/server/server.js';
 import { checkSettings, type Settings } from '../../src/server/settings.js';
 import { type Clock, systemClock } from '../../src/wire/clock.js';
+import { keptPorts } from './ports.js';
 import { until } from './until.js';
 
 // Everything here is cleaned up when the test that asked for it ends.
@@ -63,8 +64,9 @@ export function tickwellIn(cwd: string, ...args: string[]) {
 /** `tickwell serve --demo` as a process. Later flags override the free ports and the scratch folder. */
 export async function serverProcess(...flags: string[]) {
   const data = flags.includes('--data') ? flags[flags.indexOf('--data') + 1] : scratchFolder();
-  const run = tickwell('serve', '--demo', '--port', '0', '--http-port', '0', '--data', data, ...flags);
-  await until(() => run.log().includes('Data in ') || run.child.exitCode !== null).catch(() => {
+  const [textPort, httpPort] = (await keptPorts()).map(String);
+  const run = tickwell('serve', '--demo', '--port', textPort, '--http-port', httpPort, '--data', data, ...flags);
+  await until(() => run.log().includes('Data in ') || run.child.exitCode !== null || run.child.signalCode).catch(() => {
     throw new Error(`The server neither started nor exited:\n${run.log()}`);
   });
   const [, port, url] = /listening at port (\d+)[\s\S]* at (http:\S+)\//.exec(run.log()) ?? [];
