@@ -9,7 +9,7 @@ export function conform(spec: FieldSpec, value: unknown): unknown {
   if (spec.kind === 'map' && value instanceof Map) {
     return new Map(Array.from(value, ([key, item]) => [key, conform(spec.of, item)]));
   }
-  if (spec.kind !== 'record' || Object.getPrototypeOf(value) !== Object.prototype) return value;
+  if (spec.kind !== 'record' || value === null || Object.getPrototypeOf(value) !== Object.prototype) return value;
   const stored = value as Payload;
   return Object.fromEntries(
     Object.entries(spec.fields).map(([name, field]) => [

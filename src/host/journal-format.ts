@@ -3,6 +3,7 @@ import type { Schema } from '../game/schema.js';
 import type { Payload } from '../game/values.js';
 import type { Snapshot } from './snapshot.js';
 import type { Step } from './step.js';
+import { areEntries, INPUT, isSnapshotRecord, JournalError, TICK } from './stored-shapes.js';
 
 /** The version of the records below. Every later release reads it. */
 export const JOURNAL_FORMAT = 1;
@@ -19,7 +20,11 @@ export function encodeStored(value: unknown): Uint8Array {
 }
 
 export function decodeStored<Value>(bytes: Uint8Array): Value {
-  return cbor.decode(bytes);
+  try {
+    return cbor.decode(bytes);
+  } catch (cause) {
+    throw new JournalError('A stored value is damaged: it is not CBOR', { cause });
+  }
 }
 
 /** One entry of a world's journal: a snapshot, or the steps since the record before. */
@@ -52,16 +57,14 @@ export interface SnapshotRecord {
 
 export function decodeSnapshot(record: JournalRecord): SnapshotRecord {
   const snapshot = decodeStored<SnapshotRecord>(record.data);
-  if (snapshot?.format === JOURNAL_FORMAT) return snapshot;
-  throw new Error(`A snapshot has format ${snapshot?.format}, and this Tickwell reads format ${JOURNAL_FORMAT}`);
+  if (Number.isInteger(snapshot?.format) && snapshot.format !== JOURNAL_FORMAT)
+    throw new JournalError(`A snapshot has format ${snapshot.format}, and this Tickwell reads format ${JOURNAL_FORMAT}`);
+  if (snapshot?.format === JOURNAL_FORMAT && isSnapshotRecord(snapshot)) return snapshot;
+  throw new JournalError('A snapshot is damaged');
 }
 
 /** A step, or the state hash after the step before it. */
 export type JournalEntry = Step | number;
-
-/** The frequent steps are lists, with their payloads' values in the order of the schema. */
-const TICK = 0;
-const INPUT = 1;
 
 export function encodeSteps(schema: Schema, entries: readonly JournalEntry[]): Uint8Array {
   const inputs = Object.keys(schema.inputs);
@@ -91,7 +94,9 @@ export function decodeSteps(schema: Schema, data: Uint8Array): JournalEntry[] {
   const inputs = Object.keys(schema.inputs);
   const named = (fields: object, values: unknown[]): Payload =>
     Object.fromEntries(Object.keys(fields).map((name, i) => [name, values[i]]));
-  return decodeStored<(JournalEntry | unknown[])[]>(data).map((entry): JournalEntry => {
+  const entries = decodeStored<(JournalEntry | unknown[])[]>(data);
+  if (!areEntries(entries, inputs.length)) throw new JournalError('A record of steps is damaged');
+  return entries.map((entry): JournalEntry => {
     if (!Array.isArray(entry)) return entry;
     if (entry[0] === INPUT) {
       const name = inputs[entry[2] as number];

@@ -29,6 +29,21 @@ export type ClientInput = {
     }
 );
 
+/** Items that take no bits, such as empty records, would let a short message stand for millions. */
+const MAX_ITEMS_WITHOUT_BITS = 4096;
+
+class InputReader extends BitReader {
+  private items = 0;
+
+  override atMost(max: number, order?: number): number {
+    const count = super.atMost(max, order);
+    this.items += count;
+    if (this.items > 8 * this.source.length + MAX_ITEMS_WITHOUT_BITS)
+      throw new WireError('The message has more items than its bytes can hold');
+    return count;
+  }
+}
+
 const out = new BitWriter();
 
 export function encodeInput(codec: GameCodec, to: InputAddress, input: ClientInput): Uint8Array<ArrayBuffer> {
@@ -52,7 +67,7 @@ export function decodeInput(
   bytes: Uint8Array,
   isCurrent: (to: InputAddress) => boolean,
 ): ClientInput | undefined {
-  const source = new BitReader(bytes);
+  const source = new InputReader(bytes);
   const kind = source.bits(8);
   if (kind !== INPUT && kind !== CONTROLS) throw new WireError(`${kind} is not a kind of message`);
   const to = { seat: source.uint(), epoch: source.uint() };

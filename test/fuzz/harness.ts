@@ -1,0 +1,100 @@
+import { inspect } from 'node:util';
+import { GCProfiler, getHeapStatistics } from 'node:v8';
+import { Worker } from 'node:worker_threads';
+import { expect, test } from 'vitest';
+import { Dice } from './dice.js';
+
+const RUNS = Number(process.env.FUZZ_RUNS ?? 3000);
+const SEED = Number(process.env.FUZZ_SEED ?? 1);
+/** What one input may allocate, garbage included. No input is longer than 64 KiB. */
+export const MAX_ALLOCATED_BYTES = 32 * 2 ** 20;
+const HUNG_SECONDS = 60;
+
+export interface Target<Input> {
+  /** The parser's own errors. Any other is a fault. */
+  readonly errors?: readonly (new (...args: never[]) => Error)[];
+  /** Makes an input, and whatever state it is to meet. This is not measured. */
+  make(dice: Dice): Input | Promise<Input>;
+  /** Returns false for an input that was turned down without an exception. */
+  take(input: Input): unknown;
+}
+
+const WATCH = `
+  const { workerData: { name, begun } } = require('node:worker_threads');
+  let [last, seconds] = [-1, 0];
+  setInterval(() => {
+    seconds = last === begun[0] ? seconds + 1 : 0;
+    last = begun[0];
+    if (seconds < ${HUNG_SECONDS}) return;
+    require('node:fs').writeSync(2, 'Input ' + last + ' of "' + name + '" hangs\\n');
+    process.kill(process.pid, 'SIGKILL');
+  }, 1000);`;
+
+/** Starts counting the bytes that this thread allocates, in its heap and in buffers, whether or not they are kept. */
+function allocationMeter() {
+  const collections = new GCProfiler();
+  collections.start();
+  const start = getHeapStatistics();
+  return () => {
+    const end = getHeapStatistics();
+    let [heap, buffers, total] = [start.used_heap_size, start.external_memory, 0];
+    const reach = (usedHeap: number, external: number) => {
+      total += Math.max(0, usedHeap - heap) + Math.max(0, external - buffers);
+    };
+    for (const { beforeGC, afterGC } of collections.stop().statistics) {
+      reach(beforeGC.heapStatistics.usedHeapSize, beforeGC.heapStatistics.externalMemory);
+      ({ usedHeapSize: heap, externalMemory: buffers } = afterGC.heapStatistics);
+    }
+    reach(end.used_heap_size, end.external_memory);
+    return total;
+  };
+}
+
+/** Gives a target inputs until one shows a fault, which is thrown. A thread ends the process if one hangs. */
+export async function tryInputs<Input>(name: string, target: Target<Input>, runs: number) {
+  const begun = new Int32Array(new SharedArrayBuffer(4));
+  const watch = new Worker(WATCH, { eval: true, execArgv: [], workerData: { name, begun } });
+  const tally = { taken: 0, refused: 0, mostAllocated: 0 };
+  const seeds = new Dice(SEED);
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 4;
+  try {
+    for (; begun[0] < runs; begun[0]++) {
+      const input = await target.make(new Dice(seeds.below(2 ** 32)));
+      const fault = (what: string, cause?: unknown) =>
+        new Error(`Input ${begun[0]} of seed ${SEED} ${what}: ${inspect(input, { maxStringLength: 600 })}`, { cause });
+      const stopCounting = allocationMeter();
+      let [isTaken, allocated] = [false, 0];
+      try {
+        isTaken = (await target.take(input)) !== false;
+      } catch (error) {
+        if (!target.errors?.some((kind) => error instanceof kind)) throw fault(`throws ${error}`, error);
+      } finally {
+        allocated = stopCounting();
+      }
+      if (allocated > MAX_ALLOCATED_BYTES) throw fault(`allocates ${allocated} bytes`);
+      tally[isTaken ? 'taken' : 'refused']++;
+      tally.mostAllocated = Math.max(tally.mostAllocated, allocated);
+    }
+    return tally;
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+    await watch.terminate();
+  }
+}
+
+/** The test of one parser. */
+export function fuzz<Input>(name: string, open: () => Target<Input> | Promise<Target<Input>>) {
+  test(name, { timeout: 0 }, async () => {
+    const { taken, refused, mostAllocated } = await tryInputs(name, await open(), RUNS);
+    if (process.env.FUZZ_RUNS)
+      process.stdout.write(`${name}: ${taken} taken, ${refused} refused, at most ${mostAllocated} bytes allocated\n`);
+    // Inputs that all fare alike would never get past the parser's first check.
+    expect(Math.min(taken, refused)).toBeGreaterThan(RUNS / 100);
+  });
+}
+
+/** Cheaper than `expect`, which would take most of a run's time. */
+export function demand(holds: unknown, fault: string): asserts holds {
+  if (!holds) throw new Error(fault);
+}

@@ -1,0 +1,59 @@
+import { gzipSync } from 'node:zlib';
+import { ValueError } from '../../src/game/values.js';
+import { decodeSnapshot, decodeSteps, decodeStored, encodeSteps, encodeStored } from '../../src/host/journal-format.js';
+import { LoadedGame } from '../../src/host/loaded-game.js';
+import { exercise } from '../../src/host/recovery.js';
+import { restoreSnapshot } from '../../src/host/snapshot.js';
+import { JournalError } from '../../src/host/stored-shapes.js';
+import { packReplay, unpackReplay } from '../../src/server/replay-file.js';
+import { StartError } from '../../src/server/settings.js';
+import type { Dice } from './dice.js';
+import { fuzz } from './harness.js';
+import { mutatedBytes, mutatedValue } from './mutations.js';
+import { samplePlay, sampler } from './sampler.js';
+
+// The store's checksums would stop nearly all of these inputs, so they are given to the decoders behind it.
+
+const game = new LoadedGame(sampler, 'test');
+
+async function recordsOf(...kinds: string[]) {
+  return (await samplePlay()).writes.map(({ record }) => record).filter(({ kind }) => kinds.includes(kind));
+}
+
+/** Makes CBOR from valid CBOR, changed as values or as bytes. */
+function mutatorOf(corpus: Uint8Array[]) {
+  const values = corpus.map(decodeStored);
+  return (dice: Dice) =>
+    dice.oneIn(3)
+      ? mutatedBytes(dice.pick(corpus), dice.pick(corpus), dice, 16_384)
+      : encodeStored(mutatedValue(dice.pick(values), dice));
+}
+
+fuzz('journal records', async () => ({
+  errors: [JournalError],
+  make: mutatorOf((await recordsOf('steps')).map(({ data }) => data)),
+  take: (data) => encodeSteps(game.schema, decodeSteps(game.schema, data)),
+}));
+
+fuzz('snapshots', async () => ({
+  errors: [JournalError, ValueError],
+  make: mutatorOf((await recordsOf('snapshot', 'checkpoint')).map(({ data }) => data)),
+  take: (data) => exercise(restoreSnapshot(game, decodeSnapshot({ data }).state, { walls: [] })),
+}));
+
+fuzz('replay files', () => {
+  const record = { seq: 1, kind: 'snapshot', bundle: 'ab12', data: Uint8Array.of(1, 2) };
+  const replay = {
+    ...{ tickwellReplay: 1, world: 3, game: 'sampler', ending: { cause: 'finished', reason: 'Over' } },
+    ...{ bundles: { ab12: 'export {}' }, level: encodeStored({}), records: [record, { ...record, kind: 'steps' }] },
+  };
+  const [file, content] = [packReplay(replay), mutatorOf([encodeStored(replay)])];
+  return {
+    errors: [StartError],
+    make: (dice) =>
+      dice.oneIn(3)
+        ? mutatedBytes(file, file, dice, 16_384)
+        : gzipSync(content(dice), { level: 0, memLevel: 1, windowBits: 9, chunkSize: 1024 }),
+    take: (bytes) => unpackReplay(bytes, 'The file'),
+  };
+});

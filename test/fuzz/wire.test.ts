@@ -1,0 +1,111 @@
+import { expect, test, vi } from 'vitest';
+import { sameValue, ValueError } from '../../src/game/values.js';
+import { Feed } from '../../src/gateway/feed.js';
+import { BatchBuilder, unpack } from '../../src/host/batch-builder.js';
+import { BitReader, BitWriter, WireError } from '../../src/wire/bits.js';
+import { GameCodec } from '../../src/wire/game-codec.js';
+import { decodeInput, encodeInput, MAX_MESSAGE_BYTES } from '../../src/wire/input-message.js';
+import { Mirror } from '../../src/wire/mirror.js';
+import { ManualClock } from '../rig/manual-clock.js';
+import { demand, fuzz } from './harness.js';
+import { mutatedBytes } from './mutations.js';
+import { samplePlay, sampler, valuesFor } from './sampler.js';
+
+const errors = [WireError, ValueError];
+const codec = GameCodec.of(sampler.schema);
+const TO = { seat: 1, epoch: 0 };
+/** How many valid frames lead up to a changed one, at most. */
+const LEAD = 4;
+
+const blanks = (count: number) => {
+  const cube = [Array(count).fill(Array(count).fill({}))];
+  return encodeInput(codec, TO, { kind: 'input', id: 1, name: 'blanks', payload: { cube } });
+};
+
+test('a short input cannot stand for millions of items', () => {
+  expect(decodeInput(codec, blanks(60), () => true)).toMatchObject({ name: 'blanks' });
+  expect(blanks(1500).length).toBeLessThan(4000);
+  expect(() => decodeInput(codec, blanks(1500), () => true)).toThrow('more items than');
+});
+
+fuzz('input messages', () => {
+  const corpus = [
+    ...[0, 1, 2, 7].map((n) => ({ kind: 'input', name: 'order', payload: valuesFor(n) })),
+    { kind: 'input', name: 'wait', payload: {} },
+    { kind: 'controls', payload: { dx: -3, aim: 1 }, predicted: true },
+    { kind: 'controls', payload: undefined },
+  ].map((input, id) => encodeInput(codec, TO, { id, drawnTime: 1000 * id, ...input }));
+  corpus.push(blanks(3));
+  return {
+    errors,
+    make: (dice) => mutatedBytes(dice.pick(corpus), dice.pick(corpus), dice, MAX_MESSAGE_BYTES),
+    take(bytes) {
+      const input = decodeInput(codec, bytes, () => true);
+      // The host sends what it took on to other clients, so it must encode again.
+      const again = decodeInput(codec, encodeInput(codec, TO, input), () => true);
+      demand(sameValue(input, again), 'It does not encode as it was decoded');
+    },
+  };
+});
+
+fuzz("frames at a client's decoder", async () => {
+  const streams = (await samplePlay()).clients.map(({ bytes }) => bytes);
+  return {
+    errors,
+    make(dice) {
+      const stream = dice.pick(streams);
+      const at = dice.below(Math.min(LEAD, stream.length));
+      const mirror = new Mirror(codec);
+      for (const frame of stream.slice(0, at)) mirror.apply(frame);
+      const bytes = mutatedBytes(stream[at], dice.pick(stream), dice, 16_384);
+      return { bytes, mirror, next: stream[at + 1] };
+    },
+    take({ bytes, mirror, next }) {
+      mirror.apply(bytes);
+      if (next) mirror.apply(next);
+    },
+  };
+});
+
+fuzz("levels at a client's decoder", () => {
+  const corpus = [[], [1], [2, 3]].map((numbers) => {
+    const out = new BitWriter();
+    codec.level.codec.write(out, { walls: numbers.map(valuesFor) });
+    return out.take();
+  });
+  return {
+    errors,
+    make: (dice) => mutatedBytes(dice.pick(corpus), dice.pick(corpus), dice, 16_384),
+    take: (bytes) => codec.level.codec.read(new BitReader(bytes)),
+  };
+});
+
+fuzz("a host's frames at the gateway", async () => {
+  const received = vi.spyOn(Feed.prototype, 'receive');
+  await samplePlay();
+  const frames = received.mock.calls.map(([frame]) => frame);
+  received.mockRestore();
+  const packed = frames.map((frame) => {
+    const batch = new BatchBuilder((bytes) => bytes);
+    batch.pack(1, 0, frame);
+    return batch.take()[0];
+  });
+  const clock = new ManualClock();
+  const sink = { send() {}, backlog: () => 0, giveUp() {} };
+  return {
+    errors: [WireError],
+    make(dice) {
+      const feed = new Feed({ epoch: 0, tickMs: 40, watch() {}, unwatch() {} }, clock);
+      for (const viewer of [0, 1]) feed.subscribe(viewer, sink);
+      const at = dice.below(frames.length);
+      if (at) feed.receive(frames[0]);
+      const [isPacked, other] = [dice.oneIn(8), dice.pick(frames)];
+      return { bytes: mutatedBytes((isPacked ? packed : frames)[at], other, dice, 16_384), isPacked, feed, other };
+    },
+    take({ bytes, isPacked, feed, other }) {
+      if (isPacked) unpack(bytes, (_world, _player, frame) => feed.receive(frame));
+      else feed.receive(bytes);
+      feed.receive(other);
+    },
+  };
+});
