@@ -82,4 +82,5 @@ test('a player who is eaten is told by whom, finds their score on the leaderboar
   await press(page, 'Play again');
   await page.locator('#eaten').waitFor({ state: 'hidden' });
   await shows(page, '#top .own', name);
+  expect(await seated(page)).toEqual({ world, name });
 });

@@ -32,6 +32,15 @@ export const leaderboardQuery = {
   offset: z.int().min(0).max(10_000).optional(),
 };
 
+/** JSON parses at any depth, but what copies or compares a value, as the way to a host does, runs out of stack. */
+const MAX_DEPTH = 32;
+
+function isWithin(depth: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return true;
+  return depth > 0 && Object.values(value).every((item) => isWithin(depth - 1, item));
+}
+
 export function parsed<Shape>(schema: z.ZodType<Shape>, given: unknown): Shape {
+  if (!isWithin(MAX_DEPTH, given)) throw new LobbyError('bad-request', `The request is nested more than ${MAX_DEPTH} deep`);
   return parseOr(schema, given, (where, fault) => new LobbyError('bad-request', `${where || 'The request'} ${fault}`));
 }

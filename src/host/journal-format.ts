@@ -58,7 +58,9 @@ export interface SnapshotRecord {
 export function decodeSnapshot(record: JournalRecord): SnapshotRecord {
   const snapshot = decodeStored<SnapshotRecord>(record.data);
   if (Number.isInteger(snapshot?.format) && snapshot.format !== JOURNAL_FORMAT)
-    throw new JournalError(`A snapshot has format ${snapshot.format}, and this Tickwell reads format ${JOURNAL_FORMAT}`);
+    throw new JournalError(
+      `A snapshot has format ${snapshot.format}, and this Tickwell reads format ${JOURNAL_FORMAT}`,
+    );
   if (snapshot?.format === JOURNAL_FORMAT && isSnapshotRecord(snapshot)) return snapshot;
   throw new JournalError('A snapshot is damaged');
 }

@@ -19,11 +19,23 @@ const isKey: Shape = (value) => value === undefined || isText(value) || isNumber
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 
-const optional = (shape: Shape): Shape => (value) => value === undefined || shape(value);
-const listOf = (shape: Shape): Shape => (value) => Array.isArray(value) && value.every(shape);
-const byName = (shape: Shape): Shape => (value) => isObject(value) && Object.values(value).every(shape);
+const optional =
+  (shape: Shape): Shape =>
+  (value) =>
+    value === undefined || shape(value);
+const listOf =
+  (shape: Shape): Shape =>
+  (value) =>
+    Array.isArray(value) && value.every(shape);
+const byName =
+  (shape: Shape): Shape =>
+  (value) =>
+    isObject(value) && Object.values(value).every(shape);
 /** A list that starts with these. */
-const starting = (...shapes: Shape[]): Shape => (value) => Array.isArray(value) && shapes.every((shape, i) => shape(value[i]));
+const starting =
+  (...shapes: Shape[]): Shape =>
+  (value) =>
+    Array.isArray(value) && shapes.every((shape, i) => shape(value[i]));
 
 function having(shapes: Record<string, Shape>): Shape {
   const fields = Object.entries(shapes);
@@ -52,12 +64,21 @@ export const isSnapshotRecord = having({
     listing: having({ phase: isText, open: isFlag }),
     lastPlayer: isCount,
     players: listOf(
-      having({ ...PERSON, player: isCount, connected: isFlag, saved: isObject, lagMs: isNumber, groups: listOf(isGroup) }),
+      having({
+        ...PERSON,
+        player: isCount,
+        connected: isFlag,
+        saved: isObject,
+        lagMs: isNumber,
+        groups: listOf(isGroup),
+      }),
     ),
     botFill: optional(isCount),
     timers: listOf(having({ name: isText, key: isKey, due: isNumber, data: isObject })),
     lastCall: isCount,
-    calls: listOf(having({ id: isCount, name: isText, request: isObject, key: isKey, firstRequest: optional(isObject) })),
+    calls: listOf(
+      having({ id: isCount, name: isText, request: isObject, key: isKey, firstRequest: optional(isObject) }),
+    ),
     ended: optional(isText),
     tables: (value) =>
       isTables(value) && having({ [GLOBALS]: having({ rows: starting(starting((id) => id === 0)) }) })(value),

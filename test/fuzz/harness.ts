@@ -12,7 +12,9 @@ const HUNG_SECONDS = 60;
 
 export interface Target<Input> {
   /** The parser's own errors. Any other is a fault. */
-  readonly errors?: readonly (new (...args: never[]) => Error)[];
+  readonly errors?: readonly (new (
+    ...args: never[]
+  ) => Error)[];
   /** Makes an input, and whatever state it is to meet. This is not measured. */
   make(dice: Dice): Input | Promise<Input>;
   /** Returns false for an input that was turned down without an exception. */

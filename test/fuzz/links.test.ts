@@ -80,7 +80,12 @@ fuzz('sealed datagrams', () => {
   const clock = new ManualClock();
   let answered = 0;
   const settings = { clock, eager: false, maxMessageBytes: MAX_MESSAGE_BYTES };
-  const links = new UdpLinks(({ length }) => (answered += length), { port: 1 }, settings, new DropCounts(clock, SILENT));
+  const links = new UdpLinks(
+    ({ length }) => (answered += length),
+    { port: 1 },
+    settings,
+    new DropCounts(clock, SILENT),
+  );
   const { grant } = links.grant();
   const key = Buffer.from(grant.clientKey, 'base64');
   const body = encodePacket({ kind: 'data', wantsAck: false, ack: undefined, chunks: [] }).slice();

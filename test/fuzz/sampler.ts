@@ -1,7 +1,4 @@
 import { defineGame, t } from 'tickwell';
-import { onTestFinished } from 'vitest';
-import { Host } from '../../src/host/host.js';
-import { hosted } from '../rig/hosted.js';
 
 const everything = {
   exact: t.number(),
@@ -28,7 +25,7 @@ export const valuesFor = (n: number) => ({
 });
 
 /** A game that puts every kind of field into every message and record. */
-export const sampler = defineGame({
+export default defineGame({
   id: 'sampler',
   name: 'Sampler',
   tickMs: 40,
@@ -90,29 +87,3 @@ export const sampler = defineGame({
   durability: { snapshotMs: 200 },
   text: { open: () => ({ receive() {} }) },
 });
-
-/** Gives every world of this test the same seed. */
-export function withFixedSeed() {
-  const { newSeed } = Host.prototype;
-  Host.prototype.newSeed = () => new Uint8Array(32);
-  onTestFinished(() => void (Host.prototype.newSeed = newSeed));
-}
-
-/** Plays the game for a second, for the valid frames and records that inputs are made from. */
-export async function samplePlay() {
-  withFixedSeed();
-  const run = await hosted(sampler);
-  const clients = [run.join(), run.client(0)];
-  for (let tick = 0; tick < 25; tick++) {
-    if (tick === 3) clients.push(run.join());
-    if (tick === 18) run.leave(2);
-    if (tick % 5 < 2) clients[0].send('order', valuesFor(tick));
-    if (tick % 6 === 2) clients[0].send('wait');
-    if (tick % 8 < 3) clients[0].control({ dx: 9 - (tick % 19), aim: tick });
-    // Now and then a client starts from a fresh view.
-    if (tick % 7 === 6) clients.push(run.client(1));
-    await run.clock.run(40);
-  }
-  if (run.ending()) throw new Error(run.ending().reason);
-  return { ...run, clients };
-}

@@ -10,7 +10,8 @@ import { StartError } from '../../src/server/settings.js';
 import type { Dice } from './dice.js';
 import { fuzz } from './harness.js';
 import { mutatedBytes, mutatedValue } from './mutations.js';
-import { samplePlay, sampler } from './sampler.js';
+import { samplePlay } from './sample-play.js';
+import sampler from './sampler.js';
 
 // The store's checksums would stop nearly all of these inputs, so they are given to the decoders behind it.
 

@@ -9,7 +9,8 @@ import { Mirror } from '../../src/wire/mirror.js';
 import { ManualClock } from '../rig/manual-clock.js';
 import { demand, fuzz } from './harness.js';
 import { mutatedBytes } from './mutations.js';
-import { samplePlay, sampler, valuesFor } from './sampler.js';
+import { samplePlay } from './sample-play.js';
+import sampler, { valuesFor } from './sampler.js';
 
 const errors = [WireError, ValueError];
 const codec = GameCodec.of(sampler.schema);
