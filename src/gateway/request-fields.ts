@@ -41,6 +41,7 @@ function isWithin(depth: number, value: unknown): boolean {
 }
 
 export function parsed<Shape>(schema: z.ZodType<Shape>, given: unknown): Shape {
-  if (!isWithin(MAX_DEPTH, given)) throw new LobbyError('bad-request', `The request is nested more than ${MAX_DEPTH} deep`);
+  if (!isWithin(MAX_DEPTH, given))
+    throw new LobbyError('bad-request', `The request is nested more than ${MAX_DEPTH} deep`);
   return parseOr(schema, given, (where, fault) => new LobbyError('bad-request', `${where || 'The request'} ${fault}`));
 }

@@ -29,7 +29,9 @@ export type ClientInput = {
     }
 );
 
-/** Items that take no bits, such as empty records, would let a short message stand for millions. */
+/** The items of all the lists and maps in one input. Each costs far more memory than bits. */
+const MAX_ITEMS = 65_536;
+/** Items that take no bits, such as empty records, would let a few bytes reach that limit. */
 const MAX_ITEMS_WITHOUT_BITS = 4096;
 
 class InputReader extends BitReader {
@@ -38,8 +40,8 @@ class InputReader extends BitReader {
   override atMost(max: number, order?: number): number {
     const count = super.atMost(max, order);
     this.items += count;
-    if (this.items > 8 * this.source.length + MAX_ITEMS_WITHOUT_BITS)
-      throw new WireError('The message has more items than its bytes can hold');
+    if (this.items > Math.min(MAX_ITEMS, 8 * this.source.length + MAX_ITEMS_WITHOUT_BITS))
+      throw new WireError('The message has too many items in its lists and maps');
     return count;
   }
 }

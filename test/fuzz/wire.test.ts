@@ -23,10 +23,16 @@ const blanks = (count: number) => {
   return encodeInput(codec, TO, { kind: 'input', id: 1, name: 'blanks', payload: { cube } });
 };
 
-test('a short input cannot stand for millions of items', () => {
-  expect(decodeInput(codec, blanks(60), () => true)).toMatchObject({ name: 'blanks' });
-  expect(blanks(1500).length).toBeLessThan(4000);
-  expect(() => decodeInput(codec, blanks(1500), () => true)).toThrow('more items than');
+test('an input holds no more items than its length accounts for, and at most 65,536', () => {
+  const decode = (bytes: Uint8Array) => () => decodeInput(codec, bytes, () => true);
+  expect(decode(blanks(60))()).toMatchObject({ name: 'blanks' });
+  expect(decode(blanks(100))).toThrow('too many items');
+  const order = (lists: number) => {
+    const payload = { ...valuesFor(1), path: Array(lists).fill(Array(4000).fill(0)) };
+    return encodeInput(codec, TO, { kind: 'input', id: 1, name: 'order', payload });
+  };
+  expect(decode(order(16))()).toMatchObject({ name: 'order' });
+  expect(decode(order(17))).toThrow('too many items');
 });
 
 fuzz('input messages', () => {

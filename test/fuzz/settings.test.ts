@@ -1,0 +1,28 @@
+import { variableOf } from '../../src/server/setting.js';
+import { gatherSettings } from '../../src/server/setting-sources.js';
+import { checkSettings, DEFAULTS, SETTINGS, StartError } from '../../src/server/settings.js';
+import { fuzz } from './harness.js';
+import { mutatedLine } from './mutations.js';
+
+const TEXTS = [
+  '8080',
+  '10%',
+  'true',
+  'rps, arena',
+  '127.0.0.0/8,::1',
+  'https://example.com',
+  'postgres://u:p@localhost/db',
+];
+
+// A flag's text, and text in a config file, are read as a variable's is.
+fuzz('settings', () => ({
+  errors: [StartError],
+  make(dice) {
+    const key = dice.pick(Object.keys(SETTINGS));
+    return { key, text: mutatedLine([String(DEFAULTS[key] ?? ''), dice.pick(TEXTS)], dice, 1000).toString() };
+  },
+  take({ key, text }) {
+    const { values, nameOf } = gatherSettings({ [key]: SETTINGS[key] }, {}, { [variableOf(key)]: text });
+    checkSettings(values, nameOf);
+  },
+}));
