@@ -292,7 +292,7 @@ export class LiveSession {
         if (this.#listeners.has('worlds')) this.#watchWorlds();
         return this.#setStatus('connected');
       } catch (error) {
-        if ((error as TickwellError).code === 'protocol') return this.#end(error as TickwellError);
+        if (/^(protocol|banned)/.test((error as TickwellError).code)) return this.#end(error as TickwellError);
       }
     }
     this.#end({ code: 'disconnected', message });
