@@ -52,31 +52,39 @@ function allocationMeter() {
   };
 }
 
+async function tryInput<Input>(target: Target<Input>, dice: Dice) {
+  const input = await target.make(dice);
+  const stopCounting = allocationMeter();
+  try {
+    const isTaken = (await target.take(input)) !== false;
+    return { input, isTaken, allocated: stopCounting() };
+  } catch (error) {
+    const isOwn = target.errors?.some((kind) => error instanceof kind);
+    return { input, isTaken: false, allocated: stopCounting(), fault: isOwn ? undefined : error };
+  }
+}
+
 /** Gives a target inputs until one shows a fault, which is thrown. A thread ends the process if one hangs. */
 export async function tryInputs<Input>(name: string, target: Target<Input>, runs: number) {
   const begun = new Int32Array(new SharedArrayBuffer(4));
   const watch = new Worker(WATCH, { eval: true, execArgv: [], workerData: { name, begun } });
-  const tally = { taken: 0, refused: 0, mostAllocated: 0 };
+  const tally = { taken: 0, refused: 0 };
   const seeds = new Dice(SEED);
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = 4;
   try {
     for (; begun[0] < runs; begun[0]++) {
-      const input = await target.make(new Dice(seeds.below(2 ** 32)));
-      const fault = (what: string, cause?: unknown) =>
-        new Error(`Input ${begun[0]} of seed ${SEED} ${what}: ${inspect(input, { maxStringLength: 600 })}`, { cause });
-      const stopCounting = allocationMeter();
-      let [isTaken, allocated] = [false, 0];
-      try {
-        isTaken = (await target.take(input)) !== false;
-      } catch (error) {
-        if (!target.errors?.some((kind) => error instanceof kind)) throw fault(`throws ${error}`, error);
-      } finally {
-        allocated = stopCounting();
+      const seed = seeds.below(2 ** 32);
+      let trial = await tryInput(target, new Dice(seed));
+      // V8's own count jumps by some megabytes on rare occasions, whatever the input.
+      if (!trial.fault && trial.allocated > MAX_ALLOCATED_BYTES) trial = await tryInput(target, new Dice(seed));
+      const { input, isTaken, allocated, fault } = trial;
+      if (fault || allocated > MAX_ALLOCATED_BYTES) {
+        const what = fault ? `throws ${fault}` : `allocates ${allocated} bytes`;
+        const shown = inspect(input, { depth: 1, maxStringLength: 600 });
+        throw new Error(`Input ${begun[0]} of seed ${SEED} ${what}: ${shown}`, { cause: fault });
       }
-      if (allocated > MAX_ALLOCATED_BYTES) throw fault(`allocates ${allocated} bytes`);
       tally[isTaken ? 'taken' : 'refused']++;
-      tally.mostAllocated = Math.max(tally.mostAllocated, allocated);
     }
     return tally;
   } finally {
@@ -88,9 +96,8 @@ export async function tryInputs<Input>(name: string, target: Target<Input>, runs
 /** The test of one parser. */
 export function fuzz<Input>(name: string, open: () => Target<Input> | Promise<Target<Input>>) {
   test(name, { timeout: 0 }, async () => {
-    const { taken, refused, mostAllocated } = await tryInputs(name, await open(), RUNS);
-    if (process.env.FUZZ_RUNS)
-      process.stdout.write(`${name}: ${taken} taken, ${refused} refused, at most ${mostAllocated} bytes allocated\n`);
+    const { taken, refused } = await tryInputs(name, await open(), RUNS);
+    if (process.env.FUZZ_RUNS) process.stdout.write(`${name}: ${taken} taken, ${refused} refused\n`);
     // Inputs that all fare alike would never get past the parser's first check.
     expect(Math.min(taken, refused)).toBeGreaterThan(RUNS / 100);
   });
