@@ -17,7 +17,7 @@ export interface HttpParts {
   readonly monitoring: Hono<ApiEnv>;
   readonly api: Hono<ApiEnv>;
   /** The game of the world that an invite code leads to. */
-  invitedTo(invite: string): string | undefined;
+  invitedTo(invite: string): Promise<string | undefined>;
   readonly lobbyPage: Page;
   readonly replayPage: Page;
   pageOf(game: string): Page | undefined;
@@ -99,9 +99,9 @@ export function httpApp({
     .route('/', monitoring)
     .route('/', controlApp(control))
     .route('/api', api)
-    .get('/invite/:code', (c) => {
+    .get('/invite/:code', async (c) => {
       const invite = c.req.param('code');
-      const game = invitedTo(invite);
+      const game = await invitedTo(invite);
       return c.redirect(`${base}${game && pageOf(game) ? pagePath(game) : '/'}?${new URLSearchParams({ invite })}`);
     })
     .use(etag())

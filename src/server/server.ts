@@ -7,7 +7,6 @@ import type { Hono } from 'hono';
 import { apiApp } from '../gateway/api.js';
 import { ClientAddresses } from '../gateway/client-address.js';
 import { controlApp, httpApp, type Page, pathsOf } from '../gateway/http.js';
-import { PolledTickets } from '../gateway/polled-tickets.js';
 import { SiteSignIn } from '../gateway/site-sign-in.js';
 import { addressName } from '../gateway/udp.js';
 import { messageOf } from '../host/messages.js';
@@ -162,7 +161,7 @@ export async function buildServer(
       port,
       close,
       send: async (world, name, payload) =>
-        void (await (await lobby.directory.withId(world, () => true).started).ask('send', { name, payload })),
+        void (await (await lobby.place(world, () => true)).ask('send', { name, payload })),
       setRole: async (name, role) => void (await oversight.users.setRole({ name: 'server.setRole' }, name, role)),
       async reload(games) {
         try {
@@ -195,13 +194,18 @@ export async function buildServer(
       parts,
       workshop,
     );
-    const tickets = new PolledTickets(clock);
     const sample = (): VitalsSample => vitals.sample({ lobby, supervisor, gateways: gateways.vitals });
     const secret = randomBytes(24).toString('hex');
     const control = { secret, run: (command: string, body: unknown) => runControl(server, command, body) };
     const app = httpApp({
       base: site?.path ?? '',
       isReady: () => !closing,
+      api: apiApp(parts, replays, oversight),
+      invitedTo: (invite) =>
+        lobby.place(invite).then(
+          ({ game }) => game,
+          () => undefined,
+        ),
       monitoring: monitoringApp({
         vitals,
         sample,
@@ -209,8 +213,6 @@ export async function buildServer(
         token: settings.metricsToken,
         faults: () => [closing && 'The server is stopping'],
       }),
-      api: apiApp(parts, replays, tickets, oversight),
-      invitedTo: (invite) => lobby.directory.findInvite(invite)?.facts.schema.id,
       lobbyPage,
       replayPage,
       pageOf: (game) => catalogue.pages.get(game),
@@ -224,7 +226,6 @@ export async function buildServer(
       mounted?.unmount();
       workshop?.close();
       lobby.stop();
-      tickets.close();
       await catalogue.turns.insist(() => supervisor.close());
       const closed = listeners.close();
       await gateways.close();
