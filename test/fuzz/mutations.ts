@@ -93,7 +93,7 @@ function oddValue(dice: Dice): unknown {
   const kind = dice.below(8);
   if (kind < 2) return dice.pick(NUMBERS);
   if (kind < 4) return oddText(dice, 2000);
-  if (kind === 4) return Array.from({ length: dice.size(200) }).fill(oddValue(dice));
+  if (kind === 4) return Array.from({ length: dice.size(200) }).fill(dice.pick([0, oddText(dice, 20), [], {}]));
   if (kind === 5) return { [dice.pick(WORDS)]: oddValue(dice) };
   return dice.pick([null, undefined, true, false, [], {}, new Map([[1, 2]]), Uint8Array.of(1)]);
 }
