@@ -30,8 +30,11 @@ export type Step =
   | { readonly kind: 'result'; readonly call: number; readonly outcome: Outcome };
 
 /** A write to the store that the rules asked for. It commits with the journal record of the step that caused it. */
-export type Effect =
+export type Effect = {
+  /** The `seq` of the first record that it was sent with, if the store failed that record. */
+  readonly failedWith?: number;
+} & (
   | { readonly kind: 'score'; readonly account: number; readonly points: number }
   /** Accounts by their places in a result, best first. */
   | { readonly kind: 'rate'; readonly places: readonly (readonly number[])[] }
-  | { readonly kind: 'save'; readonly account: number; readonly data: Payload };
+  | { readonly kind: 'save'; readonly account: number; readonly data: Payload });

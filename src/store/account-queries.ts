@@ -88,9 +88,13 @@ export const accountWrites = {
     names: readonly UniqueName[],
     guest?: number,
   ): Promise<StoredAccount | undefined> {
-    let account = await db.selectFrom('accounts').select(COLUMNS).where('subject', '=', subject).executeTakeFirst();
-    for (const name of names)
+    const known = db.selectFrom('accounts').select(COLUMNS).where('subject', '=', subject);
+    let account = await known.executeTakeFirst();
+    for (const name of names) {
       account ??= await accountWrites.register(db, { kind: 'external', subject, ...name }, guest);
+      // Another process may have just taken the name for this very user.
+      account ??= await known.executeTakeFirst();
+    }
     return account;
   },
 
@@ -111,16 +115,17 @@ export const accountWrites = {
   /** Tokens, standings, ratings and mutes go with an account by their foreign keys. */
   async deleteAccounts(db: Database, accounts: number[]): Promise<void> {
     if (!accounts.length) return;
+    // The accounts go first. That waits for another process that is storing their results, which are then deleted too.
+    await db.deleteFrom('accounts').where('id', 'in', accounts).execute();
     await db.deleteFrom('scores').where('account_id', 'in', accounts).execute();
     await db.deleteFrom('saved').where('account_id', 'in', accounts).execute();
-    await db.deleteFrom('accounts').where('id', 'in', accounts).execute();
   },
 
   /** Spares those who have been seen since `time`, or have registered. */
   async deleteUnseenGuests(db: Database, accounts: number[], time: number): Promise<void> {
     if (!accounts.length) return;
     const query = db.selectFrom('accounts').select('id').where('id', 'in', accounts);
-    const unseen = await query.where('kind', '=', 'guest').where('seen_at', '<', time).execute();
+    const unseen = await query.where('kind', '=', 'guest').where('seen_at', '<', time).orderBy('id').forUpdate().execute();
     await accountWrites.deleteAccounts(
       db,
       unseen.map(({ id }) => id),

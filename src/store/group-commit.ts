@@ -1,70 +1,93 @@
+import { StoreUnavailable } from './errors.js';
 import type { Append } from './journal-queries.js';
 import { type Query, type QueryResult, reads, writes } from './queries.js';
 import type { Database } from './tables.js';
 
 const queries = { ...reads, ...writes } as Record<string, (db: Database, ...args: unknown[]) => Promise<unknown>>;
 
+export type Work<Result> = (db: Database) => Promise<Result>;
+
+/** One connection. It may run a piece of work again after a failure, but commits it only once. */
+export interface Runner {
+  read<Result>(work: Work<Result>): Promise<Result>;
+  /** Runs it in a transaction. */
+  write<Result>(work: Work<Result>): Promise<Result>;
+}
+
+export const runnerOn = (db: Database): Runner => ({
+  read: (work) => work(db),
+  write: (work) => db.transaction().execute(work),
+});
+
 /** Runs queries in groups. The writes of a group share one commit, and its reads come after them. */
 export class GroupCommit {
   /** Worlds with a record missing, and the epoch that it was of. Their later steps would be of no use. */
   private readonly broken = new Map<number, number>();
+  /** Fails the rest of a group at once, since each of its queries would wait as long again. */
+  private outage: StoreUnavailable | undefined;
 
-  constructor(private readonly db: Database) {}
+  constructor(private readonly runner: Runner) {}
 
   async run(group: readonly Query[]): Promise<QueryResult[]> {
+    this.outage = undefined;
     const results = await this.commit(group.filter(({ name }) => name in writes));
     for (const { id, name, args } of group.filter(({ name }) => name in reads)) {
-      const read = queries[name](this.db, ...args);
-      results.push(
-        await read.then(
-          (value) => ({ id, value }),
-          (error: Error) => ({ id, error: error.message }),
-        ),
-      );
+      try {
+        if (this.outage) throw this.outage;
+        results.push({ id, value: await this.runner.read((db) => queries[name](db, ...args)) });
+      } catch (error) {
+        results.push(this.failure(id, error as Error));
+      }
     }
     return results;
   }
 
+  private failure(id: number, error: Error): QueryResult {
+    if (error instanceof StoreUnavailable) this.outage = error;
+    return { id, error: error.message, unavailable: error instanceof StoreUnavailable };
+  }
+
   private async commit(group: readonly Query[]): Promise<QueryResult[]> {
     if (!group.length) return [];
-    const mended: Append[] = [];
     try {
-      const results = await this.db.transaction().execute(async (transaction) => {
-        const done: QueryResult[] = [];
-        for (const query of group) {
-          const value = await (query.name === 'append'
-            ? this.append(transaction, query, mended)
-            : queries[query.name](transaction, ...query.args));
-          done.push({ id: query.id, value });
-        }
-        return done;
-      });
-      for (const { world } of mended) this.broken.delete(world);
+      if (this.outage) throw this.outage;
+      const { results, mended } = await this.runner.write((transaction) => this.write(transaction, group));
+      for (const world of mended) this.broken.delete(world);
       return results;
     } catch (error) {
-      if (group.length > 1) {
+      if (group.length > 1 && !(error instanceof StoreUnavailable)) {
         const results: QueryResult[] = [];
         for (const query of group) results.push(...(await this.commit([query])));
         return results;
       }
-      const [{ id, name, args }] = group;
-      if (name === 'append') for (const { world, epoch } of args[0] as Append[]) this.broken.set(world, epoch);
-      return [{ id, error: (error as Error).message }];
+      return group.map(({ id, name, args }) => {
+        if (name === 'append') for (const { world, epoch } of args[0] as Append[]) this.broken.set(world, epoch);
+        return this.failure(id, error as Error);
+      });
     }
   }
 
-  /** Returns, for each record, whether it was taken. */
-  private async append(transaction: Database, query: Query, mended: Append[]): Promise<boolean[]> {
-    const appends = query.args[0] as Append[];
-    const taken = appends.map((append) => {
-      if (this.broken.get(append.world) !== append.epoch) return true;
-      if (append.record.kind === 'snapshot') mended.push(append);
-      return mended.some(({ world }) => world === append.world);
-    });
-    await writes.append(
-      transaction,
-      appends.filter((_, i) => taken[i]),
-    );
-    return taken;
+  private async write(db: Database, group: readonly Query[]): Promise<{ results: QueryResult[]; mended: Set<number> }> {
+    const results: QueryResult[] = [];
+    const mended = new Set<number>();
+    const taken: Append[] = [];
+    const take = (append: Append): boolean => {
+      if (this.broken.get(append.world) === append.epoch) {
+        if (append.record.kind === 'snapshot') mended.add(append.world);
+        if (!mended.has(append.world)) return false;
+      }
+      taken.push(append);
+      return true;
+    };
+    for (const [i, { id, name, args }] of group.entries()) {
+      if (name !== 'append') {
+        results.push({ id, value: await queries[name](db, ...args) });
+        continue;
+      }
+      // Each record is answered with whether it was taken. Those of neighbouring queries share their statements.
+      results.push({ id, value: (args[0] as Append[]).map(take) });
+      if (group[i + 1]?.name !== 'append') await writes.append(db, taken.splice(0));
+    }
+    return { results, mended };
   }
 }

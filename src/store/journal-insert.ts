@@ -1,5 +1,6 @@
 import { CompiledQuery, type Insertable } from 'kysely';
-import type { Database, Tables } from './tables.js';
+import { inChunks } from './bulk.js';
+import { type Database, isPostgres, type Tables } from './tables.js';
 
 type Row = Insertable<Tables['journal']>;
 
@@ -9,10 +10,14 @@ const MAX_ROWS = 64;
 const statements = new Map<number, string>();
 
 /**
- * Inserts journal rows with one statement for each count of rows, which is built and parsed once. Doing that anew
- * for every commit was most of the store's time with many worlds.
+ * Inserts journal rows. SQLite has one statement for each count of rows, which is built and parsed once: doing that
+ * anew for every commit was most of the store's time with many worlds. On PostgreSQL, round trips cost more.
  */
 export async function insertJournalRows(db: Database, rows: readonly Row[]): Promise<void> {
+  if (isPostgres(db)) {
+    const insert = (chunk: Row[]): Promise<unknown> => db.insertInto('journal').values(chunk).execute();
+    return inChunks(rows, insert, ({ data }) => data.length);
+  }
   for (let from = 0; from < rows.length; from += MAX_ROWS) {
     const chunk = rows.slice(from, from + MAX_ROWS);
     let statement = statements.get(chunk.length);

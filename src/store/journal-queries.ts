@@ -1,9 +1,10 @@
 import { crc32 } from 'node:zlib';
 import { sql } from 'kysely';
+import { inChunks, valuesOf } from './bulk.js';
 import { insertJournalRows } from './journal-insert.js';
 import { hasResults, type Results, storeResults, undoResults } from './results.js';
 import type { Database } from './tables.js';
-import { IS_SNAPSHOT, worldReads, worldWrites } from './world-queries.js';
+import { IS_SNAPSHOT, worldWrites } from './world-queries.js';
 
 export interface StoredRecord {
   readonly seq: number;
@@ -39,8 +40,8 @@ export interface JournalTail {
   readonly damaged: number[];
 }
 
-/** How much one call prunes, so that commits are never kept waiting for long. */
-const PRUNE_STEP = 16;
+/** The `seq` of the results that come with a late ending, which is after every record. */
+const LATE = Number.MAX_SAFE_INTEGER;
 
 function checksumOf(world: number, { seq, kind, bundle, data }: StoredRecord): number {
   return crc32(data, crc32(`${world} ${seq} ${kind} ${bundle}`));
@@ -79,6 +80,8 @@ export const journalReads = {
     let nextSeq = 1;
     for (const { seq: from } of await snapshots.orderBy('seq', 'desc').execute()) {
       const [first, ...rest] = await recordsFrom(db, world, from);
+      // It was pruned since it was listed.
+      if (first?.seq !== from) continue;
       nextSeq = (rest.at(-1) ?? first).seq + 1;
       if (!first.good) continue;
       const records: StoredRecord[] = [first];
@@ -107,33 +110,25 @@ export const journalReads = {
 
 async function endJournal(db: Database, world: number, ending: LateEnding['ending']): Promise<void> {
   // A killed world is marked as ended before its last records come, and may have been pruned in between.
-  if (await worldReads.world(db, world)) await worldWrites.endWorld(db, world, ending);
+  const kept = await db.selectFrom('worlds').select('id').where('id', '=', world).forUpdate().executeTakeFirst();
+  if (kept) await worldWrites.endWorld(db, world, ending);
   else await db.deleteFrom('journal').where('world_id', '=', world).execute();
 }
 
-/** Whether anything commits beside the record. */
-const hasMore = (append: Append): boolean =>
-  append.record.kind !== 'steps' || !!append.ending || append.rewoundTo !== undefined || hasResults(append);
-
-async function appendRest(db: Database, append: Append): Promise<void> {
-  const { world, record, rewoundTo } = append;
-  if (rewoundTo !== undefined) await undoResults(db, world, append.game, rewoundTo);
-  await storeResults(db, append, record.seq);
-  if (record.kind !== 'steps') {
-    // The snapshot before this one is kept too, in case this one is found damaged.
-    const row = await db.selectFrom('worlds').select('last_snapshot').where('id', '=', world).executeTakeFirst();
-    if (row?.last_snapshot)
-      await db
-        .insertInto('expendable')
-        .values({ world_id: world, before_seq: row.last_snapshot, since: Date.now() })
-        .execute();
-    await db
-      .updateTable('worlds')
-      .set({ last_snapshot: record.seq, epoch: append.epoch })
-      .where('id', '=', world)
-      .execute();
-  }
-  if (append.ending) await endJournal(db, world, append.ending);
+/** Notes each world's newest snapshot. The one before it is kept too, in case the newest is found damaged. */
+async function noteSnapshots(db: Database, appends: Append[]): Promise<void> {
+  const ids = appends.map(({ world }) => world);
+  const rows = await db.selectFrom('worlds').select(['id', 'last_snapshot']).where('id', 'in', ids).execute();
+  const last = new Map(rows.map(({ id, last_snapshot }) => [id, last_snapshot]));
+  const expendable = appends.flatMap(({ world, record }) => {
+    const before_seq = last.get(world);
+    if (before_seq !== undefined) last.set(world, record.seq);
+    return before_seq ? [{ world_id: world, before_seq, since: Date.now() }] : [];
+  });
+  if (expendable.length) await db.insertInto('expendable').values(expendable).execute();
+  const newest = new Map(appends.map(({ world, record, epoch }) => [world, [world, record.seq, epoch]]));
+  await sql`update worlds set last_snapshot = newest.column2, epoch = newest.column3
+    from ${valuesOf([...newest.values()])} as newest where worlds.id = newest.column1`.execute(db);
 }
 
 export const journalWrites = {
@@ -147,29 +142,24 @@ export const journalWrites = {
       checksum: checksumOf(world, record),
     }));
     await insertJournalRows(db, rows);
-    for (const append of appends) if (hasMore(append)) await appendRest(db, append);
+    for (const { world, game, rewoundTo } of appends)
+      if (rewoundTo !== undefined) await undoResults(db, world, game, rewoundTo);
+    await storeResults(
+      db,
+      appends.filter(hasResults).map((results) => ({
+        source: { game: results.game, world_id: results.world, seq: results.record.seq },
+        results,
+      })),
+    );
+    const snapshots = appends.filter(({ record }) => record.kind !== 'steps');
+    await inChunks(snapshots, (chunk) => noteSnapshots(db, chunk));
+    for (const { world, ending } of appends) if (ending) await endJournal(db, world, ending);
   },
 
+  /** It may be asked again after a failure, and its results count once. */
   async endLate(db: Database, late: LateEnding): Promise<void> {
-    await storeResults(db, late, 0);
+    const source = { game: late.game, world_id: late.world, seq: LATE };
+    if (hasResults(late)) await storeResults(db, [{ source, results: { ...late, resentFrom: late.resentFrom ?? LATE } }]);
     await endJournal(db, late.world, late.ending);
-  },
-
-  /** Deletes some of what has been expendable since before `before`, or longest while the store is above `maxBytes`. */
-  async prune(db: Database, before: number, maxBytes: number): Promise<{ more: boolean }> {
-    const used = sql<{ bytes: number }>`select (page_count - freelist_count) * page_size as bytes
-      from pragma_page_count, pragma_freelist_count, pragma_page_size`;
-    const oldest = await db.selectFrom('expendable').selectAll().orderBy('id').limit(PRUNE_STEP).execute();
-    for (const { id, world_id, before_seq, since } of oldest) {
-      if (since > before && (await used.execute(db)).rows[0].bytes <= maxBytes) return { more: false };
-      const records = db.deleteFrom('journal').where('world_id', '=', world_id);
-      await (before_seq === null ? records : records.where('seq', '<', before_seq)).execute();
-      if (before_seq === null) {
-        await db.deleteFrom('worlds').where('id', '=', world_id).execute();
-        await db.deleteFrom('rating_changes').where('world_id', '=', world_id).execute();
-      }
-      await db.deleteFrom('expendable').where('id', '=', id).execute();
-    }
-    return { more: oldest.length === PRUNE_STEP };
   },
 };

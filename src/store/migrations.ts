@@ -5,7 +5,7 @@ const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => c
 /** With `autoIncrement`, SQLite never gives out the id of a deleted row again. */
 const serial = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.primaryKey().autoIncrement();
 
-/** A released migration never changes. Add another after it. */
+/** A released migration never changes. Add another after it. postgres/dialect.ts translates the columns' types. */
 export const MIGRATIONS: Record<string, Migration> = {
   '001-accounts': {
     async up({ schema }: Kysely<unknown>): Promise<void> {
@@ -106,6 +106,16 @@ export const MIGRATIONS: Record<string, Migration> = {
         schema.createIndex(name).on('replaced_saves').columns(columns).execute();
       await index('replaced_saves_by_account', ['account_id', 'game', 'world_id', 'seq']);
       await index('replaced_saves_by_world', ['world_id', 'seq']);
+    },
+  },
+  '005-writers': {
+    async up({ schema }: Kysely<unknown>): Promise<void> {
+      await schema
+        .createTable('writers')
+        .addColumn('id', 'text', (column) => column.primaryKey())
+        .addColumn('kind', 'text', required)
+        .addColumn('commits', 'bigint', required)
+        .execute();
     },
   },
 };

@@ -14,6 +14,8 @@ export const muteReads = {
 
 export const muteWrites = {
   async mute(db: Database, account: number, other: number, most: number): Promise<'muted' | 'unknown' | 'too-many'> {
+    // The lock keeps another process from adding to the list while it is counted.
+    await db.selectFrom('accounts').select('id').where('id', '=', account).forNoKeyUpdate().execute();
     if (!(await accountReads.accountById(db, other))) return 'unknown';
     const muted = await muteReads.mutedBy(db, account);
     if (muted.some(({ id }) => id === other)) return 'muted';

@@ -1,13 +1,14 @@
 import { accountReads, accountWrites } from './account-queries.js';
 import { journalReads, journalWrites } from './journal-queries.js';
 import { muteReads, muteWrites } from './mute-queries.js';
+import { pruneWrites } from './prune.js';
 import { rankingReads } from './ranking-queries.js';
 import { replayReads } from './replay-queries.js';
 import type { Database } from './tables.js';
 import { worldReads, worldWrites } from './world-queries.js';
 
 export const reads = { ...accountReads, ...worldReads, ...journalReads, ...muteReads, ...rankingReads, ...replayReads };
-export const writes = { ...accountWrites, ...worldWrites, ...journalWrites, ...muteWrites };
+export const writes = { ...accountWrites, ...worldWrites, ...journalWrites, ...muteWrites, ...pruneWrites };
 
 export type Queries = typeof reads & typeof writes;
 export type QueryName = keyof Queries;
@@ -25,6 +26,19 @@ export interface QueryResult {
   readonly id: number;
   readonly value?: unknown;
   readonly error?: string;
+  readonly unavailable?: boolean;
+}
+
+/** All but `readonly` concern PostgreSQL alone. Without any, the store is a lone server's, and refuses a second. */
+export interface OpenOptions {
+  /** Neither migrates nor locks the database. */
+  readonly readonly?: boolean;
+  /** For a node of a cluster: it runs beside other nodes, but not beside a lone server. */
+  readonly shared?: boolean;
+  /** For a command that writes whether or not servers run. */
+  readonly visitor?: boolean;
+  /** The time limit of a connect and of a statement, and how long queries wait for a lost connection. */
+  readonly timeoutMs?: number;
 }
 
 /** The store worker's first message. */

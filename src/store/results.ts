@@ -1,7 +1,8 @@
 import { type RawBuilder, sql } from 'kysely';
+import { inChunks } from './bulk.js';
 import { FIRST_RATING, ratingChanges } from './elo.js';
 import { type Save, type Source, storeSaves, undoSaves } from './saves.js';
-import type { Database } from './tables.js';
+import type { Database, Tables } from './tables.js';
 
 /** What a world's rules have asked to be kept for accounts. */
 export interface Results {
@@ -9,19 +10,31 @@ export interface Results {
   readonly saves: readonly Save[];
   /** For each rated result, the accounts in each place, best first. */
   readonly rankings: readonly (readonly (readonly number[])[])[];
+  /**
+   * Set if some were sent before, with the records from this one on, and the store answered that it had failed. It may
+   * have lost only the answer to its commit, so whatever came with those records is taken back first.
+   */
+  readonly resentFrom?: number;
 }
 
-/** Well below the number of values that a statement may bind. */
-const ROWS_PER_STATEMENT = 500;
-
-export async function inChunks<Row>(rows: Row[], run: (chunk: Row[]) => Promise<unknown>): Promise<void> {
-  for (let i = 0; i < rows.length; i += ROWS_PER_STATEMENT) await run(rows.slice(i, i + ROWS_PER_STATEMENT));
+export interface SourcedResults {
+  readonly source: Source;
+  readonly results: Results;
 }
 
-async function existing(db: Database, accounts: number[]): Promise<Set<number>> {
+/** The most that one score adds to a total, since PostgreSQL fails a sum that overflows. */
+const MOST_ADDED = 1e290;
+
+/**
+ * Locks those of the accounts that exist, and returns them. Other processes then leave their results alone until the
+ * commit. All lock in the order of ids, so that they do not deadlock.
+ */
+async function lockAccounts(db: Database, accounts: number[]): Promise<Set<number>> {
   const found = new Set<number>();
-  await inChunks([...new Set(accounts)], async (chunk) => {
-    for (const { id } of await db.selectFrom('accounts').select('id').where('id', 'in', chunk).execute()) found.add(id);
+  const ordered = [...new Set(accounts)].sort((a, b) => a - b);
+  await inChunks(ordered, async (chunk) => {
+    const query = db.selectFrom('accounts').select('id').where('id', 'in', chunk).orderBy('id').forNoKeyUpdate();
+    for (const { id } of await query.execute()) found.add(id);
   });
   return found;
 }
@@ -32,26 +45,22 @@ function extreme(column: 'highest' | 'lowest', beats: '>' | '<'): RawBuilder<num
   return sql`case when ${given} ${sql.raw(beats)} ${kept} then ${given} else ${kept} end`;
 }
 
-async function addScores(db: Database, source: Source, scores: Results['scores']): Promise<void> {
-  const rows = scores.map(({ account, points }) => ({
-    ...source,
-    account_id: account,
-    points,
-    created_at: Date.now(),
-  }));
+async function addScores(db: Database, rows: Tables['scores'][]): Promise<void> {
   await inChunks(rows, (chunk) => db.insertInto('scores').values(chunk).execute());
-  const sums = new Map<number, { highest: number; lowest: number; total: number; played: number }>();
-  for (const { account, points } of scores) {
-    const { highest = points, lowest = points, total = 0, played = 0 } = sums.get(account) ?? {};
-    sums.set(account, {
+  const sums = new Map<string, Tables['standings']>();
+  for (const { game, account_id, points } of rows) {
+    const key = `${account_id} ${game}`;
+    const { highest = points, lowest = points, total = 0, played = 0 } = sums.get(key) ?? {};
+    sums.set(key, {
+      game,
+      account_id,
       highest: Math.max(highest, points),
       lowest: Math.min(lowest, points),
-      total: total + points,
+      total: total + Math.max(-MOST_ADDED, Math.min(MOST_ADDED, points)),
       played: played + 1,
     });
   }
-  const standings = Array.from(sums, ([account_id, sum]) => ({ game: source.game, account_id, ...sum }));
-  await inChunks(standings, (chunk) =>
+  await inChunks([...sums.values()], (chunk) =>
     db
       .insertInto('standings')
       .values(chunk)
@@ -67,75 +76,108 @@ async function addScores(db: Database, source: Source, scores: Results['scores']
   );
 }
 
-/** Adds rather than sets, so that two worlds which rate one account at once both count. */
-async function moveRating(db: Database, game: string, account: number, change: number, played: 1 | -1): Promise<void> {
-  await db
-    .insertInto('ratings')
-    .values({ game, account_id: account, rating: FIRST_RATING + change, played })
-    .onConflict((conflict) =>
-      conflict
-        .columns(['account_id', 'game'])
-        .doUpdateSet({ rating: sql`ratings.rating + ${change}`, played: sql`ratings.played + ${played}` }),
-    )
-    .execute();
+interface Ranking {
+  readonly source: Source;
+  readonly placed: { account: number; place: number }[];
 }
 
-async function addRanking(db: Database, source: Source, placed: { account: number; place: number }[]): Promise<void> {
-  if (placed.length < 2) return;
-  const accounts = placed.map(({ account }) => account);
-  const rows = await db
-    .selectFrom('ratings')
-    .select(['account_id', 'rating'])
-    .where('game', '=', source.game)
-    .where('account_id', 'in', accounts)
-    .execute();
-  const ratings = new Map(rows.map(({ account_id, rating }) => [account_id, rating]));
-  const changes = ratingChanges(
-    placed.map(({ account, place }) => ({ place, rating: ratings.get(account) ?? FIRST_RATING })),
+async function addRankings(db: Database, rankings: Ranking[]): Promise<void> {
+  const stored = new Map<string, Tables['ratings']>();
+  await inChunks([...new Set(rankings.flatMap(({ placed }) => placed.map(({ account }) => account)))], async (chunk) => {
+    for (const row of await db.selectFrom('ratings').selectAll().where('account_id', 'in', chunk).execute())
+      stored.set(`${row.account_id} ${row.game}`, row);
+  });
+  const moved = new Map<string, Tables['ratings']>();
+  const ratingOf = (game: string, account_id: number): Tables['ratings'] => {
+    const key = `${account_id} ${game}`;
+    const row = moved.get(key) ?? stored.get(key) ?? { game, account_id, rating: FIRST_RATING, played: 0 };
+    moved.set(key, row);
+    return row;
+  };
+  const changes = rankings.flatMap(({ source, placed }) => {
+    const rows = placed.map(({ account }) => ratingOf(source.game, account));
+    return ratingChanges(placed.map(({ place }, i) => ({ place, rating: rows[i].rating }))).map((change, i) => {
+      rows[i].rating += change;
+      rows[i].played++;
+      return { ...source, account_id: rows[i].account_id, change };
+    });
+  });
+  await inChunks([...moved.values()], (chunk) =>
+    db
+      .insertInto('ratings')
+      .values(chunk)
+      .onConflict((conflict) =>
+        conflict.columns(['account_id', 'game']).doUpdateSet({ rating: sql`excluded.rating`, played: sql`excluded.played` }),
+      )
+      .execute(),
   );
-  for (const [i, account] of accounts.entries()) await moveRating(db, source.game, account, changes[i], 1);
-  await db
-    .insertInto('rating_changes')
-    .values(accounts.map((account_id, i) => ({ ...source, account_id, change: changes[i] })))
-    .execute();
+  await inChunks(changes, (chunk) => db.insertInto('rating_changes').values(chunk).execute());
 }
 
 export const hasResults = ({ scores, saves, rankings }: Results): boolean =>
   scores.length > 0 || saves.length > 0 || rankings.length > 0;
 
 /** Nothing is kept for a player who has no account, or whose account was deleted while they played. */
-export async function storeResults(
-  db: Database,
-  { world, game, scores, saves, rankings }: Results & { world: number; game: string },
-  seq: number,
-): Promise<void> {
-  if (!scores.length && !saves.length && !rankings.length) return;
-  const source = { game, world_id: world, seq };
-  const accounts = await existing(db, [...[...scores, ...saves].map(({ account }) => account), ...rankings.flat(2)]);
+export async function storeResults(db: Database, all: readonly SourcedResults[]): Promise<void> {
+  const created_at = Date.now();
+  const scores = all.flatMap(({ source, results }) =>
+    results.scores.map(({ account, points }) => ({ ...source, account_id: account, points, created_at })),
+  );
+  const saves = all.flatMap(({ source, results }) => results.saves.map((save) => ({ ...source, ...save })));
+  const accounts = await lockAccounts(db, [
+    ...scores.map(({ account_id }) => account_id),
+    ...saves.map(({ account }) => account),
+    ...all.flatMap(({ results }) => results.rankings.flat(2)),
+  ]);
+  for (const { source, results } of all)
+    if (results.resentFrom !== undefined) await undoResults(db, source.world_id, source.game, results.resentFrom - 1);
+
   const isKept = ({ account }: { account: number }): boolean => accounts.has(account);
-  await addScores(db, source, scores.filter(isKept));
-  for (const places of rankings) {
-    const placed = places.flatMap((tied, place) => tied.map((account) => ({ account, place })));
-    await addRanking(db, source, placed.filter(isKept));
-  }
-  await storeSaves(db, source, saves.filter(isKept));
+  const rankings = all.flatMap(({ source, results }) =>
+    results.rankings.map((places) => ({
+      source,
+      placed: places.flatMap((tied, place) => tied.map((account) => ({ account, place }))).filter(isKept),
+    })),
+  );
+  await addScores(
+    db,
+    scores.filter(({ account_id }) => accounts.has(account_id)),
+  );
+  await addRankings(
+    db,
+    rankings.filter(({ placed }) => placed.length > 1),
+  );
+  await storeSaves(db, saves.filter(isKept));
+}
+
+async function recountStandings(db: Database, game: string, accounts: number[]): Promise<void> {
+  const theirs = sql<boolean>`account_id in (${sql.join(accounts)}) and game = ${game}`;
+  const added = sql`case when points > ${MOST_ADDED} then ${MOST_ADDED}
+    when points < ${-MOST_ADDED} then ${-MOST_ADDED} else points end`;
+  await db.deleteFrom('standings').where(theirs).execute();
+  await sql`insert into standings (game, account_id, highest, lowest, total, played)
+    select game, account_id, max(points), min(points), sum(${added}), count(*) from scores
+    where ${theirs} group by game, account_id`.execute(db);
 }
 
 /** Takes back the scores, ratings and saves that came with a world's records after `seq`. */
 export async function undoResults(db: Database, world: number, game: string, seq: number): Promise<void> {
-  await undoSaves(db, { game, world_id: world, seq });
   const undone = sql<boolean>`world_id = ${world} and seq > ${seq}`;
+  const { rows } = await sql<{ account_id: number }>`select account_id from scores where ${undone}
+    union select account_id from rating_changes where ${undone}
+    union select account_id from replaced_saves where ${undone}`.execute(db);
+  if (!rows.length) return;
+  await lockAccounts(
+    db,
+    rows.map(({ account_id }) => account_id),
+  );
+  await undoSaves(db, { game, world_id: world, seq });
   const scores = await db.deleteFrom('scores').where(undone).returning('account_id').execute();
-  for (const account of new Set(scores.map(({ account_id }) => account_id))) {
-    const theirs = sql<boolean>`account_id = ${account} and game = ${game}`;
-    await db.deleteFrom('standings').where(theirs).execute();
-    await sql`insert into standings (game, account_id, highest, lowest, total, played)
-      select game, account_id, max(points), min(points), sum(points), count(*) from scores
-      where ${theirs} group by game, account_id`.execute(db);
-  }
+  await inChunks([...new Set(scores.map(({ account_id }) => account_id))], (chunk) => recountStandings(db, game, chunk));
   const changes = await db.deleteFrom('rating_changes').where(undone).returning(['account_id', 'change']).execute();
   for (const { account_id, change } of changes) {
-    await moveRating(db, game, account_id, -change, -1);
-    await db.deleteFrom('ratings').where('account_id', '=', account_id).where('played', '=', 0).execute();
+    const theirs = sql<boolean>`account_id = ${account_id} and game = ${game}`;
+    await sql`update ratings set rating = rating - ${change}, played = played - 1 where ${theirs}`.execute(db);
+    await db.deleteFrom('ratings').where(theirs).where('played', '=', 0).execute();
   }
 }

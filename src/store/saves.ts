@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
-import type { Database } from './tables.js';
+import { inChunks, valuesOf } from './bulk.js';
+import type { Database, Tables } from './tables.js';
 import { IS_SNAPSHOT } from './world-queries.js';
 
 export interface Save {
@@ -14,27 +15,51 @@ export interface Source {
   readonly seq: number;
 }
 
-async function write(db: Database, game: string, { account, data }: Save): Promise<void> {
-  await db
-    .insertInto('saved')
-    .values({ game, account_id: account, data })
-    .onConflict((conflict) => conflict.columns(['game', 'account_id']).doUpdateSet({ data }))
-    .execute();
+function write(db: Database, rows: Tables['saved'][]): Promise<void> {
+  const upsert = (chunk: Tables['saved'][]): Promise<unknown> =>
+    db
+      .insertInto('saved')
+      .values(chunk)
+      .onConflict((conflict) => conflict.columns(['game', 'account_id']).doUpdateSet({ data: sql`excluded.data` }))
+      .execute();
+  return inChunks(rows, upsert, ({ data }) => data.length);
 }
 
-/** Stores saves, and what they replace for as far back as recovery goes: to the world's last snapshot but one. */
-export async function storeSaves(db: Database, { game, world_id, seq }: Source, saves: readonly Save[]): Promise<void> {
-  if (!saves.length) return;
-  const snapshots = db.selectFrom('journal').select('seq').where('world_id', '=', world_id).where(IS_SNAPSHOT);
-  const oldest = (await snapshots.orderBy('seq', 'desc').limit(1).offset(1).executeTakeFirst())?.seq ?? 0;
+/** Keeps what saves replace for as far back as recovery goes: to the world's last snapshot but one. */
+async function keepReplaced(db: Database, saves: (Save & Source)[]): Promise<void> {
+  const given = valuesOf(saves.map(({ game, account, world_id, seq }) => [game, account, world_id, seq]));
+  const saving = sql`(select column1 as game, column2 as account_id, column3 as world_id, column4 as seq
+    from ${given} as given) as saving`;
+  const oldest = sql`select seq from journal where journal.world_id = saving.world_id and ${IS_SNAPSHOT}
+    order by seq desc limit 1 offset 1`;
+  // Once another world has built on a save, it can no longer be taken back.
+  await sql`delete from replaced_saves where (account_id, game, world_id, seq) in (
+    select kept.account_id, kept.game, kept.world_id, kept.seq from ${saving}
+    join replaced_saves as kept on kept.account_id = saving.account_id and kept.game = saving.game
+    where kept.world_id <> saving.world_id or kept.seq <= (${oldest}))`.execute(db);
+  await sql`insert into replaced_saves (game, account_id, world_id, seq, data)
+    select saving.game, saving.account_id, saving.world_id, saving.seq, saved.data from ${saving}
+    join worlds on worlds.id = saving.world_id and worlds.ended_at is null
+    left join saved on saved.game = saving.game and saved.account_id = saving.account_id`.execute(db);
+}
+
+export async function storeSaves(db: Database, saves: readonly (Save & Source)[]): Promise<void> {
+  // An account's second save replaces its first, so it goes in a later round.
+  const rounds: (Save & Source)[][] = [];
+  const counts = new Map<string, number>();
   for (const save of saves) {
-    const theirs = sql<boolean>`account_id = ${save.account} and game = ${game}`;
-    // Once another world has built on a save, it can no longer be taken back.
-    await sql`delete from replaced_saves where ${theirs} and (world_id <> ${world_id} or seq <= ${oldest})`.execute(db);
-    await sql`insert into replaced_saves (game, account_id, world_id, seq, data)
-      select ${game}, ${save.account}, id, ${seq}, (select data from saved where ${theirs})
-      from worlds where id = ${world_id} and ended_at is null`.execute(db);
-    await write(db, game, save);
+    const key = `${save.account} ${save.game}`;
+    const round = counts.get(key) ?? 0;
+    counts.set(key, round + 1);
+    rounds[round] ??= [];
+    rounds[round].push(save);
+  }
+  for (const round of rounds) {
+    await inChunks(round, (chunk) => keepReplaced(db, chunk));
+    await write(
+      db,
+      round.map(({ game, account, data }) => ({ game, account_id: account, data })),
+    );
   }
 }
 
@@ -47,8 +72,8 @@ export async function undoSaves(db: Database, { game, world_id, seq }: Source): 
     .returning(['account_id', 'seq', 'data'])
     .execute();
   const earliest = new Map(undone.sort((a, b) => b.seq - a.seq).map(({ account_id, data }) => [account_id, data]));
-  for (const [account, data] of earliest) {
-    if (data) await write(db, game, { account, data });
-    else await db.deleteFrom('saved').where('game', '=', game).where('account_id', '=', account).execute();
+  for (const [account_id, data] of earliest) {
+    if (data) await write(db, [{ game, account_id, data }]);
+    else await db.deleteFrom('saved').where('game', '=', game).where('account_id', '=', account_id).execute();
   }
 }

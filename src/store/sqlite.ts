@@ -4,10 +4,12 @@ import {
   type DatabaseConnection,
   type Dialect,
   Kysely,
+  type SelectModifierNode,
   SqliteAdapter,
   type SqliteDatabase,
   SqliteDialect,
   SqliteDriver,
+  SqliteQueryCompiler,
 } from 'kysely';
 import type { Database } from './tables.js';
 
@@ -65,9 +67,16 @@ function dialectOf(database: Sqlite.Database): Dialect {
       return true;
     }
   }
+  class Compiler extends SqliteQueryCompiler {
+    /** SQLite has one writer at a time, and so no `for update` or other lock of rows. */
+    protected override visitSelectModifier(node: SelectModifierNode): void {
+      if (!node.modifier || node.modifier === 'Distinct') super.visitSelectModifier(node);
+    }
+  }
   return Object.assign(new SqliteDialect({ database }), {
     createDriver: () => new Driver({ database: keepingStatements(database) }),
     createAdapter: () => new Adapter(),
+    createQueryCompiler: () => new Compiler(),
   });
 }
 

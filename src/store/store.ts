@@ -1,8 +1,10 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import type { ArgumentsOf, Opened, Queries, Query, QueryName, QueryResult } from './queries.js';
+import { StoreError, StoreUnavailable } from './errors.js';
+import { faultOfUrl, isPostgresUrl, nameOfUrl } from './postgres/url.js';
+import type { ArgumentsOf, Opened, OpenOptions, Queries, Query, QueryName, QueryResult } from './queries.js';
 
-export class StoreError extends Error {}
+export { StoreError, StoreUnavailable };
 
 /** `append` answers, for each record, whether it was taken. */
 type ResultOf<Name extends QueryName> = Name extends 'append' ? boolean[] : Awaited<ReturnType<Queries[Name]>>;
@@ -17,24 +19,30 @@ export class Store {
   private lastId = 0;
   private closed: Promise<unknown> | undefined;
 
-  static async open(workerUrl: URL, path: string, readonly = false): Promise<{ store: Store; warning?: string }> {
+  /** `location` is the path of a SQLite file, or a PostgreSQL URL. */
+  static async open(workerUrl: URL, location: string, options: OpenOptions = {}): Promise<{ store: Store; warning?: string }> {
+    const isUrl = isPostgresUrl(location);
+    if (isUrl && faultOfUrl(location)) throw new StoreError(`The database's address ${faultOfUrl(location)}`);
     const worker = new Worker(workerUrl, {
-      workerData: { path, readonly },
+      workerData: { location, options },
       execArgv: [],
       resourceLimits: { maxYoungGenerationSizeMb: 3 },
     });
     const [{ error, warning }] = (await once(worker, 'message')) as [Opened];
-    if (error) throw new StoreError(`Cannot open ${path}: ${error}`);
+    if (error !== undefined) {
+      await worker.terminate();
+      throw new StoreError(`Cannot open ${isUrl ? nameOfUrl(location) : location}: ${error}`);
+    }
     return { store: new Store(worker), warning };
   }
 
   private constructor(private readonly worker: Worker) {
     worker.on('message', (results: QueryResult[]) => {
-      for (const { id, value, error } of results) {
+      for (const { id, value, error, unavailable } of results) {
         const asker = this.pending.get(id);
         this.pending.delete(id);
         if (error === undefined) asker?.resolve(value);
-        else asker?.reject(new StoreError(error));
+        else asker?.reject(unavailable ? new StoreUnavailable(error) : new StoreError(error));
       }
     });
   }
@@ -43,7 +51,7 @@ export class Store {
     if (this.closed) return Promise.reject(new StoreError('the store is closed'));
     // A journal record that is refused here would leave a gap that the worker does not know of. Hosts bound those.
     if (this.pending.size >= MAX_PENDING && name !== 'append')
-      return Promise.reject(new StoreError('the store is too far behind'));
+      return Promise.reject(new StoreUnavailable('the store is too far behind'));
     const id = ++this.lastId;
     if (this.unsent.push({ id, name, args }) === 1) queueMicrotask(() => this.send());
     return new Promise((resolve, reject) =>

@@ -1,4 +1,4 @@
-import type { Generated, Kysely } from 'kysely';
+import { type Generated, type Kysely, PostgresAdapter } from 'kysely';
 
 /** An `external` account signs in with a JWT. */
 export type AccountKind = 'guest' | 'member' | 'demo' | 'external';
@@ -60,6 +60,10 @@ export interface Tables {
   saved: { game: string; account_id: number; data: Uint8Array };
   /** What a running world's recent saves replaced, if anything, so that a recovery which undoes play can put it back. */
   replaced_saves: { game: string; account_id: number; world_id: number; seq: number; data: Uint8Array | null };
+  /** The connections that may write to PostgreSQL, and the number of each one's last commit. Empty on SQLite. */
+  writers: { id: string; kind: 'lone' | 'shared' | 'visitor'; commits: number };
 }
 
 export type Database = Kysely<Tables>;
+
+export const isPostgres = (db: Database): boolean => db.getExecutor().adapter instanceof PostgresAdapter;

@@ -1,29 +1,40 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { GroupCommit } from './group-commit.js';
+import { runnerOn } from './group-commit.js';
+import { type Answer, type Backend, Lane } from './lane.js';
 import { migrate } from './migrations.js';
-import type { Opened, Query } from './queries.js';
+import { isPostgresUrl } from './postgres/url.js';
+import type { Opened, OpenOptions, Query } from './queries.js';
 import { openSqlite } from './sqlite.js';
 
 // The entry point of the thread that owns the database. A message of `null` closes it.
 
 const port = parentPort as MessagePort;
-const { path, readonly } = workerData as { path: string; readonly: boolean };
+const { location, options } = workerData as { location: string; options: OpenOptions };
+const answer: Answer = (results) => port.postMessage(results);
+
+async function sqliteBackend(): Promise<Backend> {
+  const { db, warning } = openSqlite(location, !!options.readonly);
+  if (!options.readonly) await migrate(db);
+  const lane = new Lane(runnerOn(db), answer);
+  return {
+    warning,
+    ask(queries) {
+      for (const query of queries) lane.add(query);
+    },
+    close: () => lane.done.then(() => db.destroy()),
+  };
+}
 
 async function serve(): Promise<Opened> {
-  const { db, warning } = openSqlite(path, readonly);
-  if (!readonly) await migrate(db);
-  const groups = new GroupCommit(db);
-  const waiting: Query[] = [];
-  let running = Promise.resolve();
-  const runGroup = async (): Promise<void> => {
-    await new Promise(setImmediate);
-    if (waiting.length) port.postMessage(await groups.run(waiting.splice(0)));
-  };
+  const backend = isPostgresUrl(location)
+    ? await (await import('./postgres/backend.js')).postgresBackend(location, options, answer)
+    : await sqliteBackend();
   port.on('message', (queries: Query[] | null) => {
-    if (queries) for (const query of queries) waiting.push(query);
-    running = running.then(queries ? runGroup : () => db.destroy().finally(() => port.close()));
+    if (queries) backend.ask(queries);
+    // This ends the thread alone, which a socket to a server that has vanished would keep alive.
+    else void backend.close().finally(() => process.exit());
   });
-  return { warning };
+  return { warning: backend.warning };
 }
 
 port.postMessage(await serve().catch((error: Error): Opened => ({ error: error.message })));

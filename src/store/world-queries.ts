@@ -28,6 +28,10 @@ export const worldReads = {
     return (await db.selectFrom('bundles').select('code').where('hash', '=', hash).executeTakeFirst())?.code;
   },
 
+  async bundleHashes(db: Database): Promise<string[]> {
+    return (await db.selectFrom('bundles').select('hash').execute()).map(({ hash }) => hash);
+  },
+
   async saved(db: Database, game: string, account: number): Promise<Uint8Array | undefined> {
     const query = db.selectFrom('saved').select('data').where('game', '=', game).where('account_id', '=', account);
     return (await query.executeTakeFirst())?.data;
@@ -66,11 +70,9 @@ export const worldWrites = {
 
   /** Deletes the bundles that are neither `inUse` nor named by any journal, and returns those that are left. */
   async dropUnusedBundles(db: Database, inUse: string[]): Promise<string[]> {
-    await db
-      .deleteFrom('bundles')
-      .where('hash', 'not in', inUse)
-      .where('hash', 'not in', db.selectFrom('journal').select('bundle').where(IS_SNAPSHOT))
-      .execute();
-    return (await db.selectFrom('bundles').select('hash').execute()).map(({ hash }) => hash);
+    const named = db.selectFrom('journal').select('bundle').where(IS_SNAPSHOT).distinct();
+    const unnamed = db.deleteFrom('bundles').where('hash', 'not in', named);
+    await (inUse.length ? unnamed.where('hash', 'not in', inUse) : unnamed).execute();
+    return worldReads.bundleHashes(db);
   },
 };

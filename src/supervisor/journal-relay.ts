@@ -7,7 +7,7 @@ import type { RemoteWorld } from './remote-world.js';
 import { resultsOf } from './stored-effects.js';
 
 function appendOf(world: RemoteWorld, { epoch, record, effects, ending, rewoundTo }: JournalWrite): Append {
-  const { scores, rankings, saves } = resultsOf(effects);
+  const { scores, rankings, saves, resentFrom } = resultsOf(effects);
   return {
     world: world.id as number,
     game: world.facts.schema.id,
@@ -16,6 +16,7 @@ function appendOf(world: RemoteWorld, { epoch, record, effects, ending, rewoundT
     scores,
     rankings,
     saves,
+    resentFrom,
     ending: ending && { cause: ending.cause, reason: ending.reason },
     rewoundTo,
   };

@@ -8,7 +8,9 @@ const NO_RESULTS: Results = { scores: [], rankings: [], saves: [] };
 export function resultsOf(effects: readonly Effect[]): Results {
   if (!effects.length) return NO_RESULTS;
   const saves = new Map(effects.flatMap((effect) => (effect.kind === 'save' ? [[effect.account, effect.data]] : [])));
+  const failedWith = effects.reduce((first, effect) => Math.min(first, effect.failedWith ?? first), Infinity);
   return {
+    resentFrom: failedWith === Infinity ? undefined : failedWith,
     scores: effects.filter((effect) => effect.kind === 'score'),
     rankings: effects.flatMap((effect) => (effect.kind === 'rate' ? [effect.places] : [])),
     saves: Array.from(saves, ([account, data]) => ({ account, data: encodeStored(data) })),

@@ -8,7 +8,7 @@ import { BadNetwork, type Conditions } from '../../src/link/bad-network.js';
 import { clientLink } from '../../src/link-node/client-link.js';
 import { Accounts } from '../../src/lobby/accounts.js';
 import { Lobby } from '../../src/lobby/lobby.js';
-import { GroupCommit } from '../../src/store/group-commit.js';
+import { GroupCommit, runnerOn } from '../../src/store/group-commit.js';
 import { migrate } from '../../src/store/migrations.js';
 import { openSqlite } from '../../src/store/sqlite.js';
 import { Supervisor } from '../../src/supervisor/supervisor.js';
@@ -18,7 +18,7 @@ import { ManualClock } from './manual-clock.js';
 async function storeInMemory() {
   const { db } = openSqlite(':memory:', false);
   await migrate(db);
-  const groups = new GroupCommit(db);
+  const groups = new GroupCommit(runnerOn(db));
   let last: Promise<unknown> = Promise.resolve();
   return {
     query(name, ...args) {

@@ -1,0 +1,103 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { StoreError } from '../errors.js';
+import { journalReads, journalWrites } from '../journal-queries.js';
+import { type Answer, type Backend, Lane } from '../lane.js';
+import { DATA_FORMAT, migrate } from '../migrations.js';
+import type { OpenOptions, Query } from '../queries.js';
+import { rankingReads } from '../ranking-queries.js';
+import { replayReads } from '../replay-queries.js';
+import type { Database, Tables } from '../tables.js';
+import { worldReads, worldWrites } from '../world-queries.js';
+import { connectTo } from './connection.js';
+import { PostgresRunner } from './runner.js';
+import { checkFormat, UNHURRIED, whyNotOpened } from './schema.js';
+import { keepServerLock, takeServerLock } from './server-lock.js';
+
+const TIMEOUT_MS = 5000;
+/** How many times longer a statement may take that reads or deletes much. */
+const SLOW = 6;
+const READING_LANES = 3;
+/** How long a close waits to say goodbye. */
+const GOODBYE_MS = 2000;
+
+const UPKEEP = ['prune', 'dropUnusedBundles'];
+const WORLD_WRITES = { ...worldWrites, ...journalWrites };
+const WORLD_READS = { ...worldReads, ...journalReads, ...rankingReads, ...replayReads };
+
+/** Adds a process's writers. It removes those of any server that cannot run beside it, which can then never write. */
+function enrol(db: Database, ids: string[], kind: Tables['writers']['kind']): Promise<void> {
+  const rivals = ({ lone: ['lone', 'shared'], shared: ['lone'], visitor: [] } as const)[kind];
+  return db.transaction().execute(async (transaction) => {
+    if (rivals.length) await transaction.deleteFrom('writers').where('kind', 'in', rivals).execute();
+    await transaction
+      .insertInto('writers')
+      .values(ids.map((id) => ({ id, kind, commits: 0 })))
+      .execute();
+  });
+}
+
+/** Locks and migrates the database, as far as `options` allow. */
+async function prepare(url: string, control: Database, options: OpenOptions, writers: string[]): Promise<void> {
+  const { readonly, visitor, shared = false } = options;
+  const format = await checkFormat(control);
+  if (readonly && !format) throw new StoreError("it holds no Tickwell data. Name the server's database with --database");
+  if (readonly) return;
+  if (!visitor) await takeServerLock(control, shared);
+  if (format < DATA_FORMAT) {
+    // Kysely takes an advisory lock of its own, so of several processes one migrates and the others wait.
+    const migrating = connectTo(url, UNHURRIED);
+    await migrate(migrating).finally(() => migrating.destroy());
+  }
+  await enrol(control, writers, visitor ? 'visitor' : shared ? 'shared' : 'lone');
+}
+
+/**
+ * Opens PostgreSQL with a connection for each lane, so that nothing holds up the journal: one for writes about worlds,
+ * one for accounts and all else, one for pruning, and a few for reads about worlds, which see all earlier writes.
+ */
+export async function postgresBackend(url: string, options: OpenOptions, answer: Answer): Promise<Backend> {
+  const { readonly, visitor, shared = false, timeoutMs = TIMEOUT_MS } = options;
+  const connections: Database[] = [];
+  const connect = (statementMs: number): Database => {
+    connections.push(connectTo(url, { connectMs: timeoutMs, statementMs }));
+    return connections[connections.length - 1];
+  };
+  const laneOf = (writer: string, statementMs: number, behind?: Lane[]): Lane =>
+    new Lane(new PostgresRunner(connect(statementMs), writer, timeoutMs), answer, behind);
+
+  const writers = [randomUUID(), randomUUID(), randomUUID()];
+  const control = connect(Math.max(timeoutMs, TIMEOUT_MS));
+  await prepare(url, control, options, writers).catch((error) => Promise.reject(new StoreError(whyNotOpened(error))));
+  const stopLocking = readonly || visitor ? undefined : keepServerLock(control, shared, writers[0]);
+
+  const worlds = laneOf(writers[0], timeoutMs);
+  const general = laneOf(writers[1], timeoutMs);
+  const upkeep = laneOf(writers[2], timeoutMs * SLOW, [worlds]);
+  const reading = Array.from({ length: READING_LANES }, () => laneOf('', timeoutMs * SLOW, [worlds, general]));
+  const laneFor = ({ name }: Query): Lane => {
+    if (UPKEEP.includes(name)) return upkeep;
+    if (name in WORLD_WRITES) return worlds;
+    if (!(name in WORLD_READS)) return general;
+    return reading.reduce((best, lane) => (lane.unanswered < best.unanswered ? lane : best));
+  };
+  const leave = async (): Promise<void> => {
+    if (!readonly) await control.deleteFrom('writers').where('id', 'in', writers).execute();
+    await Promise.all(connections.map((db) => db.destroy()));
+  };
+
+  return {
+    ask(queries) {
+      for (const query of queries) {
+        // Another node may serve code that no journal names yet, so a node of a cluster drops none.
+        const sparing = shared && query.name === 'dropUnusedBundles';
+        laneFor(query).add(sparing ? { id: query.id, name: 'bundleHashes', args: [] } : query);
+      }
+    },
+    async close() {
+      await Promise.all([worlds, general, upkeep, ...reading].map(({ done }) => done));
+      stopLocking?.();
+      await Promise.race([leave().catch(() => {}), sleep(GOODBYE_MS)]);
+    },
+  };
+}

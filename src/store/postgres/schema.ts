@@ -1,0 +1,35 @@
+import { sql } from 'kysely';
+import { StoreError } from '../errors.js';
+import { DATA_FORMAT } from '../migrations.js';
+import type { Database } from '../tables.js';
+import { ConnectionLost, codeOf, type Limits } from './connection.js';
+
+const NO_SUCH_TABLE = '42P01';
+const HOUR_MS = 3_600_000;
+
+/** For migrating and importing, which may rewrite large tables. */
+export const UNHURRIED: Limits = { connectMs: 10_000, statementMs: HOUR_MS, idleInTransactionMs: 60_000 };
+
+/** The number of migrations that a database has had. It throws if this Tickwell cannot use the database. */
+export async function checkFormat(db: Database): Promise<number> {
+  const [{ server_encoding }] = (await sql<{ server_encoding: string }>`show server_encoding`.execute(db)).rows;
+  if (server_encoding !== 'UTF8')
+    throw new StoreError(`its encoding is ${server_encoding}. Create the database with the encoding UTF8`);
+  const format = await sql<{ n: number }>`select count(*) as n from kysely_migration`.execute(db).then(
+    ({ rows }) => rows[0].n,
+    (error) => (codeOf(error) === NO_SUCH_TABLE ? 0 : Promise.reject(error)),
+  );
+  if (format <= DATA_FORMAT) return format;
+  throw new StoreError(
+    `it is from a newer Tickwell (data format ${format}; this one reads up to ${DATA_FORMAT}). Upgrade Tickwell, or use another --database`,
+  );
+}
+
+/** Says why a database could not be opened, for the operator. */
+export function whyNotOpened(error: Error): string {
+  if (!(error instanceof ConnectionLost)) return error.message;
+  const { cause } = error;
+  if (codeOf(cause)) return cause.message;
+  if (cause.message.includes('password must be')) return 'it asks for a password. Put one in the URL, or in PGPASSWORD';
+  return `${cause.message || cause.code}. Check that PostgreSQL runs there, and the URL's host, port and sslmode`;
+}
