@@ -14,10 +14,9 @@ import {
   withRecordedCode,
 } from '../server/replay-file.js';
 import { wholeNumber } from './arguments.js';
-import { storageOf, withStorage } from './setting-flags.js';
+import { type Storage, storageOf, withStorage } from './setting-flags.js';
 
-interface Flags {
-  readonly data: string;
+interface Flags extends Storage {
   readonly out?: string;
   readonly tick?: number;
   readonly state?: boolean;
@@ -65,14 +64,14 @@ async function run(source: string | undefined, flags: Flags): Promise<void> {
   if (source === undefined) {
     if (flags.out !== undefined || flags.tick !== undefined || flags.state)
       throw new Error("Give a world's id, or a replay file. `tickwell replay` alone lists the worlds that are kept");
-    const worlds = await readingData(flags.data, (store) => store.query('worlds'));
+    const worlds = await readingData(flags, (store) => store.query('worlds'));
     for (const { id, game, end_reason } of worlds)
       print(printable(`${id}  ${game}  ${end_reason === null ? 'running' : `ended: ${end_reason}`}`));
     if (!worlds.length) print('No world is kept');
     return;
   }
   const file = /^\s*\d{1,15}\s*$/.test(source)
-    ? await readingData(flags.data, (store) => exportReplay(store, Number(source)))
+    ? await readingData(flags, (store) => exportReplay(store, Number(source)))
     : unpackReplay(
         await readFile(source).catch(() =>
           Promise.reject(new Error(`Cannot read ${source}. Give a world's id, or a replay file`)),

@@ -241,7 +241,9 @@ export class Journal {
    * snapshot, which carries the effects that they had.
    */
   private failed(written: Written): void {
-    const failed = [written, ...this.inFlight].flatMap(({ effects, record }) => effects.splice(0).map((effect): Effect => ({ failedWith: record.seq, ...effect })));
+    const failed = [written, ...this.inFlight].flatMap(({ effects, record }) =>
+      effects.splice(0).map((effect): Effect => ({ failedWith: record.seq, ...effect })),
+    );
     this.effects = failed.concat(this.effects);
     this.entries = [];
     this.durable = false;

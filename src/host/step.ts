@@ -37,4 +37,5 @@ export type Effect = {
   | { readonly kind: 'score'; readonly account: number; readonly points: number }
   /** Accounts by their places in a result, best first. */
   | { readonly kind: 'rate'; readonly places: readonly (readonly number[])[] }
-  | { readonly kind: 'save'; readonly account: number; readonly data: Payload });
+  | { readonly kind: 'save'; readonly account: number; readonly data: Payload }
+);

@@ -12,7 +12,7 @@ import { DataFolder } from '../store/data-folder.js';
 import { Store } from '../store/store.js';
 import { writeBundle } from '../supervisor/bundle-shelf.js';
 import { STORE_WORKER } from './package.js';
-import { StartError } from './settings.js';
+import { type Settings, StartError } from './settings.js';
 
 const REPLAY_FORMAT = 1;
 const MAX_UNPACKED_BYTES = 2 ** 31 - 1;
@@ -69,13 +69,22 @@ export async function withRecordedCode<Result>(
   return use(fresh).finally(() => rm(folder, { recursive: true }));
 }
 
-/** Reads a data folder without changing it, whether or not a server has it open. */
-export async function readingData<Result>(path: string, read: (store: Store) => Promise<Result>): Promise<Result> {
-  const folder = new DataFolder(path);
+/** The SQLite file of a data folder that is to be read. */
+function fileIn(data: string): string {
+  const folder = new DataFolder(data);
   folder.checkFormat();
-  if (!existsSync(folder.database))
-    throw new StartError(`${folder.path} holds no Tickwell data. Name the server's folder with --data`);
-  const { store } = await Store.open(STORE_WORKER, folder.database, true);
+  if (existsSync(folder.database)) return folder.database;
+  throw new StartError(
+    `${folder.path} holds no Tickwell data. Name the server's folder with --data, or its PostgreSQL with --database`,
+  );
+}
+
+/** Reads a server's data without changing it, whether or not the server runs. */
+export async function readingData<Result>(
+  { data, database }: Pick<Settings, 'data' | 'database'>,
+  read: (store: Store) => Promise<Result>,
+): Promise<Result> {
+  const { store } = await Store.open(STORE_WORKER, database ?? fileIn(data), { readonly: true });
   return read(store).finally(() => store.close());
 }
 

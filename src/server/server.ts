@@ -14,6 +14,7 @@ import { Accounts } from '../lobby/accounts.js';
 import { Lobby } from '../lobby/lobby.js';
 import { Replays } from '../lobby/replays.js';
 import { DataFolder } from '../store/data-folder.js';
+import { nameOfUrl } from '../store/postgres/url.js';
 import { Store } from '../store/store.js';
 import { BundleShelf } from '../supervisor/bundle-shelf.js';
 import { hostProcesses } from '../supervisor/host-process.js';
@@ -60,7 +61,7 @@ async function buildCore(
 ): Promise<Core> {
   const verifyJwt = await trustedJwts(settings);
   undo.push(folder.lock());
-  const { store, warning } = await Store.open(STORE_WORKER, folder.database);
+  const { store, warning } = await Store.open(STORE_WORKER, settings.database ?? folder.database);
   undo.push(() => store.close());
   if (warning) log.warn(warning);
 
@@ -222,7 +223,7 @@ export async function buildServer(
           .games()
           .map(({ id }) => id)
           .join(', ') || 'none'
-      }. Data in ${folder.path}`,
+      }. Data in ${settings.database ? nameOfUrl(settings.database) : folder.path}`,
     );
     return server;
   } catch (error) {

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { nearest } from '../game/mistakes.js';
 import { rangeIn } from '../gateway/client-address.js';
 import { parseOr } from '../gateway/plain-errors.js';
+import { faultOfUrl } from '../store/postgres/url.js';
 import { gameWithin } from './game-files.js';
 import { type NameOf, off, on, type SettingGroup, text, type ValuesOf, whole } from './setting.js';
 
@@ -60,6 +61,15 @@ const NETWORK = {
 /** Where the server keeps things. Every command that looks for a server or its data takes these. */
 export const STORAGE = {
   data: { takes: '<dir>', help: "the server's data folder", schema: text.default('data'), within: resolve },
+  database: {
+    takes: '<url>',
+    help: "the server's PostgreSQL database, in place of SQLite in the data folder",
+    schema: z
+      .string()
+      .refine((url) => !faultOfUrl(url), { error: ({ input }) => faultOfUrl(String(input)) })
+      .optional(),
+    secret: true,
+  },
 } satisfies SettingGroup;
 
 const WORLDS = {

@@ -125,7 +125,12 @@ export const accountWrites = {
   async deleteUnseenGuests(db: Database, accounts: number[], time: number): Promise<void> {
     if (!accounts.length) return;
     const query = db.selectFrom('accounts').select('id').where('id', 'in', accounts);
-    const unseen = await query.where('kind', '=', 'guest').where('seen_at', '<', time).orderBy('id').forUpdate().execute();
+    const unseen = await query
+      .where('kind', '=', 'guest')
+      .where('seen_at', '<', time)
+      .orderBy('id')
+      .forUpdate()
+      .execute();
     await accountWrites.deleteAccounts(
       db,
       unseen.map(({ id }) => id),

@@ -42,14 +42,23 @@ export class DataFolder {
 
   /** Takes the folder for this process, until the result is called or the process dies. */
   lock(): () => void {
-    const format = this.checkFormat();
+    return this.take(this.checkFormat() < DATA_FORMAT);
+  }
+
+  /** Keeps servers out of a folder that is only to be read. No server has had one that lacks the lock's file. */
+  lockUnchanged(): () => void {
+    this.checkFormat();
+    return existsSync(join(this.path, 'lock')) ? this.take(false) : () => {};
+  }
+
+  private take(raiseFormat: boolean): () => void {
     let lock: Sqlite.Database | undefined;
     try {
       makeFolder(this.path);
       // An open transaction is a lock that the system drops with the process, on every platform.
       lock = new Sqlite(join(this.path, 'lock'), { timeout: 0 });
       lock.exec('pragma journal_mode = memory; begin exclusive');
-      if (format < DATA_FORMAT) {
+      if (raiseFormat) {
         writeFileSync(`${this.formatFile}.new`, `${DATA_FORMAT}\n`, { flush: true });
         renameSync(`${this.formatFile}.new`, this.formatFile);
       }

@@ -159,7 +159,8 @@ export const journalWrites = {
   /** It may be asked again after a failure, and its results count once. */
   async endLate(db: Database, late: LateEnding): Promise<void> {
     const source = { game: late.game, world_id: late.world, seq: LATE };
-    if (hasResults(late)) await storeResults(db, [{ source, results: { ...late, resentFrom: late.resentFrom ?? LATE } }]);
+    if (hasResults(late))
+      await storeResults(db, [{ source, results: { ...late, resentFrom: late.resentFrom ?? LATE } }]);
     await endJournal(db, late.world, late.ending);
   },
 };

@@ -83,10 +83,13 @@ interface Ranking {
 
 async function addRankings(db: Database, rankings: Ranking[]): Promise<void> {
   const stored = new Map<string, Tables['ratings']>();
-  await inChunks([...new Set(rankings.flatMap(({ placed }) => placed.map(({ account }) => account)))], async (chunk) => {
-    for (const row of await db.selectFrom('ratings').selectAll().where('account_id', 'in', chunk).execute())
-      stored.set(`${row.account_id} ${row.game}`, row);
-  });
+  await inChunks(
+    [...new Set(rankings.flatMap(({ placed }) => placed.map(({ account }) => account)))],
+    async (chunk) => {
+      for (const row of await db.selectFrom('ratings').selectAll().where('account_id', 'in', chunk).execute())
+        stored.set(`${row.account_id} ${row.game}`, row);
+    },
+  );
   const moved = new Map<string, Tables['ratings']>();
   const ratingOf = (game: string, account_id: number): Tables['ratings'] => {
     const key = `${account_id} ${game}`;
@@ -107,7 +110,9 @@ async function addRankings(db: Database, rankings: Ranking[]): Promise<void> {
       .insertInto('ratings')
       .values(chunk)
       .onConflict((conflict) =>
-        conflict.columns(['account_id', 'game']).doUpdateSet({ rating: sql`excluded.rating`, played: sql`excluded.played` }),
+        conflict
+          .columns(['account_id', 'game'])
+          .doUpdateSet({ rating: sql`excluded.rating`, played: sql`excluded.played` }),
       )
       .execute(),
   );
@@ -173,7 +178,9 @@ export async function undoResults(db: Database, world: number, game: string, seq
   );
   await undoSaves(db, { game, world_id: world, seq });
   const scores = await db.deleteFrom('scores').where(undone).returning('account_id').execute();
-  await inChunks([...new Set(scores.map(({ account_id }) => account_id))], (chunk) => recountStandings(db, game, chunk));
+  await inChunks([...new Set(scores.map(({ account_id }) => account_id))], (chunk) =>
+    recountStandings(db, game, chunk),
+  );
   const changes = await db.deleteFrom('rating_changes').where(undone).returning(['account_id', 'change']).execute();
   for (const { account_id, change } of changes) {
     const theirs = sql<boolean>`account_id = ${account_id} and game = ${game}`;

@@ -20,7 +20,11 @@ export class Store {
   private closed: Promise<unknown> | undefined;
 
   /** `location` is the path of a SQLite file, or a PostgreSQL URL. */
-  static async open(workerUrl: URL, location: string, options: OpenOptions = {}): Promise<{ store: Store; warning?: string }> {
+  static async open(
+    workerUrl: URL,
+    location: string,
+    options: OpenOptions = {},
+  ): Promise<{ store: Store; warning?: string }> {
     const isUrl = isPostgresUrl(location);
     if (isUrl && faultOfUrl(location)) throw new StoreError(`The database's address ${faultOfUrl(location)}`);
     const worker = new Worker(workerUrl, {

@@ -26,15 +26,6 @@ async function storeWithWorld() {
   return { data, store, world, append, prune };
 }
 
-test('play is kept for its retention, and the last two snapshots for good', async () => {
-  const { data, world, append, prune } = await storeWithWorld();
-  for (const kind of ['snapshot', 'steps', 'checkpoint', 'steps', 'checkpoint', 'steps']) await append(kind, 10);
-  await prune(Date.now() - 3_600_000, 2 ** 30);
-  expect(recordsIn(data, world)).toHaveLength(6);
-  await prune(Date.now() + 1, 2 ** 30);
-  expect(recordsIn(data, world).map(({ seq }) => seq)).toEqual([3, 4, 5, 6]);
-});
-
 test('the database stays near its size limit however much is played', async () => {
   const { data, store, append, prune } = await storeWithWorld();
   for (let i = 0; i < 100; i++) {

@@ -41,7 +41,8 @@ function enrol(db: Database, ids: string[], kind: Tables['writers']['kind']): Pr
 async function prepare(url: string, control: Database, options: OpenOptions, writers: string[]): Promise<void> {
   const { readonly, visitor, shared = false } = options;
   const format = await checkFormat(control);
-  if (readonly && !format) throw new StoreError("it holds no Tickwell data. Name the server's database with --database");
+  if (readonly && !format)
+    throw new StoreError("it holds no Tickwell data. Name the server's database with --database");
   if (readonly) return;
   if (!visitor) await takeServerLock(control, shared);
   if (format < DATA_FORMAT) {
