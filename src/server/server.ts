@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
 import type { RequestListener } from 'node:http';
+import { hostname } from 'node:os';
 import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
 import { apiApp } from '../gateway/api.js';
@@ -23,17 +24,20 @@ import { ReplayHost } from '../supervisor/replay-host.js';
 import { Supervisor } from '../supervisor/supervisor.js';
 import type { Clock } from '../wire/clock.js';
 import type { Log } from '../wire/log.js';
+import { openAdministration } from './administration.js';
 import { bundlePage } from './bundler.js';
 import { Catalogue } from './catalogue.js';
 import { describeReload, runControl, type Server } from './control.js';
 import type { Embedding } from './embedding.js';
 import { openGateways } from './gateways.js';
 import { freeUdpPort, listen } from './listeners.js';
+import { monitoringApp } from './monitoring.js';
 import { mount, originOf } from './mount.js';
 import { HOST_ENTRY, packagePath, STORE_WORKER } from './package.js';
 import { keepPruning, keepPruningGuests } from './retention.js';
 import type { Settings } from './settings.js';
 import { trustedJwts } from './sign-in-service.js';
+import { Vitals, type VitalsSample } from './vitals.js';
 import { openWebRtcPort } from './webrtc-port.js';
 import type { Workshop } from './workshop.js';
 
@@ -43,6 +47,7 @@ type Additions = Embedding & { readonly workshop?: Workshop };
 const listenerOf = ({ fetch }: Hono): RequestListener => getRequestListener(fetch, { overrideGlobalObjects: false });
 
 interface Core {
+  readonly store: Store;
   readonly supervisor: Supervisor;
   readonly catalogue: Catalogue;
   readonly accounts: Accounts;
@@ -57,17 +62,19 @@ async function buildCore(
   clock: Clock,
   log: Log,
   undo: Undo,
+  vitals: Vitals,
   { site, permit, workshop }: Additions,
 ): Promise<Core> {
   const verifyJwt = await trustedJwts(settings);
   undo.push(folder.lock());
   const { store, warning } = await Store.open(STORE_WORKER, settings.database ?? folder.database);
   undo.push(() => store.close());
+  vitals.watchStore(store);
   if (warning) log.warn(warning);
 
   const limits = { stuckMs: settings.stuckMs, memoryMb: settings.hostMemoryMb };
   const shelf = new BundleShelf(store, folder.bundles);
-  const startHost = hostProcesses(HOST_ENTRY, limits);
+  const startHost = vitals.watchHosts(hostProcesses(HOST_ENTRY, limits));
   const supervisor = new Supervisor({ store, shelf, startHost, hosts: settings.hosts, limits, clock, log });
   undo.push(() => supervisor.close());
   const catalogue = new Catalogue(supervisor, settings.games, settings.practice, workshop);
@@ -95,7 +102,7 @@ async function buildCore(
     keepPruningGuests(accounts, lobby.members, settings, clock),
   );
   await supervisor.tidy();
-  return { supervisor, catalogue, accounts, lobby, replays };
+  return { store, supervisor, catalogue, accounts, lobby, replays };
 }
 
 /** The one place that builds the parts and joins them. If it fails, all that it began is undone. */
@@ -112,17 +119,26 @@ export async function buildServer(
     for (const step of undo.reverse()) await step();
   };
   const close = (): Promise<void> => (closing ??= unwind());
+  const vitals = new Vitals(clock);
+  undo.push(() => vitals.close());
   try {
     const folder = new DataFolder(settings.data);
     // Another server on the port is found before the data folder is touched. On UDP, no client can connect too early.
     await freeUdpPort(settings.host, settings.port, 'Port', '--port');
-    const { supervisor, catalogue, accounts, lobby, replays } = await buildCore(
+    const { store, supervisor, catalogue, accounts, lobby, replays } = await buildCore(
       settings,
       folder,
       clock,
       log,
       undo,
+      vitals,
       additions,
+    );
+    const self = { node: hostname(), role: 'all' };
+    const reload = (): Promise<ReloadSummary> => server.reload();
+    const oversight = await openAdministration(
+      { lobby, store, accounts, clock, log, self, vitals: () => sample(), reload },
+      undo,
     );
     const folders = ['web/lobby', 'web/replay'].map((folder) => packagePath(folder));
     const [lobbyPage, replayPage] = (await Promise.all(folders.map((folder) => bundlePage(folder)))) as Page[];
@@ -147,7 +163,7 @@ export async function buildServer(
       close,
       send: async (world, name, payload) =>
         void (await (await lobby.directory.withId(world, () => true).started).ask('send', { name, payload })),
-      setRole: async (name, role) => void (await lobby.members.setRole(name, role)),
+      setRole: async (name, role) => void (await oversight.users.setRole({ name: 'server.setRole' }, name, role)),
       async reload(games) {
         try {
           const summary = await catalogue.load(games);
@@ -171,7 +187,7 @@ export async function buildServer(
     };
     const mounted = site && mount(site.http, site.path);
     const http = mounted?.requests ?? listeners.http;
-    const closeGateways = openGateways(
+    const gateways = openGateways(
       { ...listeners, http },
       settings,
       webrtcPort,
@@ -180,12 +196,20 @@ export async function buildServer(
       workshop,
     );
     const tickets = new PolledTickets(clock);
+    const sample = (): VitalsSample => vitals.sample({ lobby, supervisor, gateways: gateways.vitals });
     const secret = randomBytes(24).toString('hex');
     const control = { secret, run: (command: string, body: unknown) => runControl(server, command, body) };
     const app = httpApp({
       base: site?.path ?? '',
       isReady: () => !closing,
-      api: apiApp(parts, replays, tickets),
+      monitoring: monitoringApp({
+        vitals,
+        sample,
+        addresses: parts.addresses,
+        token: settings.metricsToken,
+        faults: () => [closing && 'The server is stopping'],
+      }),
+      api: apiApp(parts, replays, tickets, oversight),
       invitedTo: (invite) => lobby.directory.findInvite(invite)?.facts.schema.id,
       lobbyPage,
       replayPage,
@@ -203,7 +227,7 @@ export async function buildServer(
       tickets.close();
       await catalogue.turns.insist(() => supervisor.close());
       const closed = listeners.close();
-      await closeGateways();
+      await gateways.close();
       await closed;
       await rm(folder.control, { force: true });
     });

@@ -1,4 +1,5 @@
 import { type ColumnDefinitionBuilder, type Kysely, type Migration, Migrator, sql } from 'kysely';
+import { banMigration } from './ban-migration.js';
 import { lobbyMigration } from './lobby-migration.js';
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
@@ -108,7 +109,8 @@ export const MIGRATIONS: Record<string, Migration> = {
       await index('replaced_saves_by_world', ['world_id', 'seq']);
     },
   },
-  '005-writers': {
+  '005-bans': banMigration,
+  '006-writers': {
     async up({ schema }: Kysely<unknown>): Promise<void> {
       await schema
         .createTable('writers')
