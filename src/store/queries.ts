@@ -17,7 +17,14 @@ export const reads = {
   ...rankingReads,
   ...replayReads,
 };
-export const writes = { ...accountWrites, ...banWrites, ...worldWrites, ...journalWrites, ...muteWrites, ...pruneWrites };
+export const writes = {
+  ...accountWrites,
+  ...banWrites,
+  ...worldWrites,
+  ...journalWrites,
+  ...muteWrites,
+  ...pruneWrites,
+};
 
 export type Queries = typeof reads & typeof writes;
 export type QueryName = keyof Queries;
