@@ -27,8 +27,8 @@ function shortened(value: unknown, budget = { parts: MAX_PARTS }): unknown {
 
 type Fields = [name: string, value: unknown][];
 
-/** An `Inspection` without its schema, as JSON: a bounded part of a world, with nothing hidden. It changes nothing. */
-export function inspectWorld({ time, tick, roster, timers, tables }: WorldData, offset: number): string {
+/** An `Inspection` as JSON: a bounded part of a world, with nothing hidden. It changes nothing. */
+export function inspectWorld({ game, time, tick, roster, timers, tables }: WorldData, offset: number): string {
   const share = MAX_CHARACTERS / (tables.tables.length + 2);
 
   function listed<Item>(all: Iterable<Item>, total: number, fieldsOf: (item: Item) => Fields): Listed<object> {
@@ -51,6 +51,7 @@ export function inspectWorld({ time, tick, roster, timers, tables }: WorldData, 
 
   const due = timers.all();
   return JSON.stringify({
+    schema: game.schema,
     time,
     tick,
     players: listed(roster.players.values(), roster.players.size, Object.entries),

@@ -1,4 +1,3 @@
-import type { RemoteWorld } from '../supervisor/remote-world.js';
 import type {
   Ban,
   Inspection,
@@ -11,11 +10,11 @@ import type {
 import type { Log } from '../wire/log.js';
 import { type Actor, accountText, logDeed } from './actor.js';
 import { plainChat } from './chat.js';
-import { describe } from './directory.js';
 import { LobbyError } from './errors.js';
 import type { Lobby } from './lobby.js';
 import type { Session } from './session.js';
 import { targetText, type Users } from './users.js';
+import type { Place } from './worlds.js';
 
 export interface OversightParts {
   readonly lobby: Lobby;
@@ -41,7 +40,7 @@ function paged<Item>(items: Item[], { search, offset, limit }: Paging, words: (i
 export class Oversight {
   readonly users: Users;
   /** The page asks again and again, so the log hears only of each admin's first look at a world. */
-  private readonly inspectors = new WeakMap<RemoteWorld, Set<string>>();
+  private readonly inspectors = new WeakMap<Place['terms'], Set<string>>();
 
   constructor(private readonly parts: OversightParts) {
     this.users = parts.users;
@@ -82,31 +81,24 @@ export class Oversight {
   /** Private worlds too. */
   async worlds(paging: Paging): Promise<Listed<WorldReport>> {
     const { lobby, self } = this.parts;
-    const worlds = lobby.directory
+    const worlds = lobby.places
       .all()
-      .filter(({ world }) => world)
-      .map((seating) => ({
-        ...describe(seating),
-        kind: seating.terms.kind,
-        owner: seating.terms.owner,
-        node: self.node,
-      }))
-      .sort((a, b) => a.id - b.id);
+      .map(({ describe, terms: { kind, owner }, node = self.node }) => ({ ...describe(), kind, owner, node }));
     return paged(worlds, paging, ({ id, game, kind, node }) => [`${game} world ${id}`, kind, node]);
   }
 
-  private world(id: number): Promise<RemoteWorld> {
-    return this.parts.lobby.directory.withId(id, () => true).started;
+  private world(id: number): Promise<Place> {
+    return this.parts.lobby.place(id, () => true);
   }
 
   /** Each table's rows start at `offset`. */
   async inspect(by: Actor, id: number, offset: number): Promise<Inspection> {
-    const world = await this.world(id);
-    const state = JSON.parse(await world.ask('inspect', { offset }));
-    const known = this.inspectors.get(world) ?? new Set();
+    const { terms, ask } = await this.world(id);
+    const state = JSON.parse(await ask('inspect', { offset }));
+    const known = this.inspectors.get(terms) ?? new Set();
     if (!known.has(by.name)) logDeed(this.parts.log, by, `inspected world ${id}`);
-    this.inspectors.set(world, known.add(by.name));
-    return { ...state, schema: world.facts.schema };
+    this.inspectors.set(terms, known.add(by.name));
+    return state;
   }
 
   async bans(paging: Paging): Promise<Listed<Ban>> {
