@@ -61,7 +61,8 @@ test('sessions are listed, searched and paged, hear announcements, and can be ki
   expect((await apiOf(server)('GET /announcement')).body).toEqual({ text: 'Back in five; bye' });
   expect((await admin('POST /admin/announcements', { text: 'Hi', world: 99 })).code).toBe('unknown-world');
 
-  for (const { id } of items) expect((await admin('POST /admin/kicks', { session: id, reason: 'Idle' })).status).toBe(204);
+  for (const { id } of items)
+    expect((await admin('POST /admin/kicks', { session: id, reason: 'Idle' })).status).toBe(204);
   const kicked = { code: 'kicked', message: 'An admin has removed you: Idle' };
   expect([await seat.closed, await far.closed]).toEqual([kicked, kicked]);
   expect(await tcp.next()).toBe('err An_admin_has_removed_you:_Idle');
@@ -81,7 +82,7 @@ export default defineGame({
   globals: { code: t.int().visibleTo('nobody') },
   tables: {
     coins: t.table({ worth: t.int() }).visibleTo('nobody'),
-    scrolls: t.table({ lines: t.list(t.string({ max: 1000 }), { max: 100 }) }).visibleTo('nobody'),
+    scrolls: t.table({ lines: t.list(t.string(1000), 100) }).visibleTo('nobody'),
   },
 }).rules({
   start(world) {

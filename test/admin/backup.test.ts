@@ -5,6 +5,7 @@ import { backUp } from '../../src/store/backup.js';
 import { DataFolder } from '../../src/store/data-folder.js';
 import { CONTESTS } from '../rig/contests/index.js';
 import { scratchFolder, serverHere, sessionOn, tickwell } from '../rig/servers.js';
+import { until } from '../rig/until.js';
 import { office } from './office.js';
 
 test('a backup taken during play brings back worlds, accounts, scores and bans, as of one moment', async () => {
@@ -19,11 +20,7 @@ test('a backup taken during play brings back worlds, accounts, scores and bans, 
 
   const copy = join(scratchFolder(), 'copy');
   const run = tickwell('backup', copy, '--data', server.data);
-  while (run.child.exitCode === null) {
-    await score();
-    // Far below any limit on inputs.
-    await new Promise((resolve) => setTimeout(resolve, 50));
-  }
+  await until(() => score().then(() => run.child.exitCode !== null));
   expect(await run.exited).toMatchObject({ code: 0, stdout: expect.stringContaining('Running worlds: 1.') });
   expect([readdirSync(copy).sort(), statSync(copy).mode & 0o777]).toEqual([['format', 'tickwell.db'], 0o700]);
   await score();
