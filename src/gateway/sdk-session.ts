@@ -24,6 +24,7 @@ import type { Vouch } from './site-sign-in.js';
 import type { Follower, WorldFeeds } from './world-feeds.js';
 
 export const HELLO_WAIT_MS = 30_000;
+const TURN_AWAY_MS = 1000;
 const SAY_HELLO = `Begin with ${JSON.stringify({ id: 1, command: 'hello', protocol: PROTOCOL_VERSION })}`;
 
 /** An ordered, reliable way to one client. */
@@ -54,6 +55,7 @@ export class SdkSession implements Wire, Follower {
   private unwatch: (() => void) | undefined;
   private greeted = false;
   private readonly stopAwaitingHello: () => void;
+  private cancelTurnAway: (() => void) | undefined;
 
   constructor(
     name: string,
@@ -75,6 +77,7 @@ export class SdkSession implements Wire, Follower {
 
   closed(dropped: boolean): void {
     this.stopAwaitingHello();
+    this.cancelTurnAway?.();
     this.unfollow?.();
     void this.parts.lobby.disconnect(this.session, dropped).then(() => this.unwatch?.());
   }
@@ -102,8 +105,13 @@ export class SdkSession implements Wire, Follower {
     } catch (error) {
       const failure = failureOf(error, this.parts.log);
       this.notify({ type: 'failure', id, failure });
-      if (failure.code === 'banned' && rest.command === 'hello') this.expel(failure);
+      if (failure.code === 'banned' && rest.command === 'hello') this.turnAway(failure);
     }
+  }
+
+  /** An SDK closes the connection itself when its `hello` fails. Any other client has a moment to read why. */
+  private turnAway(why: Failure): void {
+    this.cancelTurnAway ??= this.parts.clock.after(TURN_AWAY_MS, () => this.expel(why));
   }
 
   private async resultOf(request: SdkRequest): Promise<unknown> {

@@ -24,7 +24,7 @@ test('every route is for admins only, and a role that is taken away is gone at t
 
 test('sessions are listed, searched and paged, hear announcements, and can be kicked', async () => {
   const { server, admin } = await office();
-  const [player, runner] = [await sessionOn(server), await sessionOn(server, { link: 'udp' })];
+  const [player, runner] = [await sessionOn(server), await sessionOn(server, { link: 'auto' })];
   await player.setName('Zoë');
   const [seat, far] = [await player.play('duel', { private: true }), await runner.play('sprint')];
   const tcp = await tcpClient(server);

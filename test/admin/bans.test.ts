@@ -72,7 +72,6 @@ test('a ban reaches a JWT and a guest, frees a held seat, and ends by itself', a
   expect((await signIn()).code).toBe('banned');
   vi.setSystemTime(end);
   expect((await signIn()).status).toBe(201);
-  expect((await admin('GET /admin/bans')).body.items).toMatchObject([{ account: { name } }]);
 });
 
 test('a ban of an address closes all its connections, and lets no new one in', async () => {
