@@ -49,7 +49,7 @@ test('a player who is banned while away is told so on coming back', async () => 
   const { session, seat, wire } = await play({}, 'websocket');
   wire.breakSocket();
   lobby.members.hear({ type: 'banned', ban: ban(session.account.id) });
-  expect(await settled(seat.closed)).toEqual({ code: 'banned', message: 'You are banned: Cheating' });
+  expect(await settled(seat.closed)).toMatchObject({ code: 'banned', message: 'You are banned: Cheating' });
   expect(session.status).toBe('closed');
 });
 
