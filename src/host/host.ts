@@ -64,6 +64,7 @@ export class Host implements WorldHost {
   private readonly scheduler: Scheduler<HostedWorld>;
   private readonly playback: Playback;
   private readonly meter = new TickMeter();
+  private leasedUntil = Infinity;
   private handled = 0;
   private confirmed = 0;
 
@@ -71,7 +72,7 @@ export class Host implements WorldHost {
     this.clock = surroundings.clock;
     this.playback = new Playback(this.clock, () => surroundings.working(0));
     this.scheduler = new Scheduler(this.clock, (worlds, lateMs) => {
-      if (surroundings.isCongested()) return;
+      if (surroundings.isCongested() || this.clock.now() >= this.leasedUntil) return;
       const beganAt = this.clock.now();
       for (const world of worlds) this.within(world, tick);
       this.finishBatch();
@@ -172,6 +173,7 @@ export class Host implements WorldHost {
 
   private obey(command: Command): void {
     if ('asked' in command) this.answer(command);
+    else if (command.type === 'lease') this.leasedUntil = this.clock.now() + command.ms;
     else if (command.type === 'inputs') {
       unpack(command.packed, (key, player, input) =>
         this.within(this.worlds.get(key), (world) => world.receive(player, input)),

@@ -217,6 +217,10 @@ export class HostedWorld implements BotsHome, InputHome {
   obey(command: WorldCommand): void {
     const { replicator, data } = this;
     const exists = (viewer: number): boolean => viewer === SPECTATORS || replicator.has(viewer);
+    if (command.type === 'discard') {
+      this.close();
+      this.dispose();
+    }
     if (this.closed) return;
     this.needsFrame = true;
     switch (command.type) {

@@ -107,6 +107,8 @@ export type WorldCommand = { readonly world: number } & (
   | { readonly type: 'data'; readonly link: number; readonly data: AdapterData }
   | { readonly type: 'close'; readonly link: number }
   | { readonly type: 'stop'; readonly ending: Ending }
+  /** Another node has the world, so nothing more of it is stored or shown. */
+  | { readonly type: 'discard' }
   /** An input from before a crash, to be tried again whatever its epoch. */
   | { readonly type: 'retry'; readonly player: number; readonly input: Uint8Array }
 );
@@ -116,6 +118,8 @@ export type Command =
   | WorldCommand
   /** For each input: its world, its player, and the client's message. */
   | { readonly type: 'inputs'; readonly packed: Uint8Array }
+  /** In a cluster, worlds tick only for this long from now. The server may freeze, so the host keeps the time. */
+  | { readonly type: 'lease'; readonly ms: number }
   /** For each world, the store's answer to its oldest write in flight. */
   | { readonly type: 'stored'; readonly answers: readonly { world: number; ok: boolean }[] };
 

@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import type { Store } from '../store/store.js';
+import type { WorldRow } from '../store/world-queries.js';
 import type { RemoteWorld } from '../supervisor/remote-world.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
 import type { Clock } from '../wire/clock.js';
 import type { WorldInfo } from '../wire/lobby-messages.js';
 import { SavedData } from './saved-data.js';
-import { Seating, type WorldTerms } from './seating.js';
+import { Seating, type SeatingParts, type WorldTerms } from './seating.js';
 
 const INVITE_BYTES = 12;
 
@@ -15,10 +16,12 @@ interface DirectoryParts {
   readonly clock: Clock;
 }
 
-/** Told of the worlds that are not private. */
-interface Announcer {
-  started(world: WorldInfo): void;
-  ended(id: number, reason: string): void;
+export const newInvite = (): string => randomBytes(INVITE_BYTES).toString('hex');
+
+export interface DirectoryWatcher {
+  /** A world that has an id has started, or is being brought back. */
+  listed(seating: Seating, world: RemoteWorld): void;
+  changed?(seating: Seating, account?: number): void;
 }
 
 export function describe(seating: Seating): WorldInfo {
@@ -43,22 +46,31 @@ export class Directory {
   private readonly byInvite = new Map<string, Seating>();
   /** The worlds of each game, oldest first, with those that are still starting. */
   private readonly byGame = new Map<string, Set<Seating>>();
-  private readonly savedData: SavedData;
+  readonly savedData: SavedData;
+  private readonly seatingParts: SeatingParts;
 
   constructor(
     private readonly parts: DirectoryParts,
-    private readonly announcer: Announcer,
+    public watcher: DirectoryWatcher,
   ) {
     this.savedData = new SavedData(parts.store, (game) => this.byGame.get(game) ?? []);
+    this.seatingParts = { savedData: this.savedData, clock: parts.clock, changed: (seating, account) => this.watcher.changed?.(seating, account) };
   }
 
   /** Brings back the stored worlds, with their seats held. */
   recover(): Promise<void> {
-    return this.parts.supervisor.recoverAll((world, { kind, owner_id, invite }) => {
-      const terms = { kind, owner: owner_id ?? undefined, invite, facts: world.facts, options: {} };
-      this.list(this.seatingFor(terms, world), world);
-    });
+    return this.parts.supervisor.recoverAll(this.follow);
   }
+
+  /** Brings back a world that this node of a cluster has taken. */
+  adopt(row: WorldRow): Promise<void> {
+    return this.parts.supervisor.bringBack(row, row.fence, this.follow);
+  }
+
+  private readonly follow = (world: RemoteWorld, { kind, owner_id, invite }: WorldRow): void => {
+    const terms = { kind, owner: owner_id ?? undefined, invite, facts: world.facts, options: {} };
+    this.list(this.seatingFor(terms, world), world);
+  };
 
   /** Without those that are on their way out. */
   all(): Seating[] {
@@ -80,15 +92,13 @@ export class Directory {
     return typeof world === 'string' ? this.byInvite.get(world) : this.byId.get(world);
   }
 
-  start(wanted: Omit<WorldTerms, 'invite'>): Seating {
-    const { kind, owner, facts, options } = wanted;
-    const invite = randomBytes(INVITE_BYTES).toString('hex');
-    const kept = kind === 'practice' ? undefined : { kind, owner_id: owner ?? null, invite };
+  /** In a cluster, `node` is this one. */
+  start(wanted: Omit<WorldTerms, 'invite'> & { readonly invite?: string }, node?: number): Seating {
+    const { kind, owner, facts, options, invite = newInvite() } = wanted;
+    const kept = kind === 'practice' ? undefined : { kind, owner_id: owner ?? null, invite, node_id: node };
     const seating = this.seatingFor({ ...wanted, invite }, this.parts.supervisor.start(facts, options, kept));
     seating.started.then(
-      (world) => {
-        if (kept && this.list(seating, world) && !seating.isPrivate) this.announcer.started(describe(seating));
-      },
+      (world) => kept && this.list(seating, world),
       () => {
         this.byGame.get(facts.schema.id)?.delete(seating);
         seating.stopTimers();
@@ -98,30 +108,24 @@ export class Directory {
   }
 
   private seatingFor(terms: WorldTerms, world: RemoteWorld | Promise<RemoteWorld>): Seating {
-    const seating = new Seating(terms, world, { savedData: this.savedData, clock: this.parts.clock });
+    const seating = new Seating(terms, world, this.seatingParts);
     const { id } = terms.facts.schema;
     if (terms.kind !== 'practice') this.byGame.set(id, (this.byGame.get(id) ?? new Set()).add(seating));
     return seating;
   }
 
-  /** Lists a world until it ends. Returns false for one that ended as it started. */
-  private list(seating: Seating, world: RemoteWorld): boolean {
+  /** Lists a world until it ends, unless it ended as it started. */
+  private list(seating: Seating, world: RemoteWorld): void {
     const id = world.id as number;
     const unlist = (): void => {
       this.byId.delete(id);
       this.byInvite.delete(seating.terms.invite);
       this.byGame.get(world.facts.schema.id)?.delete(seating);
     };
-    if (world.ending) {
-      unlist();
-      return false;
-    }
+    if (world.ending) return unlist();
     this.byId.set(id, seating);
     this.byInvite.set(seating.terms.invite, seating);
-    world.once('ended', ({ reason }) => {
-      unlist();
-      if (!seating.isPrivate) this.announcer.ended(id, reason);
-    });
-    return true;
+    world.once('ended', unlist);
+    this.watcher.listed(seating, world);
   }
 }

@@ -9,10 +9,10 @@ import type { Log } from '../wire/log.js';
 import type { Accounts } from './accounts.js';
 import { adminOf, logDeed } from './actor.js';
 import { Chat } from './chat.js';
-import { Directory } from './directory.js';
+import { Directory, describe } from './directory.js';
 import { demandPlayable, enter } from './entering.js';
 import { denied, joinRefused, LobbyError, notAuthenticated, notInAWorld, unknownWorld } from './errors.js';
-import { keepSeats, LocalWorlds } from './local-worlds.js';
+import { LocalWorlds } from './local-worlds.js';
 import { MatchQueue } from './match-queue.js';
 import { Members } from './members.js';
 import { checkOptions } from './option-wishes.js';
@@ -46,14 +46,14 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
   /** The worlds that run on this server. */
   readonly directory: Directory;
   /** The worlds that its sessions can reach, which in a cluster are those of every node. */
-  readonly places: Worlds;
+  places: Worlds;
   readonly members: Members;
   readonly records: PlayerRecords;
   readonly chat: Chat;
   readonly watch: WorldWatch;
   readonly demand: DemandPermit;
-  private readonly queue: MatchQueue;
-  private readonly polled: PolledTickets;
+  readonly queue: MatchQueue;
+  readonly polled: PolledTickets;
   readonly sessions = new Set<Session>();
   private stopping = false;
   private refreshing = { until: -Infinity, holdMs: 0 };
@@ -64,14 +64,16 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     const { supervisor, store, clock } = parts;
     this.demand = demandOf(parts.permit);
     this.directory = new Directory(parts, {
-      started: (world) => this.emit('started', world),
-      ended: (id, reason) => this.emit('ended', id, reason),
+      listed: (seating, world) => {
+        if (seating.isPrivate) return;
+        this.emit('started', describe(seating));
+        world.once('ended', ({ reason }) => this.emit('ended', world.id as number, reason));
+      },
     });
     this.queue = new MatchQueue({
       clock,
       factsOf: (game) => supervisor.games.get(game),
-      startMatch: (facts, options, accounts) =>
-        keepSeats(this.directory.start({ kind: 'play', facts, options }), accounts),
+      startMatch: (...match) => this.places.startMatch(...match),
     });
     this.polled = new PolledTickets(this.queue, clock);
     this.places = new LocalWorlds(this.directory, store, this.queue, this.polled);

@@ -31,7 +31,7 @@ export function placeOf(seating: Seating, store: Store): Place {
     async kill() {
       const ending = { cause: 'killed', reason: 'The world was killed' } as const;
       const world = await seating.started;
-      await store.query('endWorld', world.id as number, ending);
+      await store.query('endWorld', world.id as number, ending, world.fence);
       seating.closing = true;
       await world.stop(ending);
     },
@@ -76,6 +76,10 @@ export class LocalWorlds implements Worlds {
     const { seating } = this.choose(account, facts, wishes, []);
     for (const other of this.directory.all()) if (other !== seating) other.stopExpecting(account);
     return keepSeats(seating, [account]);
+  }
+
+  startMatch(facts: GameFacts, options: Payload, accounts: number[]): Promise<Match> {
+    return keepSeats(this.directory.start({ kind: 'play', facts, options }), accounts);
   }
 
   enqueue(wish: QueueWish, onProgress: (progress: QueueProgress) => void): Ticket {

@@ -16,10 +16,13 @@ export const HOLD_AFTER_RESTART_MS = 60_000;
 export const EXPECT_MS = 20_000;
 /** How long a private world waits with nobody in it, so that its invite outlasts a break. */
 export const PRIVATE_EMPTY_MS = 300_000;
+/** How long a world that has come from another node waits for its gateways, before its players count as away. */
+const ARRIVAL_MS = 2000;
 const RETRY_SEAT_MS = 1000;
 const MAX_SPECTATORS = 10_000;
 
 export const LEFT: Failure = { code: 'left', message: 'You left the world' };
+export const REPLACED: Failure = { code: 'replaced', message: 'Your seat was taken by a newer connection' };
 const MOVED: Failure = { code: 'replaced', message: 'You took a seat in another world of this game' };
 
 export interface WorldTerms {
@@ -28,6 +31,18 @@ export interface WorldTerms {
   readonly invite: string;
   readonly facts: GameFacts;
   readonly options: Payload;
+}
+
+/** Why the seats of a world that has ended are gone. */
+export function failureAfter({ cause, reason }: Ending): Failure {
+  return { code: cause === 'finished' || cause === 'killed' || cause === 'empty' ? cause : 'crashed', message: reason };
+}
+
+export interface SeatingParts {
+  readonly savedData: SavedData;
+  readonly clock: Clock;
+  /** Something that a list of worlds shows has changed, or how this account stands. */
+  changed?(seating: Seating, account?: number): void;
 }
 
 /**
@@ -46,6 +61,7 @@ export class Seating {
   /** The accounts that a seat is kept for, each with what cancels its timer. */
   private readonly expected = new Map<number, () => void>();
   private cancelEnd: (() => void) | undefined;
+  private cancelArrival: (() => void) | undefined;
   private chat: WorldChat | undefined;
   private recovering: boolean;
   /** Why players were kicked so soon after joining that their seats did not yet know them. */
@@ -58,7 +74,7 @@ export class Seating {
     readonly terms: WorldTerms,
     /** A world that is being recovered, or one that is being started. */
     world: RemoteWorld | Promise<RemoteWorld>,
-    private readonly parts: { readonly savedData: SavedData; readonly clock: Clock },
+    private readonly parts: SeatingParts,
   ) {
     this.recovering = !(world instanceof Promise);
     this.started =
@@ -98,6 +114,11 @@ export class Seating {
     return this.seats.has(account) || this.expected.has(account);
   }
 
+  /** All that it `knows`. */
+  accounts(): Set<number> {
+    return new Set([...this.seats.keys(), ...this.expected.keys()]);
+  }
+
   /** Keeps a seat for an account for a while, if one is free. */
   expect(account: number): void {
     if (this.knows(account) || !this.hasFreeSeat) return;
@@ -105,10 +126,12 @@ export class Seating {
       account,
       this.parts.clock.after(EXPECT_MS, () => this.stopExpecting(account)),
     );
+    this.parts.changed?.(this, account);
   }
 
   stopExpecting(account: number): void {
     if (!this.takeExpected(account)) return;
+    this.parts.changed?.(this, account);
     this.promote();
     this.endIfEmpty();
   }
@@ -120,6 +143,7 @@ export class Seating {
 
   stopTimers(): void {
     this.cancelEnd?.();
+    this.cancelArrival?.();
     for (const cancel of this.expected.values()) cancel();
     for (const seat of this.seats.values()) seat.cancelHold?.();
   }
@@ -127,7 +151,10 @@ export class Seating {
   private follow(world: RemoteWorld): RemoteWorld {
     this.world = world;
     world.on('resumed', (players) => this.reconcile(world, players));
-    world.on('listed', () => this.promote());
+    world.on('listed', () => {
+      this.parts.changed?.(this);
+      this.promote();
+    });
     world.on('ended', (ending) => this.clear(ending));
     world.on('kicked', (player, message) => {
       const seat = [...this.seats.values()].find((candidate) => candidate.player === player);
@@ -138,6 +165,7 @@ export class Seating {
   }
 
   reserve(person: Person, spectate: boolean): Seat {
+    this.parts.changed?.(this, person.account);
     if (!spectate && this.isOpen) this.takeExpected(person.account);
     if (!spectate && this.hasFreeSeat) {
       const seat: Seat = { seating: this, person, role: 'player' };
@@ -186,7 +214,7 @@ export class Seating {
   private join(seat: Seat, world: RemoteWorld): Promise<void> {
     const { id, saved } = world.facts.schema;
     const join = (data?: Payload): Promise<void> => this.joinWith(seat, world, data);
-    return saved && world.id !== undefined ? this.parts.savedData.handOver(id, seat.person.account, join) : join();
+    return saved && world.id !== undefined ? this.parts.savedData.handOver(id, seat.person.account, world.id, join) : join();
   }
 
   private async joinWith(seat: Seat, world: RemoteWorld, saved: Payload | undefined): Promise<void> {
@@ -205,9 +233,9 @@ export class Seating {
 
   /** Gives a seat to a session. The newest connection wins it, and the one before is told. */
   attach(seat: Seat, session: Sitter): void {
-    if (seat.session && seat.session !== session)
-      this.detach(seat, { code: 'replaced', message: 'Your seat was taken by a newer connection' });
+    if (seat.session && seat.session !== session) this.detach(seat, REPLACED);
     if (session.seat && session.seat !== seat) this.spectators.delete(session.seat);
+    this.parts.changed?.(this);
     if (seat.cancelHold && seat.player) this.world?.tell({ type: 'presence', player: seat.player, connected: true });
     seat.cancelHold?.();
     seat.cancelHold = undefined;
@@ -274,6 +302,7 @@ export class Seating {
     this.detach(seat, why);
     this.spectators.delete(seat);
     if (this.seats.get(seat.person.account) === seat) this.seats.delete(seat.person.account);
+    this.parts.changed?.(this, seat.person.account);
     this.promote();
     this.endIfEmpty();
   }
@@ -281,6 +310,7 @@ export class Seating {
   private endIfEmpty(hasWaited = false): void {
     if (this.terms.kind === 'run' || this.closing || this.seats.size || this.spectators.size || this.expected.size)
       return;
+    if (this.cancelArrival) return;
     this.cancelEnd?.();
     if (this.isPrivate && this.world && !hasWaited) {
       this.cancelEnd = this.parts.clock.after(PRIVATE_EMPTY_MS, () => this.endIfEmpty(true));
@@ -321,19 +351,30 @@ export class Seating {
 
   /** Squares the seats with the players that a recovered world has. */
   private reconcile(world: RemoteWorld, players: Running['players']): void {
+    const { clock } = this.parts;
+    const isArriving = this.recovering && world.fence !== undefined;
+    if (isArriving) {
+      this.cancelArrival = clock.after(ARRIVAL_MS, () => {
+        this.cancelArrival = undefined;
+        this.endIfEmpty();
+      });
+    }
     const known = new Map(players.map(({ account, player }) => [account, player]));
     for (const { player, ...person } of players) {
       const seat = this.seats.get(person.account);
       if (this.recovering) {
         const held: Seat = { seating: this, person, role: 'player', player };
         this.seats.set(person.account, held);
-        this.hold(held, HOLD_AFTER_RESTART_MS);
+        const hold = (): void => this.hold(held, HOLD_AFTER_RESTART_MS);
+        if (isArriving) held.cancelHold = clock.after(ARRIVAL_MS, hold);
+        else hold();
       } else if (seat?.player === player) {
         world.tell({ type: 'presence', player, connected: !seat.cancelHold });
         if (seat.person.name !== person.name || seat.person.guest !== person.guest) this.rename(seat, seat.person);
       } else if (!seat || seat.player !== undefined) void this.storeLeave(person.account, player);
     }
     this.recovering = false;
+    this.parts.changed?.(this);
     for (const seat of [...this.seats.values()]) {
       if (seat.player === undefined || known.get(seat.person.account) === seat.player) continue;
       this.drop(seat, { code: 'lost', message: 'The world was restarted without your seat' });
@@ -342,10 +383,9 @@ export class Seating {
     this.endIfEmpty();
   }
 
-  private clear({ cause, reason }: Ending): void {
+  private clear(ending: Ending): void {
     this.closing = true;
     this.stopTimers();
-    const code = cause === 'finished' || cause === 'killed' || cause === 'empty' ? cause : 'crashed';
-    for (const seat of [...this.seats.values(), ...this.spectators]) this.drop(seat, { code, message: reason });
+    for (const seat of [...this.seats.values(), ...this.spectators]) this.drop(seat, failureAfter(ending));
   }
 }

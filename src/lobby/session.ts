@@ -62,6 +62,8 @@ export interface Wire {
   /** The session has entered a world, or a spectator has been given a seat in the same one. */
   seated(seat: Seat): void;
   unseated(why: Failure): void;
+  /** The node that has the world could not pass on this one-off input. */
+  dropped?(input: Uint8Array, reason: string): void;
   chat?(message: ChatMessage): void;
   /** Without an account, the session has been signed out. */
   accountChanged?(account: Account | undefined): void;

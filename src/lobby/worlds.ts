@@ -70,6 +70,8 @@ export interface Worlds {
   ): Promise<void>;
   /** Chooses like `play`, and keeps a seat for the account in place of any kept before. */
   keepSeat(account: number, facts: GameFacts, wishes: PlayWishes): Promise<Match>;
+  /** Starts a world that keeps seats for these accounts. */
+  startMatch(facts: GameFacts, options: Payload, accounts: number[]): Promise<Match>;
   enqueue(wish: QueueWish, onProgress: (progress: QueueProgress) => void): Ticket | Promise<Ticket>;
   /** The queue for those who have no connection, and ask after their place. */
   readonly polled: {

@@ -1,4 +1,5 @@
 import { StoreUnavailable } from './errors.js';
+import { checkFences } from './fencing.js';
 import type { Append } from './journal-queries.js';
 import { type Query, type QueryResult, reads, writes } from './queries.js';
 import type { Database } from './tables.js';
@@ -71,7 +72,9 @@ export class GroupCommit {
     const results: QueryResult[] = [];
     const mended = new Set<number>();
     const taken: Append[] = [];
+    const isOwners = await checkFences(db, group.flatMap(({ name, args }) => (name === 'append' ? (args[0] as Append[]) : [])));
     const take = (append: Append): boolean => {
+      if (!isOwners(append)) return false;
       if (this.broken.get(append.world) === append.epoch) {
         if (append.record.kind === 'snapshot') mended.add(append.world);
         if (!mended.has(append.world)) return false;

@@ -1,6 +1,7 @@
 import { crc32 } from 'node:zlib';
 import { sql } from 'kysely';
 import { inChunks, valuesOf } from './bulk.js';
+import { type Fenced, isFromOwner } from './fencing.js';
 import { insertJournalRows } from './journal-insert.js';
 import { hasResults, type Results, storeResults, undoResults } from './results.js';
 import type { Database } from './tables.js';
@@ -14,15 +15,13 @@ export interface StoredRecord {
 }
 
 /** The end of a world that no journal record carries, with the results that none took. */
-export interface LateEnding extends Results {
-  readonly world: number;
+export interface LateEnding extends Results, Fenced {
   readonly game: string;
   readonly ending: { cause: string; reason: string };
 }
 
 /** One journal record, with all that commits in the same transaction. */
-export interface Append extends Results {
-  readonly world: number;
+export interface Append extends Results, Fenced {
   readonly game: string;
   readonly epoch: number;
   readonly record: StoredRecord;
@@ -158,6 +157,7 @@ export const journalWrites = {
 
   /** It may be asked again after a failure, and its results count once. */
   async endLate(db: Database, late: LateEnding): Promise<void> {
+    if (!(await isFromOwner(db, late))) return;
     const source = { game: late.game, world_id: late.world, seq: LATE };
     if (hasResults(late))
       await storeResults(db, [{ source, results: { ...late, resentFrom: late.resentFrom ?? LATE } }]);

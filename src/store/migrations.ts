@@ -1,5 +1,6 @@
 import { type ColumnDefinitionBuilder, type Kysely, type Migration, Migrator, sql } from 'kysely';
 import { banMigration } from './ban-migration.js';
+import { clusterMigration } from './cluster-migration.js';
 import { lobbyMigration } from './lobby-migration.js';
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
@@ -120,6 +121,7 @@ export const MIGRATIONS: Record<string, Migration> = {
         .execute();
     },
   },
+  '007-cluster': clusterMigration,
 };
 
 /** The version of a data folder: the number of migrations that it has had. */

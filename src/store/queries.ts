@@ -1,5 +1,6 @@
 import { accountReads, accountWrites } from './account-queries.js';
 import { banReads, banWrites } from './ban-queries.js';
+import { clusterReads, clusterWrites, leaseWrites, ownershipWrites } from './cluster-queries.js';
 import { journalReads, journalWrites } from './journal-queries.js';
 import { muteReads, muteWrites } from './mute-queries.js';
 import { pruneWrites } from './prune.js';
@@ -11,13 +12,14 @@ import { worldReads, worldWrites } from './world-queries.js';
 export const reads = {
   ...accountReads,
   ...banReads,
+  ...clusterReads,
   ...worldReads,
   ...journalReads,
   ...muteReads,
   ...rankingReads,
   ...replayReads,
 };
-export const writes = { ...accountWrites, ...banWrites, ...worldWrites, ...journalWrites, ...muteWrites, ...pruneWrites };
+export const writes = { ...accountWrites, ...banWrites, ...clusterWrites, ...leaseWrites, ...ownershipWrites, ...worldWrites, ...journalWrites, ...muteWrites, ...pruneWrites };
 
 export type Queries = typeof reads & typeof writes;
 export type QueryName = keyof Queries;

@@ -34,7 +34,10 @@ export interface Tables {
     created_at: number;
     ends_at: number | null;
   };
-  bundles: { hash: string; code: string };
+  /** In a cluster, `served_at` is when a node last loaded the bundle as its game's code. */
+  bundles: { hash: string; code: string; served_at: Generated<number> };
+  /** The nodes of a cluster. `status` is JSON. */
+  nodes: { id: Generated<number>; status: string; expires_at: number };
   worlds: {
     id: Generated<number>;
     game: string;
@@ -49,6 +52,9 @@ export interface Tables {
     ended_at: number | null;
     end_cause: string | null;
     end_reason: string | null;
+    /** In a cluster: the node that has the world or is offered it, and how many times a node has taken it. */
+    node_id: number | null;
+    fence: Generated<number>;
   };
   journal: {
     world_id: number;
@@ -67,6 +73,8 @@ export interface Tables {
   /** Kept as long as their world, so that a recovery which undoes play can take them back. */
   rating_changes: { game: string; account_id: number; change: number; world_id: number; seq: number };
   saved: { game: string; account_id: number; data: Uint8Array };
+  /** In a cluster, the world that last got an account's saved data, and how many times one has. */
+  saved_holders: { account_id: number; game: string; world_id: number; turn: number };
   /** What a running world's recent saves replaced, if anything, so that a recovery which undoes play can put it back. */
   replaced_saves: { game: string; account_id: number; world_id: number; seq: number; data: Uint8Array | null };
   /** The connections that may write to PostgreSQL, and the number of each one's last commit. Empty on SQLite. */

@@ -2,6 +2,9 @@ import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promise
 import { join } from 'node:path';
 import type { Store } from '../store/store.js';
 
+/** How long a node may have stored a bundle without having told the others that it serves it. */
+const UNLISTED_MS = 3_600_000;
+
 export interface Bundle {
   /** The hash of the code without its source map, which is the game's version. */
   readonly hash: string;
@@ -25,11 +28,16 @@ export class BundleShelf {
   constructor(
     private readonly store: Store,
     private readonly folder: string,
+    /** In a cluster, the bundles that its nodes serve. */
+    private readonly servedElsewhere?: () => string[],
   ) {}
 
   /** Deletes the bundles that are neither `inUse` nor named by any journal. */
   async tidy(inUse: string[]): Promise<void> {
-    const kept = await this.store.query('dropUnusedBundles', inUse);
+    const { store, servedElsewhere } = this;
+    const kept = await (servedElsewhere
+ ? store.query('dropUnusedBundles', [...inUse, ...servedElsewhere()], Date.now() - UNLISTED_MS)
+ : store.query('dropUnusedBundles', inUse));
     for (const hash of this.paths.keys()) if (!kept.includes(hash)) this.paths.delete(hash);
     for (const name of await readdir(this.folder).catch(() => [])) {
       if (!kept.includes(name.split('.')[0])) await rm(join(this.folder, name), { force: true });
@@ -37,9 +45,15 @@ export class BundleShelf {
   }
 
   async put(bundle: Bundle): Promise<void> {
-    if ((await this.store.query('bundle', bundle.hash)) !== bundle.code)
+    if (this.servedElsewhere) await this.store.query('serveBundle', bundle.hash, bundle.code);
+    else if ((await this.store.query('bundle', bundle.hash)) !== bundle.code)
       await this.store.query('saveBundle', bundle.hash, bundle.code);
     this.paths.set(bundle.hash, Promise.resolve(await writeBundle(this.folder, bundle)));
+  }
+
+  /** Whether a world may go from one bundle to the other. In the middle of a deploy, it must not go back to old code. */
+  async supersedes(next: string, last: string): Promise<boolean> {
+    return next === last || !this.servedElsewhere || (await this.store.query('newestBundle', [next, last])) === next;
   }
 
   /** The file that a host can import. */

@@ -50,6 +50,7 @@ export class HostLink<World extends Tenant = Tenant> {
   private readonly commands = new BatchBuilder<Command>((packed) => ({ type: 'inputs', packed }));
   private readonly askers = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   private readonly sent: Sent[] = [];
+  private leasedUntil = Infinity;
   private lastAsked = 0;
   private lastBatch = 0;
   private handled = 0;
@@ -86,6 +87,17 @@ export class HostLink<World extends Tenant = Tenant> {
         exit(death);
       },
     });
+  }
+
+  /** Whether the host has had a lease, which has run out. */
+  get isPaused(): boolean {
+    return this.leasedUntil < Infinity && this.clock.now() >= this.leasedUntil;
+  }
+
+  /** The host stops ticking after `ms`, unless it has had another lease by then. */
+  lease(ms: number): void {
+    this.leasedUntil = this.clock.now() + ms;
+    this.send({ type: 'lease', ms });
   }
 
   get isIdle(): boolean {

@@ -21,6 +21,7 @@ export class HostPool {
   private readonly open = new Set<Host>();
   private readonly side = new Set<Host>();
   private readonly dismissed = new Set<Host>();
+  private leasedUntil: number | undefined;
 
   constructor(
     private readonly start: StartHost,
@@ -47,6 +48,18 @@ export class HostPool {
     return host;
   }
 
+  /** Starts all the hosts that may take worlds, so that none has to start while a world waits. */
+  fill(): Host[] {
+    while (this.open.size < this.size) this.open.add(this.spawn());
+    return [...this.open];
+  }
+
+  /** Lets every host tick for `ms` more. */
+  lease(ms: number): void {
+    this.leasedUntil = this.clock.now() + ms;
+    for (const host of [...this.open, ...this.side]) host.lease(ms);
+  }
+
   takesWorlds(host: Host): boolean {
     return this.open.has(host);
   }
@@ -66,6 +79,7 @@ export class HostPool {
     for (const host of this.open) this.side.add(host);
     this.open.clear();
     for (const host of successors) if (!host.death) this.open.add(host);
+    if (this.leasedUntil !== undefined) this.lease(this.leasedUntil - this.clock.now());
   }
 
   dismiss(host: Host): void {

@@ -10,6 +10,7 @@ function appendOf(world: RemoteWorld, { epoch, record, effects, ending, rewoundT
   const { scores, rankings, saves, resentFrom } = resultsOf(effects);
   return {
     world: world.id as number,
+    fence: world.fence,
     game: world.facts.schema.id,
     epoch,
     record,
@@ -29,7 +30,7 @@ export async function relayJournal(host: Host, batch: readonly JournalWrite[], s
     return world ? [{ write, world }] : [];
   });
   for (const { write, world } of writes) world.journalledBatch = write.batch;
-  let failure = 'an earlier record is missing';
+  let failure = 'an earlier record is missing, or another node has the world';
   const taken = await store
     .query(
       'append',
@@ -46,7 +47,10 @@ export async function relayJournal(host: Host, batch: readonly JournalWrite[], s
       const effect = world.facts.schema.tickMs ? 'plays on, but is no longer durable' : 'is paused';
       log.error(`${world.name} ${effect}: its journal cannot be written (${failure})`);
     }
-    world.durable = ok;
+    if (world.durable !== ok) {
+      world.durable = ok;
+      world.emit('listed');
+    }
     return { world: world.key, ok };
   });
   if (writes.every(({ write }, i) => write.isRoutine && answers[i].ok)) host.sendLater({ type: 'stored', answers });

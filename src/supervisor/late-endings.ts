@@ -1,5 +1,6 @@
 import { type Ending, messageOf } from '../host/messages.js';
 import type { Effect } from '../host/step.js';
+import type { Fenced } from '../store/fencing.js';
 import type { LateEnding } from '../store/journal-queries.js';
 import type { Store } from '../store/store.js';
 import type { Clock } from '../wire/clock.js';
@@ -13,13 +14,16 @@ const RETRY_MS = 1000;
  * meanwhile, so at most those that were running wait here.
  */
 export class LateEndings {
+  /** By id. */
+  readonly unstored = new Set<number>();
   private readonly waiting = new Map<LateEnding, () => void>();
   private closed = false;
 
   constructor(private readonly parts: { readonly store: Store; readonly clock: Clock; readonly log: Log }) {}
 
-  add(world: number, game: string, { cause, reason }: Ending, unstored: readonly Effect[] = []): void {
-    this.attempt({ world, game, ending: { cause, reason }, ...resultsOf(unstored) }, true);
+  add(world: Fenced, game: string, { cause, reason }: Ending, unstored: readonly Effect[] = []): void {
+    this.unstored.add(world.world);
+    this.attempt({ ...world, game, ending: { cause, reason }, ...resultsOf(unstored) }, true);
   }
 
   /** Tries those that wait one last time. */
@@ -34,7 +38,7 @@ export class LateEndings {
   private attempt(late: LateEnding, complain: boolean): void {
     const { store, clock, log } = this.parts;
     this.waiting.delete(late);
-    store.query('endLate', late).catch((error) => {
+    store.query('endLate', late).then(() => this.unstored.delete(late.world), (error) => {
       if (complain) log.error(`The end of world ${late.world} could not be stored: ${messageOf(error)}`);
       if (!this.closed)
         this.waiting.set(

@@ -27,6 +27,10 @@ export class RemoteWorld extends WorldFace<HostLink<RemoteWorld>> implements Ten
   /** The bundle that a host is upgrading the world to, and one whose upgrade took a host down. */
   upgradingTo: string | undefined;
   unfitFor: string | undefined;
+  /** In a cluster: the fencing number under which this node owns the world, and whether it has let the world go. */
+  fence: number | undefined;
+  isGivenUp = false;
+  hasRun = false;
 
   get name(): string {
     return this.id === undefined
@@ -36,6 +40,7 @@ export class RemoteWorld extends WorldFace<HostLink<RemoteWorld>> implements Ten
 
   /** Takes up a world that its host has begun to run. `first` goes ahead of the commands that waited. */
   resume(running: Running, facts: GameFacts, first: readonly Command[] = []): void {
+    this.hasRun = true;
     this.listing = running.listing;
     this.bots = running.bots;
     this.reopen(running, facts);
@@ -85,6 +90,7 @@ export class RemoteWorld extends WorldFace<HostLink<RemoteWorld>> implements Ten
   }
 
   protected override get obstacle(): string | undefined {
+    if (!this.ending && this.host?.isPaused) return 'The world is paused, because the server cannot reach its database';
     const paused = !this.ending && !this.durable && !this.facts.schema.tickMs;
     return paused ? 'The world is paused, because the server cannot write to its disk' : super.obstacle;
   }

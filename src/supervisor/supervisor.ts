@@ -2,7 +2,7 @@ import type { Payload } from '../game/values.js';
 import type { GameFacts } from '../host/loaded-game.js';
 import { type Command, type Ending, messageOf, Refused, type StoredWorld } from '../host/messages.js';
 import type { HostLimits } from '../host/watchdog-protocol.js';
-import type { Store } from '../store/store.js';
+import { type Store, StoreUnavailable } from '../store/store.js';
 import type { WorldKind } from '../store/tables.js';
 import type { WorldRow } from '../store/world-queries.js';
 import type { Clock } from '../wire/clock.js';
@@ -17,15 +17,19 @@ import { RemoteWorld } from './remote-world.js';
 import { CRASH_MEMORY_MS, verdictOn } from './verdict.js';
 
 /** How many worlds are read and rebuilt at a time. */
-const RECOVERY_WIDTH = 32;
+export const RECOVERY_WIDTH = 32;
 /** How many hosts may die under the loading of stored code before the code itself is blamed. */
 const LOAD_TRIES = 5;
+/** How long a recovery waits for a database that is out of reach, before it tries again. */
+const STORE_RETRY_MS = 500;
 const STOPPING = 'The server is stopping';
 
 interface Keeping {
   readonly kind: WorldKind;
   readonly owner_id: number | null;
   readonly invite: string;
+  /** This node, in a cluster. */
+  readonly node_id?: number;
 }
 
 export interface SupervisorParts {
@@ -60,6 +64,7 @@ export class Supervisor {
   /** The starts that are under way. */
   readonly starting = new Set<Promise<unknown>>();
   private readonly endings: LateEndings;
+  private readonly ids = new Set<number>();
   private lastKey = 0;
   private closing = false;
 
@@ -90,7 +95,7 @@ export class Supervisor {
     await this.pool.load(loader, bundle);
     const level = await loader.ask('level', { bundle, options });
     const id = kept && (await this.parts.store.query('addWorld', { ...kept, game: schema.id, level }));
-    const world = this.track(id, facts, 0);
+    const world = this.track(id, facts, 0, kept?.node_id === undefined ? undefined : 0);
     try {
       const host = this.place(world, this.pickHost());
       await this.pool.load(host, bundle);
@@ -116,29 +121,74 @@ export class Supervisor {
     const { store, clock, log } = this.parts;
     const began = clock.now();
     const rows = (await store.query('worlds')).filter((row) => row.end_cause === null);
-    await inParallel(rows, RECOVERY_WIDTH, async (row) => {
-      const facts = this.games.get(row.game) ?? (await this.storedFacts(row));
-      if (!facts) return;
-      const world = this.track(row.id, facts, row.epoch);
-      adopt(world, row);
-      void this.recover(world, this.place(world, this.pool.pick()));
-      await world.settled();
-    });
+    await inParallel(rows, RECOVERY_WIDTH, (row) => this.bringBack(row, undefined, adopt));
     if (rows.length)
       log.info(`Recovered ${this.worlds.size} of ${rows.length} worlds in ${Math.round(clock.now() - began)} ms`);
   }
 
+  /** Settles when a stored world runs again, or has been set aside. */
+  async bringBack(
+    row: WorldRow,
+    fence: number | undefined,
+    adopt: (world: RemoteWorld, row: WorldRow) => void,
+  ): Promise<void> {
+    const facts = this.games.get(row.game) ?? (await this.storedFacts(row, fence));
+    if (!facts || this.closing) return;
+    const world = this.track(row.id, facts, row.epoch, fence);
+    adopt(world, row);
+    void this.recover(world, this.place(world, this.pool.pick()));
+    await world.settled();
+  }
+
+  /** Whether the world is here, or has ended here and the store has yet to hear of it. */
+  has(id: number): boolean {
+    return this.ids.has(id) || this.endings.unstored.has(id);
+  }
+
+  /** Loads into every host the code that is served, and these bundles, for worlds that are about to come. */
+  async prepare(bundles: readonly string[]): Promise<void> {
+    const all = [...bundles, ...Array.from(this.games.values(), ({ bundle }) => bundle)];
+    await Promise.allSettled((this.closing ? [] : this.pool.fill()).flatMap((host) => all.map((bundle) => this.pool.load(host, bundle))));
+  }
+
+  /** Forgets a world that goes on elsewhere. To the lobby it ends, but nothing is stored or logged. */
+  giveUp(world: RemoteWorld): void {
+    if (world.ending) return;
+    world.isGivenUp = true;
+    world.host?.send({ type: 'discard', world: world.key });
+    world.finish({ cause: 'killed', reason: 'The world has moved' });
+  }
+
+  /** Gives a world up with all of it stored. If it cannot be stored, it plays on here, and the result is false. */
+  async handOver(world: RemoteWorld): Promise<boolean> {
+    const { host } = world;
+    if (!host || !world.isRunning) return false;
+    world.suspend();
+    const stored = await host.ask('release', { world: world.key, checkpoint: true }).catch((error) => {
+      if (!(error instanceof HostLost)) world.proceed();
+    });
+    if (!stored || world.host !== host || world.ending) return false;
+    if (!stored.damaged) this.giveUp(world);
+    else {
+      await this.restore(world, this.place(world, host), stored, stored.records[0].seq + 1).catch((error) =>
+        this.setAsideUnlessLost(world, host, error),
+      );
+    }
+    return world.isGivenUp;
+  }
+
   /** The facts of a game that is no longer served. Its worlds play on with the code that was stored. */
-  private async storedFacts(row: WorldRow, tries = LOAD_TRIES): Promise<GameFacts | undefined> {
+  private async storedFacts(row: WorldRow, fence: number | undefined, tries = LOAD_TRIES): Promise<GameFacts | undefined> {
     try {
       const { records } = await this.parts.store.query('tail', row.id);
       if (!records.length) throw new Error('its journal has no good snapshot');
       return await this.pool.load(this.pool.pick(), records[0].bundle);
     } catch (error) {
-      if (error instanceof HostLost && tries > 1) return this.storedFacts(row, tries - 1);
+      if (error instanceof HostLost && tries > 1) return this.storedFacts(row, fence, tries - 1);
+      if (error instanceof StoreUnavailable) throw error;
       const reason = `The world could not be recovered: ${messageOf(error)}`;
       this.parts.log.error(`World ${row.id} (${row.game}) is set aside. ${reason}`);
-      this.endings.add(row.id, row.game, { cause: 'set-aside', reason });
+      this.endings.add({ world: row.id, fence }, row.game, { cause: 'set-aside', reason });
       return undefined;
     }
   }
@@ -183,7 +233,8 @@ export class Supervisor {
       return { written: await this.pool.load(host, snapshot.bundle), stored };
     } catch (error) {
       const bundle = this.games.get(world.facts.schema.id)?.bundle;
-      if (error instanceof HostLost || !bundle || bundle === snapshot.bundle || bundle === world.unfitFor) throw error;
+      if (error instanceof HostLost || error instanceof StoreUnavailable) throw error;
+      if (!bundle || bundle === snapshot.bundle || bundle === world.unfitFor) throw error;
       const loss = steps.length ? ', and loses the play since' : '';
       this.parts.log.warn(
         `${world.name}: Its old code no longer loads (${messageOf(error)}). It is upgraded from its snapshot${loss}`,
@@ -204,7 +255,8 @@ export class Supervisor {
   ): Promise<void> {
     const { written, stored } = await this.withCode(world, host, given);
     const served = this.games.get(written.schema.id) ?? written;
-    const current = served.bundle === world.unfitFor ? written : await this.pool.load(host, served.bundle);
+    const stays = served.bundle === world.unfitFor || !(await this.mayUpgrade(world, written, served));
+    const current = stays ? written : await this.pool.load(host, served.bundle);
     if (world.ending || world.host !== host) return;
     if (current.bundle !== written.bundle) world.upgradingTo = current.bundle;
     const request = {
@@ -220,6 +272,11 @@ export class Supervisor {
       for (const warning of running.warnings) this.parts.log.warn(`${world.name}: ${warning}`);
       world.resume(running, running.bundle === current.bundle ? current : written, retry);
     });
+  }
+
+  /** A reload has just loaded its code. Only a world that comes from another node may have newer code than this one. */
+  private async mayUpgrade(world: RemoteWorld, from: GameFacts, to: GameFacts): Promise<boolean> {
+    return world.hasRun || this.parts.shelf.supersedes(to.bundle, from.bundle);
   }
 
   /** If a host dies under the world, the verdict on that host decides what comes next. */
@@ -241,7 +298,9 @@ export class Supervisor {
       }
       await this.restore(world, host, { level, records, damaged: damaged.some((seq) => seq > last) }, nextSeq, retry);
     } catch (error) {
-      this.setAsideUnlessLost(world, host, error);
+      if (!(error instanceof StoreUnavailable)) return this.setAsideUnlessLost(world, host, error);
+      await new Promise<void>((resolve) => this.parts.clock.after(STORE_RETRY_MS, resolve));
+      if (world.host === host && !world.ending && !this.closing) await this.recover(world, host, retry);
     }
   }
 
@@ -286,15 +345,19 @@ export class Supervisor {
     }
   }
 
-  private track(id: number | undefined, facts: GameFacts, epoch: number): RemoteWorld {
+  private track(id: number | undefined, facts: GameFacts, epoch: number, fence: number | undefined): RemoteWorld {
     const world = new RemoteWorld(++this.lastKey, id, facts, epoch);
+    world.fence = fence;
     this.worlds.add(world);
+    if (id !== undefined) this.ids.add(id);
     world.once('ended', (ending, unstored) => {
       const { cause, reason, detail } = ending;
       const { log } = this.parts;
-      if (id !== undefined && unstored) this.endings.add(id, facts.schema.id, ending, unstored);
+      if (id !== undefined && unstored) this.endings.add({ world: id, fence }, facts.schema.id, ending, unstored);
       this.worlds.delete(world);
+      this.ids.delete(id as number);
       this.pool.dismissIdle();
+      if (world.isGivenUp) return;
       if (cause === 'finished' || cause === 'killed' || cause === 'empty') {
         if (id !== undefined) log.info(`${world.name} ended: ${reason}`);
         return;

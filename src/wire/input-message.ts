@@ -29,6 +29,8 @@ export type ClientInput = {
     }
 );
 
+export const isOneOff = (message: Uint8Array): boolean => message[0] === INPUT;
+
 const out = new BitWriter();
 
 export function encodeInput(codec: GameCodec, to: InputAddress, input: ClientInput): Uint8Array<ArrayBuffer> {

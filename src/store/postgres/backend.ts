@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { leaseWrites, ownershipWrites } from '../cluster-queries.js';
 import { StoreError } from '../errors.js';
 import { journalReads, journalWrites } from '../journal-queries.js';
 import { type Answer, type Backend, Lane } from '../lane.js';
@@ -22,7 +23,7 @@ const READING_LANES = 3;
 const GOODBYE_MS = 2000;
 
 const UPKEEP = ['prune', 'dropUnusedBundles'];
-const WORLD_WRITES = { ...worldWrites, ...journalWrites };
+const WORLD_WRITES = { ...worldWrites, ...journalWrites, ...ownershipWrites };
 const WORLD_READS = { ...worldReads, ...journalReads, ...rankingReads, ...replayReads };
 
 /** Adds a process's writers. It removes those of any server that cannot run beside it, which can then never write. */
@@ -55,7 +56,7 @@ async function prepare(url: string, control: Database, options: OpenOptions, wri
 
 /**
  * Opens PostgreSQL with a connection for each lane, so that nothing holds up the journal: one for writes about worlds,
- * one for accounts and all else, one for pruning, and a few for reads about worlds, which see all earlier writes.
+ * one for accounts and all else, one for pruning, one for a node's lease, and a few for reads about worlds, which see all earlier writes.
  */
 export async function postgresBackend(url: string, options: OpenOptions, answer: Answer): Promise<Backend> {
   const { readonly, visitor, shared = false, timeoutMs = TIMEOUT_MS } = options;
@@ -67,7 +68,7 @@ export async function postgresBackend(url: string, options: OpenOptions, answer:
   const laneOf = (writer: string, statementMs: number, behind?: Lane[]): Lane =>
     new Lane(new PostgresRunner(connect(statementMs), writer, timeoutMs), answer, behind);
 
-  const writers = [randomUUID(), randomUUID(), randomUUID()];
+  const writers = Array.from({ length: 4 }, () => randomUUID());
   const control = connect(Math.max(timeoutMs, TIMEOUT_MS));
   await prepare(url, control, options, writers).catch((error) => Promise.reject(new StoreError(whyNotOpened(error))));
   const stopLocking = readonly || visitor ? undefined : keepServerLock(control, shared, writers[0]);
@@ -75,9 +76,11 @@ export async function postgresBackend(url: string, options: OpenOptions, answer:
   const worlds = laneOf(writers[0], timeoutMs);
   const general = laneOf(writers[1], timeoutMs);
   const upkeep = laneOf(writers[2], timeoutMs * SLOW, [worlds]);
+  const leases = laneOf(writers[3], timeoutMs);
   const reading = Array.from({ length: READING_LANES }, () => laneOf('', timeoutMs * SLOW, [worlds, general]));
   const laneFor = ({ name }: Query): Lane => {
     if (UPKEEP.includes(name)) return upkeep;
+    if (name in leaseWrites) return leases;
     if (name in WORLD_WRITES) return worlds;
     if (!(name in WORLD_READS)) return general;
     return reading.reduce((best, lane) => (lane.unanswered < best.unanswered ? lane : best));
@@ -89,14 +92,10 @@ export async function postgresBackend(url: string, options: OpenOptions, answer:
 
   return {
     ask(queries) {
-      for (const query of queries) {
-        // Another node may serve code that no journal names yet, so a node of a cluster drops none.
-        const sparing = shared && query.name === 'dropUnusedBundles';
-        laneFor(query).add(sparing ? { id: query.id, name: 'bundleHashes', args: [] } : query);
-      }
+      for (const query of queries) laneFor(query).add(query);
     },
     async close() {
-      await Promise.all([worlds, general, upkeep, ...reading].map(({ done }) => done));
+      await Promise.all([worlds, general, upkeep, leases, ...reading].map(({ done }) => done));
       stopLocking?.();
       await Promise.race([leave().catch(() => {}), sleep(GOODBYE_MS)]);
     },

@@ -1,0 +1,112 @@
+import type { Payload } from '../game/values.js';
+import type { GameFacts } from '../host/loaded-game.js';
+import { newInvite } from '../lobby/directory.js';
+import { demandPlayable } from '../lobby/entering.js';
+import { unknownWorld } from '../lobby/errors.js';
+import type { Ticket } from '../lobby/session.js';
+import type { Place, PlayWishes, QueueWish, Worlds } from '../lobby/worlds.js';
+import type { Clock } from '../wire/clock.js';
+import type { Match, QueueProgress } from '../wire/lobby-messages.js';
+import { moved } from './errors.js';
+import type { FarQueue } from './far-queue.js';
+import type { FarSeatings } from './far-seatings.js';
+import { matchmakerAmong } from './matchmaker.js';
+import type { Questions } from './messages.js';
+import type { Peers } from './peers.js';
+import type { Placement } from './placement.js';
+import { insist } from './retry.js';
+import type { Entry, WorldList } from './world-list.js';
+
+interface ClusterWorldsParts {
+  readonly peers: Peers;
+  readonly list: WorldList;
+  readonly placement: Placement;
+  readonly seatings: FarSeatings;
+  readonly queue: FarQueue;
+  readonly clock: Clock;
+}
+
+/** The worlds of every node. A session reaches this node's own in the same way as any other, so that they can move. */
+export class ClusterWorlds implements Worlds {
+  readonly polled: Worlds['polled'] = {
+    add: (wish) => this.askMatchmaker('addPolled', wish),
+    poll: (account) => this.askMatchmaker('poll', account),
+    remove: (account) => this.askMatchmaker('removePolled', account),
+  };
+
+  constructor(private readonly parts: ClusterWorldsParts) {}
+
+  all(): Place[] {
+    return this.parts.list.running().map((entry) => this.placeOf(entry));
+  }
+
+  async find(world: number | string): Promise<Place | undefined> {
+    const entry = await this.parts.list.find(world);
+    return entry && !entry.summary.closing ? this.placeOf(entry) : undefined;
+  }
+
+  ownedBy(account: number): Place['terms'][] {
+    return this.parts.list.running(({ terms }) => terms.owner === account).map(({ summary }) => summary.terms);
+  }
+
+  async run(owner: number, { schema }: GameFacts, options: Payload): Promise<Place> {
+    const terms = { kind: 'run', owner, invite: newInvite() } as const;
+    return this.placeOf(await this.parts.placement.start({ terms, game: schema.id, options, expected: [] }));
+  }
+
+  async play(...[account, { schema }, wishes, tried, enter]: Parameters<Worlds['play']>): Promise<void> {
+    const { world, isNew } = await this.askMatchmaker('seat', account, schema.id, this.plain(wishes), tried, false);
+    await enter(this.placeOf(await this.entryOf(world)), isNew);
+  }
+
+  async keepSeat(account: number, { schema }: GameFacts, wishes: PlayWishes): Promise<Match> {
+    const { world } = await this.askMatchmaker('seat', account, schema.id, this.plain(wishes), [], true);
+    return { world, invite: (await this.entryOf(world)).summary.terms.invite };
+  }
+
+  async startMatch({ schema }: GameFacts, options: Payload, expected: number[]): Promise<Match> {
+    const terms = { kind: 'play', invite: newInvite() } as const;
+    const { id } = await this.parts.placement.start({ terms, game: schema.id, options, expected });
+    return { world: id, invite: terms.invite };
+  }
+
+  enqueue(wish: QueueWish, onProgress: (progress: QueueProgress) => void): Promise<Ticket> {
+    return this.parts.queue.add(wish, onProgress);
+  }
+
+  private plain({ options, filter, private: isPrivate }: PlayWishes): PlayWishes {
+    return { options, filter, private: isPrivate };
+  }
+
+  private async entryOf(id: number): Promise<Entry> {
+    const entry = await this.parts.list.find(id);
+    if (entry) return entry;
+    throw unknownWorld(id);
+  }
+
+  private askMatchmaker<Type extends keyof Questions>(
+    type: Type,
+    ...rest: Questions[Type][0]
+  ): Promise<Questions[Type][1]> {
+    const { peers, clock } = this.parts;
+    return insist(clock, () => matchmakerAmong(peers)?.ask(type, ...rest) ?? Promise.reject(moved()));
+  }
+
+  private placeOf(entry: Entry): Place {
+    const { list, seatings } = this.parts;
+    const { id, summary, accounts } = entry;
+    return {
+      terms: summary.terms,
+      game: summary.info.game,
+      node: entry.owner?.status.name,
+      describe: () => entry.summary.info,
+      seats: (account) => accounts.get(account) === 'seated',
+      async enter(session, person, { spectate, resume, request }) {
+        demandPlayable(session, entry.summary);
+        await seatings.of(entry).enter(session, person, { spectate, resume, request });
+      },
+      kill: () => list.ask(id, 'kill', () => []),
+      ask: (type, request) => list.ask(id, 'request', () => [type, request], true) as Promise<never>,
+    };
+  }
+}

@@ -1,0 +1,125 @@
+import type { Payload } from '../game/values.js';
+import type { AdapterData, GameFacts } from '../host/loaded-game.js';
+import type { Ending, Refusal, WorldCommand, WorldReport } from '../host/messages.js';
+import type { Person } from '../host/step.js';
+import type { TicketStatus } from '../lobby/polled-tickets.js';
+import type { Seat } from '../lobby/session.js';
+import type { JoinWishes, Place, PlayWishes, QueueWish } from '../lobby/worlds.js';
+import type { WorldRequest } from '../supervisor/remote-world.js';
+import type { ChatMessage, Failure, Match, QueueProgress, WorldInfo } from '../wire/lobby-messages.js';
+
+// What nodes say to each other. In a rolling restart two releases meet, so a message may gain fields at its end, and
+// never loses or changes one. A node ignores a note that it does not know.
+
+/** Every message about a world starts with its id and the fencing number of its owner. */
+type About<Rest extends unknown[] = []> = [world: number, fence: number, ...Rest];
+
+/** A world as its owner shows it to every node. */
+export interface Summary {
+  readonly terms: Place['terms'];
+  readonly text: GameFacts['text'];
+  readonly info: WorldInfo;
+  readonly closing: boolean;
+}
+
+export type Standing = 'seated' | 'expected';
+
+/** A world that has begun an epoch, as a gateway needs it. */
+export interface Epoch {
+  readonly epoch: number;
+  readonly bundle: string;
+  /** Left out if the gateway has had them. */
+  readonly facts: GameFacts | undefined;
+  readonly options: Payload;
+  readonly levelMessage: Uint8Array | undefined;
+}
+
+/** A session that wants a seat. A gateway numbers its visits to worlds, and the stays of its sessions. */
+export interface Arrival {
+  readonly visit: number;
+  readonly stay: number;
+  readonly person: Person;
+  readonly wishes: JoinWishes;
+  /** The session has a seat in another world. */
+  readonly isSeatedElsewhere: boolean;
+  /** It had this seat before the world moved or the link broke, and yields to whoever has taken it since. */
+  readonly isBack: boolean;
+}
+
+export interface NewWorld {
+  readonly terms: Place['terms'];
+  readonly game: string;
+  readonly options: Payload;
+  readonly expected: readonly number[];
+}
+
+export type Trouble = Failure & { readonly refusal?: Refusal };
+
+/** Messages that are not answered. */
+export interface Notes {
+  // From an owner to every node. Without `whole`, `accounts` has only the changes.
+  listed: About<[summary: Summary, accounts: [account: number, standing: Standing | undefined][], whole: boolean]>;
+  /** Without an ending, the world has moved on. */
+  unlisted: About<[ending: Ending | undefined]>;
+  // From an owner to a gateway.
+  running: About<[visit: number, epoch: Epoch]>;
+  seated: About<[stay: number, role: Seat['role'], player: number | undefined]>;
+  unseated: About<[stay: number, why: Failure]>;
+  frame: About<[frame: Uint8Array]>;
+  output: About<[links: number[], data: AdapterData]>;
+  reported: About<[report: WorldReport]>;
+  chat: About<[message: ChatMessage]>;
+  dropped: About<[player: number, input: Uint8Array, reason: string]>;
+  // From a gateway to an owner.
+  input: About<[player: number, input: Uint8Array]>;
+  command: About<[command: WorldCommand]>;
+  hold: About<[stay: number, ms: number]>;
+  stopExpecting: About<[account: number]>;
+  // Between a gateway and the matchmaker.
+  queued: [ticket: number, progress: QueueProgress];
+  matched: [ticket: number, outcome: Match | Failure];
+  unqueue: [ticket: number];
+  /** The database has news, which should not wait for the next renewal. */
+  look: [];
+  notice: [notice: unknown];
+}
+
+/** What each question takes, and what it answers. */
+export interface Questions {
+  // To an owner.
+  start: [[world: NewWorld], number];
+  enter: [About<[arrival: Arrival]>, void];
+  /** Answers whether the leave is stored. */
+  leave: [About<[stay: number, account: number, player: number | undefined]>, boolean];
+  expect: [About<[account: number]>, void];
+  say: [About<[message: ChatMessage]>, void];
+  kill: [About, void];
+  request: [About<[type: WorldRequest, request: object]>, unknown];
+  /** Has the world give up an account's saved data. */
+  release: [About<[account: number]>, void];
+  // To a gateway.
+  leaveEarlier: [About<[stay: number]>, void];
+  /** The world is about to move. Once this is answered, the gateway sends it nothing more. */
+  pause: [About, void];
+  // To the node that a world moves to.
+  prepare: [[bundles: string[]], void];
+  take: [About<[expected: number[]]>, void];
+  // To the matchmaker.
+  seat: [
+    [account: number, game: string, wishes: PlayWishes, tried: readonly string[], isOnly: boolean],
+    { world: number; isNew: boolean },
+  ];
+  enqueue: [[ticket: number, wish: QueueWish], QueueProgress];
+  addPolled: [[wish: QueueWish], TicketStatus];
+  poll: [[account: number], TicketStatus];
+  removePolled: [[account: number], void];
+  /** Runs one of the services that the server has given every node. */
+  service: [[name: string, request: unknown], unknown];
+}
+
+/** The notes and questions that are about one world. */
+export type WorldNote = { [Type in keyof Notes]: Notes[Type] extends About<unknown[]> ? Type : never }[keyof Notes];
+export type WorldQuestion = {
+  [Type in keyof Questions]: Questions[Type][0] extends About<unknown[]> ? Type : never;
+}[keyof Questions];
+export type Beyond<Message> = Message extends About<infer Rest> ? Rest : never;
