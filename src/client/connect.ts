@@ -30,12 +30,12 @@ export async function connectWith(
   const url = socketUrl(server);
   if (link !== 'auto' && link !== 'websocket')
     throw new TypeError(`link must be 'auto' or 'websocket', not ${JSON.stringify(link)}`);
-  const links = link === 'auto' ? linksTo(url) : undefined;
+  const wayTo = (to: URL) => ({ openPipe: pipeTo(to, openSocket), links: link === 'auto' ? linksTo(to) : undefined });
   const parts = {
-    openPipe: pipeTo(url, openSocket),
+    ...wayTo(url),
+    wayTo: (other: string) => wayTo(socketUrl(other)),
     clock: systemClock,
     identity: new KeptIdentity(url, onlooker),
-    links,
     token,
     reconnectMs,
   };

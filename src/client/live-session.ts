@@ -19,6 +19,7 @@ import type { SessionStatus, Stats } from './session.js';
 export interface SessionParts extends ConnectionParts {
   readonly identity?: KeptIdentity;
   readonly token?: string;
+  wayTo?(gateway: string): Partial<ConnectionParts>;
   /** How long to keep trying after the connection is lost. */
   readonly reconnectMs: number;
 }
@@ -48,6 +49,8 @@ export class LiveSession {
   account: AccountInfo | undefined;
   token: string | undefined;
   #connection!: Connection;
+  /** The cluster's other gateways. */
+  #gateways: string[] = [];
   #established = false;
   private seat: LiveSeat | undefined;
   /** The number that this connection knows the seat by. It is absent while the seat is being taken back. */
@@ -80,15 +83,16 @@ export class LiveSession {
     return this.#connection.stats;
   }
 
-  async #dial(identity: { token?: string; unlessInUse?: boolean }): Promise<void> {
-    const connection = await Connection.open(this.parts, {
+  async #dial(identity: { token?: string; unlessInUse?: boolean }, gateway?: string): Promise<void> {
+    const connection = await Connection.open({ ...this.parts, ...(gateway && this.parts.wayTo?.(gateway)) }, {
       notice: (notice) => this.notice(notice),
       binary: (message) => this.seat?.receive(message),
       lost: (reason, final) => this.#lost(reason, final),
     });
     this.#connection = connection;
     try {
-      const { account, inUse, bySite } = await connection.ask('hello', { protocol: PROTOCOL_VERSION, ...identity });
+      const { account, inUse, bySite, gateways = [] } = await connection.ask('hello', { protocol: PROTOCOL_VERSION, ...identity });
+      this.#gateways = gateways;
       this.token = bySite ? undefined : identity.token;
       this.#setAccount(account, inUse);
       this.#isSecondTab ||= inUse === true;
@@ -276,7 +280,7 @@ export class LiveSession {
     const giveUpAt = clock.now() + reconnectMs;
     const isWanted = (): boolean => this.status !== 'closed';
     for (
-      let pause = FIRST_RETRY_MS;
+      let pause = FIRST_RETRY_MS, tries = 0;
       isWanted() && clock.now() < giveUpAt;
       pause = Math.min(LONGEST_RETRY_MS, pause * 1.5)
     ) {
@@ -286,7 +290,9 @@ export class LiveSession {
         this.#wake = () => resolve(cancel());
       });
       try {
-        if (isWanted()) await this.#dial({ token: this.token });
+        // Every other try is at the address that was given, which may be a load balancer's.
+        const gateway = this.#gateways[((tries++ - 1) / 2) % this.#gateways.length];
+        if (isWanted()) await this.#dial({ token: this.token }, gateway);
         if (!isWanted()) break;
         await this.#retakeSeat();
         if (this.#listeners.has('worlds')) this.#watchWorlds();

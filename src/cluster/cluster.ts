@@ -25,6 +25,7 @@ import { WorldList } from './world-list.js';
 
 /** How long a node that starts waits to hear from the others, so that its first client sees their worlds. */
 const GREETING_MS = 2000;
+const MAX_GATEWAYS_NAMED = 8;
 
 export interface ClusterParts {
   readonly name: string;
@@ -124,9 +125,10 @@ export class Cluster {
     ];
   }
 
-  /** The addresses of the other gateways that give one. */
+  /** The addresses of the other gateways that give one. They start anywhere, so that not all clients try one first. */
   gateways(): string[] {
-    return this.peers.others.flatMap(({ status: { url, role } }) => (url && role !== 'host' ? [url] : []));
+    const urls = this.peers.others.flatMap(({ status: { url, role } }) => (url && role !== 'host' ? [url] : []));
+    return [...urls.splice(Math.floor(Math.random() * urls.length)), ...urls].slice(0, MAX_GATEWAYS_NAMED);
   }
 
   /** The bundles that any node serves. */

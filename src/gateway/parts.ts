@@ -12,5 +12,7 @@ export interface GatewayParts {
   readonly addresses: ClientAddresses;
   readonly clock: Clock;
   readonly log: Log;
+  /** In a cluster, where else an SDK client can resume. */
+  otherGateways?(): string[];
   readonly site?: SiteSignIn;
 }

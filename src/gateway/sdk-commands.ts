@@ -52,8 +52,10 @@ export async function obeyInLobby(
     return identity;
   };
   switch (request.command) {
-    case 'hello':
-      return greet(request, session, parts, vouch);
+    case 'hello': {
+      const gateways = parts.otherGateways?.();
+      return { ...(await greet(request, session, parts, vouch)), ...(gateways?.length ? { gateways } : {}) };
+    }
     case 'guest':
       return become({ by: 'guest', ...request });
     case 'signIn':

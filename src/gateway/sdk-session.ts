@@ -3,7 +3,8 @@ import type { ClientAddress, Session, Wire } from '../lobby/session.js';
 import { type Seat, worldOf } from '../lobby/session.js';
 import type { WireReport } from '../wire/admin-messages.js';
 import { GameCodec } from '../wire/game-codec.js';
-import { decodeInput } from '../wire/input-message.js';
+import type { WorldFace } from '../supervisor/world-face.js';
+import { type ClientInput, decodeInput } from '../wire/input-message.js';
 import {
   type AccountInfo,
   type ChatMessage,
@@ -79,11 +80,15 @@ export class SdkSession implements Wire, Follower {
     void this.parts.lobby.disconnect(this.session, dropped).then(() => this.unwatch?.());
   }
 
+  private decode(world: WorldFace | undefined, message: Uint8Array): ClientInput | undefined {
+    const codec = world && GameCodec.of(world.facts.schema);
+    return decodeInput(codec, message, (to) => to.seat === this.stays && to.epoch === world?.epoch);
+  }
+
   private input(message: Uint8Array): void {
     const { seat } = this;
     const world = seat && worldOf(seat);
-    const codec = world && GameCodec.of(world.facts.schema);
-    const input = decodeInput(codec, message, (to) => to.seat === this.stays && to.epoch === world?.epoch);
+    const input = this.decode(world, message);
     if (!input || !world || input.id <= this.lastIds[input.kind]) return;
     this.lastIds[input.kind] = input.id;
     const reason = seat.player ? world.input(seat.player, message) : 'A spectator cannot play';
@@ -148,6 +153,12 @@ export class SdkSession implements Wire, Follower {
       default:
         return obeyInLobby(request, session, this.parts, this.vouch);
     }
+  }
+
+  dropped(message: Uint8Array, reason: string): void {
+    const world = this.seat && worldOf(this.seat);
+    const input = this.decode(world, message);
+    if (input) this.notify({ type: 'dropped', seat: this.stays, id: input.id, reason });
   }
 
   chat(message: ChatMessage): void {

@@ -23,19 +23,20 @@ export async function writeBundle(folder: string, { hash, code }: Bundle): Promi
 
 /** Keeps every bundle that a journal names, so that a world always recovers with the code that wrote it. */
 export class BundleShelf {
+  /** In a cluster, the bundles that its nodes serve. */
+  servedElsewhere = (): string[] => [];
   private readonly paths = new Map<string, Promise<string>>();
 
   constructor(
     private readonly store: Store,
     private readonly folder: string,
-    /** In a cluster, the bundles that its nodes serve. */
-    private readonly servedElsewhere?: () => string[],
+    private readonly isShared = false,
   ) {}
 
   /** Deletes the bundles that are neither `inUse` nor named by any journal. */
   async tidy(inUse: string[]): Promise<void> {
     const { store, servedElsewhere } = this;
-    const kept = await (servedElsewhere
+    const kept = await (this.isShared
  ? store.query('dropUnusedBundles', [...inUse, ...servedElsewhere()], Date.now() - UNLISTED_MS)
  : store.query('dropUnusedBundles', inUse));
     for (const hash of this.paths.keys()) if (!kept.includes(hash)) this.paths.delete(hash);
@@ -45,7 +46,7 @@ export class BundleShelf {
   }
 
   async put(bundle: Bundle): Promise<void> {
-    if (this.servedElsewhere) await this.store.query('serveBundle', bundle.hash, bundle.code);
+    if (this.isShared) await this.store.query('serveBundle', bundle.hash, bundle.code);
     else if ((await this.store.query('bundle', bundle.hash)) !== bundle.code)
       await this.store.query('saveBundle', bundle.hash, bundle.code);
     this.paths.set(bundle.hash, Promise.resolve(await writeBundle(this.folder, bundle)));
@@ -53,7 +54,7 @@ export class BundleShelf {
 
   /** Whether a world may go from one bundle to the other. In the middle of a deploy, it must not go back to old code. */
   async supersedes(next: string, last: string): Promise<boolean> {
-    return next === last || !this.servedElsewhere || (await this.store.query('newestBundle', [next, last])) === next;
+    return next === last || !this.isShared || (await this.store.query('newestBundle', [next, last])) === next;
   }
 
   /** The file that a host can import. */

@@ -1,0 +1,42 @@
+import { hostname } from 'node:os';
+import { Cluster, type ClusterParts } from '../cluster/cluster.js';
+import { NatsBus } from '../cluster/nats.js';
+import { messageOf } from '../host/messages.js';
+import { type Settings, StartError } from './settings.js';
+import type { Standing } from './standing.js';
+import type { Vitals } from './vitals.js';
+
+type NodeParts = Pick<ClusterParts, 'lobby' | 'supervisor' | 'store' | 'clock' | 'log'> & { readonly vitals: Vitals };
+
+/** Makes the server a node of a cluster. A server that stands alone never loads this file, nor with it NATS's client. */
+export async function joinCluster(
+  settings: Settings & { readonly nats: string[] },
+  parts: NodeParts,
+  undo: (() => unknown)[],
+): Promise<Standing> {
+  const { nodeName: name = `${hostname()}-${process.pid}`, role, publicUrl: url, leaseMs } = settings;
+  const { supervisor, vitals, log } = parts;
+  const bus = await NatsBus.open(settings, name, log).catch((error) => {
+    throw new StartError(messageOf(error));
+  });
+  undo.push(() => bus.close());
+  const load = (): number => vitals.hosts().reduce((sum, { busy }) => sum + busy, 0) / settings.hosts;
+  const cluster = new Cluster({ ...parts, name, role, url, leaseMs, bus, load });
+  undo.push(async () => {
+    await supervisor.close();
+    await cluster.close();
+  });
+  supervisor.parts.shelf.servedElsewhere = () => cluster.bundles();
+  await cluster.open();
+  log.info(`Node ${name} has joined the cluster, in the role ${role}. Nodes: ${cluster.peers.all.length}`);
+  return {
+    name,
+    everywhere: (service, serve) => cluster.services.add(service, serve),
+    faults: () => cluster.faults(),
+    gateways: () => cluster.gateways(),
+    busCounts: () => cluster.peers.counts,
+    gamesChanged: () => cluster.spreadStatus(),
+    drain: () => cluster.drain(),
+    windDown: () => cluster.windDown(),
+  };
+}
