@@ -291,7 +291,7 @@ export class LiveSession {
       });
       try {
         // Every other try is at the address that was given, which may be a load balancer's.
-        const gateway = this.#gateways[((tries++ - 1) / 2) % this.#gateways.length];
+        const gateway = tries++ % 2 ? this.#gateways[(tries / 2) % this.#gateways.length] : undefined;
         if (isWanted()) await this.#dial({ token: this.token }, gateway);
         if (!isWanted()) break;
         await this.#retakeSeat();

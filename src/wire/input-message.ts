@@ -30,6 +30,22 @@ export type ClientInput = {
 );
 
 export const isOneOff = (message: Uint8Array): boolean => message[0] === INPUT;
+/** The items of all the lists and maps in one input. Each costs far more memory than bits. */
+const MAX_ITEMS = 65_536;
+/** Items that take no bits, such as empty records, would let a few bytes reach that limit. */
+const MAX_ITEMS_WITHOUT_BITS = 4096;
+
+class InputReader extends BitReader {
+  private items = 0;
+
+  override atMost(max: number, order?: number): number {
+    const count = super.atMost(max, order);
+    this.items += count;
+    if (this.items > Math.min(MAX_ITEMS, 8 * this.source.length + MAX_ITEMS_WITHOUT_BITS))
+      throw new WireError('The message has too many items in its lists and maps');
+    return count;
+  }
+}
 
 const out = new BitWriter();
 
@@ -54,7 +70,7 @@ export function decodeInput(
   bytes: Uint8Array,
   isCurrent: (to: InputAddress) => boolean,
 ): ClientInput | undefined {
-  const source = new BitReader(bytes);
+  const source = new InputReader(bytes);
   const kind = source.bits(8);
   if (kind !== INPUT && kind !== CONTROLS) throw new WireError(`${kind} is not a kind of message`);
   const to = { seat: source.uint(), epoch: source.uint() };
