@@ -64,7 +64,8 @@ try {
   const env = { TICKWELL_DATABASE: await servers[0].newDatabase(), TICKWELL_NATS: servers[1].url };
   for (const [i, name] of NAMES.entries()) await startNode(name, i, env);
   console.log('\nThe cluster is up. Ctrl-C stops it and deletes its data.');
-  for (const { name, url, child, data } of nodes) console.log(`  ${name}: ${url ?? ''}  process ${child.pid}  --data ${data}`);
+  for (const { name, url, child, data } of nodes)
+    console.log(`  ${name}: ${url ?? ''}  process ${child.pid}  --data ${data}`);
   console.log('To add a node, run tickwell serve with its own --data and ports, and these variables:');
   for (const [variable, value] of Object.entries(env)) console.log(`  ${variable}=${value}`);
 } catch (error) {

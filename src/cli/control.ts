@@ -47,6 +47,9 @@ export function addControlCommands(program: Command): void {
     .action(({ games }: { games?: string[] }, command: Command) =>
       control(storageOf(command).data, 'reload', { games: games && absoluteGames(games) }),
     );
+  withStorage(program.command('drain'))
+    .description("move a node's worlds to the rest of its cluster, and have it take no more")
+    .action((_flags: object, command: Command) => control(storageOf(command).data, 'drain', {}));
   withStorage(program.command('send'))
     .description("send a running world one of its game's server inputs")
     .argument('<world>', 'the id of the world', wholeNumber)

@@ -84,14 +84,22 @@ export class LiveSession {
   }
 
   async #dial(identity: { token?: string; unlessInUse?: boolean }, gateway?: string): Promise<void> {
-    const connection = await Connection.open({ ...this.parts, ...(gateway && this.parts.wayTo?.(gateway)) }, {
-      notice: (notice) => this.notice(notice),
-      binary: (message) => this.seat?.receive(message),
-      lost: (reason, final) => this.#lost(reason, final),
-    });
+    const connection = await Connection.open(
+      { ...this.parts, ...(gateway && this.parts.wayTo?.(gateway)) },
+      {
+        notice: (notice) => this.notice(notice),
+        binary: (message) => this.seat?.receive(message),
+        lost: (reason, final) => this.#lost(reason, final),
+      },
+    );
     this.#connection = connection;
     try {
-      const { account, inUse, bySite, gateways = [] } = await connection.ask('hello', { protocol: PROTOCOL_VERSION, ...identity });
+      const {
+        account,
+        inUse,
+        bySite,
+        gateways = [],
+      } = await connection.ask('hello', { protocol: PROTOCOL_VERSION, ...identity });
       this.#gateways = gateways;
       this.token = bySite ? undefined : identity.token;
       this.#setAccount(account, inUse);

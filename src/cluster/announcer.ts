@@ -53,7 +53,11 @@ export class Announcer {
     const { id, fence } = seating.world ?? {};
     this.changes.delete(seating);
     if (this.listed.delete(seating))
-      this.tellAll('unlisted', [id as number, fence as number, ending && { cause: ending.cause, reason: ending.reason }]);
+      this.tellAll('unlisted', [
+        id as number,
+        fence as number,
+        ending && { cause: ending.cause, reason: ending.reason },
+      ]);
   }
 
   flush(): void {

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { LobbyError } from '../lobby/errors.js';
+import { messageOf } from '../host/messages.js';
 import type { Lobby } from '../lobby/lobby.js';
 import type { Notice } from '../lobby/notice.js';
 import type { Store } from '../store/store.js';
@@ -83,7 +83,10 @@ export class Cluster {
     const seatings = new FarSeatings(peers, list, clock);
     lobby.places = new ClusterWorlds({ peers, list, placement, seatings, queue, clock });
     list.on('started', ({ summary: { terms, info } }) => terms.kind !== 'private' && lobby.emit('started', info));
-    list.on('ended', ({ id, summary }, { reason }) => summary.terms.kind !== 'private' && lobby.emit('ended', id, reason));
+    list.on(
+      'ended',
+      ({ id, summary }, { reason }) => summary.terms.kind !== 'private' && lobby.emit('ended', id, reason),
+    );
     members.publish = (notice) => {
       for (const peer of peers.others) peer.tell('notice', notice);
     };
@@ -163,9 +166,12 @@ export class Cluster {
   /** Before a stop. The worlds that cannot move now are stored, and the next host to come resumes them. */
   async windDown(): Promise<void> {
     const { log } = this.parts;
-    const mayMove = this.draining || (this.lease.leftMs && hasSuccessor(this.keeping));
-    const summary = mayMove && (await this.drain().catch((error: LobbyError) => log.warn(error.message)));
-    if (summary && summary.moved) log.info(`Moved ${summary.moved} worlds to other nodes`);
+    try {
+      const { moved } = this.lease.leftMs && hasSuccessor(this.keeping) ? await this.drain() : { moved: 0 };
+      if (moved) log.info(`Worlds moved to other nodes: ${moved}`);
+    } catch (error) {
+      log.warn(messageOf(error));
+    }
     this.isDraining = true;
     this.keeping.keeper.isOpen = false;
   }
@@ -174,7 +180,9 @@ export class Cluster {
   private yieldIfCutOff(): void {
     const { bus, clock, supervisor, role, log } = this.parts;
     const { keeper, owner } = this.keeping;
-    const isReplaceable = this.peers.others.some(({ status }) => status.isOnline && status.role !== 'gateway' && !status.isDraining);
+    const isReplaceable = this.peers.others.some(
+      ({ status }) => status.isOnline && status.role !== 'gateway' && !status.isDraining,
+    );
     this.cutOffSince = !bus.isOnline && isReplaceable ? Math.min(this.cutOffSince, clock.now()) : Infinity;
     const isCutOff = clock.now() - this.cutOffSince > GIVE_UP_MS;
     keeper.isOpen = role !== 'gateway' && !this.isDraining && !isCutOff;

@@ -26,7 +26,11 @@ interface DrainParts extends KeeperParts {
 const sleep = (clock: Clock, ms: number): Promise<void> => new Promise((resolve) => clock.after(ms, resolve));
 
 /** Hands a world to another node, and returns how long it stood still. If that fails half-way, a renewal finds it. */
-async function move(owned: OwnedWorld, to: Peer, { supervisor, keeper, clock }: DrainParts): Promise<number | undefined> {
+async function move(
+  owned: OwnedWorld,
+  to: Peer,
+  { supervisor, keeper, clock }: DrainParts,
+): Promise<number | undefined> {
   const { world, seating, visits } = owned;
   const [id, fence] = [world.id, world.fence] as number[];
   await to.ask('prepare', [world.facts.bundle]);

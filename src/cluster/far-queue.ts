@@ -34,7 +34,8 @@ export class FarQueue {
     });
     peers.onNote('matched', (peer, number, outcome) => {
       const waiting = this.waiting.get(number);
-      if (waiting?.desk === peer) waiting.settle('code' in outcome ? new LobbyError(outcome.code, outcome.message) : outcome);
+      if (waiting?.desk === peer)
+        waiting.settle('code' in outcome ? new LobbyError(outcome.code, outcome.message) : outcome);
     });
     peers.on('down', () => this.follow()).on('up', () => this.follow());
   }

@@ -5,12 +5,12 @@ import { LEFT, REPLACED } from '../lobby/seating.js';
 import type { Seat, SeatHome, Session } from '../lobby/session.js';
 import type { JoinWishes } from '../lobby/worlds.js';
 import type { Clock } from '../wire/clock.js';
-import { insist } from './retry.js';
 import type { ChatMessage, Failure } from '../wire/lobby-messages.js';
 import { codeOf } from './errors.js';
 import { FarWorld } from './far-world.js';
 import type { Arrival, Epoch } from './messages.js';
 import type { Peer } from './peer.js';
+import { insist } from './retry.js';
 import type { Entry, WorldList } from './world-list.js';
 
 const LOST: Failure = { code: 'lost', message: 'The world was restarted without your seat' };
@@ -104,7 +104,8 @@ export class FarSeating implements SeatHome {
   }
 
   running(owner: Peer, visit: number, epoch: Epoch, facts: GameFacts): void {
-    if (visit === this.visit) (this.world ??= new FarWorld(this.entry.id, facts)).resume(owner, this.entry.fence, epoch, facts);
+    if (visit === this.visit)
+      (this.world ??= new FarWorld(this.entry.id, facts)).resume(owner, this.entry.fence, epoch, facts);
   }
 
   async leaveEarlier(number: number): Promise<void> {

@@ -95,7 +95,8 @@ export class Lease extends EventEmitter<Events> {
   private wait(since: number): void {
     const { clock, leaseMs } = this.parts;
     this.cancelTimer?.();
-    if (!this.isClosed) this.cancelTimer = clock.after(since + leaseMs / RENEWALS_PER_LEASE - clock.now(), () => void this.renew());
+    if (!this.isClosed)
+      this.cancelTimer = clock.after(since + leaseMs / RENEWALS_PER_LEASE - clock.now(), () => void this.renew());
   }
 
   private async attempt(): Promise<void> {

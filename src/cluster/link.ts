@@ -60,7 +60,10 @@ export class Link {
     const room = this.home.maxPacketBytes() - At.body;
     for (let at = 0; at < message.length && this.isUp; at += room) {
       this.sent++;
-      const packet = this.packet(at + room < message.length ? Kind.part : Kind.lastPart, message.subarray(at, at + room));
+      const packet = this.packet(
+        at + room < message.length ? Kind.part : Kind.lastPart,
+        message.subarray(at, at + room),
+      );
       this.unconfirmed.push(packet);
       this.backlog += packet.length;
       this.isQuiet = false;

@@ -2,8 +2,8 @@ import { decodeStored, encodeStored } from '../host/journal-format.js';
 import { LobbyError } from '../lobby/errors.js';
 import type { Clock } from '../wire/clock.js';
 import { unreachable } from './errors.js';
-import type { Link } from './link.js';
 import type { NodeStatus } from './lease.js';
+import type { Link } from './link.js';
 import type { Notes, Questions, Trouble } from './messages.js';
 
 /** How long clients' inputs wait for others to share their packet. */

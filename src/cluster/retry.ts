@@ -16,7 +16,8 @@ export async function insist<Answer>(clock: Clock, ask: () => Promise<Answer>, o
     } catch (error) {
       const code = codeOf(error);
       if (code !== 'moved' && (once || code !== 'unavailable')) throw error;
-      if (clock.now() >= giveUpAt) throw new LobbyError('unavailable', 'No node of the cluster can serve this just now');
+      if (clock.now() >= giveUpAt)
+        throw new LobbyError('unavailable', 'No node of the cluster can serve this just now');
     }
     await new Promise<void>((resolve) => clock.after(pause, resolve));
   }

@@ -51,7 +51,13 @@ export class Visit {
     const { bundle } = facts;
     const known = this.home.bundlesAt(this.peer);
     this.wires.watched.clear();
-    this.tell('running', this.number, { epoch, bundle, facts: known.has(bundle) ? undefined : facts, options, levelMessage });
+    this.tell('running', this.number, {
+      epoch,
+      bundle,
+      facts: known.has(bundle) ? undefined : facts,
+      options,
+      levelMessage,
+    });
     known.add(bundle);
   }
 

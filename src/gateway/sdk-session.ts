@@ -1,9 +1,9 @@
 import { failureOf, LobbyError } from '../lobby/errors.js';
 import type { ClientAddress, Session, Wire } from '../lobby/session.js';
 import { type Seat, worldOf } from '../lobby/session.js';
+import type { WorldFace } from '../supervisor/world-face.js';
 import type { WireReport } from '../wire/admin-messages.js';
 import { GameCodec } from '../wire/game-codec.js';
-import type { WorldFace } from '../supervisor/world-face.js';
 import { type ClientInput, decodeInput } from '../wire/input-message.js';
 import {
   type AccountInfo,

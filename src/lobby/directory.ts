@@ -54,7 +54,11 @@ export class Directory {
     public watcher: DirectoryWatcher,
   ) {
     this.savedData = new SavedData(parts.store, (game) => this.byGame.get(game) ?? []);
-    this.seatingParts = { savedData: this.savedData, clock: parts.clock, changed: (seating, account) => this.watcher.changed?.(seating, account) };
+    this.seatingParts = {
+      savedData: this.savedData,
+      clock: parts.clock,
+      changed: (seating, account) => this.watcher.changed?.(seating, account),
+    };
   }
 
   /** Brings back the stored worlds, with their seats held. */

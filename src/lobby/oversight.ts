@@ -23,8 +23,8 @@ export interface OversightParts {
   /** This process. */
   readonly self: Pick<NodeReport, 'node' | 'role'>;
   vitals(): NodeReport['vitals'];
-  /** The report of every node, this one included. Without it, this node is the only one. */
-  nodes?(sessions: Paging): Promise<NodeReport[]>;
+  /** The report of every node, this one included. */
+  nodes(sessions: Paging): Promise<NodeReport[]>;
   /** Answers with what was done, in words. */
   reload(): Promise<string>;
 }
@@ -74,8 +74,8 @@ export class Oversight {
     };
   }
 
-  async nodes(sessions: Paging): Promise<NodeReport[]> {
-    return this.parts.nodes?.(sessions) ?? [this.report(sessions)];
+  nodes(sessions: Paging): Promise<NodeReport[]> {
+    return this.parts.nodes(sessions);
   }
 
   /** Private worlds too. */

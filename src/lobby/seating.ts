@@ -214,7 +214,9 @@ export class Seating {
   private join(seat: Seat, world: RemoteWorld): Promise<void> {
     const { id, saved } = world.facts.schema;
     const join = (data?: Payload): Promise<void> => this.joinWith(seat, world, data);
-    return saved && world.id !== undefined ? this.parts.savedData.handOver(id, seat.person.account, world.id, join) : join();
+    return saved && world.id !== undefined
+      ? this.parts.savedData.handOver(id, seat.person.account, world.id, join)
+      : join();
   }
 
   private async joinWith(seat: Seat, world: RemoteWorld, saved: Payload | undefined): Promise<void> {

@@ -5,18 +5,18 @@ import type { Lobby } from '../lobby/lobby.js';
 import { Oversight, type OversightParts } from '../lobby/oversight.js';
 import { Users } from '../lobby/users.js';
 import type { Store } from '../store/store.js';
-import type { ReloadSummary } from '../supervisor/reload.js';
+import type { Paging } from '../wire/admin-messages.js';
 import { type Clock, every } from '../wire/clock.js';
-import { describeReload } from './control.js';
+import type { Standing } from './standing.js';
 
 export const REREAD_BANS_MS = 60_000;
 
-interface AdministrationParts extends Omit<OversightParts, 'users' | 'reload'> {
+interface AdministrationParts extends Omit<OversightParts, 'users' | 'nodes'> {
   readonly lobby: Lobby;
   readonly store: Store;
   readonly accounts: Accounts;
   readonly clock: Clock;
-  reload(): Promise<ReloadSummary>;
+  readonly standing: Standing;
 }
 
 /** Puts the stored bans in force, and builds what admins and `tickwell users` work with. */
@@ -25,12 +25,15 @@ export async function openAdministration(parts: AdministrationParts, undo: (() =
   await members.readBans();
   // This finds the bans of which no notice came. If the store fails, the next round tries again.
   undo.push(every(parts.clock, REREAD_BANS_MS, () => void members.readBans().catch(() => {})));
-  return new Oversight({
+  const reports = parts.standing.everywhere('report', (paging: Paging) => oversight.report(paging));
+  const oversight: Oversight = new Oversight({
     ...parts,
+    nodes: async (paging) => (await reports(paging)).flatMap(({ answer }) => answer ?? []),
     users: new Users({ ...parts, tell: (notice) => members.tell(notice) }),
     reload: () =>
-      parts.reload().then(describeReload, (error) => {
+      parts.reload().catch((error) => {
         throw new LobbyError('reload-refused', `The reload is refused, and the old code plays on. ${messageOf(error)}`);
       }),
   });
+  return oversight;
 }

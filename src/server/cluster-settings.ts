@@ -41,9 +41,13 @@ export const CLUSTER = {
   },
 } satisfies SettingGroup;
 
-export function clusterClash(settings: ValuesOf<typeof CLUSTER> & { database?: string }, nameOf: NameOf): string | undefined {
+export function clusterClash(
+  settings: ValuesOf<typeof CLUSTER> & { database?: string },
+  nameOf: NameOf,
+): string | undefined {
   const { nats, natsCert, natsKey, role, database } = settings;
-  if (nats && !database) return `${nameOf('nats')} needs ${nameOf('database')}: the nodes of a cluster share a PostgreSQL database`;
+  if (nats && !database)
+    return `${nameOf('nats')} needs ${nameOf('database')}: the nodes of a cluster share a PostgreSQL database`;
   if (!natsCert !== !natsKey) return `${nameOf('natsCert')} and ${nameOf('natsKey')} go together`;
   const needsBus = (['natsCreds', 'natsCa', 'natsCert', 'publicUrl'] as const).find((key) => settings[key]);
   const stray = role === 'all' ? needsBus : 'role';

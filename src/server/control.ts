@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { parsed } from '../gateway/request-fields.js';
 import type { ReloadSummary } from '../supervisor/reload.js';
+import type { Standing } from './standing.js';
 
 /** A running server. */
 export interface Server {
@@ -43,9 +44,25 @@ export function describeReload({
   return `Reloaded. ${sentences.join('. ') || 'No rules have changed'}`;
 }
 
+interface Controlled {
+  readonly server: Server;
+  readonly standing: Standing;
+  reload(games?: readonly string[]): Promise<string>;
+}
+
 /** Carries out a command that `tickwell` has sent to the running server. */
-export async function runControl(server: Server, command: string, body: unknown): Promise<{ message: string }> {
-  if (command === 'reload') return { message: describeReload(await server.reload(parsed(reloadSchema, body).games)) };
+export async function runControl(
+  { server, reload, standing }: Controlled,
+  command: string,
+  body: unknown,
+): Promise<{ message: string }> {
+  if (command === 'reload') return { message: await reload(parsed(reloadSchema, body).games) };
+  if (command === 'drain') {
+    const { moved, longestPauseMs } = await standing.drain();
+    return {
+      message: `Node ${standing.name} is drained. Worlds moved: ${moved}, pausing for at most ${longestPauseMs} ms`,
+    };
+  }
   if (command === 'role') {
     const { name, role } = parsed(roleSchema, body);
     await server.setRole(name, role);

@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
 import type { RequestListener } from 'node:http';
-import { hostname } from 'node:os';
 import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
 import { apiApp } from '../gateway/api.js';
@@ -33,9 +32,11 @@ import { freeUdpPort, listen } from './listeners.js';
 import { monitoringApp } from './monitoring.js';
 import { mount, originOf } from './mount.js';
 import { HOST_ENTRY, packagePath, STORE_WORKER } from './package.js';
+import { reloadEverywhere } from './reload-everywhere.js';
 import { keepPruning, keepPruningGuests } from './retention.js';
 import type { Settings } from './settings.js';
 import { trustedJwts } from './sign-in-service.js';
+import { type Standing, standAlone } from './standing.js';
 import { Vitals, type VitalsSample } from './vitals.js';
 import { openWebRtcPort } from './webrtc-port.js';
 import type { Workshop } from './workshop.js';
@@ -52,6 +53,7 @@ interface Core {
   readonly accounts: Accounts;
   readonly lobby: Lobby;
   readonly replays: Replays;
+  readonly standing: Standing;
 }
 
 /** Builds all that lies behind the gateways, and brings the stored worlds back. */
@@ -66,13 +68,15 @@ async function buildCore(
 ): Promise<Core> {
   const verifyJwt = await trustedJwts(settings);
   undo.push(folder.lock());
-  const { store, warning } = await Store.open(STORE_WORKER, settings.database ?? folder.database);
+  const { store, warning } = await Store.open(STORE_WORKER, settings.database ?? folder.database, {
+    shared: !!settings.nats,
+  });
   undo.push(() => store.close());
   vitals.watchStore(store);
   if (warning) log.warn(warning);
 
   const limits = { stuckMs: settings.stuckMs, memoryMb: settings.hostMemoryMb };
-  const shelf = new BundleShelf(store, folder.bundles);
+  const shelf = new BundleShelf(store, folder.bundles, !!settings.nats);
   const startHost = vitals.watchHosts(hostProcesses(HOST_ENTRY, limits));
   const supervisor = new Supervisor({ store, shelf, startHost, hosts: settings.hosts, limits, clock, log });
   undo.push(() => supervisor.close());
@@ -93,7 +97,14 @@ async function buildCore(
     pathsOf: (game) => pathsOf(site?.path ?? '', game, catalogue.pages.get(game)),
   });
   undo.push(() => lobby.stop());
-  await lobby.directory.recover();
+  const { nats } = settings;
+  const standing = nats
+    ? await (await import('./node.js')).joinCluster(
+        { ...settings, nats },
+        { lobby, supervisor, store, vitals, clock, log },
+        undo,
+      )
+    : await standAlone(settings, lobby);
   const replayHost = new ReplayHost(hostProcesses(HOST_ENTRY, limits, true), supervisor.pool, clock);
   const replays = new Replays(store, replayHost, () => supervisor.games, lobby.demand);
   undo.push(
@@ -102,7 +113,7 @@ async function buildCore(
     keepPruningGuests(accounts, lobby.members, settings, clock),
   );
   await supervisor.tidy();
-  return { store, supervisor, catalogue, accounts, lobby, replays };
+  return { store, supervisor, catalogue, accounts, lobby, replays, standing };
 }
 
 /** The one place that builds the parts and joins them. If it fails, all that it began is undone. */
@@ -125,7 +136,7 @@ export async function buildServer(
     const folder = new DataFolder(settings.data);
     // Another server on the port is found before the data folder is touched. On UDP, no client can connect too early.
     await freeUdpPort(settings.host, settings.port, 'Port', '--port');
-    const { store, supervisor, catalogue, accounts, lobby, replays } = await buildCore(
+    const { store, supervisor, catalogue, accounts, lobby, replays, standing } = await buildCore(
       settings,
       folder,
       clock,
@@ -134,10 +145,10 @@ export async function buildServer(
       vitals,
       additions,
     );
-    const self = { node: hostname(), role: 'all' };
-    const reload = (): Promise<ReloadSummary> => server.reload();
+    const self = { node: standing.name, role: settings.role };
+    const reload = reloadEverywhere(standing, (games) => server.reload(games));
     const oversight = await openAdministration(
-      { lobby, store, accounts, clock, log, self, vitals: () => sample(), reload },
+      { lobby, store, accounts, clock, log, self, vitals: () => sample(), reload, standing },
       undo,
     );
     const folders = ['web/lobby', 'web/replay'].map((folder) => packagePath(folder));
@@ -167,6 +178,7 @@ export async function buildServer(
       async reload(games) {
         try {
           const summary = await catalogue.load(games);
+          await standing.gamesChanged();
           reloaded(summary);
           return summary;
         } catch (error) {
@@ -183,6 +195,7 @@ export async function buildServer(
       addresses: new ClientAddresses(settings.trustedProxies, log),
       clock,
       log,
+      otherGateways: standing.gateways,
       site: signIn && new SiteSignIn(signIn, origins, { accounts, clock, log }),
     };
     const mounted = site && mount(site.http, site.path);
@@ -197,7 +210,10 @@ export async function buildServer(
     );
     const sample = (): VitalsSample => vitals.sample({ lobby, supervisor, gateways: gateways.vitals });
     const secret = randomBytes(24).toString('hex');
-    const control = { secret, run: (command: string, body: unknown) => runControl(server, command, body) };
+    const control = {
+      secret,
+      run: (command: string, body: unknown) => runControl({ server, reload, standing }, command, body),
+    };
     const app = httpApp({
       base: site?.path ?? '',
       isReady: () => !closing,
@@ -212,7 +228,7 @@ export async function buildServer(
         sample,
         addresses: parts.addresses,
         token: settings.metricsToken,
-        faults: () => [closing && 'The server is stopping'],
+        faults: () => [closing && 'The server is stopping', ...standing.faults()],
       }),
       lobbyPage,
       replayPage,
@@ -224,6 +240,7 @@ export async function buildServer(
     for (const socket of [listeners.udp, listeners.tcp, listeners.http])
       socket.on('error', (error: Error) => log.error(`A listener failed: ${error.message}`));
     undo.push(async () => {
+      await standing.windDown();
       mounted?.unmount();
       workshop?.close();
       lobby.stop();

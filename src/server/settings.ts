@@ -6,6 +6,7 @@ import { nearest } from '../game/mistakes.js';
 import { rangeIn } from '../gateway/client-address.js';
 import { parseOr } from '../gateway/plain-errors.js';
 import { faultOfUrl } from '../store/postgres/url.js';
+import { CLUSTER, clusterClash } from './cluster-settings.js';
 import { gameWithin } from './game-files.js';
 import { type NameOf, off, on, type SettingGroup, text, type ValuesOf, whole } from './setting.js';
 
@@ -149,6 +150,7 @@ export const SETTINGS = {
   ...STORAGE,
   ...WORLDS,
   ...ACCOUNTS,
+  ...CLUSTER,
   ...MONITORING,
 };
 
@@ -165,7 +167,7 @@ const samePort: Clash = (settings, nameOf) => {
   return other && `${nameOf('port')} and ${nameOf(other)} cannot both be ${port}. Change one of them`;
 };
 
-const CLASHES: readonly Clash[] = [samePort];
+const CLASHES: readonly Clash[] = [clusterClash, samePort];
 
 /** Something about the way that the server was started, which its operator can put right. */
 export class StartError extends Error {}

@@ -40,7 +40,8 @@ export async function standAlone({ nodeName: name = hostname() }: Settings, lobb
     gateways: () => [],
     busCounts: () => undefined,
     async gamesChanged() {},
-    drain: () => Promise.reject(new StartError('This server is no node of a cluster, so its worlds have nowhere to go')),
+    drain: () =>
+      Promise.reject(new StartError('This server is no node of a cluster, so its worlds have nowhere to go')),
     async windDown() {},
   };
 }

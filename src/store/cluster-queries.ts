@@ -27,7 +27,13 @@ export const leaseWrites = {
    * A node's worlds are free only once its row is deleted, and a deleted row cannot be renewed: so the database
    * decides which of the two came first. With `evict`, this deletes the rows whose leases have run out.
    */
-  async renewNode(db: Database, id: number, status: string, leaseMs: number, evict: boolean): Promise<Renewal | undefined> {
+  async renewNode(
+    db: Database,
+    id: number,
+    status: string,
+    leaseMs: number,
+    evict: boolean,
+  ): Promise<Renewal | undefined> {
     const renewing = db.updateTable('nodes').set({ status, expires_at: sql`${NOW} + ${leaseMs}` });
     if (!(await renewing.where('id', '=', id).executeTakeFirst()).numUpdatedRows) return undefined;
     const expired = db.selectFrom('nodes').select('id').where('expires_at', '<', NOW).forUpdate().skipLocked();

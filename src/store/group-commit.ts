@@ -72,7 +72,10 @@ export class GroupCommit {
     const results: QueryResult[] = [];
     const mended = new Set<number>();
     const taken: Append[] = [];
-    const isOwners = await checkFences(db, group.flatMap(({ name, args }) => (name === 'append' ? (args[0] as Append[]) : [])));
+    const isOwners = await checkFences(
+      db,
+      group.flatMap(({ name, args }) => (name === 'append' ? (args[0] as Append[]) : [])),
+    );
     const take = (append: Append): boolean => {
       if (!isOwners(append)) return false;
       if (this.broken.get(append.world) === append.epoch) {

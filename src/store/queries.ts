@@ -19,7 +19,17 @@ export const reads = {
   ...rankingReads,
   ...replayReads,
 };
-export const writes = { ...accountWrites, ...banWrites, ...clusterWrites, ...leaseWrites, ...ownershipWrites, ...worldWrites, ...journalWrites, ...muteWrites, ...pruneWrites };
+export const writes = {
+  ...accountWrites,
+  ...banWrites,
+  ...clusterWrites,
+  ...leaseWrites,
+  ...ownershipWrites,
+  ...worldWrites,
+  ...journalWrites,
+  ...muteWrites,
+  ...pruneWrites,
+};
 
 export type Queries = typeof reads & typeof writes;
 export type QueryName = keyof Queries;

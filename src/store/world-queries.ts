@@ -14,7 +14,17 @@ export interface WorldRow {
   readonly end_reason: string | null;
 }
 
-export const WORLD_COLUMNS = ['id', 'game', 'kind', 'owner_id', 'invite', 'epoch', 'fence', 'end_cause', 'end_reason'] as const;
+export const WORLD_COLUMNS = [
+  'id',
+  'game',
+  'kind',
+  'owner_id',
+  'invite',
+  'epoch',
+  'fence',
+  'end_cause',
+  'end_reason',
+] as const;
 
 /** Written out, not bound, so that the index of snapshots is used. */
 export const IS_SNAPSHOT = sql<boolean>`kind <> 'steps'`;

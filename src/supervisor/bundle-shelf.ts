@@ -37,8 +37,8 @@ export class BundleShelf {
   async tidy(inUse: string[]): Promise<void> {
     const { store, servedElsewhere } = this;
     const kept = await (this.isShared
- ? store.query('dropUnusedBundles', [...inUse, ...servedElsewhere()], Date.now() - UNLISTED_MS)
- : store.query('dropUnusedBundles', inUse));
+      ? store.query('dropUnusedBundles', [...inUse, ...servedElsewhere()], Date.now() - UNLISTED_MS)
+      : store.query('dropUnusedBundles', inUse));
     for (const hash of this.paths.keys()) if (!kept.includes(hash)) this.paths.delete(hash);
     for (const name of await readdir(this.folder).catch(() => [])) {
       if (!kept.includes(name.split('.')[0])) await rm(join(this.folder, name), { force: true });

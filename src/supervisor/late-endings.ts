@@ -38,13 +38,16 @@ export class LateEndings {
   private attempt(late: LateEnding, complain: boolean): void {
     const { store, clock, log } = this.parts;
     this.waiting.delete(late);
-    store.query('endLate', late).then(() => this.unstored.delete(late.world), (error) => {
-      if (complain) log.error(`The end of world ${late.world} could not be stored: ${messageOf(error)}`);
-      if (!this.closed)
-        this.waiting.set(
-          late,
-          clock.after(RETRY_MS, () => this.attempt(late, false)),
-        );
-    });
+    store.query('endLate', late).then(
+      () => this.unstored.delete(late.world),
+      (error) => {
+        if (complain) log.error(`The end of world ${late.world} could not be stored: ${messageOf(error)}`);
+        if (!this.closed)
+          this.waiting.set(
+            late,
+            clock.after(RETRY_MS, () => this.attempt(late, false)),
+          );
+      },
+    );
   }
 }

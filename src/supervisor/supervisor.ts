@@ -148,7 +148,9 @@ export class Supervisor {
   /** Loads into every host the code that is served, and these bundles, for worlds that are about to come. */
   async prepare(bundles: readonly string[]): Promise<void> {
     const all = [...bundles, ...Array.from(this.games.values(), ({ bundle }) => bundle)];
-    await Promise.allSettled((this.closing ? [] : this.pool.fill()).flatMap((host) => all.map((bundle) => this.pool.load(host, bundle))));
+    await Promise.allSettled(
+      (this.closing ? [] : this.pool.fill()).flatMap((host) => all.map((bundle) => this.pool.load(host, bundle))),
+    );
   }
 
   /** Forgets a world that goes on elsewhere. To the lobby it ends, but nothing is stored or logged. */
@@ -178,7 +180,11 @@ export class Supervisor {
   }
 
   /** The facts of a game that is no longer served. Its worlds play on with the code that was stored. */
-  private async storedFacts(row: WorldRow, fence: number | undefined, tries = LOAD_TRIES): Promise<GameFacts | undefined> {
+  private async storedFacts(
+    row: WorldRow,
+    fence: number | undefined,
+    tries = LOAD_TRIES,
+  ): Promise<GameFacts | undefined> {
     try {
       const { records } = await this.parts.store.query('tail', row.id);
       if (!records.length) throw new Error('its journal has no good snapshot');

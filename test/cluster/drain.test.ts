@@ -24,7 +24,10 @@ test('tickwell drain moves worlds away with their players, spectators and text c
 
   const second = await start('b');
   const drained = await throughRestart([seat], () => drain(first));
-  expect(drained).toMatchObject({ code: 0, stdout: expect.stringMatching(/Worlds moved: 1, pausing for at most \d+ ms/) });
+  expect(drained).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/Worlds moved: 1, pausing for at most \d+ ms/),
+  });
   expect(await (await fetch(`${first.url}/readyz`)).text()).toContain('draining');
   const { id } = await (await operatorOn(first)).run('ledger');
   expect([...(await owners())]).toEqual([seat.world, id].map((world) => [world, second.name]));
@@ -36,7 +39,10 @@ test('tickwell drain moves worlds away with their players, spectators and text c
 });
 
 test('a server that stands alone refuses to drain', async () => {
-  expect(await drain(await serverProcess())).toMatchObject({ code: 1, stderr: expect.stringContaining('no node of a cluster') });
+  expect(await drain(await serverProcess())).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('no node of a cluster'),
+  });
 });
 
 test('a rolling restart of every node onto new code ends no game', { timeout: 300_000 }, async (context) => {

@@ -56,44 +56,58 @@ test("a killed gateway's clients take their seats back through another", LONG, a
     expect(statuses).toEqual(gateway === gateways[0] ? ['reconnecting', 'connected'] : []);
 });
 
-test('a host that wakes after its lease has gone writes and shows nothing more, and serves again', LONG, async (context) => {
-  const { busiest, other, worldsOn, progress, audit, expectNoneDropped } = await loaded(context);
-  const wake = freeze(busiest);
-  await until(async () => (await worldsOn(other)) === 5);
-  await progress();
-  wake();
-  await until(() => busiest.log().includes('has lost its lease and its worlds'));
-  await progress();
-  await other.stop();
-  await until(async () => (await worldsOn(busiest)) === 5);
-  await audit();
-  expectNoneDropped();
-});
+test(
+  'a host that wakes after its lease has gone writes and shows nothing more, and serves again',
+  LONG,
+  async (context) => {
+    const { busiest, other, worldsOn, progress, audit, expectNoneDropped } = await loaded(context);
+    const wake = freeze(busiest);
+    await until(async () => (await worldsOn(other)) === 5);
+    await progress();
+    wake();
+    await until(() => busiest.log().includes('has lost its lease and its worlds'));
+    await progress();
+    await other.stop();
+    await until(async () => (await worldsOn(busiest)) === 5);
+    await audit();
+    expectNoneDropped();
+  },
+);
 
-test('play goes on after NATS restarts at once, and after it is away until every link has broken', LONG, async (context) => {
-  const { nats, gateways, progress, audit, expectNoneDropped } = await loaded(context);
-  await nats.restart('immediate');
-  await progress();
-  await nats.stop('immediate');
-  await until(() => gateways.every(({ log }) => log().match(/is out of reach/g)?.length >= 3));
-  expect(await (await fetch(`${gateways[0].url}/readyz`)).text()).toContain('cannot reach NATS');
-  await nats.start();
-  await audit();
-  expectNoneDropped();
-});
+test(
+  'play goes on after NATS restarts at once, and after it is away until every link has broken',
+  LONG,
+  async (context) => {
+    const { nats, gateways, progress, audit, expectNoneDropped } = await loaded(context);
+    await nats.restart('immediate');
+    await progress();
+    await nats.stop('immediate');
+    await until(() => gateways.every(({ log }) => log().match(/is out of reach/g)?.length >= 3));
+    expect(await (await fetch(`${gateways[0].url}/readyz`)).text()).toContain('cannot reach NATS');
+    await nats.start();
+    await audit();
+    expectNoneDropped();
+  },
+);
 
-test('play goes on after PostgreSQL restarts at once, and pauses while it is away past the leases', LONG, async (context) => {
-  const { postgres, hosts, players, progress, audit, expectNoneDropped } = await loaded(context);
-  await postgres.restart('immediate');
-  await progress();
-  await postgres.stop('immediate');
-  const { seat } = players.find(({ game }) => game === 'ticks');
-  await until(async () => /paused, because the server cannot reach its database/.test((await seat.send('trick')).reason));
-  await until(() => hosts.every(({ log }) => log().includes('cannot renew its lease')));
-  const { tick } = seat;
-  expect((await seat.send('trick')).ok).toBe(false);
-  expect(seat.tick).toBe(tick);
-  await postgres.start();
-  await audit();
-  expectNoneDropped();
-});
+test(
+  'play goes on after PostgreSQL restarts at once, and pauses while it is away past the leases',
+  LONG,
+  async (context) => {
+    const { postgres, hosts, players, progress, audit, expectNoneDropped } = await loaded(context);
+    await postgres.restart('immediate');
+    await progress();
+    await postgres.stop('immediate');
+    const { seat } = players.find(({ game }) => game === 'ticks');
+    await until(async () =>
+      /paused, because the server cannot reach its database/.test((await seat.send('trick')).reason),
+    );
+    await until(() => hosts.every(({ log }) => log().includes('cannot renew its lease')));
+    const { tick } = seat;
+    expect((await seat.send('trick')).ok).toBe(false);
+    expect(seat.tick).toBe(tick);
+    await postgres.start();
+    await audit();
+    expectNoneDropped();
+  },
+);

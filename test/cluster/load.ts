@@ -50,7 +50,16 @@ export async function loadOn(cluster, gateways) {
   for (const { id, game } of worlds) {
     for (const gateway of gateways) {
       const session = await sessionOn(gateway);
-      const player = { game, gateway, session, seat: await session.join(id), sent: 0, acked: 0, statuses: [], epochs: [] };
+      const player = {
+        game,
+        gateway,
+        session,
+        seat: await session.join(id),
+        sent: 0,
+        acked: 0,
+        statuses: [],
+        epochs: [],
+      };
       session.onStatus((status) => player.statuses.push(status));
       players.push(player);
     }
@@ -65,7 +74,9 @@ export async function loadOn(cluster, gateways) {
   });
 
   const crowd = { joins: 0, refusals: 0 };
-  const contenders = await Promise.all(Array.from({ length: CONTENDERS }, (_, i) => sessionOn(gateways[i % gateways.length])));
+  const contenders = await Promise.all(
+    Array.from({ length: CONTENDERS }, (_, i) => sessionOn(gateways[i % gateways.length])),
+  );
   for (const session of contenders) {
     const contend = async () => {
       while (isOn) {
