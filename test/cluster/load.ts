@@ -16,7 +16,7 @@ const PACE_MS = 20;
 
 export const PARTS = {
   globals: 'mostSeated: t.int(), aways: t.int(),',
-  join: 'world.globals.mostSeated = Math.max(world.globals.mostSeated, world.players.length);',
+  join: 'world.globals.mostSeated = Math.max(world.globals.mostSeated, world.players.size);',
   rules: 'durability: { snapshotMs: 1000 }, away(world) { world.globals.aways++; },',
 };
 
