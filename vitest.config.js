@@ -16,6 +16,8 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { requireAssertions: true },
+    // Servers that tests start write to a pipe, and most tests read their log as a person would.
+    env: { TICKWELL_LOG_FORMAT: 'text' },
     maxWorkers: 2,
   },
 });

@@ -17,6 +17,8 @@ export function addDevCommand(program: Command): void {
     .action((named: string[], _flags: object, command: Command) => {
       const { values, ...rest } = gatherFor(command, SETTINGS);
       const games = [named, values.games ?? []].flat();
-      return runServer({ ...rest, values: { ...values, games: games.length ? games : ['.'] } }, start, 'stop');
+      // An author reads this log, also where an editor or a task runner pipes it.
+      const forDev = { logFormat: 'text', ...values, games: games.length ? games : ['.'] };
+      return runServer({ ...rest, values: forDev }, start, 'stop');
     });
 }

@@ -4,7 +4,7 @@ import type { AnyGame } from '../client/session.js';
 import type { Game } from '../game/definition.js';
 import { printable } from '../server/console-log.js';
 import { wholeNumber } from './arguments.js';
-import { checkServed, reachServer, urlOption } from './reach-server.js';
+import { checkServed, isInTheClear, reachServer, urlOption } from './reach-server.js';
 import { askPassword } from './terminal/password.js';
 import { showSeat } from './terminal/show-seat.js';
 
@@ -43,6 +43,8 @@ async function play(game: string, flags: Flags): Promise<void> {
     session = await reachServer(flags.url);
     await checkServed(session, id);
     if (flags.name !== undefined) {
+      if (isInTheClear(flags.url))
+        console.error('Warning: with no https:// in --url, the password travels in the clear');
       const password = await askPassword(printable(flags.name));
       if (password === undefined) {
         process.exitCode = INTERRUPTED;

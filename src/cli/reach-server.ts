@@ -4,6 +4,8 @@ import type { Session } from '../client/session.js';
 import { socketUrl } from '../client/socket.js';
 import { DEFAULTS } from '../server/settings.js';
 
+const PROBE_MS = 5000;
+
 function serverUrl(text: string): string {
   try {
     socketUrl(text);
@@ -18,10 +20,35 @@ export function urlOption(): Option {
     .default(`http://${DEFAULTS.host}:${DEFAULTS.httpPort}`);
 }
 
+/** The SDK says only that nothing answers, as a browser would. Asking again shows whether TLS is why. */
+async function tlsFault(server: string): Promise<string | undefined> {
+  const url = new URL('healthz', socketUrl(server).href.replace(/^ws/, 'http'));
+  const faultAt = (protocol: string): Promise<NodeJS.ErrnoException | undefined> =>
+    fetch(url.href.replace(/^\w+:/, protocol), { redirect: 'manual', signal: AbortSignal.timeout(PROBE_MS) }).then(
+      (response) => response.body?.cancel().then(() => undefined),
+      (error) => error.cause ?? error,
+    );
+  if (url.protocol === 'http:' && !(await faultAt('http:'))) return undefined;
+  const fault = await faultAt('https:');
+  const isUntrusted = /CERT|SIGNATURE/.test(String(fault?.code));
+  if (url.protocol === 'http:') return !fault || isUntrusted ? 'speaks TLS. Begin --url with https://' : undefined;
+  if (isUntrusted)
+    return `has a certificate that is not trusted (${fault?.message.trim()}). NODE_EXTRA_CA_CERTS can name one of your own`;
+  return String(fault?.code).startsWith('ERR_SSL_') ? 'does not speak TLS. Begin --url with http://' : undefined;
+}
+
+/** Whether what is sent to a server would leave this machine with no TLS. */
+export function isInTheClear(server: string): boolean {
+  const { protocol, hostname } = socketUrl(server);
+  return protocol === 'ws:' && !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+}
+
 export async function reachServer(url: string, options?: ConnectOptions): Promise<Session> {
   const { connect } = await import('../client/node.js');
-  return connect(url, options).catch((error) => {
+  return connect(url, options).catch(async (error) => {
     if (error.code !== 'unreachable') throw error;
+    const fault = await tlsFault(url);
+    if (fault) throw new Error(`The server at ${url} ${fault}`);
     throw new Error(`No server answers at ${url}. Start one with "tickwell serve", or name another with --url`);
   });
 }

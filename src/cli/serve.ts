@@ -1,12 +1,24 @@
 import type { Command } from 'commander';
-import { consoleLog, withPlace } from '../server/console-log.js';
+import { withPlace } from '../server/console-log.js';
 import type { Server } from '../server/control.js';
 import { VERSION } from '../server/package.js';
+import { secretHider } from '../server/secrets.js';
 import type { Gathered } from '../server/setting-sources.js';
 import { checkSettings, SETTINGS, type Settings, StartError } from '../server/settings.js';
 import { systemClock } from '../wire/clock.js';
 import type { Log } from '../wire/log.js';
 import { gatherFor, withSettings } from './setting-flags.js';
+
+/** The name comes with the first line of the log, so that a server which cannot start prints only why. */
+function namedFirst(log: Log): Log {
+  let named = false;
+  const afterName = (write: Log['error']) => (message: string, detail?: string) => {
+    if (!named) log.info(`Tickwell ${VERSION}`);
+    named = true;
+    write(message, detail);
+  };
+  return { ...log, info: afterName(log.info), warn: afterName(log.warn), error: afterName(log.error) };
+}
 
 /** Runs a server until a signal stops it. */
 export async function runServer(
@@ -17,18 +29,8 @@ export async function runServer(
   const settings = checkSettings(values, nameOf);
   // A reader of the log that goes away, or a full disk under it, must not take the games down.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
-  let named = false;
-  // The name comes with the first line of the log, so that a server which cannot start prints only why.
-  const afterName = (write: (message: string, detail?: string) => void) => (message: string, detail?: string) => {
-    if (!named) consoleLog.info(`Tickwell ${VERSION}`);
-    named = true;
-    write(message, detail);
-  };
-  const log = {
-    info: afterName(consoleLog.info),
-    warn: afterName(consoleLog.warn),
-    error: afterName(consoleLog.error),
-  };
+  const { serverLog } = await import('../server/server-log.js');
+  const log = namedFirst(serverLog(settings));
   for (const warning of warnings) log.warn(warning);
   const starting = start(settings, log);
 
@@ -47,7 +49,7 @@ export async function runServer(
   const reload = (): unknown => starting.then((server) => server.reload()).catch(() => {});
   process.on('SIGHUP', onHangUp === 'stop' ? stop : reload);
   await starting.catch(({ message, detail }) => {
-    throw new StartError(withPlace(message, detail));
+    throw new StartError(secretHider(settings)(withPlace(message, detail)));
   });
 }
 

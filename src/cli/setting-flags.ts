@@ -11,7 +11,7 @@ export function withSettings(command: Command, group: SettingGroup): Command {
     const usual = schema.safeParse(undefined).data;
     if (takes) {
       const option = new Option(`${flagOf(key)} ${takes}`, help);
-      command.addOption(Array.isArray(usual) && !usual.length ? option : option.default(usual));
+      command.addOption(option.default(Array.isArray(usual) ? usual.join() || undefined : usual));
     } else {
       // The flag that restates the default is only for overriding a variable or the file.
       command.addOption(new Option(flagOf(key), help).hideHelp(usual === true));

@@ -11,6 +11,7 @@ import type { Replays } from '../lobby/replays.js';
 import { accountOf, type Caller } from '../lobby/session.js';
 import { adminRoutes } from './admin-api.js';
 import { type ApiEnv, bodyOf, idOf, queryOf } from './api-request.js';
+import { ORIGIN_REFUSED } from './origins.js';
 import type { GatewayParts } from './parts.js';
 import type { PolledTickets } from './polled-tickets.js';
 import {
@@ -150,7 +151,7 @@ async function callerOf(c: Context<ApiEnv>, { accounts, addresses, site }: Gatew
   return { account, token, from };
 }
 
-/** The lobby as JSON over HTTP. Any origin may call it with a token, and only the site's own with cookies. */
+/** The lobby as JSON over HTTP. An allowed origin may call it with a token, and only a trusted one with cookies. */
 export function apiApp(
   parts: GatewayParts,
   replays: Replays,
@@ -168,7 +169,10 @@ export function apiApp(
       const status = statusOf(failure.code);
       return c.json({ error: failure }, status, status === 401 ? { 'WWW-Authenticate': 'Bearer' } : {});
     })
-    .use((c, next) => (site?.origins.includes(c.req.header('Origin') ?? '') ? forTheSite : forAnyone)(c, next))
+    .use((c, next) => {
+      if (!parts.origins.admits(c.env.incoming)) throw new LobbyError('permission-denied', ORIGIN_REFUSED);
+      return (site && parts.origins.lists(c.req.header('Origin')) ? forTheSite : forAnyone)(c, next);
+    })
     .use(bodyLimit({ maxSize: MAX_BODY_BYTES, onError: tooLarge }), async (c, next) => {
       c.header('Cache-Control', 'no-store');
       c.header('X-Content-Type-Options', 'nosniff');

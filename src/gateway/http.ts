@@ -21,8 +21,12 @@ export interface HttpParts {
   readonly lobbyPage: Page;
   readonly replayPage: Page;
   pageOf(game: string): Page | undefined;
-  /** The commands of `tickwell` that need the running server. Only who can read the data folder has the secret. */
-  readonly control: { readonly secret: string; run(command: string, body: unknown): Promise<object> };
+}
+
+/** The commands of `tickwell` that need the running server. Only who can read the data folder has the secret. */
+interface Control {
+  readonly secret: string;
+  run(command: string, body: unknown): Promise<object>;
 }
 
 const REPLAY_PATH = '/replay/';
@@ -70,8 +74,8 @@ export function bears(c: Context, secret: string): boolean {
   );
 }
 
-export function controlApp(control: HttpParts['control']): Hono {
-  return new Hono().post('/control/:command', bodyLimit({ maxSize: 2 ** 20 }), async (c) => {
+export function controlApp(control: Control): Hono {
+  return new Hono().use(withRealRequest).post('/control/:command', bodyLimit({ maxSize: 2 ** 20 }), async (c) => {
     if (!bears(c, control.secret)) return c.json({ error: 'The secret is wrong' }, 401);
     try {
       return c.json(await control.run(c.req.param('command'), await c.req.json()));
@@ -82,22 +86,11 @@ export function controlApp(control: HttpParts['control']): Hono {
   });
 }
 
-export function httpApp({
-  base,
-  isReady,
-  monitoring,
-  api,
-  invitedTo,
-  lobbyPage,
-  replayPage,
-  pageOf,
-  control,
-}: HttpParts): Hono {
+export function httpApp({ base, isReady, monitoring, api, invitedTo, lobbyPage, replayPage, pageOf }: HttpParts): Hono {
   return new Hono()
     .use(withRealRequest)
     .get('/healthz', (c) => (isReady() ? c.text('ok\n') : c.text('not ready\n', 503)))
     .route('/', monitoring)
-    .route('/', controlApp(control))
     .route('/api', api)
     .get('/invite/:code', (c) => {
       const invite = c.req.param('code');

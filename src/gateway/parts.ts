@@ -3,6 +3,7 @@ import type { Lobby } from '../lobby/lobby.js';
 import type { Clock } from '../wire/clock.js';
 import type { Log } from '../wire/log.js';
 import type { ClientAddresses } from './client-address.js';
+import type { Origins } from './origins.js';
 import type { SiteSignIn } from './site-sign-in.js';
 
 /** What every gateway is handed. */
@@ -10,6 +11,7 @@ export interface GatewayParts {
   readonly lobby: Lobby;
   readonly accounts: Accounts;
   readonly addresses: ClientAddresses;
+  readonly origins: Origins;
   readonly clock: Clock;
   readonly log: Log;
   readonly site?: SiteSignIn;

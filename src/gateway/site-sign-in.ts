@@ -5,6 +5,7 @@ import { LobbyError } from '../lobby/errors.js';
 import type { SiteUser } from '../lobby/permit.js';
 import type { Clock } from '../wire/clock.js';
 import type { Log } from '../wire/log.js';
+import type { Origins } from './origins.js';
 import { parseOr } from './plain-errors.js';
 
 export const SIGN_IN_WAIT_MS = 10_000;
@@ -28,19 +29,16 @@ export class SiteSignIn {
 
   constructor(
     private readonly signIn: SignIn,
-    /** The other origins whose pages may act as the site's users. */
-    readonly origins: readonly string[],
+    private readonly origins: Origins,
     private readonly parts: { readonly accounts: Accounts; readonly clock: Clock; readonly log: Log },
   ) {}
 
   /** A browser sends the site's cookies with any page's WebSocket, so a foreign page's request proves nothing. */
   vouchFor(request: IncomingMessage): Vouch | undefined {
-    const { origin, host } = request.headers;
-    if (origin === undefined || this.origins.includes(origin) || origin.replace(/^https?:\/\//, '') === host)
-      return () => this.vouch(request);
+    if (this.origins.trusts(request)) return () => this.vouch(request);
     if (!this.hasWarned)
       this.parts.log.warn(
-        `signIn is not asked for pages of ${origin.slice(0, 100)}. If they are yours, add it to origins`,
+        `signIn is not asked for pages of ${request.headers.origin?.slice(0, 100)}. If they are yours, add it to origins`,
       );
     this.hasWarned = true;
     return undefined;

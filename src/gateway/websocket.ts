@@ -8,6 +8,7 @@ import { AdapterSession } from './adapter-session.js';
 import { plainIp } from './client-address.js';
 import { ExplainingSocket } from './explaining-socket.js';
 import type { GatewayParts } from './parts.js';
+import { refuseUpgrade } from './refuse-upgrade.js';
 import { roundTripOf } from './round-trip.js';
 import type { ServerSocket } from './sdk-connection.js';
 import type { SdkGateway, SocketListener } from './sdk-gateway.js';
@@ -66,12 +67,7 @@ export class WebSocketGateway {
   upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {
     const [path] = (request.url ?? '').split('?');
     const game = this.parts.lobby.gameAt(path)?.schema.id;
-    if (path !== SDK_PATH && !game) {
-      stream
-        .on('error', () => {})
-        .end('HTTP/1.1 404 Not Found\r\nConnection: close\r\nContent-Length: 0\r\n\r\n', () => stream.destroy());
-      return;
-    }
+    if (path !== SDK_PATH && !game) return refuseUpgrade(stream, 404);
     const reachedAt = plainIp(request.socket.localAddress ?? '') ?? '';
     this.server.handleUpgrade(request, stream, head, (socket) => {
       const name = `[WS] Client ${++this.connections}`;

@@ -104,7 +104,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
   connect(name: string, wire: Wire): Session {
     const session = new Session(name, wire);
     this.sessions.add(session);
-    this.parts.log.info(`${name} connected`);
+    (this.parts.log.about?.({ address: wire.from?.ip }) ?? this.parts.log).info(`${name} connected`);
     return session;
   }
 

@@ -16,25 +16,21 @@ export interface ServerOptions<User extends SiteUser = SiteUser> extends Partial
   readonly path?: string;
   /** Says which of your users a WebSocket or an API request comes from, if any. */
   readonly signIn?: SignIn<User>;
-  /** The other origins, such as `https://play.example.com`, for whose pages `signIn` is asked. */
-  readonly origins?: readonly string[];
   /** Can forbid what Tickwell would allow, and never the reverse. */
   readonly permit?: Permit<User>;
   /** Takes the log in place of the console. */
-  readonly log?: Log;
+  readonly log?: Omit<Log, 'about'>;
 }
 
 /** What a program adds to the settings. */
 export interface Embedding {
   readonly site?: { readonly http: HttpServer; readonly path: string };
   readonly signIn?: SignIn;
-  readonly origins?: readonly string[];
   readonly permit?: Permit;
 }
 
 const isFunction = (value: unknown): boolean => typeof value === 'function';
 const hook = <Hook>() => z.custom<Hook>(isFunction, { error: 'must be a function' }).optional();
-const isOrigin = (text: string): boolean => URL.canParse(text) && new URL(text).origin === text;
 
 const schema = z.looseObject({
   http: z
@@ -47,9 +43,6 @@ const schema = z.looseObject({
     .regex(/^(\/[\w-][\w.-]*)+\/?$/, { error: 'must be a path below the root, such as /play' })
     .optional(),
   signIn: hook<SignIn>(),
-  origins: z
-    .array(z.string().refine(isOrigin, { error: 'must each be like https://example.com, with no path or final slash' }))
-    .optional(),
   permit: hook<Permit>(),
   log: z
     .custom<Log>((log) => ['info', 'warn', 'error'].every((level) => isFunction(Object(log)[level])), {
@@ -59,13 +52,14 @@ const schema = z.looseObject({
 });
 
 export function checkOptions(given: unknown): { settings: Settings; embedding: Embedding; log?: Log } {
-  const { http, path, signIn, origins, permit, log, ...rest } = parseOr(
+  const { http, path, signIn, permit, log, ...rest } = parseOr(
     schema,
     given,
     (where, fault) => new StartError(`${where.split('.')[0] || 'The settings'} ${fault}`),
   );
   if (path && !http) throw new StartError('path needs http, the server to share');
-  if (http && rest.httpPort !== undefined) throw new StartError('With http, the port is yours. Leave httpPort out');
+  const ofPort = ['httpPort', 'httpHost', 'tlsHttp'].find((key) => rest[key] !== undefined);
+  if (http && ofPort) throw new StartError(`With http, the port is yours. Leave ${ofPort} out`);
   const site = http && { http, path: path?.replace(/\/$/, '') ?? '/tickwell' };
   // Within another program, no fixed port is taken unasked.
   const settings = checkSettings(
@@ -73,5 +67,5 @@ export function checkOptions(given: unknown): { settings: Settings; embedding: E
     undefined,
     Object.keys(schema.shape),
   );
-  return { settings, embedding: { site, signIn, origins, permit }, log };
+  return { settings, embedding: { site, signIn, permit }, log };
 }

@@ -1,6 +1,8 @@
 import type { EventEmitter } from 'node:events';
 import { DropCounts } from '../gateway/drop-counts.js';
+import { ORIGIN_REFUSED } from '../gateway/origins.js';
 import type { GatewayParts } from '../gateway/parts.js';
+import { refuseUpgrade } from '../gateway/refuse-upgrade.js';
 import { SdkGateway } from '../gateway/sdk-gateway.js';
 import { TcpGateway } from '../gateway/tcp.js';
 import type { PracticeChoice } from '../gateway/text-player.js';
@@ -13,7 +15,7 @@ import { WebRtcLinks, type WebRtcPort } from '../gateway/webrtc.js';
 import { WebSocketGateway } from '../gateway/websocket.js';
 import { LINK_BYTE } from '../link-node/sealed.js';
 import { MAX_MESSAGE_BYTES } from '../wire/input-message.js';
-import type { Listeners } from './listeners.js';
+import { type Listeners, onConnection } from './listeners.js';
 import type { Settings } from './settings.js';
 import type { GatewayVitals } from './vitals.js';
 import type { Workshop } from './workshop.js';
@@ -68,11 +70,12 @@ export function openGateways(
       else udp.receive(datagram, from);
     }),
   );
-  listeners.tcp.on('connection', (socket) => traffic.watch(socket, 'tcp'));
+  onConnection(listeners.tcp, (socket) => traffic.watch(socket, 'tcp'));
   listeners.http.on('upgrade', (_request, stream) => traffic.watch(stream, 'websocket'));
-  listeners.tcp.on('connection', (socket) => void tcp.serve(socket));
+  onConnection(listeners.tcp, (socket) => void tcp.serve(socket));
   listeners.http.on('upgrade', (request, stream, head) => {
-    if (!workshop?.upgrade(request, stream, head)) websocket.upgrade(request, stream, head);
+    if (!parts.origins.admits(request)) refuseUpgrade(stream, 403, ORIGIN_REFUSED);
+    else if (!workshop?.upgrade(request, stream, head)) websocket.upgrade(request, stream, head);
   });
   if (settings.lag || settings.loss) {
     log.warn(

@@ -1,9 +1,9 @@
 import type { SiteUser } from '../lobby/permit.js';
 import { systemClock } from '../wire/clock.js';
-import { consoleLog } from './console-log.js';
 import type { Server } from './control.js';
 import { checkOptions, type ServerOptions } from './embedding.js';
 import { buildServer } from './server.js';
+import { serverLog } from './server-log.js';
 
 export type { Attempt, SiteUser } from '../lobby/permit.js';
 export type { Server } from './control.js';
@@ -13,6 +13,6 @@ export type { ServerOptions } from './embedding.js';
 export async function startServer<User extends SiteUser = SiteUser>(
   options: ServerOptions<User> = {},
 ): Promise<Server> {
-  const { settings, embedding, log = consoleLog } = checkOptions(options);
+  const { settings, embedding, log = serverLog(settings) } = checkOptions(options);
   return buildServer(settings, systemClock, log, embedding);
 }

@@ -3,24 +3,42 @@ import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
 import { type EventEmitter, once } from 'node:events';
 import { createServer as createHttpServer, type Server as HttpServer } from 'node:http';
-import { type AddressInfo, createServer as createTcpServer, type Server as TcpServer } from 'node:net';
+import { createServer as createHttpsServer } from 'node:https';
+import { type AddressInfo, createServer as createTcpServer, type Socket, type Server as TcpServer } from 'node:net';
+import { createServer as createTlsServer, Server as TlsServer } from 'node:tls';
+import type { Clock } from '../wire/clock.js';
+import type { Certificate } from './certificate.js';
+import { boundHandshakes } from './handshakes.js';
 import { type Settings, StartError } from './settings.js';
 
 const ANY_PORT_TRIES = 10;
+const LOOPBACK = '127.0.0.1';
+const BACKLOG = 4096;
 
-/** The server's three sockets, bound. */
+/** The server's sockets, bound. */
 export interface Listeners {
   readonly tcp: TcpServer;
   readonly udp: UdpSocket;
   readonly http: HttpServer;
+  /** For `tickwell reload` and its like: on loopback, with no TLS, and on a port that no proxy is pointed at. */
+  readonly control: HttpServer;
   readonly address: string;
   readonly port: number;
-  readonly httpPort: number;
+  /** Absent in an embedded server, whose `http` does not listen. */
+  readonly httpAddress: string | undefined;
+  /** New connections get this certificate, and those that are open carry on. */
+  renew(certificate: Certificate): void;
   /** Settles when every connection has ended. */
   close(): Promise<unknown>;
 }
 
-async function listening(socket: EventEmitter, what: string, host: string, flag: string): Promise<void> {
+async function listening(
+  socket: EventEmitter,
+  what: string,
+  host: string,
+  flag: string,
+  hostFlag = '--host',
+): Promise<void> {
   try {
     await once(socket, 'listening');
   } catch (error) {
@@ -28,14 +46,14 @@ async function listening(socket: EventEmitter, what: string, host: string, flag:
     if (code === 'EADDRINUSE')
       throw new StartError(`${what} is already in use on ${host}. Stop what uses it, or choose another with ${flag}`);
     if (code === 'EADDRNOTAVAIL')
-      throw new StartError(`${host} is not an address of this machine. Choose another with --host`);
+      throw new StartError(`${host} is not an address of this machine. Choose another with ${hostFlag}`);
     throw new StartError(`Cannot listen on ${what} of ${host}: ${message}`);
   }
 }
 
-function addressOf(host: string): Promise<LookupAddress> {
+function addressOf(host: string, flag = '--host'): Promise<LookupAddress> {
   return lookup(host).catch(() => {
-    throw new StartError(`The host "${host}" is not known. Give --host an address of this machine`);
+    throw new StartError(`The host "${host}" is not known. Give ${flag} an address of this machine`);
   });
 }
 
@@ -51,38 +69,56 @@ export async function freeUdpPort(host: string, port: number, noun: string, flag
   }
 }
 
-/** Binds every socket or none. `httpAddress` puts the HTTP port on another address than the rest. */
-export async function listen(
-  { host, port, httpPort }: Pick<Settings, 'host' | 'port' | 'httpPort'>,
-  httpAddress?: string,
-  tries = ANY_PORT_TRIES,
-): Promise<Listeners> {
+/** Passes on each connection once it can be read: with TLS, after its handshake. */
+export function onConnection(server: TcpServer, take: (socket: Socket) => void): void {
+  server.on(server instanceof TlsServer ? 'secureConnection' : 'connection', take);
+}
+
+interface Wishes {
+  readonly certificate: Certificate | undefined;
+  /** Whether pages and WebSocket come through someone else's server. */
+  readonly isEmbedded: boolean;
+  readonly clock: Clock;
+}
+
+/** Binds every socket or none. */
+export async function listen(settings: Settings, wishes: Wishes, tries = ANY_PORT_TRIES): Promise<Listeners> {
+  const { host, port, httpHost, httpPort, tlsHttp } = settings;
+  const { certificate, isEmbedded, clock } = wishes;
   const { address, family } = await addressOf(host);
-  const tcp = createTcpServer({ allowHalfOpen: true });
+  const httpAddress = isEmbedded ? undefined : httpHost ? (await addressOf(httpHost, '--http-host')).address : address;
+  const halfOpen = { allowHalfOpen: true };
+  const tcp = certificate ? createTlsServer({ ...halfOpen, ...certificate }) : createTcpServer(halfOpen);
   const udp = createSocket({ type: family === 6 ? 'udp6' : 'udp4', recvBufferSize: 2 ** 22 });
-  const http = createHttpServer();
-  const portOf = (server: TcpServer): number => (server.address() as AddressInfo).port;
+  const http: HttpServer = certificate && tlsHttp ? createHttpsServer(certificate) : createHttpServer();
+  const control = createHttpServer();
+  const secured = [tcp, http].filter((server) => server instanceof TlsServer);
+  const handshakes = secured.map((server) => boundHandshakes(server, clock));
+  const renew = (next: Certificate): void => {
+    for (const server of secured) server.setSecureContext(next);
+  };
   const close = (): Promise<unknown> => {
     const closed = Promise.all(
-      [tcp, udp, http].map((socket) => new Promise((resolve) => socket.close(resolve as () => void))),
+      [tcp, udp, http, control].map((socket) => new Promise((resolve) => socket.close(resolve as () => void))),
     );
-    http.closeAllConnections();
+    for (const end of handshakes) end();
+    for (const server of [http, control]) server.closeAllConnections();
     return closed;
   };
   try {
-    await listening(tcp.listen({ port, host: address, backlog: 4096 }), `TCP port ${port}`, host, '--port');
-    await listening(udp.bind(portOf(tcp), address), `UDP port ${portOf(tcp)}`, host, '--port');
-    await listening(
-      http.listen({ port: httpPort, host: httpAddress ?? address, backlog: 4096 }),
-      `HTTP port ${httpPort}`,
-      host,
-      '--http-port',
-    );
-    return { tcp, udp, http, address, port: portOf(tcp), httpPort: portOf(http), close };
+    await listening(tcp.listen({ port, host: address, backlog: BACKLOG }), `TCP port ${port}`, host, '--port');
+    const taken = (tcp.address() as AddressInfo).port;
+    await listening(udp.bind(taken, address), `UDP port ${taken}`, host, '--port');
+    if (httpAddress) {
+      http.listen({ port: httpPort, host: httpAddress, backlog: BACKLOG });
+      await listening(http, `HTTP port ${httpPort}`, httpHost ?? host, '--http-port', httpHost && '--http-host');
+    }
+    await once(control.listen(0, LOOPBACK), 'listening');
+    return { tcp, udp, http, control, address, port: taken, httpAddress, renew, close };
   } catch (error) {
     await close();
     // The free TCP port that the system chose may be taken for UDP.
-    if (port === 0 && tries > 1) return listen({ host, port, httpPort }, httpAddress, tries - 1);
+    if (port === 0 && tries > 1) return listen(settings, wishes, tries - 1);
     throw error;
   }
 }

@@ -7,6 +7,7 @@ import type { Hono } from 'hono';
 import { apiApp } from '../gateway/api.js';
 import { ClientAddresses } from '../gateway/client-address.js';
 import { controlApp, httpApp, type Page, pathsOf } from '../gateway/http.js';
+import { Origins } from '../gateway/origins.js';
 import { PolledTickets } from '../gateway/polled-tickets.js';
 import { SiteSignIn } from '../gateway/site-sign-in.js';
 import { addressName } from '../gateway/udp.js';
@@ -26,14 +27,17 @@ import type { Log } from '../wire/log.js';
 import { openAdministration } from './administration.js';
 import { bundlePage } from './bundler.js';
 import { Catalogue } from './catalogue.js';
+import { type Certificate, describeCertificate, readCertificate } from './certificate.js';
 import { describeReload, runControl, type Server } from './control.js';
 import type { Embedding } from './embedding.js';
+import { exposureWarnings } from './exposure.js';
 import { openGateways } from './gateways.js';
 import { freeUdpPort, listen } from './listeners.js';
 import { monitoringApp } from './monitoring.js';
 import { mount, originOf } from './mount.js';
 import { HOST_ENTRY, packagePath, STORE_WORKER } from './package.js';
 import { keepPruning, keepPruningGuests } from './retention.js';
+import { withoutSecrets } from './secrets.js';
 import type { Settings } from './settings.js';
 import { trustedJwts } from './sign-in-service.js';
 import { Vitals, type VitalsSample } from './vitals.js';
@@ -73,7 +77,8 @@ async function buildCore(
 
   const limits = { stuckMs: settings.stuckMs, memoryMb: settings.hostMemoryMb };
   const shelf = new BundleShelf(store, folder.bundles);
-  const startHost = vitals.watchHosts(hostProcesses(HOST_ENTRY, limits));
+  const printed = log.about?.({ source: 'game' });
+  const startHost = vitals.watchHosts(hostProcesses(HOST_ENTRY, limits, false, printed));
   const supervisor = new Supervisor({ store, shelf, startHost, hosts: settings.hosts, limits, clock, log });
   undo.push(() => supervisor.close());
   const catalogue = new Catalogue(supervisor, settings.games, settings.practice, workshop);
@@ -93,7 +98,7 @@ async function buildCore(
     pathsOf: (game) => pathsOf(site?.path ?? '', game, catalogue.pages.get(game)),
   });
   await lobby.directory.recover();
-  const replayHost = new ReplayHost(hostProcesses(HOST_ENTRY, limits, true), supervisor.pool, clock);
+  const replayHost = new ReplayHost(hostProcesses(HOST_ENTRY, limits, true, printed), supervisor.pool, clock);
   const replays = new Replays(store, replayHost, () => supervisor.games, lobby.demand);
   undo.push(
     () => replayHost.close(),
@@ -108,10 +113,11 @@ async function buildCore(
 export async function buildServer(
   settings: Settings,
   clock: Clock,
-  log: Log,
+  givenLog: Log,
   additions: Additions = {},
 ): Promise<Server> {
-  const { site, signIn, origins = [], workshop } = additions;
+  const { site, signIn, workshop } = additions;
+  const log = withoutSecrets(givenLog, settings);
   const undo: Undo = [];
   let closing: Promise<void> | undefined;
   const unwind = async (): Promise<void> => {
@@ -122,6 +128,7 @@ export async function buildServer(
   undo.push(() => vitals.close());
   try {
     const folder = new DataFolder(settings.data);
+    const certificate = readCertificate(settings);
     // Another server on the port is found before the data folder is touched. On UDP, no client can connect too early.
     await freeUdpPort(settings.host, settings.port, 'Port', '--port');
     const { store, supervisor, catalogue, accounts, lobby, replays } = await buildCore(
@@ -144,10 +151,15 @@ export async function buildServer(
     const warnings: string[] = [];
     const webrtcPort = await openWebRtcPort(settings, (warning) => warnings.push(warning));
     undo.push(() => webrtcPort?.close());
-    // An embedded server keeps a port for `tickwell reload` and its like, since the site may be on TLS or a pipe.
-    const listeners = await listen(settings, site && '127.0.0.1');
+    const listeners = await listen(settings, { certificate, isEmbedded: !!site, clock });
     const { address, port } = listeners;
-    const url = originOf(listeners.http);
+    const url = site ? site.path : originOf(listeners.http);
+    const useCertificate = (next: Certificate | undefined): void => {
+      if (!next) return;
+      listeners.renew(next);
+      const [level, message] = describeCertificate(next, new Date());
+      log[level](message);
+    };
 
     const { reloaded, refused } = workshop ?? {
       reloaded: (summary: ReloadSummary) => log.info(describeReload(summary)),
@@ -165,6 +177,7 @@ export async function buildServer(
       setRole: async (name, role) => void (await oversight.users.setRole({ name: 'server.setRole' }, name, role)),
       async reload(games) {
         try {
+          useCertificate(readCertificate(settings));
           const summary = await catalogue.load(games);
           reloaded(summary);
           return summary;
@@ -176,10 +189,12 @@ export async function buildServer(
         }
       },
     };
+    const origins = new Origins(settings.origins, log);
     const parts = {
       lobby,
       accounts,
       addresses: new ClientAddresses(settings.trustedProxies, log),
+      origins,
       clock,
       log,
       site: signIn && new SiteSignIn(signIn, origins, { accounts, clock, log }),
@@ -213,11 +228,10 @@ export async function buildServer(
       lobbyPage,
       replayPage,
       pageOf: (game) => catalogue.pages.get(game),
-      control,
     });
     http.on('request', listenerOf(workshop?.open({ server, app, catalogue, supervisor, lobby }) ?? app));
-    if (site) listeners.http.on('request', listenerOf(controlApp(control)));
-    for (const socket of [listeners.udp, listeners.tcp, listeners.http])
+    listeners.control.on('request', listenerOf(controlApp(control)));
+    for (const socket of [listeners.udp, listeners.tcp, listeners.http, listeners.control])
       socket.on('error', (error: Error) => log.error(`A listener failed: ${error.message}`));
     undo.push(async () => {
       mounted?.unmount();
@@ -230,16 +244,16 @@ export async function buildServer(
       await closed;
       await rm(folder.control, { force: true });
     });
-    await writeFile(folder.control, JSON.stringify({ url, secret }), { mode: 0o600 }).catch((error) =>
-      log.warn(`tickwell reload will not find this server: ${messageOf(error)}`),
-    );
+    await writeFile(folder.control, JSON.stringify({ url: originOf(listeners.control), secret }), {
+      mode: 0o600,
+    }).catch((error) => log.warn(`tickwell reload will not find this server: ${messageOf(error)}`));
 
-    for (const warning of warnings) log.warn(warning);
+    for (const warning of [...warnings, ...exposureWarnings(settings, address, listeners.httpAddress)])
+      log.warn(warning);
+    useCertificate(certificate);
     log.info(`Server listening at port ${port}`);
     if (webrtcPort) log.info(`WebRTC on UDP at ${addressName(webrtcPort)}`);
-    log.info(
-      `Text lobby on TCP and play on UDP at ${addressName({ address, port })}; pages and WebSocket at ${site?.path ?? url}/`,
-    );
+    log.info(`Text lobby on TCP and play on UDP at ${addressName({ address, port })}; pages and WebSocket at ${url}/`);
     log.info(
       `Games: ${
         lobby

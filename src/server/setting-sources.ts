@@ -32,19 +32,20 @@ export interface Gathered {
   readonly warnings: readonly string[];
 }
 
-function textOf(path: string, namedBy: string): string {
+/** `shown` is what a fault calls the file. */
+function textOf(path: string, shown: string): string {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     const why = code === 'ERR_ENCODING_INVALID_ENCODED_DATA' ? 'Save it as UTF-8' : message.split(',')[0];
-    throw new StartError(`Cannot read the file "${path}" that ${namedBy} names. ${why}`);
+    throw new StartError(`Cannot read ${shown}. ${why}`);
   }
 }
 
 function tomlIn(path: string, namedBy: string): Record<string, unknown> {
   try {
-    return parse(textOf(path, namedBy));
+    return parse(textOf(path, `the file "${path}" that ${namedBy} names`));
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     // The rest of the message quotes the file, which may hold secrets.
@@ -69,7 +70,7 @@ function readConfig(path: string, namedBy: string): Map<string, Given> {
     if (key) return [key, { name, value: fileValue(TABLE[key], value, dirname(path)) }];
     if (typeof value === 'object' && !Array.isArray(value))
       throw new StartError(`[${fileKey}] in ${path} is a section, and the file has none. Write each key as its flag`);
-    const meant = nearest(fileKeyOf(fileKey.replace(/^-+|^TICKWELL_/, '').toLowerCase()), KEYS.map(fileKeyOf));
+    const meant = nearest(fileKey.replace(/^-*(TICKWELL_|no-)?/, '').replaceAll('_', '-'), KEYS.map(fileKeyOf));
     const fix = meant ? `Did you mean ${meant}?` : '"tickwell serve --help" lists them';
     throw new StartError(`${name} is not a setting. ${fix}`);
   });
@@ -81,7 +82,8 @@ function strayVariables(variables: Variables): string[] {
   const strays = Object.keys(variables).filter((name) => name.startsWith(PREFIX) && !VARIABLES.includes(name));
   return strays.map((name) => {
     const bare = (variable: string): string => variable.slice(PREFIX.length);
-    const meant = nearest(bare(name).replace(/^NO_/, ''), VARIABLES.map(bare));
+    const known = VARIABLES.map(bare);
+    const meant = nearest(bare(name), known) ?? nearest(bare(name).replace(/^NO_|_FILE$/, ''), known);
     if (meant) throw new StartError(`The variable ${name} is not a setting. Did you mean ${PREFIX}${meant}?`);
     return `The variable ${name} is not a setting, and is ignored`;
   });
@@ -92,7 +94,9 @@ function fromVariable(key: string, variables: Variables): Given | undefined {
   const [text, file] = [variables[name], TABLE[key].secret && variables[`${name}_FILE`]];
   if (file === undefined) return text === undefined ? undefined : { name, value: valueIn(TABLE[key], text) };
   if (text !== undefined) throw new StartError(`Set ${name} or ${name}_FILE, but not both`);
-  return { name: `The text in ${name}_FILE`, value: valueIn(TABLE[key], textOf(file, `${name}_FILE`)) };
+  // The path is not shown, since it may be the secret itself, given by mistake.
+  const shown = `the file that ${name}_FILE names`;
+  return { name: `The text of ${shown}`, value: valueIn(TABLE[key], textOf(file, shown)) };
 }
 
 function fromFlag(key: string, flags: Flags): Given | undefined {

@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { nearest } from '../game/mistakes.js';
 import { rangeIn } from '../gateway/client-address.js';
+import { ANY_ORIGIN, isOrigin } from '../gateway/origins.js';
 import { parseOr } from '../gateway/plain-errors.js';
 import { gameWithin } from './game-files.js';
 import { type NameOf, off, on, type SettingGroup, text, type ValuesOf, whole } from './setting.js';
@@ -17,14 +18,45 @@ function share(text: string): number | string {
   return percent || Number(number) >= 1 ? Number(number) / 100 : Number(number);
 }
 
+/** A URL puts an IPv6 address in brackets, and so people do. */
+const address = text.overwrite((host) => host.replace(/^\[(.+)\]$/, '$1'));
+
 const NETWORK = {
-  host: { takes: '<address>', help: 'the address to listen on', schema: text.default('127.0.0.1') },
+  host: {
+    takes: '<address>',
+    help: 'the address to listen on. :: is all, in IPv4 and IPv6',
+    schema: address.default('127.0.0.1'),
+  },
   port: {
     takes: '<port>',
     help: 'the port of the text protocol, on TCP and UDP',
     schema: whole(0, 65_535).default(9999),
   },
   httpPort: { takes: '<port>', help: 'the port of pages and WebSocket', schema: whole(0, 65_535).default(8080) },
+  httpHost: {
+    takes: '<address>',
+    help: 'another address for that port, such as one that only a proxy reaches',
+    schema: address.optional(),
+  },
+  tlsCert: {
+    takes: '<file>',
+    help: 'serve pages, WebSocket and the text lobby over TLS, with this PEM certificate chain',
+    schema: text.optional(),
+    within: resolve,
+  },
+  tlsKey: { takes: '<file>', help: "that certificate's PEM key", schema: text.optional(), within: resolve },
+  tlsHttp: { help: 'use TLS for the text lobby alone, and leave that of pages to a proxy', schema: on },
+  origins: {
+    takes: '<list>',
+    help: "the origins whose pages may connect, beside the server's own",
+    schema: z
+      .array(
+        z.string().refine((origin) => origin === ANY_ORIGIN || isOrigin(origin), {
+          error: 'must each be like https://example.com, with no path or final slash, or be *',
+        }),
+      )
+      .default([ANY_ORIGIN]),
+  },
   trustedProxies: {
     takes: '<list>',
     help: 'the addresses and ranges whose X-Forwarded-For is believed',
@@ -122,6 +154,16 @@ const ACCOUNTS = {
 } satisfies SettingGroup;
 
 const MONITORING = {
+  logFormat: {
+    takes: '<format>',
+    help: 'text, json, or auto: text on a terminal, and JSON elsewhere',
+    schema: z.enum(['auto', 'text', 'json']).default('auto'),
+  },
+  logLevel: {
+    takes: '<level>',
+    help: 'the least that is logged: info, warn or error',
+    schema: z.enum(['info', 'warn', 'error']).default('info'),
+  },
   metricsToken: {
     takes: '<secret>',
     help: 'the bearer token with which other machines may read /metrics',
@@ -155,7 +197,20 @@ const samePort: Clash = (settings, nameOf) => {
   return other && `${nameOf('port')} and ${nameOf(other)} cannot both be ${port}. Change one of them`;
 };
 
-const CLASHES: readonly Clash[] = [samePort];
+const halfOfTls: Clash = ({ tlsCert, tlsKey }, nameOf) => {
+  const [given, missing] = tlsCert ? ['tlsCert', 'tlsKey'] : ['tlsKey', 'tlsCert'];
+  return !tlsCert === !tlsKey ? undefined : `${nameOf(given)} needs ${nameOf(missing)}`;
+};
+
+const unsureJwts: Clash = ({ jwtSecret, jwtKey, jwtJwksUrl, jwtIssuer, jwtAudience }, nameOf) => {
+  const sources = [jwtSecret, jwtKey, jwtJwksUrl].filter(Boolean).length;
+  if (sources > 1 || (!sources && (jwtIssuer || jwtAudience)))
+    return `To accept JWTs, give exactly one of ${nameOf('jwtSecret')}, ${nameOf('jwtKey')} and ${nameOf('jwtJwksUrl')}`;
+  if (!jwtJwksUrl || jwtAudience) return undefined;
+  return `${nameOf('jwtJwksUrl')} needs ${nameOf('jwtAudience')}, or tokens for the service's other clients would pass`;
+};
+
+const CLASHES: readonly Clash[] = [samePort, halfOfTls, unsureJwts];
 
 /** Something about the way that the server was started, which its operator can put right. */
 export class StartError extends Error {}

@@ -4,6 +4,7 @@ import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import type { CommandBatch, ReportBatch } from '../host/messages.js';
 import { type HostLimits, NOTICE_FD, type WatchdogNotice } from '../host/watchdog-protocol.js';
+import type { Log } from '../wire/log.js';
 
 /** A tick's garbage is small. V8's own limit for young objects costs each host tens of megabytes and saves no time. */
 const SEMI_SPACE_MB = 4;
@@ -24,8 +25,12 @@ export interface HostChannel {
 
 export type StartHost = (listener: { received(batch: ReportBatch): void; died(death: Death): void }) => HostChannel;
 
-/** Starts hosts as child processes. With `background`, they yield the processor to all else. */
-export function hostProcesses(entry: URL, limits: HostLimits, background = false): StartHost {
+/**
+ * Starts hosts as child processes. With `background`, they yield the processor to all else. What games print goes to
+ * `output` line by line, and without that straight to the server's own streams.
+ */
+export function hostProcesses(entry: URL, limits: HostLimits, background = false, output?: Log): StartHost {
+  const printed = output ? 'pipe' : 'inherit';
   return (listener) => {
     const child = fork(entry, [JSON.stringify(limits), String(process.pid)], {
       serialization: 'advanced',
@@ -34,8 +39,10 @@ export function hostProcesses(entry: URL, limits: HostLimits, background = false
         `--max-old-space-size=${limits.memoryMb}`,
         `--max-semi-space-size=${SEMI_SPACE_MB}`,
       ],
-      stdio: ['ignore', 'inherit', 'inherit', 'ipc', 'pipe'],
+      stdio: ['ignore', printed, printed, 'ipc', 'pipe'],
     });
+    if (child.stdout) createInterface(child.stdout).on('line', (line) => output?.info(line));
+    if (child.stderr) createInterface(child.stderr).on('line', (line) => output?.warn(line));
     if (background && child.pid) setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
     let notice: WatchdogNotice | undefined;
     createInterface(child.stdio[NOTICE_FD] as Readable).on('line', (line) => {

@@ -4,4 +4,6 @@ export interface Log {
   warn(message: string): void;
   /** `detail` may have many lines: a stack, say. */
   error(message: string, detail?: string): void;
+  /** A log whose lines also carry these fields. Only a log that programs read has it. */
+  about?(fields: Readonly<Record<string, string | undefined>>): Log;
 }

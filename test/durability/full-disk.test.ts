@@ -50,6 +50,7 @@ test('on a full disk, ticking worlds play on, turn-based ones pause, and all men
   const { disk, server, operator, ticks, turns, durable } = await onFullDisk(context);
   await add(ticks.seat, 3);
   expect(server.log()).toMatch(/World 1 \(ticks\) plays on, but is no longer durable.*disk is full/);
+  await until(async () => (await (await fetch(`${server.url}/readyz`)).text()).includes('The store cannot be written'));
   const held = turns.seat.send('add');
   await until(async () => !(await durable())[1]);
   expect(await turns.seat.send('add')).toEqual({ ok: false, reason: expect.stringContaining('paused') });

@@ -106,7 +106,7 @@ test('a page that Vite has bundled plays from another origin, with cookies only 
   });
   const server = await site({
     games: [packagePath('template')],
-    origins: [listed],
+    origins: [listed, '*'],
     signIn: ({ headers }) => (headers.cookie === 'member=ada' ? { id: 'ada', name: 'Ada' } : undefined),
   });
 

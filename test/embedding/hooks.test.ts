@@ -37,7 +37,7 @@ test('signIn can make an admin, while a permit that always agrees makes none', a
 
 test('signIn is asked for pages of the site and of listed origins, and for no others', async () => {
   const [listed, foreign] = ['http://127.0.0.1:1', 'http://127.0.0.1:2'];
-  const server = await site({ signIn: () => ({ id: 1 }), origins: [listed] });
+  const server = await site({ signIn: () => ({ id: 1 }), origins: [listed, '*'] });
   for (const origin of [server.origin, listed, foreign, 'null']) {
     const isTrusted = origin === server.origin || origin === listed;
     const { status, headers } = await fetch(`${server.url}/api/account`, { headers: { origin } });

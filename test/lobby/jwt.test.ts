@@ -95,9 +95,9 @@ test('a public key may be a PEM file, a JWKS file or a JWKS at a URL, and is nev
 });
 
 test('settings that cannot work are named, and without any no JWT is accepted', async () => {
-  await expect(trustedJwts({ jwtIssuer: 'us' })).rejects.toThrow('exactly one of');
-  await expect(trustedJwts({ jwtSecret, jwtKey: 'key' })).rejects.toThrow('exactly one of');
-  await expect(trustedJwts({ jwtJwksUrl: 'http://127.0.0.1/' })).rejects.toThrow('needs --jwt-audience');
+  await expect(serverHere({ jwtIssuer: 'us' })).rejects.toThrow('exactly one of');
+  await expect(serverHere({ jwtSecret, jwtKey: 'key' })).rejects.toThrow('exactly one of');
+  await expect(serverHere({ jwtJwksUrl: 'http://127.0.0.1/' })).rejects.toThrow('jwtJwksUrl needs jwtAudience');
   await expect(trustedJwts({ jwtKey: fileWith('hello') })).rejects.toThrow('--jwt-key must be');
   await expect(serverHere({ jwtSecret: 'short' })).rejects.toThrow('at least 32');
   const plain = await serverHere({ games: [CONTESTS] });

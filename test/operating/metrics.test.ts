@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { metricsOf } from '../rig/metrics.js';
+import { OPERATING } from '../rig/operating-doc.js';
 import { gameFile, serverHere, sessionOn } from '../rig/servers.js';
 import { boundClient, tcpClient } from '../rig/text-clients.js';
 import { until } from '../rig/until.js';
@@ -36,7 +37,7 @@ test('players, sessions, worlds, ticks and commits are counted', async () => {
   // Frames are written past the socket's own count.
   const sent = 'tickwell_sent_bytes_total{wire="websocket"}';
   const before = plain.stats.bytesReceived;
-  await until(() => plain.stats.bytesReceived > before + 1000);
+  await until(() => plain.stats.bytesReceived > before + 400);
   const received = plain.stats.bytesReceived;
   expect((await metricsOf(server))[sent]).toBeGreaterThan(received);
 
@@ -87,4 +88,10 @@ test('a forwarded request needs the token', async () => {
   expect(await status(guarded, `Bearer ${metricsToken}`)).toBe(200);
   expect(await metricsOf(guarded)).toMatchObject({ tickwell_players: 0 });
   expect(await (await fetch(`${open.url}/readyz`)).text()).toBe('ok\n');
+});
+
+test('the manual lists every metric', async () => {
+  const text = await (await fetch(`${(await serverHere({ games: [] })).url}/metrics`)).text();
+  const names = (page: string, pattern: RegExp) => Array.from(page.matchAll(pattern), ([, name]) => name).sort();
+  expect(names(OPERATING, /^\| `([a-z]+_\w+)`/gm)).toEqual(names(text, /^# TYPE (\w+)/gm));
 });

@@ -67,7 +67,7 @@ export async function serverProcess(...flags: string[]) {
   await until(() => run.log().includes('Data in ') || run.child.exitCode !== null).catch(() => {
     throw new Error(`The server neither started nor exited:\n${run.log()}`);
   });
-  const [, port, url] = /listening at port (\d+)[\s\S]* at (http:\S+)\//.exec(run.log()) ?? [];
+  const [, port, url] = /listening at port (\d+)[\s\S]* at (https?:\S+)\//.exec(run.log()) ?? [];
   if (!url) throw new Error(`The server did not start:\n${run.log()}`);
   /** The flags that start the same server again. */
   const again = [...flags, '--data', data, '--port', port, '--http-port', new URL(url).port];

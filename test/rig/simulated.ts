@@ -2,6 +2,7 @@ import { onTestFinished } from 'vitest';
 import { LiveSession } from '../../src/client/live-session.js';
 import { ClientAddresses } from '../../src/gateway/client-address.js';
 import { DropCounts } from '../../src/gateway/drop-counts.js';
+import { Origins } from '../../src/gateway/origins.js';
 import { SdkGateway } from '../../src/gateway/sdk-gateway.js';
 import { UdpLinks } from '../../src/gateway/udp-links.js';
 import { Host } from '../../src/host/host.js';
@@ -59,7 +60,10 @@ export async function simulated(game, seed = 1) {
   const drops = new DropCounts(clock, log);
   const settings = { clock, eager: false, maxMessageBytes: MAX_MESSAGE_BYTES };
   const udp = new UdpLinks((datagram, to) => routes.get(to.port)?.(datagram), { port: 9999 }, settings, drops);
-  const gateway = new SdkGateway({ udp }, { lobby, accounts, addresses: new ClientAddresses([], log), clock, log });
+  const gateway = new SdkGateway(
+    { udp },
+    { lobby, accounts, addresses: new ClientAddresses([], log), origins: new Origins([], log), clock, log },
+  );
   let serial = seed * 1000;
 
   /** Steps time until a promise settles. */
