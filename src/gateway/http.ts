@@ -17,7 +17,7 @@ export interface HttpParts {
   readonly monitoring: Hono<ApiEnv>;
   readonly api: Hono<ApiEnv>;
   /** The game of the world that an invite code leads to. */
-  invitedTo(invite: string): string | undefined;
+  invitedTo(invite: string): Promise<string | undefined>;
   readonly lobbyPage: Page;
   readonly replayPage: Page;
   pageOf(game: string): Page | undefined;
@@ -92,9 +92,9 @@ export function httpApp({ base, isReady, monitoring, api, invitedTo, lobbyPage, 
     .get('/healthz', (c) => (isReady() ? c.text('ok\n') : c.text('not ready\n', 503)))
     .route('/', monitoring)
     .route('/api', api)
-    .get('/invite/:code', (c) => {
+    .get('/invite/:code', async (c) => {
       const invite = c.req.param('code');
-      const game = invitedTo(invite);
+      const game = await invitedTo(invite);
       return c.redirect(`${base}${game && pageOf(game) ? pagePath(game) : '/'}?${new URLSearchParams({ invite })}`);
     })
     .use(etag())

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Payload } from '../game/values.js';
 import type { GameFacts } from '../host/loaded-game.js';
 import type { Person } from '../host/step.js';
-import type { RemoteWorld } from '../supervisor/remote-world.js';
+import type { WorldFace } from '../supervisor/world-face.js';
 import type { WireReport } from '../wire/admin-messages.js';
 import type { ChatMessage, Failure, Match, QueueProgress } from '../wire/lobby-messages.js';
 import type { Account } from './accounts.js';
@@ -14,11 +14,11 @@ const MAX_WAITING_COMMANDS = 64;
 
 /** The seating of one world, as far as a seat needs it. */
 export interface SeatHome {
-  readonly world: RemoteWorld | undefined;
+  readonly world: WorldFace | undefined;
   readonly facts: GameFacts;
   readonly terms: { readonly invite: string };
-  /** Those of its players and spectators who are connected. */
-  sessions(): Session[];
+  /** Passes chat to its players and spectators, unless too many are talking. */
+  say(message: ChatMessage): void | Promise<void>;
   hold(seat: Seat, ms: number): void;
   rename(seat: Seat, person: Person): void;
   vacate(seat: Seat, why: Failure): Promise<boolean>;
@@ -34,15 +34,15 @@ export interface Seat {
   player?: number;
   profile?: Payload;
   /** Absent while the seat is being taken, and while it is held. */
-  session?: Session;
+  session?: Sitter;
   /** Settles when a seat that is being taken has been, or has been given up. */
   taking?: Promise<unknown>;
   cancelHold?: () => void;
 }
 
 /** The world of a seat that a session has. */
-export function worldOf(seat: Seat): RemoteWorld {
-  return seat.seating.world as RemoteWorld;
+export function worldOf(seat: Seat): WorldFace {
+  return seat.seating.world as WorldFace;
 }
 
 /** Where a client is, behind any trusted proxies. */
@@ -58,7 +58,7 @@ export interface ClientAddress {
 export interface Wire {
   readonly from?: ClientAddress;
   /** Says why this wire cannot play a game, if it cannot. */
-  objection?(facts: GameFacts): string | undefined;
+  objection?(facts: Pick<GameFacts, 'text'>): string | undefined;
   /** The session has entered a world, or a spectator has been given a seat in the same one. */
   seated(seat: Seat): void;
   unseated(why: Failure): void;
@@ -68,6 +68,13 @@ export interface Wire {
   /** Tells the client why it must go, and closes the connection for good. */
   expel?(why: Failure): void;
   report?(): WireReport;
+}
+
+/** Who can be in a seat: a session, or what stands in for one that is on another node. */
+export interface Sitter {
+  seat: Seat | undefined;
+  readonly wire: Pick<Wire, 'seated' | 'unseated'>;
+  hear(message: ChatMessage): void;
 }
 
 /** A place in the queue. */
@@ -96,7 +103,7 @@ export function accountOf({ account }: Caller): Account {
 }
 
 /** A connected client. It has one seat at a time. */
-export class Session implements Caller {
+export class Session implements Caller, Sitter {
   /** No other session has it, on any node or after a restart. */
   readonly id = randomBytes(8).toString('hex');
   account: Account | undefined;
@@ -114,6 +121,10 @@ export class Session implements Caller {
     readonly name: string,
     readonly wire: Wire,
   ) {}
+
+  hear(message: ChatMessage): void {
+    if (!this.muted.has(message.from.id)) this.wire.chat?.(message);
+  }
 
   get from(): ClientAddress | undefined {
     return this.wire.from;
