@@ -69,10 +69,18 @@ test('no password or token that crosses any wire gets into the log', async () =>
   const metricsToken = 'the-token-of-prometheus';
   const flags = ['--log-format', 'json', '--games', 'rps', '--jwt-secret', jwtSecret, '--metrics-token', metricsToken];
   const server = await serverProcess(...flags);
-  const secrets = [jwtSecret, metricsToken, 'Its-aMe', JSON.parse(readFileSync(join(server.data, 'control.json'), 'utf8')).secret];
+  const secrets = [
+    jwtSecret,
+    metricsToken,
+    'Its-aMe',
+    JSON.parse(readFileSync(join(server.data, 'control.json'), 'utf8')).secret,
+  ];
   const secret = (text = `Hush${secrets.length}hush`) => secrets[secrets.push(text) - 1];
   const jwt = secret(
-    await new SignJWT({ sub: 'ada' }).setProtectedHeader({ alg: 'HS256' }).setExpirationTime('1h').sign(Buffer.from(jwtSecret)),
+    await new SignJWT({ sub: 'ada' })
+      .setProtectedHeader({ alg: 'HS256' })
+      .setExpirationTime('1h')
+      .sign(Buffer.from(jwtSecret)),
   );
 
   const { tcp, udp, token } = await boundClient(server);
@@ -94,11 +102,13 @@ test('no password or token that crosses any wire gets into the log', async () =>
 
   for (const link of ['websocket', 'auto'] as const) {
     const session = await sessionOn(server, { link });
+    const seat = await session.play('rps');
     await until(() => link === 'websocket' || session.stats.link === 'udp');
+    secrets.push(session.token);
+    await seat.leave();
     await expect(session.signIn('mario', secret())).rejects.toThrow();
     await session.signIn('mario', 'Its-aMe');
-    secret(session.token);
-    await session.play('rps');
+    secrets.push(session.token);
   }
   expect((await tickwell('reload', '--data', server.data).exited).code).toBe(0);
 

@@ -59,7 +59,8 @@ test("behind the manual's nginx, players get in with their own addresses, and no
 
   vi.stubEnv('NODE_EXTRA_CA_CERTS', files.tlsCert);
   onTestFinished(() => void vi.unstubAllEnvs());
-  const bots = await tickwell('bots', 'arena', '--url', url, ...'--count 2 --seconds 1 --link udp --json'.split(' ')).exited;
+  const bots = await tickwell('bots', 'arena', '--url', url, ...'--count 2 --seconds 1 --link udp --json'.split(' '))
+    .exited;
   expect(JSON.parse(bots.stdout).bots).toMatchObject({ played: 2, failed: 0 });
   await until(() => server.log().includes('has moved to UDP'));
 });

@@ -29,7 +29,10 @@ test.skipIf(!hasIpv6).for([
 
     const [tcp, udp] = [connect(server.port, address), createSocket(isIPv6(address) ? 'udp6' : 'udp4')];
     onTestFinished(() => void udp.close(() => tcp.destroy()));
-    const [greeting] = await once(tcp.on('error', () => {}), 'data');
+    const [greeting] = await once(
+      tcp.on('error', () => {}),
+      'data',
+    );
     udp.send(`${String(greeting).slice(3)}r`, server.port, address);
     expect(String((await once(udp, 'message'))[0])).toMatch(/^[rps]r /);
   }

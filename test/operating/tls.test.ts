@@ -20,7 +20,9 @@ async function lobbyOf({ port }: { port: number }, ca: Buffer) {
   const socket = connect({ port, host, ca });
   onTestFinished(() => void socket.destroy());
   await once(socket, 'secureConnect');
-  const lines = createInterface(socket.on('error', () => {})).on('error', () => {})[Symbol.asyncIterator]();
+  const lines = createInterface(socket.on('error', () => {}))
+    .on('error', () => {})
+    [Symbol.asyncIterator]();
   const next = async () => (await lines.next()).value;
   const ask = (command: string) => {
     socket.write(`${command}\n`);
@@ -130,7 +132,9 @@ test('a certificate that cannot be served is named, and one that has run out get
   const { files, ca } = certificate(context);
   const { tlsCert, tlsKey } = files;
   await expect(serverHere({ tlsCert })).rejects.toThrow('tlsCert needs tlsKey');
-  await expect(serverHere({ tlsCert, tlsKey: `${tlsKey}x` })).rejects.toThrow(`Cannot read the TLS key ${tlsKey}x. ENOENT`);
+  await expect(serverHere({ tlsCert, tlsKey: `${tlsKey}x` })).rejects.toThrow(
+    `Cannot read the TLS key ${tlsKey}x. ENOENT`,
+  );
   expect(() => readCertificate({ tlsCert: tlsKey, tlsKey: tlsCert })).toThrow(`${tlsKey} holds no TLS certificate`);
   expect(() => readCertificate({ tlsCert, tlsKey: tlsCert })).toThrow(`${tlsCert} holds no TLS key`);
   writeFileSync(tlsCert, `\ufeff${String(ca).replaceAll('\n', '\r\n')}`);
