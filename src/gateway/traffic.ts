@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { bytesWrittenPast } from './websocket-writer.js';
+import type { Duplex } from 'node:stream';
 
 export interface ByteCounts {
   received: number;
@@ -9,9 +9,12 @@ export interface ByteCounts {
 type Stream = 'tcp' | 'websocket';
 export type Carrier = Stream | 'udp' | 'webrtc';
 
+/** Whoever writes straight to a stream's descriptor, which the stream's own count leaves out. */
+export const directWriters = new WeakMap<Duplex, { readonly bytesWritten: number }>();
+
 function addBytes(counts: ByteCounts, socket: Socket): void {
   counts.received += socket.bytesRead;
-  counts.sent += (socket.bytesWritten ?? 0) + bytesWrittenPast(socket);
+  counts.sent += (socket.bytesWritten ?? 0) + (directWriters.get(socket)?.bytesWritten ?? 0);
 }
 
 /** Counts the bytes of play. Streams keep counts of their own, which are read only when someone asks. */

@@ -2,6 +2,7 @@ import { writeSync } from 'node:fs';
 import type { Duplex } from 'node:stream';
 import { WebSocket } from 'ws';
 import type { ServerSocket } from './sdk-connection.js';
+import { directWriters } from './traffic.js';
 
 const MAX_REASON_BYTES = 123;
 /** The first byte of a whole binary message, and the length that says that 16 bits of length follow. */
@@ -10,10 +11,6 @@ const LONGER = 126;
 const MAX_DIRECT_BYTES = 2 ** 16 - 1;
 
 const framed = new Uint8Array(4 + MAX_DIRECT_BYTES);
-const writers = new WeakMap<Duplex, WebSocketWriter>();
-
-/** The bytes that went straight to a stream's descriptor, which its own count leaves out. */
-export const bytesWrittenPast = (stream: Duplex): number => writers.get(stream)?.bytesWritten ?? 0;
 
 /** The descriptor under a plain TCP stream, or -1. Windows has none, and TLS must not be written past. */
 function descriptorOf(stream: Duplex & { encrypted?: boolean; _handle?: { fd?: number } }): number {
@@ -45,7 +42,7 @@ export class WebSocketWriter implements ServerSocket {
     private readonly stream: Duplex,
   ) {
     this.descriptor = descriptorOf(stream);
-    writers.set(stream, this);
+    directWriters.set(stream, this);
   }
 
   private get isClear(): boolean {

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
+import { Origins } from '../../src/gateway/origins.js';
 import { SIGN_IN_WAIT_MS, SiteSignIn } from '../../src/gateway/site-sign-in.js';
 import type { Attempt } from '../../src/server/index.js';
 import { SteppedClock } from '../../src/testing/stepped-clock.js';
@@ -68,7 +69,7 @@ test('a signIn that throws or returns no id lets nobody in, and only the log say
 
 test('a signIn that never answers is given up', async () => {
   const clock = new SteppedClock();
-  const hook = new SiteSignIn(() => new Promise(() => {}), [], { clock, log: { error() {} } } as never);
+  const hook = new SiteSignIn(() => new Promise(() => {}), new Origins([], undefined as never), { clock, log: { error() {} } } as never);
   const asking = hook.vouchFor({ headers: {} } as never)?.();
   clock.advanceTo(SIGN_IN_WAIT_MS);
   await expect(asking).rejects.toMatchObject({ code: 'unavailable' });
