@@ -69,7 +69,10 @@ test('a signIn that throws or returns no id lets nobody in, and only the log say
 
 test('a signIn that never answers is given up', async () => {
   const clock = new SteppedClock();
-  const hook = new SiteSignIn(() => new Promise(() => {}), new Origins([], undefined as never), { clock, log: { error() {} } } as never);
+  const hook = new SiteSignIn(() => new Promise(() => {}), new Origins([], undefined as never), {
+    clock,
+    log: { error() {} },
+  } as never);
   const asking = hook.vouchFor({ headers: {} } as never)?.();
   clock.advanceTo(SIGN_IN_WAIT_MS);
   await expect(asking).rejects.toMatchObject({ code: 'unavailable' });
