@@ -6,6 +6,7 @@ import { text as textOf } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { packagePath } from '../../src/server/package.js';
+import { SETTINGS } from '../../src/server/settings.js';
 import { Close, PROTOCOL_VERSION, SDK_PATH } from '../../src/wire/lobby-messages.js';
 import { serverHere, sessionOn } from '../rig/servers.js';
 import type { Dice } from './dice.js';
@@ -26,7 +27,16 @@ const INPUTS_PER_CLIENT = 300;
 /** A server is replaced before the worlds that inputs have started slow it down. */
 const CLIENTS_PER_SERVER = 100;
 
-const start = () => serverHere({ games: [packagePath('test/fuzz/sampler.ts')], hosts: 1, webrtc: false });
+/** Past a rate, inputs would be turned away before they are parsed. */
+const RATES = Object.keys(SETTINGS).filter((key) => /Per(Second|Minute|Hour)$/.test(key));
+
+const start = () =>
+  serverHere({
+    games: [packagePath('test/fuzz/sampler.ts')],
+    hosts: 1,
+    webrtc: false,
+    ...Object.fromEntries(RATES.map((key) => [key, 0])),
+  });
 type Server = Awaited<ReturnType<typeof start>>;
 
 /** Keeps a client connected, which is replaced when it has been closed or has had its share of inputs. */
