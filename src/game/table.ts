@@ -2,7 +2,7 @@ import { type Column, dataOf, pointOf, RowData, type RowHandle, type RowHome, Ta
 import { RowSlots, type ShapeIndexClass } from './row-slots.js';
 import type { Box, TableSchema } from './schema.js';
 import { boxShape, type Shape, segment, size } from './shape.js';
-import { copyValue } from './values.js';
+import { copyValue, ValueError } from './values.js';
 
 /** What a table needs of its world. */
 export interface TableHome {
@@ -182,7 +182,9 @@ export class RowTable implements RowHome {
   demandFreeKey(value: unknown): void {
     if (!this.keyed.has(value)) return;
     const { schema, key } = this.layout;
-    throw new Error(`${schema.name}.${key?.name} is a key, and another row already holds ${JSON.stringify(value)}`);
+    throw new ValueError(
+      `${schema.name}.${key?.name} is a key, and another row already holds ${JSON.stringify(value)}`,
+    );
   }
 
   private index(row: RowData): void {

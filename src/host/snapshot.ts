@@ -9,6 +9,7 @@ import { MAX_REWIND_MS, type StoredHistory } from './history.js';
 import type { LoadedGame } from './loaded-game.js';
 import { Roster, type Seated } from './roster.js';
 import { Simulation, synchronous } from './simulation.js';
+import { JournalError } from './stored-shapes.js';
 import type { Timer } from './timer-queue.js';
 import { type Call, WorldData } from './world-data.js';
 
@@ -111,6 +112,8 @@ function fillTables(data: WorldData, snapshot: Snapshot): Misfits {
     const stored = snapshot.tables[schema.name] ?? { fields: [], rows: [] };
     const places = columns.map(({ name }) => stored.fields.indexOf(name) + 1);
     for (const storedRow of stored.rows) {
+      if (table.rows.has(storedRow[0] as number))
+        throw new JournalError(`A snapshot has row ${storedRow[0]} of ${schema.name} twice`);
       let errors: Map<number, string> | undefined;
       const values = columns.map(({ index, spec, check }) => {
         try {

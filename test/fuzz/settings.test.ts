@@ -1,6 +1,6 @@
 import { variableOf } from '../../src/server/setting.js';
 import { gatherSettings } from '../../src/server/setting-sources.js';
-import { checkSettings, DEFAULTS, SETTINGS, StartError } from '../../src/server/settings.js';
+import { checkGroup, DEFAULTS, SETTINGS, StartError } from '../../src/server/settings.js';
 import { fuzz } from './harness.js';
 import { mutatedLine } from './mutations.js';
 
@@ -22,7 +22,8 @@ fuzz('settings', () => ({
     return { key, text: mutatedLine([String(DEFAULTS[key] ?? ''), dice.pick(TEXTS)], dice, 1000).toString() };
   },
   take({ key, text }) {
-    const { values, nameOf } = gatherSettings({ [key]: SETTINGS[key] }, {}, { [variableOf(key)]: text });
-    checkSettings(values, nameOf);
+    const group = { [key]: SETTINGS[key] };
+    const { values, nameOf } = gatherSettings(group, {}, { [variableOf(key)]: text });
+    checkGroup(group, values, nameOf);
   },
 }));

@@ -1,4 +1,5 @@
 import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
 import { ValueError } from '../../src/game/values.js';
 import { decodeSnapshot, decodeSteps, decodeStored, encodeSteps, encodeStored } from '../../src/host/journal-format.js';
 import { LoadedGame } from '../../src/host/loaded-game.js';
@@ -41,6 +42,20 @@ fuzz('snapshots', async () => ({
   make: mutatorOf((await recordsOf('snapshot', 'checkpoint')).map(({ data }) => data)),
   take: (data) => exercise(restoreSnapshot(game, decodeSnapshot({ data }).state, { walls: [] })),
 }));
+
+test.for([
+  ['a short seed', (state) => (state.seed = Uint8Array.of(1)), JournalError],
+  ['no globals', (state) => state.tables.globals.rows.pop(), JournalError],
+  ['one row twice', ({ tables: { walkers } }) => walkers.rows.push(walkers.rows[0]), JournalError],
+  ['one key twice', ({ tables: { flags } }) => flags.rows.push(flags.rows[0].with(0, 999)), ValueError],
+  ['null for a record', (state) => (state.options.rule = null), ValueError],
+] as const)('a snapshot with %s is refused by name', async ([, spoil, kind]) => {
+  const snapshots = (await recordsOf('checkpoint')).map(decodeSnapshot);
+  const snapshot = snapshots.find(({ state }) => state.tables.flags.rows.length);
+  spoil(snapshot.state);
+  const data = encodeStored(snapshot);
+  expect(() => restoreSnapshot(game, decodeSnapshot({ data }).state, { walls: [] })).toThrow(kind);
+});
 
 fuzz('replay files', () => {
   const record = { seq: 1, kind: 'snapshot', bundle: 'ab12', data: Uint8Array.of(1, 2) };
