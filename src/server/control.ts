@@ -4,6 +4,7 @@ import type { Users } from '../lobby/users.js';
 import { nameOfUrl } from '../store/postgres/url.js';
 import type { ReloadSummary } from '../supervisor/reload.js';
 import type { Settings } from './settings.js';
+import type { Standing } from './standing.js';
 import { obeyUserOrder } from './user-orders.js';
 
 /** A running server. */
@@ -50,15 +51,23 @@ interface Controlled {
   readonly server: Server;
   readonly users: Users;
   readonly settings: Settings;
+  readonly standing: Standing;
+  reload(games?: readonly string[]): Promise<string>;
 }
 
 /** Carries out a command that `tickwell` has sent to the running server. */
 export async function runControl(
-  { server, users, settings }: Controlled,
+  { server, reload, standing, users, settings }: Controlled,
   command: string,
   body: unknown,
 ): Promise<object> {
-  if (command === 'reload') return { message: describeReload(await server.reload(parsed(reloadSchema, body).games)) };
+  if (command === 'reload') return { message: await reload(parsed(reloadSchema, body).games) };
+  if (command === 'drain') {
+    const { moved, longestPauseMs } = await standing.drain();
+    return {
+      message: `Node ${standing.name} is drained. Worlds moved: ${moved}, pausing for at most ${longestPauseMs} ms`,
+    };
+  }
   if (command === 'users') return obeyUserOrder(users, body);
   if (command === 'storage') return { database: settings.database && nameOfUrl(settings.database) };
   if (command !== 'send') throw new Error(`The server has no command "${command}"`);

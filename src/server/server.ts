@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { rm, writeFile } from 'node:fs/promises';
 import type { RequestListener } from 'node:http';
-import { hostname } from 'node:os';
 import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
 import { apiApp } from '../gateway/api.js';
 import { ClientAddresses } from '../gateway/client-address.js';
 import { controlApp, httpApp, type Page, pathsOf } from '../gateway/http.js';
+import { Origins } from '../gateway/origins.js';
 import { SiteSignIn } from '../gateway/site-sign-in.js';
 import { addressName } from '../gateway/udp.js';
 import { messageOf } from '../host/messages.js';
@@ -26,16 +26,21 @@ import type { Log } from '../wire/log.js';
 import { lazyAdminPage, openAdministration } from './administration.js';
 import { bundlePage } from './bundler.js';
 import { Catalogue } from './catalogue.js';
+import { type Certificate, describeCertificate, readCertificate } from './certificate.js';
 import { describeReload, runControl, type Server } from './control.js';
 import type { Embedding } from './embedding.js';
+import { exposureWarnings } from './exposure.js';
 import { openGateways } from './gateways.js';
 import { freeUdpPort, listen } from './listeners.js';
 import { monitoringApp } from './monitoring.js';
 import { mount, originOf } from './mount.js';
 import { HOST_ENTRY, packagePath, STORE_WORKER } from './package.js';
+import { reloadEverywhere } from './reload-everywhere.js';
 import { keepPruning, keepPruningGuests } from './retention.js';
+import { withoutSecrets } from './secrets.js';
 import type { Settings } from './settings.js';
 import { trustedJwts } from './sign-in-service.js';
+import { type Standing, standAlone } from './standing.js';
 import { Vitals, type VitalsSample } from './vitals.js';
 import { openWebRtcPort } from './webrtc-port.js';
 import type { Workshop } from './workshop.js';
@@ -52,6 +57,7 @@ interface Core {
   readonly accounts: Accounts;
   readonly lobby: Lobby;
   readonly replays: Replays;
+  readonly standing: Standing;
 }
 
 /** Builds all that lies behind the gateways, and brings the stored worlds back. */
@@ -66,14 +72,17 @@ async function buildCore(
 ): Promise<Core> {
   const verifyJwt = await trustedJwts(settings);
   undo.push(folder.lock());
-  const { store, warning } = await Store.open(STORE_WORKER, settings.database ?? folder.database);
+  const { store, warning } = await Store.open(STORE_WORKER, settings.database ?? folder.database, {
+    shared: !!settings.nats,
+  });
   undo.push(() => store.close());
   vitals.watchStore(store);
   if (warning) log.warn(warning);
 
   const limits = { stuckMs: settings.stuckMs, memoryMb: settings.hostMemoryMb };
-  const shelf = new BundleShelf(store, folder.bundles);
-  const startHost = vitals.watchHosts(hostProcesses(HOST_ENTRY, limits));
+  const shelf = new BundleShelf(store, folder.bundles, !!settings.nats);
+  const printed = log.about?.({ source: 'game' });
+  const startHost = vitals.watchHosts(hostProcesses(HOST_ENTRY, limits, false, printed));
   const supervisor = new Supervisor({ store, shelf, startHost, hosts: settings.hosts, limits, clock, log });
   undo.push(() => supervisor.close());
   const catalogue = new Catalogue(supervisor, settings.games, settings.practice, workshop);
@@ -93,8 +102,15 @@ async function buildCore(
     pathsOf: (game) => pathsOf(site?.path ?? '', game, catalogue.pages.get(game)),
   });
   undo.push(() => lobby.stop());
-  await lobby.directory.recover();
-  const replayHost = new ReplayHost(hostProcesses(HOST_ENTRY, limits, true), supervisor.pool, clock);
+  const { nats } = settings;
+  const standing = nats
+    ? await (await import('./node.js')).joinCluster(
+        { ...settings, nats },
+        { lobby, supervisor, store, vitals, clock, log },
+        undo,
+      )
+    : await standAlone(settings, lobby);
+  const replayHost = new ReplayHost(hostProcesses(HOST_ENTRY, limits, true, printed), supervisor.pool, clock);
   const replays = new Replays(store, replayHost, () => supervisor.games, lobby.demand);
   undo.push(
     () => replayHost.close(),
@@ -102,17 +118,18 @@ async function buildCore(
     keepPruningGuests(accounts, lobby.members, settings, clock),
   );
   await supervisor.tidy();
-  return { store, supervisor, catalogue, accounts, lobby, replays };
+  return { store, supervisor, catalogue, accounts, lobby, replays, standing };
 }
 
 /** The one place that builds the parts and joins them. If it fails, all that it began is undone. */
 export async function buildServer(
   settings: Settings,
   clock: Clock,
-  log: Log,
+  givenLog: Log,
   additions: Additions = {},
 ): Promise<Server> {
-  const { site, signIn, origins = [], workshop } = additions;
+  const { site, signIn, workshop } = additions;
+  const log = withoutSecrets(givenLog, settings);
   const undo: Undo = [];
   let closing: Promise<void> | undefined;
   const unwind = async (): Promise<void> => {
@@ -123,9 +140,10 @@ export async function buildServer(
   undo.push(() => vitals.close());
   try {
     const folder = new DataFolder(settings.data);
+    const certificate = readCertificate(settings);
     // Another server on the port is found before the data folder is touched. On UDP, no client can connect too early.
     await freeUdpPort(settings.host, settings.port, 'Port', '--port');
-    const { store, supervisor, catalogue, accounts, lobby, replays } = await buildCore(
+    const { store, supervisor, catalogue, accounts, lobby, replays, standing } = await buildCore(
       settings,
       folder,
       clock,
@@ -134,10 +152,10 @@ export async function buildServer(
       vitals,
       additions,
     );
-    const self = { node: hostname(), role: 'all' };
-    const reload = (): Promise<ReloadSummary> => server.reload();
+    const self = { node: standing.name, role: settings.role };
+    const reload = reloadEverywhere(standing, (games) => server.reload(games));
     const oversight = await openAdministration(
-      { lobby, store, accounts, clock, log, self, vitals: () => sample(), reload },
+      { lobby, store, accounts, clock, log, self, vitals: () => sample(), reload, standing },
       undo,
     );
     const folders = ['web/lobby', 'web/replay'].map((folder) => packagePath(folder));
@@ -145,10 +163,15 @@ export async function buildServer(
     const warnings: string[] = [];
     const webrtcPort = await openWebRtcPort(settings, (warning) => warnings.push(warning));
     undo.push(() => webrtcPort?.close());
-    // An embedded server keeps a port for `tickwell reload` and its like, since the site may be on TLS or a pipe.
-    const listeners = await listen(settings, site && '127.0.0.1');
+    const listeners = await listen(settings, { certificate, isEmbedded: !!site, clock });
     const { address, port } = listeners;
-    const url = originOf(listeners.http);
+    const url = site ? site.path : originOf(listeners.http);
+    const useCertificate = (next: Certificate | undefined): void => {
+      if (!next) return;
+      listeners.renew(next);
+      const [level, message] = describeCertificate(next, new Date());
+      log[level](message);
+    };
 
     const { reloaded, refused } = workshop ?? {
       reloaded: (summary: ReloadSummary) => log.info(describeReload(summary)),
@@ -166,7 +189,9 @@ export async function buildServer(
       setRole: async (name, role) => void (await oversight.users.setRole({ name: 'server.setRole' }, name, role)),
       async reload(games) {
         try {
+          useCertificate(readCertificate(settings));
           const summary = await catalogue.load(games);
+          await standing.gamesChanged();
           reloaded(summary);
           return summary;
         } catch (error) {
@@ -177,12 +202,15 @@ export async function buildServer(
         }
       },
     };
+    const origins = new Origins(settings.origins, log);
     const parts = {
       lobby,
       accounts,
       addresses: new ClientAddresses(settings.trustedProxies, log),
+      origins,
       clock,
       log,
+      otherGateways: standing.gateways,
       site: signIn && new SiteSignIn(signIn, origins, { accounts, clock, log }),
     };
     const mounted = site && mount(site.http, site.path);
@@ -199,7 +227,8 @@ export async function buildServer(
     const secret = randomBytes(24).toString('hex');
     const control = {
       secret,
-      run: (command: string, body: unknown) => runControl({ server, users: oversight.users, settings }, command, body),
+      run: (command: string, body: unknown) =>
+        runControl({ server, reload, standing, users: oversight.users, settings }, command, body),
     };
     const app = httpApp({
       base: site?.path ?? '',
@@ -215,19 +244,19 @@ export async function buildServer(
         sample,
         addresses: parts.addresses,
         token: settings.metricsToken,
-        faults: () => [closing && 'The server is stopping'],
+        faults: () => [closing && 'The server is stopping', ...standing.faults()],
       }),
       lobbyPage,
       replayPage,
       adminPage: lazyAdminPage(),
       pageOf: (game) => catalogue.pages.get(game),
-      control,
     });
     http.on('request', listenerOf(workshop?.open({ server, app, catalogue, supervisor, lobby }) ?? app));
-    if (site) listeners.http.on('request', listenerOf(controlApp(control)));
-    for (const socket of [listeners.udp, listeners.tcp, listeners.http])
+    listeners.control.on('request', listenerOf(controlApp(control)));
+    for (const socket of [listeners.udp, listeners.tcp, listeners.http, listeners.control])
       socket.on('error', (error: Error) => log.error(`A listener failed: ${error.message}`));
     undo.push(async () => {
+      await standing.windDown();
       mounted?.unmount();
       workshop?.close();
       lobby.stop();
@@ -237,16 +266,16 @@ export async function buildServer(
       await closed;
       await rm(folder.control, { force: true });
     });
-    await writeFile(folder.control, JSON.stringify({ url, secret }), { mode: 0o600 }).catch((error) =>
-      log.warn(`tickwell reload will not find this server: ${messageOf(error)}`),
-    );
+    await writeFile(folder.control, JSON.stringify({ url: originOf(listeners.control), secret }), {
+      mode: 0o600,
+    }).catch((error) => log.warn(`tickwell reload will not find this server: ${messageOf(error)}`));
 
-    for (const warning of warnings) log.warn(warning);
+    for (const warning of [...warnings, ...exposureWarnings(settings, address, listeners.httpAddress)])
+      log.warn(warning);
+    useCertificate(certificate);
     log.info(`Server listening at port ${port}`);
     if (webrtcPort) log.info(`WebRTC on UDP at ${addressName(webrtcPort)}`);
-    log.info(
-      `Text lobby on TCP and play on UDP at ${addressName({ address, port })}; pages and WebSocket at ${site?.path ?? url}/`,
-    );
+    log.info(`Text lobby on TCP and play on UDP at ${addressName({ address, port })}; pages and WebSocket at ${url}/`);
     log.info(
       `Games: ${
         lobby

@@ -126,7 +126,7 @@ export interface UdpGrant {
 export interface Commands {
   hello: [
     { protocol: number; token?: string; unlessInUse?: boolean },
-    { account?: AccountInfo; inUse?: boolean; bySite?: boolean },
+    { account?: AccountInfo; inUse?: boolean; bySite?: boolean; gateways?: string[] },
   ];
   guest: [{ name?: string }, Identity];
   setName: [{ name: string }, AccountInfo];

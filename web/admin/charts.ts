@@ -8,6 +8,7 @@ const LEAST_SECONDS = 60;
 /** A longer wait between two points, as while the tab is hidden, is drawn as a gap. */
 const GAP_SECONDS = 10;
 const HEIGHT = 130;
+const WHOLE_STEPS = [1, 10, 100, 1e3, 1e4, 1e5].flatMap((step) => [step, 2 * step, 5 * step]);
 
 interface Chart {
   readonly title: string;
@@ -42,7 +43,7 @@ function optionsOf({ unit, least, lines }: Chart, pointed: () => void): UPlot.Op
   return {
     width: 0,
     height: HEIGHT,
-    padding: [8, 6, 0, 0],
+    padding: [8, 16, 0, 0],
     legend: { show: false },
     cursor: { y: false, drag: { x: false } },
     hooks: { setCursor: [pointed] },
@@ -62,6 +63,7 @@ function optionsOf({ unit, least, lines }: Chart, pointed: () => void): UPlot.Op
         ...axis,
         size: unit === 'B/s' ? 48 : 36,
         space: 26,
+        ...(!unit && { incrs: WHOLE_STEPS }),
         grid: { stroke: colourOf('--raised'), width: 1 },
         values: (_plot, splits) => splits.map((value) => figure(value, unit).replace(/ ?ms|\/s/, '')),
       },

@@ -61,7 +61,11 @@ function showAccount(): void {
   find('nav').hidden = !isAdmin;
   const isMember = account?.guest === false;
   find('#sign-out').hidden = !isMember || !session.token;
-  find('#sign-out').replaceChildren(icon('person'), element('bdi', {}, account?.name ?? ''), '· Sign out');
+  find('#sign-out').replaceChildren(
+    icon('person'),
+    element('bdi', { className: 'faint' }, account?.name ?? ''),
+    'Sign out',
+  );
   find('#standing').replaceChildren(
     ...(isMember ? [element('bdi', {}, account.name), ' is not an admin. '] : []),
     "An admin is made on the server's machine, with ",

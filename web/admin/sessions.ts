@@ -25,8 +25,7 @@ function ban(desk: Desk, session: Listed): void {
   const { account, address } = session;
   const choices: [string, string][] = [];
   const offer = (text: string, target: object): number => choices.push([text, JSON.stringify(target)]);
-  if (account)
-    offer(account.guest ? 'This guest, who can come back as another' : 'This account', { account: account.id });
+  if (account) offer(account.guest ? 'This guest' : 'This account', { account: account.id });
   if (address?.includes(':')) offer(`The network ${address}/64`, { address: `${address}/64` });
   if (address) offer(`The address ${address}`, { address });
   askBan(desk, `Ban ${nameOf(session)}`, [choiceField('Ban', 'whom', choices)], ({ whom }) => JSON.parse(whom));
