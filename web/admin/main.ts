@@ -1,10 +1,9 @@
-import { connect, type TickwellError } from 'tickwell/client';
+import type { TickwellError } from 'tickwell/client';
 import { fromApi, toApi } from '../api.js';
 import { element, find } from '../element.js';
 import { icon } from '../icons.js';
-import { followStatus, whyUnconnected } from '../lobby/status.js';
+import { connectAsOnlooker } from '../lobby/status.js';
 import { flash, flashError, showStatus } from '../notices.js';
-import { ROOT } from '../root.js';
 import '../theme.css';
 import '../page.css';
 import { bansPart } from './bans.js';
@@ -19,12 +18,7 @@ import './style.css';
 const REFRESH_MS = 2000;
 
 // The session is only for who the visitor is. All that the page shows comes from the API, which checks the role.
-showStatus('Connecting…');
-const session = await connect(ROOT, { reconnectMs: Infinity, onlooker: true }).catch((error) => {
-  showStatus(whyUnconnected(error));
-  throw error;
-});
-showStatus('');
+const session = await connectAsOnlooker();
 
 const desk: Desk = {
   read: (path, query) => fromApi(`/admin${path}`, session.token, query),
@@ -103,7 +97,6 @@ reload.onclick = async () => {
 };
 
 session.onAccount(showAccount);
-followStatus(session);
 showAccount();
 
 // One refresh ends before the next is due, so a slow server is never asked more than it answers.

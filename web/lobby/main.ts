@@ -1,15 +1,14 @@
-import { connect, type GameInfo, type Session } from 'tickwell/client';
+import type { GameInfo, Session } from 'tickwell/client';
 import { fromApi } from '../api.js';
 import { find } from '../element.js';
-import { flashError, showStatus } from '../notices.js';
-import { ROOT } from '../root.js';
+import { flashError } from '../notices.js';
 import '../theme.css';
 import '../page.css';
 import { addAccount } from './account.js';
 import { showGames } from './games.js';
 import { leaderboards } from './leaderboards.js';
 import { replays } from './replays.js';
-import { followStatus, whyUnconnected } from './status.js';
+import { connectAsOnlooker } from './status.js';
 import { liveWorlds } from './worlds.js';
 import './style.css';
 
@@ -27,11 +26,7 @@ async function showAnnouncement(): Promise<void> {
   if (find('#announcement').textContent !== text) find('#announcement').textContent = text;
 }
 
-showStatus('Connecting…');
-const session = await connect(ROOT, { reconnectMs: Infinity, onlooker: true }).catch((error) => {
-  showStatus(whyUnconnected(error));
-  throw error;
-});
+const session = await connectAsOnlooker();
 
 addAccount(session);
 const parts = [liveWorlds(session), leaderboards(session), replays(session), showAnnouncement];
@@ -48,8 +43,6 @@ async function refresh(): Promise<void> {
 const refreshSoon = (): Promise<void> =>
   refresh().catch((error) => void (session.status === 'connected' && flashError(error)));
 
-showStatus('');
-followStatus(session);
 session.onAccount(refreshSoon);
 await refreshSoon();
 document.getElementById(location.hash.slice(1))?.scrollIntoView();
