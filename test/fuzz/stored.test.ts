@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { ValueError } from '../../src/game/values.js';
-import { decodeSnapshot, decodeSteps, decodeStored, encodeSteps, encodeStored } from '../../src/host/journal-format.js';
+import { decodeSnapshot, decodeSteps, decodeStored, encodeStored } from '../../src/host/journal-format.js';
 import { LoadedGame } from '../../src/host/loaded-game.js';
 import { exercise } from '../../src/host/recovery.js';
 import { restoreSnapshot } from '../../src/host/snapshot.js';
@@ -32,9 +32,14 @@ function mutatorOf(corpus: Uint8Array[]) {
 }
 
 fuzz('journal records', async () => ({
-  errors: [JournalError],
+  errors: [JournalError, ValueError],
   make: mutatorOf((await recordsOf('steps')).map(({ data }) => data)),
-  take: (data) => encodeSteps(game.schema, decodeSteps(game.schema, data)),
+  take(data) {
+    for (const step of decodeSteps(game.schema, data)) {
+      if (step.kind === 'input') game.check.input(step.name, step.payload);
+      if (step.kind === 'tick') step.controls.forEach(game.check.controls);
+    }
+  },
 }));
 
 fuzz('snapshots', async () => ({
