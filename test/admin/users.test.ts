@@ -6,8 +6,11 @@ import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { apiOf } from '../rig/api.js';
 import { CONTESTS } from '../rig/contests/index.js';
-import { CLI, scratchFolder, serverHere, sessionOn } from '../rig/servers.js';
+import { postgresForFile } from '../rig/postgres.js';
+import { CLI, scratchFolder, serverHere, sessionOn, tickwell } from '../rig/servers.js';
 import { until } from '../rig/until.js';
+
+const emptyDatabase = postgresForFile();
 
 /** Runs `tickwell users` on a folder, and gives what it printed, or else its exit code and its complaint. */
 const usersIn = (data: string) => async (args: string[], input?: string) => {
@@ -56,4 +59,27 @@ test('accounts and bans are managed before a server has ever run, and then while
 
   await server.close();
   expect(await users(['unban', 'Guest 2'])).toBe('Lifted the ban of Guest 2 (account 2)\n');
+}, 240_000);
+
+test('with PostgreSQL, the command needs no folder, and a running server keeps backup from its own', async (context) => {
+  const { url: database } = await emptyDatabase(context);
+  const data = join(scratchFolder(), 'data');
+  const users = usersIn(data);
+  expect(await users(['add', 'Ada', '--database', database], 'secret\n')).toContain('Added Ada (account 1)');
+  expect(existsSync(data)).toBe(false);
+
+  const server = await serverHere({ data, database, demo: false, games: [CONTESTS], hosts: 1 });
+  const ada = await sessionOn(server);
+  await ada.signIn('Ada', 'secret');
+  const seat = await ada.play('duel');
+  expect(await users(['ban', 'Ada', '--reason', 'Rude', '--for', '1h'])).toContain('Banned Ada (account 1) until');
+  expect(await seat.closed).toMatchObject({ code: 'banned' });
+  const [list, elsewhere, backup] = await Promise.all([
+    users(['list']),
+    users(['list', '--database', `${database}_other`]),
+    tickwell('backup', `${data}-copy`, '--data', data).exited,
+  ]);
+  expect(list).toMatch(/member +\d{4}-\d\d-\d\d +yes +Ada\n$/);
+  expect(elsewhere).toMatch(/^1 .*does not use postgres:/);
+  expect(backup.stderr).toContain('The server keeps its data in PostgreSQL');
 }, 240_000);
