@@ -1,5 +1,8 @@
 import type { Clock } from '../wire/clock.js';
 
+/** A sum of fractions of a millisecond may come out this much too large. */
+const ROUNDING_MS = 1e-4;
+
 /** Allows `size` things at once, and then one every `refillMs`. */
 export class Bucket {
   private fullAt = -Infinity;
@@ -16,10 +19,18 @@ export class Bucket {
 
   /** How long it is until one more is allowed. */
   get waitMs(): number {
-    return Math.max(0, this.fullAt - this.clock.now() - (this.size - 1) * this.refillMs);
+    const ms = this.fullAt - this.clock.now() - (this.size - 1) * this.refillMs;
+    return ms > ROUNDING_MS ? ms : 0;
   }
 
-  take(): void {
-    this.fullAt = Math.max(this.fullAt, this.clock.now()) + this.refillMs;
+  take(count = 1): void {
+    this.fullAt = Math.max(this.fullAt, this.clock.now()) + count * this.refillMs;
+  }
+
+  /** Takes them if one more is allowed, and otherwise returns how long to wait. */
+  spend(count = 1): number {
+    const { waitMs } = this;
+    if (!waitMs) this.take(count);
+    return waitMs;
   }
 }

@@ -7,6 +7,10 @@ export class Turns {
 
   constructor(private readonly maxWaiting: number) {}
 
+  get isIdle(): boolean {
+    return !this.waiting;
+  }
+
   /** Refuses the work when too much waits already. */
   take<Result>(work: () => Result | Promise<Result>): Promise<Result> {
     return this.waiting < this.maxWaiting
