@@ -1,0 +1,61 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { request } from './wires.js';
+
+const pathOf = (file) => fileURLToPath(new URL(`../../${file}`, import.meta.url));
+export const CLI = pathOf('dist/cli/main.js');
+const GAMES = ['arena', 'rps', 'rps-duel', 'snake', 'snake-pit'];
+
+/** Waits until `condition` gives something truthy, and returns that, or nothing when the time is up. */
+export async function until(condition, ms = 60_000) {
+  for (const end = performance.now() + ms; performance.now() < end; await pause(100)) {
+    const value = await condition();
+    if (value) return value;
+  }
+}
+
+/** A built-in game whose seats are held only briefly, so that a run need not wait for them. */
+function gameFile(folder, id, changes) {
+  const path = join(folder, `${id}.js`);
+  const source = `import game from ${JSON.stringify(pathOf(`games/${id}/rules.ts`))};
+    const seats = { ...game.schema.seats, holdMs: 2000 };
+    export default { ...game, schema: { ...game.schema, seats, ...${JSON.stringify(changes)} } };`;
+  writeFileSync(path, source);
+  return path;
+}
+
+/**
+ * `tickwell serve` on loopback. It believes the address that a client gives in `X-Forwarded-For`, so one process can
+ * stand for many networks, and the limits on addresses apply.
+ */
+export async function startServer(stage, { flags, env, schema = {} }) {
+  const data = join(stage.folder, 'data');
+  const games = GAMES.map((id) => gameFile(stage.folder, id, schema)).join();
+  const usual = ['--demo', '--port', 0, '--http-port', 0, '--trusted-proxies', '127.0.0.1', '--metrics-token', TOKEN];
+  const args = ['serve', '--data', data, '--games', games, ...usual, ...flags].map(String);
+  const child = stage.start([process.execPath, CLI, ...args], { env });
+  await until(() => child.output.includes('Data in ') || child.exitCode !== null);
+  const [, port, url] = /listening at port (\d+)[\s\S]* at (http:\S+)\//.exec(child.output) ?? [];
+  if (!url) throw new Error(`The server did not start:\n${child.output}`);
+  return { child, data, at: { url, port: Number(port) } };
+}
+
+const TOKEN = 'only-for-a-server-on-loopback-under-test';
+
+/** The values of one of the server's metrics, by label. */
+export async function metric(at, name) {
+  const { text } = await request({ ...at, token: TOKEN, from: '192.0.2.250' }, 'GET /metrics');
+  const lines = text.matchAll(new RegExp(`^tickwell_${name}(?:\\{\\w+="(.*)"\\})? (.*)$`, 'gm'));
+  return Object.fromEntries(Array.from(lines, ([, label = '', value]) => [label, Number(value)]));
+}
+
+/** Prints what is wrong, if anything, and ends the process to match. */
+export function conclude(faults) {
+  console.log(faults.length ? faults.map((fault) => `FAILED: ${fault}`).join('\n') : 'Passed');
+  process.exit(faults.length ? 1 : 0);
+}
+
+// A stage is cleared on exit, which a signal would pass over.
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
