@@ -4,8 +4,8 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { Stage } from '../harness/processes.js';
 import { ABUSES } from './abuses.js';
-import { conclude, metric, startServer, until } from './server.js';
-import { sdkSession } from './wires.js';
+import { conclude, startServer, until } from './server.js';
+import { metric, sdkSession } from './wires.js';
 
 // Plays the 25 Hz arena while others flood, never read, or send a byte a second.
 // With --short, the limits are low, the run ends when every abuse has been stopped, and no speed is judged.

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { request } from './wires.js';
+import { METRICS_TOKEN } from './wires.js';
 
 const pathOf = (file) => fileURLToPath(new URL(`../../${file}`, import.meta.url));
 export const CLI = pathOf('dist/cli/main.js');
@@ -33,22 +33,13 @@ function gameFile(folder, id, changes) {
 export async function startServer(stage, { flags, env, schema = {} }) {
   const data = join(stage.folder, 'data');
   const games = GAMES.map((id) => gameFile(stage.folder, id, schema)).join();
-  const usual = ['--demo', '--port', 0, '--http-port', 0, '--trusted-proxies', '127.0.0.1', '--metrics-token', TOKEN];
+  const usual = ['--demo', '--port', 0, '--http-port', 0, '--trusted-proxies', '127.0.0.1', '--metrics-token', METRICS_TOKEN];
   const args = ['serve', '--data', data, '--games', games, ...usual, ...flags].map(String);
   const child = stage.start([process.execPath, CLI, ...args], { env });
   await until(() => child.output.includes('Data in ') || child.exitCode !== null);
   const [, port, url] = /listening at port (\d+)[\s\S]* at (http:\S+)\//.exec(child.output) ?? [];
   if (!url) throw new Error(`The server did not start:\n${child.output}`);
   return { child, data, at: { url, port: Number(port) } };
-}
-
-const TOKEN = 'only-for-a-server-on-loopback-under-test';
-
-/** The values of one of the server's metrics, by label. */
-export async function metric(at, name) {
-  const { text } = await request({ ...at, token: TOKEN, from: '192.0.2.250' }, 'GET /metrics');
-  const lines = text.matchAll(new RegExp(`^tickwell_${name}(?:\\{\\w+="(.*)"\\})? (.*)$`, 'gm'));
-  return Object.fromEntries(Array.from(lines, ([, label = '', value]) => [label, Number(value)]));
 }
 
 /** Prints what is wrong, if anything, and ends the process to match. */

@@ -3,9 +3,9 @@ import { parseArgs } from 'node:util';
 import { SeededRandom } from '../../dist/game/random.js';
 import { Stage } from '../harness/processes.js';
 import { censusIn, diskOf } from './holdings.js';
-import { CLI, conclude, metric, startServer, until } from './server.js';
+import { CLI, conclude, startServer, until } from './server.js';
 import { VISITS } from './visits.js';
-import { request, sdkSession } from './wires.js';
+import { metric, request, sdkSession } from './wires.js';
 
 // Clients of every kind come, stall, leave and vanish, and worlds come and go. What the server holds at rest after
 // that is compared with what it held at rest after a warm-up. Two worlds, with a player each, last through it all.

@@ -27,6 +27,15 @@ export async function request(at, route, body) {
   return { status: response.statusCode, text, json };
 }
 
+export const METRICS_TOKEN = 'only-for-a-server-on-loopback-under-test';
+
+/** The values of one of the server's metrics, by label. */
+export async function metric(at, name) {
+  const { text } = await request({ ...at, token: METRICS_TOKEN, from: '192.0.2.250' }, 'GET /metrics');
+  const lines = text.matchAll(new RegExp(`^tickwell_${name}(?:\\{\\w+="(.*)"\\})? (.*)$`, 'gm'));
+  return Object.fromEntries(Array.from(lines, ([, label = '', value]) => [label, Number(value)]));
+}
+
 /** A session of the SDK. `sockets` are its WebSockets, for stalling and breaking. */
 export async function sdkSession(at, links, options) {
   const sockets = [];
