@@ -17,5 +17,7 @@ export default defineConfig({
     hookTimeout: 120_000,
     expect: { requireAssertions: true },
     maxWorkers: 2,
+    // For the servers that tests start as processes: a busy machine must not make them refuse players.
+    env: { TICKWELL_SHED_LOAD: 'false' },
   },
 });

@@ -15,7 +15,10 @@ export const SERVERS = {
       const game = load.builtIn ?? join(folder, 'game.js');
       const source = `import { gameFor } from ${JSON.stringify(file('tickwell-game'))};\n`;
       if (!load.builtIn) writeFileSync(game, `${source}export default gameFor(${JSON.stringify(load)});\n`);
-      return [cli, 'serve', '--port', '0', '--http-port', '0', '--data', join(folder, 'data'), '--games', game];
+      // The loads go past capacity on purpose, and one account runs all the idle worlds.
+      const unlimited = ['--no-shed-load', '--account-worlds', '0', '--commands-per-second', '0'];
+      const ports = ['--port', '0', '--http-port', '0'];
+      return [cli, 'serve', ...ports, '--data', join(folder, 'data'), '--games', game, ...unlimited];
     },
   },
   colyseus: peer('colyseus', 'colyseus'),

@@ -50,6 +50,13 @@ export class TableSet implements TableHome {
     this.tables = schema.tables.map((table) => new RowTable(table, this, Grid));
   }
 
+  /** Without the one row of the globals. */
+  get rows(): number {
+    let rows = -1;
+    for (const table of this.tables) rows += table.size;
+    return rows;
+  }
+
   demandWritable(): void {
     if (this.readOnly) throw new Error(READ_ONLY);
   }
@@ -67,9 +74,7 @@ export class TableSet implements TableHome {
 
   nextId(layout: TableLayout, values: unknown[]): number {
     this.demandWritable();
-    let rows = -1;
-    for (const table of this.tables) rows += table.size;
-    if (rows >= MAX_ROWS)
+    if (this.rows >= MAX_ROWS)
       throw new RangeError(`A world holds at most ${MAX_ROWS} rows. Remove some before adding more`);
     return this.ids.next(audienceIn(layout, values, layout.schema.visibleTo) === 'all');
   }

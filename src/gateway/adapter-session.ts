@@ -5,14 +5,13 @@ import type { AdapterLink } from '../supervisor/remote-world.js';
 import type { WireReport } from '../wire/admin-messages.js';
 import { Close, type Failure } from '../wire/lobby-messages.js';
 import { SPECTATORS } from '../wire/world-frame.js';
+import { Allowance } from './allowance.js';
 import { ClientNotes } from './client-notes.js';
 import type { GatewayParts } from './parts.js';
 import type { Channel } from './sdk-session.js';
 
 /** Messages that wait while the client is being seated. */
 const MAX_WAITING = 64;
-/** The engine cannot tell which of an adapter's messages may be skipped, so a client this far behind is closed. */
-const MAX_BACKLOG_BYTES = 2 ** 20;
 const SERVER_ERROR = 1011;
 
 /** A client on an adapter's path. It plays as a guest, in the same worlds as everyone else. */
@@ -20,6 +19,7 @@ export class AdapterSession implements Wire {
   private readonly session: Session;
   private readonly waiting: (string | Uint8Array)[] = [];
   private readonly notes: ClientNotes;
+  private readonly allowance: Allowance;
   private link: AdapterLink | undefined;
 
   constructor(
@@ -33,6 +33,7 @@ export class AdapterSession implements Wire {
     const { lobby, log } = parts;
     this.session = lobby.connect(name, this);
     this.notes = new ClientNotes(parts);
+    this.allowance = new Allowance(lobby.limits, from, ({ message }) => channel.close(Close.refused, message));
     const enter = async (): Promise<void> => {
       await lobby.members.identify(this.session, await lobby.members.prove(this.session, { by: 'guest' }));
       await lobby.play(this.session, game);
@@ -41,6 +42,8 @@ export class AdapterSession implements Wire {
   }
 
   receive(message: string | Uint8Array): void {
+    // The format is the game's own, so there is no way to say that one message is dropped.
+    if (this.allowance.input(message.length)) return;
     const data = typeof message === 'string' ? message : new Uint8Array(message);
     if (this.link) this.link.send(data);
     else if (this.waiting.push(data) > MAX_WAITING) this.waiting.shift();
@@ -52,12 +55,16 @@ export class AdapterSession implements Wire {
 
   seated(seat: Seat): void {
     const { channel } = this;
+    const { limits } = this.parts.lobby;
+    let isBehind = false;
     this.link?.close();
     const link = worldOf(seat).openLink(seat.player ?? SPECTATORS, this.path, {
       output: (data) => {
         // A spectator who is given a seat has not left the world, so the farewell of their first link is not for them.
-        if (link !== this.link) return;
-        if (channel.backlog() > MAX_BACKLOG_BYTES) channel.close(Close.tooSlow, 'The client fell too far behind');
+        if (link !== this.link || isBehind) return;
+        // The engine cannot tell which of an adapter's messages may be skipped.
+        isBehind = channel.backlog() > limits.most.maxUnreadBytes;
+        if (isBehind) channel.close(Close.tooSlow, limits.refuse('maxUnreadBytes', this.from).message);
         else channel.send(data);
       },
       note: (message, stack) => this.notes.write(this.session.name, message, stack),

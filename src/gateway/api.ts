@@ -5,12 +5,14 @@ import { cors } from 'hono/cors';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { z } from 'zod';
 import { failureOf, LobbyError } from '../lobby/errors.js';
+import { LimitError } from '../lobby/limits.js';
 import type { Lobby } from '../lobby/lobby.js';
 import type { Oversight } from '../lobby/oversight.js';
 import type { Replays } from '../lobby/replays.js';
 import { accountOf, type Caller } from '../lobby/session.js';
 import { adminRoutes } from './admin-api.js';
 import { type ApiEnv, bodyOf, idOf, queryOf } from './api-request.js';
+import { retryAfter } from './door.js';
 import type { GatewayParts } from './parts.js';
 import type { PolledTickets } from './polled-tickets.js';
 import {
@@ -24,15 +26,13 @@ import {
   text,
 } from './request-fields.js';
 
-const MAX_BODY_BYTES = 64 * 1024;
-
 const CODES_BY_STATUS: [ContentfulStatusCode, string][] = [
   [400, 'bad-request invalid-credentials invalid-options'],
   [401, 'not-authenticated authentication-failed'],
   [403, 'permission-denied banned'],
   [404, 'not-found not-queued unknown-account unknown-game unknown-invite unknown-world'],
   [413, 'too-large'],
-  [429, 'too-many'],
+  [429, 'rate-limited too-many'],
   [500, 'internal game-failed'],
   [503, 'busy storage unavailable'],
 ];
@@ -159,17 +159,23 @@ export function apiApp(
 ): Hono<ApiEnv> {
   const { lobby, site, log } = parts;
   const [forAnyone, forTheSite] = [cors(), cors({ origin: (origin) => origin, credentials: true })];
-  const tooLarge = (): never => {
-    throw new LobbyError('too-large', `The body is longer than ${MAX_BODY_BYTES} bytes`);
+  const { limits } = lobby;
+  const maxSize = limits.most.maxMessageBytes;
+  const tooLarge = (c: Context<ApiEnv>): never => {
+    limits.count('maxMessageBytes', parts.addresses.ofRequest(c.env.incoming));
+    throw new LobbyError('too-large', `The body is longer than ${maxSize} bytes`);
   };
   return new Hono<ApiEnv>()
     .onError((error, c) => {
+      // Reading a body fails when its client has gone or has run out of time, which is no fault of the server's.
+      if (c.env.incoming.readableAborted) return c.body(null, 408);
       const failure = failureOf(error, log);
       const status = statusOf(failure.code);
-      return c.json({ error: failure }, status, status === 401 ? { 'WWW-Authenticate': 'Bearer' } : {});
+      const wait = error instanceof LimitError ? retryAfter(error) : {};
+      return c.json({ error: failure }, status, status === 401 ? { 'WWW-Authenticate': 'Bearer' } : wait);
     })
     .use((c, next) => (site?.origins.includes(c.req.header('Origin') ?? '') ? forTheSite : forAnyone)(c, next))
-    .use(bodyLimit({ maxSize: MAX_BODY_BYTES, onError: tooLarge }), async (c, next) => {
+    .use(bodyLimit({ maxSize, onError: tooLarge }), async (c, next) => {
       c.header('Cache-Control', 'no-store');
       c.header('X-Content-Type-Options', 'nosniff');
       c.set('caller', await callerOf(c, parts));
@@ -179,6 +185,10 @@ export function apiApp(
     .route('/', accountRoutes(lobby))
     .route('/', worldRoutes(lobby, tickets))
     .route('/admin', adminRoutes(oversight))
+    .use('/replays/*', (c, next) => {
+      limits.demand('addressReplaysPerSecond', c.var.caller.from);
+      return next();
+    })
     .route('/replays', replayRoutes(replays))
     .all('*', (c) => {
       throw new LobbyError('not-found', `The API has no ${c.req.method} ${c.req.path}`);

@@ -1,5 +1,6 @@
+import type { EventEmitter } from 'node:events';
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
-import type { Server, Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import type { Excess, Limits } from '../lobby/limits.js';
 import type { ClientAddress } from '../lobby/session.js';
 import { Tally } from '../lobby/tally.js';
@@ -39,7 +40,7 @@ export class Door {
   private readonly arrivals = new Map<string, Arrival>();
   private readonly byAddress = new Tally();
   private admitted = 0;
-  private beingTold = 0;
+  private readonly beingTold = new Set<Socket>();
 
   constructor(
     private readonly limits: Limits,
@@ -47,8 +48,8 @@ export class Door {
   ) {}
 
   /** Must come before any listener that asks about a connection. Only in HTTP does a proxy say who its client is. */
-  watch(server: Server, speaks: 'http' | 'text'): void {
-    server.on('connection', (socket) => {
+  watch(server: EventEmitter, speaks: 'http' | 'text'): void {
+    server.on('connection', (socket: Socket) => {
       const from = this.addresses.ofSocket(socket);
       this.arrive(socket, speaks === 'http' && this.addresses.isProxy(from.ip) ? undefined : from);
     });
@@ -90,6 +91,10 @@ export class Door {
     };
   }
 
+  close(): void {
+    for (const socket of this.beingTold) socket.destroy();
+  }
+
   private noteTimeout({ code }: NodeJS.ErrnoException, socket: Socket): void {
     if (code === 'ERR_HTTP_REQUEST_TIMEOUT' || code === 'ERR_TLS_HANDSHAKE_TIMEOUT')
       this.limits.count('halfOpenSeconds', socket.remoteAddress ? this.addresses.ofSocket(socket) : undefined);
@@ -128,9 +133,9 @@ export class Door {
   private closeSoon(socket: Socket): void {
     const cancel = this.limits.clock.after(TELLING_MS, () => socket.destroy());
     socket.once('close', () => {
-      this.beingTold--;
+      this.beingTold.delete(socket);
       cancel();
     });
-    if (++this.beingTold > MAX_BEING_TOLD) socket.destroy();
+    if (this.beingTold.add(socket).size > MAX_BEING_TOLD) socket.destroy();
   }
 }

@@ -4,6 +4,7 @@ import { LobbyError } from '../lobby/errors.js';
 import type { ClientAddress } from '../lobby/session.js';
 import type { WireReport } from '../wire/admin-messages.js';
 import { Close, isDeliberate, type UdpGrant } from '../wire/lobby-messages.js';
+import { Allowance, PACKET_BYTES } from './allowance.js';
 import type { GatewayParts } from './parts.js';
 import { type SdkChannel, SdkSession } from './sdk-session.js';
 import type { Vouch } from './site-sign-in.js';
@@ -11,7 +12,7 @@ import type { UdpLinks } from './udp-links.js';
 import type { WebRtcLinks } from './webrtc.js';
 import type { WorldFeeds } from './world-feeds.js';
 
-/** Frames are skipped long before this. It stops a client that sends commands and reads no replies. */
+/** Frames are skipped long before this. It stops a client that joins again and again, and reads nothing. */
 const MAX_UNREAD_BYTES = 32 * 2 ** 20;
 
 export interface ServerSocket extends Socket {
@@ -31,7 +32,10 @@ export interface ConnectionHome {
 /** One connection of the SDK. It begins on a WebSocket, and may gain a datagram link. */
 export class SdkConnection implements SdkChannel, DuplexListener {
   readonly duplex: Duplex;
+  readonly allowance: Allowance;
   private readonly session: SdkSession;
+  /** How much of what waits to leave may be replies and notices. */
+  private unreadText = 0;
   private abandonOffer: (() => void) | undefined;
   private linkKind: 'udp' | 'webrtc' = 'udp';
 
@@ -42,9 +46,10 @@ export class SdkConnection implements SdkChannel, DuplexListener {
     private readonly reachedAt: string,
     private readonly home: ConnectionHome,
     vouch?: Vouch,
-    from?: ClientAddress,
+    private readonly from?: ClientAddress,
   ) {
     this.duplex = new Duplex(socket, home.parts.clock, this);
+    this.allowance = new Allowance(home.parts.lobby.limits, from, ({ message }) => this.close(Close.refused, message));
     this.session = new SdkSession(name, this, home.feeds, home.parts, vouch, from);
     home.connections.add(this);
   }
@@ -62,9 +67,16 @@ export class SdkConnection implements SdkChannel, DuplexListener {
 
   send(message: Message): void {
     const { duplex } = this;
-    if (duplex.unsentBytes > MAX_UNREAD_BYTES) this.close(Close.tooSlow, 'The client reads too slowly');
+    const { unsentBytes } = duplex;
+    const { limits } = this.home.parts.lobby;
+    const unreadText = Math.min(this.unreadText, unsentBytes);
+    const isText = typeof message === 'string';
+    this.unreadText = isText ? unreadText + message.length : unreadText;
+    if (unsentBytes > MAX_UNREAD_BYTES) this.close(Close.tooSlow, 'The client reads too slowly');
+    else if (isText && unreadText > limits.most.maxUnreadBytes && this.home.connections.has(this))
+      this.close(Close.tooSlow, limits.refuse('maxUnreadBytes', this.from).message);
     else
-      duplex.send(typeof message === 'string' || (this.socket.copies && !duplex.link) ? message : Buffer.from(message));
+      duplex.send(isText || (this.socket.copies && !duplex.link) ? message : Buffer.from(message));
   }
 
   backlog(): number {
@@ -94,15 +106,17 @@ export class SdkConnection implements SdkChannel, DuplexListener {
     return { wire: 'websocket', roundTripMs: this.socket.roundTripMs?.() };
   }
 
+  private readonly heard = (bytes: number): void => void this.allowance.bytes(bytes + PACKET_BYTES);
+
   grantUdp(): UdpGrant {
-    const { link, grant } = this.demand(this.home.links.udp, 'a link over UDP').grant();
+    const { link, grant } = this.demand(this.home.links.udp, 'a link over UDP').grant(this.heard);
     this.duplex.adopt(link, this.logMove('UDP'));
     return grant;
   }
 
   answerWebRtc(offer: string): string {
     this.abandonOffer?.();
-    const { answer, abandon } = this.demand(this.home.links.webrtc, 'WebRTC').answer(offer, this.reachedAt, (link) =>
+    const { answer, abandon } = this.demand(this.home.links.webrtc, 'WebRTC').answer(offer, this.reachedAt, this.heard, (link) =>
       this.duplex.adopt(link, this.logMove('WebRTC')),
     );
     this.abandonOffer = abandon;

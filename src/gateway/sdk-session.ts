@@ -1,4 +1,5 @@
 import { failureOf, LobbyError } from '../lobby/errors.js';
+import type { Excess } from '../lobby/limits.js';
 import type { ClientAddress, Session, Wire } from '../lobby/session.js';
 import { type Seat, worldOf } from '../lobby/session.js';
 import type { WireReport } from '../wire/admin-messages.js';
@@ -16,6 +17,7 @@ import {
   type UdpGrant,
 } from '../wire/lobby-messages.js';
 import { SPECTATORS } from '../wire/world-frame.js';
+import type { Allowance } from './allowance.js';
 import type { GatewayParts } from './parts.js';
 import { parsed } from './request-fields.js';
 import { obeyInLobby } from './sdk-commands.js';
@@ -23,7 +25,6 @@ import { envelopeOf, requestSchema, type SdkRequest } from './sdk-requests.js';
 import type { Vouch } from './site-sign-in.js';
 import type { Follower, WorldFeeds } from './world-feeds.js';
 
-export const HELLO_WAIT_MS = 30_000;
 const SAY_HELLO = `Begin with ${JSON.stringify({ id: 1, command: 'hello', protocol: PROTOCOL_VERSION })}`;
 
 /** An ordered, reliable way to one client. */
@@ -37,6 +38,7 @@ export interface Channel {
 
 /** A channel that can move to a datagram link. */
 export interface SdkChannel extends Channel {
+  readonly allowance: Allowance;
   grantUdp(): UdpGrant;
   answerWebRtc(offer: string): string;
   report(): WireReport;
@@ -64,13 +66,21 @@ export class SdkSession implements Wire, Follower {
     readonly from?: ClientAddress,
   ) {
     this.session = parts.lobby.connect(name, this);
-    this.stopAwaitingHello = parts.clock.after(HELLO_WAIT_MS, () => channel.close(Close.broken, SAY_HELLO));
+    const { limits } = parts.lobby;
+    this.stopAwaitingHello = parts.clock.after(limits.most.halfOpenSeconds * 1000, () => {
+      limits.count('halfOpenSeconds', from);
+      channel.close(Close.broken, `No hello came in ${limits.most.halfOpenSeconds} s. ${SAY_HELLO}`);
+    });
   }
 
   /** Throws for a message that no SDK would send. */
   receive(message: string | Uint8Array): void {
-    if (typeof message === 'string') void this.answer(envelopeOf(JSON.parse(message)));
-    else this.input(message);
+    const { allowance } = this.channel;
+    if (typeof message !== 'string') return this.input(message, allowance.input(message.length));
+    const request = envelopeOf(JSON.parse(message));
+    const excess = allowance.command(message.length);
+    if (excess) this.notify({ type: 'failure', id: request.id, failure: { code: excess.code, message: excess.message } });
+    else void this.answer(request);
   }
 
   closed(dropped: boolean): void {
@@ -79,14 +89,14 @@ export class SdkSession implements Wire, Follower {
     void this.parts.lobby.disconnect(this.session, dropped).then(() => this.unwatch?.());
   }
 
-  private input(message: Uint8Array): void {
+  private input(message: Uint8Array, excess: Excess | undefined): void {
     const { seat } = this;
     const world = seat && worldOf(seat);
     const codec = world && GameCodec.of(world.facts.schema);
     const input = decodeInput(codec, message, (to) => to.seat === this.stays && to.epoch === world?.epoch);
     if (!input || !world || input.id <= this.lastIds[input.kind]) return;
     this.lastIds[input.kind] = input.id;
-    const reason = seat.player ? world.input(seat.player, message) : 'A spectator cannot play';
+    const reason = excess?.message ?? (seat.player ? world.input(seat.player, message) : 'A spectator cannot play');
     if (reason !== undefined && input.kind === 'input')
       this.notify({ type: 'dropped', seat: this.stays, id: input.id, reason });
   }
@@ -144,6 +154,7 @@ export class SdkSession implements Wire, Follower {
       case 'udp':
         return this.channel.grantUdp();
       case 'webrtc':
+        lobby.limits.demand('addressOffersPerSecond', this.from);
         return { answer: this.channel.answerWebRtc(request.offer) };
       default:
         return obeyInLobby(request, session, this.parts, this.vouch);
@@ -207,6 +218,7 @@ export class SdkSession implements Wire, Follower {
   }
 
   giveUp(): void {
+    this.parts.lobby.limits.count('unreadFrames', this.from);
     this.channel.close(Close.tooSlow, 'The client fell too far behind');
   }
 }

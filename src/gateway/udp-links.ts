@@ -11,6 +11,7 @@ interface Peer {
   readonly link: Link;
   readonly sendKey: Buffer;
   readonly receiveKey: Buffer;
+  heard(bytes: number): void;
   /** The address that last answered a challenge. */
   address: Address | undefined;
   /** Counts the changes of address, so that the answer to an old challenge moves nothing. */
@@ -33,8 +34,8 @@ export class UdpLinks {
     return Array.from(this.peers.values(), ({ link }) => link);
   }
 
-  /** Makes a link with fresh keys, which times out unless the client uses them. */
-  grant(): { link: Link; grant: UdpGrant } {
+  /** Makes a link with fresh keys, which times out unless the client uses them. `heard` gets only what the client sent. */
+  grant(heard: Peer['heard'] = () => {}): { link: Link; grant: UdpGrant } {
     let id = randomInt(2 ** 32);
     while (this.peers.has(id)) id = randomInt(2 ** 32);
     const carry = (number: number, body: Uint8Array): void => {
@@ -46,6 +47,7 @@ export class UdpLinks {
       link,
       sendKey: randomBytes(KEY_BYTES),
       receiveKey: randomBytes(KEY_BYTES),
+      heard,
       address: undefined,
       moves: 0,
     };
@@ -70,6 +72,7 @@ export class UdpLinks {
     if (!opened) return this.drops.count('forged');
     const packet = peer.link.receive(opened.number, opened.body);
     if (typeof packet === 'string') return this.drops.count(packet);
+    peer.heard(datagram.length);
     if (peer.link.isClosed || (peer.address?.port === from.port && peer.address.address === from.address)) return;
 
     const token = createHmac('sha256', this.secret)

@@ -1,9 +1,9 @@
 import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
+import { LIMITS } from '../lobby/limit-table.js';
 import type { Clock } from '../wire/clock.js';
 import { plainIp } from './client-address.js';
 import { line } from './text-line.js';
 
-export const MAX_DATAGRAM_BYTES = 1024;
 /** A challenge can be answered in the period in which it was made, and in the next. */
 const CHALLENGE_PERIOD_MS = 10_000;
 
@@ -25,6 +25,8 @@ export interface Bindable {
   readonly token: string;
   address: Address | undefined;
   bound(): void;
+  /** Counts a datagram against the session's limits, and says whether to take it. */
+  admits(bytes: number): boolean;
   receive(text: string): void;
 }
 
@@ -47,6 +49,7 @@ export class UdpGateway {
     readonly send: (data: string | Uint8Array, to: Address) => void,
     private readonly bareIds: boolean,
     private readonly clock: Clock,
+    private readonly maxBytes: number = LIMITS.maxDatagramBytes.usual,
   ) {}
 
   add(session: Bindable): void {
@@ -68,14 +71,12 @@ export class UdpGateway {
 
   receive(datagram: Buffer, from: Address): void {
     const sender = this.byAddress.get(addressName(from));
-    if (datagram.length > MAX_DATAGRAM_BYTES) {
-      if (sender) this.send(line('err', `Datagram is longer than ${MAX_DATAGRAM_BYTES} bytes`), from);
-      return;
-    }
+    if ((sender && !sender.session.admits(datagram.length)) || datagram.length > this.maxBytes) return;
     const text = datagram.toString();
     // A pipe into `nc -u` may put the handshake and the first move in one datagram.
     const [, word = '', rest = ''] = /^\s*([0-9a-f]+)[ \t\r]*(?:\n(.*))?$/s.exec(text) ?? [];
     const challenged = this.byToken.get(word);
+    if (challenged && !sender && !challenged.session.admits(datagram.length)) return;
     if (challenged) this.send(line('challenge', this.nonce(challenged, from, 0)), from);
     else if (word === sender?.nonce || this.bindByNonce(word, from) || (!sender && this.bindById(word, from))) {
       if (rest) this.byAddress.get(addressName(from))?.session.receive(rest);

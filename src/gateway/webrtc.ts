@@ -66,8 +66,8 @@ export class WebRtcLinks {
   }
 
   /** Answers a browser's offer. `opened` gets the link if the channel opens in time, and `abandon` gives up before. */
-  answer(offer: string, reachedAt: string, opened: (link: Link) => void): { answer: string; abandon(): void } {
-    if (this.opening.size >= MAX_OPENING) throw new LobbyError('busy', 'Server is busy');
+  answer(offer: string, reachedAt: string, heard: (bytes: number) => void, opened: (link: Link) => void): { answer: string; abandon(): void } {
+    if (this.opening.size >= MAX_OPENING) throw new LobbyError('busy', `Too many WebRTC offers are open: the limit is ${MAX_OPENING}`);
     const { library, address: bindAddress, port, publicAddress } = this.place;
     const plain = plainOffer(offer);
     const config = {
@@ -89,7 +89,7 @@ export class WebRtcLinks {
     this.opening.add(peer);
     try {
       peer.setRemoteDescription(plain, 'offer');
-      this.openChannel(peer, release, (link) => {
+      this.openChannel(peer, release, heard, (link) => {
         cancel();
         this.opening.delete(peer);
         this.linked.set(peer, link);
@@ -105,7 +105,7 @@ export class WebRtcLinks {
     }
   }
 
-  private openChannel(peer: PeerConnection, release: () => void, opened: (link: Link) => void): void {
+  private openChannel(peer: PeerConnection, release: () => void, heard: (bytes: number) => void, opened: (link: Link) => void): void {
     const channel = peer.createDataChannel(CHANNEL_LABEL, {
       negotiated: true,
       id: CHANNEL_ID,
@@ -131,6 +131,7 @@ export class WebRtcLinks {
     channel.onMessage((data) => {
       const datagram = typeof data === 'string' ? new Uint8Array() : new Uint8Array(data as ArrayBuffer);
       this.bytes.received += datagram.length;
+      heard(typeof data === 'string' ? data.length : datagram.length);
       this.weather.incoming.datagram(datagram.length, () => {
         const dropped = link && receivePlain(link, datagram);
         if (dropped) this.drops.count(dropped);

@@ -2,21 +2,22 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { every } from '../wire/clock.js';
-import { MAX_MESSAGE_BYTES } from '../wire/input-message.js';
 import { Close, SDK_PATH } from '../wire/lobby-messages.js';
 import { AdapterSession } from './adapter-session.js';
 import { plainIp } from './client-address.js';
-import { ExplainingSocket } from './explaining-socket.js';
+import { explainingSocket } from './explaining-socket.js';
 import type { GatewayParts } from './parts.js';
 import { roundTripOf } from './round-trip.js';
 import type { ServerSocket } from './sdk-connection.js';
 import type { SdkGateway, SocketListener } from './sdk-gateway.js';
 import type { Channel } from './sdk-session.js';
 import type { Weather } from './weather.js';
+import { meterWebSocket } from './websocket-meter.js';
 import { WebSocketWriter } from './websocket-writer.js';
 
 /** A connection is pinged after one such period of silence, and closed after a second. */
 export const SILENCE_CHECK_MS = 5000;
+const TRY_AGAIN_LATER = 1013;
 
 /** One connection's own part of the simulated weather. */
 type Passages = ReturnType<Weather['stream']>;
@@ -38,12 +39,7 @@ function delayedListener(listener: SocketListener, { incoming }: Passages): Sock
 
 /** Accepts WebSocket connections, for the SDK and for games' adapters. */
 export class WebSocketGateway {
-  private readonly server = new WebSocketServer({
-    noServer: true,
-    maxPayload: MAX_MESSAGE_BYTES,
-    clientTracking: false,
-    WebSocket: ExplainingSocket,
-  });
+  private readonly server: WebSocketServer;
   /** For each connection, the checks since it was last heard from. */
   private readonly silences = new Map<WebSocket, { checks: number }>();
   private readonly stopChecking: () => void;
@@ -54,12 +50,28 @@ export class WebSocketGateway {
     private readonly weather: Weather,
     private readonly parts: GatewayParts,
   ) {
+    const maxPayload = parts.lobby.limits.most.maxMessageBytes;
+    this.server = new WebSocketServer({
+      noServer: true,
+      maxPayload,
+      autoPong: false,
+      clientTracking: false,
+      WebSocket: explainingSocket(maxPayload),
+    });
     this.stopChecking = every(parts.clock, SILENCE_CHECK_MS, () => {
       for (const [socket, silence] of this.silences) {
         const checks = silence.checks++;
         if (checks === 1) socket.ping();
         else if (checks > 1) socket.terminate();
       }
+    });
+  }
+
+  /** A page cannot read the status of a handshake that fails, but it can read why its socket was closed. */
+  turnAway(request: IncomingMessage, stream: Duplex, head: Buffer, reason: string): void {
+    this.server.handleUpgrade(request, stream, head, (socket) => {
+      meterWebSocket(socket, stream, this.parts.addresses.ofRequest(request), this.parts.lobby.limits, () => {});
+      socket.close(TRY_AGAIN_LATER, reason);
     });
   }
 
@@ -83,7 +95,12 @@ export class WebSocketGateway {
       const listener = game
         ? this.adapt(name, writer, path, game, request)
         : this.sdk.open(name, writer, reachedAt, request);
-      this.serve(socket, passages ? delayedListener(listener, passages) : listener);
+      const { addresses, lobby } = this.parts;
+      const admits = meterWebSocket(socket, stream, addresses.ofRequest(request), lobby.limits, (reason) => {
+        direct.close(Close.refused, reason);
+        listener.closed(Close.refused, reason);
+      });
+      this.serve(socket, passages ? delayedListener(listener, passages) : listener, admits);
     });
   }
 
@@ -108,7 +125,7 @@ export class WebSocketGateway {
     return session;
   }
 
-  private serve(socket: WebSocket, listener: SocketListener): void {
+  private serve(socket: WebSocket, listener: SocketListener, admits: () => boolean): void {
     const silence = { checks: 0 };
     this.silences.set(socket, silence);
     socket.on('pong', () => {
@@ -116,7 +133,7 @@ export class WebSocketGateway {
     });
     socket.on('message', (data: Buffer, binary) => {
       silence.checks = 0;
-      listener.receive(binary ? data : data.toString());
+      if (admits()) listener.receive(binary ? data : data.toString());
     });
     // `ws` has already closed the connection with a code that says what was wrong.
     socket.on('error', (error) => listener.closed(Close.refused, error.message));

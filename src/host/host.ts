@@ -35,6 +35,7 @@ import { seatPlayer, takeServerInput } from './world-requests.js';
 /** What a host is handed by the process, or the test, that it runs in. */
 export interface HostSurroundings {
   readonly clock: Clock;
+  readonly maxRows?: number;
   send(batch: ReportBatch): void;
   /** Whether the other end has fallen behind. Worlds then skip ticks, so that nothing piles up. */
   isCongested(): boolean;
@@ -55,6 +56,7 @@ const finishBatch = (world: HostedWorld): void => world.finishBatch();
 /** Runs many worlds. Commands come in batches, and all that a batch or a phase produces leaves as one. */
 export class Host implements WorldHost {
   readonly clock: Clock;
+  readonly maxRows: number;
   private readonly games = new Map<string, LoadedGame>();
   private readonly worlds = new Map<number, HostedWorld>();
   private active = new Set<HostedWorld>();
@@ -69,6 +71,7 @@ export class Host implements WorldHost {
 
   constructor(private readonly surroundings: HostSurroundings) {
     this.clock = surroundings.clock;
+    this.maxRows = surroundings.maxRows ?? Infinity;
     this.playback = new Playback(this.clock, () => surroundings.working(0));
     this.scheduler = new Scheduler(this.clock, (worlds, lateMs) => {
       if (surroundings.isCongested()) return;

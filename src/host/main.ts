@@ -30,6 +30,7 @@ function working(world: number): void {
 let unsent = 0;
 const host = new Host({
   clock: systemClock,
+  maxRows: limits.maxRows,
   working,
   send(batch) {
     unsent++;

@@ -3,6 +3,8 @@ export interface HostLimits {
   readonly stuckMs: number;
   /** The most memory that a host process may hold. */
   readonly memoryMb: number;
+  /** The most rows that one world may hold. */
+  readonly maxRows: number;
 }
 
 export interface WatchdogSettings {

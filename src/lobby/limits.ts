@@ -19,8 +19,10 @@ const LOG_EVERY_MS = 60_000;
 
 export type LimitSettings = Partial<Record<LimitName, number>> & { readonly limitLoopback?: boolean };
 
-/** What refusals are counted by: the limits that can be set, and two causes besides. */
-export type Cause = LimitName | 'unreadFrames' | 'overload';
+/** Hosts hold worlds to `maxRows`, and the log tells of each that ends so. */
+type Counted = Exclude<LimitName, 'maxRows'>;
+/** What refusals are counted by. */
+export type Cause = Counted | 'unreadFrames' | 'overload';
 
 /** What a client is told past a limit. It is no exception, since a flood would pay for a stack each time. */
 export interface Excess extends Failure {
@@ -54,7 +56,8 @@ export class Limits {
     const byName = (value: (name: LimitName) => number): Record<LimitName, number> =>
       Object.fromEntries(LIMIT_NAMES.map((name) => [name, value(name)])) as Record<LimitName, number>;
     this.most = byName((name) => (settings[name] ?? LIMITS[name].usual) || Infinity);
-    this.refusals = { ...byName(() => 0), unreadFrames: 0, overload: 0 };
+    const { maxRows: _, ...counted } = byName(() => 0);
+    this.refusals = { ...counted, unreadFrames: 0, overload: 0 };
   }
 
   /** What a client counts as in the limits on addresses, unless it is exempt. */
@@ -91,7 +94,7 @@ export class Limits {
   }
 
   /** Counts a refusal, and puts it in words. */
-  refuse(name: LimitName, from: ClientAddress | undefined, waitMs?: number): Excess {
+  refuse(name: Counted, from: ClientAddress | undefined, waitMs?: number): Excess {
     const { of, per }: Limit = LIMITS[name];
     const limit = `Too many ${of}: the limit is ${this.most[name]}${per ? ` ${PERIODS[per].words}` : ''}`;
     this.count(name, from);

@@ -1,4 +1,5 @@
 import type { EventEmitter } from 'node:events';
+import { Door } from '../gateway/door.js';
 import { DropCounts } from '../gateway/drop-counts.js';
 import type { GatewayParts } from '../gateway/parts.js';
 import { SdkGateway } from '../gateway/sdk-gateway.js';
@@ -12,7 +13,6 @@ import { weatherOf } from '../gateway/weather.js';
 import { WebRtcLinks, type WebRtcPort } from '../gateway/webrtc.js';
 import { WebSocketGateway } from '../gateway/websocket.js';
 import { LINK_BYTE } from '../link-node/sealed.js';
-import { MAX_MESSAGE_BYTES } from '../wire/input-message.js';
 import type { Listeners } from './listeners.js';
 import type { Settings } from './settings.js';
 import type { GatewayVitals } from './vitals.js';
@@ -22,6 +22,7 @@ import type { Workshop } from './workshop.js';
 const MAX_SEND_QUEUE = 10_000;
 
 export interface Gateways {
+  readonly door: Door;
   vitals(): GatewayVitals;
   /** Sends every client away. */
   close(): Promise<void>;
@@ -37,6 +38,7 @@ export function openGateways(
   workshop?: Workshop,
 ): Gateways {
   const { clock, log } = parts;
+  const { limits } = parts.lobby;
   const { address, port } = listeners;
   const { publicAddress } = settings;
   const weather = weatherOf(settings.lag, settings.loss, clock);
@@ -51,13 +53,13 @@ export function openGateways(
     });
 
   const drops = new DropCounts(clock, log);
-  const linkSettings = { clock, eager: false, maxMessageBytes: MAX_MESSAGE_BYTES };
+  const linkSettings = { clock, eager: false, maxMessageBytes: limits.most.maxMessageBytes };
   const family = address === '::' ? undefined : address.includes(':') ? 6 : 4;
   const udpLinks = new UdpLinks(send, { address: publicAddress, port, family }, linkSettings, drops);
   const webrtc = webrtcPort && new WebRtcLinks(webrtcPort, linkSettings, drops, weather, traffic.webrtc);
   const sdk = new SdkGateway({ udp: udpLinks, webrtc }, parts);
   const websocket = new WebSocketGateway(sdk, weather, parts);
-  const udp = new UdpGateway(send, settings.bareIds, clock);
+  const udp = new UdpGateway(send, settings.bareIds, clock, limits.most.maxDatagramBytes);
   const tcp = new TcpGateway(udp, practice, parts);
 
   listeners.udp.on('message', (datagram, from) =>
@@ -68,11 +70,16 @@ export function openGateways(
       else udp.receive(datagram, from);
     }),
   );
+  const door = new Door(limits, parts.addresses);
+  door.watch(listeners.tcp, 'text');
+  door.watch(listeners.http, 'http');
   listeners.tcp.on('connection', (socket) => traffic.watch(socket, 'tcp'));
   listeners.http.on('upgrade', (_request, stream) => traffic.watch(stream, 'websocket'));
-  listeners.tcp.on('connection', (socket) => void tcp.serve(socket));
+  listeners.tcp.on('connection', (socket) => void tcp.serve(socket, door.excessOf(socket)));
   listeners.http.on('upgrade', (request, stream, head) => {
-    if (!workshop?.upgrade(request, stream, head)) websocket.upgrade(request, stream, head);
+    const excess = door.excessOfUpgrade(request);
+    if (excess) websocket.turnAway(request, stream, head, excess.message);
+    else if (!workshop?.upgrade(request, stream, head)) websocket.upgrade(request, stream, head);
   });
   if (settings.lag || settings.loss) {
     log.warn(
@@ -81,6 +88,7 @@ export function openGateways(
   }
 
   return {
+    door,
     vitals() {
       const [overUdp, overWebRtc] = [udpLinks.links(), webrtc?.links() ?? []].map((links) =>
         links.filter(({ isOpen }) => isOpen),
@@ -97,6 +105,7 @@ export function openGateways(
       };
     },
     async close() {
+      door.close();
       sdk.close();
       tcp.close();
       await websocket.close();

@@ -53,14 +53,16 @@ export async function freeUdpPort(host: string, port: number, noun: string, flag
 
 /** Binds every socket or none. `httpAddress` puts the HTTP port on another address than the rest. */
 export async function listen(
-  { host, port, httpPort }: Pick<Settings, 'host' | 'port' | 'httpPort'>,
+  settings: Pick<Settings, 'host' | 'port' | 'httpPort' | 'halfOpenSeconds'>,
   httpAddress?: string,
   tries = ANY_PORT_TRIES,
 ): Promise<Listeners> {
+  const { host, port, httpPort } = settings;
+  const waitMs = settings.halfOpenSeconds * 1000;
   const { address, family } = await addressOf(host);
   const tcp = createTcpServer({ allowHalfOpen: true });
   const udp = createSocket({ type: family === 6 ? 'udp6' : 'udp4', recvBufferSize: 2 ** 22 });
-  const http = createHttpServer();
+  const http = createHttpServer({ headersTimeout: waitMs, requestTimeout: waitMs, connectionsCheckingInterval: 1000 });
   const portOf = (server: TcpServer): number => (server.address() as AddressInfo).port;
   const close = (): Promise<unknown> => {
     const closed = Promise.all(
@@ -82,7 +84,7 @@ export async function listen(
   } catch (error) {
     await close();
     // The free TCP port that the system chose may be taken for UDP.
-    if (port === 0 && tries > 1) return listen({ host, port, httpPort }, httpAddress, tries - 1);
+    if (port === 0 && tries > 1) return listen(settings, httpAddress, tries - 1);
     throw error;
   }
 }

@@ -13,6 +13,7 @@ import { addressName } from '../gateway/udp.js';
 import { messageOf } from '../host/messages.js';
 import { Accounts } from '../lobby/accounts.js';
 import { Lobby } from '../lobby/lobby.js';
+import type { Readings } from '../lobby/overload.js';
 import { Replays } from '../lobby/replays.js';
 import { DataFolder } from '../store/data-folder.js';
 import { Store } from '../store/store.js';
@@ -30,6 +31,7 @@ import { describeReload, runControl, type Server } from './control.js';
 import type { Embedding } from './embedding.js';
 import { openGateways } from './gateways.js';
 import { freeUdpPort, listen } from './listeners.js';
+import { readingsOf, watchLoad } from './load-watch.js';
 import { monitoringApp } from './monitoring.js';
 import { mount, originOf } from './mount.js';
 import { HOST_ENTRY, packagePath, STORE_WORKER } from './package.js';
@@ -41,7 +43,7 @@ import { openWebRtcPort } from './webrtc-port.js';
 import type { Workshop } from './workshop.js';
 
 type Undo = (() => unknown)[];
-type Additions = Embedding & { readonly workshop?: Workshop };
+type Additions = Embedding & { readonly workshop?: Workshop; readonly readLoad?: () => Readings };
 
 const listenerOf = ({ fetch }: Hono): RequestListener => getRequestListener(fetch, { overrideGlobalObjects: false });
 
@@ -62,7 +64,7 @@ async function buildCore(
   log: Log,
   undo: Undo,
   vitals: Vitals,
-  { site, permit, workshop }: Additions,
+  { site, permit, workshop, readLoad = () => readingsOf(vitals) }: Additions,
 ): Promise<Core> {
   const verifyJwt = await trustedJwts(settings);
   undo.push(folder.lock());
@@ -71,7 +73,7 @@ async function buildCore(
   vitals.watchStore(store);
   if (warning) log.warn(warning);
 
-  const limits = { stuckMs: settings.stuckMs, memoryMb: settings.hostMemoryMb };
+  const limits = { stuckMs: settings.stuckMs, memoryMb: settings.hostMemoryMb, maxRows: settings.maxRows };
   const shelf = new BundleShelf(store, folder.bundles);
   const startHost = vitals.watchHosts(hostProcesses(HOST_ENTRY, limits));
   const supervisor = new Supervisor({ store, shelf, startHost, hosts: settings.hosts, limits, clock, log });
@@ -90,6 +92,7 @@ async function buildCore(
     log,
     openKill: settings.openKill || settings.demo,
     permit,
+    limits: settings,
     pathsOf: (game) => pathsOf(site?.path ?? '', game, catalogue.pages.get(game)),
   });
   await lobby.directory.recover();
@@ -100,6 +103,7 @@ async function buildCore(
     keepPruning(store, settings, clock),
     keepPruningGuests(accounts, lobby.members, settings, clock),
   );
+  if (settings.shedLoad) undo.push(watchLoad(lobby.overload, readLoad, clock));
   await supervisor.tidy();
   return { store, supervisor, catalogue, accounts, lobby, replays };
 }
@@ -206,7 +210,7 @@ export async function buildServer(
         sample,
         addresses: parts.addresses,
         token: settings.metricsToken,
-        faults: () => [closing && 'The server is stopping'],
+        faults: () => [closing && 'The server is stopping', lobby.overload.reason],
       }),
       api: apiApp(parts, replays, tickets, oversight),
       invitedTo: (invite) => lobby.directory.findInvite(invite)?.facts.schema.id,
@@ -215,7 +219,7 @@ export async function buildServer(
       pageOf: (game) => catalogue.pages.get(game),
       control,
     });
-    http.on('request', listenerOf(workshop?.open({ server, app, catalogue, supervisor, lobby }) ?? app));
+    http.on('request', gateways.door.guard(listenerOf(workshop?.open({ server, app, catalogue, supervisor, lobby }) ?? app)));
     if (site) listeners.http.on('request', listenerOf(controlApp(control)));
     for (const socket of [listeners.udp, listeners.tcp, listeners.http])
       socket.on('error', (error: Error) => log.error(`A listener failed: ${error.message}`));

@@ -6,6 +6,7 @@ import { nearest } from '../game/mistakes.js';
 import { rangeIn } from '../gateway/client-address.js';
 import { parseOr } from '../gateway/plain-errors.js';
 import { gameWithin } from './game-files.js';
+import { LIMIT_SETTINGS } from './limit-settings.js';
 import { type NameOf, off, on, type SettingGroup, text, type ValuesOf, whole } from './setting.js';
 
 export const GAMES_HELP = 'built-in ids and paths of games, with commas between';
@@ -139,6 +140,7 @@ export const SETTINGS = {
   ...STORAGE,
   ...WORLDS,
   ...ACCOUNTS,
+  ...LIMIT_SETTINGS,
   ...MONITORING,
 };
 

@@ -72,7 +72,7 @@ export function ratesBetween(
 
 /** Where a sample's figures are read. */
 export interface VitalSources {
-  readonly lobby: Pick<Lobby, 'sessions'>;
+  readonly lobby: Pick<Lobby, 'sessions' | 'limits'>;
   readonly supervisor: Pick<Supervisor, 'games' | 'worlds'>;
   gateways(): GatewayVitals;
 }
@@ -83,7 +83,8 @@ export class Vitals extends EventEmitter<{ ticks: [ms: number]; commits: [ms: nu
   private readonly timings = { ticks: { count: 0, totalMs: 0 }, commits: { count: 0, totalMs: 0 } };
   private readonly loads = new Map<object, HostVitals>();
   private readonly hostDeaths = { stuck: 0, memory: 0, died: 0 };
-  private readonly refusals: Record<string, number> = {};
+  /** The commits that are under way, oldest first. */
+  private readonly committing = new Set<{ askedAt: number }>();
   private readonly loop = monitorEventLoopDelay({ resolution: LOOP_RESOLUTION_MS });
   private loopDelay = { readAt: -Infinity, ms: { mean: 0, p99: 0, max: 0 } };
 
@@ -122,7 +123,10 @@ export class Vitals extends EventEmitter<{ ticks: [ms: number]; commits: [ms: nu
   watchStore(store: Store): void {
     store.appending = (committed) => {
       const askedAt = this.clock.now();
+      const commit = { askedAt };
+      this.committing.add(commit);
       const settled = (hasFailed: boolean) => (): void => {
+        this.committing.delete(commit);
         this.storeFailedAt = hasFailed ? this.clock.now() : -Infinity;
         if (!hasFailed) this.time('commits', this.clock.now() - askedAt);
       };
@@ -134,9 +138,10 @@ export class Vitals extends EventEmitter<{ ticks: [ms: number]; commits: [ms: nu
     return this.clock.now() - this.storeFailedAt < STORE_DOUBT_MS;
   }
 
-  /** `limit` becomes a label, so it must come from a fixed list and never from a client. */
-  refused(limit: string): void {
-    this.refusals[limit] = (this.refusals[limit] ?? 0) + 1;
+  /** How long the oldest journal that is not yet committed has waited. */
+  commitWaitMs(): number {
+    const [oldest] = this.committing;
+    return oldest ? this.clock.now() - oldest.askedAt : 0;
   }
 
   /** Cheap enough to ask at every join. */
@@ -169,7 +174,7 @@ export class Vitals extends EventEmitter<{ ticks: [ms: number]; commits: [ms: nu
       hosts: this.hosts(),
       hostDeaths: { ...this.hostDeaths },
       loopDelayMs: this.loopDelayMs(),
-      refusals: { ...this.refusals },
+      refusals: { ...lobby.limits.refusals },
     };
   }
 

@@ -13,7 +13,7 @@ export async function site(options: ServerOptions = {}) {
   const note = (...parts: (string | undefined)[]) => void lines.push(parts.join('\n'));
   const data = scratchFolder();
   const log = { info: note, warn: note, error: note };
-  const server = await startServer({ http, path: '/play', games: ['rps'], data, log, ...options });
+  const server = await startServer({ http, path: '/play', games: ['rps'], data, log, shedLoad: false, ...options });
   await once(http.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(async () => {
     await server.close();

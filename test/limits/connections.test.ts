@@ -53,7 +53,7 @@ test('loopback is exempt from the limits on addresses, but not from that on the 
 });
 
 test("in another program's server, WebSockets are counted", async () => {
-  const { server } = await site({ addressConnections: 2, limitLoopback: true });
+  const server = await site({ addressConnections: 2, limitLoopback: true });
   const sockets = await times(3, () => webSocket(server));
   onTestFinished(() => sockets.forEach((socket) => void socket.terminate()));
   expect(await sockets[2].closed).toBe(PER_ADDRESS);

@@ -65,7 +65,6 @@ test('a world with more rows than the operator allows is ended, and says why', a
   expect(await times(3, () => seat.send('add'))).toEqual(Array(3).fill({ ok: true }));
   void seat.send('add');
   expect(await seat.closed).toEqual({ code: 'crashed', message: 'Too many rows in one world: the limit is 3' });
-  expect(await server.refusals()).toEqual({ maxRows: 1 });
 });
 
 async function loadedServer(settings = {}) {

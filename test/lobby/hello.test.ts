@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { HELLO_WAIT_MS } from '../../src/gateway/sdk-session.js';
+import { LIMITS } from '../../src/lobby/limit-table.js';
 import { SDK_PATH } from '../../src/wire/lobby-messages.js';
 import { ManualClock } from '../rig/manual-clock.js';
 import { PARLOURS } from '../rig/parlours/index.js';
@@ -43,7 +43,7 @@ test('a connection that never says hello is closed, and told what to send', asyn
   const server = await serverHere({ games: [PARLOURS], demo: false }, clock);
   const [rude, polite] = [await clientOf(server), await clientOf(server)];
   await polite.ask(hello(1));
-  for (let second = 0; second < HELLO_WAIT_MS / 1000; second++) {
+  for (let second = 0; second < LIMITS.halfOpenSeconds.usual; second++) {
     await Promise.all([rude.ask(ping), polite.ask(ping)]);
     clock.advance(1000);
   }

@@ -29,12 +29,12 @@ export function gameFile(source: string | Uint8Array) {
 }
 
 /** A server in the test's process, on free ports. Its hosts are real processes, with clocks of their own. */
-export async function serverHere(settings: Partial<Settings> = {}, clock: Clock = systemClock) {
+export async function serverHere(settings: Partial<Settings> = {}, clock: Clock = systemClock, additions = {}) {
   const lines: string[] = [];
   const note = (message: string, detail?: string) => void lines.push(detail ? `${message}\n${detail}` : message);
   const data = settings.data ?? scratchFolder();
-  const checked = checkSettings({ port: 0, httpPort: 0, demo: true, ...settings, data });
-  const server = await buildServer(checked, clock, { info: note, warn: note, error: note });
+  const checked = checkSettings({ port: 0, httpPort: 0, demo: true, shedLoad: false, ...settings, data });
+  const server = await buildServer(checked, clock, { info: note, warn: note, error: note }, additions);
   onTestFinished(() => server.close());
   return { ...server, data, log: () => lines.join('\n') };
 }

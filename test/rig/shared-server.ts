@@ -15,7 +15,7 @@ export function sharedServer(settings: Partial<Settings> = {}, clock: Clock = sy
   let server: Awaited<ReturnType<typeof buildServer>> | undefined;
   beforeAll(async () => {
     data = mkdtempSync(join(tmpdir(), 'tickwell-test-'));
-    const checked = checkSettings({ port: 0, httpPort: 0, demo: true, ...settings, data });
+    const checked = checkSettings({ port: 0, httpPort: 0, demo: true, shedLoad: false, ...settings, data });
     server = await buildServer(checked, clock, { info: note, warn: note, error: note });
     Object.assign(shared, { url: server.url, port: server.port });
   });

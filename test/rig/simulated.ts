@@ -31,7 +31,7 @@ async function storeInMemory() {
 }
 
 /** The real server and SDK in this process, in simulated time, with a simulated network between them. */
-export async function simulated(game, seed = 1) {
+export async function simulated(game, seed = 1, limits = {}) {
   const clock = new ManualClock();
   const lines: string[] = [];
   const note = (message: string, detail = '') => void lines.push(message + detail);
@@ -53,7 +53,7 @@ export async function simulated(game, seed = 1) {
   });
   supervisor.games = new Map([[game.id, await supervisor.pool.load(supervisor.pool.pick(), 'test')]]);
   const accounts = new Accounts(store, false);
-  const lobby = new Lobby({ supervisor, accounts, store, clock, log, openKill: false, pathsOf: () => ({}) });
+  const lobby = new Lobby({ supervisor, accounts, store, clock, log, limits, openKill: false, pathsOf: () => ({}) });
 
   const routes = new Map<number, (datagram: Buffer) => void>();
   const drops = new DropCounts(clock, log);
