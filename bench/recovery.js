@@ -47,7 +47,7 @@ async function measure(worlds, tickMs) {
   const folder = mkdtempSync(join(tmpdir(), 'tickwell-bench-'));
   const [game, data] = [join(folder, 'game.ts'), join(folder, 'data')];
   const serve = (port, httpPort) =>
-    tickwell('serve', '--games', game, '--data', data, '--port', port, '--http-port', httpPort);
+    tickwell('serve', '--games', game, '--data', data, '--port', port, '--http-port', httpPort, '--no-shed-load');
   writeFileSync(game, source(tickMs, 1));
   const sessions = [];
   let server = serve('0', '0');

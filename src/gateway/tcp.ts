@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import { bannedFailure } from '../lobby/bans.js';
+import type { Failure } from '../wire/lobby-messages.js';
 import type { GatewayParts } from './parts.js';
 import { replyTo } from './text-commands.js';
 import { line } from './text-line.js';
@@ -7,16 +8,16 @@ import type { PracticeChoice } from './text-player.js';
 import { LINGER_MS, TextSession } from './text-session.js';
 import type { UdpGateway } from './udp.js';
 
-export const MAX_LINE_BYTES = 4096;
+/** The most that is read, only to be thrown away, from a connection that is closing. */
+const MAX_DISCARDED_BYTES = 8 * 2 ** 20;
 const KEEP_ALIVE_MS = 30_000;
 const NEWLINE = 10;
 const RETURN = 13;
 
-/** The CR of a CRLF does not count. */
-const isTooLong = (bytes: Buffer): boolean => bytes.length - (bytes.at(-1) === RETURN ? 1 : 0) > MAX_LINE_BYTES;
-
 /** A connection's lines, and `undefined` for one that is too long. No more is read until the next is asked for. */
-async function* linesOf(socket: Socket): AsyncGenerator<string | undefined> {
+async function* linesOf(socket: Socket, maxBytes: number): AsyncGenerator<string | undefined> {
+  // The CR of a CRLF does not count.
+  const isTooLong = (bytes: Buffer): boolean => bytes.length - (bytes.at(-1) === RETURN ? 1 : 0) > maxBytes;
   let rest: Buffer = Buffer.alloc(0);
   for await (const chunk of socket.iterator({ destroyOnReturn: false })) {
     rest = rest.length ? Buffer.concat([rest, chunk]) : chunk;
@@ -40,20 +41,26 @@ export class TcpGateway {
     private readonly parts: GatewayParts,
   ) {}
 
-  async serve(socket: Socket): Promise<void> {
+  /** With a `refusal`, the client is told that and no more. */
+  async serve(socket: Socket, refusal?: Failure): Promise<void> {
+    this.sockets.add(socket);
+    socket.on('error', () => {});
+    if (refusal) socket.write(line('err', refusal.message));
+    else await this.converse(socket);
+    this.linger(socket);
+  }
+
+  private async converse(socket: Socket): Promise<void> {
     const id = ++this.connections;
     const client = new TextSession(id, socket, this.udp, this.practice, this.parts);
-    const write = (text: string): Promise<unknown> => new Promise((written) => socket.write(text, written));
-    this.sockets.add(socket);
     socket.setNoDelay(true).setKeepAlive(true, KEEP_ALIVE_MS);
-    socket.on('error', () => {});
     try {
       socket.write(line('id', id));
       const ban = this.parts.lobby.members.bans.on(client.session);
       if (ban) client.expel(bannedFailure(ban));
-      for await (const text of linesOf(socket)) {
+      for await (const text of linesOf(socket, this.parts.lobby.limits.most.maxLineBytes)) {
         if (client.quitting) break;
-        await write(text === undefined ? line('err', 'Line too long') : await replyTo(text, client, this.parts));
+        await client.reply(await this.answer(text, client));
         if (text === undefined || client.quitting || socket.destroyed) break;
         // Lines that are already here would otherwise all be answered before any other client is.
         await new Promise(setImmediate);
@@ -62,6 +69,22 @@ export class TcpGateway {
       // The connection was reset, which ends the session like any other close.
     }
     client.close();
+  }
+
+  private answer(text: string | undefined, client: TextSession): string | Promise<string> {
+    const { player } = client;
+    if (text === undefined) {
+      this.parts.lobby.limits.count('maxLineBytes', player.from);
+      return line('err', 'Line too long');
+    }
+    player.heardAt = this.parts.clock.now();
+    const excess = player.allowance.command(text.length);
+    return excess ? line('err', excess.message) : replyTo(text, client, this.parts);
+  }
+
+  private linger(socket: Socket): void {
+    const readUpTo = socket.bytesRead + MAX_DISCARDED_BYTES;
+    socket.on('data', () => socket.bytesRead > readUpTo && socket.pause());
     const cancel = this.parts.clock.after(LINGER_MS, () => socket.destroy());
     const forget = (): void => {
       cancel();

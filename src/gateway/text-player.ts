@@ -7,6 +7,7 @@ import type { AdapterLink, RemoteWorld } from '../supervisor/remote-world.js';
 import type { WireReport } from '../wire/admin-messages.js';
 import type { AccountInfo, ChatMessage, Failure } from '../wire/lobby-messages.js';
 import { SPECTATORS } from '../wire/world-frame.js';
+import { Allowance } from './allowance.js';
 import { ClientNotes } from './client-notes.js';
 import type { GatewayParts } from './parts.js';
 import { line } from './text-line.js';
@@ -18,6 +19,8 @@ export type PracticeChoice = () => string | undefined;
 const HANDSHAKE_WAIT_MS = 500;
 /** Datagrams that wait while the player is being seated. */
 const MAX_WAITING = 256;
+/** A flood of datagrams gets one error in this time. */
+const TELL_EVERY_MS = 1000;
 const IDLE: Failure = { code: 'idle', message: 'You were silent for too long' };
 /** The ways out of a world of which the game's farewell would not tell the player. */
 const UNEXPLAINED = ['banned', 'crashed', 'finished', 'kicked', 'lost', 'replaced', 'signed-out'];
@@ -26,7 +29,11 @@ const UNEXPLAINED = ['banned', 'crashed', 'finished', 'kicked', 'lost', 'replace
 export class TextPlayer implements Wire, Bindable {
   readonly session: Session;
   readonly token = randomBytes(24).toString('hex');
+  readonly allowance: Allowance;
   address: Address | undefined;
+  /** When the last whole line or datagram came. */
+  heardAt: number;
+  private toldAt = -Infinity;
   private world: RemoteWorld | undefined;
   private link: AdapterLink | undefined;
   /** The link that the player had as a spectator. They have not left the world, so its farewell is not passed on. */
@@ -51,6 +58,8 @@ export class TextPlayer implements Wire, Bindable {
   ) {
     this.session = parts.lobby.connect(`[TCP] Client ${id}`, this);
     this.notes = new ClientNotes(parts);
+    this.allowance = new Allowance(parts.lobby.limits, from, expel);
+    this.heardAt = parts.clock.now();
     udp.add(this);
   }
 
@@ -61,6 +70,20 @@ export class TextPlayer implements Wire, Bindable {
   bound(): void {
     this.parts.log.info(`${this.name} is bound`);
     this.handshaken?.();
+  }
+
+  admits(bytes: number): boolean {
+    const { limits } = this.parts.lobby;
+    const now = (this.heardAt = this.parts.clock.now());
+    const excess = this.allowance.input(bytes);
+    if (excess && now - this.toldAt >= TELL_EVERY_MS) {
+      this.toldAt = now;
+      this.send(line('err', excess.message));
+    }
+    if (excess || bytes <= limits.most.maxDatagramBytes) return !excess;
+    limits.count('maxDatagramBytes', this.from);
+    this.send(line('err', `Datagram is longer than ${limits.most.maxDatagramBytes} bytes`));
+    return false;
   }
 
   /** Whether the session is bound, after a short wait for a handshake that is just behind. */

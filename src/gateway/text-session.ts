@@ -6,8 +6,6 @@ import { line } from './text-line.js';
 import { type PracticeChoice, TextPlayer } from './text-player.js';
 import type { UdpGateway } from './udp.js';
 
-/** A client that reads none of its `event` lines is closed when this much waits. */
-const MAX_UNREAD_BYTES = 256 * 1024;
 /** How long a closing connection is read from, so that unread input does not turn the last reply into a reset. */
 export const LINGER_MS = 2000;
 
@@ -17,6 +15,7 @@ export class TextSession {
   readonly player: TextPlayer;
   quitting = false;
   private eventsOn = false;
+  private stopWatching: (() => void) | undefined;
 
   constructor(
     id: number,
@@ -35,6 +34,35 @@ export class TextSession {
       (why) => this.expel(why),
     );
     this.session = this.player.session;
+    this.watchForSilence();
+  }
+
+  /** Half a line is silence too. Who is in a world or a queue may be as silent as the game lets them. */
+  private watchForSilence(): void {
+    const { session, player } = this;
+    const { clock, lobby } = this.parts;
+    if (session.seat || session.ticket) player.heardAt = clock.now();
+    const leftMs = player.heardAt + lobby.limits.most.idleSeconds * 1000 - clock.now();
+    if (leftMs > 0) this.stopWatching = clock.after(leftMs, () => this.watchForSilence());
+    else this.expel(lobby.limits.refuse('idleSeconds', player.from));
+  }
+
+  /** Settles when the system has taken the reply, or the client has been closed for not reading it. */
+  async reply(text: string): Promise<void> {
+    const { socket } = this;
+    const { clock, lobby } = this.parts;
+    if (!socket.writable) return;
+    const written = new Promise((resolve) => socket.write(text, resolve));
+    const waitMs = lobby.limits.most.halfOpenSeconds * 1000;
+    const cancel = socket.writableLength ? clock.after(waitMs, () => this.drop('halfOpenSeconds')) : undefined;
+    await written;
+    cancel?.();
+  }
+
+  /** For a client that reads nothing, and so cannot be told why. */
+  private drop(limit: 'halfOpenSeconds' | 'maxUnreadBytes'): void {
+    this.parts.lobby.limits.count(limit, this.player.from);
+    this.socket.destroy();
   }
 
   private readonly started = ({ id, game }: WorldInfo): void => this.event('started', id, game);
@@ -48,7 +76,7 @@ export class TextSession {
 
   event(...fields: unknown[]): void {
     if (!this.eventsOn || !this.socket.writable) return;
-    if (this.socket.writableLength > MAX_UNREAD_BYTES) this.socket.destroy();
+    if (this.socket.writableLength > this.parts.lobby.limits.most.maxUnreadBytes) this.drop('maxUnreadBytes');
     else this.socket.write(line('event', ...fields));
   }
 
@@ -65,6 +93,7 @@ export class TextSession {
   }
 
   close(): void {
+    this.stopWatching?.();
     this.setEvents(false);
     this.player.close();
   }

@@ -13,7 +13,6 @@ import { Turns } from './turns.js';
 export type Account = AccountInfo;
 
 const DEMO_PASSWORDS = { mario: 'Its-aMe', luigi: 'OkeyDokey', michelangelo: 'cowabunga' };
-const MAX_WAITING_HASHES = 512;
 /** A guest's use is noted no more often than this, so that most visits write nothing. */
 const SEEN_EVERY_MS = 3_600_000;
 /** How many guests one commit deletes. */
@@ -37,8 +36,8 @@ const notAGuest = (): LobbyError => new LobbyError('permission-denied', 'Only a 
 
 /** Accounts, guests, and the tokens that bring either back. Passwords are kept as argon2id hashes. */
 export class Accounts {
-  /** One hash at a time, so that sign-ins never take more than one core from the games. */
-  private readonly hashing = new Turns(MAX_WAITING_HASHES);
+  /** One hash at a time, so that sign-ins never take more than one core from the games. `SignInLimits` bounds the rest. */
+  private readonly hashing = new Turns(Infinity);
 
   constructor(
     private readonly store: Store,

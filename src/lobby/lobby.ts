@@ -11,13 +11,16 @@ import { adminOf, logDeed } from './actor.js';
 import { Chat } from './chat.js';
 import { Directory, describe } from './directory.js';
 import { denied, joinRefused, LobbyError, notAuthenticated, notInAWorld } from './errors.js';
+import { type LimitSettings, Limits } from './limits.js';
 import { MatchQueue } from './match-queue.js';
 import { Members } from './members.js';
 import { checkOptions, type Filter, wishesOf } from './option-wishes.js';
+import { Overload, type Readings } from './overload.js';
 import { type DemandPermit, demandOf, type Permit } from './permit.js';
 import { PlayerRecords } from './player-records.js';
 import { LEFT, type Seating } from './seating.js';
 import { accountOf, type Caller, Session, type Ticket, type Wire } from './session.js';
+import { SignInLimits } from './sign-in-limits.js';
 import { WorldWatch } from './world-watch.js';
 
 export interface LobbyParts {
@@ -29,6 +32,7 @@ export interface LobbyParts {
   /** Whether all who may run a game may kill any of its worlds. */
   readonly openKill: boolean;
   readonly permit?: Permit;
+  readonly limits?: LimitSettings & Partial<Readings>;
   pathsOf(game: string): Pick<GameInfo, 'page' | 'cover' | 'replayScript'>;
 }
 
@@ -61,6 +65,8 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
   readonly records: PlayerRecords;
   readonly chat: Chat;
   readonly watch: WorldWatch;
+  readonly limits: Limits;
+  readonly overload: Overload;
   readonly demand: DemandPermit;
   private readonly queue: MatchQueue;
   readonly sessions = new Set<Session>();
@@ -71,6 +77,8 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     super();
     this.setMaxListeners(0);
     const { supervisor, store, clock } = parts;
+    this.limits = new Limits(parts.limits ?? {}, clock, parts.log);
+    this.overload = new Overload(parts.limits ?? {}, parts.log);
     this.demand = demandOf(parts.permit);
     this.directory = new Directory(parts, {
       started: (world) => this.emit('started', world),
@@ -87,6 +95,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
       directory: this.directory,
       queue: this.queue,
       everyone: this.sessions,
+      signIns: new SignInLimits(this.limits),
       demand: this.demand,
     });
     this.records = new PlayerRecords(store, (game) => this.game(game).schema);

@@ -10,6 +10,7 @@ import type { Notice, SignIn } from './notice.js';
 import type { DemandPermit, SiteUser } from './permit.js';
 import { LEFT } from './seating.js';
 import { accountOf, type Caller, Session } from './session.js';
+import type { SignInLimits } from './sign-in-limits.js';
 
 /** The sign-in service cannot take a token back, so one that came of a JWT ends by itself. */
 const JWT_TOKEN_MS = 24 * 3_600_000;
@@ -28,6 +29,7 @@ interface MembersParts {
   readonly directory: Directory;
   readonly queue: MatchQueue;
   readonly demand: DemandPermit;
+  readonly signIns: SignInLimits;
   /** This process's sessions, with or without an account. */
   readonly everyone: ReadonlySet<Session>;
 }
@@ -74,16 +76,16 @@ export class Members {
 
   /** A caller who is a guest becomes the account that they register, or that their first JWT makes. */
   private async accountBy(caller: Caller, proof: Proof): Promise<Account> {
-    const { accounts, demand } = this.parts;
+    const { accounts, demand, signIns } = this.parts;
     const earlier = caller.account;
     if (proof.by === 'guest') demand(caller, { action: 'guest' });
     if (proof.by === 'registering') demand(caller, { action: 'register' });
-    if (proof.by === 'guest') return accounts.addGuest(proof.name);
-    if (proof.by === 'password') return accounts.signIn(proof.name, proof.password);
+    if (proof.by === 'guest') return signIns.guest(caller, () => accounts.addGuest(proof.name));
+    if (proof.by === 'password') return signIns.password(caller, proof.name, () => accounts.signIn(proof.name, proof.password));
     return this.changed(
       await (proof.by === 'jwt'
-        ? accounts.signInWithJwt(proof.jwt, earlier)
-        : accounts.register(proof.name, proof.password, earlier)),
+        ? signIns.jwt(caller, () => accounts.signInWithJwt(proof.jwt, earlier))
+        : signIns.registration(caller, () => accounts.register(proof.name, proof.password, earlier))),
     );
   }
 
@@ -143,13 +145,15 @@ export class Members {
   async changePassword(caller: Caller, password: string, newPassword: string): Promise<void> {
     const account = accountOf(caller);
     const signIn = signInOf(caller);
-    await this.parts.accounts.changePassword(account, password, newPassword, caller.token);
+    const { accounts, signIns } = this.parts;
+    const { token } = caller;
+    await signIns.password(caller, account.name, () => accounts.changePassword(account, password, newPassword, token));
     this.tell({ type: 'dismissed', account: account.id, signIn, others: true });
   }
 
   async deleteAccount(caller: Caller, password?: string): Promise<void> {
     const account = accountOf(caller);
-    await this.parts.accounts.delete(account, password);
+    await this.parts.signIns.password(caller, account.name, () => this.parts.accounts.delete(account, password));
     this.tell({ type: 'banished', account: account.id });
   }
 

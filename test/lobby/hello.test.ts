@@ -47,6 +47,6 @@ test('a connection that never says hello is closed, and told what to send', asyn
     await Promise.all([rude.ask(ping), polite.ask(ping)]);
     clock.advance(1000);
   }
-  expect(await rude.closed).toEqual({ code: 4001, reason: ADVICE });
+  expect(await rude.closed).toEqual({ code: 4001, reason: `No hello came in 30 s. ${ADVICE}` });
   expect(await polite.ask(guest)).toEqual(['ok']);
 });
