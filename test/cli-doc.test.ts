@@ -5,6 +5,7 @@ import { program } from '../src/cli/program.js';
 import { packagePath } from '../src/server/package.js';
 
 const page = readFileSync(packagePath('docs/cli.md'), 'utf8');
+const limitFlags = readFileSync(packagePath('docs/limits.md'), 'utf8').match(/(?<=\| `)--[\w-]+/g);
 const sections = new Map(page.split(/^## /m).map((section) => [section.split('\n')[0], section]));
 
 const leavesOf = (command: Command, name: string): [string, Command][] =>
@@ -34,7 +35,8 @@ test.for(commands)('%s has the arguments, flags and defaults that the page gives
     const word = argument.name() + (argument.variadic ? '...' : '');
     return argument.required ? `<${word}>` : `[${word}]`;
   });
-  const options = command.options.filter(({ hidden }) => !hidden);
+  // The page of limits has their flags, and a test of its own.
+  const options = command.options.filter(({ hidden, long }) => !hidden && !limitFlags.includes(long));
   expect(Object.keys(rows).sort()).toEqual([...usages, ...options.map(({ flags }) => flags)].sort());
   for (const { flags, long, defaultValue } of options) {
     // That one depends on the machine.

@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { LIMIT_SETTINGS } from '../src/server/limit-settings.js';
 import { packagePath } from '../src/server/package.js';
+import { flagOf } from '../src/server/setting.js';
 
 const read = (path: string) => readFileSync(packagePath(path), 'utf8');
 
-/** For each row of the page, in order: a word of it, the file that holds the limit, and the text just before that. */
+/** For each row with no flag, in order: a word of it, the file that holds the limit, and the text just before that. */
 const SOURCES = [
   ['id', 'game/definition-check', 'must be 1 to'],
   ['tickMs', 'game/definition-check', 'tickMs >='],
@@ -35,22 +37,21 @@ const SOURCES = [
   ['world', 'lobby/chat', 'WORLD_LIMIT = ['],
   ['limit', 'gateway/request-fields', 'limit: z.int().min(1).max('],
   ['offset', 'gateway/request-fields', 'offset: z.int().min(0).max('],
-  ['message', 'wire/input-message', 'MAX_MESSAGE_BYTES ='],
   ['unanswered', 'client/input-sender', 'MAX_UNANSWERED ='],
   ['host', 'supervisor/host-link', 'MAX_BACKLOG_BYTES ='],
   ['Frames', 'gateway/feed', 'MAX_BACKLOG_BYTES ='],
   ['link', 'link/outbox', 'LAGGING_MS ='],
   ['skipped', 'gateway/feed', 'MAX_STALL_MS ='],
   ['Events', 'gateway/subscriber', 'MAX_PENDING_BYTES ='],
-  ['body', 'gateway/api', 'MAX_BODY_BYTES ='],
+  ['waits to leave', 'gateway/sdk-connection', 'MAX_UNREAD_BYTES ='],
+  ['offers', 'gateway/webrtc', 'MAX_OPENING ='],
+  ['pinged', 'gateway/websocket', 'SILENCE_CHECK_MS ='],
   ['replay', 'host/playback', 'MAX_WINDOW_FRAMES ='],
   ['Size', 'host/playback', 'MAX_WINDOW_CHARACTERS ='],
-  ['line', 'gateway/tcp', 'MAX_LINE_BYTES ='],
-  ['Event lines', 'gateway/text-session', 'MAX_UNREAD_BYTES ='],
-  ['from a client', 'gateway/udp', 'MAX_DATAGRAM_BYTES ='],
+  ['replays', 'lobby/replays', 'MAX_WAITING ='],
   ['seat', 'gateway/text-player', 'MAX_WAITING ='],
+  ['leave the server', 'server/gateways', 'MAX_SEND_QUEUE ='],
   ['from a game', 'host/adapter-links', 'MAX_DATAGRAM_BYTES ='],
-  ['adapter', 'gateway/adapter-session', 'MAX_BACKLOG_BYTES ='],
   ['log', 'host/adapter-links', 'cutText(String(message),'],
   ['log', 'gateway/client-notes', 'BURST ='],
 ];
@@ -67,10 +68,18 @@ function onPage(figure: string) {
   return figure === '2⁴⁸' ? 2 ** 48 : number * (UNITS[unit] ?? 1);
 }
 
-test('each limit on the page is the one in the code', () => {
-  const rows = read('docs/limits.md').match(/^\|.*/gm).slice(2);
-  const cells = rows.map((row) => row.split('|').map((cell) => cell.trim()));
-  expect(cells.map(([, , what, figure]) => [what, onPage(figure)])).toEqual(
+const rows = read('docs/limits.md').split('\n## ')[0].match(/^\|.*/gm).slice(2);
+const cells = rows.map((row) => row.split('|').map((cell) => cell.trim()));
+
+test('each limit that can be set is on the page, with its flag and its default', () => {
+  const settable = Object.entries(LIMIT_SETTINGS).filter(([, setting]) => 'takes' in setting);
+  expect(cells.filter(([, , , , flag]) => flag).map(([, , , figure, flag]) => [flag, onPage(figure)])).toEqual(
+    settable.map(([key, { schema }]) => [`\`${flagOf(key)}\``, schema.parse(undefined) * (key.endsWith('Seconds') ? 1000 : 1)]),
+  );
+});
+
+test('each other limit on the page is the one in the code', () => {
+  expect(cells.filter(([, , , , flag]) => !flag).map(([, , what, figure]) => [what, onPage(figure)])).toEqual(
     SOURCES.map(([word, file, before]) => [expect.stringContaining(word), inCode(file, before)]),
   );
 });
