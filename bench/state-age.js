@@ -34,7 +34,17 @@ const { seconds, roundTrip, loss, clients } = new Command('npm run bench:state-a
 async function measure(hosts) {
   await hosts.build(roundTrip);
   const server = hosts.start('server', [
-    ...[process.execPath, CLI, 'serve', '--host', ADDRESSES.server, '--http-port', HTTP_PORT, '--no-webrtc', '--no-shed-load'],
+    ...[
+      process.execPath,
+      CLI,
+      'serve',
+      '--host',
+      ADDRESSES.server,
+      '--http-port',
+      HTTP_PORT,
+      '--no-webrtc',
+      '--no-shed-load',
+    ],
     ...['--data', join(hosts.folder, 'data'), '--games', beside('state-age-game.js')],
   ]);
   while (!server.output.includes('Data in ')) await pause(50);

@@ -74,7 +74,10 @@ const cells = rows.map((row) => row.split('|').map((cell) => cell.trim()));
 test('each limit that can be set is on the page, with its flag and its default', () => {
   const settable = Object.entries(LIMIT_SETTINGS).filter(([, setting]) => 'takes' in setting);
   expect(cells.filter(([, , , , flag]) => flag).map(([, , , figure, flag]) => [flag, onPage(figure)])).toEqual(
-    settable.map(([key, { schema }]) => [`\`${flagOf(key)}\``, schema.parse(undefined) * (key.endsWith('Seconds') ? 1000 : 1)]),
+    settable.map(([key, { schema }]) => [
+      `\`${flagOf(key)}\``,
+      schema.parse(undefined) * (key.endsWith('Seconds') ? 1000 : 1),
+    ]),
   );
 });
 

@@ -6,7 +6,9 @@ import { packagePath } from '../src/server/package.js';
 function outputOf(script: string, ...args: (string | number)[]) {
   return new Promise<string>((resolve) => {
     const command = [packagePath(`bench/stress/${script}.js`), ...args.map(String)];
-    const child = execFile(process.execPath, command, (error, stdout, stderr) => resolve(stdout + stderr + (error ?? '')));
+    const child = execFile(process.execPath, command, (error, stdout, stderr) =>
+      resolve(stdout + stderr + (error ?? '')),
+    );
     onTestFinished(() => void child.kill());
   });
 }

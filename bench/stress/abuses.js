@@ -45,7 +45,11 @@ async function drip(port, start, ends = (socket) => socket.ended) {
   const socket = await tcpSocket(port);
   const ended = ends(socket);
   socket.write(start);
-  return repeat(1000, socket.ended.then(() => ended), () => socket.write('a'));
+  return repeat(
+    1000,
+    socket.ended.then(() => ended),
+    () => socket.write('a'),
+  );
 }
 
 const statusLine = (socket) => socket.next();
@@ -67,7 +71,9 @@ export const ABUSES = {
       const { socket, seated: to } = await seated(at);
       const codec = GameCodec.of(to.schema);
       let id = 0;
-      return flood(socket, () => socket.send(encodeInput(codec, to, { kind: 'controls', id: ++id, payload: { x: id, y: 0 } })));
+      return flood(socket, () =>
+        socket.send(encodeInput(codec, to, { kind: 'controls', id: ++id, payload: { x: id, y: 0 } })),
+      );
     },
   },
   'inputs over the UDP link': {
@@ -124,7 +130,13 @@ export const ABUSES = {
       const socket = await udpSocket(port);
       let bytes = 0;
       socket.on('message', ({ length }) => (bytes += length));
-      const junk = ['hello', 'f'.repeat(48), `${'0'.repeat(9)}1${'a'.repeat(24)}`, Buffer.alloc(200, 0xff), 'x'.repeat(1400)];
+      const junk = [
+        'hello',
+        'f'.repeat(48),
+        `${'0'.repeat(9)}1${'a'.repeat(24)}`,
+        Buffer.alloc(200, 0xff),
+        'x'.repeat(1400),
+      ];
       for (let round = 0; round < 100; round++, await pause(10))
         await Promise.all(Array.from({ length: BATCH / 2 }, (_, i) => socket.tell(junk[i % junk.length])));
       socket.close();
@@ -210,6 +222,7 @@ export const ABUSES = {
   'a byte a second of an HTTP body': {
     ends: /408 Request Timeout/,
     limit: 'halfOpenSeconds',
-    run: (at) => drip(httpPortOf(at), 'POST /api/guests HTTP/1.1\r\nHost: a\r\nContent-Length: 9999\r\n\r\n', statusLine),
+    run: (at) =>
+      drip(httpPortOf(at), 'POST /api/guests HTTP/1.1\r\nHost: a\r\nContent-Length: 9999\r\n\r\n', statusLine),
   },
 };

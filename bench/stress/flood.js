@@ -68,7 +68,9 @@ async function measure(title, wait) {
 if (!short) await measure('Alone', pause(QUIET_SECONDS * 1000));
 
 const plan = JSON.stringify({ ...at, world, waitingPasswords, restMs: short ? 1000 : 0 });
-const abusers = stage.start([process.execPath, fileURLToPath(new URL('abusers.js', import.meta.url)), plan], { ipc: true });
+const abusers = stage.start([process.execPath, fileURLToPath(new URL('abusers.js', import.meta.url)), plan], {
+  ipc: true,
+});
 // They stand for other machines, so they get only the processor time that is left.
 if (!short) setPriority(abusers.pid, constants.priority.PRIORITY_LOW);
 const outcomes = new Map(Object.keys(ABUSES).map((name) => [name, { stopped: 0, told: 'It was never stopped' }]));

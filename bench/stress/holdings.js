@@ -45,10 +45,18 @@ export function censusIn(parent) {
 /** What a data folder holds. */
 export function diskOf(data) {
   const names = readdirSync(data, { recursive: true });
-  const db = new Database(join(data, names.find((name) => /\.(db|sqlite)$/.test(name))), { readonly: true });
+  const db = new Database(
+    join(
+      data,
+      names.find((name) => /\.(db|sqlite)$/.test(name)),
+    ),
+    { readonly: true },
+  );
   const one = (query) => db.prepare(query).pluck().get() ?? 0;
   const bytesOf = (test) =>
-    one(`select sum(pgsize) from dbstat join sqlite_schema using (name) where tbl_name ${test} ('${LASTING.join("','")}')`);
+    one(
+      `select sum(pgsize) from dbstat join sqlite_schema using (name) where tbl_name ${test} ('${LASTING.join("','")}')`,
+    );
   try {
     return {
       'disk files': names.length,
@@ -56,7 +64,10 @@ export function diskOf(data) {
       'disk orphans': one('select count(*) from journal where world_id not in (select id from worlds)'),
       'disk play': bytesOf('not in'),
       'disk accounts': bytesOf('in'),
-      'disk folder': names.reduce((sum, name) => sum + (statSync(join(data, name), { throwIfNoEntry: false })?.size ?? 0), 0),
+      'disk folder': names.reduce(
+        (sum, name) => sum + (statSync(join(data, name), { throwIfNoEntry: false })?.size ?? 0),
+        0,
+      ),
     };
   } finally {
     db.close();

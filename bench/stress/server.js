@@ -33,7 +33,17 @@ function gameFile(folder, id, changes) {
 export async function startServer(stage, { flags, env, schema = {} }) {
   const data = join(stage.folder, 'data');
   const games = GAMES.map((id) => gameFile(stage.folder, id, schema)).join();
-  const usual = ['--demo', '--port', 0, '--http-port', 0, '--trusted-proxies', '127.0.0.1', '--metrics-token', METRICS_TOKEN];
+  const usual = [
+    '--demo',
+    '--port',
+    0,
+    '--http-port',
+    0,
+    '--trusted-proxies',
+    '127.0.0.1',
+    '--metrics-token',
+    METRICS_TOKEN,
+  ];
   const args = ['serve', '--data', data, '--games', games, ...usual, ...flags].map(String);
   const child = stage.start([process.execPath, CLI, ...args], { env });
   await until(() => child.output.includes('Data in ') || child.exitCode !== null);

@@ -12,7 +12,9 @@ import { metric, request, sdkSession } from './wires.js';
 
 const number = (usual) => ({ type: 'string', default: String(usual) });
 const options = { seconds: number(900), warmup: number(60), clients: number(500), stay: number(10), seed: number(1) };
-const plan = Object.fromEntries(Object.entries(parseArgs({ options }).values).map(([name, text]) => [name, Number(text)]));
+const plan = Object.fromEntries(
+  Object.entries(parseArgs({ options }).values).map(([name, text]) => [name, Number(text)]),
+);
 
 const MB = 2 ** 20;
 /** How far each figure may rise. A world's timers come and go within a tick, and its journal between two snapshots. */
@@ -101,7 +103,8 @@ async function atRest(isSettled = () => true) {
   for (const { id } of await admin.worlds()) if (!standing.includes(id)) await admin.kill(id).catch(() => {});
   const hasEmptied = async () =>
     (await total('sessions')) === residents.length + 1 && diskOf(data)['disk worlds'] === standing.length;
-  if (!(await until(hasEmptied))) conclude([`Sessions or worlds stayed: ${await total('sessions')} and ${diskOf(data)['disk worlds']}`]);
+  if (!(await until(hasEmptied)))
+    conclude([`Sessions or worlds stayed: ${await total('sessions')} and ${diskOf(data)['disk worlds']}`]);
   let held;
   await until(async () => {
     // The host of replays comes and goes, so it is made to be there.
@@ -120,8 +123,12 @@ const before = await atRest();
 const warmedBy = begun;
 const reporting = setInterval(async () => {
   const held = await holdings();
-  const figures = ['server heap', 'server rss', 'host heap', 'disk folder'].map((name) => `${name} ${shown(name, held[name])}`);
-  console.log(`${begun - warmedBy} visits, ${await total('sessions')} sessions, ${await total('worlds')} worlds: ${figures.join(', ')}`);
+  const figures = ['server heap', 'server rss', 'host heap', 'disk folder'].map(
+    (name) => `${name} ${shown(name, held[name])}`,
+  );
+  console.log(
+    `${begun - warmedBy} visits, ${await total('sessions')} sessions, ${await total('worlds')} worlds: ${figures.join(', ')}`,
+  );
 }, 60_000);
 await churn(plan.seconds);
 clearInterval(reporting);
@@ -129,15 +136,20 @@ const leaksIn = (held) => Object.keys(ALLOWED).filter((name) => !(held[name] - b
 const after = await atRest((held) => !leaksIn(held).length);
 
 const worlds = (await admin.run('rps')).id - 1;
-console.log(`${plan.clients} clients made ${begun - warmedBy} visits in ${plan.seconds} s, after ${warmedBy} to warm up`);
+console.log(
+  `${plan.clients} clients made ${begun - warmedBy} visits in ${plan.seconds} s, after ${warmedBy} to warm up`,
+);
 console.log(`${worlds} worlds were kept in all. Visits that ended well:`, visits, 'Others:', failures);
 const [sent, moved] = [await metric(at, 'sent_bytes_total'), {}];
-for (const name of Object.keys(before).sort()) moved[name] = { before: shown(name, before[name]), after: shown(name, after[name]) };
+for (const name of Object.keys(before).sort())
+  moved[name] = { before: shown(name, before[name]), after: shown(name, after[name]) };
 console.table(moved);
 conclude([
   ...leaksIn(after).map((name) => `${name} rose from ${before[name]} to ${after[name]}`),
   ...kinds.filter((kind) => !visits[kind]).map((kind) => `No visit ended well for: ${kind}`),
-  ...Object.keys(sent).filter((wire) => !sent[wire]).map((wire) => `Nothing was sent over ${wire}`),
+  ...Object.keys(sent)
+    .filter((wire) => !sent[wire])
+    .map((wire) => `Nothing was sent over ${wire}`),
   ...Object.keys(failures).filter((name) => !EXPECTED.test(name)),
   ...residents.filter(({ status }) => status !== 'playing').map(({ world }) => `The player of world ${world} has gone`),
   ...[...errors].map((line) => `The server logged: ${line}`),

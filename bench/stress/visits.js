@@ -120,7 +120,13 @@ export const VISITS = {
   },
 
   async 'half open'({ at, pick, stay, later }) {
-    const how = pick(['', 'GET / HTTP/1.1\r\nHo', 'POST /api/guests HTTP/1.1\r\nHost: a\r\nContent-Length: 9\r\n\r\n{', 'ws', 'tcp']);
+    const how = pick([
+      '',
+      'GET / HTTP/1.1\r\nHo',
+      'POST /api/guests HTTP/1.1\r\nHost: a\r\nContent-Length: 9\r\n\r\n{',
+      'ws',
+      'tcp',
+    ]);
     if (how === 'ws') {
       const socket = await webSocket(at);
       later(() => socket.terminate());

@@ -75,8 +75,7 @@ export class SdkConnection implements SdkChannel, DuplexListener {
     if (unsentBytes > MAX_UNREAD_BYTES) this.close(Close.tooSlow, 'The client reads too slowly');
     else if (isText && unreadText > limits.most.maxUnreadBytes && this.home.connections.has(this))
       this.close(Close.tooSlow, limits.refuse('maxUnreadBytes', this.from).message);
-    else
-      duplex.send(isText || (this.socket.copies && !duplex.link) ? message : Buffer.from(message));
+    else duplex.send(isText || (this.socket.copies && !duplex.link) ? message : Buffer.from(message));
   }
 
   backlog(): number {
@@ -116,8 +115,11 @@ export class SdkConnection implements SdkChannel, DuplexListener {
 
   answerWebRtc(offer: string): string {
     this.abandonOffer?.();
-    const { answer, abandon } = this.demand(this.home.links.webrtc, 'WebRTC').answer(offer, this.reachedAt, this.heard, (link) =>
-      this.duplex.adopt(link, this.logMove('WebRTC')),
+    const { answer, abandon } = this.demand(this.home.links.webrtc, 'WebRTC').answer(
+      offer,
+      this.reachedAt,
+      this.heard,
+      (link) => this.duplex.adopt(link, this.logMove('WebRTC')),
     );
     this.abandonOffer = abandon;
     return answer;

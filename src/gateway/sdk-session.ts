@@ -79,7 +79,8 @@ export class SdkSession implements Wire, Follower {
     if (typeof message !== 'string') return this.input(message, allowance.input(message.length));
     const request = envelopeOf(JSON.parse(message));
     const excess = allowance.command(message.length);
-    if (excess) this.notify({ type: 'failure', id: request.id, failure: { code: excess.code, message: excess.message } });
+    if (excess)
+      this.notify({ type: 'failure', id: request.id, failure: { code: excess.code, message: excess.message } });
     else void this.answer(request);
   }
 

@@ -66,8 +66,14 @@ export class WebRtcLinks {
   }
 
   /** Answers a browser's offer. `opened` gets the link if the channel opens in time, and `abandon` gives up before. */
-  answer(offer: string, reachedAt: string, heard: (bytes: number) => void, opened: (link: Link) => void): { answer: string; abandon(): void } {
-    if (this.opening.size >= MAX_OPENING) throw new LobbyError('busy', `Too many WebRTC offers are open: the limit is ${MAX_OPENING}`);
+  answer(
+    offer: string,
+    reachedAt: string,
+    heard: (bytes: number) => void,
+    opened: (link: Link) => void,
+  ): { answer: string; abandon(): void } {
+    if (this.opening.size >= MAX_OPENING)
+      throw new LobbyError('busy', `Too many WebRTC offers are open: the limit is ${MAX_OPENING}`);
     const { library, address: bindAddress, port, publicAddress } = this.place;
     const plain = plainOffer(offer);
     const config = {
@@ -105,7 +111,12 @@ export class WebRtcLinks {
     }
   }
 
-  private openChannel(peer: PeerConnection, release: () => void, heard: (bytes: number) => void, opened: (link: Link) => void): void {
+  private openChannel(
+    peer: PeerConnection,
+    release: () => void,
+    heard: (bytes: number) => void,
+    opened: (link: Link) => void,
+  ): void {
     const channel = peer.createDataChannel(CHANNEL_LABEL, {
       negotiated: true,
       id: CHANNEL_ID,

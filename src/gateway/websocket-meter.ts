@@ -27,7 +27,10 @@ export function meterWebSocket(
   stream.on('data', ({ length }: Buffer) => allowance.bytes(length) || stream.pause());
   socket.on('pong', admitsFrame);
   // Pongs would pile up for a client that reads nothing.
-  socket.on('ping', (data) => admitsFrame() && stream.writableLength <= limits.most.maxUnreadBytes && socket.pong(data));
+  socket.on(
+    'ping',
+    (data) => admitsFrame() && stream.writableLength <= limits.most.maxUnreadBytes && socket.pong(data),
+  );
   socket.on('error', ({ code }: NodeJS.ErrnoException) => {
     if (code === 'WS_ERR_UNSUPPORTED_MESSAGE_LENGTH') limits.count('maxMessageBytes', from);
   });

@@ -56,7 +56,7 @@ const finishBatch = (world: HostedWorld): void => world.finishBatch();
 /** Runs many worlds. Commands come in batches, and all that a batch or a phase produces leaves as one. */
 export class Host implements WorldHost {
   readonly clock: Clock;
-  readonly maxRows: number;
+  readonly maxRows: number | undefined;
   private readonly games = new Map<string, LoadedGame>();
   private readonly worlds = new Map<number, HostedWorld>();
   private active = new Set<HostedWorld>();
@@ -71,7 +71,7 @@ export class Host implements WorldHost {
 
   constructor(private readonly surroundings: HostSurroundings) {
     this.clock = surroundings.clock;
-    this.maxRows = surroundings.maxRows ?? Infinity;
+    this.maxRows = surroundings.maxRows;
     this.playback = new Playback(this.clock, () => surroundings.working(0));
     this.scheduler = new Scheduler(this.clock, (worlds, lateMs) => {
       if (surroundings.isCongested()) return;

@@ -37,7 +37,7 @@ const PAUSED = 'The world is paused, because the server cannot write to its disk
 export interface WorldHost extends Caller {
   readonly clock: Clock;
   /** The operator's limit. No step knows of it, so a journal replays the same whatever it is. */
-  readonly maxRows: number;
+  readonly maxRows?: number;
   /** 32 bytes that tell nothing of any other seed. */
   newSeed(): Uint8Array;
   report(report: WorldReport): void;
@@ -286,7 +286,7 @@ export class HostedWorld implements BotsHome, InputHome {
   finishBatch(): void {
     const { tickMs = Infinity } = this.game.schema;
     if (this.data.ended !== undefined) this.end({ cause: 'finished', reason: this.data.ended });
-    if (this.isLive && this.data.tables.rows > this.host.maxRows)
+    if (this.isLive && this.data.tables.rows > (this.host.maxRows ?? Infinity))
       this.end({ cause: 'error', reason: `Too many rows in one world: the limit is ${this.host.maxRows}` });
     this.bots.settle();
     const answersAtOnce = this.needsFrame && !answersInTicks(tickMs) && !this.isPaused;

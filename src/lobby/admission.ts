@@ -2,14 +2,13 @@ import { LobbyError } from './errors.js';
 import { LimitError, type Limits } from './limits.js';
 import type { Overload } from './overload.js';
 import type { Caller } from './session.js';
-import type { Worlds } from './worlds.js';
 
 /** The limits on entering worlds and starting them. Admins are above all of them. */
 export class Admission {
   constructor(
     private readonly limits: Limits,
     private readonly overload: Overload,
-    private readonly worlds: Pick<Worlds, 'all' | 'ownedBy'>,
+    private readonly worlds: { all(): { terms: { owner?: number } }[]; ownedBy(account: number): unknown[] },
   ) {}
 
   /** `isAwaited` says whether a seat is theirs already, so that they add no load. */

@@ -81,7 +81,8 @@ export class Members {
     if (proof.by === 'guest') demand(caller, { action: 'guest' });
     if (proof.by === 'registering') demand(caller, { action: 'register' });
     if (proof.by === 'guest') return signIns.guest(caller, () => accounts.addGuest(proof.name));
-    if (proof.by === 'password') return signIns.password(caller, proof.name, () => accounts.signIn(proof.name, proof.password));
+    if (proof.by === 'password')
+      return signIns.password(caller, proof.name, () => accounts.signIn(proof.name, proof.password));
     return this.changed(
       await (proof.by === 'jwt'
         ? signIns.jwt(caller, () => accounts.signInWithJwt(proof.jwt, earlier))

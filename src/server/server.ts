@@ -219,7 +219,10 @@ export async function buildServer(
       pageOf: (game) => catalogue.pages.get(game),
       control,
     });
-    http.on('request', gateways.door.guard(listenerOf(workshop?.open({ server, app, catalogue, supervisor, lobby }) ?? app)));
+    http.on(
+      'request',
+      gateways.door.guard(listenerOf(workshop?.open({ server, app, catalogue, supervisor, lobby }) ?? app)),
+    );
     if (site) listeners.http.on('request', listenerOf(controlApp(control)));
     for (const socket of [listeners.udp, listeners.tcp, listeners.http])
       socket.on('error', (error: Error) => log.error(`A listener failed: ${error.message}`));

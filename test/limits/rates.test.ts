@@ -100,7 +100,9 @@ test('an address that has only the token gets challenges up to the limit, and ne
   const token = await tcp.token();
   udp.send(...repeated(15, token));
   await until(async () => (await server.refusals()).inputsPerSecond === 5 && udp.unread.length >= 10);
-  expect(udp.unread.map((text) => text.startsWith('challenge ') && text.length < token.length)).toEqual(repeated(10, true));
+  expect(udp.unread.map((text) => text.startsWith('challenge ') && text.length < token.length)).toEqual(
+    repeated(10, true),
+  );
 });
 
 test("an adapter's client that floods is cut off, and loses its seat", async () => {

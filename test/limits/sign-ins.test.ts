@@ -49,13 +49,15 @@ test('an address has only so many sign-ins, by password or JWT', async () => {
   expect(await server.answer(STRANGER, 'POST /api/sessions', mario)).toBe(`429 ${message}`);
   expect(await server.answer(HOME, 'POST /api/sessions', mario)).toBe(201);
   await server.clock.run(30_000);
-  expect(await session.outcome('signIn', mario)).toBe('ok');
+  expect(await server.answer(STRANGER, 'POST /api/sessions', mario)).toBe(201);
 });
 
 test('and so many registrations, of which a taken name is none', async () => {
   const server = await limitedServer({ addressRegistrationsPerHour: 2 });
   const names = ['mario', 'ada', 'ada', 'bob', 'cy'];
-  expect(await times(5, (i) => server.answer(STRANGER, 'POST /api/accounts', { name: names[i], password: 'x' }))).toEqual([
+  expect(
+    await times(5, (i) => server.answer(STRANGER, 'POST /api/accounts', { name: names[i], password: 'x' })),
+  ).toEqual([
     '409 Name is taken',
     201,
     '409 Name is taken',

@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
-import { bareSession, metric, METRICS_TOKEN, request } from '../../bench/stress/wires.js';
+import { bareSession, METRICS_TOKEN, metric, request } from '../../bench/stress/wires.js';
 import type { Readings } from '../../src/lobby/overload.js';
 import type { Settings } from '../../src/server/settings.js';
 import { DeadlineClock } from './deadline-clock.js';
@@ -15,7 +15,8 @@ export async function limitedServer(settings: Partial<Settings>, readLoad?: () =
   return Object.assign(server, {
     clock,
     /** The counts that are above 0. */
-    refusals: async () => Object.fromEntries(Object.entries(await metric(server, 'refusals_total')).filter(([, n]) => n)),
+    refusals: async () =>
+      Object.fromEntries(Object.entries(await metric(server, 'refusals_total')).filter(([, n]) => n)),
     /** The status of a request, with its error's message if it has one. */
     async answer(from: string | undefined, route: string, body?: object, token?: string) {
       const { status, json } = await request({ url, from, token }, route, body);
