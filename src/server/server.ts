@@ -7,7 +7,6 @@ import type { Hono } from 'hono';
 import { apiApp } from '../gateway/api.js';
 import { ClientAddresses } from '../gateway/client-address.js';
 import { controlApp, httpApp, type Page, pathsOf } from '../gateway/http.js';
-import { PolledTickets } from '../gateway/polled-tickets.js';
 import { SiteSignIn } from '../gateway/site-sign-in.js';
 import { addressName } from '../gateway/udp.js';
 import { messageOf } from '../host/messages.js';
@@ -16,6 +15,7 @@ import { Lobby } from '../lobby/lobby.js';
 import type { Readings } from '../lobby/overload.js';
 import { Replays } from '../lobby/replays.js';
 import { DataFolder } from '../store/data-folder.js';
+import { nameOfUrl } from '../store/postgres/url.js';
 import { Store } from '../store/store.js';
 import { BundleShelf } from '../supervisor/bundle-shelf.js';
 import { hostProcesses } from '../supervisor/host-process.js';
@@ -68,7 +68,7 @@ async function buildCore(
 ): Promise<Core> {
   const verifyJwt = await trustedJwts(settings);
   undo.push(folder.lock());
-  const { store, warning } = await Store.open(STORE_WORKER, folder.database);
+  const { store, warning } = await Store.open(STORE_WORKER, settings.database ?? folder.database);
   undo.push(() => store.close());
   vitals.watchStore(store);
   if (warning) log.warn(warning);
@@ -95,6 +95,7 @@ async function buildCore(
     limits: settings,
     pathsOf: (game) => pathsOf(site?.path ?? '', game, catalogue.pages.get(game)),
   });
+  undo.push(() => lobby.stop());
   await lobby.directory.recover();
   const replayHost = new ReplayHost(hostProcesses(HOST_ENTRY, limits, true), supervisor.pool, clock);
   const replays = new Replays(store, replayHost, () => supervisor.games, lobby.demand);
@@ -165,7 +166,7 @@ export async function buildServer(
       port,
       close,
       send: async (world, name, payload) =>
-        void (await (await lobby.directory.withId(world, () => true).started).ask('send', { name, payload })),
+        void (await (await lobby.place(world, () => true)).ask('send', { name, payload })),
       setRole: async (name, role) => void (await oversight.users.setRole({ name: 'server.setRole' }, name, role)),
       async reload(games) {
         try {
@@ -198,13 +199,18 @@ export async function buildServer(
       parts,
       workshop,
     );
-    const tickets = new PolledTickets(clock);
     const sample = (): VitalsSample => vitals.sample({ lobby, supervisor, gateways: gateways.vitals });
     const secret = randomBytes(24).toString('hex');
     const control = { secret, run: (command: string, body: unknown) => runControl(server, command, body) };
     const app = httpApp({
       base: site?.path ?? '',
       isReady: () => !closing,
+      api: apiApp(parts, replays, oversight),
+      invitedTo: (invite) =>
+        lobby.place(invite).then(
+          ({ game }) => game,
+          () => undefined,
+        ),
       monitoring: monitoringApp({
         vitals,
         sample,
@@ -212,8 +218,6 @@ export async function buildServer(
         token: settings.metricsToken,
         faults: () => [closing && 'The server is stopping', lobby.overload.reason],
       }),
-      api: apiApp(parts, replays, tickets, oversight),
-      invitedTo: (invite) => lobby.directory.findInvite(invite)?.facts.schema.id,
       lobbyPage,
       replayPage,
       pageOf: (game) => catalogue.pages.get(game),
@@ -230,7 +234,6 @@ export async function buildServer(
       mounted?.unmount();
       workshop?.close();
       lobby.stop();
-      tickets.close();
       await catalogue.turns.insist(() => supervisor.close());
       const closed = listeners.close();
       await gateways.close();
@@ -253,7 +256,7 @@ export async function buildServer(
           .games()
           .map(({ id }) => id)
           .join(', ') || 'none'
-      }. Data in ${folder.path}`,
+      }. Data in ${settings.database ? nameOfUrl(settings.database) : folder.path}`,
     );
     return server;
   } catch (error) {

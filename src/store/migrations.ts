@@ -6,7 +6,7 @@ const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => c
 /** With `autoIncrement`, SQLite never gives out the id of a deleted row again. */
 const serial = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.primaryKey().autoIncrement();
 
-/** A released migration never changes. Add another after it. */
+/** A released migration never changes. Add another after it. postgres/dialect.ts translates the columns' types. */
 export const MIGRATIONS: Record<string, Migration> = {
   '001-accounts': {
     async up({ schema }: Kysely<unknown>): Promise<void> {
@@ -110,6 +110,16 @@ export const MIGRATIONS: Record<string, Migration> = {
     },
   },
   '005-bans': banMigration,
+  '006-writers': {
+    async up({ schema }: Kysely<unknown>): Promise<void> {
+      await schema
+        .createTable('writers')
+        .addColumn('id', 'text', (column) => column.primaryKey())
+        .addColumn('kind', 'text', required)
+        .addColumn('commits', 'bigint', required)
+        .execute();
+    },
+  },
 };
 
 /** The version of a data folder: the number of migrations that it has had. */
