@@ -1,10 +1,10 @@
+import type { Schema } from '../game/schema.js';
 import { LobbyError } from './errors.js';
 import { LimitError, type Limits } from './limits.js';
+import { wishesOf } from './option-wishes.js';
 import type { Overload } from './overload.js';
 import { accountOf, type Caller } from './session.js';
 import type { Place, PlayWishes, Worlds } from './worlds.js';
-import { wishesOf } from './option-wishes.js';
-import type { Schema } from '../game/schema.js';
 
 /** The limits on entering worlds and starting them. Admins are above all of them. */
 export class Admission {

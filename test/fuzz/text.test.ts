@@ -21,7 +21,15 @@ fuzz('datagrams of the text protocol', () => {
   let isTaken = false;
   const gateway = new UdpGateway((text) => (answer += text), true, new ManualClock());
   const take = () => (isTaken = true);
-  const session = { id: 17, from: { ip: here.address }, token, address: undefined, bound: take, receive: take, admits: () => true };
+  const session = {
+    id: 17,
+    from: { ip: here.address },
+    token,
+    address: undefined,
+    bound: take,
+    receive: take,
+    admits: () => true,
+  };
   gateway.add(session);
   gateway.receive(Buffer.from(token), elsewhere);
   const nonce = answer.slice('challenge '.length, -1);
