@@ -1,7 +1,9 @@
 import type { EventEmitter } from 'node:events';
 import { Door } from '../gateway/door.js';
 import { DropCounts } from '../gateway/drop-counts.js';
+import { ORIGIN_REFUSED } from '../gateway/origins.js';
 import type { GatewayParts } from '../gateway/parts.js';
+import { refuseUpgrade } from '../gateway/refuse-upgrade.js';
 import { SdkGateway } from '../gateway/sdk-gateway.js';
 import { TcpGateway } from '../gateway/tcp.js';
 import type { PracticeChoice } from '../gateway/text-player.js';
@@ -13,7 +15,7 @@ import { weatherOf } from '../gateway/weather.js';
 import { WebRtcLinks, type WebRtcPort } from '../gateway/webrtc.js';
 import { WebSocketGateway } from '../gateway/websocket.js';
 import { LINK_BYTE } from '../link-node/sealed.js';
-import type { Listeners } from './listeners.js';
+import { type Listeners, onConnection } from './listeners.js';
 import type { Settings } from './settings.js';
 import type { GatewayVitals } from './vitals.js';
 import type { Workshop } from './workshop.js';
@@ -73,12 +75,13 @@ export function openGateways(
   const door = new Door(limits, parts.addresses);
   door.watch(listeners.tcp, 'text');
   door.watch(listeners.http, 'http');
-  listeners.tcp.on('connection', (socket) => traffic.watch(socket, 'tcp'));
+  onConnection(listeners.tcp, (socket) => traffic.watch(socket, 'tcp'));
   listeners.http.on('upgrade', (_request, stream) => traffic.watch(stream, 'websocket'));
-  listeners.tcp.on('connection', (socket) => void tcp.serve(socket, door.excessOf(socket)));
+  onConnection(listeners.tcp, (socket) => void tcp.serve(socket, door.excessOf(socket)));
   listeners.http.on('upgrade', (request, stream, head) => {
     const excess = door.excessOfUpgrade(request);
-    if (excess) websocket.turnAway(request, stream, head, excess.message);
+    if (!parts.origins.admits(request)) refuseUpgrade(stream, 403, ORIGIN_REFUSED);
+    else if (excess) websocket.turnAway(request, stream, head, excess.message);
     else if (!workshop?.upgrade(request, stream, head)) websocket.upgrade(request, stream, head);
   });
   if (settings.lag || settings.loss) {
