@@ -17,9 +17,8 @@ export default defineConfig({
     hookTimeout: 120_000,
     expect: { requireAssertions: true },
     // Servers that tests start write to a pipe, and most tests read their log as a person would.
-    env: { TICKWELL_LOG_FORMAT: 'text' },
+    // A busy machine must not make them refuse players.
+    env: { TICKWELL_LOG_FORMAT: 'text', TICKWELL_SHED_LOAD: 'false' },
     maxWorkers: 2,
-    // For the servers that tests start as processes: a busy machine must not make them refuse players.
-    env: { TICKWELL_SHED_LOAD: 'false' },
   },
 });

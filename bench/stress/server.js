@@ -44,7 +44,7 @@ export async function startServer(stage, { flags, env, schema = {} }) {
     '--metrics-token',
     METRICS_TOKEN,
   ];
-  const args = ['serve', '--data', data, '--games', games, ...usual, ...flags].map(String);
+  const args = ['serve', '--log-format', 'text', '--data', data, '--games', games, ...usual, ...flags].map(String);
   const child = stage.start([process.execPath, CLI, ...args], { env });
   await until(() => child.output.includes('Data in ') || child.exitCode !== null);
   const [, port, url] = /listening at port (\d+)[\s\S]* at (http:\S+)\//.exec(child.output) ?? [];

@@ -18,8 +18,8 @@ interface Arrival {
 }
 
 /** The same for a TLS socket as for the socket under it. */
-const nameOf = ({ localPort, remoteAddress, remotePort }: Socket): string =>
-  `${localPort} ${remoteAddress} ${remotePort}`;
+const nameOf = ({ localAddress, localPort, remoteAddress, remotePort }: Socket): string =>
+  `${localAddress} ${localPort} ${remoteAddress} ${remotePort}`;
 
 export const retryAfter = ({ waitMs }: Pick<Excess, 'waitMs'>): Record<string, string> =>
   waitMs ? { 'Retry-After': String(Math.ceil(waitMs / 1000)) } : {};
@@ -53,7 +53,6 @@ export class Door {
       const from = this.addresses.ofSocket(socket);
       this.arrive(socket, speaks === 'http' && this.addresses.isProxy(from.ip) ? undefined : from);
     });
-    server.on('tlsClientError', (error, socket) => this.noteTimeout(error, socket));
     for (const event of ['connection', 'secureConnection'])
       server.on(event, (socket: Socket) => socket.on('error', (error) => this.noteTimeout(error, socket)));
   }
@@ -96,7 +95,7 @@ export class Door {
   }
 
   private noteTimeout({ code }: NodeJS.ErrnoException, socket: Socket): void {
-    if (code === 'ERR_HTTP_REQUEST_TIMEOUT' || code === 'ERR_TLS_HANDSHAKE_TIMEOUT')
+    if (code === 'ERR_HTTP_REQUEST_TIMEOUT')
       this.limits.count('halfOpenSeconds', socket.remoteAddress ? this.addresses.ofSocket(socket) : undefined);
   }
 

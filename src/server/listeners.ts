@@ -92,7 +92,8 @@ export async function listen(settings: Settings, wishes: Wishes, tries = ANY_POR
   const udp = createSocket({ type: family === 6 ? 'udp6' : 'udp4', recvBufferSize: 2 ** 22 });
   const waitMs = settings.halfOpenSeconds * 1000;
   const waits = { headersTimeout: waitMs, requestTimeout: waitMs, connectionsCheckingInterval: 1000 };
-  const http: HttpServer = certificate && tlsHttp ? createHttpsServer({ ...waits, ...certificate }) : createHttpServer(waits);
+  const http: HttpServer =
+    certificate && tlsHttp ? createHttpsServer({ ...waits, ...certificate }) : createHttpServer(waits);
   const control = createHttpServer();
   const secured = [tcp, http].filter((server) => server instanceof TlsServer);
   const handshakes = secured.map((server) => boundHandshakes(server, clock));
