@@ -14,5 +14,7 @@ export interface GatewayParts {
   readonly origins: Origins;
   readonly clock: Clock;
   readonly log: Log;
+  /** In a cluster, where else an SDK client can resume. */
+  otherGateways?(): string[];
   readonly site?: SiteSignIn;
 }

@@ -10,11 +10,11 @@ import type { Accounts } from './accounts.js';
 import { adminOf, logDeed } from './actor.js';
 import { Admission } from './admission.js';
 import { Chat } from './chat.js';
-import { Directory } from './directory.js';
+import { Directory, describe } from './directory.js';
 import { demandPlayable, enter } from './entering.js';
 import { denied, joinRefused, LobbyError, notAuthenticated, notInAWorld, unknownWorld } from './errors.js';
 import { type LimitSettings, Limits } from './limits.js';
-import { keepSeats, LocalWorlds } from './local-worlds.js';
+import { LocalWorlds } from './local-worlds.js';
 import { MatchQueue } from './match-queue.js';
 import { Members } from './members.js';
 import { checkOptions } from './option-wishes.js';
@@ -51,7 +51,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
   /** The worlds that run on this server. */
   readonly directory: Directory;
   /** The worlds that its sessions can reach, which in a cluster are those of every node. */
-  readonly places: Worlds;
+  places: Worlds;
   readonly members: Members;
   readonly records: PlayerRecords;
   readonly chat: Chat;
@@ -60,8 +60,8 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
   readonly overload: Overload;
   readonly demand: DemandPermit;
   private readonly admission: Admission;
-  private readonly queue: MatchQueue;
-  private readonly polled: PolledTickets;
+  readonly queue: MatchQueue;
+  readonly polled: PolledTickets;
   readonly sessions = new Set<Session>();
   private stopping = false;
   private refreshing = { until: -Infinity, holdMs: 0 };
@@ -74,14 +74,16 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     this.overload = new Overload(parts.limits ?? {}, parts.log);
     this.demand = demandOf(parts.permit);
     this.directory = new Directory(parts, {
-      started: (world) => this.emit('started', world),
-      ended: (id, reason) => this.emit('ended', id, reason),
+      listed: (seating, world) => {
+        if (seating.isPrivate) return;
+        this.emit('started', describe(seating));
+        world.once('ended', ({ reason }) => this.emit('ended', world.id as number, reason));
+      },
     });
     this.queue = new MatchQueue({
       clock,
       factsOf: (game) => supervisor.games.get(game),
-      startMatch: (facts, options, accounts) =>
-        keepSeats(this.directory.start({ kind: 'play', facts, options }), accounts),
+      startMatch: (...match) => this.places.startMatch(...match),
     });
     this.polled = new PolledTickets(this.queue, clock);
     this.places = new LocalWorlds(this.directory, store, this.queue, this.polled);

@@ -7,6 +7,7 @@ import { rangeIn } from '../gateway/client-address.js';
 import { ANY_ORIGIN, isOrigin } from '../gateway/origins.js';
 import { parseOr } from '../gateway/plain-errors.js';
 import { faultOfUrl } from '../store/postgres/url.js';
+import { CLUSTER, clusterClash } from './cluster-settings.js';
 import { gameWithin } from './game-files.js';
 import { LIMIT_SETTINGS } from './limit-settings.js';
 import { type NameOf, off, on, type SettingGroup, text, type ValuesOf, whole } from './setting.js';
@@ -192,6 +193,7 @@ export const SETTINGS = {
   ...STORAGE,
   ...WORLDS,
   ...ACCOUNTS,
+  ...CLUSTER,
   ...LIMIT_SETTINGS,
   ...MONITORING,
 };
@@ -222,7 +224,7 @@ const unsureJwts: Clash = ({ jwtSecret, jwtKey, jwtJwksUrl, jwtIssuer, jwtAudien
   return `${nameOf('jwtJwksUrl')} needs ${nameOf('jwtAudience')}, or tokens for the service's other clients would pass`;
 };
 
-const CLASHES: readonly Clash[] = [samePort, halfOfTls, unsureJwts];
+const CLASHES: readonly Clash[] = [samePort, halfOfTls, unsureJwts, clusterClash];
 
 /** Something about the way that the server was started, which its operator can put right. */
 export class StartError extends Error {}

@@ -26,9 +26,9 @@ fuzz('datagrams of the text protocol', () => {
     from: { ip: here.address },
     token,
     address: undefined,
+    admits: () => true,
     bound: take,
     receive: take,
-    admits: () => true,
   };
   gateway.add(session);
   gateway.receive(Buffer.from(token), elsewhere);
