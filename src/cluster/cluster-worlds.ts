@@ -101,6 +101,7 @@ export class ClusterWorlds implements Worlds {
       node: entry.owner?.status.name,
       describe: () => entry.summary.info,
       seats: (account) => accounts.get(account) === 'seated',
+      knows: (account) => accounts.has(account),
       async enter(session, person, { spectate, resume, request }) {
         demandPlayable(session, entry.summary);
         await seatings.of(entry).enter(session, person, { spectate, resume, request });
