@@ -61,6 +61,7 @@ test('sessions are listed, searched and paged, hear announcements, and can be ki
   expect((await apiOf(server)('GET /announcement')).body).toEqual({ text: 'Back in five; bye' });
   expect((await admin('POST /admin/announcements', { text: 'Hi', world: 99 })).code).toBe('unknown-world');
 
+  expect(await tcp.ask('events off')).toBe('ok');
   for (const { id } of items)
     expect((await admin('POST /admin/kicks', { session: id, reason: 'Idle' })).status).toBe(204);
   const kicked = { code: 'kicked', message: 'An admin has removed you: Idle' };
