@@ -58,6 +58,7 @@ export async function counter(job, meter) {
       while (byLink && !connection.duplex.usesLink) await pause(20);
       return seated.world;
     },
+    close: () => connection.close(),
     isOffLink: () => byLink && !connection.duplex.usesLink,
     steer: (x, y) => connection.send(encodeInput(codec, seated, { kind: 'controls', id: ++id, payload: { x, y } })),
   };

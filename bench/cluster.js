@@ -1,0 +1,49 @@
+// Measures what a cluster costs, on loopback. Give any of costs, latency and failures as arguments: all three otherwise.
+import { cpus } from 'node:os';
+import { costs } from './cluster/costs.js';
+import { interruptions, roundTrips } from './cluster/delays.js';
+import { fieldOf, LOADS } from './game/loads.js';
+
+const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
+const head = (...names) => console.log(`\n| ${names.join(' | ')} |\n${'| --- '.repeat(names.length)}|`);
+const ms = (value) => `${Math.round(value)} ms`;
+
+const PARTS = {
+  async costs() {
+    const [field, many, room] = [fieldOf(500), { ...LOADS.many, worlds: 125 }, { ...LOADS.room, players: 50 }];
+    head('Load', 'Gateways', 'Hz', 'Host', 'Gateways', 'NATS', 'PostgreSQL', 'kB/s to gateways', 'kB/s to the host');
+    for (const [load, gateways, spectators] of [
+      [field, 0],
+      [field, 1],
+      [field, 2],
+      [many, 0],
+      [many, 1],
+      [room, 2],
+      [room, 2, 500],
+    ]) {
+      const cost = await costs(load, gateways, spectators);
+      const name = `${load.worlds} × ${load.players}${spectators ? ` and ${spectators} spectators` : ''}`;
+      const shares = [cost.host, cost.gateways, cost.nats, cost.postgres].map((used) => `${(used / 10).toFixed(1)}%`);
+      row(name, gateways, cost.hz.toFixed(1), ...shares, ...[cost.toGateways, cost.toHost].map((n) => Math.round(n / 1000)));
+    }
+  },
+  async latency() {
+    head('Input to answer', 'Median', 'p99');
+    for (const isCluster of [false, true]) {
+      const { median, p99 } = await roundTrips(isCluster);
+      row(isCluster ? 'Gateway, NATS and host' : 'One server', `${median.toFixed(1)} ms`, `${p99.toFixed(1)} ms`);
+    }
+  },
+  async failures() {
+    head('Worlds', 'Host killed', 'Most play lost', 'Host drained', 'The whole drain', 'Gateway killed');
+    for (const worlds of [10, 100, 300]) {
+      const { failover, lost, drain, drainMs, resume } = await interruptions(worlds);
+      row(worlds, ...[failover, lost, drain, drainMs, resume].map(ms));
+    }
+  },
+};
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+if (!wanted.every((name) => Object.hasOwn(PARTS, name))) throw new Error(`Give any of: ${Object.keys(PARTS).join(' ')}`);
+console.log(`Node ${process.versions.node} on ${cpus().length} × ${cpus()[0].model}`);
+for (const name of wanted) await PARTS[name]();
