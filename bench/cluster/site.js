@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { throwawayNats } from '../../scripts/throwaway/nats.js';
 import { throwawayPostgres } from '../../scripts/throwaway/postgres.js';
-import { freePort } from '../../scripts/throwaway/server-process.js';
+import { reservePort } from '../../scripts/throwaway/server-process.js';
 import { Stage } from '../harness/processes.js';
 
 const CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
@@ -38,7 +38,8 @@ export async function onSite(source, use) {
 
     /** Without a role, the server stands alone. */
     async function start(role) {
-      const port = await freePort();
+      const { port, claim } = await reservePort();
+      claim.close();
       const [url, data] = [`http://127.0.0.1:${port}`, join(stage.folder, String(port))];
       const own = ['--data', data, '--port', '0', '--http-port', port, '--no-webrtc', '--no-shed-load', '--hosts', '1'];
       const cluster = role ? ['--nats', nats.url, '--role', role, '--public-url', url] : [];

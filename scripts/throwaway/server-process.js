@@ -31,7 +31,7 @@ export function folderWith(program, others = []) {
 }
 
 /** A free TCP port. Its number is held on UDP, which tells other throwaway servers that it is taken. */
-async function reservePort(wanted) {
+export async function reservePort(wanted) {
   for (let tries = 1; ; tries++) {
     const port = wanted || randomInt(...PORTS);
     const [claim, probe] = [createSocket('udp4').unref(), createServer()];

@@ -107,11 +107,13 @@ export async function loadOn(cluster, gateways) {
     for (const { epochs } of players) expect(epochs).toEqual(epochs.toSorted((a, b) => a - b));
     const stateOf = replayer(cluster);
     expect((await stateOf(crowded)).globals.mostSeated).toBe(SEATS);
+    const states = new Map();
     for (const { game, seat, session, sent, acked } of players) {
       const account = session.account.id;
       // A ticking world stores its steps a moment after it shows them.
       await until(async () => (await scoresOf(cluster, 'world_id', seat.world)) === seat.state.globals.total);
-      const { globals, tables, players: seated } = await stateOf(seat.world);
+      if (!states.has(seat.world)) states.set(seat.world, await stateOf(seat.world));
+      const { globals, tables, players: seated } = states.get(seat.world);
       expect(seated).toHaveLength(gateways.length);
       expect(seat.state.sums).toEqual(tables.sums);
       expect(seat.state.globals).toEqual({ ...globals, dice: game === 'turns' ? globals.dice : expect.any(Number) });

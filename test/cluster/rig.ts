@@ -1,7 +1,9 @@
-import type { TestContext } from 'vitest';
+import pg from 'pg';
+import { onTestFinished, type TestContext } from 'vitest';
+import { types } from '../../src/store/postgres/dialect.js';
 import { natsServer } from '../rig/nats.js';
 import { keptPorts } from '../rig/ports.js';
-import { postgresForFile, runSql } from '../rig/postgres.js';
+import { postgresForFile } from '../rig/postgres.js';
 import { serverProcess } from '../rig/servers.js';
 
 /** For tests in which no node dies, so that a slow machine moves no world. */
@@ -13,7 +15,9 @@ export function clustersForFile() {
   return async (context: TestContext, common: string[] = [], natsConfig?: string) => {
     const { postgres, url } = await newDatabase(context);
     const nats = await natsServer(context, natsConfig);
-    const sql = (text: string, ...values: unknown[]) => runSql(url, text, values);
+    const pool = new pg.Pool({ connectionString: url, max: 1, types }).on('error', () => {});
+    onTestFinished(() => pool.end());
+    const sql = async (text: string, ...values: unknown[]) => (await pool.query(text, values)).rows;
 
     async function start(name: string, role = 'all', ...flags: string[]) {
       const [port, httpPort] = (await keptPorts()).map(String);

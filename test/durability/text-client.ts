@@ -18,6 +18,7 @@ export async function textClient({ port }: { port: number }) {
   const send = (text: string) => new Promise((sent) => udp.send(text, port, '127.0.0.1', sent));
   await send((await until(() => lines.shift())).slice('id '.length));
   return {
+    next: () => until(() => lines.shift()),
     command(line: string) {
       tcp.write(`${line}\n`);
       return until(() => lines.shift());

@@ -1,0 +1,42 @@
+import { EventEmitter } from 'node:events';
+import { expect, test } from 'vitest';
+import { ManualClock } from '../../test/rig/manual-clock.js';
+import { FarSeatings } from './far-seatings.js';
+import { WorldList } from './world-list.js';
+
+test('a gateway drops every message whose fencing number is below the highest that it has seen', async () => {
+  const notes = new Map();
+  const peers = Object.assign(new EventEmitter(), { onNote: (type, handler) => notes.set(type, handler), onQuestion() {} });
+  const hear = (type, ...note) => notes.get(type)(...note);
+  const clock = new ManualClock();
+  const list = new WorldList(peers, undefined, clock);
+  const seatings = new FarSeatings(peers, list, clock);
+  /** An owner that seats whoever asks. */
+  const owner = () => ({
+    tell() {},
+    async ask(_type, world, fence, { visit, stay }) {
+      hear('running', this, world, fence, visit, { epoch: fence, bundle: 'a', facts: { schema: {} }, options: {} });
+      hear('seated', this, world, fence, stay, 'player', 1);
+    },
+  });
+  const [old, next] = [owner(), owner()];
+  const listed = (peer, fence, players) => hear('listed', peer, 7, fence, { terms: { invite: 'x' }, info: { players } }, [], true);
+  const seen = [];
+  const session = { hear: ({ text }) => seen.push(text), wire: { seated() {}, unseated: ({ code }) => seen.push(code) } };
+
+  listed(old, 3, 1);
+  const seating = seatings.of(list.get(7));
+  await seating.enter(session, { account: 1 }, {});
+  seating.world.on('frame', (frame) => seen.push(frame));
+  hear('frame', old, 7, 3, 'before');
+  listed(next, 4, 2);
+
+  listed(old, 3, 9);
+  hear('frame', old, 7, 3, 'stale');
+  hear('chat', old, 7, 3, { text: 'stale' });
+  hear('unseated', old, 7, 3, 2, { code: 'kicked' });
+  hear('unlisted', old, 7, 3, { cause: 'killed', reason: 'stale' });
+  hear('frame', next, 7, 4, 'after');
+  expect(seen).toEqual(['before', 'after']);
+  expect([list.get(7).owner === next, list.get(7).summary.info.players, seating.world.epoch]).toEqual([true, 2, 4]);
+});
