@@ -169,7 +169,7 @@ test('an admin on one gateway sees every node, and inspects, announces, kicks, b
   await admin('POST /admin/kicks', { session: sessions.find(({ account }) => account.id === kicked.session.account.id).id });
   expect((await kicked.seat.closed).code).toBe('kicked');
   const { token } = banned.session;
-  await admin('POST /admin/bans', { account: `#${banned.session.account.id}`, reason: 'Spam' });
+  await admin('POST /admin/bans', { account: banned.session.account.id, reason: 'Spam' });
   expect(await banned.seat.closed).toMatchObject({ code: 'banned' });
   await expect(sessionOn(two, { token })).rejects.toMatchObject({ code: 'banned' });
 });
