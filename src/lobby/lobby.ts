@@ -8,19 +8,23 @@ import type { Failure, GameInfo, Match, QueueProgress, WorldInfo } from '../wire
 import type { Log } from '../wire/log.js';
 import type { Accounts } from './accounts.js';
 import { adminOf, logDeed } from './actor.js';
+import { Admission } from './admission.js';
 import { Chat } from './chat.js';
 import { Directory, describe } from './directory.js';
 import { demandPlayable, enter } from './entering.js';
 import { denied, joinRefused, LobbyError, notAuthenticated, notInAWorld, unknownWorld } from './errors.js';
+import { type LimitSettings, Limits } from './limits.js';
 import { LocalWorlds } from './local-worlds.js';
 import { MatchQueue } from './match-queue.js';
 import { Members } from './members.js';
 import { checkOptions } from './option-wishes.js';
+import { Overload, type Readings } from './overload.js';
 import { type DemandPermit, demandOf, type Permit } from './permit.js';
 import { PlayerRecords } from './player-records.js';
 import { PolledTickets } from './polled-tickets.js';
 import { LEFT } from './seating.js';
 import { accountOf, type Caller, Session, type Ticket, type Wire } from './session.js';
+import { SignInLimits } from './sign-in-limits.js';
 import { WorldWatch } from './world-watch.js';
 import type { JoinWishes, Place, PlayWishes, QueueWish, Worlds } from './worlds.js';
 
@@ -33,6 +37,7 @@ export interface LobbyParts {
   /** Whether all who may run a game may kill any of its worlds. */
   readonly openKill: boolean;
   readonly permit?: Permit;
+  readonly limits?: LimitSettings & Partial<Readings>;
   pathsOf(game: string): Pick<GameInfo, 'page' | 'cover' | 'replayScript'>;
 }
 
@@ -51,7 +56,10 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
   readonly records: PlayerRecords;
   readonly chat: Chat;
   readonly watch: WorldWatch;
+  readonly limits: Limits;
+  readonly overload: Overload;
   readonly demand: DemandPermit;
+  private readonly admission: Admission;
   readonly queue: MatchQueue;
   readonly polled: PolledTickets;
   readonly sessions = new Set<Session>();
@@ -62,6 +70,8 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     super();
     this.setMaxListeners(0);
     const { supervisor, store, clock } = parts;
+    this.limits = new Limits(parts.limits ?? {}, clock, parts.log);
+    this.overload = new Overload(parts.limits ?? {}, parts.log);
     this.demand = demandOf(parts.permit);
     this.directory = new Directory(parts, {
       listed: (seating, world) => {
@@ -77,11 +87,13 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     });
     this.polled = new PolledTickets(this.queue, clock);
     this.places = new LocalWorlds(this.directory, store, this.queue, this.polled);
+    this.admission = new Admission(this.limits, this.overload, this);
     this.members = new Members({
       ...parts,
       directory: this.directory,
       queue: this.queue,
       everyone: this.sessions,
+      signIns: new SignInLimits(this.limits),
       demand: this.demand,
     });
     this.records = new PlayerRecords(store, (game) => this.game(game).schema);
@@ -176,7 +188,9 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     const facts = this.game(game);
     if (!account || account.guest) throw denied();
     this.demand(caller, { action: 'run', game });
-    const place = await this.places.run(account.id, facts, checkOptions(facts.schema, options));
+    const checked = checkOptions(facts.schema, options);
+    this.admission.world(caller);
+    const place = await this.places.run(account.id, facts, checked);
     return { ...place.describe(), invite: place.terms.invite };
   }
 
@@ -197,6 +211,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     const { game } = place;
     if (wishes.game && wishes.game !== game) throw joinRefused(`World ${place.describe().id} is a world of ${game}`);
     this.demand(session, { action: wishes.spectate ? 'spectate' : 'play', game });
+    if (wishes.spectate || !(wishes.resume || place.knows(person.account))) this.admission.newcomer(session);
     await place.enter(session, this.personOf(session), wishes);
   }
 
@@ -225,10 +240,11 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
 
   private demandPlay(caller: Caller, game: string, wishes: PlayWishes): void {
     this.demand(caller, { action: 'play', game });
-    if (!wishes.private) return;
+    if (!wishes.private) return this.admission.quickPlay(caller, this.game(game).schema, wishes);
     const own = this.places.ownedBy(accountOf(caller).id).filter(({ kind }) => kind === 'private');
     if (own.length >= MAX_PRIVATE_WORLDS)
       throw new LobbyError('too-many', `You have ${MAX_PRIVATE_WORLDS} private worlds already`);
+    this.admission.world(caller);
   }
 
   /** Puts a session in a game's queue. Its ticket goes when the session does. */
@@ -249,6 +265,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     const checked = checkOptions(facts.schema, options);
     if (caller instanceof Session) demandPlayable(caller, facts);
     this.demand(caller, { action: 'play', game });
+    this.admission.newcomer(caller);
     const rating = await this.parts.store.query('rating', game, account);
     if (caller.account?.id !== account) throw notAuthenticated();
     return { account, rating, game, options: checked };
@@ -259,6 +276,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     const facts = this.game(game);
     demandPlayable(session, facts);
     this.demand(session, { action: 'play', game });
+    this.admission.newcomer(session);
     const seating = this.directory.start({ kind: 'practice', facts, options: checkOptions(facts.schema) });
     await enter(seating, session, session.account ? this.personOf(session) : NOBODY, {});
   }

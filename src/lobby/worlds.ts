@@ -46,6 +46,8 @@ export interface Place {
   /** Only for a world that has started. */
   describe(): WorldInfo;
   seats(account: number): boolean;
+  /** Whether the account has a seat, or one is kept for it. */
+  knows(account: number): boolean;
   enter(session: Session, person: Person, wishes: JoinWishes): Promise<void>;
   kill(): Promise<void>;
   ask<Type extends WorldRequest>(type: Type, request: Omit<Requests[Type][0], 'world'>): Promise<Requests[Type][1]>;
