@@ -24,7 +24,13 @@ const PARTS = {
       const cost = await costs(load, gateways, spectators);
       const name = `${load.worlds} × ${load.players}${spectators ? ` and ${spectators} spectators` : ''}`;
       const shares = [cost.host, cost.gateways, cost.nats, cost.postgres].map((used) => `${(used / 10).toFixed(1)}%`);
-      row(name, gateways, cost.hz.toFixed(1), ...shares, ...[cost.toGateways, cost.toHost].map((n) => Math.round(n / 1000)));
+      row(
+        name,
+        gateways,
+        cost.hz.toFixed(1),
+        ...shares,
+        ...[cost.toGateways, cost.toHost].map((n) => Math.round(n / 1000)),
+      );
     }
   },
   async latency() {
@@ -44,6 +50,7 @@ const PARTS = {
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
-if (!wanted.every((name) => Object.hasOwn(PARTS, name))) throw new Error(`Give any of: ${Object.keys(PARTS).join(' ')}`);
+if (!wanted.every((name) => Object.hasOwn(PARTS, name)))
+  throw new Error(`Give any of: ${Object.keys(PARTS).join(' ')}`);
 console.log(`Node ${process.versions.node} on ${cpus().length} × ${cpus()[0].model}`);
 for (const name of wanted) await PARTS[name]();

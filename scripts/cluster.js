@@ -42,14 +42,17 @@ async function startNode(name, i, env) {
   const own = ['--node-name', name, '--data', data, '--port', portOf('port', i), '--http-port', httpPort];
   if (httpPort !== '0') own.push('--public-url', `http://127.0.0.1:${httpPort}`);
   const args = [CLI, 'serve', '--demo', '--hosts', '1', ...flags, ...own];
-  const child = spawn(process.execPath, args, { env: { ...process.env, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn(process.execPath, args, {
+    env: { TICKWELL_LOG_FORMAT: 'text', ...process.env, ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
   const node = { name, data, child, exited: once(child, 'close') };
   nodes.push(node);
   await new Promise((resolve, reject) => {
     for (const stream of [child.stdout, child.stderr]) {
       createInterface(stream).on('line', (line) => {
         console.log(`${name} | ${line}`);
-        node.url ??= /pages and WebSocket at (http:[^\s"]+)/.exec(line)?.[1];
+        node.url ??= /(?:WebSocket|metrics) at (http:[^\s"]+)/.exec(line)?.[1];
         if (line.includes('Data in ')) resolve();
       });
     }

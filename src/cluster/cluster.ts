@@ -70,7 +70,7 @@ export class Cluster {
     peers.on('stranger', () => void lease.renew()).onNote('look', () => void lease.renew());
 
     const placement = new Placement(peers, list, clock);
-    const owner = new Owner({ peers, directory, store, clock });
+    const owner = new Owner({ peers, directory, store, clock, demandRoom: () => lobby.admission.demandRoom() });
     const keeping = { lease, peers, list, placement, owner, directory, supervisor, store, clock, log };
     this.keeping = { ...keeping, keeper: new Keeper(keeping) };
     this.keeping.keeper.isOpen = parts.role !== 'gateway';
@@ -113,10 +113,20 @@ export class Cluster {
   }
 
   private status(): NodeStatus {
-    const { name, role, url, bus, load, supervisor } = this.parts;
+    const { name, role, url, bus, load, supervisor, lobby } = this.parts;
     const games = Object.fromEntries(Array.from(supervisor.games, ([id, { bundle }]) => [id, bundle]));
     const { inbox, isDraining } = this;
-    return { name, role, url, inbox, isDraining, games, isOnline: bus.isOnline, load: load() };
+    return {
+      name,
+      role,
+      url,
+      inbox,
+      isDraining,
+      games,
+      isOnline: bus.isOnline,
+      load: load(),
+      overload: lobby.overload.reason,
+    };
   }
 
   /** Why a load balancer should send no clients here. */

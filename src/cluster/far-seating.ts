@@ -80,7 +80,15 @@ export class FarSeating implements SeatHome {
 
   private arrivalOf({ number, session, person }: Stay, wishes: JoinWishes, isBack: boolean): Arrival {
     const isSeatedElsewhere = !!session.seat && session.seat.seating !== this;
-    return { visit: this.visit, stay: number, person, wishes, isSeatedElsewhere, isBack };
+    return {
+      visit: this.visit,
+      stay: number,
+      person,
+      wishes,
+      isAdmin: !!session.account?.admin,
+      isSeatedElsewhere,
+      isBack,
+    };
   }
 
   /** The world has another owner, or none for now. */

@@ -6,7 +6,10 @@ import { WorldList } from './world-list.js';
 
 test('a gateway drops every message whose fencing number is below the highest that it has seen', async () => {
   const notes = new Map();
-  const peers = Object.assign(new EventEmitter(), { onNote: (type, handler) => notes.set(type, handler), onQuestion() {} });
+  const peers = Object.assign(new EventEmitter(), {
+    onNote: (type, handler) => notes.set(type, handler),
+    onQuestion() {},
+  });
   const hear = (type, ...note) => notes.get(type)(...note);
   const clock = new ManualClock();
   const list = new WorldList(peers, undefined, clock);
@@ -20,9 +23,13 @@ test('a gateway drops every message whose fencing number is below the highest th
     },
   });
   const [old, next] = [owner(), owner()];
-  const listed = (peer, fence, players) => hear('listed', peer, 7, fence, { terms: { invite: 'x' }, info: { players } }, [], true);
+  const listed = (peer, fence, players) =>
+    hear('listed', peer, 7, fence, { terms: { invite: 'x' }, info: { players } }, [], true);
   const seen = [];
-  const session = { hear: ({ text }) => seen.push(text), wire: { seated() {}, unseated: ({ code }) => seen.push(code) } };
+  const session = {
+    hear: ({ text }) => seen.push(text),
+    wire: { seated() {}, unseated: ({ code }) => seen.push(code) },
+  };
 
   listed(old, 3, 1);
   const seating = seatings.of(list.get(7));

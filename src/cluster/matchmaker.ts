@@ -91,7 +91,7 @@ export class Matchmaker {
     };
     const listed = this.list
       .running(({ terms, info }) => info.game === game && terms.kind !== 'private')
-      .filter(({ owner, accounts }) => owner || accounts.has(account));
+      .filter(({ owner, accounts }) => (owner && !owner.status.overload) || accounts.has(account));
     const starting = [...this.starting].filter(([invite, world]) => world.game === game && !this.list.get(invite));
     return [
       ...listed.map((entry) => {

@@ -40,6 +40,7 @@ export interface Arrival {
   readonly stay: number;
   readonly person: Person;
   readonly wishes: JoinWishes;
+  readonly isAdmin: boolean;
   /** The session has a seat in another world. */
   readonly isSeatedElsewhere: boolean;
   /** It had this seat before the world moved or the link broke, and yields to whoever has taken it since. */

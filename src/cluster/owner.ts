@@ -16,6 +16,8 @@ interface OwnerParts {
   readonly directory: Directory;
   readonly store: Store;
   readonly clock: Clock;
+  /** Throws while this node is overloaded. */
+  demandRoom(): void;
 }
 
 /** Serves this node's worlds to the cluster. All of a world's seats are given out here, so none is given twice. */
@@ -35,7 +37,12 @@ export class Owner implements DirectoryWatcher {
     this.onNote('command', ({ visits }, peer, command) => visits.get(peer)?.wires.obey(command));
     this.onNote('hold', (owned, ...rest) => owned.hold(...rest));
     this.onNote('stopExpecting', ({ seating }, _peer, account) => seating.stopExpecting(account));
-    this.onQuestion('enter', (owned, ...rest) => owned.enter(...rest));
+    this.onQuestion('enter', (owned, peer, arrival) => {
+      const { person, wishes, isAdmin, isBack } = arrival;
+      const isNew = wishes.spectate || !(wishes.resume || owned.seating.knows(person.account));
+      if (isNew && !isAdmin && !isBack) parts.demandRoom();
+      return owned.enter(peer, arrival);
+    });
     this.onQuestion('leave', (owned, ...rest) => owned.leave(...rest));
     this.onQuestion('expect', ({ seating }, _peer, account) => seating.expect(account));
     this.onQuestion('say', ({ seating }, _peer, message) => seating.say(message));

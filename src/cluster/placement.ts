@@ -1,4 +1,4 @@
-import { LobbyError } from '../lobby/errors.js';
+import { LobbyError, overloaded } from '../lobby/errors.js';
 import type { Clock } from '../wire/clock.js';
 import { moved } from './errors.js';
 import type { NewWorld } from './messages.js';
@@ -54,7 +54,9 @@ export class Placement {
     const { game, terms } = world;
     const serves = ({ status }: Peer): boolean => Object.hasOwn(status.games, game) && status.role !== 'gateway';
     const ask = async (): Promise<number> => {
-      const host = this.round(serves)(game);
+      const host = this.round((peer) => serves(peer) && !peer.status.overload)(game);
+      const busy = !host && this.peers.all.find((peer) => serves(peer) && takesWorlds(peer))?.status.overload;
+      if (busy) throw overloaded(busy);
       if (!host && this.peers.all.some(serves)) throw moved();
       if (!host) throw new LobbyError('unavailable', `No node of the cluster hosts ${game}`);
       this.starting.set(world, host);

@@ -86,11 +86,17 @@ export function controlApp(control: Control): Hono {
   });
 }
 
-export function httpApp({ base, isReady, monitoring, api, invitedTo, lobbyPage, replayPage, pageOf }: HttpParts): Hono {
+/** All that a node which is only a host answers. */
+export function healthApp({ isReady, monitoring }: Pick<HttpParts, 'isReady' | 'monitoring'>): Hono {
   return new Hono()
     .use(withRealRequest)
     .get('/healthz', (c) => (isReady() ? c.text('ok\n') : c.text('not ready\n', 503)))
-    .route('/', monitoring)
+    .route('/', monitoring);
+}
+
+export function httpApp(parts: HttpParts): Hono {
+  const { base, api, invitedTo, lobbyPage, replayPage, pageOf } = parts;
+  return healthApp(parts)
     .route('/api', api)
     .get('/invite/:code', async (c) => {
       const invite = c.req.param('code');

@@ -1,5 +1,5 @@
 import type { Schema } from '../game/schema.js';
-import { LobbyError } from './errors.js';
+import { overloaded } from './errors.js';
 import { LimitError, type Limits } from './limits.js';
 import { wishesOf } from './option-wishes.js';
 import type { Overload } from './overload.js';
@@ -17,7 +17,7 @@ export class Admission {
   /** For someone who has no seat yet, and for whom none is kept. */
   newcomer(caller: Caller): void {
     if (caller.account?.admin) return;
-    if (this.overload.reason) this.refuseOverloaded(caller);
+    this.demandRoom(caller.from);
     this.limits.demand('addressJoinsPerMinute', caller.from);
   }
 
@@ -39,7 +39,7 @@ export class Admission {
     const { id: owner, admin } = accountOf(caller);
     const { from } = caller;
     if (admin) return;
-    if (this.overload.reason) this.refuseOverloaded(caller);
+    this.demandRoom(caller.from);
     if (places.ownedBy(owner).length >= limits.most.accountWorlds)
       throw new LimitError(limits.refuse('accountWorlds', from));
     if (places.all().filter(({ terms }) => terms.owner !== undefined).length >= limits.most.maxOwnedWorlds)
@@ -47,8 +47,9 @@ export class Admission {
     limits.demand('addressWorldsPerHour', from);
   }
 
-  private refuseOverloaded({ from }: Caller): never {
+  demandRoom(from?: Caller['from']): void {
+    if (!this.overload.reason) return;
     this.limits.count('overload', from);
-    throw new LobbyError('busy', `${this.overload.reason}. Try again later`);
+    throw overloaded(this.overload.reason);
   }
 }

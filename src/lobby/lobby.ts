@@ -59,7 +59,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
   readonly limits: Limits;
   readonly overload: Overload;
   readonly demand: DemandPermit;
-  private readonly admission: Admission;
+  readonly admission: Admission;
   readonly queue: MatchQueue;
   readonly polled: PolledTickets;
   readonly sessions = new Set<Session>();

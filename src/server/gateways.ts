@@ -80,7 +80,8 @@ export function openGateways(
   onConnection(listeners.tcp, (socket) => void tcp.serve(socket, door.excessOf(socket)));
   listeners.http.on('upgrade', (request, stream, head) => {
     const excess = door.excessOfUpgrade(request);
-    if (!parts.origins.admits(request)) refuseUpgrade(stream, 403, ORIGIN_REFUSED);
+    if (settings.role === 'host') refuseUpgrade(stream, 404, 'This node is only a host. Connect to a gateway');
+    else if (!parts.origins.admits(request)) refuseUpgrade(stream, 403, ORIGIN_REFUSED);
     else if (excess) websocket.turnAway(request, stream, head, excess.message);
     else if (!workshop?.upgrade(request, stream, head)) websocket.upgrade(request, stream, head);
   });

@@ -81,7 +81,7 @@ interface Wishes {
   readonly clock: Clock;
 }
 
-/** Binds every socket or none. */
+/** Binds every socket or none. A node that is only a host leaves those of the text protocol unbound. */
 export async function listen(settings: Settings, wishes: Wishes, tries = ANY_PORT_TRIES): Promise<Listeners> {
   const { host, port, httpHost, httpPort, tlsHttp } = settings;
   const { certificate, isEmbedded, clock } = wishes;
@@ -109,9 +109,12 @@ export async function listen(settings: Settings, wishes: Wishes, tries = ANY_POR
     return closed;
   };
   try {
-    await listening(tcp.listen({ port, host: address, backlog: BACKLOG }), `TCP port ${port}`, host, '--port');
-    const taken = (tcp.address() as AddressInfo).port;
-    await listening(udp.bind(taken, address), `UDP port ${taken}`, host, '--port');
+    let taken = 0;
+    if (settings.role !== 'host') {
+      await listening(tcp.listen({ port, host: address, backlog: BACKLOG }), `TCP port ${port}`, host, '--port');
+      taken = (tcp.address() as AddressInfo).port;
+      await listening(udp.bind(taken, address), `UDP port ${taken}`, host, '--port');
+    }
     if (httpAddress) {
       http.listen({ port: httpPort, host: httpAddress, backlog: BACKLOG });
       await listening(http, `HTTP port ${httpPort}`, httpHost ?? host, '--http-port', httpHost && '--http-host');

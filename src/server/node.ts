@@ -34,7 +34,7 @@ export async function joinCluster(
     everywhere: (service, serve) => cluster.services.add(service, serve),
     faults: () => cluster.faults(),
     gateways: () => cluster.gateways(),
-    busCounts: () => cluster.peers.counts,
+    busCounts: () => ({ ...cluster.peers.counts, nodes: cluster.peers.all.filter(({ isUp }) => isUp).length }),
     gamesChanged: () => cluster.spreadStatus(),
     drain: () => cluster.drain(),
     windDown: () => cluster.windDown(),

@@ -5,7 +5,7 @@ import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
 import { apiApp } from '../gateway/api.js';
 import { ClientAddresses } from '../gateway/client-address.js';
-import { controlApp, httpApp, type Page, pathsOf } from '../gateway/http.js';
+import { controlApp, healthApp, httpApp, type Page, pathsOf } from '../gateway/http.js';
 import { Origins } from '../gateway/origins.js';
 import { SiteSignIn } from '../gateway/site-sign-in.js';
 import { addressName } from '../gateway/udp.js';
@@ -134,6 +134,7 @@ export async function buildServer(
 ): Promise<Server> {
   const { site, signIn, workshop } = additions;
   const log = withoutSecrets(givenLog, settings);
+  const isOnlyHost = settings.role === 'host';
   const undo: Undo = [];
   let closing: Promise<void> | undefined;
   const unwind = async (): Promise<void> => {
@@ -146,7 +147,7 @@ export async function buildServer(
     const folder = new DataFolder(settings.data);
     const certificate = readCertificate(settings);
     // Another server on the port is found before the data folder is touched. On UDP, no client can connect too early.
-    await freeUdpPort(settings.host, settings.port, 'Port', '--port');
+    if (!isOnlyHost) await freeUdpPort(settings.host, settings.port, 'Port', '--port');
     const { store, supervisor, catalogue, accounts, lobby, replays, standing } = await buildCore(
       settings,
       folder,
@@ -227,13 +228,14 @@ export async function buildServer(
       parts,
       workshop,
     );
-    const sample = (): VitalsSample => vitals.sample({ lobby, supervisor, gateways: gateways.vitals });
+    const sample = (): VitalsSample =>
+      vitals.sample({ lobby, supervisor, gateways: gateways.vitals, bus: standing.busCounts });
     const secret = randomBytes(24).toString('hex');
     const control = {
       secret,
       run: (command: string, body: unknown) => runControl({ server, reload, standing }, command, body),
     };
-    const app = httpApp({
+    const app = (isOnlyHost ? healthApp : httpApp)({
       base: site?.path ?? '',
       isReady: () => !closing,
       api: apiApp(parts, replays, oversight),
@@ -273,12 +275,18 @@ export async function buildServer(
       mode: 0o600,
     }).catch((error) => log.warn(`tickwell reload will not find this server: ${messageOf(error)}`));
 
-    for (const warning of [...warnings, ...exposureWarnings(settings, address, listeners.httpAddress)])
+    for (const warning of [
+      ...warnings,
+      ...(isOnlyHost ? [] : exposureWarnings(settings, address, listeners.httpAddress)),
+    ])
       log.warn(warning);
     useCertificate(certificate);
-    log.info(`Server listening at port ${port}`);
+    log.info(isOnlyHost ? `Health and metrics at ${url}/` : `Server listening at port ${port}`);
     if (webrtcPort) log.info(`WebRTC on UDP at ${addressName(webrtcPort)}`);
-    log.info(`Text lobby on TCP and play on UDP at ${addressName({ address, port })}; pages and WebSocket at ${url}/`);
+    if (!isOnlyHost)
+      log.info(
+        `Text lobby on TCP and play on UDP at ${addressName({ address, port })}; pages and WebSocket at ${url}/`,
+      );
     log.info(
       `Games: ${
         lobby

@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import type { Lobby } from '../lobby/lobby.js';
 import { type Settings, StartError } from './settings.js';
+import type { BusCounts } from './vitals.js';
 
 /** What one node answered, or why it did not. */
 export type Outcome<Answer> = { readonly node: string; readonly answer?: Answer; readonly error?: Error };
@@ -17,7 +18,7 @@ export interface Standing {
   faults(): (string | false)[];
   /** The addresses of other gateways, at which an SDK client can resume. */
   gateways(): string[];
-  busCounts(): { bytesSent: number; bytesReceived: number; repaired: number } | undefined;
+  busCounts(): BusCounts;
   gamesChanged(): Promise<void>;
   drain(): Promise<{ moved: number; longestPauseMs: number }>;
   /** Before a stop, while clients are still connected. */
@@ -38,7 +39,7 @@ export async function standAlone({ nodeName: name = hostname() }: Settings, lobb
     },
     faults: () => [],
     gateways: () => [],
-    busCounts: () => undefined,
+    busCounts: () => ({ bytesSent: 0, bytesReceived: 0, repaired: 0, nodes: 1 }),
     async gamesChanged() {},
     drain: () =>
       Promise.reject(new StartError('This server is no node of a cluster, so its worlds have nowhere to go')),

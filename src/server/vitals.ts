@@ -38,6 +38,14 @@ export interface GatewayVitals {
   readonly dropped: Readonly<Partial<Record<DropCause, number>>>;
 }
 
+/** A node's traffic with the others. */
+export interface BusCounts {
+  readonly bytesSent: number;
+  readonly bytesReceived: number;
+  readonly repaired: number;
+  readonly nodes: number;
+}
+
 /** One process at one moment, as plain JSON. Bytes, timings, deaths, drops and refusals count from its start. */
 export interface VitalsSample extends GatewayVitals {
   /** By the process's own clock, so only the time between two of its samples means anything. */
@@ -52,6 +60,7 @@ export interface VitalsSample extends GatewayVitals {
   readonly hostDeaths: Readonly<Record<Death['cause'], number>>;
   readonly loopDelayMs: { readonly mean: number; readonly p99: number; readonly max: number };
   readonly refusals: Readonly<Record<string, number>>;
+  readonly bus: BusCounts;
 }
 
 /** What happened between two samples of one process, for a chart. */
@@ -75,6 +84,7 @@ export interface VitalSources {
   readonly lobby: Pick<Lobby, 'sessions' | 'limits'>;
   readonly supervisor: Pick<Supervisor, 'games' | 'worlds'>;
   gateways(): GatewayVitals;
+  bus(): BusCounts;
 }
 
 /** Keeps the counts of one process, for `/metrics`, the admin page and the check for overload. */
@@ -162,7 +172,7 @@ export class Vitals extends EventEmitter<{ ticks: [ms: number]; commits: [ms: nu
   }
 
   /** Visits every session and world, so it is for once a second at most. */
-  sample({ lobby, supervisor, gateways }: VitalSources): VitalsSample {
+  sample({ lobby, supervisor, gateways, bus }: VitalSources): VitalsSample {
     const worlds = new Map(Array.from(supervisor.games.keys(), (game) => [game, 0]));
     for (const { facts } of supervisor.worlds) worlds.set(facts.schema.id, (worlds.get(facts.schema.id) ?? 0) + 1);
     return {
@@ -174,6 +184,7 @@ export class Vitals extends EventEmitter<{ ticks: [ms: number]; commits: [ms: nu
       hosts: this.hosts(),
       hostDeaths: { ...this.hostDeaths },
       loopDelayMs: this.loopDelayMs(),
+      bus: bus(),
       refusals: { ...lobby.limits.refusals },
     };
   }

@@ -13,7 +13,7 @@ export async function openWebRtcPort(
   settings: Settings,
   warn: (message: string) => void,
 ): Promise<(WebRtcPort & { close(): void }) | undefined> {
-  if (!settings.webrtc) return undefined;
+  if (!settings.webrtc || settings.role === 'host') return undefined;
   const { host, webrtcPort, httpPort, publicAddress } = settings;
   try {
     const library = await import('node-datachannel').catch(() =>

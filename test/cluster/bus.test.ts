@@ -57,7 +57,9 @@ test('a frame crosses the bus once for each gateway, however many watch through 
   const frames = new Map();
   tap.subscribe('>', {
     callback(_error, { subject, data }) {
-      for (const [type, world, fence, frame] of data.length > HEADER_BYTES ? decodeStored(data.subarray(HEADER_BYTES)) : []) {
+      for (const [type, world, fence, frame] of data.length > HEADER_BYTES
+        ? decodeStored(data.subarray(HEADER_BYTES))
+        : []) {
         if (type !== 'frame') continue;
         const key = `${world} ${fence} ${frame}`;
         frames.set(key, [...(frames.get(key) ?? []), subject]);
@@ -65,12 +67,15 @@ test('a frame crosses the bus once for each gateway, however many watch through 
     },
   });
   await until(() => frames.size > 30);
-  for (const inboxes of [...frames.values()].slice(5, 25)) expect([inboxes.length, new Set(inboxes).size]).toEqual([2, 2]);
+  for (const inboxes of [...frames.values()].slice(5, 25))
+    expect([inboxes.length, new Set(inboxes).size]).toEqual([2, 2]);
   await add(seat);
   await until(() => watchers.every(({ state }) => state.globals.total === 1));
 });
 
-test('with one bus message in twenty lost, no client misses a frame or an input', { timeout: 300_000 }, async (context) => {
+test('with one bus message in twenty lost, no client misses a frame or an input', {
+  timeout: 300_000,
+}, async (context) => {
   const cluster = await newCluster(context, [...loadGames().flags, ...LONG_LEASE]);
   const lossy = async (name, role) => cluster.start(name, role, ...(await unreliableWayTo(cluster.nats, 20)).flags);
   const host = await lossy('host', 'host');
@@ -115,7 +120,9 @@ test('nodes reach NATS with a password and certificates, and say plainly when th
     return all;
   };
   const at = `Cannot use NATS at localhost:${nats.port}`;
-  expect(await faultOf('--database', url, '--nats', urlWith('mistaken'), ...certificates)).toMatch(RegExp(`${at}.*Authorization`));
+  expect(await faultOf('--database', url, '--nats', urlWith('mistaken'), ...certificates)).toMatch(
+    RegExp(`${at}.*Authorization`),
+  );
   expect(await faultOf('--database', url, '--nats', urlWith(password))).toMatch(RegExp(`${at}.*certificate`));
   expect(await faultOf('--nats', urlWith('mistaken'))).toContain('--nats needs --database');
   expect(await faultOf('--role', 'host')).toContain('--role is for a node of a cluster, and needs --nats');

@@ -47,11 +47,18 @@ test('no kind of write by an earlier owner is taken, and the writes beside it ar
   expect(await a.store.query('takeWorld', world, a.id, 0)).toBeUndefined();
 
   const scores = [{ account, points: 5 }];
-  const late = [record(world, 2, 'steps', { fence: 0, scores, ending: KILLED }), record(kept, 1, 'snapshot', { fence: 0 })];
+  const late = [
+    record(world, 2, 'steps', { fence: 0, scores, ending: KILLED }),
+    record(kept, 1, 'snapshot', { fence: 0 }),
+  ];
   expect(await a.store.query('append', late)).toEqual([false, true]);
   await a.store.query('endLate', { ...NO_RESULTS, world, fence: 0, game: 'g', scores, ending: KILLED });
   await expect(a.store.query('endWorld', world, KILLED, 0)).rejects.toThrow('another node has the world');
-  expect([await seqsOf(b.store, world), await board(b.store), await b.store.query('isRunning', world)]).toEqual([[1], [], true]);
+  expect([await seqsOf(b.store, world), await board(b.store), await b.store.query('isRunning', world)]).toEqual([
+    [1],
+    [],
+    true,
+  ]);
   expect(await b.store.query('append', [record(world, 2, 'steps', { fence: 1 })])).toEqual([true]);
 });
 

@@ -153,7 +153,10 @@ test('an admin on one gateway sees every node, and inspects, announces, kicks, b
   ]);
   const { world } = banned.seat;
   expect((await admin('GET /admin/worlds')).body.items).toMatchObject([{ id: world, node: 'host0' }]);
-  expect((await admin(`GET /admin/worlds/${world}`)).body.tables.sums.items).toMatchObject([{ count: 2 }, { count: 0 }]);
+  expect((await admin(`GET /admin/worlds/${world}`)).body.tables.sums.items).toMatchObject([
+    { count: 2 },
+    { count: 0 },
+  ]);
 
   const heard = new Promise((resolve) => kicked.seat.onChat(resolve));
   await admin('POST /admin/announcements', { text: 'Back soon' });
@@ -166,7 +169,9 @@ test('an admin on one gateway sees every node, and inspects, announces, kicks, b
   expect(banned.seat.state.globals.total).toBe(12);
 
   const sessions = nodes.flatMap(({ sessions }) => sessions.items);
-  await admin('POST /admin/kicks', { session: sessions.find(({ account }) => account.id === kicked.session.account.id).id });
+  await admin('POST /admin/kicks', {
+    session: sessions.find(({ account }) => account.id === kicked.session.account.id).id,
+  });
   expect((await kicked.seat.closed).code).toBe('kicked');
   const { token } = banned.session;
   await admin('POST /admin/bans', { account: banned.session.account.id, reason: 'Spam' });

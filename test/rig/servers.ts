@@ -69,7 +69,8 @@ export async function serverProcess(...flags: string[]) {
   await until(() => run.log().includes('Data in ') || run.child.exitCode !== null || run.child.signalCode).catch(() => {
     throw new Error(`The server neither started nor exited:\n${run.log()}`);
   });
-  const [, port, url] = /listening at port (\d+)[\s\S]* at (https?:\S+)\//.exec(run.log()) ?? [];
+  const [, port = '0'] = /listening at port (\d+)/.exec(run.log()) ?? [];
+  const [, url] = /(?:WebSocket|metrics) at (https?:\S+)\//.exec(run.log()) ?? [];
   if (!url) throw new Error(`The server did not start:\n${run.log()}`);
   /** The flags that start the same server again. */
   const again = [...flags, '--data', data, '--port', port, '--http-port', new URL(url).port];
