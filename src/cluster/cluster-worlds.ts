@@ -5,7 +5,6 @@ import { demandPlayable } from '../lobby/entering.js';
 import { unknownWorld } from '../lobby/errors.js';
 import type { Ticket } from '../lobby/session.js';
 import type { Place, PlayWishes, QueueWish, Worlds } from '../lobby/worlds.js';
-import type { Clock } from '../wire/clock.js';
 import type { Match, QueueProgress } from '../wire/lobby-messages.js';
 import { moved } from './errors.js';
 import type { FarQueue } from './far-queue.js';
@@ -23,7 +22,6 @@ interface ClusterWorldsParts {
   readonly placement: Placement;
   readonly seatings: FarSeatings;
   readonly queue: FarQueue;
-  readonly clock: Clock;
 }
 
 /** The worlds of every node. A session reaches this node's own in the same way as any other, so that they can move. */
@@ -88,8 +86,8 @@ export class ClusterWorlds implements Worlds {
     type: Type,
     ...rest: Questions[Type][0]
   ): Promise<Questions[Type][1]> {
-    const { peers, clock } = this.parts;
-    return insist(clock, () => matchmakerAmong(peers)?.ask(type, ...rest) ?? Promise.reject(moved()));
+    const { peers } = this.parts;
+    return insist(peers, () => matchmakerAmong(peers)?.ask(type, ...rest) ?? Promise.reject(moved()));
   }
 
   private placeOf(entry: Entry): Place {

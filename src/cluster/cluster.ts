@@ -4,15 +4,15 @@ import type { Lobby } from '../lobby/lobby.js';
 import type { Notice } from '../lobby/notice.js';
 import type { Store } from '../store/store.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
-import type { Clock } from '../wire/clock.js';
+import { type Clock, every } from '../wire/clock.js';
 import type { Log } from '../wire/log.js';
 import { ClusterWorlds } from './cluster-worlds.js';
 import { type DrainSummary, drain, hasSuccessor } from './drain.js';
 import { FarQueue } from './far-queue.js';
 import { FarSeatings } from './far-seatings.js';
+import { Isolation } from './isolation.js';
 import { Keeper, type KeeperParts } from './keeper.js';
 import { Lease, type NodeStatus, type Role } from './lease.js';
-import { GIVE_UP_MS } from './link.js';
 import { Matchmaker } from './matchmaker.js';
 import type { Bus } from './nats.js';
 import { Owner } from './owner.js';
@@ -25,6 +25,7 @@ import { WorldList } from './world-list.js';
 
 /** How long a node that starts waits to hear from the others, so that its first client sees their worlds. */
 const GREETING_MS = 2000;
+const ISOLATION_CHECK_MS = 500;
 const MAX_GATEWAYS_NAMED = 8;
 
 export interface ClusterParts {
@@ -45,43 +46,46 @@ export interface ClusterParts {
 export class Cluster {
   readonly peers: Peers;
   readonly services: Services;
+  /** Called again and again while clients would be better off with another gateway. */
+  onStranded = (): void => {};
   private readonly inbox = `tickwell.${randomBytes(12).toString('hex')}`;
   private readonly lease: Lease;
   private readonly keeping: KeeperParts & { readonly keeper: Keeper; readonly clock: Clock };
   private draining: Promise<DrainSummary> | undefined;
   private isDraining = false;
-  /** Since when this node has been off the bus while another that could run its worlds is on it. */
-  private cutOffSince = Infinity;
+  private readonly isolation: Isolation;
+  private readonly stopWatching: () => void;
 
   constructor(private readonly parts: ClusterParts) {
     const { bus, lobby, supervisor, store, clock, log } = parts;
     const { directory, members } = lobby;
     const peers = (this.peers = new Peers(bus, this.inbox, clock, log));
     const lease = (this.lease = new Lease({ ...parts, status: () => this.status() }));
-    const list = new WorldList(peers, store, clock);
-    const queue = new FarQueue(peers, clock);
+    const list = new WorldList(peers, store);
+    const queue = new FarQueue(peers);
     lease.on('renewed', ({ members: nodes }) => {
       supervisor.pool.lease(lease.leftMs);
       peers.update(lease.id, nodes);
       queue.follow();
-      this.yieldIfCutOff();
     });
     lease.on('lost', () => peers.update(undefined, []));
     peers.on('stranger', () => void lease.renew()).onNote('look', () => void lease.renew());
 
-    const placement = new Placement(peers, list, clock);
+    const placement = new Placement(peers, list);
     const owner = new Owner({ peers, directory, store, clock, demandRoom: () => lobby.admission.demandRoom() });
     const keeping = { lease, peers, list, placement, owner, directory, supervisor, store, clock, log };
     this.keeping = { ...keeping, keeper: new Keeper(keeping) };
     this.keeping.keeper.isOpen = parts.role !== 'gateway';
+    this.isolation = new Isolation({ bus, lease, peers, clock });
+    this.stopWatching = every(clock, ISOLATION_CHECK_MS, () => this.yieldIfCutOff());
     this.services = new Services(peers);
     new Matchmaker(peers, list, placement, (game) => lobby.game(game));
     serveQueue(peers, lobby.queue, lobby.polled);
 
     directory.watcher = owner;
     directory.savedData.takeFromOtherNodes = (...wanted) => holdSavedData({ store, list }, ...wanted);
-    const seatings = new FarSeatings(peers, list, clock);
-    lobby.places = new ClusterWorlds({ peers, list, placement, seatings, queue, clock });
+    const seatings = new FarSeatings(peers, list);
+    lobby.places = new ClusterWorlds({ peers, list, placement, seatings, queue });
     list.on('started', ({ summary: { terms, info } }) => terms.kind !== 'private' && lobby.emit('started', info));
     list.on(
       'ended',
@@ -186,23 +190,22 @@ export class Cluster {
     this.keeping.keeper.isOpen = false;
   }
 
-  /** Nobody can play the worlds of a node that has the database and not the bus, so it lets others have them. */
+  /** A node that is cut off lets the others have its worlds and its clients. */
   private yieldIfCutOff(): void {
-    const { bus, clock, supervisor, role, log } = this.parts;
+    const { supervisor, role, log } = this.parts;
     const { keeper, owner } = this.keeping;
-    const isReplaceable = this.peers.others.some(
-      ({ status }) => status.isOnline && status.role !== 'gateway' && !status.isDraining,
-    );
-    this.cutOffSince = !bus.isOnline && isReplaceable ? Math.min(this.cutOffSince, clock.now()) : Infinity;
-    const isCutOff = clock.now() - this.cutOffSince > GIVE_UP_MS;
+    const isCutOff = this.isolation.hasLasted('host');
     keeper.isOpen = role !== 'gateway' && !this.isDraining && !isCutOff;
-    if (!isCutOff || !owner.worlds.size) return;
+    if (this.isolation.hasLasted('gateway')) this.onStranded();
+    // Without the database they cannot be stored, and have been taken already.
+    if (!isCutOff || !this.lease.leftMs || !owner.worlds.size) return;
     log.warn('This node gives up its worlds, since others are on NATS and it is not');
     for (const { world } of owner.worlds.values()) void supervisor.handOver(world);
   }
 
   /** Leaves the cluster. This node's worlds must have been stored. */
   async close(): Promise<void> {
+    this.stopWatching();
     await this.lease.close();
     for (const peer of this.peers.others) peer.tell('look');
     await this.parts.bus.flush();

@@ -1,7 +1,6 @@
 import { LobbyError } from '../lobby/errors.js';
 import type { Ticket } from '../lobby/session.js';
 import type { QueueWish } from '../lobby/worlds.js';
-import type { Clock } from '../wire/clock.js';
 import type { Match, QueueProgress } from '../wire/lobby-messages.js';
 import { codeOf, moved } from './errors.js';
 import { matchmakerAmong } from './matchmaker.js';
@@ -24,10 +23,7 @@ export class FarQueue {
   private readonly waiting = new Map<number, Waiting>();
   private lastNumber = 0;
 
-  constructor(
-    private readonly peers: Peers,
-    private readonly clock: Clock,
-  ) {
+  constructor(private readonly peers: Peers) {
     peers.onNote('queued', (peer, number, progress) => {
       const waiting = this.waiting.get(number);
       if (waiting?.desk === peer) waiting.onProgress((waiting.progress = progress));
@@ -42,7 +38,7 @@ export class FarQueue {
 
   async add(wish: QueueWish, onProgress: Waiting['onProgress']): Promise<Ticket> {
     const number = ++this.lastNumber;
-    const waiting: Waiting = { wish, since: this.clock.now(), onProgress, settle() {} };
+    const waiting: Waiting = { wish, since: this.peers.clock.now(), onProgress, settle() {} };
     const matched = new Promise<Match>((resolve, reject) => {
       waiting.settle = (outcome) => {
         this.waiting.delete(number);
@@ -77,7 +73,7 @@ export class FarQueue {
   }
 
   private waitOf({ since }: Waiting): number {
-    return Math.round(this.clock.now() - since);
+    return Math.round(this.peers.clock.now() - since);
   }
 
   private async submit(number: number, waiting: Waiting): Promise<void> {
@@ -95,6 +91,6 @@ export class FarQueue {
         (error) => codeOf(error) === 'unavailable' || Promise.reject(error),
       );
     };
-    await insist(this.clock, ask).catch(waiting.settle);
+    await insist(this.peers, ask).catch(waiting.settle);
   }
 }

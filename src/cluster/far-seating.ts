@@ -4,12 +4,12 @@ import { LobbyError } from '../lobby/errors.js';
 import { LEFT, REPLACED } from '../lobby/seating.js';
 import type { Seat, SeatHome, Session } from '../lobby/session.js';
 import type { JoinWishes } from '../lobby/worlds.js';
-import type { Clock } from '../wire/clock.js';
 import type { ChatMessage, Failure } from '../wire/lobby-messages.js';
 import { codeOf } from './errors.js';
 import { FarWorld } from './far-world.js';
 import type { Arrival, Epoch } from './messages.js';
 import type { Peer } from './peer.js';
+import type { Peers } from './peers.js';
 import { insist } from './retry.js';
 import type { Entry, WorldList } from './world-list.js';
 
@@ -27,7 +27,7 @@ interface Stay {
 
 export interface FarSeatingHome {
   readonly list: WorldList;
-  readonly clock: Clock;
+  readonly peers: Peers;
   /** A number that this node has not used before. */
   nextNumber(): number;
   forget(seating: FarSeating): void;
@@ -105,7 +105,7 @@ export class FarSeating implements SeatHome {
       const isWanted = (): boolean => this.visit === visit && stay.seat === seat;
       const ask = async (): Promise<unknown> =>
         isWanted() && owner.ask('enter', id, fence, this.arrivalOf(stay, wishes, true));
-      insist(this.home.clock, ask).catch((error) => {
+      insist(this.home.peers, ask).catch((error) => {
         if (isWanted()) this.unseated(stay.number, codeOf(error) === REPLACED.code ? REPLACED : LOST);
       });
     }

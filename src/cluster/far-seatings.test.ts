@@ -9,11 +9,11 @@ test('a gateway drops every message whose fencing number is below the highest th
   const peers = Object.assign(new EventEmitter(), {
     onNote: (type, handler) => notes.set(type, handler),
     onQuestion() {},
+    clock: new ManualClock(),
   });
   const hear = (type, ...note) => notes.get(type)(...note);
-  const clock = new ManualClock();
-  const list = new WorldList(peers, undefined, clock);
-  const seatings = new FarSeatings(peers, list, clock);
+  const list = new WorldList(peers, undefined);
+  const seatings = new FarSeatings(peers, list);
   /** An owner that seats whoever asks. */
   const owner = () => ({
     tell() {},

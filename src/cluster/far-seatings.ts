@@ -1,6 +1,5 @@
 import type { GameFacts } from '../host/loaded-game.js';
 import { failureAfter } from '../lobby/seating.js';
-import type { Clock } from '../wire/clock.js';
 import { FarSeating, type FarSeatingHome } from './far-seating.js';
 import type { Beyond, Notes, WorldNote } from './messages.js';
 import type { Peer } from './peer.js';
@@ -15,9 +14,8 @@ export class FarSeatings implements FarSeatingHome {
   private lastNumber = 0;
 
   constructor(
-    private readonly peers: Peers,
+    readonly peers: Peers,
     readonly list: WorldList,
-    readonly clock: Clock,
   ) {
     list.on('moved', ({ id }) => this.byId.get(id)?.moved());
     list.on('ended', ({ id }, ending) => this.byId.get(id)?.ended(failureAfter(ending)));

@@ -22,6 +22,7 @@ interface Events {
 export class Peers extends EventEmitter<Events> implements PeerHome {
   /** Absent while this node has no lease. */
   self: Peer | undefined;
+  isClosed = false;
   readonly counts = { bytesSent: 0, bytesReceived: 0, repaired: 0 };
   private readonly byId = new Map<number, Peer>();
   private readonly notes = new Map<string, Handler>();
@@ -159,6 +160,7 @@ export class Peers extends EventEmitter<Events> implements PeerHome {
   }
 
   close(): void {
+    this.isClosed = true;
     this.stopChecking();
     this.removeAllListeners();
     this.update(undefined, []);

@@ -1,5 +1,4 @@
 import { LobbyError, overloaded } from '../lobby/errors.js';
-import type { Clock } from '../wire/clock.js';
 import { moved } from './errors.js';
 import type { NewWorld } from './messages.js';
 import type { Peer } from './peer.js';
@@ -21,7 +20,6 @@ export class Placement {
   constructor(
     private readonly peers: Peers,
     private readonly list: WorldList,
-    private readonly clock: Clock,
   ) {}
 
   /** The result chooses a node for one world after another, reckoning each to cost what the cluster's worlds do. */
@@ -62,7 +60,7 @@ export class Placement {
       this.starting.set(world, host);
       return host.ask('start', world).finally(() => this.starting.delete(world));
     };
-    await insist(this.clock, ask, true);
+    await insist(this.peers, ask, true);
     const entry = this.list.get(terms.invite);
     if (entry) return entry;
     throw new LobbyError('finished', 'The world ended at once');

@@ -43,7 +43,7 @@ export class VisitWires {
     } else if (command.type === 'watch' && this.speaksFor(command.viewer)) {
       this.watched.add(command.viewer);
       this.home.world.tell(command);
-    } else if (command.type === 'open' && this.speaksFor(command.viewer) && !this.links.has(command.link))
+    } else if (command.type === 'open' && !this.links.has(command.link))
       this.open(command.link, command.viewer, command.path);
   }
 
@@ -57,6 +57,7 @@ export class VisitWires {
 
   private open(link: number, viewer: number, path: string | undefined): void {
     const { world, tell } = this.home;
+    if (!this.speaksFor(viewer)) return tell('reported', { type: 'closed', world: 0, link });
     let fault: string | undefined;
     const opened = world.openLink(viewer, path, {
       output: (data) => this.output(link, data),

@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { Ending } from '../host/messages.js';
 import { unknownWorld } from '../lobby/errors.js';
 import type { Store } from '../store/store.js';
-import { type Clock, every } from '../wire/clock.js';
+import { every } from '../wire/clock.js';
 import { moved } from './errors.js';
 import type { Beyond, Notes, Questions, Standing, Summary, WorldQuestion } from './messages.js';
 import type { Peer } from './peer.js';
@@ -38,9 +38,8 @@ export class WorldList extends EventEmitter<Events> {
   readonly close: () => void;
 
   constructor(
-    peers: Peers,
+    private readonly peers: Peers,
     private readonly store: Store,
-    private readonly clock: Clock,
   ) {
     super();
     peers.onNote('listed', (...note) => this.listed(...note));
@@ -53,7 +52,7 @@ export class WorldList extends EventEmitter<Events> {
     peers.on('down', (peer) => {
       for (const entry of this.entries.values()) if (entry.owner === peer) this.disown(entry);
     });
-    this.close = every(clock, SWEEP_MS, () => void this.sweep());
+    this.close = every(peers.clock, SWEEP_MS, () => void this.sweep());
   }
 
   get(world: number | string): Entry | undefined {
@@ -70,7 +69,7 @@ export class WorldList extends EventEmitter<Events> {
   async find(world: number | string): Promise<Entry | undefined> {
     return (
       this.get(world) ??
-      insist(this.clock, async () => {
+      insist(this.peers, async () => {
         const isRunning = !this.get(world) && (await this.store.query('isRunning', world));
         if (isRunning && !this.get(world)) throw moved();
         return this.get(world);
@@ -91,7 +90,7 @@ export class WorldList extends EventEmitter<Events> {
       if (!entry.owner) throw moved();
       return entry.owner.ask(type, ...([id, entry.fence, ...rest()] as unknown as Questions[Type][0]));
     };
-    return insist(this.clock, ask, once);
+    return insist(this.peers, ask, once);
   }
 
   private listed(owner: Peer, ...[id, fence, summary, accounts, whole]: Notes['listed']): void {

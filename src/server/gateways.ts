@@ -27,6 +27,8 @@ export interface Gateways {
   readonly door: Door;
   vitals(): GatewayVitals;
   /** Sends every client away. */
+  /** They come back, here or through another gateway. */
+  sendSdkClientsAway(): void;
   close(): Promise<void>;
 }
 
@@ -108,6 +110,7 @@ export function openGateways(
         dropped: { ...drops.totals },
       };
     },
+    sendSdkClientsAway: () => sdk.close(),
     async close() {
       door.close();
       sdk.close();

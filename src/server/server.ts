@@ -228,6 +228,7 @@ export async function buildServer(
       parts,
       workshop,
     );
+    standing.whileStranded(gateways.sendSdkClientsAway);
     const sample = (): VitalsSample =>
       vitals.sample({ lobby, supervisor, gateways: gateways.vitals, bus: standing.busCounts });
     const secret = randomBytes(24).toString('hex');

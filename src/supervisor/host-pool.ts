@@ -110,7 +110,7 @@ export class HostPool {
   }
 
   private spawn(): Host {
-    return new HostLink<RemoteWorld>(this.start, this.clock, {
+    const spawned = new HostLink<RemoteWorld>(this.start, this.clock, {
       write: (host, writes) => this.owner.write(host, writes),
       died: (host, death) => {
         this.open.delete(host);
@@ -118,5 +118,7 @@ export class HostPool {
         this.side.delete(host);
       },
     });
+    if (this.leasedUntil !== undefined) spawned.lease(this.leasedUntil - this.clock.now());
+    return spawned;
   }
 }

@@ -3,9 +3,10 @@ import { connect as connectTcp, createServer } from 'node:net';
 import { connect as connectNats } from '@nats-io/transport-node';
 import { expect, onTestFinished, test } from 'vitest';
 import { decodeStored } from '../../src/host/journal-format.js';
-import { add, answering, ledgers, playerOn, throughRestart } from '../durability/ledger.js';
+import { add, answering, ledgers, operatorOn, playerOn, throughRestart } from '../durability/ledger.js';
 import { certificate } from '../rig/certificates.js';
 import { metricsOf } from '../rig/metrics.js';
+import { keptPorts } from '../rig/ports.js';
 import { scratchFolder, sessionOn, tickwell } from '../rig/servers.js';
 import { until } from '../rig/until.js';
 import { loadGames, loadOn } from './load.js';
@@ -14,15 +15,29 @@ import { clustersForFile, LONG_LEASE } from './rig.js';
 const newCluster = clustersForFile();
 const HEADER_BYTES = 37;
 
-/** A way to NATS on which every `lossEvery`th message to the node vanishes, and which can be cut. */
-async function unreliableWayTo(nats, lossEvery = Infinity) {
+/** A way to a server on loopback, which can be cut. `pass` is given each connection's two ends, to join the way back. */
+async function wayTo(port: number, pass = (server, node) => void server.pipe(node)) {
   const sockets = new Set();
-  let count = 0;
   const proxy = createServer((node) => {
-    const server = connectTcp(nats.port, '127.0.0.1');
-    let unread = Buffer.alloc(0);
+    const server = connectTcp(port, '127.0.0.1');
     for (const socket of [node, server]) sockets.add(socket.setNoDelay().on('error', () => {}));
-    node.pipe(server).on('data', (data) => {
+    pass(node.pipe(server), node);
+  });
+  await once(proxy.listen((await keptPorts())[0], '127.0.0.1'), 'listening');
+  const cut = () => {
+    proxy.close();
+    for (const socket of sockets) socket.destroy();
+  };
+  onTestFinished(cut);
+  return { port: proxy.address().port, cut };
+}
+
+/** A way to NATS on which every `lossEvery`th message to the node vanishes. */
+async function unreliableWayTo(nats, lossEvery = Infinity) {
+  let count = 0;
+  const { port, cut } = await wayTo(nats.port, (server, node) => {
+    let unread = Buffer.alloc(0);
+    server.on('data', (data) => {
       unread = Buffer.concat([unread, data]);
       for (let end = unread.indexOf('\r\n'); end >= 0; end = unread.indexOf('\r\n')) {
         const [, size] = /^MSG .* (\d+)$/.exec(unread.toString('latin1', 0, end)) ?? [];
@@ -33,14 +48,7 @@ async function unreliableWayTo(nats, lossEvery = Infinity) {
       }
     });
   });
-  await once(proxy.listen(0, '127.0.0.1'), 'listening');
-  const url = `nats://127.0.0.1:${proxy.address().port}`;
-  const cut = () => {
-    proxy.close();
-    for (const socket of sockets) socket.destroy();
-  };
-  onTestFinished(cut);
-  return { flags: ['--nats', url], cut };
+  return { flags: ['--nats', `nats://127.0.0.1:${port}`], cut };
 }
 
 test('a frame crosses the bus once for each gateway, however many watch through it', async (context) => {
@@ -99,6 +107,26 @@ test('a host that has the database and not the bus lets another have its worlds'
   await answering(seat);
   expect([(await owners()).get(seat.world), seat.state.globals.total, statuses]).toEqual(['other', 2, []]);
 });
+
+test.for(['NATS', 'PostgreSQL'])(
+  'a node that alone loses %s leaves its worlds and its clients to another',
+  async (lost, context) => {
+    const { start, nats, postgres, url, owners, sql } = await newCluster(context, ledgers({ tickMs: 40 }).flags);
+    const way = await (lost === 'NATS' ? unreliableWayTo(nats) : wayTo(postgres.port));
+    const flags = way.flags ?? ['--database', url.replace(`:${postgres.port}/`, `:${way.port}/`)];
+    const cutOff = await start('cut-off', 'all', ...flags);
+    const { id } = await (await operatorOn(cutOff)).run('ledger');
+    await start('other');
+    await until(() => cutOff.log().includes('Node other is in reach'));
+    const { seat } = await playerOn(cutOff);
+    await add(seat, 2);
+    await until(async () => (await sql('select from scores')).length === 2);
+    await throughRestart([seat], way.cut);
+    await answering(seat);
+    expect([(await owners()).get(id), seat.world, seat.state.globals.total]).toEqual(['other', id, 2]);
+    expect((await fetch(`${cutOff.url}/readyz`)).status).toBe(503);
+  },
+);
 
 test('nodes reach NATS with a password and certificates, and say plainly when they cannot', async (context) => {
   const { tlsCert, tlsKey } = certificate(context).files;

@@ -30,7 +30,7 @@ test('one world is played on every wire through any gateway, and is listed, talk
   await text.command('events on');
   const operator = await operatorOn(one);
   const { id, invite } = await operator.run('arena');
-  expect(await text.next()).toBe(`event started ${id} arena`);
+  expect(await text.next()).toBe(`event started;${id};arena`);
 
   const bySocket = await operator.join(id);
   const linked = await sessionOn(two, { link: 'auto' });
@@ -81,7 +81,7 @@ test('a rush on two gateways starts only the worlds that it needs, and overfills
   expect((await seats[0].closed).code).toBe('replaced');
 
   const own = await sessions[1].play('ledger', { private: true });
-  expect((await seats[1].closed).code).toBe('replaced');
+  expect((await seats[1].closed).code).toBe('left');
   await expect(sessions[2].join(own.world)).rejects.toMatchObject({ code: 'unknown-world' });
   expect((await sessions[2].join(own.invite)).world).toBe(own.world);
 

@@ -1,0 +1,31 @@
+import type { Clock } from '../wire/clock.js';
+import type { Lease, Role } from './lease.js';
+import { GIVE_UP_MS } from './link.js';
+import type { Bus } from './nats.js';
+import type { Peers } from './peers.js';
+
+interface IsolationParts {
+  readonly bus: Bus;
+  readonly lease: Lease;
+  readonly peers: Peers;
+  readonly clock: Clock;
+}
+
+/** Tells a fault of this node's own network from an outage that all nodes share, in which there is nowhere better to be. */
+export class Isolation {
+  private readonly since = { host: Infinity, gateway: Infinity };
+
+  constructor(private readonly parts: IsolationParts) {}
+
+  /** Whether, for some time now, other nodes could have done this one's work in a role while it could not. */
+  hasLasted(role: Exclude<Role, 'all'>): boolean {
+    const { bus, lease, peers, clock } = this.parts;
+    const { others } = peers;
+    const standIns = others.filter(({ status }) => [role, 'all'].includes(status.role) && !status.isDraining);
+    const isOffTheBus = !bus.isOnline && lease.leftMs > 0 && standIns.some(({ status }) => status.isOnline);
+    // Nodes stop answering one that they have evicted, which it cannot read in the database.
+    const isEvicted = bus.isOnline && !lease.leftMs && standIns.length > 0 && others.every(({ isUp }) => !isUp);
+    this.since[role] = isOffTheBus || isEvicted ? Math.min(this.since[role], clock.now()) : Infinity;
+    return clock.now() - this.since[role] > GIVE_UP_MS;
+  }
+}
