@@ -15,6 +15,8 @@ import { checkFormat, UNHURRIED, whyNotOpened } from './schema.js';
 import { keepServerLock, takeServerLock } from './server-lock.js';
 
 const TIMEOUT_MS = 5000;
+/** The time limit of each step of opening, and of keeping the lock. */
+const OPEN_MS = 10_000;
 /** How many times longer a statement may take that reads or deletes much. */
 const SLOW = 6;
 const READING_LANES = 3;
@@ -60,15 +62,15 @@ async function prepare(url: string, control: Database, options: OpenOptions, wri
 export async function postgresBackend(url: string, options: OpenOptions, answer: Answer): Promise<Backend> {
   const { readonly, visitor, shared = false, timeoutMs = TIMEOUT_MS } = options;
   const connections: Database[] = [];
-  const connect = (statementMs: number): Database => {
-    connections.push(connectTo(url, { connectMs: timeoutMs, statementMs }));
+  const connect = (statementMs: number, connectMs = timeoutMs): Database => {
+    connections.push(connectTo(url, { connectMs, statementMs }));
     return connections[connections.length - 1];
   };
   const laneOf = (writer: string, statementMs: number, behind?: Lane[]): Lane =>
     new Lane(new PostgresRunner(connect(statementMs), writer, timeoutMs), answer, behind);
 
   const writers = [randomUUID(), randomUUID(), randomUUID()];
-  const control = connect(Math.max(timeoutMs, TIMEOUT_MS));
+  const control = connect(OPEN_MS, OPEN_MS);
   await prepare(url, control, options, writers).catch((error) => Promise.reject(new StoreError(whyNotOpened(error))));
   const stopLocking = readonly || visitor ? undefined : keepServerLock(control, shared, writers[0]);
 
