@@ -66,7 +66,7 @@ test('the records, snapshots and results of 1,000 worlds take a few statements',
     await Promise.all(ids.map((id) => store.query('append', [recordOf(id)])));
     return wire.statements;
   };
-  // They are 4 and 26, and as many again if a slow machine has to try twice.
+  // The bounds leave room for a slow machine to try each transaction several times.
   expect(await statementsOf((id) => record(id, 2))).toBeLessThan(20);
   const results = (account) => ({
     scores: [{ account, points: 1 }],
