@@ -56,8 +56,8 @@ export interface OpenOptions {
   readonly readonly?: boolean;
   /** For a node of a cluster: it runs beside other nodes, but not beside a lone server. */
   readonly shared?: boolean;
-  /** For a command that writes whether or not servers run. */
-  readonly visitor?: boolean;
+  /** For a command that writes while no server runs. A server that was only cut off meanwhile can go on afterwards. */
+  readonly command?: boolean;
   /** The time limit of a connect and of a statement, and how long queries wait for a lost connection. */
   readonly timeoutMs?: number;
 }

@@ -78,7 +78,7 @@ export interface Tables {
   /** What a running world's recent saves replaced, if anything, so that a recovery which undoes play can put it back. */
   replaced_saves: { game: string; account_id: number; world_id: number; seq: number; data: Uint8Array | null };
   /** The connections that may write to PostgreSQL, and the number of each one's last commit. Empty on SQLite. */
-  writers: { id: string; kind: 'lone' | 'shared' | 'visitor'; commits: number };
+  writers: { id: string; kind: 'lone' | 'shared' | 'command'; commits: number };
 }
 
 export type Database = Kysely<Tables>;

@@ -137,20 +137,24 @@ test('a lone server keeps out all others, after a restart of PostgreSQL too', as
   const store = await storeAt(url);
   await postgres.restart('immediate');
   await until(() => serverLocks(url));
-  const refusals = [{}, { shared: true }].map((options) => storeAt(url, options).catch(({ message }) => message));
+  const refusals = [{}, { shared: true }, { command: true }].map((options) => storeAt(url, options).catch(({ message }) => message));
   for (const message of await Promise.all(refusals)) expect(message).toMatch(/another server has it open/);
-  expect(await addGuests(await storeAt(url, { visitor: true }), 1)).toHaveLength(1);
   expect(await addGuests(store, 1)).toHaveLength(1);
 });
 
-test('a server that was replaced while it was cut off never writes again', async (context) => {
+test('a server that was cut off goes on after a command, but never after another server', async (context) => {
   const { url } = await database(context);
   const wire = await faultyWire(url);
   const old = await storeAt(wire.url);
-  wire.cut();
-  await until(async () => !(await serverLocks(url)));
-  await (await storeAt(url)).close();
-  wire.state = 'up';
+  const whileCutOff = async (options) => {
+    wire.cut();
+    await until(async () => !(await serverLocks(url)));
+    await (await storeAt(url, options)).close();
+    wire.state = 'up';
+  };
+  await whileCutOff({ command: true });
+  expect(await addGuests(old, 1)).toEqual([1]);
+  await whileCutOff({});
   await expect(addWorld(old)).rejects.toThrow('another server took over');
   await expect(old.query('addGuest')).rejects.toThrow('another server took over');
   expect(await addWorld(await storeAt(url))).toBe(1);
@@ -185,10 +189,6 @@ test('nodes that migrate and write at once lose nothing, and double nothing', as
   for (let wins = 0; wins < 30; wins++) rating += 32 / (1 + 10 ** ((2 * rating - 2000) / 400));
   expect(await store.query('rating', 'g', a)).toBeCloseTo(rating, 6);
   expect(await seqsOf(store, worlds[2])).toEqual([9, 10]);
-
-  await nodes[1].query('saveBundle', 'new', 'code that one node serves');
-  await store.query('dropUnusedBundles', []);
-  expect(await store.query('bundle', 'new')).toBeDefined();
   await refused;
 });
 

@@ -30,7 +30,7 @@ const WORLD_READS = { ...worldReads, ...journalReads, ...rankingReads, ...replay
 
 /** Adds a process's writers. It removes those of any server that cannot run beside it, which can then never write. */
 function enrol(db: Database, ids: string[], kind: Tables['writers']['kind']): Promise<void> {
-  const rivals = ({ lone: ['lone', 'shared'], shared: ['lone'], visitor: [] } as const)[kind];
+  const rivals = ({ lone: ['lone', 'shared'], shared: ['lone'], command: [] } as const)[kind];
   return db.transaction().execute(async (transaction) => {
     if (rivals.length) await transaction.deleteFrom('writers').where('kind', 'in', rivals).execute();
     await transaction
@@ -42,26 +42,27 @@ function enrol(db: Database, ids: string[], kind: Tables['writers']['kind']): Pr
 
 /** Locks and migrates the database, as far as `options` allow. */
 async function prepare(url: string, control: Database, options: OpenOptions, writers: string[]): Promise<void> {
-  const { readonly, visitor, shared = false } = options;
+  const { readonly, command, shared = false } = options;
   const format = await checkFormat(control);
   if (readonly && !format)
     throw new StoreError("it holds no Tickwell data. Name the server's database with --database");
   if (readonly) return;
-  if (!visitor) await takeServerLock(control, shared);
+  await takeServerLock(control, shared);
   if (format < DATA_FORMAT) {
     // Kysely takes an advisory lock of its own, so of several processes one migrates and the others wait.
     const migrating = connectTo(url, UNHURRIED);
     await migrate(migrating).finally(() => migrating.destroy());
   }
-  await enrol(control, writers, visitor ? 'visitor' : shared ? 'shared' : 'lone');
+  await enrol(control, writers, command ? 'command' : shared ? 'shared' : 'lone');
 }
 
 /**
  * Opens PostgreSQL with a connection for each lane, so that nothing holds up the journal: one for writes about worlds,
- * one for accounts and all else, one for pruning, one for a node's lease, and a few for reads about worlds, which see all earlier writes.
+ * one for accounts and all else, one for pruning, one for a node's lease, and a few for reads about worlds, which see
+ * all earlier writes.
  */
 export async function postgresBackend(url: string, options: OpenOptions, answer: Answer): Promise<Backend> {
-  const { readonly, visitor, shared = false, timeoutMs = TIMEOUT_MS } = options;
+  const { readonly, shared = false, timeoutMs = TIMEOUT_MS } = options;
   const connections: Database[] = [];
   const connect = (statementMs: number, connectMs = timeoutMs): Database => {
     connections.push(connectTo(url, { connectMs, statementMs }));
@@ -73,7 +74,7 @@ export async function postgresBackend(url: string, options: OpenOptions, answer:
   const writers = Array.from({ length: 4 }, () => randomUUID());
   const control = connect(OPEN_MS, OPEN_MS);
   await prepare(url, control, options, writers).catch((error) => Promise.reject(new StoreError(whyNotOpened(error))));
-  const stopLocking = readonly || visitor ? undefined : keepServerLock(control, shared, writers[0]);
+  const stopLocking = readonly ? undefined : keepServerLock(control, shared, writers[0]);
 
   const worlds = laneOf(writers[0], timeoutMs);
   const general = laneOf(writers[1], timeoutMs);
