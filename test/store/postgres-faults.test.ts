@@ -137,7 +137,9 @@ test('a lone server keeps out all others, after a restart of PostgreSQL too', as
   const store = await storeAt(url);
   await postgres.restart('immediate');
   await until(() => serverLocks(url));
-  const refusals = [{}, { shared: true }, { command: true }].map((options) => storeAt(url, options).catch(({ message }) => message));
+  const refusals = [{}, { shared: true }, { command: true }].map((options) =>
+    storeAt(url, options).catch(({ message }) => message),
+  );
   for (const message of await Promise.all(refusals)) expect(message).toMatch(/another server has it open/);
   expect(await addGuests(store, 1)).toHaveLength(1);
 });
