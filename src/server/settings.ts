@@ -9,6 +9,7 @@ import { parseOr } from '../gateway/plain-errors.js';
 import { faultOfUrl } from '../store/postgres/url.js';
 import { CLUSTER, clusterClash } from './cluster-settings.js';
 import { gameWithin } from './game-files.js';
+import { LIMIT_SETTINGS } from './limit-settings.js';
 import { type NameOf, off, on, type SettingGroup, text, type ValuesOf, whole } from './setting.js';
 
 export const GAMES_HELP = 'built-in ids and paths of games, with commas between';
@@ -193,6 +194,7 @@ export const SETTINGS = {
   ...WORLDS,
   ...ACCOUNTS,
   ...CLUSTER,
+  ...LIMIT_SETTINGS,
   ...MONITORING,
 };
 
