@@ -34,6 +34,7 @@ const start = () =>
   serverHere({
     games: [packagePath('test/fuzz/sampler.ts')],
     hosts: 1,
+    stuckMs: 60_000,
     webrtc: false,
     ...Object.fromEntries(RATES.map((key) => [key, 0])),
   });
