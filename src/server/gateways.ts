@@ -6,7 +6,6 @@ import { refuseUpgrade } from '../gateway/refuse-upgrade.js';
 import { SdkGateway } from '../gateway/sdk-gateway.js';
 import { TcpGateway } from '../gateway/tcp.js';
 import type { PracticeChoice } from '../gateway/text-player.js';
-import { TextPlayer } from '../gateway/text-player.js';
 import { Traffic } from '../gateway/traffic.js';
 import { type Address, UdpGateway } from '../gateway/udp.js';
 import { UdpLinks } from '../gateway/udp-links.js';
@@ -85,15 +84,15 @@ export function openGateways(
 
   return {
     vitals() {
-      const [overUdp, overWebRtc] = [udpLinks.links(), webrtc?.links() ?? []].map((links) =>
-        links.filter(({ isOpen }) => isOpen),
-      );
-      const losses = [...overUdp, ...overWebRtc].map(({ outbox }) => outbox.path.loss);
-      const { sessions } = parts.lobby;
-      const text = [...sessions].filter(({ wire }) => wire instanceof TextPlayer).length;
-      const websocket = Math.max(0, sessions.size - text - losses.length);
+      const links = [...udpLinks.links(), ...(webrtc?.links() ?? [])].filter(({ isOpen }) => isOpen);
+      const losses = links.map(({ outbox }) => outbox.path.loss);
+      const sessions = { tcp: 0, websocket: 0, udp: 0, webrtc: 0 };
+      for (const { wire } of parts.lobby.sessions) {
+        const way = wire.report?.().wire;
+        if (way) sessions[way === 'text' ? 'tcp' : way === 'adapter' ? 'websocket' : way]++;
+      }
       return {
-        sessions: { tcp: text, websocket, udp: overUdp.length, webrtc: overWebRtc.length },
+        sessions,
         bytes: traffic.totals(),
         loss: losses.reduce((sum, loss) => sum + loss, 0) / Math.max(1, losses.length),
         dropped: { ...drops.totals },
