@@ -24,6 +24,7 @@ export function placeOf(seating: Seating, store: Store): Place {
     game: seating.facts.schema.id,
     describe: () => describe(seating),
     seats: (account) => seating.seats.has(account),
+    knows: (account) => seating.knows(account),
     async enter(session, person, wishes) {
       demandPlayable(session, seating.facts);
       await enter(seating, session, person, wishes);

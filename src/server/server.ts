@@ -12,6 +12,7 @@ import { addressName } from '../gateway/udp.js';
 import { messageOf } from '../host/messages.js';
 import { Accounts } from '../lobby/accounts.js';
 import { Lobby } from '../lobby/lobby.js';
+import type { Readings } from '../lobby/overload.js';
 import { Replays } from '../lobby/replays.js';
 import { DataFolder } from '../store/data-folder.js';
 import { nameOfUrl } from '../store/postgres/url.js';
@@ -32,6 +33,7 @@ import type { Embedding } from './embedding.js';
 import { exposureWarnings } from './exposure.js';
 import { openGateways } from './gateways.js';
 import { freeUdpPort, listen } from './listeners.js';
+import { readingsOf, watchLoad } from './load-watch.js';
 import { monitoringApp } from './monitoring.js';
 import { mount, originOf } from './mount.js';
 import { HOST_ENTRY, packagePath, STORE_WORKER } from './package.js';
@@ -46,7 +48,7 @@ import { openWebRtcPort } from './webrtc-port.js';
 import type { Workshop } from './workshop.js';
 
 type Undo = (() => unknown)[];
-type Additions = Embedding & { readonly workshop?: Workshop };
+type Additions = Embedding & { readonly workshop?: Workshop; readonly readLoad?: () => Readings };
 
 const listenerOf = ({ fetch }: Hono): RequestListener => getRequestListener(fetch, { overrideGlobalObjects: false });
 
@@ -68,7 +70,7 @@ async function buildCore(
   log: Log,
   undo: Undo,
   vitals: Vitals,
-  { site, permit, workshop }: Additions,
+  { site, permit, workshop, readLoad = () => readingsOf(vitals) }: Additions,
 ): Promise<Core> {
   const verifyJwt = await trustedJwts(settings);
   undo.push(folder.lock());
@@ -79,7 +81,7 @@ async function buildCore(
   vitals.watchStore(store);
   if (warning) log.warn(warning);
 
-  const limits = { stuckMs: settings.stuckMs, memoryMb: settings.hostMemoryMb };
+  const limits = { stuckMs: settings.stuckMs, memoryMb: settings.hostMemoryMb, maxRows: settings.maxRows };
   const shelf = new BundleShelf(store, folder.bundles, !!settings.nats);
   const printed = log.about?.({ source: 'game' });
   const startHost = vitals.watchHosts(hostProcesses(HOST_ENTRY, limits, false, printed));
@@ -99,6 +101,7 @@ async function buildCore(
     log,
     openKill: settings.openKill || settings.demo,
     permit,
+    limits: settings,
     pathsOf: (game) => pathsOf(site?.path ?? '', game, catalogue.pages.get(game)),
   });
   undo.push(() => lobby.stop());
@@ -117,6 +120,7 @@ async function buildCore(
     keepPruning(store, settings, clock),
     keepPruningGuests(accounts, lobby.members, settings, clock),
   );
+  if (settings.shedLoad) undo.push(watchLoad(lobby.overload, readLoad, clock));
   await supervisor.tidy();
   return { store, supervisor, catalogue, accounts, lobby, replays, standing };
 }
@@ -243,13 +247,14 @@ export async function buildServer(
         sample,
         addresses: parts.addresses,
         token: settings.metricsToken,
-        faults: () => [closing && 'The server is stopping', ...standing.faults()],
+        faults: () => [closing && 'The server is stopping', lobby.overload.reason, ...standing.faults()],
       }),
       lobbyPage,
       replayPage,
       pageOf: (game) => catalogue.pages.get(game),
     });
-    http.on('request', listenerOf(workshop?.open({ server, app, catalogue, supervisor, lobby }) ?? app));
+    const answer = listenerOf(workshop?.open({ server, app, catalogue, supervisor, lobby }) ?? app);
+    http.on('request', gateways.door.guard(answer));
     listeners.control.on('request', listenerOf(controlApp(control)));
     for (const socket of [listeners.udp, listeners.tcp, listeners.http, listeners.control])
       socket.on('error', (error: Error) => log.error(`A listener failed: ${error.message}`));
