@@ -8,7 +8,8 @@ const SHORTEST_SECRET = 8;
 
 /** What is a credential by its form. Every repeat is bounded or ends its pattern, since the text may be a client's. */
 const CREDENTIALS = [
-  /(?<=:\/\/)[^\s/]\S{0,511}(?=@)/g,
+  // `user:password` is how the server's own messages show the form of a URL.
+  /(?<=:\/\/)(?!user:password@)[^\s/]\S{0,511}(?=@)/g,
   /(?<=[?&;][\w-]{0,32}(?:password|token|secret|key)=)[^\s&;"']+/gi,
   /(?<=\bBearer )[\w.~+/=-]{16,}/g,
   /\beyJ[\w-]{8,512}\.[\w.-]{16,}/g,

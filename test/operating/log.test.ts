@@ -1,7 +1,9 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { SignJWT } from 'jose';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { VERSION } from '../../src/server/package.js';
 import { withoutCredentials } from '../../src/server/secrets.js';
 import { apiOf } from '../rig/api.js';
@@ -117,6 +119,17 @@ test('no password or token that crosses any wire gets into the log', async () =>
   expect(secrets.filter((each) => typeof each !== 'string' || all.includes(each))).toEqual([]);
 });
 
+test('a database that hangs up is named without its password', async () => {
+  const rude = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
+  onTestFinished(() => void rude.close());
+  await once(rude, 'listening');
+  const place = `127.0.0.1:${(rude.address() as AddressInfo).port}/games`;
+  const database = ['--database', `postgres://me:hunter2@${place}?password=hunter2`];
+  const { code, all } = await tickwell('serve', ...anyPorts, '--data', scratchFolder(), ...database).exited;
+  expect({ code, all }).toEqual({ code: 1, all: expect.stringContaining(place) });
+  expect(all).not.toContain('hunter2');
+});
+
 test.for([
   ['nats://token@bus:4222, nats://me:pw@bus2', 'nats://[hidden]@bus:4222, nats://[hidden]@bus2'],
   ['postgres://me:p@ss/w#rd@db/x failed', 'postgres://[hidden]@db/x failed'],
@@ -124,6 +137,7 @@ test.for([
   ['GET https://id.example/keys?access_token=abc', 'GET https://id.example/keys?access_token=[hidden]'],
   ['Authorization: Bearer 0123456789abcdef0123', 'Authorization: Bearer [hidden]'],
   ['bad eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhIn0.c2lnbmVk!', 'bad [hidden]!'],
+  ['must be like tls://user:password@host', 'must be like tls://user:password@host'],
   ['at file:///app/node_modules/@hono/x.js for a@b.example', 'at file:///app/node_modules/@hono/x.js for a@b.example'],
 ])('%s is shown as %s', ([text, shown]) => {
   expect(withoutCredentials(text)).toBe(shown);

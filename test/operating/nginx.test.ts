@@ -77,7 +77,7 @@ test('an nginx on loopback that nobody has trusted does not open /metrics', asyn
     }`,
   );
   for (const way of ['old', 'forwarding', 'named']) {
-    expect((await requested(`http://127.0.0.1:${port}/${way}/readyz`)).status, way).toBe(200);
+    expect((await requested(`http://127.0.0.1:${port}/${way}/healthz`)).status, way).toBe(200);
     expect((await requested(`http://127.0.0.1:${port}/${way}/metrics`)).status, way).toBe(401);
   }
   expect((await requested(`${server.url}/metrics`)).status).toBe(200);

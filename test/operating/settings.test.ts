@@ -103,6 +103,8 @@ test('no fault shows a secret', async () => {
     faultOf({ jwtSecret: 'hunter2' }),
     faultOf({}, { TICKWELL_JWT_SECRT: 'hunter2' }),
     faultOf({}, { TICKWELL_JWT_SECRET_FILE: 'hunter2' }),
+    faultOf({ database: 'mysql://me:hunter2@db/games' }),
+    faultOf({}, { TICKWELL_NATS: 'http://me:hunter2@bus' }),
     faultOf({ jwtJwksUrl: 'ftp://me:hunter2@example.com' }),
     ...['jwt-secret = hunter2', 'jwt-secret = "hunter2', 'jwt-secret = "hunter2"\n?', 'jwt-secrt = "hunter2"'].map(
       (toml) => faultOf({ config: fileWith(toml) }),
