@@ -87,11 +87,16 @@ test('a forwarded request needs the token', async () => {
     expect([await status(open, wrong), await status(guarded, wrong)], wrong).toEqual([401, 401]);
   expect(await status(guarded, `Bearer ${metricsToken}`)).toBe(200);
   expect(await metricsOf(guarded)).toMatchObject({ tickwell_players: 0 });
-  expect(await (await fetch(`${open.url}/readyz`)).text()).toBe('ok\n');
 });
 
 test('the manual lists every metric', async () => {
   const text = await (await fetch(`${(await serverHere({ games: [] })).url}/metrics`)).text();
   const names = (page: string, pattern: RegExp) => Array.from(page.matchAll(pattern), ([, name]) => name).sort();
   expect(names(OPERATING, /^\| `([a-z]+_\w+)`/gm)).toEqual(names(text, /^# TYPE (\w+)/gm));
+});
+
+test('a server with nothing wrong is ready', async () => {
+  const neverOverloaded = { overloadBusyPercent: 0, overloadLateMs: 0, overloadLoopMs: 0, overloadStoreMs: 0 };
+  const response = await fetch(`${(await serverHere({ games: [], ...neverOverloaded })).url}/readyz`);
+  expect([response.status, await response.text()]).toEqual([200, 'ok\n']);
 });
