@@ -44,7 +44,9 @@ export class ClusterWorlds implements Worlds {
   }
 
   ownedBy(account: number): Place['terms'][] {
-    return this.parts.list.running(({ terms }) => terms.owner === account).map(({ summary }) => summary.terms);
+    return this.parts.list
+      .running(({ summary }) => summary.terms.owner === account)
+      .map(({ summary }) => summary.terms);
   }
 
   async run(owner: number, { schema }: GameFacts, options: Payload): Promise<Place> {

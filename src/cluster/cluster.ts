@@ -3,6 +3,7 @@ import { messageOf } from '../host/messages.js';
 import type { Lobby } from '../lobby/lobby.js';
 import type { Notice } from '../lobby/notice.js';
 import type { Store } from '../store/store.js';
+import { handOver } from '../supervisor/hand-over.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
 import { type Clock, every } from '../wire/clock.js';
 import type { Log } from '../wire/log.js';
@@ -200,7 +201,7 @@ export class Cluster {
     // Without the database they cannot be stored, and have been taken already.
     if (!isCutOff || !this.lease.leftMs || !owner.worlds.size) return;
     log.warn('This node gives up its worlds, since others are on NATS and it is not');
-    for (const { world } of owner.worlds.values()) void supervisor.handOver(world);
+    for (const { world } of owner.worlds.values()) void handOver(supervisor, world);
   }
 
   /** Leaves the cluster. This node's worlds must have been stored. */

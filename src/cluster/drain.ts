@@ -1,4 +1,5 @@
 import { LobbyError } from '../lobby/errors.js';
+import { handOver } from '../supervisor/hand-over.js';
 import { MOVE_WIDTH } from '../supervisor/reload.js';
 import { inParallel } from '../supervisor/supervisor.js';
 import type { Clock } from '../wire/clock.js';
@@ -43,7 +44,7 @@ async function move(
     const paused = Promise.allSettled(Array.from(visits.keys(), (peer) => peer.ask('pause', id, fence)));
     await Promise.race([paused, sleep(clock, PAUSE_WAIT_MS)]);
     const expected = [...seating.accounts()].filter((account) => !seating.seats.has(account));
-    if (!(await supervisor.handOver(world))) {
+    if (!(await handOver(supervisor, world))) {
       owned.isLeaving = false;
       owned.begin();
       return undefined;

@@ -5,6 +5,7 @@ import { keepSeats } from '../lobby/local-worlds.js';
 import { checkOptions } from '../lobby/option-wishes.js';
 import type { Renewal } from '../store/cluster-queries.js';
 import type { Store } from '../store/store.js';
+import { giveUp, prepareFor } from '../supervisor/hand-over.js';
 import { inParallel, RECOVERY_WIDTH, type Supervisor } from '../supervisor/supervisor.js';
 import type { Log } from '../wire/log.js';
 import { moved } from './errors.js';
@@ -43,14 +44,16 @@ export class Keeper {
       void this.offer(ownerless);
     });
     lease.on('lost', () => {
-      for (const world of supervisor.worlds) if (world.id !== undefined) supervisor.giveUp(world);
+      for (const world of supervisor.worlds) if (world.id !== undefined) giveUp(world);
     });
     list.on('moved', ({ id, fence }) => {
       const world = parts.directory.find(id)?.world;
-      if (world && (world.fence as number) < fence) supervisor.giveUp(world);
+      if (world && (world.fence as number) < fence) giveUp(world);
     });
     peers.onQuestion('start', (_peer, world) => this.start(world));
-    peers.onQuestion('prepare', (_peer, bundles) => supervisor.prepare(bundles));
+    peers.onQuestion('prepare', (_peer, bundles) =>
+      this.isOpen ? prepareFor(supervisor, bundles) : Promise.reject(moved()),
+    );
     peers.onQuestion('take', async (_peer, id, fence, expected) => {
       if (!this.isOpen || this.moving.has(id)) throw moved();
       this.moving.add(id);

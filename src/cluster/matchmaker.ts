@@ -1,3 +1,4 @@
+import type { Schema } from '../game/schema.js';
 import type { GameFacts } from '../host/loaded-game.js';
 import { type Candidate, chooseWorld } from '../lobby/choice.js';
 import { newInvite } from '../lobby/directory.js';
@@ -61,7 +62,7 @@ export class Matchmaker {
       const terms = { kind: 'private', owner: account, invite: newInvite() } as const;
       return { world: (await this.placement.start({ terms, game, options, expected: [account] })).id, isNew: true };
     }
-    const offers = this.offers(game, schema.seats.max, account).filter(({ invite }) => !tried.includes(invite));
+    const offers = this.offers(schema, account).filter(({ invite }) => !tried.includes(invite));
     const found = chooseWorld(offers, schema.seats, fits, account);
     const { invite, entry: starting } = found ?? this.start(game, options, account);
     this.promised.set(invite, [...(this.promised.get(invite) ?? []), account]);
@@ -81,7 +82,7 @@ export class Matchmaker {
     return this.seat(account, game, wishes, [...tried, invite]);
   }
 
-  private offers(game: string, max: number, account: number): Offer[] {
+  private offers({ id: game, seats: { max, overflow } }: Schema, account: number): Offer[] {
     const offerOf = (invite: string, entry: Offer['entry'], options: Offer['options'], isOpen: boolean): Offer => {
       const accounts = entry instanceof Promise ? new Map() : entry.accounts;
       const promised = (this.promised.get(invite) ?? []).filter((other) => !accounts.has(other));
@@ -89,9 +90,12 @@ export class Matchmaker {
       const knows = (other: number): boolean => accounts.has(other) || promised.includes(other);
       return { invite, entry, options, isOpen, hasFreeSeat, knows };
     };
-    const listed = this.list
-      .running(({ terms, info }) => info.game === game && terms.kind !== 'private')
-      .filter(({ owner, accounts }) => (owner && !owner.status.overload) || accounts.has(account));
+    // A large cluster's worlds are mostly full, and this runs for every join.
+    const mayTake = ({ owner, accounts }: Entry): boolean =>
+      accounts.has(account) || (!!owner && !owner.status.overload && (accounts.size < max || overflow === 'spectate'));
+    const listed = this.list.running(
+      (entry) => entry.summary.info.game === game && mayTake(entry) && entry.summary.terms.kind !== 'private',
+    );
     const starting = [...this.starting].filter(([invite, world]) => world.game === game && !this.list.get(invite));
     return [
       ...listed.map((entry) => {

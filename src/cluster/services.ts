@@ -1,7 +1,11 @@
 import type { Peers } from './peers.js';
 
 /** What one node answered, or why it did not. */
-export type Outcome<Answer> = { readonly node: string } & ({ readonly answer: Answer } | { readonly error: Error });
+export interface Outcome<Answer> {
+  readonly node: string;
+  readonly answer?: Answer;
+  readonly error?: Error;
+}
 
 /** Things that the server can have every node do, such as report or reload. */
 export class Services {
@@ -15,7 +19,7 @@ export class Services {
   add<Request, Answer>(
     name: string,
     serve: (request: Request) => Answer | Promise<Answer>,
-  ): (request: Request) => Promise<Outcome<Answer | undefined>[]> {
+  ): (request: Request) => Promise<Outcome<Answer>[]> {
     this.byName.set(name, serve);
     return (request) =>
       Promise.all(

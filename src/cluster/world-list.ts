@@ -60,8 +60,8 @@ export class WorldList extends EventEmitter<Events> {
   }
 
   /** Those that are not on their way out, oldest first. */
-  running(isWanted: (summary: Summary) => boolean = () => true): Entry[] {
-    const wanted = [...this.entries.values()].filter(({ summary }) => !summary.closing && isWanted(summary));
+  running(isWanted: (entry: Entry) => boolean = () => true): Entry[] {
+    const wanted = [...this.entries.values()].filter((entry) => isWanted(entry) && !entry.summary.closing);
     return wanted.sort((a, b) => a.id - b.id);
   }
 

@@ -1,10 +1,8 @@
 import { hostname } from 'node:os';
+import type { Outcome } from '../cluster/services.js';
 import type { Lobby } from '../lobby/lobby.js';
 import { type Settings, StartError } from './settings.js';
 import type { BusCounts } from './vitals.js';
-
-/** What one node answered, or why it did not. */
-export type Outcome<Answer> = { readonly node: string; readonly answer?: Answer; readonly error?: Error };
 
 /** How a server stands to others: alone, or as a node of a cluster. */
 export interface Standing {

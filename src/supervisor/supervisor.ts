@@ -145,40 +145,6 @@ export class Supervisor {
     return this.ids.has(id) || this.endings.unstored.has(id);
   }
 
-  /** Loads into every host the code that is served, and these bundles, for worlds that are about to come. */
-  async prepare(bundles: readonly string[]): Promise<void> {
-    const all = [...bundles, ...Array.from(this.games.values(), ({ bundle }) => bundle)];
-    await Promise.allSettled(
-      (this.closing ? [] : this.pool.fill()).flatMap((host) => all.map((bundle) => this.pool.load(host, bundle))),
-    );
-  }
-
-  /** Forgets a world that goes on elsewhere. To the lobby it ends, but nothing is stored or logged. */
-  giveUp(world: RemoteWorld): void {
-    if (world.ending) return;
-    world.isGivenUp = true;
-    world.host?.send({ type: 'discard', world: world.key });
-    world.finish({ cause: 'killed', reason: 'The world has moved' });
-  }
-
-  /** Gives a world up with all of it stored. If it cannot be stored, it plays on here, and the result is false. */
-  async handOver(world: RemoteWorld): Promise<boolean> {
-    const { host } = world;
-    if (!host || !world.isRunning) return false;
-    world.suspend();
-    const stored = await host.ask('release', { world: world.key, checkpoint: true }).catch((error) => {
-      if (!(error instanceof HostLost)) world.proceed();
-    });
-    if (!stored || world.host !== host || world.ending) return false;
-    if (!stored.damaged) this.giveUp(world);
-    else {
-      await this.restore(world, this.place(world, host), stored, stored.records[0].seq + 1).catch((error) =>
-        this.setAsideUnlessLost(world, host, error),
-      );
-    }
-    return world.isGivenUp;
-  }
-
   /** The facts of a game that is no longer served. Its worlds play on with the code that was stored. */
   private async storedFacts(
     row: WorldRow,
