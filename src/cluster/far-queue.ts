@@ -1,6 +1,6 @@
 import { LobbyError } from '../lobby/errors.js';
+import type { QueueWish } from '../lobby/match-queue.js';
 import type { Ticket } from '../lobby/session.js';
-import type { QueueWish } from '../lobby/worlds.js';
 import type { Match, QueueProgress } from '../wire/lobby-messages.js';
 import { codeOf, moved } from './errors.js';
 import { matchmakerAmong } from './matchmaker.js';

@@ -2,9 +2,10 @@ import type { Payload } from '../game/values.js';
 import type { AdapterData, GameFacts } from '../host/loaded-game.js';
 import type { Ending, Refusal, WorldCommand, WorldReport } from '../host/messages.js';
 import type { Person } from '../host/step.js';
+import type { QueueWish } from '../lobby/match-queue.js';
 import type { TicketStatus } from '../lobby/polled-tickets.js';
 import type { Seat } from '../lobby/session.js';
-import type { JoinWishes, Place, PlayWishes, QueueWish } from '../lobby/worlds.js';
+import type { JoinWishes, Place, PlayWishes } from '../lobby/worlds.js';
 import type { WorldRequest } from '../supervisor/remote-world.js';
 import type { ChatMessage, Failure, Match, QueueProgress, WorldInfo } from '../wire/lobby-messages.js';
 

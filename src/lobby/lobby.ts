@@ -15,6 +15,7 @@ import { demandPlayable, enter } from './entering.js';
 import { denied, joinRefused, LobbyError, notAuthenticated, notInAWorld, unknownWorld } from './errors.js';
 import { type LimitSettings, Limits } from './limits.js';
 import { LocalWorlds } from './local-worlds.js';
+import type { QueueWish } from './match-queue.js';
 import { MatchQueue } from './match-queue.js';
 import { Members } from './members.js';
 import { checkOptions } from './option-wishes.js';
@@ -26,7 +27,7 @@ import { LEFT } from './seating.js';
 import { accountOf, type Caller, Session, type Ticket, type Wire } from './session.js';
 import { SignInLimits } from './sign-in-limits.js';
 import { WorldWatch } from './world-watch.js';
-import type { JoinWishes, Place, PlayWishes, QueueWish, Worlds } from './worlds.js';
+import type { JoinWishes, Place, PlayWishes, Worlds } from './worlds.js';
 
 export interface LobbyParts {
   readonly supervisor: Supervisor;

@@ -5,12 +5,12 @@ import type { Match, QueueProgress } from '../wire/lobby-messages.js';
 import { chooseWorld } from './choice.js';
 import { type Directory, describe } from './directory.js';
 import { demandPlayable, enter } from './entering.js';
-import type { MatchQueue } from './match-queue.js';
+import type { MatchQueue, QueueWish } from './match-queue.js';
 import { wishesOf } from './option-wishes.js';
 import type { PolledTickets } from './polled-tickets.js';
 import type { Seating } from './seating.js';
 import type { Ticket } from './session.js';
-import type { Place, PlayWishes, QueueWish, Worlds } from './worlds.js';
+import type { Place, PlayWishes, Worlds } from './worlds.js';
 
 export async function keepSeats(seating: Seating, accounts: readonly number[]): Promise<Match> {
   for (const account of accounts) seating.expect(account);

@@ -6,10 +6,19 @@ import type { Match, QueueProgress } from '../wire/lobby-messages.js';
 import { LobbyError } from './errors.js';
 import { demandsOf, groupsOf, type Waiter } from './grouping.js';
 import type { Ticket } from './session.js';
-import type { QueueWish } from './worlds.js';
 
 const ROUND_MS = 1000;
 const MAX_WAITING = 10_000;
+
+/** An account that wants a match of a game with these options. */
+export interface QueueWish {
+  readonly account: number;
+  readonly rating: number;
+  readonly game: string;
+  readonly options: Payload;
+  /** How long it has waited in another node's queue. */
+  readonly waitedMs?: number;
+}
 
 interface Entry extends Waiter {
   readonly account: number;

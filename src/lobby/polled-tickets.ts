@@ -1,9 +1,8 @@
 import type { Clock } from '../wire/clock.js';
 import type { Match, QueueProgress } from '../wire/lobby-messages.js';
 import { LobbyError } from './errors.js';
-import type { MatchQueue } from './match-queue.js';
+import type { MatchQueue, QueueWish } from './match-queue.js';
 import type { Ticket } from './session.js';
-import type { QueueWish } from './worlds.js';
 
 /** A place in the queue is given up when nobody has asked after it for this long. */
 export const UNPOLLED_MS = 15_000;

@@ -4,6 +4,7 @@ import type { Requests } from '../host/messages.js';
 import type { Person } from '../host/step.js';
 import type { WorldRequest } from '../supervisor/remote-world.js';
 import type { Match, QueueProgress, WorldInfo } from '../wire/lobby-messages.js';
+import type { QueueWish } from './match-queue.js';
 import type { Filter } from './option-wishes.js';
 import type { TicketStatus } from './polled-tickets.js';
 import type { WorldTerms } from './seating.js';
@@ -25,16 +26,6 @@ export interface PlayWishes {
   /** Start a private world, whatever others there are. */
   readonly private?: boolean;
   readonly request?: unknown;
-}
-
-/** An account that wants a match of a game with these options. */
-export interface QueueWish {
-  readonly account: number;
-  readonly rating: number;
-  readonly game: string;
-  readonly options: Payload;
-  /** How long it has waited in another node's queue. */
-  readonly waitedMs?: number;
 }
 
 /** One world, wherever it runs. */
