@@ -1,7 +1,11 @@
 import { z } from 'zod';
 import { parsed } from '../gateway/request-fields.js';
+import type { Users } from '../lobby/users.js';
+import { nameOfUrl } from '../store/postgres/url.js';
 import type { ReloadSummary } from '../supervisor/reload.js';
+import type { Settings } from './settings.js';
 import type { Standing } from './standing.js';
+import { obeyUserOrder } from './user-orders.js';
 
 /** A running server. */
 export interface Server {
@@ -20,7 +24,6 @@ export interface Server {
 }
 
 const reloadSchema = z.object({ games: z.array(z.string()).optional() });
-const roleSchema = z.object({ name: z.string(), role: z.enum(['admin', 'player']) });
 const sendSchema = z.object({
   world: z.int(),
   input: z.string(),
@@ -46,16 +49,18 @@ export function describeReload({
 
 interface Controlled {
   readonly server: Server;
+  readonly users: Users;
+  readonly settings: Settings;
   readonly standing: Standing;
   reload(games?: readonly string[]): Promise<string>;
 }
 
 /** Carries out a command that `tickwell` has sent to the running server. */
 export async function runControl(
-  { server, reload, standing }: Controlled,
+  { server, reload, standing, users, settings }: Controlled,
   command: string,
   body: unknown,
-): Promise<{ message: string }> {
+): Promise<object> {
   if (command === 'reload') return { message: await reload(parsed(reloadSchema, body).games) };
   if (command === 'drain') {
     const { moved, longestPauseMs } = await standing.drain();
@@ -63,11 +68,8 @@ export async function runControl(
       message: `Node ${standing.name} is drained. Worlds moved: ${moved}, pausing for at most ${longestPauseMs} ms`,
     };
   }
-  if (command === 'role') {
-    const { name, role } = parsed(roleSchema, body);
-    await server.setRole(name, role);
-    return { message: `${name} is now ${role === 'admin' ? 'an admin' : 'a player'}` };
-  }
+  if (command === 'users') return obeyUserOrder(users, body);
+  if (command === 'storage') return { database: settings.database && nameOfUrl(settings.database) };
   if (command !== 'send') throw new Error(`The server has no command "${command}"`);
   const { world, input, payload } = parsed(sendSchema, body);
   await server.send(world, input, payload);

@@ -24,7 +24,7 @@ import { ReplayHost } from '../supervisor/replay-host.js';
 import { Supervisor } from '../supervisor/supervisor.js';
 import type { Clock } from '../wire/clock.js';
 import type { Log } from '../wire/log.js';
-import { openAdministration } from './administration.js';
+import { lazyAdminPage, openAdministration } from './administration.js';
 import { bundlePage } from './bundler.js';
 import { Catalogue } from './catalogue.js';
 import { type Certificate, describeCertificate, readCertificate } from './certificate.js';
@@ -234,7 +234,8 @@ export async function buildServer(
     const secret = randomBytes(24).toString('hex');
     const control = {
       secret,
-      run: (command: string, body: unknown) => runControl({ server, reload, standing }, command, body),
+      run: (command: string, body: unknown) =>
+        runControl({ server, reload, standing, users: oversight.users, settings }, command, body),
     };
     const app = (isOnlyHost ? healthApp : httpApp)({
       base: site?.path ?? '',
@@ -254,6 +255,7 @@ export async function buildServer(
       }),
       lobbyPage,
       replayPage,
+      adminPage: lazyAdminPage(),
       pageOf: (game) => catalogue.pages.get(game),
     });
     const answer = listenerOf(workshop?.open({ server, app, catalogue, supervisor, lobby }) ?? app);

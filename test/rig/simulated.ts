@@ -172,5 +172,5 @@ export async function simulated(game, seed = 1, limits = {}) {
     return { ...client, seat };
   }
 
-  return { clock, udp, routes, drops: drops.totals, log: () => lines.join('\n'), settled, connect, play };
+  return { clock, lobby, store, udp, routes, drops: drops.totals, log: () => lines.join('\n'), settled, connect, play };
 }
