@@ -9,13 +9,17 @@ export interface Outcome<Answer> {
 
 /** Things that the server can have every node do, such as report or reload. */
 export class Services {
+  /** Until the server has started, this node answers nothing. */
+  isOpen = false;
   private readonly byName = new Map<string, (request: never) => unknown>();
 
   constructor(private readonly peers: Peers) {
-    peers.onQuestion('service', (_peer, name, request) => this.byName.get(name)?.(request as never));
+    peers.onQuestion('service', (_peer, name, request) =>
+      this.isOpen ? this.byName.get(name)?.(request as never) : undefined,
+    );
   }
 
-  /** The result has every node in reach run its own `serve`. A node that is still starting answers nothing. */
+  /** The result has every node in reach run its own `serve`. */
   add<Request, Answer>(
     name: string,
     serve: (request: Request) => Answer | Promise<Answer>,

@@ -35,8 +35,9 @@ export async function joinCluster(
     faults: () => cluster.faults(),
     gateways: () => cluster.gateways(),
     busCounts: () => ({ ...cluster.peers.counts, nodes: cluster.peers.all.filter(({ isUp }) => isUp).length }),
-    whileStranded(action) {
-      cluster.onStranded = action;
+    started(onStranded) {
+      cluster.onStranded = onStranded;
+      cluster.services.isOpen = true;
     },
     gamesChanged: () => cluster.spreadStatus(),
     drain: () => cluster.drain(),

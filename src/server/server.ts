@@ -5,127 +5,36 @@ import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
 import { apiApp } from '../gateway/api.js';
 import { ClientAddresses } from '../gateway/client-address.js';
-import { controlApp, healthApp, httpApp, type Page, pathsOf } from '../gateway/http.js';
+import { controlApp, healthApp, httpApp, type Page } from '../gateway/http.js';
 import { Origins } from '../gateway/origins.js';
 import { SiteSignIn } from '../gateway/site-sign-in.js';
 import { addressName } from '../gateway/udp.js';
 import { messageOf } from '../host/messages.js';
-import { Accounts } from '../lobby/accounts.js';
-import { Lobby } from '../lobby/lobby.js';
-import type { Readings } from '../lobby/overload.js';
-import { Replays } from '../lobby/replays.js';
 import { DataFolder } from '../store/data-folder.js';
 import { nameOfUrl } from '../store/postgres/url.js';
-import { Store } from '../store/store.js';
-import { BundleShelf } from '../supervisor/bundle-shelf.js';
-import { hostProcesses } from '../supervisor/host-process.js';
 import type { GameError, ReloadSummary } from '../supervisor/reload.js';
-import { ReplayHost } from '../supervisor/replay-host.js';
-import { Supervisor } from '../supervisor/supervisor.js';
 import type { Clock } from '../wire/clock.js';
 import type { Log } from '../wire/log.js';
 import { lazyAdminPage, openAdministration } from './administration.js';
 import { bundlePage } from './bundler.js';
-import { Catalogue } from './catalogue.js';
 import { type Certificate, describeCertificate, readCertificate } from './certificate.js';
 import { describeReload, runControl, type Server } from './control.js';
-import type { Embedding } from './embedding.js';
+import { type Additions, buildCore, type Undo } from './core.js';
 import { exposureWarnings } from './exposure.js';
 import { openGateways } from './gateways.js';
 import { freeUdpPort, listen } from './listeners.js';
-import { readingsOf, watchLoad } from './load-watch.js';
 import { monitoringApp } from './monitoring.js';
 import { mount, originOf } from './mount.js';
-import { HOST_ENTRY, packagePath, STORE_WORKER } from './package.js';
+import { packagePath } from './package.js';
 import { reloadEverywhere } from './reload-everywhere.js';
-import { keepPruning, keepPruningGuests } from './retention.js';
 import { withoutSecrets } from './secrets.js';
 import type { Settings } from './settings.js';
-import { trustedJwts } from './sign-in-service.js';
-import { type Standing, standAlone } from './standing.js';
 import { Vitals, type VitalsSample } from './vitals.js';
 import { openWebRtcPort } from './webrtc-port.js';
-import type { Workshop } from './workshop.js';
-
-type Undo = (() => unknown)[];
-type Additions = Embedding & { readonly workshop?: Workshop; readonly readLoad?: () => Readings };
 
 const listenerOf = ({ fetch }: Hono): RequestListener => getRequestListener(fetch, { overrideGlobalObjects: false });
 
-interface Core {
-  readonly store: Store;
-  readonly supervisor: Supervisor;
-  readonly catalogue: Catalogue;
-  readonly accounts: Accounts;
-  readonly lobby: Lobby;
-  readonly replays: Replays;
-  readonly standing: Standing;
-}
-
-/** Builds all that lies behind the gateways, and brings the stored worlds back. */
-async function buildCore(
-  settings: Settings,
-  folder: DataFolder,
-  clock: Clock,
-  log: Log,
-  undo: Undo,
-  vitals: Vitals,
-  { site, permit, workshop, readLoad = () => readingsOf(vitals) }: Additions,
-): Promise<Core> {
-  const verifyJwt = await trustedJwts(settings);
-  undo.push(folder.lock());
-  const { store, warning } = await Store.open(STORE_WORKER, settings.database ?? folder.database, {
-    shared: !!settings.nats,
-  });
-  undo.push(() => store.close());
-  vitals.watchStore(store);
-  if (warning) log.warn(warning);
-
-  const limits = { stuckMs: settings.stuckMs, memoryMb: settings.hostMemoryMb, maxRows: settings.maxRows };
-  const shelf = new BundleShelf(store, folder.bundles, !!settings.nats);
-  const printed = log.about?.({ source: 'game' });
-  const startHost = vitals.watchHosts(hostProcesses(HOST_ENTRY, limits, false, printed));
-  const supervisor = new Supervisor({ store, shelf, startHost, hosts: settings.hosts, limits, clock, log });
-  undo.push(() => supervisor.close());
-  const catalogue = new Catalogue(supervisor, settings.games, settings.practice, workshop);
-  const accounts = new Accounts(store, settings.demo, verifyJwt);
-  const loading = catalogue.load().then(() => catalogue.checkPractice(), workshop?.refused);
-  const [taken] = await Promise.all([settings.demo ? accounts.addDemoAccounts() : [], loading]);
-  for (const name of taken) log.warn(`The demo account ${name} is not added, since someone has registered that name`);
-
-  const lobby = new Lobby({
-    supervisor,
-    accounts,
-    store,
-    clock,
-    log,
-    openKill: settings.openKill || settings.demo,
-    permit,
-    limits: settings,
-    pathsOf: (game) => pathsOf(site?.path ?? '', game, catalogue.pages.get(game)),
-  });
-  undo.push(() => lobby.stop());
-  const { nats } = settings;
-  const standing = nats
-    ? await (await import('./node.js')).joinCluster(
-        { ...settings, nats },
-        { lobby, supervisor, store, vitals, clock, log },
-        undo,
-      )
-    : await standAlone(settings, lobby);
-  const replayHost = new ReplayHost(hostProcesses(HOST_ENTRY, limits, true, printed), supervisor.pool, clock);
-  const replays = new Replays(store, replayHost, () => supervisor.games, lobby.demand);
-  undo.push(
-    () => replayHost.close(),
-    keepPruning(store, settings, clock),
-    keepPruningGuests(accounts, lobby.members, settings, clock),
-  );
-  if (settings.shedLoad) undo.push(watchLoad(lobby.overload, readLoad, clock));
-  await supervisor.tidy();
-  return { store, supervisor, catalogue, accounts, lobby, replays, standing };
-}
-
-/** The one place that builds the parts and joins them. If it fails, all that it began is undone. */
+/** Builds the core, and the listeners and gateways before it. If it fails, all that it began is undone. */
 export async function buildServer(
   settings: Settings,
   clock: Clock,
@@ -228,7 +137,6 @@ export async function buildServer(
       parts,
       workshop,
     );
-    standing.whileStranded(gateways.sendSdkClientsAway);
     const sample = (): VitalsSample =>
       vitals.sample({ lobby, supervisor, gateways: gateways.vitals, bus: standing.busCounts });
     const secret = randomBytes(24).toString('hex');
@@ -274,30 +182,25 @@ export async function buildServer(
       await closed;
       await rm(folder.control, { force: true });
     });
+    standing.started(gateways.sendSdkClientsAway);
     await writeFile(folder.control, JSON.stringify({ url: originOf(listeners.control), secret }), {
       mode: 0o600,
     }).catch((error) => log.warn(`tickwell reload will not find this server: ${messageOf(error)}`));
 
-    for (const warning of [
-      ...warnings,
-      ...(isOnlyHost ? [] : exposureWarnings(settings, address, listeners.httpAddress)),
-    ])
-      log.warn(warning);
+    if (!isOnlyHost) warnings.push(...exposureWarnings(settings, address, listeners.httpAddress));
+    for (const warning of warnings) log.warn(warning);
     useCertificate(certificate);
-    log.info(isOnlyHost ? `Health and metrics at ${url}/` : `Server listening at port ${port}`);
-    if (webrtcPort) log.info(`WebRTC on UDP at ${addressName(webrtcPort)}`);
-    if (!isOnlyHost)
+    if (isOnlyHost) log.info(`Health and metrics at ${url}/`);
+    else {
+      log.info(`Server listening at port ${port}`);
+      if (webrtcPort) log.info(`WebRTC on UDP at ${addressName(webrtcPort)}`);
       log.info(
         `Text lobby on TCP and play on UDP at ${addressName({ address, port })}; pages and WebSocket at ${url}/`,
       );
-    log.info(
-      `Games: ${
-        lobby
-          .games()
-          .map(({ id }) => id)
-          .join(', ') || 'none'
-      }. Data in ${settings.database ? nameOfUrl(settings.database) : folder.path}`,
-    );
+    }
+    const games = lobby.games().map(({ id }) => id);
+    const dataIn = settings.database ? nameOfUrl(settings.database) : folder.path;
+    log.info(`Games: ${games.join(', ') || 'none'}. Data in ${dataIn}`);
     return server;
   } catch (error) {
     await close();

@@ -17,8 +17,8 @@ export interface Standing {
   /** The addresses of other gateways, at which an SDK client can resume. */
   gateways(): string[];
   busCounts(): BusCounts;
-  /** `action` runs again and again while clients would be better off with another gateway. */
-  whileStranded(action: () => void): void;
+  /** Once every part is built. `onStranded` runs again and again while clients would be better off with another gateway. */
+  started(onStranded: () => void): void;
   gamesChanged(): Promise<void>;
   drain(): Promise<{ moved: number; longestPauseMs: number }>;
   /** Before a stop, while clients are still connected. */
@@ -40,7 +40,7 @@ export async function standAlone({ nodeName: name = hostname() }: Settings, lobb
     faults: () => [],
     gateways: () => [],
     busCounts: () => ({ bytesSent: 0, bytesReceived: 0, repaired: 0, nodes: 1 }),
-    whileStranded() {},
+    started() {},
     async gamesChanged() {},
     drain: () =>
       Promise.reject(new StartError('This server is no node of a cluster, so its worlds have nowhere to go')),

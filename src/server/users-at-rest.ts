@@ -7,7 +7,7 @@ const ignore = (): void => {};
 
 /** Lends `use` the accounts of a database that no server here has open, so there is no session to tell and no log. */
 export async function withUsersAtRest(location: string, use: (users: Users) => Promise<void>): Promise<void> {
-  const { store, warning } = await Store.open(STORE_WORKER, location);
+  const { store, warning } = await Store.open(STORE_WORKER, location, { command: true });
   if (warning) console.error(`Warning: ${warning}`);
   const log = { info: ignore, warn: ignore, error: ignore };
   const users = new Users({ store, accounts: new Accounts(store, false), log, tell: ignore });

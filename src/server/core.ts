@@ -1,0 +1,99 @@
+import { pathsOf } from '../gateway/http.js';
+import { Accounts } from '../lobby/accounts.js';
+import { Lobby } from '../lobby/lobby.js';
+import type { Readings } from '../lobby/overload.js';
+import { Replays } from '../lobby/replays.js';
+import type { DataFolder } from '../store/data-folder.js';
+import { Store } from '../store/store.js';
+import { BundleShelf } from '../supervisor/bundle-shelf.js';
+import { hostProcesses } from '../supervisor/host-process.js';
+import { ReplayHost } from '../supervisor/replay-host.js';
+import { Supervisor } from '../supervisor/supervisor.js';
+import type { Clock } from '../wire/clock.js';
+import type { Log } from '../wire/log.js';
+import { Catalogue } from './catalogue.js';
+import type { Embedding } from './embedding.js';
+import { readingsOf, watchLoad } from './load-watch.js';
+import { HOST_ENTRY, STORE_WORKER } from './package.js';
+import { keepPruning, keepPruningGuests } from './retention.js';
+import type { Settings } from './settings.js';
+import { trustedJwts } from './sign-in-service.js';
+import { type Standing, standAlone } from './standing.js';
+import type { Vitals } from './vitals.js';
+import type { Workshop } from './workshop.js';
+
+export type Undo = (() => unknown)[];
+export type Additions = Embedding & { readonly workshop?: Workshop; readonly readLoad?: () => Readings };
+
+interface Core {
+  readonly store: Store;
+  readonly supervisor: Supervisor;
+  readonly catalogue: Catalogue;
+  readonly accounts: Accounts;
+  readonly lobby: Lobby;
+  readonly replays: Replays;
+  readonly standing: Standing;
+}
+
+/** Builds all that lies behind the gateways, and brings the stored worlds back. */
+export async function buildCore(
+  settings: Settings,
+  folder: DataFolder,
+  clock: Clock,
+  log: Log,
+  undo: Undo,
+  vitals: Vitals,
+  { site, permit, workshop, readLoad = () => readingsOf(vitals) }: Additions,
+): Promise<Core> {
+  const verifyJwt = await trustedJwts(settings);
+  undo.push(folder.lock());
+  const { store, warning } = await Store.open(STORE_WORKER, settings.database ?? folder.database, {
+    shared: !!settings.nats,
+  });
+  undo.push(() => store.close());
+  vitals.watchStore(store);
+  if (warning) log.warn(warning);
+
+  const limits = { stuckMs: settings.stuckMs, memoryMb: settings.hostMemoryMb, maxRows: settings.maxRows };
+  const shelf = new BundleShelf(store, folder.bundles, !!settings.nats);
+  const printed = log.about?.({ source: 'game' });
+  const startHost = vitals.watchHosts(hostProcesses(HOST_ENTRY, limits, false, printed));
+  const supervisor = new Supervisor({ store, shelf, startHost, hosts: settings.hosts, limits, clock, log });
+  undo.push(() => supervisor.close());
+  const catalogue = new Catalogue(supervisor, settings.games, settings.practice, workshop);
+  const accounts = new Accounts(store, settings.demo, verifyJwt);
+  const loading = catalogue.load().then(() => catalogue.checkPractice(), workshop?.refused);
+  const [taken] = await Promise.all([settings.demo ? accounts.addDemoAccounts() : [], loading]);
+  for (const name of taken) log.warn(`The demo account ${name} is not added, since someone has registered that name`);
+
+  const lobby = new Lobby({
+    supervisor,
+    accounts,
+    store,
+    clock,
+    log,
+    openKill: settings.openKill || settings.demo,
+    permit,
+    limits: settings,
+    pathsOf: (game) => pathsOf(site?.path ?? '', game, catalogue.pages.get(game)),
+  });
+  undo.push(() => lobby.stop());
+  const { nats } = settings;
+  const standing = nats
+    ? await (await import('./node.js')).joinCluster(
+        { ...settings, nats },
+        { lobby, supervisor, store, vitals, clock, log },
+        undo,
+      )
+    : await standAlone(settings, lobby);
+  const replayHost = new ReplayHost(hostProcesses(HOST_ENTRY, limits, true, printed), supervisor.pool, clock);
+  const replays = new Replays(store, replayHost, () => supervisor.games, lobby.demand);
+  undo.push(
+    () => replayHost.close(),
+    keepPruning(store, settings, clock),
+    keepPruningGuests(accounts, lobby.members, settings, clock),
+  );
+  if (settings.shedLoad) undo.push(watchLoad(lobby.overload, readLoad, clock));
+  await supervisor.tidy();
+  return { store, supervisor, catalogue, accounts, lobby, replays, standing };
+}
