@@ -3,8 +3,9 @@ import type { GameFacts } from '../host/loaded-game.js';
 import { newInvite } from '../lobby/directory.js';
 import { demandPlayable } from '../lobby/entering.js';
 import { unknownWorld } from '../lobby/errors.js';
+import type { QueueWish } from '../lobby/match-queue.js';
 import type { Ticket } from '../lobby/session.js';
-import type { Place, PlayWishes, QueueWish, Worlds } from '../lobby/worlds.js';
+import type { Place, PlayWishes, Worlds } from '../lobby/worlds.js';
 import type { Match, QueueProgress } from '../wire/lobby-messages.js';
 import { moved } from './errors.js';
 import type { FarQueue } from './far-queue.js';
@@ -44,7 +45,9 @@ export class ClusterWorlds implements Worlds {
   }
 
   ownedBy(account: number): Place['terms'][] {
-    return this.parts.list.running(({ terms }) => terms.owner === account).map(({ summary }) => summary.terms);
+    return this.parts.list
+      .running(({ summary }) => summary.terms.owner === account)
+      .map(({ summary }) => summary.terms);
   }
 
   async run(owner: number, { schema }: GameFacts, options: Payload): Promise<Place> {

@@ -1,21 +1,29 @@
 import type { Peers } from './peers.js';
 
 /** What one node answered, or why it did not. */
-export type Outcome<Answer> = { readonly node: string } & ({ readonly answer: Answer } | { readonly error: Error });
+export interface Outcome<Answer> {
+  readonly node: string;
+  readonly answer?: Answer;
+  readonly error?: Error;
+}
 
 /** Things that the server can have every node do, such as report or reload. */
 export class Services {
+  /** Until the server has started, this node answers nothing. */
+  isOpen = false;
   private readonly byName = new Map<string, (request: never) => unknown>();
 
   constructor(private readonly peers: Peers) {
-    peers.onQuestion('service', (_peer, name, request) => this.byName.get(name)?.(request as never));
+    peers.onQuestion('service', (_peer, name, request) =>
+      this.isOpen ? this.byName.get(name)?.(request as never) : undefined,
+    );
   }
 
-  /** The result has every node in reach run its own `serve`. A node that is still starting answers nothing. */
+  /** The result has every node in reach run its own `serve`. */
   add<Request, Answer>(
     name: string,
     serve: (request: Request) => Answer | Promise<Answer>,
-  ): (request: Request) => Promise<Outcome<Answer | undefined>[]> {
+  ): (request: Request) => Promise<Outcome<Answer>[]> {
     this.byName.set(name, serve);
     return (request) =>
       Promise.all(

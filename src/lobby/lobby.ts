@@ -16,6 +16,7 @@ import { denied, joinRefused, LobbyError, notAuthenticated, notInAWorld, unknown
 import { controls, killable, mayKill } from './kill-rights.js';
 import { type LimitSettings, Limits } from './limits.js';
 import { LocalWorlds } from './local-worlds.js';
+import type { QueueWish } from './match-queue.js';
 import { MatchQueue } from './match-queue.js';
 import { Members } from './members.js';
 import { checkOptions } from './option-wishes.js';
@@ -27,7 +28,7 @@ import { LEFT } from './seating.js';
 import { accountOf, type Caller, Session, type Ticket, type Wire } from './session.js';
 import { SignInLimits } from './sign-in-limits.js';
 import { WorldWatch } from './world-watch.js';
-import type { JoinWishes, Place, PlayWishes, QueueWish, Worlds } from './worlds.js';
+import type { JoinWishes, Place, PlayWishes, Worlds } from './worlds.js';
 
 export interface LobbyParts {
   readonly supervisor: Supervisor;
