@@ -1,6 +1,6 @@
 import { WebSocket } from 'ws';
 
-/** The cheapest WebSocket that `ws` makes. A close is a fault, since no client leaves before its process ends. */
+/** The cheapest WebSocket that `ws` makes. A close by the server is a fault. */
 export function openSocket(url, onMessage) {
   const socket = new WebSocket(String(url).replace('http', 'ws'), {
     perMessageDeflate: false,

@@ -19,7 +19,7 @@ export async function connectGuest({ url, link }, { notice = () => {}, binary = 
       bytes(data.length);
       listener.message(isBinary ? data : data.toString());
     });
-    return { send: (message) => socket.send(message), close: (code) => socket.close(code) };
+    return { send: (message) => socket.send(message), close: (code) => socket.removeAllListeners('close').close(code) };
   };
   const parts = { openPipe, clock: systemClock, links: link === 'udp' ? udpLinks(address) : undefined };
   const lost = (reason) => {

@@ -3,16 +3,20 @@ import { type Carrier, WorldFace } from '../supervisor/world-face.js';
 import type { Epoch } from './messages.js';
 import type { Peer } from './peer.js';
 
+/** A packet wakes three processes, so inputs share them. One whose result shows only in the next tick can wait longer. */
+const WAIT_MS = { forTick: 5, other: 1 };
+
 function carrierTo(owner: Peer, fence: number): Carrier {
   return {
     send: (command) => owner.tell('command', command.world, fence, command),
-    sendInput(world, player, input) {
+    sendInput(world, player, input, forTick) {
+      const waitMs = forTick ? WAIT_MS.forTick : WAIT_MS.other;
       // A copy, since a socket's buffer does not last until the batch leaves.
-      if (!owner.isBehind) owner.tellSoon('input', world, fence, player, new Uint8Array(input));
+      if (!owner.isBehind) owner.tellSoon(waitMs, 'input', world, fence, player, new Uint8Array(input));
       return !owner.isBehind;
     },
     sendData(command) {
-      if (!owner.isBehind) owner.tellSoon('command', command.world, fence, command);
+      if (!owner.isBehind) owner.tellSoon(WAIT_MS.other, 'command', command.world, fence, command);
       return !owner.isBehind;
     },
   };

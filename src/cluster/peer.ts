@@ -6,8 +6,6 @@ import type { NodeStatus } from './lease.js';
 import type { Link } from './link.js';
 import type { Notes, Questions, Trouble } from './messages.js';
 
-/** How long clients' inputs wait for others to share their packet. */
-const INPUT_WAIT_MS = 2;
 /** Past this many unconfirmed bytes, inputs are refused. */
 const MAX_BACKLOG_BYTES = 8 * 2 ** 20;
 const MAX_OPEN_QUESTIONS = 50_000;
@@ -57,11 +55,11 @@ export class Peer {
     this.send([type, ...rest]);
   }
 
-  /** For what clients send, of which there is much. */
-  tellSoon<Type extends keyof Notes>(type: Type, ...rest: Notes[Type]): void {
+  /** For what clients send, of which there is much. It waits about `ms` for more to share its packet. */
+  tellSoon<Type extends keyof Notes>(ms: number, type: Type, ...rest: Notes[Type]): void {
     if (!this.isUp) return;
     this.batch.push([type, ...rest]);
-    this.cancelFlush ??= this.home.clock.after(INPUT_WAIT_MS, () => this.flush());
+    this.cancelFlush ??= this.home.clock.after(ms, () => this.flush());
   }
 
   ask<Type extends keyof Questions>(type: Type, ...rest: Questions[Type][0]): Promise<Questions[Type][1]> {
