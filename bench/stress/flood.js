@@ -101,4 +101,4 @@ players.forEach(({ link, session, seat, frames, skipped }, i) => {
 if (!short && hz < 0.99 * HZ) faults.push(`A player had only ${hz.toFixed(2)} Hz`);
 if (abusers.exitCode !== null) faults.push(`The abusers' process ended:\n${abusers.output}`);
 if (child.exitCode !== null) faults.push(`The server ended:\n${child.output}`);
-conclude(faults);
+conclude(stage, faults);

@@ -52,8 +52,9 @@ export async function startServer(stage, { flags, env, schema = {} }) {
   return { child, data, at: { url, port: Number(port) } };
 }
 
-/** Prints what is wrong, if anything, and ends the process to match. */
-export function conclude(faults) {
+/** Stops the server, prints what is wrong, if anything, and ends the process to match. */
+export function conclude(stage, faults) {
+  stage.clear();
   console.log(faults.length ? faults.map((fault) => `FAILED: ${fault}`).join('\n') : 'Passed');
   process.exit(faults.length ? 1 : 0);
 }

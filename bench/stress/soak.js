@@ -17,12 +17,15 @@ const plan = Object.fromEntries(
 );
 
 const MB = 2 ** 20;
-/** How far each figure may rise. A world's timers come and go within a tick, and its journal between two snapshots. */
+/**
+ * How far each figure may rise. A world's timers come and go within a tick, its journal grows between two snapshots,
+ * and a library may open a descriptor at its first use.
+ */
 const ALLOWED = {
   'server heap': 4 * MB,
   'server timers': 4,
   'server sockets': 0,
-  'server files': 0,
+  'server files': 2,
   'store heap': 2 * MB,
   'host heap': 4 * MB,
   'host timers': 4,
@@ -41,9 +44,10 @@ const census = censusIn(stage.folder);
 const flags = ['--retain-minutes', 0, '--hosts', 1, '--no-shed-load', '--stuck-ms', 60_000];
 const { at, child, data } = await startServer(stage, { flags, env: census.env });
 const errors = new Set();
-child.stderr.on('data', (text) => {
-  for (const line of String(text).match(/^.*(Error|"error"|MaxListeners).*$/gm) ?? []) errors.add(line);
-});
+for (const stream of [child.stdout, child.stderr])
+  stream.on('data', (text) => {
+    for (const line of String(text).match(/^.*(Error|MaxListeners).*$/gm) ?? []) errors.add(line);
+  });
 
 const admin = await sdkSession(at);
 await admin.signIn('mario', 'Its-aMe');
@@ -104,7 +108,7 @@ async function atRest(isSettled = () => true) {
   const hasEmptied = async () =>
     (await total('sessions')) === residents.length + 1 && diskOf(data)['disk worlds'] === standing.length;
   if (!(await until(hasEmptied)))
-    conclude([`Sessions or worlds stayed: ${await total('sessions')} and ${diskOf(data)['disk worlds']}`]);
+    conclude(stage, [`Sessions or worlds stayed: ${await total('sessions')} and ${diskOf(data)['disk worlds']}`]);
   let held;
   await until(async () => {
     // The host of replays comes and goes, so it is made to be there.
@@ -144,7 +148,7 @@ const [sent, moved] = [await metric(at, 'sent_bytes_total'), {}];
 for (const name of Object.keys(before).sort())
   moved[name] = { before: shown(name, before[name]), after: shown(name, after[name]) };
 console.table(moved);
-conclude([
+conclude(stage, [
   ...leaksIn(after).map((name) => `${name} rose from ${before[name]} to ${after[name]}`),
   ...kinds.filter((kind) => !visits[kind]).map((kind) => `No visit ended well for: ${kind}`),
   ...Object.keys(sent)

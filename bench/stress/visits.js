@@ -1,4 +1,5 @@
 import { webRtcLinks } from '../../dist/client/webrtc-links.js';
+import { until } from './server.js';
 import { bareSession, LOOPBACK, request, sdkSession, tcpSocket, textSession, webSocket } from './wires.js';
 
 // One visit of each kind of client. A visit is handed `at`, its own seeded `pick`, `stay()`, which waits for a while,
@@ -43,6 +44,9 @@ const sdk = (links) => async (visit) => {
   // A private world would wait for five minutes.
   if (how === 'private') later(() => request(at, `DELETE /api/worlds/${seat.world}`));
   keep(visit, () => seat.status === 'playing' && MOVES[seat.schema.id]?.(seat, pick));
+  // The others may go while their link is still opening.
+  if (links && pick([true, true, false]))
+    await until(() => session.stats.link !== 'websocket' || seat.status === 'closed', 10_000);
   await seat.say('Hello').catch(() => {});
   await stay();
   const way = pick(WAYS_OUT);

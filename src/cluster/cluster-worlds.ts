@@ -13,7 +13,7 @@ import type { FarSeatings } from './far-seatings.js';
 import { matchmakerAmong } from './matchmaker.js';
 import type { Questions } from './messages.js';
 import type { Peers } from './peers.js';
-import type { Placement } from './placement.js';
+import { type Placement, takesWorlds } from './placement.js';
 import { insist } from './retry.js';
 import type { Entry, WorldList } from './world-list.js';
 
@@ -43,6 +43,11 @@ export class ClusterWorlds implements Worlds {
   async find(world: number | string): Promise<Place | undefined> {
     const entry = await this.parts.list.find(world);
     return entry && !entry.summary.closing ? this.placeOf(entry) : undefined;
+  }
+
+  get overload(): string | undefined {
+    const reasons = this.parts.peers.all.filter(takesWorlds).map(({ status }) => status.overload);
+    return reasons.every(Boolean) ? reasons[0] : undefined;
   }
 
   ownedBy(account: number): Place['terms'][] {
@@ -99,6 +104,7 @@ export class ClusterWorlds implements Worlds {
       terms: summary.terms,
       game: summary.info.game,
       node: entry.owner?.status.name,
+      overload: entry.owner?.status.overload,
       describe: () => entry.summary.info,
       seats: (account) => accounts.get(account) === 'seated',
       knows: (account) => accounts.has(account),

@@ -116,7 +116,7 @@ export class Cluster {
     const { name, role, url, bus, load, supervisor } = this.parts;
     const games = Object.fromEntries(Array.from(supervisor.games, ([id, { bundle }]) => [id, bundle]));
     const { inbox, isDraining } = this;
-    return { name, role, url, inbox, isDraining, games, isOnline: bus.isOnline, load: load() };
+    return { name, role, url, inbox, isDraining, games, isOnline: bus.isOnline, load: load(), overload: this.parts.lobby.overload.reason };
   }
 
   /** Why a load balancer should send no clients here. */

@@ -21,6 +21,8 @@ export interface NodeStatus {
   readonly isDraining: boolean;
   /** From 0 for idle to 1 for always busy. */
   readonly load: number;
+  /** Why it takes no new players, while it is overloaded. */
+  readonly overload?: string;
   /** The bundle that it serves of each game. */
   readonly games: Readonly<Record<string, string>>;
   /** Where SDK clients can reach it. */

@@ -51,11 +51,13 @@ export class WebSocketGateway {
     private readonly weather: Weather,
     private readonly parts: GatewayParts,
   ) {
-    const maxPayload = parts.lobby.limits.most.maxMessageBytes;
+    const { maxMessageBytes: maxPayload, halfOpenSeconds } = parts.lobby.limits.most;
     this.server = new WebSocketServer({
       noServer: true,
       maxPayload,
       autoPong: false,
+      // The types of `ws` lack this option.
+      ...{ closeTimeout: halfOpenSeconds * 1000 },
       clientTracking: false,
       WebSocket: explainingSocket(maxPayload),
     });

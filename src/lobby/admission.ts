@@ -15,9 +15,9 @@ export class Admission {
   ) {}
 
   /** For someone who has no seat yet, and for whom none is kept. */
-  newcomer(caller: Caller): void {
+  newcomer(caller: Caller, place?: Place): void {
     if (caller.account?.admin) return;
-    if (this.overload.reason) this.refuseOverloaded(caller);
+    this.demandRoom(caller, place);
     this.limits.demand('addressJoinsPerMinute', caller.from);
   }
 
@@ -29,7 +29,7 @@ export class Admission {
       place.terms.kind !== 'private' &&
       place.knows(id) &&
       wishesOf(schema, options, filter).fits(place.describe().options);
-    if (!this.overload.reason || !this.lobby.places.all().some(leadsBack)) this.newcomer(caller);
+    if (!this.overloadAt() || !this.lobby.places.all().some(leadsBack)) this.newcomer(caller);
   }
 
   /** For a world that an account owns. Any other ends with its players, so the limits on them bound it. */
@@ -39,7 +39,7 @@ export class Admission {
     const { id: owner, admin } = accountOf(caller);
     const { from } = caller;
     if (admin) return;
-    if (this.overload.reason) this.refuseOverloaded(caller);
+    this.demandRoom(caller);
     if (places.ownedBy(owner).length >= limits.most.accountWorlds)
       throw new LimitError(limits.refuse('accountWorlds', from));
     if (places.all().filter(({ terms }) => terms.owner !== undefined).length >= limits.most.maxOwnedWorlds)
@@ -47,8 +47,14 @@ export class Admission {
     limits.demand('addressWorldsPerHour', from);
   }
 
-  private refuseOverloaded({ from }: Caller): never {
+  private overloadAt(place?: Place): string | undefined {
+    return this.overload.reason ?? (place ?? this.lobby.places).overload;
+  }
+
+  private demandRoom({ from }: Caller, place?: Place): void {
+    const reason = this.overloadAt(place);
+    if (!reason) return;
     this.limits.count('overload', from);
-    throw new LobbyError('busy', `${this.overload.reason}. Try again later`);
+    throw new LobbyError('busy', `${reason}. Try again later`);
   }
 }

@@ -211,7 +211,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     const { game } = place;
     if (wishes.game && wishes.game !== game) throw joinRefused(`World ${place.describe().id} is a world of ${game}`);
     this.demand(session, { action: wishes.spectate ? 'spectate' : 'play', game });
-    if (wishes.spectate || !(wishes.resume || place.knows(person.account))) this.admission.newcomer(session);
+    if (wishes.spectate || !(wishes.resume || place.knows(person.account))) this.admission.newcomer(session, place);
     await place.enter(session, this.personOf(session), wishes);
   }
 

@@ -43,6 +43,8 @@ export interface Place {
   readonly game: string;
   /** The node of a cluster that runs it. */
   readonly node?: string;
+  /** Why that node takes no new players, while it is overloaded. */
+  readonly overload?: string;
   /** Only for a world that has started. */
   describe(): WorldInfo;
   seats(account: number): boolean;
@@ -55,6 +57,8 @@ export interface Place {
 
 /** The worlds that a lobby's sessions can reach: those of this server, or those of a whole cluster. It checks no rights. */
 export interface Worlds {
+  /** In a cluster, why no node takes new players, while all that run worlds are overloaded. */
+  readonly overload?: string;
   /** Those that have started and are not on their way out, private ones too, by id. */
   all(): Place[];
   /** By id, or by an invite code in lower case. */
