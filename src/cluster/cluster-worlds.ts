@@ -5,7 +5,6 @@ import { demandPlayable } from '../lobby/entering.js';
 import { unknownWorld } from '../lobby/errors.js';
 import type { Ticket } from '../lobby/session.js';
 import type { Place, PlayWishes, QueueWish, Worlds } from '../lobby/worlds.js';
-import type { Clock } from '../wire/clock.js';
 import type { Match, QueueProgress } from '../wire/lobby-messages.js';
 import { moved } from './errors.js';
 import type { FarQueue } from './far-queue.js';
@@ -13,7 +12,7 @@ import type { FarSeatings } from './far-seatings.js';
 import { matchmakerAmong } from './matchmaker.js';
 import type { Questions } from './messages.js';
 import type { Peers } from './peers.js';
-import { type Placement, takesWorlds } from './placement.js';
+import type { Placement } from './placement.js';
 import { insist } from './retry.js';
 import type { Entry, WorldList } from './world-list.js';
 
@@ -23,7 +22,6 @@ interface ClusterWorldsParts {
   readonly placement: Placement;
   readonly seatings: FarSeatings;
   readonly queue: FarQueue;
-  readonly clock: Clock;
 }
 
 /** The worlds of every node. A session reaches this node's own in the same way as any other, so that they can move. */
@@ -43,11 +41,6 @@ export class ClusterWorlds implements Worlds {
   async find(world: number | string): Promise<Place | undefined> {
     const entry = await this.parts.list.find(world);
     return entry && !entry.summary.closing ? this.placeOf(entry) : undefined;
-  }
-
-  get overload(): string | undefined {
-    const reasons = this.parts.peers.all.filter(takesWorlds).map(({ status }) => status.overload);
-    return reasons.every(Boolean) ? reasons[0] : undefined;
   }
 
   ownedBy(account: number): Place['terms'][] {
@@ -93,8 +86,8 @@ export class ClusterWorlds implements Worlds {
     type: Type,
     ...rest: Questions[Type][0]
   ): Promise<Questions[Type][1]> {
-    const { peers, clock } = this.parts;
-    return insist(clock, () => matchmakerAmong(peers)?.ask(type, ...rest) ?? Promise.reject(moved()));
+    const { peers } = this.parts;
+    return insist(peers, () => matchmakerAmong(peers)?.ask(type, ...rest) ?? Promise.reject(moved()));
   }
 
   private placeOf(entry: Entry): Place {
@@ -104,7 +97,6 @@ export class ClusterWorlds implements Worlds {
       terms: summary.terms,
       game: summary.info.game,
       node: entry.owner?.status.name,
-      overload: entry.owner?.status.overload,
       describe: () => entry.summary.info,
       seats: (account) => accounts.get(account) === 'seated',
       knows: (account) => accounts.has(account),

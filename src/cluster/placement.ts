@@ -1,5 +1,4 @@
-import { LobbyError } from '../lobby/errors.js';
-import type { Clock } from '../wire/clock.js';
+import { LobbyError, overloaded } from '../lobby/errors.js';
 import { moved } from './errors.js';
 import type { NewWorld } from './messages.js';
 import type { Peer } from './peer.js';
@@ -21,7 +20,6 @@ export class Placement {
   constructor(
     private readonly peers: Peers,
     private readonly list: WorldList,
-    private readonly clock: Clock,
   ) {}
 
   /** The result chooses a node for one world after another, reckoning each to cost what the cluster's worlds do. */
@@ -54,13 +52,15 @@ export class Placement {
     const { game, terms } = world;
     const serves = ({ status }: Peer): boolean => Object.hasOwn(status.games, game) && status.role !== 'gateway';
     const ask = async (): Promise<number> => {
-      const host = this.round(serves)(game);
+      const host = this.round((peer) => serves(peer) && !peer.status.overload)(game);
+      const busy = !host && this.peers.all.find((peer) => serves(peer) && takesWorlds(peer))?.status.overload;
+      if (busy) throw overloaded(busy);
       if (!host && this.peers.all.some(serves)) throw moved();
       if (!host) throw new LobbyError('unavailable', `No node of the cluster hosts ${game}`);
       this.starting.set(world, host);
       return host.ask('start', world).finally(() => this.starting.delete(world));
     };
-    await insist(this.clock, ask, true);
+    await insist(this.peers, ask, true);
     const entry = this.list.get(terms.invite);
     if (entry) return entry;
     throw new LobbyError('finished', 'The world ended at once');

@@ -4,35 +4,43 @@ import type { Limits } from '../lobby/limits.js';
 import type { ClientAddress } from '../lobby/session.js';
 import { Allowance, PACKET_BYTES } from './allowance.js';
 import { TELLING_MS } from './door.js';
+import type { SocketListener } from './sdk-gateway.js';
+import { Turnstile } from './turnstile.js';
 
 /**
  * Holds all that a WebSocket sends to the limit on bytes, since no session sees its pings, pongs, fragments and
- * markers. Past that, `cutOff` runs and no more is read. The result counts a message, and says whether to take it.
+ * markers. Past that, `cutOff` runs and no more is read. The result passes on to `listener`, in fair turns.
  */
 export function meterWebSocket(
   socket: WebSocket,
   stream: Duplex,
   from: ClientAddress,
   limits: Limits,
-  cutOff: (reason: string) => void,
-): () => boolean {
+  listener?: SocketListener & { cutOff(reason: string): void },
+): SocketListener {
+  const turnstile = new Turnstile(socket);
   const allowance = new Allowance(limits, from, ({ message }) => {
-    cutOff(message);
+    listener?.cutOff(message);
     stream.once(
       'close',
       limits.clock.after(TELLING_MS, () => socket.terminate()),
     );
   });
-  const admitsFrame = (): boolean => allowance.bytes(PACKET_BYTES);
-  stream.on('data', ({ length }: Buffer) => allowance.bytes(length) || stream.pause());
-  socket.on('pong', admitsFrame);
+  const take = (length: number, work: () => void): void =>
+    turnstile.pass(1 + length / 1024, () => allowance.bytes(PACKET_BYTES) && work());
+
+  stream.prependListener('data', ({ length }: Buffer) => {
+    turnstile.refill();
+    if (!allowance.bytes(length)) stream.pause();
+  });
+  socket.on('pong', () => take(0, () => {}));
   // Pongs would pile up for a client that reads nothing.
-  socket.on(
-    'ping',
-    (data) => admitsFrame() && stream.writableLength <= limits.most.maxUnreadBytes && socket.pong(data),
-  );
+  socket.on('ping', (data) => take(0, () => stream.writableLength <= limits.most.maxUnreadBytes && socket.pong(data)));
   socket.on('error', ({ code }: NodeJS.ErrnoException) => {
     if (code === 'WS_ERR_UNSUPPORTED_MESSAGE_LENGTH') limits.count('maxMessageBytes', from);
   });
-  return admitsFrame;
+  return {
+    receive: (message) => take(message.length, () => listener?.receive(message)),
+    closed: (code, reason) => turnstile.pass(0, () => listener?.closed(code, reason)),
+  };
 }

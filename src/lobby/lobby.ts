@@ -59,7 +59,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
   readonly limits: Limits;
   readonly overload: Overload;
   readonly demand: DemandPermit;
-  private readonly admission: Admission;
+  readonly admission: Admission;
   readonly queue: MatchQueue;
   readonly polled: PolledTickets;
   readonly sessions = new Set<Session>();
@@ -211,7 +211,7 @@ export class Lobby extends EventEmitter<{ started: [world: WorldInfo]; ended: [i
     const { game } = place;
     if (wishes.game && wishes.game !== game) throw joinRefused(`World ${place.describe().id} is a world of ${game}`);
     this.demand(session, { action: wishes.spectate ? 'spectate' : 'play', game });
-    if (wishes.spectate || !(wishes.resume || place.knows(person.account))) this.admission.newcomer(session, place);
+    if (wishes.spectate || !(wishes.resume || place.knows(person.account))) this.admission.newcomer(session);
     await place.enter(session, this.personOf(session), wishes);
   }
 

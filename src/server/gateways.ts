@@ -27,6 +27,8 @@ export interface Gateways {
   readonly door: Door;
   vitals(): GatewayVitals;
   /** Sends every client away. */
+  /** They come back, here or through another gateway. */
+  sendSdkClientsAway(): void;
   close(): Promise<void>;
 }
 
@@ -80,7 +82,8 @@ export function openGateways(
   onConnection(listeners.tcp, (socket) => void tcp.serve(socket, door.excessOf(socket)));
   listeners.http.on('upgrade', (request, stream, head) => {
     const excess = door.excessOfUpgrade(request);
-    if (!parts.origins.admits(request)) refuseUpgrade(stream, 403, ORIGIN_REFUSED);
+    if (settings.role === 'host') refuseUpgrade(stream, 404, 'This node is only a host. Connect to a gateway');
+    else if (!parts.origins.admits(request)) refuseUpgrade(stream, 403, ORIGIN_REFUSED);
     else if (excess) websocket.turnAway(request, stream, head, excess.message);
     else if (!workshop?.upgrade(request, stream, head)) websocket.upgrade(request, stream, head);
   });
@@ -107,6 +110,7 @@ export function openGateways(
         dropped: { ...drops.totals },
       };
     },
+    sendSdkClientsAway: () => sdk.close(),
     async close() {
       door.close();
       sdk.close();
