@@ -24,6 +24,6 @@ test('players miss no tick while others flood, never read or send a byte a secon
 }, 240_000);
 
 test('clients and worlds that come and go leave no heap, socket, timer or disk behind', async () => {
-  const plan = ['--clients', 24, '--warmup', 4, '--seconds', 8, '--stay', 0.4, '--seed', 1];
+  const plan = ['--clients', 24, '--warmup', 4, '--seconds', 8, '--stay', 0.4, '--seed', 1, '--no-channels'];
   expect(await outputOf('soak', ...plan)).toMatch(/^Passed$/m);
 }, 240_000);

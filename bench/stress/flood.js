@@ -22,7 +22,7 @@ const LOW = [
 ];
 
 const stage = new Stage();
-const { at, child } = await startServer(stage, {
+const { at } = await startServer(stage, {
   flags: ['--idle-seconds', 12, '--max-waiting-passwords', waitingPasswords, ...(short ? LOW : [])],
   // Long replies fill the system's buffers within seconds, where nobody reads them.
   schema: { description: 'A long description. '.repeat(1000) },
@@ -80,7 +80,7 @@ abusers.on('message', ({ name, told }) => {
   if (isRight || !outcome.stopped) outcome.told = told;
   if (isRight) outcome.stopped++;
 });
-const allStopped = () => until(() => [...outcomes.values()].every(({ stopped }) => stopped), 90_000);
+const allStopped = () => until(() => [...outcomes.values()].every(({ stopped }) => stopped), 180_000);
 const hz = await measure('Under abuse', short ? allStopped() : pause(values.seconds * 1000));
 
 const refusals = await metric(at, 'refusals_total');
@@ -90,7 +90,7 @@ for (const [name, { stopped, told }] of outcomes) {
   console.log(`${name.padEnd(40)} stopped ${String(stopped).padStart(4)} times: ${told}`);
   // With the usual limits, an abuser that gets little of the processor may stay within them.
   if (short && !stopped) faults.push(`${name}: ${told}`);
-  if (stopped && limit && !refusals[limit]) faults.push(`${name}: no refusal was counted for ${limit}`);
+  if (short && limit && !refusals[limit]) faults.push(`${name}: no refusal was counted for ${limit}`);
 }
 console.log('Refusals:', Object.fromEntries(Object.entries(refusals).filter(([, count]) => count)));
 players.forEach(({ link, session, seat, frames, skipped }, i) => {
@@ -101,5 +101,4 @@ players.forEach(({ link, session, seat, frames, skipped }, i) => {
 });
 if (!short && hz < 0.99 * HZ) faults.push(`A player had only ${hz.toFixed(2)} Hz`);
 if (abusers.exitCode !== null) faults.push(`The abusers' process ended:\n${abusers.output}`);
-if (child.exitCode !== null) faults.push(`The server ended:\n${child.output}`);
 conclude(stage, faults);

@@ -49,6 +49,15 @@ export async function startServer(stage, { flags, env, schema = {} }) {
   await until(() => child.output.includes('Data in ') || child.exitCode !== null);
   const [, port, url] = /listening at port (\d+)[\s\S]* at (http:\S+)\//.exec(child.output) ?? [];
   if (!url) throw new Error(`The server did not start:\n${child.output}`);
+  const end = () => child.exitCode ?? child.signalCode;
+  const fail = async (what) => {
+    // The server's last words come a moment after its sockets have closed.
+    await pause(1000);
+    console.log(child.output);
+    conclude(stage, [`${what}. The server ${end() === null ? 'runs' : `ended with ${end()}`}, and the end of its log is above`]);
+  };
+  process.once('uncaughtException', (error) => fail(error.stack)).on('uncaughtException', () => {});
+  child.once('exit', () => fail('The server has ended'));
   return { child, data, at: { url, port: Number(port) } };
 }
 

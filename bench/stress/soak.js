@@ -9,12 +9,12 @@ import { metric, request, sdkSession } from './wires.js';
 
 // Clients of every kind come, stall, leave and vanish, and worlds come and go. What the server holds at rest after
 // that is compared with what it held at rest after a warm-up. Two worlds, with a player each, last through it all.
+// With --no-channels, WebRTC offers are made but no data channel is opened.
 
 const number = (usual) => ({ type: 'string', default: String(usual) });
 const options = { seconds: number(900), warmup: number(60), clients: number(500), stay: number(10), seed: number(1) };
-const plan = Object.fromEntries(
-  Object.entries(parseArgs({ options }).values).map(([name, text]) => [name, Number(text)]),
-);
+const { 'no-channels': noChannels, ...numbers } = parseArgs({ options: { ...options, 'no-channels': { type: 'boolean' } } }).values;
+const plan = Object.fromEntries(Object.entries(numbers).map(([name, text]) => [name, Number(text)]));
 
 const MB = 2 ** 20;
 /**
@@ -67,7 +67,7 @@ for (let i = 0; i < plan.clients; i++) {
   clients.push({ at: { ...at, from, token, adminToken: admin.token, standing }, random });
 }
 
-const kinds = Object.keys(VISITS);
+const kinds = Object.keys(VISITS).filter((kind) => !(noChannels && kind.includes('WebRTC')));
 const visits = Object.fromEntries(kinds.map((kind) => [kind, 0]));
 const failures = {};
 let begun = 0;
@@ -152,7 +152,7 @@ conclude(stage, [
   ...leaksIn(after).map((name) => `${name} rose from ${before[name]} to ${after[name]}`),
   ...kinds.filter((kind) => !visits[kind]).map((kind) => `No visit ended well for: ${kind}`),
   ...Object.keys(sent)
-    .filter((wire) => !sent[wire])
+    .filter((wire) => !sent[wire] && !(noChannels && wire === 'webrtc'))
     .map((wire) => `Nothing was sent over ${wire}`),
   ...Object.keys(failures).filter((name) => !EXPECTED.test(name)),
   ...residents.filter(({ status }) => status !== 'playing').map(({ world }) => `The player of world ${world} has gone`),

@@ -5,11 +5,18 @@ import { bareSession, LOOPBACK, request, sdkSession, tcpSocket, textSession, web
 // One visit of each kind of client. A visit is handed `at`, its own seeded `pick`, `stay()`, which waits for a while,
 // and `later`, which takes what must be done when it is over.
 
-const { RTCPeerConnection } = await import('node-datachannel/polyfill');
+const { RTCDataChannel, RTCPeerConnection } = await import('node-datachannel/polyfill');
 globalThis.RTCPeerConnection = class extends RTCPeerConnection {
   constructor(config) {
     super({ ...config, bindAddress: LOOPBACK });
   }
+};
+// Unlike a browser's, this channel closes on another thread, so a send can throw at any time. That is a lost packet.
+const { send } = RTCDataChannel.prototype;
+RTCDataChannel.prototype.send = function (data) {
+  try {
+    send.call(this, data);
+  } catch {}
 };
 
 const GAMES = ['arena', 'snake-pit', 'snake', 'rps', 'rps-duel'];
