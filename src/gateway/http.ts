@@ -20,6 +20,7 @@ export interface HttpParts {
   invitedTo(invite: string): Promise<string | undefined>;
   readonly lobbyPage: Page;
   readonly replayPage: Page;
+  adminPage(): Promise<Page | undefined>;
   pageOf(game: string): Page | undefined;
 }
 
@@ -30,6 +31,7 @@ interface Control {
 }
 
 const REPLAY_PATH = '/replay/';
+const ADMIN_PATH = '/admin/';
 const COVERS = ['cover.svg', 'cover.webp', 'cover.png', 'cover.jpg'];
 
 export const pagePath = (game: string): string => `/games/${game}/`;
@@ -95,7 +97,7 @@ export function healthApp({ isReady, monitoring }: Pick<HttpParts, 'isReady' | '
 }
 
 export function httpApp(parts: HttpParts): Hono {
-  const { base, api, invitedTo, lobbyPage, replayPage, pageOf } = parts;
+  const { base, api, invitedTo, lobbyPage, replayPage, adminPage, pageOf } = parts;
   return healthApp(parts)
     .route('/api', api)
     .get('/invite/:code', async (c) => {
@@ -116,5 +118,12 @@ export function httpApp(parts: HttpParts): Hono {
     )
     .get('/replay', (c) => c.redirect(base + REPLAY_PATH + new URL(c.req.url).search))
     .get(`${REPLAY_PATH}*`, (c) => fileOf(replayPage, c.req.path.slice(REPLAY_PATH.length)) ?? c.notFound())
+    .get('/admin', (c) => c.redirect(base + ADMIN_PATH))
+    .get(`${ADMIN_PATH}*`, async (c) => {
+      const file = fileOf(await adminPage(), c.req.path.slice(ADMIN_PATH.length));
+      // Another site could frame the page, and have an admin click what they cannot see.
+      file?.headers.set('Content-Security-Policy', "frame-ancestors 'none'");
+      return file ?? c.notFound();
+    })
     .get('*', (c) => fileOf(lobbyPage, c.req.path.slice(1)) ?? c.notFound());
 }

@@ -1,10 +1,8 @@
 import { hostname } from 'node:os';
+import type { Outcome } from '../cluster/services.js';
 import type { Lobby } from '../lobby/lobby.js';
 import { type Settings, StartError } from './settings.js';
 import type { BusCounts } from './vitals.js';
-
-/** What one node answered, or why it did not. */
-export type Outcome<Answer> = { readonly node: string; readonly answer?: Answer; readonly error?: Error };
 
 /** How a server stands to others: alone, or as a node of a cluster. */
 export interface Standing {
@@ -19,8 +17,8 @@ export interface Standing {
   /** The addresses of other gateways, at which an SDK client can resume. */
   gateways(): string[];
   busCounts(): BusCounts;
-  /** `action` runs again and again while clients would be better off with another gateway. */
-  whileStranded(action: () => void): void;
+  /** Once every part is built. `onStranded` runs again and again while clients would be better off with another gateway. */
+  started(onStranded: () => void): void;
   gamesChanged(): Promise<void>;
   drain(): Promise<{ moved: number; longestPauseMs: number }>;
   /** Before a stop, while clients are still connected. */
@@ -42,7 +40,7 @@ export async function standAlone({ nodeName: name = hostname() }: Settings, lobb
     faults: () => [],
     gateways: () => [],
     busCounts: () => ({ bytesSent: 0, bytesReceived: 0, repaired: 0, nodes: 1 }),
-    whileStranded() {},
+    started() {},
     async gamesChanged() {},
     drain: () =>
       Promise.reject(new StartError('This server is no node of a cluster, so its worlds have nowhere to go')),
