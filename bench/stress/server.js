@@ -54,7 +54,9 @@ export async function startServer(stage, { flags, env, schema = {} }) {
     // The server's last words come a moment after its sockets have closed.
     await pause(1000);
     console.log(child.output);
-    conclude(stage, [`${what}. The server ${end() === null ? 'runs' : `ended with ${end()}`}, and the end of its log is above`]);
+    conclude(stage, [
+      `${what}. The server ${end() === null ? 'runs' : `ended with ${end()}`}, and the end of its log is above`,
+    ]);
   };
   process.once('uncaughtException', (error) => fail(error.stack)).on('uncaughtException', () => {});
   child.once('exit', () => fail('The server has ended'));

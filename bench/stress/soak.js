@@ -13,7 +13,9 @@ import { metric, request, sdkSession } from './wires.js';
 
 const number = (usual) => ({ type: 'string', default: String(usual) });
 const options = { seconds: number(900), warmup: number(60), clients: number(500), stay: number(10), seed: number(1) };
-const { 'no-channels': noChannels, ...numbers } = parseArgs({ options: { ...options, 'no-channels': { type: 'boolean' } } }).values;
+const { 'no-channels': noChannels, ...numbers } = parseArgs({
+  options: { ...options, 'no-channels': { type: 'boolean' } },
+}).values;
 const plan = Object.fromEntries(Object.entries(numbers).map(([name, text]) => [name, Number(text)]));
 
 const MB = 2 ** 20;

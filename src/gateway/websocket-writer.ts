@@ -1,6 +1,7 @@
 import { writeSync } from 'node:fs';
 import type { Duplex } from 'node:stream';
 import { WebSocket } from 'ws';
+import { Close } from '../wire/lobby-messages.js';
 import type { ServerSocket } from './sdk-connection.js';
 import { directWriters } from './traffic.js';
 
@@ -15,6 +16,11 @@ const framed = new Uint8Array(4 + MAX_DIRECT_BYTES);
 /** The descriptor under a plain TCP stream, or -1. Windows has none, and TLS must not be written past. */
 function descriptorOf(stream: Duplex & { encrypted?: boolean; _handle?: { fd?: number } }): number {
   return stream.encrypted ? -1 : (stream._handle?.fd ?? -1);
+}
+
+/** A client may close its link with any code, and `ws` throws for one that a WebSocket cannot carry. */
+function isSendable(code: number): boolean {
+  return (code >= 1000 && code <= 1003) || (code >= 1007 && code <= 1014) || (code >= 3000 && code <= 4999);
 }
 
 function frame(message: Uint8Array): number {
@@ -74,6 +80,6 @@ export class WebSocketWriter implements ServerSocket {
 
   close(code: number, reason: string): void {
     const bytes = Buffer.alloc(MAX_REASON_BYTES);
-    this.socket.close(code, bytes.subarray(0, bytes.write(reason)));
+    this.socket.close(isSendable(code) ? code : Close.broken, bytes.subarray(0, bytes.write(reason)));
   }
 }
