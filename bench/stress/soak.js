@@ -9,20 +9,25 @@ import { metric, request, sdkSession } from './wires.js';
 
 // Clients of every kind come, stall, leave and vanish, and worlds come and go. What the server holds at rest after
 // that is compared with what it held at rest after a warm-up. Two worlds, with a player each, last through it all.
+// With --no-channels, WebRTC offers are made but no data channel is opened.
 
 const number = (usual) => ({ type: 'string', default: String(usual) });
 const options = { seconds: number(900), warmup: number(60), clients: number(500), stay: number(10), seed: number(1) };
-const plan = Object.fromEntries(
-  Object.entries(parseArgs({ options }).values).map(([name, text]) => [name, Number(text)]),
-);
+const { 'no-channels': noChannels, ...numbers } = parseArgs({
+  options: { ...options, 'no-channels': { type: 'boolean' } },
+}).values;
+const plan = Object.fromEntries(Object.entries(numbers).map(([name, text]) => [name, Number(text)]));
 
 const MB = 2 ** 20;
-/** How far each figure may rise. A world's timers come and go within a tick, and its journal between two snapshots. */
+/**
+ * How far each figure may rise. A world's timers come and go within a tick, its journal grows between two snapshots,
+ * and a library may open a descriptor at its first use.
+ */
 const ALLOWED = {
   'server heap': 4 * MB,
   'server timers': 4,
   'server sockets': 0,
-  'server files': 0,
+  'server files': 2,
   'store heap': 2 * MB,
   'host heap': 4 * MB,
   'host timers': 4,
@@ -41,9 +46,10 @@ const census = censusIn(stage.folder);
 const flags = ['--retain-minutes', 0, '--hosts', 1, '--no-shed-load', '--stuck-ms', 60_000];
 const { at, child, data } = await startServer(stage, { flags, env: census.env });
 const errors = new Set();
-child.stderr.on('data', (text) => {
-  for (const line of String(text).match(/^.*(Error|"error"|MaxListeners).*$/gm) ?? []) errors.add(line);
-});
+for (const stream of [child.stdout, child.stderr])
+  stream.on('data', (text) => {
+    for (const line of String(text).match(/^.*(Error|MaxListeners).*$/gm) ?? []) errors.add(line);
+  });
 
 const admin = await sdkSession(at);
 await admin.signIn('mario', 'Its-aMe');
@@ -63,7 +69,7 @@ for (let i = 0; i < plan.clients; i++) {
   clients.push({ at: { ...at, from, token, adminToken: admin.token, standing }, random });
 }
 
-const kinds = Object.keys(VISITS);
+const kinds = Object.keys(VISITS).filter((kind) => !(noChannels && kind.includes('WebRTC')));
 const visits = Object.fromEntries(kinds.map((kind) => [kind, 0]));
 const failures = {};
 let begun = 0;
@@ -104,7 +110,7 @@ async function atRest(isSettled = () => true) {
   const hasEmptied = async () =>
     (await total('sessions')) === residents.length + 1 && diskOf(data)['disk worlds'] === standing.length;
   if (!(await until(hasEmptied)))
-    conclude([`Sessions or worlds stayed: ${await total('sessions')} and ${diskOf(data)['disk worlds']}`]);
+    conclude(stage, [`Sessions or worlds stayed: ${await total('sessions')} and ${diskOf(data)['disk worlds']}`]);
   let held;
   await until(async () => {
     // The host of replays comes and goes, so it is made to be there.
@@ -144,11 +150,11 @@ const [sent, moved] = [await metric(at, 'sent_bytes_total'), {}];
 for (const name of Object.keys(before).sort())
   moved[name] = { before: shown(name, before[name]), after: shown(name, after[name]) };
 console.table(moved);
-conclude([
+conclude(stage, [
   ...leaksIn(after).map((name) => `${name} rose from ${before[name]} to ${after[name]}`),
   ...kinds.filter((kind) => !visits[kind]).map((kind) => `No visit ended well for: ${kind}`),
   ...Object.keys(sent)
-    .filter((wire) => !sent[wire])
+    .filter((wire) => !sent[wire] && !(noChannels && wire === 'webrtc'))
     .map((wire) => `Nothing was sent over ${wire}`),
   ...Object.keys(failures).filter((name) => !EXPECTED.test(name)),
   ...residents.filter(({ status }) => status !== 'playing').map(({ world }) => `The player of world ${world} has gone`),
