@@ -9,12 +9,14 @@ import { TcpGateway } from '../gateway/tcp.js';
 import type { PracticeChoice } from '../gateway/text-player.js';
 import { Traffic } from '../gateway/traffic.js';
 import { type Address, UdpGateway } from '../gateway/udp.js';
+import { UdpIntake } from '../gateway/udp-intake.js';
 import { UdpLinks } from '../gateway/udp-links.js';
 import { weatherOf } from '../gateway/weather.js';
 import { WebRtcLinks, type WebRtcPort } from '../gateway/webrtc.js';
 import { WebSocketGateway } from '../gateway/websocket.js';
 import { LINK_BYTE } from '../link-node/sealed.js';
 import { type Listeners, onConnection } from './listeners.js';
+import { UDP_READER } from './package.js';
 import type { Settings } from './settings.js';
 import type { GatewayVitals } from './vitals.js';
 import type { Workshop } from './workshop.js';
@@ -65,7 +67,7 @@ export function openGateways(
   const udp = new UdpGateway(send, settings.bareIds, clock, limits.most.maxDatagramBytes);
   const tcp = new TcpGateway(udp, practice, parts);
 
-  listeners.udp.on('message', (datagram, from) =>
+  const intake = new UdpIntake(listeners.udp, UDP_READER, parts, (datagram, from) =>
     weather.incoming.datagram(datagram.length, () => {
       traffic.udp.received += datagram.length;
       // An address that a text session has bound may send any junk, and its game decides what to make of it.
@@ -114,6 +116,7 @@ export function openGateways(
       door.close();
       sdk.close();
       tcp.close();
+      await intake.close();
       await websocket.close();
       webrtc?.close();
     },

@@ -6,6 +6,7 @@ import { createServer as createHttpServer, type Server as HttpServer } from 'nod
 import { createServer as createHttpsServer } from 'node:https';
 import { type AddressInfo, createServer as createTcpServer, type Socket, type Server as TcpServer } from 'node:net';
 import { createServer as createTlsServer, Server as TlsServer } from 'node:tls';
+import { CAN_RELIEVE } from '../gateway/udp-intake.js';
 import type { Clock } from '../wire/clock.js';
 import type { Certificate } from './certificate.js';
 import { boundHandshakes } from './handshakes.js';
@@ -89,7 +90,7 @@ export async function listen(settings: Settings, wishes: Wishes, tries = ANY_POR
   const httpAddress = isEmbedded ? undefined : httpHost ? (await addressOf(httpHost, '--http-host')).address : address;
   const halfOpen = { allowHalfOpen: true };
   const tcp = certificate ? createTlsServer({ ...halfOpen, ...certificate }) : createTcpServer(halfOpen);
-  const udp = createSocket({ type: family === 6 ? 'udp6' : 'udp4', recvBufferSize: 2 ** 22 });
+  const udp = createSocket({ type: family === 6 ? 'udp6' : 'udp4', recvBufferSize: 2 ** 22, reuseAddr: CAN_RELIEVE });
   const waitMs = settings.halfOpenSeconds * 1000;
   const waits = { headersTimeout: waitMs, requestTimeout: waitMs, connectionsCheckingInterval: 1000 };
   const http: HttpServer =

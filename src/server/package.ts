@@ -10,3 +10,4 @@ export const packagePath = (path: string): string => fileURLToPath(packageUrl(pa
 export const VERSION: string = JSON.parse(readFileSync(packageUrl('package.json'), 'utf8')).version;
 export const STORE_WORKER = packageUrl('dist/store/worker.js');
 export const HOST_ENTRY = packageUrl('dist/host/main.js');
+export const UDP_READER = packageUrl('dist/gateway/udp-reader.js');
