@@ -12,7 +12,7 @@ const MAX_CHARACTERS = 200;
 export function shortened(_key: string, value: unknown): unknown {
   if (value instanceof Map) return Object.fromEntries(value);
   if (value instanceof Uint8Array) return [...value.subarray(0, MAX_CHARACTERS)];
-  return typeof value === 'number' ? Math.round(value * 100) / 100 : value;
+  return typeof value === 'number' ? Number(value.toFixed(2)) : value;
 }
 
 export function heading(name: string, field: Field | undefined, scope: 'row' | 'col'): Node {
