@@ -11,7 +11,12 @@ export function needProgram(context: TestContext, ...names: string[]): string {
 
 /** Skips a test that this machine cannot run, or with CI=true, fails it. */
 export function cannotRun(context: TestContext, why: string): never {
-  if (process.env.CI === 'true') throw new Error(`${why}, and with CI=true no test may be skipped`);
+  if (process.env.CI === 'true') throw new Error(`${why}, and with CI=true this test must run`);
+  return skipAloud(context, why);
+}
+
+/** Skips a test, and says why whatever the reporter. */
+export function skipAloud(context: TestContext, why: string): never {
   process.stderr.write(`SKIPPED "${context.task.name}": ${why}\n`);
   return context.skip(why);
 }
