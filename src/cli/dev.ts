@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
 import type { Server } from '../server/control.js';
+import type { NameOf } from '../server/setting.js';
 import { SETTINGS, type Settings } from '../server/settings.js';
 import { systemClock } from '../wire/clock.js';
 import type { Log } from '../wire/log.js';
 import { runServer, withServerFlags } from './serve.js';
 import { gatherFor } from './setting-flags.js';
 
-async function start(settings: Settings, log: Log): Promise<Server> {
-  return (await import('../dev/dev-server.js')).buildDevServer(settings, systemClock, log);
+async function start(settings: Settings, log: Log, nameOf: NameOf): Promise<Server> {
+  return (await import('../dev/dev-server.js')).buildDevServer(settings, systemClock, log, nameOf);
 }
 
 export function addDevCommand(program: Command): void {

@@ -3,6 +3,7 @@ import { withPlace } from '../server/console-log.js';
 import type { Server } from '../server/control.js';
 import { VERSION } from '../server/package.js';
 import { secretHider } from '../server/secrets.js';
+import type { NameOf } from '../server/setting.js';
 import type { Gathered } from '../server/setting-sources.js';
 import { checkSettings, SETTINGS, type Settings, StartError } from '../server/settings.js';
 import { systemClock } from '../wire/clock.js';
@@ -23,7 +24,7 @@ function namedFirst(log: Log): Log {
 /** Runs a server until a signal stops it. */
 export async function runServer(
   { values, nameOf, warnings }: Gathered,
-  start: (settings: Settings, log: Log) => Promise<Server>,
+  start: (settings: Settings, log: Log, nameOf: NameOf) => Promise<Server>,
   onHangUp: 'reload' | 'stop',
 ): Promise<void> {
   const settings = checkSettings(values, nameOf);
@@ -32,7 +33,7 @@ export async function runServer(
   const { serverLog } = await import('../server/server-log.js');
   const log = namedFirst(serverLog(settings));
   for (const warning of warnings) log.warn(warning);
-  const starting = start(settings, log);
+  const starting = start(settings, log, nameOf);
 
   let stopping = false;
   const stop = async (): Promise<void> => {
@@ -58,8 +59,8 @@ export function withServerFlags(command: Command, usualGames: string): Command {
   return withSettings(command, { ...SETTINGS, games });
 }
 
-async function start(settings: Settings, log: Log): Promise<Server> {
-  return (await import('../server/server.js')).buildServer(settings, systemClock, log);
+async function start(settings: Settings, log: Log, nameOf: NameOf): Promise<Server> {
+  return (await import('../server/server.js')).buildServer(settings, systemClock, log, { nameOf });
 }
 
 export function addServeCommand(program: Command): void {

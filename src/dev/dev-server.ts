@@ -11,6 +11,7 @@ import { describeReload, type Server } from '../server/control.js';
 import { gameFiles } from '../server/game-files.js';
 import { packagePath } from '../server/package.js';
 import { buildServer } from '../server/server.js';
+import type { NameOf } from '../server/setting.js';
 import type { Settings } from '../server/settings.js';
 import type { Workpiece, Workshop } from '../server/workshop.js';
 import type { GameError, ReloadSummary } from '../supervisor/reload.js';
@@ -189,12 +190,12 @@ class AuthorsWorkshop implements Workshop {
 }
 
 /** Starts a server as `tickwell dev` does. Code with a mistake is no reason not to, but a path with no game is. */
-export async function buildDevServer(settings: Settings, clock: Clock, log: Log): Promise<Server> {
+export async function buildDevServer(settings: Settings, clock: Clock, log: Log, nameOf?: NameOf): Promise<Server> {
   const files = gameFiles(settings.games);
   const workshop = new AuthorsWorkshop((await bundlePage(packagePath('web/dev'), undefined, 'iife')) as Page, log);
   for (const file of files) workshop.sources.noteProjectOf(dirname(file));
   const noticing: Log = { ...log, error: (message, detail) => workshop.failed(message, detail) };
-  const server = await buildServer(settings, clock, noticing, { workshop });
+  const server = await buildServer(settings, clock, noticing, { workshop, nameOf });
   workshop.begin(clock);
   return server;
 }

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { expect, test } from 'vitest';
-import { ClientAddresses, networkOf, plainIp, rangeIn } from './client-address.js';
+import { ClientAddresses, networkOf, plainIp } from './client-address.js';
 
 function behind(...proxies: string[]) {
   const warnings: string[] = [];
@@ -23,13 +23,6 @@ test.for([
 ])('%s is %s, in %s', ([text, ip, network]) => {
   expect([plainIp(text), networkOf(ip)]).toEqual([ip, network]);
 });
-
-test.for(['', 'nginx', '10.0.0.0/33', '::/129', '10.0.0.0/', '10.0.0/8', '10.0.0.0/8/8'])(
-  '"%s" is no range',
-  (text) => {
-    expect(rangeIn(text)).toBeUndefined();
-  },
-);
 
 test.for([
   ['an untrusted peer is not believed', '198.51.100.9', '192.0.2.1', '198.51.100.9'],

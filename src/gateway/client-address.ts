@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
-import { BlockList, isIP, type Socket, SocketAddress } from 'node:net';
+import { isIP, type Socket, SocketAddress } from 'node:net';
+import { type AddressRange, covers, rangeOf, rangeText } from '../lobby/address-range.js';
 import type { ClientAddress } from '../lobby/session.js';
 import type { Log } from '../wire/log.js';
 
@@ -8,8 +9,6 @@ const PROXY_HEADERS = ['x-forwarded-for', 'x-forwarded-host', 'x-forwarded-proto
 const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])(:\d+)?$/i;
 /** For a connection that has already closed, or that came over a pipe. */
 const UNKNOWN = '0.0.0.0';
-
-const familyOf = (ip: string): 'ipv4' | 'ipv6' => (ip.includes(':') ? 'ipv6' : 'ipv4');
 
 /** The one spelling of an IP address, in which IPv4 is never written as IPv6. Nothing, for other text. */
 export function plainIp(text: string): string | undefined {
@@ -21,20 +20,8 @@ export function plainIp(text: string): string | undefined {
 export const isLoopback = (ip: string): boolean => ip === '::1' || ip.startsWith('127.');
 
 /** An IPv4 address, or the /64 around an IPv6 one: a household has all of that to choose from. */
-export function networkOf(ip: string): string {
-  if (!ip.includes(':')) return ip;
-  const [head, tail = []] = ip.split('::').map((half) => half.split(':').filter(Boolean));
-  const groups = [...head, ...Array<string>(8 - head.length - tail.length).fill('0'), ...tail];
-  return `${plainIp(`${groups.slice(0, 4).join(':')}::`)}/64`;
-}
-
-/** Reads an address, or a range such as `10.0.0.0/8`. */
-export function rangeIn(text: string): { readonly ip: string; readonly bits: number } | undefined {
-  const [, address = '', prefix] = /^([^/]+)(?:\/(\d{1,3}))?$/.exec(text) ?? [];
-  const most = isIP(address) === 4 ? 32 : 128;
-  const bits = Number(prefix ?? most);
-  return isIP(address) && bits <= most ? { ip: address.split('%')[0], bits } : undefined;
-}
+export const networkOf = (ip: string): string =>
+  ip.includes(':') ? rangeText(rangeOf(`${ip}/64`) as AddressRange) : ip;
 
 /** Some proxies write a hop with its port. */
 function hopIn(text: string): string | undefined {
@@ -47,20 +34,19 @@ const addressAt = (ip: string, isLocal: boolean): ClientAddress => ({ ip, networ
 
 /** The one place that says where a client is. */
 export class ClientAddresses {
-  private readonly proxies = new BlockList();
+  private readonly proxies: readonly AddressRange[];
   private hasWarned = false;
 
   constructor(
     trustedProxies: readonly string[],
     private readonly log: Log,
   ) {
-    for (const { ip, bits } of trustedProxies.flatMap((text) => rangeIn(text) ?? []))
-      this.proxies.addSubnet(ip, bits, familyOf(ip));
+    this.proxies = trustedProxies.flatMap((text) => rangeOf(text) ?? []);
   }
 
   /** Whether an address is a trusted proxy's, whose connections are many clients'. */
   isProxy(ip: string): boolean {
-    return this.proxies.check(ip, familyOf(ip));
+    return this.proxies.some((range) => covers(range, ip));
   }
 
   /** The other end of a connection. A TCP proxy says nothing of its client, so this is then the proxy. */

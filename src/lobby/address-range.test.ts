@@ -17,12 +17,21 @@ test.for([
   expect(rangeOf(text)).toEqual(rangeOf(given));
 });
 
-test.for(['', 'mario', '1.2.3', '1.2.3.256', '01.2.3.4', '1.2.3.4/33', '1.2.3.4/', '::/129', '1::2::3', 'account 7'])(
-  '"%s" is no range',
-  (text) => {
-    expect(rangeOf(text)).toBeUndefined();
-  },
-);
+test.for([
+  '',
+  'mario',
+  '1.2.3',
+  '1.2.3.256',
+  '01.2.3.4',
+  '1.2.3.4/33',
+  '1.2.3.4/',
+  '10.0.0.0/8/8',
+  '::/129',
+  '1::2::3',
+  'account 7',
+])('"%s" is no range', (text) => {
+  expect(rangeOf(text)).toBeUndefined();
+});
 
 test.for([
   ['10.1.0.0/17', '10.1.127.255', true],

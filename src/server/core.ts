@@ -16,6 +16,7 @@ import type { Embedding } from './embedding.js';
 import { readingsOf, watchLoad } from './load-watch.js';
 import { HOST_ENTRY, STORE_WORKER } from './package.js';
 import { keepPruning, keepPruningGuests } from './retention.js';
+import type { NameOf } from './setting.js';
 import type { Settings } from './settings.js';
 import { trustedJwts } from './sign-in-service.js';
 import { type Standing, standAlone } from './standing.js';
@@ -23,7 +24,12 @@ import type { Vitals } from './vitals.js';
 import type { Workshop } from './workshop.js';
 
 export type Undo = (() => unknown)[];
-export type Additions = Embedding & { readonly workshop?: Workshop; readonly readLoad?: () => Readings };
+export type Additions = Embedding & {
+  readonly workshop?: Workshop;
+  readonly readLoad?: () => Readings;
+  /** What errors and warnings call a setting. Without it, its flag. */
+  readonly nameOf?: NameOf;
+};
 
 interface Core {
   readonly store: Store;
@@ -43,9 +49,9 @@ export async function buildCore(
   log: Log,
   undo: Undo,
   vitals: Vitals,
-  { site, permit, workshop, readLoad = () => readingsOf(vitals) }: Additions,
+  { site, permit, workshop, nameOf, readLoad = () => readingsOf(vitals) }: Additions,
 ): Promise<Core> {
-  const verifyJwt = await trustedJwts(settings);
+  const verifyJwt = await trustedJwts(settings, nameOf);
   undo.push(folder.lock());
   const { store, warning } = await Store.open(STORE_WORKER, settings.database ?? folder.database, {
     shared: !!settings.nats,

@@ -14,5 +14,5 @@ export async function startServer<User extends SiteUser = SiteUser>(
   options: ServerOptions<User> = {},
 ): Promise<Server> {
   const { settings, embedding, log = serverLog(settings) } = checkOptions(options);
-  return buildServer(settings, systemClock, log, embedding);
+  return buildServer(settings, systemClock, log, { ...embedding, nameOf: (key) => key });
 }

@@ -14,7 +14,7 @@ const jwks = (...keys: unknown[]) => JSON.stringify({ keys }, null, 2);
 function read(content: string | Buffer) {
   const path = join(scratchFolder(), 'key');
   writeFileSync(path, content);
-  return keysIn(path);
+  return keysIn(path, '--jwt-key');
 }
 
 test.for([

@@ -35,8 +35,8 @@ async function jsonKeys(json: JWK & { keys?: JWK[] }): Promise<JWTVerifyGetKey> 
   return createLocalJWKSet({ keys });
 }
 
-/** Reads the file of `--jwt-key`: a PEM key or certificate, a JWK, or a JWKS. */
-export async function keysIn(path: string): Promise<JWTVerifyGetKey> {
+/** Reads the file that the setting `name` gives: a PEM key or certificate, a JWK, or a JWKS. */
+export async function keysIn(path: string, name: string): Promise<JWTVerifyGetKey> {
   try {
     const text = (await readFile(path, 'utf8')).trim();
     if (text.startsWith('{')) return await jsonKeys(JSON.parse(text));
@@ -45,6 +45,6 @@ export async function keysIn(path: string): Promise<JWTVerifyGetKey> {
     const key = pemKey(text);
     return () => key;
   } catch (error) {
-    throw new StartError(`--jwt-key must be a file with a PEM public key or a JWKS. ${path}: ${messageOf(error)}`);
+    throw new StartError(`${name} must be a file with a PEM public key or a JWKS. ${path}: ${messageOf(error)}`);
   }
 }

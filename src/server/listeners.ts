@@ -9,6 +9,7 @@ import { createServer as createTlsServer, Server as TlsServer } from 'node:tls';
 import type { Clock } from '../wire/clock.js';
 import type { Certificate } from './certificate.js';
 import { boundHandshakes } from './handshakes.js';
+import type { NameOf } from './setting.js';
 import { type Settings, StartError } from './settings.js';
 
 const ANY_PORT_TRIES = 10;
@@ -32,37 +33,39 @@ export interface Listeners {
   close(): Promise<unknown>;
 }
 
-async function listening(
-  socket: EventEmitter,
-  what: string,
-  host: string,
-  flag: string,
-  hostFlag = '--host',
-): Promise<void> {
+/** What the operator calls the settings that chose a socket's host and port. */
+interface Names {
+  readonly host: string;
+  readonly port: string;
+}
+
+async function listening(socket: EventEmitter, what: string, host: string, names: Names): Promise<void> {
   try {
     await once(socket, 'listening');
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (code === 'EADDRINUSE')
-      throw new StartError(`${what} is already in use on ${host}. Stop what uses it, or choose another with ${flag}`);
+      throw new StartError(
+        `${what} is already in use on ${host}. Stop what uses it, or choose another with ${names.port}`,
+      );
     if (code === 'EADDRNOTAVAIL')
-      throw new StartError(`${host} is not an address of this machine. Choose another with ${hostFlag}`);
+      throw new StartError(`${host} is not an address of this machine. Choose another with ${names.host}`);
     throw new StartError(`Cannot listen on ${what} of ${host}: ${message}`);
   }
 }
 
-function addressOf(host: string, flag = '--host'): Promise<LookupAddress> {
+function addressOf(host: string, name: string): Promise<LookupAddress> {
   return lookup(host).catch(() => {
-    throw new StartError(`The host "${host}" is not known. Give ${flag} an address of this machine`);
+    throw new StartError(`The host "${host}" is not known. Give ${name} an address of this machine`);
   });
 }
 
 /** Tries a UDP port, and lets it go again. For 0, it finds one that is free. */
-export async function freeUdpPort(host: string, port: number, noun: string, flag: string): Promise<AddressInfo> {
-  const { address, family } = await addressOf(host);
+export async function freeUdpPort(host: string, port: number, noun: string, names: Names): Promise<AddressInfo> {
+  const { address, family } = await addressOf(host, names.host);
   const udp = createSocket(family === 6 ? 'udp6' : 'udp4');
   try {
-    await listening(udp.bind(port, address), `${noun} ${port}`, host, flag);
+    await listening(udp.bind(port, address), `${noun} ${port}`, host, names);
     return udp.address();
   } finally {
     await new Promise<void>((closed) => udp.close(closed));
@@ -79,14 +82,17 @@ interface Wishes {
   /** Whether pages and WebSocket come through someone else's server. */
   readonly isEmbedded: boolean;
   readonly clock: Clock;
+  readonly nameOf: NameOf;
 }
 
 /** Binds every socket or none. A node that is only a host leaves those of the text protocol unbound. */
 export async function listen(settings: Settings, wishes: Wishes, tries = ANY_PORT_TRIES): Promise<Listeners> {
   const { host, port, httpHost, httpPort, tlsHttp } = settings;
-  const { certificate, isEmbedded, clock } = wishes;
-  const { address, family } = await addressOf(host);
-  const httpAddress = isEmbedded ? undefined : httpHost ? (await addressOf(httpHost, '--http-host')).address : address;
+  const { certificate, isEmbedded, clock, nameOf } = wishes;
+  const names = { host: nameOf('host'), port: nameOf('port') };
+  const httpNames = { host: httpHost ? nameOf('httpHost') : names.host, port: nameOf('httpPort') };
+  const { address, family } = await addressOf(host, names.host);
+  const httpAddress = isEmbedded ? undefined : httpHost ? (await addressOf(httpHost, httpNames.host)).address : address;
   const halfOpen = { allowHalfOpen: true };
   const tcp = certificate ? createTlsServer({ ...halfOpen, ...certificate }) : createTcpServer(halfOpen);
   const udp = createSocket({ type: family === 6 ? 'udp6' : 'udp4', recvBufferSize: 2 ** 22 });
@@ -111,13 +117,13 @@ export async function listen(settings: Settings, wishes: Wishes, tries = ANY_POR
   try {
     let taken = 0;
     if (settings.role !== 'host') {
-      await listening(tcp.listen({ port, host: address, backlog: BACKLOG }), `TCP port ${port}`, host, '--port');
+      await listening(tcp.listen({ port, host: address, backlog: BACKLOG }), `TCP port ${port}`, host, names);
       taken = (tcp.address() as AddressInfo).port;
-      await listening(udp.bind(taken, address), `UDP port ${taken}`, host, '--port');
+      await listening(udp.bind(taken, address), `UDP port ${taken}`, host, names);
     }
     if (httpAddress) {
       http.listen({ port: httpPort, host: httpAddress, backlog: BACKLOG });
-      await listening(http, `HTTP port ${httpPort}`, httpHost ?? host, '--http-port', httpHost && '--http-host');
+      await listening(http, `HTTP port ${httpPort}`, httpHost ?? host, httpNames);
     }
     await once(control.listen(0, LOOPBACK), 'listening');
     return { tcp, udp, http, control, address, port: taken, httpAddress, renew, close };

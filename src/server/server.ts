@@ -28,6 +28,7 @@ import { mount, originOf } from './mount.js';
 import { packagePath } from './package.js';
 import { reloadEverywhere } from './reload-everywhere.js';
 import { withoutSecrets } from './secrets.js';
+import { flagOf } from './setting.js';
 import type { Settings } from './settings.js';
 import { Vitals, type VitalsSample } from './vitals.js';
 import { openWebRtcPort } from './webrtc-port.js';
@@ -41,7 +42,7 @@ export async function buildServer(
   givenLog: Log,
   additions: Additions = {},
 ): Promise<Server> {
-  const { site, signIn, workshop } = additions;
+  const { site, signIn, workshop, nameOf = flagOf } = additions;
   const log = withoutSecrets(givenLog, settings);
   const isOnlyHost = settings.role === 'host';
   const undo: Undo = [];
@@ -56,7 +57,8 @@ export async function buildServer(
     const folder = new DataFolder(settings.data);
     const certificate = readCertificate(settings);
     // Another server on the port is found before the data folder is touched. On UDP, no client can connect too early.
-    if (!isOnlyHost) await freeUdpPort(settings.host, settings.port, 'Port', '--port');
+    if (!isOnlyHost)
+      await freeUdpPort(settings.host, settings.port, 'Port', { host: nameOf('host'), port: nameOf('port') });
     const { store, supervisor, catalogue, accounts, lobby, replays, standing } = await buildCore(
       settings,
       folder,
@@ -75,9 +77,9 @@ export async function buildServer(
     const folders = ['web/lobby', 'web/replay'].map((folder) => packagePath(folder));
     const [lobbyPage, replayPage] = (await Promise.all(folders.map((folder) => bundlePage(folder)))) as Page[];
     const warnings: string[] = [];
-    const webrtcPort = await openWebRtcPort(settings, (warning) => warnings.push(warning));
+    const webrtcPort = await openWebRtcPort(settings, nameOf, (warning) => warnings.push(warning));
     undo.push(() => webrtcPort?.close());
-    const listeners = await listen(settings, { certificate, isEmbedded: !!site, clock });
+    const listeners = await listen(settings, { certificate, isEmbedded: !!site, clock, nameOf });
     const { address, port } = listeners;
     const url = site ? site.path : originOf(listeners.http);
     const useCertificate = (next: Certificate | undefined): void => {
@@ -187,7 +189,7 @@ export async function buildServer(
       mode: 0o600,
     }).catch((error) => log.warn(`tickwell reload will not find this server: ${messageOf(error)}`));
 
-    if (!isOnlyHost) warnings.push(...exposureWarnings(settings, address, listeners.httpAddress));
+    if (!isOnlyHost) warnings.push(...exposureWarnings(settings, address, listeners.httpAddress, nameOf));
     for (const warning of warnings) log.warn(warning);
     useCertificate(certificate);
     if (isOnlyHost) log.info(`Health and metrics at ${url}/`);

@@ -3,9 +3,9 @@ import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { nearest } from '../game/mistakes.js';
-import { rangeIn } from '../gateway/client-address.js';
 import { ANY_ORIGIN, isOrigin } from '../gateway/origins.js';
 import { parseOr } from '../gateway/plain-errors.js';
+import { rangeOf } from '../lobby/address-range.js';
 import { faultOfUrl } from '../store/postgres/url.js';
 import { CLUSTER, clusterClash } from './cluster-settings.js';
 import { gameWithin } from './game-files.js';
@@ -64,7 +64,7 @@ const NETWORK = {
     takes: '<list>',
     help: 'the addresses and ranges whose X-Forwarded-For is believed',
     schema: z
-      .array(z.string().refine(rangeIn, { error: 'must each be an IP address, or a range such as 10.0.0.0/8' }))
+      .array(z.string().refine(rangeOf, { error: 'must each be an IP address, or a range such as 10.0.0.0/8' }))
       .default([]),
   },
   bareIds: { help: 'bind UDP addresses only by token, never by session id', schema: on },

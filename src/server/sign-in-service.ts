@@ -1,14 +1,17 @@
 import { createRemoteJWKSet } from 'jose';
 import { jwtVerifier, type VerifyJwt } from '../lobby/jwt.js';
 import { keysIn, WITH_PUBLIC_KEY } from './key-file.js';
+import { flagOf, type NameOf } from './setting.js';
 import type { Settings } from './settings.js';
 
 const WITH_SECRET = ['HS256', 'HS384', 'HS512'];
 
 /** The check of the JWTs that the settings trust, if they trust any. */
-export async function trustedJwts(settings: Settings): Promise<VerifyJwt | undefined> {
+export async function trustedJwts(settings: Settings, nameOf: NameOf = flagOf): Promise<VerifyJwt | undefined> {
   const { jwtSecret, jwtKey, jwtJwksUrl, jwtIssuer: issuer, jwtAudience: audience } = settings;
   if (jwtSecret) return jwtVerifier(() => Buffer.from(jwtSecret), { algorithms: WITH_SECRET, issuer, audience });
-  const keys = jwtJwksUrl ? createRemoteJWKSet(new URL(jwtJwksUrl)) : jwtKey && (await keysIn(jwtKey));
+  const keys = jwtJwksUrl
+    ? createRemoteJWKSet(new URL(jwtJwksUrl))
+    : jwtKey && (await keysIn(jwtKey, nameOf('jwtKey')));
   return keys ? jwtVerifier(keys, { algorithms: WITH_PUBLIC_KEY, issuer, audience }) : undefined;
 }

@@ -1,5 +1,6 @@
 import type { WebRtcPort } from '../gateway/webrtc.js';
 import { freeUdpPort } from './listeners.js';
+import type { NameOf } from './setting.js';
 import type { Settings } from './settings.js';
 
 /** The servers of this process that use the library. Its threads keep the process alive until it is cleaned up. */
@@ -11,6 +12,7 @@ let users = 0;
  */
 export async function openWebRtcPort(
   settings: Settings,
+  nameOf: NameOf,
   warn: (message: string) => void,
 ): Promise<(WebRtcPort & { close(): void }) | undefined> {
   if (!settings.webrtc || settings.role === 'host') return undefined;
@@ -19,7 +21,8 @@ export async function openWebRtcPort(
     const library = await import('node-datachannel').catch(() =>
       Promise.reject(new Error('The optional package node-datachannel does not load')),
     );
-    const { address, port } = await freeUdpPort(host, webrtcPort ?? httpPort, 'UDP port', '--webrtc-port');
+    const names = { host: nameOf('host'), port: nameOf('webrtcPort') };
+    const { address, port } = await freeUdpPort(host, webrtcPort ?? httpPort, 'UDP port', names);
     const holder = new library.IceUdpMuxListener(port, address);
     users++;
     const close = (): void => {

@@ -38,7 +38,7 @@ export class DataFolder {
       throw new StoreError(`${this.formatFile} does not hold a data format. Is this a Tickwell data folder?`);
     if (format <= DATA_FORMAT) return format;
     throw new StoreError(
-      `${this.path} is from a newer Tickwell (data format ${format}; this one reads up to ${DATA_FORMAT}). Upgrade Tickwell, or use another --data folder`,
+      `${this.path} is from a newer Tickwell (data format ${format}; this one reads up to ${DATA_FORMAT}). Upgrade Tickwell, or use another data folder`,
     );
   }
 
@@ -69,7 +69,7 @@ export class DataFolder {
       lock?.close();
       const { code, message } = error as NodeJS.ErrnoException;
       if (code === 'SQLITE_BUSY')
-        throw new FolderInUse(`Another server has ${this.path} open. Stop it, or use another --data folder`);
+        throw new FolderInUse(`Another server has ${this.path} open. Stop it, or use another data folder`);
       throw new StoreError(`Cannot use ${this.path} as the data folder: ${message}`);
     }
   }

@@ -1,7 +1,10 @@
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { expect, onTestFinished, test } from 'vitest';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { startServer } from '../../src/server/index.js';
 import { ManualClock } from '../rig/manual-clock.js';
 import { PARLOURS } from '../rig/parlours/index.js';
 import { gameFile, scratchFolder, serverHere, serverProcess, sessionOn, tickwell } from '../rig/servers.js';
@@ -29,6 +32,25 @@ test.for([
   expect(await failure(flag, port)).toMatch(
     new RegExp(`port ${port} is already in use on 127.0.0.1. Stop what uses it, or choose another with ${flag}$`, 'i'),
   );
+});
+
+test('a late error calls a setting what its source does', async () => {
+  const port = await portOf(createServer().listen(0, '127.0.0.1'));
+  const data = scratchFolder();
+  const config = join(scratchFolder(), 'tickwell.toml');
+  const faultWith = async (lines: string) => {
+    writeFileSync(config, lines);
+    return (await tickwell('serve', '--config', config, '--data', data, '--games', 'rps').exited).stderr;
+  };
+  expect(await faultWith(`port = 0\nhttp-port = ${port}`)).toContain(`choose another with http-port in ${config}\n`);
+  expect(await faultWith('port = 0\njwt-key = "none.pem"')).toContain(`tickwell: jwt-key in ${config} must be a file`);
+
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv('TICKWELL_PORT', port);
+  expect(await faultWith('http-port = 0')).toContain('choose another with TICKWELL_PORT\n');
+
+  const options = { data, games: ['rps'], port: 0, httpPort: Number(port), webrtc: false };
+  await expect(startServer(options)).rejects.toThrow(/choose another with httpPort$/);
 });
 
 test('a server that cannot listen leaves no timer behind for the seats that it has recovered', async () => {

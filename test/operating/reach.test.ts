@@ -5,18 +5,22 @@ import { networkInterfaces } from 'node:os';
 import { expect, onTestFinished, test } from 'vitest';
 import { isInTheClear } from '../../src/cli/reach-server.js';
 import { exposureWarnings } from '../../src/server/exposure.js';
+import { flagOf } from '../../src/server/setting.js';
 import { checkSettings } from '../../src/server/settings.js';
 import { metricsOf } from '../rig/metrics.js';
+import { skipAloud } from '../rig/programs.js';
 import { requested, upgradeStatus } from '../rig/requests.js';
 import { serverHere, sessionOn } from '../rig/servers.js';
 import { until } from '../rig/until.js';
 
 const hasIpv6 = Object.values(networkInterfaces()).some((all) => all.some(({ address }) => address === '::1'));
 
-test.skipIf(!hasIpv6).for([
+test.for([
   ['::', ['127.0.0.1', '::1']],
   ['[::1]', ['::1']],
-] as const)('on %s, every wire works from %j', async ([host, clients]) => {
+] as const)('on %s, every wire works from %j', async ([host, clients], context) => {
+  // Many containers have no IPv6, and nothing that CI could install would give them it.
+  if (!hasIpv6) skipAloud(context, 'this machine has no ::1, so IPv6 is not tested, even with CI=true');
   const server = await serverHere({ games: ['rps'], host, demo: false });
   expect(server.log().includes('Passwords will cross the network in the clear')).toBe(host === '::');
   for (const address of clients) {
@@ -69,7 +73,7 @@ test.for([
   [{ ...tls, demo: true }, '::', '::', [/demo accounts/]],
   [{ demo: true, trustedProxies: ['127.0.0.1'] }, '127.0.0.1', '127.0.0.1', [/demo accounts/]],
 ] as const)('the warnings for %j on %s and %s', ([given, address, httpAddress, warnings]) => {
-  expect(exposureWarnings(checkSettings(given), address, httpAddress)).toEqual(
+  expect(exposureWarnings(checkSettings(given), address, httpAddress, flagOf)).toEqual(
     warnings.map((warning) => expect.stringMatching(warning)),
   );
 });

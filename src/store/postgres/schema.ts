@@ -21,7 +21,7 @@ export async function checkFormat(db: Database): Promise<number> {
   );
   if (format <= DATA_FORMAT) return format;
   throw new StoreError(
-    `it is from a newer Tickwell (data format ${format}; this one reads up to ${DATA_FORMAT}). Upgrade Tickwell, or use another --database`,
+    `it is from a newer Tickwell (data format ${format}; this one reads up to ${DATA_FORMAT}). Upgrade Tickwell, or use another database`,
   );
 }
 

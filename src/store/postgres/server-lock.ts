@@ -18,7 +18,7 @@ export async function takeServerLock(db: Database, shared: boolean): Promise<voi
       select ${lock}(${sql.lit(KEY)}) from waiting`.execute(db);
   } catch (error) {
     if (codeOf(error) !== NOT_AVAILABLE) throw error;
-    throw new StoreError('another server has it open. Stop that one, or use another --database');
+    throw new StoreError('another server has it open. Stop that one, or use another database');
   }
 }
 
