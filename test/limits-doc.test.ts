@@ -8,6 +8,8 @@ const read = (path: string) => readFileSync(packagePath(path), 'utf8');
 
 /** For each row with no flag, in order: a word of it, the file that holds the limit, and the text just before that. */
 const SOURCES = [
+  ['handshake', 'server/handshakes', 'HANDSHAKE_MS ='],
+  ['Handshakes', 'server/handshakes', 'MAX_HANDSHAKES ='],
   ['id', 'game/definition-check', 'must be 1 to'],
   ['tickMs', 'game/definition-check', 'tickMs >='],
   ['Regions', 'game/definition-check', 'MAX_REGIONS ='],
@@ -51,6 +53,12 @@ const SOURCES = [
   ['replay', 'host/playback', 'MAX_WINDOW_FRAMES ='],
   ['Size', 'host/playback', 'MAX_WINDOW_CHARACTERS ='],
   ['replays', 'lobby/replays', 'MAX_WAITING ='],
+  ['Bans', 'lobby/users', 'MAX_BANS ='],
+  ['list', 'gateway/admin-api', 'limit: z.int().min(0).max('],
+  ['inspector', 'host/inspect-world', 'MAX_LISTED ='],
+  ['state', 'host/inspect-world', 'MAX_CHARACTERS ='],
+  ['text', 'host/inspect-world', 'MAX_TEXT ='],
+  ['Parts', 'host/inspect-world', 'MAX_PARTS ='],
   ['seat', 'gateway/text-player', 'MAX_WAITING ='],
   ['leave the server', 'server/gateways', 'MAX_SEND_QUEUE ='],
   ['from a game', 'host/adapter-links', 'MAX_DATAGRAM_BYTES ='],
