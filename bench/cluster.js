@@ -41,10 +41,18 @@ const PARTS = {
     }
   },
   async failures() {
-    head('Worlds', 'Host killed', 'Most play lost', 'Host drained', 'The whole drain', 'Gateway killed');
-    for (const worlds of [10, 100, 300]) {
-      const { failover, lost, drain, drainMs, resume } = await interruptions(worlds);
-      row(worlds, ...[failover, lost, drain, drainMs, resume].map(ms));
+    head(
+      'Worlds',
+      'Host killed',
+      'Most play lost',
+      'Longest pause of a drain',
+      'Longest gap in it',
+      'The whole drain',
+      'Gateway killed',
+    );
+    for (const worlds of [10, 100, 200]) {
+      const { failover, lost, pause, drain, drainMs, resume } = await interruptions(worlds);
+      row(worlds, ...[failover, lost, pause, drain, drainMs, resume].map(ms));
     }
   },
 };

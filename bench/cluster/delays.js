@@ -85,9 +85,12 @@ export function interruptions(worlds) {
     await start('host');
     await sleep(2000);
     let drainMs;
+    let pause;
     const drain = await longestGap(async () => {
       const began = performance.now();
-      await tickwell('drain', '--data', second.data).ended;
+      const draining = tickwell('drain', '--data', second.data);
+      await draining.ended;
+      pause = Number(/at most (\d+) ms/.exec(draining.output)[1]);
       drainMs = performance.now() - began;
     }, hasMoved);
 
@@ -100,6 +103,6 @@ export function interruptions(worlds) {
       ({ frameAt }) => frameAt > killedAt + 100,
     );
     for (const { session } of clients) session.close();
-    return { failover, lost, drain, drainMs, resume };
+    return { failover, lost, pause, drain, drainMs, resume };
   });
 }

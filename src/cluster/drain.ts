@@ -1,6 +1,5 @@
 import { LobbyError } from '../lobby/errors.js';
 import { handOver } from '../supervisor/hand-over.js';
-import { MOVE_WIDTH } from '../supervisor/reload.js';
 import { inParallel } from '../supervisor/supervisor.js';
 import type { Clock } from '../wire/clock.js';
 import type { Keeper, KeeperParts } from './keeper.js';
@@ -10,6 +9,10 @@ import { takesWorlds } from './placement.js';
 
 /** How long a move waits for a gateway to fall silent. Past this, its text clients may lose a datagram. */
 const PAUSE_WAIT_MS = 100;
+/** A larger world is read from the database, so that it holds up no frames on the bus. */
+const MAX_HANDED_BYTES = 2 ** 20;
+/** How many worlds move at a time. Each waits for the others' commits, so this bounds the pause. */
+const MOVE_WIDTH = 2;
 const ROUND_MS = 100;
 /** A drain gives up when no world has left for this long. */
 const STALL_MS = 30_000;
@@ -44,12 +47,14 @@ async function move(
     const paused = Promise.allSettled(Array.from(visits.keys(), (peer) => peer.ask('pause', id, fence)));
     await Promise.race([paused, sleep(clock, PAUSE_WAIT_MS)]);
     const expected = [...seating.accounts()].filter((account) => !seating.seats.has(account));
-    if (!(await handOver(supervisor, world))) {
+    const stored = await handOver(supervisor, world);
+    if (!stored) {
       owned.isLeaving = false;
       owned.begin();
       return undefined;
     }
-    await to.ask('take', id, fence, expected);
+    const isSmall = stored.level.length + stored.records[0].data.length < MAX_HANDED_BYTES;
+    await to.ask('take', id, fence, expected, isSmall ? stored : undefined);
     return clock.now() - began;
   } finally {
     keeper.moving.delete(id);

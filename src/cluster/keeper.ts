@@ -1,4 +1,4 @@
-import { messageOf } from '../host/messages.js';
+import { messageOf, type StoredWorld } from '../host/messages.js';
 import type { Directory } from '../lobby/directory.js';
 import { LobbyError } from '../lobby/errors.js';
 import { keepSeats } from '../lobby/local-worlds.js';
@@ -54,10 +54,10 @@ export class Keeper {
     peers.onQuestion('prepare', (_peer, bundles) =>
       this.isOpen ? prepareFor(supervisor, bundles) : Promise.reject(moved()),
     );
-    peers.onQuestion('take', async (_peer, id, fence, expected) => {
+    peers.onQuestion('take', async (_peer, id, fence, expected, stored) => {
       if (!this.isOpen || this.moving.has(id)) throw moved();
       this.moving.add(id);
-      await this.adopt(id, fence);
+      await this.adopt(id, fence, stored);
       for (const account of expected) parts.directory.find(id)?.expect(account);
     });
   }
@@ -105,7 +105,7 @@ export class Keeper {
   }
 
   /** Takes a world that was offered to this node or, with `fence`, from the owner who has that number. */
-  private async adopt(id: number, fence?: number): Promise<void> {
+  private async adopt(id: number, fence?: number, stored?: StoredWorld): Promise<void> {
     const { lease, store, directory, log } = this.parts;
     const node = lease.id;
     try {
@@ -113,7 +113,7 @@ export class Keeper {
       if (!this.isOpen) return await store.query('disownWorld', id, node);
       const row = await store.query('takeWorld', id, node, fence);
       if (!row || lease.id !== node) return;
-      await directory.adopt(row);
+      await directory.adopt(row, stored);
       if (directory.find(id)) log.info(`World ${id} (${row.game}) runs here now, with fencing number ${row.fence}`);
     } finally {
       this.moving.delete(id);

@@ -1,6 +1,6 @@
 import type { Payload } from '../game/values.js';
 import type { AdapterData, GameFacts } from '../host/loaded-game.js';
-import type { Ending, Refusal, WorldCommand, WorldReport } from '../host/messages.js';
+import type { Ending, Refusal, StoredWorld, WorldCommand, WorldReport } from '../host/messages.js';
 import type { Person } from '../host/step.js';
 import type { QueueWish } from '../lobby/match-queue.js';
 import type { TicketStatus } from '../lobby/polled-tickets.js';
@@ -105,7 +105,8 @@ export interface Questions {
   pause: [About, void];
   // To the node that a world moves to.
   prepare: [[bundles: string[]], void];
-  take: [About<[expected: number[]]>, void];
+  /** `stored` saves reading the journal, with which it agrees. */
+  take: [About<[expected: number[], stored: StoredWorld | undefined]>, void];
   // To the matchmaker.
   seat: [
     [account: number, game: string, wishes: PlayWishes, tried: readonly string[], isOnly: boolean],

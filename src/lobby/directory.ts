@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import type { StoredWorld } from '../host/messages.js';
 import type { Store } from '../store/store.js';
 import type { WorldRow } from '../store/world-queries.js';
 import type { RemoteWorld } from '../supervisor/remote-world.js';
@@ -67,8 +68,8 @@ export class Directory {
   }
 
   /** Brings back a world that this node of a cluster has taken. */
-  adopt(row: WorldRow): Promise<void> {
-    return this.parts.supervisor.bringBack(row, row.fence, this.follow);
+  adopt(row: WorldRow, stored?: StoredWorld): Promise<void> {
+    return this.parts.supervisor.bringBack(row, row.fence, this.follow, stored);
   }
 
   private readonly follow = (world: RemoteWorld, { kind, owner_id, invite }: WorldRow): void => {

@@ -1,3 +1,4 @@
+import type { StoredWorld } from '../host/messages.js';
 import { HostLost } from './host-link.js';
 import type { RemoteWorld } from './remote-world.js';
 import type { Supervisor } from './supervisor.js';
@@ -18,20 +19,20 @@ export function giveUp(world: RemoteWorld): void {
   world.finish({ cause: 'killed', reason: 'The world has moved' });
 }
 
-/** Gives a world up with all of it stored. If it cannot be stored, it plays on here, and the result is false. */
-export async function handOver(supervisor: Supervisor, world: RemoteWorld): Promise<boolean> {
+/** Gives a world up with all of it stored, and returns its state. If it cannot be stored, it plays on here. */
+export async function handOver(supervisor: Supervisor, world: RemoteWorld): Promise<StoredWorld | undefined> {
   const { host } = world;
-  if (!host || !world.isRunning) return false;
+  if (!host || !world.isRunning) return undefined;
   world.suspend();
   const stored = await host.ask('release', { world: world.key, checkpoint: true }).catch((error) => {
     if (!(error instanceof HostLost)) world.proceed();
   });
-  if (!stored || world.host !== host || world.ending) return false;
+  if (!stored || world.host !== host || world.ending) return undefined;
   if (!stored.damaged) giveUp(world);
   else {
     await supervisor
       .restore(world, supervisor.place(world, host), stored, stored.records[0].seq + 1)
       .catch((error) => supervisor.setAsideUnlessLost(world, host, error));
   }
-  return world.isGivenUp;
+  return world.isGivenUp && !stored.damaged ? stored : undefined;
 }

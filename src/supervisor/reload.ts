@@ -7,7 +7,7 @@ import type { RemoteWorld } from './remote-world.js';
 import { inParallel, type Supervisor } from './supervisor.js';
 
 /** How many worlds move at a time. Each waits for the others of its turn, so this bounds the pause. */
-export const MOVE_WIDTH = 4;
+const MOVE_WIDTH = 4;
 
 /** A game's code, and the file that it was built from. */
 export interface GameCode extends Bundle {

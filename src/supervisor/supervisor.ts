@@ -126,17 +126,18 @@ export class Supervisor {
       log.info(`Recovered ${this.worlds.size} of ${rows.length} worlds in ${Math.round(clock.now() - began)} ms`);
   }
 
-  /** Settles when a stored world runs again, or has been set aside. */
+  /** Settles when a stored world runs again, or has been set aside. Its last owner may have `handed` it over. */
   async bringBack(
     row: WorldRow,
     fence: number | undefined,
     adopt: (world: RemoteWorld, row: WorldRow) => void,
+    handed?: StoredWorld,
   ): Promise<void> {
     const facts = this.games.get(row.game) ?? (await this.storedFacts(row, fence));
     if (!facts || this.closing) return;
     const world = this.track(row.id, facts, row.epoch, fence);
     adopt(world, row);
-    void this.recover(world, this.place(world, this.pool.pick()));
+    void this.recover(world, this.place(world, this.pool.pick()), [], handed);
     await world.settled();
   }
 
@@ -257,8 +258,9 @@ export class Supervisor {
     this.end(world, { cause: 'set-aside', reason: `The world could not be recovered: ${messageOf(error)}` });
   }
 
-  private async recover(world: RemoteWorld, host: Host, retry: Command[] = []): Promise<void> {
+  private async recover(world: RemoteWorld, host: Host, retry: Command[] = [], handed?: StoredWorld): Promise<void> {
     try {
+      if (handed) return await this.restore(world, host, handed, handed.records[0].seq + 1);
       const { level, records, nextSeq, damaged } = await this.parts.store.query('tail', world.id as number);
       if (!records.length && damaged.length) throw new Error('its journal has no good snapshot');
       if (!records.length) return this.end(world, { cause: 'killed', reason: 'It was interrupted as it started' });
