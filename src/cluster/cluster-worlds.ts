@@ -32,6 +32,8 @@ export class ClusterWorlds implements Worlds {
     poll: (account) => this.askMatchmaker('poll', account),
     remove: (account) => this.askMatchmaker('removePolled', account),
   };
+  /** The worlds that are being started for an account through this node. They count towards its limits already. */
+  private readonly starting = new Set<Place['terms']>();
 
   constructor(private readonly parts: ClusterWorldsParts) {}
 
@@ -45,38 +47,56 @@ export class ClusterWorlds implements Worlds {
   }
 
   ownedBy(account: number): Place['terms'][] {
-    return this.parts.list
-      .running(({ summary }) => summary.terms.owner === account)
-      .map(({ summary }) => summary.terms);
+    const { list } = this.parts;
+    const listed = list.running(({ summary }) => summary.terms.owner === account);
+    const starting = [...this.starting].filter(({ owner, invite }) => owner === account && !list.get(invite));
+    return [...listed.map(({ summary }) => summary.terms), ...starting];
   }
 
   async run(owner: number, { schema }: GameFacts, options: Payload): Promise<Place> {
     const terms = { kind: 'run', owner, invite: newInvite() } as const;
-    return this.placeOf(await this.parts.placement.start({ terms, game: schema.id, options, expected: [] }));
+    const start = this.parts.placement.start({ terms, game: schema.id, options, expected: [] });
+    return this.placeOf(await this.counted(terms, start));
   }
 
   async play(...[account, { schema }, wishes, tried, enter]: Parameters<Worlds['play']>): Promise<void> {
-    const { world, isNew } = await this.askMatchmaker('seat', account, schema.id, this.plain(wishes), tried, false);
+    const { world, isNew } = await this.seat(account, schema, wishes, tried, false);
     await enter(this.placeOf(await this.entryOf(world)), isNew);
   }
 
   async keepSeat(account: number, { schema }: GameFacts, wishes: PlayWishes): Promise<Match> {
-    const { world } = await this.askMatchmaker('seat', account, schema.id, this.plain(wishes), [], true);
+    const { world } = await this.seat(account, schema, wishes, [], true);
     return { world, invite: (await this.entryOf(world)).summary.terms.invite };
   }
 
-  async startMatch({ schema }: GameFacts, options: Payload, expected: number[]): Promise<Match> {
-    const terms = { kind: 'play', invite: newInvite() } as const;
-    const { id } = await this.parts.placement.start({ terms, game: schema.id, options, expected });
-    return { world: id, invite: terms.invite };
+  /** If the host that was asked has died, another is. A world that the first did start ends when nobody comes. */
+  startMatch({ schema }: GameFacts, options: Payload, expected: number[]): Promise<Match> {
+    const { peers, placement } = this.parts;
+    return insist(peers, async () => {
+      const terms = { kind: 'play', invite: newInvite() } as const;
+      const { id } = await placement.start({ terms, game: schema.id, options, expected });
+      return { world: id, invite: terms.invite };
+    });
   }
 
   enqueue(wish: QueueWish, onProgress: (progress: QueueProgress) => void): Promise<Ticket> {
     return this.parts.queue.add(wish, onProgress);
   }
 
-  private plain({ options, filter, private: isPrivate }: PlayWishes): PlayWishes {
-    return { options, filter, private: isPrivate };
+  private seat(
+    account: number,
+    { id: game }: GameFacts['schema'],
+    { options, filter, private: isPrivate }: PlayWishes,
+    tried: readonly string[],
+    isOnly: boolean,
+  ): Promise<Questions['seat'][1]> {
+    const found = this.askMatchmaker('seat', account, game, { options, filter, private: isPrivate }, tried, isOnly);
+    return isPrivate ? this.counted({ kind: 'private', owner: account, invite: '' }, found) : found;
+  }
+
+  private counted<Started>(terms: Place['terms'], start: Promise<Started>): Promise<Started> {
+    this.starting.add(terms);
+    return start.finally(() => this.starting.delete(terms));
   }
 
   private async entryOf(id: number): Promise<Entry> {

@@ -15,6 +15,8 @@ interface Waiting {
   desk?: Peer;
   progress?: QueueProgress;
   onProgress(progress: QueueProgress): void;
+  /** A matchmaker has the ticket, which need not be the one that was asked first. */
+  accepted(): void;
   settle(outcome: Match | Error): void;
 }
 
@@ -38,7 +40,10 @@ export class FarQueue {
 
   async add(wish: QueueWish, onProgress: Waiting['onProgress']): Promise<Ticket> {
     const number = ++this.lastNumber;
-    const waiting: Waiting = { wish, since: this.peers.clock.now(), onProgress, settle() {} };
+    const waiting: Waiting = { wish, since: this.peers.clock.now(), onProgress, accepted() {}, settle() {} };
+    const accepted = new Promise<void>((resolve) => {
+      waiting.accepted = resolve;
+    });
     const matched = new Promise<Match>((resolve, reject) => {
       waiting.settle = (outcome) => {
         this.waiting.delete(number);
@@ -46,10 +51,9 @@ export class FarQueue {
         else resolve(outcome);
       };
     });
-    matched.catch(() => {});
     this.waiting.set(number, waiting);
-    await this.submit(number, waiting);
-    if (!waiting.progress) await matched;
+    void this.submit(number, waiting);
+    await Promise.race([accepted, matched]);
     return {
       matched,
       progress: () => ({ ...(waiting.progress as QueueProgress), waitedMs: this.waitOf(waiting) }),
@@ -86,6 +90,7 @@ export class FarQueue {
       await desk.ask('enqueue', number, wish).then(
         (progress) => {
           waiting.progress ??= progress;
+          waiting.accepted();
         },
         // A broken link has had the ticket handed on already.
         (error) => codeOf(error) === 'unavailable' || Promise.reject(error),

@@ -43,6 +43,8 @@ export class FarSeating implements SeatHome {
   private visit: number;
   private readonly stays = new Map<number, Stay>();
   private readonly bySession = new Map<Session, Stay>();
+  /** How many seats are being asked for. One that comes for a session that has gone meanwhile must be given back. */
+  private asking = 0;
 
   constructor(
     readonly entry: Entry,
@@ -64,10 +66,20 @@ export class FarSeating implements SeatHome {
     Object.assign(stay, { person, request: wishes.request });
     stay.entering++;
     try {
-      await this.home.list.ask(this.entry.id, 'enter', () => [this.arrivalOf(stay, wishes, false)]);
+      await this.awaitSeat(this.home.list.ask(this.entry.id, 'enter', () => [this.arrivalOf(stay, wishes, false)]));
     } finally {
       stay.entering--;
       this.dropIfIdle(stay);
+    }
+  }
+
+  private async awaitSeat(answer: Promise<unknown>): Promise<void> {
+    this.asking++;
+    try {
+      await answer;
+    } finally {
+      this.asking--;
+      this.forgetIfEmpty();
     }
   }
 
@@ -96,7 +108,7 @@ export class FarSeating implements SeatHome {
     const { id, owner, fence } = this.entry;
     this.world?.suspend();
     const visit = (this.visit = this.home.nextNumber());
-    if (!this.stays.size) this.home.forget(this);
+    if (!this.stays.size && !this.asking) this.home.forget(this);
     if (!owner) return;
     for (const stay of this.stays.values()) {
       const { seat, request } = stay;
@@ -105,7 +117,7 @@ export class FarSeating implements SeatHome {
       const isWanted = (): boolean => this.visit === visit && stay.seat === seat;
       const ask = async (): Promise<unknown> =>
         isWanted() && owner.ask('enter', id, fence, this.arrivalOf(stay, wishes, true));
-      insist(this.home.peers, ask).catch((error) => {
+      this.awaitSeat(insist(this.home.peers, ask)).catch((error) => {
         if (isWanted()) this.unseated(stay.number, codeOf(error) === REPLACED.code ? REPLACED : LOST);
       });
     }
@@ -154,7 +166,7 @@ export class FarSeating implements SeatHome {
 
   /** A link outlasts its seat, to bring the game's farewell. */
   forgetIfEmpty(): void {
-    if (!this.stays.size && !this.world?.hasLinks) this.home.forget(this);
+    if (!this.stays.size && !this.asking && !this.world?.hasLinks) this.home.forget(this);
   }
 
   private stayOf(seat: Seat): Stay | undefined {

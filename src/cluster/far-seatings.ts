@@ -30,6 +30,7 @@ export class FarSeatings implements FarSeatingHome {
     this.onNote('unseated', (seating, ...rest) => seating.unseated(...rest));
     this.onNote('chat', (seating, message) => seating.chat(message));
     this.onNote('dropped', (seating, ...rest) => seating.dropped(...rest));
+    this.onNote('refused', ({ world }, link, reason) => world?.refused(link, reason));
     this.onNote('output', ({ world }, links, data) => {
       for (const link of links) world?.reported({ type: 'output', world: 0, link, data });
     });

@@ -28,6 +28,10 @@ export class FarWorld extends WorldFace {
     return this.links.size > 0;
   }
 
+  refused(link: number, reason: string): void {
+    this.links.get(link)?.listener.refused?.(reason);
+  }
+
   resume(owner: Peer, fence: number, { epoch, options, levelMessage }: Epoch, facts: GameFacts): void {
     this.host = carrierTo(owner, fence);
     this.epoch = epoch;

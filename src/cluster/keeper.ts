@@ -114,7 +114,14 @@ export class Keeper {
       const row = await store.query('takeWorld', id, node, fence);
       if (!row || lease.id !== node) return;
       await directory.adopt(row);
-      if (directory.find(id)) log.info(`World ${id} (${row.game}) runs here now, with fencing number ${row.fence}`);
+      const seating = directory.find(id);
+      if (!seating) return;
+      log.info(`World ${id} (${row.game}) runs here now, with fencing number ${row.fence}`);
+      // Its players may have joined before there was a cluster.
+      if (seating.facts.schema.saved)
+        void store
+          .query('claimSaved', row.game, [...seating.seats.keys()], id)
+          .catch((error) => log.warn(`World ${id} could not claim its players' saved data: ${messageOf(error)}`));
     } finally {
       this.moving.delete(id);
     }

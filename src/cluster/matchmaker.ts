@@ -12,11 +12,13 @@ import type { Placement } from './placement.js';
 import type { Entry, WorldList } from './world-list.js';
 
 /**
- * The node that all ask for quick play and the queue: the oldest in reach. While nodes disagree, a game may get more
- * worlds than it needs. No seat is at stake, since owners give those out.
+ * The node that all ask for quick play and the queue: the oldest in reach of those with the most games, so that a game
+ * can be played as soon as a deploy has brought it to one. While nodes disagree, a game may get more worlds than it
+ * needs. No seat is at stake, since owners give those out.
  */
 export function matchmakerAmong({ all }: Peers): Peer | undefined {
-  const reachable = all.filter(({ isUp }) => isUp);
+  const gamesOf = ({ status }: Peer): number => Object.keys(status.games).length;
+  const reachable = all.filter(({ isUp }) => isUp).sort((a, b) => gamesOf(b) - gamesOf(a));
   return reachable.find(({ status }) => !status.isDraining) ?? reachable[0];
 }
 

@@ -72,6 +72,8 @@ export interface Notes {
   reported: About<[report: WorldReport]>;
   chat: About<[message: ChatMessage]>;
   dropped: About<[player: number, input: Uint8Array, reason: string]>;
+  /** The world did not take what a text mode's or an adapter's client sent. */
+  refused: About<[link: number, reason: string]>;
   // From a gateway to an owner.
   input: About<[player: number, input: Uint8Array]>;
   command: About<[command: WorldCommand]>;

@@ -39,7 +39,8 @@ export class VisitWires {
     else if (command.type === 'close') this.links.get(command.link)?.close();
     else if (command.type === 'data') {
       const link = this.links.get(command.link);
-      if (link && this.speaksFor(link.viewer)) link.send(command.data);
+      const reason = link && this.speaksFor(link.viewer) ? link.send(command.data) : undefined;
+      if (reason !== undefined) this.home.tell('refused', command.link, reason);
     } else if (command.type === 'watch' && this.speaksFor(command.viewer)) {
       this.watched.add(command.viewer);
       this.home.world.tell(command);

@@ -1,6 +1,6 @@
 import { enter } from '../lobby/entering.js';
 import { LobbyError } from '../lobby/errors.js';
-import { HOLD_AFTER_RESTART_MS, LEFT, REPLACED, type Seating } from '../lobby/seating.js';
+import { LEFT, REPLACED, type Seating } from '../lobby/seating.js';
 import type { Seat, Sitter } from '../lobby/session.js';
 import type { RemoteWorld } from '../supervisor/remote-world.js';
 import type { ChatMessage } from '../wire/lobby-messages.js';
@@ -123,7 +123,7 @@ export class Visit {
   /** A gateway that is lost is like a server that restarts: its players have that long to come back. */
   private lose({ seat }: Visitor): void {
     const { seating } = this.home;
-    if (seat?.player) seating.hold(seat, Math.max(HOLD_AFTER_RESTART_MS, seating.facts.schema.seats.holdMs));
+    if (seat?.player) seating.holdThroughRestart(seat);
     else if (seat) void seating.vacate(seat, LEFT);
   }
 

@@ -185,6 +185,7 @@ export class TextPlayer implements Wire, Bindable {
         if (link !== this.outgrown) this.send(data);
       },
       note: (message, stack) => this.notes.write(this.name, message, stack),
+      refused: (reason) => this.send(line('err', reason)),
       failed: (fault) => {
         const why = { code: 'crashed', message: `The game's text mode failed: ${fault}` };
         void this.session.turns.insist(() => (this.world === world ? lobby.unseat(this.session, why) : undefined));

@@ -49,3 +49,18 @@ test('a spectator whom the game turns away does not keep the seat from the next'
   await answer(3);
   expect(second.session.seat).toMatchObject({ role: 'player', player: 3 });
 });
+
+test.for([
+  [1000, 60_000],
+  [600_000, 600_000],
+])('where a dropped seat is held for %d ms, a recovered one is held for %d', async ([holdMs, heldMs]) => {
+  const clock = new ManualClock();
+  const facts = { schema: { seats: { max: 1, holdMs } } };
+  const world = Object.assign(new EventEmitter(), { facts, listing: {}, tell() {}, ask: async () => true });
+  const seating = new Seating({ kind: 'run', facts }, world, { clock });
+  world.emit('resumed', [{ player: 1, account: 7 }]);
+  await clock.run(heldMs - 1);
+  expect(seating.seats.has(7)).toBe(true);
+  await clock.run(1);
+  expect(seating.seats.has(7)).toBe(false);
+});

@@ -11,7 +11,7 @@ import { joinFailed, joinRefused, LobbyError, seatsClosed } from './errors.js';
 import type { SavedData } from './saved-data.js';
 import type { Seat, Sitter } from './session.js';
 
-export const HOLD_AFTER_RESTART_MS = 60_000;
+const HOLD_AFTER_RESTART_MS = 60_000;
 /** How long a seat is kept for someone who has been told to come. */
 export const EXPECT_MS = 20_000;
 /** How long a private world waits with nobody in it, so that its invite outlasts a break. */
@@ -268,6 +268,11 @@ export class Seating {
     seat.cancelHold = this.parts.clock.after(ms, () => void this.vacate(seat, LEFT));
   }
 
+  /** For a player whom the server has lost. They get no less time than one who lost their own connection. */
+  holdThroughRestart(seat: Seat): void {
+    this.hold(seat, Math.max(HOLD_AFTER_RESTART_MS, this.facts.schema.seats.holdMs));
+  }
+
   /** Resolves to whether the leave is stored. The seat is free at once, since a later join reaches the world later. */
   async vacate(seat: Seat, why: Failure): Promise<boolean> {
     const stored = seat.player ? this.storeLeave(seat.person.account, seat.player) : true;
@@ -367,7 +372,7 @@ export class Seating {
       if (this.recovering) {
         const held: Seat = { seating: this, person, role: 'player', player };
         this.seats.set(person.account, held);
-        const hold = (): void => this.hold(held, HOLD_AFTER_RESTART_MS);
+        const hold = (): void => this.holdThroughRestart(held);
         if (isArriving) held.cancelHold = clock.after(ARRIVAL_MS, hold);
         else hold();
       } else if (seat?.player === player) {

@@ -101,6 +101,17 @@ export const clusterWrites = {
     return !!held;
   },
 
+  /** Names the world for those of these accounts that have no holder, as none has on a server that stands alone. */
+  async claimSaved(db: Database, game: string, accounts: number[], world: number): Promise<void> {
+    const holder = [sql`${game}::text`.as('game'), sql`${world}::bigint`.as('world_id'), sql`1`.as('turn')];
+    await db
+      .insertInto('saved_holders')
+      .columns(['account_id', 'game', 'world_id', 'turn'])
+      .expression(db.selectFrom('accounts').select('id').select(holder).where(among(accounts)))
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  },
+
   /** Stores a bundle as the newest code that any node has loaded. */
   async serveBundle(db: Database, hash: string, code: string): Promise<void> {
     await db

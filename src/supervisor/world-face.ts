@@ -22,6 +22,8 @@ export interface LinkListener {
   note(message: string, stack?: string): void;
   /** The adapter threw, and the link is closed. */
   failed(fault: string): void;
+  /** The node that has the world could not pass on what was sent. */
+  refused?(reason: string): void;
   /** Nothing more comes. */
   closed?(): void;
 }

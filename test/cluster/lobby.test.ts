@@ -1,10 +1,11 @@
 import { once } from 'node:events';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { add, ledgers, operatorOn, playerOn, throughRestart } from '../durability/ledger.js';
 import { textClient } from '../durability/text-client.js';
 import { apiOf, guestApi } from '../rig/api.js';
-import { sessionOn, tickwell } from '../rig/servers.js';
+import { serverProcess, sessionOn, tickwell } from '../rig/servers.js';
+import { textPlayer } from '../rig/text-clients.js';
 import { until } from '../rig/until.js';
 import { clustersForFile, LONG_LEASE } from './rig.js';
 
@@ -135,6 +136,48 @@ test("only one world in the cluster has an account's saved data at a time", asyn
   expect(n).toBeGreaterThan(acked);
   expect((await sessions[1].join(worlds[1])).mine.sums[0].count).toBe(n);
   expect((await seat.closed).code).toBe('replaced');
+});
+
+test('a seat from before there was a cluster gives up its saved data too', async (context) => {
+  const { flags } = ledgers({});
+  const { start, url, sql } = await newCluster(context, [...flags, ...LONG_LEASE]);
+  const alone = await serverProcess('--database', url, ...flags);
+  const before = await operatorOn(alone);
+  const { id } = await before.run('ledger');
+  await add(await before.join(id), 2);
+  await alone.stop('SIGTERM');
+  before.close();
+
+  const first = await start('first');
+  await until(async () => (await sql('select from saved_holders')).length);
+  const [staying, moving] = [await operatorOn(first), await operatorOn(await start('second'))];
+  const seat = await staying.join(id);
+  const onSecond = `select worlds.id from worlds join nodes on nodes.id = node_id where status like '%"second"%'`;
+  const other = await until(() => moving.run('ledger').then(async () => (await sql(onSecond))[0]));
+  expect((await moving.join(other.id)).mine.sums[0].count).toBe(2);
+  expect((await seat.closed).code).toBe('replaced');
+});
+
+test("worlds that are still starting count towards their account's limit", async (context) => {
+  const { start, owners } = await newCluster(context, [...ledgers({}).flags, ...LONG_LEASE]);
+  const node = await start('a', 'all', '--account-worlds', '2');
+  const api = apiOf(node, (await operatorOn(node)).token);
+  await Promise.all(Array.from({ length: 8 }, () => api('POST /worlds', { game: 'ledger' })));
+  expect((await owners()).size).toBe(2);
+});
+
+test('a text client is told why its world takes no moves', async (context) => {
+  const { start, postgres } = await newCluster(context, ledgers({ tickMs: 40 }).flags);
+  const { tcp, udp } = await textPlayer(await start('a'));
+  await until(async () => /^world \d+$/.test(await tcp.ask('play ledger')));
+  await postgres.stop('immediate');
+  await vi.waitUntil(
+    () => {
+      udp.send('add');
+      return udp.unread.some((datagram) => datagram.startsWith('err The_world_is_paused'));
+    },
+    { timeout: 60_000, interval: 200 },
+  );
 });
 
 test('an admin on one gateway sees every node, and inspects, announces, kicks, bans and reloads across them', async (context) => {
