@@ -1,14 +1,22 @@
 import { webRtcLinks } from '../../dist/client/webrtc-links.js';
+import { until } from './server.js';
 import { bareSession, LOOPBACK, request, sdkSession, tcpSocket, textSession, webSocket } from './wires.js';
 
 // One visit of each kind of client. A visit is handed `at`, its own seeded `pick`, `stay()`, which waits for a while,
 // and `later`, which takes what must be done when it is over.
 
-const { RTCPeerConnection } = await import('node-datachannel/polyfill');
+const { RTCDataChannel, RTCPeerConnection } = await import('node-datachannel/polyfill');
 globalThis.RTCPeerConnection = class extends RTCPeerConnection {
   constructor(config) {
     super({ ...config, bindAddress: LOOPBACK });
   }
+};
+// Unlike a browser's, this channel closes on another thread, so a send can throw at any time. That is a lost packet.
+const { send } = RTCDataChannel.prototype;
+RTCDataChannel.prototype.send = function (data) {
+  try {
+    send.call(this, data);
+  } catch {}
 };
 
 const GAMES = ['arena', 'snake-pit', 'snake', 'rps', 'rps-duel'];
@@ -43,6 +51,9 @@ const sdk = (links) => async (visit) => {
   // A private world would wait for five minutes.
   if (how === 'private') later(() => request(at, `DELETE /api/worlds/${seat.world}`));
   keep(visit, () => seat.status === 'playing' && MOVES[seat.schema.id]?.(seat, pick));
+  // The others may go while their link is still opening.
+  if (links && pick([true, true, false]))
+    await until(() => session.stats.link !== 'websocket' || seat.status === 'closed', 10_000);
   await seat.say('Hello').catch(() => {});
   await stay();
   const way = pick(WAYS_OUT);

@@ -51,11 +51,13 @@ export class WebSocketGateway {
     private readonly weather: Weather,
     private readonly parts: GatewayParts,
   ) {
-    const maxPayload = parts.lobby.limits.most.maxMessageBytes;
+    const { maxMessageBytes: maxPayload, halfOpenSeconds } = parts.lobby.limits.most;
     this.server = new WebSocketServer({
       noServer: true,
       maxPayload,
       autoPong: false,
+      // The types of `ws` lack this option.
+      ...{ closeTimeout: halfOpenSeconds * 1000 },
       clientTracking: false,
       WebSocket: explainingSocket(maxPayload),
     });
@@ -71,7 +73,7 @@ export class WebSocketGateway {
   /** A page cannot read the status of a handshake that fails, but it can read why its socket was closed. */
   turnAway(request: IncomingMessage, stream: Duplex, head: Buffer, reason: string): void {
     this.server.handleUpgrade(request, stream, head, (socket) => {
-      meterWebSocket(socket, stream, this.parts.addresses.ofRequest(request), this.parts.lobby.limits, () => {});
+      meterWebSocket(socket, stream, this.parts.addresses.ofRequest(request), this.parts.lobby.limits);
       socket.close(TRY_AGAIN_LATER, reason);
     });
   }
@@ -88,15 +90,20 @@ export class WebSocketGateway {
       const writer = Object.assign(passages ? delayedWriter(direct, passages) : direct, {
         roundTripMs: roundTripOf(socket, this.parts.clock),
       });
-      const listener = game
+      const session = game
         ? this.adapt(name, writer, path, game, request)
         : this.sdk.open(name, writer, reachedAt, request);
+      const listener = passages ? delayedListener(session, passages) : session;
       const { addresses, lobby } = this.parts;
-      const admits = meterWebSocket(socket, stream, addresses.ofRequest(request), lobby.limits, (reason) => {
-        direct.close(Close.refused, reason);
-        listener.closed(Close.refused, reason);
+      const metered = meterWebSocket(socket, stream, addresses.ofRequest(request), lobby.limits, {
+        receive: (message) => listener.receive(message),
+        closed: (code, reason) => listener.closed(code, reason),
+        cutOff(reason) {
+          direct.close(Close.refused, reason);
+          listener.closed(Close.refused, reason);
+        },
       });
-      this.serve(socket, passages ? delayedListener(listener, passages) : listener, admits);
+      this.serve(socket, metered);
     });
   }
 
@@ -121,7 +128,7 @@ export class WebSocketGateway {
     return session;
   }
 
-  private serve(socket: WebSocket, listener: SocketListener, admits: () => boolean): void {
+  private serve(socket: WebSocket, listener: SocketListener): void {
     const silence = { checks: 0 };
     this.silences.set(socket, silence);
     socket.on('pong', () => {
@@ -129,7 +136,7 @@ export class WebSocketGateway {
     });
     socket.on('message', (data: Buffer, binary) => {
       silence.checks = 0;
-      if (admits()) listener.receive(binary ? data : data.toString());
+      listener.receive(binary ? data : data.toString());
     });
     // `ws` has already closed the connection with a code that says what was wrong.
     socket.on('error', (error) => listener.closed(Close.refused, error.message));
