@@ -41,7 +41,9 @@ export async function runServer(
     const server = await starting.catch(() => undefined);
     if (!server) return;
     await server.close();
-    log.info('Server stopped. Its worlds resume at the next start');
+    log.info(
+      `Server stopped. Its worlds ${settings.nats ? 'go on with any node that can host them' : 'resume at the next start'}`,
+    );
     process.exit(0);
   };
   process.on('SIGINT', stop).on('SIGTERM', stop);

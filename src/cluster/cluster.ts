@@ -77,8 +77,11 @@ export class Cluster {
     const keeping = { lease, peers, list, placement, owner, directory, supervisor, store, clock, log };
     this.keeping = { ...keeping, keeper: new Keeper(keeping) };
     this.keeping.keeper.isOpen = parts.role !== 'gateway';
-    this.isolation = new Isolation({ bus, lease, peers, clock });
-    this.stopWatching = every(clock, ISOLATION_CHECK_MS, () => this.yieldIfCutOff());
+    this.isolation = new Isolation({ bus, lease, peers, clock, log, leaseMs: parts.leaseMs });
+    this.stopWatching = every(clock, ISOLATION_CHECK_MS, () => {
+      this.isolation.warnOfUnheard();
+      this.yieldIfCutOff();
+    });
     this.services = new Services(peers);
     new Matchmaker(peers, list, placement, (game) => lobby.game(game));
     serveQueue(peers, lobby.queue, lobby.polled);
@@ -169,12 +172,15 @@ export class Cluster {
       await this.spreadStatus();
       return drain(this.keeping);
     };
-    this.draining ??= run().catch((error) => {
-      this.draining = undefined;
-      this.isDraining = false;
-      keeper.isOpen = this.parts.role !== 'gateway';
-      throw error;
-    });
+    this.draining ??= run()
+      .catch((error) => {
+        this.isDraining = false;
+        keeper.isOpen = this.parts.role !== 'gateway';
+        throw error;
+      })
+      .finally(() => {
+        this.draining = undefined;
+      });
     return this.draining;
   }
 

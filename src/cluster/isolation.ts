@@ -1,21 +1,41 @@
 import type { Clock } from '../wire/clock.js';
+import type { Log } from '../wire/log.js';
 import type { Lease, Role } from './lease.js';
 import { GIVE_UP_MS } from './link.js';
 import type { Bus } from './nats.js';
+import type { Peer } from './peer.js';
 import type { Peers } from './peers.js';
 
 interface IsolationParts {
   readonly bus: Bus;
   readonly lease: Lease;
   readonly peers: Peers;
+  readonly leaseMs: number;
   readonly clock: Clock;
+  readonly log: Log;
 }
 
 /** Tells a fault of this node's own network from an outage that all nodes share, in which there is nowhere better to be. */
 export class Isolation {
   private readonly since = { host: Infinity, gateway: Infinity };
+  /** When to warn of each node that should be in reach and is not. */
+  private readonly warnAt = new WeakMap<Peer, number>();
 
   constructor(private readonly parts: IsolationParts) {}
+
+  /** A node that has died is gone within two leases. One that stays, and is never heard, may be on another bus. */
+  warnOfUnheard(): void {
+    const { bus, lease, leaseMs, peers, clock, log } = this.parts;
+    for (const peer of peers.others) {
+      const warnAt = this.warnAt.get(peer) ?? clock.now() + 2 * leaseMs + GIVE_UP_MS;
+      if (peer.isUp || !peer.status.isOnline || !bus.isOnline || !lease.leftMs) this.warnAt.delete(peer);
+      else if (clock.now() < warnAt) this.warnAt.set(peer, warnAt);
+      else {
+        this.warnAt.set(peer, Infinity);
+        log.warn(`Node ${peer.status.name} shares the database, but is not heard on NATS. Check the --nats of both`);
+      }
+    }
+  }
 
   /** Whether, for some time now, other nodes could have done this one's work in a role while it could not. */
   hasLasted(role: Exclude<Role, 'all'>): boolean {

@@ -103,7 +103,7 @@ export class Peers extends EventEmitter<Events> implements PeerHome {
         this.emit('up', peer);
       },
       down: () => {
-        log.info(`Node ${status.name} ${this.byId.has(id) ? 'is out of reach' : 'is gone'}`);
+        if (!this.isClosed) log.info(`Node ${status.name} ${this.byId.has(id) ? 'is out of reach' : 'is gone'}`);
         this.broke(peer);
       },
       repaired: () => counts.repaired++,

@@ -56,7 +56,7 @@ export interface OpenOptions {
   readonly readonly?: boolean;
   /** For a node of a cluster: it runs beside other nodes, but not beside a lone server. */
   readonly shared?: boolean;
-  /** For a command that writes while no server runs. A server that was only cut off meanwhile can go on afterwards. */
+  /** For a command that writes, beside a cluster or no server. A lone one that was only cut off can go on afterwards. */
   readonly command?: boolean;
   /** The time limit of a connect and of a statement, and how long queries wait for a lost connection. */
   readonly timeoutMs?: number;

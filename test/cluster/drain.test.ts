@@ -28,6 +28,7 @@ test('tickwell drain moves worlds away with their players, spectators and text c
     code: 0,
     stdout: expect.stringMatching(/Worlds moved: 1, pausing for at most \d+ ms/),
   });
+  expect((await drain(first)).stdout).toContain('Worlds moved: 0');
   expect(await (await fetch(`${first.url}/readyz`)).text()).toContain('draining');
   const { id } = await (await operatorOn(first)).run('ledger');
   expect([...(await owners())]).toEqual([seat.world, id].map((world) => [world, second.name]));
@@ -85,6 +86,8 @@ test('the last host stores its worlds as it stops, and clients wait for the next
   const { seat, statuses } = await playerOn(gateway);
   await add(seat, 3);
   expect((await host.stop('SIGTERM')).code).toBe(0);
+  expect(host.log()).toContain('Its worlds go on with any node');
+  expect(host.log()).not.toContain('is gone');
   await throughRestart([seat], () => start('next', 'host'));
   await answering(seat);
   expect([seat.state.globals.total, statuses]).toEqual([3, []]);

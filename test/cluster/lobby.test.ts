@@ -4,7 +4,7 @@ import { WebSocket } from 'ws';
 import { add, ledgers, operatorOn, playerOn, throughRestart } from '../durability/ledger.js';
 import { textClient } from '../durability/text-client.js';
 import { apiOf, guestApi } from '../rig/api.js';
-import { serverProcess, sessionOn, tickwell } from '../rig/servers.js';
+import { scratchFolder, serverProcess, sessionOn, tickwell } from '../rig/servers.js';
 import { textPlayer } from '../rig/text-clients.js';
 import { until } from '../rig/until.js';
 import { clustersForFile, LONG_LEASE } from './rig.js';
@@ -140,7 +140,7 @@ test("only one world in the cluster has an account's saved data at a time", asyn
 
 test('a seat from before there was a cluster gives up its saved data too', async (context) => {
   const { flags } = ledgers({});
-  const { start, url, sql } = await newCluster(context, [...flags, ...LONG_LEASE]);
+  const { start, url, sql } = await newCluster(context, [...flags, ...LONG_LEASE, '--account-worlds', '10000']);
   const alone = await serverProcess('--database', url, ...flags);
   const before = await operatorOn(alone);
   const { id } = await before.run('ledger');
@@ -182,7 +182,9 @@ test('a text client is told why its world takes no moves', async (context) => {
 
 test('an admin on one gateway sees every node, and inspects, announces, kicks, bans and reloads across them', async (context) => {
   const games = ledgers({});
-  const { one, two, hosts } = await spread(context, games.flags);
+  const { one, two, hosts, url } = await spread(context, games.flags);
+  const fromAfar = await tickwell('users', 'list', '--database', url, '--data', scratchFolder()).exited;
+  expect(fromAfar).toMatchObject({ code: 0, stdout: expect.stringContaining('mario') });
   expect((await tickwell('users', 'role', 'mario', 'admin', '--data', hosts[0].data).exited).code).toBe(0);
   const admin = apiOf(one, (await operatorOn(one)).token);
   const [banned, kicked] = [await playerOn(two), await playerOn(two)];

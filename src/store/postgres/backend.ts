@@ -40,6 +40,8 @@ function enrol(db: Database, ids: string[], kind: Tables['writers']['kind']): Pr
   });
 }
 
+const isSharing = ({ shared, command }: OpenOptions): boolean => !!(shared || command);
+
 /** Locks and migrates the database, as far as `options` allow. */
 async function prepare(url: string, control: Database, options: OpenOptions, writers: string[]): Promise<void> {
   const { readonly, command, shared = false } = options;
@@ -47,7 +49,7 @@ async function prepare(url: string, control: Database, options: OpenOptions, wri
   if (readonly && !format)
     throw new StoreError("it holds no Tickwell data. Name the server's database with --database");
   if (readonly) return;
-  await takeServerLock(control, shared);
+  await takeServerLock(control, isSharing(options));
   if (format < DATA_FORMAT) {
     // Kysely takes an advisory lock of its own, so of several processes one migrates and the others wait.
     const migrating = connectTo(url, UNHURRIED);
@@ -62,7 +64,7 @@ async function prepare(url: string, control: Database, options: OpenOptions, wri
  * all earlier writes.
  */
 export async function postgresBackend(url: string, options: OpenOptions, answer: Answer): Promise<Backend> {
-  const { readonly, shared = false, timeoutMs = TIMEOUT_MS } = options;
+  const { readonly, timeoutMs = TIMEOUT_MS } = options;
   const connections: Database[] = [];
   const connect = (statementMs: number, connectMs = timeoutMs): Database => {
     connections.push(connectTo(url, { connectMs, statementMs }));
@@ -74,7 +76,7 @@ export async function postgresBackend(url: string, options: OpenOptions, answer:
   const writers = Array.from({ length: 4 }, () => randomUUID());
   const control = connect(OPEN_MS, OPEN_MS);
   await prepare(url, control, options, writers).catch((error) => Promise.reject(new StoreError(whyNotOpened(error))));
-  const stopLocking = readonly ? undefined : keepServerLock(control, shared, writers[0]);
+  const stopLocking = readonly ? undefined : keepServerLock(control, isSharing(options), writers[0]);
 
   const worlds = laneOf(writers[0], timeoutMs);
   const general = laneOf(writers[1], timeoutMs);
