@@ -1,10 +1,11 @@
 import { once } from 'node:events';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { add, ledgers, operatorOn, playerOn, throughRestart } from '../durability/ledger.js';
 import { textClient } from '../durability/text-client.js';
 import { apiOf, guestApi } from '../rig/api.js';
-import { sessionOn, tickwell } from '../rig/servers.js';
+import { scratchFolder, serverProcess, sessionOn, tickwell } from '../rig/servers.js';
+import { textPlayer } from '../rig/text-clients.js';
 import { until } from '../rig/until.js';
 import { clustersForFile, LONG_LEASE } from './rig.js';
 
@@ -137,9 +138,53 @@ test("only one world in the cluster has an account's saved data at a time", asyn
   expect((await seat.closed).code).toBe('replaced');
 });
 
+test('a seat from before there was a cluster gives up its saved data too', async (context) => {
+  const { flags } = ledgers({});
+  const { start, url, sql } = await newCluster(context, [...flags, ...LONG_LEASE, '--account-worlds', '10000']);
+  const alone = await serverProcess('--database', url, ...flags);
+  const before = await operatorOn(alone);
+  const { id } = await before.run('ledger');
+  await add(await before.join(id), 2);
+  await alone.stop('SIGTERM');
+  before.close();
+
+  const first = await start('first');
+  await until(async () => (await sql('select from saved_holders')).length);
+  const [staying, moving] = [await operatorOn(first), await operatorOn(await start('second'))];
+  const seat = await staying.join(id);
+  const onSecond = `select worlds.id from worlds join nodes on nodes.id = node_id where status like '%"second"%'`;
+  const other = await until(() => moving.run('ledger').then(async () => (await sql(onSecond))[0]));
+  expect((await moving.join(other.id)).mine.sums[0].count).toBe(2);
+  expect((await seat.closed).code).toBe('replaced');
+});
+
+test("worlds that are still starting count towards their account's limit", async (context) => {
+  const { start, owners } = await newCluster(context, [...ledgers({}).flags, ...LONG_LEASE]);
+  const node = await start('a', 'all', '--account-worlds', '2');
+  const api = apiOf(node, (await operatorOn(node)).token);
+  await Promise.all(Array.from({ length: 8 }, () => api('POST /worlds', { game: 'ledger' })));
+  expect((await owners()).size).toBe(2);
+});
+
+test('a text client is told why its world takes no moves', async (context) => {
+  const { start, postgres } = await newCluster(context, ledgers({ tickMs: 40 }).flags);
+  const { tcp, udp } = await textPlayer(await start('a'));
+  await until(async () => /^world \d+$/.test(await tcp.ask('play ledger')));
+  await postgres.stop('immediate');
+  await vi.waitUntil(
+    () => {
+      udp.send('add');
+      return udp.unread.some((datagram) => datagram.startsWith('err The_world_is_paused'));
+    },
+    { timeout: 60_000, interval: 200 },
+  );
+});
+
 test('an admin on one gateway sees every node, and inspects, announces, kicks, bans and reloads across them', async (context) => {
   const games = ledgers({});
-  const { one, two, hosts } = await spread(context, games.flags);
+  const { one, two, hosts, url } = await spread(context, games.flags);
+  const fromAfar = await tickwell('users', 'list', '--database', url, '--data', scratchFolder()).exited;
+  expect(fromAfar).toMatchObject({ code: 0, stdout: expect.stringContaining('mario') });
   expect((await tickwell('users', 'role', 'mario', 'admin', '--data', hosts[0].data).exited).code).toBe(0);
   const admin = apiOf(one, (await operatorOn(one)).token);
   const [banned, kicked] = [await playerOn(two), await playerOn(two)];
