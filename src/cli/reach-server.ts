@@ -1,3 +1,5 @@
+import http from 'node:http';
+import https from 'node:https';
 import { InvalidArgumentError, Option } from 'commander';
 import type { ConnectOptions } from '../client/connect.js';
 import type { Session } from '../client/session.js';
@@ -23,18 +25,20 @@ export function urlOption(): Option {
 /** The SDK says only that nothing answers, as a browser would. Asking again shows whether TLS is why. */
 async function tlsFault(server: string): Promise<string | undefined> {
   const url = new URL('healthz', socketUrl(server).href.replace(/^ws/, 'http'));
+  // Node's `fetch` may never settle when a server hangs up at once.
   const faultAt = (protocol: string): Promise<NodeJS.ErrnoException | undefined> =>
-    fetch(url.href.replace(/^\w+:/, protocol), { redirect: 'manual', signal: AbortSignal.timeout(PROBE_MS) }).then(
-      (response) => response.body?.cancel().then(() => undefined),
-      (error) => error.cause ?? error,
-    );
+    new Promise((resolve) => {
+      const { get } = protocol === 'http:' ? http : https;
+      const wishes = { agent: false, signal: AbortSignal.timeout(PROBE_MS) };
+      get(url.href.replace(/^\w+:/, protocol), wishes, (response) => resolve(void response.destroy())).on('error', resolve);
+    });
   if (url.protocol === 'http:' && !(await faultAt('http:'))) return undefined;
   const fault = await faultAt('https:');
   const isUntrusted = /CERT|SIGNATURE/.test(String(fault?.code));
   if (url.protocol === 'http:') return !fault || isUntrusted ? 'speaks TLS. Begin --url with https://' : undefined;
   if (isUntrusted)
     return `has a certificate that is not trusted (${fault?.message.trim()}). NODE_EXTRA_CA_CERTS can name one of your own`;
-  return String(fault?.code).startsWith('ERR_SSL_') ? 'does not speak TLS. Begin --url with http://' : undefined;
+  return /^(ERR_SSL_|EPROTO$)/.test(String(fault?.code)) ? 'does not speak TLS. Begin --url with http://' : undefined;
 }
 
 /** Whether what is sent to a server would leave this machine with no TLS. */

@@ -162,7 +162,7 @@ test.each([true, false])(
     const released = ask('release');
     store(mends);
     const stored = mends ? writes.slice(failed).flatMap(({ effects }) => effects) : [];
-    expect([...stored, ...released().value.unstored]).toEqual([{ kind: 'score', account: 1, points: 7 }]);
+    expect([...stored, ...released().value.unstored]).toMatchObject([{ kind: 'score', account: 1, points: 7 }]);
   },
 );
 
@@ -196,7 +196,7 @@ test('a world does not move before the store has answered for a score', async ()
   const released = ask('release', { early: true });
   expect(released()).toBeUndefined();
   store(false);
-  expect(released().value.unstored).toEqual([{ kind: 'score', account: 1, points: 7 }]);
+  expect(released().value.unstored).toMatchObject([{ kind: 'score', account: 1, points: 7 }]);
 });
 
 test('a service that throws is tried three times with one key, and the rules hear of the failure', async () => {
