@@ -20,9 +20,10 @@ test('a visitor is playing among bots at once, and a spectator follows the leade
   // A bot may eat the visitor at any time.
   await shows(page, '#playing', /^(29|30)$/);
   await page.locator('#top li').nth(9).waitFor();
+  // The world ends when it is empty.
+  await (await sessionOn(server)).join(world);
   await page.close();
 
-  await (await sessionOn(server)).play(arenaOpen);
   const spectator = await open(`${pageOf(server)}?world=${world}&spectate`, PHONE);
   await seated(spectator, 'spectating');
   await spectator.locator('#top li').first().waitFor();

@@ -10,9 +10,12 @@ test("an error other than the parser's own is a fault", async () => {
   await expect(planted(() => JSON.parse('{'))).rejects.toThrow(/^Input 0 of seed \d+ throws SyntaxError.*: 'x'$/);
 });
 
+/** V8 frees buffers on another thread, and one that went during a measurement would hide the next. */
+const buffers = [];
+
 test.for([
   ['one list', () => new Array(MAX_ALLOCATED_BYTES / 2).fill(0)],
-  ['one buffer', () => Buffer.alloc(2 * MAX_ALLOCATED_BYTES)],
+  ['one buffer', () => buffers.push(Buffer.alloc(2 * MAX_ALLOCATED_BYTES))],
   [
     'garbage that is collected meanwhile',
     () => {
