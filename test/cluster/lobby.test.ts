@@ -58,7 +58,7 @@ test('one world is played on every wire through any gateway, and is listed, talk
   await text.command('auth mario Its-aMe');
   await text.command('events off');
   expect(await text.command('play rps')).toMatch(/^world \d+$/);
-  expect(await text.play('rock')).toMatch(/^r[rps] /);
+  expect(await text.play('rock')).toMatch(/^[rps]r /);
   expect(await text.command(`kill ${id}`)).toBe('ok');
   for (const seat of [bySocket, byLink]) expect((await seat.closed).code).toBe('killed');
   await until(async () => !(await idsOn(one)).includes(id));
