@@ -30,7 +30,10 @@ async function tlsFault(server: string): Promise<string | undefined> {
     new Promise((resolve) => {
       const { get } = protocol === 'http:' ? http : https;
       const wishes = { agent: false, signal: AbortSignal.timeout(PROBE_MS) };
-      get(url.href.replace(/^\w+:/, protocol), wishes, (response) => resolve(void response.destroy())).on('error', resolve);
+      get(url.href.replace(/^\w+:/, protocol), wishes, (response) => resolve(void response.destroy())).on(
+        'error',
+        resolve,
+      );
     });
   if (url.protocol === 'http:' && !(await faultAt('http:'))) return undefined;
   const fault = await faultAt('https:');
