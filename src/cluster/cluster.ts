@@ -15,6 +15,7 @@ import { Isolation } from './isolation.js';
 import { Keeper, type KeeperParts } from './keeper.js';
 import { Lease, type NodeStatus, type Role } from './lease.js';
 import { Matchmaker } from './matchmaker.js';
+import { MissedNotices } from './missed-notices.js';
 import type { Bus } from './nats.js';
 import { Owner } from './owner.js';
 import { Peers } from './peers.js';
@@ -26,7 +27,7 @@ import { WorldList } from './world-list.js';
 
 /** How long a node that starts waits to hear from the others, so that its first client sees their worlds. */
 const GREETING_MS = 2000;
-const ISOLATION_CHECK_MS = 500;
+const CHECK_MS = 500;
 const MAX_GATEWAYS_NAMED = 8;
 
 export interface ClusterParts {
@@ -78,7 +79,11 @@ export class Cluster {
     this.keeping = { ...keeping, keeper: new Keeper(keeping) };
     this.keeping.keeper.isOpen = parts.role !== 'gateway';
     this.isolation = new Isolation({ bus, lease, peers, clock, log, leaseMs: parts.leaseMs });
-    this.stopWatching = every(clock, ISOLATION_CHECK_MS, () => {
+    const missed = new MissedNotices(lobby, store);
+    this.stopWatching = every(clock, CHECK_MS, () => {
+      void missed.catchUp();
+      // Only the database says whether the others are off NATS too, and a long lease is renewed too seldom to tell.
+      if (!bus.isOnline) void lease.renew();
       this.isolation.warnOfUnheard();
       this.yieldIfCutOff();
     });
@@ -99,8 +104,7 @@ export class Cluster {
       for (const peer of peers.others) peer.tell('notice', notice);
     };
     peers.onNote('notice', (_peer, notice) => members.hear(notice as Notice));
-    // A ban may have been missed while the link was down. If the store fails too, the next regular reading finds it.
-    peers.on('up', (peer) => peer.link && void members.readBans().catch(() => {}));
+    peers.on('up', (peer) => peer.link && missed.suspect());
   }
 
   /** Joins the cluster. */

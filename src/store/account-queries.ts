@@ -45,6 +45,10 @@ export const accountReads = {
       .where((is) => is.or([is('expires_at', 'is', null), is('expires_at', '>', Date.now())]))
       .executeTakeFirst(),
 
+  async tokensAmong(db: Database, hashes: string[]): Promise<string[]> {
+    return (await db.selectFrom('tokens').select('hash').where('hash', 'in', hashes).execute()).map(({ hash }) => hash);
+  },
+
   accountsAfter: (
     db: Database,
     id: number,

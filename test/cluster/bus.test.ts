@@ -156,3 +156,21 @@ test('nodes reach NATS with a password and certificates, and say plainly when th
   expect(await faultOf('--role', 'host')).toContain('--role is for a node of a cluster, and needs --nats');
   expect(await faultOf('--database', url, '--nats', 'mistaken:4222')).toContain('--nats must each be like nats://');
 });
+
+test('a gateway that was off the bus catches up on sign-outs and bans, and on no others', async (context) => {
+  const { start, nats } = await newCluster(context, [...ledgers({ tickMs: 40 }).flags, ...LONG_LEASE]);
+  const [one, two] = [await start('one'), await start('two', 'gateway')];
+  const [leaving, banned, staying] = [await playerOn(two), await playerOn(two), await playerOn(two)];
+  const elsewhere = await sessionOn(one, { token: leaving.session.token });
+  await nats.stop('immediate');
+  await until(() => [one, two].every(({ log }) => log().includes('is out of reach')));
+  await elsewhere.signOut({ everywhere: true });
+  const id = String(banned.session.account.id);
+  const ban = await tickwell('users', 'ban', '--id', id, '--reason', 'Cheating', '--data', one.data).exited;
+  expect(ban).toMatchObject({ code: 0 });
+  await nats.start();
+  await until(() => !leaving.session.account && banned.session.status === 'closed');
+  await Promise.all([leaving.seat.closed, banned.seat.closed]);
+  await answering(staying.seat);
+  expect([leaving.statuses, staying.statuses]).toEqual([[], []]);
+});

@@ -27,6 +27,7 @@ describe.for(DATABASES)('on %s', (kind) => {
     await store.query('deleteExpiredTokens');
     await store.query('setPassword', guest, 'y', 'kept');
     expect(await holders('kept', 'other')).toEqual([guest, undefined]);
+    expect(await store.query('tokensAmong', ['kept', 'other', 'old'])).toEqual(['kept']);
 
     const outcomes = [idle, idle, external.id, 2 ** 40].map((other) => store.query('mute', guest, other, 1));
     expect(await Promise.all(outcomes)).toEqual(['muted', 'muted', 'too-many', 'unknown']);
