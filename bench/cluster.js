@@ -7,29 +7,30 @@ import { fieldOf, LOADS } from './game/loads.js';
 const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
 const head = (...names) => console.log(`\n| ${names.join(' | ')} |\n${'| --- '.repeat(names.length)}|`);
 const ms = (value) => `${Math.round(value)} ms`;
+const share = (msPerSecond) => `${(msPerSecond / 10).toFixed(1)}%`;
 
 const PARTS = {
   async costs() {
     const [field, many, room] = [fieldOf(500), { ...LOADS.many, worlds: 125 }, { ...LOADS.room, players: 50 }];
-    head('Load', 'Gateways', 'Hz', 'Host', 'Gateways', 'NATS', 'PostgreSQL', 'kB/s to gateways', 'kB/s to the host');
-    for (const [load, gateways, spectators] of [
-      [field, 0],
-      [field, 1],
-      [field, 2],
-      [many, 0],
-      [many, 1],
-      [room, 2],
-      [room, 2, 500],
+    head('Load', 'Spread', 'Hz', 'Worlds', 'Node', 'Gateways', 'NATS', 'PostgreSQL', 'kB/s out', 'kB/s in');
+    for (const [load, spread, spectators] of [
+      [fieldOf(250), [250]],
+      [field, []],
+      [field, [500, 0]],
+      [field, [499, 1]],
+      [field, [250, 250]],
+      [many, []],
+      [many, [500]],
+      [room, [25, 25]],
+      [room, [25, 25], 500],
     ]) {
-      const cost = await costs(load, gateways, spectators);
-      const name = `${load.worlds} × ${load.players}${spectators ? ` and ${spectators} spectators` : ''}`;
-      const shares = [cost.host, cost.gateways, cost.nats, cost.postgres].map((used) => `${(used / 10).toFixed(1)}%`);
+      const { hz, worlds, node, gateways, nats, postgres, toGateways, toHost } = await costs(load, spread, spectators);
       row(
-        name,
-        gateways,
-        cost.hz.toFixed(1),
-        ...shares,
-        ...[cost.toGateways, cost.toHost].map((n) => Math.round(n / 1000)),
+        `${load.worlds} × ${load.players}${spectators ? ` and ${spectators} spectators` : ''}`,
+        spread.join(' + ') || 'No cluster',
+        hz.toFixed(1),
+        ...[[worlds], [node], gateways, [nats], [postgres]].map((parts) => parts.map(share).join(' + ')),
+        ...[toGateways, toHost].map((bytes) => Math.round(bytes / 1000)),
       );
     }
   },

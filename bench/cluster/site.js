@@ -16,13 +16,16 @@ export async function until(what, condition) {
     if (performance.now() > end) throw new Error(`Gave up waiting for ${what}`);
 }
 
-/** The processor time of a process and its children so far, in milliseconds. */
+/** The processor time of a process and its ended children so far, in milliseconds. */
+export function ownCpuOf(pid) {
+  const jiffies = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 15);
+  return 10 * jiffies.reduce((sum, count) => sum + Number(count), 0);
+}
+
+/** The same with its running children. */
 export function cpuOf(pid) {
   const family = execFileSync('ps', ['-o', 'pid=', '-p', pid, '--ppid', pid], { encoding: 'utf8' }).match(/\d+/g);
-  const jiffies = family.flatMap((member) =>
-    readFileSync(`/proc/${member}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 15),
-  );
-  return 10 * jiffies.reduce((sum, count) => sum + Number(count), 0);
+  return family.reduce((sum, member) => sum + ownCpuOf(member), 0);
 }
 
 /** Runs `use` with an empty PostgreSQL that syncs its commits, a NATS, and a way to start servers of this game on them. */
