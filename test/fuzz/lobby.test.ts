@@ -7,6 +7,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { packagePath } from '../../src/server/package.js';
 import { SETTINGS } from '../../src/server/settings.js';
+import { MAX_MESSAGE_BYTES } from '../../src/wire/input-message.js';
 import { Close, PROTOCOL_VERSION, SDK_PATH } from '../../src/wire/lobby-messages.js';
 import { serverHere, sessionOn } from '../rig/servers.js';
 import type { Dice } from './dice.js';
@@ -180,6 +181,7 @@ async function sdkClient({ url }: Server) {
 
 const UNQUEUE = JSON.stringify({ id: 2, command: 'unqueue' });
 const NO_REQUEST = new RegExp(`^${Close.refused} Malformed message: (.*JSON|Unexpected token)`, 's');
+const TOO_LONG = `1009 A message may take at most ${MAX_MESSAGE_BYTES} bytes`;
 const FAULTS = ['internal', 'storage', 'game-failed'];
 
 fuzz('SDK requests', () => {
@@ -196,8 +198,10 @@ fuzz('SDK requests', () => {
     async take({ json, ask }) {
       // A wait in the queue is answered only when it ends.
       const answers = await (json.includes('queue') ? ask(json, UNQUEUE) : ask(json));
-      for (const { closed, failure } of answers)
-        demand(closed ? NO_REQUEST.test(closed) : !FAULTS.includes(failure?.code), closed ?? failure?.message);
+      if (Buffer.byteLength(json) > MAX_MESSAGE_BYTES) demand(answers[0].closed === TOO_LONG, 'It passes the limit');
+      else
+        for (const { closed, failure } of answers)
+          demand(closed ? NO_REQUEST.test(closed) : !FAULTS.includes(failure?.code), closed ?? failure?.message);
       return answers[0].type === 'reply';
     },
   };
