@@ -137,6 +137,7 @@ export class Cluster {
       games,
       isOnline: bus.isOnline,
       load: load(),
+      worlds: this.keeping.owner.worlds.size,
       overload: lobby.overload.reason,
     };
   }

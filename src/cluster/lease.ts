@@ -21,6 +21,8 @@ export interface NodeStatus {
   readonly isDraining: boolean;
   /** From 0 for idle to 1 for always busy. */
   readonly load: number;
+  /** How many worlds made that load. */
+  readonly worlds: number;
   /** Why it takes no new worlds or players just now. */
   readonly overload: string | undefined;
   /** The bundle that it serves of each game. */

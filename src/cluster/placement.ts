@@ -30,13 +30,14 @@ export class Placement {
       if (peer && counts.has(peer)) counts.set(peer, (counts.get(peer) as number) + 1);
     };
     for (const { owner } of this.list.entries.values()) count(owner);
-    const [load, worlds] = [...counts].reduce(([a, b], [{ status }, n]) => [a + status.load, b + n], [0, 0]);
-    const perWorld = Math.max(LEAST_WORLD_LOAD, load / (worlds + hosts.length));
-    const listed = new Map(counts);
     for (const peer of this.starting.values()) count(peer);
+    const [load, worlds] = hosts.reduce(([a, b], { status }) => [a + status.load, b + status.worlds], [0, 0]);
+    const perWorld = Math.max(LEAST_WORLD_LOAD, load / (worlds + hosts.length));
     const weightOf = (host: Peer): number => {
-      const [now, before] = [counts.get(host) as number, listed.get(host) as number];
-      return Math.floor((host.status.load + (now - before) * perWorld) / LOAD_STEP) * 1e9 + now;
+      const now = counts.get(host) as number;
+      // A host's load is as old as its last renewal, and leaves out the worlds that it has got since.
+      const gained = Math.max(0, now - host.status.worlds);
+      return Math.floor((host.status.load + gained * perWorld) / LOAD_STEP) * 1e9 + now;
     };
     return (game) => {
       const serving = hosts.filter(({ status }) => Object.hasOwn(status.games, game));
