@@ -1,5 +1,5 @@
 import { decodeStored, encodeStored } from '../host/journal-format.js';
-import { LobbyError } from '../lobby/errors.js';
+import { LobbyError, tooMany } from '../lobby/errors.js';
 import type { Clock } from '../wire/clock.js';
 import { unreachable } from './errors.js';
 import type { NodeStatus } from './lease.js';
@@ -65,7 +65,7 @@ export class Peer {
   ask<Type extends keyof Questions>(type: Type, ...rest: Questions[Type][0]): Promise<Questions[Type][1]> {
     return new Promise((resolve, reject) => {
       if (!this.isUp) throw unreachable();
-      if (this.askers.size >= MAX_OPEN_QUESTIONS) throw new LobbyError('busy', 'Server is busy');
+      if (this.askers.size >= MAX_OPEN_QUESTIONS) throw tooMany('requests wait for one node', MAX_OPEN_QUESTIONS);
       // A question may hold what a client gave. If that cannot be encoded, it must not take the batch down.
       this.send(['?', ++this.lastAsked, type, encodeStored(rest)]);
       this.askers.set(this.lastAsked, { resolve: resolve as (value: unknown) => void, reject });

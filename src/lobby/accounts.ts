@@ -37,7 +37,7 @@ const notAGuest = (): LobbyError => new LobbyError('permission-denied', 'Only a 
 /** Accounts, guests, and the tokens that bring either back. Passwords are kept as argon2id hashes. */
 export class Accounts {
   /** One hash at a time, so that sign-ins never take more than one core from the games. `SignInLimits` bounds the rest. */
-  private readonly hashing = new Turns(Infinity);
+  private readonly hashing = new Turns();
 
   constructor(
     private readonly store: Store,

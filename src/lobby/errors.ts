@@ -20,6 +20,10 @@ export const denied = (): LobbyError => new LobbyError('permission-denied', 'Per
 export const notAuthenticated = (): LobbyError => new LobbyError('not-authenticated', 'Not authenticated');
 export const notInAWorld = (): LobbyError => new LobbyError('not-in-a-world', 'Not in a world');
 export const joinRefused = (reason: string): LobbyError => new LobbyError('join-refused', `Join refused ${reason}`);
+/** The refusal of something that a full queue has no room for. */
+export const tooMany = (what: string, most: number): LobbyError =>
+  new LobbyError('busy', `Too many ${what}: the limit is ${most}`);
+
 export const overloaded = (reason: string): LobbyError => new LobbyError('busy', `${reason}. Try again later`);
 export const seatsClosed = (): LobbyError => joinFailed(SEATS_CLOSED);
 export const unknownWorld = (id: unknown): LobbyError => new LobbyError('unknown-world', `Unknown world id ${id}`);

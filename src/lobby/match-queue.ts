@@ -3,7 +3,7 @@ import type { Payload } from '../game/values.js';
 import type { GameFacts } from '../host/loaded-game.js';
 import { type Clock, every } from '../wire/clock.js';
 import type { Match, QueueProgress } from '../wire/lobby-messages.js';
-import { LobbyError } from './errors.js';
+import { LobbyError, tooMany } from './errors.js';
 import { demandsOf, groupsOf, type Waiter } from './grouping.js';
 import type { Ticket } from './session.js';
 
@@ -65,7 +65,7 @@ export class MatchQueue {
     const terms = this.parts.factsOf(game)?.schema.queue;
     if (!terms) throw noQueue(game);
     this.ticketOf(account)?.cancel(new LobbyError('replaced', 'Your place in the queue was taken by a newer one'));
-    if (this.byAccount.size >= MAX_WAITING) throw new LobbyError('busy', 'The queue is full');
+    if (this.byAccount.size >= MAX_WAITING) throw tooMany('players are in the queue', MAX_WAITING);
     const key = JSON.stringify([game, options]);
     const line = this.lines.get(key) ?? { key, game, options, terms, entries: new Set() };
     let resolve: (outcome: Promise<Match>) => void;

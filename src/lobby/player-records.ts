@@ -14,7 +14,7 @@ const MAX_WAITING_READS = 1024;
 /** Reads what games have stored for accounts: leaderboards, ratings and saved data. */
 export class PlayerRecords {
   /** One leaderboard at a time, so that journals are never kept waiting behind many. */
-  private readonly reading = new Turns(MAX_WAITING_READS);
+  private readonly reading = new Turns({ most: MAX_WAITING_READS, what: 'requests for leaderboards' });
 
   constructor(
     private readonly store: Store,

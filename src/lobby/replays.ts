@@ -28,7 +28,7 @@ function infoOf({ id, game, created_at, ended_at, end_reason }: RecordedWorld): 
 
 /** Who may watch which replay, and where in a journal a moment lies. A host of their own runs them. */
 export class Replays {
-  private readonly turns = new Turns(MAX_WAITING);
+  private readonly turns = new Turns({ most: MAX_WAITING, what: 'requests for replays' });
   /** The times of snapshots, by world and `seq`. Only a host reads them, since a snapshot can be large. */
   private readonly times = new Map<string, number>();
 

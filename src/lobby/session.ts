@@ -116,7 +116,7 @@ export class Session implements Caller, Sitter {
   /** The accounts whose chat it is not sent. */
   readonly muted = new Set<number>();
   /** A session's commands run in the order given, and its end comes after them. */
-  readonly turns = new Turns(MAX_WAITING_COMMANDS);
+  readonly turns = new Turns({ most: MAX_WAITING_COMMANDS, what: 'commands of one session' });
 
   constructor(
     /** For the log, as in `[TCP] Client 1`. */

@@ -55,7 +55,7 @@ export class SignInLimits {
   password<Result>(caller: Caller, name: string, check: () => Promise<Result>): Promise<Result> {
     const account = nameKey(plainName(name)).slice(0, MAX_KEY);
     return this.queued(caller, () => {
-      const turns = this.attempts.get(account) ?? new Turns(Infinity);
+      const turns = this.attempts.get(account) ?? new Turns();
       this.attempts.set(account, turns);
       return turns
         .take(() => this.attempt(caller, account, check))

@@ -1,11 +1,12 @@
-import { LobbyError } from './errors.js';
+import { tooMany } from './errors.js';
 
 /** Runs asynchronous work one piece at a time, in order. */
 export class Turns {
   private last: Promise<unknown> = Promise.resolve();
   private waiting = 0;
 
-  constructor(private readonly maxWaiting: number) {}
+  /** `what` names the work in a refusal. Without a bound, the caller must limit what waits. */
+  constructor(private readonly bound?: { readonly most: number; readonly what: string }) {}
 
   get isIdle(): boolean {
     return !this.waiting;
@@ -13,9 +14,9 @@ export class Turns {
 
   /** Refuses the work when too much waits already. */
   take<Result>(work: () => Result | Promise<Result>): Promise<Result> {
-    return this.waiting < this.maxWaiting
-      ? this.insist(work)
-      : Promise.reject(new LobbyError('busy', 'Server is busy'));
+    const { bound } = this;
+    if (bound && this.waiting >= bound.most) return Promise.reject(tooMany(`${bound.what} are waiting`, bound.most));
+    return this.insist(work);
   }
 
   /** For work that cannot be refused, and of which there is only ever a little. */

@@ -18,7 +18,7 @@ export class Catalogue {
   pages: ReadonlyMap<string, Page> = new Map();
   /** The rules files, by game id. */
   files: ReadonlyMap<string, string> = new Map();
-  readonly turns = new Turns(MAX_WAITING_RELOADS);
+  readonly turns = new Turns({ most: MAX_WAITING_RELOADS, what: 'reloads' });
   /** The page of every game that has none of its own. It is built when one first needs it. */
   private generic: Page | undefined;
 

@@ -13,7 +13,7 @@ import type { Effect } from '../host/step.js';
 
 /** Commands that wait while a world is between hosts. */
 const MAX_WAITING = 4096;
-const BUSY = 'The server is busy';
+const BUSY = 'Too many inputs are waiting to reach the world';
 
 /** The gateway's end of a text mode or adapter. */
 export interface LinkListener {
