@@ -7,6 +7,10 @@ import { clustersForFile } from './rig.js';
 const newCluster = clustersForFile();
 const LONG = { timeout: 300_000 };
 
+const PAUSED = /paused, because the server cannot reach its database/;
+/** Far more than a world that still ticks could give. */
+const REFUSALS_IN_ONE_TICK = 30;
+
 /** Two gateways and two hosts under load. `busiest` is a host that has worlds. */
 async function loaded(context) {
   const cluster = await newCluster(context, loadGames().flags);
@@ -99,14 +103,20 @@ test(
     await progress();
     await postgres.stop('immediate');
     const { seat } = players.find(({ game }) => game === 'ticks');
-    await until(async () =>
-      /paused, because the server cannot reach its database/.test((await seat.send('trick')).reason),
-    );
+    // An input that came just after the last tick is not answered until the next, so none is waited for here.
+    const sends = [];
+    const ticksAtRefusals = [];
+    await until(() => {
+      const note = ({ reason }) => PAUSED.test(reason) && ticksAtRefusals.push(seat.tick);
+      sends.push(seat.send('trick').then(note));
+      return ticksAtRefusals.filter((tick) => tick === seat.tick).length >= REFUSALS_IN_ONE_TICK;
+    });
     await until(() => hosts.every(({ log }) => log().includes('cannot renew its lease')));
     const { tick } = seat;
-    expect((await seat.send('trick')).ok).toBe(false);
+    expect((await seat.send('trick')).reason).toMatch(PAUSED);
     expect(seat.tick).toBe(tick);
     await postgres.start();
+    await Promise.all(sends);
     await audit();
     expectNoneDropped();
   },
