@@ -15,7 +15,7 @@ export async function prepareFor({ pool, games }: Supervisor, bundles: readonly 
 export function giveUp(world: RemoteWorld): void {
   if (world.ending) return;
   world.isGivenUp = true;
-  world.host?.send({ type: 'discard', world: world.key });
+  world.host?.discard(world.key);
   world.finish({ cause: 'killed', reason: 'The world has moved' });
 }
 

@@ -23,7 +23,7 @@ function linked() {
     host.received({ handled: 0, reports: [], writes: [], sentAt: sent, nextTick: sent + inMs });
   };
   const input = (forTick) => link.sendInput(1, 1, Uint8Array.of(2), forTick);
-  return { clock, sentAt, announce, input };
+  return { clock, link, host, sentAt, announce, input };
 }
 
 test('inputs for a tick leave in one batch, just before it', () => {
@@ -67,4 +67,15 @@ test('an announcement that is read late does not make inputs miss the tick', () 
   clock.advance(100);
   expect(sentAt).toHaveLength(1);
   expect(sentAt[0]).toBeCloseTo(77, 1);
+});
+
+test('all that was asked of a discarded world is refused, and nothing that was asked of another', async () => {
+  const { link, host } = linked();
+  const discarded = [link.ask('leave', { world: 1, player: 1 }), link.ask('release', { world: 1 })];
+  const others = [link.ask('leave', { world: 2, player: 1 }), link.ask('level', { bundle: 'b', options: {} })];
+  link.discard(1);
+  for (const asking of discarded) await expect(asking).rejects.toMatchObject({ refusal: { cause: 'gone' } });
+  const reports = [1, 3, 4].map((asked) => ({ type: 'answer', asked, value: asked }));
+  host.received({ handled: 0, reports, writes: [], sentAt: 0 });
+  expect([await Promise.all(others), link.isIdle]).toEqual([[3, 4], true]);
 });

@@ -7,6 +7,7 @@ import {
   type ReportBatch,
   type Request,
   type Requests,
+  WORLD_GONE,
   type WorldCommand,
   type WorldReport,
 } from '../host/messages.js';
@@ -30,6 +31,13 @@ export interface Tenant {
   framed(frame: Uint8Array): void;
 }
 
+interface Asker {
+  /** The key of the world that was asked, if any was. */
+  readonly world: number | undefined;
+  resolve(value: unknown): void;
+  reject(error: Error): void;
+}
+
 interface Sent {
   readonly number: number;
   readonly commands: readonly Command[];
@@ -48,7 +56,7 @@ export class HostLink<World extends Tenant = Tenant> {
   placed = 0;
   private readonly channel: HostChannel;
   private readonly commands = new BatchBuilder<Command>((packed) => ({ type: 'inputs', packed }));
-  private readonly askers = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
+  private readonly askers = new Map<number, Asker>();
   private readonly sent: Sent[] = [];
   private leasedUntil = Infinity;
   private lastAsked = 0;
@@ -112,14 +120,25 @@ export class HostLink<World extends Tenant = Tenant> {
   ): Promise<Requests[Type][1]> {
     if (this.death) return Promise.reject(new HostLost("The game's process has died"));
     const asked = ++this.lastAsked;
-    this.send({ ...request, type, asked } as Request);
+    const sent = { ...request, type, asked } as Request;
+    this.send(sent);
     return new Promise((resolve, reject) => {
       const take = (value: unknown): void => {
         answered?.(value as Requests[Type][1]);
         resolve(value as Requests[Type][1]);
       };
-      this.askers.set(asked, { resolve: take, reject });
+      this.askers.set(asked, { world: 'world' in sent ? sent.world : undefined, resolve: take, reject });
     });
+  }
+
+  /** Has the host drop a world. It will answer nothing that waits for that world's tick or commit, so all is refused. */
+  discard(world: number): void {
+    this.send({ type: 'discard', world });
+    for (const [asked, asker] of this.askers) {
+      if (asker.world !== world) continue;
+      this.askers.delete(asked);
+      asker.reject(new Refused(WORLD_GONE));
+    }
   }
 
   send(command: Command): void {

@@ -1,6 +1,6 @@
 import type { Payload } from '../game/values.js';
 import type { GameFacts } from '../host/loaded-game.js';
-import { type Command, type Ending, messageOf, Refused, type StoredWorld } from '../host/messages.js';
+import { type Command, type Ending, messageOf, Refused, type StoredWorld, WORLD_GONE } from '../host/messages.js';
 import type { HostLimits } from '../host/watchdog-protocol.js';
 import { type Store, StoreUnavailable } from '../store/store.js';
 import type { WorldKind } from '../store/tables.js';
@@ -99,6 +99,7 @@ export class Supervisor {
     try {
       const host = this.place(world, this.pickHost());
       await this.pool.load(host, bundle);
+      if (world.ending) throw new Refused(WORLD_GONE);
       await host.ask('start', { world: world.key, bundle, options, level, kept: !!kept }, (running) => {
         if (kept) this.parts.log.info(`${world.name} started`);
         world.resume(running, facts);
