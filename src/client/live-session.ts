@@ -55,6 +55,8 @@ export class LiveSession {
   private seat: LiveSeat | undefined;
   /** The number that this connection knows the seat by. It is absent while the seat is being taken back. */
   #seatNumber: number | undefined;
+  /** Why the last seat closed. That can come ahead of the answer to its join. */
+  #lastClosing = LEFT;
   #wishes: Wishes = {};
   #entering: Promise<unknown> = Promise.resolve();
   /** Settles when the session is somebody, so that commands given together make one guest. */
@@ -217,7 +219,7 @@ export class LiveSession {
       this.#wishes = wishes;
       await seat?.ready;
       if (seat?.hasState) return seat;
-      const { code, message } = (await seat?.closed) ?? { code: 'join-refused', message: 'The world ended at once' };
+      const { code, message } = (await seat?.closed) ?? this.#lastClosing;
       throw new TickwellError(code, message);
     });
     this.#entering = entry.catch(() => {});
@@ -236,6 +238,7 @@ export class LiveSession {
   }
 
   #closeSeat(why: Failure): void {
+    this.#lastClosing = why;
     this.seat?.close(why);
     this.seat = undefined;
   }

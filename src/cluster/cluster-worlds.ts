@@ -7,7 +7,7 @@ import type { QueueWish } from '../lobby/match-queue.js';
 import type { Ticket } from '../lobby/session.js';
 import type { Place, PlayWishes, Worlds } from '../lobby/worlds.js';
 import type { Match, QueueProgress } from '../wire/lobby-messages.js';
-import { moved } from './errors.js';
+import { moved, unlessEnded } from './errors.js';
 import type { FarQueue } from './far-queue.js';
 import type { FarSeatings } from './far-seatings.js';
 import { matchmakerAmong } from './matchmaker.js';
@@ -127,7 +127,7 @@ export class ClusterWorlds implements Worlds {
         demandPlayable(session, entry.summary);
         await seatings.of(entry).enter(session, person, { spectate, resume, request });
       },
-      kill: () => list.ask(id, 'kill', () => []),
+      kill: () => list.ask(id, 'kill', () => []).catch(unlessEnded),
       ask: (type, request) => list.ask(id, 'request', () => [type, request], true) as Promise<never>,
     };
   }

@@ -21,7 +21,7 @@ import { Owner } from './owner.js';
 import { Peers } from './peers.js';
 import { Placement } from './placement.js';
 import { serveQueue } from './queue-desk.js';
-import { holdSavedData } from './saved-data.js';
+import { freeSavedData } from './saved-data.js';
 import { Services } from './services.js';
 import { WorldList } from './world-list.js';
 
@@ -92,7 +92,7 @@ export class Cluster {
     serveQueue(peers, lobby.queue, lobby.polled);
 
     directory.watcher = owner;
-    directory.savedData.takeFromOtherNodes = (...wanted) => holdSavedData({ store, list }, ...wanted);
+    directory.savedData.freeInCluster = (...wanted) => freeSavedData({ store, list, lease }, ...wanted);
     const seatings = new FarSeatings(peers, list);
     lobby.places = new ClusterWorlds({ peers, list, placement, seatings, queue });
     list.on('started', ({ summary: { terms, info } }) => terms.kind !== 'private' && lobby.emit('started', info));

@@ -5,7 +5,7 @@ import type { Store } from '../store/store.js';
 import type { RemoteWorld } from '../supervisor/remote-world.js';
 import type { Clock } from '../wire/clock.js';
 import { Announcer } from './announcer.js';
-import { moved } from './errors.js';
+import { moved, unreachable } from './errors.js';
 import type { Beyond, Notes, Questions, WorldNote, WorldQuestion } from './messages.js';
 import { OwnedWorld } from './owned-world.js';
 import type { Peer } from './peer.js';
@@ -48,8 +48,8 @@ export class Owner implements DirectoryWatcher {
     this.onQuestion('say', ({ seating }, _peer, message) => seating.say(message));
     this.onQuestion('kill', ({ seating }) => placeOf(seating, store).kill());
     this.onQuestion('request', ({ world }, _peer, type, request) => world.ask(type, request as never), true);
-    this.onQuestion('release', ({ world }, peer, account) =>
-      directory.savedData.release(world.facts.schema.id, account, peer === peers.self),
+    this.onQuestion('release', ({ world }, _peer, account) =>
+      directory.savedData.release(world.facts.schema.id, account),
     );
   }
 
@@ -113,8 +113,9 @@ export class Owner implements DirectoryWatcher {
       const owned = this.owned(id, fence);
       if (!owned || owned.isLeaving) throw moved();
       const answering = (async () => handler(owned, peer, ...rest))();
-      await answering.catch(() => {});
+      const [{ status }] = await Promise.allSettled([answering]);
       if (owned.world.isGivenUp && !once) throw moved();
+      if (owned.world.isGivenUp && status === 'rejected') throw unreachable();
       this.announce();
       return answering;
     });

@@ -1,24 +1,36 @@
+import { Refused, WORLD_GONE } from '../host/messages.js';
+import type { Claim } from '../lobby/saved-data.js';
 import type { Store } from '../store/store.js';
-import { codeOf } from './errors.js';
+import type { RemoteWorld } from '../supervisor/remote-world.js';
+import { moved, unlessEnded } from './errors.js';
+import type { Lease } from './lease.js';
 import type { WorldList } from './world-list.js';
 
 /**
- * Makes a world the one in the cluster that has an account's saved data for a game. The database names the holder, and
- * counts the changes, so that of two worlds that ask at once one has to ask again.
+ * Has the world that holds an account's saved data for a game give it up, so that `world` can claim it. The database
+ * names the holder, and counts the changes, so that of two worlds that ask at once one has to ask again.
  */
-export async function holdSavedData(
-  { store, list }: { readonly store: Store; readonly list: WorldList },
+export async function freeSavedData(
+  { store, list, lease }: { readonly store: Store; readonly list: WorldList; readonly lease: Lease },
   game: string,
   account: number,
-  world: number,
-): Promise<void> {
-  for (;;) {
-    const holder = await store.query('holderOfSaved', game, account);
-    if (holder && holder.world !== world && (await list.find(holder.world))) {
-      await list
-        .ask(holder.world, 'release', () => [account])
-        .catch((error) => codeOf(error) === 'unknown-world' || Promise.reject(error));
-    }
-    if (await store.query('holdSaved', game, account, world, holder?.turn ?? 0)) return;
+  world: RemoteWorld,
+): Promise<Claim> {
+  /** A node that was frozen goes on from here when it wakes, and must then unseat nobody. */
+  const demandOwnership = (): void => {
+    if (world.ending) throw new Refused(WORLD_GONE);
+    if (!lease.leftMs) throw moved();
+  };
+  const holder = await store.query('holderOfSaved', game, account);
+  if (holder && holder.world !== world.id && (await list.find(holder.world))) {
+    const question = (): [number] => {
+      demandOwnership();
+      return [account];
+    };
+    await list.ask(holder.world, 'release', question).catch(unlessEnded);
   }
+  return () => {
+    demandOwnership();
+    return store.query('holdSaved', game, account, world.id as number, holder?.turn ?? 0);
+  };
 }

@@ -215,7 +215,7 @@ export class Seating {
     const { id, saved } = world.facts.schema;
     const join = (data?: Payload): Promise<void> => this.joinWith(seat, world, data);
     return saved && world.id !== undefined
-      ? this.parts.savedData.handOver(id, seat.person.account, world.id, join)
+      ? this.parts.savedData.handOver(id, seat.person.account, world, join)
       : join();
   }
 

@@ -43,7 +43,7 @@ export async function relayJournal(host: Host, batch: readonly JournalWrite[], s
   const answers = writes.map(({ world }, i) => {
     const ok = taken[i] === true;
     if (ok && !world.durable) log.info(`${world.name} is durable again`);
-    if (!ok && world.durable) {
+    if (!ok && world.durable && !world.isGivenUp) {
       const effect = world.facts.schema.tickMs ? 'plays on, but is no longer durable' : 'is paused';
       log.error(`${world.name} ${effect}: its journal cannot be written (${failure})`);
     }

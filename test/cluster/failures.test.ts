@@ -1,8 +1,6 @@
-import { execFileSync } from 'node:child_process';
-import { expect, onTestFinished, test } from 'vitest';
-import { operatorOn } from '../durability/ledger.js';
-import { gameFile, sessionOn } from '../rig/servers.js';
+import { expect, test } from 'vitest';
 import { until } from '../rig/until.js';
+import { freeze, hostsOf } from './freeze.js';
 import { loadGames, loadOn } from './load.js';
 import { clustersForFile } from './rig.js';
 
@@ -28,23 +26,6 @@ async function loaded(context) {
   const [busiest, other] = (await worldsOn(hosts[0])) >= (await worldsOn(h2)) ? hosts : hosts.toReversed();
   const expectNoneDropped = () => expect(load.players.flatMap(({ statuses }) => statuses)).toEqual([]);
   return { ...cluster, ...load, gateways, hosts, busiest, other, worldsOn, expectNoneDropped };
-}
-
-function hostsOf({ child }) {
-  const children = execFileSync('ps', ['-o', 'pid=', '--ppid', String(child.pid)], { encoding: 'utf8' });
-  return children.trim().split(/\s+/).map(Number);
-}
-
-/** Stops processes where they stand. The result wakes them. */
-function freeze(...pids: number[]) {
-  let isFrozen = true;
-  const wake = () => {
-    if (isFrozen) for (const pid of pids) process.kill(pid, 'SIGCONT');
-    isFrozen = false;
-  };
-  for (const pid of pids) process.kill(pid, 'SIGSTOP');
-  onTestFinished(wake);
-  return wake;
 }
 
 test("a killed host's worlds resume on another, with their clients still connected", LONG, async (context) => {
@@ -82,23 +63,6 @@ test(
     expectNoneDropped();
   },
 );
-
-test('a join that was on its way to a world when the node lost it is asked again, and seats', async (context) => {
-  const game = gameFile(`import { defineGame, t } from 'tickwell';
-    export default defineGame({ id: 'g', name: 'G', seats: { max: 2 }, saved: { count: t.int() }, inputs: { add: {} } })
-      .rules({ on: { add() {} } });`);
-  const { start, sql } = await newCluster(context, ['--games', game]);
-  const node = await start('n1');
-  const { id } = await (await operatorOn(node)).run('g');
-  const session = await sessionOn(node);
-  const wake = freeze(...hostsOf(node));
-  const joining = session.join(id);
-  await until(async () => (await sql('select from saved_holders')).length);
-  await sql('delete from nodes');
-  await until(() => node.log().includes('has lost its lease and its worlds'));
-  wake();
-  expect(await (await joining).send('add')).toEqual({ ok: true });
-});
 
 test(
   'play goes on after NATS restarts at once, and after it is away until every link has broken',

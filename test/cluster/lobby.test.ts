@@ -123,7 +123,7 @@ test("only one world in the cluster has an account's saved data at a time", asyn
   let acked = 0;
   const race = async (session, i) => {
     for (let round = 0; round < 10; round++) {
-      const seat = await session.join(worlds[i]).catch(() => undefined);
+      const seat = await session.join(worlds[i]).catch(({ code }) => void expect(code).toBe('replaced'));
       if ((await seat?.send('add'))?.ok) acked++;
       await seat?.leave();
     }
