@@ -129,8 +129,11 @@ test.for<[string, (socket) => void]>([
 ])('a WebSocket that floods with %s is cut off', async ([, send]) => {
   const server = await limitedServer({ bytesPerSecond: 1000 });
   const { socket } = await server.session();
-  for (let i = 0; i < 3000; i++) send(socket);
-  await until(() => socket.readyState !== socket.OPEN);
+  // One read may overdraw the limit, and only the next is refused, so the flood goes on until then.
+  await until(() => {
+    if (socket.readyState !== socket.OPEN) return true;
+    for (let i = 0; i < 500; i++) send(socket);
+  });
   await server.clock.run(2000);
   expect(await socket.closed).toMatch(/^Too many bytes on one connection: the limit is 1000 a second/);
 });
