@@ -4,7 +4,7 @@ import { type Candidate, chooseWorld } from '../lobby/choice.js';
 import { newInvite } from '../lobby/directory.js';
 import { wishesOf } from '../lobby/option-wishes.js';
 import type { PlayWishes } from '../lobby/worlds.js';
-import { codeOf } from './errors.js';
+import { unlessEnded } from './errors.js';
 import type { Questions } from './messages.js';
 import type { Peer } from './peer.js';
 import type { Peers } from './peers.js';
@@ -75,7 +75,7 @@ export class Matchmaker {
       const isToWait = !found.hasFreeSeat && !found.knows(account);
       if (isToWait || entry.accounts.has(account)) return { world: entry.id, isNew: false };
     } catch (error) {
-      if (codeOf(error) !== 'unknown-world') throw error;
+      unlessEnded(error);
     } finally {
       const others = this.promised.get(invite)?.filter((other) => other !== account) ?? [];
       if (others.length) this.promised.set(invite, others);

@@ -1,9 +1,7 @@
-import pg from 'pg';
 import { expect, onTestFinished, test } from 'vitest';
 import { STORE_WORKER } from '../../src/server/package.js';
 import { Store } from '../../src/store/store.js';
-import { postgresForFile, runSql } from '../rig/postgres.js';
-import { until } from '../rig/until.js';
+import { holdLocks, postgresForFile } from '../rig/postgres.js';
 import { addGuests, addWorld, board, KILLED, NO_RESULTS, record, seqsOf } from '../store/writes.js';
 
 const newDatabase = postgresForFile();
@@ -64,12 +62,9 @@ test('no kind of write by an earlier owner is taken, and the writes beside it ar
 
 test('a write that meets a takeover under way waits for it, and is then refused', async (context) => {
   const { url, a, world } = await twoNodes(context);
-  const taker = new pg.Client(url);
-  await taker.connect();
-  onTestFinished(() => taker.end());
-  await taker.query(`begin; update worlds set fence = 1 where id = ${world}`);
+  const takeover = await holdLocks(url, `update worlds set fence = 1 where id = ${world}`);
   const writing = a.store.query('append', [record(world, 2, 'steps', { fence: 0 })]);
-  await until(async () => (await runSql(url, 'select from pg_locks where not granted')).length);
-  await taker.query('commit');
+  await takeover.untilAwaited();
+  await takeover.commit();
   expect(await writing).toEqual([false]);
 });

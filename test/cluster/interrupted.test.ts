@@ -1,6 +1,6 @@
-import pg from 'pg';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { operatorOn } from '../durability/ledger.js';
+import { holdLocks } from '../rig/postgres.js';
 import { gameFile, sessionOn } from '../rig/servers.js';
 import { until } from '../rig/until.js';
 import { freeze, hostsOf } from './freeze.js';
@@ -38,15 +38,12 @@ test('a join that wakes with its node unseats nobody from the world that they ha
   const [operator, session] = [await operatorOn(gateway), await sessionOn(gateway)];
   const [first, second] = [await operator.run('g'), await operator.run('g')];
   const other = await start('other', 'host');
-  const locker = new pg.Client(url);
-  await locker.connect();
-  onTestFinished(() => locker.end());
 
-  await locker.query('begin; lock table saved_holders');
+  const lock = await holdLocks(url, 'lock table saved_holders');
   const joining = session.join(first.id);
-  await until(async () => (await sql('select from pg_locks where not granted')).length);
+  await lock.untilAwaited();
   const wake = freeze(sleeper.child.pid, ...hostsOf(sleeper));
-  await locker.query('commit');
+  await lock.commit();
   await joining;
   const seat = await session.join(second.id);
   const logged = other.log().length;
