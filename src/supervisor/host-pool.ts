@@ -22,6 +22,7 @@ export class HostPool {
   private readonly side = new Set<Host>();
   private readonly dismissed = new Set<Host>();
   private leasedUntil: number | undefined;
+  private isClosed = false;
 
   constructor(
     private readonly start: StartHost,
@@ -50,7 +51,7 @@ export class HostPool {
 
   /** Starts all the hosts that may take worlds, so that none has to start while a world waits. */
   fill(): Host[] {
-    while (this.open.size < this.size) this.open.add(this.spawn());
+    while (!this.isClosed && this.open.size < this.size) this.open.add(this.spawn());
     return [...this.open];
   }
 
@@ -95,6 +96,7 @@ export class HostPool {
   }
 
   async close(): Promise<void> {
+    this.isClosed = true;
     for (const host of [...this.open, ...this.side]) this.dismiss(host);
     await Promise.all(Array.from(this.dismissed, (host) => host.exited));
   }

@@ -67,7 +67,8 @@ export class RemoteWorld extends WorldFace<HostLink<RemoteWorld>> implements Ten
     return new Promise((resolve, reject) => {
       const attempt = (): void => {
         if (this.ending) reject(new Refused(WORLD_GONE));
-        else if (!this.running) this.waiting.push(attempt);
+        // A dead host refuses at once, so asking it again would never let the event loop turn.
+        else if (!this.running || this.host?.death) this.waiting.push(attempt);
         else {
           const asking = (this.host as HostLink<RemoteWorld>).ask(type, {
             ...request,

@@ -22,7 +22,7 @@ export const RECOVERY_WIDTH = 32;
 const LOAD_TRIES = 5;
 /** How long a recovery waits for a database that is out of reach, before it tries again. */
 const STORE_RETRY_MS = 500;
-const STOPPING = 'The server is stopping';
+const STOPPED: Ending = { cause: 'killed', reason: 'The server is stopping' };
 
 interface Keeping {
   readonly kind: WorldKind;
@@ -85,7 +85,7 @@ export class Supervisor {
   }
 
   private pickHost(): Host {
-    if (this.closing) throw new Refused({ cause: 'gone', message: STOPPING });
+    if (this.closing) throw new Refused({ cause: 'gone', message: STOPPED.reason });
     return this.pool.pick();
   }
 
@@ -107,11 +107,8 @@ export class Supervisor {
     } catch (error) {
       // The host reports an end that the game chose, once it is stored.
       if (error instanceof Refused && error.refusal.cause === 'finished') throw error;
-      this.end(world, {
-        cause: 'error',
-        reason: messageOf(error),
-        detail: error instanceof Refused ? error.refusal.detail : undefined,
-      });
+      const detail = error instanceof Refused ? error.refusal.detail : undefined;
+      this.end(world, this.closing ? STOPPED : { cause: 'error', reason: messageOf(error), detail });
       throw error;
     }
     return world;
@@ -156,8 +153,9 @@ export class Supervisor {
     try {
       const { records } = await this.parts.store.query('tail', row.id);
       if (!records.length) throw new Error('its journal has no good snapshot');
-      return await this.pool.load(this.pool.pick(), records[0].bundle);
+      return await this.pool.load(this.pickHost(), records[0].bundle);
     } catch (error) {
+      if (this.closing) return undefined;
       if (error instanceof HostLost && tries > 1) return this.storedFacts(row, fence, tries - 1);
       if (error instanceof StoreUnavailable) throw error;
       const reason = `The world could not be recovered: ${messageOf(error)}`;
@@ -171,8 +169,7 @@ export class Supervisor {
   async close(): Promise<void> {
     this.closing = true;
     const releasing = [...this.worlds].map(async (world) => {
-      if (world.id === undefined)
-        return world.isRunning && Promise.race([world.stop({ cause: 'killed', reason: STOPPING }), world.host?.exited]);
+      if (world.id === undefined) return world.isRunning && Promise.race([world.stop(STOPPED), world.host?.exited]);
       if (!world.isRunning) return;
       world.suspend();
       await world.host?.ask('release', { world: world.key, checkpoint: true });

@@ -17,7 +17,7 @@ import { Supervisor } from '../../src/supervisor/supervisor.js';
 import { MAX_MESSAGE_BYTES } from '../../src/wire/input-message.js';
 import { ManualClock } from './manual-clock.js';
 
-async function storeInMemory() {
+export async function storeInMemory() {
   const { db } = openSqlite(':memory:', false);
   await migrate(db);
   const groups = new GroupCommit(runnerOn(db));

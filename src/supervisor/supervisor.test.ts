@@ -1,0 +1,90 @@
+import { defineGame } from 'tickwell';
+import { expect, test } from 'vitest';
+import { ManualClock } from '../../test/rig/manual-clock.js';
+import { storeInMemory } from '../../test/rig/simulated.js';
+import { Host } from '../host/host.js';
+import { prepareFor } from './hand-over.js';
+import { Supervisor } from './supervisor.js';
+
+const game = defineGame({ id: 'still', name: 'Still', description: '', seats: { max: 4 } }).rules({});
+const KEPT = { kind: 'run', owner_id: null, invite: 'a' } as const;
+
+/** A supervisor whose messages travel one at a time. What a host has sent still arrives after it is killed. */
+async function stepped(earlierStore?) {
+  const clock = new ManualClock();
+  const underWay: (() => void)[] = [];
+  const errors: string[] = [];
+  /** What kills each host that is alive. */
+  const living = new Set<() => void>();
+  const startHost = ({ received, died }) => {
+    const kill = () =>
+      living.delete(kill) && underWay.push(() => died({ cause: 'died', suspect: 0, detail: 'SIGKILL' }));
+    const send = (batch) => living.has(kill) && underWay.push(() => received(batch));
+    const host = new Host({ clock, send, isCongested: () => false, importGame: async () => game, working() {} });
+    living.add(kill);
+    return { send: (batch) => underWay.push(() => living.has(kill) && host.receive(batch)), kill };
+  };
+  const log = { info() {}, warn() {}, error: (message) => errors.push(message) };
+  const shelf = { pathOf: async () => '' };
+  const store = earlierStore ?? (await storeInMemory());
+  const supervisor = new Supervisor({ store, shelf, startHost, hosts: 1, limits: {}, clock, log });
+
+  /** Delivers so many messages, and says whether any is left. */
+  async function deliver(count = Infinity) {
+    await clock.run(10);
+    for (let i = 0; i < count && underWay.length; i++) {
+      underWay.shift()();
+      await clock.run(10);
+    }
+    return underWay.length > 0;
+  }
+
+  const [facts] = await Promise.all([supervisor.pool.load(supervisor.pool.pick(), 'test'), deliver()]);
+  supervisor.games = new Map([[game.id, facts]]);
+  return { supervisor, facts, errors, deliver, living };
+}
+
+const join = (world) => world.ask('join', { person: { account: 1, name: 'A', guest: true }, profile: {} });
+
+test.for([
+  ['practice', undefined],
+  ['kept', KEPT],
+] as const)('a server stops cleanly at every moment of the start of a %s world, and of a join', async ([, kept]) => {
+  let moment = 0;
+  for (let isEarly = true; isEarly; moment++) {
+    const { supervisor, facts, errors, deliver } = await stepped();
+    const joining = supervisor.start(facts, {}, kept).then(join);
+    joining.catch(() => {});
+    isEarly = await deliver(moment);
+    await Promise.all([supervisor.close(), deliver()]);
+    expect(errors).toEqual([]);
+  }
+  expect(moment).toBeGreaterThan(5);
+});
+
+test('a server stops cleanly at every moment of a recovery that a join waits for', async () => {
+  let moment = 0;
+  for (let isEarly = true; isEarly; moment++) {
+    const { supervisor, facts, errors, deliver, living } = await stepped();
+    const [world] = await Promise.all([supervisor.start(facts, {}, KEPT), deliver()]);
+    for (const kill of living) kill();
+    await deliver(1);
+    join(world).catch(() => {});
+    isEarly = await deliver(moment);
+    await Promise.all([supervisor.close(), deliver()]);
+    expect([errors, world.ending]).toEqual([['A host with 1 world died (SIGKILL)'], undefined]);
+  }
+  expect(moment).toBeGreaterThan(5);
+});
+
+test('a server that stops starts no more hosts, even for a world whose game it no longer serves', async () => {
+  const { supervisor, facts, errors, deliver, living } = await stepped();
+  await Promise.all([supervisor.start(facts, {}, KEPT), deliver()]);
+  await Promise.all([supervisor.close(), deliver()]);
+  const next = await stepped(supervisor.parts.store);
+  next.supervisor.games = new Map();
+  await Promise.all([next.supervisor.recoverAll(() => {}), next.supervisor.close(), next.deliver()]);
+  await Promise.all([prepareFor(supervisor, []), deliver()]);
+  expect([living.size, next.living.size, errors, next.errors]).toEqual([0, 0, [], []]);
+  expect(await supervisor.parts.store.query('worlds')).toMatchObject([{ id: 1, end_cause: null }]);
+});
