@@ -3,7 +3,7 @@ import { MAX_ALLOCATED_BYTES, tryInputs } from './harness.js';
 
 class OwnError extends Error {}
 
-const planted = (take: () => unknown) => tryInputs('planted', { errors: [OwnError], make: () => 'x', take }, 3);
+const planted = (take: () => unknown) => tryInputs({ errors: [OwnError], make: () => 'x', take }, 3);
 
 test("an error other than the parser's own is a fault", async () => {
   expect(await planted(() => Promise.reject(new OwnError()))).toMatchObject({ taken: 0, refused: 3 });

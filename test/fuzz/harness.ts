@@ -1,14 +1,13 @@
 import { inspect } from 'node:util';
 import { GCProfiler, getHeapStatistics } from 'node:v8';
-import { Worker } from 'node:worker_threads';
 import { expect, test } from 'vitest';
+import { showLife } from '../rig/stall-watch.js';
 import { Dice } from './dice.js';
 
 const RUNS = Number(process.env.FUZZ_RUNS ?? 3000);
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
 /** What one input may allocate, garbage included. No input is longer than 64 KiB. */
 export const MAX_ALLOCATED_BYTES = 32 * 2 ** 20;
-const HUNG_SECONDS = 60;
 
 export interface Target<Input> {
   /** The parser's own errors. Any other is a fault. */
@@ -20,17 +19,6 @@ export interface Target<Input> {
   /** Returns false for an input that was turned down without an exception. */
   take(input: Input): unknown;
 }
-
-const WATCH = `
-  const { workerData: { name, begun } } = require('node:worker_threads');
-  let [last, seconds] = [-1, 0];
-  setInterval(() => {
-    seconds = last === begun[0] ? seconds + 1 : 0;
-    last = begun[0];
-    if (seconds < ${HUNG_SECONDS}) return;
-    require('node:fs').writeSync(2, 'Input ' + last + ' of "' + name + '" hangs\\n');
-    process.kill(process.pid, 'SIGKILL');
-  }, 1000);`;
 
 /** Starts counting the bytes that this thread allocates, in its heap and in buffers, whether or not they are kept. */
 function allocationMeter() {
@@ -64,16 +52,15 @@ async function tryInput<Input>(target: Target<Input>, dice: Dice) {
   }
 }
 
-/** Gives a target inputs until one shows a fault, which is thrown. A thread ends the process if one hangs. */
-export async function tryInputs<Input>(name: string, target: Target<Input>, runs: number) {
-  const begun = new Int32Array(new SharedArrayBuffer(4));
-  const watch = new Worker(WATCH, { eval: true, execArgv: [], workerData: { name, begun } });
+/** Gives a target inputs until one shows a fault, which is thrown. */
+export async function tryInputs<Input>(target: Target<Input>, runs: number) {
   const tally = { taken: 0, refused: 0 };
   const seeds = new Dice(SEED);
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = 4;
   try {
-    for (; begun[0] < runs; begun[0]++) {
+    for (let run = 0; run < runs; run++) {
+      showLife(run);
       const seed = seeds.below(2 ** 32);
       let trial = await tryInput(target, new Dice(seed));
       // V8's own count jumps by some megabytes on rare occasions, whatever the input.
@@ -82,21 +69,20 @@ export async function tryInputs<Input>(name: string, target: Target<Input>, runs
       if (fault || allocated > MAX_ALLOCATED_BYTES) {
         const what = fault ? `throws ${fault}` : `allocates ${allocated} bytes`;
         const shown = inspect(input, { depth: 1, maxStringLength: 600 });
-        throw new Error(`Input ${begun[0]} of seed ${SEED} ${what}: ${shown}`, { cause: fault });
+        throw new Error(`Input ${run} of seed ${SEED} ${what}: ${shown}`, { cause: fault });
       }
       tally[isTaken ? 'taken' : 'refused']++;
     }
     return tally;
   } finally {
     Error.stackTraceLimit = stackTraceLimit;
-    await watch.terminate();
   }
 }
 
 /** The test of one parser. */
 export function fuzz<Input>(name: string, open: () => Target<Input> | Promise<Target<Input>>) {
   test(name, { timeout: 0 }, async () => {
-    const { taken, refused } = await tryInputs(name, await open(), RUNS);
+    const { taken, refused } = await tryInputs(await open(), RUNS);
     if (process.env.FUZZ_RUNS) process.stdout.write(`${name}: ${taken} taken, ${refused} refused\n`);
     // Inputs that all fare alike would never get past the parser's first check.
     expect(Math.min(taken, refused)).toBeGreaterThan(RUNS / 100);
