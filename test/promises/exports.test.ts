@@ -1,4 +1,4 @@
-import { readdirSync, symlinkSync } from 'node:fs';
+import { cpSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import ts from 'typescript';
 import { describe, expect, test } from 'vitest';
@@ -28,12 +28,14 @@ describe.for(RELEASES)('the exports of $name', (release) => {
   test("every type still has its members, and the release's program still compiles", () => {
     const unpacked = release.unpack('types.tar.gz');
     symlinkSync(join(CHECKOUT, 'node_modules'), join(unpacked, 'node_modules'));
-    const [old, today] = [typesOf(unpacked), typesOf(CHECKOUT)];
+    cpSync(release.path('program'), join(unpacked, 'program'), { recursive: true });
+    // To a program that lies within a package, `tickwell` means that package's exports.
+    const old = { ...typesOf(unpacked), instances: join(unpacked, 'program/instances.ts') };
+    const today = { ...typesOf(CHECKOUT), instances: release.path('program/instances.ts') };
     expect(Object.keys(today)).toEqual(expect.arrayContaining(Object.keys(old)));
     const sources = readdirSync(release.path('program'), { recursive: true, encoding: 'utf8' })
       .filter((file) => file.endsWith('.ts'))
       .map((file) => release.path(`program/${file}`));
-    // The program lies within this package, so `tickwell` means today's exports.
     const program = ts.createProgram([...sources, ...Object.values(old), ...Object.values(today)], OPTIONS);
 
     const lost = Object.keys(old).flatMap((name) =>

@@ -12,9 +12,10 @@ export function lostTypes(program: ts.Program, oldFile: string, newFile: string)
   const queue: { old: ts.Type; now: ts.Type; path: string; depth: number }[] = [];
   const compared = new Map<ts.Type, Set<ts.Type>>();
 
+  // A member that a mapped type makes, such as a table's name, has no declaration.
   const isOurs = ({ declarations = [], name }: ts.Symbol) =>
     !name.startsWith('__@') &&
-    declarations.some(
+    declarations.every(
       (node) =>
         !node.getSourceFile().fileName.includes('/node_modules/') && !(ts.getCombinedModifierFlags(node) & HIDDEN),
     );
