@@ -9,6 +9,12 @@ import type { ApiEnv } from './api-request.js';
 /** A page's files by their path in it, held in memory. */
 export type Page = ReadonlyMap<string, Uint8Array<ArrayBuffer>>;
 
+/** A page that may not be built yet. */
+export interface PageSource {
+  has(name: string): boolean;
+  files(): Promise<Page | undefined>;
+}
+
 export interface HttpParts {
   /** The path that clients put before all of these, in an embedded server. */
   readonly base: string;
@@ -18,10 +24,10 @@ export interface HttpParts {
   readonly api: Hono<ApiEnv>;
   /** The game of the world that an invite code leads to. */
   invitedTo(invite: string): Promise<string | undefined>;
-  readonly lobbyPage: Page;
-  readonly replayPage: Page;
-  adminPage(): Promise<Page | undefined>;
-  pageOf(game: string): Page | undefined;
+  readonly lobbyPage: PageSource;
+  readonly replayPage: PageSource;
+  readonly adminPage: PageSource;
+  pageOf(game: string): PageSource | undefined;
 }
 
 /** The commands of `tickwell` that need the running server. Only who can read the data folder has the secret. */
@@ -40,7 +46,7 @@ export const pagePath = (game: string): string => `/games/${game}/`;
 export function pathsOf(
   base: string,
   game: string,
-  page: Page | undefined,
+  page: PageSource | undefined,
 ): Pick<GameInfo, 'page' | 'cover' | 'replayScript'> {
   const pathOf = (...names: string[]): string | undefined => {
     const found = names.find((name) => page?.has(name));
@@ -111,19 +117,21 @@ export function httpApp(parts: HttpParts): Hono {
         ? c.redirect(base + pagePath(c.req.param('game')) + new URL(c.req.url).search)
         : c.notFound(),
     )
-    .get(
-      '/games/:game/*',
-      (c) =>
-        fileOf(pageOf(c.req.param('game')), c.req.path.slice(pagePath(c.req.param('game')).length)) ?? c.notFound(),
-    )
+    .get('/games/:game/*', async (c) => {
+      const game = c.req.param('game');
+      return fileOf(await pageOf(game)?.files(), c.req.path.slice(pagePath(game).length)) ?? c.notFound();
+    })
     .get('/replay', (c) => c.redirect(base + REPLAY_PATH + new URL(c.req.url).search))
-    .get(`${REPLAY_PATH}*`, (c) => fileOf(replayPage, c.req.path.slice(REPLAY_PATH.length)) ?? c.notFound())
+    .get(
+      `${REPLAY_PATH}*`,
+      async (c) => fileOf(await replayPage.files(), c.req.path.slice(REPLAY_PATH.length)) ?? c.notFound(),
+    )
     .get('/admin', (c) => c.redirect(base + ADMIN_PATH))
     .get(`${ADMIN_PATH}*`, async (c) => {
-      const file = fileOf(await adminPage(), c.req.path.slice(ADMIN_PATH.length));
+      const file = fileOf(await adminPage.files(), c.req.path.slice(ADMIN_PATH.length));
       // Another site could frame the page, and have an admin click what they cannot see.
       file?.headers.set('Content-Security-Policy', "frame-ancestors 'none'");
       return file ?? c.notFound();
     })
-    .get('*', (c) => fileOf(lobbyPage, c.req.path.slice(1)) ?? c.notFound());
+    .get('*', async (c) => fileOf(await lobbyPage.files(), c.req.path.slice(1)) ?? c.notFound());
 }

@@ -13,6 +13,8 @@ import { Turns } from './turns.js';
 export type Account = AccountInfo;
 
 const DEMO_PASSWORDS = { mario: 'Its-aMe', luigi: 'OkeyDokey', michelangelo: 'cowabunga' };
+/** Those passwords are public, so a costly hash would protect nothing. These are argon2's least costs. */
+const DEMO_HASH_COST = { memoryCost: 8, timeCost: 1 };
 /** A guest's use is noted no more often than this, so that most visits write nothing. */
 const SEEN_EVERY_MS = 3_600_000;
 /** How many guests one commit deletes. */
@@ -50,9 +52,10 @@ export class Accounts {
     const taken: string[] = [];
     for (const [name, password] of Object.entries(DEMO_PASSWORDS)) {
       const stored = await this.store.query('accountByName', name);
-      if (!stored)
-        await this.store.query('register', { kind: 'demo', name, name_key: name, password_hash: await hash(password) });
-      else if (stored.kind !== 'demo') taken.push(name);
+      if (!stored) {
+        const password_hash = await hash(password, DEMO_HASH_COST);
+        await this.store.query('register', { kind: 'demo', name, name_key: name, password_hash });
+      } else if (stored.kind !== 'demo') taken.push(name);
     }
     return taken;
   }

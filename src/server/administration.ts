@@ -1,4 +1,3 @@
-import type { Page } from '../gateway/http.js';
 import { messageOf } from '../host/messages.js';
 import type { Accounts } from '../lobby/accounts.js';
 import { LobbyError } from '../lobby/errors.js';
@@ -7,8 +6,6 @@ import { Users } from '../lobby/users.js';
 import type { Store } from '../store/store.js';
 import type { Paging } from '../wire/admin-messages.js';
 import { type Clock, every } from '../wire/clock.js';
-import { bundlePage } from './bundler.js';
-import { packagePath } from './package.js';
 import type { Standing } from './standing.js';
 
 export const REREAD_BANS_MS = 60_000;
@@ -18,16 +15,6 @@ interface AdministrationParts extends Omit<OversightParts, 'users' | 'nodes'> {
   readonly accounts: Accounts;
   readonly clock: Clock;
   readonly standing: Standing;
-}
-
-/** Builds the admin page when it is first asked for, since on most runs of a server it never is. */
-export function lazyAdminPage(): () => Promise<Page | undefined> {
-  let page: Promise<Page | undefined> | undefined;
-  return () =>
-    (page ??= bundlePage(packagePath('web/admin')).catch((error) => {
-      page = undefined;
-      throw error;
-    }));
 }
 
 /** Puts the stored bans in force, and builds what admins and `tickwell users` work with. */

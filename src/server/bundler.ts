@@ -1,12 +1,16 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { readdir, readFile } from 'node:fs/promises';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type BuildFailure, type BuildOptions, build, type OutputFile, type Plugin, stop } from 'esbuild';
+import type { BuildFailure, BuildOptions, Metafile, Plugin } from 'esbuild';
 import type { Page } from '../gateway/http.js';
 import { type GameCode, GameError } from '../supervisor/reload.js';
+import { type Build, type BuiltFile, cachedBuild } from './build-cache.js';
+import type { ImportGraph } from './build-fingerprint.js';
+import { CacheFolder, userCachePath } from './cache-folder.js';
 import { packagePath } from './package.js';
 
 const ENTRY_POINTS: Record<string, string> = {
@@ -57,21 +61,43 @@ const noting = (note: NoteSource): Plugin => ({
   },
 });
 
+/** All that decides a build apart from its options and sources: esbuild, this file, and where `tickwell` leads. */
+const TOOLS = [
+  createRequire(import.meta.url)('esbuild/package.json').version,
+  createHash('sha256')
+    .update(readFileSync(new URL(import.meta.url)))
+    .digest('hex'),
+  packagePath('.'),
+];
+
+function graphOf({ inputs }: Metafile): ImportGraph {
+  return Object.fromEntries(
+    Object.entries(inputs).map(([file, { imports }]) => [
+      file,
+      imports.map(({ original, path }) => original ?? path).filter((name) => !Object.hasOwn(ENTRY_POINTS, name)),
+    ]),
+  );
+}
+
 let building = 0;
 
-async function bundle(file: string, options: BuildOptions, note?: NoteSource): Promise<OutputFile[]> {
+async function runEsbuild(file: string, options: BuildOptions, note?: NoteSource): Promise<Build> {
+  const { build, stop } = await import('esbuild');
   building++;
   try {
-    const common = { bundle: true, write: false, format: 'esm', logLevel: 'silent', charset: 'utf8' } as const;
-    const built = await build({
+    const common = { bundle: true, format: 'esm', logLevel: 'silent', charset: 'utf8' } as const;
+    const { outputFiles, metafile } = await build({
       ...common,
       ...options,
+      write: false,
+      metafile: true,
+      absPaths: ['metafile'],
       loader: { '.TS': 'ts', '.JS': 'js' },
       plugins: [thisTickwell, ...(note ? [noting(note)] : []), onlyUtf8],
       entryPoints: [file],
       absWorkingDir: dirname(file),
     });
-    return built.outputFiles ?? [];
+    return { files: outputFiles.map(({ path, contents }) => ({ path, contents })), graph: graphOf(metafile) };
   } catch (error) {
     const [first] = (error as BuildFailure).errors ?? [];
     if (!first) throw error;
@@ -83,6 +109,13 @@ async function bundle(file: string, options: BuildOptions, note?: NoteSource): P
     // A signal to the process group would kill esbuild's idle process, and every later build would fail.
     if (--building === 0) await stop();
   }
+}
+
+/** A draft is never taken from the cache, since `note` must hear of its sources. */
+async function bundle(file: string, options: BuildOptions, note?: NoteSource): Promise<readonly BuiltFile[]> {
+  const build = (): Promise<Build> => runEsbuild(file, options, note);
+  const cache = note ? undefined : userCachePath();
+  return cache ? cachedBuild(new CacheFolder(cache), file, [TOOLS, options], build) : (await build()).files;
 }
 
 /**
@@ -106,7 +139,7 @@ export async function bundleRules(file: string, note?: NoteSource): Promise<Game
     sourceRoot: `${pathToFileURL(dirname(file)).href}/`,
   };
   const outputs = await bundle(file, options, note);
-  const [code, map] = ['.mjs', '.map'].map((ending) => outputs.find(({ path }) => path.endsWith(ending)) as OutputFile);
+  const [code, map] = ['.mjs', '.map'].map((ending) => outputs.find(({ path }) => path.endsWith(ending)) as BuiltFile);
   const hash = createHash('sha256')
     .update(code.contents)
     .update(note ? map.contents : '')
@@ -115,8 +148,29 @@ export async function bundleRules(file: string, note?: NoteSource): Promise<Game
   return {
     file,
     hash,
-    code: `${code.text}//# sourceMappingURL=data:application/json;base64,${Buffer.from(map.contents).toString('base64')}\n`,
+    code: `${new TextDecoder().decode(code.contents)}//# sourceMappingURL=data:application/json;base64,${Buffer.from(map.contents).toString('base64')}\n`,
   };
+}
+
+export const holdsPage = (folder: string): boolean => existsSync(join(folder, 'index.html'));
+
+/** The files of a page that are served as they are. */
+function plainFilesIn(folder: string, note?: NoteSource): string[] {
+  return readdirSync(folder, { recursive: true, withFileTypes: true }).flatMap((entry) => {
+    const name = relative(folder, join(entry.parentPath, entry.name)).split(sep).join('/');
+    if (/(^|\/)\.|~$/.test(name)) return [];
+    note?.(join(folder, name));
+    return entry.isFile() && !/\.tsx?$/.test(name) ? name : [];
+  });
+}
+
+function scriptsIn(folder: string): string[] {
+  return SCRIPTS.flatMap((name) => SCRIPT_ENDINGS.map((end) => join(folder, name + end)).find(existsSync) ?? []);
+}
+
+/** The files that a page will have once it is built, but for the styles that its scripts import. */
+export function namesInPage(folder: string): Set<string> {
+  return new Set([...plainFilesIn(folder), ...scriptsIn(folder).map((script) => `${parse(script).name}.js`)]);
 }
 
 /**
@@ -129,17 +183,10 @@ export async function bundlePage(
   format: 'esm' | 'iife' = 'esm',
 ): Promise<Page | undefined> {
   note?.(folder);
-  if (!existsSync(join(folder, 'index.html'))) return undefined;
+  if (!holdsPage(folder)) return undefined;
   const page = new Map<string, Uint8Array<ArrayBuffer>>();
-  for (const entry of await readdir(folder, { recursive: true, withFileTypes: true })) {
-    const name = relative(folder, join(entry.parentPath, entry.name)).split(sep).join('/');
-    if (/(^|\/)\.|~$/.test(name)) continue;
-    note?.(join(folder, name));
-    if (entry.isFile() && !/\.tsx?$/.test(name)) page.set(name, new Uint8Array(await readFile(join(folder, name))));
-  }
-  const scripts = SCRIPTS.flatMap(
-    (name) => SCRIPT_ENDINGS.map((end) => join(folder, name + end)).find(existsSync) ?? [],
-  );
+  for (const name of plainFilesIn(folder, note)) page.set(name, new Uint8Array(await readFile(join(folder, name))));
+  const scripts = scriptsIn(folder);
   const options: BuildOptions = {
     format,
     platform: 'browser',

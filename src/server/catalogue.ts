@@ -1,26 +1,35 @@
 import { dirname, join } from 'node:path';
-import type { Page } from '../gateway/http.js';
+import { HTTPException } from 'hono/http-exception';
+import type { Page, PageSource } from '../gateway/http.js';
 import { Turns } from '../lobby/turns.js';
-import { GameError, type ReloadSummary, serveGames } from '../supervisor/reload.js';
+import { type GameCode, GameError, type ReloadSummary, serveGames } from '../supervisor/reload.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
-import { bundlePage, bundleRules } from './bundler.js';
-import { absoluteGames, gameFiles, USUAL_PRACTICE } from './game-files.js';
+import { bundlePage, bundleRules, holdsPage } from './bundler.js';
+import { absoluteGames, gameFiles, isBuiltIn, USUAL_PRACTICE } from './game-files.js';
 import { packagePath } from './package.js';
+import { builtPage, pageOnDemand } from './page-sources.js';
 import type { Workshop } from './workshop.js';
 
 const MAX_WAITING_RELOADS = 4;
 
 export const pageFolder = (rulesFile: string): string => join(dirname(rulesFile), 'page');
 
+/** A page that is built later than its rules must not come from a later version of the game. */
+async function checkUnchanged({ file, hash }: GameCode): Promise<void> {
+  if ((await bundleRules(file)).hash === hash) return;
+  throw new HTTPException(503, { message: 'This game has changed on disk since it was loaded. Run tickwell reload\n' });
+}
+
 /** The games that are served: it builds them from their files, at the start and at each reload. */
 export class Catalogue {
-  /** By game id. */
+  /** The pages that were built with their rules, by game id. In a workshop, that is all of them. */
   pages: ReadonlyMap<string, Page> = new Map();
   /** The rules files, by game id. */
   files: ReadonlyMap<string, string> = new Map();
   readonly turns = new Turns({ most: MAX_WAITING_RELOADS, what: 'reloads' });
-  /** The page of every game that has none of its own. It is built when one first needs it. */
-  private generic: Page | undefined;
+  private sources: ReadonlyMap<string, PageSource> = new Map();
+  /** The page of every game that has none of its own. */
+  private readonly generic = pageOnDemand(packagePath('web/generic'));
 
   constructor(
     private readonly supervisor: Supervisor,
@@ -33,6 +42,10 @@ export class Catalogue {
   get practice(): string | undefined {
     const playable = [...this.supervisor.games.values()].filter(({ text }) => text).map(({ schema }) => schema.id);
     return playable.find((id) => id === (this.chosenPractice ?? USUAL_PRACTICE)) ?? playable[0];
+  }
+
+  pageOf(game: string): PageSource | undefined {
+    return this.sources.get(game);
   }
 
   checkPractice(): void {
@@ -54,15 +67,29 @@ export class Catalogue {
       const files = gameFiles(list ?? this.list);
       for (const file of files) note?.(dirname(file));
       const code = await Promise.all(files.map((file) => bundleRules(file, note)));
-      const pages = await Promise.all(files.map((file) => bundlePage(pageFolder(file), note)));
-      if (pages.includes(undefined)) this.generic ??= await bundlePage(packagePath('web/generic'));
+      const pages = await Promise.all(code.map((game) => this.pageFor(game)));
       return serveGames(this.supervisor, code, (games) => {
         this.list = list ?? this.list;
         const ids = [...games.keys()];
         this.files = new Map(ids.map((id, i) => [id, files[i]]));
-        this.pages = new Map(ids.map((id, i) => [id, (pages[i] ?? this.generic) as Page]));
+        this.sources = new Map(ids.map((id, i) => [id, pages[i].source]));
+        this.pages = new Map(ids.flatMap((id, i) => (pages[i].built ? [[id, pages[i].built]] : [])));
         this.workshop?.switched();
       });
     });
+  }
+
+  /**
+   * An author's page is built at once, so that a mistake in it refuses the code and a later edit does not reach it. So is
+   * every page at a reload. At the start, those of the built-in games wait for their first request.
+   */
+  private async pageFor(game: GameCode): Promise<{ source: PageSource; built?: Page }> {
+    const folder = pageFolder(game.file);
+    const isStart = !this.files.size;
+    if (isStart && !this.workshop && isBuiltIn(game.file) && holdsPage(folder))
+      return { source: pageOnDemand(folder, () => checkUnchanged(game)) };
+    const built = await bundlePage(folder, this.workshop?.noteSource);
+    if (built) return { source: builtPage(built), built };
+    return { source: this.generic, built: this.workshop && (await this.generic.files()) };
   }
 }

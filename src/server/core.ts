@@ -81,7 +81,7 @@ export async function buildCore(
     openKill: settings.openKill || settings.demo,
     permit,
     limits: settings,
-    pathsOf: (game) => pathsOf(site?.path ?? '', game, catalogue.pages.get(game)),
+    pathsOf: (game) => pathsOf(site?.path ?? '', game, catalogue.pageOf(game)),
   });
   undo.push(() => lobby.stop());
   const { nats } = settings;

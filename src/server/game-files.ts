@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { GameError } from '../supervisor/reload.js';
 import { packagePath } from './package.js';
 
@@ -10,6 +10,8 @@ const RULES_FILES = ['rules.ts', 'rules.js', 'game.ts', 'game.js'];
 
 /** The game of practice worlds when no setting names one. */
 export const USUAL_PRACTICE: string = JSON.parse(readFileSync(join(BUILT_IN, 'defaults.json'), 'utf8')).practice;
+
+export const isBuiltIn = (rulesFile: string): boolean => dirname(dirname(rulesFile)) === BUILT_IN;
 
 function rulesIn(folder: string): string | undefined {
   return RULES_FILES.map((name) => join(folder, name)).find(existsSync);

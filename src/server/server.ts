@@ -5,7 +5,7 @@ import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
 import { apiApp } from '../gateway/api.js';
 import { ClientAddresses } from '../gateway/client-address.js';
-import { controlApp, healthApp, httpApp, type Page } from '../gateway/http.js';
+import { controlApp, healthApp, httpApp } from '../gateway/http.js';
 import { Origins } from '../gateway/origins.js';
 import { SiteSignIn } from '../gateway/site-sign-in.js';
 import { addressName } from '../gateway/udp.js';
@@ -15,8 +15,7 @@ import { nameOfUrl } from '../store/postgres/url.js';
 import type { GameError, ReloadSummary } from '../supervisor/reload.js';
 import type { Clock } from '../wire/clock.js';
 import type { Log } from '../wire/log.js';
-import { lazyAdminPage, openAdministration } from './administration.js';
-import { bundlePage } from './bundler.js';
+import { openAdministration } from './administration.js';
 import { type Certificate, describeCertificate, readCertificate } from './certificate.js';
 import { describeReload, runControl, type Server } from './control.js';
 import { type Additions, buildCore, type Undo } from './core.js';
@@ -26,6 +25,7 @@ import { freeUdpPort, listen } from './listeners.js';
 import { monitoringApp } from './monitoring.js';
 import { mount, originOf } from './mount.js';
 import { packagePath } from './package.js';
+import { pageOnDemand } from './page-sources.js';
 import { reloadEverywhere } from './reload-everywhere.js';
 import { withoutSecrets } from './secrets.js';
 import { flagOf } from './setting.js';
@@ -74,8 +74,6 @@ export async function buildServer(
       { lobby, store, accounts, clock, log, self, vitals: () => sample(), reload, standing },
       undo,
     );
-    const folders = ['web/lobby', 'web/replay'].map((folder) => packagePath(folder));
-    const [lobbyPage, replayPage] = (await Promise.all(folders.map((folder) => bundlePage(folder)))) as Page[];
     const warnings: string[] = [];
     const webrtcPort = await openWebRtcPort(settings, nameOf, (warning) => warnings.push(warning));
     undo.push(() => webrtcPort?.close());
@@ -163,10 +161,10 @@ export async function buildServer(
         token: settings.metricsToken,
         faults: () => [closing && 'The server is stopping', lobby.overload.reason, ...standing.faults()],
       }),
-      lobbyPage,
-      replayPage,
-      adminPage: lazyAdminPage(),
-      pageOf: (game) => catalogue.pages.get(game),
+      lobbyPage: pageOnDemand(packagePath('web/lobby')),
+      replayPage: pageOnDemand(packagePath('web/replay')),
+      adminPage: pageOnDemand(packagePath('web/admin')),
+      pageOf: (game) => catalogue.pageOf(game),
     });
     const answer = listenerOf(workshop?.open({ server, app, catalogue, supervisor, lobby }) ?? app);
     http.on('request', gateways.door.guard(answer));

@@ -1,6 +1,4 @@
-import { createRemoteJWKSet } from 'jose';
-import { jwtVerifier, type VerifyJwt } from '../lobby/jwt.js';
-import { keysIn, WITH_PUBLIC_KEY } from './key-file.js';
+import type { VerifyJwt } from '../lobby/jwt.js';
 import { flagOf, type NameOf } from './setting.js';
 import type { Settings } from './settings.js';
 
@@ -9,6 +7,12 @@ const WITH_SECRET = ['HS256', 'HS384', 'HS512'];
 /** The check of the JWTs that the settings trust, if they trust any. */
 export async function trustedJwts(settings: Settings, nameOf: NameOf = flagOf): Promise<VerifyJwt | undefined> {
   const { jwtSecret, jwtKey, jwtJwksUrl, jwtIssuer: issuer, jwtAudience: audience } = settings;
+  if (!jwtSecret && !jwtKey && !jwtJwksUrl) return undefined;
+  const [{ createRemoteJWKSet }, { jwtVerifier }, { keysIn, WITH_PUBLIC_KEY }] = await Promise.all([
+    import('jose'),
+    import('../lobby/jwt.js'),
+    import('./key-file.js'),
+  ]);
   if (jwtSecret) return jwtVerifier(() => Buffer.from(jwtSecret), { algorithms: WITH_SECRET, issuer, audience });
   const keys = jwtJwksUrl
     ? createRemoteJWKSet(new URL(jwtJwksUrl))

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { DATA_FORMAT } from './migrations.js';
+import { DATA_FORMAT } from './data-format.js';
 import { StoreError } from './store.js';
 
 /** Node's recursive `mkdir` tries for ever where a folder that exists refuses a child with ENOENT, as /proc does. */

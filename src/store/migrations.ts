@@ -7,7 +7,10 @@ const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => c
 /** With `autoIncrement`, SQLite never gives out the id of a deleted row again. */
 const serial = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.primaryKey().autoIncrement();
 
-/** A released migration never changes. Add another after it. postgres/dialect.ts translates the columns' types. */
+/**
+ * A released migration never changes. Add another after it, and raise `DATA_FORMAT`.
+ * postgres/dialect.ts translates the columns' types.
+ */
 export const MIGRATIONS: Record<string, Migration> = {
   '001-accounts': {
     async up({ schema }: Kysely<unknown>): Promise<void> {
@@ -123,9 +126,6 @@ export const MIGRATIONS: Record<string, Migration> = {
   },
   '007-cluster': clusterMigration,
 };
-
-/** The version of a data folder: the number of migrations that it has had. */
-export const DATA_FORMAT = Object.keys(MIGRATIONS).length;
 
 export async function migrate<Tables>(db: Kysely<Tables>): Promise<void> {
   const { error } = await new Migrator({ db, provider: { getMigrations: async () => MIGRATIONS } }).migrateToLatest();

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { expect, test } from 'vitest';
-import { DATA_FORMAT } from '../../src/store/migrations.js';
+import { DATA_FORMAT } from '../../src/store/data-format.js';
 import { connectTo } from '../../src/store/postgres/connection.js';
 import { StoreUnavailable } from '../../src/store/store.js';
 import { connectionTo, storeAt } from '../rig/databases.js';

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { leaseWrites, ownershipWrites } from '../cluster-queries.js';
+import { DATA_FORMAT } from '../data-format.js';
 import { StoreError } from '../errors.js';
 import { journalReads, journalWrites } from '../journal-queries.js';
 import { type Answer, type Backend, Lane } from '../lane.js';
-import { DATA_FORMAT, migrate } from '../migrations.js';
+import { migrate } from '../migrations.js';
 import type { OpenOptions, Query } from '../queries.js';
 import { rankingReads } from '../ranking-queries.js';
 import { replayReads } from '../replay-queries.js';

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
+import { DATA_FORMAT } from '../data-format.js';
 import { StoreError } from '../errors.js';
-import { DATA_FORMAT } from '../migrations.js';
 import type { Database } from '../tables.js';
 import { ConnectionLost, codeOf, type Limits } from './connection.js';
 

@@ -1,0 +1,42 @@
+import { deserialize, serialize } from 'node:v8';
+import { fingerprintOf, type ImportGraph } from './build-fingerprint.js';
+import type { CacheFolder } from './cache-folder.js';
+
+export interface BuiltFile {
+  readonly path: string;
+  readonly contents: Uint8Array;
+}
+
+export interface Build {
+  readonly files: readonly BuiltFile[];
+  readonly graph: ImportGraph;
+}
+
+interface StoredBuild extends Build {
+  readonly fingerprint: string;
+}
+
+/**
+ * Gives the files of an earlier build of `entry` if none of its sources has changed, and otherwise builds it. `recipe`
+ * is all that decides the result apart from the sources.
+ */
+export async function cachedBuild(
+  cache: CacheFolder,
+  entry: string,
+  recipe: unknown,
+  build: () => Promise<Build>,
+): Promise<readonly BuiltFile[]> {
+  // V8's format differs between its versions.
+  const key = JSON.stringify([process.versions.v8, entry, recipe]);
+  const bytes = await cache.get(key);
+  const stored: StoredBuild | undefined = bytes && deserialize(bytes);
+  if (stored && stored.fingerprint === fingerprintOf(entry, stored.graph)?.hash) return stored.files;
+
+  const began = Date.now();
+  const { files, graph } = await build();
+  const fingerprint = fingerprintOf(entry, graph);
+  // Of a source that changed meanwhile, the build may hold the old content and the fingerprint the new.
+  if (fingerprint && fingerprint.changedAt < began)
+    await cache.put(key, serialize({ files, graph, fingerprint: fingerprint.hash } satisfies StoredBuild));
+  return files;
+}
