@@ -1,90 +1,11 @@
-import { Console } from 'node:console';
-import { readFile, writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
-import { messageOf, stackOf } from '../host/messages.js';
-import { explainDifference, type ReplayResult, replay } from '../host/replay.js';
-import { toJson } from '../host/to-json.js';
-import { printable, withDetail } from '../server/console-log.js';
-import {
-  exportReplay,
-  packReplay,
-  type ReplayFile,
-  readingData,
-  unpackReplay,
-  withRecordedCode,
-} from '../server/replay-file.js';
 import { wholeNumber } from './arguments.js';
-import { type Storage, storageOf, withStorage } from './setting-flags.js';
-
-interface Flags extends Storage {
-  readonly out?: string;
-  readonly tick?: number;
-  readonly state?: boolean;
-}
-
-const print = (text: string): void => void process.stdout.write(`${text}\n`);
+import type { Flags } from './replay/run.js';
+import { storageOf, withStorage } from './setting-flags.js';
 
 /** A game's code may hold a timer or a connection open, which would keep the process alive. */
 function exitWhenWritten(): void {
   setImmediate(() => process.stdout.write('', () => process.stderr.write('', () => process.exit())));
-}
-
-function rerun(file: ReplayFile, untilTick: number | undefined): Promise<ReplayResult> {
-  process.setSourceMapsEnabled(true);
-  // What the game logs must not get into the JSON.
-  globalThis.console = new Console(process.stderr);
-  return withRecordedCode(file, (fresh) => replay(file, fresh, untilTick));
-}
-
-function report(file: ReplayFile, result: ReplayResult, { tick, state }: Flags): void {
-  const name = `World ${file.world} (${file.game})`;
-  if (result.outcome === 'threw')
-    throw Object.assign(new Error(`${name} threw at tick ${result.tick}`), { detail: stackOf(result.error) });
-  if (result.outcome === 'differed') throw new Error(`${name}: ${explainDifference(result)}`);
-  if (tick !== undefined && (tick < result.firstTick || tick > result.tick)) {
-    const nearest =
-      tick < result.firstTick
-        ? `starts at tick ${result.firstTick}`
-        : `has nothing after tick ${result.tick} that reaches it`;
-    throw new Error(`${name} cannot be shown at tick ${tick}: its recording ${nearest}`);
-  }
-  for (const gap of result.gaps)
-    console.error(`Warning: records after tick ${gap} are damaged or missing. The replay skips to any later snapshot`);
-  const ending = file.ending && tick === undefined ? `. It ended: ${file.ending.reason}` : '';
-  const verdict = result.snapshotsAlone
-    ? 'are kept as snapshots alone (durability.journal is false), so nothing is checked'
-    : `replayed, and all ${result.hashes} state hashes match`;
-  const summary = withDetail(`${name}: ticks ${result.firstTick} to ${result.tick} ${verdict}${ending}`);
-  if (tick === undefined && !state) return print(summary);
-  console.error(summary);
-  print(toJson(result.state, 2).replace(/[\x7f-\x9f]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`));
-}
-
-async function run(source: string | undefined, flags: Flags): Promise<void> {
-  if (source === undefined) {
-    if (flags.out !== undefined || flags.tick !== undefined || flags.state)
-      throw new Error("Give a world's id, or a replay file. `tickwell replay` alone lists the worlds that are kept");
-    const worlds = await readingData(flags, (store) => store.query('worlds'));
-    for (const { id, game, end_reason } of worlds)
-      print(printable(`${id}  ${game}  ${end_reason === null ? 'running' : `ended: ${end_reason}`}`));
-    if (!worlds.length) print('No world is kept');
-    return;
-  }
-  const file = /^\s*\d{1,15}\s*$/.test(source)
-    ? await readingData(flags, (store) => exportReplay(store, Number(source)))
-    : unpackReplay(
-        await readFile(source).catch(() =>
-          Promise.reject(new Error(`Cannot read ${source}. Give a world's id, or a replay file`)),
-        ),
-        source,
-      );
-  if (flags.out !== undefined) {
-    await writeFile(flags.out, packReplay(file)).catch((error) => {
-      throw new Error(`Cannot write the replay to "${flags.out}": ${messageOf(error)}`);
-    });
-    console.error(`Wrote ${flags.out}`);
-  }
-  report(file, await rerun(file, flags.tick), flags);
 }
 
 export function addReplayCommand(program: Command): void {
@@ -94,7 +15,8 @@ export function addReplayCommand(program: Command): void {
     .option('--out <file>', 'also write the world to one file')
     .option('--tick <tick>', 'stop at this tick, and print the state as JSON', wholeNumber)
     .option('--state', 'print the last state as JSON')
-    .action((source: string | undefined, flags: Flags, command: Command) =>
-      run(source, { ...flags, ...storageOf(command) }).finally(exitWhenWritten),
-    );
+    .action(async (source: string | undefined, flags: Flags, command: Command) => {
+      const { runReplay } = await import('./replay/run.js');
+      await runReplay(source, { ...flags, ...storageOf(command) }).finally(exitWhenWritten);
+    });
 }
