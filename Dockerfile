@@ -1,6 +1,6 @@
 ARG NODE_VERSION=22
 
-# The full image has the compilers that SQLite needs where it finds no binary.
+# The full image has the compiler that SQLite needs on a Node older than 22.14. A newer one uses the shipped binary.
 FROM node:${NODE_VERSION}-bookworm AS build
 WORKDIR /opt/tickwell
 COPY . .

@@ -6,10 +6,10 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import Sqlite from 'better-sqlite3';
 import { connect } from '../dist/client/node.js';
 import { decodeSnapshot } from '../dist/host/journal-format.js';
 import { plainState } from '../dist/host/snapshot.js';
+import { sqliteDriver } from '../dist/store/sqlite-driver.js';
 
 const CLI = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 /** Longer than the snapshot interval, so that worlds are killed at every distance from their last snapshot. */
@@ -104,7 +104,7 @@ async function measure(worlds, tickMs) {
 }
 
 function reading(data, read) {
-  const database = new Sqlite(join(data, 'tickwell.db'), { readonly: true });
+  const database = new (sqliteDriver())(join(data, 'tickwell.db'), { readonly: true });
   try {
     return read(database);
   } finally {

@@ -1,31 +1,21 @@
 // Installs and builds, each only if something has changed. It runs before anything is installed, so it needs only Node.
 // npm calls it with --prepare when it packs Tickwell, installs it from git, or has installed in the checkout.
-import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { runStep } from './run-step.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 const read = (path) => (existsSync(path) ? readFileSync(path, 'utf8') : '');
 
-function run(what, command) {
-  // Standard output is left to `npm pack`, which names its tarball there.
-  console.error(`${what}…`);
-  const { status } = spawnSync(command, { shell: true, stdio: ['inherit', 2, 2] });
-  if (status === 0) return;
-  console.error(`${what} failed: \`${command}\` says why, above.`);
-  process.exit(1);
-}
-
 function isInstalled() {
   const wanted = Object.entries(JSON.parse(read('package-lock.json')).packages).filter(([path]) => path);
   const installed = JSON.parse(read('node_modules/.package-lock.json') || '{}').packages ?? {};
-  if (!wanted.every(([path, { version, optional }]) => (installed[path]?.version ?? (optional && version)) === version))
-    return false;
-  // A native module that was built for another version of Node does not load.
-  return spawnSync(process.execPath, ['-e', "new (require('better-sqlite3'))(':memory:')"]).status === 0;
+  return wanted.every(
+    ([path, { version, optional }]) => (installed[path]?.version ?? (optional && version)) === version,
+  );
 }
 
 function sourceHash() {
@@ -54,12 +44,14 @@ if (major < 20 || (major === 20 && minor < 19)) {
 if (!existsSync('src')) process.exit(0);
 
 if (process.argv.includes('--prepare') ? !existsSync('node_modules/typescript') : !isInstalled())
-  run('Installing (SQLite may take two minutes to compile)', 'npm ci --include=dev --no-audit --no-fund');
+  runStep('Installing', 'npm ci --include=dev --no-audit --no-fund');
+// The Node in use may not be the one that installed.
+await import('./install-sqlite.js');
 
 const hash = sourceHash();
 if (read('dist/.built') !== hash) {
   rmSync('dist', { recursive: true, force: true });
-  run('Building', 'node node_modules/typescript/bin/tsc -p tsconfig.build.json');
+  runStep('Building', 'node node_modules/typescript/bin/tsc -p tsconfig.build.json');
   chmodSync('dist/cli/main.js', 0o755);
   writeFileSync('dist/.built', hash);
 }

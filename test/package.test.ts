@@ -1,5 +1,4 @@
 import {
-  cpSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
@@ -16,9 +15,9 @@ import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { packagePath } from '../src/server/package.js';
 import { apiOf } from './rig/api.js';
 import { browser, shows } from './rig/browser.js';
+import { copyCheckout } from './rig/checkout.js';
 import { keptPorts } from './rig/ports.js';
 import { edit, install, run, serving } from './rig/projects.js';
-import { scratchFolder } from './rig/servers.js';
 import { until } from './rig/until.js';
 
 // These tests use Tickwell as someone outside the checkout does, so they need the npm registry.
@@ -35,9 +34,7 @@ const user = join(root, 'user');
 beforeAll(async () => {
   // Like the clone that npm makes of a git URL, this has no dist until `prepare` builds it.
   const clone = join(root, 'clone');
-  const unwanted = ['.git', 'bench', 'data', 'dist', 'node_modules'];
-  for (const name of readdirSync(packagePath('.')))
-    if (!unwanted.includes(name)) cpSync(packagePath(name), join(clone, name), { recursive: true });
+  copyCheckout(clone);
   symlinkSync(packagePath('node_modules'), join(clone, 'node_modules'));
   const tarball = (await run(clone, 'npm pack --silent --pack-destination ..')).trim();
   rmSync(clone, { recursive: true });
@@ -47,9 +44,16 @@ beforeAll(async () => {
 
 afterAll(() => rmSync(root, { recursive: true, force: true }));
 
+/** The packages of the first project. Later ones would install the same, and so share them. */
+let installed: string | undefined;
+
 async function newProject(name: string) {
-  const project = join(scratchFolder(), name);
-  expect(await install(user, `npx --no tickwell new "${project}"`, project)).toContain('npm run dev');
+  const project = join(root, name);
+  const command = `npx --no tickwell new "${project}"`;
+  const output = installed ? await run(user, `${command} --no-install`) : await install(user, command, project);
+  expect(output).toContain('npm run dev');
+  if (installed) symlinkSync(installed, join(project, 'node_modules'));
+  installed ??= join(project, 'node_modules');
   return project;
 }
 

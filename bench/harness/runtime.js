@@ -1,6 +1,6 @@
 // Finds the Node that all servers run on, and installs what they need under it.
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -8,7 +8,6 @@ export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const COLYSEUS_NODE = 22;
 const BENCH = join(ROOT, 'bench');
 const CACHE = join(BENCH, '.cache');
-const SQLITE = 'better-sqlite3';
 
 const read = (path) => (existsSync(path) ? readFileSync(path, 'utf8') : '');
 const versionOf = (folder, name) => JSON.parse(read(join(folder, 'node_modules', name, 'package.json'))).version;
@@ -76,33 +75,9 @@ export function installPeers(node) {
   return versionOf(BENCH, '@colyseus/core');
 }
 
-/**
- * The `tickwell` command for this Node. SQLite is compiled for one version of Node, so another gets a copy of the
- * package with an SQLite of its own. That is kept, and the rest is copied anew each time.
- */
+/** The `tickwell` command, with an SQLite that loads in this Node. */
 export function tickwellFor(node) {
-  if (node.abi === process.versions.modules) return join(ROOT, 'dist/cli/main.js');
-  const copy = join(CACHE, `tickwell-${node.abi}`);
-  const modules = join(copy, 'node_modules');
-  const stamp = join(modules, '.built');
-  const manifest = JSON.parse(read(join(ROOT, 'package.json')));
-  const installed = (name) => join(ROOT, 'node_modules', name);
-  for (const name of ['package.json', ...manifest.files.filter((pattern) => !pattern.includes('*'))]) {
-    rmSync(join(copy, name), { recursive: true, force: true });
-    cpSync(join(ROOT, name), join(copy, name), { recursive: true });
-  }
-  if (read(stamp) !== versionOf(ROOT, SQLITE)) {
-    rmSync(modules, { recursive: true, force: true });
-    cpSync(realpathSync(installed(SQLITE)), join(modules, SQLITE), { recursive: true });
-    npm(`Building SQLite for Node ${node.version} (once, about two minutes)`, node, copy, ['rebuild', SQLITE]);
-    writeFileSync(stamp, versionOf(ROOT, SQLITE));
-  }
-  // Without these links, the copy would find the peers' versions in bench/node_modules first.
-  for (const name of Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies })) {
-    if (name === SQLITE) continue;
-    mkdirSync(dirname(join(modules, name)), { recursive: true });
-    rmSync(join(modules, name), { force: true });
-    if (existsSync(installed(name))) symlinkSync(installed(name), join(modules, name));
-  }
-  return join(copy, 'dist/cli/main.js');
+  if (node.abi !== process.versions.modules)
+    npm(`Checking SQLite for Node ${node.version}`, node, ROOT, ['run', '--silent', 'postinstall']);
+  return join(ROOT, 'dist/cli/main.js');
 }

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import Database from 'better-sqlite3';
+import { sqliteDriver } from '../../dist/store/sqlite-driver.js';
 import { until } from './server.js';
 
 /** What is meant to outlast a visit: who came, and how they did. */
@@ -45,7 +45,7 @@ export function censusIn(parent) {
 /** What a data folder holds. */
 export function diskOf(data) {
   const names = readdirSync(data, { recursive: true });
-  const db = new Database(
+  const db = new (sqliteDriver())(
     join(
       data,
       names.find((name) => /\.(db|sqlite)$/.test(name)),

@@ -13,7 +13,7 @@ function makeProject(given: string, { install }: { install: boolean }): void {
   const folder = resolve(path);
   console.log(`Made ${writeProject(folder).name} in ${folder}`);
   if (install) {
-    console.log('Installing (SQLite may take two minutes to compile)…');
+    console.log('Installing…');
     if (
       spawnSync('npm install --include=dev --no-audit --no-fund', { cwd: folder, shell: true, stdio: 'inherit' })
         .status !== 0

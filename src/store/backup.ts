@@ -10,8 +10,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import Sqlite from 'better-sqlite3';
+import type Sqlite from 'better-sqlite3';
 import { DataFolder } from './data-folder.js';
+import { sqliteDriver } from './sqlite-driver.js';
 import { StoreError } from './store.js';
 
 export interface BackupSummary {
@@ -22,7 +23,7 @@ export interface BackupSummary {
 }
 
 function reading<Result>(path: string, read: (database: Sqlite.Database) => Result): Result {
-  const database = new Sqlite(path, { readonly: true, fileMustExist: true });
+  const database = new (sqliteDriver())(path, { readonly: true, fileMustExist: true });
   try {
     return read(database);
   } finally {

@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import Sqlite from 'better-sqlite3';
+import type Sqlite from 'better-sqlite3';
 import { DATA_FORMAT } from './data-format.js';
+import { sqliteDriver } from './sqlite-driver.js';
 import { StoreError } from './store.js';
 
 /** Node's recursive `mkdir` tries for ever where a folder that exists refuses a child with ENOENT, as /proc does. */
@@ -54,11 +55,12 @@ export class DataFolder {
   }
 
   private take(raiseFormat: boolean): () => void {
+    const Driver = sqliteDriver();
     let lock: Sqlite.Database | undefined;
     try {
       makeFolder(this.path);
       // An open transaction is a lock that the system drops with the process, on every platform.
-      lock = new Sqlite(join(this.path, 'lock'), { timeout: 0 });
+      lock = new Driver(join(this.path, 'lock'), { timeout: 0 });
       lock.exec('pragma journal_mode = memory; begin exclusive');
       if (raiseFormat) {
         writeFileSync(`${this.formatFile}.new`, `${DATA_FORMAT}\n`, { flush: true });

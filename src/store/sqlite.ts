@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import Sqlite from 'better-sqlite3';
+import type Sqlite from 'better-sqlite3';
 import {
   type DatabaseConnection,
   type Dialect,
@@ -11,6 +11,7 @@ import {
   SqliteDriver,
   SqliteQueryCompiler,
 } from 'kysely';
+import { sqliteDriver } from './sqlite-driver.js';
 import type { Database } from './tables.js';
 
 const WAL_HEADER = 32;
@@ -82,7 +83,7 @@ function dialectOf(database: Sqlite.Database): Dialect {
 
 export function openSqlite(path: string, readonly: boolean): { db: Database; warning?: string } {
   const begun = readonly ? 0 : framesBegun(`${path}-wal`);
-  const database = new Sqlite(path, { readonly, fileMustExist: readonly });
+  const database = new (sqliteDriver())(path, { readonly, fileMustExist: readonly });
   const db: Database = new Kysely({ dialect: dialectOf(database) });
   if (readonly) return { db };
   // Each world's record changes a page of the index, which is written whole. Small pages keep that write small.

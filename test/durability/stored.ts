@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import Sqlite from 'better-sqlite3';
 import { decodeStored, encodeStored } from '../../src/host/journal-format.js';
+import { sqliteDriver } from '../../src/store/sqlite-driver.js';
 
 /** Runs one statement on a data folder's database, and returns any rows. */
 export function sql(data: string, text: string, ...values: unknown[]) {
-  const database = new Sqlite(join(data, 'tickwell.db'), { readonly: text.startsWith('select') });
+  const database = new (sqliteDriver())(join(data, 'tickwell.db'), { readonly: text.startsWith('select') });
   try {
     const statement = database.prepare(text);
     return statement.reader ? statement.all(...values) : void statement.run(...values);

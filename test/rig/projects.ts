@@ -1,13 +1,13 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { promisify, stripVTControlCharacters } from 'node:util';
 import { onTestFinished } from 'vitest';
 import { packagePath } from '../../src/server/package.js';
 import { until } from './until.js';
 
-const SQLITE = 'node_modules/better-sqlite3/build/Release/better_sqlite3.node';
+const COMPILED_SQLITE = 'node_modules/.tickwell-sqlite';
 
 /** A user's shell, in which nothing leads back to the checkout or to this test run. */
 const shell = {
@@ -31,15 +31,22 @@ export async function run(cwd: string, command: string, env: object = {}) {
   return stripVTControlCharacters(stdout);
 }
 
-/** Runs a command that installs into `project`. SQLite takes minutes to compile, so the checkout's is copied. */
+/** Runs a command that installs into `project`. Where SQLite takes minutes to compile, the checkout's is copied. */
 export async function install(cwd: string, command: string, project = cwd) {
   const output = await run(cwd, command, { npm_config_ignore_scripts: 'true' });
-  cpSync(packagePath(SQLITE), join(project, SQLITE));
+  if (existsSync(packagePath(COMPILED_SQLITE)))
+    cpSync(packagePath(COMPILED_SQLITE), join(project, 'node_modules/tickwell', COMPILED_SQLITE), { recursive: true });
   return output;
 }
 
 /** Starts a command that serves, and waits for the address that `ready` captures. `stop` is Ctrl+C. */
-export async function serving(cwd: string, command: string, ready = /WebSocket at (http:\S+)\//, env: object = {}) {
+export async function serving(
+  cwd: string,
+  command: string,
+  ready = /WebSocket at (http:\S+)\//,
+  env: object = {},
+  timeout?: number,
+) {
   const child = spawn(command, { cwd, env: { ...shell, ...env }, shell: true, detached: true });
   let log = '';
   let hasEnded = false;
@@ -50,7 +57,7 @@ export async function serving(cwd: string, command: string, ready = /WebSocket a
     await ended;
   };
   onTestFinished(() => stop('SIGKILL'));
-  await until(() => ready.test(log) || hasEnded);
+  await until(() => ready.test(log) || hasEnded, timeout);
   const [, url] = ready.exec(log) ?? [];
   if (!url) throw new Error(`${command} did not start:\n${log}`);
   return { url, stop, log: () => log };

@@ -1,6 +1,6 @@
-import Sqlite from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { DataFolder } from '../../src/store/data-folder.js';
+import { sqliteDriver } from '../../src/store/sqlite-driver.js';
 import { PARLOURS } from '../rig/parlours/index.js';
 import { serverHere, sessionOn } from '../rig/servers.js';
 import { sharedServer } from '../rig/shared-server.js';
@@ -83,7 +83,7 @@ test("an admin kills anyone's world", async () => {
   const [owner, admin] = [await textPlayer(first), await textPlayer(first)];
   const world = await owner.tcp.run('rps');
   await first.close();
-  const database = new Sqlite(new DataFolder(first.data).database);
+  const database = new (sqliteDriver())(new DataFolder(first.data).database);
   database.prepare("update accounts set role = 'admin' where name = ?").run(admin.name);
   database.close();
   const client = await tcpClient(await serverHere({ games: ['rps'], demo: false, data: first.data }));

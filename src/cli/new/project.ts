@@ -27,15 +27,17 @@ const TSCONFIG = {
 
 function manifestOf(id: string, tarball: string): object {
   const { engines, devDependencies, allowScripts } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
+  const tickwell = `file:vendor/${tarball}`;
   return {
     name: id,
     private: true,
     type: 'module',
     engines,
     scripts: { dev: 'tickwell dev', test: 'tsc && vitest run', start: 'tickwell serve --games .' },
-    dependencies: { tickwell: `file:vendor/${tarball}` },
+    dependencies: { tickwell },
     devDependencies: Object.fromEntries(TOOLS.map((name) => [name, devDependencies[name]])),
-    allowScripts,
+    // Tickwell's script installs SQLite where no shipped binary loads. npm knows a tarball by its path.
+    allowScripts: { ...allowScripts, [tickwell]: true },
   };
 }
 

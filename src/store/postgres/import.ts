@@ -2,13 +2,14 @@ import { existsSync } from 'node:fs';
 import { copyFile, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import Sqlite from 'better-sqlite3';
+import type Sqlite from 'better-sqlite3';
 import { sql } from 'kysely';
 import { inChunks } from '../bulk.js';
 import type { DataFolder } from '../data-folder.js';
 import { StoreError } from '../errors.js';
 import { migrate } from '../migrations.js';
 import { openSqlite } from '../sqlite.js';
+import { sqliteDriver } from '../sqlite-driver.js';
 import type { Database } from '../tables.js';
 import { connectTo } from './connection.js';
 import { checkFormat, UNHURRIED, whyNotOpened } from './schema.js';
@@ -106,7 +107,7 @@ async function openCopy(folder: DataFolder, scratch: string): Promise<{ source: 
       if (existsSync(folder.database + suffix)) await copyFile(folder.database + suffix, copy + suffix);
     const { db, warning } = openSqlite(copy, false);
     await migrate(db).finally(() => db.destroy());
-    return { source: new Sqlite(copy, { readonly: true }), warning: warning?.replace(copy, folder.database) };
+    return { source: new (sqliteDriver())(copy, { readonly: true }), warning: warning?.replace(copy, folder.database) };
   } catch (error) {
     throw new StoreError(`Cannot read ${folder.database} by way of a copy in ${tmpdir()}: ${(error as Error).message}`);
   }

@@ -1,0 +1,44 @@
+import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { packagePath } from '../../src/server/package.js';
+import { run } from '../rig/projects.js';
+import { scratchFolder } from '../rig/servers.js';
+
+/** A built Tickwell with all that it needs but SQLite. */
+function withoutSqlite(): string {
+  const folder = scratchFolder();
+  for (const name of ['package.json', 'dist']) cpSync(packagePath(name), join(folder, name), { recursive: true });
+  for (const name of ['games', 'web']) symlinkSync(packagePath(name), join(folder, name));
+  mkdirSync(join(folder, 'node_modules'));
+  for (const name of readdirSync(packagePath('node_modules')))
+    if (!name.startsWith('.')) symlinkSync(packagePath(`node_modules/${name}`), join(folder, 'node_modules', name));
+  return folder;
+}
+
+async function refusalIn(folder: string): Promise<string[]> {
+  const output = await run(folder, 'node dist/cli/main.js serve --port 0 --http-port 0 2>&1; echo "status $?"');
+  return output.trim().split('\n');
+}
+
+test('without a binary, a server says in one line what to run, and makes no data folder', async () => {
+  const folder = withoutSqlite();
+  expect(await refusalIn(folder)).toEqual([
+    expect.stringMatching(/^tickwell: SQLite's binary for Node \S+ is missing\. Run "npm run setup"/),
+    'status 1',
+  ]);
+  expect(existsSync(join(folder, 'data'))).toBe(false);
+  expect(await run(folder, 'node dist/cli/main.js --help')).toContain('serve');
+});
+
+test('with a binary that does not load, it also says why', async () => {
+  const folder = withoutSqlite();
+  const driver = join(folder, 'node_modules/.tickwell-sqlite/compiled/node_modules/better-sqlite3/index.js');
+  mkdirSync(dirname(driver), { recursive: true });
+  writeFileSync(driver, "require('./damaged.node');");
+  writeFileSync(join(dirname(driver), 'damaged.node'), 'not a binary');
+  expect(await refusalIn(folder)).toEqual([
+    expect.stringMatching(/does not load \(.*damaged\.node.*\)\. Run "npm run setup"/),
+    'status 1',
+  ]);
+});
