@@ -12,7 +12,7 @@ export default defineConfig({
   },
   test: {
     include: ['{src,games,examples,web,test}/**/*.test.ts'],
-    setupFiles: ['test/rig/stall-watch.ts'],
+    setupFiles: ['test/support/stall-watch.ts'],
     // These only end a test that hangs. No test measures speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -7,9 +7,9 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { connect } from '../dist/client/node.js';
-import { decodeSnapshot } from '../dist/host/journal-format.js';
-import { plainState } from '../dist/host/snapshot.js';
-import { sqliteDriver } from '../dist/store/sqlite-driver.js';
+import { sqliteDriver } from '../dist/store/sqlite/driver.js';
+import { decodeSnapshot } from '../dist/world/journal/records.js';
+import { plainState } from '../dist/world/journal/snapshot.js';
 
 const CLI = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 /** Longer than the snapshot interval, so that worlds are killed at every distance from their last snapshot. */

@@ -1,4 +1,4 @@
-// Makes sure that one of the drivers in src/store/sqlite-driver.ts loads on this Node. It runs after each install.
+// Makes sure that one of the drivers in src/store/sqlite/driver.ts loads on this Node. It runs after each install.
 //
 // Neither driver is a dependency in package.json, because npm would run node-gyp for both on every Node: for
 // better-sqlite3 12 by its install script, and for 13 whenever it installs from a lockfile, which does not record

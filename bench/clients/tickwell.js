@@ -1,12 +1,12 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { Connection } from '../../dist/client/connection.js';
+import { systemClock } from '../../dist/base/clock.js';
+import { Connection } from '../../dist/client/connection/connection.js';
+import { socketUrl } from '../../dist/client/connection/socket.js';
 import { connect } from '../../dist/client/node.js';
-import { socketUrl } from '../../dist/client/socket.js';
-import { udpLinks } from '../../dist/link-node/udp-links.js';
-import { systemClock } from '../../dist/wire/clock.js';
-import { GameCodec } from '../../dist/wire/game-codec.js';
-import { encodeInput } from '../../dist/wire/input-message.js';
-import { PROTOCOL_VERSION } from '../../dist/wire/lobby-messages.js';
+import { udpLinks } from '../../dist/link/node/udp-links.js';
+import { GameCodec } from '../../dist/wire/codecs/game-codec.js';
+import { encodeInput } from '../../dist/wire/messages/input.js';
+import { PROTOCOL_VERSION } from '../../dist/wire/messages/lobby.js';
 import { openSocket } from './socket.js';
 
 let codec;

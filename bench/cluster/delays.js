@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect } from '../../dist/client/node.js';
-import { decodeSnapshot } from '../../dist/host/journal-format.js';
+import { decodeSnapshot } from '../../dist/world/journal/records.js';
 import { runSql } from '../../scripts/throwaway/postgres.js';
 import { gather } from '../clients/crowd.js';
 import { onSite, until } from './site.js';

@@ -1,6 +1,6 @@
 import { setTimeout as pause, setImmediate as turn } from 'node:timers/promises';
-import { GameCodec } from '../../dist/wire/game-codec.js';
-import { encodeInput } from '../../dist/wire/input-message.js';
+import { GameCodec } from '../../dist/wire/codecs/game-codec.js';
+import { encodeInput } from '../../dist/wire/messages/input.js';
 import { bareSession, request, sdkSession, tcpSocket, textSession, udpSocket, webSocket } from './wires.js';
 
 // Each abuse goes on until the server stops it, and returns what it was told. `ends` is what it should be told, and

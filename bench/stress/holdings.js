@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { sqliteDriver } from '../../dist/store/sqlite-driver.js';
+import { sqliteDriver } from '../../dist/store/sqlite/driver.js';
 import { until } from './server.js';
 
 /** What is meant to outlast a visit: who came, and how they did. */

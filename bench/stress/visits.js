@@ -1,4 +1,4 @@
-import { webRtcLinks } from '../../dist/client/webrtc-links.js';
+import { webRtcLinks } from '../../dist/client/connection/webrtc-links.js';
 import { until } from './server.js';
 import { bareSession, LOOPBACK, request, sdkSession, tcpSocket, textSession, webSocket } from './wires.js';
 

@@ -5,8 +5,8 @@ import { connect } from 'node:net';
 import { createInterface } from 'node:readline';
 import { WebSocket } from 'ws';
 import { connectWith } from '../../dist/client/connect.js';
-import { udpLinks } from '../../dist/link-node/udp-links.js';
-import { PROTOCOL_VERSION, SDK_PATH } from '../../dist/wire/lobby-messages.js';
+import { udpLinks } from '../../dist/link/node/udp-links.js';
+import { PROTOCOL_VERSION, SDK_PATH } from '../../dist/wire/messages/lobby.js';
 
 // A client of each wire. `at` is `{ url, port }`, and may have the address to claim, `from`, and a `token`.
 

@@ -2,10 +2,10 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { stackOf } from '../host/messages.js';
-import { bundleRules } from '../server/bundler.js';
-import { withPlace } from '../server/console-log.js';
-import { writeBundle } from '../supervisor/bundle-shelf.js';
+import { stackOf } from '../host/protocol/messages.js';
+import { bundleRules } from '../server/bundling/bundler.js';
+import { withPlace } from '../server/log/console-log.js';
+import { writeBundle } from '../supervisor/bundle-store.js';
 
 /** Bundles and runs a file, and gives its default export to `check`. */
 export async function loadModule<Loaded>(file: string, check: (exported: unknown) => Loaded): Promise<Loaded> {

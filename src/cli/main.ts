@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import { withDetail } from '../server/console-log.js';
-import { withoutCredentials } from '../server/secrets.js';
+import { withDetail } from '../server/log/console-log.js';
+import { withoutCredentials } from '../server/log/redact.js';
 import { program } from './program.js';
 
 try {

@@ -1,15 +1,15 @@
 import { Command } from 'commander';
-import { VERSION } from '../server/package.js';
-import { addBackupCommand } from './backup.js';
-import { addBotsCommand } from './bots.js';
-import { addControlCommands } from './control.js';
-import { addDevCommand } from './dev.js';
-import { addImportCommand } from './import.js';
-import { addNewCommand } from './new.js';
-import { addPlayCommand } from './play.js';
-import { addReplayCommand } from './replay.js';
-import { addServeCommand } from './serve.js';
-import { addUsersCommands } from './users.js';
+import { VERSION } from '../base/package-paths.js';
+import { addBackupCommand } from './commands/backup.js';
+import { addBotsCommand } from './commands/bots.js';
+import { addControlCommands } from './commands/control.js';
+import { addDevCommand } from './commands/dev.js';
+import { addImportCommand } from './commands/import.js';
+import { addNewCommand } from './commands/new.js';
+import { addPlayCommand } from './commands/play.js';
+import { addReplayCommand } from './commands/replay.js';
+import { addServeCommand } from './commands/serve.js';
+import { addUsersCommands } from './commands/users.js';
 
 export const program = new Command('tickwell')
   .description('An authoritative multiplayer game server')

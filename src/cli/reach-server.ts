@@ -2,9 +2,9 @@ import http from 'node:http';
 import https from 'node:https';
 import { InvalidArgumentError, Option } from 'commander';
 import type { ConnectOptions } from '../client/connect.js';
-import type { Session } from '../client/session.js';
-import { socketUrl } from '../client/socket.js';
-import { DEFAULTS } from '../server/settings.js';
+import { socketUrl } from '../client/connection/socket.js';
+import type { Session } from '../client/session/session.js';
+import { DEFAULTS } from '../server/settings/settings.js';
 
 const PROBE_MS = 5000;
 

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
-import { printable } from '../server/console-log.js';
-import { fileKeyOf, flagOf, type SettingGroup, type ValuesOf } from '../server/setting.js';
-import { type Gathered, gatherSettings } from '../server/setting-sources.js';
-import { checkGroup, STORAGE } from '../server/settings.js';
+import { printable } from '../server/log/console-log.js';
+import { fileKeyOf, flagOf, type SettingGroup, type ValuesOf } from '../server/settings/define.js';
+import { checkGroup, STORAGE } from '../server/settings/settings.js';
+import { type Gathered, gatherSettings } from '../server/settings/sources.js';
 
 /** Gives a command `--config`, and a flag for each setting of a group. */
 export function withSettings(command: Command, group: SettingGroup): Command {

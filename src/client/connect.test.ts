@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { socketUrl } from './connection/socket.js';
 import { connect } from './node.js';
-import { socketUrl } from './socket.js';
 
 test.for([
   [' localhost:8080\r\n', 'ws://localhost:8080/ws'],

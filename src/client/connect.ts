@@ -1,9 +1,9 @@
+import { systemClock } from '../base/clock.js';
 import type { LinkMaker } from '../link/link-maker.js';
-import { systemClock } from '../wire/clock.js';
-import { KeptIdentity } from './identity.js';
-import { LiveSession } from './live-session.js';
-import type { Session } from './session.js';
-import { pipeTo, socketUrl } from './socket.js';
+import { pipeTo, socketUrl } from './connection/socket.js';
+import { KeptIdentity } from './session/identity.js';
+import { LiveSession } from './session/live-session.js';
+import type { Session } from './session/session.js';
 
 export interface ConnectOptions {
   /** An earlier session's `token`. */

@@ -1,8 +1,8 @@
-import type { Definition, Game } from '../game/definition.js';
+import type { Definition, Game } from '../game/api/definition.js';
 import { type ConnectOptions, connectWith, type Platform } from './connect.js';
-import type { SeatOf } from './seat.js';
-import type { AnyGame, Session } from './session.js';
-import { webRtcLinks } from './webrtc-links.js';
+import { webRtcLinks } from './connection/webrtc-links.js';
+import type { SeatOf } from './seat/seat.js';
+import type { AnyGame, Session } from './session/session.js';
 
 export type {
   AccountInfo,
@@ -12,10 +12,10 @@ export type {
   QueueProgress,
   Standing,
   WorldInfo,
-} from '../wire/lobby-messages.js';
-export type { ReplayDetail, ReplayFrame, ReplayInfo, ReplayWindow } from '../wire/replay-messages.js';
+} from '../wire/messages/lobby.js';
+export type { ReplayDetail, ReplayFrame, ReplayInfo, ReplayWindow } from '../wire/messages/replay.js';
 export { TickwellError } from './error.js';
-export type { Session } from './session.js';
+export type { Session } from './session/session.js';
 export type { TerminalView } from './terminal-view.js';
 
 /** A seat in a world of a game, as in `Seat<typeof coins>`. */

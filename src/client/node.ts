@@ -1,7 +1,7 @@
 import { WebSocket as NodeSocket } from 'ws';
-import { udpLinks } from '../link-node/udp-links.js';
+import { udpLinks } from '../link/node/udp-links.js';
 import { type ConnectOptions, connectWith, type Platform } from './connect.js';
-import type { Session } from './session.js';
+import type { Session } from './session/session.js';
 
 // What `tickwell/client` is in Node. Its types are those of index.ts.
 

@@ -1,5 +1,5 @@
-import type { Definition, Game } from '../game/definition.js';
-import type { SeatOf } from './seat.js';
+import type { Definition, Game } from '../game/api/definition.js';
+import type { SeatOf } from './seat/seat.js';
 
 /** How `tickwell play` shows a game: the default export of a `terminal.ts` beside its rules. */
 export interface TerminalView<G extends Game = Game> {

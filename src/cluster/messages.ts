@@ -1,13 +1,13 @@
-import type { Payload } from '../game/values.js';
-import type { AdapterData, GameFacts } from '../host/loaded-game.js';
-import type { Ending, Refusal, StoredWorld, WorldCommand, WorldReport } from '../host/messages.js';
-import type { Person } from '../host/step.js';
-import type { QueueWish } from '../lobby/match-queue.js';
-import type { TicketStatus } from '../lobby/polled-tickets.js';
-import type { Seat } from '../lobby/session.js';
-import type { JoinWishes, Place, PlayWishes } from '../lobby/worlds.js';
-import type { WorldRequest } from '../supervisor/remote-world.js';
-import type { ChatMessage, Failure, Match, QueueProgress, WorldInfo } from '../wire/lobby-messages.js';
+import type { Payload } from '../game/schema/values.js';
+import type { Ending, Refusal, StoredWorld, WorldCommand, WorldReport } from '../host/protocol/messages.js';
+import type { TicketStatus } from '../lobby/matchmaking/http-tickets.js';
+import type { QueueWish } from '../lobby/matchmaking/queue.js';
+import type { Seat } from '../lobby/sessions/session.js';
+import type { JoinWishes, Place, PlayWishes } from '../lobby/worlds/worlds.js';
+import type { WorldRequest } from '../supervisor/handles/local-world-handle.js';
+import type { ChatMessage, Failure, Match, QueueProgress, WorldInfo } from '../wire/messages/lobby.js';
+import type { AdapterData, GameFacts } from '../world/engine/loaded-game.js';
+import type { Person } from '../world/engine/step.js';
 
 // What nodes say to each other. In a rolling restart two releases meet, so a message may gain fields at its end, and
 // never loses or changes one. A node ignores a note that it does not know.

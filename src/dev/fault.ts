@@ -1,8 +1,8 @@
 import { relative, sep } from 'node:path';
-import { cutText } from '../game/cut-text.js';
+import { cutText } from '../base/cut-text.js';
 import { type GameError, UpgradeError } from '../supervisor/reload.js';
 import type { Fault } from './messages.js';
-import { linesOf, type Place, placeInMessage, placeOfKey, placesInStack } from './place.js';
+import { linesOf, type Place, placeInMessage, placeOfKey, placesInStack } from './source-location.js';
 
 const LINES_AROUND = 2;
 const MAX_LINE = 200;

@@ -3,7 +3,7 @@ import type { Duplex } from 'node:stream';
 import { Hono } from 'hono';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { z } from 'zod';
-import { fileOf, type Page } from '../gateway/http.js';
+import { fileOf, type Page } from '../gateway/http/pages.js';
 import type { Fault, FromOverlay, ToOverlay } from './messages.js';
 
 const FILES_PATH = '/@dev/';

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { ManualClock } from '../../test/rig/manual-clock.js';
-import { scratchFolder } from '../../test/rig/servers.js';
+import { ManualClock } from '../../test/support/in-memory/manual-clock.js';
+import { scratchFolder } from '../../test/support/process/servers.js';
 import { LOOK_EVERY_MS, SourceWatch } from './source-watch.js';
 
 test('a burst of saves is one build, and a save during a build is one more', async () => {

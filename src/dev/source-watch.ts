@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import { packagePath } from '../server/package.js';
-import { type Clock, every } from '../wire/clock.js';
+import { type Clock, every } from '../base/clock.js';
+import { packagePath } from '../base/package-paths.js';
 
 export const LOOK_EVERY_MS = 100;
 /** These stand for all that is installed, since a package manager writes one of them last. */

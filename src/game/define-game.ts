@@ -1,9 +1,9 @@
-import type { Definition, FieldsByName, Game } from './definition.js';
-import { checkDefinition, checkSchema } from './definition-check.js';
-import { specsOf } from './field.js';
-import type { Rules } from './rules.js';
-import { checkRules } from './rules-check.js';
-import { GLOBALS, type Payloads, type Schema } from './schema.js';
+import type { Definition, FieldsByName, Game } from './api/definition.js';
+import type { Rules } from './api/rules.js';
+import { checkDefinition, checkSchema } from './checks/definition-check.js';
+import { checkRules } from './checks/rules-check.js';
+import { specsOf } from './schema/field.js';
+import { GLOBALS, type Payloads, type Schema } from './schema/schema.js';
 
 /** What the file that a server loads exports by default. */
 export interface GameRules<D extends Definition = Definition> extends Game<D> {

@@ -1,14 +1,14 @@
-import type { Adapter as AdapterOf, TextMode as TextModeOf } from './adapter.js';
-import type { BotOf } from './bot.js';
-import type { Definition, FieldsOf, Game, NamesOf, TableOf } from './definition.js';
-import type { Values } from './field.js';
-import type { StateOf } from './view.js';
-import type { Resource as ResourceOf, Row as RowOf, WorldOf } from './world.js';
+import type { Adapter as AdapterOf, TextMode as TextModeOf } from './api/adapter.js';
+import type { BotOf } from './api/bot.js';
+import type { Definition, FieldsOf, Game, NamesOf, TableOf } from './api/definition.js';
+import type { StateOf } from './api/view.js';
+import type { Resource as ResourceOf, Row as RowOf, WorldOf } from './api/world.js';
+import type { Values } from './schema/field.js';
 
+export type { Game } from './api/definition.js';
 export { defineGame } from './define-game.js';
-export type { Game } from './definition.js';
-export type { Audience, Player } from './field.js';
-export { t } from './field-types.js';
+export type { Audience, Player } from './schema/field.js';
+export { t } from './schema/field-types.js';
 
 type Of<G extends Game> = Extract<G['types'], Definition>;
 

@@ -1,5 +1,5 @@
 import { chacha20 } from '@noble/ciphers/chacha.js';
-import type { Random } from './world.js';
+import type { Random } from './api/world.js';
 
 const WORDS_PER_BLOCK = 64;
 

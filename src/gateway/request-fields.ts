@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { parseOr } from '../base/zod-errors.js';
 import { LobbyError } from '../lobby/errors.js';
-import { parseOr } from './plain-errors.js';
 
 // The shapes that the SDK's channel and the HTTP API share. The lobby has the finer limits.
 

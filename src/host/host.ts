@@ -1,13 +1,16 @@
 import { randomBytes } from 'node:crypto';
-import type { Payload } from '../game/values.js';
-import type { BitWriter } from '../wire/bits.js';
-import type { Clock } from '../wire/clock.js';
-import { BatchBuilder, unpack } from './batch-builder.js';
-import { HostedWorld, type WorldHost } from './hosted-world.js';
-import { inspectWorld } from './inspect-world.js';
-import type { Written } from './journal.js';
-import { decodeSnapshot, decodeStored } from './journal-format.js';
-import { LoadedGame } from './loaded-game.js';
+import type { Clock } from '../base/clock.js';
+import type { Payload } from '../game/schema/values.js';
+import type { BitWriter } from '../wire/codecs/bits.js';
+import { LoadedGame } from '../world/engine/loaded-game.js';
+import { Simulation } from '../world/engine/simulation.js';
+import type { Outcome } from '../world/engine/step.js';
+import type { Call, WorldData } from '../world/engine/world-state.js';
+import type { Written } from '../world/journal/journal-writer.js';
+import { decodeSnapshot, decodeStored } from '../world/journal/records.js';
+import { recover, rehearse, upgrade } from '../world/journal/recover.js';
+import { Playback } from '../world/journal/replay-frames.js';
+import { BatchBuilder, unpack } from './protocol/batch.js';
 import {
   answersInTicks,
   type Command,
@@ -21,16 +24,13 @@ import {
   type Request,
   stackOf,
   WORLD_GONE,
-} from './messages.js';
-import { admit, callService, loadLevel, withTimeout } from './outside.js';
-import { Playback } from './playback.js';
-import { recover, rehearse, upgrade } from './recovery.js';
+} from './protocol/messages.js';
 import { Scheduler } from './scheduler.js';
-import { Simulation } from './simulation.js';
-import type { Outcome } from './step.js';
 import { type HostLoad, TickMeter } from './tick-meter.js';
-import type { Call, WorldData } from './world-data.js';
-import { seatPlayer, takeServerInput } from './world-requests.js';
+import { admit, callService, loadLevel, withTimeout } from './world/async-hooks.js';
+import { HostedWorld, type WorldHost } from './world/hosted-world.js';
+import { inspectWorld } from './world/inspect.js';
+import { seatPlayer, takeServerInput } from './world/requests.js';
 
 /** What a host is handed by the process, or the test, that it runs in. */
 export interface HostSurroundings {

@@ -1,11 +1,11 @@
 import { performance } from 'node:perf_hooks';
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
-import { every, systemClock } from '../wire/clock.js';
+import { every, systemClock } from '../base/clock.js';
 import { Host } from './host.js';
-import { type CommandBatch, stackOf } from './messages.js';
+import { type CommandBatch, stackOf } from './protocol/messages.js';
+import type { HostLimits, WatchdogSettings } from './protocol/watchdog.js';
 import { LOAD_REPORT_MS } from './tick-meter.js';
-import type { HostLimits, WatchdogSettings } from './watchdog-protocol.js';
 
 // The entry point of a host process.
 

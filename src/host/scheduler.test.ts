@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ManualClock } from '../../test/rig/manual-clock.js';
+import { ManualClock } from '../../test/support/in-memory/manual-clock.js';
 import { MAX_CATCH_UP, Scheduler } from './scheduler.js';
 
 function counting(clock) {

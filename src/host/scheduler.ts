@@ -1,4 +1,4 @@
-import type { Clock } from '../wire/clock.js';
+import type { Clock } from '../base/clock.js';
 
 /** After a stall, a phase makes up at most this many ticks. The rest of the lost time stays lost. */
 export const MAX_CATCH_UP = 5;

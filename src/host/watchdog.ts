@@ -1,6 +1,6 @@
 import { writeSync } from 'node:fs';
 import { workerData } from 'node:worker_threads';
-import { NOTICE_FD, type WatchdogNotice, type WatchdogSettings } from './watchdog-protocol.js';
+import { NOTICE_FD, type WatchdogNotice, type WatchdogSettings } from './protocol/watchdog.js';
 
 // A thread of the host process, which goes on running when the game's code never returns.
 

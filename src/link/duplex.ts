@@ -1,6 +1,6 @@
-import { WireError } from '../wire/bits.js';
-import { type Clock, every } from '../wire/clock.js';
-import { Close } from '../wire/lobby-messages.js';
+import { type Clock, every } from '../base/clock.js';
+import { WireError } from '../wire/codecs/bits.js';
+import { Close } from '../wire/messages/lobby.js';
 import type { Message } from './inbox.js';
 import type { Link } from './link.js';
 import { NUMBER_BYTES, readNumber, writeNumber } from './packet.js';

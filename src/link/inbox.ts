@@ -1,4 +1,4 @@
-import { WireError } from '../wire/bits.js';
+import { WireError } from '../wire/codecs/bits.js';
 import type { Chunk } from './packet.js';
 
 export type Message = string | Uint8Array;

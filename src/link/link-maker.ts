@@ -1,4 +1,4 @@
-import type { Commands } from '../wire/lobby-messages.js';
+import type { Commands } from '../wire/messages/lobby.js';
 import type { Link, LinkSettings } from './link.js';
 
 export type Ask = <Name extends keyof Commands>(command: Name, args: Commands[Name][0]) => Promise<Commands[Name][1]>;

@@ -1,6 +1,6 @@
-import { WireError } from '../wire/bits.js';
-import type { Clock } from '../wire/clock.js';
-import { Close } from '../wire/lobby-messages.js';
+import type { Clock } from '../base/clock.js';
+import { WireError } from '../wire/codecs/bits.js';
+import { Close } from '../wire/messages/lobby.js';
 import { Inbox, type Message } from './inbox.js';
 import { Outbox } from './outbox.js';
 import { type Chunk, decodePacket, encodePacket, type Packet } from './packet.js';

@@ -1,4 +1,4 @@
-import { BitReader, BitWriter, WireError } from '../wire/bits.js';
+import { BitReader, BitWriter, WireError } from '../wire/codecs/bits.js';
 
 /** The most that a datagram may hold, with all that its carrier adds. */
 export const MAX_DATAGRAM_BYTES = 1200;

@@ -1,8 +1,8 @@
-import { type Refusal, Refused, SEATS_CLOSED } from '../host/messages.js';
+import type { Log } from '../base/log.js';
+import { type Refusal, Refused, SEATS_CLOSED } from '../host/protocol/messages.js';
 import { StoreError } from '../store/store.js';
-import { HostLost } from '../supervisor/host-link.js';
-import type { Failure } from '../wire/lobby-messages.js';
-import type { Log } from '../wire/log.js';
+import { HostLost } from '../supervisor/hosts/host-client.js';
+import type { Failure } from '../wire/messages/lobby.js';
 
 /** A command that was turned down. Programs go by the `code`. The text protocol sends the message as it is. */
 export class LobbyError extends Error implements Failure {

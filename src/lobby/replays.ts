@@ -1,14 +1,14 @@
-import type { GameFacts } from '../host/loaded-game.js';
-import type { StoredRecord } from '../store/journal-queries.js';
-import type { RecordedWorld } from '../store/replay-queries.js';
+import { Turns } from '../base/serial-queue.js';
+import type { StoredRecord } from '../store/journal/queries.js';
+import type { RecordedWorld } from '../store/queries/replays.js';
 import type { Store } from '../store/store.js';
-import type { Host } from '../supervisor/host-pool.js';
-import type { ReplayHost } from '../supervisor/replay-host.js';
-import type { ReplayDetail, ReplayInfo } from '../wire/replay-messages.js';
+import type { Host } from '../supervisor/hosts/host-pool.js';
+import type { ReplayHost } from '../supervisor/hosts/replay-host.js';
+import type { ReplayDetail, ReplayInfo } from '../wire/messages/replay.js';
+import type { GameFacts } from '../world/engine/loaded-game.js';
 import { LobbyError, unknownWorld } from './errors.js';
-import type { DemandPermit } from './permit.js';
-import type { Caller } from './session.js';
-import { Turns } from './turns.js';
+import type { DemandPermit } from './permissions.js';
+import type { Caller } from './sessions/session.js';
 
 const MAX_WAITING = 32;
 /** The most records that are read from one snapshot on: about eight minutes of a world that ticks. */

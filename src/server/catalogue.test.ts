@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { gameFile, serverHere } from '../../test/rig/servers.js';
-import { bundlePage, bundleRules } from './bundler.js';
+import { gameFile, serverHere } from '../../test/support/process/servers.js';
+import { bundlePage, bundleRules } from './bundling/bundler.js';
 
-vi.mock('./bundler.js', { spy: true });
+vi.mock('./bundling/bundler.js', { spy: true });
 
 const GAME = `import { defineGame } from 'tickwell';
 export default defineGame({ id: 'mine', name: 'Mine', seats: { max: 1 }, tables: {} }).rules({});`;

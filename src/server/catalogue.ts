@@ -1,14 +1,14 @@
 import { dirname, join } from 'node:path';
 import { HTTPException } from 'hono/http-exception';
-import type { Page, PageSource } from '../gateway/http.js';
-import { Turns } from '../lobby/turns.js';
+import { packagePath } from '../base/package-paths.js';
+import { Turns } from '../base/serial-queue.js';
+import type { Page, PageSource } from '../gateway/http/pages.js';
 import { type GameCode, GameError, type ReloadSummary, serveGames } from '../supervisor/reload.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
-import { bundlePage, bundleRules, holdsPage } from './bundler.js';
-import { absoluteGames, gameFiles, isBuiltIn, USUAL_PRACTICE } from './game-files.js';
-import { packagePath } from './package.js';
-import { builtPage, pageOnDemand } from './page-sources.js';
-import type { Workshop } from './workshop.js';
+import { bundlePage, bundleRules, holdsPage } from './bundling/bundler.js';
+import { absoluteGames, gameFiles, isBuiltIn, USUAL_PRACTICE } from './bundling/find-games.js';
+import { builtPage, pageOnDemand } from './bundling/page-sources.js';
+import type { Workshop } from './dev-hooks.js';
 
 const MAX_WAITING_RELOADS = 4;
 

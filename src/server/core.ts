@@ -1,27 +1,27 @@
-import { pathsOf } from '../gateway/http.js';
-import { Accounts } from '../lobby/accounts.js';
+import type { Clock } from '../base/clock.js';
+import type { Log } from '../base/log.js';
+import { HOST_ENTRY, STORE_WORKER } from '../base/package-paths.js';
+import { pathsOf } from '../gateway/http/pages.js';
+import { Accounts } from '../lobby/accounts/accounts.js';
+import type { Readings } from '../lobby/limits/overload.js';
 import { Lobby } from '../lobby/lobby.js';
-import type { Readings } from '../lobby/overload.js';
 import { Replays } from '../lobby/replays.js';
 import type { DataFolder } from '../store/data-folder.js';
 import { Store } from '../store/store.js';
-import { BundleShelf } from '../supervisor/bundle-shelf.js';
-import { hostProcesses } from '../supervisor/host-process.js';
-import { ReplayHost } from '../supervisor/replay-host.js';
+import { BundleShelf } from '../supervisor/bundle-store.js';
+import { hostProcesses } from '../supervisor/hosts/host-process.js';
+import { ReplayHost } from '../supervisor/hosts/replay-host.js';
 import { Supervisor } from '../supervisor/supervisor.js';
-import type { Clock } from '../wire/clock.js';
-import type { Log } from '../wire/log.js';
 import { Catalogue } from './catalogue.js';
-import type { Embedding } from './embedding.js';
-import { readingsOf, watchLoad } from './load-watch.js';
-import { HOST_ENTRY, STORE_WORKER } from './package.js';
+import type { Workshop } from './dev-hooks.js';
+import type { Embedding } from './embedding/options.js';
+import { trustedJwts } from './jwt-setup.js';
+import { readingsOf, watchLoad } from './monitoring/overload-readings.js';
+import type { Vitals } from './monitoring/stats.js';
 import { keepPruning, keepPruningGuests } from './retention.js';
-import type { NameOf } from './setting.js';
-import type { Settings } from './settings.js';
-import { trustedJwts } from './sign-in-service.js';
-import { type Standing, standAlone } from './standing.js';
-import type { Vitals } from './vitals.js';
-import type { Workshop } from './workshop.js';
+import type { NameOf } from './settings/define.js';
+import type { Settings } from './settings/settings.js';
+import { type Standing, standAlone } from './topology.js';
 
 export type Undo = (() => unknown)[];
 export type Additions = Embedding & {
@@ -86,7 +86,7 @@ export async function buildCore(
   undo.push(() => lobby.stop());
   const { nats } = settings;
   const standing = nats
-    ? await (await import('./node.js')).joinCluster(
+    ? await (await import('./join-cluster.js')).joinCluster(
         { ...settings, nats },
         { lobby, supervisor, store, vitals, clock, log },
         undo,

@@ -1,13 +1,13 @@
-import type { SiteUser } from '../lobby/permit.js';
-import { systemClock } from '../wire/clock.js';
-import type { Server } from './control.js';
-import { checkOptions, type ServerOptions } from './embedding.js';
+import { systemClock } from '../base/clock.js';
+import type { SiteUser } from '../lobby/permissions.js';
+import type { Server } from './control/commands.js';
+import { checkOptions, type ServerOptions } from './embedding/options.js';
+import { serverLog } from './log/server-log.js';
 import { buildServer } from './server.js';
-import { serverLog } from './server-log.js';
 
-export type { Attempt, SiteUser } from '../lobby/permit.js';
-export type { Server } from './control.js';
-export type { ServerOptions } from './embedding.js';
+export type { Attempt, SiteUser } from '../lobby/permissions.js';
+export type { Server } from './control/commands.js';
+export type { ServerOptions } from './embedding/options.js';
 
 /** Starts a server, as `tickwell serve` does or, with `http`, within a server of your own. */
 export async function startServer<User extends SiteUser = SiteUser>(

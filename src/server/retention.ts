@@ -1,8 +1,8 @@
-import type { Accounts } from '../lobby/accounts.js';
-import type { Members } from '../lobby/members.js';
+import { type Clock, every } from '../base/clock.js';
+import type { Accounts } from '../lobby/accounts/accounts.js';
+import type { Members } from '../lobby/sessions/account-sessions.js';
 import type { Store } from '../store/store.js';
-import { type Clock, every } from '../wire/clock.js';
-import type { Settings } from './settings.js';
+import type { Settings } from './settings/settings.js';
 
 export const PRUNE_EVERY_MS = 5000;
 const HOUR_MS = 3_600_000;

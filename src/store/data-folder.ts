@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from '
 import { dirname, join, resolve } from 'node:path';
 import type Sqlite from 'better-sqlite3';
 import { DATA_FORMAT } from './data-format.js';
-import { sqliteDriver } from './sqlite-driver.js';
+import { sqliteDriver } from './sqlite/driver.js';
 import { StoreError } from './store.js';
 
 /** Node's recursive `mkdir` tries for ever where a folder that exists refuses a child with ENOENT, as /proc does. */

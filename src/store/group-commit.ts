@@ -1,7 +1,7 @@
 import { StoreUnavailable } from './errors.js';
-import { checkFences } from './fencing.js';
-import type { Append } from './journal-queries.js';
-import { type Query, type QueryResult, reads, writes } from './queries.js';
+import { checkFences } from './journal/fencing.js';
+import type { Append } from './journal/queries.js';
+import { type Query, type QueryResult, reads, writes } from './queries/queries.js';
 import type { Database } from './tables.js';
 
 const queries = { ...reads, ...writes } as Record<string, (db: Database, ...args: unknown[]) => Promise<unknown>>;

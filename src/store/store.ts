@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { StoreError, StoreUnavailable } from './errors.js';
 import { faultOfUrl, isPostgresUrl, nameOfUrl } from './postgres/url.js';
-import type { ArgumentsOf, Opened, OpenOptions, Queries, Query, QueryName, QueryResult } from './queries.js';
+import type { ArgumentsOf, Opened, OpenOptions, Queries, Query, QueryName, QueryResult } from './queries/queries.js';
 
 export { StoreError, StoreUnavailable };
 

@@ -1,10 +1,10 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { runnerOn } from './group-commit.js';
-import { type Answer, type Backend, Lane } from './lane.js';
-import { migrate } from './migrations.js';
+import { migrate } from './migrations/migrations.js';
 import { isPostgresUrl } from './postgres/url.js';
-import type { Opened, OpenOptions, Query } from './queries.js';
-import { openSqlite } from './sqlite.js';
+import type { Opened, OpenOptions, Query } from './queries/queries.js';
+import { type Answer, type Backend, Lane } from './query-queue.js';
+import { openSqlite } from './sqlite/backend.js';
 
 // The entry point of the thread that owns the database. A message of `null` closes it.
 

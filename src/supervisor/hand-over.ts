@@ -1,6 +1,6 @@
-import type { StoredWorld } from '../host/messages.js';
-import { HostLost } from './host-link.js';
-import type { RemoteWorld } from './remote-world.js';
+import type { StoredWorld } from '../host/protocol/messages.js';
+import type { RemoteWorld } from './handles/local-world-handle.js';
+import { HostLost } from './hosts/host-client.js';
 import type { Supervisor } from './supervisor.js';
 
 // A supervisor's part in a world's move between two nodes of a cluster.

@@ -1,9 +1,9 @@
-import { type JournalWrite, messageOf } from '../host/messages.js';
-import type { Append } from '../store/journal-queries.js';
+import type { Log } from '../base/log.js';
+import { type JournalWrite, messageOf } from '../host/protocol/messages.js';
+import type { Append } from '../store/journal/queries.js';
 import type { Store } from '../store/store.js';
-import type { Log } from '../wire/log.js';
-import type { Host } from './host-pool.js';
-import type { RemoteWorld } from './remote-world.js';
+import type { RemoteWorld } from './handles/local-world-handle.js';
+import type { Host } from './hosts/host-pool.js';
 import { resultsOf } from './stored-effects.js';
 
 function appendOf(world: RemoteWorld, { epoch, record, effects, ending, rewoundTo }: JournalWrite): Append {

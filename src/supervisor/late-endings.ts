@@ -1,10 +1,10 @@
-import { type Ending, messageOf } from '../host/messages.js';
-import type { Effect } from '../host/step.js';
-import type { Fenced } from '../store/fencing.js';
-import type { LateEnding } from '../store/journal-queries.js';
+import type { Clock } from '../base/clock.js';
+import type { Log } from '../base/log.js';
+import { type Ending, messageOf } from '../host/protocol/messages.js';
+import type { Fenced } from '../store/journal/fencing.js';
+import type { LateEnding } from '../store/journal/queries.js';
 import type { Store } from '../store/store.js';
-import type { Clock } from '../wire/clock.js';
-import type { Log } from '../wire/log.js';
+import type { Effect } from '../world/engine/step.js';
 import { resultsOf } from './stored-effects.js';
 
 const RETRY_MS = 1000;

@@ -1,9 +1,9 @@
-import type { GameFacts } from '../host/loaded-game.js';
-import { messageOf, Refused } from '../host/messages.js';
-import type { Bundle } from './bundle-shelf.js';
-import { HostLost } from './host-link.js';
-import type { Host } from './host-pool.js';
-import type { RemoteWorld } from './remote-world.js';
+import { messageOf, Refused } from '../host/protocol/messages.js';
+import type { GameFacts } from '../world/engine/loaded-game.js';
+import type { Bundle } from './bundle-store.js';
+import type { RemoteWorld } from './handles/local-world-handle.js';
+import { HostLost } from './hosts/host-client.js';
+import type { Host } from './hosts/host-pool.js';
 import { inParallel, type Supervisor } from './supervisor.js';
 
 /** How many worlds move at a time. Each waits for the others of its turn, so this bounds the pause. */

@@ -1,6 +1,6 @@
-import { encodeStored } from '../host/journal-format.js';
-import type { Effect } from '../host/step.js';
-import type { Results } from '../store/results.js';
+import type { Results } from '../store/journal/results.js';
+import type { Effect } from '../world/engine/step.js';
+import { encodeStored } from '../world/journal/records.js';
 
 const NO_RESULTS: Results = { scores: [], rankings: [], saves: [] };
 

@@ -1,20 +1,27 @@
-import type { Payload } from '../game/values.js';
-import type { GameFacts } from '../host/loaded-game.js';
-import { type Command, type Ending, messageOf, Refused, type StoredWorld, WORLD_GONE } from '../host/messages.js';
-import type { HostLimits } from '../host/watchdog-protocol.js';
+import type { Clock } from '../base/clock.js';
+import type { Log } from '../base/log.js';
+import type { Payload } from '../game/schema/values.js';
+import {
+  type Command,
+  type Ending,
+  messageOf,
+  Refused,
+  type StoredWorld,
+  WORLD_GONE,
+} from '../host/protocol/messages.js';
+import type { HostLimits } from '../host/protocol/watchdog.js';
+import type { WorldRow } from '../store/queries/worlds.js';
 import { type Store, StoreUnavailable } from '../store/store.js';
 import type { WorldKind } from '../store/tables.js';
-import type { WorldRow } from '../store/world-queries.js';
-import type { Clock } from '../wire/clock.js';
-import type { Log } from '../wire/log.js';
-import type { BundleShelf } from './bundle-shelf.js';
-import { HostLost } from './host-link.js';
-import { type Host, HostPool } from './host-pool.js';
-import type { Death, StartHost } from './host-process.js';
+import type { GameFacts } from '../world/engine/loaded-game.js';
+import type { BundleShelf } from './bundle-store.js';
+import { CRASH_MEMORY_MS, verdictOn } from './crash-blame.js';
+import { RemoteWorld } from './handles/local-world-handle.js';
+import { HostLost } from './hosts/host-client.js';
+import { type Host, HostPool } from './hosts/host-pool.js';
+import type { Death, StartHost } from './hosts/host-process.js';
 import { relayJournal } from './journal-relay.js';
 import { LateEndings } from './late-endings.js';
-import { RemoteWorld } from './remote-world.js';
-import { CRASH_MEMORY_MS, verdictOn } from './verdict.js';
 
 /** How many worlds are read and rebuilt at a time. */
 export const RECOVERY_WIDTH = 32;

@@ -1,7 +1,7 @@
-import { encodeStored } from '../host/journal-format.js';
-import { type StoredWorld, WORLD_GONE } from '../host/messages.js';
-import { recover } from '../host/recovery.js';
-import { explainDifference, replay } from '../host/replay.js';
+import { type StoredWorld, WORLD_GONE } from '../host/protocol/messages.js';
+import { encodeStored } from '../world/journal/records.js';
+import { recover } from '../world/journal/recover.js';
+import { explainDifference, replay } from '../world/journal/verify-replay.js';
 import type { TestHost } from './test-host.js';
 
 export function demandLive({ world }: TestHost): void {

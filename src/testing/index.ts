@@ -1,4 +1,4 @@
-import type { Definition, Game } from '../game/definition.js';
+import type { Definition, Game } from '../game/api/definition.js';
 import type { TestSeatOf, TestWorldOf } from './types.js';
 
 export { loadReplay } from './load-replay.js';

@@ -1,18 +1,18 @@
 import { readFile } from 'node:fs/promises';
-import type { Definition } from '../game/definition.js';
-import type { Schema } from '../game/schema.js';
+import type { Definition } from '../game/api/definition.js';
+import type { Schema } from '../game/schema/schema.js';
+import { unpackReplay, withRecordedCode } from '../server/bundling/replay-file.js';
+import type { Simulation } from '../world/engine/simulation.js';
+import type { Step } from '../world/engine/step.js';
 import {
   decodeSnapshot,
   decodeSteps,
   decodeStored,
   type JournalEntry,
   type JournalRecord,
-} from '../host/journal-format.js';
-import { discardOutput, runtimeChange } from '../host/recovery.js';
-import type { Simulation } from '../host/simulation.js';
-import { restoreSnapshot } from '../host/snapshot.js';
-import type { Step } from '../host/step.js';
-import { unpackReplay, withRecordedCode } from '../server/replay-file.js';
+} from '../world/journal/records.js';
+import { discardOutput, runtimeChange } from '../world/journal/recover.js';
+import { restoreSnapshot } from '../world/journal/snapshot.js';
 import { loadGame } from './start-world.js';
 import { testWorld } from './test-world.js';
 import type { Settings, TestWorldOf, WithRules } from './types.js';

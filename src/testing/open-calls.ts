@@ -1,8 +1,8 @@
-import { copyValue, ValueError } from '../game/values.js';
-import { idempotencyKey, tryService } from '../host/outside.js';
-import type { Outcome } from '../host/step.js';
-import type { Call } from '../host/world-data.js';
-import { systemClock } from '../wire/clock.js';
+import { systemClock } from '../base/clock.js';
+import { copyValue, ValueError } from '../game/schema/values.js';
+import { idempotencyKey, tryService } from '../host/world/async-hooks.js';
+import type { Outcome } from '../world/engine/step.js';
+import type { Call } from '../world/engine/world-state.js';
 import type { TestHost } from './test-host.js';
 import type { OpenCall } from './types.js';
 

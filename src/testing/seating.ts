@@ -1,10 +1,10 @@
-import { demandFor, demandShape } from '../game/mistakes.js';
-import { initialValue, type Payload } from '../game/values.js';
-import { Refused } from '../host/messages.js';
-import { admit } from '../host/outside.js';
-import type { Person } from '../host/step.js';
-import { seatPlayer } from '../host/world-requests.js';
-import { systemClock } from '../wire/clock.js';
+import { systemClock } from '../base/clock.js';
+import { demandFor, demandShape } from '../game/checks/mistakes.js';
+import { initialValue, type Payload } from '../game/schema/values.js';
+import { Refused } from '../host/protocol/messages.js';
+import { admit } from '../host/world/async-hooks.js';
+import { seatPlayer } from '../host/world/requests.js';
+import type { Person } from '../world/engine/step.js';
 import type { TestHost } from './test-host.js';
 import { TestSeat } from './test-seat.js';
 

@@ -1,4 +1,4 @@
-import type { Clock } from '../wire/clock.js';
+import type { Clock } from '../base/clock.js';
 
 /** A clock that moves only when a test steps it. */
 export class SteppedClock implements Clock {

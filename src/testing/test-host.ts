@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
-import { Feed } from '../gateway/feed.js';
-import { HostedWorld, type WorldHost } from '../host/hosted-world.js';
-import type { Written } from '../host/journal.js';
-import type { JournalRecord } from '../host/journal-format.js';
-import type { WorldReport } from '../host/messages.js';
-import type { Simulation } from '../host/simulation.js';
-import type { Effect, Outcome } from '../host/step.js';
-import type { Call, WorldData } from '../host/world-data.js';
-import type { BitWriter } from '../wire/bits.js';
+import { Feed } from '../gateway/fanout/feed.js';
+import type { WorldReport } from '../host/protocol/messages.js';
+import { HostedWorld, type WorldHost } from '../host/world/hosted-world.js';
+import type { BitWriter } from '../wire/codecs/bits.js';
+import type { Simulation } from '../world/engine/simulation.js';
+import type { Effect, Outcome } from '../world/engine/step.js';
+import type { Call, WorldData } from '../world/engine/world-state.js';
+import type { Written } from '../world/journal/journal-writer.js';
+import type { JournalRecord } from '../world/journal/records.js';
 import { SteppedClock } from './stepped-clock.js';
 
 /** One of the seeds that follow from a test's own. */

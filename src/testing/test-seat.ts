@@ -1,10 +1,10 @@
-import type { Payload } from '../game/values.js';
-import type { InputResult } from '../game/view.js';
-import { BotMind, type BotSeat, ownRows } from '../host/bot-mind.js';
-import { WORLD_GONE, type WorldReport } from '../host/messages.js';
-import type { EmittedEvent } from '../host/world-data.js';
-import { GameCodec } from '../wire/game-codec.js';
-import { type ClientInput, encodeInput } from '../wire/input-message.js';
+import type { InputResult } from '../game/api/view.js';
+import type { Payload } from '../game/schema/values.js';
+import { BotMind, type BotSeat, ownRows } from '../host/bots/bot-runner.js';
+import { WORLD_GONE, type WorldReport } from '../host/protocol/messages.js';
+import { GameCodec } from '../wire/codecs/game-codec.js';
+import { type ClientInput, encodeInput } from '../wire/messages/input.js';
+import type { EmittedEvent } from '../world/engine/world-state.js';
 import type { TestHost } from './test-host.js';
 import { TestViewer } from './test-viewer.js';
 

@@ -1,10 +1,10 @@
-import { GLOBALS } from '../game/schema.js';
-import { copyValue, type Payload } from '../game/values.js';
-import type { EmittedEvent } from '../host/world-data.js';
-import { GameCodec } from '../wire/game-codec.js';
-import { type DecodedFrame, Mirror } from '../wire/mirror.js';
+import { GLOBALS } from '../game/schema/schema.js';
+import { copyValue, type Payload } from '../game/schema/values.js';
+import { GameCodec } from '../wire/codecs/game-codec.js';
+import { type DecodedFrame, Mirror } from '../wire/frames/client-state.js';
+import type { EmittedEvent } from '../world/engine/world-state.js';
+import { TestLink } from './test-channel.js';
 import type { TestHost } from './test-host.js';
-import { TestLink } from './test-link.js';
 
 /** A client of a player or of the spectators. It keeps its frames, and decodes them when the test looks. */
 export class TestViewer {

@@ -1,9 +1,9 @@
-import type { Definition } from '../game/definition.js';
-import { GLOBALS } from '../game/schema.js';
-import type { Payload } from '../game/values.js';
-import type { InputResult } from '../game/view.js';
-import type { Simulation } from '../host/simulation.js';
-import { SPECTATORS } from '../wire/world-frame.js';
+import type { Definition } from '../game/api/definition.js';
+import type { InputResult } from '../game/api/view.js';
+import { GLOBALS } from '../game/schema/schema.js';
+import type { Payload } from '../game/schema/values.js';
+import { SPECTATORS } from '../wire/frames/world-frame.js';
+import type { Simulation } from '../world/engine/simulation.js';
 import { checkDeterminism, demandLive, recoverWorld, saveWorld } from './durability.js';
 import { openCalls } from './open-calls.js';
 import { Seating } from './seating.js';

@@ -1,8 +1,8 @@
+import type { Definition, FieldsOf, NamesOf, PayloadOf, TableOf } from '../game/api/definition.js';
+import type { InputResult, OwnRows, StateOf } from '../game/api/view.js';
+import type { Row, ServiceFields, WorldOf } from '../game/api/world.js';
 import type { GameRules } from '../game/define-game.js';
-import type { Definition, FieldsOf, NamesOf, PayloadOf, TableOf } from '../game/definition.js';
-import type { Given, PayloadArguments, Player, Values } from '../game/field.js';
-import type { InputResult, OwnRows, StateOf } from '../game/view.js';
-import type { Row, ServiceFields, WorldOf } from '../game/world.js';
+import type { Given, PayloadArguments, Player, Values } from '../game/schema/field.js';
 
 /** A schema alone has `rules` too, as a method, which `apply` gives away. */
 export type WithRules<D extends Definition> = GameRules<D> & { readonly rules: { readonly apply?: never } };

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { apiOf, guestApi } from '../rig/api.js';
-import { gameFile, sessionOn } from '../rig/servers.js';
-import { tcpClient } from '../rig/text-clients.js';
-import { until } from '../rig/until.js';
-import { office } from './office.js';
+import { apiOf, guestApi } from '../support/clients/api.js';
+import { tcpClient } from '../support/clients/text-clients.js';
+import { gameFile, sessionOn } from '../support/process/servers.js';
+import { until } from '../support/until.js';
+import { office } from './setup.js';
 
 const ROUTES = [
   ...['nodes', 'worlds', 'worlds/1', 'bans', 'unknown'].map((path) => `GET /admin/${path}`),

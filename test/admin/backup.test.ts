@@ -1,12 +1,12 @@
 import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { backUp } from '../../src/store/backup.js';
 import { DataFolder } from '../../src/store/data-folder.js';
-import { CONTESTS } from '../rig/contests/index.js';
-import { scratchFolder, serverHere, sessionOn, tickwell } from '../rig/servers.js';
-import { until } from '../rig/until.js';
-import { office } from './office.js';
+import { backUp } from '../../src/store/sqlite/backup.js';
+import { CONTESTS } from '../fixtures/ranked-games/index.js';
+import { scratchFolder, serverHere, sessionOn, tickwell } from '../support/process/servers.js';
+import { until } from '../support/until.js';
+import { office } from './setup.js';
 
 test('a backup taken during play brings back worlds, accounts, scores and bans, as of one moment', async () => {
   const { server, admin } = await office();

@@ -1,13 +1,13 @@
 import { SignJWT } from 'jose';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { apiOf } from '../rig/api.js';
-import { CONTESTS } from '../rig/contests/index.js';
-import { handMadeClient } from '../rig/hand-made-client.js';
-import { rawSocket } from '../rig/raw-socket.js';
-import { sessionOn } from '../rig/servers.js';
-import { tcpClient, textPlayer } from '../rig/text-clients.js';
-import { until } from '../rig/until.js';
-import { office } from './office.js';
+import { CONTESTS } from '../fixtures/ranked-games/index.js';
+import { apiOf } from '../support/clients/api.js';
+import { handMadeClient } from '../support/clients/hand-made-client.js';
+import { rawSocket } from '../support/clients/raw-socket.js';
+import { tcpClient, textPlayer } from '../support/clients/text-clients.js';
+import { sessionOn } from '../support/process/servers.js';
+import { until } from '../support/until.js';
+import { office } from './setup.js';
 
 const CHEATING = { code: 'banned', message: 'You are banned: Cheating' };
 

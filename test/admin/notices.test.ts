@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
-import { hashToken } from '../../src/lobby/accounts.js';
-import { contest } from '../rig/contests/contest.js';
-import { simulated } from '../rig/simulated.js';
+import { hashToken } from '../../src/lobby/accounts/accounts.js';
+import { contest } from '../fixtures/ranked-games/ranked-game.js';
+import { simulated } from '../support/in-memory/simulated.js';
 
 const ban = (id: number) => ({
   target: `account ${id}`,

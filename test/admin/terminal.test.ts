@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { terminal, USUAL_MODES } from '../rig/tmux.js';
-import { until } from '../rig/until.js';
-import { office } from './office.js';
+import { terminal, USUAL_MODES } from '../support/clients/tmux.js';
+import { until } from '../support/until.js';
+import { office } from './setup.js';
 
 test('a password is typed twice unseen, and the terminal client shows an announcement and a ban', async (context) => {
   const [screen, { server, admin }] = [await terminal(context), await office()];

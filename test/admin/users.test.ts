@@ -4,11 +4,11 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { apiOf } from '../rig/api.js';
-import { CONTESTS } from '../rig/contests/index.js';
-import { postgresForFile } from '../rig/postgres.js';
-import { CLI, scratchFolder, serverHere, sessionOn, tickwell } from '../rig/servers.js';
-import { until } from '../rig/until.js';
+import { CONTESTS } from '../fixtures/ranked-games/index.js';
+import { apiOf } from '../support/clients/api.js';
+import { CLI, scratchFolder, serverHere, sessionOn, tickwell } from '../support/process/servers.js';
+import { postgresForFile } from '../support/services/postgres.js';
+import { until } from '../support/until.js';
 
 const emptyDatabase = postgresForFile();
 

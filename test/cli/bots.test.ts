@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect, test } from 'vitest';
-import { Tally } from '../../src/cli/bots/tally.js';
-import { gameFile, serverHere, sessionOn, tickwell } from '../rig/servers.js';
-import { until } from '../rig/until.js';
+import { Tally } from '../../src/cli/bots/measures.js';
+import { gameFile, serverHere, sessionOn, tickwell } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 
 const ownGame = (rules: string, seats = '{ max: 10 }') =>
   gameFile(`import { defineGame, t } from 'tickwell';

@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { COUNTER, project } from '../rig/dev-project.js';
-import { scratchFolder, sessionOn, tickwellIn } from '../rig/servers.js';
-import { until } from '../rig/until.js';
+import { COUNTER, project } from '../support/process/dev-project.js';
+import { scratchFolder, sessionOn, tickwellIn } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 
 async function playing(files = COUNTER) {
   const author = project(files);

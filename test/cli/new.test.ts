@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { run } from '../rig/projects.js';
-import { CLI, scratchFolder, serverHere, sessionOn, tickwell } from '../rig/servers.js';
+import { run } from '../support/process/projects.js';
+import { CLI, scratchFolder, serverHere, sessionOn, tickwell } from '../support/process/servers.js';
 
 test('from a checkout, it makes a game that is named after its folder, and packs that Tickwell', async () => {
   const project = join(scratchFolder(), "Zoë's $& game");

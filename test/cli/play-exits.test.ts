@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, type TestContext, test } from 'vitest';
-import { gameFile, serverHere, sessionOn, tickwell } from '../rig/servers.js';
-import { PLAYING_MODES, terminal, USUAL_MODES } from '../rig/tmux.js';
-import { until } from '../rig/until.js';
+import { PLAYING_MODES, terminal, USUAL_MODES } from '../support/clients/tmux.js';
+import { gameFile, serverHere, sessionOn, tickwell } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 
 async function playing(context: TestContext) {
   const [screen, server] = [await terminal(context), await serverHere({ games: ['rps'] })];

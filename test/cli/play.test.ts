@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { gameFile, serverHere, serverProcess, sessionOn } from '../rig/servers.js';
-import { PLAYING_MODES, terminal, USUAL_MODES } from '../rig/tmux.js';
-import { until } from '../rig/until.js';
+import { PLAYING_MODES, terminal, USUAL_MODES } from '../support/clients/tmux.js';
+import { gameFile, serverHere, serverProcess, sessionOn } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 
 test.for([
   ['the arrow keys', 'Down', 'Left', 'Up'],

@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { expect, test } from 'vitest';
-import { VERSION } from '../../src/server/package.js';
-import { DEFAULTS } from '../../src/server/settings.js';
-import { PARLOURS } from '../rig/parlours/index.js';
-import { gameFile, serverProcess, sessionOn } from '../rig/servers.js';
-import { logged, tcpClient, udpClient } from '../rig/text-clients.js';
+import { VERSION } from '../../src/base/package-paths.js';
+import { DEFAULTS } from '../../src/server/settings/settings.js';
+import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import { logged, tcpClient, udpClient } from '../support/clients/text-clients.js';
+import { gameFile, serverProcess, sessionOn } from '../support/process/servers.js';
 
 const gameCalled = (id: string) =>
   `import { defineGame } from 'tickwell';

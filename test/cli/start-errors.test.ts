@@ -5,9 +5,9 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startServer } from '../../src/server/index.js';
-import { ManualClock } from '../rig/manual-clock.js';
-import { PARLOURS } from '../rig/parlours/index.js';
-import { gameFile, scratchFolder, serverHere, serverProcess, sessionOn, tickwell } from '../rig/servers.js';
+import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import { ManualClock } from '../support/in-memory/manual-clock.js';
+import { gameFile, scratchFolder, serverHere, serverProcess, sessionOn, tickwell } from '../support/process/servers.js';
 
 /** Runs `tickwell serve`, checks that it fails with one line and nothing else, and returns the line. */
 async function failure(...flags: string[]) {

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { add, answering, ledgers, operatorOn, playerOn, throughRestart } from '../durability/ledger.js';
 import { textClient } from '../durability/text-client.js';
-import { serverProcess, sessionOn, tickwell } from '../rig/servers.js';
-import { until } from '../rig/until.js';
+import { serverProcess, sessionOn, tickwell } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 import { loadGames, loadOn, PARTS } from './load.js';
-import { clustersForFile, LONG_LEASE } from './rig.js';
+import { clustersForFile, LONG_LEASE } from './setup.js';
 
 const newCluster = clustersForFile();
 const drain = ({ data }) => tickwell('drain', '--data', data).exited;

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { until } from '../rig/until.js';
+import { until } from '../support/until.js';
 import { freeze, hostsOf } from './freeze.js';
 import { loadGames, loadOn } from './load.js';
-import { clustersForFile } from './rig.js';
+import { clustersForFile } from './setup.js';
 
 const newCluster = clustersForFile();
 const LONG = { timeout: 300_000 };

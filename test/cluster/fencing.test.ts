@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { STORE_WORKER } from '../../src/server/package.js';
+import { STORE_WORKER } from '../../src/base/package-paths.js';
 import { Store } from '../../src/store/store.js';
-import { holdLocks, postgresForFile } from '../rig/postgres.js';
 import { addGuests, addWorld, board, KILLED, NO_RESULTS, record, seqsOf } from '../store/writes.js';
+import { holdLocks, postgresForFile } from '../support/services/postgres.js';
 
 const newDatabase = postgresForFile();
 const HOUR = 3_600_000;

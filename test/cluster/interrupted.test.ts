@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { operatorOn } from '../durability/ledger.js';
-import { holdLocks } from '../rig/postgres.js';
-import { gameFile, sessionOn } from '../rig/servers.js';
-import { until } from '../rig/until.js';
+import { gameFile, sessionOn } from '../support/process/servers.js';
+import { holdLocks } from '../support/services/postgres.js';
+import { until } from '../support/until.js';
 import { freeze, hostsOf } from './freeze.js';
-import { clustersForFile } from './rig.js';
+import { clustersForFile } from './setup.js';
 
 // Commands that are under way when a node loses its worlds.
 

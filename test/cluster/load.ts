@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { expect, onTestFinished } from 'vitest';
-import { decodeStored } from '../../src/host/journal-format.js';
-import { LoadedGame } from '../../src/host/loaded-game.js';
-import { replay } from '../../src/host/replay.js';
-import { writeBundle } from '../../src/supervisor/bundle-shelf.js';
+import { writeBundle } from '../../src/supervisor/bundle-store.js';
+import { LoadedGame } from '../../src/world/engine/loaded-game.js';
+import { decodeStored } from '../../src/world/journal/records.js';
+import { replay } from '../../src/world/journal/verify-replay.js';
 import { ledgers, operatorOn } from '../durability/ledger.js';
-import { scratchFolder, sessionOn } from '../rig/servers.js';
-import { until } from '../rig/until.js';
+import { scratchFolder, sessionOn } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 
 const SEATS = 8;
 const CONTENDERS = 12;

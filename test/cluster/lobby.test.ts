@@ -3,11 +3,11 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import { add, ledgers, operatorOn, playerOn, throughRestart } from '../durability/ledger.js';
 import { textClient } from '../durability/text-client.js';
-import { apiOf, guestApi } from '../rig/api.js';
-import { scratchFolder, serverProcess, sessionOn, tickwell } from '../rig/servers.js';
-import { textPlayer } from '../rig/text-clients.js';
-import { until } from '../rig/until.js';
-import { clustersForFile, LONG_LEASE } from './rig.js';
+import { apiOf, guestApi } from '../support/clients/api.js';
+import { textPlayer } from '../support/clients/text-clients.js';
+import { scratchFolder, serverProcess, sessionOn, tickwell } from '../support/process/servers.js';
+import { until } from '../support/until.js';
+import { clustersForFile, LONG_LEASE } from './setup.js';
 
 const newCluster = clustersForFile();
 

@@ -4,10 +4,10 @@ import { existsSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { findNats } from '../../scripts/throwaway/nats.js';
 import { findPostgres } from '../../scripts/throwaway/postgres.js';
-import { packagePath } from '../../src/server/package.js';
-import { cannotRun } from '../rig/programs.js';
-import { sessionOn } from '../rig/servers.js';
-import { until } from '../rig/until.js';
+import { packagePath } from '../../src/base/package-paths.js';
+import { cannotRun } from '../support/process/programs.js';
+import { sessionOn } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 
 test('npm run cluster starts three nodes that share their worlds, and Ctrl-C leaves nothing behind', async (context) => {
   if (!findNats() || !findPostgres()) cannotRun(context, 'nats-server or PostgreSQL is not installed');

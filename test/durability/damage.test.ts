@@ -1,7 +1,7 @@
 import { readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { serverHere, serverProcess } from '../rig/servers.js';
+import { serverHere, serverProcess } from '../support/process/servers.js';
 import { add, ledgers, operatorOn, throughRestart } from './ledger.js';
 import { damage, editSnapshots, recordsIn, savedCount, scoresIn, sql } from './stored.js';
 

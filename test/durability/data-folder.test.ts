@@ -4,9 +4,9 @@ import { hash } from '@node-rs/argon2';
 import { Migrator } from 'kysely';
 import { expect, test } from 'vitest';
 import { DATA_FORMAT } from '../../src/store/data-format.js';
-import { MIGRATIONS } from '../../src/store/migrations.js';
-import { openSqlite } from '../../src/store/sqlite.js';
-import { scratchFolder, serverHere, serverProcess, sessionOn, tickwell } from '../rig/servers.js';
+import { MIGRATIONS } from '../../src/store/migrations/migrations.js';
+import { openSqlite } from '../../src/store/sqlite/backend.js';
+import { scratchFolder, serverHere, serverProcess, sessionOn, tickwell } from '../support/process/servers.js';
 import { ledgers } from './ledger.js';
 import { sql } from './stored.js';
 

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { scratchFolder, sessionOn } from '../rig/servers.js';
-import { until } from '../rig/until.js';
+import { scratchFolder, sessionOn } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 
 /**
  * The source of a game in which each `add` counts once in the world, once in the scores and once in the saved data.

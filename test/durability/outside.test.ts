@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { gameFile, scratchFolder, serverHere, serverProcess, sessionOn, tickwell } from '../rig/servers.js';
-import { until } from '../rig/until.js';
+import { gameFile, scratchFolder, serverHere, serverProcess, sessionOn, tickwell } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 import { ledgers, playerOn, throughRestart } from './ledger.js';
 import { sql } from './stored.js';
 import { textClient } from './text-client.js';

@@ -2,10 +2,10 @@ import { writeFileSync } from 'node:fs';
 import { startWorld } from 'tickwell/testing';
 import { expect, test } from 'vitest';
 import rules, { tumbler } from '../../examples/physics/game.js';
-import { decodeSnapshot } from '../../src/host/journal-format.js';
-import { packagePath } from '../../src/server/package.js';
-import { gameFile, serverProcess, sessionOn, tickwell } from '../rig/servers.js';
-import { until } from '../rig/until.js';
+import { packagePath } from '../../src/base/package-paths.js';
+import { decodeSnapshot } from '../../src/world/journal/records.js';
+import { gameFile, serverProcess, sessionOn, tickwell } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 import { throughRestart } from './ledger.js';
 import { recordsIn } from './stored.js';
 

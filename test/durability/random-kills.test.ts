@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { connect } from '../../src/client/node.js';
 import { SeededRandom } from '../../src/game/random.js';
-import { LoadedGame } from '../../src/host/loaded-game.js';
-import { replay } from '../../src/host/replay.js';
-import { scratchFolder, serverProcess } from '../rig/servers.js';
-import { until } from '../rig/until.js';
+import { LoadedGame } from '../../src/world/engine/loaded-game.js';
+import { replay } from '../../src/world/journal/verify-replay.js';
+import { scratchFolder, serverProcess } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 import { ledgers, operatorOn, playerOn } from './ledger.js';
 import { recordsIn, savedCount, scoresIn, sql } from './stored.js';
 

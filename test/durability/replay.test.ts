@@ -2,10 +2,10 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { encodeStored } from '../../src/host/journal-format.js';
-import { packReplay, unpackReplay } from '../../src/server/replay-file.js';
-import { scratchFolder, serverHere, tickwell } from '../rig/servers.js';
-import { until } from '../rig/until.js';
+import { packReplay, unpackReplay } from '../../src/server/bundling/replay-file.js';
+import { encodeStored } from '../../src/world/journal/records.js';
+import { scratchFolder, serverHere, tickwell } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 import { add, ledgers, playerOn } from './ledger.js';
 import { damage } from './stored.js';
 

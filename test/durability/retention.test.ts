@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { STORE_WORKER } from '../../src/server/package.js';
+import { STORE_WORKER } from '../../src/base/package-paths.js';
 import { PRUNE_EVERY_MS } from '../../src/server/retention.js';
 import { Store } from '../../src/store/store.js';
-import { ManualClock } from '../rig/manual-clock.js';
-import { scratchFolder, serverHere, tickwell } from '../rig/servers.js';
-import { until } from '../rig/until.js';
+import { ManualClock } from '../support/in-memory/manual-clock.js';
+import { scratchFolder, serverHere, tickwell } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 import { ledgers, operatorOn } from './ledger.js';
 import { recordsIn } from './stored.js';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { serverHere } from '../rig/servers.js';
-import { until } from '../rig/until.js';
+import { serverHere } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 import { add, ledgers, operatorOn } from './ledger.js';
 import { recordsIn, savedCount, sql } from './stored.js';
 

@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { defineGame, t } from '../../src/game/index.js';
 import { Host } from '../../src/host/host.js';
-import { decodeStored, encodeStored } from '../../src/host/journal-format.js';
-import { LoadedGame } from '../../src/host/loaded-game.js';
-import { recover } from '../../src/host/recovery.js';
-import { hosted } from '../rig/hosted.js';
-import { ManualClock } from '../rig/manual-clock.js';
+import { LoadedGame } from '../../src/world/engine/loaded-game.js';
+import { decodeStored, encodeStored } from '../../src/world/journal/records.js';
+import { recover } from '../../src/world/journal/recover.js';
+import { hosted } from '../support/in-memory/hosted.js';
+import { ManualClock } from '../support/in-memory/manual-clock.js';
 
 // The journal's timing, on a stepped clock.
 

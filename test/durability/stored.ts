@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { decodeStored, encodeStored } from '../../src/host/journal-format.js';
-import { sqliteDriver } from '../../src/store/sqlite-driver.js';
+import { sqliteDriver } from '../../src/store/sqlite/driver.js';
+import { decodeStored, encodeStored } from '../../src/world/journal/records.js';
 
 /** Runs one statement on a data folder's database, and returns any rows. */
 export function sql(data: string, text: string, ...values: unknown[]) {

@@ -2,7 +2,7 @@ import { createSocket } from 'node:dgram';
 import { connect } from 'node:net';
 import { createInterface } from 'node:readline';
 import { onTestFinished } from 'vitest';
-import { until } from '../rig/until.js';
+import { until } from '../support/until.js';
 
 /** A client of the text protocol, with its UDP address bound. */
 export async function textClient({ port }: { port: number }) {

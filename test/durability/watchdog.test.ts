@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { scratchFolder, serverHere, serverProcess } from '../rig/servers.js';
-import { until } from '../rig/until.js';
+import { scratchFolder, serverHere, serverProcess } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 import { add, answering, hostOf, ledgers, operatorOn, playerOn, throughRestart } from './ledger.js';
 import { scoresIn } from './stored.js';
 

@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { Origins } from '../../src/gateway/origins.js';
-import { SIGN_IN_WAIT_MS, SiteSignIn } from '../../src/gateway/site-sign-in.js';
+import { Origins } from '../../src/gateway/http/origins.js';
+import { SIGN_IN_WAIT_MS, SiteSignIn } from '../../src/gateway/http/site-sign-in.js';
 import type { Attempt } from '../../src/server/index.js';
 import { SteppedClock } from '../../src/testing/stepped-clock.js';
-import { apiOf } from '../rig/api.js';
-import { sessionOn } from '../rig/servers.js';
-import { tcpClient } from '../rig/text-clients.js';
+import { apiOf } from '../support/clients/api.js';
+import { tcpClient } from '../support/clients/text-clients.js';
+import { sessionOn } from '../support/process/servers.js';
 import { byQuery, site } from './site.js';
 
 const as = (server: { url: string }, query: string, token?: string) =>

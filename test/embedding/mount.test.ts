@@ -3,8 +3,8 @@ import { createServer, request } from 'node:http';
 import { expect, test } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
 import { startServer } from '../../src/server/index.js';
-import { apiOf } from '../rig/api.js';
-import { sessionOn, tickwell } from '../rig/servers.js';
+import { apiOf } from '../support/clients/api.js';
+import { sessionOn, tickwell } from '../support/process/servers.js';
 import { site } from './site.js';
 
 const textAt = async (url: string) => (await fetch(url)).text();

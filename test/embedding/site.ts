@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { onTestFinished } from 'vitest';
 import { type ServerOptions, startServer } from '../../src/server/index.js';
-import { scratchFolder } from '../rig/servers.js';
+import { scratchFolder } from '../support/process/servers.js';
 
 /** A site that echoes each request, with Tickwell under /play. It begins to listen only after Tickwell has started. */
 export async function site(options: ServerOptions = {}) {

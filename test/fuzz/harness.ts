@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import { GCProfiler, getHeapStatistics } from 'node:v8';
 import { expect, test } from 'vitest';
-import { showLife } from '../rig/stall-watch.js';
+import { showLife } from '../support/stall-watch.js';
 import { Dice } from './dice.js';
 
 const RUNS = Number(process.env.FUZZ_RUNS ?? 3000);

@@ -1,12 +1,12 @@
-import { DropCounts } from '../../src/gateway/drop-counts.js';
-import { UdpLinks } from '../../src/gateway/udp-links.js';
+import { DropCounts } from '../../src/gateway/datagram/drop-counts.js';
+import { UdpLinks } from '../../src/gateway/datagram/udp-links.js';
 import { Duplex } from '../../src/link/duplex.js';
 import { Link } from '../../src/link/link.js';
+import { seal } from '../../src/link/node/encryption.js';
 import { encodePacket, MAX_DATAGRAM_BYTES } from '../../src/link/packet.js';
 import { plainDatagram, receivePlain } from '../../src/link/plain-carrier.js';
-import { seal } from '../../src/link-node/sealed.js';
-import { MAX_MESSAGE_BYTES } from '../../src/wire/input-message.js';
-import { ManualClock } from '../rig/manual-clock.js';
+import { MAX_MESSAGE_BYTES } from '../../src/wire/messages/input.js';
+import { ManualClock } from '../support/in-memory/manual-clock.js';
 import type { Dice } from './dice.js';
 import { demand, fuzz } from './harness.js';
 import { EDGES, mutatedBytes } from './mutations.js';

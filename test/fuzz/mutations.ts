@@ -1,4 +1,4 @@
-import { BitReader, BitWriter } from '../../src/wire/bits.js';
+import { BitReader, BitWriter } from '../../src/wire/codecs/bits.js';
 import type { Dice } from './dice.js';
 
 export const EDGES = [0, 1, 2, 7, 255, 256, 1023, 1024, 4096, 65_536, 2 ** 24, 2 ** 31 - 1, 2 ** 32, 2 ** 48, 2 ** 52];

@@ -1,6 +1,6 @@
 import { onTestFinished, vi } from 'vitest';
 import { Host } from '../../src/host/host.js';
-import { hosted } from '../rig/hosted.js';
+import { hosted } from '../support/in-memory/hosted.js';
 import sampler, { valuesFor } from './sampler.js';
 
 /** Plays the game for a second, for the valid frames and records that inputs are made from. */

@@ -1,6 +1,6 @@
-import { variableOf } from '../../src/server/setting.js';
-import { gatherSettings } from '../../src/server/setting-sources.js';
-import { checkGroup, DEFAULTS, SETTINGS, StartError } from '../../src/server/settings.js';
+import { variableOf } from '../../src/server/settings/define.js';
+import { checkGroup, DEFAULTS, SETTINGS, StartError } from '../../src/server/settings/settings.js';
+import { gatherSettings } from '../../src/server/settings/sources.js';
 import { fuzz } from './harness.js';
 import { mutatedLine } from './mutations.js';
 

@@ -1,11 +1,11 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { tcpSocket, webSocket } from '../../bench/stress/wires.js';
-import { TELLING_MS } from '../../src/gateway/door.js';
+import { TELLING_MS } from '../../src/gateway/network/connection-limits.js';
 import { site } from '../embedding/site.js';
-import { limitedServer, times } from '../rig/limited.js';
-import { sessionOn } from '../rig/servers.js';
-import { tcpClient } from '../rig/text-clients.js';
-import { until } from '../rig/until.js';
+import { tcpClient } from '../support/clients/text-clients.js';
+import { limitedServer, times } from '../support/process/limited-server.js';
+import { sessionOn } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 
 const PER_ADDRESS = 'Too many connections from one address: the limit is 2';
 

@@ -1,10 +1,10 @@
 import { defineGame, t } from 'tickwell';
 import { expect, test } from 'vitest';
 import { metric, request, webSocket } from '../../bench/stress/wires.js';
-import { limitedServer, times } from '../rig/limited.js';
-import { simulated } from '../rig/simulated.js';
-import { boundClient, tcpClient, udpClient } from '../rig/text-clients.js';
-import { until } from '../rig/until.js';
+import { boundClient, tcpClient, udpClient } from '../support/clients/text-clients.js';
+import { simulated } from '../support/in-memory/simulated.js';
+import { limitedServer, times } from '../support/process/limited-server.js';
+import { until } from '../support/until.js';
 
 // A rate of one a second allows ten at once.
 

@@ -1,10 +1,10 @@
 import { expect, test, vi } from 'vitest';
 import { webSocket } from '../../bench/stress/wires.js';
-import { Limits } from '../../src/lobby/limits.js';
-import { SignInLimits } from '../../src/lobby/sign-in-limits.js';
-import { limitedServer, times } from '../rig/limited.js';
-import { ManualClock } from '../rig/manual-clock.js';
-import { tcpClient } from '../rig/text-clients.js';
+import { SignInLimits } from '../../src/lobby/accounts/sign-in-limits.js';
+import { Limits } from '../../src/lobby/limits/limits.js';
+import { tcpClient } from '../support/clients/text-clients.js';
+import { ManualClock } from '../support/in-memory/manual-clock.js';
+import { limitedServer, times } from '../support/process/limited-server.js';
 
 const [HOME, STRANGER] = ['198.51.100.1', '203.0.113.1'];
 const FAILED = '401 Authentication failed';

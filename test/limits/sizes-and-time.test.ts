@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { tcpSocket, webSocket } from '../../bench/stress/wires.js';
-import { limitedServer } from '../rig/limited.js';
-import { gameFile } from '../rig/servers.js';
-import { boundClient, seatedPlayer, tcpClient } from '../rig/text-clients.js';
-import { until } from '../rig/until.js';
+import { boundClient, seatedPlayer, tcpClient } from '../support/clients/text-clients.js';
+import { limitedServer } from '../support/process/limited-server.js';
+import { gameFile } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 
 test('the sizes of lines, datagrams, messages and bodies can be set', async () => {
   const server = await limitedServer({ maxLineBytes: 64, maxDatagramBytes: 100, maxMessageBytes: 2000 });

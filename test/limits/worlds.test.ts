@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { READING_MS, READINGS_TO_TURN, SIGN_NAMES } from '../../src/lobby/overload.js';
-import { limitedServer, times } from '../rig/limited.js';
-import { gameFile, sessionOn } from '../rig/servers.js';
-import { boundClient } from '../rig/text-clients.js';
-import { until } from '../rig/until.js';
+import { READING_MS, READINGS_TO_TURN, SIGN_NAMES } from '../../src/lobby/limits/overload.js';
+import { boundClient } from '../support/clients/text-clients.js';
+import { limitedServer, times } from '../support/process/limited-server.js';
+import { gameFile, sessionOn } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 
 const PASSWORDS = { mario: 'Its-aMe', luigi: 'OkeyDokey' };
 const RPS = { game: 'rps' };

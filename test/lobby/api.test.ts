@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { UNPOLLED_MS } from '../../src/lobby/polled-tickets.js';
-import { EXPECT_MS } from '../../src/lobby/seating.js';
-import { apiOf, guestApi } from '../rig/api.js';
-import { CONTESTS } from '../rig/contests/index.js';
-import { ManualClock } from '../rig/manual-clock.js';
-import { sessionOn } from '../rig/servers.js';
-import { sharedServer } from '../rig/shared-server.js';
-import { until } from '../rig/until.js';
+import { UNPOLLED_MS } from '../../src/lobby/matchmaking/http-tickets.js';
+import { EXPECT_MS } from '../../src/lobby/seats/seating.js';
+import { CONTESTS } from '../fixtures/ranked-games/index.js';
+import { apiOf, guestApi } from '../support/clients/api.js';
+import { ManualClock } from '../support/in-memory/manual-clock.js';
+import { sessionOn } from '../support/process/servers.js';
+import { sharedServer } from '../support/process/shared-server.js';
+import { until } from '../support/until.js';
 
 const clock = new ManualClock();
 const server = sharedServer({ games: [CONTESTS, 'rps'] }, clock);

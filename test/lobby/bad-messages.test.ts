@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { BitWriter } from '../../src/wire/bits.js';
-import { handMadeClient } from '../rig/hand-made-client.js';
-import { PARLOURS } from '../rig/parlours/index.js';
-import { rawSocket } from '../rig/raw-socket.js';
-import { sessionOn } from '../rig/servers.js';
-import { sharedServer } from '../rig/shared-server.js';
-import { until } from '../rig/until.js';
+import { BitWriter } from '../../src/wire/codecs/bits.js';
+import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import { handMadeClient } from '../support/clients/hand-made-client.js';
+import { rawSocket } from '../support/clients/raw-socket.js';
+import { sessionOn } from '../support/process/servers.js';
+import { sharedServer } from '../support/process/shared-server.js';
+import { until } from '../support/until.js';
 
 const server = sharedServer({ games: [PARLOURS], demo: false });
 

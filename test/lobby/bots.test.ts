@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { gameFile, serverHere, sessionOn } from '../rig/servers.js';
-import { until } from '../rig/until.js';
+import { gameFile, serverHere, sessionOn } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 
 const table = () =>
   gameFile(`import { defineGame, t } from 'tickwell';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { contest } from '../rig/contests/contest.js';
-import { simulated } from '../rig/simulated.js';
+import { contest } from '../fixtures/ranked-games/ranked-game.js';
+import { simulated } from '../support/in-memory/simulated.js';
 
 async function room() {
   const rig = await simulated(contest('duel'));

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { DeadlineClock } from '../rig/deadline-clock.js';
-import { serverHere, sessionOn } from '../rig/servers.js';
-import { until } from '../rig/until.js';
+import { DeadlineClock } from '../support/in-memory/deadline-clock.js';
+import { serverHere, sessionOn } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 
 const TICKS = 50;
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { PARLOURS } from '../rig/parlours/index.js';
-import { gameFile, serverHere, sessionOn } from '../rig/servers.js';
-import { logged, seatedPlayer } from '../rig/text-clients.js';
+import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import { logged, seatedPlayer } from '../support/clients/text-clients.js';
+import { gameFile, serverHere, sessionOn } from '../support/process/servers.js';
 
 const BRITTLE = `
   import { defineGame, t } from 'tickwell';

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { LIMITS } from '../../src/lobby/limit-table.js';
-import { SDK_PATH } from '../../src/wire/lobby-messages.js';
-import { ManualClock } from '../rig/manual-clock.js';
-import { PARLOURS } from '../rig/parlours/index.js';
-import { rawSocket } from '../rig/raw-socket.js';
-import { serverHere } from '../rig/servers.js';
-import { until } from '../rig/until.js';
+import { LIMITS } from '../../src/lobby/limits/limit-table.js';
+import { SDK_PATH } from '../../src/wire/messages/lobby.js';
+import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import { rawSocket } from '../support/clients/raw-socket.js';
+import { ManualClock } from '../support/in-memory/manual-clock.js';
+import { serverHere } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 
 const ADVICE = 'Begin with {"id":1,"command":"hello","protocol":1}';
 const hello = (protocol: number) => ({ command: 'hello', protocol });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { EXPECT_MS, PRIVATE_EMPTY_MS } from '../../src/lobby/seating.js';
-import { contest } from '../rig/contests/contest.js';
-import { simulated } from '../rig/simulated.js';
+import { EXPECT_MS, PRIVATE_EMPTY_MS } from '../../src/lobby/seats/seating.js';
+import { contest } from '../fixtures/ranked-games/ranked-game.js';
+import { simulated } from '../support/in-memory/simulated.js';
 
 async function lobbyOf(more = {}) {
   const rig = await simulated(contest('duel', more));

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { throughRestart } from '../durability/ledger.js';
 import { damage, sql } from '../durability/stored.js';
-import { apiOf } from '../rig/api.js';
-import { contest } from '../rig/contests/contest.js';
-import { CONTESTS } from '../rig/contests/index.js';
-import { serverProcess, sessionOn } from '../rig/servers.js';
-import { sharedServer } from '../rig/shared-server.js';
-import { until } from '../rig/until.js';
+import { CONTESTS } from '../fixtures/ranked-games/index.js';
+import { contest } from '../fixtures/ranked-games/ranked-game.js';
+import { apiOf } from '../support/clients/api.js';
+import { serverProcess, sessionOn } from '../support/process/servers.js';
+import { sharedServer } from '../support/process/shared-server.js';
+import { until } from '../support/until.js';
 
 const server = sharedServer({ games: [CONTESTS] });
 

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { damage, recordsIn } from '../durability/stored.js';
-import { apiOf } from '../rig/api.js';
-import { CONTESTS } from '../rig/contests/index.js';
-import { gameFile, serverHere, sessionOn, tickwell } from '../rig/servers.js';
-import { until } from '../rig/until.js';
+import { CONTESTS } from '../fixtures/ranked-games/index.js';
+import { apiOf } from '../support/clients/api.js';
+import { gameFile, serverHere, sessionOn, tickwell } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 
 async function theatre(games = [CONTESTS]) {
   const server = await serverHere({ games });

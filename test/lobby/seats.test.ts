@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { DeadlineClock } from '../rig/deadline-clock.js';
-import { handMadeClient } from '../rig/hand-made-client.js';
-import { PARLOURS } from '../rig/parlours/index.js';
-import { rawSocket } from '../rig/raw-socket.js';
-import { gameFile, serverHere, sessionOn } from '../rig/servers.js';
-import { sharedServer } from '../rig/shared-server.js';
-import { seatedPlayer } from '../rig/text-clients.js';
-import { until } from '../rig/until.js';
+import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import { handMadeClient } from '../support/clients/hand-made-client.js';
+import { rawSocket } from '../support/clients/raw-socket.js';
+import { seatedPlayer } from '../support/clients/text-clients.js';
+import { DeadlineClock } from '../support/in-memory/deadline-clock.js';
+import { gameFile, serverHere, sessionOn } from '../support/process/servers.js';
+import { sharedServer } from '../support/process/shared-server.js';
+import { until } from '../support/until.js';
 
 const server = sharedServer({ games: [PARLOURS] }, new DeadlineClock());
 

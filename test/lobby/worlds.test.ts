@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { PARLOURS } from '../rig/parlours/index.js';
-import { sessionOn } from '../rig/servers.js';
-import { sharedServer } from '../rig/shared-server.js';
-import { until } from '../rig/until.js';
+import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import { sessionOn } from '../support/process/servers.js';
+import { sharedServer } from '../support/process/shared-server.js';
+import { until } from '../support/until.js';
 
 const server = sharedServer({ games: ['rps', PARLOURS], demo: false });
 

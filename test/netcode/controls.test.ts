@@ -1,7 +1,7 @@
 import { defineGame, t } from 'tickwell';
 import { startWorld } from 'tickwell/testing';
 import { expect, test } from 'vitest';
-import { simulated } from '../rig/simulated.js';
+import { simulated } from '../support/in-memory/simulated.js';
 
 function step(world, player, controls) {
   if (!controls) return;

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Simulation } from '../../src/host/simulation.js';
 import { Duplex } from '../../src/link/duplex.js';
-import { simulated } from '../rig/simulated.js';
+import { Simulation } from '../../src/world/engine/simulation.js';
+import { simulated } from '../support/in-memory/simulated.js';
 import { swarm, TICK_MS, traffic } from './swarm.js';
 
 /** Has each new world, and both ends of each new link, begin as if they had counted to `start` already. */

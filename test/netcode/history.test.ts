@@ -1,9 +1,9 @@
 import { defineGame, t } from 'tickwell';
 import { expect, test } from 'vitest';
-import { decodeStored, encodeStored } from '../../src/host/journal-format.js';
-import { LoadedGame } from '../../src/host/loaded-game.js';
-import { Simulation } from '../../src/host/simulation.js';
-import { restoreSnapshot, takeSnapshot } from '../../src/host/snapshot.js';
+import { LoadedGame } from '../../src/world/engine/loaded-game.js';
+import { Simulation } from '../../src/world/engine/simulation.js';
+import { decodeStored, encodeStored } from '../../src/world/journal/records.js';
+import { restoreSnapshot, takeSnapshot } from '../../src/world/journal/snapshot.js';
 
 const game = new LoadedGame(
   defineGame({

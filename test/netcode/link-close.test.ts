@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { bareSession } from '../../bench/stress/wires.js';
-import { udpLinks } from '../../src/link-node/udp-links.js';
-import { systemClock } from '../../src/wire/clock.js';
-import { sharedServer } from '../rig/shared-server.js';
-import { until } from '../rig/until.js';
+import { systemClock } from '../../src/base/clock.js';
+import { udpLinks } from '../../src/link/node/udp-links.js';
+import { sharedServer } from '../support/process/shared-server.js';
+import { until } from '../support/until.js';
 
 const server = sharedServer({ games: ['rps'] });
 

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { LINK_TIMEOUT_MS } from '../../src/link/link.js';
-import { simulated } from '../rig/simulated.js';
+import { simulated } from '../support/in-memory/simulated.js';
 import { swarm, traffic } from './swarm.js';
 
 const NEAR = { latencyMs: 20 };

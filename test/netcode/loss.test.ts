@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { MAX_DATAGRAM_BYTES } from '../../src/link/packet.js';
-import { simulated } from '../rig/simulated.js';
+import { simulated } from '../support/in-memory/simulated.js';
 import { swarm, TICK_MS, traffic } from './swarm.js';
 
 const ONE_WAY_MS = 75;

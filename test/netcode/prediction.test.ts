@@ -1,6 +1,6 @@
 import { defineGame, t } from 'tickwell';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { simulated } from '../rig/simulated.js';
+import { simulated } from '../support/in-memory/simulated.js';
 
 const FRAME_MS = 16;
 const SPEED = 7.3;

@@ -3,11 +3,11 @@ import { once } from 'node:events';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { rps } from '../../games/rps/game.js';
+import { packagePath } from '../../src/base/package-paths.js';
 import { connect } from '../../src/client/node.js';
-import { packagePath } from '../../src/server/package.js';
-import { scratchFolder, serverHere, serverProcess, tickwell } from '../rig/servers.js';
-import { logged, seatedPlayer } from '../rig/text-clients.js';
-import { until } from '../rig/until.js';
+import { logged, seatedPlayer } from '../support/clients/text-clients.js';
+import { scratchFolder, serverHere, serverProcess, tickwell } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 
 async function playing(url: string, link: 'auto' | 'websocket' = 'auto') {
   const session = await connect(url, { link });

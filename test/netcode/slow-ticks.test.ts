@@ -1,6 +1,6 @@
 import { defineGame, t } from 'tickwell';
 import { expect, test } from 'vitest';
-import { simulated } from '../rig/simulated.js';
+import { simulated } from '../support/in-memory/simulated.js';
 
 const TICK_MS = 200;
 const FRAME_MS = 20;

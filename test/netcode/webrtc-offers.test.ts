@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { PROTOCOL_VERSION } from '../../src/wire/lobby-messages.js';
-import { serverProcess } from '../rig/servers.js';
+import { PROTOCOL_VERSION } from '../../src/wire/messages/lobby.js';
+import { serverProcess } from '../support/process/servers.js';
 
 const FINGERPRINT = Array(32).fill('AB').join(':');
 const GOOD = `a=mid:0\r\na=ice-ufrag:abcd\r\na=ice-pwd:${'p'.repeat(24)}\r\na=fingerprint:sha-256 ${FINGERPRINT}\r\n`;

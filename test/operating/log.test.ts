@@ -4,14 +4,14 @@ import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { SignJWT } from 'jose';
 import { expect, onTestFinished, test } from 'vitest';
-import { VERSION } from '../../src/server/package.js';
-import { withoutCredentials } from '../../src/server/secrets.js';
-import { apiOf } from '../rig/api.js';
-import { upgradeStatus } from '../rig/requests.js';
-import { gameFile, scratchFolder, serverProcess, sessionOn, tickwell } from '../rig/servers.js';
-import { boundClient, logged, tcpClient } from '../rig/text-clients.js';
-import { terminal } from '../rig/tmux.js';
-import { until } from '../rig/until.js';
+import { VERSION } from '../../src/base/package-paths.js';
+import { withoutCredentials } from '../../src/server/log/redact.js';
+import { apiOf } from '../support/clients/api.js';
+import { upgradeStatus } from '../support/clients/requests.js';
+import { boundClient, logged, tcpClient } from '../support/clients/text-clients.js';
+import { terminal } from '../support/clients/tmux.js';
+import { gameFile, scratchFolder, serverProcess, sessionOn, tickwell } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 
 const linesOf = (stdout: string) =>
   stdout

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { metricsOf } from '../rig/metrics.js';
-import { OPERATING } from '../rig/operating-doc.js';
-import { gameFile, serverHere, sessionOn } from '../rig/servers.js';
-import { boundClient, tcpClient } from '../rig/text-clients.js';
-import { until } from '../rig/until.js';
+import { metricsOf } from '../support/clients/metrics.js';
+import { boundClient, tcpClient } from '../support/clients/text-clients.js';
+import { OPERATING } from '../support/operating-doc.js';
+import { gameFile, serverHere, sessionOn } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 
 test('players, sessions, worlds, ticks and commits are counted', async () => {
   const server = await serverHere({ games: ['arena', 'rps'] });

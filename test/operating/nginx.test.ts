@@ -2,13 +2,13 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, type TestContext, test, vi } from 'vitest';
 import { folderWith, ServerProcess } from '../../scripts/throwaway/server-process.js';
-import { certificate } from '../rig/certificates.js';
-import { blocksOf } from '../rig/operating-doc.js';
-import { cannotRun } from '../rig/programs.js';
-import { requested, upgradeStatus } from '../rig/requests.js';
-import { serverHere, serverProcess, tickwell } from '../rig/servers.js';
-import { udpClientElsewhere } from '../rig/text-clients.js';
-import { until } from '../rig/until.js';
+import { requested, upgradeStatus } from '../support/clients/requests.js';
+import { udpClientElsewhere } from '../support/clients/text-clients.js';
+import { blocksOf } from '../support/operating-doc.js';
+import { certificate } from '../support/process/certificates.js';
+import { cannotRun } from '../support/process/programs.js';
+import { serverHere, serverProcess, tickwell } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 
 /** Runs nginx on loopback, with what `sites` makes of its port. */
 async function nginx(context: TestContext, sites: (port: number) => string) {

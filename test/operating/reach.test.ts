@@ -4,14 +4,14 @@ import { connect, isIPv6 } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { expect, onTestFinished, test } from 'vitest';
 import { isInTheClear } from '../../src/cli/reach-server.js';
-import { exposureWarnings } from '../../src/server/exposure.js';
-import { flagOf } from '../../src/server/setting.js';
-import { checkSettings } from '../../src/server/settings.js';
-import { metricsOf } from '../rig/metrics.js';
-import { skipAloud } from '../rig/programs.js';
-import { requested, upgradeStatus } from '../rig/requests.js';
-import { serverHere, sessionOn } from '../rig/servers.js';
-import { until } from '../rig/until.js';
+import { exposureWarnings } from '../../src/server/listen/warnings.js';
+import { flagOf } from '../../src/server/settings/define.js';
+import { checkSettings } from '../../src/server/settings/settings.js';
+import { metricsOf } from '../support/clients/metrics.js';
+import { requested, upgradeStatus } from '../support/clients/requests.js';
+import { skipAloud } from '../support/process/programs.js';
+import { serverHere, sessionOn } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 
 const hasIpv6 = Object.values(networkInterfaces()).some((all) => all.some(({ address }) => address === '::1'));
 

@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { type SettingGroup, variableOf } from '../../src/server/setting.js';
-import { type Flags, gatherSettings } from '../../src/server/setting-sources.js';
-import { checkSettings, DEFAULTS, SETTINGS } from '../../src/server/settings.js';
-import { blocksOf } from '../rig/operating-doc.js';
-import { scratchFolder, tickwell } from '../rig/servers.js';
-import { logged } from '../rig/text-clients.js';
+import { type SettingGroup, variableOf } from '../../src/server/settings/define.js';
+import { checkSettings, DEFAULTS, SETTINGS } from '../../src/server/settings/settings.js';
+import { type Flags, gatherSettings } from '../../src/server/settings/sources.js';
+import { logged } from '../support/clients/text-clients.js';
+import { blocksOf } from '../support/operating-doc.js';
+import { scratchFolder, tickwell } from '../support/process/servers.js';
 
 function fileWith(content: string | Uint8Array) {
   const path = join(scratchFolder(), 'my.toml');

@@ -5,14 +5,14 @@ import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { connect, createServer } from 'node:tls';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { describeCertificate, readCertificate } from '../../src/server/certificate.js';
-import { boundHandshakes, HANDSHAKE_MS } from '../../src/server/handshakes.js';
-import { certificate } from '../rig/certificates.js';
-import { ManualClock } from '../rig/manual-clock.js';
-import { requested, upgradeStatus } from '../rig/requests.js';
-import { serverHere, serverProcess, tickwell } from '../rig/servers.js';
-import { logged, udpClient } from '../rig/text-clients.js';
-import { terminal } from '../rig/tmux.js';
+import { describeCertificate, readCertificate } from '../../src/server/listen/certificate.js';
+import { boundHandshakes, HANDSHAKE_MS } from '../../src/server/listen/tls-handshake-limit.js';
+import { requested, upgradeStatus } from '../support/clients/requests.js';
+import { logged, udpClient } from '../support/clients/text-clients.js';
+import { terminal } from '../support/clients/tmux.js';
+import { ManualClock } from '../support/in-memory/manual-clock.js';
+import { certificate } from '../support/process/certificates.js';
+import { serverHere, serverProcess, tickwell } from '../support/process/servers.js';
 
 const host = '127.0.0.1';
 

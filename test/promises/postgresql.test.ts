@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { describe, test } from 'vitest';
-import { postgresForFile, runSql } from '../rig/postgres.js';
+import { postgresForFile, runSql } from '../support/services/postgres.js';
 import { scratchFolder } from './checkout.js';
 import { expectToOpenWhole } from './old-data.js';
 import { RELEASES } from './releases.js';

@@ -2,9 +2,9 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeF
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { packagePath } from '../../src/server/package.js';
-import { copyCheckout } from '../rig/checkout.js';
-import { run, serving } from '../rig/projects.js';
+import { packagePath } from '../../src/base/package-paths.js';
+import { copyCheckout } from '../support/process/checkout.js';
+import { run, serving } from '../support/process/projects.js';
 import { type BareMachine, bareMachine, nodeFolder } from './nodes.js';
 
 // Installs Tickwell as a user without a compiler does, on each Node that needs none. It needs the npm registry.

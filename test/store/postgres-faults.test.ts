@@ -3,10 +3,10 @@ import { expect, test } from 'vitest';
 import { DATA_FORMAT } from '../../src/store/data-format.js';
 import { connectTo } from '../../src/store/postgres/connection.js';
 import { StoreUnavailable } from '../../src/store/store.js';
-import { connectionTo, storeAt } from '../rig/databases.js';
-import { faultyWire } from '../rig/faulty-wire.js';
-import { postgresForFile, runSql } from '../rig/postgres.js';
-import { until } from '../rig/until.js';
+import { faultyWire } from '../support/in-memory/faulty-wire.js';
+import { connectionTo, storeAt } from '../support/services/databases.js';
+import { postgresForFile, runSql } from '../support/services/postgres.js';
+import { until } from '../support/until.js';
 import { addGuests, addWorld, board, KILLED, member, record, seqsOf } from './writes.js';
 
 const database = postgresForFile();

@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { add, answering, ledgers, playerOn, throughRestart } from '../durability/ledger.js';
-import { faultyWire } from '../rig/faulty-wire.js';
-import { postgresForFile, runSql } from '../rig/postgres.js';
-import { scratchFolder, serverProcess, tickwell } from '../rig/servers.js';
-import { until } from '../rig/until.js';
+import { faultyWire } from '../support/in-memory/faulty-wire.js';
+import { scratchFolder, serverProcess, tickwell } from '../support/process/servers.js';
+import { postgresForFile, runSql } from '../support/services/postgres.js';
+import { until } from '../support/until.js';
 
 const database = postgresForFile();
 const scoresIn = async (url: string) => (await runSql(url, 'select count(*) as n from scores'))[0].n;

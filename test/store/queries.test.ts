@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { DATABASES, databasesForFile, storeAt } from '../rig/databases.js';
+import { DATABASES, databasesForFile, storeAt } from '../support/services/databases.js';
 import { addGuests, addWorld, board, KILLED, member, NO_RESULTS, pruneAll, record, seqsOf } from './writes.js';
 
 const { emptyLocation } = databasesForFile();

@@ -1,9 +1,9 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { packagePath } from '../../src/server/package.js';
-import { run } from '../rig/projects.js';
-import { scratchFolder } from '../rig/servers.js';
+import { packagePath } from '../../src/base/package-paths.js';
+import { run } from '../support/process/projects.js';
+import { scratchFolder } from '../support/process/servers.js';
 
 /** A built Tickwell with all that it needs but SQLite. */
 function withoutSqlite(): string {

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { connect } from '../../src/client/node.js';
-import { serverHere, sessionOn } from '../rig/servers.js';
-import { sharedServer } from '../rig/shared-server.js';
-import { tcpClient } from '../rig/text-clients.js';
+import { tcpClient } from '../support/clients/text-clients.js';
+import { serverHere, sessionOn } from '../support/process/servers.js';
+import { sharedServer } from '../support/process/shared-server.js';
 
 const server = sharedServer({ games: ['rps'] });
 const alone = async (line: string, on = server) => (await tcpClient(on)).ask(line);

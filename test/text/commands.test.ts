@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { DataFolder } from '../../src/store/data-folder.js';
-import { sqliteDriver } from '../../src/store/sqlite-driver.js';
-import { PARLOURS } from '../rig/parlours/index.js';
-import { serverHere, sessionOn } from '../rig/servers.js';
-import { sharedServer } from '../rig/shared-server.js';
-import { boundClient, seatedPlayer, tcpClient, textPlayer } from '../rig/text-clients.js';
-import { until } from '../rig/until.js';
+import { sqliteDriver } from '../../src/store/sqlite/driver.js';
+import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import { boundClient, seatedPlayer, tcpClient, textPlayer } from '../support/clients/text-clients.js';
+import { serverHere, sessionOn } from '../support/process/servers.js';
+import { sharedServer } from '../support/process/shared-server.js';
+import { until } from '../support/until.js';
 
 const server = sharedServer({ games: ['snake', 'rps', PARLOURS], demo: false });
 

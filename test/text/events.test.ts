@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { PARLOURS } from '../rig/parlours/index.js';
-import { sessionOn } from '../rig/servers.js';
-import { sharedServer } from '../rig/shared-server.js';
-import { boundClient, seatedPlayer, tcpClient, textPlayer } from '../rig/text-clients.js';
+import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import { boundClient, seatedPlayer, tcpClient, textPlayer } from '../support/clients/text-clients.js';
+import { sessionOn } from '../support/process/servers.js';
+import { sharedServer } from '../support/process/shared-server.js';
 
 const server = sharedServer({ games: ['rps', PARLOURS] });
 

@@ -1,10 +1,17 @@
 import { expect, test } from 'vitest';
-import { DeadlineClock } from '../rig/deadline-clock.js';
-import { PARLOURS } from '../rig/parlours/index.js';
-import { serverHere } from '../rig/servers.js';
-import { sharedServer } from '../rig/shared-server.js';
-import { boundClient, logged, seatedPlayer, tcpClient, udpClient, udpClientElsewhere } from '../rig/text-clients.js';
-import { until } from '../rig/until.js';
+import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import {
+  boundClient,
+  logged,
+  seatedPlayer,
+  tcpClient,
+  udpClient,
+  udpClientElsewhere,
+} from '../support/clients/text-clients.js';
+import { DeadlineClock } from '../support/in-memory/deadline-clock.js';
+import { serverHere } from '../support/process/servers.js';
+import { sharedServer } from '../support/process/shared-server.js';
+import { until } from '../support/until.js';
 
 const clock = new DeadlineClock();
 const server = sharedServer({ games: ['rps', PARLOURS], practice: 'pair' }, clock);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { serverHere } from '../rig/servers.js';
-import { sharedServer } from '../rig/shared-server.js';
-import { logged, tcpClient } from '../rig/text-clients.js';
+import { logged, tcpClient } from '../support/clients/text-clients.js';
+import { serverHere } from '../support/process/servers.js';
+import { sharedServer } from '../support/process/shared-server.js';
 
 const server = sharedServer({ games: ['rps'] });
 const RPS = 'game rps;Rock_Paper_Scissors;A_game_of_Rock_Paper_Scissors_against_the_machine';

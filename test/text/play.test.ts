@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { PARLOURS } from '../rig/parlours/index.js';
-import { serverHere } from '../rig/servers.js';
-import { sharedServer } from '../rig/shared-server.js';
-import { boundClient, seatedPlayer, textPlayer } from '../rig/text-clients.js';
+import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import { boundClient, seatedPlayer, textPlayer } from '../support/clients/text-clients.js';
+import { serverHere } from '../support/process/servers.js';
+import { sharedServer } from '../support/process/shared-server.js';
 
 const server = sharedServer({ games: ['snake', 'rps', PARLOURS] });
 const BYE = 'Nice playing with you. Bye!\n';

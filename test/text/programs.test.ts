@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
-import { needProgram } from '../rig/programs.js';
-import { serverProcess } from '../rig/servers.js';
-import { until } from '../rig/until.js';
+import { needProgram } from '../support/process/programs.js';
+import { serverProcess } from '../support/process/servers.js';
+import { until } from '../support/until.js';
 
 const TRANSCRIPT = [
   ['games', 'game rps;Rock_Paper_Scissors;A_game_of_Rock_Paper_Scissors_against_the_machine'],

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { DeadlineClock } from '../rig/deadline-clock.js';
-import { gameFile, serverHere, sessionOn } from '../rig/servers.js';
-import { sharedServer } from '../rig/shared-server.js';
-import { boundClient, seatedPlayer, textPlayer } from '../rig/text-clients.js';
-import { until } from '../rig/until.js';
+import { boundClient, seatedPlayer, textPlayer } from '../support/clients/text-clients.js';
+import { DeadlineClock } from '../support/in-memory/deadline-clock.js';
+import { gameFile, serverHere, sessionOn } from '../support/process/servers.js';
+import { sharedServer } from '../support/process/shared-server.js';
+import { until } from '../support/until.js';
 
 const clock = new DeadlineClock();
 const server = sharedServer({ games: ['snake', 'rps'], practice: 'snake' }, clock);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { gameFile, serverHere, serverProcess } from '../rig/servers.js';
-import { boundClient, logged } from '../rig/text-clients.js';
+import { boundClient, logged } from '../support/clients/text-clients.js';
+import { gameFile, serverHere, serverProcess } from '../support/process/servers.js';
 
 const games = () => [
   gameFile(`import { defineGame } from 'tickwell';

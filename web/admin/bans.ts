@@ -1,4 +1,4 @@
-import type { Ban } from '../../src/wire/admin-messages.js';
+import type { Ban } from '../../src/wire/messages/admin.js';
 import { find } from '../element.js';
 import { flashError } from '../notices.js';
 import type { Desk, Lister, Part } from './desk.js';

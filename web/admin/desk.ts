@@ -1,4 +1,4 @@
-import type { Listed, Paging } from '../../src/wire/admin-messages.js';
+import type { Listed, Paging } from '../../src/wire/messages/admin.js';
 
 /** How the parts of the page reach the server. */
 export interface Desk {

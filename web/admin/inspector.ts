@@ -1,4 +1,4 @@
-import type { Inspection, WorldReport } from '../../src/wire/admin-messages.js';
+import type { Inspection, WorldReport } from '../../src/wire/messages/admin.js';
 import { element, find } from '../element.js';
 import { icon } from '../icons.js';
 import type { Table } from '../state/shape.js';

@@ -1,4 +1,4 @@
-import type { NodeReport } from '../../src/wire/admin-messages.js';
+import type { NodeReport } from '../../src/wire/messages/admin.js';
 import { find } from '../element.js';
 import { addCharts } from './charts.js';
 import type { Desk, Part } from './desk.js';

@@ -1,4 +1,4 @@
-import type { NodeReport, NodeVitals } from '../../src/wire/admin-messages.js';
+import type { NodeReport, NodeVitals } from '../../src/wire/messages/admin.js';
 
 /** What a node, or all together, did between two samples. A figure that nothing was measured for is `null`. */
 export interface Rates {

@@ -1,4 +1,4 @@
-import type { NodeReport, SessionReport } from '../../src/wire/admin-messages.js';
+import type { NodeReport, SessionReport } from '../../src/wire/messages/admin.js';
 import { askBan } from './bans.js';
 import type { Desk, Lister, Part } from './desk.js';
 import { ask, choiceField, textField } from './forms.js';

@@ -1,4 +1,4 @@
-import type { WorldReport } from '../../src/wire/admin-messages.js';
+import type { WorldReport } from '../../src/wire/messages/admin.js';
 import type { Desk, Lister, Part } from './desk.js';
 import { ask, textField } from './forms.js';
 import { action, pagedTable, tag, userText } from './grid.js';

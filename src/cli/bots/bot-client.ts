@@ -1,14 +1,14 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import type { LiveSeat } from '../../client/live-seat.js';
 import { connect, TickwellError } from '../../client/node.js';
-import type { Session } from '../../client/session.js';
-import type { LoadedGame } from '../../host/loaded-game.js';
-import { messageOf, stackOf } from '../../host/messages.js';
-import { withPlace } from '../../server/console-log.js';
+import type { LiveSeat } from '../../client/seat/live-seat.js';
+import type { Session } from '../../client/session/session.js';
+import { messageOf, stackOf } from '../../host/protocol/messages.js';
+import { withPlace } from '../../server/log/console-log.js';
+import type { LoadedGame } from '../../world/engine/loaded-game.js';
 import type { Followers } from './followers.js';
+import type { Tally } from './measures.js';
 import { SeatDriver } from './seat-driver.js';
 import { SeatMeter } from './seat-meter.js';
-import type { Tally } from './tally.js';
 
 export interface Plan {
   readonly game: LoadedGame;

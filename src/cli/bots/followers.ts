@@ -1,6 +1,6 @@
-import type { LiveSeat } from '../../client/live-seat.js';
-import type { Payload } from '../../game/values.js';
-import { Flag, LEVEL_MESSAGE } from '../../wire/client-frame.js';
+import type { LiveSeat } from '../../client/seat/live-seat.js';
+import type { Payload } from '../../game/schema/values.js';
+import { Flag, LEVEL_MESSAGE } from '../../wire/frames/client-frame.js';
 import type { SeatMeter } from './seat-meter.js';
 
 /** The seats that repeat what one thinking bot does. */

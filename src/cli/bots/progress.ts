@@ -1,4 +1,4 @@
-import { every, systemClock } from '../../wire/clock.js';
+import { every, systemClock } from '../../base/clock.js';
 import { clip } from '../terminal/clip.js';
 
 const CLEAR_LINE = '\r\x1b[K';

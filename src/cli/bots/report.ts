@@ -1,5 +1,5 @@
-import { printable } from '../../server/console-log.js';
-import type { ErrorGroup, Percentiles } from './tally.js';
+import { printable } from '../../server/log/console-log.js';
+import type { ErrorGroup, Percentiles } from './measures.js';
 
 /** What `--json` prints. */
 export interface Report {

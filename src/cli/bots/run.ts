@@ -1,5 +1,5 @@
-import { LoadedGame } from '../../host/loaded-game.js';
-import { gameFiles } from '../../server/game-files.js';
+import { gameFiles } from '../../server/bundling/find-games.js';
+import { LoadedGame } from '../../world/engine/loaded-game.js';
 import { loadModule } from '../load-module.js';
 import { checkServed, reachServer } from '../reach-server.js';
 import type { Plan } from './bot-client.js';

@@ -1,10 +1,10 @@
-import type { LiveSeat } from '../../client/live-seat.js';
-import { reactionMs, ticksPerThought } from '../../game/bot.js';
-import { BotMind } from '../../host/bot-mind.js';
-import type { LoadedGame } from '../../host/loaded-game.js';
-import { systemClock } from '../../wire/clock.js';
+import { systemClock } from '../../base/clock.js';
+import type { LiveSeat } from '../../client/seat/live-seat.js';
+import { reactionMs, ticksPerThought } from '../../game/api/bot.js';
+import { BotMind } from '../../host/bots/bot-runner.js';
+import type { LoadedGame } from '../../world/engine/loaded-game.js';
 import type { Followers } from './followers.js';
-import type { Tally } from './tally.js';
+import type { Tally } from './measures.js';
 
 /** Lets a game's bot play one seat of the SDK. It stops for good at the bot's first exception. */
 export class SeatDriver {

@@ -1,7 +1,7 @@
-import type { SeatProbe } from '../../client/live-seat.js';
-import type { ClientInput } from '../../wire/input-message.js';
-import type { DecodedFrame } from '../../wire/mirror.js';
-import type { Tally } from './tally.js';
+import type { SeatProbe } from '../../client/seat/live-seat.js';
+import type { DecodedFrame } from '../../wire/frames/client-state.js';
+import type { ClientInput } from '../../wire/messages/input.js';
+import type { Tally } from './measures.js';
 
 const MAX_UNANSWERED = 4096;
 

@@ -1,8 +1,8 @@
-import { systemClock } from '../../wire/clock.js';
+import { systemClock } from '../../base/clock.js';
 import { BotClient, type Plan } from './bot-client.js';
 import { Followers } from './followers.js';
+import { rounded, Tally } from './measures.js';
 import type { Report } from './report.js';
-import { rounded, Tally } from './tally.js';
 
 /** The next bot joins when one of these is in, so the ramp goes at the pace that server and generator can take. */
 const JOINS_AT_ONCE = 100;

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { packagePath } from '../../server/package.js';
+import { packagePath } from '../../base/package-paths.js';
 import { namesOf } from './names.js';
 
 /** What a folder may hold and still count as empty. */

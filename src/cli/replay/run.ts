@@ -1,9 +1,6 @@
 import { Console } from 'node:console';
 import { readFile, writeFile } from 'node:fs/promises';
-import { messageOf, stackOf } from '../../host/messages.js';
-import { explainDifference, type ReplayResult, replay } from '../../host/replay.js';
-import { toJson } from '../../host/to-json.js';
-import { printable, withDetail } from '../../server/console-log.js';
+import { messageOf, stackOf } from '../../host/protocol/messages.js';
 import {
   exportReplay,
   packReplay,
@@ -11,7 +8,10 @@ import {
   readingData,
   unpackReplay,
   withRecordedCode,
-} from '../../server/replay-file.js';
+} from '../../server/bundling/replay-file.js';
+import { printable, withDetail } from '../../server/log/console-log.js';
+import { toJson } from '../../world/journal/to-json.js';
+import { explainDifference, type ReplayResult, replay } from '../../world/journal/verify-replay.js';
 import type { Storage } from '../setting-flags.js';
 
 export interface Flags extends Storage {

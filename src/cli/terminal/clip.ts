@@ -1,4 +1,4 @@
-import { printable } from '../../server/console-log.js';
+import { printable } from '../../server/log/console-log.js';
 
 /** East Asian wide and full-width characters, and emoji. */
 const WIDE =

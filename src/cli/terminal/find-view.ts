@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { TerminalView } from '../../client/index.js';
-import { LoadedGame } from '../../host/loaded-game.js';
-import { gameFiles } from '../../server/game-files.js';
+import { gameFiles } from '../../server/bundling/find-games.js';
+import { LoadedGame } from '../../world/engine/loaded-game.js';
 import { loadModule } from '../load-module.js';
 
 const VIEW_FILES = ['terminal.ts', 'terminal.js'];

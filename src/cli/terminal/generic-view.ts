@@ -1,7 +1,7 @@
 import type { Seat } from '../../client/index.js';
 import type { OpenView } from '../../client/terminal-view.js';
-import type { FieldSpec, FieldSpecs } from '../../game/field.js';
-import type { Schema } from '../../game/schema.js';
+import type { FieldSpec, FieldSpecs } from '../../game/schema/field.js';
+import type { Schema } from '../../game/schema/schema.js';
 import { shown, stateLines } from './state-lines.js';
 
 /** Stands for the game's controls, unless an input has this name. */

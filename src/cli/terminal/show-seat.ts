@@ -1,9 +1,9 @@
 import { constants } from 'node:os';
 import type { Seat, Session, TerminalView } from '../../client/index.js';
 import type { OpenView } from '../../client/terminal-view.js';
-import { stackOf } from '../../host/messages.js';
-import { printable, withPlace } from '../../server/console-log.js';
-import { ANNOUNCER } from '../../wire/lobby-messages.js';
+import { stackOf } from '../../host/protocol/messages.js';
+import { printable, withPlace } from '../../server/log/console-log.js';
+import { ANNOUNCER } from '../../wire/messages/lobby.js';
 import { wrap } from './clip.js';
 import { openGenericView } from './generic-view.js';
 import type { Size } from './screen.js';

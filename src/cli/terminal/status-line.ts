@@ -1,5 +1,5 @@
-import type { SeatStatus } from '../../client/seat.js';
-import type { Stats } from '../../client/session.js';
+import type { SeatStatus } from '../../client/seat/seat.js';
+import type { Stats } from '../../client/session/session.js';
 
 const LINKS: Record<Stats['link'], string> = { udp: 'UDP', websocket: 'WebSocket', webrtc: 'WebRTC' };
 

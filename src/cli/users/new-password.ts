@@ -1,4 +1,4 @@
-import { printable } from '../../server/console-log.js';
+import { printable } from '../../server/log/console-log.js';
 import { askPassword } from '../terminal/password.js';
 
 const MAX_PIPED = 4096;

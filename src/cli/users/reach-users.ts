@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { printable } from '../../server/console-log.js';
-import type { UserAnswer, UserOrder } from '../../server/user-orders.js';
+import type { UserAnswer, UserOrder } from '../../server/control/user-requests.js';
+import { printable } from '../../server/log/console-log.js';
 import { DataFolder, FolderInUse } from '../../store/data-folder.js';
 import { nameOfUrl } from '../../store/postgres/url.js';
 import { askServer, storageOfServer } from '../running-server.js';
@@ -47,8 +47,8 @@ export async function giveOrder(storage: Storage, order: UserOrder): Promise<voi
   for (let waited = 0; waited < PATIENCE_MS; waited += RETRY_MS) {
     const unlock = tryLock(folder, storage, order.order === 'add');
     if (unlock) {
-      const { obeyUserOrder } = await import('../../server/user-orders.js');
-      const { withUsersAtRest } = await import('../../server/users-at-rest.js');
+      const { obeyUserOrder } = await import('../../server/control/user-requests.js');
+      const { withUsersAtRest } = await import('../../server/control/offline-users.js');
       const location = storage.database ?? folder.database;
       return withUsersAtRest(location, (users) => printAnswers(order, (next) => obeyUserOrder(users, next))).finally(
         unlock,

@@ -1,0 +1,13 @@
+import { expect, test } from 'vitest';
+import { Turns } from './serial-queue.js';
+
+test('work past the bound is refused with the limit named, and there is room again afterwards', async () => {
+  const turns = new Turns({ most: 2, what: 'reloads' });
+  const taken = [turns.take(() => 1), turns.take(() => 2)];
+  await expect(turns.take(() => 3)).rejects.toMatchObject({
+    code: 'busy',
+    message: 'Too many reloads are waiting: the limit is 2',
+  });
+  expect(await Promise.all(taken)).toEqual([1, 2]);
+  expect(await turns.take(() => 4)).toBe(4);
+});

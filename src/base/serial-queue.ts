@@ -1,0 +1,29 @@
+import { tooMany } from '../lobby/errors.js';
+
+/** Runs asynchronous work one piece at a time, in order. */
+export class Turns {
+  private last: Promise<unknown> = Promise.resolve();
+  private waiting = 0;
+
+  /** `what` names the work in a refusal. Without a bound, the caller must limit what waits. */
+  constructor(private readonly bound?: { readonly most: number; readonly what: string }) {}
+
+  get isIdle(): boolean {
+    return !this.waiting;
+  }
+
+  /** Refuses the work when too much waits already. */
+  take<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    const { bound } = this;
+    if (bound && this.waiting >= bound.most) return Promise.reject(tooMany(`${bound.what} are waiting`, bound.most));
+    return this.insist(work);
+  }
+
+  /** For work that cannot be refused, and of which there is only ever a little. */
+  insist<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    this.waiting++;
+    const result = this.last.then(work).finally(() => this.waiting--);
+    this.last = result.catch(() => {});
+    return result;
+  }
+}

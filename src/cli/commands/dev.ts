@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+import { systemClock } from '../../base/clock.js';
+import type { Log } from '../../base/log.js';
+import type { Server } from '../../server/control/commands.js';
+import type { NameOf } from '../../server/settings/define.js';
+import { SETTINGS, type Settings } from '../../server/settings/settings.js';
+import { gatherFor } from '../setting-flags.js';
+import { runServer, withServerFlags } from './serve.js';
+
+async function start(settings: Settings, log: Log, nameOf: NameOf): Promise<Server> {
+  return (await import('../../dev/dev-server.js')).buildDevServer(settings, systemClock, log, nameOf);
+}
+
+export function addDevCommand(program: Command): void {
+  withServerFlags(program.command('dev'), 'the game in this folder')
+    .description('run the server, and follow each change to the rules and the page')
+    .argument('[games...]', 'more of what --games takes')
+    .action((named: string[], _flags: object, command: Command) => {
+      const { values, ...rest } = gatherFor(command, SETTINGS);
+      const games = [named, values.games ?? []].flat();
+      // An author reads this log, also where an editor or a task runner pipes it.
+      const forDev = { logFormat: 'text', ...values, games: games.length ? games : ['.'] };
+      return runServer({ ...rest, values: forDev }, start, 'stop');
+    });
+}

@@ -1,0 +1,72 @@
+import type { Command } from 'commander';
+import { systemClock } from '../../base/clock.js';
+import type { Log } from '../../base/log.js';
+import { VERSION } from '../../base/package-paths.js';
+import type { Server } from '../../server/control/commands.js';
+import { withPlace } from '../../server/log/console-log.js';
+import { secretHider } from '../../server/log/redact.js';
+import type { NameOf } from '../../server/settings/define.js';
+import { checkSettings, SETTINGS, type Settings, StartError } from '../../server/settings/settings.js';
+import type { Gathered } from '../../server/settings/sources.js';
+import { gatherFor, withSettings } from '../setting-flags.js';
+
+/** The name comes with the first line of the log, so that a server which cannot start prints only why. */
+function namedFirst(log: Log): Log {
+  let named = false;
+  const afterName = (write: Log['error']) => (message: string, detail?: string) => {
+    if (!named) log.info(`Tickwell ${VERSION}`);
+    named = true;
+    write(message, detail);
+  };
+  return { ...log, info: afterName(log.info), warn: afterName(log.warn), error: afterName(log.error) };
+}
+
+/** Runs a server until a signal stops it. */
+export async function runServer(
+  { values, nameOf, warnings }: Gathered,
+  start: (settings: Settings, log: Log, nameOf: NameOf) => Promise<Server>,
+  onHangUp: 'reload' | 'stop',
+): Promise<void> {
+  const settings = checkSettings(values, nameOf);
+  // A reader of the log that goes away, or a full disk under it, must not take the games down.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  const { serverLog } = await import('../../server/log/server-log.js');
+  const log = namedFirst(serverLog(settings));
+  for (const warning of warnings) log.warn(warning);
+  const starting = start(settings, log, nameOf);
+
+  let stopping = false;
+  const stop = async (): Promise<void> => {
+    if (stopping) return;
+    stopping = true;
+    const server = await starting.catch(() => undefined);
+    if (!server) return;
+    await server.close();
+    log.info(
+      `Server stopped. Its worlds ${settings.nats ? 'go on with any node that can host them' : 'resume at the next start'}`,
+    );
+    process.exit(0);
+  };
+  process.on('SIGINT', stop).on('SIGTERM', stop);
+  // A reload that is refused has been logged.
+  const reload = (): unknown => starting.then((server) => server.reload()).catch(() => {});
+  process.on('SIGHUP', onHangUp === 'stop' ? stop : reload);
+  await starting.catch(({ message, detail }) => {
+    throw new StartError(secretHider(settings)(withPlace(message, detail)));
+  });
+}
+
+export function withServerFlags(command: Command, usualGames: string): Command {
+  const games = { ...SETTINGS.games, help: `${SETTINGS.games.help} (default: ${usualGames})` };
+  return withSettings(command, { ...SETTINGS, games });
+}
+
+async function start(settings: Settings, log: Log, nameOf: NameOf): Promise<Server> {
+  return (await import('../../server/server.js')).buildServer(settings, systemClock, log, { nameOf });
+}
+
+export function addServeCommand(program: Command): void {
+  withServerFlags(program.command('serve'), 'all the built-in games')
+    .description('run the server')
+    .action((_flags: object, command: Command) => runServer(gatherFor(command, SETTINGS), start, 'reload'));
+}

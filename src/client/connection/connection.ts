@@ -1,0 +1,177 @@
+import { type Clock, every } from '../../base/clock.js';
+import { Duplex } from '../../link/duplex.js';
+import type { Message } from '../../link/inbox.js';
+import type { LinkMaker } from '../../link/link-maker.js';
+import { MAX_MESSAGE_BYTES as MAX_SENT_BYTES } from '../../wire/messages/input.js';
+import { Close, type Commands, type ServerMessage } from '../../wire/messages/lobby.js';
+import { TickwellError } from '../error.js';
+import type { Stats } from '../session/session.js';
+import type { OpenPipe } from './socket.js';
+
+export type Notice = Exclude<ServerMessage, { type: 'reply' | 'failure' }>;
+
+export interface ConnectionParts {
+  readonly openPipe: OpenPipe;
+  readonly clock: Clock;
+  readonly links?: LinkMaker;
+}
+
+export interface ConnectionListener {
+  notice(notice: Notice): void;
+  binary(message: Uint8Array): void;
+  /** With `final`, the server has said that coming back is no use. */
+  lost(reason: string, final: boolean): void;
+}
+
+/** The server is pinged after one such period of silence, and given up after two more. */
+const SILENCE_CHECK_MS = 2000;
+/** The pause before a link is tried again. It doubles each time. */
+const LINK_RETRY_MS = 5000;
+const MAX_MESSAGE_BYTES = 2 ** 28;
+/** Once the socket has broken, how long the link has to show that the server is still there. */
+const LINK_GRACE_MS = 1000;
+
+/** One connection to a server: commands and their replies, the move to a link, and a watch on whether it is alive. */
+export class Connection {
+  readonly #askers = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
+  private duplex!: Duplex;
+  #isClosed = false;
+  private lastId = 0;
+  /** Checks are counted rather than time, since a hidden tab runs its timers seldom. */
+  #silentChecks = 0;
+  #newestAcked = -1;
+  #stopChecking: (() => void) | undefined;
+  #linkTries = 0;
+  #cancelLinkRetry: (() => void) | undefined;
+  private roundTripMs = 0;
+  #pingedAt = -Infinity;
+
+  static async open(parts: ConnectionParts, listener: ConnectionListener): Promise<Connection> {
+    const connection = new Connection(parts, listener);
+    const pipe = await parts.openPipe({
+      message: (message) => connection.duplex.fromSocket(message),
+      closed(code, reason) {
+        connection.duplex.socketClosed(code, reason);
+        connection.duplex.link?.demandAnswerWithin(LINK_GRACE_MS);
+      },
+    });
+    connection.duplex = new Duplex({ ...pipe, backlog: () => 0 }, parts.clock, {
+      message: (message) => connection.receive(message),
+      closed: (code, reason) => connection.#lose(reason || 'The connection was lost', code === Close.refused),
+      linkLost: () => connection.#retryLink(),
+    });
+    connection.#stopChecking = every(parts.clock, SILENCE_CHECK_MS, () => connection.#check());
+    return connection;
+  }
+
+  private constructor(
+    private readonly parts: ConnectionParts,
+    private readonly listener: ConnectionListener,
+  ) {}
+
+  /** A link measures its own round trip. On the socket, a ping does, for as long as someone looks. */
+  get stats(): Stats {
+    const { link, usesLink, bytesSent, bytesReceived } = this.duplex;
+    const path = usesLink ? link?.outbox.path : undefined;
+    if (!path && this.parts.clock.now() - this.#pingedAt > 1000) this.#ping();
+    return {
+      link: (path && this.parts.links?.kind) ?? 'websocket',
+      roundTripMs: path?.roundTripMs ?? this.roundTripMs,
+      loss: path?.loss ?? 0,
+      bytesSent,
+      bytesReceived,
+    };
+  }
+
+  ask<Name extends keyof Commands>(command: Name, args: Commands[Name][0]): Promise<Commands[Name][1]> {
+    return new Promise((resolve, reject) => {
+      if (this.#isClosed) throw new TickwellError('disconnected', 'The connection was lost');
+      const id = ++this.lastId;
+      const askedAt = this.parts.clock.now();
+      const text = JSON.stringify({ id, command, ...args });
+      // The server would close the connection, and the seat would go with it.
+      if (new TextEncoder().encode(text).length > MAX_SENT_BYTES)
+        throw new TickwellError('bad-request', `A command may take at most ${MAX_SENT_BYTES} bytes`);
+      this.duplex.send(text);
+      const take = (result: unknown): void => {
+        const sample = this.parts.clock.now() - askedAt;
+        if (command === 'hello') this.roundTripMs = sample;
+        else if (command === 'ping') this.roundTripMs += (sample - this.roundTripMs) / 4;
+        resolve(result as Commands[Name][1]);
+      };
+      this.#askers.set(id, { resolve: take, reject });
+    });
+  }
+
+  send(message: Uint8Array): void {
+    this.duplex.send(message);
+  }
+
+  /** Starts the move to a link, if it has not been started. A session that is in no world has no use for one. */
+  wantLink(): void {
+    if (!this.#linkTries) void this.#tryLink();
+  }
+
+  async #tryLink(): Promise<void> {
+    const { links, clock } = this.parts;
+    this.#linkTries++;
+    if (!links) return;
+    try {
+      const settings = { clock, eager: true, maxMessageBytes: MAX_MESSAGE_BYTES };
+      this.duplex.adopt(await links.make((command, args) => this.ask(command, args), settings));
+    } catch (error) {
+      // Play goes on over the socket.
+      if ((error as TickwellError).code !== 'no-link') this.#retryLink();
+    }
+  }
+
+  #retryLink(): void {
+    if (this.#isClosed) return;
+    this.#cancelLinkRetry = this.parts.clock.after(LINK_RETRY_MS * 2 ** Math.min(6, this.#linkTries - 1), () =>
+      this.#tryLink(),
+    );
+  }
+
+  close(code: number = Close.normal, reason = 'The session was closed'): void {
+    this.#isClosed = true;
+    this.duplex.close(code, reason);
+    this.#stopChecking?.();
+    this.#cancelLinkRetry?.();
+    for (const { reject } of this.#askers.values()) reject(new TickwellError('disconnected', reason));
+    this.#askers.clear();
+  }
+
+  #lose(reason: string, final = false): void {
+    this.close(Close.broken, reason);
+    this.listener.lost(reason, final);
+  }
+
+  #ping(): void {
+    this.#pingedAt = this.parts.clock.now();
+    this.ask('ping', {}).catch(() => {});
+  }
+
+  #check(): void {
+    // A link's keep-alives are no messages, but their acks show as well that the server is there.
+    const acked = this.duplex.link?.outbox.newestAcked ?? -1;
+    if (acked > this.#newestAcked) this.#silentChecks = 0;
+    this.#newestAcked = acked;
+    if (++this.#silentChecks === 2) this.#ping();
+    else if (this.#silentChecks > 3) this.#lose('The server has stopped answering');
+  }
+
+  private receive(message: Message): void {
+    this.#silentChecks = 0;
+    try {
+      if (typeof message !== 'string') return this.listener.binary(message);
+      const parsed: ServerMessage = JSON.parse(message);
+      if (parsed.type !== 'reply' && parsed.type !== 'failure') return this.listener.notice(parsed);
+      const asker = this.#askers.get(parsed.id);
+      this.#askers.delete(parsed.id);
+      if (parsed.type === 'reply') asker?.resolve(parsed.result);
+      else asker?.reject(new TickwellError(parsed.failure.code, parsed.failure.message));
+    } catch (error) {
+      this.#lose(`The server sent a malformed message: ${(error as Error).message}`);
+    }
+  }
+}

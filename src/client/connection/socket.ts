@@ -1,0 +1,58 @@
+import type { Message } from '../../link/inbox.js';
+import { Close, SDK_PATH } from '../../wire/messages/lobby.js';
+import { TickwellError } from '../error.js';
+
+/** An ordered, reliable way to the server. */
+export interface Pipe {
+  send(message: Message): void;
+  /** Nothing more is heard from the pipe afterwards. */
+  close(code: number): void;
+}
+
+export interface PipeListener {
+  message(message: Message): void;
+  closed(code: number, reason: string): void;
+}
+
+export type OpenPipe = (listener: PipeListener) => Promise<Pipe>;
+
+const CONNECT_TIMEOUT_MS = 10_000;
+
+/** The SDK's WebSocket address for a server's `http:`, `https:`, `ws:` or `wss:` one. */
+export function socketUrl(server: string | URL): URL {
+  const text = String(server).trim();
+  const whole = text.includes('://') ? text : `ws://${text}`;
+  if (!/^(http|ws)s?:/i.test(whole) || !URL.canParse(whole))
+    throw new TypeError(`${JSON.stringify(text)} is not a server's address, such as http://127.0.0.1:8080`);
+  const url = new URL(whole);
+  url.protocol = url.protocol.replace('http', 'ws');
+  url.hash = '';
+  if (!url.pathname.endsWith(SDK_PATH)) url.pathname = url.pathname.replace(/\/?$/, SDK_PATH);
+  return url;
+}
+
+function bytesOf(data: ArrayBuffer | Uint8Array): Uint8Array {
+  return ArrayBuffer.isView(data) ? new Uint8Array(data.buffer, data.byteOffset, data.length) : new Uint8Array(data);
+}
+
+export function pipeTo(url: URL, openSocket: (url: URL) => WebSocket): OpenPipe {
+  return async (listener) => {
+    const socket = openSocket(url);
+    const timeout = setTimeout(() => socket.close(), CONNECT_TIMEOUT_MS);
+    await new Promise((resolve, reject) => {
+      socket.onopen = resolve;
+      socket.onerror = () => reject(new TickwellError('unreachable', `No Tickwell server answers at ${url}`));
+    }).finally(() => clearTimeout(timeout));
+    socket.onmessage = ({ data }) => listener.message(typeof data === 'string' ? data : bytesOf(data));
+    socket.onclose = ({ code, reason }) => listener.closed(code, reason);
+    return {
+      send: (message) => socket.send(message as string | Uint8Array<ArrayBuffer>),
+      close(code) {
+        socket.onmessage = null;
+        socket.onclose = null;
+        // A browser lets a page close with no other codes than these.
+        socket.close(code >= 4000 ? code : Close.normal);
+      },
+    };
+  };
+}

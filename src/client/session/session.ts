@@ -1,0 +1,123 @@
+import type { Definition, FieldsOf, Game } from '../../game/api/definition.js';
+import type { OrNothing, Values } from '../../game/schema/field.js';
+import type {
+  AccountInfo,
+  GameInfo,
+  Leaderboard,
+  LeaderboardQuery,
+  OptionFilter,
+  QueueProgress,
+  WorldInfo,
+} from '../../wire/messages/lobby.js';
+import type { SeatOf } from '../seat/seat.js';
+
+export type SessionStatus = 'connected' | 'reconnecting' | 'closed';
+
+/** How the connection is doing. */
+export interface Stats {
+  /** The way that play takes now. */
+  readonly link: 'websocket' | 'udp' | 'webrtc';
+  readonly roundTripMs: number;
+  /** The share of this client's recent packets that were lost. A WebSocket hides its losses, and shows 0. */
+  readonly loss: number;
+  /** Of messages on the present connection, without what the wire adds or repeats. */
+  readonly bytesSent: number;
+  readonly bytesReceived: number;
+}
+
+/** A game that the client has no schema for: any table, input or event may be named. */
+export interface AnyGame extends Definition {
+  readonly globals: NonNullable<Definition['globals']>;
+  readonly tables: NonNullable<Definition['tables']>;
+  readonly inputs: NonNullable<Definition['inputs']>;
+  readonly controls: NonNullable<Definition['controls']>;
+  readonly events: NonNullable<Definition['events']>;
+  readonly options: NonNullable<Definition['options']>;
+  readonly level: NonNullable<Definition['level']>;
+}
+
+type Options<D extends Definition> = OrNothing<Partial<Values<FieldsOf<D, 'options'>>>>;
+type Filter<D extends Definition> = { readonly [Name in keyof Options<D>]?: OptionFilter<Options<D>[Name]> };
+
+/** A client's standing with one server. It reconnects by itself. Commands fail with a `TickwellError`. */
+export interface Session {
+  readonly status: SessionStatus;
+  /** Absent until the session signs in, or enters a world as a guest. */
+  readonly account: AccountInfo | undefined;
+  /** Pass this to `connect` to be the same account or guest again. In a browser, that happens by itself. */
+  readonly token: string | undefined;
+  readonly stats: Stats;
+  signIn(name: string, password: string): Promise<AccountInfo>;
+  /** Makes an account and signs in. A guest becomes that account, and keeps their scores and saved data. */
+  register(name: string, password: string): Promise<AccountInfo>;
+  /** Signs in with a token of your own sign-in service. The first time, a guest becomes that account. */
+  signInWithJwt(jwt: string): Promise<AccountInfo>;
+  /** Chooses a guest's name, and makes the session a guest if it is nobody yet. */
+  setName(name: string): Promise<AccountInfo>;
+  /** Leaves any world and ends this token or, with `everywhere`, every token and session of the account. */
+  signOut(scope?: { everywhere?: boolean }): Promise<void>;
+  /** Also signs the account out wherever else it is signed in. */
+  changePassword(password: string, newPassword: string): Promise<void>;
+  /** Deletes the account with its scores, ratings and saved data. An account that has a password must give it. */
+  deleteAccount(password?: string): Promise<void>;
+  games(): Promise<GameInfo[]>;
+  /** The running worlds, without the private ones. */
+  worlds(): Promise<WorldInfo[]>;
+  /** The world that an invite code leads to. */
+  invitation(invite: string): Promise<WorldInfo>;
+  leaderboard(game: Game | string, query?: LeaderboardQuery): Promise<Leaderboard>;
+  /** What a game keeps for this account, as JSON, without the fields that are visible to `'nobody'`. */
+  saved(game: Game | string): Promise<Record<string, unknown>>;
+  /** Stops an account's chat from reaching this one, in every world and from now on. `false` undoes it. */
+  mute(account: number, muted?: boolean): Promise<void>;
+  muted(): Promise<AccountInfo[]>;
+  /** Starts a world that lives until it is killed or its game ends it. Guests may not. */
+  run<D extends Definition = AnyGame>(
+    game: Game<D> | string,
+    options?: Options<D>,
+  ): Promise<WorldInfo & { invite: string }>;
+  kill(world: number): Promise<void>;
+  /**
+   * Takes a seat in a world, named by its id or by an invite code, leaving any earlier one. `game` gives the seat its
+   * types, and `request` goes to `admit`.
+   */
+  join<D extends Definition = AnyGame>(
+    world: number | string,
+    wishes?: { game?: Game<D>; spectate?: boolean; request?: unknown },
+  ): Promise<SeatOf<D>>;
+  /**
+   * Joins a world of the game that has these `options` and passes the `filter`, or starts one. With `private`, it
+   * always starts one, which others can enter only by the seat's `invite`.
+   */
+  play<D extends Definition = AnyGame>(
+    game: Game<D> | string,
+    wishes?: { options?: Options<D>; filter?: Filter<D>; private?: boolean; request?: unknown },
+  ): Promise<SeatOf<D>>;
+  /**
+   * Takes the seat that a page's `location.search` asks for, as invite links and the web lobby write it. `?invite=code`
+   * and `?world=3` join that world, or watch it if it is full or `&spectate` follows. Otherwise this is `play`, in a new
+   * private world for `?private`.
+   */
+  follow<D extends Definition = AnyGame>(
+    game: Game<D> | string,
+    query: string,
+    wishes?: { options?: Options<D>; filter?: Filter<D>; request?: unknown },
+  ): Promise<SeatOf<D>>;
+  /**
+   * Waits for players of a like rating who want the same options, and takes a seat with them in a new world.
+   * `onProgress` runs at once and then every second. After `leaveQueue`, it fails with the code `'cancelled'`.
+   */
+  queue<D extends Definition = AnyGame>(
+    game: Game<D> | string,
+    wishes?: { options?: Options<D>; request?: unknown; onProgress?: (progress: QueueProgress) => void },
+  ): Promise<SeatOf<D>>;
+  leaveQueue(): Promise<void>;
+  /** Runs with the list of `worlds` soon, and then when it changes, at most once a second. The result stops it. */
+  onWorlds(listener: (worlds: readonly WorldInfo[]) => void): () => void;
+  /** Runs when `account` changes, as when it is signed out from elsewhere. The result stops it. */
+  onAccount(listener: (account: AccountInfo | undefined) => void): () => void;
+  /** Returns a function that removes the listener. */
+  onStatus(listener: (status: SessionStatus) => void): () => void;
+  /** Leaves any world and disconnects. */
+  close(): void;
+}

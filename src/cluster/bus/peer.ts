@@ -1,0 +1,138 @@
+import type { Clock } from '../../base/clock.js';
+import { LobbyError, tooMany } from '../../lobby/errors.js';
+import { decodeStored, encodeStored } from '../../world/journal/records.js';
+import { unreachable } from '../errors.js';
+import type { NodeStatus } from '../membership/lease.js';
+import type { Notes, Questions, Trouble } from '../messages.js';
+import type { Link } from './ordered-stream.js';
+
+/** Past this many unconfirmed bytes, inputs are refused. */
+const MAX_BACKLOG_BYTES = 8 * 2 ** 20;
+const MAX_OPEN_QUESTIONS = 50_000;
+
+type Message = [type: string, ...rest: unknown[]];
+
+export interface PeerHome {
+  readonly clock: Clock;
+  noted(peer: Peer, type: string, rest: unknown[]): void;
+  asked(peer: Peer, type: string, rest: unknown[]): unknown;
+  troubleOf(error: unknown): Trouble;
+}
+
+/** Another node, or this one. All that is said to it in one turn of the event loop leaves as one batch. */
+export class Peer {
+  /** Absent for this node itself, whose batches stay off the bus. */
+  link: Link | undefined;
+  private batch: Message[] = [];
+  private readonly askers = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
+  private lastAsked = 0;
+  /** Counts the times that the link has broken. No answer outlives one. */
+  private life = 0;
+  private isClosed = false;
+  private isFlushing = false;
+  private cancelFlush: (() => void) | undefined;
+
+  constructor(
+    readonly id: number,
+    public status: NodeStatus,
+    private readonly home: PeerHome,
+  ) {}
+
+  get isUp(): boolean {
+    return !this.isClosed && (this.link?.isUp ?? true);
+  }
+
+  get isBehind(): boolean {
+    return (this.link?.backlog ?? 0) > MAX_BACKLOG_BYTES;
+  }
+
+  /** The newest note, while it has not left and may still be added to. */
+  get unsent(): unknown[] | undefined {
+    return this.batch.at(-1);
+  }
+
+  tell<Type extends keyof Notes>(type: Type, ...rest: Notes[Type]): void {
+    this.send([type, ...rest]);
+  }
+
+  /** For what clients send, of which there is much. It waits about `ms` for more to share its packet. */
+  tellSoon<Type extends keyof Notes>(ms: number, type: Type, ...rest: Notes[Type]): void {
+    if (!this.isUp) return;
+    this.batch.push([type, ...rest]);
+    this.cancelFlush ??= this.home.clock.after(ms, () => this.flush());
+  }
+
+  ask<Type extends keyof Questions>(type: Type, ...rest: Questions[Type][0]): Promise<Questions[Type][1]> {
+    return new Promise((resolve, reject) => {
+      if (!this.isUp) throw unreachable();
+      if (this.askers.size >= MAX_OPEN_QUESTIONS) throw tooMany('requests wait for one node', MAX_OPEN_QUESTIONS);
+      // A question may hold what a client gave. If that cannot be encoded, it must not take the batch down.
+      this.send(['?', ++this.lastAsked, type, encodeStored(rest)]);
+      this.askers.set(this.lastAsked, { resolve: resolve as (value: unknown) => void, reject });
+    });
+  }
+
+  private send(message: Message): void {
+    if (!this.isUp) return;
+    this.batch.push(message);
+    if (this.isFlushing) return;
+    this.isFlushing = true;
+    queueMicrotask(() => this.flush());
+  }
+
+  private flush(): void {
+    const { batch, link } = this;
+    this.isFlushing = false;
+    this.cancelFlush?.();
+    this.cancelFlush = undefined;
+    if (!batch.length) return;
+    this.batch = [];
+    if (link) link.send(encodeStored(batch));
+    else this.take(batch);
+  }
+
+  receive(bytes: Uint8Array): void {
+    this.take(decodeStored<Message[]>(bytes));
+  }
+
+  private take(batch: readonly Message[]): void {
+    const { life } = this;
+    for (const [type, ...rest] of batch) {
+      if (life !== this.life) return;
+      if (type === '?') void this.answer(...(rest as [number, string, Uint8Array]));
+      else if (type === '!') this.settle(...(rest as [number, unknown, Trouble | undefined]));
+      else this.home.noted(this, type, rest);
+    }
+  }
+
+  private async answer(asked: number, type: string, question: Uint8Array): Promise<void> {
+    const { life, home } = this;
+    let outcome: [value: unknown, trouble?: Trouble];
+    try {
+      outcome = [await home.asked(this, type, decodeStored(question))];
+    } catch (error) {
+      outcome = [undefined, home.troubleOf(error)];
+    }
+    if (life === this.life) this.send(['!', asked, ...outcome]);
+  }
+
+  private settle(asked: number, value: unknown, trouble: Trouble | undefined): void {
+    const asker = this.askers.get(asked);
+    this.askers.delete(asked);
+    if (trouble) asker?.reject(new LobbyError(trouble.code, trouble.message, trouble.refusal));
+    else asker?.resolve(value);
+  }
+
+  /** Forgets what was under way when the link broke. */
+  broke(): void {
+    this.life++;
+    this.batch = [];
+    for (const { reject } of this.askers.values()) reject(unreachable());
+    this.askers.clear();
+  }
+
+  close(): void {
+    this.isClosed = true;
+    this.cancelFlush?.();
+  }
+}

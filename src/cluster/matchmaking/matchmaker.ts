@@ -1,0 +1,124 @@
+import type { Schema } from '../../game/schema/schema.js';
+import { wishesOf } from '../../lobby/matchmaking/option-filter.js';
+import { type Candidate, chooseWorld } from '../../lobby/matchmaking/quick-play.js';
+import { newInvite } from '../../lobby/worlds/directory.js';
+import type { PlayWishes } from '../../lobby/worlds/worlds.js';
+import type { GameFacts } from '../../world/engine/loaded-game.js';
+import type { Peer } from '../bus/peer.js';
+import type { Peers } from '../bus/peers.js';
+import { unlessEnded } from '../errors.js';
+import type { Questions } from '../messages.js';
+import type { Entry, WorldList } from '../remote/world-list.js';
+import type { Placement } from './placement.js';
+
+/**
+ * The node that all ask for quick play and the queue: the oldest in reach of those with the most games, so that a game
+ * can be played as soon as a deploy has brought it to one. While nodes disagree, a game may get more worlds than it
+ * needs. No seat is at stake, since owners give those out.
+ */
+export function matchmakerAmong({ all }: Peers): Peer | undefined {
+  const gamesOf = ({ status }: Peer): number => Object.keys(status.games).length;
+  const reachable = all.filter(({ isUp }) => isUp).sort((a, b) => gamesOf(b) - gamesOf(a));
+  return reachable.find(({ status }) => !status.isDraining) ?? reachable[0];
+}
+
+interface Starting {
+  readonly game: string;
+  readonly options: Candidate['options'];
+  readonly entry: Promise<Entry>;
+}
+
+interface Offer extends Candidate {
+  readonly invite: string;
+  readonly entry: Entry | Promise<Entry>;
+}
+
+/** Chooses worlds for quick play. It counts the seats that it has promised, so a rush starts no more than it needs. */
+export class Matchmaker {
+  /** Both by invite. */
+  private readonly starting = new Map<string, Starting>();
+  private readonly promised = new Map<string, number[]>();
+
+  constructor(
+    peers: Peers,
+    private readonly list: WorldList,
+    private readonly placement: Placement,
+    private readonly factsOf: (game: string) => GameFacts,
+  ) {
+    peers.onQuestion('seat', async (_peer, account, game, wishes, tried, isOnly) => {
+      const found = await this.seat(account, game, wishes, tried);
+      if (isOnly) this.stopExpecting(account, found.world);
+      return found;
+    });
+  }
+
+  private async seat(
+    account: number,
+    game: string,
+    wishes: PlayWishes,
+    tried: readonly string[],
+  ): Promise<Questions['seat'][1]> {
+    const { schema } = this.factsOf(game);
+    const { fits, forNewWorld: options } = wishesOf(schema, wishes.options, wishes.filter);
+    if (wishes.private) {
+      const terms = { kind: 'private', owner: account, invite: newInvite() } as const;
+      return { world: (await this.placement.start({ terms, game, options, expected: [account] })).id, isNew: true };
+    }
+    const offers = this.offers(schema, account).filter(({ invite }) => !tried.includes(invite));
+    const found = chooseWorld(offers, schema.seats, fits, account);
+    const { invite, entry: starting } = found ?? this.start(game, options, account);
+    this.promised.set(invite, [...(this.promised.get(invite) ?? []), account]);
+    try {
+      const entry = await starting;
+      if (!found) return { world: entry.id, isNew: true };
+      await this.list.ask(entry.id, 'expect', () => [account]);
+      const isToWait = !found.hasFreeSeat && !found.knows(account);
+      if (isToWait || entry.accounts.has(account)) return { world: entry.id, isNew: false };
+    } catch (error) {
+      unlessEnded(error);
+    } finally {
+      const others = this.promised.get(invite)?.filter((other) => other !== account) ?? [];
+      if (others.length) this.promised.set(invite, others);
+      else this.promised.delete(invite);
+    }
+    return this.seat(account, game, wishes, [...tried, invite]);
+  }
+
+  private offers({ id: game, seats: { max, overflow } }: Schema, account: number): Offer[] {
+    const offerOf = (invite: string, entry: Offer['entry'], options: Offer['options'], isOpen: boolean): Offer => {
+      const accounts = entry instanceof Promise ? new Map() : entry.accounts;
+      const promised = (this.promised.get(invite) ?? []).filter((other) => !accounts.has(other));
+      const hasFreeSeat = isOpen && accounts.size + promised.length < max;
+      const knows = (other: number): boolean => accounts.has(other) || promised.includes(other);
+      return { invite, entry, options, isOpen, hasFreeSeat, knows };
+    };
+    // A large cluster's worlds are mostly full, and this runs for every join.
+    const mayTake = ({ owner, accounts }: Entry): boolean =>
+      accounts.has(account) || (!!owner && !owner.status.overload && (accounts.size < max || overflow === 'spectate'));
+    const listed = this.list.running(
+      (entry) => entry.summary.info.game === game && mayTake(entry) && entry.summary.terms.kind !== 'private',
+    );
+    const starting = [...this.starting].filter(([invite, world]) => world.game === game && !this.list.get(invite));
+    return [
+      ...listed.map((entry) => {
+        const { terms, info } = entry.summary;
+        return offerOf(terms.invite, entry, info.options, info.open);
+      }),
+      ...starting.map(([invite, { entry, options }]) => offerOf(invite, entry, options, true)),
+    ];
+  }
+
+  private start(game: string, options: Offer['options'], account: number): Pick<Offer, 'invite' | 'entry'> {
+    const invite = newInvite();
+    const entry = this.placement
+      .start({ terms: { kind: 'play', invite }, game, options, expected: [account] })
+      .finally(() => this.starting.delete(invite));
+    this.starting.set(invite, { game, options, entry });
+    return { invite, entry };
+  }
+
+  private stopExpecting(account: number, except: number): void {
+    for (const { id, fence, owner, accounts } of this.list.entries.values())
+      if (id !== except && accounts.get(account) === 'expected') owner?.tell('stopExpecting', id, fence, account);
+  }
+}

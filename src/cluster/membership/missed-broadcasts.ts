@@ -1,0 +1,52 @@
+import { hashToken } from '../../lobby/accounts/accounts.js';
+import type { Lobby } from '../../lobby/lobby.js';
+import type { Store } from '../../store/store.js';
+
+const TOKENS_PER_QUERY = 1000;
+
+/** Finds in the database the bans and sign-outs of which no notice came, because a link was down. */
+export class MissedNotices {
+  private isDue = false;
+  private isReading = false;
+
+  constructor(
+    private readonly lobby: Lobby,
+    private readonly store: Store,
+  ) {}
+
+  suspect(): void {
+    this.isDue = true;
+  }
+
+  /** To be called regularly. Links that come up together cost one reading, and one that fails is repeated. */
+  async catchUp(): Promise<void> {
+    if (!this.isDue || this.isReading) return;
+    this.isDue = false;
+    this.isReading = true;
+    try {
+      await this.lobby.members.readBans();
+      await this.readSignOuts();
+    } catch {
+      this.isDue = true;
+    }
+    this.isReading = false;
+  }
+
+  private async readSignOuts(): Promise<void> {
+    const { sessions, members } = this.lobby;
+    const holders = new Map<string, number>();
+    for (const { token, account } of sessions) if (token && account) holders.set(hashToken(token), account.id);
+    const hashes = [...holders.keys()];
+    while (hashes.length) {
+      const some = hashes.splice(0, TOKENS_PER_QUERY);
+      const stored = new Set(await this.store.query('tokensAmong', some));
+      for (const tokenHash of some.filter((hash) => !stored.has(hash)))
+        members.hear({
+          type: 'dismissed',
+          account: holders.get(tokenHash) as number,
+          signIn: { tokenHash },
+          others: false,
+        });
+    }
+  }
+}

@@ -1,0 +1,89 @@
+import type { Clock } from '../../base/clock.js';
+import { LobbyError } from '../../lobby/errors.js';
+import { handOver } from '../../supervisor/hand-over.js';
+import { inParallel } from '../../supervisor/supervisor.js';
+import type { Peer } from '../bus/peer.js';
+import { takesWorlds } from '../matchmaking/placement.js';
+import type { OwnedWorld } from './owned-world.js';
+import type { Keeper, KeeperParts } from './ownership-sync.js';
+
+/** How long a move waits for a gateway to fall silent. Past this, its text clients may lose a datagram. */
+const PAUSE_WAIT_MS = 100;
+/** A larger world is read from the database, so that it holds up no frames on the bus. */
+const MAX_HANDED_BYTES = 2 ** 20;
+/** How many worlds move at a time. Each waits for the others' commits, so this bounds the pause. */
+const MOVE_WIDTH = 2;
+const ROUND_MS = 100;
+/** A drain gives up when no world has left for this long. */
+const STALL_MS = 30_000;
+
+export interface DrainSummary {
+  readonly moved: number;
+  readonly longestPauseMs: number;
+}
+
+interface DrainParts extends KeeperParts {
+  readonly keeper: Keeper;
+  readonly clock: Clock;
+}
+
+const sleep = (clock: Clock, ms: number): Promise<void> => new Promise((resolve) => clock.after(ms, resolve));
+
+/** Hands a world to another node, and returns how long it stood still. If that fails half-way, a renewal finds it. */
+async function move(
+  owned: OwnedWorld,
+  to: Peer,
+  { supervisor, keeper, clock }: DrainParts,
+): Promise<number | undefined> {
+  const { world, seating, visits } = owned;
+  const [id, fence] = [world.id, world.fence] as number[];
+  await to.ask('prepare', [world.facts.bundle]);
+  await world.settled();
+  if (world.ending || seating.closing) return undefined;
+  const began = clock.now();
+  owned.isLeaving = true;
+  keeper.moving.add(id);
+  try {
+    const paused = Promise.allSettled(Array.from(visits.keys(), (peer) => peer.ask('pause', id, fence)));
+    await Promise.race([paused, sleep(clock, PAUSE_WAIT_MS)]);
+    const expected = [...seating.accounts()].filter((account) => !seating.seats.has(account));
+    const stored = await handOver(supervisor, world);
+    if (!stored) {
+      owned.isLeaving = false;
+      owned.begin();
+      return undefined;
+    }
+    const isSmall = stored.level.length + stored.records[0].data.length < MAX_HANDED_BYTES;
+    await to.ask('take', id, fence, expected, isSmall ? stored : undefined);
+    return clock.now() - began;
+  } finally {
+    keeper.moving.delete(id);
+  }
+}
+
+export function hasSuccessor({ peers }: Pick<KeeperParts, 'peers'>): boolean {
+  return peers.others.some(takesWorlds);
+}
+
+/** Moves every world away, a few at a time. The node must have stopped taking them. */
+export async function drain(parts: DrainParts): Promise<DrainSummary> {
+  const { owner, directory, keeper, placement, peers, clock } = parts;
+  const pauses: number[] = [];
+  let progressAt = clock.now();
+  const left = (): number => directory.all().length + keeper.moving.size;
+  while (left()) {
+    if (!hasSuccessor(parts)) throw new LobbyError('unavailable', `No other node can take this one's ${left()} worlds`);
+    if (clock.now() - progressAt > STALL_MS)
+      throw new LobbyError('unavailable', `${left()} worlds cannot be moved. The log of this node says why`);
+    const choose = placement.round((peer) => peer !== peers.self);
+    await inParallel([...owner.worlds.values()], MOVE_WIDTH, async (owned) => {
+      const to = choose(owned.world.facts.schema.id);
+      const pause = to && (await move(owned, to, parts).catch(() => undefined));
+      if (pause === undefined) return;
+      pauses.push(pause);
+      progressAt = clock.now();
+    });
+    if (left()) await sleep(clock, ROUND_MS);
+  }
+  return { moved: pauses.length, longestPauseMs: Math.round(pauses.reduce((a, b) => Math.max(a, b), 0)) };
+}

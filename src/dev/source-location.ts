@@ -1,0 +1,79 @@
+import { readFileSync } from 'node:fs';
+import { SourceMap, type SourceMapping } from 'node:module';
+import { isAbsolute, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Page } from '../gateway/http/pages.js';
+import { BUILT } from '../server/bundling/bundler.js';
+import { isAuthors } from './source-watch.js';
+
+/** A frame that no source map covers, such as one in the bundler's own glue. */
+const BUNDLE = /[\da-f]{24}\.mjs$/;
+
+/** A place in a source file. Lines and columns count from 1. */
+export interface Place {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+}
+
+/** No lines, if the file has gone. */
+export function linesOf(file: string): string[] {
+  try {
+    return new TextDecoder().decode(readFileSync(file)).split(/\r\n?|\n/);
+  } catch {
+    return [];
+  }
+}
+
+function placesBy(pattern: RegExp, text: string): Place[] {
+  return Array.from(text.matchAll(pattern), ([, file, line, column]) => ({ file, line: +line, column: +column }));
+}
+
+/** The place that a message of the bundler begins with. */
+export const placeInMessage = (message: string): Place | undefined =>
+  placesBy(/^((?:\w:)?[^:]+):(\d+):(\d+): /g, message).find(({ file }) => isAbsolute(file));
+
+/** The frames of a host's stack that are in the author's files, innermost first. */
+export function placesInStack(stack: string): Place[] {
+  return placesBy(/^\s+at (?:async )?(?:[^(/\\]* \()?(.+):(\d+):(\d+)\)?$/gm, stack)
+    .map((place) => (place.file.startsWith('file:') ? { ...place, file: fileURLToPath(place.file) } : place))
+    .filter(({ file }) => isAbsolute(file) && isAuthors(file) && !BUNDLE.test(file));
+}
+
+/** The same for a browser's stack, from a page that is served at `path` and was built from `folder`. */
+export function placesInPage(stack: string, path: string, page: Page, folder: string): Place[] {
+  const maps = new Map<string, SourceMap>();
+  return placesBy(/https?:\/\/[^/\s]+(\/\S*):(\d+):(\d+)/g, stack)
+    .flatMap(({ file: address, line, column }) => {
+      const name = address.slice(path.length).replace(/[?#].*/, '') || 'index.html';
+      if (!address.startsWith(path) || !page.has(name)) return [];
+      const json = page.get(`${name}.map`);
+      if (!json) return { file: join(folder, name), line, column };
+      if (!maps.has(name)) maps.set(name, new SourceMap(JSON.parse(new TextDecoder().decode(json))));
+      const found = maps.get(name)?.findEntry(line - 1, column - 1) as SourceMapping;
+      if (!found.originalSource) return [];
+      const file = resolve(folder, BUILT, decodeURIComponent(found.originalSource));
+      return { file, line: found.originalLine + 1, column: found.originalColumn + 1 };
+    })
+    .filter(({ file }) => isAuthors(file));
+}
+
+/**
+ * Finds where a file writes a nested key such as `tables.rows.n`, from a line on. It goes by the text, so it finds only
+ * keys that follow one another there.
+ */
+export function placeOfKey(path: string, file: string, fromLine = 1): Place | undefined {
+  const code = linesOf(file).map((line, i) => (i + 1 < fromLine ? '' : line.replace(/^\s*(\/\/|\/?\*).*/, '')));
+  const text = code.join('\n');
+  let at = -1;
+  for (const key of path.match(/[\p{L}\p{N}_$]+/gu) ?? []) {
+    const pattern = new RegExp(`(?<![\\p{L}\\p{N}_$.])${key.replaceAll('$', '\\$')}['"]?\\s*[:(,}]`, 'gu');
+    pattern.lastIndex = at + 1;
+    const match = pattern.exec(text);
+    if (!match) return undefined;
+    at = match.index;
+  }
+  if (at < 0) return undefined;
+  const before = text.slice(0, at).split('\n');
+  return { file, line: before.length, column: before[before.length - 1].length + 1 };
+}

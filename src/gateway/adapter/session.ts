@@ -1,0 +1,90 @@
+import { failureOf } from '../../lobby/errors.js';
+import type { ClientAddress, Session, Wire } from '../../lobby/sessions/session.js';
+import { type Seat, worldOf } from '../../lobby/sessions/session.js';
+import type { AdapterLink } from '../../supervisor/handles/world-handle.js';
+import { SPECTATORS } from '../../wire/frames/world-frame.js';
+import type { WireReport } from '../../wire/messages/admin.js';
+import { Close, type Failure } from '../../wire/messages/lobby.js';
+import type { GatewayParts } from '../deps.js';
+import { Allowance } from '../network/connection-rates.js';
+import type { Channel } from '../sdk/session.js';
+import { ClientNotes } from './client-log.js';
+
+/** Messages that wait while the client is being seated. */
+const MAX_WAITING = 64;
+const SERVER_ERROR = 1011;
+
+/** A client on an adapter's path. It plays as a guest, in the same worlds as everyone else. */
+export class AdapterSession implements Wire {
+  private readonly session: Session;
+  private readonly waiting: (string | Uint8Array)[] = [];
+  private readonly notes: ClientNotes;
+  private readonly allowance: Allowance;
+  private link: AdapterLink | undefined;
+
+  constructor(
+    name: string,
+    private readonly channel: Channel,
+    private readonly path: string,
+    game: string,
+    private readonly parts: GatewayParts,
+    readonly from: ClientAddress,
+  ) {
+    const { lobby, log } = parts;
+    this.session = lobby.connect(name, this);
+    this.notes = new ClientNotes(parts);
+    this.allowance = new Allowance(lobby.limits, from, ({ message }) => channel.close(Close.refused, message));
+    const enter = async (): Promise<void> => {
+      await lobby.members.identify(this.session, await lobby.members.prove(this.session, { by: 'guest' }));
+      await lobby.play(this.session, game);
+    };
+    this.session.turns.insist(enter).catch((error) => channel.close(Close.refused, failureOf(error, log).message));
+  }
+
+  receive(message: string | Uint8Array): void {
+    // The format is the game's own, so there is no way to say that one message is dropped.
+    if (this.allowance.input(message.length)) return;
+    const data = typeof message === 'string' ? message : new Uint8Array(message);
+    if (this.link) this.link.send(data);
+    else if (this.waiting.push(data) > MAX_WAITING) this.waiting.shift();
+  }
+
+  closed(): void {
+    void this.parts.lobby.disconnect(this.session);
+  }
+
+  seated(seat: Seat): void {
+    const { channel } = this;
+    const { limits } = this.parts.lobby;
+    let isBehind = false;
+    this.link?.close();
+    const link = worldOf(seat).openLink(seat.player ?? SPECTATORS, this.path, {
+      output: (data) => {
+        // A spectator who is given a seat has not left the world, so the farewell of their first link is not for them.
+        if (link !== this.link || isBehind) return;
+        // The engine cannot tell which of an adapter's messages may be skipped.
+        isBehind = channel.backlog() > limits.most.maxUnreadBytes;
+        if (isBehind) channel.close(Close.tooSlow, limits.refuse('maxUnreadBytes', this.from).message);
+        else channel.send(data);
+      },
+      note: (message, stack) => this.notes.write(this.session.name, message, stack),
+      failed: (fault) => channel.close(SERVER_ERROR, fault),
+    });
+    this.link = link;
+    for (const data of this.waiting.splice(0)) link.send(data);
+  }
+
+  expel({ message }: Failure): void {
+    this.channel.close(Close.refused, message);
+  }
+
+  report(): WireReport {
+    return { wire: 'adapter', roundTripMs: this.channel.roundTripMs?.() };
+  }
+
+  unseated({ code, message }: Failure): void {
+    this.link?.close();
+    this.link = undefined;
+    this.channel.close(code === 'crashed' ? SERVER_ERROR : Close.normal, message);
+  }
+}

@@ -1,0 +1,78 @@
+import type { Socket } from 'node:dgram';
+import { Worker } from 'node:worker_threads';
+import type { Clock } from '../../base/clock.js';
+import type { Log } from '../../base/log.js';
+import type { Address } from '../text/udp-binding.js';
+
+/** Where two sockets may share a port, Linux gives its datagrams to the one that was bound last. */
+export const CAN_RELIEVE = process.platform === 'linux';
+/** Node reads at most this many datagrams from a socket in one turn of its loop. */
+export const READS_PER_TURN = 32;
+/** How long every turn must have used all its reads before the thread is started. */
+export const BEHIND_MS = 100;
+
+/** Datagrams in the order that they came: each one's sender and length, and all their bytes. */
+export interface DatagramBatch {
+  readonly senders: (Address & { readonly size: number })[];
+  readonly bytes: Uint8Array;
+}
+
+/**
+ * Reads the UDP port. A busy server has few turns, too few to read even its players' datagrams, which then wait for
+ * seconds behind any flood. So a server that falls behind starts a thread to read for it, and takes a batch a turn.
+ */
+export class UdpIntake {
+  private reader: Worker | undefined;
+  private reads = 0;
+  private behindSince = Infinity;
+  private isWatching = false;
+  private isClosed = false;
+
+  constructor(
+    private readonly socket: Socket,
+    private readonly readerEntry: URL,
+    private readonly parts: { readonly clock: Clock; readonly log: Log },
+    private readonly receive: (datagram: Buffer, from: Address) => void,
+  ) {
+    socket.on('message', (datagram, from) => {
+      this.reads++;
+      if (CAN_RELIEVE && !this.isWatching) setImmediate(this.afterTurn);
+      this.isWatching = true;
+      receive(datagram, from);
+    });
+  }
+
+  /** After a full turn the next is looked at too, even if it reads nothing. */
+  private readonly afterTurn = (): void => {
+    const now = this.parts.clock.now();
+    this.isWatching = this.reads >= READS_PER_TURN && !this.isClosed;
+    this.reads = 0;
+    this.behindSince = this.isWatching ? Math.min(this.behindSince, now) : Infinity;
+    if (now - this.behindSince >= BEHIND_MS) this.startReader();
+    else if (this.isWatching) setImmediate(this.afterTurn);
+  };
+
+  private startReader(): void {
+    const reader = new Worker(this.readerEntry, {
+      workerData: this.socket.address(),
+      execArgv: [],
+      resourceLimits: { maxYoungGenerationSizeMb: 3 },
+    });
+    this.reader = reader;
+    // Its socket goes with it, and the first one gets the datagrams again.
+    reader.on('error', (error) => this.parts.log.error(`The thread that reads UDP failed: ${error.message}`));
+    reader.on('message', ({ senders, bytes }: DatagramBatch) => {
+      let at = 0;
+      for (const from of senders) {
+        this.receive(Buffer.from(bytes.buffer, bytes.byteOffset + at, from.size), from);
+        at += from.size;
+      }
+      setImmediate(() => reader.postMessage(null));
+    });
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await this.reader?.terminate();
+  }
+}

@@ -1,0 +1,48 @@
+import { type Context, Hono } from 'hono';
+import { z } from 'zod';
+import type { Oversight } from '../../lobby/admin/admin-commands.js';
+import { type Actor, adminOf } from '../../lobby/admin/audit-log.js';
+import type { Paging } from '../../wire/messages/admin.js';
+import { banOrder, banTarget, text } from '../request-fields.js';
+import { type ApiEnv, bodyOf, idOf, queryOf } from './request.js';
+
+const body = z.strictObject;
+const offset = z.int32().min(0).default(0);
+
+function pagingOf(c: Context): Paging {
+  return queryOf(c, { search: text.default(''), offset, limit: z.int().min(0).max(200).default(50) });
+}
+
+/** The routes of the admin page. Every request's account is read afresh, so a role that is taken away is gone at once. */
+export function adminRoutes(oversight: Oversight): Hono<ApiEnv> {
+  const { users } = oversight;
+  const by = (c: Context<ApiEnv>): Actor => adminOf(c.var.caller);
+  return new Hono<ApiEnv>()
+    .use((c, next) => {
+      by(c);
+      return next();
+    })
+    .get('/nodes', async (c) => c.json(await oversight.nodes(pagingOf(c))))
+    .get('/worlds', async (c) => c.json(await oversight.worlds(pagingOf(c))))
+    .get('/worlds/:id', async (c) => c.json(await oversight.inspect(by(c), idOf(c), queryOf(c, { offset }).offset)))
+    .get('/bans', async (c) => c.json(await oversight.bans(pagingOf(c))))
+    .post('/bans', async (c) => {
+      const { reason, seconds, ...target } = await bodyOf(c, body(banOrder));
+      return c.json(await users.ban(by(c), target, reason, seconds && seconds * 1000), 201);
+    })
+    .delete('/bans', async (c) => {
+      await users.unban(by(c), await bodyOf(c, body(banTarget)));
+      return c.body(null, 204);
+    })
+    .post('/kicks', async (c) => {
+      const { session, reason } = await bodyOf(c, body({ session: text, reason: text.optional() }));
+      await oversight.kick(by(c), session, reason);
+      return c.body(null, 204);
+    })
+    .post('/announcements', async (c) => {
+      const given = await bodyOf(c, body({ text, world: z.int32().optional() }));
+      await oversight.announce(by(c), given.text, given.world);
+      return c.body(null, 204);
+    })
+    .post('/reloads', async (c) => c.json({ message: await oversight.reload(by(c)) }));
+}

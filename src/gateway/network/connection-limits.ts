@@ -1,0 +1,140 @@
+import type { EventEmitter } from 'node:events';
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
+import { Tally } from '../../lobby/limits/counts.js';
+import type { Excess, Limits } from '../../lobby/limits/limits.js';
+import type { ClientAddress } from '../../lobby/sessions/session.js';
+import type { ClientAddresses } from './client-address.js';
+
+/** A connection that is turned away has this long to be told why. */
+export const TELLING_MS = 2000;
+/** While this many are being told, further ones are closed without a word. */
+const MAX_BEING_TOLD = 256;
+
+interface Arrival {
+  readonly excess?: Excess;
+  /** Whether it counts for an address. A proxy's connection does not, until it says whose it is. */
+  readonly hasAddress?: boolean;
+}
+
+/** The same for a TLS socket as for the socket under it. */
+const nameOf = ({ localAddress, localPort, remoteAddress, remotePort }: Socket): string =>
+  `${localAddress} ${localPort} ${remoteAddress} ${remotePort}`;
+
+export const retryAfter = ({ waitMs }: Pick<Excess, 'waitMs'>): Record<string, string> =>
+  waitMs ? { 'Retry-After': String(Math.ceil(waitMs / 1000)) } : {};
+
+function turnAway(response: ServerResponse, excess: Excess): void {
+  const { code, message } = excess;
+  response.writeHead(code === 'busy' ? 503 : 429, {
+    'Content-Type': 'application/json',
+    'Access-Control-Allow-Origin': '*',
+    Connection: 'close',
+    ...retryAfter(excess),
+  });
+  response.end(JSON.stringify({ error: { code, message } }));
+}
+
+/** Counts connections from the moment that they are accepted, and HTTP requests, and says which are too many. */
+export class Door {
+  private readonly arrivals = new Map<string, Arrival>();
+  private readonly byAddress = new Tally();
+  private admitted = 0;
+  private readonly beingTold = new Set<Socket>();
+
+  constructor(
+    private readonly limits: Limits,
+    private readonly addresses: ClientAddresses,
+  ) {}
+
+  /** Must come before any listener that asks about a connection. Only in HTTP does a proxy say who its client is. */
+  watch(server: EventEmitter, speaks: 'http' | 'text'): void {
+    server.on('connection', (socket: Socket) => {
+      const from = this.addresses.ofSocket(socket);
+      this.arrive(socket, speaks === 'http' && this.addresses.isProxy(from.ip) ? undefined : from);
+    });
+    for (const event of ['connection', 'secureConnection'])
+      server.on(event, (socket: Socket) => socket.on('error', (error) => this.noteTimeout(error, socket)));
+  }
+
+  /** Why a connection is to be turned away, if it is. */
+  excessOf(socket: Socket): Excess | undefined {
+    return this.arrivals.get(nameOf(socket))?.excess;
+  }
+
+  /** The same for a WebSocket, which may have come through a proxy, or through a server that is not watched. */
+  excessOfUpgrade(request: IncomingMessage): Excess | undefined {
+    const { socket } = request;
+    const arrival = this.arrivals.get(nameOf(socket));
+    if (arrival?.excess || arrival?.hasAddress) return arrival.excess;
+    const from = this.addresses.ofRequest(request);
+    const excess = arrival ? this.admitAddress(socket, from) : this.admit(socket, from);
+    if (excess) this.closeSoon(socket);
+    return excess;
+  }
+
+  /** Puts a listener behind the limits on requests, and on how long an answer may go unread. */
+  guard(listener: RequestListener): RequestListener {
+    const { limits } = this;
+    return (request, response) => {
+      const { socket } = request;
+      const from = this.addresses.ofRequest(request);
+      const excess = this.excessOf(socket) ?? limits.spend('addressCommandsPerSecond', from);
+      if (excess) return turnAway(response, excess);
+      response.setTimeout(limits.most.halfOpenSeconds * 1000, () => {
+        if (!socket.writableLength) return;
+        limits.count('halfOpenSeconds', from);
+        socket.destroy();
+      });
+      return listener(request, response);
+    };
+  }
+
+  close(): void {
+    for (const socket of this.beingTold) socket.destroy();
+  }
+
+  private noteTimeout({ code }: NodeJS.ErrnoException, socket: Socket): void {
+    if (code === 'ERR_HTTP_REQUEST_TIMEOUT')
+      this.limits.count('halfOpenSeconds', socket.remoteAddress ? this.addresses.ofSocket(socket) : undefined);
+  }
+
+  private arrive(socket: Socket, from: ClientAddress | undefined): void {
+    const name = nameOf(socket);
+    const arrival = { excess: this.admit(socket, from), hasAddress: this.limits.keyOf(from) !== undefined };
+    this.arrivals.set(name, arrival);
+    socket.once('close', () => this.arrivals.get(name) === arrival && this.arrivals.delete(name));
+    if (arrival.excess) this.closeSoon(socket);
+  }
+
+  private admit(socket: Socket, from: ClientAddress | undefined): Excess | undefined {
+    const { limits } = this;
+    if (this.admitted >= limits.most.maxConnections) return limits.refuse('maxConnections', from);
+    const excess = this.admitAddress(socket, from);
+    if (excess) return excess;
+    this.admitted++;
+    socket.once('close', () => this.admitted--);
+    return undefined;
+  }
+
+  private admitAddress(socket: Socket, from: ClientAddress | undefined): Excess | undefined {
+    const { limits } = this;
+    const key = limits.keyOf(from);
+    if (key === undefined) return undefined;
+    const excess =
+      this.byAddress.of(key) >= limits.most.addressConnections
+        ? limits.refuse('addressConnections', from)
+        : limits.spend('addressCommandsPerSecond', from);
+    if (!excess) socket.once('close', this.byAddress.add(key));
+    return excess;
+  }
+
+  private closeSoon(socket: Socket): void {
+    const cancel = this.limits.clock.after(TELLING_MS, () => socket.destroy());
+    socket.once('close', () => {
+      this.beingTold.delete(socket);
+      cancel();
+    });
+    if (this.beingTold.add(socket).size > MAX_BEING_TOLD) socket.destroy();
+  }
+}

@@ -1,0 +1,100 @@
+import { LobbyError } from '../../lobby/errors.js';
+import type { Proof } from '../../lobby/sessions/account-sessions.js';
+import type { Session } from '../../lobby/sessions/session.js';
+import { type Commands, type Identity, PROTOCOL_VERSION } from '../../wire/messages/lobby.js';
+import type { GatewayParts } from '../deps.js';
+import type { Vouch } from '../http/site-sign-in.js';
+import type { SdkRequest } from './request-schemas.js';
+
+/** The commands that need nothing of the connection that they came by. */
+type LobbyRequest = Exclude<
+  SdkRequest,
+  { command: 'join' | 'play' | 'watchWorlds' | 'queue' | 'ping' | 'udp' | 'webrtc' }
+>;
+
+async function greet(
+  { protocol, token, unlessInUse }: Commands['hello'][0],
+  session: Session,
+  { lobby, accounts }: GatewayParts,
+  vouch: Vouch | undefined,
+): Promise<Commands['hello'][1]> {
+  if (protocol !== PROTOCOL_VERSION) {
+    throw new LobbyError(
+      'protocol',
+      `The server speaks protocol ${PROTOCOL_VERSION}, and the client ${protocol}. Use the server's version of the SDK`,
+    );
+  }
+  lobby.members.bans.demandNone(session);
+  const vouched = await vouch?.();
+  if (vouched) {
+    // No token is given out, so that signing out of the site is all it takes.
+    await lobby.members.identify(session, vouched.account, undefined, vouched.user);
+    return { account: session.account, bySite: true };
+  }
+  const account = token ? await accounts.byToken(token) : undefined;
+  if (!account) return {};
+  if (unlessInUse && account.guest && lobby.members.isPlaying(account.id)) return { inUse: true };
+  await lobby.members.identify(session, account, token);
+  return { account: session.account };
+}
+
+export async function obeyInLobby(
+  request: LobbyRequest,
+  session: Session,
+  parts: GatewayParts,
+  vouch?: Vouch,
+): Promise<Commands[keyof Commands][1] | void> {
+  const { lobby } = parts;
+  const { members, records } = lobby;
+  const become = async (proof: Proof): Promise<Identity> => {
+    const identity = await members.issueToken(session, proof);
+    await members.identify(session, identity.account, identity.token);
+    return identity;
+  };
+  switch (request.command) {
+    case 'hello': {
+      const gateways = parts.otherGateways?.();
+      return { ...(await greet(request, session, parts, vouch)), ...(gateways?.length ? { gateways } : {}) };
+    }
+    case 'guest':
+      return become({ by: 'guest', ...request });
+    case 'signIn':
+      return become({ by: 'password', ...request });
+    case 'signInWithJwt':
+      return become({ by: 'jwt', ...request });
+    case 'register':
+      return become({ by: 'registering', ...request });
+    case 'setName':
+      return members.setName(session, request.name);
+    case 'signOut':
+      return request.everywhere ? members.signOutEverywhere(session) : members.signOut(session);
+    case 'changePassword':
+      return members.changePassword(session, request.password, request.newPassword);
+    case 'deleteAccount':
+      return members.deleteAccount(session, request.password);
+    case 'games':
+      return lobby.games();
+    case 'worlds':
+      return lobby.worlds();
+    case 'invitation':
+      return lobby.worldInfo(request.invite);
+    case 'run':
+      return lobby.run(session, request.game, request.options);
+    case 'kill':
+      return lobby.kill(session, request.world);
+    case 'unqueue':
+      return session.ticket?.cancel();
+    case 'leave':
+      return lobby.leave(session);
+    case 'leaderboard':
+      return records.leaderboard(session, request.game, request);
+    case 'saved':
+      return records.saved(session, request.game);
+    case 'say':
+      return lobby.chat.say(session, request.text);
+    case 'mute':
+      return members.mute(session, request.account, request.muted);
+    case 'muted':
+      return members.muted(session);
+  }
+}

@@ -1,0 +1,127 @@
+import { Duplex, type DuplexListener, type Socket } from '../../link/duplex.js';
+import type { Message } from '../../link/inbox.js';
+import { LobbyError } from '../../lobby/errors.js';
+import type { ClientAddress } from '../../lobby/sessions/session.js';
+import type { WireReport } from '../../wire/messages/admin.js';
+import { Close, isDeliberate, type UdpGrant } from '../../wire/messages/lobby.js';
+import type { UdpLinks } from '../datagram/udp-links.js';
+import type { WebRtcLinks } from '../datagram/webrtc-links.js';
+import type { GatewayParts } from '../deps.js';
+import type { Vouch } from '../http/site-sign-in.js';
+import { Allowance, PACKET_BYTES } from '../network/connection-rates.js';
+import { type SdkChannel, SdkSession } from './session.js';
+import type { WorldFeeds } from './world-feeds.js';
+
+/** Frames are skipped long before this. It stops a client that joins again and again, and reads nothing. */
+const MAX_UNREAD_BYTES = 32 * 2 ** 20;
+
+export interface ServerSocket extends Socket {
+  /** Whether `send` is done with the bytes when it returns. */
+  readonly copies?: boolean;
+  roundTripMs?(): number | undefined;
+}
+
+/** What all of a gateway's SDK connections share. */
+export interface ConnectionHome {
+  readonly links: { readonly udp?: UdpLinks; readonly webrtc?: WebRtcLinks };
+  readonly connections: Set<SdkConnection>;
+  readonly feeds: WorldFeeds;
+  readonly parts: GatewayParts;
+}
+
+/** One connection of the SDK. It begins on a WebSocket, and may gain a datagram link. */
+export class SdkConnection implements SdkChannel, DuplexListener {
+  readonly duplex: Duplex;
+  readonly allowance: Allowance;
+  private readonly session: SdkSession;
+  /** How much of what waits to leave may be replies and notices. */
+  private unreadText = 0;
+  private abandonOffer: (() => void) | undefined;
+  private linkKind: 'udp' | 'webrtc' = 'udp';
+
+  constructor(
+    private readonly name: string,
+    private readonly socket: ServerSocket,
+    /** The server's address as this client's socket reached it. */
+    private readonly reachedAt: string,
+    private readonly home: ConnectionHome,
+    vouch?: Vouch,
+    private readonly from?: ClientAddress,
+  ) {
+    this.duplex = new Duplex(socket, home.parts.clock, this);
+    this.allowance = new Allowance(home.parts.lobby.limits, from, ({ message }) => this.close(Close.refused, message));
+    this.session = new SdkSession(name, this, home.feeds, home.parts, vouch, from);
+    home.connections.add(this);
+  }
+
+  message(message: Message): void {
+    this.session.receive(message);
+  }
+
+  closed(code: number): void {
+    if (!this.home.connections.delete(this)) return;
+    this.abandonOffer?.();
+    // Not within the call that closed the channel, which may be in the middle of a change to the seat.
+    queueMicrotask(() => this.session.closed(!isDeliberate(code)));
+  }
+
+  send(message: Message): void {
+    const { duplex } = this;
+    const { unsentBytes } = duplex;
+    const { limits } = this.home.parts.lobby;
+    const unreadText = Math.min(this.unreadText, unsentBytes);
+    const isText = typeof message === 'string';
+    this.unreadText = isText ? unreadText + message.length : unreadText;
+    if (unsentBytes > MAX_UNREAD_BYTES) this.close(Close.tooSlow, 'The client reads too slowly');
+    else if (isText && unreadText > limits.most.maxUnreadBytes && this.home.connections.has(this))
+      this.close(Close.tooSlow, limits.refuse('maxUnreadBytes', this.from).message);
+    else duplex.send(isText || (this.socket.copies && !duplex.link) ? message : Buffer.from(message));
+  }
+
+  backlog(): number {
+    return this.duplex.backlog();
+  }
+
+  close(code: number, reason: string): void {
+    this.duplex.close(code, reason);
+    this.closed(code);
+  }
+
+  private demand<Links>(links: Links | undefined, what: string): Links {
+    if (links && this.home.connections.has(this)) return links;
+    throw new LobbyError('no-link', `The server does not offer ${what}`);
+  }
+
+  private logMove(to: 'UDP' | 'WebRTC'): () => void {
+    return () => {
+      this.linkKind = to === 'UDP' ? 'udp' : 'webrtc';
+      this.home.parts.log.info(`${this.name} has moved to ${to}`);
+    };
+  }
+
+  report(): WireReport {
+    const { link, usesLink } = this.duplex;
+    if (link && usesLink) return { wire: this.linkKind, roundTripMs: link.outbox.path.roundTripMs };
+    return { wire: 'websocket', roundTripMs: this.socket.roundTripMs?.() };
+  }
+
+  private readonly heard = (bytes: number): void => void this.allowance.bytes(bytes + PACKET_BYTES);
+
+  grantUdp(): UdpGrant {
+    const { link, grant } = this.demand(this.home.links.udp, 'a link over UDP').grant(this.heard);
+    this.duplex.adopt(link, this.logMove('UDP'));
+    return grant;
+  }
+
+  answerWebRtc(offer: string): string {
+    this.abandonOffer?.();
+    const { answer, abandon } = this.demand(this.home.links.webrtc, 'WebRTC').answer(
+      offer,
+      this.reachedAt,
+      this.heard,
+      (link) => this.duplex.adopt(link, this.logMove('WebRTC')),
+    );
+    this.abandonOffer = abandon;
+    return answer;
+  }
+}

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { parseOr } from '../../base/zod-errors.js';
+import {
+  credentials,
+  game,
+  jwt,
+  leaderboardQuery,
+  options,
+  passwordChange,
+  playWishes,
+  text,
+} from '../request-fields.js';
+
+const request = z.unknown().optional();
+
+const command = <Name extends string, Shape extends z.ZodRawShape>(name: Name, shape: Shape) =>
+  z.object({ command: z.literal(name), ...shape });
+
+const envelope = z.looseObject({ id: z.int() });
+const noEnvelope = (): Error => new Error('A request must be a JSON object with a whole number as its id');
+
+/** What every message from an SDK client must have, so that it can be answered. */
+export const envelopeOf = (given: unknown): { id: number } => parseOr(envelope, given, noEnvelope);
+
+export const requestSchema = z.discriminatedUnion('command', [
+  command('hello', { protocol: z.int(), token: text.optional(), unlessInUse: z.boolean().optional() }),
+  command('guest', { name: text.optional() }),
+  command('signIn', credentials),
+  command('signInWithJwt', { jwt }),
+  command('register', credentials),
+  command('setName', { name: text }),
+  command('signOut', { everywhere: z.boolean().optional() }),
+  command('changePassword', passwordChange),
+  command('deleteAccount', { password: text.optional() }),
+  command('games', {}),
+  command('worlds', {}),
+  command('watchWorlds', { on: z.boolean() }),
+  command('invitation', { invite: text }),
+  command('run', { game, options }),
+  command('kill', { world: z.int() }),
+  command('join', {
+    world: z.union([z.int(), text], {
+      error: ({ input }) => (input === undefined ? undefined : 'must be a number or text'),
+    }),
+    game: game.optional(),
+    spectate: z.boolean().optional(),
+    resume: z.boolean().optional(),
+    request,
+  }),
+  command('play', { ...playWishes, request }),
+  command('queue', { game, options }),
+  command('unqueue', {}),
+  command('leave', {}),
+  command('leaderboard', { game, ...leaderboardQuery }),
+  command('saved', { game }),
+  command('say', { text: z.string() }),
+  command('mute', { account: z.int(), muted: z.boolean() }),
+  command('muted', {}),
+  command('ping', {}),
+  command('udp', {}),
+  command('webrtc', { offer: z.string().max(16_384) }),
+]);
+
+export type SdkRequest = z.infer<typeof requestSchema>;

@@ -1,0 +1,244 @@
+import { failureOf, LobbyError } from '../../lobby/errors.js';
+import type { Excess } from '../../lobby/limits/limits.js';
+import type { ClientAddress, Session, Wire } from '../../lobby/sessions/session.js';
+import { type Seat, worldOf } from '../../lobby/sessions/session.js';
+import type { WorldFace } from '../../supervisor/handles/world-handle.js';
+import { GameCodec } from '../../wire/codecs/game-codec.js';
+import { SPECTATORS } from '../../wire/frames/world-frame.js';
+import type { WireReport } from '../../wire/messages/admin.js';
+import { type ClientInput, decodeInput } from '../../wire/messages/input.js';
+import {
+  type AccountInfo,
+  type ChatMessage,
+  Close,
+  type Commands,
+  type Failure,
+  PROTOCOL_VERSION,
+  type QueueProgress,
+  type ServerMessage,
+  type UdpGrant,
+} from '../../wire/messages/lobby.js';
+import type { GatewayParts } from '../deps.js';
+import type { Vouch } from '../http/site-sign-in.js';
+import type { Allowance } from '../network/connection-rates.js';
+import { parsed } from '../request-fields.js';
+import { obeyInLobby } from './commands.js';
+import { envelopeOf, requestSchema, type SdkRequest } from './request-schemas.js';
+import type { Follower, WorldFeeds } from './world-feeds.js';
+
+const TURN_AWAY_MS = 1000;
+const SAY_HELLO = `Begin with ${JSON.stringify({ id: 1, command: 'hello', protocol: PROTOCOL_VERSION })}`;
+
+/** An ordered, reliable way to one client. */
+export interface Channel {
+  /** Bytes may be overwritten after the call. */
+  send(message: string | Uint8Array): void;
+  backlog(): number;
+  roundTripMs?(): number | undefined;
+  close(code: number, reason: string): void;
+}
+
+/** A channel that can move to a datagram link. */
+export interface SdkChannel extends Channel {
+  readonly allowance: Allowance;
+  grantUdp(): UdpGrant;
+  answerWebRtc(offer: string): string;
+  report(): WireReport;
+}
+
+/** One client of the SDK: it translates JSON commands onto the lobby, and passes inputs and frames. */
+export class SdkSession implements Wire, Follower {
+  private readonly session: Session;
+  private seat: Seat | undefined;
+  /** Counts the session's stays in worlds. A spectator who is given a seat keeps the number. */
+  private stays = 0;
+  /** The newest id of each kind of input in this stay. One that is not above it has been passed on already. */
+  private lastIds = { input: 0, controls: 0 };
+  private unfollow: (() => void) | undefined;
+  private unwatch: (() => void) | undefined;
+  private greeted = false;
+  private readonly stopAwaitingHello: () => void;
+  private cancelTurnAway: (() => void) | undefined;
+
+  constructor(
+    name: string,
+    private readonly channel: SdkChannel,
+    private readonly feeds: WorldFeeds,
+    private readonly parts: GatewayParts,
+    private readonly vouch?: Vouch,
+    readonly from?: ClientAddress,
+  ) {
+    this.session = parts.lobby.connect(name, this);
+    const { limits } = parts.lobby;
+    this.stopAwaitingHello = parts.clock.after(limits.most.halfOpenSeconds * 1000, () => {
+      limits.count('halfOpenSeconds', from);
+      channel.close(Close.broken, `No hello came in ${limits.most.halfOpenSeconds} s. ${SAY_HELLO}`);
+    });
+  }
+
+  /** Throws for a message that no SDK would send. */
+  receive(message: string | Uint8Array): void {
+    const { allowance } = this.channel;
+    if (typeof message !== 'string') return this.input(message, allowance.input(message.length));
+    const request = envelopeOf(JSON.parse(message));
+    const excess = allowance.command(message.length);
+    if (excess)
+      this.notify({ type: 'failure', id: request.id, failure: { code: excess.code, message: excess.message } });
+    else void this.answer(request);
+  }
+
+  closed(dropped: boolean): void {
+    this.stopAwaitingHello();
+    this.cancelTurnAway?.();
+    this.unfollow?.();
+    void this.parts.lobby.disconnect(this.session, dropped).then(() => this.unwatch?.());
+  }
+
+  private decode(world: WorldFace | undefined, message: Uint8Array): ClientInput | undefined {
+    const codec = world && GameCodec.of(world.facts.schema);
+    return decodeInput(codec, message, (to) => to.seat === this.stays && to.epoch === world?.epoch);
+  }
+
+  private input(message: Uint8Array, excess: Excess | undefined): void {
+    const { seat } = this;
+    const world = seat && worldOf(seat);
+    const input = this.decode(world, message);
+    if (!input || !world || input.id <= this.lastIds[input.kind]) return;
+    this.lastIds[input.kind] = input.id;
+    const reason = excess?.message ?? (seat.player ? world.input(seat.player, message) : 'A spectator cannot play');
+    if (reason !== undefined && input.kind === 'input')
+      this.notify({ type: 'dropped', seat: this.stays, id: input.id, reason });
+  }
+
+  private notify(message: ServerMessage): void {
+    this.channel.send(JSON.stringify(message));
+  }
+
+  private async answer({ id, ...rest }: { id: number; command?: unknown }): Promise<void> {
+    try {
+      const result = await this.resultOf(parsed(requestSchema, rest));
+      this.notify({ type: 'reply', id, result: result ?? null });
+    } catch (error) {
+      const failure = failureOf(error, this.parts.log);
+      this.notify({ type: 'failure', id, failure });
+      if (failure.code === 'banned' && rest.command === 'hello') this.turnAway(failure);
+    }
+  }
+
+  /** An SDK closes the connection itself when its `hello` fails. Any other client has a moment to read why. */
+  private turnAway(why: Failure): void {
+    this.cancelTurnAway ??= this.parts.clock.after(TURN_AWAY_MS, () => this.expel(why));
+  }
+
+  private async resultOf(request: SdkRequest): Promise<unknown> {
+    const { session } = this;
+    if (request.command === 'ping') return null;
+    // Judged on arrival, so that commands may follow `hello` without waiting for its answer.
+    if (request.command !== 'hello') {
+      if (!this.greeted) throw new LobbyError('protocol', SAY_HELLO);
+    } else if (request.protocol === PROTOCOL_VERSION) {
+      this.greeted = true;
+      this.stopAwaitingHello();
+    }
+    if (request.command !== 'queue') return session.turns.take(() => this.obey(request));
+    const tell = (progress: QueueProgress): void => this.notify({ type: 'queued', progress });
+    // Only taking the ticket is a turn, so that the session's other commands go on during the wait.
+    return (await session.turns.take(() => this.parts.lobby.enqueue(session, request.game, request.options, tell)))
+      .matched;
+  }
+
+  private async obey(
+    request: Exclude<SdkRequest, { command: 'ping' | 'queue' }>,
+  ): Promise<Commands[keyof Commands][1] | void> {
+    const { session } = this;
+    const { lobby } = this.parts;
+    switch (request.command) {
+      case 'join':
+        await lobby.join(session, request.world, request);
+        return { seat: this.stays };
+      case 'play':
+        await lobby.play(session, request.game, request);
+        return { seat: this.stays };
+      case 'watchWorlds':
+        this.unwatch?.();
+        this.unwatch = request.on
+          ? lobby.watch.add((json) => this.channel.send(`{"type":"worlds","worlds":${json}}`))
+          : undefined;
+        return;
+      case 'udp':
+        return this.channel.grantUdp();
+      case 'webrtc':
+        lobby.limits.demand('addressOffersPerSecond', this.from);
+        return { answer: this.channel.answerWebRtc(request.offer) };
+      default:
+        return obeyInLobby(request, session, this.parts, this.vouch);
+    }
+  }
+
+  dropped(message: Uint8Array, reason: string): void {
+    const world = this.seat && worldOf(this.seat);
+    const input = this.decode(world, message);
+    if (input) this.notify({ type: 'dropped', seat: this.stays, id: input.id, reason });
+  }
+
+  chat(message: ChatMessage): void {
+    this.notify({ type: 'chat', message });
+  }
+
+  accountChanged(account: AccountInfo | undefined): void {
+    this.notify({ type: 'account', account });
+  }
+
+  expel({ message }: Failure): void {
+    this.channel.close(Close.refused, message);
+  }
+
+  report(): WireReport {
+    return this.channel.report();
+  }
+
+  seated(seat: Seat): void {
+    if (!this.seat) {
+      this.stays++;
+      this.lastIds = { input: 0, controls: 0 };
+    }
+    this.unfollow?.();
+    this.seat = seat;
+    this.unfollow = this.feeds.follow(worldOf(seat), seat.player ?? SPECTATORS, this);
+  }
+
+  unseated(why: Failure): void {
+    this.unfollow?.();
+    this.seat = undefined;
+    this.notify({ type: 'unseated', seat: this.stays, why });
+  }
+
+  begin(): void {
+    const seat = this.seat as Seat;
+    const { id, epoch, facts, options, levelMessage } = worldOf(seat);
+    this.notify({
+      type: 'seated',
+      seat: this.stays,
+      world: id as number,
+      invite: seat.seating.terms.invite,
+      epoch,
+      player: seat.player,
+      schema: facts.schema,
+      options,
+    });
+    if (levelMessage) this.channel.send(levelMessage);
+  }
+
+  send(frame: Uint8Array): void {
+    this.channel.send(frame);
+  }
+
+  backlog(): number {
+    return this.channel.backlog();
+  }
+
+  giveUp(): void {
+    this.parts.lobby.limits.count('unreadFrames', this.from);
+    this.channel.close(Close.tooSlow, 'The client fell too far behind');
+  }
+}

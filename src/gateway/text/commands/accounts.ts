@@ -1,0 +1,70 @@
+import type { Lobby } from '../../../lobby/lobby.js';
+import type { Proof } from '../../../lobby/sessions/account-sessions.js';
+import type { Leaderboard, Standing } from '../../../wire/messages/lobby.js';
+import type { GatewayParts } from '../../deps.js';
+import { line } from '../line.js';
+import type { TextSession } from '../session.js';
+import { gameId, refuse, type TextCommand, type Tokens } from './command.js';
+
+/** `proof` is read only once the session is known to be nobody or a guest, since that error comes first. */
+async function become({ session }: TextSession, { members }: Lobby, proof: () => Proof): Promise<void> {
+  if (session.account && !session.account.guest) refuse('Already authenticated');
+  await members.identify(session, await members.prove(session, proof()));
+}
+
+function credentials([name, password]: Tokens): { name: string; password: string } {
+  return { name: name ?? refuse('Missing username and password'), password: password ?? refuse('Missing password') };
+}
+
+function leaderboard({ session }: TextSession, [game, by]: Tokens, { lobby }: GatewayParts): Promise<Leaderboard> {
+  return lobby.records.leaderboard(session, gameId(game), { by: by === 'rating' ? by : 'score' });
+}
+
+function rankLine({ rank, account, value, played }: Standing): string {
+  return line('rank', rank, account.name, value, played, account.guest ? 'guest' : 'member');
+}
+
+export const ACCOUNT_COMMANDS: Record<string, TextCommand> = {
+  auth: {
+    summary: 'Sign in: auth <name> <password>',
+    run: (client, args, { lobby }) => become(client, lobby, () => ({ by: 'password', ...credentials(args) })),
+  },
+  guest: {
+    summary: 'Play as a guest, or change your name as one: guest [name]',
+    async run(client, [name], { lobby }): Promise<void> {
+      if (!client.session.account?.guest) await become(client, lobby, () => ({ by: 'guest', name }));
+      else if (name !== undefined) await lobby.members.setName(client.session, name);
+    },
+  },
+  jwt: {
+    summary: "Sign in with a token of the server's sign-in service: jwt <token>",
+    run: (client, [jwt], { lobby }) =>
+      become(client, lobby, () => ({ by: 'jwt', jwt: jwt ?? refuse('A JWT is required') })),
+  },
+  password: {
+    summary: 'Change your password: password <old> <new>',
+    run: ({ session }, [old, next], { lobby }) =>
+      lobby.members.changePassword(session, old ?? refuse('Missing password'), next ?? refuse('Missing new password')),
+  },
+  rank: {
+    summary: 'Show your own place: rank <game id> [rating]',
+    run: async (...args) => rankLine((await leaderboard(...args)).own ?? refuse('Not ranked')),
+  },
+  register: {
+    summary: 'Make an account and sign in: register <name> <password>',
+    run: (client, args, { lobby }) => become(client, lobby, () => ({ by: 'registering', ...credentials(args) })),
+  },
+  signout: {
+    summary: 'Sign out, here or in every session: signout [everywhere]',
+    run: ({ session }, [scope], { lobby: { members } }) =>
+      scope === 'everywhere' ? members.signOutEverywhere(session) : members.signOut(session),
+  },
+  top: {
+    summary: 'List the best ten: top <game id> [rating]',
+    run: async (...args) => (await leaderboard(...args)).entries.map(rankLine).join('') || refuse('Nobody is ranked'),
+  },
+  unregister: {
+    summary: 'Delete your account, with its scores: unregister <password>',
+    run: ({ session }, [password], { lobby }) => lobby.members.deleteAccount(session, password),
+  },
+};

@@ -1,0 +1,85 @@
+import { failureOf } from '../../../lobby/errors.js';
+import type { GatewayParts } from '../../deps.js';
+import { line, tokensOf } from '../line.js';
+import type { TextSession } from '../session.js';
+import { ACCOUNT_COMMANDS } from './accounts.js';
+import { demandReadyToPlay, gameId, refuse, type TextCommand, worldId } from './command.js';
+import { MEETING_COMMANDS } from './matchmaking-and-chat.js';
+
+const COMMANDS: Record<string, TextCommand> = {
+  ...ACCOUNT_COMMANDS,
+  ...MEETING_COMMANDS,
+  events: {
+    summary: 'Hear of worlds, of your seat and of chat unasked: events on, events off',
+    run: (client, [setting]) => client.setEvents(setting === 'on' || (setting !== 'off' && refuse('Unknown command'))),
+  },
+  games: {
+    summary: 'List the games',
+    run: (_client, _args, { lobby }) =>
+      lobby
+        .games()
+        .map(({ id, name, description }) => line('game', id, name, description))
+        .join('') || refuse('No games defined'),
+  },
+  help: {
+    summary: 'List the commands',
+    run: () =>
+      Object.keys(COMMANDS)
+        .sort()
+        .map((name) => line('help', name, COMMANDS[name].summary))
+        .join(''),
+  },
+  join: {
+    summary: 'Take a seat, after the UDP handshake: join <world id>',
+    async run(client, [id], { lobby }): Promise<void> {
+      await demandReadyToPlay(client);
+      await client.player.entering(lobby.join(client.session, worldId(id)));
+    },
+  },
+  kill: {
+    summary: 'End a world: kill <world id>',
+    run: ({ session }, [id], { lobby }) => lobby.kill(session, worldId(id)),
+  },
+  leave: {
+    summary: 'Leave your world',
+    run({ session, player }, _args, { lobby }): Promise<void> {
+      player.forgetIdleGame();
+      return lobby.leave(session);
+    },
+  },
+  quit: {
+    summary: 'Close the connection',
+    async run(client, _args, { lobby }): Promise<void> {
+      client.quitting = true;
+      if (client.session.seat) await lobby.leave(client.session);
+    },
+  },
+  run: {
+    summary: 'Start a world: run <game id>',
+    run: async ({ session }, [game], { lobby }) => line('world', (await lobby.run(session, gameId(game))).id),
+  },
+  token: {
+    summary: 'Get the secret for a UDP handshake from any address',
+    run: ({ player }) => line('token', player.token),
+  },
+  worlds: {
+    summary: 'List the running worlds',
+    run: (_client, _args, { lobby }) =>
+      lobby
+        .worlds()
+        .map(({ id, game }) => line('world', id, game))
+        .join('') || refuse('No worlds running'),
+  },
+};
+
+/** The whole reply to one line. */
+export async function replyTo(text: string, client: TextSession, parts: GatewayParts): Promise<string> {
+  const [name = '', ...args] = tokensOf(text);
+  try {
+    if (!Object.hasOwn(COMMANDS, name)) refuse('Unknown command');
+    const reply = await client.session.turns.insist(() => COMMANDS[name].run(client, args, parts));
+    return typeof reply === 'string' ? reply : line('ok');
+  } catch (error) {
+    return line('err', failureOf(error, parts.log).message);
+  }
+}

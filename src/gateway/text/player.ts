@@ -1,0 +1,225 @@
+import { randomBytes } from 'node:crypto';
+import { failureOf, LobbyError } from '../../lobby/errors.js';
+import type { ClientAddress, Session, Wire } from '../../lobby/sessions/session.js';
+import { type Seat, worldOf } from '../../lobby/sessions/session.js';
+import type { AdapterLink, WorldFace } from '../../supervisor/handles/world-handle.js';
+import { SPECTATORS } from '../../wire/frames/world-frame.js';
+import type { WireReport } from '../../wire/messages/admin.js';
+import type { AccountInfo, ChatMessage, Failure } from '../../wire/messages/lobby.js';
+import type { GameFacts } from '../../world/engine/loaded-game.js';
+import { ClientNotes } from '../adapter/client-log.js';
+import type { GatewayParts } from '../deps.js';
+import { Allowance } from '../network/connection-rates.js';
+import { line } from './line.js';
+import { type Address, addressName, type Bindable, type UdpGateway } from './udp-binding.js';
+
+/** Names the game of practice worlds, if one is served. */
+export type PracticeChoice = () => string | undefined;
+
+const HANDSHAKE_WAIT_MS = 500;
+/** Datagrams that wait while the player is being seated. */
+const MAX_WAITING = 256;
+/** A flood of datagrams gets one error in this time. */
+const TELL_EVERY_MS = 1000;
+const IDLE: Failure = { code: 'idle', message: 'You were silent for too long' };
+/** The ways out of a world of which the game's farewell would not tell the player. */
+const UNEXPLAINED = ['banned', 'crashed', 'finished', 'kicked', 'lost', 'replaced', 'signed-out'];
+
+/** The playing side of a text session: it passes the datagrams of a bound address to its world, and back. */
+export class TextPlayer implements Wire, Bindable {
+  readonly session: Session;
+  readonly token = randomBytes(24).toString('hex');
+  readonly allowance: Allowance;
+  address: Address | undefined;
+  /** When the last whole line or datagram came. */
+  heardAt: number;
+  private toldAt = -Infinity;
+  private world: WorldFace | undefined;
+  private link: AdapterLink | undefined;
+  /** The link that the player had as a spectator. They have not left the world, so its farewell is not passed on. */
+  private outgrown: AdapterLink | undefined;
+  private readonly waiting: string[] = [];
+  private readonly notes: ClientNotes;
+  private entries = 0;
+  private closed = false;
+  private handshaken: (() => void) | undefined;
+  private cancelIdle: (() => void) | undefined;
+  /** Where the player was when they were removed for silence. */
+  private idled: { invite: string | undefined; game: string } | undefined;
+
+  constructor(
+    readonly id: number,
+    readonly from: ClientAddress,
+    private readonly udp: UdpGateway,
+    private readonly practice: PracticeChoice,
+    private readonly parts: GatewayParts,
+    private readonly event: (...fields: unknown[]) => void,
+    readonly expel: (why: Failure) => void,
+  ) {
+    this.session = parts.lobby.connect(`[TCP] Client ${id}`, this);
+    this.notes = new ClientNotes(parts);
+    this.allowance = new Allowance(parts.lobby.limits, from, expel);
+    this.heardAt = parts.clock.now();
+    udp.add(this);
+  }
+
+  private get name(): string {
+    return `[UDP] Client ${this.id}${this.address ? ` at ${addressName(this.address)}` : ''}`;
+  }
+
+  bound(): void {
+    this.parts.log.info(`${this.name} is bound`);
+    this.handshaken?.();
+  }
+
+  admits(bytes: number): boolean {
+    const { limits } = this.parts.lobby;
+    const now = (this.heardAt = this.parts.clock.now());
+    const excess = this.allowance.input(bytes);
+    if (excess && now - this.toldAt >= TELL_EVERY_MS) {
+      this.toldAt = now;
+      this.send(line('err', excess.message));
+    }
+    if (excess || bytes <= limits.most.maxDatagramBytes) return !excess;
+    limits.count('maxDatagramBytes', this.from);
+    this.send(line('err', `Datagram is longer than ${limits.most.maxDatagramBytes} bytes`));
+    return false;
+  }
+
+  /** Whether the session is bound, after a short wait for a handshake that is just behind. */
+  async awaitHandshake(): Promise<boolean> {
+    if (this.address) return true;
+    await new Promise<void>((resolve) => {
+      const cancel = this.parts.clock.after(HANDSHAKE_WAIT_MS, resolve);
+      this.handshaken = () => {
+        cancel();
+        resolve();
+      };
+    });
+    this.handshaken = undefined;
+    return this.address !== undefined;
+  }
+
+  /** Keeps datagrams back until the player has entered a world, or failed to. */
+  async entering(entry: Promise<void>): Promise<void> {
+    this.entries++;
+    await entry.finally(() => this.entered());
+  }
+
+  private entered(): void {
+    if (--this.entries === 0) for (const text of this.waiting.splice(0)) this.receive(text);
+  }
+
+  receive(text: string): void {
+    this.watchForSilence();
+    if (this.link && !this.entries) {
+      const refusal = this.link.send(text);
+      if (refusal) this.send(line('err', refusal));
+      return;
+    }
+    if (this.waiting.length < MAX_WAITING) this.waiting.push(text);
+    if (this.entries || this.closed) return;
+    // The session's turn ends only after the datagrams that waited were passed on, so a `quit` cannot overtake them.
+    this.entries++;
+    void this.session.turns.insist(() =>
+      this.findWorld()
+        .catch((error) => {
+          this.waiting.length = 0;
+          this.send(line('err', failureOf(error, this.parts.log).message));
+        })
+        .finally(() => this.entered()),
+    );
+  }
+
+  /** The world that the player idled out of, if it can be had again, and otherwise a practice world. */
+  private async findWorld(): Promise<void> {
+    const { session, idled, parts } = this;
+    this.idled = undefined;
+    if (session.seat) return;
+    if (idled?.invite) await parts.lobby.join(session, idled.invite).catch(() => {});
+    if (session.seat) return;
+    const game = idled?.game ?? this.practice();
+    if (game === undefined) throw new LobbyError('no-practice', 'Not in a world');
+    await parts.lobby.practise(session, game);
+  }
+
+  forgetIdleGame(): void {
+    this.idled = undefined;
+  }
+
+  private watchForSilence(): void {
+    const { world, session, parts } = this;
+    const idleMs = world?.facts.text?.idleMs;
+    this.cancelIdle?.();
+    if (!world || idleMs === undefined) return;
+    this.cancelIdle = parts.clock.after(idleMs + 1, () => {
+      parts.log.info(`${this.name} was silent for more than ${idleMs / 1000} s, and is removed`);
+      void this.entering(
+        session.turns.insist(async () => {
+          if (this.world !== world) return;
+          const invite = session.seat?.seating.terms.invite;
+          await parts.lobby.unseat(session, IDLE);
+          this.idled = { invite, game: world.facts.schema.id };
+        }),
+      );
+    });
+  }
+
+  private send(text: string | Uint8Array): void {
+    if (this.address) this.udp.send(text, this.address);
+  }
+
+  objection({ text }: Pick<GameFacts, 'text'>): string | undefined {
+    return text ? undefined : 'The game has no text mode';
+  }
+
+  seated(seat: Seat): void {
+    const { lobby } = this.parts;
+    const world = worldOf(seat);
+    this.link?.close();
+    this.outgrown = this.link ?? this.outgrown;
+    this.world = world;
+    this.idled = undefined;
+    const link = world.openLink(seat.player ?? SPECTATORS, undefined, {
+      output: (data) => {
+        if (link !== this.outgrown) this.send(data);
+      },
+      note: (message, stack) => this.notes.write(this.name, message, stack),
+      refused: (reason) => this.send(line('err', reason)),
+      failed: (fault) => {
+        const why = { code: 'crashed', message: `The game's text mode failed: ${fault}` };
+        void this.session.turns.insist(() => (this.world === world ? lobby.unseat(this.session, why) : undefined));
+      },
+    });
+    this.link = link;
+    if (world.id !== undefined) this.event(seat.player ? 'seated' : 'spectating', world.id);
+  }
+
+  unseated({ code, message }: Failure): void {
+    this.link?.close();
+    this.cancelIdle?.();
+    if (UNEXPLAINED.includes(code)) this.send(line('err', message));
+    if (this.world?.id !== undefined) this.event('left', this.world.id, message);
+    this.link = undefined;
+    this.world = undefined;
+  }
+
+  chat({ from, text }: ChatMessage): void {
+    this.event('chat', from.id, from.name, text);
+  }
+
+  accountChanged(account: AccountInfo | undefined): void {
+    if (!account) this.event('signed-out');
+  }
+
+  report(): WireReport {
+    return { wire: 'text' };
+  }
+
+  close(): void {
+    if (this.closed) return;
+    this.closed = true;
+    this.udp.remove(this);
+    void this.parts.lobby.disconnect(this.session).finally(() => this.cancelIdle?.());
+  }
+}

@@ -1,0 +1,85 @@
+import { writeSync } from 'node:fs';
+import type { Duplex } from 'node:stream';
+import { WebSocket } from 'ws';
+import { Close } from '../../wire/messages/lobby.js';
+import { directWriters } from '../network/byte-counts.js';
+import type { ServerSocket } from '../sdk/connection.js';
+
+const MAX_REASON_BYTES = 123;
+/** The first byte of a whole binary message, and the length that says that 16 bits of length follow. */
+const BINARY = 0x82;
+const LONGER = 126;
+const MAX_DIRECT_BYTES = 2 ** 16 - 1;
+
+const framed = new Uint8Array(4 + MAX_DIRECT_BYTES);
+
+/** The descriptor under a plain TCP stream, or -1. Windows has none, and TLS must not be written past. */
+function descriptorOf(stream: Duplex & { encrypted?: boolean; _handle?: { fd?: number } }): number {
+  return stream.encrypted ? -1 : (stream._handle?.fd ?? -1);
+}
+
+/** A client may close its link with any code, and `ws` throws for one that a WebSocket cannot carry. */
+function isSendable(code: number): boolean {
+  return (code >= 1000 && code <= 1003) || (code >= 1007 && code <= 1014) || (code >= 3000 && code <= 4999);
+}
+
+function frame(message: Uint8Array): number {
+  const { length } = message;
+  const start = length < LONGER ? 2 : 4;
+  framed[0] = BINARY;
+  framed[1] = Math.min(length, LONGER);
+  framed[2] = length >> 8;
+  framed[3] = length;
+  framed.set(message, start);
+  return start + length;
+}
+
+/**
+ * The sending side of a WebSocket. While nothing waits in its stream, a binary message goes straight to the system:
+ * the way through `ws` and Node's streams cost about as much again as the system call.
+ */
+export class WebSocketWriter implements ServerSocket {
+  readonly copies = true;
+  bytesWritten = 0;
+  private readonly descriptor: number;
+
+  constructor(
+    private readonly socket: WebSocket,
+    private readonly stream: Duplex,
+  ) {
+    this.descriptor = descriptorOf(stream);
+    directWriters.set(stream, this);
+  }
+
+  private get isClear(): boolean {
+    const { stream } = this;
+    // The descriptor of a destroyed stream may already be another's.
+    return this.descriptor >= 0 && this.socket.readyState === WebSocket.OPEN && !stream.destroyed && !this.backlog();
+  }
+
+  send(message: string | Uint8Array): void {
+    if (typeof message === 'string') this.socket.send(message);
+    else if (message.length > MAX_DIRECT_BYTES || !this.isClear) this.socket.send(Buffer.from(message));
+    else this.write(frame(message));
+  }
+
+  private write(length: number): void {
+    let written = 0;
+    try {
+      written = writeSync(this.descriptor, framed, 0, length);
+    } catch {
+      // The system's buffer is full, or the connection is broken. The stream deals with both.
+    }
+    this.bytesWritten += written;
+    if (written < length) this.stream.write(framed.slice(written, length));
+  }
+
+  backlog(): number {
+    return this.stream.writableLength;
+  }
+
+  close(code: number, reason: string): void {
+    const bytes = Buffer.alloc(MAX_REASON_BYTES);
+    this.socket.close(isSendable(code) ? code : Close.broken, bytes.subarray(0, bytes.write(reason)));
+  }
+}

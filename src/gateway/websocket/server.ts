@@ -1,0 +1,162 @@
+import type { IncomingMessage } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { type WebSocket, WebSocketServer } from 'ws';
+import { every } from '../../base/clock.js';
+import { Close, SDK_PATH } from '../../wire/messages/lobby.js';
+import { AdapterSession } from '../adapter/session.js';
+import type { GatewayParts } from '../deps.js';
+import { plainIp } from '../network/client-address.js';
+import type { Weather } from '../network/simulated-network.js';
+import type { ServerSocket } from '../sdk/connection.js';
+import type { SdkGateway, SocketListener } from '../sdk/connections.js';
+import type { Channel } from '../sdk/session.js';
+import { explainingSocket } from './close-reasons.js';
+import { WebSocketWriter } from './direct-writer.js';
+import { meterWebSocket } from './rate-limit.js';
+import { refuseUpgrade } from './refuse-upgrade.js';
+import { roundTripOf } from './round-trip.js';
+
+/** A connection is pinged after one such period of silence, and closed after a second. */
+export const SILENCE_CHECK_MS = 5000;
+const TRY_AGAIN_LATER = 1013;
+
+/** One connection's own part of the simulated weather. */
+type Passages = ReturnType<Weather['stream']>;
+
+function delayedWriter(socket: ServerSocket, { outgoing }: Passages): ServerSocket {
+  return {
+    send: (message) => outgoing.segment(() => socket.send(message)),
+    backlog: () => socket.backlog(),
+    close: (code, reason) => outgoing.segment(() => socket.close(code, reason)),
+  };
+}
+
+function delayedListener(listener: SocketListener, { incoming }: Passages): SocketListener {
+  return {
+    receive: (message) => incoming.segment(() => listener.receive(message)),
+    closed: (code, reason) => incoming.segment(() => listener.closed(code, reason)),
+  };
+}
+
+/** Accepts WebSocket connections, for the SDK and for games' adapters. */
+export class WebSocketGateway {
+  private readonly server: WebSocketServer;
+  /** For each connection, the checks since it was last heard from. */
+  private readonly silences = new Map<WebSocket, { checks: number }>();
+  private readonly stopChecking: () => void;
+  private connections = 0;
+
+  constructor(
+    private readonly sdk: SdkGateway,
+    private readonly weather: Weather,
+    private readonly parts: GatewayParts,
+  ) {
+    const { maxMessageBytes: maxPayload, halfOpenSeconds } = parts.lobby.limits.most;
+    this.server = new WebSocketServer({
+      noServer: true,
+      maxPayload,
+      autoPong: false,
+      // The types of `ws` lack this option.
+      ...{ closeTimeout: halfOpenSeconds * 1000 },
+      clientTracking: false,
+      WebSocket: explainingSocket(maxPayload),
+    });
+    this.stopChecking = every(parts.clock, SILENCE_CHECK_MS, () => {
+      for (const [socket, silence] of this.silences) {
+        const checks = silence.checks++;
+        if (checks === 1) socket.ping();
+        else if (checks > 1) socket.terminate();
+      }
+    });
+  }
+
+  /** A page cannot read the status of a handshake that fails, but it can read why its socket was closed. */
+  turnAway(request: IncomingMessage, stream: Duplex, head: Buffer, reason: string): void {
+    this.server.handleUpgrade(request, stream, head, (socket) => {
+      meterWebSocket(socket, stream, this.parts.addresses.ofRequest(request), this.parts.lobby.limits);
+      socket.close(TRY_AGAIN_LATER, reason);
+    });
+  }
+
+  upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {
+    const [path] = (request.url ?? '').split('?');
+    const game = this.parts.lobby.gameAt(path)?.schema.id;
+    if (path !== SDK_PATH && !game) return refuseUpgrade(stream, 404);
+    const reachedAt = plainIp(request.socket.localAddress ?? '') ?? '';
+    this.server.handleUpgrade(request, stream, head, (socket) => {
+      const name = `[WS] Client ${++this.connections}`;
+      const passages = this.weather.isClear ? undefined : this.weather.stream();
+      const direct = new WebSocketWriter(socket, stream);
+      const writer = Object.assign(passages ? delayedWriter(direct, passages) : direct, {
+        roundTripMs: roundTripOf(socket, this.parts.clock),
+      });
+      const session = game
+        ? this.adapt(name, writer, path, game, request)
+        : this.sdk.open(name, writer, reachedAt, request);
+      const listener = passages ? delayedListener(session, passages) : session;
+      const { addresses, lobby } = this.parts;
+      const metered = meterWebSocket(socket, stream, addresses.ofRequest(request), lobby.limits, {
+        receive: (message) => listener.receive(message),
+        closed: (code, reason) => listener.closed(code, reason),
+        cutOff(reason) {
+          direct.close(Close.refused, reason);
+          listener.closed(Close.refused, reason);
+        },
+      });
+      this.serve(socket, metered);
+    });
+  }
+
+  private adapt(
+    name: string,
+    socket: ServerSocket,
+    path: string,
+    game: string,
+    request: IncomingMessage,
+  ): SocketListener {
+    const channel: Channel = {
+      send: (message) => socket.send(message),
+      backlog: () => socket.backlog(),
+      roundTripMs: socket.roundTripMs,
+      close(code, reason) {
+        socket.close(code, reason);
+        // The other end may never answer the close, and must not keep its seat meanwhile.
+        queueMicrotask(() => session.closed());
+      },
+    };
+    const session = new AdapterSession(name, channel, path, game, this.parts, this.parts.addresses.ofRequest(request));
+    return session;
+  }
+
+  private serve(socket: WebSocket, listener: SocketListener): void {
+    const silence = { checks: 0 };
+    this.silences.set(socket, silence);
+    socket.on('pong', () => {
+      silence.checks = 0;
+    });
+    socket.on('message', (data: Buffer, binary) => {
+      silence.checks = 0;
+      listener.receive(binary ? data : data.toString());
+    });
+    // `ws` has already closed the connection with a code that says what was wrong.
+    socket.on('error', (error) => listener.closed(Close.refused, error.message));
+    socket.on('close', (code) => {
+      this.silences.delete(socket);
+      listener.closed(code, '');
+    });
+  }
+
+  /** Tells every client that the server will be back. */
+  async close(): Promise<void> {
+    this.stopChecking();
+    this.server.close();
+    const sockets = [...this.silences.keys()];
+    const closed = sockets.map((socket) => new Promise((resolve) => socket.once('close', resolve)));
+    for (const socket of sockets) socket.close(Close.restarting, 'The server is restarting');
+    const cancel = this.parts.clock.after(500, () => {
+      for (const socket of sockets) socket.terminate();
+    });
+    await Promise.all(closed);
+    cancel();
+  }
+}

@@ -1,0 +1,204 @@
+import { inspect } from 'node:util';
+import { cutText } from '../../base/cut-text.js';
+import type { Listing } from '../../game/api/world.js';
+import type { Payload } from '../../game/schema/values.js';
+import type { AdapterData, GameFacts } from '../../world/engine/loaded-game.js';
+import type { Effect, Person } from '../../world/engine/step.js';
+import type { JournalRecord } from '../../world/journal/records.js';
+import type { HostLoad } from '../tick-meter.js';
+
+/** A world that ticks at least this often answers inputs in its next tick. Any other answers at once. */
+export const answersInTicks = (tickMs: number | undefined): boolean => tickMs !== undefined && tickMs <= 100;
+
+/** Why a world stopped for good. */
+export interface Ending {
+  readonly cause: 'finished' | 'killed' | 'empty' | 'error' | 'stuck' | 'memory' | 'set-aside';
+  /** For its players. */
+  readonly reason: string;
+  /** For the log: a stack, say. */
+  readonly detail?: string;
+}
+
+/** One record on its way to the store, with all that commits in the same transaction. */
+export interface JournalWrite {
+  readonly world: number;
+  readonly epoch: number;
+  /** The last batch of commands that the record covers. */
+  readonly batch: number;
+  readonly record: JournalRecord;
+  readonly effects: Effect[];
+  readonly ending: Ending | undefined;
+  /** The play after this record was undone, and its scores go with it. */
+  readonly rewoundTo: number | undefined;
+  /** Whether these are just a ticking world's steps, whose commit nothing is waiting for. */
+  readonly isRoutine: boolean;
+}
+
+/** A world as it was left: a snapshot, and any records after it. */
+export interface StoredWorld {
+  readonly level: Uint8Array;
+  readonly records: readonly JournalRecord[];
+  /** Whether the stored journal is damaged or incomplete past these records. */
+  readonly damaged?: boolean;
+  /** Scores and saves that the world made and no store took. */
+  readonly unstored?: readonly Effect[];
+  /** The code that wrote the world does not load. `records` is then a snapshot alone, named for the code to upgrade it. */
+  readonly orphaned?: boolean;
+}
+
+/** A world that a host has begun to run. */
+export interface Running {
+  readonly bundle: string;
+  readonly options: Payload;
+  readonly listing: Listing;
+  /** The people among the players. The others are counted in `bots`. */
+  readonly players: readonly (Person & { readonly player: number })[];
+  readonly bots: number;
+  /** The level as clients are sent it, if the game has one. */
+  readonly levelMessage: Uint8Array | undefined;
+  /** What went wrong on the way, though the world runs. */
+  readonly warnings: readonly string[];
+}
+
+/** What can be asked of a host: what each request takes, and what it answers. `world` is a key, not a world's id. */
+export interface Requests {
+  load: [{ bundle: string; path: string }, GameFacts];
+  /** Runs `outside.load`, and answers with the level in its stored form. */
+  level: [{ bundle: string; options: Payload }, Uint8Array];
+  start: [{ world: number; bundle: string; options: Payload; level: Uint8Array; kept: boolean }, Running];
+  /** Resumes a world with the code that wrote it, and then upgrades it to `bundle`. */
+  restore: [
+    { world: number; bundle: string; epoch: number; nextSeq: number; stored: StoredWorld; kept: boolean },
+    Running,
+  ];
+  /** Upgrades a copy of a world and throws it away. */
+  rehearse: [{ bundle: string; stored: StoredWorld }, null];
+  /** A snapshot of a world that plays on. */
+  copy: [{ world: number }, StoredWorld];
+  /**
+   * Stops a world, with all of it in the journal, so that another host can take it. With `checkpoint`, the
+   * journal ends in a snapshot, which any later Node or engine can resume. With `early`, the answer does not wait for
+   * a commit that nothing depends on. The world must then not come back to this host, which the store has yet to answer.
+   */
+  release: [{ world: number; checkpoint?: boolean; early?: boolean }, StoredWorld];
+  /** The world's time at a snapshot. */
+  timeOf: [{ record: JournalRecord }, number];
+  /** Runs a snapshot and its steps to their end. `level` is JSON. */
+  outline: [{ stored: StoredWorld }, { to: number; options: Payload; level: string }];
+  /** A `ReplayWindow` as JSON. `stretch` names these very records, and `until` is when the next snapshot takes over. */
+  window: [{ stored: StoredWorld; stretch: string; from: number; span: number; step: number; until?: number }, string];
+  admit: [{ world: number; person: Person; request: unknown }, Payload];
+  join: [{ world: number; person: Person; profile: Payload; saved: Payload | undefined }, number];
+  /** Answers whether the leave is stored. The player has gone either way. */
+  leave: [{ world: number; player: number }, boolean];
+  /** An `Inspection` without its schema, as JSON. */
+  inspect: [{ world: number; offset: number }, string];
+  send: [{ world: number; name: string; payload: unknown }, null];
+}
+
+export type Request = { [Type in keyof Requests]: { type: Type; asked: number } & Requests[Type][0] }[keyof Requests];
+
+export type WorldCommand = { readonly world: number } & (
+  | { readonly type: 'presence'; readonly player: number; readonly connected: boolean }
+  | { readonly type: 'rename'; readonly player: number; readonly name: string; readonly guest: boolean }
+  | { readonly type: 'watch' | 'unwatch'; readonly viewer: number }
+  /** `path` names an adapter. Without it, the link is to the game's text mode. */
+  | { readonly type: 'open'; readonly link: number; readonly viewer: number; readonly path: string | undefined }
+  | { readonly type: 'data'; readonly link: number; readonly data: AdapterData }
+  | { readonly type: 'close'; readonly link: number }
+  | { readonly type: 'stop'; readonly ending: Ending }
+  /** Another node has the world, so nothing more of it is stored or shown. */
+  | { readonly type: 'discard' }
+  /** An input from before a crash, to be tried again whatever its epoch. */
+  | { readonly type: 'retry'; readonly player: number; readonly input: Uint8Array }
+);
+
+export type Command =
+  | Request
+  | WorldCommand
+  /** For each input: its world, its player, and the client's message. */
+  | { readonly type: 'inputs'; readonly packed: Uint8Array }
+  /** In a cluster, worlds tick only for this long from now. The server may freeze, so the host keeps the time. */
+  | { readonly type: 'lease'; readonly ms: number }
+  /** For each world, the store's answer to its oldest write in flight. */
+  | { readonly type: 'stored'; readonly answers: readonly { world: number; ok: boolean }[] };
+
+export interface CommandBatch {
+  readonly number: number;
+  readonly commands: readonly Command[];
+}
+
+/** Why a request was turned down. */
+export interface Refusal {
+  /** `closed` is for a world's seats, and `finished` for a world that its game ended as it started. */
+  readonly cause: 'rejected' | 'closed' | 'finished' | 'invalid' | 'gone' | 'storage' | 'error';
+  readonly message: string;
+  readonly detail?: string;
+}
+
+export type WorldReport = { readonly world: number } & (
+  | { readonly type: 'kicked'; readonly player: number; readonly reason: string }
+  | { readonly type: 'listing'; readonly listing: Listing }
+  | { readonly type: 'bots'; readonly count: number }
+  /** With `unstored`, the store failed, and has taken neither the ending nor these. */
+  | { readonly type: 'ended'; readonly ending: Ending; readonly unstored?: readonly Effect[] }
+  | { readonly type: 'output'; readonly link: number; readonly data: AdapterData }
+  /** For the path's links up to `newestLink`. Later ones were not yet open, and have not had their first message. */
+  | { readonly type: 'broadcast'; readonly path: string; readonly newestLink: number; readonly data: AdapterData }
+  /** For the log. With `stack`, it tells of an exception. */
+  | { readonly type: 'note'; readonly link: number; readonly message: string; readonly stack?: string }
+  /** Nothing more comes for the link. With `fault`, the adapter threw. */
+  | { readonly type: 'closed'; readonly link: number; readonly fault?: string }
+);
+
+export type Report =
+  | WorldReport
+  | { readonly type: 'answer'; readonly asked: number; readonly value: unknown }
+  | { readonly type: 'refusal'; readonly asked: number; readonly refusal: Refusal }
+  /** For each frame: its world, and its bytes. */
+  | { readonly type: 'frames'; readonly packed: Uint8Array };
+
+export interface ReportBatch {
+  /** The newest batch of commands that the host has handled. */
+  readonly handled: number;
+  readonly reports: readonly Report[];
+  readonly writes: readonly JournalWrite[];
+  /** By the host's clock: the present, and the next tick of any world that answers in its ticks, or `Infinity`. */
+  readonly sentAt: number;
+  readonly nextTick: number;
+  readonly load?: HostLoad;
+}
+
+export function messageOf(error: unknown): string {
+  const message = error instanceof Error ? error.message : error;
+  return cutText(typeof message === 'string' ? message : inspect(message), 1000);
+}
+
+export function stackOf(error: unknown): string {
+  return (error instanceof Error && error.stack) || messageOf(error);
+}
+
+/** Thrown to turn a request down, on either side of the pipe. */
+export class Refused extends Error {
+  constructor(readonly refusal: Refusal) {
+    super(refusal.message);
+  }
+}
+
+export function orRefuse(context: string, check: () => Payload): Payload {
+  try {
+    return check();
+  } catch (error) {
+    throw new Refused({ cause: 'rejected', message: context + messageOf(error) });
+  }
+}
+
+export const WORLD_GONE: Refusal = { cause: 'gone', message: 'The world has ended' };
+export const SEATS_CLOSED: Refusal = { cause: 'closed', message: 'Seats are closed' };
+export const NOT_STORED: Refusal = { cause: 'storage', message: 'The server cannot write to its disk' };
+
+/** What someone is told who asks to enter a world that has ended. */
+export function refusalAfter({ cause, reason }: Ending): Refused {
+  const orderly = cause === 'finished' || cause === 'killed' || cause === 'empty';
+  return new Refused({ cause: orderly ? 'rejected' : 'error', message: reason });
+}

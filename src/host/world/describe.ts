@@ -1,0 +1,23 @@
+import { BitWriter } from '../../wire/codecs/bits.js';
+import { GameCodec } from '../../wire/codecs/game-codec.js';
+import { LEVEL_MESSAGE } from '../../wire/frames/client-frame.js';
+import { isBot } from '../../world/engine/step.js';
+import type { WorldData } from '../../world/engine/world-state.js';
+import type { Running } from '../protocol/messages.js';
+
+/** What the server needs to know of a world that a host has begun to run. */
+export function describeWorld({ game, origin, listing, roster }: WorldData, warnings: readonly string[]): Running {
+  const level = new BitWriter();
+  level.bits(LEVEL_MESSAGE, 8);
+  GameCodec.of(game.schema).level.codec.write(level, origin.level);
+  const people = [...roster.players.values()].filter((seated) => !isBot(seated));
+  return {
+    bundle: game.bundle,
+    options: origin.options,
+    listing,
+    players: people.map(({ player, account, name, guest }) => ({ player, account, name, guest })),
+    bots: roster.players.size - people.length,
+    levelMessage: game.schema.level && level.take(),
+    warnings,
+  };
+}

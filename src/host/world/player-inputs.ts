@@ -1,0 +1,60 @@
+import type { Payload } from '../../game/schema/values.js';
+import { GameCodec } from '../../wire/codecs/game-codec.js';
+import { decodeInput } from '../../wire/messages/input.js';
+import { MAX_REWIND_MS } from '../../world/engine/lag-history.js';
+import type { Step } from '../../world/engine/step.js';
+import type { WorldData } from '../../world/engine/world-state.js';
+import type { Replicator } from '../../world/replication/frame-builder.js';
+import { ControlBuffers } from './control-buffers.js';
+
+/** What the inputs need of their world. Both methods return the reason if the step was turned down. */
+export interface InputHome {
+  readonly epoch: number;
+  readonly replicator: Replicator;
+  run(step: Step): string | undefined;
+  input(player: number, name: string, payload: Payload): string | undefined;
+}
+
+/** Turns what a world's clients send into steps, and has each acknowledged in the next frame. */
+export class PlayerInputs {
+  readonly controls = new ControlBuffers();
+
+  constructor(
+    private readonly data: WorldData,
+    private readonly home: InputHome,
+  ) {}
+
+  /** Takes a client's binary message, which its gateway has checked. One `retried` after a crash is not answered. */
+  receive(player: number, message: Uint8Array, retried: boolean): void {
+    const { data, home } = this;
+    const input = decodeInput(GameCodec.of(data.game.schema), message, ({ epoch }) => retried || epoch === home.epoch);
+    if (!input || !data.roster.players.has(player)) return;
+    if (input.kind === 'controls') {
+      if (input.predicted) home.replicator.sendExact(player);
+      this.controls.push(player, {
+        id: retried ? undefined : input.id,
+        payload: input.payload,
+        drawnTime: input.drawnTime,
+      });
+      return;
+    }
+    this.noteLag(player, input.drawnTime);
+    const rejection = home.input(player, input.name, input.payload);
+    if (!retried) home.replicator.acknowledgeInput(player, input.id, rejection);
+  }
+
+  /** The controls for the next tick. */
+  takeControls(): Map<number, Payload> {
+    return this.controls.take((player, id, drawnTime) => {
+      this.home.replicator.acknowledgeControls(player, id);
+      this.noteLag(player, drawnTime);
+    });
+  }
+
+  /** A client may claim any moment, so the claim is held to the half second that rules may look back. */
+  private noteLag(player: number, drawnTime: number | undefined): void {
+    if (drawnTime === undefined) return;
+    const ms = Math.max(0, Math.min(MAX_REWIND_MS, this.data.time - drawnTime));
+    if (ms !== this.data.roster.players.get(player)?.lagMs) this.home.run({ kind: 'lag', player, ms });
+  }
+}

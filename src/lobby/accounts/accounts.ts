@@ -1,0 +1,204 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { hash, verify } from '@node-rs/argon2';
+import { Turns } from '../../base/serial-queue.js';
+import type { NamedAccount, StoredAccount } from '../../store/queries/accounts.js';
+import type { Store } from '../../store/store.js';
+import type { Role } from '../../store/tables.js';
+import type { AccountInfo } from '../../wire/messages/lobby.js';
+import { LobbyError, notAuthenticated } from '../errors.js';
+import type { SiteUser } from '../permissions.js';
+import { checkName, checkPassword, guestName, nameKey, namesLike, plainName, plainPassword } from './credentials.js';
+import type { VerifyJwt } from './jwt.js';
+
+export type Account = AccountInfo;
+
+const DEMO_PASSWORDS = { mario: 'Its-aMe', luigi: 'OkeyDokey', michelangelo: 'cowabunga' };
+/** Those passwords are public, so a costly hash would protect nothing. These are argon2's least costs. */
+const DEMO_HASH_COST = { memoryCost: 8, timeCost: 1 };
+/** A guest's use is noted no more often than this, so that most visits write nothing. */
+const SEEN_EVERY_MS = 3_600_000;
+/** How many guests one commit deletes. */
+const PRUNE_STEP = 100;
+
+/** An account as others see it. */
+export function publicAccount({ id, name, kind }: NamedAccount): AccountInfo {
+  return { id, name: name ?? guestName(id), guest: kind === 'guest' };
+}
+
+function accountOf(stored: StoredAccount): Account {
+  return { ...publicAccount(stored), ...(stored.role === 'admin' && { admin: true }) };
+}
+
+export const hashToken = (token: string): string => createHash('sha256').update(token).digest('hex');
+const failed = (): LobbyError => new LobbyError('authentication-failed', 'Authentication failed');
+const nameTaken = (): LobbyError => new LobbyError('name-taken', 'Name is taken');
+const unknownName = (name: string): LobbyError =>
+  new LobbyError('unknown-account', `No account is named ${name}. Register it first`);
+const notAGuest = (): LobbyError => new LobbyError('permission-denied', 'Only a guest can change their name');
+
+/** Accounts, guests, and the tokens that bring either back. Passwords are kept as argon2id hashes. */
+export class Accounts {
+  /** One hash at a time, so that sign-ins never take more than one core from the games. `SignInLimits` bounds the rest. */
+  private readonly hashing = new Turns();
+
+  constructor(
+    private readonly store: Store,
+    private readonly demo: boolean,
+    private readonly verifyJwt?: VerifyJwt,
+  ) {}
+
+  /** Adds the demo accounts that are missing, and returns the names that a real account has taken. */
+  async addDemoAccounts(): Promise<string[]> {
+    const taken: string[] = [];
+    for (const [name, password] of Object.entries(DEMO_PASSWORDS)) {
+      const stored = await this.store.query('accountByName', name);
+      if (!stored) {
+        const password_hash = await hash(password, DEMO_HASH_COST);
+        await this.store.query('register', { kind: 'demo', name, name_key: name, password_hash });
+      } else if (stored.kind !== 'demo') taken.push(name);
+    }
+    return taken;
+  }
+
+  private usable(stored: StoredAccount | undefined): StoredAccount | undefined {
+    return stored?.kind === 'demo' && !this.demo ? undefined : stored;
+  }
+
+  private async demandPassword({ id, password_hash: secret }: StoredAccount, password: string): Promise<void> {
+    if (!secret || !(await this.hashing.take(() => verify(secret, plainPassword(password))))) throw failed();
+    // The password may have been changed while the hash waited for its turn.
+    if ((await this.store.query('accountById', id))?.password_hash !== secret) throw failed();
+  }
+
+  async signIn(givenName: string, password: string): Promise<Account> {
+    const name = plainName(givenName);
+    const stored = this.usable(await this.store.query('accountByName', nameKey(name)));
+    if (stored?.name !== name) throw failed();
+    await this.demandPassword(stored, password);
+    return accountOf(stored);
+  }
+
+  /** The first time that the service's user comes, a `guest` becomes their account. */
+  async signInWithJwt(jwt: string, guest?: Account): Promise<Account> {
+    if (!this.verifyJwt) throw new LobbyError('no-jwt', 'The server accepts no JWT');
+    const { subject, name } = await this.verifyJwt(jwt);
+    return this.ofSubject(subject, name, guest);
+  }
+
+  /** A JWT's subject is a list of two, so none can be mistaken for a user of the site. */
+  async ofSiteUser({ id, name, admin }: SiteUser): Promise<Account> {
+    return { ...(await this.ofSubject(JSON.stringify([String(id)]), name ?? '')), ...(admin && { admin }) };
+  }
+
+  private async ofSubject(subject: string, name: string, guest?: Account): Promise<Account> {
+    const names = namesLike(name).map((candidate) => ({ name: candidate, name_key: nameKey(candidate) }));
+    const stored = await this.store.query('accountOfSubject', subject, names, guest?.id);
+    if (stored) return accountOf(stored);
+    throw nameTaken();
+  }
+
+  /** A `guest` who registers keeps their id, and with it their scores and saved data. */
+  async register(givenName: string, password: string, guest?: Account): Promise<Account> {
+    const name = plainName(givenName);
+    checkName(name);
+    const password_hash = await this.hashOf(password);
+    const stored = await this.store.query(
+      'register',
+      { kind: 'member', name, name_key: nameKey(name), password_hash },
+      guest?.id,
+    );
+    if (stored) return accountOf(stored);
+    throw nameTaken();
+  }
+
+  private hashOf(givenPassword: string): Promise<string> {
+    const password = plainPassword(givenPassword);
+    checkPassword(password);
+    return this.hashing.take(() => hash(password));
+  }
+
+  /** Guests may share a name with each other, but may not take an account's. */
+  private async nameForGuest(givenName: string): Promise<string> {
+    const name = plainName(givenName);
+    checkName(name);
+    if (await this.store.query('accountByName', nameKey(name))) throw nameTaken();
+    return name;
+  }
+
+  async addGuest(name?: string): Promise<Account> {
+    return accountOf(await this.store.query('addGuest', name === undefined ? null : await this.nameForGuest(name)));
+  }
+
+  async nameGuest({ id, guest }: Account, name: string): Promise<Account> {
+    const stored = guest && (await this.store.query('changeGuest', id, { name: await this.nameForGuest(name) }));
+    if (stored) return accountOf(stored);
+    throw notAGuest();
+  }
+
+  async setRole(name: string, role: Role): Promise<Account> {
+    const stored = await this.store.query('setRole', nameKey(plainName(name)), role);
+    if (stored) return accountOf(stored);
+    throw unknownName(name);
+  }
+
+  /** Gives an account a password without asking for the old one, and ends all its tokens. */
+  async resetPassword(name: string, password: string): Promise<Account> {
+    const stored = await this.store.query('accountByName', nameKey(plainName(name)));
+    if (!stored) throw unknownName(name);
+    if (!stored.password_hash)
+      throw new LobbyError('no-password', `${stored.name} signs in through your own service, and has no password`);
+    await this.store.query('setPassword', stored.id, await this.hashOf(password));
+    return accountOf(stored);
+  }
+
+  private async stored({ id }: Account): Promise<StoredAccount> {
+    const stored = await this.store.query('accountById', id);
+    if (stored) return stored;
+    throw notAuthenticated();
+  }
+
+  /** Ends every token of the account but `kept`. */
+  async changePassword(account: Account, password: string, newPassword: string, kept?: string): Promise<void> {
+    const stored = await this.stored(account);
+    if (!stored.password_hash) throw new LobbyError('no-password', 'The account has no password');
+    await this.demandPassword(stored, password);
+    await this.store.query('setPassword', account.id, await this.hashOf(newPassword), kept && hashToken(kept));
+  }
+
+  async delete(account: Account, password = ''): Promise<void> {
+    const stored = await this.stored(account);
+    if (stored.password_hash) await this.demandPassword(stored, password);
+    await this.store.query('deleteAccounts', [account.id]);
+  }
+
+  async issueToken(account: Account, lastsMs?: number): Promise<string> {
+    const token = randomBytes(32).toString('base64url');
+    await this.store.query('addToken', account.id, hashToken(token), lastsMs);
+    return token;
+  }
+
+  /** Without a `token`, all of the account's. */
+  endTokens(account: Account, token?: string): Promise<void> {
+    return this.store.query('deleteTokens', account.id, token && hashToken(token));
+  }
+
+  async byToken(token: string): Promise<Account | undefined> {
+    const stored = this.usable(await this.store.query('accountByToken', hashToken(token)));
+    // A store that cannot be written must not keep a guest out.
+    if (stored?.kind === 'guest' && Date.now() - stored.seen_at > SEEN_EVERY_MS)
+      this.store.query('markSeen', [stored.id]).catch(() => {});
+    return stored && accountOf(stored);
+  }
+
+  /** Deletes the tokens that have expired, and the guests who are not connected and have not come for `unusedMs`. */
+  async prune(unusedMs: number, isConnected: (account: number) => boolean): Promise<void> {
+    const time = Date.now() - unusedMs;
+    await this.store.query('deleteExpiredTokens');
+    for (;;) {
+      const guests = await this.store.query('guestsUnseenSince', time, PRUNE_STEP);
+      if (!guests.length) return;
+      await this.store.query('markSeen', guests.filter(isConnected));
+      await this.store.query('deleteUnseenGuests', guests, time);
+    }
+  }
+}

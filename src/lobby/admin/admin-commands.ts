@@ -1,0 +1,129 @@
+import type { Log } from '../../base/log.js';
+import type {
+  Ban,
+  Inspection,
+  Listed,
+  NodeReport,
+  Paging,
+  SessionReport,
+  WorldReport,
+} from '../../wire/messages/admin.js';
+import { plainChat } from '../chat.js';
+import { LobbyError } from '../errors.js';
+import type { Lobby } from '../lobby.js';
+import type { Session } from '../sessions/session.js';
+import type { Place } from '../worlds/worlds.js';
+import { type Actor, accountText, logDeed } from './audit-log.js';
+import { targetText, type Users } from './user-commands.js';
+
+export interface OversightParts {
+  readonly lobby: Lobby;
+  readonly users: Users;
+  readonly log: Log;
+  /** This process. */
+  readonly self: Pick<NodeReport, 'node' | 'role'>;
+  vitals(): NodeReport['vitals'];
+  /** The report of every node, this one included. */
+  nodes(sessions: Paging): Promise<NodeReport[]>;
+  /** Answers with what was done, in words. */
+  reload(): Promise<string>;
+}
+
+/** One page of the items that have the search's text in any of their `words`. */
+function paged<Item>(items: Item[], { search, offset, limit }: Paging, words: (item: Item) => unknown[]): Listed<Item> {
+  const wanted = search.trim().toLowerCase();
+  const found = wanted ? items.filter((item) => words(item).join('\n').toLowerCase().includes(wanted)) : items;
+  return { total: found.length, items: found.slice(offset, offset + limit) };
+}
+
+/** What an admin sees of a running server, and does to it. */
+export class Oversight {
+  readonly users: Users;
+  /** The page asks again and again, so the log hears only of each admin's first look at a world. */
+  private readonly inspectors = new WeakMap<Place['terms'], Set<string>>();
+
+  constructor(private readonly parts: OversightParts) {
+    this.users = parts.users;
+  }
+
+  /** What this process says of itself, with one page of its sessions, oldest first. */
+  report(paging: Paging): NodeReport {
+    const { lobby, self } = this.parts;
+    const { total, items } = paged([...lobby.sessions], paging, ({ id, name, from, account, seat }) => [
+      `${self.node}:${id}`,
+      name,
+      from?.ip,
+      account?.name,
+      seat && `${seat.seating.facts.schema.id} world ${seat.seating.world?.id}`,
+    ]);
+    return {
+      ...self,
+      vitals: this.parts.vitals(),
+      sessions: { total, items: items.map((session) => this.sessionReport(session)) },
+    };
+  }
+
+  private sessionReport({ id, name, from, account, seat, wire }: Session): SessionReport {
+    return {
+      id: `${this.parts.self.node}:${id}`,
+      name,
+      address: from?.ip,
+      account,
+      ...wire.report?.(),
+      ...(seat && { game: seat.seating.facts.schema.id, world: seat.seating.world?.id, spectating: !seat.player }),
+    };
+  }
+
+  nodes(sessions: Paging): Promise<NodeReport[]> {
+    return this.parts.nodes(sessions);
+  }
+
+  /** Private worlds too. */
+  async worlds(paging: Paging): Promise<Listed<WorldReport>> {
+    const { lobby, self } = this.parts;
+    const worlds = lobby.places
+      .all()
+      .map(({ describe, terms: { kind, owner }, node = self.node }) => ({ ...describe(), kind, owner, node }));
+    return paged(worlds, paging, ({ id, game, kind, node }) => [`${game} world ${id}`, kind, node]);
+  }
+
+  private world(id: number): Promise<Place> {
+    return this.parts.lobby.place(id, () => true);
+  }
+
+  /** Each table's rows start at `offset`. */
+  async inspect(by: Actor, id: number, offset: number): Promise<Inspection> {
+    const { terms, ask } = await this.world(id);
+    const state = JSON.parse(await ask('inspect', { offset }));
+    const known = this.inspectors.get(terms) ?? new Set();
+    if (!known.has(by.name)) logDeed(this.parts.log, by, `inspected world ${id}`);
+    this.inspectors.set(terms, known.add(by.name));
+    return state;
+  }
+
+  async bans(paging: Paging): Promise<Listed<Ban>> {
+    return paged(await this.users.bans(), paging, (ban) => [targetText(ban), ban.reason, ban.by]);
+  }
+
+  async kick(by: Actor, id: string, given: string | undefined): Promise<void> {
+    const reason = given?.trim() ? plainChat(given, 'The reason') : '';
+    const reports = await this.nodes({ search: id, offset: 0, limit: 10 });
+    const session = reports.flatMap(({ sessions }) => sessions.items).find((listed) => listed.id === id);
+    if (!session) throw new LobbyError('not-found', 'That session has ended');
+    this.parts.lobby.members.tell({ type: 'kicked', session: id.slice(id.lastIndexOf(':') + 1), reason });
+    const who = session.account ? `${accountText(session.account)} on ${session.name}` : session.name;
+    logDeed(this.parts.log, by, `kicked ${who}${reason && `: ${reason}`}`);
+  }
+
+  async announce(by: Actor, given: string, world?: number): Promise<void> {
+    const text = plainChat(given, 'The announcement');
+    if (world !== undefined) await this.world(world);
+    this.parts.lobby.members.tell({ type: 'announced', text, world });
+    logDeed(this.parts.log, by, `announced${world === undefined ? '' : ` in world ${world}`}: ${text}`);
+  }
+
+  reload(by: Actor): Promise<string> {
+    logDeed(this.parts.log, by, 'asked for a reload');
+    return this.parts.reload();
+  }
+}

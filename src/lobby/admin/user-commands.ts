@@ -1,0 +1,133 @@
+import { covers, rangeOf, rangeText } from '../../base/address-range.js';
+import type { Log } from '../../base/log.js';
+import type { NamedAccount } from '../../store/queries/accounts.js';
+import type { Store } from '../../store/store.js';
+import type { Role } from '../../store/tables.js';
+import type { Ban } from '../../wire/messages/admin.js';
+import { type Account, type Accounts, publicAccount } from '../accounts/accounts.js';
+import { accountTarget, banOf, untilText } from '../accounts/bans.js';
+import { nameKey, plainName } from '../accounts/credentials.js';
+import { plainChat } from '../chat.js';
+import { LobbyError } from '../errors.js';
+import type { Notice } from '../sessions/broadcasts.js';
+import { type Actor, accountText, logDeed } from './audit-log.js';
+
+const MAX_BANS = 10_000;
+
+/** An account by its name or id, or an address or range. Exactly one is given. */
+export interface Target {
+  readonly name?: string;
+  readonly account?: number;
+  readonly address?: string;
+}
+
+export interface ListedUser extends NamedAccount {
+  readonly name: string;
+  readonly role: Role;
+  readonly created_at: number;
+}
+
+interface UsersParts {
+  readonly store: Store;
+  readonly accounts: Accounts;
+  readonly log: Log;
+  /** Makes a stored change reach the sessions, where there are any. */
+  tell(notice: Notice): void;
+}
+
+const badRequest = (message: string): LobbyError => new LobbyError('bad-request', message);
+
+export const targetText = ({ target, account }: Pick<Ban, 'target' | 'account'>): string =>
+  account ? accountText(account) : target;
+
+/** What an operator or an admin does to other people's accounts. It needs a store, but no running server. */
+export class Users {
+  constructor(private readonly parts: UsersParts) {}
+
+  async add(by: Actor, name: string, password: string, role: Role): Promise<Account> {
+    const account = await this.parts.accounts.register(name, password);
+    logDeed(this.parts.log, by, `added ${accountText(account)}`);
+    return role === 'player' ? account : this.setRole(by, account.name, role);
+  }
+
+  /** Up to `limit` accounts in the order of their ids, from the first above `after`. */
+  async list(after: number, limit: number, guests: boolean): Promise<ListedUser[]> {
+    const stored = await this.parts.store.query('accountsAfter', after, limit, guests);
+    return stored.map((account) => ({ ...account, name: publicAccount(account).name }));
+  }
+
+  /** Signs the account out everywhere. */
+  async setPassword(by: Actor, name: string, password: string): Promise<Account> {
+    const account = await this.parts.accounts.resetPassword(name, password);
+    this.parts.tell({ type: 'banished', account: account.id });
+    logDeed(this.parts.log, by, `set the password of ${accountText(account)}`);
+    return account;
+  }
+
+  async setRole(by: Actor, name: string, role: Role): Promise<Account> {
+    const account = await this.parts.accounts.setRole(name, role);
+    this.parts.tell({ type: 'changed', account });
+    logDeed(this.parts.log, by, `gave ${accountText(account)} the role ${role}`);
+    return account;
+  }
+
+  /** Those in force, newest first. */
+  async bans(): Promise<Ban[]> {
+    return (await this.parts.store.query('bans')).map(banOf);
+  }
+
+  async ban(by: Actor, whom: Target, reason: string, forMs?: number): Promise<Ban> {
+    const { target, account } = await this.find(whom);
+    const range = rangeOf(target);
+    if (range ? covers(range, by.address) : account?.id === by.account)
+      throw badRequest('That ban would shut you out too. If you mean it, use tickwell users ban');
+    const now = Date.now();
+    const stored = {
+      target,
+      account_id: account?.id ?? null,
+      reason: plainChat(reason, 'The reason'),
+      banned_by: by.name,
+      created_at: now,
+      ends_at: forMs === undefined ? null : now + forMs,
+    };
+    if (!(await this.parts.store.query('ban', stored, MAX_BANS)))
+      throw new LobbyError('too-many', `There are ${MAX_BANS} bans already. Lift some, or ban a range instead`);
+    const ban = banOf({ ...stored, name: account?.name ?? null });
+    this.parts.tell({ type: 'banned', ban });
+    logDeed(this.parts.log, by, `banned ${targetText(ban)}${untilText(ban)}: ${ban.reason}`);
+    return ban;
+  }
+
+  /** Returns whose ban it was, in words. */
+  async unban(by: Actor, whom: Target): Promise<string> {
+    const found = await this.find(whom);
+    const wasBanned = await this.parts.store.query('unban', found.target);
+    this.parts.tell({ type: 'unbanned', target: found.target });
+    if (!wasBanned) throw new LobbyError('not-found', `There is no ban of ${targetText(found)}`);
+    logDeed(this.parts.log, by, `lifted the ban of ${targetText(found)}`);
+    return targetText(found);
+  }
+
+  private async find({ name, account, address }: Target): Promise<Pick<Ban, 'target' | 'account'>> {
+    const { store } = this.parts;
+    if ([name, account, address].filter((given) => given !== undefined).length !== 1)
+      throw badRequest("Give just one of a name, an account's id and an address");
+    if (address !== undefined) {
+      const range = rangeOf(address);
+      if (range) return { target: rangeText(range) };
+      throw badRequest(`"${address}" is no address or range. Write it like 203.0.113.7 or 2001:db8::/48`);
+    }
+    const key = nameKey(plainName(name ?? ''));
+    // No account may be named like a guest who has chosen no name.
+    const id = account ?? Number(/^guest (\d{1,9})$/.exec(key)?.[1] ?? 0);
+    const stored = await (id ? store.query('accountById', id) : store.query('accountByName', key));
+    if (stored && (!id || name === undefined || stored.kind === 'guest'))
+      return { target: accountTarget(stored.id), account: { id: stored.id, name: publicAccount(stored).name } };
+    throw new LobbyError(
+      'unknown-account',
+      name === undefined
+        ? `Unknown account id ${account}`
+        : `No account is named ${name}. Guests may share a name, so give a guest's id instead`,
+    );
+  }
+}

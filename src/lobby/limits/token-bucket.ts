@@ -1,0 +1,36 @@
+import type { Clock } from '../../base/clock.js';
+
+/** A sum of fractions of a millisecond may come out this much too large. */
+const ROUNDING_MS = 1e-4;
+
+/** Allows `size` things at once, and then one every `refillMs`. */
+export class Bucket {
+  private fullAt = -Infinity;
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly size: number,
+    private readonly refillMs: number,
+  ) {}
+
+  get isFull(): boolean {
+    return this.fullAt <= this.clock.now();
+  }
+
+  /** How long it is until one more is allowed. */
+  get waitMs(): number {
+    const ms = this.fullAt - this.clock.now() - (this.size - 1) * this.refillMs;
+    return ms > ROUNDING_MS ? ms : 0;
+  }
+
+  take(count = 1): void {
+    this.fullAt = Math.max(this.fullAt, this.clock.now()) + count * this.refillMs;
+  }
+
+  /** Takes them if one more is allowed, and otherwise returns how long to wait. */
+  spend(count = 1): number {
+    const { waitMs } = this;
+    if (!waitMs) this.take(count);
+    return waitMs;
+  }
+}

@@ -1,0 +1,141 @@
+import { type Clock, every } from '../../base/clock.js';
+import type { QueueTerms } from '../../game/schema/schema.js';
+import type { Payload } from '../../game/schema/values.js';
+import type { Match, QueueProgress } from '../../wire/messages/lobby.js';
+import type { GameFacts } from '../../world/engine/loaded-game.js';
+import { LobbyError, tooMany } from '../errors.js';
+import type { Ticket } from '../sessions/session.js';
+import { demandsOf, groupsOf, type Waiter } from './rating-groups.js';
+
+const ROUND_MS = 1000;
+const MAX_WAITING = 10_000;
+
+/** An account that wants a match of a game with these options. */
+export interface QueueWish {
+  readonly account: number;
+  readonly rating: number;
+  readonly game: string;
+  readonly options: Payload;
+  /** How long it has waited in another node's queue. */
+  readonly waitedMs?: number;
+}
+
+interface Entry extends Waiter {
+  readonly account: number;
+  readonly ticket: Ticket;
+  tell(): void;
+  settle(outcome: Promise<Match>): void;
+}
+
+/** Those who wait for one game with the same options. */
+interface Line {
+  readonly key: string;
+  readonly game: string;
+  readonly options: Payload;
+  terms: QueueTerms;
+  readonly entries: Set<Entry>;
+}
+
+interface QueueParts {
+  readonly clock: Clock;
+  factsOf(game: string): GameFacts | undefined;
+  /** Starts a world that keeps seats for these accounts. */
+  startMatch(facts: GameFacts, options: Payload, accounts: number[]): Promise<Match>;
+}
+
+const noQueue = (game: string): LobbyError => new LobbyError('no-queue', `The game ${game} has no queue`);
+
+/** Forms matches of those who wait. An account has one place in it, which a newer one replaces. */
+export class MatchQueue {
+  private readonly lines = new Map<string, Line>();
+  private readonly byAccount = new Map<number, Entry>();
+  private stopRounds: (() => void) | undefined;
+
+  constructor(private readonly parts: QueueParts) {}
+
+  ticketOf(account: number): Ticket | undefined {
+    return this.byAccount.get(account)?.ticket;
+  }
+
+  add(
+    { account, rating, game, options, waitedMs = 0 }: QueueWish,
+    onProgress: (progress: QueueProgress) => void,
+  ): Ticket {
+    const { clock } = this.parts;
+    const terms = this.parts.factsOf(game)?.schema.queue;
+    if (!terms) throw noQueue(game);
+    this.ticketOf(account)?.cancel(new LobbyError('replaced', 'Your place in the queue was taken by a newer one'));
+    if (this.byAccount.size >= MAX_WAITING) throw tooMany('players are in the queue', MAX_WAITING);
+    const key = JSON.stringify([game, options]);
+    const line = this.lines.get(key) ?? { key, game, options, terms, entries: new Set() };
+    let resolve: (outcome: Promise<Match>) => void;
+    const entry: Entry = {
+      account,
+      rating,
+      since: clock.now() - waitedMs,
+      ticket: {
+        matched: new Promise((settle) => {
+          resolve = settle;
+        }),
+        progress: () => this.progressOf(entry, line),
+        cancel: (why = new LobbyError('cancelled', 'You left the queue')) => {
+          if (line.entries.has(entry)) entry.settle(Promise.reject(why));
+        },
+      },
+      tell: () => onProgress(entry.ticket.progress()),
+      settle: (outcome) => {
+        this.remove(entry, line);
+        resolve(outcome);
+      },
+    };
+    // A ticket may be cancelled before its holder has had the chance to listen.
+    entry.ticket.matched.catch(() => {});
+    this.lines.set(key, line);
+    this.byAccount.set(account, entry);
+    line.entries.add(entry);
+    this.stopRounds ??= every(clock, ROUND_MS, () => this.round());
+    entry.tell();
+    this.formMatches(line);
+    return entry.ticket;
+  }
+
+  /** Forgets all who wait without a word, since their connections are about to close. */
+  stop(): void {
+    for (const line of this.lines.values()) for (const entry of line.entries) this.remove(entry, line);
+  }
+
+  private progressOf({ since, rating }: Entry, { terms, entries }: Line): QueueProgress {
+    const waitedMs = Math.round(this.parts.clock.now() - since);
+    return { waiting: entries.size, waitedMs, rating: Math.round(rating), ...demandsOf(terms, waitedMs) };
+  }
+
+  private remove(entry: Entry, line: Line): void {
+    line.entries.delete(entry);
+    this.byAccount.delete(entry.account);
+    if (!line.entries.size) this.lines.delete(line.key);
+    if (this.lines.size) return;
+    this.stopRounds?.();
+    this.stopRounds = undefined;
+  }
+
+  private round(): void {
+    for (const line of this.lines.values()) this.formMatches(line);
+    for (const entry of this.byAccount.values()) entry.tell();
+  }
+
+  private formMatches(line: Line): void {
+    const { clock, factsOf, startMatch } = this.parts;
+    // A reload may have changed the game's queue, or taken it away.
+    const facts = factsOf(line.game);
+    if (!facts?.schema.queue) {
+      for (const { ticket } of line.entries) ticket.cancel(noQueue(line.game));
+      return;
+    }
+    line.terms = facts.schema.queue;
+    for (const group of groupsOf([...line.entries], line.terms, clock.now())) {
+      const accounts = group.map(({ account }) => account);
+      const match = startMatch(facts, line.options, accounts);
+      for (const entry of group) entry.settle(match);
+    }
+  }
+}

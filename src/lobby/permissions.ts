@@ -1,0 +1,43 @@
+import type { AccountInfo } from '../wire/messages/lobby.js';
+import { denied, LobbyError } from './errors.js';
+
+/** Someone whom the author's own site has signed in. */
+export interface SiteUser {
+  /** The site's lasting id for them. Each id is one account. */
+  readonly id: string | number;
+  /** The name that their account gets when it is made. */
+  readonly name?: string;
+  readonly admin?: boolean;
+}
+
+interface Deed {
+  readonly action: 'guest' | 'register' | 'play' | 'spectate' | 'run' | 'kill' | 'chat' | 'replay';
+  /** Absent for `guest` and `register`. */
+  readonly game?: string;
+}
+
+/** What someone is about to do, and who they are. */
+export interface Attempt<User extends SiteUser = SiteUser> extends Deed {
+  readonly account: AccountInfo | undefined;
+  /** What `signIn` returned for them. */
+  readonly user: User | undefined;
+}
+
+/** It is synchronous, so that nothing can change between the check and the deed. */
+export type Permit<User extends SiteUser = SiteUser> = (
+  attempt: Attempt<User>,
+) => boolean | { readonly reject: string };
+
+/** Throws unless the author's `permit` lets the caller do this. */
+export type DemandPermit = (caller: { account: AccountInfo | undefined; user?: SiteUser }, deed: Deed) => void;
+
+export function demandOf(permit: Permit = () => true): DemandPermit {
+  return ({ account, user }, deed) => {
+    const answer = permit({ ...deed, account, user });
+    if (answer === true) return;
+    if (answer === false) throw denied();
+    if (typeof answer?.reject === 'string') throw new LobbyError('permission-denied', answer.reject);
+    if (answer instanceof Promise) answer.catch(() => {});
+    throw new TypeError(`For "${deed.action}", permit must return true, false or { reject }. It cannot be async`);
+  };
+}

@@ -1,0 +1,398 @@
+import type { Clock } from '../../base/clock.js';
+import type { Payload } from '../../game/schema/values.js';
+import { type Ending, Refused, type Running, refusalAfter } from '../../host/protocol/messages.js';
+import type { WorldKind } from '../../store/tables.js';
+import type { RemoteWorld } from '../../supervisor/handles/local-world-handle.js';
+import type { ChatMessage, Failure } from '../../wire/messages/lobby.js';
+import type { GameFacts } from '../../world/engine/loaded-game.js';
+import type { Person } from '../../world/engine/step.js';
+import { WorldChat } from '../chat.js';
+import { joinFailed, joinRefused, LobbyError, seatsClosed } from '../errors.js';
+import type { Seat, Sitter } from '../sessions/session.js';
+import type { SavedData } from './saved-data-lock.js';
+
+const HOLD_AFTER_RESTART_MS = 60_000;
+/** How long a seat is kept for someone who has been told to come. */
+export const EXPECT_MS = 20_000;
+/** How long a private world waits with nobody in it, so that its invite outlasts a break. */
+export const PRIVATE_EMPTY_MS = 300_000;
+/** How long a world that has come from another node waits for its gateways, before its players count as away. */
+const ARRIVAL_MS = 2000;
+const RETRY_SEAT_MS = 1000;
+const MAX_SPECTATORS = 10_000;
+
+export const LEFT: Failure = { code: 'left', message: 'You left the world' };
+export const REPLACED: Failure = { code: 'replaced', message: 'Your seat was taken by a newer connection' };
+const MOVED: Failure = { code: 'replaced', message: 'You took a seat in another world of this game' };
+
+export interface WorldTerms {
+  readonly kind: WorldKind | 'practice';
+  readonly owner?: number;
+  readonly invite: string;
+  readonly facts: GameFacts;
+  readonly options: Payload;
+}
+
+/** Why the seats of a world that has ended are gone. */
+export function failureAfter({ cause, reason }: Ending): Failure {
+  return { code: cause === 'finished' || cause === 'killed' || cause === 'empty' ? cause : 'crashed', message: reason };
+}
+
+export interface SeatingParts {
+  readonly savedData: SavedData;
+  readonly clock: Clock;
+  /** Something that a list of worlds shows has changed, or how this account stands. */
+  changed?(seating: Seating, account?: number): void;
+}
+
+/**
+ * Who is in one world. A seat is reserved at once, before anything is awaited, and counts from then on: so no rush of
+ * joins can overfill a world, and a world that is still starting already takes them.
+ */
+export class Seating {
+  /** Absent while the world is starting. */
+  world: RemoteWorld | undefined;
+  readonly started: Promise<RemoteWorld>;
+  /** Set once the world is on its way out. */
+  closing = false;
+  /** By account. */
+  readonly seats = new Map<number, Seat>();
+  readonly spectators = new Set<Seat>();
+  /** The accounts that a seat is kept for, each with what cancels its timer. */
+  private readonly expected = new Map<number, () => void>();
+  private cancelEnd: (() => void) | undefined;
+  private cancelArrival: (() => void) | undefined;
+  private chat: WorldChat | undefined;
+  private recovering: boolean;
+  /** Why players were kicked so soon after joining that their seats did not yet know them. */
+  private readonly earlyKicks = new Map<number, string>();
+  private joinsAsked = 0;
+  /** By account, the players whose leave is not known to be stored. */
+  private readonly leaving = new Map<number, number>();
+
+  constructor(
+    readonly terms: WorldTerms,
+    /** A world that is being recovered, or one that is being started. */
+    world: RemoteWorld | Promise<RemoteWorld>,
+    private readonly parts: SeatingParts,
+  ) {
+    this.recovering = !(world instanceof Promise);
+    this.started =
+      world instanceof Promise ? world.then((running) => this.follow(running)) : Promise.resolve(this.follow(world));
+  }
+
+  get facts(): GameFacts {
+    return this.world?.facts ?? this.terms.facts;
+  }
+
+  get options(): Payload {
+    return this.world?.options ?? this.terms.options;
+  }
+
+  get isOpen(): boolean {
+    return !this.closing && this.world?.listing.open !== false;
+  }
+
+  get isPrivate(): boolean {
+    return this.terms.kind === 'private';
+  }
+
+  private get isFull(): boolean {
+    return this.seats.size + this.expected.size >= this.facts.schema.seats.max;
+  }
+
+  get hasFreeSeat(): boolean {
+    return this.isOpen && !this.isFull;
+  }
+
+  say(message: ChatMessage): void {
+    (this.chat ??= new WorldChat(this.parts.clock)).pass(message, [...this.seats.values(), ...this.spectators]);
+  }
+
+  /** Whether the account has a seat here, or one is kept for it. */
+  knows(account: number): boolean {
+    return this.seats.has(account) || this.expected.has(account);
+  }
+
+  /** All that it `knows`. */
+  accounts(): Set<number> {
+    return new Set([...this.seats.keys(), ...this.expected.keys()]);
+  }
+
+  /** Keeps a seat for an account for a while, if one is free. */
+  expect(account: number): void {
+    if (this.knows(account) || !this.hasFreeSeat) return;
+    this.expected.set(
+      account,
+      this.parts.clock.after(EXPECT_MS, () => this.stopExpecting(account)),
+    );
+    this.parts.changed?.(this, account);
+  }
+
+  stopExpecting(account: number): void {
+    if (!this.takeExpected(account)) return;
+    this.parts.changed?.(this, account);
+    this.promote();
+    this.endIfEmpty();
+  }
+
+  private takeExpected(account: number): boolean {
+    this.expected.get(account)?.();
+    return this.expected.delete(account);
+  }
+
+  stopTimers(): void {
+    this.cancelEnd?.();
+    this.cancelArrival?.();
+    for (const cancel of this.expected.values()) cancel();
+    for (const seat of this.seats.values()) seat.cancelHold?.();
+  }
+
+  private follow(world: RemoteWorld): RemoteWorld {
+    this.world = world;
+    world.on('resumed', (players) => this.reconcile(world, players));
+    world.on('listed', () => {
+      this.parts.changed?.(this);
+      this.promote();
+    });
+    world.on('ended', (ending) => this.clear(ending));
+    world.on('kicked', (player, message) => {
+      const seat = [...this.seats.values()].find((candidate) => candidate.player === player);
+      if (seat) this.drop(seat, { code: 'kicked', message });
+      else if (this.joinsAsked) this.earlyKicks.set(player, message);
+    });
+    return world;
+  }
+
+  reserve(person: Person, spectate: boolean): Seat {
+    this.parts.changed?.(this, person.account);
+    if (!spectate && this.isOpen) this.takeExpected(person.account);
+    if (!spectate && this.hasFreeSeat) {
+      const seat: Seat = { seating: this, person, role: 'player' };
+      this.seats.set(person.account, seat);
+      return seat;
+    }
+    const mayWatch = spectate || this.facts.schema.seats.overflow === 'spectate';
+    if (!mayWatch && !this.isFull) throw seatsClosed();
+    if (!mayWatch || this.spectators.size >= MAX_SPECTATORS) throw new LobbyError('world-full', 'World is full');
+    const seat: Seat = { seating: this, person, role: spectate ? 'watching' : 'waiting' };
+    this.spectators.add(seat);
+    return seat;
+  }
+
+  /** Takes a reserved seat. `leaveEarlier` runs once the game has admitted the session. */
+  take(seat: Seat, session: Sitter, request: unknown, leaveEarlier: () => unknown): Promise<void> {
+    const taking = this.admit(seat, session, request, leaveEarlier).catch((error) => {
+      const ending = this.world?.ending;
+      this.drop(seat);
+      if (!(error instanceof Refused) || error.refusal.cause === 'storage') throw error;
+      throw joinFailed((error.refusal.cause === 'gone' && ending ? refusalAfter(ending) : error).refusal);
+    });
+    seat.taking = taking.catch(() => {});
+    return taking;
+  }
+
+  private async admit(seat: Seat, session: Sitter, request: unknown, leaveEarlier: () => unknown): Promise<void> {
+    const { person } = seat;
+    const world = await this.started;
+    seat.profile ??= world.facts.admits ? await this.profileOf(person, world, request) : {};
+    await leaveEarlier();
+    if (seat.role === 'player') await this.join(seat, world);
+    if (world.ending) throw refusalAfter(world.ending);
+    this.attach(seat, session);
+    this.promote();
+  }
+
+  /** What `admit` throws may tell of the author's services, so it is for the log and not for whoever knocks. */
+  private profileOf(person: Person, world: RemoteWorld, request: unknown): Promise<Payload> {
+    return world.ask('admit', { person, request }).catch((error) => {
+      if (!(error instanceof Refused) || error.refusal.cause !== 'error') throw error;
+      throw new Refused({ ...error.refusal, message: 'The game could not check your admission' });
+    });
+  }
+
+  private join(seat: Seat, world: RemoteWorld): Promise<void> {
+    const { id, saved } = world.facts.schema;
+    const join = (data?: Payload): Promise<void> => this.joinWith(seat, world, data);
+    return saved && world.id !== undefined
+      ? this.parts.savedData.handOver(id, seat.person.account, world, join)
+      : join();
+  }
+
+  private async joinWith(seat: Seat, world: RemoteWorld, saved: Payload | undefined): Promise<void> {
+    const { person, profile = {} } = seat;
+    this.joinsAsked++;
+    try {
+      const player = await world.ask('join', { person, profile, saved });
+      const kicked = this.earlyKicks.get(player);
+      if (kicked !== undefined) throw joinRefused(kicked);
+      seat.player = player;
+      if (seat.person !== person) this.rename(seat, seat.person);
+    } finally {
+      if (--this.joinsAsked === 0) this.earlyKicks.clear();
+    }
+  }
+
+  /** Gives a seat to a session. The newest connection wins it, and the one before is told. */
+  attach(seat: Seat, session: Sitter): void {
+    if (seat.session && seat.session !== session) this.detach(seat, REPLACED);
+    if (session.seat && session.seat !== seat) this.spectators.delete(session.seat);
+    this.parts.changed?.(this);
+    if (seat.cancelHold && seat.player) this.world?.tell({ type: 'presence', player: seat.player, connected: true });
+    seat.cancelHold?.();
+    seat.cancelHold = undefined;
+    seat.taking = undefined;
+    seat.session = session;
+    session.seat = seat;
+    session.wire.seated(seat);
+  }
+
+  private detach(seat: Seat, why: Failure): void {
+    const { session } = seat;
+    seat.session = undefined;
+    if (session?.seat !== seat) return;
+    session.seat = undefined;
+    session.wire.unseated(why);
+  }
+
+  /** The world ignores a name that it has already. */
+  rename(seat: Seat, person: Person): void {
+    seat.person = person;
+    if (seat.player) this.world?.tell({ type: 'rename', player: seat.player, name: person.name, guest: person.guest });
+  }
+
+  /** Keeps a player's seat for a while with no session in it. */
+  hold(seat: Seat, ms: number): void {
+    this.detach(seat, LEFT);
+    this.world?.tell({ type: 'presence', player: seat.player as number, connected: false });
+    seat.cancelHold = this.parts.clock.after(ms, () => void this.vacate(seat, LEFT));
+  }
+
+  /** For a player whom the server has lost. They get no less time than one who lost their own connection. */
+  holdThroughRestart(seat: Seat): void {
+    this.hold(seat, Math.max(HOLD_AFTER_RESTART_MS, this.facts.schema.seats.holdMs));
+  }
+
+  /** Resolves to whether the leave is stored. The seat is free at once, since a later join reaches the world later. */
+  async vacate(seat: Seat, why: Failure): Promise<boolean> {
+    const stored = seat.player ? this.storeLeave(seat.person.account, seat.player) : true;
+    this.drop(seat, why);
+    return stored;
+  }
+
+  /** Unseats an account, and resolves to whether all that this world saved for it is stored. */
+  async release(account: number): Promise<boolean> {
+    const seat = this.seats.get(account);
+    if (seat?.player) {
+      await seat.taking;
+      if (this.seats.get(account) === seat) return this.vacate(seat, MOVED);
+    }
+    const player = this.leaving.get(account);
+    return player === undefined || this.storeLeave(account, player);
+  }
+
+  involves(account: number): boolean {
+    return this.seats.has(account) || this.leaving.has(account);
+  }
+
+  private async storeLeave(account: number, player: number): Promise<boolean> {
+    this.leaving.set(account, player);
+    // A world that has ended has no seat left to free.
+    const stored = await (this.world as RemoteWorld).ask('leave', { player }).catch(() => true);
+    if (stored && this.leaving.get(account) === player) this.leaving.delete(account);
+    return stored;
+  }
+
+  private drop(seat: Seat, why = LEFT): void {
+    seat.cancelHold?.();
+    seat.taking = undefined;
+    this.detach(seat, why);
+    this.spectators.delete(seat);
+    if (this.seats.get(seat.person.account) === seat) this.seats.delete(seat.person.account);
+    this.parts.changed?.(this, seat.person.account);
+    this.promote();
+    this.endIfEmpty();
+  }
+
+  private endIfEmpty(hasWaited = false): void {
+    if (this.terms.kind === 'run' || this.closing || this.seats.size || this.spectators.size || this.expected.size)
+      return;
+    if (this.cancelArrival) return;
+    this.cancelEnd?.();
+    if (this.isPrivate && this.world && !hasWaited) {
+      this.cancelEnd = this.parts.clock.after(PRIVATE_EMPTY_MS, () => this.endIfEmpty(true));
+      return;
+    }
+    this.closing = true;
+    const ending = { cause: 'empty', reason: 'Everyone has left' } as const;
+    if (this.world) void this.world.stop(ending);
+    else this.started.then((world) => world.stop(ending)).catch(() => {});
+  }
+
+  /** Gives free seats to the spectators who have waited longest. */
+  private promote(): void {
+    for (const waiting of this.spectators) {
+      if (!this.hasFreeSeat) return;
+      if (waiting.role !== 'waiting' || !waiting.session || waiting.taking || this.seats.has(waiting.person.account))
+        continue;
+      const seat = this.reserve(waiting.person, false);
+      seat.profile = waiting.profile;
+      seat.taking = waiting.taking = this.seatSpectator(waiting, seat);
+    }
+  }
+
+  private async seatSpectator(waiting: Seat, seat: Seat): Promise<void> {
+    try {
+      await this.join(seat, this.world as RemoteWorld);
+      if (waiting.session) this.attach(seat, waiting.session);
+      else await this.vacate(seat, LEFT);
+    } catch {
+      // The spectator stays marked for a while, or a world that refuses them would be asked without pause.
+      this.drop(seat);
+      waiting.cancelHold = this.parts.clock.after(RETRY_SEAT_MS, () => {
+        waiting.taking = undefined;
+        this.promote();
+      });
+    }
+  }
+
+  /** Squares the seats with the players that a recovered world has. */
+  private reconcile(world: RemoteWorld, players: Running['players']): void {
+    const { clock } = this.parts;
+    const isArriving = this.recovering && world.fence !== undefined;
+    if (isArriving) {
+      this.cancelArrival = clock.after(ARRIVAL_MS, () => {
+        this.cancelArrival = undefined;
+        this.endIfEmpty();
+      });
+    }
+    const known = new Map(players.map(({ account, player }) => [account, player]));
+    for (const { player, ...person } of players) {
+      const seat = this.seats.get(person.account);
+      if (this.recovering) {
+        const held: Seat = { seating: this, person, role: 'player', player };
+        this.seats.set(person.account, held);
+        const hold = (): void => this.holdThroughRestart(held);
+        if (isArriving) held.cancelHold = clock.after(ARRIVAL_MS, hold);
+        else hold();
+      } else if (seat?.player === player) {
+        world.tell({ type: 'presence', player, connected: !seat.cancelHold });
+        if (seat.person.name !== person.name || seat.person.guest !== person.guest) this.rename(seat, seat.person);
+      } else if (!seat || seat.player !== undefined) void this.storeLeave(person.account, player);
+    }
+    this.recovering = false;
+    this.parts.changed?.(this);
+    for (const seat of [...this.seats.values()]) {
+      if (seat.player === undefined || known.get(seat.person.account) === seat.player) continue;
+      this.drop(seat, { code: 'lost', message: 'The world was restarted without your seat' });
+    }
+    this.promote();
+    this.endIfEmpty();
+  }
+
+  private clear(ending: Ending): void {
+    this.closing = true;
+    this.stopTimers();
+    for (const seat of [...this.seats.values(), ...this.spectators]) this.drop(seat, failureAfter(ending));
+  }
+}

@@ -1,0 +1,295 @@
+import type { Clock } from '../../base/clock.js';
+import type { Store } from '../../store/store.js';
+import type { Ban } from '../../wire/messages/admin.js';
+import { type AccountInfo, ANNOUNCER, type Failure, type Identity } from '../../wire/messages/lobby.js';
+import { type Account, type Accounts, hashToken, publicAccount } from '../accounts/accounts.js';
+import { Bans, bannedFailure, banOf } from '../accounts/bans.js';
+import type { SignInLimits } from '../accounts/sign-in-limits.js';
+import { LobbyError } from '../errors.js';
+import type { MatchQueue } from '../matchmaking/queue.js';
+import type { DemandPermit, SiteUser } from '../permissions.js';
+import { LEFT } from '../seats/seating.js';
+import type { Directory } from '../worlds/directory.js';
+import type { Notice, SignIn } from './broadcasts.js';
+import { accountOf, type Caller, Session } from './session.js';
+
+/** The sign-in service cannot take a token back, so one that came of a JWT ends by itself. */
+const JWT_TOKEN_MS = 24 * 3_600_000;
+const ANNOUNCEMENT_MS = 5 * 60_000;
+const MAX_MUTES = 1000;
+const SIGNED_OUT: Failure = { code: 'signed-out', message: 'You were signed out' };
+
+/** The ways to come by an account. */
+export type Proof =
+  | { readonly by: 'guest'; readonly name?: string }
+  | { readonly by: 'password' | 'registering'; readonly name: string; readonly password: string }
+  | { readonly by: 'jwt'; readonly jwt: string };
+
+interface MembersParts {
+  readonly accounts: Accounts;
+  readonly store: Store;
+  readonly clock: Clock;
+  readonly directory: Directory;
+  readonly queue: MatchQueue;
+  readonly demand: DemandPermit;
+  readonly signIns: SignInLimits;
+  /** This process's sessions, with or without an account. */
+  readonly everyone: ReadonlySet<Session>;
+}
+
+function signInOf(caller: Caller): SignIn {
+  return {
+    session: caller instanceof Session ? caller.id : undefined,
+    tokenHash: caller.token && hashToken(caller.token),
+  };
+}
+
+function isOf({ session, tokenHash }: SignIn, { id, token }: Session): boolean {
+  return id === session || (!!token && hashToken(token) === tokenHash);
+}
+
+/** Which sessions are which account, and the commands on accounts, each of which reaches those sessions at once. */
+export class Members {
+  readonly bans = new Bans();
+  /** Takes each notice to the other nodes, where there are any, for their `hear`. */
+  publish: ((notice: Notice) => void) | undefined;
+  private readonly sessions = new Map<number, Set<Session>>();
+  private announced = { text: '', at: -Infinity };
+
+  constructor(private readonly parts: MembersParts) {}
+
+  private sessionsOf(account: number): Session[] {
+    return [...(this.sessions.get(account) ?? [])];
+  }
+
+  isConnected(account: number): boolean {
+    return this.sessions.has(account);
+  }
+
+  isPlaying(account: number): boolean {
+    return this.sessionsOf(account).some(({ seat, ticket }) => seat || ticket);
+  }
+
+  async prove(caller: Caller, proof: Proof): Promise<Account> {
+    this.bans.demandNone(caller);
+    const account = await this.accountBy(caller, proof);
+    // Only now, so that the reason of a ban is told to nobody but its account.
+    this.bans.demandNone({ account });
+    return account;
+  }
+
+  /** A caller who is a guest becomes the account that they register, or that their first JWT makes. */
+  private async accountBy(caller: Caller, proof: Proof): Promise<Account> {
+    const { accounts, demand, signIns } = this.parts;
+    const earlier = caller.account;
+    if (proof.by === 'guest') demand(caller, { action: 'guest' });
+    if (proof.by === 'registering') demand(caller, { action: 'register' });
+    if (proof.by === 'guest') return signIns.guest(caller, () => accounts.addGuest(proof.name));
+    if (proof.by === 'password')
+      return signIns.password(caller, proof.name, () => accounts.signIn(proof.name, proof.password));
+    return this.changed(
+      await (proof.by === 'jwt'
+        ? signIns.jwt(caller, () => accounts.signInWithJwt(proof.jwt, earlier))
+        : signIns.registration(caller, () => accounts.register(proof.name, proof.password, earlier))),
+    );
+  }
+
+  async issueToken(caller: Caller, proof: Proof): Promise<Identity> {
+    const account = await this.prove(caller, proof);
+    const token = await this.parts.accounts.issueToken(account, proof.by === 'jwt' ? JWT_TOKEN_MS : undefined);
+    return { account, token };
+  }
+
+  /** Makes a session another account's. Any seat that it has stays with the account that took it, so it is left. */
+  async identify(session: Session, account: Account, token?: string, user?: SiteUser): Promise<void> {
+    const { seat, account: earlier } = session;
+    this.bans.demandNone({ account, from: session.from });
+    if (earlier?.id !== account.id) this.forget(session);
+    // Before anything is awaited, so that no sign-out can pass the session by.
+    session.account = account;
+    session.token = token;
+    session.user = user;
+    this.sessions.set(account.id, (this.sessions.get(account.id) ?? new Set()).add(session));
+    if (earlier && earlier.id !== account.id) await seat?.seating.vacate(seat, LEFT);
+    const muted = await this.parts.store.query('mutedBy', account.id);
+    if (session.account) for (const { id } of muted) session.muted.add(id);
+  }
+
+  /** Makes a session nobody's. */
+  forget(session: Session): void {
+    const { account } = session;
+    if (!account) return;
+    const others = this.sessions.get(account.id);
+    if (others?.delete(session) && !others.size) this.sessions.delete(account.id);
+    session.ticket?.cancel();
+    session.account = undefined;
+    session.token = undefined;
+    session.user = undefined;
+    session.muted.clear();
+  }
+
+  async setName(caller: Caller, name: string): Promise<Account> {
+    return this.changed(await this.parts.accounts.nameGuest(accountOf(caller), name));
+  }
+
+  /** Ends the caller's token, and with it the other sessions that came by it. */
+  async signOut(caller: Caller): Promise<void> {
+    const account = accountOf(caller);
+    const { token } = caller;
+    const signIn = signInOf(caller);
+    if (token) await this.parts.accounts.endTokens(account, token);
+    this.tell({ type: 'dismissed', account: account.id, signIn, others: false });
+  }
+
+  async signOutEverywhere(caller: Caller): Promise<void> {
+    const account = accountOf(caller);
+    await this.parts.accounts.endTokens(account);
+    this.tell({ type: 'banished', account: account.id });
+  }
+
+  async changePassword(caller: Caller, password: string, newPassword: string): Promise<void> {
+    const account = accountOf(caller);
+    const signIn = signInOf(caller);
+    const { accounts, signIns } = this.parts;
+    const { token } = caller;
+    await signIns.password(caller, account.name, () => accounts.changePassword(account, password, newPassword, token));
+    this.tell({ type: 'dismissed', account: account.id, signIn, others: true });
+  }
+
+  async deleteAccount(caller: Caller, password?: string): Promise<void> {
+    const account = accountOf(caller);
+    await this.parts.signIns.password(caller, account.name, () => this.parts.accounts.delete(account, password));
+    this.tell({ type: 'banished', account: account.id });
+  }
+
+  async mute(caller: Caller, other: number, muted: boolean): Promise<void> {
+    const { id } = accountOf(caller);
+    const { store } = this.parts;
+    if (other === id) throw new LobbyError('bad-request', 'You cannot mute yourself');
+    const outcome = await (muted ? store.query('mute', id, other, MAX_MUTES) : store.query('unmute', id, other));
+    if (outcome === 'unknown') throw new LobbyError('unknown-account', `Unknown account id ${other}`);
+    if (outcome === 'too-many') throw new LobbyError('too-many', `You can mute at most ${MAX_MUTES} accounts`);
+    this.tell({ type: 'muted', account: id, other, muted });
+  }
+
+  async muted(caller: Caller): Promise<AccountInfo[]> {
+    return (await this.parts.store.query('mutedBy', accountOf(caller).id)).map(publicAccount);
+  }
+
+  /** What was last announced to everyone, for a few minutes. It is for pages that have no seat, and so no chat. */
+  announcement(): string | undefined {
+    return this.parts.clock.now() - this.announced.at < ANNOUNCEMENT_MS ? this.announced.text : undefined;
+  }
+
+  /** Brings this process's bans in line with the stored ones, as if it had heard of each change. */
+  async readBans(): Promise<void> {
+    const { revision } = this.bans;
+    const stored = new Map((await this.parts.store.query('bans')).map((row) => [row.target, banOf(row)]));
+    // A notice that came meanwhile may be newer than what was read.
+    if (revision !== this.bans.revision) return this.readBans();
+    for (const { target, since } of this.bans.all()) {
+      if (stored.get(target)?.since === since) stored.delete(target);
+      else this.bans.remove(target);
+    }
+    this.enforce([...stored.values()]);
+  }
+
+  /** The one way by which a change reaches sessions and seats, here and on every other node. */
+  tell(notice: Notice): void {
+    this.hear(notice);
+    this.publish?.(notice);
+  }
+
+  /** Applies a notice to this process alone. */
+  hear(notice: Notice): void {
+    switch (notice.type) {
+      case 'changed':
+        return this.spread(notice.account);
+      case 'dismissed':
+        return this.dismiss(notice.account, (session) => isOf(notice.signIn, session) !== notice.others);
+      case 'banished':
+        this.dismiss(notice.account, () => true);
+        return this.release(notice.account, SIGNED_OUT);
+      case 'muted':
+        for (const { muted } of this.sessionsOf(notice.account)) muted[notice.muted ? 'add' : 'delete'](notice.other);
+        return;
+      case 'banned':
+        return this.enforce([notice.ban]);
+      case 'unbanned':
+        return this.bans.remove(notice.target);
+      case 'kicked': {
+        const message = `An admin has removed you${notice.reason && `: ${notice.reason}`}`;
+        const session = [...this.parts.everyone].find(({ id }) => id === notice.session);
+        return session && this.expel(session, { code: 'kicked', message });
+      }
+      case 'announced':
+        if (notice.world === undefined) this.announced = { text: notice.text, at: this.parts.clock.now() };
+        for (const { seat, wire } of this.parts.everyone)
+          if (notice.world === undefined || seat?.seating.world?.id === notice.world)
+            wire.chat?.({ from: ANNOUNCER, text: notice.text });
+    }
+  }
+
+  private enforce(bans: readonly Ban[]): void {
+    if (!bans.length) return;
+    for (const ban of bans) this.bans.add(ban);
+    for (const session of [...this.parts.everyone]) {
+      const ban = this.bans.on(session);
+      if (ban) this.expel(session, bannedFailure(ban));
+    }
+    for (const ban of bans) if (ban.account) this.release(ban.account.id, bannedFailure(ban));
+  }
+
+  /** The client is not told that it is signed out: it would drop its token, and a banned guest come back as another. */
+  private expel(session: Session, why: Failure): void {
+    const { seat } = session;
+    this.forget(session);
+    void seat?.seating.vacate(seat, why);
+    session.wire.expel?.(why);
+  }
+
+  private changed(account: Account): Account {
+    this.tell({ type: 'changed', account });
+    return account;
+  }
+
+  /** Tells an account's sessions, and the worlds that it sits or waits in, how it stands now. */
+  private spread(account: Account): void {
+    const { id, name, guest } = account;
+    const sessions = this.sessionsOf(id);
+    const seats = [
+      ...this.parts.directory.all().map(({ seats }) => seats.get(id)),
+      ...sessions.map(({ seat }) => seat),
+    ];
+    for (const seat of new Set(seats))
+      if (seat?.person.account === id) seat.seating.rename(seat, { account: id, name, guest });
+    for (const session of sessions) {
+      session.account = account;
+      session.wire.accountChanged?.(account);
+    }
+  }
+
+  /** Gives up an account's place in a queue, and the seats that are held or kept for it. */
+  private release(account: number, why: Failure): void {
+    this.parts.queue.ticketOf(account)?.cancel();
+    for (const seating of this.parts.directory.all()) {
+      const seat = seating.seats.get(account);
+      if (seat?.cancelHold) void seating.vacate(seat, why);
+      seating.stopExpecting(account);
+    }
+  }
+
+  private dismiss(id: number, chosen: (session: Session) => boolean): void {
+    for (const session of this.sessionsOf(id).filter(chosen)) {
+      const unseat = (): void => {
+        const { seat } = session;
+        if (seat?.person.account === id && session.account?.id !== id) void seat.seating.vacate(seat, SIGNED_OUT);
+      };
+      this.forget(session);
+      session.wire.accountChanged?.(undefined);
+      unseat();
+      // Once more, for a seat that the session is taking just now.
+      void session.turns.insist(unseat);
+    }
+  }
+}

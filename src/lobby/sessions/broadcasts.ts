@@ -1,0 +1,23 @@
+import type { Ban } from '../../wire/messages/admin.js';
+import type { AccountInfo } from '../../wire/messages/lobby.js';
+
+/** One session by its id, and all that came by the token with this hash. A notice never holds a token. */
+export interface SignIn {
+  readonly session?: string;
+  readonly tokenHash?: string;
+}
+
+/** A change that must reach sessions and seats on whichever node they are. It is plain JSON, and is stored already. */
+export type Notice =
+  /** The account has a new name, kind or role. */
+  | { readonly type: 'changed'; readonly account: AccountInfo }
+  /** The sessions of this sign-in are signed out or, with `others`, all the account's sessions but those. */
+  | { readonly type: 'dismissed'; readonly account: number; readonly signIn: SignIn; readonly others: boolean }
+  /** All the account's sessions are signed out, and the seats that are held or kept for it are given up. */
+  | { readonly type: 'banished'; readonly account: number }
+  | { readonly type: 'muted'; readonly account: number; readonly other: number; readonly muted: boolean }
+  | { readonly type: 'banned'; readonly ban: Ban }
+  | { readonly type: 'unbanned'; readonly target: string }
+  | { readonly type: 'kicked'; readonly session: string; readonly reason: string }
+  /** To everyone, or to those in one world. */
+  | { readonly type: 'announced'; readonly text: string; readonly world?: number };

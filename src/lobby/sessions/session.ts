@@ -1,0 +1,142 @@
+import { randomBytes } from 'node:crypto';
+import { Turns } from '../../base/serial-queue.js';
+import type { Payload } from '../../game/schema/values.js';
+import type { WorldFace } from '../../supervisor/handles/world-handle.js';
+import type { WireReport } from '../../wire/messages/admin.js';
+import type { ChatMessage, Failure, Match, QueueProgress } from '../../wire/messages/lobby.js';
+import type { GameFacts } from '../../world/engine/loaded-game.js';
+import type { Person } from '../../world/engine/step.js';
+import type { Account } from '../accounts/accounts.js';
+import { type LobbyError, notAuthenticated } from '../errors.js';
+import type { SiteUser } from '../permissions.js';
+
+const MAX_WAITING_COMMANDS = 64;
+
+/** The seating of one world, as far as a seat needs it. */
+export interface SeatHome {
+  readonly world: WorldFace | undefined;
+  readonly facts: GameFacts;
+  readonly terms: { readonly invite: string };
+  /** Passes chat to its players and spectators, unless too many are talking. */
+  say(message: ChatMessage): void | Promise<void>;
+  hold(seat: Seat, ms: number): void;
+  rename(seat: Seat, person: Person): void;
+  vacate(seat: Seat, why: Failure): Promise<boolean>;
+}
+
+/** A place in a world, for a player or a spectator. A player's seat belongs to an account, not to a connection. */
+export interface Seat {
+  readonly seating: SeatHome;
+  person: Person;
+  /** `waiting` is a spectator who gets the next free seat. */
+  readonly role: 'player' | 'waiting' | 'watching';
+  /** Absent for a spectator, and until the world has taken the player. */
+  player?: number;
+  profile?: Payload;
+  /** Absent while the seat is being taken, and while it is held. */
+  session?: Sitter;
+  /** Settles when a seat that is being taken has been, or has been given up. */
+  taking?: Promise<unknown>;
+  cancelHold?: () => void;
+}
+
+/** The world of a seat that a session has. */
+export function worldOf(seat: Seat): WorldFace {
+  return seat.seating.world as WorldFace;
+}
+
+/** Where a client is, behind any trusted proxies. */
+export interface ClientAddress {
+  readonly ip: string;
+  /** What counts as one address for limits and bans: an IPv4 address, or an IPv6 /64. */
+  readonly network: string;
+  /** On loopback, and through no proxy. */
+  readonly isLocal: boolean;
+}
+
+/** How the lobby reaches a client, whatever its wire. */
+export interface Wire {
+  readonly from?: ClientAddress;
+  /** Says why this wire cannot play a game, if it cannot. */
+  objection?(facts: Pick<GameFacts, 'text'>): string | undefined;
+  /** The session has entered a world, or a spectator has been given a seat in the same one. */
+  seated(seat: Seat): void;
+  unseated(why: Failure): void;
+  /** The node that has the world could not pass on this one-off input. */
+  dropped?(input: Uint8Array, reason: string): void;
+  chat?(message: ChatMessage): void;
+  /** Without an account, the session has been signed out. */
+  accountChanged?(account: Account | undefined): void;
+  /** Tells the client why it must go, and closes the connection for good. */
+  expel?(why: Failure): void;
+  report?(): WireReport;
+}
+
+/** Who can be in a seat: a session, or what stands in for one that is on another node. */
+export interface Sitter {
+  seat: Seat | undefined;
+  readonly wire: Pick<Wire, 'seated' | 'unseated'>;
+  hear(message: ChatMessage): void;
+}
+
+/** A place in the queue. */
+export interface Ticket {
+  /** Fails if the ticket is cancelled, or the world cannot start. */
+  readonly matched: Promise<Match>;
+  progress(): QueueProgress;
+  /** Does nothing once a match is found. */
+  cancel(why?: LobbyError): void;
+}
+
+/** Who gives a command: a session, or a request over HTTP. */
+export interface Caller {
+  readonly account: Account | undefined;
+  /** The token that they came by, if any. */
+  readonly token: string | undefined;
+  /** Who they are on the author's site, if that signed them in. */
+  readonly user?: SiteUser;
+  /** Absent for the server's own commands. */
+  readonly from?: ClientAddress;
+}
+
+export function accountOf({ account }: Caller): Account {
+  if (account) return account;
+  throw notAuthenticated();
+}
+
+/** A connected client. It has one seat at a time. */
+export class Session implements Caller, Sitter {
+  /** No other session has it, on any node or after a restart. */
+  readonly id = randomBytes(8).toString('hex');
+  account: Account | undefined;
+  token: string | undefined;
+  user: SiteUser | undefined;
+  seat: Seat | undefined;
+  ticket: Ticket | undefined;
+  /** The accounts whose chat it is not sent. */
+  readonly muted = new Set<number>();
+  /** A session's commands run in the order given, and its end comes after them. */
+  readonly turns = new Turns({ most: MAX_WAITING_COMMANDS, what: 'commands of one session' });
+
+  constructor(
+    /** For the log, as in `[TCP] Client 1`. */
+    readonly name: string,
+    readonly wire: Wire,
+  ) {}
+
+  hear(message: ChatMessage): void {
+    if (!this.muted.has(message.from.id)) this.wire.chat?.(message);
+  }
+
+  get from(): ClientAddress | undefined {
+    return this.wire.from;
+  }
+
+  waitWith(ticket: Ticket): void {
+    const done = (): void => {
+      if (this.ticket === ticket) this.ticket = undefined;
+    };
+    this.ticket = ticket;
+    ticket.matched.then(done, done);
+  }
+}

@@ -1,0 +1,136 @@
+import { randomBytes } from 'node:crypto';
+import type { Clock } from '../../base/clock.js';
+import type { StoredWorld } from '../../host/protocol/messages.js';
+import type { WorldRow } from '../../store/queries/worlds.js';
+import type { Store } from '../../store/store.js';
+import type { RemoteWorld } from '../../supervisor/handles/local-world-handle.js';
+import type { Supervisor } from '../../supervisor/supervisor.js';
+import type { WorldInfo } from '../../wire/messages/lobby.js';
+import { SavedData } from '../seats/saved-data-lock.js';
+import { Seating, type SeatingParts, type WorldTerms } from '../seats/seating.js';
+
+const INVITE_BYTES = 12;
+
+interface DirectoryParts {
+  readonly supervisor: Supervisor;
+  readonly store: Store;
+  readonly clock: Clock;
+}
+
+export const newInvite = (): string => randomBytes(INVITE_BYTES).toString('hex');
+
+export interface DirectoryWatcher {
+  /** A world that has an id has started, or is being brought back. */
+  listed(seating: Seating, world: RemoteWorld): void;
+  changed?(seating: Seating, account?: number): void;
+}
+
+export function describe(seating: Seating): WorldInfo {
+  const { id, listing, durable, options, facts, bots } = seating.world as RemoteWorld;
+  const { seats, spectators } = seating;
+  return {
+    id: id as number,
+    game: facts.schema.id,
+    players: seats.size,
+    bots,
+    spectators: spectators.size,
+    seats: facts.schema.seats.max,
+    ...listing,
+    options,
+    durable,
+  };
+}
+
+/** The worlds that run, by id, by game and by invite code. */
+export class Directory {
+  private readonly byId = new Map<number, Seating>();
+  private readonly byInvite = new Map<string, Seating>();
+  /** The worlds of each game, oldest first, with those that are still starting. */
+  private readonly byGame = new Map<string, Set<Seating>>();
+  readonly savedData: SavedData;
+  private readonly seatingParts: SeatingParts;
+
+  constructor(
+    private readonly parts: DirectoryParts,
+    public watcher: DirectoryWatcher,
+  ) {
+    this.savedData = new SavedData(parts.store, (game) => this.byGame.get(game) ?? []);
+    this.seatingParts = {
+      savedData: this.savedData,
+      clock: parts.clock,
+      changed: (seating, account) => this.watcher.changed?.(seating, account),
+    };
+  }
+
+  /** Brings back the stored worlds, with their seats held. */
+  recover(): Promise<void> {
+    return this.parts.supervisor.recoverAll(this.follow);
+  }
+
+  /** Brings back a world that this node of a cluster has taken. */
+  adopt(row: WorldRow, stored?: StoredWorld): Promise<void> {
+    return this.parts.supervisor.bringBack(row, row.fence, this.follow, stored);
+  }
+
+  private readonly follow = (world: RemoteWorld, { kind, owner_id, invite }: WorldRow): void => {
+    const terms = { kind, owner: owner_id ?? undefined, invite, facts: world.facts, options: {} };
+    this.list(this.seatingFor(terms, world), world);
+  };
+
+  /** Without those that are on their way out. */
+  all(): Seating[] {
+    return [...this.byGame.keys()].flatMap((game) => this.ofGame(game));
+  }
+
+  ofGame(game: string): Seating[] {
+    return [...(this.byGame.get(game) ?? [])].filter(({ closing }) => !closing);
+  }
+
+  /** Those of `all` that have an id, in its order. */
+  started(): Seating[] {
+    const running = [...this.byId].filter(([, { closing }]) => !closing);
+    return running.sort(([a], [b]) => a - b).map(([, seating]) => seating);
+  }
+
+  /** By id or by invite code. The world may be on its way out. */
+  find(world: number | string): Seating | undefined {
+    return typeof world === 'string' ? this.byInvite.get(world) : this.byId.get(world);
+  }
+
+  /** In a cluster, `node` is this one. */
+  start(wanted: Omit<WorldTerms, 'invite'> & { readonly invite?: string }, node?: number): Seating {
+    const { kind, owner, facts, options, invite = newInvite() } = wanted;
+    const kept = kind === 'practice' ? undefined : { kind, owner_id: owner ?? null, invite, node_id: node };
+    const seating = this.seatingFor({ ...wanted, invite }, this.parts.supervisor.start(facts, options, kept));
+    seating.started.then(
+      (world) => kept && this.list(seating, world),
+      () => {
+        this.byGame.get(facts.schema.id)?.delete(seating);
+        seating.stopTimers();
+      },
+    );
+    return seating;
+  }
+
+  private seatingFor(terms: WorldTerms, world: RemoteWorld | Promise<RemoteWorld>): Seating {
+    const seating = new Seating(terms, world, this.seatingParts);
+    const { id } = terms.facts.schema;
+    if (terms.kind !== 'practice') this.byGame.set(id, (this.byGame.get(id) ?? new Set()).add(seating));
+    return seating;
+  }
+
+  /** Lists a world until it ends, unless it ended as it started. */
+  private list(seating: Seating, world: RemoteWorld): void {
+    const id = world.id as number;
+    const unlist = (): void => {
+      this.byId.delete(id);
+      this.byInvite.delete(seating.terms.invite);
+      this.byGame.get(world.facts.schema.id)?.delete(seating);
+    };
+    if (world.ending) return unlist();
+    this.byId.set(id, seating);
+    this.byInvite.set(seating.terms.invite, seating);
+    world.once('ended', unlist);
+    this.watcher.listed(seating, world);
+  }
+}

@@ -1,0 +1,106 @@
+import type { Payload } from '../../game/schema/values.js';
+import type { Store } from '../../store/store.js';
+import type { Match, QueueProgress } from '../../wire/messages/lobby.js';
+import type { GameFacts } from '../../world/engine/loaded-game.js';
+import type { PolledTickets } from '../matchmaking/http-tickets.js';
+import { wishesOf } from '../matchmaking/option-filter.js';
+import type { MatchQueue, QueueWish } from '../matchmaking/queue.js';
+import { chooseWorld } from '../matchmaking/quick-play.js';
+import { demandPlayable, enter } from '../seats/enter.js';
+import type { Seating } from '../seats/seating.js';
+import type { Ticket } from '../sessions/session.js';
+import { type Directory, describe } from './directory.js';
+import type { Place, PlayWishes, Worlds } from './worlds.js';
+
+export async function keepSeats(seating: Seating, accounts: readonly number[]): Promise<Match> {
+  for (const account of accounts) seating.expect(account);
+  return { world: (await seating.started).id as number, invite: seating.terms.invite };
+}
+
+/** A world that this server runs. */
+export function placeOf(seating: Seating, store: Store): Place {
+  return {
+    terms: seating.terms,
+    game: seating.facts.schema.id,
+    describe: () => describe(seating),
+    seats: (account) => seating.seats.has(account),
+    knows: (account) => seating.knows(account),
+    async enter(session, person, wishes) {
+      demandPlayable(session, seating.facts);
+      await enter(seating, session, person, wishes);
+    },
+    async kill() {
+      const ending = { cause: 'killed', reason: 'The world was killed' } as const;
+      const world = await seating.started;
+      await store.query('endWorld', world.id as number, ending, world.fence);
+      seating.closing = true;
+      await world.stop(ending);
+    },
+    ask: async (type, request) => (await seating.started).ask(type, request),
+  };
+}
+
+/** The worlds of a server that stands alone. */
+export class LocalWorlds implements Worlds {
+  constructor(
+    private readonly directory: Directory,
+    private readonly store: Store,
+    private readonly queue: MatchQueue,
+    readonly polled: PolledTickets,
+  ) {}
+
+  all(): Place[] {
+    return this.directory.started().map((seating) => placeOf(seating, this.store));
+  }
+
+  async find(world: number | string): Promise<Place | undefined> {
+    const seating = this.directory.find(world);
+    return seating && !seating.closing ? placeOf(seating, this.store) : undefined;
+  }
+
+  ownedBy(account: number): Place['terms'][] {
+    return this.directory.all().flatMap(({ terms }) => (terms.owner === account ? [terms] : []));
+  }
+
+  async run(owner: number, facts: GameFacts, options: Payload): Promise<Place> {
+    const seating = this.directory.start({ kind: 'run', owner, facts, options });
+    await seating.started;
+    return placeOf(seating, this.store);
+  }
+
+  play(...[account, facts, wishes, tried, enter]: Parameters<Worlds['play']>): Promise<void> {
+    const { seating, isNew } = this.choose(account, facts, wishes, tried);
+    return enter(placeOf(seating, this.store), isNew);
+  }
+
+  keepSeat(account: number, facts: GameFacts, wishes: PlayWishes): Promise<Match> {
+    const { seating } = this.choose(account, facts, wishes, []);
+    for (const other of this.directory.all()) if (other !== seating) other.stopExpecting(account);
+    return keepSeats(seating, [account]);
+  }
+
+  startMatch(facts: GameFacts, options: Payload, accounts: number[]): Promise<Match> {
+    return keepSeats(this.directory.start({ kind: 'play', facts, options }), accounts);
+  }
+
+  enqueue(wish: QueueWish, onProgress: (progress: QueueProgress) => void): Ticket {
+    return this.queue.add(wish, onProgress);
+  }
+
+  private choose(
+    account: number,
+    facts: GameFacts,
+    wishes: PlayWishes,
+    tried: readonly string[],
+  ): { seating: Seating; isNew: boolean } {
+    const { directory } = this;
+    const { fits, forNewWorld: options } = wishesOf(facts.schema, wishes.options, wishes.filter);
+    if (wishes.private)
+      return { seating: directory.start({ kind: 'private', owner: account, facts, options }), isNew: true };
+    const candidates = directory
+      .ofGame(facts.schema.id)
+      .filter(({ isPrivate, terms }) => !isPrivate && !tried.includes(terms.invite));
+    const found = chooseWorld(candidates, facts.schema.seats, fits, account);
+    return { seating: found ?? directory.start({ kind: 'play', facts, options }), isNew: !found };
+  }
+}

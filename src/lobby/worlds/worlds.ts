@@ -1,0 +1,75 @@
+import type { Payload } from '../../game/schema/values.js';
+import type { Requests } from '../../host/protocol/messages.js';
+import type { WorldRequest } from '../../supervisor/handles/local-world-handle.js';
+import type { Match, QueueProgress, WorldInfo } from '../../wire/messages/lobby.js';
+import type { GameFacts } from '../../world/engine/loaded-game.js';
+import type { Person } from '../../world/engine/step.js';
+import type { TicketStatus } from '../matchmaking/http-tickets.js';
+import type { Filter } from '../matchmaking/option-filter.js';
+import type { QueueWish } from '../matchmaking/queue.js';
+import type { WorldTerms } from '../seats/seating.js';
+import type { Session, Ticket } from '../sessions/session.js';
+
+export interface JoinWishes {
+  readonly spectate?: boolean;
+  /** Only take back a seat that the account has. */
+  readonly resume?: boolean;
+  /** Refuse a world of any other game. */
+  readonly game?: string;
+  /** Passed to the game's `admit`. */
+  readonly request?: unknown;
+}
+
+export interface PlayWishes {
+  readonly options?: object;
+  readonly filter?: Filter;
+  /** Start a private world, whatever others there are. */
+  readonly private?: boolean;
+  readonly request?: unknown;
+}
+
+/** One world, wherever it runs. */
+export interface Place {
+  readonly terms: Pick<WorldTerms, 'kind' | 'owner' | 'invite'>;
+  readonly game: string;
+  /** The node of a cluster that runs it. */
+  readonly node?: string;
+  /** Only for a world that has started. */
+  describe(): WorldInfo;
+  seats(account: number): boolean;
+  /** Whether the account has a seat, or one is kept for it. */
+  knows(account: number): boolean;
+  enter(session: Session, person: Person, wishes: JoinWishes): Promise<void>;
+  kill(): Promise<void>;
+  ask<Type extends WorldRequest>(type: Type, request: Omit<Requests[Type][0], 'world'>): Promise<Requests[Type][1]>;
+}
+
+/** The worlds that a lobby's sessions can reach: those of this server, or those of a whole cluster. It checks no rights. */
+export interface Worlds {
+  /** Those that have started and are not on their way out, private ones too, by id. */
+  all(): Place[];
+  /** By id, or by an invite code in lower case. */
+  find(world: number | string): Promise<Place | undefined>;
+  /** The worlds that this account has started, with those that are still starting. */
+  ownedBy(account: number): Place['terms'][];
+  run(owner: number, facts: GameFacts, options: Payload): Promise<Place>;
+  /** Chooses a world that is not among the `tried` invites, or starts one, and runs `enter` while it has room. */
+  play(
+    account: number,
+    facts: GameFacts,
+    wishes: PlayWishes,
+    tried: readonly string[],
+    enter: (place: Place, isNew: boolean) => Promise<void>,
+  ): Promise<void>;
+  /** Chooses like `play`, and keeps a seat for the account in place of any kept before. */
+  keepSeat(account: number, facts: GameFacts, wishes: PlayWishes): Promise<Match>;
+  /** Starts a world that keeps seats for these accounts. */
+  startMatch(facts: GameFacts, options: Payload, accounts: number[]): Promise<Match>;
+  enqueue(wish: QueueWish, onProgress: (progress: QueueProgress) => void): Ticket | Promise<Ticket>;
+  /** The queue for those who have no connection, and ask after their place. */
+  readonly polled: {
+    add(wish: QueueWish): TicketStatus | Promise<TicketStatus>;
+    poll(account: number): TicketStatus | Promise<TicketStatus>;
+    remove(account: number): unknown;
+  };
+}

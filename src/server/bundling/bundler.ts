@@ -1,0 +1,202 @@
+import { isUtf8 } from 'node:buffer';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { basename, dirname, join, parse, relative, resolve, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { BuildFailure, BuildOptions, Metafile, Plugin } from 'esbuild';
+import { packagePath } from '../../base/package-paths.js';
+import type { Page } from '../../gateway/http/pages.js';
+import { type GameCode, GameError } from '../../supervisor/reload.js';
+import { type Build, type BuiltFile, cachedBuild } from './build-cache.js';
+import type { ImportGraph } from './build-fingerprint.js';
+import { CacheFolder, userCachePath } from './cache-folder.js';
+
+const ENTRY_POINTS: Record<string, string> = {
+  tickwell: 'dist/game/index.js',
+  'tickwell/client': 'dist/client/index.js',
+};
+/** The folder in a page's own that its scripts count as built into. Their source maps start from there. */
+export const BUILT = 'built';
+const SCRIPTS = ['main', 'replay'];
+const SCRIPT_ENDINGS = ['.ts', '.tsx', '.js'];
+/** Lets a game's CommonJS dependencies reach Node's own modules. */
+const REQUIRE =
+  "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);";
+
+/** A game is always built against the Tickwell that runs it, wherever its file lies. */
+const thisTickwell: Plugin = {
+  name: 'tickwell',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^tickwell(\/client)?$/ }, ({ path }) => ({ path: packagePath(ENTRY_POINTS[path]) })),
+};
+
+/** esbuild would turn the bytes of another encoding into other text without a word. */
+const onlyUtf8: Plugin = {
+  name: 'utf8',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /\.([cm]?[jt]sx?|json)$/i, namespace: 'file' }, async ({ path }) =>
+      path.includes(`${sep}node_modules${sep}`) || isUtf8(await readFile(path))
+        ? undefined
+        : { errors: [{ text: `${basename(path)} is not UTF-8. Save it in that encoding` }] },
+    ),
+};
+
+/**
+ * Hears of each file and folder that a build depends on, before it is read. With one, a build is a draft: it is made
+ * for finding mistakes, and not for being small or keeping its hash.
+ */
+export type NoteSource = (path: string) => void;
+
+const noting = (note: NoteSource): Plugin => ({
+  name: 'sources',
+  setup(bundler) {
+    // An import that is not there yet appears in one of these.
+    bundler.onResolve({ filter: /^\./ }, ({ path, resolveDir }) => {
+      for (const folder of [dirname(path), path]) note(resolve(resolveDir, folder));
+      return undefined;
+    });
+    bundler.onLoad({ filter: /./, namespace: 'file' }, ({ path }) => void note(path));
+  },
+});
+
+/** All that decides a build apart from its options and sources: esbuild, this file, and where `tickwell` leads. */
+const TOOLS = [
+  createRequire(import.meta.url)('esbuild/package.json').version,
+  createHash('sha256')
+    .update(readFileSync(new URL(import.meta.url)))
+    .digest('hex'),
+  packagePath('.'),
+];
+
+function graphOf({ inputs }: Metafile): ImportGraph {
+  return Object.fromEntries(
+    Object.entries(inputs).map(([file, { imports }]) => [
+      file,
+      imports.map(({ original, path }) => original ?? path).filter((name) => !Object.hasOwn(ENTRY_POINTS, name)),
+    ]),
+  );
+}
+
+let building = 0;
+
+async function runEsbuild(file: string, options: BuildOptions, note?: NoteSource): Promise<Build> {
+  const { build, stop } = await import('esbuild');
+  building++;
+  try {
+    const common = { bundle: true, format: 'esm', logLevel: 'silent', charset: 'utf8' } as const;
+    const { outputFiles, metafile } = await build({
+      ...common,
+      ...options,
+      write: false,
+      metafile: true,
+      absPaths: ['metafile'],
+      loader: { '.TS': 'ts', '.JS': 'js' },
+      plugins: [thisTickwell, ...(note ? [noting(note)] : []), onlyUtf8],
+      entryPoints: [file],
+      absWorkingDir: dirname(file),
+    });
+    return { files: outputFiles.map(({ path, contents }) => ({ path, contents })), graph: graphOf(metafile) };
+  } catch (error) {
+    const [first] = (error as BuildFailure).errors ?? [];
+    if (!first) throw error;
+    const { location, text } = first;
+    throw new GameError(
+      `${location ? `${resolve(dirname(file), location.file)}:${location.line}:${location.column + 1}` : file}: ${text}`,
+    );
+  } finally {
+    // A signal to the process group would kill esbuild's idle process, and every later build would fail.
+    if (--building === 0) await stop();
+  }
+}
+
+/** A draft is never taken from the cache, since `note` must hear of its sources. */
+async function bundle(file: string, options: BuildOptions, note?: NoteSource): Promise<readonly BuiltFile[]> {
+  const build = (): Promise<Build> => runEsbuild(file, options, note);
+  const cache = note ? undefined : userCachePath();
+  return cache ? cachedBuild(new CacheFolder(cache), file, [TOOLS, options], build) : (await build()).files;
+}
+
+/**
+ * Builds a game's rules and all that they import into one module. Comments and paths do not reach its hash, except in
+ * a draft: a host keeps the source map that it first loaded, and would name lines that have since moved.
+ */
+export async function bundleRules(file: string, note?: NoteSource): Promise<GameCode> {
+  const options: BuildOptions = {
+    platform: 'node',
+    target: 'node20',
+    outfile: 'bundle.mjs',
+    minifyWhitespace: true,
+    legalComments: 'none',
+    banner: { js: REQUIRE },
+    define: {
+      'import.meta.url': JSON.stringify(pathToFileURL(file).href),
+      'import.meta.dirname': JSON.stringify(dirname(file)),
+    },
+    sourcemap: 'external',
+    sourcesContent: false,
+    sourceRoot: `${pathToFileURL(dirname(file)).href}/`,
+  };
+  const outputs = await bundle(file, options, note);
+  const [code, map] = ['.mjs', '.map'].map((ending) => outputs.find(({ path }) => path.endsWith(ending)) as BuiltFile);
+  const hash = createHash('sha256')
+    .update(code.contents)
+    .update(note ? map.contents : '')
+    .digest('hex')
+    .slice(0, 24);
+  return {
+    file,
+    hash,
+    code: `${new TextDecoder().decode(code.contents)}//# sourceMappingURL=data:application/json;base64,${Buffer.from(map.contents).toString('base64')}\n`,
+  };
+}
+
+export const holdsPage = (folder: string): boolean => existsSync(join(folder, 'index.html'));
+
+/** The files of a page that are served as they are. */
+function plainFilesIn(folder: string, note?: NoteSource): string[] {
+  return readdirSync(folder, { recursive: true, withFileTypes: true }).flatMap((entry) => {
+    const name = relative(folder, join(entry.parentPath, entry.name)).split(sep).join('/');
+    if (/(^|\/)\.|~$/.test(name)) return [];
+    note?.(join(folder, name));
+    return entry.isFile() && !/\.tsx?$/.test(name) ? name : [];
+  });
+}
+
+function scriptsIn(folder: string): string[] {
+  return SCRIPTS.flatMap((name) => SCRIPT_ENDINGS.map((end) => join(folder, name + end)).find(existsSync) ?? []);
+}
+
+/** The files that a page will have once it is built, but for the styles that its scripts import. */
+export function namesInPage(folder: string): Set<string> {
+  return new Set([...plainFilesIn(folder), ...scriptsIn(folder).map((script) => `${parse(script).name}.js`)]);
+}
+
+/**
+ * Reads a page's folder. Its `main.ts` becomes `main.js`, and `main.css` if it imports styles, and likewise its
+ * `replay.ts`. Sources are not served.
+ */
+export async function bundlePage(
+  folder: string,
+  note?: NoteSource,
+  format: 'esm' | 'iife' = 'esm',
+): Promise<Page | undefined> {
+  note?.(folder);
+  if (!holdsPage(folder)) return undefined;
+  const page = new Map<string, Uint8Array<ArrayBuffer>>();
+  for (const name of plainFilesIn(folder, note)) page.set(name, new Uint8Array(await readFile(join(folder, name))));
+  const scripts = scriptsIn(folder);
+  const options: BuildOptions = {
+    format,
+    platform: 'browser',
+    target: 'es2022',
+    outdir: BUILT,
+    minify: !note,
+    sourcemap: !!note,
+  };
+  for (const { path, contents } of (await Promise.all(scripts.map((script) => bundle(script, options, note)))).flat()) {
+    page.set(relative(join(folder, BUILT), path), new Uint8Array(contents));
+  }
+  return page;
+}

@@ -1,0 +1,104 @@
+import { existsSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { z } from 'zod';
+import { STORE_WORKER } from '../../base/package-paths.js';
+import { DataFolder } from '../../store/data-folder.js';
+import { Store } from '../../store/store.js';
+import { writeBundle } from '../../supervisor/bundle-store.js';
+import { LoadedGame } from '../../world/engine/loaded-game.js';
+import { decodeStored, encodeStored } from '../../world/journal/records.js';
+import type { FreshGame } from '../../world/journal/verify-replay.js';
+import { type Settings, StartError } from '../settings/settings.js';
+
+const REPLAY_FORMAT = 1;
+const MAX_UNPACKED_BYTES = 2 ** 31 - 1;
+
+const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array);
+const hash = z.string().regex(/^[0-9a-f]+$/);
+const headSchema = z.looseObject({ tickwellReplay: z.int() });
+const replaySchema = z.object({
+  tickwellReplay: z.literal(REPLAY_FORMAT),
+  world: z.int(),
+  game: z.string(),
+  ending: z.object({ cause: z.string(), reason: z.string() }).optional(),
+  /** The code of the game by bundle, so that the file needs nothing else. */
+  bundles: z.record(hash, z.string()),
+  level: bytes,
+  records: z.array(
+    z.object({ seq: z.int(), kind: z.enum(['snapshot', 'checkpoint', 'steps']), bundle: hash, data: bytes }),
+  ),
+});
+
+/** All that is kept of one world. As a file, it is gzipped CBOR. */
+export type ReplayFile = z.infer<typeof replaySchema>;
+
+export function packReplay(replay: ReplayFile): Uint8Array {
+  return gzipSync(encodeStored(replay));
+}
+
+export function unpackReplay(file: Uint8Array, name: string): ReplayFile {
+  let format: number | undefined;
+  try {
+    const content = decodeStored(gunzipSync(file, { maxOutputLength: MAX_UNPACKED_BYTES }));
+    format = headSchema.parse(content).tickwellReplay;
+    const replay = replaySchema.parse(content);
+    for (const { bundle } of replay.records) z.string().parse(replay.bundles[bundle]);
+    return replay;
+  } catch {
+    if (format !== undefined && format > REPLAY_FORMAT)
+      throw new StartError(`${name} is from a newer Tickwell (replay format ${format}). Upgrade Tickwell`);
+    throw new StartError(`${name} is not a Tickwell replay, or is damaged`);
+  }
+}
+
+/** Lends `use` a way to run the code that a replay holds. */
+export async function withRecordedCode<Result>(
+  { bundles }: ReplayFile,
+  use: (fresh: FreshGame) => Promise<Result>,
+): Promise<Result> {
+  const folder = await mkdtemp(join(tmpdir(), 'tickwell-replay-'));
+  let instances = 0;
+  const fresh: FreshGame = async (hash) => {
+    const path = await writeBundle(folder, { hash, code: bundles[hash] });
+    return new LoadedGame((await import(`${pathToFileURL(path).href}?instance=${++instances}`)).default, hash);
+  };
+  return use(fresh).finally(() => rm(folder, { recursive: true }));
+}
+
+/** The SQLite file of a data folder that is to be read. */
+function fileIn(data: string): string {
+  const folder = new DataFolder(data);
+  folder.checkFormat();
+  if (existsSync(folder.database)) return folder.database;
+  throw new StartError(
+    `${folder.path} holds no Tickwell data. Name the server's folder with --data, or its PostgreSQL with --database`,
+  );
+}
+
+/** Reads a server's data without changing it, whether or not the server runs. */
+export async function readingData<Result>(
+  { data, database }: Pick<Settings, 'data' | 'database'>,
+  read: (store: Store) => Promise<Result>,
+): Promise<Result> {
+  const { store } = await Store.open(STORE_WORKER, database ?? fileIn(data), { readonly: true });
+  return read(store).finally(() => store.close());
+}
+
+export async function exportReplay(store: Store, world: number): Promise<ReplayFile> {
+  const row = await store.query('world', world);
+  if (!row) throw new StartError(`World ${world} is not kept. \`tickwell replay\` alone lists those that are`);
+  const { level, records } = await store.query('history', world);
+  const bundles: Record<string, string> = {};
+  for (const bundle of new Set(records.map((record) => record.bundle))) {
+    const code = await store.query('bundle', bundle);
+    if (code === undefined)
+      throw new StartError(`The code of world ${world} (bundle ${bundle}) is missing from the database`);
+    bundles[bundle] = code;
+  }
+  const ending = row.end_cause === null ? undefined : { cause: row.end_cause, reason: row.end_reason ?? '' };
+  return { tickwellReplay: REPLAY_FORMAT, world, game: row.game, ending, bundles, level, records };
+}

@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import { parsed } from '../../gateway/request-fields.js';
+import type { Users } from '../../lobby/admin/user-commands.js';
+import { nameOfUrl } from '../../store/postgres/url.js';
+import type { ReloadSummary } from '../../supervisor/reload.js';
+import type { Settings } from '../settings/settings.js';
+import type { Standing } from '../topology.js';
+import { obeyUserOrder } from './user-requests.js';
+
+/** A running server. */
+export interface Server {
+  /** Where pages are served, and what `connect` takes. With `http`, it can be read once that listens. */
+  readonly url: string;
+  /** The port of the text protocol, on TCP and UDP. */
+  readonly port: number;
+  /** Sends a world one of its game's `serverInputs`. It settles once that is stored, and fails if the rules reject it. */
+  send(world: number, input: string, payload?: object): Promise<void>;
+  /** Builds the games again, and moves running worlds to the new code. With `games`, serves those from now on. */
+  reload(games?: readonly string[]): Promise<ReloadSummary>;
+  /** Gives a registered account a role, which its sessions have at once. */
+  setRole(name: string, role: 'admin' | 'player'): Promise<void>;
+  /** Stops the server with every world stored. */
+  close(): Promise<void>;
+}
+
+const reloadSchema = z.object({ games: z.array(z.string()).optional() });
+const sendSchema = z.object({
+  world: z.int(),
+  input: z.string(),
+  payload: z.record(z.string(), z.unknown()).optional(),
+});
+
+export function describeReload({
+  added,
+  changed,
+  removed,
+  upgraded,
+  leftBehind,
+  longestPauseMs,
+}: ReloadSummary): string {
+  const sentences = Object.entries({ Added: added, Changed: changed, Removed: removed })
+    .filter(([, ids]) => ids.length)
+    .map(([what, ids]) => `${what}: ${ids.join(', ')}`);
+  if (upgraded) sentences.push(`Worlds upgraded: ${upgraded}, pausing for at most ${longestPauseMs} ms`);
+  if (leftBehind.length)
+    sentences.push(`Worlds that stay on their old code, as the server's log explains: ${leftBehind.join(', ')}`);
+  return `Reloaded. ${sentences.join('. ') || 'No rules have changed'}`;
+}
+
+interface Controlled {
+  readonly server: Server;
+  readonly users: Users;
+  readonly settings: Settings;
+  readonly standing: Standing;
+  reload(games?: readonly string[]): Promise<string>;
+}
+
+/** Carries out a command that `tickwell` has sent to the running server. */
+export async function runControl(
+  { server, reload, standing, users, settings }: Controlled,
+  command: string,
+  body: unknown,
+): Promise<object> {
+  if (command === 'reload') return { message: await reload(parsed(reloadSchema, body).games) };
+  if (command === 'drain') {
+    const { moved, longestPauseMs } = await standing.drain();
+    return {
+      message: `Node ${standing.name} is drained. Worlds moved: ${moved}, pausing for at most ${longestPauseMs} ms`,
+    };
+  }
+  if (command === 'users') return obeyUserOrder(users, body);
+  if (command === 'storage') return { database: settings.database && nameOfUrl(settings.database) };
+  if (command !== 'send') throw new Error(`The server has no command "${command}"`);
+  const { world, input, payload } = parsed(sendSchema, body);
+  await server.send(world, input, payload);
+  return { message: `World ${world} has taken ${input}` };
+}

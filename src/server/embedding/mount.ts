@@ -1,0 +1,71 @@
+import { EventEmitter } from 'node:events';
+import type { Server as HttpServer, IncomingMessage } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { Server as TlsServer } from 'node:tls';
+import { addressName } from '../../gateway/text/udp-binding.js';
+import { StartError } from '../settings/settings.js';
+
+/** Where a server that listens on every address is sure to be reached. */
+const ANY_ADDRESS: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
+
+export function originOf(http: HttpServer): string {
+  const bound = http.address();
+  if (!bound || typeof bound === 'string') throw new StartError('There is no url until http listens on a TCP port');
+  const { address, port } = bound;
+  return `${http instanceof TlsServer ? 'https' : 'http'}://${addressName({ address: ANY_ADDRESS[address] ?? address, port })}`;
+}
+
+/** A server with no `upgrade` listener takes an offer to upgrade, such as `curl --http2` makes, as a plain request. */
+function readAgainAsPlain(http: HttpServer, request: IncomingMessage, stream: Duplex, head: Buffer): void {
+  const { method, url, httpVersion, rawHeaders } = request;
+  const headers = rawHeaders.flatMap((name, i) =>
+    i % 2 || /^upgrade$/i.test(name) ? [] : `${name}: ${rawHeaders[i + 1]}`,
+  );
+  const lines = [`${method} ${url} HTTP/${httpVersion}`, ...headers, '', ''];
+  stream.unshift(Buffer.concat([Buffer.from(lines.join('\r\n'), 'latin1'), head]));
+  http.emit(http instanceof TlsServer ? 'secureConnection' : 'connection', stream);
+}
+
+/**
+ * Takes the requests and upgrades under `path` out of someone else's server, and emits them without that path. It wraps
+ * `emit`, because listeners cannot keep an event from each other, and both Express and `ws` answer what they do not know.
+ */
+export function mount(http: HttpServer, path: string): { readonly requests: EventEmitter; unmount(): void } {
+  const requests = new EventEmitter();
+  const passOn: EventEmitter['emit'] = http.emit.bind(http);
+  /** Node emits `upgrade` only while something listens. */
+  const placeholder = (): void => {};
+  let isMounted = true;
+
+  function passOnUpgrade(request: IncomingMessage, stream: Duplex, head: Buffer): boolean {
+    // Hono's listener refuses an unknown path only if it is the only one.
+    http.off('upgrade', placeholder);
+    try {
+      if (!passOn('upgrade', request, stream, head)) readAgainAsPlain(http, request, stream, head);
+      return true;
+    } finally {
+      http.on('upgrade', placeholder);
+    }
+  }
+
+  http.on('upgrade', placeholder);
+  http.emit = (event: string, ...args: unknown[]): boolean => {
+    if (!isMounted || (event !== 'request' && event !== 'upgrade')) return passOn(event, ...args);
+    const [request, stream, head] = args as [IncomingMessage, Duplex, Buffer];
+    const { url = '' } = request;
+    if (!url.startsWith(`${path}/`) && url.split('?')[0] !== path)
+      return event === 'upgrade' ? passOnUpgrade(request, stream, head) : passOn(event, ...args);
+    request.url = url.slice(path.length);
+    return requests.emit(request.url.startsWith('/') || event === 'upgrade' ? event : 'bare', ...args);
+  };
+  // A page's relative links need the slash.
+  requests.on('bare', ({ url }, response) => response.writeHead(302, { Location: `${path}/${url}` }).end());
+
+  return {
+    requests,
+    unmount() {
+      isMounted = false;
+      http.off('upgrade', placeholder);
+    },
+  };
+}

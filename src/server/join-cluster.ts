@@ -1,0 +1,46 @@
+import { hostname } from 'node:os';
+import { NatsBus } from '../cluster/bus/nats.js';
+import { Cluster, type ClusterParts } from '../cluster/cluster.js';
+import { messageOf } from '../host/protocol/messages.js';
+import type { Vitals } from './monitoring/stats.js';
+import { type Settings, StartError } from './settings/settings.js';
+import type { Standing } from './topology.js';
+
+type NodeParts = Pick<ClusterParts, 'lobby' | 'supervisor' | 'store' | 'clock' | 'log'> & { readonly vitals: Vitals };
+
+/** Makes the server a node of a cluster. A server that stands alone never loads this file, nor with it NATS's client. */
+export async function joinCluster(
+  settings: Settings & { readonly nats: string[] },
+  parts: NodeParts,
+  undo: (() => unknown)[],
+): Promise<Standing> {
+  const { nodeName: name = `${hostname()}-${process.pid}`, role, publicUrl: url, leaseMs } = settings;
+  const { supervisor, vitals, log } = parts;
+  const bus = await NatsBus.open(settings, name, log).catch((error) => {
+    throw new StartError(messageOf(error));
+  });
+  undo.push(() => bus.close());
+  const load = (): number => vitals.hosts().reduce((sum, { busy }) => sum + busy, 0) / settings.hosts;
+  const cluster = new Cluster({ ...parts, name, role, url, leaseMs, bus, load });
+  undo.push(async () => {
+    await supervisor.close();
+    await cluster.close();
+  });
+  supervisor.parts.shelf.servedElsewhere = () => cluster.bundles();
+  await cluster.open();
+  log.info(`Node ${name} has joined the cluster, in the role ${role}. Nodes: ${cluster.peers.all.length}`);
+  return {
+    name,
+    everywhere: (service, serve) => cluster.services.add(service, serve),
+    faults: () => cluster.faults(),
+    gateways: () => cluster.gateways(),
+    busCounts: () => ({ ...cluster.peers.counts, nodes: cluster.peers.all.filter(({ isUp }) => isUp).length }),
+    started(onStranded) {
+      cluster.onStranded = onStranded;
+      cluster.services.isOpen = true;
+    },
+    gamesChanged: () => cluster.spreadStatus(),
+    drain: () => cluster.drain(),
+    windDown: () => cluster.windDown(),
+  };
+}

@@ -1,0 +1,19 @@
+import { type Clock, every } from '../../base/clock.js';
+import { type Overload, READING_MS, type Readings } from '../../lobby/limits/overload.js';
+import type { Vitals } from './stats.js';
+
+/** Worlds are placed by number and not by load, so the worst host speaks for all. */
+export function readingsOf(vitals: Vitals): Readings {
+  const hosts = vitals.hosts();
+  return {
+    overloadBusyPercent: 100 * Math.max(0, ...hosts.map(({ busy }) => busy)),
+    overloadLateMs: Math.max(0, ...hosts.map(({ lateMs }) => lateMs)),
+    overloadLoopMs: vitals.loopDelayMs().mean,
+    overloadStoreMs: vitals.commitWaitMs(),
+  };
+}
+
+/** Keeps telling `overload` how the server fares. The result stops it. */
+export function watchLoad(overload: Overload, read: () => Readings, clock: Clock): () => void {
+  return every(clock, READING_MS, () => overload.note(read()));
+}

@@ -1,0 +1,185 @@
+import { EventEmitter } from 'node:events';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import type { Clock } from '../../base/clock.js';
+import type { DropCause } from '../../gateway/datagram/drop-counts.js';
+import type { ByteCounts, Carrier } from '../../gateway/network/byte-counts.js';
+import type { Lobby } from '../../lobby/lobby.js';
+import type { Store } from '../../store/store.js';
+import type { Death, StartHost } from '../../supervisor/hosts/host-process.js';
+import type { Supervisor } from '../../supervisor/supervisor.js';
+
+const LOOP_RESOLUTION_MS = 20;
+/** The event loop's delay is of the time since it was last read, and never of less than this. */
+const LOOP_WINDOW_MS = 1000;
+/** A server that is sent no players writes nothing, so a failed write is held against the store only this long. */
+export const STORE_DOUBT_MS = 30_000;
+
+/** How many times something was done since the start, and how long all of them took. */
+export interface Timings {
+  count: number;
+  totalMs: number;
+}
+
+/** One host's last second. */
+export interface HostVitals {
+  /** The share of the time in which it was not waiting for work, from 0 to 1. */
+  readonly busy: number;
+  /** How long after they were due its ticks began, on average. */
+  readonly lateMs: number;
+  readonly longestTickMs: number;
+}
+
+export interface GatewayVitals {
+  /** By the way that their frames go now. A text client counts under `tcp`. */
+  readonly sessions: Readonly<Record<Carrier, number>>;
+  readonly bytes: Readonly<Record<Carrier, ByteCounts>>;
+  /** The share of recent packets that were lost, as a mean over the open datagram links. */
+  readonly loss: number;
+  readonly dropped: Readonly<Partial<Record<DropCause, number>>>;
+}
+
+/** A node's traffic with the others. */
+export interface BusCounts {
+  readonly bytesSent: number;
+  readonly bytesReceived: number;
+  readonly repaired: number;
+  readonly nodes: number;
+}
+
+/** One process at one moment, as plain JSON. Bytes, timings, deaths, drops and refusals count from its start. */
+export interface VitalsSample extends GatewayVitals {
+  /** By the process's own clock, so only the time between two of its samples means anything. */
+  readonly atMs: number;
+  /** Sessions that have a player's seat. */
+  readonly players: number;
+  /** The worlds that run here, by game. */
+  readonly worlds: Readonly<Record<string, number>>;
+  readonly ticks: Timings;
+  readonly commits: Timings;
+  readonly hosts: readonly HostVitals[];
+  readonly hostDeaths: Readonly<Record<Death['cause'], number>>;
+  readonly loopDelayMs: { readonly mean: number; readonly p99: number; readonly max: number };
+  readonly refusals: Readonly<Record<string, number>>;
+  readonly bus: BusCounts;
+}
+
+/** Where a sample's figures are read. */
+export interface VitalSources {
+  readonly lobby: Pick<Lobby, 'sessions' | 'limits'>;
+  readonly supervisor: Pick<Supervisor, 'games' | 'worlds'>;
+  gateways(): GatewayVitals;
+  bus(): BusCounts;
+}
+
+/** Keeps the counts of one process, for `/metrics`, the admin page and the check for overload. */
+export class Vitals extends EventEmitter<{ ticks: [ms: number]; commits: [ms: number] }> {
+  private storeFailedAt = -Infinity;
+  private readonly timings = { ticks: { count: 0, totalMs: 0 }, commits: { count: 0, totalMs: 0 } };
+  private readonly loads = new Map<object, HostVitals>();
+  private readonly hostDeaths = { stuck: 0, memory: 0, died: 0 };
+  /** The commits that are under way, oldest first. */
+  private readonly committing = new Set<{ askedAt: number }>();
+  private readonly loop = monitorEventLoopDelay({ resolution: LOOP_RESOLUTION_MS });
+  private loopDelay = { readAt: -Infinity, ms: { mean: 0, p99: 0, max: 0 } };
+
+  constructor(private readonly clock: Clock) {
+    super();
+    this.loop.enable();
+  }
+
+  /** Hosts that are started through the result are measured. One that the server ends itself has not died. */
+  watchHosts(start: StartHost): StartHost {
+    return (listener) => {
+      let isDismissed = false;
+      const channel = start({
+        received: (batch) => {
+          if (batch.load) {
+            const { busy, lateMs, ticksMs } = batch.load;
+            this.loads.set(listener, { busy, lateMs, longestTickMs: Math.max(0, ...ticksMs) });
+            for (const ms of ticksMs) this.time('ticks', ms);
+          }
+          listener.received(batch);
+        },
+        died: (death) => {
+          this.loads.delete(listener);
+          if (!isDismissed) this.hostDeaths[death.cause]++;
+          listener.died(death);
+        },
+      });
+      const kill = (): void => {
+        isDismissed = true;
+        channel.kill();
+      };
+      return { ...channel, kill };
+    };
+  }
+
+  watchStore(store: Store): void {
+    store.appending = (committed) => {
+      const askedAt = this.clock.now();
+      const commit = { askedAt };
+      this.committing.add(commit);
+      const settled = (hasFailed: boolean) => (): void => {
+        this.committing.delete(commit);
+        this.storeFailedAt = hasFailed ? this.clock.now() : -Infinity;
+        if (!hasFailed) this.time('commits', this.clock.now() - askedAt);
+      };
+      committed.then(settled(false), settled(true));
+    };
+  }
+
+  isStoreFailing(): boolean {
+    return this.clock.now() - this.storeFailedAt < STORE_DOUBT_MS;
+  }
+
+  /** How long the oldest journal that is not yet committed has waited. */
+  commitWaitMs(): number {
+    const [oldest] = this.committing;
+    return oldest ? this.clock.now() - oldest.askedAt : 0;
+  }
+
+  /** Cheap enough to ask at every join. */
+  hosts(): HostVitals[] {
+    return [...this.loads.values()];
+  }
+
+  /** How late this process's own timers run. Cheap enough to ask at every join. */
+  loopDelayMs(): VitalsSample['loopDelayMs'] {
+    const { loop } = this;
+    if (performance.now() - this.loopDelay.readAt >= LOOP_WINDOW_MS && loop.count) {
+      const late = (nanoseconds: number): number => Math.max(0, nanoseconds / 1e6 - LOOP_RESOLUTION_MS);
+      const ms = { mean: late(loop.mean), p99: late(loop.percentile(99)), max: late(loop.max) };
+      this.loopDelay = { readAt: performance.now(), ms };
+      loop.reset();
+    }
+    return this.loopDelay.ms;
+  }
+
+  /** Visits every session and world, so it is for once a second at most. */
+  sample({ lobby, supervisor, gateways, bus }: VitalSources): VitalsSample {
+    const worlds = new Map(Array.from(supervisor.games.keys(), (game) => [game, 0]));
+    for (const { facts } of supervisor.worlds) worlds.set(facts.schema.id, (worlds.get(facts.schema.id) ?? 0) + 1);
+    return {
+      atMs: this.clock.now(),
+      players: [...lobby.sessions].filter(({ seat }) => seat?.player).length,
+      worlds: Object.fromEntries(worlds),
+      ...gateways(),
+      ...structuredClone(this.timings),
+      hosts: this.hosts(),
+      hostDeaths: { ...this.hostDeaths },
+      loopDelayMs: this.loopDelayMs(),
+      bus: bus(),
+      refusals: { ...lobby.limits.refusals },
+    };
+  }
+
+  close(): void {
+    this.loop.disable();
+  }
+
+  private time(what: 'ticks' | 'commits', ms: number): void {
+    this.timings[what].count++;
+    this.timings[what].totalMs += ms;
+    this.emit(what, ms);
+  }
+}

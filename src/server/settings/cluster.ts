@@ -1,0 +1,55 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { type NameOf, type SettingGroup, text, type ValuesOf, whole } from './define.js';
+
+const file = (help: string) => ({ takes: '<file>', help, schema: text.optional(), within: resolve });
+const isNatsUrl = (url: string): boolean => URL.canParse(url) && /^(nats|tls):\/\/[^/]/.test(url);
+
+export const CLUSTER = {
+  nats: {
+    takes: '<urls>',
+    help: 'join a cluster through these NATS servers',
+    schema: z
+      .array(z.string().refine(isNatsUrl, { error: 'must each be like nats://host:4222 or tls://user:password@host' }))
+      .min(1, { error: 'must name a server' })
+      .optional(),
+    secret: true,
+  },
+  natsCreds: file('sign in to NATS with this credentials file'),
+  natsCa: file("use TLS to NATS, and trust this PEM authority's certificates"),
+  natsCert: file('show NATS this PEM certificate'),
+  natsKey: file('the key of that certificate'),
+  role: {
+    takes: '<role>',
+    help: 'what a node does: gateway takes clients, host runs worlds, all does both',
+    schema: z.enum(['gateway', 'host', 'all'], { error: 'must be gateway, host or all' }).default('all'),
+  },
+  nodeName: {
+    takes: '<name>',
+    help: "a node's name in logs and on the admin page (default: its machine's name and process id)",
+    schema: text.max(100, { error: 'must have at most 100 characters' }).optional(),
+  },
+  publicUrl: {
+    takes: '<url>',
+    help: 'where SDK clients of other gateways can reach this one, if theirs goes',
+    schema: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).optional(),
+  },
+  leaseMs: {
+    takes: '<ms>',
+    help: 'how long a node may be silent before others take its worlds',
+    schema: whole(1000, 600_000).default(3000),
+  },
+} satisfies SettingGroup;
+
+export function clusterClash(
+  settings: ValuesOf<typeof CLUSTER> & { database?: string },
+  nameOf: NameOf,
+): string | undefined {
+  const { nats, natsCert, natsKey, role, database } = settings;
+  if (nats && !database)
+    return `${nameOf('nats')} needs ${nameOf('database')}: the nodes of a cluster share a PostgreSQL database`;
+  if (!natsCert !== !natsKey) return `${nameOf('natsCert')} and ${nameOf('natsKey')} go together`;
+  const needsBus = (['natsCreds', 'natsCa', 'natsCert', 'publicUrl'] as const).find((key) => settings[key]);
+  const stray = role === 'all' ? needsBus : 'role';
+  return !nats && stray ? `${nameOf(stray)} is for a node of a cluster, and needs ${nameOf('nats')}` : undefined;
+}

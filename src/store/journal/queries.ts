@@ -1,0 +1,166 @@
+import { crc32 } from 'node:zlib';
+import { sql } from 'kysely';
+import { inChunks, valuesOf } from '../queries/bulk.js';
+import { IS_SNAPSHOT, worldWrites } from '../queries/worlds.js';
+import type { Database } from '../tables.js';
+import { type Fenced, isFromOwner } from './fencing.js';
+import { insertJournalRows } from './insert.js';
+import { hasResults, type Results, storeResults, undoResults } from './results.js';
+
+export interface StoredRecord {
+  readonly seq: number;
+  readonly kind: 'snapshot' | 'checkpoint' | 'steps';
+  readonly bundle: string;
+  readonly data: Uint8Array;
+}
+
+/** The end of a world that no journal record carries, with the results that none took. */
+export interface LateEnding extends Results, Fenced {
+  readonly game: string;
+  readonly ending: { cause: string; reason: string };
+}
+
+/** One journal record, with all that commits in the same transaction. */
+export interface Append extends Results, Fenced {
+  readonly game: string;
+  readonly epoch: number;
+  readonly record: StoredRecord;
+  readonly ending: { cause: string; reason: string } | undefined;
+  /** The play after this record was undone, and its scores go with it. */
+  readonly rewoundTo: number | undefined;
+}
+
+export interface JournalTail {
+  readonly level: Uint8Array;
+  /** The newest good snapshot and the good steps after it. Empty if there is no good snapshot. */
+  readonly records: StoredRecord[];
+  readonly nextSeq: number;
+  /** The records that were found damaged or missing. */
+  readonly damaged: number[];
+}
+
+/** The `seq` of the results that come with a late ending, which is after every record. */
+const LATE = Number.MAX_SAFE_INTEGER;
+
+function checksumOf(world: number, { seq, kind, bundle, data }: StoredRecord): number {
+  return crc32(data, crc32(`${world} ${seq} ${kind} ${bundle}`));
+}
+
+/** A world's records from `from` on. One that fails its checksum is given without its data. */
+export async function recordsFrom(
+  db: Database,
+  world: number,
+  from: number,
+  before = Number.MAX_SAFE_INTEGER,
+): Promise<(StoredRecord & { good: boolean })[]> {
+  const rows = await db
+    .selectFrom('journal')
+    .selectAll()
+    .where('world_id', '=', world)
+    .where('seq', '>=', from)
+    .where('seq', '<', before)
+    .orderBy('seq')
+    .execute();
+  return rows.map(({ seq, kind, bundle, data, checksum }) => {
+    const good = data instanceof Uint8Array && checksum === checksumOf(world, { seq, kind, bundle, data });
+    return { seq, kind, bundle, data: good ? data : new Uint8Array(), good };
+  });
+}
+
+async function levelOf(db: Database, world: number): Promise<Uint8Array> {
+  return (await db.selectFrom('worlds').select('level').where('id', '=', world).executeTakeFirstOrThrow()).level;
+}
+
+export const journalReads = {
+  /** What recovery starts from. */
+  async tail(db: Database, world: number): Promise<JournalTail> {
+    const level = await levelOf(db, world);
+    const snapshots = db.selectFrom('journal').select('seq').where('world_id', '=', world).where(IS_SNAPSHOT);
+    let nextSeq = 1;
+    for (const { seq: from } of await snapshots.orderBy('seq', 'desc').execute()) {
+      const [first, ...rest] = await recordsFrom(db, world, from);
+      // It was pruned since it was listed.
+      if (first?.seq !== from) continue;
+      nextSeq = (rest.at(-1) ?? first).seq + 1;
+      if (!first.good) continue;
+      const records: StoredRecord[] = [first];
+      const damaged: number[] = [];
+      for (const [i, record] of rest.entries()) {
+        const inPlace = record.seq === from + 1 + i;
+        if (inPlace && record.good) {
+          records.push(record);
+          continue;
+        }
+        damaged.push(from + 1 + i);
+        // The steps before a damaged checkpoint lead to the same state, so those after it still apply.
+        if (!inPlace || record.kind !== 'checkpoint') break;
+      }
+      return { level, records, nextSeq, damaged };
+    }
+    return { level, records: [], nextSeq, damaged: nextSeq > 1 ? [nextSeq - 1] : [] };
+  },
+
+  /** All that is kept of a world, less any damaged records. */
+  async history(db: Database, world: number): Promise<{ level: Uint8Array; records: StoredRecord[] }> {
+    const records = (await recordsFrom(db, world, 0)).filter(({ good }) => good);
+    return { level: await levelOf(db, world), records: records.map(({ good: _good, ...record }) => record) };
+  },
+};
+
+async function endJournal(db: Database, world: number, ending: LateEnding['ending']): Promise<void> {
+  // A killed world is marked as ended before its last records come, and may have been pruned in between.
+  const kept = await db.selectFrom('worlds').select('id').where('id', '=', world).forUpdate().executeTakeFirst();
+  if (kept) await worldWrites.endWorld(db, world, ending);
+  else await db.deleteFrom('journal').where('world_id', '=', world).execute();
+}
+
+/** Notes each world's newest snapshot. The one before it is kept too, in case the newest is found damaged. */
+async function noteSnapshots(db: Database, appends: Append[]): Promise<void> {
+  const ids = appends.map(({ world }) => world);
+  const rows = await db.selectFrom('worlds').select(['id', 'last_snapshot']).where('id', 'in', ids).execute();
+  const last = new Map(rows.map(({ id, last_snapshot }) => [id, last_snapshot]));
+  const expendable = appends.flatMap(({ world, record }) => {
+    const before_seq = last.get(world);
+    if (before_seq !== undefined) last.set(world, record.seq);
+    return before_seq ? [{ world_id: world, before_seq, since: Date.now() }] : [];
+  });
+  if (expendable.length) await db.insertInto('expendable').values(expendable).execute();
+  const newest = new Map(appends.map(({ world, record, epoch }) => [world, [world, record.seq, epoch]]));
+  await sql`update worlds set last_snapshot = newest.column2, epoch = newest.column3
+    from ${valuesOf([...newest.values()])} as newest where worlds.id = newest.column1`.execute(db);
+}
+
+export const journalWrites = {
+  async append(db: Database, appends: readonly Append[]): Promise<void> {
+    const rows = appends.map(({ world, record }) => ({
+      world_id: world,
+      seq: record.seq,
+      kind: record.kind,
+      bundle: record.bundle,
+      data: record.data,
+      checksum: checksumOf(world, record),
+    }));
+    await insertJournalRows(db, rows);
+    for (const { world, game, rewoundTo } of appends)
+      if (rewoundTo !== undefined) await undoResults(db, world, game, rewoundTo);
+    await storeResults(
+      db,
+      appends.filter(hasResults).map((results) => ({
+        source: { game: results.game, world_id: results.world, seq: results.record.seq },
+        results,
+      })),
+    );
+    const snapshots = appends.filter(({ record }) => record.kind !== 'steps');
+    await inChunks(snapshots, (chunk) => noteSnapshots(db, chunk));
+    for (const { world, ending } of appends) if (ending) await endJournal(db, world, ending);
+  },
+
+  /** It may be asked again after a failure, and its results count once. */
+  async endLate(db: Database, late: LateEnding): Promise<void> {
+    if (!(await isFromOwner(db, late))) return;
+    const source = { game: late.game, world_id: late.world, seq: LATE };
+    if (hasResults(late))
+      await storeResults(db, [{ source, results: { ...late, resentFrom: late.resentFrom ?? LATE } }]);
+    await endJournal(db, late.world, late.ending);
+  },
+};

@@ -1,0 +1,173 @@
+import type { AccountKind, Database, Role } from '../tables.js';
+
+export interface NamedAccount {
+  readonly id: number;
+  readonly kind: AccountKind;
+  readonly name: string | null;
+}
+
+export interface StoredAccount extends NamedAccount {
+  readonly role: Role;
+  readonly password_hash: string | null;
+  readonly seen_at: number;
+}
+
+export interface UniqueName {
+  readonly name: string;
+  readonly name_key: string;
+}
+
+export type Credentials = UniqueName &
+  (
+    | { readonly kind: 'member' | 'demo'; readonly password_hash: string }
+    | { readonly kind: 'external'; readonly subject: string }
+  );
+
+const COLUMNS = ['id', 'kind', 'role', 'name', 'password_hash', 'seen_at'] as const;
+
+function newcomer(): { role: Role; created_at: number; seen_at: number } {
+  return { role: 'player', created_at: Date.now(), seen_at: Date.now() };
+}
+
+export const accountReads = {
+  accountById: (db: Database, id: number): Promise<StoredAccount | undefined> =>
+    db.selectFrom('accounts').select(COLUMNS).where('id', '=', id).executeTakeFirst(),
+
+  accountByName: (db: Database, nameKey: string): Promise<StoredAccount | undefined> =>
+    db.selectFrom('accounts').select(COLUMNS).where('name_key', '=', nameKey).executeTakeFirst(),
+
+  accountByToken: (db: Database, hash: string): Promise<StoredAccount | undefined> =>
+    db
+      .selectFrom('tokens')
+      .innerJoin('accounts', 'accounts.id', 'tokens.account_id')
+      .select(COLUMNS)
+      .where('tokens.hash', '=', hash)
+      .where((is) => is.or([is('expires_at', 'is', null), is('expires_at', '>', Date.now())]))
+      .executeTakeFirst(),
+
+  async tokensAmong(db: Database, hashes: string[]): Promise<string[]> {
+    return (await db.selectFrom('tokens').select('hash').where('hash', 'in', hashes).execute()).map(({ hash }) => hash);
+  },
+
+  accountsAfter: (
+    db: Database,
+    id: number,
+    limit: number,
+    guests: boolean,
+  ): Promise<(NamedAccount & { role: Role; created_at: number })[]> =>
+    db
+      .selectFrom('accounts')
+      .select(['id', 'kind', 'name', 'role', 'created_at'])
+      .where('id', '>', id)
+      .$if(!guests, (query) => query.where('kind', '<>', 'guest'))
+      .orderBy('id')
+      .limit(limit)
+      .execute(),
+
+  async guestsUnseenSince(db: Database, time: number, limit: number): Promise<number[]> {
+    const query = db.selectFrom('accounts').select('id').where('kind', '=', 'guest').where('seen_at', '<', time);
+    return (await query.limit(limit).execute()).map(({ id }) => id);
+  },
+};
+
+export const accountWrites = {
+  addGuest: (db: Database, name: string | null = null): Promise<StoredAccount> =>
+    db
+      .insertInto('accounts')
+      .values({ kind: 'guest', name, ...newcomer() })
+      .returning(COLUMNS)
+      .executeTakeFirstOrThrow(),
+
+  changeGuest: (
+    db: Database,
+    id: number,
+    changes: Credentials | { name: string },
+  ): Promise<StoredAccount | undefined> =>
+    db
+      .updateTable('accounts')
+      .set(changes)
+      .where('id', '=', id)
+      .where('kind', '=', 'guest')
+      .returning(COLUMNS)
+      .executeTakeFirst(),
+
+  /** Makes an account, or turns a guest into one. Returns nothing if the name is taken. */
+  async register(db: Database, credentials: Credentials, guest?: number): Promise<StoredAccount | undefined> {
+    if (await accountReads.accountByName(db, credentials.name_key)) return undefined;
+    const promoted = guest && (await accountWrites.changeGuest(db, guest, credentials));
+    if (promoted) return promoted;
+    const account = { ...credentials, ...newcomer() };
+    return db.insertInto('accounts').values(account).returning(COLUMNS).executeTakeFirstOrThrow();
+  },
+
+  /** The account of a sign-in service's user. The first time, it is made with the first of the names that is free. */
+  async accountOfSubject(
+    db: Database,
+    subject: string,
+    names: readonly UniqueName[],
+    guest?: number,
+  ): Promise<StoredAccount | undefined> {
+    const known = db.selectFrom('accounts').select(COLUMNS).where('subject', '=', subject);
+    let account = await known.executeTakeFirst();
+    for (const name of names) {
+      account ??= await accountWrites.register(db, { kind: 'external', subject, ...name }, guest);
+      // Another process may have just taken the name for this very user.
+      account ??= await known.executeTakeFirst();
+    }
+    return account;
+  },
+
+  setRole: (db: Database, nameKey: string, role: Role): Promise<StoredAccount | undefined> =>
+    db.updateTable('accounts').set({ role }).where('name_key', '=', nameKey).returning(COLUMNS).executeTakeFirst(),
+
+  /** Also ends every token of the account but `kept`. */
+  async setPassword(db: Database, account: number, password_hash: string, kept = ''): Promise<void> {
+    await db.updateTable('accounts').set({ password_hash }).where('id', '=', account).execute();
+    await db.deleteFrom('tokens').where('account_id', '=', account).where('hash', '<>', kept).execute();
+  },
+
+  async markSeen(db: Database, accounts: number[]): Promise<void> {
+    if (accounts.length)
+      await db.updateTable('accounts').set({ seen_at: Date.now() }).where('id', 'in', accounts).execute();
+  },
+
+  /** Tokens, standings, ratings and mutes go with an account by their foreign keys. */
+  async deleteAccounts(db: Database, accounts: number[]): Promise<void> {
+    if (!accounts.length) return;
+    // The accounts go first. That waits for another process that is storing their results, which are then deleted too.
+    await db.deleteFrom('accounts').where('id', 'in', accounts).execute();
+    await db.deleteFrom('scores').where('account_id', 'in', accounts).execute();
+    await db.deleteFrom('saved').where('account_id', 'in', accounts).execute();
+  },
+
+  /** Spares those who have been seen since `time`, or have registered. */
+  async deleteUnseenGuests(db: Database, accounts: number[], time: number): Promise<void> {
+    if (!accounts.length) return;
+    const query = db.selectFrom('accounts').select('id').where('id', 'in', accounts);
+    const unseen = await query
+      .where('kind', '=', 'guest')
+      .where('seen_at', '<', time)
+      .orderBy('id')
+      .forUpdate()
+      .execute();
+    await accountWrites.deleteAccounts(
+      db,
+      unseen.map(({ id }) => id),
+    );
+  },
+
+  async addToken(db: Database, account: number, hash: string, lastsMs?: number): Promise<void> {
+    const expires_at = lastsMs === undefined ? null : Date.now() + lastsMs;
+    await db.insertInto('tokens').values({ hash, account_id: account, created_at: Date.now(), expires_at }).execute();
+  },
+
+  /** Without a `hash`, all of the account's. */
+  async deleteTokens(db: Database, account: number, hash?: string): Promise<void> {
+    const tokens = db.deleteFrom('tokens').where('account_id', '=', account);
+    await (hash === undefined ? tokens : tokens.where('hash', '=', hash)).execute();
+  },
+
+  async deleteExpiredTokens(db: Database): Promise<void> {
+    await db.deleteFrom('tokens').where('expires_at', '<=', Date.now()).execute();
+  },
+};

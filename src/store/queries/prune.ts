@@ -1,0 +1,42 @@
+import { sql } from 'kysely';
+import { ROW_BYTES, storedBytes } from '../journal/stored-size.js';
+import { type Database, isPostgres } from '../tables.js';
+
+/** How much one call prunes. On SQLite every commit waits for it, and on PostgreSQL none does. */
+const STEP = { sqlite: 16, postgres: 128 };
+
+/** Deletes a world's records below `seq` or, without one, the whole world. Returns about how many bytes that frees. */
+async function expend(db: Database, world: number, seq: number | null): Promise<number> {
+  let records = db.deleteFrom('journal').where('world_id', '=', world);
+  const freed: { bytes: number }[] = [];
+  if (seq !== null) records = records.where('seq', '<', seq);
+  else {
+    // The world goes first. That waits for a commit which ends it, whose records are then deleted too.
+    const row = db.deleteFrom('worlds').where('id', '=', world);
+    freed.push(...(await row.returning(sql<number>`length(level)`.as('bytes')).execute()));
+    await db.deleteFrom('rating_changes').where('world_id', '=', world).execute();
+  }
+  const deleted = await records.returning(sql<number>`length(data)`.as('bytes')).execute();
+  return freed.concat(deleted).reduce((sum, { bytes }) => sum + bytes + ROW_BYTES, 0);
+}
+
+export const pruneWrites = {
+  /** Deletes some of what has been expendable since before `before`, or longest while the store is above `maxBytes`. */
+  async prune(db: Database, before: number, maxBytes: number): Promise<{ more: boolean }> {
+    const step = isPostgres(db) ? STEP.postgres : STEP.sqlite;
+    const oldest = await db.selectFrom('expendable').selectAll().orderBy('id').limit(step).forUpdate().execute();
+    let excess: number | undefined;
+    for (const { id, world_id, before_seq, since } of oldest) {
+      if (since > before) {
+        // What was freed is an estimate, so the next call measures again.
+        if (excess !== undefined && excess <= 0) return { more: true };
+        excess ??= (await storedBytes(db)) - maxBytes;
+        if (excess <= 0) return { more: false };
+      }
+      const freed = await expend(db, world_id, before_seq);
+      if (excess !== undefined) excess -= freed;
+      await db.deleteFrom('expendable').where('id', '=', id).execute();
+    }
+    return { more: oldest.length === step };
+  },
+};

@@ -1,0 +1,69 @@
+import { journalReads, journalWrites } from '../journal/queries.js';
+import type { Database } from '../tables.js';
+import { accountReads, accountWrites } from './accounts.js';
+import { banReads, banWrites } from './bans.js';
+import { clusterReads, clusterWrites, leaseWrites, ownershipWrites } from './cluster.js';
+import { muteReads, muteWrites } from './mutes.js';
+import { pruneWrites } from './prune.js';
+import { rankingReads } from './rankings.js';
+import { replayReads } from './replays.js';
+import { worldReads, worldWrites } from './worlds.js';
+
+export const reads = {
+  ...accountReads,
+  ...banReads,
+  ...clusterReads,
+  ...worldReads,
+  ...journalReads,
+  ...muteReads,
+  ...rankingReads,
+  ...replayReads,
+};
+export const writes = {
+  ...accountWrites,
+  ...banWrites,
+  ...clusterWrites,
+  ...leaseWrites,
+  ...ownershipWrites,
+  ...worldWrites,
+  ...journalWrites,
+  ...muteWrites,
+  ...pruneWrites,
+};
+
+export type Queries = typeof reads & typeof writes;
+export type QueryName = keyof Queries;
+export type ArgumentsOf<Name extends QueryName> = Queries[Name] extends (db: Database, ...rest: infer Rest) => unknown
+  ? Rest
+  : never;
+
+export interface Query {
+  readonly id: number;
+  readonly name: QueryName;
+  readonly args: unknown[];
+}
+
+export interface QueryResult {
+  readonly id: number;
+  readonly value?: unknown;
+  readonly error?: string;
+  readonly unavailable?: boolean;
+}
+
+/** All but `readonly` concern PostgreSQL alone. Without any, the store is a lone server's, and refuses a second. */
+export interface OpenOptions {
+  /** Neither migrates nor locks the database. */
+  readonly readonly?: boolean;
+  /** For a node of a cluster: it runs beside other nodes, but not beside a lone server. */
+  readonly shared?: boolean;
+  /** For a command that writes, beside a cluster or no server. A lone one that was only cut off can go on afterwards. */
+  readonly command?: boolean;
+  /** The time limit of a connect and of a statement, and how long queries wait for a lost connection. */
+  readonly timeoutMs?: number;
+}
+
+/** The store worker's first message. */
+export interface Opened {
+  readonly error?: string;
+  readonly warning?: string;
+}

@@ -1,0 +1,55 @@
+import { recordsFrom, type StoredRecord } from '../journal/queries.js';
+import type { Database, WorldKind } from '../tables.js';
+import { IS_SNAPSHOT } from './worlds.js';
+
+export interface RecordedWorld {
+  readonly id: number;
+  readonly game: string;
+  readonly kind: WorldKind;
+  readonly invite: string;
+  readonly created_at: number;
+  readonly ended_at: number | null;
+  readonly end_reason: string | null;
+}
+
+export interface RecordedSearch {
+  /** Only worlds with a lower id. */
+  readonly before?: number;
+  readonly limit: number;
+  readonly games?: string[];
+  /** Leaves out the worlds that are private, and those that run. */
+  readonly openOnly: boolean;
+}
+
+const COLUMNS = ['id', 'game', 'kind', 'invite', 'created_at', 'ended_at', 'end_reason'] as const;
+
+export const replayReads = {
+  async recordedWorlds(db: Database, { before, limit, games, openOnly }: RecordedSearch): Promise<RecordedWorld[]> {
+    if (games?.length === 0) return [];
+    let query = db.selectFrom('worlds').select(COLUMNS).where('last_snapshot', '>', 0);
+    if (before !== undefined) query = query.where('id', '<', before);
+    if (games) query = query.where('game', 'in', games);
+    if (openOnly) query = query.where('ended_at', 'is not', null).where('kind', '<>', 'private');
+    return query.orderBy('id', 'desc').limit(limit).execute();
+  },
+
+  recordedWorld: (db: Database, id: number): Promise<(RecordedWorld & { level: Uint8Array }) | undefined> =>
+    db
+      .selectFrom('worlds')
+      .select([...COLUMNS, 'level'])
+      .where('id', '=', id)
+      .executeTakeFirst(),
+
+  /** The `seq` of each snapshot that is kept of a world, in order. */
+  async snapshotsOf(db: Database, world: number): Promise<number[]> {
+    const query = db.selectFrom('journal').select('seq').where('world_id', '=', world).where(IS_SNAPSHOT);
+    return (await query.orderBy('seq').execute()).map(({ seq }) => seq);
+  },
+
+  /** The snapshot `from` and the steps behind it, `most` records in all. It stops at one that is damaged or missing. */
+  async stretch(db: Database, world: number, from: number, most: number): Promise<StoredRecord[]> {
+    const records = await recordsFrom(db, world, from, from + most);
+    const end = records.findIndex(({ seq, kind, good }, i) => !good || seq !== from + i || (i > 0 && kind !== 'steps'));
+    return records.slice(0, end < 0 ? undefined : end).map(({ good: _good, ...record }) => record);
+  },
+};

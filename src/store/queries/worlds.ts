@@ -1,0 +1,87 @@
+import { sql } from 'kysely';
+import { isFromOwner } from '../journal/fencing.js';
+import type { Database, WorldKind } from '../tables.js';
+
+export interface WorldRow {
+  readonly id: number;
+  readonly game: string;
+  readonly kind: WorldKind;
+  readonly owner_id: number | null;
+  readonly invite: string;
+  readonly epoch: number;
+  readonly fence: number;
+  readonly end_cause: string | null;
+  readonly end_reason: string | null;
+}
+
+export const WORLD_COLUMNS = [
+  'id',
+  'game',
+  'kind',
+  'owner_id',
+  'invite',
+  'epoch',
+  'fence',
+  'end_cause',
+  'end_reason',
+] as const;
+
+/** Written out, not bound, so that the index of snapshots is used. */
+export const IS_SNAPSHOT = sql<boolean>`kind <> 'steps'`;
+
+export const worldReads = {
+  /** The worlds that run, and the ended ones that are still kept. */
+  worlds: (db: Database): Promise<WorldRow[]> => db.selectFrom('worlds').select(WORLD_COLUMNS).orderBy('id').execute(),
+
+  world: (db: Database, id: number): Promise<WorldRow | undefined> =>
+    db.selectFrom('worlds').select(WORLD_COLUMNS).where('id', '=', id).executeTakeFirst(),
+
+  async bundle(db: Database, hash: string): Promise<string | undefined> {
+    return (await db.selectFrom('bundles').select('code').where('hash', '=', hash).executeTakeFirst())?.code;
+  },
+
+  async saved(db: Database, game: string, account: number): Promise<Uint8Array | undefined> {
+    const query = db.selectFrom('saved').select('data').where('game', '=', game).where('account_id', '=', account);
+    return (await query.executeTakeFirst())?.data;
+  },
+};
+
+export const worldWrites = {
+  async addWorld(
+    db: Database,
+    world: Pick<WorldRow, 'game' | 'kind' | 'owner_id' | 'invite'> & { level: Uint8Array; node_id?: number },
+  ): Promise<number> {
+    const row = { ...world, epoch: 0, last_snapshot: 0, created_at: Date.now() };
+    return (await db.insertInto('worlds').values(row).returning('id').executeTakeFirstOrThrow()).id;
+  },
+
+  /** Only the first ending of a world counts. */
+  async endWorld(db: Database, id: number, ending: { cause: string; reason: string }, fence?: number): Promise<void> {
+    if (!(await isFromOwner(db, { world: id, fence }))) throw new Error('another node has the world');
+    const { numUpdatedRows } = await db
+      .updateTable('worlds')
+      .set({ ended_at: Date.now(), end_cause: ending.cause, end_reason: ending.reason, node_id: null })
+      .where('id', '=', id)
+      .where('ended_at', 'is', null)
+      .executeTakeFirst();
+    if (!numUpdatedRows) return;
+    await db.insertInto('expendable').values({ world_id: id, since: Date.now() }).execute();
+    await db.deleteFrom('replaced_saves').where('world_id', '=', id).execute();
+  },
+
+  async saveBundle(db: Database, hash: string, code: string): Promise<void> {
+    await db
+      .insertInto('bundles')
+      .values({ hash, code })
+      .onConflict((conflict) => conflict.column('hash').doUpdateSet({ code }))
+      .execute();
+  },
+
+  /** Deletes the bundles that are neither `inUse` nor named by any journal nor served since `before`, and returns those that are left. */
+  async dropUnusedBundles(db: Database, inUse: string[], before = Date.now()): Promise<string[]> {
+    const named = db.selectFrom('journal').select('bundle').where(IS_SNAPSHOT).distinct();
+    const unnamed = db.deleteFrom('bundles').where('hash', 'not in', named).where('served_at', '<', before);
+    await (inUse.length ? unnamed.where('hash', 'not in', inUse) : unnamed).execute();
+    return (await db.selectFrom('bundles').select('hash').execute()).map(({ hash }) => hash);
+  },
+};

@@ -1,0 +1,119 @@
+import type { Listing } from '../../game/api/world.js';
+import {
+  type Command,
+  type Ending,
+  Refused,
+  type Requests,
+  type Running,
+  WORLD_GONE,
+  type WorldReport,
+} from '../../host/protocol/messages.js';
+import type { GameFacts } from '../../world/engine/loaded-game.js';
+import type { Effect } from '../../world/engine/step.js';
+import { type HostLink, HostLost, type Tenant } from '../hosts/host-client.js';
+import { WorldFace } from './world-handle.js';
+
+export type WorldRequest = 'admit' | 'join' | 'leave' | 'send' | 'inspect';
+
+/** A world that one of this server's hosts runs, as the lobby and the supervisor see it. */
+export class RemoteWorld extends WorldFace<HostLink<RemoteWorld>> implements Tenant {
+  listing: Listing = { phase: '', open: true };
+  bots = 0;
+  durable = true;
+  /** The last batch of its host's commands that the journal covers. */
+  journalledBatch = 0;
+  /** The crashes of hosts that held this world, each soon after the one before. */
+  crashes = { count: 0, at: -Infinity };
+  /** The bundle that a host is upgrading the world to, and one whose upgrade took a host down. */
+  upgradingTo: string | undefined;
+  unfitFor: string | undefined;
+  /** In a cluster: the fencing number under which this node owns the world, and whether it has let the world go. */
+  fence: number | undefined;
+  isGivenUp = false;
+  hasRun = false;
+
+  get name(): string {
+    return this.id === undefined
+      ? `A practice world (${this.facts.schema.id})`
+      : `World ${this.id} (${this.facts.schema.id})`;
+  }
+
+  /** Takes up a world that its host has begun to run. `first` goes ahead of the commands that waited. */
+  resume(running: Running, facts: GameFacts, first: readonly Command[] = []): void {
+    this.hasRun = true;
+    this.listing = running.listing;
+    this.bots = running.bots;
+    this.reopen(running, facts);
+    for (const command of first) this.host?.send(command);
+    this.proceed();
+  }
+
+  /** Settles when the world runs, or has ended. */
+  settled(): Promise<void> {
+    return new Promise((resolve) => (this.running || this.ending ? resolve() : this.waiting.push(resolve)));
+  }
+
+  finish(ending: Ending, unstored?: readonly Effect[]): void {
+    if (this.ending) return;
+    this.ending = ending;
+    this.host?.worlds.delete(this.key);
+    this.links.clear();
+    this.proceed();
+    this.emit('ended', ending, unstored);
+  }
+
+  /** Asks again if the host dies, except for `send`, which must not happen twice. */
+  ask<Type extends WorldRequest>(type: Type, request: Omit<Requests[Type][0], 'world'>): Promise<Requests[Type][1]> {
+    return new Promise((resolve, reject) => {
+      const attempt = (): void => {
+        if (this.ending) reject(new Refused(WORLD_GONE));
+        // A dead host refuses at once, so asking it again would never let the event loop turn.
+        else if (!this.running || this.host?.death) this.waiting.push(attempt);
+        else {
+          const asking = (this.host as HostLink<RemoteWorld>).ask(type, {
+            ...request,
+            world: this.key,
+          } as Requests[Type][0]);
+          asking.then(resolve, (error) => (error instanceof HostLost && type !== 'send' ? attempt() : reject(error)));
+        }
+      };
+      attempt();
+    });
+  }
+
+  /** Ends the world, and settles once its players have had their farewells. */
+  stop(ending: Ending): Promise<void> {
+    if (this.ending) return Promise.resolve();
+    const stop = (): void => this.tell({ type: 'stop', ending });
+    stop();
+    this.on('resumed', stop);
+    return new Promise((resolve) => this.once('ended', () => resolve()));
+  }
+
+  protected override get obstacle(): string | undefined {
+    if (!this.ending && this.host?.isPaused) return 'The world is paused, because the server cannot reach its database';
+    const paused = !this.ending && !this.durable && !this.facts.schema.tickMs;
+    return paused ? 'The world is paused, because the server cannot write to its disk' : super.obstacle;
+  }
+
+  override reported(report: WorldReport): void {
+    switch (report.type) {
+      case 'kicked':
+        this.emit('kicked', report.player, report.reason);
+        break;
+      case 'listing':
+        this.listing = report.listing;
+        this.emit('listed');
+        break;
+      case 'bots':
+        this.bots = report.count;
+        this.emit('listed');
+        break;
+      case 'ended':
+        this.finish(report.ending, report.unstored);
+        break;
+      default:
+        super.reported(report);
+    }
+  }
+}

@@ -1,0 +1,176 @@
+import { EventEmitter } from 'node:events';
+import type { Payload } from '../../game/schema/values.js';
+import {
+  answersInTicks,
+  type Ending,
+  type Running,
+  WORLD_GONE,
+  type WorldCommand,
+  type WorldReport,
+} from '../../host/protocol/messages.js';
+import type { AdapterData, GameFacts } from '../../world/engine/loaded-game.js';
+import type { Effect } from '../../world/engine/step.js';
+
+/** Commands that wait while a world is between hosts. */
+const MAX_WAITING = 4096;
+const BUSY = 'Too many inputs are waiting to reach the world';
+
+/** The gateway's end of a text mode or adapter. */
+export interface LinkListener {
+  output(data: AdapterData): void;
+  /** For the log. With `stack`, it tells of an exception. */
+  note(message: string, stack?: string): void;
+  /** The adapter threw, and the link is closed. */
+  failed(fault: string): void;
+  /** The node that has the world could not pass on what was sent. */
+  refused?(reason: string): void;
+  /** Nothing more comes. */
+  closed?(): void;
+}
+
+export interface AdapterLink {
+  /** Returns the reason if the data could not be passed on. */
+  send(data: AdapterData): string | undefined;
+  /** The listener still gets the farewell. */
+  close(): void;
+}
+
+/** The way to a world: a pipe to its host, or the bus to the node that owns it. False says that it is too far behind. */
+export interface Carrier {
+  send(command: WorldCommand): void;
+  sendInput(world: number, player: number, input: Uint8Array, forTick: boolean): boolean;
+  sendData(command: WorldCommand & { type: 'data' }): boolean;
+}
+
+interface Events {
+  frame: [frame: Uint8Array];
+  /** The world runs again after a recovery, a reload or a move, in a new epoch, with these players. */
+  resumed: [players: Running['players']];
+  kicked: [player: number, reason: string];
+  listed: [];
+  /** With `unstored`, the store has taken neither the ending nor these. */
+  ended: [ending: Ending, unstored?: readonly Effect[]];
+}
+
+type Unaddressed<Message> = Message extends unknown ? Omit<Message, 'world'> : never;
+
+/** A world as a gateway sees it. It stays the same object wherever the world moves. */
+export abstract class WorldFace<Way extends Carrier = Carrier> extends EventEmitter<Events> {
+  options: Payload = {};
+  levelMessage: Uint8Array | undefined;
+  ending: Ending | undefined;
+  /** Leads to where the world runs, or is being brought back. */
+  host: Way | undefined;
+  protected running = false;
+  protected readonly waiting: (() => void)[] = [];
+  protected readonly links = new Map<
+    number,
+    { viewer: number; path: string | undefined; listener: LinkListener; closing: boolean }
+  >();
+  private lastLink = 0;
+
+  constructor(
+    readonly key: number,
+    /** Absent for a practice world, which is not kept. */
+    readonly id: number | undefined,
+    public facts: GameFacts,
+    public epoch: number,
+  ) {
+    super();
+  }
+
+  get isRunning(): boolean {
+    return this.running;
+  }
+
+  /** Holds commands back until the world runs again. */
+  suspend(): void {
+    this.running = false;
+  }
+
+  /** Takes up a world that has begun to run, and opens its links again. `proceed` must follow. */
+  protected reopen(running: Pick<Running, 'options' | 'levelMessage' | 'players'>, facts: GameFacts): void {
+    this.facts = facts;
+    this.options = running.options;
+    this.levelMessage = running.levelMessage;
+    this.running = true;
+    for (const [link, { viewer, path, closing }] of this.links) {
+      if (closing) this.forgetLink(link);
+      else this.tell({ type: 'open', link, viewer, path });
+    }
+    this.emit('resumed', running.players);
+  }
+
+  /** Lets the commands that waited go on, to the host that the world has now. */
+  proceed(): void {
+    this.running = !this.ending;
+    for (const action of this.waiting.splice(0)) action();
+  }
+
+  /** Sends a command that `resumed` listeners send again, so it need not wait for a world between hosts. */
+  tell(command: Unaddressed<WorldCommand>): void {
+    if (this.running) this.host?.send({ ...command, world: this.key });
+  }
+
+  /** Why the world takes nothing from its players just now. */
+  protected get obstacle(): string | undefined {
+    return this.ending && WORLD_GONE.message;
+  }
+
+  /** Passes a client's checked message on, or returns why it could not. */
+  input(player: number, message: Uint8Array): string | undefined {
+    if (!this.running) return this.obstacle ?? 'The world is restarting';
+    const forTick = answersInTicks(this.facts.schema.tickMs);
+    return this.obstacle ?? (this.host?.sendInput(this.key, player, message, forTick) ? undefined : BUSY);
+  }
+
+  openLink(viewer: number, path: string | undefined, listener: LinkListener): AdapterLink {
+    const link = ++this.lastLink;
+    const state = { viewer, path, listener, closing: false };
+    this.links.set(link, state);
+    this.tell({ type: 'open', link, viewer, path });
+    const send = (data: AdapterData): string | undefined => {
+      if (this.obstacle) return this.obstacle;
+      const passed = this.running
+        ? this.host?.sendData({ type: 'data', world: this.key, link, data })
+        : this.waiting.length < MAX_WAITING && this.waiting.push(() => send(data));
+      return passed ? undefined : BUSY;
+    };
+    return {
+      send,
+      close: () => {
+        state.closing = true;
+        this.tell({ type: 'close', link });
+      },
+    };
+  }
+
+  private forgetLink(link: number): void {
+    this.links.get(link)?.listener.closed?.();
+    this.links.delete(link);
+  }
+
+  framed(frame: Uint8Array): void {
+    this.emit('frame', frame);
+  }
+
+  reported(report: WorldReport): void {
+    switch (report.type) {
+      case 'output':
+        this.links.get(report.link)?.listener.output(report.data);
+        break;
+      case 'broadcast':
+        for (const [link, { path, listener, closing }] of this.links)
+          if (path === report.path && link <= report.newestLink && !closing) listener.output(report.data);
+        break;
+      case 'note':
+        this.links.get(report.link)?.listener.note(report.message, report.stack);
+        break;
+      case 'closed': {
+        const link = this.links.get(report.link);
+        if (report.fault !== undefined && !link?.closing) link?.listener.failed(report.fault);
+        this.forgetLink(report.link);
+      }
+    }
+  }
+}

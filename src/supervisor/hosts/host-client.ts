@@ -1,0 +1,248 @@
+import type { Clock } from '../../base/clock.js';
+import { BatchBuilder, unpack } from '../../host/protocol/batch.js';
+import {
+  type Command,
+  type JournalWrite,
+  Refused,
+  type ReportBatch,
+  type Request,
+  type Requests,
+  WORLD_GONE,
+  type WorldCommand,
+  type WorldReport,
+} from '../../host/protocol/messages.js';
+import type { GameFacts } from '../../world/engine/loaded-game.js';
+import type { Death, HostChannel, StartHost } from './host-process.js';
+import { TickForecast } from './tick-forecast.js';
+
+const INPUT_WAIT_MS = 4;
+/** Inputs that the host has not yet handled. Past this, further ones are dropped. */
+const MAX_BACKLOG_BYTES = 8 * 2 ** 20;
+/** Handled batches are remembered this long, which is far longer than a journal lags. */
+const REMEMBER_MS = 2000;
+
+/** The host died before it answered. */
+export class HostLost extends Error {}
+
+/** A world, as its host's link sees it. */
+export interface Tenant {
+  readonly key: number;
+  reported(report: WorldReport): void;
+  framed(frame: Uint8Array): void;
+}
+
+interface Asker {
+  /** The key of the world that was asked, if any was. */
+  readonly world: number | undefined;
+  resolve(value: unknown): void;
+  reject(error: Error): void;
+}
+
+interface Sent {
+  readonly number: number;
+  readonly commands: readonly Command[];
+  readonly bytes: number;
+  readonly at: number;
+}
+
+/** The server's end of one host: it batches what goes there, and sorts what comes back. */
+export class HostLink<World extends Tenant = Tenant> {
+  readonly worlds = new Map<number, World>();
+  /** The game code that the host has been asked to load, by bundle. */
+  readonly games = new Map<string, Promise<GameFacts>>();
+  readonly exited: Promise<Death>;
+  death: Death | undefined;
+  /** How many worlds have ever been placed here. One that has gone may have left its memory behind. */
+  placed = 0;
+  private readonly channel: HostChannel;
+  private readonly commands = new BatchBuilder<Command>((packed) => ({ type: 'inputs', packed }));
+  private readonly askers = new Map<number, Asker>();
+  private readonly sent: Sent[] = [];
+  private leasedUntil = Infinity;
+  private lastAsked = 0;
+  private lastBatch = 0;
+  private handled = 0;
+  private unsentBytes = 0;
+  private backlogBytes = 0;
+  private flushing = false;
+  private cancelFlush: (() => void) | undefined;
+  /** Whether all that waits to be sent may wait for the host's next tick. */
+  private isHeld = false;
+  private readonly forecast = new TickForecast();
+
+  constructor(
+    start: StartHost,
+    private readonly clock: Clock,
+    private readonly owner: {
+      write(host: HostLink<World>, writes: readonly JournalWrite[]): void;
+      died(host: HostLink<World>, death: Death): void;
+    },
+  ) {
+    let exit: (death: Death) => void;
+    this.exited = new Promise((resolve) => {
+      exit = resolve;
+    });
+    this.channel = start({
+      received: (batch) => this.receive(batch),
+      died: (death) => {
+        this.death = death;
+        this.cancelFlush?.();
+        owner.died(this, death);
+        const what = { stuck: 'ran for too long', memory: 'ran out of memory', died: `died (${death.detail})` }[
+          death.cause
+        ];
+        for (const { reject } of this.askers.values()) reject(new HostLost(`The game's process ${what}`));
+        exit(death);
+      },
+    });
+  }
+
+  /** Whether the host has had a lease, which has run out. */
+  get isPaused(): boolean {
+    return this.leasedUntil < Infinity && this.clock.now() >= this.leasedUntil;
+  }
+
+  /** The host stops ticking after `ms`, unless it has had another lease by then. */
+  lease(ms: number): void {
+    this.leasedUntil = this.clock.now() + ms;
+    this.send({ type: 'lease', ms });
+  }
+
+  get isIdle(): boolean {
+    return !this.worlds.size && !this.askers.size;
+  }
+
+  /** `answered` runs before any later report of the host is passed on, which a promise's reaction would not. */
+  ask<Type extends keyof Requests>(
+    type: Type,
+    request: Requests[Type][0],
+    answered?: (value: Requests[Type][1]) => void,
+  ): Promise<Requests[Type][1]> {
+    if (this.death) return Promise.reject(new HostLost("The game's process has died"));
+    const asked = ++this.lastAsked;
+    const sent = { ...request, type, asked } as Request;
+    this.send(sent);
+    return new Promise((resolve, reject) => {
+      const take = (value: unknown): void => {
+        answered?.(value as Requests[Type][1]);
+        resolve(value as Requests[Type][1]);
+      };
+      this.askers.set(asked, { world: 'world' in sent ? sent.world : undefined, resolve: take, reject });
+    });
+  }
+
+  /** Has the host drop a world. It will answer nothing that waits for that world's tick or commit, so all is refused. */
+  discard(world: number): void {
+    this.send({ type: 'discard', world });
+    for (const [asked, asker] of this.askers) {
+      if (asker.world !== world) continue;
+      this.askers.delete(asked);
+      asker.reject(new Refused(WORLD_GONE));
+    }
+  }
+
+  send(command: Command): void {
+    this.commands.add(command);
+    if (this.flushing) return;
+    this.flushing = true;
+    queueMicrotask(() => this.flush());
+  }
+
+  /** Sends a command that nothing waits for, with the inputs of the next tick. */
+  sendLater(command: Command): void {
+    this.commands.add(command);
+    this.flushLater(true);
+  }
+
+  /**
+   * Queues what a client sent, or returns false if the host is too far behind. With `forTick`, its result is not shown
+   * before the world's next tick, so the host is not woken for it any sooner.
+   */
+  sendInput(world: number, player: number, input: Uint8Array, forTick: boolean): boolean {
+    const room = this.reserve(input.length, forTick);
+    if (room) this.commands.pack(world, player, input);
+    return room;
+  }
+
+  sendData(command: WorldCommand & { type: 'data' }): boolean {
+    const room = this.reserve(command.data.length + 64, false);
+    if (room) this.commands.add(command);
+    return room;
+  }
+
+  private reserve(bytes: number, forTick: boolean): boolean {
+    if (this.backlogBytes > MAX_BACKLOG_BYTES) return false;
+    this.unsentBytes += bytes;
+    this.backlogBytes += bytes;
+    this.flushLater(forTick);
+    return true;
+  }
+
+  private flushLater(forTick: boolean): void {
+    if (this.cancelFlush && (forTick || !this.isHeld)) return;
+    this.cancelFlush?.();
+    const untilLastCall = this.forecast.lastCall - this.clock.now();
+    const canHold = forTick && untilLastCall > 0;
+    const wait = untilLastCall > 0 && (forTick || untilLastCall < INPUT_WAIT_MS) ? untilLastCall : INPUT_WAIT_MS;
+    this.isHeld = forTick;
+    this.cancelFlush = this.clock.after(wait, () => {
+      this.cancelFlush = undefined;
+      // What came too late for one tick waits for the next, if that is known by now.
+      if (this.isHeld && !canHold && this.forecast.lastCall > this.clock.now()) this.flushLater(true);
+      else this.flush();
+    });
+  }
+
+  /** What clients and the server sent a world after the batch numbered `after`, ready to be sent again. */
+  inputsSince(world: number, after: number): Command[] {
+    const again: Command[] = [];
+    const commands = [
+      ...this.sent.filter(({ number }) => number > after).flatMap((sent) => sent.commands),
+      ...this.commands.take(),
+    ];
+    for (const command of commands) {
+      if ((command.type === 'data' || command.type === 'send') && command.world === world) {
+        again.push(command.type === 'send' ? { ...command, asked: 0 } : command);
+      }
+      if (command.type !== 'inputs') continue;
+      unpack(command.packed, (key, player, input) => {
+        if (key === world) again.push({ type: 'retry', world, player, input: input.slice() });
+      });
+    }
+    return again;
+  }
+
+  kill(): void {
+    this.channel.kill();
+  }
+
+  private flush(): void {
+    this.flushing = false;
+    this.cancelFlush?.();
+    this.cancelFlush = undefined;
+    if (this.commands.isEmpty || this.death) return;
+    const batch = { number: ++this.lastBatch, commands: this.commands.take() };
+    this.sent.push({ ...batch, bytes: this.unsentBytes, at: this.clock.now() });
+    this.unsentBytes = 0;
+    this.channel.send(batch);
+  }
+
+  private receive({ handled, reports, writes, sentAt, nextTick }: ReportBatch): void {
+    if (this.death) return;
+    this.forecast.note(this.clock.now(), sentAt, nextTick);
+    const first = this.sent[0]?.number ?? 0;
+    for (; this.handled < handled; this.handled++) this.backlogBytes -= this.sent[this.handled + 1 - first].bytes;
+    const forgetBefore = this.clock.now() - REMEMBER_MS;
+    while (this.sent.length && this.sent[0].number <= handled && this.sent[0].at < forgetBefore) this.sent.shift();
+    if (writes.length) this.owner.write(this, writes);
+    for (const report of reports) {
+      if (report.type === 'frames') unpack(report.packed, (key, _player, frame) => this.worlds.get(key)?.framed(frame));
+      else if ('asked' in report) {
+        const asker = this.askers.get(report.asked);
+        this.askers.delete(report.asked);
+        if (report.type === 'answer') asker?.resolve(report.value);
+        else asker?.reject(new Refused(report.refusal));
+      } else this.worlds.get(report.world)?.reported(report);
+    }
+  }
+}

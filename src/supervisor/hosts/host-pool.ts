@@ -1,0 +1,126 @@
+import type { Clock } from '../../base/clock.js';
+import type { JournalWrite } from '../../host/protocol/messages.js';
+import type { GameFacts } from '../../world/engine/loaded-game.js';
+import type { BundleShelf } from '../bundle-store.js';
+import type { RemoteWorld } from '../handles/local-world-handle.js';
+import { HostLink } from './host-client.js';
+import type { Death, StartHost } from './host-process.js';
+
+export type Host = HostLink<RemoteWorld>;
+
+/** The most hosts that may be running apart from those that take new worlds. */
+const MAX_SIDE_HOSTS = 32;
+
+export interface PoolOwner {
+  write(host: Host, writes: readonly JournalWrite[]): void;
+  crashed(host: Host, death: Death): void;
+}
+
+/** The host processes. Some take new worlds; side hosts hold suspects, or worlds on their way out, and end when empty. */
+export class HostPool {
+  private readonly open = new Set<Host>();
+  private readonly side = new Set<Host>();
+  private readonly dismissed = new Set<Host>();
+  private leasedUntil: number | undefined;
+  private isClosed = false;
+
+  constructor(
+    private readonly start: StartHost,
+    private readonly size: number,
+    private readonly shelf: BundleShelf,
+    private readonly clock: Clock,
+    private readonly owner: PoolOwner,
+  ) {}
+
+  /** The host with the fewest worlds. Another is started while all have some and the pool has room. */
+  pick(): Host {
+    const emptiest = [...this.open].sort((a, b) => a.worlds.size - b.worlds.size).at(0);
+    if (emptiest && (!emptiest.worlds.size || this.open.size >= this.size)) return emptiest;
+    const host = this.spawn();
+    this.open.add(host);
+    return host;
+  }
+
+  /** A host that takes no new worlds, or any host when there are too many of those. */
+  pickApart(): Host {
+    if (this.side.size >= MAX_SIDE_HOSTS) return this.pick();
+    const host = this.spawn();
+    this.side.add(host);
+    return host;
+  }
+
+  /** Starts all the hosts that may take worlds, so that none has to start while a world waits. */
+  fill(): Host[] {
+    while (!this.isClosed && this.open.size < this.size) this.open.add(this.spawn());
+    return [...this.open];
+  }
+
+  /** Lets every host tick for `ms` more. */
+  lease(ms: number): void {
+    this.leasedUntil = this.clock.now() + ms;
+    for (const host of [...this.open, ...this.side]) host.lease(ms);
+  }
+
+  takesWorlds(host: Host): boolean {
+    return this.open.has(host);
+  }
+
+  /** Whether the host is apart and has never run more than one world. */
+  isSolitary(host: Host): boolean {
+    return this.side.has(host) && host.placed === 1;
+  }
+
+  /** Starts hosts that belong to no one yet. `adopt` or `dismiss` each. */
+  spawnSuccessors(worlds: number): Host[] {
+    return Array.from({ length: Math.max(1, Math.min(this.size, worlds)) }, () => this.spawn());
+  }
+
+  /** Sends new worlds to these hosts from now on. */
+  adopt(successors: readonly Host[]): void {
+    for (const host of this.open) this.side.add(host);
+    this.open.clear();
+    for (const host of successors) if (!host.death) this.open.add(host);
+    if (this.leasedUntil !== undefined) this.lease(this.leasedUntil - this.clock.now());
+  }
+
+  dismiss(host: Host): void {
+    this.open.delete(host);
+    this.side.delete(host);
+    if (host.death) return;
+    this.dismissed.add(host);
+    host.kill();
+  }
+
+  dismissIdle(): void {
+    for (const host of this.side) if (host.isIdle) this.dismiss(host);
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    for (const host of [...this.open, ...this.side]) this.dismiss(host);
+    await Promise.all(Array.from(this.dismissed, (host) => host.exited));
+  }
+
+  load(host: Host, bundle: string): Promise<GameFacts> {
+    let facts = host.games.get(bundle);
+    if (!facts) {
+      facts = this.shelf.pathOf(bundle).then((path) => host.ask('load', { bundle, path }));
+      host.games.set(bundle, facts);
+      facts.catch(() => host.games.delete(bundle));
+    }
+    return facts;
+  }
+
+  private spawn(): Host {
+    const spawned = new HostLink<RemoteWorld>(this.start, this.clock, {
+      write: (host, writes) => this.owner.write(host, writes),
+      died: (host, death) => {
+        this.open.delete(host);
+        if (!this.dismissed.delete(host)) this.owner.crashed(host, death);
+        this.side.delete(host);
+      },
+    });
+    if (this.leasedUntil !== undefined) spawned.lease(this.leasedUntil - this.clock.now());
+    return spawned;
+  }
+}

@@ -1,0 +1,45 @@
+import type { WorldReport } from '../host/protocol/messages.js';
+import type { AdapterData } from '../world/engine/loaded-game.js';
+import type { EmittedEvent } from '../world/engine/world-state.js';
+import type { TestHost } from './test-host.js';
+
+let lastLink = 0;
+
+/** A client of the game's text mode, or of the adapter at `path`. */
+export class TestLink {
+  readonly received: AdapterData[] = [];
+  readonly log: string[] = [];
+  private readonly link = ++lastLink;
+
+  constructor(
+    private readonly host: TestHost,
+    private readonly viewer: number,
+    private readonly path: string | undefined,
+    greeting: EmittedEvent[],
+  ) {
+    host.act(({ replicator, isLive }) => {
+      if (!isLive || !replicator.has(viewer)) throw new Error('The player has left, or the world has ended');
+      replicator.viewer(viewer).backlog = greeting;
+      host.followers.add(this);
+      this.attach();
+    });
+  }
+
+  attach(): void {
+    const { link, viewer, path } = this;
+    this.host.world.obey({ type: 'open', world: this.host.world.key, link, viewer, path });
+  }
+
+  report(report: WorldReport): void {
+    if (report.type === 'broadcast' && report.path === this.path && report.newestLink >= this.link)
+      this.received.push(report.data);
+    if (!('link' in report) || report.link !== this.link) return;
+    if (report.type === 'output') this.received.push(report.data);
+    else if (report.type === 'note') this.log.push(report.message);
+    else this.host.followers.delete(this);
+  }
+
+  send(data: AdapterData): void {
+    this.host.act((world) => world.obey({ type: 'data', world: world.key, link: this.link, data }));
+  }
+}

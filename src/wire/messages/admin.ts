@@ -1,0 +1,90 @@
+import type { Schema } from '../../game/schema/schema.js';
+import type { AccountInfo, WorldInfo } from './lobby.js';
+
+// What the admin API answers. All of it is plain JSON, and its times are milliseconds since 1970.
+
+export interface Ban {
+  /** `account 7`, or an address or a range in its shortest form. A target has one ban at most. */
+  readonly target: string;
+  /** Absent when the target is an address. */
+  readonly account?: { readonly id: number; readonly name: string };
+  readonly reason: string;
+  readonly by: string;
+  readonly since: number;
+  /** Absent if it lasts until it is lifted. */
+  readonly until?: number;
+}
+
+/** Which part of a long list is wanted. */
+export interface Paging {
+  readonly search: string;
+  readonly offset: number;
+  readonly limit: number;
+}
+
+export interface Listed<Item> {
+  /** How many match the search, on all pages. */
+  readonly total: number;
+  readonly items: readonly Item[];
+}
+
+/** How a session is connected. */
+export interface WireReport {
+  readonly wire: 'websocket' | 'udp' | 'webrtc' | 'text' | 'adapter';
+  /** Absent until it has been measured, and on the text protocol. */
+  readonly roundTripMs?: number;
+}
+
+export interface SessionReport extends Partial<WireReport> {
+  /** `<node>:<session>`. */
+  readonly id: string;
+  /** What its node's log calls it. */
+  readonly name: string;
+  readonly address?: string;
+  readonly account?: AccountInfo;
+  readonly game?: string;
+  /** Absent in a practice world. */
+  readonly world?: number;
+  readonly spectating?: boolean;
+}
+
+/** The part of a process's sample that the admin page reads. Bytes and ticks count from the process's start. */
+export interface NodeVitals {
+  /** By the process's own clock. */
+  readonly atMs: number;
+  readonly players: number;
+  /** By game. */
+  readonly worlds: Readonly<Record<string, number>>;
+  /** By wire, as `bytes` is. */
+  readonly sessions: Readonly<Record<string, number>>;
+  readonly bytes: Readonly<Record<string, { readonly sent: number; readonly received: number }>>;
+  readonly ticks: { readonly count: number; readonly totalMs: number };
+  /** A mean over its datagram links, from 0 to 1. */
+  readonly loss: number;
+}
+
+/** What one process says of itself. */
+export interface NodeReport {
+  readonly node: string;
+  readonly role: string;
+  readonly vitals: NodeVitals;
+  readonly sessions: Listed<SessionReport>;
+}
+
+export interface WorldReport extends WorldInfo {
+  readonly kind: string;
+  /** The id of the account that started it, if one did. */
+  readonly owner?: number;
+  readonly node?: string;
+}
+
+/** The first rows of a world's tables, with nothing hidden. */
+export interface Inspection {
+  readonly schema: Schema;
+  readonly time: number;
+  readonly tick: number;
+  readonly players: Listed<Readonly<Record<string, unknown>>>;
+  readonly timers: Listed<Readonly<Record<string, unknown>>>;
+  /** By name. `globals` has one row. */
+  readonly tables: Readonly<Record<string, Listed<Readonly<Record<string, unknown>>>>>;
+}

@@ -1,0 +1,210 @@
+import type { FieldSpecs } from '../../game/schema/field.js';
+import type { Schema } from '../../game/schema/schema.js';
+
+/** Raised when a client of an older version could no longer follow the server. */
+export const PROTOCOL_VERSION = 1;
+
+/** The WebSocket path of the SDK. */
+export const SDK_PATH = '/ws';
+
+export interface AccountInfo {
+  readonly id: number;
+  readonly name: string;
+  readonly guest: boolean;
+  /** Present only for an admin. */
+  readonly admin?: true;
+}
+
+export interface GameInfo {
+  readonly id: string;
+  readonly name: string;
+  readonly description: string;
+  readonly seats: number;
+  /** The path of the game's page on the server: its own, or the generic one. */
+  readonly page: string;
+  /** The paths of the page's picture of the game, and of its script that draws replays, if it has them. */
+  readonly cover?: string;
+  readonly replayScript?: string;
+  /** The options that a world of the game can be started with. */
+  readonly options: FieldSpecs;
+  /** How many players the queue puts in a match. Absent if the game has no queue. */
+  readonly queue?: number;
+}
+
+export interface WorldInfo {
+  readonly id: number;
+  readonly game: string;
+  /** People with a seat. The server's bots are counted in `bots`. */
+  readonly players: number;
+  readonly bots: number;
+  readonly spectators: number;
+  readonly seats: number;
+  readonly phase: string;
+  readonly open: boolean;
+  readonly options: Readonly<Record<string, unknown>>;
+  /** False while the server cannot write the world's journal. */
+  readonly durable: boolean;
+}
+
+/** What quick play accepts for one option: any of some values, or a number in a range. */
+export type OptionFilter<Value = unknown> =
+  { readonly oneOf: readonly Value[] } | { readonly min?: number; readonly max?: number };
+
+export interface QueueProgress {
+  /** How many wait for this game with these options, the asker included. */
+  readonly waiting: number;
+  /** How many make a match now. It falls to the game's `minSize` after a long wait. */
+  readonly needed: number;
+  readonly waitedMs: number;
+  readonly rating: number;
+  /** How far apart the ratings in a match may be now. */
+  readonly ratingGap: number;
+}
+
+/** A world in which the queue keeps a seat for a short while. */
+export interface Match {
+  readonly world: number;
+  readonly invite: string;
+}
+
+export interface LeaderboardQuery {
+  /** `'score'`, unless given. */
+  readonly by?: 'score' | 'rating';
+  /** From 1 to 100, and 10 unless given. */
+  readonly limit?: number;
+  readonly offset?: number;
+}
+
+export interface Standing {
+  /** From 1. Equal values share a rank. */
+  readonly rank: number;
+  readonly account: AccountInfo;
+  /** The score, or the rating. */
+  readonly value: number;
+  /** How many scores or results it comes from. */
+  readonly played: number;
+}
+
+export interface Leaderboard {
+  readonly entries: readonly Standing[];
+  /** How many accounts are ranked. */
+  readonly total: number;
+  /** The asker's own standing, if they have one, whether or not it is among the entries. */
+  readonly own?: Standing;
+}
+
+/** Whom an admin's announcement is from. No account has this id. */
+export const ANNOUNCER: AccountInfo = { id: 0, name: 'Announcement', guest: false };
+
+export interface ChatMessage {
+  /** Its `id` is 0 for an admin's announcement. */
+  readonly from: AccountInfo;
+  /** Absent when a spectator speaks. */
+  readonly player?: number;
+  /** One line, with no control characters. It is no HTML: show it as text. */
+  readonly text: string;
+}
+
+export interface Identity {
+  readonly account: AccountInfo;
+  readonly token: string;
+}
+
+/** Where and how to open a link over UDP. The keys are in base64, each named for the end that sends with it. */
+export interface UdpGrant {
+  /** Absent when it is the host that the WebSocket went to. */
+  readonly address?: string;
+  readonly port: number;
+  /** The IP version that the server listens on, if only one. */
+  readonly family?: 4 | 6;
+  readonly link: number;
+  readonly clientKey: string;
+  readonly serverKey: string;
+}
+
+/** Each command of the SDK's channel: what it takes, and what it answers. */
+export interface Commands {
+  hello: [
+    { protocol: number; token?: string; unlessInUse?: boolean },
+    { account?: AccountInfo; inUse?: boolean; bySite?: boolean; gateways?: string[] },
+  ];
+  guest: [{ name?: string }, Identity];
+  setName: [{ name: string }, AccountInfo];
+  signInWithJwt: [{ jwt: string }, Identity];
+  signOut: [{ everywhere?: boolean }, null];
+  changePassword: [{ password: string; newPassword: string }, null];
+  deleteAccount: [{ password?: string }, null];
+  signIn: [{ name: string; password: string }, Identity];
+  register: [{ name: string; password: string }, Identity];
+  games: [object, GameInfo[]];
+  worlds: [object, WorldInfo[]];
+  run: [{ game: string; options?: object }, WorldInfo & { invite: string }];
+  kill: [{ world: number }, null];
+  /** `world` is an id, or an invite code. */
+  join: [
+    { world: number | string; game?: string; spectate?: boolean; resume?: boolean; request?: unknown },
+    { seat: number },
+  ];
+  play: [{ game: string; options?: object; filter?: object; private?: boolean; request?: unknown }, { seat: number }];
+  invitation: [{ invite: string }, WorldInfo];
+  watchWorlds: [{ on: boolean }, null];
+  /** Answers when a match is found. Later commands do not wait for it. */
+  queue: [{ game: string; options?: object }, Match];
+  unqueue: [object, null];
+  leaderboard: [{ game: string } & LeaderboardQuery, Leaderboard];
+  saved: [{ game: string }, Record<string, unknown>];
+  say: [{ text: string }, null];
+  mute: [{ account: number; muted: boolean }, null];
+  muted: [object, AccountInfo[]];
+  leave: [object, null];
+  ping: [object, null];
+  udp: [object, UdpGrant];
+  webrtc: [{ offer: string }, { answer: string }];
+}
+
+export interface Failure {
+  readonly code: string;
+  readonly message: string;
+}
+
+/** Sent before a seat's first frame, and again when its player, epoch or schema changes. */
+export interface SeatedNotice {
+  readonly type: 'seated';
+  readonly seat: number;
+  readonly world: number;
+  readonly invite: string;
+  readonly epoch: number;
+  /** Absent for a spectator. */
+  readonly player?: number;
+  readonly schema: Schema;
+  readonly options: Readonly<Record<string, unknown>>;
+}
+
+/** The JSON messages that a server sends. */
+export type ServerMessage =
+  | { readonly type: 'reply'; readonly id: number; readonly result: unknown }
+  | { readonly type: 'failure'; readonly id: number; readonly failure: Failure }
+  | SeatedNotice
+  /** A one-off input was not passed to the world. */
+  | { readonly type: 'dropped'; readonly seat: number; readonly id: number; readonly reason: string }
+  | { readonly type: 'unseated'; readonly seat: number; readonly why: Failure }
+  | { readonly type: 'chat'; readonly message: ChatMessage }
+  | { readonly type: 'queued'; readonly progress: QueueProgress }
+  | { readonly type: 'worlds'; readonly worlds: readonly WorldInfo[] }
+  /** The session's account has changed or, without one, the session has been signed out. */
+  | { readonly type: 'account'; readonly account?: AccountInfo };
+
+/** Close codes, of a WebSocket and of a link. After any but `refused`, a client may come back. */
+export const Close = {
+  normal: 1000,
+  abrupt: 1006,
+  refused: 1008,
+  restarting: 1012,
+  tooSlow: 4000,
+  broken: 4001,
+} as const;
+
+/** Whether a connection that closed with this code has left. For any other, the player's seat is held. */
+export function isDeliberate(code: number): boolean {
+  return code !== Close.abrupt && code !== Close.tooSlow && code !== Close.broken;
+}

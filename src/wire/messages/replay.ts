@@ -1,0 +1,40 @@
+import type { Schema } from '../../game/schema/schema.js';
+
+type Json = Readonly<Record<string, unknown>>;
+
+/** A world whose play is kept. These times are milliseconds since 1970. */
+export interface ReplayInfo {
+  readonly world: number;
+  readonly game: string;
+  readonly startedAt: number;
+  /** Absent while the world runs, as is `reason`. */
+  readonly endedAt?: number;
+  readonly reason?: string;
+}
+
+export interface ReplayDetail extends ReplayInfo {
+  /** The first and last moment that is kept, in milliseconds of the world's own time. */
+  readonly from: number;
+  readonly to: number;
+  readonly schema: Schema;
+  readonly options: Json;
+  readonly level: Json;
+}
+
+/** One moment of a world, with nothing hidden. Maps are objects here, and bytes are lists of numbers. */
+export interface ReplayFrame {
+  readonly time: number;
+  readonly tick: number;
+  readonly players: readonly { readonly player: number; readonly name: string }[];
+  /** Shaped like a seat's `state`: `globals`, and a list of rows for each table. */
+  readonly state: Json;
+  /** Those since the frame before. */
+  readonly events: readonly { readonly name: string; readonly payload: Json }[];
+}
+
+export interface ReplayWindow {
+  /** The first is the world as it stood at the time asked for. */
+  readonly frames: readonly ReplayFrame[];
+  /** The time to ask for next. Absent at the end of the recording. */
+  readonly next?: number;
+}

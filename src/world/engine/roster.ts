@@ -1,0 +1,94 @@
+import { type Member, RESERVED_GROUPS } from '../../game/schema/audience.js';
+import type { Player } from '../../game/schema/field.js';
+import type { Payload } from '../../game/schema/values.js';
+import { isBot, type Person } from './step.js';
+
+export interface Seated extends Person {
+  readonly player: Player;
+  connected: boolean;
+  saved: Payload;
+  /** How far behind the last tick the player draws the world. */
+  lagMs: number;
+  /** The player's groups, sorted. */
+  groups: readonly string[];
+}
+
+const MAX_GROUPS_PER_PLAYER = 64;
+
+/** A world's players and their groups. */
+export class Roster {
+  readonly players = new Map<number, Seated>();
+  /** Rises whenever the meaning of some audience may have changed. */
+  revision = 0;
+  /** How many of the players are bots. */
+  bots = 0;
+  private readonly groups = new Map<string, Set<Player>>();
+
+  constructor(
+    public lastPlayer = 0,
+    seated: readonly Seated[] = [],
+  ) {
+    for (const seat of seated) {
+      this.players.set(seat.player, { ...seat, groups: [] });
+      if (isBot(seat)) this.bots++;
+      for (const group of seat.groups) this.enter(group, seat.player);
+    }
+  }
+
+  add({ account, name, guest }: Person, saved: Payload): Player {
+    const player = ++this.lastPlayer as Player;
+    this.players.set(player, { player, account, name, guest, connected: true, saved, lagMs: 0, groups: [] });
+    if (isBot(this.get(player))) this.bots++;
+    this.revision++;
+    return player;
+  }
+
+  remove(player: Player): void {
+    for (const group of this.get(player).groups) this.exit(group, player);
+    if (isBot(this.get(player))) this.bots--;
+    this.players.delete(player);
+    this.revision++;
+  }
+
+  get(player: number): Seated {
+    const seated = this.players.get(player);
+    if (seated) return seated;
+    throw new RangeError(`Player ${player} is not in the world. Check with world.players.has first`);
+  }
+
+  enter(group: string, player: Player): void {
+    if (typeof group !== 'string' || !group.isWellFormed() || RESERVED_GROUPS.includes(group)) {
+      throw new TypeError(`A group's name must be text other than ${RESERVED_GROUPS.join(', ')}, not ${group}`);
+    }
+    const seated = this.get(player);
+    if (seated.groups.includes(group)) return;
+    if (seated.groups.length >= MAX_GROUPS_PER_PLAYER) {
+      throw new RangeError(`A player can be in at most ${MAX_GROUPS_PER_PLAYER} groups`);
+    }
+    seated.groups = [...seated.groups, group].sort();
+    this.groups.set(group, (this.groups.get(group) ?? new Set()).add(player));
+    this.revision++;
+  }
+
+  exit(group: string, player: Player): void {
+    const members = this.groups.get(group);
+    if (!members?.delete(player)) return;
+    if (!members.size) this.groups.delete(group);
+    const seated = this.get(player);
+    seated.groups = seated.groups.filter((name) => name !== group);
+    this.revision++;
+  }
+
+  /** Whether the player is one of the members, by name or through a group. */
+  isAmong(player: number, members: readonly Member[]): boolean {
+    return members.some((member) => member === player || this.groups.get(member as string)?.has(player as Player));
+  }
+
+  /** The players that some members stand for, in the order that they joined. */
+  playersIn(members: readonly Member[]): Player[] {
+    const players = members.flatMap((member) =>
+      typeof member === 'string' ? [...(this.groups.get(member) ?? [])] : [member as Player],
+    );
+    return [...new Set(players)].sort((a, b) => a - b);
+  }
+}

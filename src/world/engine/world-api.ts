@@ -1,0 +1,204 @@
+import type { Groups, Listing, Players, Random, TimerKey } from '../../game/api/world.js';
+import { type Members, membersOf } from '../../game/schema/audience.js';
+import type { Player } from '../../game/schema/field.js';
+import { hashValue } from '../../game/schema/hash.js';
+import { checkOf, copyValue, payloadCheck } from '../../game/schema/values.js';
+import { pointOf } from '../../game/tables/row.js';
+import { cutReason } from './loaded-game.js';
+import { BOT_ACCOUNT, type Effect } from './step.js';
+import type { WorldData } from './world-state.js';
+
+const MAX_OUTPUTS_PER_FRAME = 100_000;
+const MAX_OPEN_CALLS = 256;
+const MAX_RATED = 256;
+
+const checkAudience = checkOf({ kind: 'audience' }, "An event's audience");
+const checkPoints = checkOf({ kind: 'number' }, 'A score');
+const checkDelay = checkOf({ kind: 'number' }, "A timer's afterMs");
+const checkListing = payloadCheck({ phase: { kind: 'string', max: 64 }, open: { kind: 'boolean' } }, 'listing');
+
+function keyCheck(where: string): (key: unknown) => TimerKey | undefined {
+  const checkText = checkOf({ kind: 'string', max: 200 }, where);
+  const checkNumber = checkOf({ kind: 'number' }, where);
+  return (key) => (key === undefined ? key : ((typeof key === 'number' ? checkNumber : checkText)(key) as TimerKey));
+}
+
+const checkKey = keyCheck("A timer's key");
+const checkCallKey = keyCheck("A call's key");
+
+function pushBounded<Item>(list: Item[], item: Item, what: string): void {
+  if (list.push(item) > MAX_OUTPUTS_PER_FRAME) {
+    throw new RangeError(`A world makes at most ${MAX_OUTPUTS_PER_FRAME} ${what} in one tick`);
+  }
+}
+
+function deepFreeze<Value>(value: Value): Value {
+  if (typeof value !== 'object' || value === null || value instanceof Uint8Array) return value;
+  for (const item of value instanceof Map ? value.values() : Object.values(value)) deepFreeze(item);
+  return Object.freeze(value);
+}
+
+/** The `world` that rules are handed. The `World` type describes it for each game. */
+export function worldApi(data: WorldData): object {
+  const { game, tables, timers, random } = data;
+  const [globals, ...rest] = tables.tables;
+
+  /** Every action that changes no table goes through here, so that the state hash covers it. */
+  const act = (...what: unknown[]): void => {
+    tables.demandWritable();
+    data.trace = hashValue(data.trace, what);
+  };
+  const store = (effect: Effect & { account: number }): void => {
+    if (effect.account !== BOT_ACCOUNT) pushBounded(data.effects, effect, 'scores and saves');
+  };
+  const drawing = (): Random => {
+    tables.demandWritable();
+    return random;
+  };
+
+  return Object.freeze({
+    get time(): number {
+      return data.time;
+    },
+    get tick(): number {
+      return data.tick;
+    },
+    get listing(): Listing {
+      return Object.freeze(data.listing);
+    },
+    globals: globals.get(0),
+    tables: Object.freeze(Object.fromEntries(rest.map((table) => [table.layout.schema.name, table]))),
+    options: deepFreeze(data.origin.options),
+    level: deepFreeze(data.origin.level),
+    random: {
+      float: (...range) => drawing().float(...range),
+      int: (min, max) => drawing().int(min, max),
+      pick: (items) => drawing().pick(items),
+      shuffle: (items) => drawing().shuffle(items),
+    } satisfies Random,
+    players: {
+      [Symbol.iterator]: () => data.roster.players.keys() as IterableIterator<Player>,
+      get size(): number {
+        return data.roster.players.size;
+      },
+      has: (player) => data.roster.players.has(player),
+      info(player) {
+        const { account, name, guest, connected } = data.roster.get(player);
+        return { account, name, guest, bot: account === BOT_ACCOUNT, connected };
+      },
+    } satisfies Players,
+    groups: {
+      add(group, player) {
+        act('enter', group, player);
+        data.roster.enter(group, player);
+      },
+      remove(group, player) {
+        act('exit', group, player);
+        data.roster.exit(group, player);
+      },
+      has: (group, player) => data.roster.isAmong(player, [group]),
+      members: (group) => data.roster.playersIn([group]),
+    } satisfies Groups,
+    timers: {
+      set(name: string, when: { afterMs: number; key?: TimerKey }, given: unknown): void {
+        // At least a millisecond, so that a timer which sets itself again cannot hold time still.
+        const due = data.time + Math.max(1, checkDelay(when?.afterMs) as number);
+        const timer = { name, key: checkKey(when.key), due, data: game.check.timer(name, given) };
+        act('timer', timer);
+        timers.set(timer);
+      },
+      clear(name: string, key?: TimerKey): void {
+        act('clear', name, key);
+        timers.clear(name, checkKey(key));
+      },
+      remaining(name: string, key?: TimerKey): number | undefined {
+        const timer = timers.get(name, checkKey(key));
+        return timer && Math.max(0, timer.due - data.time);
+      },
+    },
+    setListing(changes: Partial<Listing>): void {
+      const listing = checkListing({ ...data.listing, ...changes }) as unknown as Listing;
+      act('listing', listing);
+      if (listing.phase !== data.listing.phase || listing.open !== data.listing.open) data.listing = listing;
+    },
+    setBots(fill: number): void {
+      const { max } = game.schema.seats;
+      if (!game.rules.bot) throw new TypeError('world.setBots needs a bot. Add one to the rules');
+      if (!Number.isInteger(fill) || fill < 0 || fill > max)
+        throw new RangeError(`world.setBots needs a whole number from 0 to ${max}, not ${fill}`);
+      act('bots', fill);
+      data.botFill = fill;
+    },
+    emit(name: string, payload: unknown, target: { to?: unknown; at?: unknown } = {}): void {
+      // `{ to: undefined }` is refused: a player who was not found must not turn a secret into a broadcast.
+      const members = 'to' in target ? membersOf(checkAudience(target.to)) : 'all';
+      const point = target.at === undefined ? undefined : pointOf(target.at);
+      const event = {
+        name,
+        payload: game.check.event(name, payload),
+        to: members === 'all' ? members : data.roster.playersIn(members),
+        at: point && { x: point.x, y: point.y },
+      };
+      act('emit', event);
+      pushBounded(data.events, event, 'events');
+    },
+    asSeenBy(player: Player): object {
+      const time = Math.max(0, data.settledTime - data.roster.get(player).lagMs);
+      const isAmong = (members: Members): boolean => members === 'all' || data.roster.isAmong(player, members);
+      const past = {};
+      for (const [{ layout }, history] of data.history) {
+        let table: object | undefined;
+        Object.defineProperty(past, layout.schema.name, {
+          enumerable: true,
+          get: () => (table ??= history.at(time, isAmong)),
+        });
+      }
+      if (data.history.size) return { time, tables: past };
+      throw new TypeError('world.asSeenBy needs the game to name some tables under lagCompensation');
+    },
+    kick(player: Player, reason = 'Removed by the game'): void {
+      act('kick', player);
+      if (data.roster.players.has(player)) data.kicks.set(player, cutReason(String(reason)));
+    },
+    score(player: Player, points: number): void {
+      act('score', player, points);
+      const { account } = data.roster.get(player);
+      store({ kind: 'score', account, points: checkPoints(points) as number });
+    },
+    rate(ranking: readonly (Player | readonly Player[])[]): void {
+      const players = Array.isArray(ranking) ? ranking.flat() : [];
+      if (players.length < 2 || players.length > MAX_RATED || new Set(players).size < players.length)
+        throw new TypeError(`world.rate needs a list of 2 to ${MAX_RATED} different players, best first`);
+      act('rate', ranking);
+      const places = ranking.map((tied) => [tied].flat().map((player) => data.roster.get(player).account));
+      pushBounded(data.effects, { kind: 'rate', places }, 'scores and saves');
+    },
+    saved: (player: Player) => copyValue(data.roster.get(player).saved),
+    save(player: Player, changes: object): void {
+      const seated = data.roster.get(player);
+      const saved = game.check.saved({ ...seated.saved, ...changes });
+      act('save', player, saved);
+      seated.saved = saved;
+      store({ kind: 'save', account: seated.account, data: saved });
+    },
+    call(name: string, given: unknown, options?: { key?: unknown }): number {
+      const request = game.check.request(name, given);
+      const key = checkCallKey(options?.key);
+      act('call', name, request, key);
+      if (data.calls.size >= MAX_OPEN_CALLS) throw new RangeError(`A world has at most ${MAX_OPEN_CALLS} open calls`);
+      const call = { id: ++data.lastCall, name, request, key };
+      data.calls.set(call.id, call);
+      data.newCalls.push(call);
+      return call.id;
+    },
+    resource(resource: unknown): unknown {
+      const entry = Object.entries(game.rules.resources ?? {}).find(([, listed]) => listed === resource);
+      if (entry) return data.resources.get(entry[0]);
+      throw new TypeError('world.resource needs one of the objects that the rules list under resources');
+    },
+    end(reason = 'The game is over'): void {
+      act('end');
+      data.ended ??= cutReason(String(reason));
+    },
+  });
+}

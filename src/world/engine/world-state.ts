@@ -1,0 +1,104 @@
+import type { Listing } from '../../game/api/world.js';
+import { SeededRandom } from '../../game/random.js';
+import { hashValue } from '../../game/schema/hash.js';
+import type { Point } from '../../game/schema/schema.js';
+import type { Payload } from '../../game/schema/values.js';
+import type { RowHome } from '../../game/tables/row.js';
+import { RowIds } from '../../game/tables/row-ids.js';
+import { TableSet } from '../../game/tables/table-set.js';
+import { type StoredHistory, TableHistory } from './lag-history.js';
+import type { LoadedGame } from './loaded-game.js';
+import { Roster } from './roster.js';
+import type { Effect } from './step.js';
+import { TimerQueue } from './timer-queue.js';
+
+export interface EmittedEvent {
+  readonly name: string;
+  readonly payload: Payload;
+  /** Groups are worked out when the event is emitted, so that a later member does not hear it. */
+  readonly to: 'all' | readonly number[];
+  readonly at: Point | undefined;
+}
+
+export interface Call {
+  readonly id: number;
+  readonly name: string;
+  readonly request: Payload;
+  /** Given by the rules, for calls that a service should take as one. */
+  readonly key?: string | number;
+}
+
+export interface Departure {
+  readonly player: number;
+  /** Given when the rules kicked the player. */
+  readonly kicked?: string;
+}
+
+/** What a world is made from. */
+export interface Origin {
+  readonly seed: Uint8Array;
+  readonly options: Payload;
+  readonly level: Payload;
+}
+
+/** Everything that a world is, and what its steps have produced that the host has not yet taken. */
+export class WorldData {
+  time = 0;
+  tick = 0;
+  /** The time of the last tick that ended. While a tick runs, `time` is already ahead of it. */
+  settledTime = 0;
+  listing: Listing = { phase: '', open: true };
+  roster = new Roster();
+  /** What the rules have put in the place of `seats.bots`. */
+  botFill: number | undefined;
+  lastCall = 0;
+  /** A running hash of all that the rules did outside the tables. */
+  trace = 0;
+  ended: string | undefined;
+  readonly random: SeededRandom;
+  readonly tables: TableSet;
+  readonly timers = new TimerQueue();
+  readonly calls = new Map<number, Call>();
+  readonly history = new Map<RowHome, TableHistory>();
+  readonly resources = new Map<string, unknown>();
+
+  readonly kicks = new Map<number, string>();
+  readonly events: EmittedEvent[] = [];
+  readonly departures: Departure[] = [];
+  readonly effects: Effect[] = [];
+  readonly newCalls: Call[] = [];
+
+  constructor(
+    readonly game: LoadedGame,
+    readonly origin: Origin,
+  ) {
+    this.random = new SeededRandom(origin.seed);
+    this.tables = new TableSet(game.schema, new RowIds(origin.seed));
+  }
+
+  /** Starts keeping the past of the tables that the game looks back in. `stored` is by table name. */
+  keepHistory(stored: Readonly<Record<string, StoredHistory>> = {}): void {
+    const { lagCompensation, tickMs = 0 } = this.game.schema;
+    for (const table of this.tables.tables) {
+      const { name } = table.layout.schema;
+      if (lagCompensation.includes(name)) this.history.set(table, new TableHistory(table, tickMs, stored[name]));
+    }
+    if (this.history.size) this.tables.onSettle = (row) => this.history.get(row.home)?.note(row);
+  }
+
+  /** Equal for two runs that are in the same state. Resources are not part of it. */
+  get hash(): number {
+    return hashValue(hashValue(this.tables.hash ^ this.trace, this.random.drawn), this.time) >>> 0;
+  }
+
+  /** Runs game code that may look at the world but not change it. */
+  reading<Result>(look: () => Result): Result {
+    const { readOnly } = this.tables;
+    this.tables.readOnly = true;
+    try {
+      return look();
+    } finally {
+      this.tables.readOnly = readOnly;
+    }
+  }
+}

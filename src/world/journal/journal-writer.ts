@@ -1,0 +1,269 @@
+import type { Clock } from '../../base/clock.js';
+import { drain } from '../../game/tables/bag.js';
+import { answersInTicks, type Ending, type JournalWrite } from '../../host/protocol/messages.js';
+import type { Simulation } from '../engine/simulation.js';
+import type { Effect, Step } from '../engine/step.js';
+import {
+  encodeSteps,
+  encodeStored,
+  JOURNAL_FORMAT,
+  type JournalEntry,
+  type JournalRecord,
+  type SnapshotRecord,
+  THIS_RUNTIME,
+} from './records.js';
+import { takeSnapshot } from './snapshot.js';
+
+/** How long a ticking world's steps wait to be written. The rest of the 250 ms promised is for the commit. */
+const BATCH_MS = 110;
+const SNAPSHOT_MS = 10_000;
+/** A world that does not tick is snapshotted no sooner than this many steps after the last time. */
+const SNAPSHOT_STEPS = 100;
+const RETRY_MS = 1000;
+const MAX_IN_FLIGHT = 256;
+/** Scores and saves that wait for a failing store. Past this, the oldest are dropped. */
+const MAX_UNSTORED_EFFECTS = 100_000;
+
+export type Written = Omit<JournalWrite, 'world' | 'epoch' | 'batch'>;
+
+/** How a snapshot stands to the records before it. */
+interface Restart {
+  readonly follows: boolean;
+  readonly rewoundTo?: number;
+  readonly beforeStart?: boolean;
+}
+
+/** A world's journal as its host writes it, and the things that wait for a commit. */
+export class Journal {
+  /** False from a failed write until a snapshot commits. */
+  durable = true;
+  /** Called when the journal wants `flush` to run. */
+  onRetry: () => void = () => {};
+  private entries: JournalEntry[] = [];
+  private effects: Effect[] = [];
+  private unwrittenSince: number | undefined;
+  private urgent = false;
+  /** When set, the next record is a snapshot, written once no other is in flight. */
+  private restart: Restart | undefined;
+  private snapshotDue: number;
+  private stepsSinceSnapshot = 0;
+  private ending: Ending | undefined;
+  private cancelRetry: (() => void) | undefined;
+  private onQuiet: (() => void) | undefined;
+  private readonly inFlight: Written[] = [];
+  private waiting: { seq: number; patient: boolean; action: (stored: boolean) => void }[] = [];
+
+  constructor(
+    private readonly simulation: Simulation,
+    private readonly clock: Clock,
+    /** Absent for a world that is not kept. */
+    private write: ((written: Written) => void) | undefined,
+    private nextSeq: number,
+  ) {
+    // Worlds that start together would otherwise all be snapshotted in the same tick, ever after.
+    this.snapshotDue = simulation.data.time + this.snapshotMs * (0.5 + simulation.data.origin.seed[0] / 512);
+  }
+
+  private get snapshotMs(): number {
+    return this.simulation.data.game.rules.durability?.snapshotMs ?? SNAPSHOT_MS;
+  }
+
+  private get keepsSteps(): boolean {
+    return this.simulation.data.game.rules.durability?.journal !== false;
+  }
+
+  get lastSeq(): number {
+    return this.nextSeq - 1;
+  }
+
+  /** Whether all that was written has been answered. */
+  get isQuiet(): boolean {
+    return !this.inFlight.length;
+  }
+
+  /** Whether the store has stalled with many records unanswered. The world then waits, so that no more pile up. */
+  get isBehind(): boolean {
+    return this.inFlight.length > MAX_IN_FLIGHT;
+  }
+
+  /** Whether anything hangs on the store's answers. If not, a later snapshot makes up for any record that fails. */
+  get needsAnswer(): boolean {
+    const carriesMore = ({ effects, rewoundTo }: Written): boolean => effects.length > 0 || rewoundTo !== undefined;
+    return !this.durable || !!this.restart || this.waiting.length > 0 || this.inFlight.some(carriesMore);
+  }
+
+  /** Writes a snapshot for the next records to start from. */
+  begin(from: Restart): void {
+    this.restart = from;
+    this.takeEffects();
+    this.flush();
+  }
+
+  /** Notes a step before it runs, so that one which throws is in the journal too. */
+  before(step: Step): void {
+    if (!this.write) return;
+    if (this.keepsSteps && !this.restart) this.entries.push(step);
+    this.unwrittenSince ??= this.clock.now();
+    this.stepsSinceSnapshot++;
+  }
+
+  after(step: Step): void {
+    const { data } = this.simulation;
+    if (this.entries.length && (step.kind === 'tick' || !data.game.schema.tickMs)) this.entries.push(data.hash);
+    this.takeEffects();
+  }
+
+  private takeEffects(): void {
+    const effects = drain(this.simulation.data.effects);
+    if (!this.write || !effects.length) return;
+    for (const effect of effects) this.effects.push(effect);
+    if (!this.durable && this.effects.length > MAX_UNSTORED_EFFECTS)
+      this.effects.splice(0, this.effects.length - MAX_UNSTORED_EFFECTS);
+    this.urgent ||= !this.keepsSteps;
+  }
+
+  /** Makes the next record the world's last. */
+  end(ending: Ending): void {
+    this.ending = ending;
+    this.unwrittenSince ??= this.clock.now();
+    this.urgent = true;
+  }
+
+  /**
+   * Runs `action` once all steps so far are committed. If the store fails, a `patient` action waits until it works
+   * again, and any other runs with `false`.
+   */
+  afterCommit(action: (stored: boolean) => void, patient = false): void {
+    const unwritten = this.unwrittenSince !== undefined || this.restart !== undefined;
+    if (!this.write || (!unwritten && this.isQuiet) || (!this.durable && !patient)) {
+      action(this.durable);
+      return;
+    }
+    this.urgent = true;
+    this.waiting.push({ seq: unwritten ? this.nextSeq : this.lastSeq, patient, action });
+  }
+
+  /** Like `afterCommit`, but if the store fails it also waits for every answer, so that `takeUnstored` misses nothing. */
+  settle(action: (stored: boolean) => void): void {
+    this.afterCommit((stored) => {
+      if (stored || this.isQuiet) action(stored);
+      else this.onQuiet = () => this.settle(action);
+    });
+  }
+
+  /** Writes all that is unwritten, even to a store that has just failed. With `checkpoint`, no step is left to replay. */
+  writeAll(checkpoint: boolean): void {
+    this.stopRetrying();
+    this.urgent = true;
+    this.flush();
+    if (checkpoint && this.stepsSinceSnapshot && !this.restart) this.writeSnapshot({ follows: true });
+  }
+
+  /** Writes what is due. */
+  flush(): void {
+    if (!this.write) return;
+    if (this.restart && !(this.ending && this.durable)) {
+      if (!this.cancelRetry && this.isQuiet) this.writeSnapshot(this.restart);
+      return;
+    }
+    if (this.unwrittenSince === undefined) return;
+    const { time, game } = this.simulation.data;
+    const { tickMs } = game.schema;
+    const snapshotDue = time >= this.snapshotDue && (!!tickMs || this.stepsSinceSnapshot >= SNAPSHOT_STEPS);
+    const late = this.keepsSteps && this.clock.now() - this.unwrittenSince + (tickMs ?? 0) > BATCH_MS;
+    if (!(this.urgent || !tickMs || late || snapshotDue)) return;
+    if (this.keepsSteps || this.ending) this.send('steps', encodeSteps(game.schema, this.entries.splice(0)));
+    if (this.ending) return;
+    if (!this.keepsSteps) this.begin({ follows: false });
+    else if (snapshotDue) this.writeSnapshot({ follows: true });
+  }
+
+  /** The world as a record, outside the journal. */
+  snapshot(beforeStart?: boolean): JournalRecord {
+    const { data } = this.simulation;
+    const state = takeSnapshot(this.simulation);
+    const record: SnapshotRecord = {
+      format: JOURNAL_FORMAT,
+      runtime: THIS_RUNTIME,
+      hash: data.hash,
+      state,
+      beforeStart,
+    };
+    return { seq: this.lastSeq, kind: 'snapshot', bundle: data.game.bundle, data: encodeStored(record) };
+  }
+
+  /** Hands over the scores and saves that could not be stored. */
+  takeUnstored(): Effect[] {
+    return this.effects.splice(0);
+  }
+
+  private writeSnapshot({ follows, rewoundTo, beforeStart }: Restart): void {
+    const { data } = this.snapshot(beforeStart);
+    if (this.stepsSinceSnapshot) this.snapshotDue = this.simulation.data.time + this.snapshotMs;
+    this.stepsSinceSnapshot = 0;
+    this.send(follows ? 'checkpoint' : 'snapshot', data, rewoundTo);
+  }
+
+  private send(kind: JournalRecord['kind'], data: Uint8Array, rewoundTo?: number): void {
+    const { bundle, schema } = this.simulation.data.game;
+    const record = { seq: this.nextSeq++, kind, bundle, data };
+    const isRoutine = kind === 'steps' && !this.urgent && !this.effects.length && answersInTicks(schema.tickMs);
+    const written = { record, effects: this.effects.splice(0), ending: this.ending, rewoundTo, isRoutine };
+    this.unwrittenSince = undefined;
+    this.urgent = false;
+    this.restart = undefined;
+    this.inFlight.push(written);
+    this.write?.(written);
+  }
+
+  /** Takes the store's answer to the oldest write in flight. */
+  answered(stored: boolean): void {
+    const written = this.inFlight.shift();
+    if (!written) return;
+    if (stored) this.committed(written);
+    else this.failed(written);
+    const { onQuiet } = this;
+    if (!this.isQuiet) return;
+    this.onQuiet = undefined;
+    onQuiet?.();
+  }
+
+  private committed({ record: { seq, kind } }: Written): void {
+    if (kind === 'snapshot' && !this.durable) {
+      this.durable = true;
+      this.stopRetrying();
+    }
+    while (this.waiting.length && this.waiting[0].seq <= seq) this.waiting.shift()?.action(true);
+  }
+
+  /**
+   * The store fails every later record too, until a snapshot. The steps are lost, so the journal goes on from a
+   * snapshot, which carries the effects that they had.
+   */
+  private failed(written: Written): void {
+    const failed = [written, ...this.inFlight].flatMap(({ effects, record }) =>
+      effects.splice(0).map((effect): Effect => ({ failedWith: record.seq, ...effect })),
+    );
+    this.effects = failed.concat(this.effects);
+    this.entries = [];
+    this.durable = false;
+    this.restart = { follows: false, rewoundTo: written.rewoundTo ?? this.restart?.rewoundTo };
+    this.cancelRetry ??= this.clock.after(RETRY_MS, () => {
+      this.cancelRetry = undefined;
+      this.onRetry();
+    });
+    const impatient = this.waiting.filter(({ patient }) => !patient);
+    this.waiting = this.waiting.filter(({ patient }) => patient);
+    for (const { action } of impatient) action(false);
+  }
+
+  private stopRetrying(): void {
+    this.cancelRetry?.();
+    this.cancelRetry = undefined;
+  }
+
+  close(): void {
+    this.stopRetrying();
+    this.write = undefined;
+  }
+}

@@ -1,0 +1,120 @@
+import { RESERVED_GROUPS } from '../../game/schema/audience.js';
+import { GLOBALS } from '../../game/schema/schema.js';
+
+// What decoded records must look like. The values of a game's own fields are checked later, against its schema.
+// These are no zod schemas, so that a host need not load that library.
+
+/** A record that cannot be read. */
+export class JournalError extends Error {}
+
+type Shape = (value: unknown) => boolean;
+
+const isText: Shape = (value) => typeof value === 'string';
+const isFlag: Shape = (value) => typeof value === 'boolean';
+const isBytes: Shape = (value) => value instanceof Uint8Array;
+const isNumber: Shape = Number.isFinite;
+const isWhole: Shape = Number.isSafeInteger;
+const isCount: Shape = (value) => isWhole(value) && (value as number) >= 0 && (value as number) < 2 ** 52;
+const isKey: Shape = (value) => value === undefined || isText(value) || isNumber(value);
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+
+const optional =
+  (shape: Shape): Shape =>
+  (value) =>
+    value === undefined || shape(value);
+const listOf =
+  (shape: Shape): Shape =>
+  (value) =>
+    Array.isArray(value) && value.every(shape);
+const byName =
+  (shape: Shape): Shape =>
+  (value) =>
+    isObject(value) && Object.values(value).every(shape);
+/** A list that starts with these. */
+const starting =
+  (...shapes: Shape[]): Shape =>
+  (value) =>
+    Array.isArray(value) && shapes.every((shape, i) => shape(value[i]));
+
+function having(shapes: Record<string, Shape>): Shape {
+  const fields = Object.entries(shapes);
+  return (value) => isObject(value) && fields.every(([name, shape]) => shape(value[name]));
+}
+
+const PERSON = { account: isWhole, name: isText, guest: isFlag };
+const isGroup: Shape = (value) => typeof value === 'string' && value.isWellFormed() && !RESERVED_GROUPS.includes(value);
+const isSamples: Shape = (value) =>
+  listOf(starting(isNumber, optional(Array.isArray)))(value) && (value as unknown[]).length > 0;
+const isTables = byName(having({ fields: listOf(isText), rows: listOf(starting(isCount)) }));
+
+export const isSnapshotRecord = having({
+  runtime: having({ engine: isCount, v8: isText }),
+  hash: isNumber,
+  beforeStart: optional(isFlag),
+  state: having({
+    version: isNumber,
+    seed: (value) => value instanceof Uint8Array && value.length === 32,
+    options: isObject,
+    time: isNumber,
+    tick: isCount,
+    trace: isNumber,
+    drawn: isCount,
+    ids: having({ open: isCount, hidden: isCount }),
+    listing: having({ phase: isText, open: isFlag }),
+    lastPlayer: isCount,
+    players: listOf(
+      having({
+        ...PERSON,
+        player: isCount,
+        connected: isFlag,
+        saved: isObject,
+        lagMs: isNumber,
+        groups: listOf(isGroup),
+      }),
+    ),
+    botFill: optional(isCount),
+    timers: listOf(having({ name: isText, key: isKey, due: isNumber, data: isObject })),
+    lastCall: isCount,
+    calls: listOf(
+      having({ id: isCount, name: isText, request: isObject, key: isKey, firstRequest: optional(isObject) }),
+    ),
+    ended: optional(isText),
+    tables: (value) =>
+      isTables(value) && having({ [GLOBALS]: having({ rows: starting(starting((id) => id === 0)) }) })(value),
+    history: byName(listOf(starting(isCount, isSamples))),
+    resources: byName(isBytes),
+  }),
+});
+
+const isOutcome: Shape = (value) =>
+  isObject(value) && (value.ok === true ? isObject(value.result) : value.ok === false && isText(value.error));
+
+/** The steps that are stored as they are. */
+const STEPS = new Map<unknown, Shape>([
+  ['start', isObject],
+  ['wait', having({ until: isNumber })],
+  ['join', having({ person: having(PERSON), profile: isObject, saved: isObject })],
+  ['leave', having({ player: isCount })],
+  ['lag', having({ player: isCount, ms: isNumber })],
+  ['presence', having({ player: isCount, connected: isFlag })],
+  ['rename', having({ player: isCount, name: isText, guest: isFlag })],
+  ['server', having({ name: isText, payload: isObject })],
+  ['result', having({ call: isCount, outcome: isOutcome })],
+]);
+
+/** The frequent steps are lists, with their payloads' values in the order of the schema. */
+export const TICK = 0;
+export const INPUT = 1;
+
+const isControls = starting(isCount);
+
+/** Whether this is a list of steps and hashes, for a game with so many inputs. */
+export function areEntries(value: unknown, inputs: number): boolean {
+  return listOf((entry) => {
+    if (isObject(entry)) return STEPS.get(entry.kind)?.(entry) ?? false;
+    if (!Array.isArray(entry)) return isNumber(entry);
+    if (entry[0] === INPUT) return isCount(entry[1]) && isCount(entry[2]) && entry[2] < inputs;
+    return entry[0] === TICK && entry.every((controls, i) => !i || isControls(controls));
+  })(value);
+}

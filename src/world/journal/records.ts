@@ -1,0 +1,113 @@
+import { Encoder } from 'cbor-x';
+import type { Schema } from '../../game/schema/schema.js';
+import type { Payload } from '../../game/schema/values.js';
+import type { Step } from '../engine/step.js';
+import { areEntries, INPUT, isSnapshotRecord, JournalError, TICK } from './record-checks.js';
+import type { Snapshot } from './snapshot.js';
+
+/** The version of the records below. Every later release reads it. */
+export const JOURNAL_FORMAT = 1;
+
+/** Raised when a change to the engine makes the same steps give another state. */
+const ENGINE_VERSION = 1;
+
+const cbor = new Encoder({ useRecords: false, mapsAsObjects: true, copyBuffers: true });
+
+/** Plain CBOR, in which a `Map` has tag 259. */
+export function encodeStored(value: unknown): Uint8Array {
+  // The encoder hands out pieces of one large buffer, all of which would cross a pipe or a thread with any piece.
+  return new Uint8Array(cbor.encode(value));
+}
+
+export function decodeStored<Value>(bytes: Uint8Array): Value {
+  try {
+    return cbor.decode(bytes);
+  } catch (cause) {
+    throw new JournalError('A stored value is damaged: it is not CBOR', { cause });
+  }
+}
+
+/** One entry of a world's journal: a snapshot, or the steps since the record before. */
+export interface JournalRecord {
+  /** Rises by one with each record of a world. */
+  readonly seq: number;
+  /** A checkpoint is a snapshot that the records before it lead to. After an upgrade or a gap, they do not. */
+  readonly kind: 'snapshot' | 'checkpoint' | 'steps';
+  /** The hash of the game's bundle that wrote the record. */
+  readonly bundle: string;
+  readonly data: Uint8Array;
+}
+
+/** What decides the results of a game's arithmetic, beside the game. */
+export interface Runtime {
+  readonly engine: number;
+  readonly v8: string;
+}
+
+export const THIS_RUNTIME: Runtime = { engine: ENGINE_VERSION, v8: process.versions.v8 };
+
+export interface SnapshotRecord {
+  readonly format: number;
+  readonly runtime: Runtime;
+  readonly hash: number;
+  readonly state: Snapshot;
+  /** Set on a world's first snapshot, on which the game's `start` has yet to run. */
+  readonly beforeStart?: boolean;
+}
+
+export function decodeSnapshot(record: JournalRecord): SnapshotRecord {
+  const snapshot = decodeStored<SnapshotRecord>(record.data);
+  if (Number.isInteger(snapshot?.format) && snapshot.format !== JOURNAL_FORMAT)
+    throw new JournalError(
+      `A snapshot has format ${snapshot.format}, and this Tickwell reads format ${JOURNAL_FORMAT}`,
+    );
+  if (snapshot?.format === JOURNAL_FORMAT && isSnapshotRecord(snapshot)) return snapshot;
+  throw new JournalError('A snapshot is damaged');
+}
+
+/** A step, or the state hash after the step before it. */
+export type JournalEntry = Step | number;
+
+export function encodeSteps(schema: Schema, entries: readonly JournalEntry[]): Uint8Array {
+  const inputs = Object.keys(schema.inputs);
+  const controls = Object.keys(schema.controls ?? {});
+  const listed = (list: unknown[], names: readonly string[], payload: Payload): unknown[] => {
+    for (const name of names) list.push(payload[name]);
+    return list;
+  };
+  return encodeStored(
+    entries.map((entry) => {
+      if (typeof entry === 'number') return entry;
+      if (entry.kind === 'input')
+        return listed(
+          [INPUT, entry.player, inputs.indexOf(entry.name)],
+          Object.keys(schema.inputs[entry.name]),
+          entry.payload,
+        );
+      if (entry.kind !== 'tick') return entry;
+      const tick: unknown[] = [TICK];
+      for (const [player, payload] of entry.controls) tick.push(listed([player], controls, payload));
+      return tick;
+    }),
+  );
+}
+
+export function decodeSteps(schema: Schema, data: Uint8Array): JournalEntry[] {
+  const inputs = Object.keys(schema.inputs);
+  const named = (fields: object, values: unknown[]): Payload =>
+    Object.fromEntries(Object.keys(fields).map((name, i) => [name, values[i]]));
+  const entries = decodeStored<(JournalEntry | unknown[])[]>(data);
+  if (!areEntries(entries, inputs.length)) throw new JournalError('A record of steps is damaged');
+  return entries.map((entry): JournalEntry => {
+    if (!Array.isArray(entry)) return entry;
+    if (entry[0] === INPUT) {
+      const name = inputs[entry[2] as number];
+      return { kind: 'input', player: entry[1] as number, name, payload: named(schema.inputs[name], entry.slice(3)) };
+    }
+    const sent = entry.slice(1) as [number, ...unknown[]][];
+    return {
+      kind: 'tick',
+      controls: new Map(sent.map(([player, ...values]) => [player, named(schema.controls ?? {}, values)])),
+    };
+  });
+}

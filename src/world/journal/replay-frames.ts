@@ -1,0 +1,153 @@
+import type { Clock } from '../../base/clock.js';
+import type { Payload } from '../../game/schema/values.js';
+import type { Requests, StoredWorld } from '../../host/protocol/messages.js';
+import type { ReplayFrame } from '../../wire/messages/replay.js';
+import type { LoadedGame } from '../engine/loaded-game.js';
+import type { Simulation } from '../engine/simulation.js';
+import { decodeSnapshot, decodeSteps, decodeStored, type JournalEntry } from './records.js';
+import { discardOutput } from './recover.js';
+import { restoreSnapshot } from './snapshot.js';
+import { toJson } from './to-json.js';
+
+/** A window ends with the frame that takes it past either of these. */
+const MAX_WINDOW_CHARACTERS = 4 * 2 ** 20;
+const MAX_WINDOW_FRAMES = 500;
+const MAX_EVENTS_PER_FRAME = 1000;
+const MAX_WORK_MS = 10_000;
+/** Runs that are kept where a window left them, so that the next window need not start from the snapshot again. */
+const MAX_PAUSED = 4;
+
+/** One stretch of a recording, from a snapshot to the next, as it is run again. */
+class Run {
+  readonly simulation: Simulation;
+  readonly began: number;
+  /** The steps up to this time have run. */
+  reached = -Infinity;
+  readonly events: ReplayFrame['events'][number][] = [];
+  private readonly entries: JournalEntry[];
+  private place = 0;
+
+  constructor(game: LoadedGame, { level, records: [snapshot, ...steps] }: StoredWorld) {
+    this.entries = steps.flatMap(({ data }) => decodeSteps(game.schema, data));
+    this.simulation = restoreSnapshot(game, decodeSnapshot(snapshot).state, decodeStored<Payload>(level));
+    this.began = this.simulation.data.time;
+  }
+
+  /** The world's time after its next step, if it has one. */
+  get nextTime(): number | undefined {
+    const { time, game } = this.simulation.data;
+    const entry = this.entries.at(this.place);
+    if (typeof entry !== 'object') return entry === undefined ? undefined : time;
+    if (entry.kind === 'wait') return entry.until;
+    return entry.kind === 'tick' ? time + (game.schema.tickMs ?? 0) : time;
+  }
+
+  advance(until: number, working: () => void): void {
+    for (let time = this.nextTime; time !== undefined && time <= until; time = this.nextTime) {
+      working();
+      // A step that threw ended the world, and what follows a wrong hash never happened.
+      if (!this.follows(this.entries[this.place++])) this.place = this.entries.length;
+    }
+    this.reached = until;
+  }
+
+  private follows(entry: JournalEntry): boolean {
+    const { data } = this.simulation;
+    if (typeof entry === 'number') return entry === data.hash;
+    try {
+      this.simulation.apply(entry);
+    } catch {
+      return false;
+    }
+    for (const { name, payload } of data.events.slice(0, MAX_EVENTS_PER_FRAME - this.events.length))
+      this.events.push({ name, payload });
+    discardOutput(data);
+    return true;
+  }
+
+  frame(): string {
+    const { time, tick, roster, tables } = this.simulation.data;
+    const [globals, ...others] = tables.tables.map(({ layout, rows }) => {
+      const plain = Array.from(rows.values(), (stored) => {
+        const row: Payload = { id: stored.id };
+        for (const column of layout.columns) row[column.name] = stored.value(column);
+        return row;
+      });
+      return [layout.schema.name, plain] as const;
+    });
+    const { id: _id, ...globalValues } = globals[1][0];
+    return toJson({
+      time,
+      tick,
+      players: Array.from(roster.players.values(), ({ player, name }) => ({ player, name })),
+      state: { globals: globalValues, ...Object.fromEntries(others) },
+      events: this.events.splice(0),
+    } satisfies ReplayFrame);
+  }
+}
+
+/** Runs recorded play again for viewers. It answers in JSON, which the server passes on unread. */
+export class Playback {
+  private readonly paused = new Map<string, Run>();
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly progress: () => void,
+  ) {}
+
+  outline(game: LoadedGame, stored: StoredWorld): Requests['outline'][1] {
+    const run = new Run(game, stored);
+    try {
+      run.advance(Infinity, this.budget());
+      const { time, origin } = run.simulation.data;
+      return { to: time, options: origin.options, level: toJson(origin.level) };
+    } finally {
+      run.simulation.dispose();
+    }
+  }
+
+  window(game: LoadedGame, wanted: Requests['window'][0]): string {
+    const { stretch, stored, from } = wanted;
+    const earlier = this.paused.get(stretch);
+    const run = earlier && earlier.reached <= from && from > earlier.began ? earlier : new Run(game, stored);
+    this.paused.delete(stretch);
+    this.paused.set(stretch, run);
+    if (run !== earlier) earlier?.simulation.dispose();
+    for (const [oldest, { simulation }] of this.paused) {
+      if (this.paused.size <= MAX_PAUSED) break;
+      this.paused.delete(oldest);
+      simulation.dispose();
+    }
+    return this.framesOf(run, wanted);
+  }
+
+  private framesOf(run: Run, { from, span, step, until = Infinity }: Requests['window'][0]): string {
+    const working = this.budget();
+    // Should the budget run out part of the way, no later window can take the run up.
+    run.reached = Infinity;
+    run.advance(Math.max(from, run.began), working);
+    if (from > run.began) run.events.length = 0;
+    const frames = [run.frame()];
+    let characters = frames[0].length;
+    const isLast = (): boolean => run.nextTime === undefined || run.nextTime > until;
+    while (!isLast()) {
+      const target = Math.min(until, Math.max(run.nextTime as number, run.reached + step));
+      run.reached = Infinity;
+      run.advance(target, working);
+      frames.push(run.frame());
+      characters += frames[frames.length - 1].length;
+      if (target >= from + span || frames.length >= MAX_WINDOW_FRAMES || characters >= MAX_WINDOW_CHARACTERS) break;
+    }
+    const next = isLast() ? until : run.reached;
+    return `{"frames":[${frames.join()}]${Number.isFinite(next) ? `,"next":${next}` : ''}}`;
+  }
+
+  private budget(): () => void {
+    const deadline = this.clock.now() + MAX_WORK_MS;
+    return () => {
+      this.progress();
+      if (this.clock.now() > deadline)
+        throw new Error(`The replay needs more than ${MAX_WORK_MS / 1000} s of work. Lower the game's snapshotMs`);
+    };
+  }
+}

@@ -1,0 +1,219 @@
+import type { PreviousState } from '../../game/api/rules.js';
+import type { Listing } from '../../game/api/world.js';
+import { GLOBALS } from '../../game/schema/schema.js';
+import { initialValue, type Payload, ValueError } from '../../game/schema/values.js';
+import { type RowData, valuesOf } from '../../game/tables/row.js';
+import type { RowTable } from '../../game/tables/table.js';
+import { MAX_REWIND_MS, type StoredHistory } from '../engine/lag-history.js';
+import type { LoadedGame } from '../engine/loaded-game.js';
+import { Roster, type Seated } from '../engine/roster.js';
+import { Simulation, synchronous } from '../engine/simulation.js';
+import type { Timer } from '../engine/timer-queue.js';
+import { type Call, WorldData } from '../engine/world-state.js';
+import { conform, conformPayload } from './migrate-value.js';
+import { JournalError } from './record-checks.js';
+
+/** An upgrade may change an open call's request, so the call remembers the one that it was made with. */
+export interface CarriedCall extends Call {
+  readonly firstRequest?: Payload;
+}
+
+/** A world's whole state but its level. It names its own tables and fields, so other code can read it. */
+export interface Snapshot {
+  readonly version: number;
+  readonly seed: Uint8Array;
+  readonly options: Payload;
+  readonly time: number;
+  readonly tick: number;
+  readonly trace: number;
+  readonly drawn: number;
+  readonly ids: { readonly open: number; readonly hidden: number };
+  readonly listing: Listing;
+  readonly lastPlayer: number;
+  readonly players: readonly Seated[];
+  readonly botFill?: number;
+  readonly timers: readonly Timer[];
+  readonly lastCall: number;
+  readonly calls: readonly CarriedCall[];
+  /** The reason, if the rules have ended the world and it waits for its last calls. */
+  readonly ended?: string;
+  /** Each row is its id and then its values, in the order of `fields`. */
+  readonly tables: Readonly<
+    Record<string, { readonly fields: readonly string[]; readonly rows: readonly unknown[][] }>
+  >;
+  /** The recent past of some tables. Its values are in the order of their `fields` too. */
+  readonly history: Readonly<Record<string, StoredHistory>>;
+  readonly resources: Readonly<Record<string, Uint8Array>>;
+}
+
+/** The result shares values with the world: encode it before the next step. */
+export function takeSnapshot({ data }: Simulation): Snapshot {
+  const { game, origin, roster, tables } = data;
+  const save = ([name, value]: [string, unknown]): [string, Uint8Array] => {
+    const bytes = synchronous(game.rules.resources?.[name].save(value));
+    if (bytes instanceof Uint8Array) return [name, bytes];
+    throw new TypeError(`resources.${name}.save must return a Uint8Array`);
+  };
+  return {
+    version: game.schema.version,
+    seed: origin.seed,
+    options: origin.options,
+    time: data.time,
+    tick: data.tick,
+    trace: data.trace,
+    drawn: data.random.drawn,
+    ids: { open: tables.ids.open, hidden: tables.ids.hidden },
+    listing: data.listing,
+    lastPlayer: roster.lastPlayer,
+    players: [...roster.players.values()],
+    botFill: data.botFill,
+    timers: data.timers.all(),
+    lastCall: data.lastCall,
+    calls: [...data.calls.values()],
+    ended: data.ended,
+    tables: Object.fromEntries(
+      tables.tables.map(({ layout, rows }) => [
+        layout.schema.name,
+        {
+          fields: layout.columns.map(({ name }) => name),
+          rows: Array.from(rows.values(), (row) => [row.id, ...valuesOf(row)]),
+        },
+      ]),
+    ),
+    history: Object.fromEntries(
+      Array.from(data.history, ([{ layout }, history]) => [layout.schema.name, history.toStored()]),
+    ),
+    resources: Object.fromEntries([...data.resources].map(save)),
+  };
+}
+
+/** A snapshot's globals and tables as plain objects. */
+export function plainState(snapshot: Snapshot): PreviousState {
+  const { [GLOBALS]: globalRows, ...tables } = Object.fromEntries(
+    Object.entries(snapshot.tables).map(([name, { fields, rows }]) => [
+      name,
+      rows.map(([id, ...values]) => ({
+        id: id as number,
+        ...Object.fromEntries(fields.map((field, i) => [field, values[i]])),
+      })),
+    ]),
+  );
+  const { id: _id, ...globals } = globalRows[0];
+  return { version: snapshot.version, globals, tables };
+}
+
+/** For each row that has some, the stored values that do not fit their fields: the errors, by column. */
+type Misfits = Map<RowData, Map<number, string>>;
+
+function fillTables(data: WorldData, snapshot: Snapshot): Misfits {
+  const misfits: Misfits = new Map();
+  for (const table of data.tables.tables) {
+    const { columns, schema } = table.layout;
+    const stored = snapshot.tables[schema.name] ?? { fields: [], rows: [] };
+    const places = columns.map(({ name }) => stored.fields.indexOf(name) + 1);
+    for (const storedRow of stored.rows) {
+      if (table.rows.has(storedRow[0] as number))
+        throw new JournalError(`A snapshot has row ${storedRow[0]} of ${schema.name} twice`);
+      let errors: Map<number, string> | undefined;
+      const values = columns.map(({ index, spec, check }) => {
+        try {
+          return check(places[index] ? conform(spec, storedRow[places[index]]) : initialValue(spec));
+        } catch (error) {
+          if (!(error instanceof ValueError)) throw error;
+          errors = (errors ?? new Map()).set(index, error.message);
+          return initialValue(spec);
+        }
+      });
+      const row = table.insert(storedRow[0] as number, values);
+      if (errors) misfits.set(row, errors);
+    }
+  }
+  return misfits;
+}
+
+function fill(
+  game: LoadedGame,
+  snapshot: Snapshot,
+  level: Payload,
+  upgrading: boolean,
+): { data: WorldData; misfits: Misfits } {
+  const { schema } = game;
+  const data = new WorldData(game, {
+    seed: snapshot.seed,
+    options: conformPayload(schema.options, snapshot.options, 'options'),
+    level: conformPayload(schema.level, level, 'level'),
+  });
+  data.time = snapshot.time;
+  data.settledTime = snapshot.time;
+  data.tick = snapshot.tick;
+  data.trace = snapshot.trace;
+  data.listing = snapshot.listing;
+  data.botFill = snapshot.botFill;
+  data.lastCall = snapshot.lastCall;
+  data.ended = snapshot.ended;
+  data.random.drawn = snapshot.drawn;
+  data.tables.ids.open = snapshot.ids.open;
+  data.tables.ids.hidden = snapshot.ids.hidden;
+  data.roster = new Roster(
+    snapshot.lastPlayer,
+    snapshot.players.map((seated) => ({ ...seated, saved: conformPayload(schema.saved, seated.saved, 'saved') })),
+  );
+  for (const timer of snapshot.timers) {
+    const fields = schema.timers[timer.name];
+    if (fields) data.timers.set({ ...timer, data: conformPayload(fields, timer.data, `timers.${timer.name}`) });
+  }
+  for (const call of snapshot.calls) {
+    const fields = schema.services[call.name]?.request;
+    if (!fields) continue;
+    const request = conformPayload(fields, call.request, call.name);
+    const carried: CarriedCall = {
+      ...call,
+      request,
+      firstRequest: call.firstRequest ?? (upgrading ? call.request : undefined),
+    };
+    data.calls.set(call.id, carried);
+  }
+  return { data, misfits: fillTables(data, snapshot) };
+}
+
+/** Rebuilds a table's lookup by key, and throws if two rows share one. */
+function checkKeys(table: RowTable): void {
+  const { key } = table.layout;
+  if (!key) return;
+  table.keyed.clear();
+  for (const row of table.rows.values()) {
+    const value = row.value(key);
+    table.demandFreeKey(value);
+    if (value !== undefined) table.keyed.set(value, row);
+  }
+}
+
+/**
+ * Rebuilds a world. With `upgrading`, the snapshot is from other code: fields are carried over by name, and the
+ * game's `upgrade` must then assign each value that did not fit, so that none is dropped unnoticed.
+ */
+export function restoreSnapshot(game: LoadedGame, snapshot: Snapshot, level: Payload, upgrading = false): Simulation {
+  const { data, misfits } = fill(game, snapshot, level, upgrading);
+  const simulation = new Simulation(data);
+  try {
+    // The past is not carried over to other code, so for half a second after an upgrade there is less to look back on.
+    data.keepHistory(upgrading ? {} : snapshot.history);
+    simulation.openResources(snapshot.resources);
+    if (upgrading) {
+      data.tables.onWrite = (row, column) => misfits.get(row)?.delete(column.index);
+      simulation.run(() => game.rules.upgrade?.(simulation.world, structuredClone(plainState(snapshot))));
+      data.tables.onWrite = undefined;
+    }
+    for (const [row, errors] of misfits) {
+      const [error] = errors.values();
+      if (error && !row.removed) throw new ValueError(`${error}, in row ${row.id}. Assign the field in upgrade`);
+    }
+    for (const table of data.tables.tables) checkKeys(table);
+    data.tables.settle();
+    if (upgrading) for (const history of data.history.values()) history.record(data.time - MAX_REWIND_MS);
+    return simulation;
+  } catch (error) {
+    simulation.dispose();
+    throw error;
+  }
+}

@@ -1,0 +1,100 @@
+import type { Member } from '../../game/schema/audience.js';
+import { Bag } from '../../game/tables/bag.js';
+import type { RowData } from '../../game/tables/row.js';
+import { Span } from '../../game/tables/squares.js';
+import { SPECTATORS } from '../../wire/frames/world-frame.js';
+import { Cell } from './cell.js';
+import type { Entry, PartSource, Shelf } from './part-encoder.js';
+import type { Sight, TableSight, Viewpoint } from './visibility.js';
+
+/** The region of what is sent wherever the viewer looks. A player's own cell has no other. */
+export const EVERYWHERE = -1;
+
+/** The regions that a row is in, and the shelves that hold it. */
+class Placement extends Span {
+  entries: readonly Entry[] = [];
+  /** The one entry that most rows have, which saves a look at the list. */
+  only: Entry | undefined;
+
+  constructor(readonly table: TableSight) {
+    super();
+  }
+}
+
+/** A world's cells, and which of them hold each row. A cell lasts while it has a row or a viewer. */
+export class CellMap {
+  /** The cells that have a delta to write. */
+  readonly news = new Bag<Cell>();
+  private lastId = 0;
+  private readonly layers = new Map<Member, Map<number, Cell>>();
+
+  constructor(
+    private readonly sight: Sight,
+    private readonly viewpoints: ReadonlyMap<number, Viewpoint>,
+  ) {}
+
+  find(member: Member, region: number): Cell | undefined {
+    return this.layers.get(member)?.get(region);
+  }
+
+  cell(member: Member, region: number): Cell {
+    let cell = this.find(member, region);
+    if (!cell) {
+      cell = new Cell(++this.lastId, member, region, this.news);
+      this.layers.set(member, (this.layers.get(member) ?? new Map()).set(region, cell));
+    }
+    return cell;
+  }
+
+  dropIfUnused(cell: Cell): void {
+    if (!cell.isUnused) return;
+    const layer = this.layers.get(cell.member);
+    if (layer?.get(cell.region) !== cell) return;
+    layer.delete(cell.region);
+    if (!layer.size) this.layers.delete(cell.member);
+  }
+
+  /** Brings the cells up to date with a change to one row. Call it at most once for a row between two deltas. */
+  take(row: RowData, bits: number): void {
+    const placement = (row.placement ??= new Placement(this.sight.tableOf(row))) as Placement;
+    const crossed = placement.table.isRegional && this.sight.cover(placement, row);
+    // Most changes leave a row in the cells that it was in. Working them out was a fifth of a busy host's time.
+    if (crossed || bits & placement.table.audienceBits) this.place(row, bits, placement);
+    else if (placement.only) placement.only.shelf.update(placement.only.slot, row, bits);
+    else for (const { shelf, slot } of placement.entries) shelf.update(slot, row, bits);
+  }
+
+  private place(row: RowData, bits: number, placement: Placement): void {
+    const shelves: Shelf[] = [];
+    const span = placement.table.isRegional ? placement : undefined;
+    if (!row.removed) for (const source of placement.table.sources) this.findShelves(row, source, span, shelves);
+    const before = placement.entries;
+    let kept = 0;
+    const after = shelves.map((shelf, i) => {
+      const entry = before.at(i)?.shelf === shelf ? before[i] : before.find((other) => other.shelf === shelf);
+      if (!entry) return shelf.add(row);
+      shelf.update(entry.slot, row, bits);
+      kept++;
+      return entry;
+    });
+    if (kept < before.length) for (const entry of before) if (!after.includes(entry)) entry.shelf.remove(entry);
+    placement.entries = after;
+    placement.only = after.length === 1 ? after[0] : undefined;
+  }
+
+  /** Each member of an audience has cells of its own, so what one is sent does not show who else is in it. */
+  private findShelves(row: RowData, source: PartSource, span: Span | undefined, shelves: Shelf[]): void {
+    const { sight } = this;
+    const owner = row.owner ? this.viewpoints.get(row.owner) : undefined;
+    if (source.part.isExact && !owner?.predicts) return;
+    const members = sight.audienceOf(row, source.part);
+    const regions = span && sight.regions ? sight.regions.numbers(span) : [EVERYWHERE];
+    const add = (member: Member, region: number): void => void shelves.push(this.cell(member, region).shelf(source));
+    for (const member of members === 'all' ? [members] : members) {
+      if (typeof member === 'string') for (const region of regions) add(member, region);
+      else if (member !== SPECTATORS && this.viewpoints.has(member)) add(member, EVERYWHERE);
+    }
+    if (!owner || !span || span.meets(owner.span) || !sight.isAmong(owner.id, members)) return;
+    if (members === 'all' || !members.includes(owner.id)) add(owner.id, EVERYWHERE);
+  }
+}

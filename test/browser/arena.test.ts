@@ -1,0 +1,142 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { decode } from 'cbor-x';
+import { expect, onTestFinished, test } from 'vitest';
+import { WebSocket } from 'ws';
+import { distance, pageOf, pointAt, steerAway, watch } from '../support/browser/arena-page.js';
+import { browser, noticed, PHONE, seated, shows, tab } from '../support/browser/browser.js';
+import { editedGame } from '../support/process/edited-game.js';
+import { edit } from '../support/process/projects.js';
+import { serverProcess, tickwell } from '../support/process/servers.js';
+import { until } from '../support/until.js';
+
+test('two pages play beside a CBOR client, and one eats the other', { timeout: 300_000 }, async (context) => {
+  const { open } = await browser(context);
+  const server = await serverProcess('--games', 'arena');
+  const hunterPage = await open(pageOf(server));
+  const hunter = await seated(hunterPage);
+  const preyPage = await open(pageOf(server));
+  const prey = await seated(preyPage);
+  expect(prey.world).toBe(hunter.world);
+
+  const socket = new WebSocket(`${server.url.replace('http', 'ws')}/io-game`);
+  onTestFinished(() => socket.terminate());
+  const cbor: { id?: number; states?: number[][] } = {};
+  socket.on('message', (data: Buffer) => Object.assign(cbor, decode(data)));
+  const { seat, cellOf } = await watch(server, hunter.world);
+  await until(() => cbor.id && cbor.states?.length === 3 && seat.state.cells.length === 3);
+  await shows(hunterPage, '#top', seat.state.cells.find(({ player }) => player === cbor.id).name);
+
+  // Equal cells cannot eat each other, so the hunter grazes until it is larger.
+  function quarry() {
+    const own = cellOf(hunter.name);
+    if (own.radius > cellOf(prey.name).radius + 2.5) return cellOf(prey.name);
+    return seat.state.foods.toSorted((a, b) => distance(a, own) - distance(b, own))[0];
+  }
+  const firstCell = cellOf(prey.name).id;
+  let chased: number | undefined;
+  await until(async () => {
+    const next = quarry();
+    if (next.id !== chased) await pointAt(hunterPage, next);
+    chased = next.id;
+    return cellOf(prey.name).id !== firstCell;
+  }, 240_000);
+
+  await noticed(preyPage, `${hunter.name} ate you`);
+  await shows(preyPage, '#top li:first-child', hunter.name);
+  await until(() => cbor.states.some(([id, , , radius]) => id === cellOf(hunter.name).player && radius > 14));
+  await steerAway(preyPage, () => cellOf(prey.name));
+});
+
+test('on a phone, a cell follows the keys and a touch', async (context) => {
+  const { open } = await browser(context);
+  const server = await serverProcess('--games', 'arena');
+  const page = await open(pageOf(server), PHONE);
+  const { world, name } = await seated(page);
+  const { cellOf } = await watch(server, world);
+
+  await page.keyboard.down('ArrowUp');
+  await page.keyboard.down('a');
+  await until(() => cellOf(name).x === 0 && cellOf(name).y === 0);
+  await page.keyboard.up('a');
+  await page.keyboard.up('ArrowUp');
+
+  // The touch is right of the screen's middle, so the cell goes on for as long as the view follows it.
+  await page.touchscreen.tap(PHONE.viewport.width - 30, 250);
+  await until(() => cellOf(name).x > 600);
+  expect(cellOf(name).y).toBeGreaterThan(0);
+});
+
+test('two tabs of one browser are two players, and each is the same guest after a reload', async (context) => {
+  const profile = await (await browser(context)).profile();
+  const server = await serverProcess('--games', 'arena');
+  const first = await tab(profile, pageOf(server));
+  const one = await seated(first);
+  const second = await tab(profile, pageOf(server));
+  const two = await seated(second);
+  expect(two.world).toBe(one.world);
+  expect(two.name).not.toBe(one.name);
+  await shows(first, '#top', two.name);
+
+  await first.reload();
+  expect(await seated(first)).toEqual(one);
+  await second.reload();
+  expect(await seated(second)).toEqual(two);
+
+  await Promise.all([first.close(), second.close()]);
+  await until(() => (server.log().match(/disconnected/g) ?? []).length >= 4);
+  expect((await seated(await tab(profile, pageOf(server)))).name).toBe(one.name);
+});
+
+test('a page plays on through a kill -9, as the same player with the same cell', async (context) => {
+  const { open } = await browser(context);
+  const server = await serverProcess('--games', 'arena');
+  const page = await open(pageOf(server));
+  const before = await seated(page);
+  const watcher = await watch(server, before.world);
+  await steerAway(page, () => watcher.cellOf(before.name));
+  const { id, player } = watcher.cellOf(before.name);
+
+  await server.stop('SIGKILL');
+  await seated(page, 'reconnecting');
+  await noticed(page, 'Reconnecting');
+  const restarted = await serverProcess(...server.again);
+  expect(await seated(page)).toEqual(before);
+
+  const { seat, cellOf } = await watch(restarted, before.world);
+  await steerAway(page, () => cellOf(before.name));
+  expect(seat.state.cells).toMatchObject([{ id, player }]);
+  await shows(page, '#top .own', before.name);
+});
+
+test('a page plays on through a reload onto other rules and another schema, on one connection', async (context) => {
+  const profile = await (await browser(context)).profile();
+  const game = editedGame('games/arena');
+  // The copy has no node_modules, which its CBOR adapter needs.
+  writeFileSync(join(game, 'io-game.ts'), 'export const ioGame = { open: () => ({ receive() {} }) };');
+
+  const server = await serverProcess('--games', game);
+  const page = await profile.newPage();
+  let connections = 0;
+  page.on('websocket', () => connections++);
+  await page.goto(pageOf(server));
+  const { world, name } = await seated(page);
+  const { seat } = await watch(server, world);
+  const cell = () => seat.state.cells[0];
+  await steerAway(page, cell);
+  const { id, player } = cell();
+
+  edit(join(game, 'game.ts'), 'player: t.owner(),', 'player: t.owner(), age: t.int(),');
+  edit(
+    join(game, 'rules.ts'),
+    'tick(world) {',
+    "tick(world) { for (const cell of world.tables.cells) cell.name = 'Reloaded';",
+  );
+  expect(await tickwell('reload', '--data', server.data).exited).toMatchObject({ code: 0 });
+
+  await shows(page, '#top .own', 'Reloaded');
+  await steerAway(page, cell);
+  expect(seat.state.cells).toMatchObject([{ id, player, age: 0 }]);
+  expect(await seated(page)).toEqual({ world, name });
+  expect(connections).toBe(1);
+});

@@ -1,0 +1,29 @@
+import { spawn } from 'node:child_process';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { packagePath } from '../../src/base/package-paths.js';
+import { scratchFolder, serverHere } from '../support/process/servers.js';
+import { until } from '../support/until.js';
+
+const readme = readFileSync(packagePath('README.md'), 'utf8');
+const [game, client] = Array.from(readme.matchAll(/```ts\n(.*?)```/gs), ([, code]) => code);
+const [command] = /^npx esbuild .*/m.exec(readme);
+
+test.for(['coins', "'coins'"])("the README's game and client run as written, with play(%s)", async (named) => {
+  const cwd = scratchFolder();
+  for (const folder of ['coins', 'node_modules']) mkdirSync(join(cwd, folder));
+  symlinkSync(packagePath('.'), join(cwd, 'node_modules/tickwell'));
+  symlinkSync(packagePath('node_modules/.bin'), join(cwd, 'node_modules/.bin'));
+  writeFileSync(join(cwd, 'coins/game.ts'), game);
+  const { url } = await serverHere({ games: [join(cwd, 'coins')], demo: false });
+  const source = client.replace('http://127.0.0.1:8080', url).replace('play(coins)', `play(${named})`);
+  writeFileSync(join(cwd, 'coins/client.ts'), source);
+
+  const child = spawn(command, { cwd, shell: true, detached: true, env: { ...process.env, FORCE_COLOR: '0' } });
+  onTestFinished(() => void (child.exitCode === null && process.kill(-child.pid)));
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
+  await until(() => output.includes('heading') || child.exitCode !== null);
+  expect(output).toMatch(/heading: 1\.000/);
+});

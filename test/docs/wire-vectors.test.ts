@@ -1,0 +1,243 @@
+import { writeFileSync } from 'node:fs';
+import { defineGame, t } from 'tickwell';
+import { afterAll, expect, test } from 'vitest';
+import { BatchBuilder } from '../../src/host/protocol/batch.js';
+import { Duplex } from '../../src/link/duplex.js';
+import { linkIdOf, seal, unseal } from '../../src/link/node/encryption.js';
+import { decodePacket, encodePacket } from '../../src/link/packet.js';
+import { plainDatagram, receivePlain } from '../../src/link/plain-carrier.js';
+import { BitReader, BitWriter } from '../../src/wire/codecs/bits.js';
+import { GameCodec } from '../../src/wire/codecs/game-codec.js';
+import { codecOf, readId, writeId } from '../../src/wire/codecs/value-codec.js';
+import { LEVEL_MESSAGE } from '../../src/wire/frames/client-frame.js';
+import { Mirror } from '../../src/wire/frames/client-state.js';
+import { decodeInput, encodeInput } from '../../src/wire/messages/input.js';
+import { PROTOCOL_VERSION } from '../../src/wire/messages/lobby.js';
+import { ManualClock } from '../support/in-memory/manual-clock.js';
+import { staged } from '../support/in-memory/staged.js';
+import { fromHex, fromJson, outcome, toHex, toJson, VECTORS_FILE, vectors } from './wire-samples.js';
+
+const updating = process.env.UPDATE_VECTORS === '1';
+afterAll(() => void (updating && writeFileSync(VECTORS_FILE, JSON.stringify(vectors))));
+
+/** Expects what the code made to be what is committed. When updating, it commits that first. */
+function expectCommitted(vector, key: string, made: unknown) {
+  if (updating) vector[key] = made;
+  expect(made).toEqual(vector[key]);
+}
+
+function written(write: (out: BitWriter) => void) {
+  const out = new BitWriter();
+  write(out);
+  return toHex(out.take());
+}
+
+function readAll(hex: string, read: (source: BitReader) => unknown) {
+  const source = new BitReader(fromHex(hex));
+  const value = read(source);
+  source.demandEnd();
+  return toJson(value);
+}
+
+const game = defineGame({
+  id: 'sample',
+  name: 'Sample',
+  tickMs: 50,
+  seats: { max: 2 },
+  space: { width: 400, height: 100, region: 100 },
+  globals: { round: t.int({ min: 0, max: 9 }) },
+  tables: {
+    runners: t.table({
+      player: t.owner(),
+      heading: t.angle(8).visibleTo('owner'),
+      x: t.x(0.5),
+      y: t.y(0.5),
+      shownTo: t.audience(),
+      card: t.enum('ace', 'king', 'queen').visibleTo('shownTo'),
+      luck: t.int().visibleTo('nobody'),
+    }),
+    coins: t.table({ x: t.x(1), y: t.y(1) }),
+  },
+  inputs: { wave: {}, say: { words: t.string(8) } },
+  controls: { speed: t.number({ min: 0, max: 10, step: 0.1 }) },
+  lagCompensation: ['runners'],
+  events: { waved: { by: t.player() }, said: { words: t.string(8) } },
+  level: { walls: t.list(t.int({ min: 0, max: 400 })) },
+}).rules({
+  outside: { load: () => ({ walls: [] }) },
+  start(world) {
+    for (const x of [10, 20, 30, 250]) world.tables.coins.add({ x, y: 50 });
+  },
+  join(world, player) {
+    world.tables.runners.add({ player, heading: 1, x: 40.1 + player, y: 50, card: 'king', luck: 7 });
+  },
+  on: {
+    wave: (world, by) => world.emit('waved', { by }),
+    say: (world, _player, { words }) => (words ? world.emit('said', { words }) : { reject: 'Say something' }),
+  },
+  step(world, player, controls) {
+    if (controls) world.tables.runners.ownedBy(player)[0].x += controls.speed;
+  },
+  tick() {},
+  view: (world, player) => ({ around: world.tables.runners.ownedBy(player)[0], width: 60, height: 60 }),
+});
+
+/** Plays the sample game, and returns the first player's frames, each with what led to it. */
+async function playSample() {
+  const run = await staged(game);
+  const [client, other] = [run.join(), run.seat()];
+  const [mine, theirs] = [client.player, other].map((player) => run.world.tables.runners.ownedBy(player)[0]);
+  const frames = [];
+  const note = (about: string, set = (_world) => {}) => {
+    run.stage(set);
+    frames.push(...client.bytes.splice(0).map((bytes) => ({ about, hex: toHex(bytes) })));
+  };
+  note('The whole view');
+  note('Nothing changes');
+  note('A runner starts to move', () => (theirs.x += 3));
+  note('It keeps its velocity', () => (theirs.x += 3));
+  note('No delta, so the velocity stays');
+  note('It moves on', () => (theirs.x += 3));
+  note('A coin goes and the last takes its slot; the velocity is forgotten', ({ tables }) =>
+    tables.coins.remove([...tables.coins][0]),
+  );
+  note('The runner moves again, and so does the coin in the freed slot', ({ tables }) => {
+    theirs.x += 3;
+    [...tables.coins][1].y--;
+  });
+  note('A secret is shown, and a global changes', ({ globals }) => {
+    theirs.shownTo = client.player;
+    globals.round = 1;
+  });
+  note('The secret is hidden, and an angle wraps', () => {
+    theirs.shownTo = 'nobody';
+    mine.heading = -2.4;
+  });
+  client.send('wave');
+  client.send('say', { words: '' });
+  client.send('say', { words: 'hé' });
+  note('Three inputs, one rejected, and two events');
+  const batch = new BatchBuilder((packed) => ({ type: 'inputs', packed }));
+  const controls = { kind: 'controls', id: 1, predicted: true, payload: { speed: 1.3 } } as const;
+  batch.pack(1, client.player, encodeInput(GameCodec.of(game.schema), { seat: 1, epoch: 0 }, controls));
+  run.tell(batch.take()[0]);
+  note('Predicted controls bring exact values');
+  note('The view gains a region', () => (mine.x = 90.2));
+  note('The runner crosses regions, and the view loses one', () => (mine.x = 180.2));
+  client.backlog = 2 ** 30;
+  note('The last frame before the client is skipped');
+  client.backlog = 0;
+  for (let i = 0; i < 4; i++) note('A fresh view after skipped ticks, with a velocity', () => (mine.x += 2));
+  return frames.map((frame, i) => (frames[i - 1]?.about === frame.about ? { ...frame, about: 'Play goes on' } : frame));
+}
+
+test('the vectors are of this protocol', () => {
+  expectCommitted(vectors, 'protocol', PROTOCOL_VERSION);
+});
+
+test.each(vectors.numbers)('$coding $value', (vector) => {
+  const { coding, order, value } = vector;
+  expectCommitted(
+    vector,
+    'hex',
+    written((out) => (coding === 'id' ? writeId(out, value) : out[coding](value, order))),
+  );
+  expect(readAll(vector.hex, (source) => (coding === 'id' ? readId(source) : source[coding](order)))).toBe(value);
+});
+
+test.each(vectors.fields)('a field of kind $spec.kind holding $value', (vector) => {
+  const codec = codecOf(vector.spec);
+  const value = fromJson(vector.spec, vector.value);
+  const isChange = 'before' in vector;
+  const before = isChange ? fromJson(vector.spec, vector.before) : undefined;
+  expectCommitted(
+    vector,
+    'hex',
+    written((out) => (isChange ? codec.writeChange(out, before, value) : codec.write(out, value))),
+  );
+  const read = readAll(vector.hex, (source) => (isChange ? codec.readChange(source, before) : codec.read(source)));
+  expect(read).toEqual(vector.decoded ?? vector.value);
+});
+
+test('the sample game has the committed schema, with its keys in order, and the committed parts', () => {
+  expectCommitted(vectors.game, 'schema', JSON.parse(JSON.stringify(game.schema)));
+  expect(JSON.stringify(vectors.game.schema)).toBe(JSON.stringify(game.schema));
+  const parts = GameCodec.of(vectors.game.schema).parts.map(({ table, visibleTo, isExact, fields }) => ({
+    table: game.schema.tables[table].name,
+    kind: isExact ? 'exact' : visibleTo === 'all' ? 'base' : 'audience',
+    fields: fields.map(({ name }) => name),
+  }));
+  expectCommitted(vectors.game, 'parts', parts);
+});
+
+test('the level', () => {
+  const { level, schema } = vectors.game;
+  const { codec } = GameCodec.of(schema).level;
+  const hex = written((out) => {
+    out.bits(LEVEL_MESSAGE, 8);
+    codec.write(out, level.value);
+  });
+  expectCommitted(level, 'hex', hex);
+  expect(readAll(level.hex.slice(2), codec.read)).toEqual(level.value);
+});
+
+test('a host and a gateway make the committed frames', async () => {
+  const frames = await playSample();
+  if (updating) vectors.game.frames = frames;
+  expect(frames).toEqual(vectors.game.frames.map(({ about, hex }) => ({ about, hex })));
+});
+
+test('the committed frames decode to the committed states', () => {
+  const mirror = new Mirror(GameCodec.of(vectors.game.schema));
+  for (const frame of vectors.game.frames) {
+    expectCommitted(frame, 'decoded', toJson(outcome(mirror, mirror.apply(fromHex(frame.hex)))));
+  }
+});
+
+test.each(vectors.inputs)('$input.kind $input.id', (vector) => {
+  const codec = GameCodec.of(vectors.game.schema);
+  expectCommitted(vector, 'hex', toHex(encodeInput(codec, vector.to, vector.input)));
+  const isCurrent = ({ seat, epoch }) => seat === vector.to.seat && epoch === vector.to.epoch;
+  expect(decodeInput(codec, fromHex(vector.hex), isCurrent)).toEqual(vector.input);
+});
+
+test.each(vectors.packets)('a $packet.kind packet', (vector) => {
+  const packet = JSON.parse(JSON.stringify(vector.packet), (key, value) =>
+    key === 'bytes' || key === 'token' ? fromHex(value) : value,
+  );
+  expectCommitted(vector, 'hex', toHex(encodePacket(packet)));
+  expect(decodePacket(fromHex(vector.hex))).toEqual(packet);
+});
+
+test('a sealed datagram', () => {
+  const { key, link, number, body } = vectors.sealed;
+  expectCommitted(vectors.sealed, 'hex', toHex(seal(fromHex(key), link, number, fromHex(body))));
+  const datagram = Buffer.from(vectors.sealed.hex, 'hex');
+  expect({ link: linkIdOf(datagram), ...toJson(unseal(fromHex(key), datagram)) }).toEqual({ link, number, body });
+});
+
+test('a datagram on a data channel', () => {
+  const { number, body } = vectors.plain;
+  expectCommitted(vectors.plain, 'hex', toHex(plainDatagram(number, fromHex(body))));
+  const received = [];
+  receivePlain({ receive: (...packet) => received.push(toJson(packet)) }, fromHex(vectors.plain.hex));
+  expect(received).toEqual([[number, body]]);
+});
+
+test('a marker', () => {
+  const { number } = vectors.marker;
+  const heard = [];
+  const sent = [];
+  const duplex = new Duplex({ send() {} }, new ManualClock(), { message: (message) => heard.push(message) });
+  const link = { send: (message) => sent.push(message), outbox: { messagesDelivered: 0 } };
+  for (let i = 0; i < number; i++) duplex.send('by socket');
+  duplex.adopt(link);
+  link.listener.opened();
+  duplex.send('by link');
+  expectCommitted(vectors.marker, 'hex', toHex(sent[0]));
+
+  link.listener.message(fromHex(vectors.marker.hex));
+  link.listener.message('by link');
+  for (let i = 0; i < number; i++) duplex.fromSocket('by socket');
+  expect(heard.indexOf('by link')).toBe(number);
+});

@@ -1,3 +1,0 @@
-import { contest } from '../contest.js';
-
-export default contest('duel');

@@ -1,3 +1,0 @@
-import { parlour } from '../parlour.js';
-
-export default parlour('gallery', { max: 2, overflow: 'spectate' });

@@ -1,3 +1,0 @@
-import { parlour } from '../parlour.js';
-
-export default parlour('mute', { max: 5 }, { hasText: false });

@@ -1,0 +1,176 @@
+import { onTestFinished } from 'vitest';
+import { LiveSession } from '../../../src/client/session/live-session.js';
+import { DropCounts } from '../../../src/gateway/datagram/drop-counts.js';
+import { UdpLinks } from '../../../src/gateway/datagram/udp-links.js';
+import { Origins } from '../../../src/gateway/http/origins.js';
+import { ClientAddresses } from '../../../src/gateway/network/client-address.js';
+import { SdkGateway } from '../../../src/gateway/sdk/connections.js';
+import { Host } from '../../../src/host/host.js';
+import { BadNetwork, type Conditions } from '../../../src/link/network-simulator.js';
+import { clientLink } from '../../../src/link/node/client-link.js';
+import { Accounts } from '../../../src/lobby/accounts/accounts.js';
+import { Lobby } from '../../../src/lobby/lobby.js';
+import { GroupCommit, runnerOn } from '../../../src/store/group-commit.js';
+import { migrate } from '../../../src/store/migrations/migrations.js';
+import { openSqlite } from '../../../src/store/sqlite/backend.js';
+import { Supervisor } from '../../../src/supervisor/supervisor.js';
+import { MAX_MESSAGE_BYTES } from '../../../src/wire/messages/input.js';
+import { ManualClock } from './manual-clock.js';
+
+export async function storeInMemory() {
+  const { db } = openSqlite(':memory:', false);
+  await migrate(db);
+  const groups = new GroupCommit(runnerOn(db));
+  let last: Promise<unknown> = Promise.resolve();
+  return {
+    query(name, ...args) {
+      const result = last.then(() => groups.run([{ id: 1, name, args }]));
+      last = result;
+      return result.then(([{ value, error }]) => (error ? Promise.reject(new Error(error)) : value));
+    },
+  };
+}
+
+/** The real server and SDK in this process, in simulated time, with a simulated network between them. */
+export async function simulated(game, seed = 1, limits = {}) {
+  const clock = new ManualClock();
+  const lines: string[] = [];
+  const note = (message: string, detail = '') => void lines.push(message + detail);
+  const log = { info: note, warn: note, error: note };
+  const store = await storeInMemory();
+  const startHost = ({ received }) => {
+    const send = (batch) => queueMicrotask(() => received(batch));
+    const host = new Host({ clock, send, isCongested: () => false, importGame: async () => game, working() {} });
+    return { send: (batch) => queueMicrotask(() => host.receive(batch)), kill() {} };
+  };
+  const supervisor = new Supervisor({
+    store,
+    shelf: { pathOf: async () => '' },
+    startHost,
+    hosts: 1,
+    limits: {},
+    clock,
+    log,
+  });
+  supervisor.games = new Map([[game.id, await supervisor.pool.load(supervisor.pool.pick(), 'test')]]);
+  const accounts = new Accounts(store, false);
+  const lobby = new Lobby({ supervisor, accounts, store, clock, log, limits, openKill: false, pathsOf: () => ({}) });
+
+  const routes = new Map<number, (datagram: Buffer) => void>();
+  const drops = new DropCounts(clock, log);
+  const settings = { clock, eager: false, maxMessageBytes: MAX_MESSAGE_BYTES };
+  const udp = new UdpLinks((datagram, to) => routes.get(to.port)?.(datagram), { port: 9999 }, settings, drops);
+  const gateway = new SdkGateway(
+    { udp },
+    { lobby, accounts, addresses: new ClientAddresses([], log), origins: new Origins([], log), clock, log },
+  );
+  let serial = seed * 1000;
+
+  /** Steps time until a promise settles. */
+  async function settled<Value>(promise: Promise<Value>) {
+    let done = false;
+    promise.finally(() => (done = true)).catch(() => {});
+    for (let waited = 0; !done; waited += 5) {
+      if (waited > 200_000) throw new Error('It never settled');
+      await clock.run(5);
+    }
+    return promise;
+  }
+
+  async function connect(conditions: Conditions = {}, link: 'udp' | 'websocket' = 'udp', token?: string) {
+    const [up, down, socketUp, socketDown] = [0, 1, 2, 3].map(() => new BadNetwork(conditions, ++serial, clock));
+    const wire = {
+      /** Every datagram, as it was put on the network. */
+      sent: [] as Buffer[],
+      received: [] as Buffer[],
+      port: 0,
+      blocked: { up: false, down: false, socket: false },
+      link: undefined,
+      /** The client's timers fire only at multiples of this, as in a hidden tab. */
+      timerGrainMs: 0,
+      set(changed: Conditions) {
+        for (const network of [up, down, socketUp, socketDown]) network.conditions = changed;
+      },
+      /** Gives the client another UDP address. What is sent to the old one is lost. */
+      move() {
+        routes.delete(wire.port);
+        wire.port = ++serial;
+        routes.set(wire.port, (datagram) => {
+          wire.received.push(datagram);
+          if (!wire.blocked.down) down.datagram(datagram.length, () => receive(datagram));
+        });
+      },
+      breakSocket: () => {},
+    };
+    let receive = (_datagram: Buffer) => {};
+    wire.move();
+
+    const openPipe = async (listener) => {
+      if (wire.blocked.socket) throw new Error('The network is down');
+      let open = true;
+      const pass = (network, deliver) => network.segment(() => open && !wire.blocked.socket && deliver());
+      const server = gateway.open(
+        'Client',
+        {
+          send: (message) => pass(socketDown, () => listener.message(message)),
+          backlog: () => 0,
+          close: (code, reason) => pass(socketDown, () => listener.closed(code, reason)),
+        },
+        '',
+      );
+      wire.breakSocket = () => {
+        open = false;
+        server.closed(1006, '');
+        listener.closed(1006, '');
+      };
+      return {
+        send: (message) => pass(socketUp, () => server.receive(message)),
+        close: (code) => pass(socketUp, () => server.closed(code, '')),
+      };
+    };
+    const send = (datagram: Buffer) => {
+      const from = { address: '127.0.0.1', port: wire.port };
+      wire.sent.push(datagram);
+      if (!wire.blocked.up) up.datagram(datagram.length, () => udp.receive(datagram, from));
+    };
+    const links = {
+      kind: 'udp',
+      async make(ask, linkSettings) {
+        ({ link: wire.link, receive } = clientLink(await ask('udp', {}), { send, close() {} }, linkSettings));
+        return wire.link;
+      },
+    };
+    const clientClock = {
+      now: () => clock.now(),
+      after(ms: number, action: () => void) {
+        const grain = wire.timerGrainMs;
+        return clock.after(grain ? grain - ((clock.now() + ms) % grain) + ms : ms, action);
+      },
+    };
+    const session = await settled(
+      LiveSession.open({
+        openPipe,
+        clock: clientClock,
+        links: link === 'udp' ? links : undefined,
+        token,
+        reconnectMs: 120_000,
+      }),
+    );
+    onTestFinished(() => session.close());
+    return { session, wire };
+  }
+
+  /** A seated client whose play has moved to its link. */
+  async function play(conditions?: Conditions, link: 'udp' | 'websocket' = 'udp') {
+    const client = await connect(conditions, link);
+    const seat = await settled(client.session.play(game));
+    for (let waited = 0; client.session.stats.link !== link; waited += 100) {
+      if (waited > 60_000) throw new Error('The link never opened');
+      await clock.run(100);
+    }
+    await clock.run(200 + 4 * (conditions?.latencyMs ?? 0));
+    return { ...client, seat };
+  }
+
+  return { clock, lobby, store, udp, routes, drops: drops.totals, log: () => lines.join('\n'), settled, connect, play };
+}
