@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
+import { waitingLimit } from '../lobby/errors.js';
 import { Turns } from './serial-queue.js';
 
 test('work past the bound is refused with the limit named, and there is room again afterwards', async () => {
-  const turns = new Turns({ most: 2, what: 'reloads' });
+  const turns = new Turns(waitingLimit('reloads', 2));
   const taken = [turns.take(() => 1), turns.take(() => 2)];
   await expect(turns.take(() => 3)).rejects.toMatchObject({
     code: 'busy',

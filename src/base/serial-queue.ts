@@ -1,12 +1,16 @@
-import { tooMany } from '../lobby/errors.js';
+/** How much may wait, and what work past that is refused with. */
+export interface QueueBound {
+  readonly max: number;
+  refusal(): Error;
+}
 
 /** Runs asynchronous work one piece at a time, in order. */
 export class Turns {
   private last: Promise<unknown> = Promise.resolve();
   private waiting = 0;
 
-  /** `what` names the work in a refusal. Without a bound, the caller must limit what waits. */
-  constructor(private readonly bound?: { readonly most: number; readonly what: string }) {}
+  /** Without a bound, the caller must limit what waits. */
+  constructor(private readonly bound?: QueueBound) {}
 
   get isIdle(): boolean {
     return !this.waiting;
@@ -15,7 +19,7 @@ export class Turns {
   /** Refuses the work when too much waits already. */
   take<Result>(work: () => Result | Promise<Result>): Promise<Result> {
     const { bound } = this;
-    if (bound && this.waiting >= bound.most) return Promise.reject(tooMany(`${bound.what} are waiting`, bound.most));
+    if (bound && this.waiting >= bound.max) return Promise.reject(bound.refusal());
     return this.insist(work);
   }
 

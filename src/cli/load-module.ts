@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { stackOf } from '../host/protocol/messages.js';
+import { stackOf } from '../base/errors.js';
 import { bundleRules } from '../server/bundling/bundler.js';
 import { withPlace } from '../server/log/console-log.js';
 import { writeBundle } from '../supervisor/bundle-store.js';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { type Clock, every } from '../base/clock.js';
+import { messageOf } from '../base/errors.js';
 import type { Log } from '../base/log.js';
-import { messageOf } from '../host/protocol/messages.js';
 import type { Lobby } from '../lobby/lobby.js';
 import type { Notice } from '../lobby/sessions/broadcasts.js';
 import type { Store } from '../store/store.js';

@@ -1,5 +1,5 @@
 import type { Payload } from '../game/schema/values.js';
-import type { Ending, Refusal, StoredWorld, WorldCommand, WorldReport } from '../host/protocol/messages.js';
+import type { Refusal, WorldCommand, WorldReport } from '../host/protocol/messages.js';
 import type { TicketStatus } from '../lobby/matchmaking/http-tickets.js';
 import type { QueueWish } from '../lobby/matchmaking/queue.js';
 import type { Seat } from '../lobby/sessions/session.js';
@@ -8,6 +8,7 @@ import type { WorldRequest } from '../supervisor/handles/local-world-handle.js';
 import type { ChatMessage, Failure, Match, QueueProgress, WorldInfo } from '../wire/messages/lobby.js';
 import type { AdapterData, GameFacts } from '../world/engine/loaded-game.js';
 import type { Person } from '../world/engine/step.js';
+import type { Ending, StoredWorld } from '../world/journal/records.js';
 
 // What nodes say to each other. In a rolling restart two releases meet, so a message may gain fields at its end, and
 // never loses or changes one. A node ignores a note that it does not know.

@@ -1,32 +1,31 @@
 import { randomBytes } from 'node:crypto';
 import type { Clock } from '../base/clock.js';
+import { messageOf, stackOf } from '../base/errors.js';
 import type { Payload } from '../game/schema/values.js';
 import type { BitWriter } from '../wire/codecs/bits.js';
 import { LoadedGame } from '../world/engine/loaded-game.js';
 import { Simulation } from '../world/engine/simulation.js';
 import type { Outcome } from '../world/engine/step.js';
+import { answersInTicks } from '../world/engine/step.js';
 import type { Call, WorldData } from '../world/engine/world-state.js';
 import type { Written } from '../world/journal/journal-writer.js';
-import { decodeSnapshot, decodeStored } from '../world/journal/records.js';
+import { decodeSnapshot, decodeStored, type JournalWrite } from '../world/journal/records.js';
 import { recover, rehearse, upgrade } from '../world/journal/recover.js';
 import { Playback } from '../world/journal/replay-frames.js';
 import { BatchBuilder, unpack } from './protocol/batch.js';
 import {
-  answersInTicks,
   type Command,
   type CommandBatch,
-  type JournalWrite,
-  messageOf,
+  type HostLoad,
   type Refusal,
   Refused,
   type Report,
   type ReportBatch,
   type Request,
-  stackOf,
   WORLD_GONE,
 } from './protocol/messages.js';
 import { Scheduler } from './scheduler.js';
-import { type HostLoad, TickMeter } from './tick-meter.js';
+import { TickMeter } from './tick-meter.js';
 import { admit, callService, loadLevel, withTimeout } from './world/async-hooks.js';
 import { HostedWorld, type WorldHost } from './world/hosted-world.js';
 import { inspectWorld } from './world/inspect.js';

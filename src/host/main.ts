@@ -2,10 +2,10 @@ import { performance } from 'node:perf_hooks';
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { every, systemClock } from '../base/clock.js';
+import { stackOf } from '../base/errors.js';
 import { Host } from './host.js';
-import { type CommandBatch, stackOf } from './protocol/messages.js';
+import { type CommandBatch, LOAD_REPORT_MS } from './protocol/messages.js';
 import type { HostLimits, WatchdogSettings } from './protocol/watchdog.js';
-import { LOAD_REPORT_MS } from './tick-meter.js';
 
 // The entry point of a host process.
 

@@ -1,9 +1,10 @@
 import type { Clock } from '../base/clock.js';
 import type { ChatMessage } from '../wire/messages/lobby.js';
+import { accountOf } from './accounts/caller.js';
 import { LobbyError, notInAWorld } from './errors.js';
 import { Bucket } from './limits/token-bucket.js';
 import type { DemandPermit } from './permissions.js';
-import { accountOf, type Seat, type Session } from './sessions/session.js';
+import { type Seat, type Session } from './sessions/session.js';
 
 const MAX_LENGTH = 280;
 const ACCOUNT_LIMIT = [5, 2000] as const;

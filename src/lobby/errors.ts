@@ -1,4 +1,5 @@
 import type { Log } from '../base/log.js';
+import type { QueueBound } from '../base/serial-queue.js';
 import { type Refusal, Refused, SEATS_CLOSED } from '../host/protocol/messages.js';
 import { StoreError } from '../store/store.js';
 import { HostLost } from '../supervisor/hosts/host-client.js';
@@ -23,6 +24,11 @@ export const joinRefused = (reason: string): LobbyError => new LobbyError('join-
 /** The refusal of something that a full queue has no room for. */
 export const tooMany = (what: string, most: number): LobbyError =>
   new LobbyError('busy', `Too many ${what}: the limit is ${most}`);
+/** The bound of a queue whose refusal names `what` waits in it. */
+export const waitingLimit = (what: string, max: number): QueueBound => ({
+  max,
+  refusal: () => tooMany(`${what} are waiting`, max),
+});
 
 export const overloaded = (reason: string): LobbyError => new LobbyError('busy', `${reason}. Try again later`);
 export const seatsClosed = (): LobbyError => joinFailed(SEATS_CLOSED);

@@ -7,14 +7,15 @@ import type { Leaderboard, LeaderboardQuery, Standing } from '../wire/messages/l
 import { decodeStored } from '../world/journal/records.js';
 import { toJson } from '../world/journal/to-json.js';
 import { publicAccount } from './accounts/accounts.js';
-import { accountOf, type Caller } from './sessions/session.js';
+import { accountOf, type Caller } from './accounts/caller.js';
+import { waitingLimit } from './errors.js';
 
 const MAX_WAITING_READS = 1024;
 
 /** Reads what games have stored for accounts: leaderboards, ratings and saved data. */
 export class PlayerRecords {
   /** One leaderboard at a time, so that journals are never kept waiting behind many. */
-  private readonly reading = new Turns({ most: MAX_WAITING_READS, what: 'requests for leaderboards' });
+  private readonly reading = new Turns(waitingLimit('requests for leaderboards', MAX_WAITING_READS));
 
   constructor(
     private readonly store: Store,

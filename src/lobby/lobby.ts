@@ -7,6 +7,7 @@ import type { Failure, GameInfo, Match, QueueProgress, WorldInfo } from '../wire
 import type { GameFacts } from '../world/engine/loaded-game.js';
 import type { Person } from '../world/engine/step.js';
 import type { Accounts } from './accounts/accounts.js';
+import { accountOf, type Caller } from './accounts/caller.js';
 import { SignInLimits } from './accounts/sign-in-limits.js';
 import { adminOf, logDeed } from './admin/audit-log.js';
 import { Chat } from './chat.js';
@@ -22,7 +23,7 @@ import { type DemandPermit, demandOf, type Permit } from './permissions.js';
 import { demandPlayable, enter } from './seats/enter.js';
 import { LEFT } from './seats/seating.js';
 import { Members } from './sessions/account-sessions.js';
-import { accountOf, type Caller, Session, type Ticket, type Wire } from './sessions/session.js';
+import { Session, type Ticket, type Wire } from './sessions/session.js';
 import { Directory, describe } from './worlds/directory.js';
 import { Admission } from './worlds/join-limits.js';
 import { controls, killable, mayKill } from './worlds/kill-rights.js';

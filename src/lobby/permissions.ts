@@ -1,14 +1,6 @@
 import type { AccountInfo } from '../wire/messages/lobby.js';
+import type { SiteUser } from './accounts/caller.js';
 import { denied, LobbyError } from './errors.js';
-
-/** Someone whom the author's own site has signed in. */
-export interface SiteUser {
-  /** The site's lasting id for them. Each id is one account. */
-  readonly id: string | number;
-  /** The name that their account gets when it is made. */
-  readonly name?: string;
-  readonly admin?: boolean;
-}
 
 interface Deed {
   readonly action: 'guest' | 'register' | 'play' | 'spectate' | 'run' | 'kill' | 'chat' | 'replay';

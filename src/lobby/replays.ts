@@ -6,9 +6,9 @@ import type { Host } from '../supervisor/hosts/host-pool.js';
 import type { ReplayHost } from '../supervisor/hosts/replay-host.js';
 import type { ReplayDetail, ReplayInfo } from '../wire/messages/replay.js';
 import type { GameFacts } from '../world/engine/loaded-game.js';
-import { LobbyError, unknownWorld } from './errors.js';
+import type { Caller } from './accounts/caller.js';
+import { LobbyError, unknownWorld, waitingLimit } from './errors.js';
 import type { DemandPermit } from './permissions.js';
-import type { Caller } from './sessions/session.js';
 
 const MAX_WAITING = 32;
 /** The most records that are read from one snapshot on: about eight minutes of a world that ticks. */
@@ -28,7 +28,7 @@ function infoOf({ id, game, created_at, ended_at, end_reason }: RecordedWorld): 
 
 /** Who may watch which replay, and where in a journal a moment lies. A host of their own runs them. */
 export class Replays {
-  private readonly turns = new Turns({ most: MAX_WAITING, what: 'requests for replays' });
+  private readonly turns = new Turns(waitingLimit('requests for replays', MAX_WAITING));
   /** The times of snapshots, by world and `seq`. Only a host reads them, since a snapshot can be large. */
   private readonly times = new Map<string, number>();
 

@@ -1,5 +1,5 @@
 import { type Clock, every } from '../base/clock.js';
-import { messageOf } from '../host/protocol/messages.js';
+import { messageOf } from '../base/errors.js';
 import type { Accounts } from '../lobby/accounts/accounts.js';
 import { Oversight, type OversightParts } from '../lobby/admin/admin-commands.js';
 import { Users } from '../lobby/admin/user-commands.js';

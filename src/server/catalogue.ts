@@ -3,6 +3,7 @@ import { HTTPException } from 'hono/http-exception';
 import { packagePath } from '../base/package-paths.js';
 import { Turns } from '../base/serial-queue.js';
 import type { Page, PageSource } from '../gateway/http/pages.js';
+import { waitingLimit } from '../lobby/errors.js';
 import { type GameCode, GameError, type ReloadSummary, serveGames } from '../supervisor/reload.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
 import { bundlePage, bundleRules, holdsPage } from './bundling/bundler.js';
@@ -26,7 +27,7 @@ export class Catalogue {
   pages: ReadonlyMap<string, Page> = new Map();
   /** The rules files, by game id. */
   files: ReadonlyMap<string, string> = new Map();
-  readonly turns = new Turns({ most: MAX_WAITING_RELOADS, what: 'reloads' });
+  readonly turns = new Turns(waitingLimit('reloads', MAX_WAITING_RELOADS));
   private sources: ReadonlyMap<string, PageSource> = new Map();
   /** The page of every game that has none of its own. */
   private readonly generic = pageOnDemand(packagePath('web/generic'));

@@ -1,7 +1,7 @@
 import { hostname } from 'node:os';
+import { messageOf } from '../base/errors.js';
 import { NatsBus } from '../cluster/bus/nats.js';
 import { Cluster, type ClusterParts } from '../cluster/cluster.js';
-import { messageOf } from '../host/protocol/messages.js';
 import type { Vitals } from './monitoring/stats.js';
 import { type Settings, StartError } from './settings/settings.js';
 import type { Standing } from './topology.js';

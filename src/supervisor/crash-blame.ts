@@ -1,5 +1,5 @@
-import type { Ending } from '../host/protocol/messages.js';
 import type { HostLimits } from '../host/protocol/watchdog.js';
+import type { Ending } from '../world/journal/records.js';
 import type { Death } from './hosts/host-process.js';
 
 /** Crashes further apart than this are counted afresh. */

@@ -1,4 +1,4 @@
-import type { StoredWorld } from '../host/protocol/messages.js';
+import type { StoredWorld } from '../world/journal/records.js';
 import type { RemoteWorld } from './handles/local-world-handle.js';
 import { HostLost } from './hosts/host-client.js';
 import type { Supervisor } from './supervisor.js';

@@ -1,7 +1,8 @@
+import { messageOf } from '../base/errors.js';
 import type { Log } from '../base/log.js';
-import { type JournalWrite, messageOf } from '../host/protocol/messages.js';
 import type { Append } from '../store/journal/queries.js';
 import type { Store } from '../store/store.js';
+import { type JournalWrite } from '../world/journal/records.js';
 import type { RemoteWorld } from './handles/local-world-handle.js';
 import type { Host } from './hosts/host-pool.js';
 import { resultsOf } from './stored-effects.js';

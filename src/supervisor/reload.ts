@@ -1,4 +1,5 @@
-import { messageOf, Refused } from '../host/protocol/messages.js';
+import { messageOf } from '../base/errors.js';
+import { Refused } from '../host/protocol/messages.js';
 import type { GameFacts } from '../world/engine/loaded-game.js';
 import type { Bundle } from './bundle-store.js';
 import type { RemoteWorld } from './handles/local-world-handle.js';

@@ -1,19 +1,14 @@
 import type { Clock } from '../base/clock.js';
+import { messageOf } from '../base/errors.js';
 import type { Log } from '../base/log.js';
 import type { Payload } from '../game/schema/values.js';
-import {
-  type Command,
-  type Ending,
-  messageOf,
-  Refused,
-  type StoredWorld,
-  WORLD_GONE,
-} from '../host/protocol/messages.js';
+import { type Command, Refused, WORLD_GONE } from '../host/protocol/messages.js';
 import type { HostLimits } from '../host/protocol/watchdog.js';
 import type { WorldRow } from '../store/queries/worlds.js';
 import { type Store, StoreUnavailable } from '../store/store.js';
 import type { WorldKind } from '../store/tables.js';
 import type { GameFacts } from '../world/engine/loaded-game.js';
+import { type Ending, type StoredWorld } from '../world/journal/records.js';
 import type { BundleShelf } from './bundle-store.js';
 import { CRASH_MEMORY_MS, verdictOn } from './crash-blame.js';
 import { RemoteWorld } from './handles/local-world-handle.js';

@@ -1,5 +1,5 @@
-import { type StoredWorld, WORLD_GONE } from '../host/protocol/messages.js';
-import { encodeStored } from '../world/journal/records.js';
+import { WORLD_GONE } from '../host/protocol/messages.js';
+import { encodeStored, type StoredWorld } from '../world/journal/records.js';
 import { recover } from '../world/journal/recover.js';
 import { explainDifference, replay } from '../world/journal/verify-replay.js';
 import type { TestHost } from './test-host.js';

@@ -1,8 +1,8 @@
 import { setTimeout as pause } from 'node:timers/promises';
+import { messageOf, stackOf } from '../../base/errors.js';
 import { connect, TickwellError } from '../../client/node.js';
 import type { LiveSeat } from '../../client/seat/live-seat.js';
 import type { Session } from '../../client/session/session.js';
-import { messageOf, stackOf } from '../../host/protocol/messages.js';
 import { withPlace } from '../../server/log/console-log.js';
 import type { LoadedGame } from '../../world/engine/loaded-game.js';
 import type { Followers } from './followers.js';

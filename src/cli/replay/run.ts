@@ -1,6 +1,6 @@
 import { Console } from 'node:console';
 import { readFile, writeFile } from 'node:fs/promises';
-import { messageOf, stackOf } from '../../host/protocol/messages.js';
+import { messageOf, stackOf } from '../../base/errors.js';
 import {
   exportReplay,
   packReplay,

@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
+import { stackOf } from '../../base/errors.js';
 import type { Seat, Session, TerminalView } from '../../client/index.js';
 import type { OpenView } from '../../client/terminal-view.js';
-import { stackOf } from '../../host/protocol/messages.js';
 import { printable, withPlace } from '../../server/log/console-log.js';
 import { ANNOUNCER } from '../../wire/messages/lobby.js';
 import { wrap } from './clip.js';

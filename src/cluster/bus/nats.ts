@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ConnectionOptions, connect, credsAuthenticator, type NatsConnection } from '@nats-io/transport-node';
+import { messageOf } from '../../base/errors.js';
 import type { Log } from '../../base/log.js';
-import { messageOf } from '../../host/protocol/messages.js';
 
 const PING_MS = 1000;
 const RECONNECT_MS = 250;

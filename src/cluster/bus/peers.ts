@@ -1,7 +1,8 @@
 import { EventEmitter } from 'node:events';
 import { type Clock, every } from '../../base/clock.js';
+import { stackOf } from '../../base/errors.js';
 import type { Log } from '../../base/log.js';
-import { Refused, stackOf } from '../../host/protocol/messages.js';
+import { Refused } from '../../host/protocol/messages.js';
 import { failureOf, LobbyError } from '../../lobby/errors.js';
 import type { Member } from '../membership/lease.js';
 import type { Notes, Questions, Trouble } from '../messages.js';

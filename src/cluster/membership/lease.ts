@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import type { Clock } from '../../base/clock.js';
+import { messageOf } from '../../base/errors.js';
 import type { Log } from '../../base/log.js';
-import { messageOf } from '../../host/protocol/messages.js';
 import type { Renewal } from '../../store/queries/cluster.js';
 import type { Store } from '../../store/store.js';
 

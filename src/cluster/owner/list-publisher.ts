@@ -1,7 +1,7 @@
 import type { Clock } from '../../base/clock.js';
-import type { Ending } from '../../host/protocol/messages.js';
 import type { Seating } from '../../lobby/seats/seating.js';
 import { describe } from '../../lobby/worlds/directory.js';
+import type { Ending } from '../../world/journal/records.js';
 import type { Peer } from '../bus/peer.js';
 import type { Peers } from '../bus/peers.js';
 import type { Notes } from '../messages.js';

@@ -1,5 +1,5 @@
+import { messageOf } from '../../base/errors.js';
 import type { Log } from '../../base/log.js';
-import { messageOf, type StoredWorld } from '../../host/protocol/messages.js';
 import { LobbyError } from '../../lobby/errors.js';
 import { checkOptions } from '../../lobby/matchmaking/option-filter.js';
 import type { Directory } from '../../lobby/worlds/directory.js';
@@ -8,6 +8,7 @@ import type { Renewal } from '../../store/queries/cluster.js';
 import type { Store } from '../../store/store.js';
 import { giveUp, prepareFor } from '../../supervisor/hand-over.js';
 import { inParallel, RECOVERY_WIDTH, type Supervisor } from '../../supervisor/supervisor.js';
+import { type StoredWorld } from '../../world/journal/records.js';
 import type { Peer } from '../bus/peer.js';
 import type { Peers } from '../bus/peers.js';
 import { moved } from '../errors.js';

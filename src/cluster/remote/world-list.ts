@@ -1,8 +1,8 @@
 import { EventEmitter } from 'node:events';
 import { every } from '../../base/clock.js';
-import type { Ending } from '../../host/protocol/messages.js';
 import { unknownWorld } from '../../lobby/errors.js';
 import type { Store } from '../../store/store.js';
+import type { Ending } from '../../world/journal/records.js';
 import type { Peer } from '../bus/peer.js';
 import type { Peers } from '../bus/peers.js';
 import { insist } from '../bus/retry.js';

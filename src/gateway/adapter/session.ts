@@ -1,5 +1,6 @@
 import { failureOf } from '../../lobby/errors.js';
-import type { ClientAddress, Session, Wire } from '../../lobby/sessions/session.js';
+import type { ClientAddress } from '../../lobby/limits/limits.js';
+import type { Session, Wire } from '../../lobby/sessions/session.js';
 import { type Seat, worldOf } from '../../lobby/sessions/session.js';
 import type { AdapterLink } from '../../supervisor/handles/world-handle.js';
 import { SPECTATORS } from '../../wire/frames/world-frame.js';

@@ -3,7 +3,7 @@ import { Link, type LinkSettings } from '../../link/link.js';
 import { KEY_BYTES, linkIdOf, SEAL_BYTES, seal, unseal } from '../../link/node/encryption.js';
 import { MAX_DATAGRAM_BYTES, TOKEN_BYTES } from '../../link/packet.js';
 import type { UdpGrant } from '../../wire/messages/lobby.js';
-import { type Address, addressName } from '../text/udp-binding.js';
+import { type Address, addressName } from '../network/udp-address.js';
 import type { DropCounts } from './drop-counts.js';
 
 interface Peer {

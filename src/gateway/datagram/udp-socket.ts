@@ -2,7 +2,7 @@ import type { Socket } from 'node:dgram';
 import { Worker } from 'node:worker_threads';
 import type { Clock } from '../../base/clock.js';
 import type { Log } from '../../base/log.js';
-import type { Address } from '../text/udp-binding.js';
+import type { Address } from '../network/udp-address.js';
 
 /** Where two sockets may share a port, Linux gives its datagrams to the one that was bound last. */
 export const CAN_RELIEVE = process.platform === 'linux';

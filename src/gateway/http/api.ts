@@ -4,12 +4,12 @@ import { compress } from 'hono/compress';
 import { cors } from 'hono/cors';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { z } from 'zod';
+import { accountOf, type Caller } from '../../lobby/accounts/caller.js';
 import type { Oversight } from '../../lobby/admin/admin-commands.js';
 import { failureOf, LobbyError } from '../../lobby/errors.js';
 import { LimitError } from '../../lobby/limits/limits.js';
 import type { Lobby } from '../../lobby/lobby.js';
 import type { Replays } from '../../lobby/replays.js';
-import { accountOf, type Caller } from '../../lobby/sessions/session.js';
 import type { GatewayParts } from '../deps.js';
 import { retryAfter } from '../network/connection-limits.js';
 import {

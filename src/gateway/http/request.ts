@@ -1,8 +1,8 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
 import { z } from 'zod';
+import type { Caller } from '../../lobby/accounts/caller.js';
 import { LobbyError } from '../../lobby/errors.js';
-import type { Caller } from '../../lobby/sessions/session.js';
 import { parsed } from '../request-fields.js';
 
 export interface ApiEnv {

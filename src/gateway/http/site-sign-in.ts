@@ -4,8 +4,8 @@ import type { Clock } from '../../base/clock.js';
 import type { Log } from '../../base/log.js';
 import { parseOr } from '../../base/zod-errors.js';
 import type { Account, Accounts } from '../../lobby/accounts/accounts.js';
+import type { SiteUser } from '../../lobby/accounts/caller.js';
 import { LobbyError } from '../../lobby/errors.js';
-import type { SiteUser } from '../../lobby/permissions.js';
 import type { Origins } from './origins.js';
 
 export const SIGN_IN_WAIT_MS = 10_000;

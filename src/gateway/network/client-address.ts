@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { isIP, type Socket, SocketAddress } from 'node:net';
 import { type AddressRange, covers, rangeOf, rangeText } from '../../base/address-range.js';
 import type { Log } from '../../base/log.js';
-import type { ClientAddress } from '../../lobby/sessions/session.js';
+import type { ClientAddress } from '../../lobby/limits/limits.js';
 
 /** Any of these says that the peer speaks for someone else. */
 const PROXY_HEADERS = ['x-forwarded-for', 'x-forwarded-host', 'x-forwarded-proto', 'x-real-ip', 'forwarded', 'via'];

@@ -2,8 +2,7 @@ import type { EventEmitter } from 'node:events';
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { Tally } from '../../lobby/limits/counts.js';
-import type { Excess, Limits } from '../../lobby/limits/limits.js';
-import type { ClientAddress } from '../../lobby/sessions/session.js';
+import type { ClientAddress, Excess, Limits } from '../../lobby/limits/limits.js';
 import type { ClientAddresses } from './client-address.js';
 
 /** A connection that is turned away has this long to be told why. */

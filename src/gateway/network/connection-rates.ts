@@ -1,7 +1,6 @@
 import type { AddressRate } from '../../lobby/limits/limit-table.js';
-import type { Excess, Limits } from '../../lobby/limits/limits.js';
+import type { ClientAddress, Excess, Limits } from '../../lobby/limits/limits.js';
 import type { Bucket } from '../../lobby/limits/token-bucket.js';
-import type { ClientAddress } from '../../lobby/sessions/session.js';
 
 /** A long command or input counts as one for each of these that it takes. */
 const UNIT_BYTES = 1024;

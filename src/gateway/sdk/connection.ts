@@ -1,7 +1,7 @@
 import { Duplex, type DuplexListener, type Socket } from '../../link/duplex.js';
 import type { Message } from '../../link/inbox.js';
 import { LobbyError } from '../../lobby/errors.js';
-import type { ClientAddress } from '../../lobby/sessions/session.js';
+import type { ClientAddress } from '../../lobby/limits/limits.js';
 import type { WireReport } from '../../wire/messages/admin.js';
 import { Close, isDeliberate, type UdpGrant } from '../../wire/messages/lobby.js';
 import type { UdpLinks } from '../datagram/udp-links.js';

@@ -1,6 +1,6 @@
 import { failureOf, LobbyError } from '../../lobby/errors.js';
-import type { Excess } from '../../lobby/limits/limits.js';
-import type { ClientAddress, Session, Wire } from '../../lobby/sessions/session.js';
+import type { ClientAddress, Excess } from '../../lobby/limits/limits.js';
+import type { Session, Wire } from '../../lobby/sessions/session.js';
 import { type Seat, worldOf } from '../../lobby/sessions/session.js';
 import type { WorldFace } from '../../supervisor/handles/world-handle.js';
 import { GameCodec } from '../../wire/codecs/game-codec.js';

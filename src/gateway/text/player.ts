@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { failureOf, LobbyError } from '../../lobby/errors.js';
-import type { ClientAddress, Session, Wire } from '../../lobby/sessions/session.js';
+import type { ClientAddress } from '../../lobby/limits/limits.js';
+import type { Session, Wire } from '../../lobby/sessions/session.js';
 import { type Seat, worldOf } from '../../lobby/sessions/session.js';
 import type { AdapterLink, WorldFace } from '../../supervisor/handles/world-handle.js';
 import { SPECTATORS } from '../../wire/frames/world-frame.js';
@@ -10,8 +11,9 @@ import type { GameFacts } from '../../world/engine/loaded-game.js';
 import { ClientNotes } from '../adapter/client-log.js';
 import type { GatewayParts } from '../deps.js';
 import { Allowance } from '../network/connection-rates.js';
+import { type Address, addressName } from '../network/udp-address.js';
 import { line } from './line.js';
-import { type Address, addressName, type Bindable, type UdpGateway } from './udp-binding.js';
+import { type Bindable, type UdpGateway } from './udp-binding.js';
 
 /** Names the game of practice worlds, if one is served. */
 export type PracticeChoice = () => string | undefined;

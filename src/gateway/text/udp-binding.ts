@@ -2,19 +2,11 @@ import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
 import type { Clock } from '../../base/clock.js';
 import { LIMITS } from '../../lobby/limits/limit-table.js';
 import { plainIp } from '../network/client-address.js';
+import { type Address, addressName } from '../network/udp-address.js';
 import { line } from './line.js';
 
 /** A challenge can be answered in the period in which it was made, and in the next. */
 const CHALLENGE_PERIOD_MS = 10_000;
-
-export interface Address {
-  readonly address: string;
-  readonly port: number;
-}
-
-export function addressName({ address, port }: Address): string {
-  return address.includes(':') ? `[${address}]:${port}` : `${address}:${port}`;
-}
 
 /** A text session, as far as its handshake goes. */
 export interface Bindable {

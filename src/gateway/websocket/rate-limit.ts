@@ -1,7 +1,6 @@
 import type { Duplex } from 'node:stream';
 import type { WebSocket } from 'ws';
-import type { Limits } from '../../lobby/limits/limits.js';
-import type { ClientAddress } from '../../lobby/sessions/session.js';
+import type { ClientAddress, Limits } from '../../lobby/limits/limits.js';
 import { TELLING_MS } from '../network/connection-limits.js';
 import { Allowance, PACKET_BYTES } from '../network/connection-rates.js';
 import type { SocketListener } from '../sdk/connections.js';

@@ -1,50 +1,10 @@
-import { inspect } from 'node:util';
-import { cutText } from '../../base/cut-text.js';
+import { messageOf } from '../../base/errors.js';
 import type { Listing } from '../../game/api/world.js';
 import type { Payload } from '../../game/schema/values.js';
 import type { AdapterData, GameFacts } from '../../world/engine/loaded-game.js';
 import type { Effect, Person } from '../../world/engine/step.js';
-import type { JournalRecord } from '../../world/journal/records.js';
-import type { HostLoad } from '../tick-meter.js';
-
-/** A world that ticks at least this often answers inputs in its next tick. Any other answers at once. */
-export const answersInTicks = (tickMs: number | undefined): boolean => tickMs !== undefined && tickMs <= 100;
-
-/** Why a world stopped for good. */
-export interface Ending {
-  readonly cause: 'finished' | 'killed' | 'empty' | 'error' | 'stuck' | 'memory' | 'set-aside';
-  /** For its players. */
-  readonly reason: string;
-  /** For the log: a stack, say. */
-  readonly detail?: string;
-}
-
-/** One record on its way to the store, with all that commits in the same transaction. */
-export interface JournalWrite {
-  readonly world: number;
-  readonly epoch: number;
-  /** The last batch of commands that the record covers. */
-  readonly batch: number;
-  readonly record: JournalRecord;
-  readonly effects: Effect[];
-  readonly ending: Ending | undefined;
-  /** The play after this record was undone, and its scores go with it. */
-  readonly rewoundTo: number | undefined;
-  /** Whether these are just a ticking world's steps, whose commit nothing is waiting for. */
-  readonly isRoutine: boolean;
-}
-
-/** A world as it was left: a snapshot, and any records after it. */
-export interface StoredWorld {
-  readonly level: Uint8Array;
-  readonly records: readonly JournalRecord[];
-  /** Whether the stored journal is damaged or incomplete past these records. */
-  readonly damaged?: boolean;
-  /** Scores and saves that the world made and no store took. */
-  readonly unstored?: readonly Effect[];
-  /** The code that wrote the world does not load. `records` is then a snapshot alone, named for the code to upgrade it. */
-  readonly orphaned?: boolean;
-}
+import type { Ending, JournalRecord, JournalWrite, StoredWorld } from '../../world/journal/records.js';
+import type { Outline, WindowRequest } from '../../world/journal/replay-frames.js';
 
 /** A world that a host has begun to run. */
 export interface Running {
@@ -83,10 +43,10 @@ export interface Requests {
   release: [{ world: number; checkpoint?: boolean; early?: boolean }, StoredWorld];
   /** The world's time at a snapshot. */
   timeOf: [{ record: JournalRecord }, number];
-  /** Runs a snapshot and its steps to their end. `level` is JSON. */
-  outline: [{ stored: StoredWorld }, { to: number; options: Payload; level: string }];
-  /** A `ReplayWindow` as JSON. `stretch` names these very records, and `until` is when the next snapshot takes over. */
-  window: [{ stored: StoredWorld; stretch: string; from: number; span: number; step: number; until?: number }, string];
+  /** Runs a snapshot and its steps to their end. */
+  outline: [{ stored: StoredWorld }, Outline];
+  /** A `ReplayWindow` as JSON. */
+  window: [WindowRequest, string];
   admit: [{ world: number; person: Person; request: unknown }, Payload];
   join: [{ world: number; person: Person; profile: Payload; saved: Payload | undefined }, number];
   /** Answers whether the leave is stored. The player has gone either way. */
@@ -169,15 +129,6 @@ export interface ReportBatch {
   readonly load?: HostLoad;
 }
 
-export function messageOf(error: unknown): string {
-  const message = error instanceof Error ? error.message : error;
-  return cutText(typeof message === 'string' ? message : inspect(message), 1000);
-}
-
-export function stackOf(error: unknown): string {
-  return (error instanceof Error && error.stack) || messageOf(error);
-}
-
 /** Thrown to turn a request down, on either side of the pipe. */
 export class Refused extends Error {
   constructor(readonly refusal: Refusal) {
@@ -201,4 +152,17 @@ export const NOT_STORED: Refusal = { cause: 'storage', message: 'The server cann
 export function refusalAfter({ cause, reason }: Ending): Refused {
   const orderly = cause === 'finished' || cause === 'killed' || cause === 'empty';
   return new Refused({ cause: orderly ? 'rejected' : 'error', message: reason });
+}
+
+/** How often a host says how loaded it is. */
+export const LOAD_REPORT_MS = 1000;
+
+/** How a host has fared since it last said. */
+export interface HostLoad {
+  /** The share of the time in which it was not waiting for work, from 0 to 1. */
+  readonly busy: number;
+  /** How long after they were due its ticks began, on average. */
+  readonly lateMs: number;
+  /** How long each tick took, of all the worlds in one phase: their rules, frames and journals. */
+  readonly ticksMs: readonly number[];
 }

@@ -1,4 +1,5 @@
 import { cutText } from '../../base/cut-text.js';
+import { messageOf, stackOf } from '../../base/errors.js';
 import type { InputResult } from '../../game/api/view.js';
 import { copyValue, type Payload, ValueError } from '../../game/schema/values.js';
 import { SPECTATORS } from '../../wire/frames/world-frame.js';
@@ -12,7 +13,7 @@ import type {
 import { synchronous } from '../../world/engine/simulation.js';
 import type { EmittedEvent } from '../../world/engine/world-state.js';
 import type { Replicator, Viewer } from '../../world/replication/frame-builder.js';
-import { messageOf, stackOf, type WorldReport } from '../protocol/messages.js';
+import { type WorldReport } from '../protocol/messages.js';
 
 /** The most that UDP carries over IPv4. */
 const MAX_DATAGRAM_BYTES = 65_507;

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Clock } from '../../base/clock.js';
+import { messageOf } from '../../base/errors.js';
 import { keyStream, Stream } from '../../game/random.js';
 import { copyValue, type Payload } from '../../game/schema/values.js';
 import { type LoadedGame, rejectionIn } from '../../world/engine/loaded-game.js';
@@ -7,7 +8,7 @@ import type { Outcome } from '../../world/engine/step.js';
 import type { Call, WorldData } from '../../world/engine/world-state.js';
 import { encodeStored } from '../../world/journal/records.js';
 import type { CarriedCall } from '../../world/journal/snapshot.js';
-import { messageOf, Refused, type Requests } from '../protocol/messages.js';
+import { Refused, type Requests } from '../protocol/messages.js';
 
 /** How long the game's asynchronous code may take. */
 const OUTSIDE_TIMEOUT_MS = 10_000;

@@ -1,4 +1,5 @@
 import type { Clock } from '../../base/clock.js';
+import { messageOf, stackOf } from '../../base/errors.js';
 import type { Listing } from '../../game/api/world.js';
 import type { Payload } from '../../game/schema/values.js';
 import { drain } from '../../game/tables/bag.js';
@@ -7,20 +8,17 @@ import { SPECTATORS } from '../../wire/frames/world-frame.js';
 import type { LoadedGame } from '../../world/engine/loaded-game.js';
 import type { Simulation } from '../../world/engine/simulation.js';
 import type { Step } from '../../world/engine/step.js';
+import { answersInTicks } from '../../world/engine/step.js';
 import type { WorldData } from '../../world/engine/world-state.js';
 import { Journal, type Written } from '../../world/journal/journal-writer.js';
+import { type Ending, type StoredWorld } from '../../world/journal/records.js';
 import { Replicator } from '../../world/replication/frame-builder.js';
 import { type BotsHome, WorldBots } from '../bots/bot-seats.js';
 import {
-  answersInTicks,
-  type Ending,
-  messageOf,
   NOT_STORED,
   Refused,
   type Requests,
   type Running,
-  type StoredWorld,
-  stackOf,
   WORLD_GONE,
   type WorldCommand,
   type WorldReport,

@@ -3,7 +3,7 @@ import { LobbyError } from '../errors.js';
 import { BucketTable } from '../limits/bucket-table.js';
 import { Tally } from '../limits/counts.js';
 import { LimitError, type Limits } from '../limits/limits.js';
-import type { Caller } from '../sessions/session.js';
+import type { Caller } from './caller.js';
 import { nameKey, plainName } from './credentials.js';
 
 /** While an account is being guessed at, this is how long an address waits after a wrong password of its own. */

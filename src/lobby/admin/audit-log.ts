@@ -1,6 +1,6 @@
 import type { Log } from '../../base/log.js';
+import { accountOf, type Caller } from '../accounts/caller.js';
 import { denied } from '../errors.js';
-import { accountOf, type Caller } from '../sessions/session.js';
 
 /** Who gives an order: an admin, or an operator who has neither account nor address. */
 export interface Actor {

@@ -2,7 +2,6 @@ import type { Clock } from '../../base/clock.js';
 import type { Log } from '../../base/log.js';
 import type { Failure } from '../../wire/messages/lobby.js';
 import { LobbyError } from '../errors.js';
-import type { ClientAddress } from '../sessions/session.js';
 import { BucketTable } from './bucket-table.js';
 import {
   type AddressRate,
@@ -111,4 +110,13 @@ export class Limits {
     const flag = cause.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
     this.log.warn(`${from?.ip ?? 'A client'} went past --${flag}. Refusals by it since the start: ${count}`);
   }
+}
+
+/** Where a client is, behind any trusted proxies. */
+export interface ClientAddress {
+  readonly ip: string;
+  /** What counts as one address for limits and bans: an IPv4 address, or an IPv6 /64. */
+  readonly network: string;
+  /** On loopback, and through no proxy. */
+  readonly isLocal: boolean;
 }

@@ -1,11 +1,12 @@
 import type { Clock } from '../../base/clock.js';
 import type { Payload } from '../../game/schema/values.js';
-import { type Ending, Refused, type Running, refusalAfter } from '../../host/protocol/messages.js';
+import { Refused, type Running, refusalAfter } from '../../host/protocol/messages.js';
 import type { WorldKind } from '../../store/tables.js';
 import type { RemoteWorld } from '../../supervisor/handles/local-world-handle.js';
 import type { ChatMessage, Failure } from '../../wire/messages/lobby.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Person } from '../../world/engine/step.js';
+import { type Ending } from '../../world/journal/records.js';
 import { WorldChat } from '../chat.js';
 import { joinFailed, joinRefused, LobbyError, seatsClosed } from '../errors.js';
 import type { Seat, Sitter } from '../sessions/session.js';

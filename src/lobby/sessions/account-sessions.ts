@@ -4,14 +4,16 @@ import type { Ban } from '../../wire/messages/admin.js';
 import { type AccountInfo, ANNOUNCER, type Failure, type Identity } from '../../wire/messages/lobby.js';
 import { type Account, type Accounts, hashToken, publicAccount } from '../accounts/accounts.js';
 import { Bans, bannedFailure, banOf } from '../accounts/bans.js';
+import type { SiteUser } from '../accounts/caller.js';
+import { accountOf, type Caller } from '../accounts/caller.js';
 import type { SignInLimits } from '../accounts/sign-in-limits.js';
 import { LobbyError } from '../errors.js';
 import type { MatchQueue } from '../matchmaking/queue.js';
-import type { DemandPermit, SiteUser } from '../permissions.js';
+import type { DemandPermit } from '../permissions.js';
 import { LEFT } from '../seats/seating.js';
 import type { Directory } from '../worlds/directory.js';
 import type { Notice, SignIn } from './broadcasts.js';
-import { accountOf, type Caller, Session } from './session.js';
+import { Session } from './session.js';
 
 /** The sign-in service cannot take a token back, so one that came of a JWT ends by itself. */
 const JWT_TOKEN_MS = 24 * 3_600_000;

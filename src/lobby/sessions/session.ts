@@ -7,8 +7,10 @@ import type { ChatMessage, Failure, Match, QueueProgress } from '../../wire/mess
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Person } from '../../world/engine/step.js';
 import type { Account } from '../accounts/accounts.js';
-import { type LobbyError, notAuthenticated } from '../errors.js';
-import type { SiteUser } from '../permissions.js';
+import type { Caller, SiteUser } from '../accounts/caller.js';
+import type { LobbyError } from '../errors.js';
+import { waitingLimit } from '../errors.js';
+import type { ClientAddress } from '../limits/limits.js';
 
 const MAX_WAITING_COMMANDS = 64;
 
@@ -45,15 +47,6 @@ export function worldOf(seat: Seat): WorldFace {
   return seat.seating.world as WorldFace;
 }
 
-/** Where a client is, behind any trusted proxies. */
-export interface ClientAddress {
-  readonly ip: string;
-  /** What counts as one address for limits and bans: an IPv4 address, or an IPv6 /64. */
-  readonly network: string;
-  /** On loopback, and through no proxy. */
-  readonly isLocal: boolean;
-}
-
 /** How the lobby reaches a client, whatever its wire. */
 export interface Wire {
   readonly from?: ClientAddress;
@@ -88,22 +81,6 @@ export interface Ticket {
   cancel(why?: LobbyError): void;
 }
 
-/** Who gives a command: a session, or a request over HTTP. */
-export interface Caller {
-  readonly account: Account | undefined;
-  /** The token that they came by, if any. */
-  readonly token: string | undefined;
-  /** Who they are on the author's site, if that signed them in. */
-  readonly user?: SiteUser;
-  /** Absent for the server's own commands. */
-  readonly from?: ClientAddress;
-}
-
-export function accountOf({ account }: Caller): Account {
-  if (account) return account;
-  throw notAuthenticated();
-}
-
 /** A connected client. It has one seat at a time. */
 export class Session implements Caller, Sitter {
   /** No other session has it, on any node or after a restart. */
@@ -116,7 +93,7 @@ export class Session implements Caller, Sitter {
   /** The accounts whose chat it is not sent. */
   readonly muted = new Set<number>();
   /** A session's commands run in the order given, and its end comes after them. */
-  readonly turns = new Turns({ most: MAX_WAITING_COMMANDS, what: 'commands of one session' });
+  readonly turns = new Turns(waitingLimit('commands of one session', MAX_WAITING_COMMANDS));
 
   constructor(
     /** For the log, as in `[TCP] Client 1`. */

@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import type { Clock } from '../../base/clock.js';
-import type { StoredWorld } from '../../host/protocol/messages.js';
 import type { WorldRow } from '../../store/queries/worlds.js';
 import type { Store } from '../../store/store.js';
 import type { RemoteWorld } from '../../supervisor/handles/local-world-handle.js';
 import type { Supervisor } from '../../supervisor/supervisor.js';
 import type { WorldInfo } from '../../wire/messages/lobby.js';
+import type { StoredWorld } from '../../world/journal/records.js';
 import { SavedData } from '../seats/saved-data-lock.js';
 import { Seating, type SeatingParts, type WorldTerms } from '../seats/seating.js';
 

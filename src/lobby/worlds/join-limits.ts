@@ -1,9 +1,9 @@
 import type { Schema } from '../../game/schema/schema.js';
+import { accountOf, type Caller } from '../accounts/caller.js';
 import { overloaded } from '../errors.js';
 import { LimitError, type Limits } from '../limits/limits.js';
 import type { Overload } from '../limits/overload.js';
 import { wishesOf } from '../matchmaking/option-filter.js';
-import { accountOf, type Caller } from '../sessions/session.js';
 import type { Place, PlayWishes, Worlds } from './worlds.js';
 
 /** The limits on entering worlds and starting them. Admins are above all of them. */

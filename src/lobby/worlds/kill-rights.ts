@@ -1,5 +1,5 @@
+import type { Caller } from '../accounts/caller.js';
 import type { DemandPermit } from '../permissions.js';
-import type { Caller } from '../sessions/session.js';
 import type { Place } from './worlds.js';
 
 export function controls({ account }: Caller, { terms }: Place): boolean {

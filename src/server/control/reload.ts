@@ -1,4 +1,4 @@
-import { messageOf } from '../../host/protocol/messages.js';
+import { messageOf } from '../../base/errors.js';
 import { LobbyError } from '../../lobby/errors.js';
 import type { GameError, ReloadSummary } from '../../supervisor/reload.js';
 import type { Standing } from '../topology.js';

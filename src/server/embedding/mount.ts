@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { Server as HttpServer, IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { Server as TlsServer } from 'node:tls';
-import { addressName } from '../../gateway/text/udp-binding.js';
+import { addressName } from '../../gateway/network/udp-address.js';
 import { StartError } from '../settings/settings.js';
 
 /** Where a server that listens on every address is sure to be reached. */

@@ -5,7 +5,8 @@ import { z } from 'zod';
 import type { Log } from '../../base/log.js';
 import { parseOr } from '../../base/zod-errors.js';
 import type { SignIn } from '../../gateway/http/site-sign-in.js';
-import type { Permit, SiteUser } from '../../lobby/permissions.js';
+import type { SiteUser } from '../../lobby/accounts/caller.js';
+import type { Permit } from '../../lobby/permissions.js';
 import { checkSettings, type Settings, StartError } from '../settings/settings.js';
 
 /** The settings of `tickwell serve` in camel case, and what only a program can give. */

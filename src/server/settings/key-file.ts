@@ -1,7 +1,7 @@
 import { createPublicKey, type KeyObject } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { createLocalJWKSet, type JWK, type JWTVerifyGetKey } from 'jose';
-import { messageOf } from '../../host/protocol/messages.js';
+import { messageOf } from '../../base/errors.js';
 import { StartError } from './settings.js';
 
 export const WITH_PUBLIC_KEY = 'RS256 RS384 RS512 PS256 PS384 PS512 ES256 ES384 ES512 EdDSA Ed25519'.split(' ');

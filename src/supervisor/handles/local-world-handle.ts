@@ -1,7 +1,6 @@
 import type { Listing } from '../../game/api/world.js';
 import {
   type Command,
-  type Ending,
   Refused,
   type Requests,
   type Running,
@@ -10,6 +9,7 @@ import {
 } from '../../host/protocol/messages.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Effect } from '../../world/engine/step.js';
+import { type Ending } from '../../world/journal/records.js';
 import { type HostLink, HostLost, type Tenant } from '../hosts/host-client.js';
 import { WorldFace } from './world-handle.js';
 

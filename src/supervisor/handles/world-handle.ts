@@ -1,15 +1,10 @@
 import { EventEmitter } from 'node:events';
 import type { Payload } from '../../game/schema/values.js';
-import {
-  answersInTicks,
-  type Ending,
-  type Running,
-  WORLD_GONE,
-  type WorldCommand,
-  type WorldReport,
-} from '../../host/protocol/messages.js';
+import { type Running, WORLD_GONE, type WorldCommand, type WorldReport } from '../../host/protocol/messages.js';
 import type { AdapterData, GameFacts } from '../../world/engine/loaded-game.js';
 import type { Effect } from '../../world/engine/step.js';
+import { answersInTicks } from '../../world/engine/step.js';
+import { type Ending } from '../../world/journal/records.js';
 
 /** Commands that wait while a world is between hosts. */
 const MAX_WAITING = 4096;

@@ -2,7 +2,6 @@ import type { Clock } from '../../base/clock.js';
 import { BatchBuilder, unpack } from '../../host/protocol/batch.js';
 import {
   type Command,
-  type JournalWrite,
   Refused,
   type ReportBatch,
   type Request,
@@ -12,6 +11,7 @@ import {
   type WorldReport,
 } from '../../host/protocol/messages.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
+import { type JournalWrite } from '../../world/journal/records.js';
 import type { Death, HostChannel, StartHost } from './host-process.js';
 import { TickForecast } from './tick-forecast.js';
 

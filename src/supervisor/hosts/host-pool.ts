@@ -1,6 +1,6 @@
 import type { Clock } from '../../base/clock.js';
-import type { JournalWrite } from '../../host/protocol/messages.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
+import type { JournalWrite } from '../../world/journal/records.js';
 import type { BundleShelf } from '../bundle-store.js';
 import type { RemoteWorld } from '../handles/local-world-handle.js';
 import { HostLink } from './host-client.js';

@@ -39,3 +39,6 @@ export type Effect = {
   | { readonly kind: 'rate'; readonly places: readonly (readonly number[])[] }
   | { readonly kind: 'save'; readonly account: number; readonly data: Payload }
 );
+
+/** A world that ticks at least this often answers inputs in its next tick. Any other answers at once. */
+export const answersInTicks = (tickMs: number | undefined): boolean => tickMs !== undefined && tickMs <= 100;

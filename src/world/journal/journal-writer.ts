@@ -1,14 +1,16 @@
 import type { Clock } from '../../base/clock.js';
 import { drain } from '../../game/tables/bag.js';
-import { answersInTicks, type Ending, type JournalWrite } from '../../host/protocol/messages.js';
 import type { Simulation } from '../engine/simulation.js';
 import type { Effect, Step } from '../engine/step.js';
+import { answersInTicks } from '../engine/step.js';
 import {
+  type Ending,
   encodeSteps,
   encodeStored,
   JOURNAL_FORMAT,
   type JournalEntry,
   type JournalRecord,
+  type JournalWrite,
   type SnapshotRecord,
   THIS_RUNTIME,
 } from './records.js';

@@ -1,7 +1,7 @@
 import { Encoder } from 'cbor-x';
 import type { Schema } from '../../game/schema/schema.js';
 import type { Payload } from '../../game/schema/values.js';
-import type { Step } from '../engine/step.js';
+import type { Effect, Step } from '../engine/step.js';
 import { areEntries, INPUT, isSnapshotRecord, JournalError, TICK } from './record-checks.js';
 import type { Snapshot } from './snapshot.js';
 
@@ -110,4 +110,40 @@ export function decodeSteps(schema: Schema, data: Uint8Array): JournalEntry[] {
       controls: new Map(sent.map(([player, ...values]) => [player, named(schema.controls ?? {}, values)])),
     };
   });
+}
+
+/** Why a world stopped for good. */
+export interface Ending {
+  readonly cause: 'finished' | 'killed' | 'empty' | 'error' | 'stuck' | 'memory' | 'set-aside';
+  /** For its players. */
+  readonly reason: string;
+  /** For the log: a stack, say. */
+  readonly detail?: string;
+}
+
+/** One record on its way to the store, with all that commits in the same transaction. */
+export interface JournalWrite {
+  readonly world: number;
+  readonly epoch: number;
+  /** The last batch of commands that the record covers. */
+  readonly batch: number;
+  readonly record: JournalRecord;
+  readonly effects: Effect[];
+  readonly ending: Ending | undefined;
+  /** The play after this record was undone, and its scores go with it. */
+  readonly rewoundTo: number | undefined;
+  /** Whether these are just a ticking world's steps, whose commit nothing is waiting for. */
+  readonly isRoutine: boolean;
+}
+
+/** A world as it was left: a snapshot, and any records after it. */
+export interface StoredWorld {
+  readonly level: Uint8Array;
+  readonly records: readonly JournalRecord[];
+  /** Whether the stored journal is damaged or incomplete past these records. */
+  readonly damaged?: boolean;
+  /** Scores and saves that the world made and no store took. */
+  readonly unstored?: readonly Effect[];
+  /** The code that wrote the world does not load. `records` is then a snapshot alone, named for the code to upgrade it. */
+  readonly orphaned?: boolean;
 }

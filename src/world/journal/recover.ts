@@ -1,10 +1,10 @@
+import { messageOf } from '../../base/errors.js';
 import type { Payload } from '../../game/schema/values.js';
-import { messageOf, type StoredWorld } from '../../host/protocol/messages.js';
 import type { LoadedGame } from '../engine/loaded-game.js';
 import type { Simulation } from '../engine/simulation.js';
 import type { WorldData } from '../engine/world-state.js';
 import { Replicator } from '../replication/frame-builder.js';
-import { decodeSnapshot, decodeSteps, decodeStored, type Runtime, THIS_RUNTIME } from './records.js';
+import { decodeSnapshot, decodeSteps, decodeStored, type Runtime, type StoredWorld, THIS_RUNTIME } from './records.js';
 import { restoreSnapshot, takeSnapshot } from './snapshot.js';
 
 export interface Recovered {

@@ -1,13 +1,32 @@
 import type { Clock } from '../../base/clock.js';
 import type { Payload } from '../../game/schema/values.js';
-import type { Requests, StoredWorld } from '../../host/protocol/messages.js';
 import type { ReplayFrame } from '../../wire/messages/replay.js';
 import type { LoadedGame } from '../engine/loaded-game.js';
 import type { Simulation } from '../engine/simulation.js';
+import type { StoredWorld } from './records.js';
 import { decodeSnapshot, decodeSteps, decodeStored, type JournalEntry } from './records.js';
 import { discardOutput } from './recover.js';
 import { restoreSnapshot } from './snapshot.js';
 import { toJson } from './to-json.js';
+
+/** What a snapshot and its steps lead to. */
+export interface Outline {
+  readonly to: number;
+  readonly options: Payload;
+  /** As JSON. */
+  readonly level: string;
+}
+
+export interface WindowRequest {
+  readonly stored: StoredWorld;
+  /** Names these very records. */
+  readonly stretch: string;
+  readonly from: number;
+  readonly span: number;
+  readonly step: number;
+  /** When the next snapshot takes over. */
+  readonly until?: number;
+}
 
 /** A window ends with the frame that takes it past either of these. */
 const MAX_WINDOW_CHARACTERS = 4 * 2 ** 20;
@@ -95,7 +114,7 @@ export class Playback {
     private readonly progress: () => void,
   ) {}
 
-  outline(game: LoadedGame, stored: StoredWorld): Requests['outline'][1] {
+  outline(game: LoadedGame, stored: StoredWorld): Outline {
     const run = new Run(game, stored);
     try {
       run.advance(Infinity, this.budget());
@@ -106,7 +125,7 @@ export class Playback {
     }
   }
 
-  window(game: LoadedGame, wanted: Requests['window'][0]): string {
+  window(game: LoadedGame, wanted: WindowRequest): string {
     const { stretch, stored, from } = wanted;
     const earlier = this.paused.get(stretch);
     const run = earlier && earlier.reached <= from && from > earlier.began ? earlier : new Run(game, stored);
@@ -121,7 +140,7 @@ export class Playback {
     return this.framesOf(run, wanted);
   }
 
-  private framesOf(run: Run, { from, span, step, until = Infinity }: Requests['window'][0]): string {
+  private framesOf(run: Run, { from, span, step, until = Infinity }: WindowRequest): string {
     const working = this.budget();
     // Should the budget run out part of the way, no later window can take the run up.
     run.reached = Infinity;

@@ -1,10 +1,10 @@
 import { Console } from 'node:console';
 import { Writable } from 'node:stream';
 import { type Payload, sameValue } from '../../game/schema/values.js';
-import type { StoredWorld } from '../../host/protocol/messages.js';
 import type { LoadedGame } from '../engine/loaded-game.js';
 import type { Simulation } from '../engine/simulation.js';
 import type { Step } from '../engine/step.js';
+import type { StoredWorld } from './records.js';
 import { decodeSnapshot, decodeSteps, decodeStored, encodeStored, type JournalEntry, type Runtime } from './records.js';
 import { discardOutput, exercise, runtimeChange } from './recover.js';
 import { plainState, restoreSnapshot, type Snapshot, takeSnapshot } from './snapshot.js';

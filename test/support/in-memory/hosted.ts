@@ -2,10 +2,11 @@ import { payloadCheck } from '../../../src/game/schema/values.js';
 import { Feed } from '../../../src/gateway/fanout/feed.js';
 import { Host } from '../../../src/host/host.js';
 import { BatchBuilder, unpack } from '../../../src/host/protocol/batch.js';
-import type { Command, JournalWrite, ReportBatch, WorldReport } from '../../../src/host/protocol/messages.js';
+import type { Command, ReportBatch, WorldReport } from '../../../src/host/protocol/messages.js';
 import { GameCodec } from '../../../src/wire/codecs/game-codec.js';
 import { Mirror } from '../../../src/wire/frames/client-state.js';
 import { encodeInput } from '../../../src/wire/messages/input.js';
+import type { JournalWrite } from '../../../src/world/journal/records.js';
 import { ManualClock } from './manual-clock.js';
 
 /** One world on a real host, feed and decoder, all in this process and on a stepped clock. */

@@ -1,0 +1,11 @@
+import { inspect } from 'node:util';
+import { cutText } from './cut-text.js';
+
+export function messageOf(error: unknown): string {
+  const message = error instanceof Error ? error.message : error;
+  return cutText(typeof message === 'string' ? message : inspect(message), 1000);
+}
+
+export function stackOf(error: unknown): string {
+  return (error instanceof Error && error.stack) || messageOf(error);
+}
