@@ -5,7 +5,7 @@ export interface QueueBound {
 }
 
 /** Runs asynchronous work one piece at a time, in order. */
-export class Turns {
+export class SerialQueue {
   private last: Promise<unknown> = Promise.resolve();
   private waiting = 0;
 
@@ -17,14 +17,14 @@ export class Turns {
   }
 
   /** Refuses the work when too much waits already. */
-  take<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+  run<Result>(work: () => Result | Promise<Result>): Promise<Result> {
     const { bound } = this;
     if (bound && this.waiting >= bound.max) return Promise.reject(bound.refusal());
-    return this.insist(work);
+    return this.runUnbounded(work);
   }
 
   /** For work that cannot be refused, and of which there is only ever a little. */
-  insist<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+  runUnbounded<Result>(work: () => Result | Promise<Result>): Promise<Result> {
     this.waiting++;
     const result = this.last.then(work).finally(() => this.waiting--);
     this.last = result.catch(() => {});

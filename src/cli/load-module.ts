@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { stackOf } from '../base/errors.js';
 import { bundleRules } from '../server/bundling/bundler.js';
-import { withPlace } from '../server/log/console-log.js';
+import { withLocation } from '../server/log/console-log.js';
 import { writeBundle } from '../supervisor/bundle-store.js';
 
 /** Bundles and runs a file, and gives its default export to `check`. */
@@ -15,7 +15,7 @@ export async function loadModule<Loaded>(file: string, check: (exported: unknown
   try {
     return check((await import(pathToFileURL(await writeBundle(folder, code)).href)).default);
   } catch (error) {
-    throw new Error(withPlace(`${file} does not load: ${(error as Error)?.message ?? error}`, stackOf(error)));
+    throw new Error(withLocation(`${file} does not load: ${(error as Error)?.message ?? error}`, stackOf(error)));
   } finally {
     await rm(folder, { recursive: true });
   }

@@ -29,8 +29,8 @@ async function tlsFault(server: string): Promise<string | undefined> {
   const faultAt = (protocol: string): Promise<NodeJS.ErrnoException | undefined> =>
     new Promise((resolve) => {
       const { get } = protocol === 'http:' ? http : https;
-      const wishes = { agent: false, signal: AbortSignal.timeout(PROBE_MS) };
-      get(url.href.replace(/^\w+:/, protocol), wishes, (response) => resolve(void response.destroy())).on(
+      const params = { agent: false, signal: AbortSignal.timeout(PROBE_MS) };
+      get(url.href.replace(/^\w+:/, protocol), params, (response) => resolve(void response.destroy())).on(
         'error',
         resolve,
       );

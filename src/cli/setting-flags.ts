@@ -8,14 +8,14 @@ import { type Gathered, gatherSettings } from '../server/settings/sources.js';
 export function withSettings(command: Command, group: SettingGroup): Command {
   command.option('--config <file>', 'a TOML file of settings, which TICKWELL_* variables and flags override');
   for (const [key, { takes, help, schema }] of Object.entries(group)) {
-    const usual = schema.safeParse(undefined).data;
+    const byDefault = schema.safeParse(undefined).data;
     if (takes) {
       const option = new Option(`${flagOf(key)} ${takes}`, help);
-      command.addOption(option.default(Array.isArray(usual) ? usual.join() || undefined : usual));
+      command.addOption(option.default(Array.isArray(byDefault) ? byDefault.join() || undefined : byDefault));
     } else {
       // The flag that restates the default is only for overriding a variable or the file.
-      command.addOption(new Option(flagOf(key), help).hideHelp(usual === true));
-      command.addOption(new Option(`--no-${fileKeyOf(key)}`, help).hideHelp(usual !== true));
+      command.addOption(new Option(flagOf(key), help).hideHelp(byDefault === true));
+      command.addOption(new Option(`--no-${fileKeyOf(key)}`, help).hideHelp(byDefault !== true));
     }
   }
   return command;

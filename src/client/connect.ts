@@ -31,7 +31,7 @@ export async function connectWith(
   if (link !== 'auto' && link !== 'websocket')
     throw new TypeError(`link must be 'auto' or 'websocket', not ${JSON.stringify(link)}`);
   const wayTo = (to: URL) => ({ openPipe: pipeTo(to, openSocket), links: link === 'auto' ? linksTo(to) : undefined });
-  const parts = {
+  const deps = {
     ...wayTo(url),
     wayTo: (other: string) => wayTo(socketUrl(other)),
     clock: systemClock,
@@ -39,5 +39,5 @@ export async function connectWith(
     token,
     reconnectMs,
   };
-  return (await LiveSession.open(parts)) as unknown as Session;
+  return (await LiveSession.open(deps)) as unknown as Session;
 }

@@ -3,7 +3,7 @@ import { type Clock, every } from '../base/clock.js';
 import { messageOf } from '../base/errors.js';
 import type { Log } from '../base/log.js';
 import type { Lobby } from '../lobby/lobby.js';
-import type { Notice } from '../lobby/sessions/broadcasts.js';
+import type { Broadcast } from '../lobby/sessions/broadcasts.js';
 import type { Store } from '../store/store.js';
 import { handOver } from '../supervisor/hand-over.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
@@ -13,16 +13,16 @@ import { Services } from './bus/services.js';
 import { Matchmaker } from './matchmaking/matchmaker.js';
 import { Placement } from './matchmaking/placement.js';
 import { serveQueue } from './matchmaking/queue-service.js';
-import { FarQueue } from './matchmaking/remote-queue.js';
+import { RemoteQueue } from './matchmaking/remote-queue.js';
 import { Isolation } from './membership/isolation.js';
 import { Lease, type NodeStatus, type Role } from './membership/lease.js';
-import { MissedNotices } from './membership/missed-broadcasts.js';
+import { MissedBroadcasts } from './membership/missed-broadcasts.js';
 import { type DrainSummary, drain, hasSuccessor } from './owner/drain.js';
 import { freeSavedData } from './owner/free-saved-data.js';
 import { Owner } from './owner/owner.js';
-import { Keeper, type KeeperParts } from './owner/ownership-sync.js';
+import { OwnershipSync, type OwnershipSyncDeps } from './owner/ownership-sync.js';
 import { ClusterWorlds } from './remote/cluster-worlds.js';
-import { FarSeatings } from './remote/remote-seatings.js';
+import { RemoteSeatings } from './remote/remote-seatings.js';
 import { WorldList } from './remote/world-list.js';
 
 /** How long a node that starts waits to hear from the others, so that its first client sees their worlds. */
@@ -30,7 +30,7 @@ const GREETING_MS = 2000;
 const CHECK_MS = 500;
 const MAX_GATEWAYS_NAMED = 8;
 
-export interface ClusterParts {
+export interface ClusterDeps {
   readonly name: string;
   readonly role: Role;
   readonly url: string | undefined;
@@ -52,19 +52,19 @@ export class Cluster {
   onStranded = (): void => {};
   private readonly inbox = `tickwell.${randomBytes(12).toString('hex')}`;
   private readonly lease: Lease;
-  private readonly keeping: KeeperParts & { readonly keeper: Keeper; readonly clock: Clock };
+  private readonly keeping: OwnershipSyncDeps & { readonly ownership: OwnershipSync; readonly clock: Clock };
   private draining: Promise<DrainSummary> | undefined;
   private isDraining = false;
   private readonly isolation: Isolation;
   private readonly stopWatching: () => void;
 
-  constructor(private readonly parts: ClusterParts) {
-    const { bus, lobby, supervisor, store, clock, log } = parts;
+  constructor(private readonly deps: ClusterDeps) {
+    const { bus, lobby, supervisor, store, clock, log } = deps;
     const { directory, members } = lobby;
     const peers = (this.peers = new Peers(bus, this.inbox, clock, log));
-    const lease = (this.lease = new Lease({ ...parts, status: () => this.status() }));
+    const lease = (this.lease = new Lease({ ...deps, status: () => this.status() }));
     const list = new WorldList(peers, store);
-    const queue = new FarQueue(peers);
+    const queue = new RemoteQueue(peers);
     lease.on('renewed', ({ members: nodes }) => {
       supervisor.pool.lease(lease.leftMs);
       peers.update(lease.id, nodes);
@@ -74,12 +74,12 @@ export class Cluster {
     peers.on('stranger', () => void lease.renew()).onNote('look', () => void lease.renew());
 
     const placement = new Placement(peers, list);
-    const owner = new Owner({ peers, directory, store, clock, demandRoom: () => lobby.admission.demandRoom() });
+    const owner = new Owner({ peers, directory, store, clock, requireRoom: () => lobby.joinLimits.requireRoom() });
     const keeping = { lease, peers, list, placement, owner, directory, supervisor, store, clock, log };
-    this.keeping = { ...keeping, keeper: new Keeper(keeping) };
-    this.keeping.keeper.isOpen = parts.role !== 'gateway';
-    this.isolation = new Isolation({ bus, lease, peers, clock, log, leaseMs: parts.leaseMs });
-    const missed = new MissedNotices(lobby, store);
+    this.keeping = { ...keeping, ownership: new OwnershipSync(keeping) };
+    this.keeping.ownership.isOpen = deps.role !== 'gateway';
+    this.isolation = new Isolation({ bus, lease, peers, clock, log, leaseMs: deps.leaseMs });
+    const missed = new MissedBroadcasts(lobby, store);
     this.stopWatching = every(clock, CHECK_MS, () => {
       void missed.catchUp();
       // Only the database says whether the others are off NATS too, and a long lease is renewed too seldom to tell.
@@ -93,18 +93,18 @@ export class Cluster {
 
     directory.watcher = owner;
     directory.savedData.freeInCluster = (...wanted) => freeSavedData({ store, list, lease }, ...wanted);
-    const seatings = new FarSeatings(peers, list);
+    const seatings = new RemoteSeatings(peers, list);
     lobby.places = new ClusterWorlds({ peers, list, placement, seatings, queue });
     list.on('started', ({ summary: { terms, info } }) => terms.kind !== 'private' && lobby.emit('started', info));
     list.on(
       'ended',
       ({ id, summary }, { reason }) => summary.terms.kind !== 'private' && lobby.emit('ended', id, reason),
     );
-    members.publish = (notice) => {
-      for (const peer of peers.others) peer.tell('notice', notice);
+    members.publish = (broadcast) => {
+      for (const peer of peers.others) peer.tell('notice', broadcast);
     };
-    peers.onNote('notice', (_peer, notice) => members.hear(notice as Notice));
-    peers.on('up', (peer) => peer.link && missed.suspect());
+    peers.onNote('notice', (_peer, broadcast) => members.hear(broadcast as Broadcast));
+    peers.on('up', (peer) => peer.stream && missed.suspect());
   }
 
   /** Joins the cluster. */
@@ -118,14 +118,14 @@ export class Cluster {
         resolve();
       };
       const check = (): unknown => peers.all.every(({ isUp }) => isUp) && done();
-      const cancel = this.parts.clock.after(GREETING_MS, done);
+      const cancel = this.deps.clock.after(GREETING_MS, done);
       peers.on('up', check);
       check();
     });
   }
 
   private status(): NodeStatus {
-    const { name, role, url, bus, load, supervisor, lobby } = this.parts;
+    const { name, role, url, bus, load, supervisor, lobby } = this.deps;
     const games = Object.fromEntries(Array.from(supervisor.games, ([id, { bundle }]) => [id, bundle]));
     const { inbox, isDraining } = this;
     return {
@@ -147,7 +147,7 @@ export class Cluster {
     return [
       this.isDraining && 'The node is draining',
       !this.lease.leftMs && 'The node has no lease, because it cannot reach the database',
-      !this.parts.bus.isOnline && 'The node cannot reach NATS',
+      !this.deps.bus.isOnline && 'The node cannot reach NATS',
     ];
   }
 
@@ -170,17 +170,17 @@ export class Cluster {
 
   /** Moves every world to other nodes, and takes no more. If that fails, the node takes worlds again. */
   drain(): Promise<DrainSummary> {
-    const { keeper } = this.keeping;
+    const { ownership } = this.keeping;
     const run = async (): Promise<DrainSummary> => {
       this.isDraining = true;
-      keeper.isOpen = false;
+      ownership.isOpen = false;
       await this.spreadStatus();
       return drain(this.keeping);
     };
     this.draining ??= run()
       .catch((error) => {
         this.isDraining = false;
-        keeper.isOpen = this.parts.role !== 'gateway';
+        ownership.isOpen = this.deps.role !== 'gateway';
         throw error;
       })
       .finally(() => {
@@ -191,7 +191,7 @@ export class Cluster {
 
   /** Before a stop. The worlds that cannot move now are stored, and the next host to come resumes them. */
   async windDown(): Promise<void> {
-    const { log } = this.parts;
+    const { log } = this.deps;
     try {
       const { moved } = this.lease.leftMs && hasSuccessor(this.keeping) ? await this.drain() : { moved: 0 };
       if (moved) log.info(`Worlds moved to other nodes: ${moved}`);
@@ -199,15 +199,15 @@ export class Cluster {
       log.warn(messageOf(error));
     }
     this.isDraining = true;
-    this.keeping.keeper.isOpen = false;
+    this.keeping.ownership.isOpen = false;
   }
 
   /** A node that is cut off lets the others have its worlds and its clients. */
   private yieldIfCutOff(): void {
-    const { supervisor, role, log } = this.parts;
-    const { keeper, owner } = this.keeping;
+    const { supervisor, role, log } = this.deps;
+    const { ownership, owner } = this.keeping;
     const isCutOff = this.isolation.hasLasted('host');
-    keeper.isOpen = role !== 'gateway' && !this.isDraining && !isCutOff;
+    ownership.isOpen = role !== 'gateway' && !this.isDraining && !isCutOff;
     if (this.isolation.hasLasted('gateway')) this.onStranded();
     // Without the database they cannot be stored, and have been taken already.
     if (!isCutOff || !this.lease.leftMs || !owner.worlds.size) return;
@@ -220,7 +220,7 @@ export class Cluster {
     this.stopWatching();
     await this.lease.close();
     for (const peer of this.peers.others) peer.tell('look');
-    await this.parts.bus.flush();
+    await this.deps.bus.flush();
     this.keeping.list.close();
     this.peers.close();
   }

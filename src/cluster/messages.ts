@@ -1,9 +1,9 @@
 import type { Payload } from '../game/schema/values.js';
 import type { Refusal, WorldCommand, WorldReport } from '../host/protocol/messages.js';
 import type { TicketStatus } from '../lobby/matchmaking/http-tickets.js';
-import type { QueueWish } from '../lobby/matchmaking/queue.js';
+import type { QueueRequest } from '../lobby/matchmaking/queue.js';
 import type { Seat } from '../lobby/sessions/session.js';
-import type { JoinWishes, Place, PlayWishes } from '../lobby/worlds/worlds.js';
+import type { JoinParams, PlayParams, WorldEntry } from '../lobby/worlds/worlds.js';
 import type { WorldRequest } from '../supervisor/handles/local-world-handle.js';
 import type { ChatMessage, Failure, Match, QueueProgress, WorldInfo } from '../wire/messages/lobby.js';
 import type { AdapterData, GameFacts } from '../world/engine/loaded-game.js';
@@ -11,20 +11,21 @@ import type { Person } from '../world/engine/step.js';
 import type { Ending, StoredWorld } from '../world/journal/records.js';
 
 // What nodes say to each other. In a rolling restart two releases meet, so a message may gain fields at its end, and
-// never loses or changes one. A node ignores a note that it does not know.
+// never loses or changes one: the keys here are fixed, whatever the code calls their values. A node ignores a note
+// that it does not know.
 
 /** Every message about a world starts with its id and the fencing number of its owner. */
 type About<Rest extends unknown[] = []> = [world: number, fence: number, ...Rest];
 
 /** A world as its owner shows it to every node. */
 export interface Summary {
-  readonly terms: Place['terms'];
+  readonly terms: WorldEntry['config'];
   readonly text: GameFacts['text'];
   readonly info: WorldInfo;
   readonly closing: boolean;
 }
 
-export type Standing = 'seated' | 'expected';
+export type SeatState = 'seated' | 'expected';
 
 /** A world that has begun an epoch, as a gateway needs it. */
 export interface Epoch {
@@ -36,12 +37,14 @@ export interface Epoch {
   readonly levelMessage: Uint8Array | undefined;
 }
 
-/** A session that wants a seat. A gateway numbers its visits to worlds, and the stays of its sessions. */
+/** A session that wants a seat. */
 export interface Arrival {
+  /** The gateway's number for its attachment to the world. */
   readonly visit: number;
+  /** The gateway's number for this session's seat request. */
   readonly stay: number;
   readonly person: Person;
-  readonly wishes: JoinWishes;
+  readonly wishes: JoinParams;
   readonly isAdmin: boolean;
   /** The session has a seat in another world. */
   readonly isSeatedElsewhere: boolean;
@@ -50,24 +53,24 @@ export interface Arrival {
 }
 
 export interface NewWorld {
-  readonly terms: Place['terms'];
+  readonly terms: WorldEntry['config'];
   readonly game: string;
   readonly options: Payload;
   readonly expected: readonly number[];
 }
 
-export type Trouble = Failure & { readonly refusal?: Refusal };
+export type RemoteError = Failure & { readonly refusal?: Refusal };
 
 /** Messages that are not answered. */
 export interface Notes {
   // From an owner to every node. Without `whole`, `accounts` has only the changes.
-  listed: About<[summary: Summary, accounts: [account: number, standing: Standing | undefined][], whole: boolean]>;
+  listed: About<[summary: Summary, accounts: [account: number, state: SeatState | undefined][], whole: boolean]>;
   /** Without an ending, the world has moved on. */
   unlisted: About<[ending: Ending | undefined]>;
   // From an owner to a gateway.
-  running: About<[visit: number, epoch: Epoch]>;
-  seated: About<[stay: number, role: Seat['role'], player: number | undefined]>;
-  unseated: About<[stay: number, why: Failure]>;
+  running: About<[attachment: number, epoch: Epoch]>;
+  seated: About<[seatRequest: number, role: Seat['role'], player: number | undefined]>;
+  unseated: About<[seatRequest: number, why: Failure]>;
   frame: About<[frame: Uint8Array]>;
   output: About<[links: number[], data: AdapterData]>;
   reported: About<[report: WorldReport]>;
@@ -78,7 +81,7 @@ export interface Notes {
   // From a gateway to an owner.
   input: About<[player: number, input: Uint8Array]>;
   command: About<[command: WorldCommand]>;
-  hold: About<[stay: number, ms: number]>;
+  hold: About<[seatRequest: number, ms: number]>;
   stopExpecting: About<[account: number]>;
   // Between a gateway and the matchmaker.
   queued: [ticket: number, progress: QueueProgress];
@@ -86,7 +89,7 @@ export interface Notes {
   unqueue: [ticket: number];
   /** The database has news, which should not wait for the next renewal. */
   look: [];
-  notice: [notice: unknown];
+  notice: [broadcast: unknown];
 }
 
 /** What each question takes, and what it answers. */
@@ -95,7 +98,7 @@ export interface Questions {
   start: [[world: NewWorld], number];
   enter: [About<[arrival: Arrival]>, void];
   /** Answers whether the leave is stored. */
-  leave: [About<[stay: number, account: number, player: number | undefined]>, boolean];
+  leave: [About<[seatRequest: number, account: number, player: number | undefined]>, boolean];
   expect: [About<[account: number]>, void];
   say: [About<[message: ChatMessage]>, void];
   kill: [About, void];
@@ -103,7 +106,7 @@ export interface Questions {
   /** Has the world give up an account's saved data. */
   release: [About<[account: number]>, void];
   // To a gateway.
-  leaveEarlier: [About<[stay: number]>, void];
+  leaveEarlier: [About<[seatRequest: number]>, void];
   /** The world is about to move. Once this is answered, the gateway sends it nothing more. */
   pause: [About, void];
   // To the node that a world moves to.
@@ -112,11 +115,11 @@ export interface Questions {
   take: [About<[expected: number[], stored: StoredWorld | undefined]>, void];
   // To the matchmaker.
   seat: [
-    [account: number, game: string, wishes: PlayWishes, tried: readonly string[], isOnly: boolean],
+    [account: number, game: string, params: PlayParams, tried: readonly string[], isOnly: boolean],
     { world: number; isNew: boolean },
   ];
-  enqueue: [[ticket: number, wish: QueueWish], QueueProgress];
-  addPolled: [[wish: QueueWish], TicketStatus];
+  enqueue: [[ticket: number, request: QueueRequest], QueueProgress];
+  addPolled: [[request: QueueRequest], TicketStatus];
   poll: [[account: number], TicketStatus];
   removePolled: [[account: number], void];
   /** Runs one of the services that the server has given every node. */
@@ -128,4 +131,4 @@ export type WorldNote = { [Type in keyof Notes]: Notes[Type] extends About<unkno
 export type WorldQuestion = {
   [Type in keyof Questions]: Questions[Type][0] extends About<unknown[]> ? Type : never;
 }[keyof Questions];
-export type Beyond<Message> = Message extends About<infer Rest> ? Rest : never;
+export type AfterFence<Message> = Message extends About<infer Rest> ? Rest : never;

@@ -12,7 +12,7 @@ import { bundlePage } from '../server/bundling/bundler.js';
 import { gameFiles } from '../server/bundling/find-games.js';
 import { pageFolder } from '../server/catalogue.js';
 import { describeReload, type Server } from '../server/control/commands.js';
-import type { Workpiece, Workshop } from '../server/dev-hooks.js';
+import type { DevContext, DevHooks } from '../server/dev-hooks.js';
 import { buildServer } from '../server/server.js';
 import type { NameOf } from '../server/settings/define.js';
 import type { Settings } from '../server/settings/settings.js';
@@ -20,7 +20,7 @@ import type { GameError, ReloadSummary } from '../supervisor/reload.js';
 import { detailOf, faultAt, faultOfRefusal } from './fault.js';
 import type { Fault, FromOverlay } from './messages.js';
 import { Overlays } from './overlays.js';
-import { placesInPage, placesInStack } from './source-location.js';
+import { locationsInPage, locationsInStack } from './source-location.js';
 import { SourceWatch } from './source-watch.js';
 
 /** How soon a page that is told to refresh goes, and how long its seat then waits, as for a mistake in it to be mended. */
@@ -35,12 +35,12 @@ function hashOf(page: Page): string {
 }
 
 /** Follows an author's files, and keeps the terminal and the pages told of what is wrong with them. */
-class AuthorsWorkshop implements Workshop {
+class DevTools implements DevHooks {
   readonly sources = new SourceWatch();
   readonly noteSource = this.sources.note;
   private readonly overlays: Overlays;
   private readonly hashes = new WeakMap<Page, string>();
-  private piece: Workpiece | undefined;
+  private piece: DevContext | undefined;
   /** Why the saved code is not the code that runs. */
   private refusal: Fault | undefined;
   /** What the code that runs has thrown. */
@@ -61,7 +61,7 @@ class AuthorsWorkshop implements Workshop {
       faults: () => [...(this.refusal ? [this.refusal] : []), ...this.thrown],
       versionOf: (game) => `${this.contentOf(game)}.${this.restarts}`,
       willRefresh: () => this.piece?.lobby.expectRefresh(REFRESH.withinMs, REFRESH.holdMs),
-      heard: (message, game) => this.heard(message, game, this.piece as Workpiece),
+      heard: (message, game) => this.heard(message, game, this.piece as DevContext),
     });
   }
 
@@ -73,14 +73,14 @@ class AuthorsWorkshop implements Workshop {
     return this.hashes.get(page) as string;
   }
 
-  open(piece: Workpiece): Hono {
+  open(piece: DevContext): Hono {
     this.piece = piece;
     return this.overlays.around(piece.app);
   }
 
   /** Runs once the server has said where it listens. */
   begin(clock: Clock): void {
-    const { supervisor } = this.piece as Workpiece;
+    const { supervisor } = this.piece as DevContext;
     this.log.info('Watching for changes. Ctrl-C stops');
     this.announcePages();
     this.stopWatching = this.sources.start(clock, () => this.rebuild());
@@ -141,7 +141,7 @@ class AuthorsWorkshop implements Workshop {
   }
 
   private announcePages(): void {
-    const { server, catalogue } = this.piece as Workpiece;
+    const { server, catalogue } = this.piece as DevContext;
     const before = this.announced;
     this.announced = new Map(Array.from(catalogue.pages.keys(), (game) => [game, this.contentOf(game)]));
     for (const [game, content] of this.announced) {
@@ -152,13 +152,13 @@ class AuthorsWorkshop implements Workshop {
 
   /** Takes an error of the server's log. */
   failed(message: string, stack = ''): void {
-    const fault = faultAt('rule', message, placesInStack(stack));
-    this.log.error(message, fault.places.length ? detailOf(fault).join('\n') : stack || undefined);
+    const fault = faultAt('rule', message, locationsInStack(stack));
+    this.log.error(message, fault.locations.length ? detailOf(fault).join('\n') : stack || undefined);
     this.keep(fault);
   }
 
   private keep(fault: Fault): void {
-    const same = ({ places, message }: Fault): string => places[0] ?? message;
+    const same = ({ locations, message }: Fault): string => locations[0] ?? message;
     // A page often throws because its world did, and many worlds throw at one line.
     const others = this.thrown.filter((other) => other.kind === fault.kind && same(other) !== same(fault));
     this.hasThrown = true;
@@ -166,13 +166,13 @@ class AuthorsWorkshop implements Workshop {
     this.overlays.showFaults();
   }
 
-  private heard(message: FromOverlay, game: string, { catalogue, supervisor }: Workpiece): void {
+  private heard(message: FromOverlay, game: string, { catalogue, supervisor }: DevContext): void {
     if (message.type === 'threw') {
       const [page, file] = [catalogue.pages.get(game), catalogue.files.get(game)];
       // Only the first counts, since a page may throw in every frame that it draws.
       if (!page || !file || this.thrown.length) return;
-      const places = placesInPage(message.stack, pagePath(game), page, pageFolder(file));
-      const fault = faultAt('page', `The page of ${game} threw: ${messageOf(message.message)}`, places);
+      const locations = locationsInPage(message.stack, pagePath(game), page, pageFolder(file));
+      const fault = faultAt('page', `The page of ${game} threw: ${messageOf(message.message)}`, locations);
       this.log.error(fault.message, detailOf(fault).join('\n') || undefined);
       this.keep(fault);
     } else if (message.type === 'dismiss') {
@@ -192,10 +192,10 @@ class AuthorsWorkshop implements Workshop {
 /** Starts a server as `tickwell dev` does. Code with a mistake is no reason not to, but a path with no game is. */
 export async function buildDevServer(settings: Settings, clock: Clock, log: Log, nameOf?: NameOf): Promise<Server> {
   const files = gameFiles(settings.games);
-  const workshop = new AuthorsWorkshop((await bundlePage(packagePath('web/dev'), undefined, 'iife')) as Page, log);
-  for (const file of files) workshop.sources.noteProjectOf(dirname(file));
-  const noticing: Log = { ...log, error: (message, detail) => workshop.failed(message, detail) };
-  const server = await buildServer(settings, clock, noticing, { workshop, nameOf });
-  workshop.begin(clock);
+  const devHooks = new DevTools((await bundlePage(packagePath('web/dev'), undefined, 'iife')) as Page, log);
+  for (const file of files) devHooks.sources.noteProjectOf(dirname(file));
+  const noticing: Log = { ...log, error: (message, detail) => devHooks.failed(message, detail) };
+  const server = await buildServer(settings, clock, noticing, { devHooks, nameOf });
+  devHooks.begin(clock);
   return server;
 }

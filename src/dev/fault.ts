@@ -2,7 +2,7 @@ import { relative, sep } from 'node:path';
 import { cutText } from '../base/cut-text.js';
 import { type GameError, UpgradeError } from '../supervisor/reload.js';
 import type { Fault } from './messages.js';
-import { linesOf, type Place, placeInMessage, placeOfKey, placesInStack } from './source-location.js';
+import { linesOf, locationInMessage, locationOfKey, locationsInStack, type SourceLocation } from './source-location.js';
 
 const LINES_AROUND = 2;
 const MAX_LINE = 200;
@@ -11,7 +11,7 @@ const MAX_PLACES = 5;
 const shortPath = (file: string): string => (relative('.', file).startsWith('..') ? file : relative('.', file));
 const untabbed = (text: string): string => text.replaceAll('\t', '  ');
 
-function excerptAt({ file, line, column }: Place): Fault['excerpt'] {
+function excerptAt({ file, line, column }: SourceLocation): Fault['excerpt'] {
   const first = Math.max(1, line - LINES_AROUND);
   return linesOf(file)
     .slice(first - 1, line + LINES_AROUND)
@@ -22,39 +22,39 @@ function excerptAt({ file, line, column }: Place): Fault['excerpt'] {
     }));
 }
 
-export function faultAt(kind: Fault['kind'], message: string, places: readonly Place[]): Fault {
+export function faultAt(kind: Fault['kind'], message: string, locations: readonly SourceLocation[]): Fault {
   return {
     kind,
     message,
-    places: places.slice(0, MAX_PLACES).map(({ file, line, column }) => `${shortPath(file)}:${line}:${column}`),
-    excerpt: places.length ? excerptAt(places[0]) : [],
+    locations: locations.slice(0, MAX_PLACES).map(({ file, line, column }) => `${shortPath(file)}:${line}:${column}`),
+    excerpt: locations.length ? excerptAt(locations[0]) : [],
   };
 }
 
 /** Why a build was refused. `sources` are where to look for a field that the error names. */
 export function faultOfRefusal(error: GameError, sources: readonly string[]): Fault {
   const kind = error instanceof UpgradeError ? 'upgrade' : 'build';
-  const built = placeInMessage(error.message);
+  const built = locationInMessage(error.message);
   if (built) return faultAt(kind, error.message.replace(/^.*?:\d+:\d+: /, ''), [built]);
 
   const message = error.message.replace(`${process.cwd()}${sep}`, '');
-  const places = placesInStack(error.detail ?? '');
+  const locations = locationsInStack(error.detail ?? '');
   // The stack of a mistake in a definition ends at the call that was handed all of it.
   const [, key] = /Game \S+: (?:the default of |a key of )*(\S+)/.exec(message) ?? [];
-  if (key && places.length)
-    return faultAt(kind, message, [placeOfKey(key, places[0].file, places[0].line) ?? places[0]]);
+  if (key && locations.length)
+    return faultAt(kind, message, [locationOfKey(key, locations[0].file, locations[0].line) ?? locations[0]]);
   // A stored value that no longer fits is found after all of the author's code has returned.
   const [, field] = /cannot be upgraded: (\S+\.\S+) /.exec(message) ?? [];
-  if (!field || places.length) return faultAt(kind, message, places);
+  if (!field || locations.length) return faultAt(kind, message, locations);
   const code = sources.filter((file) => /\.[cm]?[jt]sx?$/i.test(file));
-  return faultAt(kind, message, code.flatMap((file) => placeOfKey(field, file) ?? []).slice(0, 1));
+  return faultAt(kind, message, code.flatMap((file) => locationOfKey(field, file) ?? []).slice(0, 1));
 }
 
 /** The lines that go under a fault's message in a terminal. */
-export function detailOf({ places: [place, ...callers], excerpt }: Fault): string[] {
+export function detailOf({ locations: [location, ...callers], excerpt }: Fault): string[] {
   const width = String(excerpt.at(-1)?.line).length;
   return [
-    ...(place ? [`at ${place}`] : []),
+    ...(location ? [`at ${location}`] : []),
     ...excerpt.flatMap(({ line, text, column }) => [
       `${column ? '>' : ' '} ${String(line).padStart(width)} | ${text}`.trimEnd(),
       ...(column ? [`  ${' '.repeat(width)} | ${'^'.padStart(column)}`] : []),

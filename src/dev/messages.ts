@@ -6,7 +6,7 @@ export interface Fault {
   readonly kind: 'build' | 'upgrade' | 'rule' | 'page';
   readonly message: string;
   /** As `file:line:column`: the author's own line, and then its callers. */
-  readonly places: readonly string[];
+  readonly locations: readonly string[];
   /** The lines around the first place. That one has a `column`. */
   readonly excerpt: readonly { readonly line: number; readonly text: string; readonly column?: number }[];
 }

@@ -16,7 +16,7 @@ const messageSchema: z.ZodType<FromOverlay> = z.union([
   z.object({ type: z.enum(['dismiss', 'end-worlds']) }),
 ]);
 
-export interface OverlayHome {
+export interface OverlaysParent {
   faults(): readonly Fault[];
   /** Differs whenever a page of this game, or of none, has to be refreshed. */
   versionOf(game: string): string;
@@ -31,7 +31,7 @@ export class Overlays {
 
   constructor(
     private readonly files: Page,
-    private readonly home: OverlayHome,
+    private readonly parent: OverlaysParent,
   ) {}
 
   /** Serves what `app` does, with the script in each page. A game that is not served gets a page to wait in. */
@@ -40,7 +40,7 @@ export class Overlays {
       .get(`${FILES_PATH}:name`, (c) => fileOf(this.files, c.req.param('name')) ?? c.notFound())
       .all('*', async (c) => {
         const [, game = '', rest] = /^\/games\/([a-z\d-]+)(\/.*)?$/.exec(c.req.path) ?? [];
-        const query = new URLSearchParams({ game, version: this.home.versionOf(game) });
+        const query = new URLSearchParams({ game, version: this.parent.versionOf(game) });
         // The browser's copy of a page may be right but for the script.
         if (/(\/|\.html)$/.test(c.req.path)) c.req.raw.headers.delete('If-None-Match');
         const response = await app.fetch(c.req.raw, c.env);
@@ -78,14 +78,14 @@ export class Overlays {
     } catch {
       return socket.close(1007, 'That is not a message of the overlay');
     }
-    if (page && page.version === this.home.versionOf(page.game)) this.home.heard(message, page.game);
+    if (page && page.version === this.parent.versionOf(page.game)) this.parent.heard(message, page.game);
   }
 
   private update(socket: WebSocket, mayRefresh: boolean): void {
     const page = this.pages.get(socket);
-    const isStale = mayRefresh && page && page.version !== this.home.versionOf(page.game);
-    if (isStale) this.home.willRefresh();
-    const message: ToOverlay = isStale ? { type: 'refresh' } : { type: 'faults', faults: this.home.faults() };
+    const isStale = mayRefresh && page && page.version !== this.parent.versionOf(page.game);
+    if (isStale) this.parent.willRefresh();
+    const message: ToOverlay = isStale ? { type: 'refresh' } : { type: 'faults', faults: this.parent.faults() };
     if (socket.bufferedAmount > MAX_UNREAD_BYTES) socket.terminate();
     else socket.send(JSON.stringify(message));
   }

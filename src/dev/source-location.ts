@@ -10,7 +10,7 @@ import { isAuthors } from './source-watch.js';
 const BUNDLE = /[\da-f]{24}\.mjs$/;
 
 /** A place in a source file. Lines and columns count from 1. */
-export interface Place {
+export interface SourceLocation {
   readonly file: string;
   readonly line: number;
   readonly column: number;
@@ -25,23 +25,25 @@ export function linesOf(file: string): string[] {
   }
 }
 
-function placesBy(pattern: RegExp, text: string): Place[] {
+function placesBy(pattern: RegExp, text: string): SourceLocation[] {
   return Array.from(text.matchAll(pattern), ([, file, line, column]) => ({ file, line: +line, column: +column }));
 }
 
 /** The place that a message of the bundler begins with. */
-export const placeInMessage = (message: string): Place | undefined =>
+export const locationInMessage = (message: string): SourceLocation | undefined =>
   placesBy(/^((?:\w:)?[^:]+):(\d+):(\d+): /g, message).find(({ file }) => isAbsolute(file));
 
 /** The frames of a host's stack that are in the author's files, innermost first. */
-export function placesInStack(stack: string): Place[] {
+export function locationsInStack(stack: string): SourceLocation[] {
   return placesBy(/^\s+at (?:async )?(?:[^(/\\]* \()?(.+):(\d+):(\d+)\)?$/gm, stack)
-    .map((place) => (place.file.startsWith('file:') ? { ...place, file: fileURLToPath(place.file) } : place))
+    .map((location) =>
+      location.file.startsWith('file:') ? { ...location, file: fileURLToPath(location.file) } : location,
+    )
     .filter(({ file }) => isAbsolute(file) && isAuthors(file) && !BUNDLE.test(file));
 }
 
 /** The same for a browser's stack, from a page that is served at `path` and was built from `folder`. */
-export function placesInPage(stack: string, path: string, page: Page, folder: string): Place[] {
+export function locationsInPage(stack: string, path: string, page: Page, folder: string): SourceLocation[] {
   const maps = new Map<string, SourceMap>();
   return placesBy(/https?:\/\/[^/\s]+(\/\S*):(\d+):(\d+)/g, stack)
     .flatMap(({ file: address, line, column }) => {
@@ -62,7 +64,7 @@ export function placesInPage(stack: string, path: string, page: Page, folder: st
  * Finds where a file writes a nested key such as `tables.rows.n`, from a line on. It goes by the text, so it finds only
  * keys that follow one another there.
  */
-export function placeOfKey(path: string, file: string, fromLine = 1): Place | undefined {
+export function locationOfKey(path: string, file: string, fromLine = 1): SourceLocation | undefined {
   const code = linesOf(file).map((line, i) => (i + 1 < fromLine ? '' : line.replace(/^\s*(\/\/|\/?\*).*/, '')));
   const text = code.join('\n');
   let at = -1;

@@ -7,7 +7,7 @@ import type { SiteSignIn } from './http/site-sign-in.js';
 import type { ClientAddresses } from './network/client-address.js';
 
 /** What every gateway is handed. */
-export interface GatewayParts {
+export interface GatewayDeps {
   readonly lobby: Lobby;
   readonly accounts: Accounts;
   readonly addresses: ClientAddresses;

@@ -12,7 +12,7 @@ export const credentials = { name: text, password: text };
 export const passwordChange = { password: text, newPassword: text };
 
 export const banTarget = { name: text.optional(), account: z.int32().min(1).optional(), address: text.optional() };
-export const banOrder = { ...banTarget, reason: text, seconds: z.int32().min(1).optional() };
+export const banRequest = { ...banTarget, reason: text, seconds: z.int32().min(1).optional() };
 
 const optionFilter = z.union(
   [
@@ -22,7 +22,7 @@ const optionFilter = z.union(
   { error: 'must be { oneOf } or { min, max }' },
 );
 
-export const playWishes = {
+export const playParams = {
   game,
   options,
   filter: z.record(z.string(), optionFilter).optional(),

@@ -7,11 +7,11 @@ import { LoadedGame } from '../world/engine/loaded-game.js';
 import { Simulation } from '../world/engine/simulation.js';
 import type { Outcome } from '../world/engine/step.js';
 import { answersInTicks } from '../world/engine/step.js';
-import type { Call, WorldData } from '../world/engine/world-state.js';
+import type { Call, WorldState } from '../world/engine/world-state.js';
 import type { Written } from '../world/journal/journal-writer.js';
 import { decodeSnapshot, decodeStored, type JournalWrite } from '../world/journal/records.js';
 import { recover, rehearse, upgrade } from '../world/journal/recover.js';
-import { Playback } from '../world/journal/replay-frames.js';
+import { ReplayFrames } from '../world/journal/replay-frames.js';
 import { BatchBuilder, unpack } from './protocol/batch.js';
 import {
   type Command,
@@ -32,7 +32,7 @@ import { inspectWorld } from './world/inspect.js';
 import { seatPlayer, takeServerInput } from './world/requests.js';
 
 /** What a host is handed by the process, or the test, that it runs in. */
-export interface HostSurroundings {
+export interface HostDeps {
   readonly clock: Clock;
   readonly maxRows?: number;
   send(batch: ReportBatch): void;
@@ -63,18 +63,18 @@ export class Host implements WorldHost {
   private readonly reports = new BatchBuilder<Report>((packed) => ({ type: 'frames', packed }));
   private readonly writes: JournalWrite[] = [];
   private readonly scheduler: Scheduler<HostedWorld>;
-  private readonly playback: Playback;
+  private readonly playback: ReplayFrames;
   private readonly meter = new TickMeter();
   private leasedUntil = Infinity;
   private handled = 0;
   private confirmed = 0;
 
-  constructor(private readonly surroundings: HostSurroundings) {
-    this.clock = surroundings.clock;
-    this.maxRows = surroundings.maxRows;
-    this.playback = new Playback(this.clock, () => surroundings.working(0));
+  constructor(private readonly deps: HostDeps) {
+    this.clock = deps.clock;
+    this.maxRows = deps.maxRows;
+    this.playback = new ReplayFrames(this.clock, () => deps.working(0));
     this.scheduler = new Scheduler(this.clock, (worlds, lateMs) => {
-      if (surroundings.isCongested() || this.clock.now() >= this.leasedUntil) return;
+      if (deps.isCongested() || this.clock.now() >= this.leasedUntil) return;
       const beganAt = this.clock.now();
       for (const world of worlds) this.within(world, tick);
       this.finishBatch();
@@ -83,14 +83,14 @@ export class Host implements WorldHost {
   }
 
   receive({ number, commands }: CommandBatch): void {
-    for (const command of commands) this.obey(command);
+    for (const command of commands) this.handle(command);
     this.handled = number;
     this.finishBatch();
   }
 
   /** `busy` is the share of the time since the last such report in which the process had work. */
   reportLoad(busy: number): void {
-    if (!this.surroundings.isCongested()) this.finishBatch(this.meter.take(busy));
+    if (!this.deps.isCongested()) this.finishBatch(this.meter.take(busy));
   }
 
   report(report: Report): void {
@@ -118,7 +118,7 @@ export class Host implements WorldHost {
     return randomBytes(32);
   }
 
-  call(data: WorldData, call: Call, wanted: () => boolean, done: (outcome: Outcome) => void): void {
+  call(data: WorldState, call: Call, wanted: () => boolean, done: (outcome: Outcome) => void): void {
     void callService(data, call, this.clock, wanted).then(done);
   }
 
@@ -144,7 +144,7 @@ export class Host implements WorldHost {
 
   /** An exception here stops this world alone. */
   private guard(world: HostedWorld, action: (world: HostedWorld) => void): void {
-    this.surroundings.working(world.key);
+    this.deps.working(world.key);
     try {
       action(world);
     } catch (error) {
@@ -159,11 +159,11 @@ export class Host implements WorldHost {
     for (const world of [...this.failed]) this.guard(world, finishBatch);
     this.active = new Set();
     this.failed.clear();
-    this.surroundings.working(0);
+    this.deps.working(0);
     // With nothing to report, the count of batches handled is still sent now and then, since it bounds the inputs.
     if (!load && this.reports.isEmpty && !this.writes.length && this.handled - this.confirmed < 32) return;
     this.confirmed = this.handled;
-    this.surroundings.send({
+    this.deps.send({
       handled: this.handled,
       reports: this.reports.take(),
       writes: this.writes.splice(0),
@@ -173,7 +173,7 @@ export class Host implements WorldHost {
     });
   }
 
-  private obey(command: Command): void {
+  private handle(command: Command): void {
     if ('asked' in command) this.answer(command);
     else if (command.type === 'lease') this.leasedUntil = this.clock.now() + command.ms;
     else if (command.type === 'inputs') {
@@ -182,7 +182,7 @@ export class Host implements WorldHost {
       );
     } else if (command.type === 'stored') {
       for (const { world: key, ok } of command.answers) this.within(this.worlds.get(key), (world) => world.stored(ok));
-    } else this.within(this.worlds.get(command.world), (world) => world.obey(command));
+    } else this.within(this.worlds.get(command.world), (world) => world.handle(command));
   }
 
   private answer(request: Request): void {
@@ -191,7 +191,7 @@ export class Host implements WorldHost {
       else this.report({ type: 'answer', asked: request.asked, value: value ?? null });
     };
     const refuse = (error: unknown): void => reply(error instanceof Error ? error : new Error(messageOf(error)));
-    this.surroundings.working('world' in request ? request.world : 0);
+    this.deps.working('world' in request ? request.world : 0);
     try {
       this.serve(request, reply)
         ?.then(reply, refuse)
@@ -216,7 +216,7 @@ export class Host implements WorldHost {
   private serve(request: Request, reply: (value?: unknown) => void): Promise<unknown> | undefined {
     switch (request.type) {
       case 'load':
-        return withTimeout(this.clock, 'Loading the game', () => this.surroundings.importGame(request.path)).then(
+        return withTimeout(this.clock, 'Loading the game', () => this.deps.importGame(request.path)).then(
           (exported) => {
             if (!this.games.has(request.bundle))
               this.games.set(request.bundle, new LoadedGame(exported, request.bundle));
@@ -242,7 +242,7 @@ export class Host implements WorldHost {
       }
       case 'restore': {
         const { world: key, stored, epoch, nextSeq, kept } = request;
-        const recovered = recover(this.game(stored.records[0].bundle), stored, () => this.surroundings.working(key));
+        const recovered = recover(this.game(stored.records[0].bundle), stored, () => this.deps.working(key));
         const { simulation, follows, rewoundTo, warnings } = upgrade(
           recovered,
           this.game(request.bundle),

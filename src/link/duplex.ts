@@ -31,7 +31,7 @@ export interface DuplexListener {
 }
 
 /** One way that messages travel, and the numbers of the next message to go and to come on it. */
-interface Way {
+interface Route {
   outgoing: number;
   incoming: number;
   send(message: Message): void;
@@ -53,8 +53,8 @@ export class Duplex {
   bytesSent = 0;
   bytesReceived = 0;
   private socket: Socket | undefined;
-  private readonly bySocket: Way;
-  private byLink: Way | undefined;
+  private readonly bySocket: Route;
+  private byLink: Route | undefined;
   /** While the link is in doubt, messages go both ways. */
   private doubting = false;
   private sent = 0;
@@ -121,7 +121,7 @@ export class Duplex {
     this.link?.close(Close.broken, 'Another link has taken its place');
     this.dropLink();
     if (this.ended) return link.close(Close.broken, 'The connection has ended');
-    const way: Way = {
+    const route: Route = {
       outgoing: -1,
       incoming: 0,
       send: (message) => {
@@ -133,11 +133,11 @@ export class Duplex {
     this.linkMessages = 0;
     link.listener = {
       opened: () => {
-        this.byLink = way;
+        this.byLink = route;
         opened?.();
         this.stopWatching = every(this.clock, WATCH_MS, () => this.watch(link));
       },
-      message: (message) => this.arrived(way, message),
+      message: (message) => this.arrived(route, message),
       closed: (code, reason) => {
         if (this.link !== link || this.ended) return;
         this.dropLink();
@@ -164,10 +164,10 @@ export class Duplex {
     this.listener.closed(code, reason);
   }
 
-  private put(way: Way, number: number, message: Message): void {
-    if (way.outgoing !== number) way.send(marker(number));
-    way.outgoing = number + 1;
-    way.send(message);
+  private put(route: Route, number: number, message: Message): void {
+    if (route.outgoing !== number) route.send(marker(number));
+    route.outgoing = number + 1;
+    route.send(message);
   }
 
   private forgetConfirmed(): void {
@@ -198,15 +198,15 @@ export class Duplex {
     this.doubting = false;
   }
 
-  private arrived(way: Way, message: Message): void {
+  private arrived(route: Route, message: Message): void {
     if (this.ended) return;
     try {
       if (typeof message !== 'string' && message[0] === MARKER) {
         if (message.length !== 1 + NUMBER_BYTES) throw new WireError('A marker has the wrong length');
-        way.incoming = readNumber(message, 1);
+        route.incoming = readNumber(message, 1);
         return;
       }
-      const number = way.incoming++;
+      const number = route.incoming++;
       if (number === this.received) this.deliver(message);
       else if (number > this.received && !this.early.has(number)) this.keepEarly(number, message);
     } catch (error) {

@@ -137,7 +137,7 @@ export class Link {
   }
 
   /** Brings the timeout forward, to this long and two round trips from now. */
-  demandAnswerWithin(ms: number): void {
+  requireAnswerWithin(ms: number): void {
     const deadline = this.clock.now() + ms + 2 * this.outbox.path.roundTripMs;
     this.heardAt = Math.min(this.heardAt, deadline - LINK_TIMEOUT_MS);
     this.probe();

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { ManualClock } from '../../test/support/in-memory/manual-clock.js';
-import { BadNetwork } from './network-simulator.js';
+import { NetworkSimulator } from './network-simulator.js';
 
 const COUNT = 20_000;
 
 function arrivals(conditions, seed = 1, kind = 'datagram') {
   const clock = new ManualClock();
-  const network = new BadNetwork(conditions, seed, clock);
+  const network = new NetworkSimulator(conditions, seed, clock);
   const arrived = [];
   for (let n = 0; n < COUNT; n++) {
     const deliver = () => arrived.push({ n, took: clock.now() - n * 10 });

@@ -24,7 +24,7 @@ const REORDER_MS = 60;
 const RESEND_MS = 40;
 
 /** One direction of a simulated network. The same seed gives the same fate to each packet. */
-export class BadNetwork {
+export class NetworkSimulator {
   private readonly random: SeededRandom;
   private losing = false;
   private lastArrival = 0;

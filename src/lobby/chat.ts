@@ -2,9 +2,9 @@ import type { Clock } from '../base/clock.js';
 import type { ChatMessage } from '../wire/messages/lobby.js';
 import { accountOf } from './accounts/caller.js';
 import { LobbyError, notInAWorld } from './errors.js';
-import { Bucket } from './limits/token-bucket.js';
-import type { DemandPermit } from './permissions.js';
-import { type Seat, type Session } from './sessions/session.js';
+import { TokenBucket } from './limits/token-bucket.js';
+import type { RequirePermit } from './permissions.js';
+import type { Seat, Session } from './sessions/session.js';
 
 const MAX_LENGTH = 280;
 const ACCOUNT_LIMIT = [5, 2000] as const;
@@ -27,10 +27,10 @@ export function plainChat(given: string, what = 'Message'): string {
 
 /** The chat of one world. */
 export class WorldChat {
-  private readonly bucket: Bucket;
+  private readonly bucket: TokenBucket;
 
   constructor(clock: Clock) {
-    this.bucket = new Bucket(clock, ...WORLD_LIMIT);
+    this.bucket = new TokenBucket(clock, ...WORLD_LIMIT);
   }
 
   pass(message: ChatMessage, seats: Iterable<Seat>): void {
@@ -43,27 +43,27 @@ export class WorldChat {
 /** Passes what one says to all in their world. It is not stored, and the rules never hear it. */
 export class Chat {
   /** Those who spoke last come last. A full bucket is forgotten. */
-  private readonly speakers = new Map<number, Bucket>();
+  private readonly speakers = new Map<number, TokenBucket>();
 
   constructor(
     private readonly clock: Clock,
-    private readonly demand: DemandPermit,
+    private readonly requirePermit: RequirePermit,
   ) {}
 
   say(session: Session, given: string): void | Promise<void> {
     const { id, name, guest } = accountOf(session);
     const { seat } = session;
     if (!seat) throw notInAWorld();
-    this.demand(session, { action: 'chat', game: seat.seating.facts.schema.id });
+    this.requirePermit(session, { action: 'chat', game: seat.seating.facts.schema.id });
     const message: ChatMessage = { from: { id, name, guest }, player: seat.player, text: plainChat(given) };
-    const own = this.speakers.get(id) ?? new Bucket(this.clock, ...ACCOUNT_LIMIT);
+    const own = this.speakers.get(id) ?? new TokenBucket(this.clock, ...ACCOUNT_LIMIT);
     if (own.waitMs) throw new LobbyError('rate-limited', `Too many messages. Wait ${Math.ceil(own.waitMs / 1000)} s`);
     const said = seat.seating.say(message);
     this.spend(id, own);
     return said;
   }
 
-  private spend(account: number, own: Bucket): void {
+  private spend(account: number, own: TokenBucket): void {
     own.take();
     this.speakers.delete(account);
     this.speakers.set(account, own);

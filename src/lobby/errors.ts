@@ -22,8 +22,8 @@ export const notAuthenticated = (): LobbyError => new LobbyError('not-authentica
 export const notInAWorld = (): LobbyError => new LobbyError('not-in-a-world', 'Not in a world');
 export const joinRefused = (reason: string): LobbyError => new LobbyError('join-refused', `Join refused ${reason}`);
 /** The refusal of something that a full queue has no room for. */
-export const tooMany = (what: string, most: number): LobbyError =>
-  new LobbyError('busy', `Too many ${what}: the limit is ${most}`);
+export const tooMany = (what: string, max: number): LobbyError =>
+  new LobbyError('busy', `Too many ${what}: the limit is ${max}`);
 /** The bound of a queue whose refusal names `what` waits in it. */
 export const waitingLimit = (what: string, max: number): QueueBound => ({
   max,

@@ -1,4 +1,4 @@
-import { Turns } from '../base/serial-queue.js';
+import { SerialQueue } from '../base/serial-queue.js';
 import type { Schema } from '../game/schema/schema.js';
 import { initialValue, type Payload } from '../game/schema/values.js';
 import type { RankedAccount } from '../store/queries/rankings.js';
@@ -13,9 +13,9 @@ import { waitingLimit } from './errors.js';
 const MAX_WAITING_READS = 1024;
 
 /** Reads what games have stored for accounts: leaderboards, ratings and saved data. */
-export class PlayerRecords {
+export class Leaderboards {
   /** One leaderboard at a time, so that journals are never kept waiting behind many. */
-  private readonly reading = new Turns(waitingLimit('requests for leaderboards', MAX_WAITING_READS));
+  private readonly reading = new SerialQueue(waitingLimit('requests for leaderboards', MAX_WAITING_READS));
 
   constructor(
     private readonly store: Store,
@@ -25,7 +25,7 @@ export class PlayerRecords {
   async leaderboard({ account }: Caller, game: string, query: LeaderboardQuery): Promise<Leaderboard> {
     const { by, limit = 10, offset = 0 } = query;
     const { leaderboard = 'highest' } = this.schemaOf(game);
-    const { entries, total, own } = await this.reading.take(() =>
+    const { entries, total, own } = await this.reading.run(() =>
       this.store.query('ranks', game, by === 'rating' ? by : leaderboard, { limit, offset }, account?.id),
     );
     const standingOf = ({ rank, value, played, ...named }: RankedAccount): Standing => ({

@@ -1,14 +1,14 @@
-import { Turns } from '../base/serial-queue.js';
+import { SerialQueue } from '../base/serial-queue.js';
 import type { StoredRecord } from '../store/journal/queries.js';
 import type { RecordedWorld } from '../store/queries/replays.js';
 import type { Store } from '../store/store.js';
-import type { Host } from '../supervisor/hosts/host-pool.js';
+import type { PooledHost } from '../supervisor/hosts/host-pool.js';
 import type { ReplayHost } from '../supervisor/hosts/replay-host.js';
 import type { ReplayDetail, ReplayInfo } from '../wire/messages/replay.js';
 import type { GameFacts } from '../world/engine/loaded-game.js';
 import type { Caller } from './accounts/caller.js';
 import { LobbyError, unknownWorld, waitingLimit } from './errors.js';
-import type { DemandPermit } from './permissions.js';
+import type { RequirePermit } from './permissions.js';
 
 const MAX_WAITING = 32;
 /** The most records that are read from one snapshot on: about eight minutes of a world that ticks. */
@@ -28,7 +28,7 @@ function infoOf({ id, game, created_at, ended_at, end_reason }: RecordedWorld): 
 
 /** Who may watch which replay, and where in a journal a moment lies. A host of their own runs them. */
 export class Replays {
-  private readonly turns = new Turns(waitingLimit('requests for replays', MAX_WAITING));
+  private readonly serial = new SerialQueue(waitingLimit('requests for replays', MAX_WAITING));
   /** The times of snapshots, by world and `seq`. Only a host reads them, since a snapshot can be large. */
   private readonly times = new Map<string, number>();
 
@@ -36,7 +36,7 @@ export class Replays {
     private readonly store: Store,
     private readonly host: ReplayHost,
     private readonly games: () => ReadonlyMap<string, GameFacts>,
-    private readonly demand: DemandPermit,
+    private readonly requirePermit: RequirePermit,
   ) {}
 
   private isPublic(game: string): boolean {
@@ -58,7 +58,7 @@ export class Replays {
     const world = await this.store.query('recordedWorld', id);
     const isAdmin = caller.account?.admin;
     if (!world || (!isAdmin && world.kind === 'private' && invite !== world.invite)) throw unknownWorld(id);
-    this.demand(caller, { action: 'replay', game: world.game });
+    this.requirePermit(caller, { action: 'replay', game: world.game });
     if (isAdmin) return world;
     if (!this.isPublic(world.game))
       throw new LobbyError('permission-denied', `Only admins may watch replays of ${world.game}`);
@@ -69,7 +69,7 @@ export class Replays {
 
   async detail(caller: Caller, id: number, invite?: string): Promise<ReplayDetail> {
     const world = await this.permitted(caller, id, invite);
-    return this.turns.take(() =>
+    return this.serial.run(() =>
       this.host.use(async (host, load) => {
         const { at: first } = await this.locate(host, id, -Infinity);
         const records = await this.stretch(id, (await this.locate(host, id, Infinity)).at);
@@ -87,7 +87,7 @@ export class Replays {
     { invite, ...wanted }: { invite?: string; from: number; span: number; step: number },
   ): Promise<string> {
     const { level } = await this.permitted(caller, id, invite);
-    return this.turns.take(() =>
+    return this.serial.run(() =>
       this.host.use(async (host, load) => {
         const { at, after } = await this.locate(host, id, wanted.from);
         const records = await this.stretch(id, at);
@@ -105,7 +105,7 @@ export class Replays {
   }
 
   /** The last snapshot that is not after `time`, or else the first, and the one after it. Damaged ones are passed over. */
-  private async locate(host: Host, id: number, time: number): Promise<{ at: Snapshot; after?: Snapshot }> {
+  private async locate(host: PooledHost, id: number, time: number): Promise<{ at: Snapshot; after?: Snapshot }> {
     let seqs = await this.store.query('snapshotsOf', id);
     let at: Snapshot | undefined;
     let after: Snapshot | undefined;
@@ -121,7 +121,7 @@ export class Replays {
     throw nothingKept(id);
   }
 
-  private async snapshot(host: Host, id: number, seq: number): Promise<Snapshot | undefined> {
+  private async snapshot(host: PooledHost, id: number, seq: number): Promise<Snapshot | undefined> {
     const key = `${id} ${seq}`;
     let time = this.times.get(key);
     if (time === undefined) {

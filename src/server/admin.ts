@@ -1,37 +1,37 @@
 import { type Clock, every } from '../base/clock.js';
 import { messageOf } from '../base/errors.js';
 import type { Accounts } from '../lobby/accounts/accounts.js';
-import { Oversight, type OversightParts } from '../lobby/admin/admin-commands.js';
-import { Users } from '../lobby/admin/user-commands.js';
+import { AdminCommands, type AdminCommandsDeps } from '../lobby/admin/admin-commands.js';
+import { UserCommands } from '../lobby/admin/user-commands.js';
 import { LobbyError } from '../lobby/errors.js';
 import type { Store } from '../store/store.js';
 import type { Paging } from '../wire/messages/admin.js';
-import type { Standing } from './topology.js';
+import type { Topology } from './topology.js';
 
 export const REREAD_BANS_MS = 60_000;
 
-interface AdministrationParts extends Omit<OversightParts, 'users' | 'nodes'> {
+interface AdminDeps extends Omit<AdminCommandsDeps, 'users' | 'nodes'> {
   readonly store: Store;
   readonly accounts: Accounts;
   readonly clock: Clock;
-  readonly standing: Standing;
+  readonly topology: Topology;
 }
 
 /** Puts the stored bans in force, and builds what admins and `tickwell users` work with. */
-export async function openAdministration(parts: AdministrationParts, undo: (() => unknown)[]): Promise<Oversight> {
-  const { members } = parts.lobby;
+export async function openAdmin(deps: AdminDeps, undo: (() => unknown)[]): Promise<AdminCommands> {
+  const { members } = deps.lobby;
   await members.readBans();
   // This finds the bans of which no notice came. If the store fails, the next round tries again.
-  undo.push(every(parts.clock, REREAD_BANS_MS, () => void members.readBans().catch(() => {})));
-  const reports = parts.standing.everywhere('report', (paging: Paging) => oversight.report(paging));
-  const oversight: Oversight = new Oversight({
-    ...parts,
+  undo.push(every(deps.clock, REREAD_BANS_MS, () => void members.readBans().catch(() => {})));
+  const reports = deps.topology.everywhere('report', (paging: Paging) => admin.report(paging));
+  const admin: AdminCommands = new AdminCommands({
+    ...deps,
     nodes: async (paging) => (await reports(paging)).flatMap(({ answer }) => answer ?? []),
-    users: new Users({ ...parts, tell: (notice) => members.tell(notice) }),
+    users: new UserCommands({ ...deps, tell: (broadcast) => members.tell(broadcast) }),
     reload: () =>
-      parts.reload().catch((error) => {
+      deps.reload().catch((error) => {
         throw new LobbyError('reload-refused', `The reload is refused, and the old code plays on. ${messageOf(error)}`);
       }),
   });
-  return oversight;
+  return admin;
 }

@@ -1,15 +1,15 @@
 import { dirname, join } from 'node:path';
 import { HTTPException } from 'hono/http-exception';
 import { packagePath } from '../base/package-paths.js';
-import { Turns } from '../base/serial-queue.js';
+import { SerialQueue } from '../base/serial-queue.js';
 import type { Page, PageSource } from '../gateway/http/pages.js';
 import { waitingLimit } from '../lobby/errors.js';
 import { type GameCode, GameError, type ReloadSummary, serveGames } from '../supervisor/reload.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
 import { bundlePage, bundleRules, holdsPage } from './bundling/bundler.js';
-import { absoluteGames, gameFiles, isBuiltIn, USUAL_PRACTICE } from './bundling/find-games.js';
+import { absoluteGames, DEFAULT_PRACTICE, gameFiles, isBuiltIn } from './bundling/find-games.js';
 import { builtPage, pageOnDemand } from './bundling/page-sources.js';
-import type { Workshop } from './dev-hooks.js';
+import type { DevHooks } from './dev-hooks.js';
 
 const MAX_WAITING_RELOADS = 4;
 
@@ -27,7 +27,7 @@ export class Catalogue {
   pages: ReadonlyMap<string, Page> = new Map();
   /** The rules files, by game id. */
   files: ReadonlyMap<string, string> = new Map();
-  readonly turns = new Turns(waitingLimit('reloads', MAX_WAITING_RELOADS));
+  readonly serial = new SerialQueue(waitingLimit('reloads', MAX_WAITING_RELOADS));
   private sources: ReadonlyMap<string, PageSource> = new Map();
   /** The page of every game that has none of its own. */
   private readonly generic = pageOnDemand(packagePath('web/generic'));
@@ -36,13 +36,13 @@ export class Catalogue {
     private readonly supervisor: Supervisor,
     private list: readonly string[] | undefined,
     private readonly chosenPractice: string | undefined,
-    private readonly workshop?: Workshop,
+    private readonly devHooks?: DevHooks,
   ) {}
 
   /** The game of practice worlds: the chosen or the usual one, and failing those any that has a text mode. */
   get practice(): string | undefined {
     const playable = [...this.supervisor.games.values()].filter(({ text }) => text).map(({ schema }) => schema.id);
-    return playable.find((id) => id === (this.chosenPractice ?? USUAL_PRACTICE)) ?? playable[0];
+    return playable.find((id) => id === (this.chosenPractice ?? DEFAULT_PRACTICE)) ?? playable[0];
   }
 
   pageOf(game: string): PageSource | undefined {
@@ -62,8 +62,8 @@ export class Catalogue {
 
   /** Builds the games anew and serves them. A `list` that is given replaces the one before, if all goes well. */
   load(list?: readonly string[]): Promise<ReloadSummary> {
-    return this.turns.take(async () => {
-      const note = this.workshop?.noteSource;
+    return this.serial.run(async () => {
+      const note = this.devHooks?.noteSource;
       if (note) for (const entry of absoluteGames(list ?? this.list ?? [])) note(entry);
       const files = gameFiles(list ?? this.list);
       for (const file of files) note?.(dirname(file));
@@ -75,7 +75,7 @@ export class Catalogue {
         this.files = new Map(ids.map((id, i) => [id, files[i]]));
         this.sources = new Map(ids.map((id, i) => [id, pages[i].source]));
         this.pages = new Map(ids.flatMap((id, i) => (pages[i].built ? [[id, pages[i].built]] : [])));
-        this.workshop?.switched();
+        this.devHooks?.switched();
       });
     });
   }
@@ -87,10 +87,10 @@ export class Catalogue {
   private async pageFor(game: GameCode): Promise<{ source: PageSource; built?: Page }> {
     const folder = pageFolder(game.file);
     const isStart = !this.files.size;
-    if (isStart && !this.workshop && isBuiltIn(game.file) && holdsPage(folder))
+    if (isStart && !this.devHooks && isBuiltIn(game.file) && holdsPage(folder))
       return { source: pageOnDemand(folder, () => checkUnchanged(game)) };
-    const built = await bundlePage(folder, this.workshop?.noteSource);
+    const built = await bundlePage(folder, this.devHooks?.noteSource);
     if (built) return { source: builtPage(built), built };
-    return { source: this.generic, built: this.workshop && (await this.generic.files()) };
+    return { source: this.generic, built: this.devHooks && (await this.generic.files()) };
   }
 }

@@ -8,24 +8,24 @@ import { Lobby } from '../lobby/lobby.js';
 import { Replays } from '../lobby/replays.js';
 import type { DataFolder } from '../store/data-folder.js';
 import { Store } from '../store/store.js';
-import { BundleShelf } from '../supervisor/bundle-store.js';
+import { BundleStore } from '../supervisor/bundle-store.js';
 import { hostProcesses } from '../supervisor/hosts/host-process.js';
 import { ReplayHost } from '../supervisor/hosts/replay-host.js';
 import { Supervisor } from '../supervisor/supervisor.js';
 import { Catalogue } from './catalogue.js';
-import type { Workshop } from './dev-hooks.js';
+import type { DevHooks } from './dev-hooks.js';
 import type { Embedding } from './embedding/options.js';
 import { trustedJwts } from './jwt-setup.js';
 import { readingsOf, watchLoad } from './monitoring/overload-readings.js';
-import type { Vitals } from './monitoring/stats.js';
+import type { Stats } from './monitoring/stats.js';
 import { keepPruning, keepPruningGuests } from './retention.js';
 import type { NameOf } from './settings/define.js';
 import type { Settings } from './settings/settings.js';
-import { type Standing, standAlone } from './topology.js';
+import { singleServer, type Topology } from './topology.js';
 
 export type Undo = (() => unknown)[];
 export type Additions = Embedding & {
-  readonly workshop?: Workshop;
+  readonly devHooks?: DevHooks;
   readonly readLoad?: () => Readings;
   /** What errors and warnings call a setting. Without it, its flag. */
   readonly nameOf?: NameOf;
@@ -38,7 +38,7 @@ interface Core {
   readonly accounts: Accounts;
   readonly lobby: Lobby;
   readonly replays: Replays;
-  readonly standing: Standing;
+  readonly topology: Topology;
 }
 
 /** Builds all that lies behind the gateways, and brings the stored worlds back. */
@@ -48,8 +48,8 @@ export async function buildCore(
   clock: Clock,
   log: Log,
   undo: Undo,
-  vitals: Vitals,
-  { site, permit, workshop, nameOf, readLoad = () => readingsOf(vitals) }: Additions,
+  stats: Stats,
+  { site, permit, devHooks, nameOf, readLoad = () => readingsOf(stats) }: Additions,
 ): Promise<Core> {
   const verifyJwt = await trustedJwts(settings, nameOf);
   undo.push(folder.lock());
@@ -57,18 +57,18 @@ export async function buildCore(
     shared: !!settings.nats,
   });
   undo.push(() => store.close());
-  vitals.watchStore(store);
+  stats.watchStore(store);
   if (warning) log.warn(warning);
 
   const limits = { stuckMs: settings.stuckMs, memoryMb: settings.hostMemoryMb, maxRows: settings.maxRows };
-  const shelf = new BundleShelf(store, folder.bundles, !!settings.nats);
+  const bundleStore = new BundleStore(store, folder.bundles, !!settings.nats);
   const printed = log.about?.({ source: 'game' });
-  const startHost = vitals.watchHosts(hostProcesses(HOST_ENTRY, limits, false, printed));
-  const supervisor = new Supervisor({ store, shelf, startHost, hosts: settings.hosts, limits, clock, log });
+  const startHost = stats.watchHosts(hostProcesses(HOST_ENTRY, limits, false, printed));
+  const supervisor = new Supervisor({ store, bundleStore, startHost, hosts: settings.hosts, limits, clock, log });
   undo.push(() => supervisor.close());
-  const catalogue = new Catalogue(supervisor, settings.games, settings.practice, workshop);
+  const catalogue = new Catalogue(supervisor, settings.games, settings.practice, devHooks);
   const accounts = new Accounts(store, settings.demo, verifyJwt);
-  const loading = catalogue.load().then(() => catalogue.checkPractice(), workshop?.refused);
+  const loading = catalogue.load().then(() => catalogue.checkPractice(), devHooks?.refused);
   const [taken] = await Promise.all([settings.demo ? accounts.addDemoAccounts() : [], loading]);
   for (const name of taken) log.warn(`The demo account ${name} is not added, since someone has registered that name`);
 
@@ -85,15 +85,15 @@ export async function buildCore(
   });
   undo.push(() => lobby.stop());
   const { nats } = settings;
-  const standing = nats
+  const topology = nats
     ? await (await import('./join-cluster.js')).joinCluster(
         { ...settings, nats },
-        { lobby, supervisor, store, vitals, clock, log },
+        { lobby, supervisor, store, stats, clock, log },
         undo,
       )
-    : await standAlone(settings, lobby);
+    : await singleServer(settings, lobby);
   const replayHost = new ReplayHost(hostProcesses(HOST_ENTRY, limits, true, printed), supervisor.pool, clock);
-  const replays = new Replays(store, replayHost, () => supervisor.games, lobby.demand);
+  const replays = new Replays(store, replayHost, () => supervisor.games, lobby.requirePermit);
   undo.push(
     () => replayHost.close(),
     keepPruning(store, settings, clock),
@@ -101,5 +101,5 @@ export async function buildCore(
   );
   if (settings.shedLoad) undo.push(watchLoad(lobby.overload, readLoad, clock));
   await supervisor.tidy();
-  return { store, supervisor, catalogue, accounts, lobby, replays, standing };
+  return { store, supervisor, catalogue, accounts, lobby, replays, topology };
 }

@@ -9,7 +9,7 @@ import type { NoteSource } from './bundling/bundler.js';
 import type { Server } from './control/commands.js';
 
 /** What a workshop works on. */
-export interface Workpiece {
+export interface DevContext {
   readonly server: Server;
   readonly app: Hono;
   /** The pages and the rules files, by game id. */
@@ -19,14 +19,14 @@ export interface Workpiece {
 }
 
 /** What `tickwell dev` adds to a server. A server that has one starts even if its games do not load. */
-export interface Workshop {
+export interface DevHooks {
   readonly noteSource: NoteSource;
   /** New code is served from this moment, and the worlds are about to move to it. */
   switched(): void;
   readonly reloaded: (summary: ReloadSummary) => void;
   readonly refused: (error: GameError) => void;
   /** Returns what is to answer HTTP requests in place of `app`. */
-  open(workpiece: Workpiece): Hono;
+  open(context: DevContext): Hono;
   /** Returns whether it has taken the WebSocket. */
   upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): boolean;
   close(): void;

@@ -2,32 +2,32 @@ import type { EventEmitter } from 'node:events';
 import { UDP_READER } from '../base/package-paths.js';
 import { DropCounts } from '../gateway/datagram/drop-counts.js';
 import { UdpLinks } from '../gateway/datagram/udp-links.js';
-import { UdpIntake } from '../gateway/datagram/udp-socket.js';
+import { UdpSocket } from '../gateway/datagram/udp-socket.js';
 import { WebRtcLinks, type WebRtcPort } from '../gateway/datagram/webrtc-links.js';
-import type { GatewayParts } from '../gateway/deps.js';
+import type { GatewayDeps } from '../gateway/deps.js';
 import { ORIGIN_REFUSED } from '../gateway/http/origins.js';
-import { Traffic } from '../gateway/network/byte-counts.js';
-import { Door } from '../gateway/network/connection-limits.js';
-import { weatherOf } from '../gateway/network/simulated-network.js';
-import { type Address } from '../gateway/network/udp-address.js';
-import { SdkGateway } from '../gateway/sdk/connections.js';
+import { ByteCounter } from '../gateway/network/byte-counts.js';
+import { ConnectionLimits } from '../gateway/network/connection-limits.js';
+import { simulatedNetwork } from '../gateway/network/simulated-network.js';
+import type { Address } from '../gateway/network/udp-address.js';
+import { SdkConnections } from '../gateway/sdk/connections.js';
 import type { PracticeChoice } from '../gateway/text/player.js';
 import { TcpGateway } from '../gateway/text/tcp-server.js';
 import { UdpGateway } from '../gateway/text/udp-binding.js';
 import { refuseUpgrade } from '../gateway/websocket/refuse-upgrade.js';
 import { WebSocketGateway } from '../gateway/websocket/server.js';
 import { LINK_BYTE } from '../link/node/encryption.js';
-import type { Workshop } from './dev-hooks.js';
+import type { DevHooks } from './dev-hooks.js';
 import { type Listeners, onConnection } from './listen/listeners.js';
-import type { GatewayVitals } from './monitoring/stats.js';
+import type { GatewayStats } from './monitoring/stats.js';
 import type { Settings } from './settings/settings.js';
 
 /** Datagrams that the system has not yet taken. Past this, further ones are dropped, as a network would. */
 const MAX_SEND_QUEUE = 10_000;
 
 export interface Gateways {
-  readonly door: Door;
-  vitals(): GatewayVitals;
+  readonly connectionLimits: ConnectionLimits;
+  stats(): GatewayStats;
   /** Sends every client away. */
   /** They come back, here or through another gateway. */
   sendSdkClientsAway(): void;
@@ -40,17 +40,17 @@ export function openGateways(
   settings: Settings,
   webrtcPort: WebRtcPort | undefined,
   practice: PracticeChoice,
-  parts: GatewayParts,
-  workshop?: Workshop,
+  deps: GatewayDeps,
+  devHooks?: DevHooks,
 ): Gateways {
-  const { clock, log } = parts;
-  const { limits } = parts.lobby;
+  const { clock, log } = deps;
+  const { limits } = deps.lobby;
   const { address, port } = listeners;
   const { publicAddress } = settings;
-  const weather = weatherOf(settings.lag, settings.loss, clock);
-  const traffic = new Traffic();
+  const network = simulatedNetwork(settings.lag, settings.loss, clock);
+  const traffic = new ByteCounter();
   const send = (data: string | Uint8Array, to: Address): void =>
-    weather.outgoing.datagram(data.length, () => {
+    network.outgoing.datagram(data.length, () => {
       traffic.udp.sent += Buffer.byteLength(data);
       // A datagram that cannot be sent is lost, like any other. That includes one sent after the socket has closed.
       try {
@@ -59,35 +59,35 @@ export function openGateways(
     });
 
   const drops = new DropCounts(clock, log);
-  const linkSettings = { clock, eager: false, maxMessageBytes: limits.most.maxMessageBytes };
+  const linkSettings = { clock, eager: false, maxMessageBytes: limits.max.maxMessageBytes };
   const family = address === '::' ? undefined : address.includes(':') ? 6 : 4;
   const udpLinks = new UdpLinks(send, { address: publicAddress, port, family }, linkSettings, drops);
-  const webrtc = webrtcPort && new WebRtcLinks(webrtcPort, linkSettings, drops, weather, traffic.webrtc);
-  const sdk = new SdkGateway({ udp: udpLinks, webrtc }, parts);
-  const websocket = new WebSocketGateway(sdk, weather, parts);
-  const udp = new UdpGateway(send, settings.bareIds, clock, limits.most.maxDatagramBytes);
-  const tcp = new TcpGateway(udp, practice, parts);
+  const webrtc = webrtcPort && new WebRtcLinks(webrtcPort, linkSettings, drops, network, traffic.webrtc);
+  const sdk = new SdkConnections({ udp: udpLinks, webrtc }, deps);
+  const websocket = new WebSocketGateway(sdk, network, deps);
+  const udp = new UdpGateway(send, settings.bareIds, clock, limits.max.maxDatagramBytes);
+  const tcp = new TcpGateway(udp, practice, deps);
 
-  const intake = new UdpIntake(listeners.udp, UDP_READER, parts, (datagram, from) =>
-    weather.incoming.datagram(datagram.length, () => {
+  const udpSocket = new UdpSocket(listeners.udp, UDP_READER, deps, (datagram, from) =>
+    network.incoming.datagram(datagram.length, () => {
       traffic.udp.received += datagram.length;
       // An address that a text session has bound may send any junk, and its game decides what to make of it.
       if (datagram[0] === LINK_BYTE && !udp.isBound(from)) udpLinks.receive(datagram, from);
       else udp.receive(datagram, from);
     }),
   );
-  const door = new Door(limits, parts.addresses);
-  door.watch(listeners.tcp, 'text');
-  door.watch(listeners.http, 'http');
+  const connectionLimits = new ConnectionLimits(limits, deps.addresses);
+  connectionLimits.watch(listeners.tcp, 'text');
+  connectionLimits.watch(listeners.http, 'http');
   onConnection(listeners.tcp, (socket) => traffic.watch(socket, 'tcp'));
   listeners.http.on('upgrade', (_request, stream) => traffic.watch(stream, 'websocket'));
-  onConnection(listeners.tcp, (socket) => void tcp.serve(socket, door.excessOf(socket)));
+  onConnection(listeners.tcp, (socket) => void tcp.serve(socket, connectionLimits.limitHitBy(socket)));
   listeners.http.on('upgrade', (request, stream, head) => {
-    const excess = door.excessOfUpgrade(request);
+    const hit = connectionLimits.limitHitByUpgrade(request);
     if (settings.role === 'host') refuseUpgrade(stream, 404, 'This node is only a host. Connect to a gateway');
-    else if (!parts.origins.admits(request)) refuseUpgrade(stream, 403, ORIGIN_REFUSED);
-    else if (excess) websocket.turnAway(request, stream, head, excess.message);
-    else if (!workshop?.upgrade(request, stream, head)) websocket.upgrade(request, stream, head);
+    else if (!deps.origins.admits(request)) refuseUpgrade(stream, 403, ORIGIN_REFUSED);
+    else if (hit) websocket.turnAway(request, stream, head, hit.message);
+    else if (!devHooks?.upgrade(request, stream, head)) websocket.upgrade(request, stream, head);
   });
   if (settings.lag || settings.loss) {
     log.warn(
@@ -96,12 +96,12 @@ export function openGateways(
   }
 
   return {
-    door,
-    vitals() {
+    connectionLimits,
+    stats() {
       const links = [...udpLinks.links(), ...(webrtc?.links() ?? [])].filter(({ isOpen }) => isOpen);
       const losses = links.map(({ outbox }) => outbox.path.loss);
       const sessions = { tcp: 0, websocket: 0, udp: 0, webrtc: 0 };
-      for (const { wire } of parts.lobby.sessions) {
+      for (const { wire } of deps.lobby.sessions) {
         const way = wire.report?.().wire;
         if (way) sessions[way === 'text' ? 'tcp' : way === 'adapter' ? 'websocket' : way]++;
       }
@@ -114,10 +114,10 @@ export function openGateways(
     },
     sendSdkClientsAway: () => sdk.close(),
     async close() {
-      door.close();
+      connectionLimits.close();
       sdk.close();
       tcp.close();
-      await intake.close();
+      await udpSocket.close();
       await websocket.close();
       webrtc?.close();
     },

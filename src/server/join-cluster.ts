@@ -1,32 +1,32 @@
 import { hostname } from 'node:os';
 import { messageOf } from '../base/errors.js';
 import { NatsBus } from '../cluster/bus/nats.js';
-import { Cluster, type ClusterParts } from '../cluster/cluster.js';
-import type { Vitals } from './monitoring/stats.js';
+import { Cluster, type ClusterDeps } from '../cluster/cluster.js';
+import type { Stats } from './monitoring/stats.js';
 import { type Settings, StartError } from './settings/settings.js';
-import type { Standing } from './topology.js';
+import type { Topology } from './topology.js';
 
-type NodeParts = Pick<ClusterParts, 'lobby' | 'supervisor' | 'store' | 'clock' | 'log'> & { readonly vitals: Vitals };
+type NodeDeps = Pick<ClusterDeps, 'lobby' | 'supervisor' | 'store' | 'clock' | 'log'> & { readonly stats: Stats };
 
 /** Makes the server a node of a cluster. A server that stands alone never loads this file, nor with it NATS's client. */
 export async function joinCluster(
   settings: Settings & { readonly nats: string[] },
-  parts: NodeParts,
+  deps: NodeDeps,
   undo: (() => unknown)[],
-): Promise<Standing> {
+): Promise<Topology> {
   const { nodeName: name = `${hostname()}-${process.pid}`, role, publicUrl: url, leaseMs } = settings;
-  const { supervisor, vitals, log } = parts;
+  const { supervisor, stats, log } = deps;
   const bus = await NatsBus.open(settings, name, log).catch((error) => {
     throw new StartError(messageOf(error));
   });
   undo.push(() => bus.close());
-  const load = (): number => vitals.hosts().reduce((sum, { busy }) => sum + busy, 0) / settings.hosts;
-  const cluster = new Cluster({ ...parts, name, role, url, leaseMs, bus, load });
+  const load = (): number => stats.hosts().reduce((sum, { busy }) => sum + busy, 0) / settings.hosts;
+  const cluster = new Cluster({ ...deps, name, role, url, leaseMs, bus, load });
   undo.push(async () => {
     await supervisor.close();
     await cluster.close();
   });
-  supervisor.parts.shelf.servedElsewhere = () => cluster.bundles();
+  supervisor.deps.bundleStore.servedElsewhere = () => cluster.bundles();
   await cluster.open();
   log.info(`Node ${name} has joined the cluster, in the role ${role}. Nodes: ${cluster.peers.all.length}`);
   return {

@@ -1,6 +1,6 @@
 import { type Clock, every } from '../base/clock.js';
 import type { Accounts } from '../lobby/accounts/accounts.js';
-import type { Members } from '../lobby/sessions/account-sessions.js';
+import type { AccountSessions } from '../lobby/sessions/account-sessions.js';
 import type { Store } from '../store/store.js';
 import type { Settings } from './settings/settings.js';
 
@@ -25,7 +25,7 @@ export function keepPruning(store: Store, { retainMinutes, retainMb }: Settings,
 /** Deletes long-unused guests and expired tokens, now and every hour. The result stops it. */
 export function keepPruningGuests(
   accounts: Accounts,
-  members: Members,
+  members: AccountSessions,
   { guestDays }: Settings,
   clock: Clock,
 ): () => void {

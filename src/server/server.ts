@@ -16,7 +16,7 @@ import { addressName } from '../gateway/network/udp-address.js';
 import { DataFolder } from '../store/data-folder.js';
 import { nameOfUrl } from '../store/postgres/url.js';
 import type { GameError, ReloadSummary } from '../supervisor/reload.js';
-import { openAdministration } from './admin.js';
+import { openAdmin } from './admin.js';
 import { pageOnDemand } from './bundling/page-sources.js';
 import { describeReload, runControl, type Server } from './control/commands.js';
 import { reloadEverywhere } from './control/reload.js';
@@ -29,7 +29,7 @@ import { exposureWarnings } from './listen/warnings.js';
 import { openWebRtcPort } from './listen/webrtc-port.js';
 import { withoutSecrets } from './log/redact.js';
 import { monitoringApp } from './monitoring/routes.js';
-import { Vitals, type VitalsSample } from './monitoring/stats.js';
+import { Stats, type StatsSample } from './monitoring/stats.js';
 import { flagOf } from './settings/define.js';
 import type { Settings } from './settings/settings.js';
 
@@ -42,7 +42,7 @@ export async function buildServer(
   givenLog: Log,
   additions: Additions = {},
 ): Promise<Server> {
-  const { site, signIn, workshop, nameOf = flagOf } = additions;
+  const { site, signIn, devHooks, nameOf = flagOf } = additions;
   const log = withoutSecrets(givenLog, settings);
   const isOnlyHost = settings.role === 'host';
   const undo: Undo = [];
@@ -51,27 +51,27 @@ export async function buildServer(
     for (const step of undo.reverse()) await step();
   };
   const close = (): Promise<void> => (closing ??= unwind());
-  const vitals = new Vitals(clock);
-  undo.push(() => vitals.close());
+  const stats = new Stats(clock);
+  undo.push(() => stats.close());
   try {
     const folder = new DataFolder(settings.data);
     const certificate = readCertificate(settings);
     // Another server on the port is found before the data folder is touched. On UDP, no client can connect too early.
     if (!isOnlyHost)
       await freeUdpPort(settings.host, settings.port, 'Port', { host: nameOf('host'), port: nameOf('port') });
-    const { store, supervisor, catalogue, accounts, lobby, replays, standing } = await buildCore(
+    const { store, supervisor, catalogue, accounts, lobby, replays, topology } = await buildCore(
       settings,
       folder,
       clock,
       log,
       undo,
-      vitals,
+      stats,
       additions,
     );
-    const self = { node: standing.name, role: settings.role };
-    const reload = reloadEverywhere(standing, (games) => server.reload(games));
-    const oversight = await openAdministration(
-      { lobby, store, accounts, clock, log, self, vitals: () => sample(), reload, standing },
+    const self = { node: topology.name, role: settings.role };
+    const reload = reloadEverywhere(topology, (games) => server.reload(games));
+    const admin = await openAdmin(
+      { lobby, store, accounts, clock, log, self, vitals: () => sample(), reload, topology },
       undo,
     );
     const warnings: string[] = [];
@@ -87,7 +87,7 @@ export async function buildServer(
       log[level](message);
     };
 
-    const { reloaded, refused } = workshop ?? {
+    const { reloaded, refused } = devHooks ?? {
       reloaded: (summary: ReloadSummary) => log.info(describeReload(summary)),
       refused: (error: GameError) =>
         log.error(`The reload is refused, and the old code plays on. ${messageOf(error)}`, error.detail),
@@ -99,32 +99,32 @@ export async function buildServer(
       port,
       close,
       send: async (world, name, payload) =>
-        void (await (await lobby.place(world, () => true)).ask('send', { name, payload })),
-      setRole: async (name, role) => void (await oversight.users.setRole({ name: 'server.setRole' }, name, role)),
+        void (await (await lobby.entry(world, () => true)).ask('send', { name, payload })),
+      setRole: async (name, role) => void (await admin.users.setRole({ name: 'server.setRole' }, name, role)),
       async reload(games) {
         try {
           useCertificate(readCertificate(settings));
           const summary = await catalogue.load(games);
-          await standing.gamesChanged();
+          await topology.gamesChanged();
           reloaded(summary);
           return summary;
         } catch (error) {
           refused(error as GameError);
           throw error;
         } finally {
-          if (!closing) await catalogue.turns.insist(() => supervisor.tidy());
+          if (!closing) await catalogue.serial.runUnbounded(() => supervisor.tidy());
         }
       },
     };
     const origins = new Origins(settings.origins, log);
-    const parts = {
+    const deps = {
       lobby,
       accounts,
       addresses: new ClientAddresses(settings.trustedProxies, log),
       origins,
       clock,
       log,
-      otherGateways: standing.gateways,
+      otherGateways: topology.gateways,
       site: signIn && new SiteSignIn(signIn, origins, { accounts, clock, log }),
     };
     const mounted = site && mount(site.http, site.path);
@@ -134,55 +134,55 @@ export async function buildServer(
       settings,
       webrtcPort,
       () => catalogue.practice,
-      parts,
-      workshop,
+      deps,
+      devHooks,
     );
-    const sample = (): VitalsSample =>
-      vitals.sample({ lobby, supervisor, gateways: gateways.vitals, bus: standing.busCounts });
+    const sample = (): StatsSample =>
+      stats.sample({ lobby, supervisor, gateways: gateways.stats, bus: topology.busCounts });
     const secret = randomBytes(24).toString('hex');
     const control = {
       secret,
       run: (command: string, body: unknown) =>
-        runControl({ server, reload, standing, users: oversight.users, settings }, command, body),
+        runControl({ server, reload, topology, users: admin.users, settings }, command, body),
     };
     const app = (isOnlyHost ? healthApp : httpApp)({
       base: site?.path ?? '',
       isReady: () => !closing,
-      api: apiApp(parts, replays, oversight),
+      api: apiApp(deps, replays, admin),
       invitedTo: (invite) =>
-        lobby.place(invite).then(
+        lobby.entry(invite).then(
           ({ game }) => game,
           () => undefined,
         ),
       monitoring: monitoringApp({
-        vitals,
+        stats,
         sample,
-        addresses: parts.addresses,
+        addresses: deps.addresses,
         token: settings.metricsToken,
-        faults: () => [closing && 'The server is stopping', lobby.overload.reason, ...standing.faults()],
+        faults: () => [closing && 'The server is stopping', lobby.overload.reason, ...topology.faults()],
       }),
       lobbyPage: pageOnDemand(packagePath('web/lobby')),
       replayPage: pageOnDemand(packagePath('web/replay')),
       adminPage: pageOnDemand(packagePath('web/admin')),
       pageOf: (game) => catalogue.pageOf(game),
     });
-    const answer = listenerOf(workshop?.open({ server, app, catalogue, supervisor, lobby }) ?? app);
-    http.on('request', gateways.door.guard(answer));
+    const answer = listenerOf(devHooks?.open({ server, app, catalogue, supervisor, lobby }) ?? app);
+    http.on('request', gateways.connectionLimits.guard(answer));
     listeners.control.on('request', listenerOf(controlApp(control)));
     for (const socket of [listeners.udp, listeners.tcp, listeners.http, listeners.control])
       socket.on('error', (error: Error) => log.error(`A listener failed: ${error.message}`));
     undo.push(async () => {
-      await standing.windDown();
+      await topology.windDown();
       mounted?.unmount();
-      workshop?.close();
+      devHooks?.close();
       lobby.stop();
-      await catalogue.turns.insist(() => supervisor.close());
+      await catalogue.serial.runUnbounded(() => supervisor.close());
       const closed = listeners.close();
       await gateways.close();
       await closed;
       await rm(folder.control, { force: true });
     });
-    standing.started(gateways.sendSdkClientsAway);
+    topology.started(gateways.sendSdkClientsAway);
     await writeFile(folder.control, JSON.stringify({ url: originOf(listeners.control), secret }), {
       mode: 0o600,
     }).catch((error) => log.warn(`tickwell reload will not find this server: ${messageOf(error)}`));

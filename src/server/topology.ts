@@ -1,17 +1,17 @@
 import { hostname } from 'node:os';
-import type { Outcome } from '../cluster/bus/services.js';
+import type { NodeAnswer } from '../cluster/bus/services.js';
 import type { Lobby } from '../lobby/lobby.js';
 import type { BusCounts } from './monitoring/stats.js';
 import { type Settings, StartError } from './settings/settings.js';
 
 /** How a server stands to others: alone, or as a node of a cluster. */
-export interface Standing {
+export interface Topology {
   readonly name: string;
   /** The result has every node run its own `serve`. */
   everywhere<Request, Answer>(
     service: string,
     serve: (request: Request) => Answer | Promise<Answer>,
-  ): (request: Request) => Promise<Outcome<Answer>[]>;
+  ): (request: Request) => Promise<NodeAnswer<Answer>[]>;
   /** Why a load balancer should send no clients here. */
   faults(): (string | false)[];
   /** The addresses of other gateways, at which an SDK client can resume. */
@@ -26,7 +26,7 @@ export interface Standing {
 }
 
 /** Brings the stored worlds back, all of which are this server's. */
-export async function standAlone({ nodeName: name = hostname() }: Settings, lobby: Lobby): Promise<Standing> {
+export async function singleServer({ nodeName: name = hostname() }: Settings, lobby: Lobby): Promise<Topology> {
   await lobby.directory.recover();
   return {
     name,

@@ -12,7 +12,7 @@ export interface Backend {
 }
 
 /** A queue of queries for one connection. Those that arrive while a group runs make the next group. */
-export class Lane {
+export class QueryQueue {
   /** Settles when all that was asked so far is answered. */
   done: Promise<void> = Promise.resolve();
   unanswered = 0;
@@ -23,7 +23,7 @@ export class Lane {
   constructor(
     runner: Runner,
     private readonly answer: Answer,
-    private readonly behind: readonly Lane[] = [],
+    private readonly behind: readonly QueryQueue[] = [],
   ) {
     this.groups = new GroupCommit(runner);
   }

@@ -3,7 +3,7 @@ import { runnerOn } from './group-commit.js';
 import { migrate } from './migrations/migrations.js';
 import { isPostgresUrl } from './postgres/url.js';
 import type { Opened, OpenOptions, Query } from './queries/queries.js';
-import { type Answer, type Backend, Lane } from './query-queue.js';
+import { type Answer, type Backend, QueryQueue } from './query-queue.js';
 import { openSqlite } from './sqlite/backend.js';
 
 // The entry point of the thread that owns the database. A message of `null` closes it.
@@ -15,13 +15,13 @@ const answer: Answer = (results) => port.postMessage(results);
 async function sqliteBackend(): Promise<Backend> {
   const { db, warning } = openSqlite(location, !!options.readonly);
   if (!options.readonly) await migrate(db);
-  const lane = new Lane(runnerOn(db), answer);
+  const queue = new QueryQueue(runnerOn(db), answer);
   return {
     warning,
     ask(queries) {
-      for (const query of queries) lane.add(query);
+      for (const query of queries) queue.add(query);
     },
-    close: () => lane.done.then(() => db.destroy()),
+    close: () => queue.done.then(() => db.destroy()),
   };
 }
 

@@ -22,7 +22,7 @@ export async function writeBundle(folder: string, { hash, code }: Bundle): Promi
 }
 
 /** Keeps every bundle that a journal names, so that a world always recovers with the code that wrote it. */
-export class BundleShelf {
+export class BundleStore {
   /** In a cluster, the bundles that its nodes serve. */
   servedElsewhere = (): string[] => [];
   private readonly paths = new Map<string, Promise<string>>();

@@ -9,7 +9,7 @@ const MAX_CRASHES_ALONE = 3;
 /** No world goes through more crashes than this, should there be no hosts left to tell worlds apart. */
 const MAX_CRASHES = 20;
 
-export interface Victim {
+export interface Suspect {
   readonly key: number;
   /** Counting this crash. */
   readonly crashes: number;
@@ -17,7 +17,7 @@ export interface Victim {
   readonly recovering: boolean;
 }
 
-export interface Verdict<World> {
+export interface Blame<World> {
   readonly ended: { readonly world: World; readonly ending: Ending }[];
   /** The worlds that go back among the others. */
   readonly cleared: World[];
@@ -31,15 +31,15 @@ export interface Verdict<World> {
  * Decides what becomes of the worlds of a dead host. A world that was stuck is to blame for certain. Memory runs out
  * in whichever world allocates next, so there the worlds are split, again and again, until one fails alone.
  */
-export function verdictOn<World extends Victim>(
+export function blameFor<World extends Suspect>(
   worlds: readonly World[],
   death: Death,
   hostWasSolitary: boolean,
   limits: HostLimits,
-): Verdict<World> {
+): Blame<World> {
   const suspect = worlds.find(({ key }) => key === death.suspect);
   const others = worlds.filter((world) => world !== suspect);
-  const end = (world: World, cause: Ending['cause'], reason: string): Verdict<World> => ({
+  const end = (world: World, cause: Ending['cause'], reason: string): Blame<World> => ({
     ended: [
       {
         world,

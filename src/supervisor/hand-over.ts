@@ -1,5 +1,5 @@
 import type { StoredWorld } from '../world/journal/records.js';
-import type { RemoteWorld } from './handles/local-world-handle.js';
+import type { LocalWorldHandle } from './handles/local-world-handle.js';
 import { HostLost } from './hosts/host-client.js';
 import type { Supervisor } from './supervisor.js';
 
@@ -12,7 +12,7 @@ export async function prepareFor({ pool, games }: Supervisor, bundles: readonly 
 }
 
 /** Forgets a world that goes on elsewhere. To the lobby it ends, but nothing is stored or logged. */
-export function giveUp(world: RemoteWorld): void {
+export function giveUp(world: LocalWorldHandle): void {
   if (world.ending) return;
   world.isGivenUp = true;
   world.host?.discard(world.key);
@@ -20,7 +20,7 @@ export function giveUp(world: RemoteWorld): void {
 }
 
 /** Gives a world up with all of it stored, and returns its state. If it cannot be stored, it plays on here. */
-export async function handOver(supervisor: Supervisor, world: RemoteWorld): Promise<StoredWorld | undefined> {
+export async function handOver(supervisor: Supervisor, world: LocalWorldHandle): Promise<StoredWorld | undefined> {
   const { host } = world;
   if (!host || !world.isRunning) return undefined;
   world.suspend();

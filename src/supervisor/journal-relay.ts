@@ -2,12 +2,12 @@ import { messageOf } from '../base/errors.js';
 import type { Log } from '../base/log.js';
 import type { Append } from '../store/journal/queries.js';
 import type { Store } from '../store/store.js';
-import { type JournalWrite } from '../world/journal/records.js';
-import type { RemoteWorld } from './handles/local-world-handle.js';
-import type { Host } from './hosts/host-pool.js';
+import type { JournalWrite } from '../world/journal/records.js';
+import type { LocalWorldHandle } from './handles/local-world-handle.js';
+import type { PooledHost } from './hosts/host-pool.js';
 import { resultsOf } from './stored-effects.js';
 
-function appendOf(world: RemoteWorld, { epoch, record, effects, ending, rewoundTo }: JournalWrite): Append {
+function appendOf(world: LocalWorldHandle, { epoch, record, effects, ending, rewoundTo }: JournalWrite): Append {
   const { scores, rankings, saves, resentFrom } = resultsOf(effects);
   return {
     world: world.id as number,
@@ -25,7 +25,12 @@ function appendOf(world: RemoteWorld, { epoch, record, effects, ending, rewoundT
 }
 
 /** Stores a batch of a host's journal records, and tells the host what became of each. */
-export async function relayJournal(host: Host, batch: readonly JournalWrite[], store: Store, log: Log): Promise<void> {
+export async function relayJournal(
+  host: PooledHost,
+  batch: readonly JournalWrite[],
+  store: Store,
+  log: Log,
+): Promise<void> {
   const writes = batch.flatMap((write) => {
     const world = host.worlds.get(write.world);
     return world ? [{ write, world }] : [];

@@ -5,7 +5,7 @@ import type { Fenced } from '../store/journal/fencing.js';
 import type { LateEnding } from '../store/journal/queries.js';
 import type { Store } from '../store/store.js';
 import type { Effect } from '../world/engine/step.js';
-import { type Ending } from '../world/journal/records.js';
+import type { Ending } from '../world/journal/records.js';
 import { resultsOf } from './stored-effects.js';
 
 const RETRY_MS = 1000;
@@ -20,7 +20,7 @@ export class LateEndings {
   private readonly waiting = new Map<LateEnding, () => void>();
   private closed = false;
 
-  constructor(private readonly parts: { readonly store: Store; readonly clock: Clock; readonly log: Log }) {}
+  constructor(private readonly deps: { readonly store: Store; readonly clock: Clock; readonly log: Log }) {}
 
   add(world: Fenced, game: string, { cause, reason }: Ending, unstored: readonly Effect[] = []): void {
     this.unstored.add(world.world);
@@ -37,7 +37,7 @@ export class LateEndings {
   }
 
   private attempt(late: LateEnding, complain: boolean): void {
-    const { store, clock, log } = this.parts;
+    const { store, clock, log } = this.deps;
     this.waiting.delete(late);
     store.query('endLate', late).then(
       () => this.unstored.delete(late.world),

@@ -2,9 +2,9 @@ import { messageOf } from '../base/errors.js';
 import { Refused } from '../host/protocol/messages.js';
 import type { GameFacts } from '../world/engine/loaded-game.js';
 import type { Bundle } from './bundle-store.js';
-import type { RemoteWorld } from './handles/local-world-handle.js';
+import type { LocalWorldHandle } from './handles/local-world-handle.js';
 import { HostLost } from './hosts/host-client.js';
-import type { Host } from './hosts/host-pool.js';
+import type { PooledHost } from './hosts/host-pool.js';
 import { inParallel, type Supervisor } from './supervisor.js';
 
 /** How many worlds move at a time. Each waits for the others of its turn, so this bounds the pause. */
@@ -43,14 +43,14 @@ function gameError(what: string, error: unknown, Kind = GameError): GameError {
 }
 
 async function loadAll(
-  { pool, parts }: Supervisor,
-  hosts: readonly Host[],
+  { pool, deps }: Supervisor,
+  hosts: readonly PooledHost[],
   code: readonly GameCode[],
 ): Promise<Map<string, GameFacts>> {
   const games = new Map<string, GameFacts>();
   const paths = new Map<string, string>();
   for (const game of code) {
-    await parts.shelf.put(game);
+    await deps.bundleStore.put(game);
     const [facts] = await Promise.all(hosts.map((host) => pool.load(host, game.hash))).catch((error) => {
       throw gameError(`${game.file} does not load`, error);
     });
@@ -67,7 +67,7 @@ async function loadAll(
 }
 
 /** Tries the upgrade on a copy of the world, which plays on meanwhile. */
-async function rehearse(world: RemoteWorld, host: Host, target: GameFacts): Promise<void> {
+async function rehearse(world: LocalWorldHandle, host: PooledHost, target: GameFacts): Promise<void> {
   const stored = await world.host?.ask('copy', { world: world.key }).catch(() => undefined);
   if (!stored) return;
   await host.ask('rehearse', { bundle: target.bundle, stored }).catch((error) => {
@@ -76,15 +76,15 @@ async function rehearse(world: RemoteWorld, host: Host, target: GameFacts): Prom
 }
 
 /** Moves a world to another host, and returns how long it stood still. */
-async function move(supervisor: Supervisor, world: RemoteWorld, to: Host): Promise<number> {
-  const { pool, parts } = supervisor;
+async function move(supervisor: Supervisor, world: LocalWorldHandle, to: PooledHost): Promise<number> {
+  const { pool, deps } = supervisor;
   await world.settled();
   const loaded = await pool.load(to, world.facts.bundle).catch(() => undefined);
   const from = world.host;
   // Old code that no longer loads is not needed by a world that leaves it.
   const isLeavingIt = (supervisor.games.get(world.facts.schema.id) ?? world.facts).bundle !== world.facts.bundle;
   if (!(loaded || isLeavingIt) || !from || !world.isRunning) return 0;
-  const began = parts.clock.now();
+  const began = deps.clock.now();
   world.suspend();
   // The store can stall for longer than the pause may last, as when it syncs its log. It keeps the order of the two
   // hosts' records, so the new one need not wait for it.
@@ -97,7 +97,7 @@ async function move(supervisor: Supervisor, world: RemoteWorld, to: Host): Promi
   await supervisor
     .restore(world, host, stored, stored.records[0].seq + 1)
     .catch((error) => supervisor.setAsideUnlessLost(world, host, error));
-  return parts.clock.now() - began;
+  return deps.clock.now() - began;
 }
 
 /**
@@ -111,10 +111,10 @@ export async function serveGames(
 ): Promise<ReloadSummary> {
   const { pool, games: before } = supervisor;
   const successors = pool.spawnSuccessors(supervisor.worlds.size);
-  const outdated = (games: ReadonlyMap<string, GameFacts>): RemoteWorld[] =>
+  const outdated = (games: ReadonlyMap<string, GameFacts>): LocalWorldHandle[] =>
     [...supervisor.worlds].filter(({ facts }) => (games.get(facts.schema.id) ?? facts).bundle !== facts.bundle);
   let turn = 0;
-  const nextHost = (): Host => successors[turn++ % successors.length];
+  const nextHost = (): PooledHost => successors[turn++ % successors.length];
   let games: Map<string, GameFacts>;
   try {
     games = await loadAll(supervisor, successors, code);
@@ -134,7 +134,7 @@ export async function serveGames(
   switched(games);
 
   let longestPauseMs = 0;
-  let toUpgrade: RemoteWorld[] = [];
+  let toUpgrade: LocalWorldHandle[] = [];
   if (mustMove) {
     pool.adopt(successors);
     // A world that is starting has the old code, and must move too.

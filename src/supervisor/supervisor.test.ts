@@ -25,9 +25,9 @@ async function stepped(earlierStore?) {
     return { send: (batch) => underWay.push(() => living.has(kill) && host.receive(batch)), kill };
   };
   const log = { info() {}, warn() {}, error: (message) => errors.push(message) };
-  const shelf = { pathOf: async () => '' };
+  const bundleStore = { pathOf: async () => '' };
   const store = earlierStore ?? (await storeInMemory());
-  const supervisor = new Supervisor({ store, shelf, startHost, hosts: 1, limits: {}, clock, log });
+  const supervisor = new Supervisor({ store, bundleStore, startHost, hosts: 1, limits: {}, clock, log });
 
   /** Delivers so many messages, and says whether any is left. */
   async function deliver(count = Infinity) {
@@ -81,10 +81,10 @@ test('a server that stops starts no more hosts, even for a world whose game it n
   const { supervisor, facts, errors, deliver, living } = await stepped();
   await Promise.all([supervisor.start(facts, {}, KEPT), deliver()]);
   await Promise.all([supervisor.close(), deliver()]);
-  const next = await stepped(supervisor.parts.store);
+  const next = await stepped(supervisor.deps.store);
   next.supervisor.games = new Map();
   await Promise.all([next.supervisor.recoverAll(() => {}), next.supervisor.close(), next.deliver()]);
   await Promise.all([prepareFor(supervisor, []), deliver()]);
   expect([living.size, next.living.size, errors, next.errors]).toEqual([0, 0, [], []]);
-  expect(await supervisor.parts.store.query('worlds')).toMatchObject([{ id: 1, end_cause: null }]);
+  expect(await supervisor.deps.store.query('worlds')).toMatchObject([{ id: 1, end_cause: null }]);
 });

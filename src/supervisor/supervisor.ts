@@ -8,12 +8,12 @@ import type { WorldRow } from '../store/queries/worlds.js';
 import { type Store, StoreUnavailable } from '../store/store.js';
 import type { WorldKind } from '../store/tables.js';
 import type { GameFacts } from '../world/engine/loaded-game.js';
-import { type Ending, type StoredWorld } from '../world/journal/records.js';
-import type { BundleShelf } from './bundle-store.js';
-import { CRASH_MEMORY_MS, verdictOn } from './crash-blame.js';
-import { RemoteWorld } from './handles/local-world-handle.js';
+import type { Ending, StoredWorld } from '../world/journal/records.js';
+import type { BundleStore } from './bundle-store.js';
+import { blameFor, CRASH_MEMORY_MS } from './crash-blame.js';
+import { LocalWorldHandle } from './handles/local-world-handle.js';
 import { HostLost } from './hosts/host-client.js';
-import { type Host, HostPool } from './hosts/host-pool.js';
+import { HostPool, type PooledHost } from './hosts/host-pool.js';
 import type { Death, StartHost } from './hosts/host-process.js';
 import { relayJournal } from './journal-relay.js';
 import { LateEndings } from './late-endings.js';
@@ -26,7 +26,7 @@ const LOAD_TRIES = 5;
 const STORE_RETRY_MS = 500;
 const STOPPED: Ending = { cause: 'killed', reason: 'The server is stopping' };
 
-interface Keeping {
+interface WorldRecord {
   readonly kind: WorldKind;
   readonly owner_id: number | null;
   readonly invite: string;
@@ -34,9 +34,9 @@ interface Keeping {
   readonly node_id?: number;
 }
 
-export interface SupervisorParts {
+export interface SupervisorDeps {
   readonly store: Store;
-  readonly shelf: BundleShelf;
+  readonly bundleStore: BundleStore;
   readonly startHost: StartHost;
   readonly hosts: number;
   readonly limits: HostLimits;
@@ -59,7 +59,7 @@ export async function inParallel<Item>(
 
 /** Keeps worlds running: it starts them on hosts, and brings them back when a host or the whole server has died. */
 export class Supervisor {
-  readonly worlds = new Set<RemoteWorld>();
+  readonly worlds = new Set<LocalWorldHandle>();
   readonly pool: HostPool;
   /** The code that each game's worlds should run, by game id. */
   games: ReadonlyMap<string, GameFacts> = new Map();
@@ -70,40 +70,40 @@ export class Supervisor {
   private lastKey = 0;
   private closing = false;
 
-  constructor(readonly parts: SupervisorParts) {
-    const { startHost, hosts, shelf, clock, store, log } = parts;
-    this.endings = new LateEndings(parts);
-    this.pool = new HostPool(startHost, hosts, shelf, clock, {
+  constructor(readonly deps: SupervisorDeps) {
+    const { startHost, hosts, bundleStore, clock, store, log } = deps;
+    this.endings = new LateEndings(deps);
+    this.pool = new HostPool(startHost, hosts, bundleStore, clock, {
       write: (host, writes) => void relayJournal(host, writes, store, log),
       crashed: (host, death) => this.crashed(host, death),
     });
   }
 
   /** Without `kept`, the world is a practice world, which has no id and no journal. */
-  start(facts: GameFacts, options: Payload, kept?: Keeping): Promise<RemoteWorld> {
+  start(facts: GameFacts, options: Payload, kept?: WorldRecord): Promise<LocalWorldHandle> {
     const start = this.create(facts, options, kept).finally(() => this.starting.delete(start));
     this.starting.add(start);
     return start;
   }
 
-  private pickHost(): Host {
+  private pickHost(): PooledHost {
     if (this.closing) throw new Refused({ cause: 'gone', message: STOPPED.reason });
     return this.pool.pick();
   }
 
-  private async create(facts: GameFacts, options: Payload, kept?: Keeping): Promise<RemoteWorld> {
+  private async create(facts: GameFacts, options: Payload, kept?: WorldRecord): Promise<LocalWorldHandle> {
     const { bundle, schema } = facts;
     const loader = this.pickHost();
     await this.pool.load(loader, bundle);
     const level = await loader.ask('level', { bundle, options });
-    const id = kept && (await this.parts.store.query('addWorld', { ...kept, game: schema.id, level }));
+    const id = kept && (await this.deps.store.query('addWorld', { ...kept, game: schema.id, level }));
     const world = this.track(id, facts, 0, kept?.node_id === undefined ? undefined : 0);
     try {
       const host = this.place(world, this.pickHost());
       await this.pool.load(host, bundle);
       if (world.ending) throw new Refused(WORLD_GONE);
       await host.ask('start', { world: world.key, bundle, options, level, kept: !!kept }, (running) => {
-        if (kept) this.parts.log.info(`${world.name} started`);
+        if (kept) this.deps.log.info(`${world.name} started`);
         world.resume(running, facts);
       });
     } catch (error) {
@@ -117,8 +117,8 @@ export class Supervisor {
   }
 
   /** Brings back the worlds that ran when the server last stopped. `adopt` sees each before it runs. */
-  async recoverAll(adopt: (world: RemoteWorld, row: WorldRow) => void): Promise<void> {
-    const { store, clock, log } = this.parts;
+  async recoverAll(adopt: (world: LocalWorldHandle, row: WorldRow) => void): Promise<void> {
+    const { store, clock, log } = this.deps;
     const began = clock.now();
     const rows = (await store.query('worlds')).filter((row) => row.end_cause === null);
     await inParallel(rows, RECOVERY_WIDTH, (row) => this.bringBack(row, undefined, adopt));
@@ -130,7 +130,7 @@ export class Supervisor {
   async bringBack(
     row: WorldRow,
     fence: number | undefined,
-    adopt: (world: RemoteWorld, row: WorldRow) => void,
+    adopt: (world: LocalWorldHandle, row: WorldRow) => void,
     handed?: StoredWorld,
   ): Promise<void> {
     const facts = this.games.get(row.game) ?? (await this.storedFacts(row, fence));
@@ -153,7 +153,7 @@ export class Supervisor {
     tries = LOAD_TRIES,
   ): Promise<GameFacts | undefined> {
     try {
-      const { records } = await this.parts.store.query('tail', row.id);
+      const { records } = await this.deps.store.query('tail', row.id);
       if (!records.length) throw new Error('its journal has no good snapshot');
       return await this.pool.load(this.pickHost(), records[0].bundle);
     } catch (error) {
@@ -161,7 +161,7 @@ export class Supervisor {
       if (error instanceof HostLost && tries > 1) return this.storedFacts(row, fence, tries - 1);
       if (error instanceof StoreUnavailable) throw error;
       const reason = `The world could not be recovered: ${messageOf(error)}`;
-      this.parts.log.error(`World ${row.id} (${row.game}) is set aside. ${reason}`);
+      this.deps.log.error(`World ${row.id} (${row.game}) is set aside. ${reason}`);
       this.endings.add({ world: row.id, fence }, row.game, { cause: 'set-aside', reason });
       return undefined;
     }
@@ -181,7 +181,7 @@ export class Supervisor {
     await this.pool.close();
   }
 
-  place(world: RemoteWorld, host: Host): Host {
+  place(world: LocalWorldHandle, host: PooledHost): PooledHost {
     world.suspend();
     world.host?.worlds.delete(world.key);
     world.host = host;
@@ -197,8 +197,8 @@ export class Supervisor {
    * game's current code then takes over from the snapshot, since no other rules may run the steps after it.
    */
   private async withCode(
-    world: RemoteWorld,
-    host: Host,
+    world: LocalWorldHandle,
+    host: PooledHost,
     stored: StoredWorld,
   ): Promise<{ written: GameFacts; stored: StoredWorld }> {
     const [snapshot, ...steps] = stored.records;
@@ -209,7 +209,7 @@ export class Supervisor {
       if (error instanceof HostLost || error instanceof StoreUnavailable) throw error;
       if (!bundle || bundle === snapshot.bundle || bundle === world.unfitFor) throw error;
       const loss = steps.length ? ', and loses the play since' : '';
-      this.parts.log.warn(
+      this.deps.log.warn(
         `${world.name}: Its old code no longer loads (${messageOf(error)}). It is upgraded from its snapshot${loss}`,
       );
       const records = [{ ...snapshot, bundle }];
@@ -220,8 +220,8 @@ export class Supervisor {
 
   /** Resumes a world on the host that it was placed on, in a new epoch, and upgrades it to the game's current code. */
   async restore(
-    world: RemoteWorld,
-    host: Host,
+    world: LocalWorldHandle,
+    host: PooledHost,
     given: StoredWorld,
     nextSeq: number,
     retry: Command[] = [],
@@ -242,47 +242,52 @@ export class Supervisor {
     };
     await host.ask('restore', request, (running) => {
       world.upgradingTo = undefined;
-      for (const warning of running.warnings) this.parts.log.warn(`${world.name}: ${warning}`);
+      for (const warning of running.warnings) this.deps.log.warn(`${world.name}: ${warning}`);
       world.resume(running, running.bundle === current.bundle ? current : written, retry);
     });
   }
 
   /** A reload has just loaded its code. Only a world that comes from another node may have newer code than this one. */
-  private async mayUpgrade(world: RemoteWorld, from: GameFacts, to: GameFacts): Promise<boolean> {
-    return world.hasRun || this.parts.shelf.supersedes(to.bundle, from.bundle);
+  private async mayUpgrade(world: LocalWorldHandle, from: GameFacts, to: GameFacts): Promise<boolean> {
+    return world.hasRun || this.deps.bundleStore.supersedes(to.bundle, from.bundle);
   }
 
   /** If a host dies under the world, the verdict on that host decides what comes next. */
-  setAsideUnlessLost(world: RemoteWorld, host: Host, error: unknown): void {
+  setAsideUnlessLost(world: LocalWorldHandle, host: PooledHost, error: unknown): void {
     if (error instanceof HostLost || world.host !== host || this.closing) return;
     this.end(world, { cause: 'set-aside', reason: `The world could not be recovered: ${messageOf(error)}` });
   }
 
-  private async recover(world: RemoteWorld, host: Host, retry: Command[] = [], handed?: StoredWorld): Promise<void> {
+  private async recover(
+    world: LocalWorldHandle,
+    host: PooledHost,
+    retry: Command[] = [],
+    handed?: StoredWorld,
+  ): Promise<void> {
     try {
       if (handed) return await this.restore(world, host, handed, handed.records[0].seq + 1);
-      const { level, records, nextSeq, damaged } = await this.parts.store.query('tail', world.id as number);
+      const { level, records, nextSeq, damaged } = await this.deps.store.query('tail', world.id as number);
       if (!records.length && damaged.length) throw new Error('its journal has no good snapshot');
       if (!records.length) return this.end(world, { cause: 'killed', reason: 'It was interrupted as it started' });
       const last = records[records.length - 1].seq;
       if (damaged.length) {
-        this.parts.log.warn(
+        this.deps.log.warn(
           `${world.name}: its journal is damaged at record ${damaged.join(', ')}. It recovers to its last good record, ${last}`,
         );
       }
       await this.restore(world, host, { level, records, damaged: damaged.some((seq) => seq > last) }, nextSeq, retry);
     } catch (error) {
       if (!(error instanceof StoreUnavailable)) return this.setAsideUnlessLost(world, host, error);
-      await new Promise<void>((resolve) => this.parts.clock.after(STORE_RETRY_MS, resolve));
+      await new Promise<void>((resolve) => this.deps.clock.after(STORE_RETRY_MS, resolve));
       if (world.host === host && !world.ending && !this.closing) await this.recover(world, host, retry);
     }
   }
 
-  private crashed(host: Host, death: Death): void {
-    const { clock, log, limits } = this.parts;
+  private crashed(host: PooledHost, death: Death): void {
+    const { clock, log, limits } = this.deps;
     const worlds = [...host.worlds.values()];
     const isExplained = death.cause === 'stuck' && host.worlds.has(death.suspect);
-    const victims = worlds.map((world) => {
+    const suspects = worlds.map((world) => {
       const count = clock.now() - world.crashes.at < CRASH_MEMORY_MS ? world.crashes.count + 1 : 1;
       if (!isExplained) world.crashes = { count, at: clock.now() };
       return { world, key: world.key, crashes: count, recovering: !world.isRunning && world.epoch > 0 };
@@ -292,8 +297,8 @@ export class Supervisor {
     const what = { stuck: 'was stuck', memory: 'ran out of memory', died: `died (${death.detail})` }[death.cause];
     log.error(`A host with ${worlds.length} ${worlds.length === 1 ? 'world' : 'worlds'} ${what}`);
 
-    const { ended, cleared, apart, retried } = verdictOn(victims, death, this.pool.isSolitary(host), limits);
-    const bringBack = (world: RemoteWorld, pick: () => Host): void => {
+    const { ended, cleared, apart, retried } = blameFor(suspects, death, this.pool.isSolitary(host), limits);
+    const bringBack = (world: LocalWorldHandle, pick: () => PooledHost): void => {
       if (world.id === undefined) {
         this.end(world, { cause: 'killed', reason: `The game's process ${what}` });
         return;
@@ -314,19 +319,19 @@ export class Supervisor {
     }
     for (const { world } of cleared) bringBack(world, () => this.pool.pick());
     for (const group of apart) {
-      let own: Host | undefined;
+      let own: PooledHost | undefined;
       for (const { world } of group) bringBack(world, () => (own ??= this.pool.pickApart()));
     }
   }
 
-  private track(id: number | undefined, facts: GameFacts, epoch: number, fence: number | undefined): RemoteWorld {
-    const world = new RemoteWorld(++this.lastKey, id, facts, epoch);
+  private track(id: number | undefined, facts: GameFacts, epoch: number, fence: number | undefined): LocalWorldHandle {
+    const world = new LocalWorldHandle(++this.lastKey, id, facts, epoch);
     world.fence = fence;
     this.worlds.add(world);
     if (id !== undefined) this.ids.add(id);
     world.once('ended', (ending, unstored) => {
       const { cause, reason, detail } = ending;
-      const { log } = this.parts;
+      const { log } = this.deps;
       if (id !== undefined && unstored) this.endings.add({ world: id, fence }, facts.schema.id, ending, unstored);
       this.worlds.delete(world);
       this.ids.delete(id as number);
@@ -343,15 +348,15 @@ export class Supervisor {
   }
 
   /** Ends a world that has no host to end it. */
-  private end(world: RemoteWorld, ending: Ending): void {
+  private end(world: LocalWorldHandle, ending: Ending): void {
     world.finish(ending, []);
   }
 
   /** Deletes the stored code that no game, world or journal needs. */
   async tidy(): Promise<void> {
     const inUse = [...this.games.values(), ...Array.from(this.worlds, ({ facts }) => facts)];
-    await this.parts.shelf
+    await this.deps.bundleStore
       .tidy([...new Set(inUse.map(({ bundle }) => bundle))])
-      .catch((error) => this.parts.log.warn(`Old game code could not be deleted: ${messageOf(error)}`));
+      .catch((error) => this.deps.log.warn(`Old game code could not be deleted: ${messageOf(error)}`));
   }
 }

@@ -4,18 +4,18 @@ import { recover } from '../world/journal/recover.js';
 import { explainDifference, replay } from '../world/journal/verify-replay.js';
 import type { TestHost } from './test-host.js';
 
-export function demandLive({ world }: TestHost): void {
+export function requireLive({ world }: TestHost): void {
   if (!world.isLive) throw new Error(`${WORLD_GONE.message}: ${world.ending?.reason}`);
 }
 
 export function saveWorld(host: TestHost): Uint8Array {
-  demandLive(host);
+  requireLive(host);
   return encodeStored(host.world.copy());
 }
 
 /** Tries both ways in which a server resumes a world: from its journal after a crash, and from a new snapshot. */
 export function recoverWorld(host: TestHost): void {
-  demandLive(host);
+  requireLive(host);
   const { level, records, world } = host;
   const resume = (stored: StoredWorld) => recover(world.game, stored, () => {});
   const crashed = resume({ level, records: records.slice(records.findLastIndex(({ kind }) => kind !== 'steps')) });

@@ -1,5 +1,5 @@
 import { systemClock } from '../base/clock.js';
-import { demandFor, demandShape } from '../game/checks/mistakes.js';
+import { ensureFor, requireShape } from '../game/checks/mistakes.js';
 import { initialValue, type Payload } from '../game/schema/values.js';
 import { Refused } from '../host/protocol/messages.js';
 import { admit } from '../host/world/async-hooks.js';
@@ -31,8 +31,8 @@ export class Seating {
 
   /** `own` is the key that only this way of arriving takes. */
   private check(arrival: Arrival, own: 'profile' | 'request'): void {
-    const demand = demandFor(this.host.world.game.schema.id);
-    demandShape(demand, arrival, 'arrival', "{ name: 'Ann' }", `name account guest saved ${own}`);
+    const ensure = ensureFor(this.host.world.game.schema.id);
+    requireShape(ensure, arrival, 'arrival', "{ name: 'Ann' }", `name account guest saved ${own}`);
   }
 
   private personOf({ account = this.lastAccount + 1, name = `P${account}`, guest = true }: Arrival): Person {
@@ -62,8 +62,8 @@ export class Seating {
         throw host.world.thrown.splice(0)[0] ?? refusal;
       }
       const player = roster.lastPlayer;
-      const viewer = world.replicator.viewer(player);
-      const greeting = data.events.filter((event) => world.replicator.sight.hears(viewer, event));
+      const viewer = world.frameBuilder.viewer(player);
+      const greeting = data.events.filter((event) => world.frameBuilder.visibility.hears(viewer, event));
       const seat = new TestSeat(host, player, greeting);
       this.seats.set(player, seat);
       return seat;

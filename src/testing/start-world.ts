@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { systemClock } from '../base/clock.js';
 import type { Definition } from '../game/api/definition.js';
-import { demandFor, demandShape } from '../game/checks/mistakes.js';
+import { ensureFor, requireShape } from '../game/checks/mistakes.js';
 import type { GameRules } from '../game/define-game.js';
 import { loadLevel } from '../host/world/async-hooks.js';
 import { LoadedGame } from '../world/engine/loaded-game.js';
@@ -17,7 +17,7 @@ import type { Settings, StartSettings, TestWorldOf, WithRules } from './types.js
 export function loadGame(game: GameRules, settings: Settings, known: string): LoadedGame {
   if (typeof game?.rules !== 'object')
     throw new TypeError('Pass the game with its rules: the default export of the file that a server loads');
-  demandShape(demandFor(game.id), settings, 'settings', '{ seed: 7 }', known);
+  requireShape(ensureFor(game.id), settings, 'settings', '{ seed: 7 }', known);
   const { schema, rules } = game;
   const { bots } = settings;
   if (bots !== undefined && !(Number.isInteger(bots) && bots >= 0 && bots <= schema.seats.max))

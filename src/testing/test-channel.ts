@@ -3,13 +3,13 @@ import type { AdapterData } from '../world/engine/loaded-game.js';
 import type { EmittedEvent } from '../world/engine/world-state.js';
 import type { TestHost } from './test-host.js';
 
-let lastLink = 0;
+let lastChannel = 0;
 
 /** A client of the game's text mode, or of the adapter at `path`. */
-export class TestLink {
+export class TestChannel {
   readonly received: AdapterData[] = [];
   readonly log: string[] = [];
-  private readonly link = ++lastLink;
+  private readonly link = ++lastChannel;
 
   constructor(
     private readonly host: TestHost,
@@ -17,9 +17,9 @@ export class TestLink {
     private readonly path: string | undefined,
     greeting: EmittedEvent[],
   ) {
-    host.act(({ replicator, isLive }) => {
-      if (!isLive || !replicator.has(viewer)) throw new Error('The player has left, or the world has ended');
-      replicator.viewer(viewer).backlog = greeting;
+    host.act(({ frameBuilder, isLive }) => {
+      if (!isLive || !frameBuilder.has(viewer)) throw new Error('The player has left, or the world has ended');
+      frameBuilder.viewer(viewer).backlog = greeting;
       host.followers.add(this);
       this.attach();
     });
@@ -27,7 +27,7 @@ export class TestLink {
 
   attach(): void {
     const { link, viewer, path } = this;
-    this.host.world.obey({ type: 'open', world: this.host.world.key, link, viewer, path });
+    this.host.world.handle({ type: 'open', world: this.host.world.key, link, viewer, path });
   }
 
   report(report: WorldReport): void {
@@ -40,6 +40,6 @@ export class TestLink {
   }
 
   send(data: AdapterData): void {
-    this.host.act((world) => world.obey({ type: 'data', world: world.key, link: this.link, data }));
+    this.host.act((world) => world.handle({ type: 'data', world: world.key, link: this.link, data }));
   }
 }

@@ -5,7 +5,7 @@ import { HostedWorld, type WorldHost } from '../host/world/hosted-world.js';
 import type { BitWriter } from '../wire/codecs/bits.js';
 import type { Simulation } from '../world/engine/simulation.js';
 import type { Effect, Outcome } from '../world/engine/step.js';
-import type { Call, WorldData } from '../world/engine/world-state.js';
+import type { Call, WorldState } from '../world/engine/world-state.js';
 import type { Written } from '../world/journal/journal-writer.js';
 import type { JournalRecord } from '../world/journal/records.js';
 import { SteppedClock } from './stepped-clock.js';
@@ -59,7 +59,7 @@ export class TestHost implements WorldHost {
     const epoch = this.epochs++;
     const settings = { key: 1, epoch, nextSeq: this.records.length + 1, kept: true, level: this.level };
     const world = new WatchedWorld(simulation, settings, this);
-    const tell = (type: 'watch' | 'unwatch') => (viewer: number) => world.obey({ type, world: world.key, viewer });
+    const tell = (type: 'watch' | 'unwatch') => (viewer: number) => world.handle({ type, world: world.key, viewer });
     const { tickMs } = world.game.schema;
     this.world = world;
     this.simulation = simulation;
@@ -132,7 +132,7 @@ export class TestHost implements WorldHost {
     return seedFrom(this.seed, ++this.seeds);
   }
 
-  call(_data: WorldData, call: Call, _wanted: () => boolean, done: (outcome: Outcome) => void): void {
+  call(_data: WorldState, call: Call, _wanted: () => boolean, done: (outcome: Outcome) => void): void {
     this.calls.set(call, done);
   }
 

@@ -1,6 +1,6 @@
 import type { InputResult } from '../game/api/view.js';
 import type { Payload } from '../game/schema/values.js';
-import { BotMind, type BotSeat, ownRows } from '../host/bots/bot-runner.js';
+import { BotRunner, type BotSeat, ownRows } from '../host/bots/bot-runner.js';
 import { WORLD_GONE, type WorldReport } from '../host/protocol/messages.js';
 import { GameCodec } from '../wire/codecs/game-codec.js';
 import { type ClientInput, encodeInput } from '../wire/messages/input.js';
@@ -17,7 +17,7 @@ export class TestSeat extends TestViewer {
   private lastControls = 0;
   private held: Payload | undefined;
   private stopHoldingSeat: (() => void) | undefined;
-  private bot: { mind: BotMind; eventsHeard: number } | undefined;
+  private bot: { runner: BotRunner; eventsHeard: number } | undefined;
 
   constructor(
     host: TestHost,
@@ -88,15 +88,15 @@ export class TestSeat extends TestViewer {
   }
 
   think(): void {
-    const bot = (this.bot ??= { eventsHeard: this.events.length, mind: this.makeBot() });
+    const bot = (this.bot ??= { eventsHeard: this.events.length, runner: this.makeBot() });
     const unheard = this.events.slice(bot.eventsHeard);
     bot.eventsHeard += unheard.length;
-    for (const { name, payload } of unheard) bot.mind.hear(name, payload);
-    bot.mind.think();
-    this.held = bot.mind.controls ?? this.held;
+    for (const { name, payload } of unheard) bot.runner.hear(name, payload);
+    bot.runner.think();
+    this.held = bot.runner.controls ?? this.held;
   }
 
-  private makeBot(): BotMind {
+  private makeBot(): BotRunner {
     const { host, player } = this;
     const { game, origin } = host.world.data;
     if (!game.rules.bot) throw new Error('The game has no bot. Add `bot` to its rules');
@@ -110,13 +110,13 @@ export class TestSeat extends TestViewer {
       send: (name, payload) => this.send(name, payload),
       checkControls: (controls) => this.checkControls(controls),
     };
-    return new BotMind(game.rules, seat, host.newSeed());
+    return new BotRunner(game.rules, seat, host.newSeed());
   }
 
   rename(name: string): void {
     const { player } = this;
     const { guest } = this.host.world.data.roster.get(player);
-    this.host.act((world) => world.obey({ type: 'rename', world: world.key, player, name, guest }));
+    this.host.act((world) => world.handle({ type: 'rename', world: world.key, player, name, guest }));
   }
 
   away(): void {
@@ -131,7 +131,7 @@ export class TestSeat extends TestViewer {
   }
 
   private setPresence(connected: boolean): void {
-    this.host.act((world) => world.obey({ type: 'presence', world: world.key, player: this.player, connected }));
+    this.host.act((world) => world.handle({ type: 'presence', world: world.key, player: this.player, connected }));
   }
 
   leave(): void {

@@ -1,15 +1,15 @@
 import { GLOBALS } from '../game/schema/schema.js';
 import { copyValue, type Payload } from '../game/schema/values.js';
 import { GameCodec } from '../wire/codecs/game-codec.js';
-import { type DecodedFrame, Mirror } from '../wire/frames/client-state.js';
+import { ClientState, type DecodedFrame } from '../wire/frames/client-state.js';
 import type { EmittedEvent } from '../world/engine/world-state.js';
-import { TestLink } from './test-channel.js';
+import { TestChannel } from './test-channel.js';
 import type { TestHost } from './test-host.js';
 
 /** A client of a player or of the spectators. It keeps its frames, and decodes them when the test looks. */
 export class TestViewer {
   readonly frames: Uint8Array[] = [];
-  private readonly mirror: Mirror;
+  private readonly clientState: ClientState;
   private readonly heardEvents: DecodedFrame['events'] = [];
   private decoded = 0;
   private copy: object | undefined;
@@ -22,7 +22,7 @@ export class TestViewer {
     private readonly viewer: number,
     private readonly greeting: EmittedEvent[] = [],
   ) {
-    this.mirror = new Mirror(GameCodec.of(host.world.game.schema));
+    this.clientState = new ClientState(GameCodec.of(host.world.game.schema));
     host.followers.add(this);
     this.attach();
   }
@@ -39,7 +39,7 @@ export class TestViewer {
 
   protected decode(): void {
     while (this.decoded < this.frames.length) {
-      const { events, lastInput, rejections } = this.mirror.apply(this.frames[this.decoded++]);
+      const { events, lastInput, rejections } = this.clientState.apply(this.frames[this.decoded++]);
       for (const event of events) this.heardEvents.push(event);
       if (lastInput !== undefined) this.answer = { id: lastInput, rejection: rejections.get(lastInput) };
       this.copy = undefined;
@@ -53,7 +53,7 @@ export class TestViewer {
 
   private copyState(): object {
     const state: Record<string, Payload | Payload[]> = {};
-    for (const { name, parts, list } of this.mirror.tables) {
+    for (const { name, parts, list } of this.clientState.tables) {
       const rows = list.map((row) => copyValue(row)).sort((a, b) => a.id - b.id);
       const { id: _id, ...globals } = rows[0] ?? {};
       if (name === GLOBALS) state[name] = globals;
@@ -72,15 +72,15 @@ export class TestViewer {
     return this.events.flatMap((event) => (event.name === name ? [event.payload] : []));
   }
 
-  openText(): TestLink {
+  openText(): TestChannel {
     if (!this.host.world.game.rules.text) throw new Error('The game has no text mode. Add `text` to its rules');
-    return new TestLink(this.host, this.viewer, undefined, this.greeting.splice(0));
+    return new TestChannel(this.host, this.viewer, undefined, this.greeting.splice(0));
   }
 
-  openAdapter(path: string): TestLink {
+  openAdapter(path: string): TestChannel {
     const paths = this.host.world.game.facts.adapterPaths;
     if (!paths.includes(path))
       throw new Error(`The game has no adapter ${JSON.stringify(path)}. It has: ${paths.join(', ') || 'none'}`);
-    return new TestLink(this.host, this.viewer, path, this.greeting.splice(0));
+    return new TestChannel(this.host, this.viewer, path, this.greeting.splice(0));
   }
 }

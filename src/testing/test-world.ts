@@ -4,7 +4,7 @@ import { GLOBALS } from '../game/schema/schema.js';
 import type { Payload } from '../game/schema/values.js';
 import { SPECTATORS } from '../wire/frames/world-frame.js';
 import type { Simulation } from '../world/engine/simulation.js';
-import { checkDeterminism, demandLive, recoverWorld, saveWorld } from './durability.js';
+import { checkDeterminism, recoverWorld, requireLive, saveWorld } from './durability.js';
 import { openCalls } from './open-calls.js';
 import { Seating } from './seating.js';
 import { TestHost } from './test-host.js';
@@ -23,7 +23,7 @@ function wholeState({ data }: Simulation): object {
 
 /** No step could repeat the change, so the journal goes on from a snapshot. */
 function stage(host: TestHost, change: (world: object) => unknown): void {
-  demandLive(host);
+  requireLive(host);
   const { simulation } = host;
   const { tables } = simulation.data;
   host.act((world) => {
@@ -106,7 +106,7 @@ export function testWorld<D extends Definition>(
     calls: (name: string) => openCalls(host, name),
     kill: () =>
       host.act((world) =>
-        world.obey({ type: 'stop', world: world.key, ending: { cause: 'killed', reason: 'The world was killed' } }),
+        world.handle({ type: 'stop', world: world.key, ending: { cause: 'killed', reason: 'The world was killed' } }),
       ),
     save: () => saveWorld(host),
     recover: () => recoverWorld(host),

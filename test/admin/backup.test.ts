@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { DataFolder } from '../../src/store/data-folder.js';
 import { backUp } from '../../src/store/sqlite/backup.js';
-import { CONTESTS } from '../fixtures/ranked-games/index.js';
+import { RANKED_GAMES } from '../fixtures/ranked-games/index.js';
 import { scratchFolder, serverHere, sessionOn, tickwell } from '../support/process/servers.js';
 import { until } from '../support/until.js';
 import { office } from './setup.js';
@@ -38,21 +38,21 @@ test('a backup taken during play brings back worlds, accounts, scores and bans, 
 });
 
 test('a backup replaces nothing, and one that fails leaves nothing', async () => {
-  const server = await serverHere({ games: [CONTESTS], demo: false, hosts: 1 });
+  const server = await serverHere({ games: [RANKED_GAMES], demo: false, hosts: 1 });
   await server.close();
-  const [from, home] = [new DataFolder(server.data), scratchFolder()];
-  const to = (...path: string[]) => new DataFolder(join(home, ...path));
+  const [from, parent] = [new DataFolder(server.data), scratchFolder()];
+  const to = (...path: string[]) => new DataFolder(join(parent, ...path));
   expect(backUp(from, to('first'))).toMatchObject({ accounts: 0, runningWorlds: 0 });
   expect(() => backUp(from, to('first'))).toThrow('exists already');
   expect(() => backUp(from, to('missing', 'second'))).toThrow('There is no folder');
   writeFileSync(from.database, 'Not a database, but long enough to be read as the header of one. '.repeat(20));
   expect(() => backUp(from, to('second'))).toThrow(/^Cannot back .* file is not a database/);
-  expect(readdirSync(home)).toEqual(['first']);
+  expect(readdirSync(parent)).toEqual(['first']);
 });
 
 test('with PostgreSQL, the command says to use pg_dump', async () => {
-  const home = scratchFolder();
-  const run = tickwell('backup', join(home, 'copy'), '--database', 'postgres://tickwell@127.0.0.1/tickwell');
+  const parent = scratchFolder();
+  const run = tickwell('backup', join(parent, 'copy'), '--database', 'postgres://tickwell@127.0.0.1/tickwell');
   expect(await run.exited).toMatchObject({ code: 1, stderr: expect.stringContaining('pg_dump') });
-  expect(readdirSync(home)).toEqual([]);
+  expect(readdirSync(parent)).toEqual([]);
 });

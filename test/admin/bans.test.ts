@@ -1,6 +1,6 @@
 import { SignJWT } from 'jose';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { CONTESTS } from '../fixtures/ranked-games/index.js';
+import { RANKED_GAMES } from '../fixtures/ranked-games/index.js';
 import { apiOf } from '../support/clients/api.js';
 import { handMadeClient } from '../support/clients/hand-made-client.js';
 import { rawSocket } from '../support/clients/raw-socket.js';
@@ -75,7 +75,7 @@ test('a ban reaches a JWT and a guest, frees a held seat, and ends by itself', a
 });
 
 test('a ban of an address closes all its connections, and lets no new one in', async () => {
-  const { server, order } = await office({ games: [CONTESTS, 'arena'] });
+  const { server, order } = await office({ games: [RANKED_GAMES, 'arena'] });
   const [session, tcp, adapter] = await Promise.all([
     sessionOn(server),
     tcpClient(server),

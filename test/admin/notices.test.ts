@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { hashToken } from '../../src/lobby/accounts/accounts.js';
-import { contest } from '../fixtures/ranked-games/ranked-game.js';
+import { rankedGame } from '../fixtures/ranked-games/ranked-game.js';
 import { simulated } from '../support/in-memory/simulated.js';
 
 const ban = (id: number) => ({
@@ -12,7 +12,7 @@ const ban = (id: number) => ({
 });
 
 test('changes are published as JSON without tokens, and one that is heard is applied and not passed on', async () => {
-  const { lobby, play, connect, settled, clock } = await simulated(contest('duel'));
+  const { lobby, play, connect, settled, clock } = await simulated(rankedGame('duel'));
   const publish = vi.fn();
   lobby.members.publish = publish;
   const [first, second] = [await play({}, 'websocket'), await play({}, 'websocket')];
@@ -45,7 +45,7 @@ test('changes are published as JSON without tokens, and one that is heard is app
 });
 
 test('a player who is banned while away is told so on coming back', async () => {
-  const { lobby, play, settled } = await simulated(contest('duel'));
+  const { lobby, play, settled } = await simulated(rankedGame('duel'));
   const { session, seat, wire } = await play({}, 'websocket');
   wire.breakSocket();
   lobby.members.hear({ type: 'banned', ban: ban(session.account.id) });
@@ -54,7 +54,7 @@ test('a player who is banned while away is told so on coming back', async () => 
 });
 
 test('reading the stored bans makes up for notices that never came', async () => {
-  const { lobby, play, settled, store } = await simulated(contest('duel'));
+  const { lobby, play, settled, store } = await simulated(rankedGame('duel'));
   const { session, seat } = await play();
   const { id } = session.account;
   const stored = { target: `account ${id}`, account_id: id, reason: 'Spam', banned_by: '', created_at: 1 };

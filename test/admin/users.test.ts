@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { CONTESTS } from '../fixtures/ranked-games/index.js';
+import { RANKED_GAMES } from '../fixtures/ranked-games/index.js';
 import { apiOf } from '../support/clients/api.js';
 import { CLI, scratchFolder, serverHere, sessionOn, tickwell } from '../support/process/servers.js';
 import { postgresForFile } from '../support/services/postgres.js';
@@ -32,7 +32,7 @@ test('accounts and bans are managed before a server has ever run, and then while
     /^Banned 192\.0\.2\.0\/24 until .* UTC\n$/,
   );
 
-  const server = await serverHere({ data, demo: false, games: [CONTESTS], hosts: 1 });
+  const server = await serverHere({ data, demo: false, games: [RANKED_GAMES], hosts: 1 });
   const [ada, guest] = [await sessionOn(server), await sessionOn(server)];
   expect(await ada.signIn('Ada L', 'päss word')).toMatchObject({ admin: true });
   const { token } = ada;
@@ -68,7 +68,7 @@ test('with PostgreSQL, the command needs no folder, and a running server keeps b
   expect(await users(['add', 'Ada', '--database', database], 'secret\n')).toContain('Added Ada (account 1)');
   expect(existsSync(data)).toBe(false);
 
-  const server = await serverHere({ data, database, demo: false, games: [CONTESTS], hosts: 1 });
+  const server = await serverHere({ data, database, demo: false, games: [RANKED_GAMES], hosts: 1 });
   const ada = await sessionOn(server);
   await ada.signIn('Ada', 'secret');
   const seat = await ada.play('duel');

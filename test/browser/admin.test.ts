@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { office } from '../admin/setup.js';
-import { CONTESTS } from '../fixtures/ranked-games/index.js';
+import { RANKED_GAMES } from '../fixtures/ranked-games/index.js';
 import { browser, noticed, PHONE, press, seated, shows } from '../support/browser/browser.js';
 import { serverHere, sessionOn } from '../support/process/servers.js';
 
@@ -82,7 +82,7 @@ test('the page copes with several nodes', async (context) => {
 
 test('the lobby offers Kill only where the server allows it, and the admin page only to admins', async (context) => {
   const { open } = await browser(context);
-  const server = await serverHere({ games: [CONTESTS], demo: false, hosts: 1 });
+  const server = await serverHere({ games: [RANKED_GAMES], demo: false, hosts: 1 });
   for (const name of ['Ada', 'Bob']) {
     const session = await sessionOn(server);
     await session.register(name, 'secret');

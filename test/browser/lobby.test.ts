@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
-import { CONTESTS } from '../fixtures/ranked-games/index.js';
+import { RANKED_GAMES } from '../fixtures/ranked-games/index.js';
 import { browser, noticed, PHONE, press, replaying, seated, shows, tab } from '../support/browser/browser.js';
 import { serverProcess, sessionOn } from '../support/process/servers.js';
 import { until } from '../support/until.js';
@@ -99,7 +99,7 @@ test('two pages meet from the lobby, by an invite link and then through the queu
 
 test('a guest far down a leaderboard registers in a second tab, and keeps their place', async (context) => {
   const { profile } = await browser(context);
-  const server = await serverProcess('--games', `${CONTESTS},arena`);
+  const server = await serverProcess('--games', `${RANKED_GAMES},arena`);
   const person = await profile();
   const game = await tab(person, `${server.url}/games/arena/`);
   const { name } = await seated(game);
@@ -172,7 +172,7 @@ test('an account signs in and out, changes its password, and is deleted', async 
 
 test('the lobby explains an invite that it cannot follow, and outlasts a restart', async (context) => {
   const { open } = await browser(context);
-  const server = await serverProcess('--games', CONTESTS);
+  const server = await serverProcess('--games', RANKED_GAMES);
   const { invite } = await (await sessionOn(server)).play('sprint', { private: true });
   const page = await open(`${server.url}/invite/${invite}`);
   expect(page.url()).toBe(`${server.url}/games/sprint/?invite=${invite}`);

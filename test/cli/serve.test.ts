@@ -3,7 +3,7 @@ import { dirname, join, relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { VERSION } from '../../src/base/package-paths.js';
 import { DEFAULTS } from '../../src/server/settings/settings.js';
-import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import { LOBBY_GAMES } from '../fixtures/lobby-games/index.js';
 import { logged, tcpClient, udpClient } from '../support/clients/text-clients.js';
 import { gameFile, serverProcess, sessionOn } from '../support/process/servers.js';
 
@@ -45,7 +45,7 @@ test("--games takes ids, files, a game's folder and a folder of games", async ()
   const folder = dirname(gameFile(gameCalled('in-folder')));
   const file = join(folder, 'other.ts');
   writeFileSync(file, gameCalled('in-file'));
-  const server = await serverProcess('--games', `rps, ${relative('.', file)},${folder},${PARLOURS},rps`);
+  const server = await serverProcess('--games', `rps, ${relative('.', file)},${folder},${LOBBY_GAMES},rps`);
   const session = await sessionOn(server);
   expect((await session.games()).map(({ id }) => id).join(' ')).toBe('gallery in-file in-folder mute pair rps');
   expect((await session.play('in-file')).status).toBe('playing');

@@ -5,7 +5,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startServer } from '../../src/server/index.js';
-import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import { LOBBY_GAMES } from '../fixtures/lobby-games/index.js';
 import { ManualClock } from '../support/in-memory/manual-clock.js';
 import { gameFile, scratchFolder, serverHere, serverProcess, sessionOn, tickwell } from '../support/process/servers.js';
 
@@ -88,7 +88,7 @@ test.for([
 });
 
 test('a practice game with no text mode', async () => {
-  expect(await failure('--games', PARLOURS, '--practice', 'mute')).toBe('The practice game "mute" has no text mode');
+  expect(await failure('--games', LOBBY_GAMES, '--practice', 'mute')).toBe('The practice game "mute" has no text mode');
 });
 
 test('a folder with no game, and a file as the data folder', async () => {

@@ -3,7 +3,7 @@ import { defineGame, t } from 'tickwell';
 import { expect, test } from 'vitest';
 import { BatchBuilder } from '../../src/host/protocol/batch.js';
 import { GameCodec } from '../../src/wire/codecs/game-codec.js';
-import { Mirror } from '../../src/wire/frames/client-state.js';
+import { ClientState } from '../../src/wire/frames/client-state.js';
 import { encodeInput } from '../../src/wire/messages/input.js';
 import { GROUPS, randomSchemas, randomViews } from '../fixtures/random-games.js';
 import { staged } from '../support/in-memory/staged.js';
@@ -104,10 +104,10 @@ test('it agrees with the real decoder on every frame of random games', async () 
   for (const [seed, shape] of fc.sample(randomSchemas, { seed: 1, numRuns: 30 }).entries()) {
     const { schema, streams } = await playAtRandom(shape, seed * 1000);
     for (const stream of streams) {
-      const [mirror, decoder] = [new Mirror(GameCodec.of(schema)), new DocDecoder(schema)];
+      const [clientState, decoder] = [new ClientState(GameCodec.of(schema)), new DocDecoder(schema)];
       stream.forEach((bytes, i) => {
         const decoded = decoder.frame(bytes);
-        expect(decoded, `game ${seed}, frame ${i}`).toStrictEqual(outcome(mirror, mirror.apply(bytes)));
+        expect(decoded, `game ${seed}, frame ${i}`).toStrictEqual(outcome(clientState, clientState.apply(bytes)));
         met.frames++;
         met.refreshed += Number(decoded.fresh && i > 0);
         met.exact += Object.keys(decoded.exact).length;

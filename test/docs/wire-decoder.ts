@@ -153,7 +153,7 @@ function readEntry(bits: Bits, { fields }) {
   return { id, held, moving };
 }
 
-function readTurn(bits: Bits) {
+function readVelocity(bits: Bits) {
   const one = () => (bits.flag() ? -1 : 1);
   const kind = bits.bits(2);
   if (kind < 3) return [kind === 1 ? one() : 0, kind === 2 ? one() : 0];
@@ -162,7 +162,7 @@ function readTurn(bits: Bits) {
 
 function changeEntry(bits: Bits, { fields }, { held }, anyOthers: boolean) {
   const others = anyOthers && bits.flag();
-  const turn = fields[1]?.axis ? readTurn(bits) : [];
+  const turn = fields[1]?.axis ? readVelocity(bits) : [];
   fields.forEach(({ spec, axis }, i) => {
     const changed = axis || (others && bits.flag());
     if (isQuantised(spec)) {

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import type { DecodedFrame, Mirror } from '../../src/wire/frames/client-state.js';
+import type { ClientState, DecodedFrame } from '../../src/wire/frames/client-state.js';
 
 export const VECTORS_FILE = new URL('../../docs/wire-vectors.json', import.meta.url);
 export const vectors = JSON.parse(readFileSync(VECTORS_FILE, 'utf8'));
@@ -25,7 +25,7 @@ export function fromJson(spec, json) {
 }
 
 /** All that the real decoder knows after a frame. */
-export function outcome({ tables, epoch, tick, time }: Mirror, frame: DecodedFrame) {
+export function outcome({ tables, epoch, tick, time }: ClientState, frame: DecodedFrame) {
   const state = {};
   const exact = {};
   const removed = [];

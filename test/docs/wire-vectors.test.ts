@@ -10,7 +10,7 @@ import { BitReader, BitWriter } from '../../src/wire/codecs/bits.js';
 import { GameCodec } from '../../src/wire/codecs/game-codec.js';
 import { codecOf, readId, writeId } from '../../src/wire/codecs/value-codec.js';
 import { LEVEL_MESSAGE } from '../../src/wire/frames/client-frame.js';
-import { Mirror } from '../../src/wire/frames/client-state.js';
+import { ClientState } from '../../src/wire/frames/client-state.js';
 import { decodeInput, encodeInput } from '../../src/wire/messages/input.js';
 import { PROTOCOL_VERSION } from '../../src/wire/messages/lobby.js';
 import { ManualClock } from '../support/in-memory/manual-clock.js';
@@ -35,7 +35,7 @@ function written(write: (out: BitWriter) => void) {
 function readAll(hex: string, read: (source: BitReader) => unknown) {
   const source = new BitReader(fromHex(hex));
   const value = read(source);
-  source.demandEnd();
+  source.requireEnd();
   return toJson(value);
 }
 
@@ -188,9 +188,9 @@ test('a host and a gateway make the committed frames', async () => {
 });
 
 test('the committed frames decode to the committed states', () => {
-  const mirror = new Mirror(GameCodec.of(vectors.game.schema));
+  const clientState = new ClientState(GameCodec.of(vectors.game.schema));
   for (const frame of vectors.game.frames) {
-    expectCommitted(frame, 'decoded', toJson(outcome(mirror, mirror.apply(fromHex(frame.hex)))));
+    expectCommitted(frame, 'decoded', toJson(outcome(clientState, clientState.apply(fromHex(frame.hex)))));
   }
 });
 

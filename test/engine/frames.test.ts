@@ -137,6 +137,6 @@ test('play goes on past 16 bits of ticks', async () => {
   const { run, client, act } = await play();
   act('add', { count: 1, x: 0, speed: 0.01 });
   run.tick(70_000 - 2);
-  expect(client.mirror).toMatchObject({ tick: 70_000, time: 2_800_000 });
+  expect(client.clientState).toMatchObject({ tick: 70_000, time: 2_800_000 });
   expect(client.rows('dots')[0].x).toBe(700);
 });

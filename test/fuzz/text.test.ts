@@ -67,9 +67,11 @@ fuzz("the built-in games' text modes and adapters", async () => {
   for (const [game, mode, corpus] of modes) {
     const { check } = new LoadedGame(game, 'test');
     const run = await hosted(game);
-    const { player, mirror } = run.join();
+    const { player, clientState } = run.join();
     run.clock.advance(1000);
-    const view = Object.fromEntries(mirror.tables.map(({ name, list }) => [name, name === 'globals' ? list[0] : list]));
+    const view = Object.fromEntries(
+      clientState.tables.map(({ name, list }) => [name, name === 'globals' ? list[0] : list]),
+    );
     const client = {
       ...{ player, view: () => view, write() {}, log() {} },
       send: (name: string, payload?: object) => (isTaken = !!check.input(name, payload)),

@@ -4,7 +4,7 @@ import { Feed } from '../../src/gateway/fanout/feed.js';
 import { BatchBuilder, unpack } from '../../src/host/protocol/batch.js';
 import { BitReader, BitWriter, WireError } from '../../src/wire/codecs/bits.js';
 import { GameCodec } from '../../src/wire/codecs/game-codec.js';
-import { Mirror } from '../../src/wire/frames/client-state.js';
+import { ClientState } from '../../src/wire/frames/client-state.js';
 import { decodeInput, encodeInput, MAX_MESSAGE_BYTES } from '../../src/wire/messages/input.js';
 import { ManualClock } from '../support/in-memory/manual-clock.js';
 import { demand, fuzz } from './harness.js';
@@ -62,14 +62,14 @@ fuzz("frames at a client's decoder", async () => {
     make(dice) {
       const stream = dice.pick(streams);
       const at = dice.below(Math.min(LEAD, stream.length));
-      const mirror = new Mirror(codec);
-      for (const frame of stream.slice(0, at)) mirror.apply(frame);
+      const clientState = new ClientState(codec);
+      for (const frame of stream.slice(0, at)) clientState.apply(frame);
       const bytes = mutatedBytes(stream[at], dice.pick(stream), dice, 16_384);
-      return { bytes, mirror, next: stream[at + 1] };
+      return { bytes, clientState, next: stream[at + 1] };
     },
-    take({ bytes, mirror, next }) {
-      mirror.apply(bytes);
-      if (next) mirror.apply(next);
+    take({ bytes, clientState, next }) {
+      clientState.apply(bytes);
+      if (next) clientState.apply(next);
     },
   };
 });

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
 import { sql } from '../durability/stored.js';
-import { CONTESTS } from '../fixtures/ranked-games/index.js';
+import { RANKED_GAMES } from '../fixtures/ranked-games/index.js';
 import { apiOf } from '../support/clients/api.js';
 import { handMadeClient } from '../support/clients/hand-made-client.js';
 import { serverHere, sessionOn } from '../support/process/servers.js';
 import { sharedServer } from '../support/process/shared-server.js';
 import { until } from '../support/until.js';
 
-const server = sharedServer({ games: [CONTESTS] });
+const server = sharedServer({ games: [RANKED_GAMES] });
 const works = async (token: string) => (await apiOf(server, token)('GET /account')).status === 200;
 
 /** One account in three sessions: two that share a token, and one that signed in by itself. */
@@ -87,7 +87,7 @@ test('a guest has no password to change', async () => {
 });
 
 test('deleting an account leaves nothing of it, and frees its name', async () => {
-  const own = await serverHere({ games: [CONTESTS] });
+  const own = await serverHere({ games: [RANKED_GAMES] });
   const [doomed, other] = [await sessionOn(own), await sessionOn(own)];
   const { id } = await doomed.register('Koopa', 'secret');
   const [seat, otherSeat] = [await doomed.play('duel'), await other.play('duel')];
@@ -107,7 +107,7 @@ test('deleting an account leaves nothing of it, and frees its name', async () =>
 });
 
 test('guests who have not come for long are deleted, and members are not', async () => {
-  const first = await serverHere({ games: [CONTESTS], demo: false });
+  const first = await serverHere({ games: [RANKED_GAMES], demo: false });
   const [gone, back, member] = await Promise.all([1, 2, 3].map(() => sessionOn(first)));
   await (await gone.play('duel')).send('score', { points: 1 });
   await back.setName('Back');
@@ -116,7 +116,7 @@ test('guests who have not come for long are deleted, and members are not', async
   await apiOf(first, back.token)('GET /account');
   for (const session of [gone, back, member]) session.close();
   await first.close();
-  const second = await serverHere({ games: [CONTESTS], demo: false, data: first.data });
+  const second = await serverHere({ games: [RANKED_GAMES], demo: false, data: first.data });
   await until(async () => (await apiOf(second, gone.token)('GET /account')).status === 401);
   expect(sql(first.data, 'select name from accounts order by name')).toEqual([{ name: 'Back' }, { name: 'Toad' }]);
   expect(sql(first.data, 'select * from scores')).toEqual([]);

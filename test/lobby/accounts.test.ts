@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { connect } from '../../src/client/node.js';
-import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import { LOBBY_GAMES } from '../fixtures/lobby-games/index.js';
 import { sessionOn } from '../support/process/servers.js';
 import { sharedServer } from '../support/process/shared-server.js';
 
-const server = sharedServer({ games: [PARLOURS] });
+const server = sharedServer({ games: [LOBBY_GAMES] });
 
 test('a session signs in, and its token is the same account again', async () => {
   const session = await sessionOn(server);

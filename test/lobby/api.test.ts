@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { UNPOLLED_MS } from '../../src/lobby/matchmaking/http-tickets.js';
 import { EXPECT_MS } from '../../src/lobby/seats/seating.js';
-import { CONTESTS } from '../fixtures/ranked-games/index.js';
+import { RANKED_GAMES } from '../fixtures/ranked-games/index.js';
 import { apiOf, guestApi } from '../support/clients/api.js';
 import { ManualClock } from '../support/in-memory/manual-clock.js';
 import { sessionOn } from '../support/process/servers.js';
@@ -9,7 +9,7 @@ import { sharedServer } from '../support/process/shared-server.js';
 import { until } from '../support/until.js';
 
 const clock = new ManualClock();
-const server = sharedServer({ games: [CONTESTS, 'rps'] }, clock);
+const server = sharedServer({ games: [RANKED_GAMES, 'rps'] }, clock);
 const api = apiOf(server);
 
 test('games and worlds are listed, run and killed', async () => {

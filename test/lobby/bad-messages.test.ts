@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
 import { BitWriter } from '../../src/wire/codecs/bits.js';
-import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import { LOBBY_GAMES } from '../fixtures/lobby-games/index.js';
 import { handMadeClient } from '../support/clients/hand-made-client.js';
 import { rawSocket } from '../support/clients/raw-socket.js';
 import { sessionOn } from '../support/process/servers.js';
 import { sharedServer } from '../support/process/shared-server.js';
 import { until } from '../support/until.js';
 
-const server = sharedServer({ games: [PARLOURS], demo: false });
+const server = sharedServer({ games: [LOBBY_GAMES], demo: false });
 
 let rooms = 0;
 async function twoPlayers() {

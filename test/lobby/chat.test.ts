@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { contest } from '../fixtures/ranked-games/ranked-game.js';
+import { rankedGame } from '../fixtures/ranked-games/ranked-game.js';
 import { simulated } from '../support/in-memory/simulated.js';
 
 async function room() {
-  const rig = await simulated(contest('duel'));
+  const rig = await simulated(rankedGame('duel'));
   async function enter(take = (session) => session.play('duel')) {
     const { session, wire } = await rig.connect({}, 'websocket');
     const seat = await rig.settled(take(session));

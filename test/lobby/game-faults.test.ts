@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import { LOBBY_GAMES } from '../fixtures/lobby-games/index.js';
 import { logged, seatedPlayer } from '../support/clients/text-clients.js';
 import { gameFile, serverHere, sessionOn } from '../support/process/servers.js';
 
@@ -18,7 +18,7 @@ const BRITTLE = `
   });`;
 
 test('an exception stops its world alone, and all in it are told and stay in the lobby', async () => {
-  const server = await serverHere({ games: [PARLOURS], hosts: 1, demo: false });
+  const server = await serverHere({ games: [LOBBY_GAMES], hosts: 1, demo: false });
   const [texter, bystander] = [await seatedPlayer(server, 'pair'), await seatedPlayer(server, 'pair')];
   const [player, spectator] = [await sessionOn(server), await sessionOn(server)];
   const seats = [await player.join(texter.world), await spectator.join(texter.world, { spectate: true })];

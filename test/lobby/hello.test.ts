@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/lobby/limits/limit-table.js';
 import { SDK_PATH } from '../../src/wire/messages/lobby.js';
-import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import { LOBBY_GAMES } from '../fixtures/lobby-games/index.js';
 import { rawSocket } from '../support/clients/raw-socket.js';
 import { ManualClock } from '../support/in-memory/manual-clock.js';
 import { serverHere } from '../support/process/servers.js';
@@ -26,7 +26,7 @@ async function clientOf(server: { url: string }) {
 }
 
 test('commands fail until a hello of the right version, and may follow it at once', async () => {
-  const { ask } = await clientOf(await serverHere({ games: [PARLOURS], demo: false }));
+  const { ask } = await clientOf(await serverHere({ games: [LOBBY_GAMES], demo: false }));
   const early = { code: 'protocol', message: ADVICE };
   expect(await ask(guest, ping, hello(2), guest, hello(1), guest)).toEqual([
     early,
@@ -40,10 +40,10 @@ test('commands fail until a hello of the right version, and may follow it at onc
 
 test('a connection that never says hello is closed, and told what to send', async () => {
   const clock = new ManualClock();
-  const server = await serverHere({ games: [PARLOURS], demo: false }, clock);
+  const server = await serverHere({ games: [LOBBY_GAMES], demo: false }, clock);
   const [rude, polite] = [await clientOf(server), await clientOf(server)];
   await polite.ask(hello(1));
-  for (let second = 0; second < LIMITS.halfOpenSeconds.usual; second++) {
+  for (let second = 0; second < LIMITS.halfOpenSeconds.byDefault; second++) {
     await Promise.all([rude.ask(ping), polite.ask(ping)]);
     clock.advance(1000);
   }

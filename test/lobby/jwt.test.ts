@@ -6,14 +6,14 @@ import { exportJWK, exportSPKI, generateKeyPair, SignJWT, UnsecuredJWT } from 'j
 import { expect, onTestFinished, test } from 'vitest';
 import { trustedJwts } from '../../src/server/jwt-setup.js';
 import { sql } from '../durability/stored.js';
-import { CONTESTS } from '../fixtures/ranked-games/index.js';
+import { RANKED_GAMES } from '../fixtures/ranked-games/index.js';
 import { apiOf } from '../support/clients/api.js';
 import { tcpClient } from '../support/clients/text-clients.js';
 import { scratchFolder, serverHere, sessionOn } from '../support/process/servers.js';
 import { sharedServer } from '../support/process/shared-server.js';
 
 const jwtSecret = 'a secret of thirty-two characters';
-const settings = { games: [CONTESTS], jwtSecret, jwtIssuer: 'us', jwtAudience: 'games' };
+const settings = { games: [RANKED_GAMES], jwtSecret, jwtIssuer: 'us', jwtAudience: 'games' };
 const server = sharedServer(settings);
 const now = () => Math.floor(Date.now() / 1000);
 const claimsWith = (claims) => ({ iss: 'us', aud: 'games', sub: 'one', exp: now() + 600, ...claims });
@@ -100,6 +100,6 @@ test('settings that cannot work are named, and without any no JWT is accepted', 
   await expect(serverHere({ jwtJwksUrl: 'http://127.0.0.1/' })).rejects.toThrow('jwtJwksUrl needs jwtAudience');
   await expect(trustedJwts({ jwtKey: fileWith('hello') })).rejects.toThrow('--jwt-key must be');
   await expect(serverHere({ jwtSecret: 'short' })).rejects.toThrow('at least 32');
-  const plain = await serverHere({ games: [CONTESTS] });
+  const plain = await serverHere({ games: [RANKED_GAMES] });
   expect((await apiOf(plain)('POST /sessions', { jwt: await sign() })).code).toBe('no-jwt');
 });

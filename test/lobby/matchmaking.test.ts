@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { EXPECT_MS, PRIVATE_EMPTY_MS } from '../../src/lobby/seats/seating.js';
-import { contest } from '../fixtures/ranked-games/ranked-game.js';
+import { rankedGame } from '../fixtures/ranked-games/ranked-game.js';
 import { simulated } from '../support/in-memory/simulated.js';
 
 async function lobbyOf(more = {}) {
-  const rig = await simulated(contest('duel', more));
+  const rig = await simulated(rankedGame('duel', more));
   const arrive = async () => (await rig.connect({}, 'websocket')).session;
   const codeOf = (promise) =>
     rig.settled(promise).then(

@@ -1,14 +1,14 @@
 import { expect, test } from 'vitest';
 import { throughRestart } from '../durability/ledger.js';
 import { damage, sql } from '../durability/stored.js';
-import { CONTESTS } from '../fixtures/ranked-games/index.js';
-import { contest } from '../fixtures/ranked-games/ranked-game.js';
+import { RANKED_GAMES } from '../fixtures/ranked-games/index.js';
+import { rankedGame } from '../fixtures/ranked-games/ranked-game.js';
 import { apiOf } from '../support/clients/api.js';
 import { serverProcess, sessionOn } from '../support/process/servers.js';
 import { sharedServer } from '../support/process/shared-server.js';
 import { until } from '../support/until.js';
 
-const server = sharedServer({ games: [CONTESTS] });
+const server = sharedServer({ games: [RANKED_GAMES] });
 
 test('a leaderboard has the own rank of a guest, who keeps it on registering', async () => {
   const sessions = await Promise.all([1, 2, 3].map(() => sessionOn(server)));
@@ -61,11 +61,11 @@ test.each([
   [{ leaderboard: 'best' }, 'leaderboard must be'],
   [{ replays: true }, 'replays must be'],
 ])('the definition %j is refused', (more, message) => {
-  expect(() => contest('duel', more)).toThrow(message);
+  expect(() => rankedGame('duel', more)).toThrow(message);
 });
 
 test('ratings count once through a crash, in a private world whose invite still works', async () => {
-  const first = await serverProcess('--games', CONTESTS);
+  const first = await serverProcess('--games', RANKED_GAMES);
   const [one, other] = [await sessionOn(first), await sessionOn(first)];
   const seat = await one.play('duel', { private: true });
   const otherSeat = await other.join(seat.invite);

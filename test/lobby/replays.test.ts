@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { damage, recordsIn } from '../durability/stored.js';
-import { CONTESTS } from '../fixtures/ranked-games/index.js';
+import { RANKED_GAMES } from '../fixtures/ranked-games/index.js';
 import { apiOf } from '../support/clients/api.js';
 import { gameFile, serverHere, sessionOn, tickwell } from '../support/process/servers.js';
 import { until } from '../support/until.js';
 
-async function theatre(games = [CONTESTS]) {
+async function theatre(games = [RANKED_GAMES]) {
   const server = await serverHere({ games });
   const [player, operator] = [await sessionOn(server), await sessionOn(server)];
   await operator.signIn('mario', 'Its-aMe');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import { LOBBY_GAMES } from '../fixtures/lobby-games/index.js';
 import { handMadeClient } from '../support/clients/hand-made-client.js';
 import { rawSocket } from '../support/clients/raw-socket.js';
 import { seatedPlayer } from '../support/clients/text-clients.js';
@@ -8,7 +8,7 @@ import { gameFile, serverHere, sessionOn } from '../support/process/servers.js';
 import { sharedServer } from '../support/process/shared-server.js';
 import { until } from '../support/until.js';
 
-const server = sharedServer({ games: [PARLOURS] }, new DeadlineClock());
+const server = sharedServer({ games: [LOBBY_GAMES] }, new DeadlineClock());
 
 async function run(game: string) {
   const owner = await sessionOn(server);
@@ -93,7 +93,7 @@ test('a dropped connection has its seat held, and takes it back', async () => {
 
 test('a held seat is freed when the hold is over', async () => {
   const clock = new DeadlineClock();
-  const brief = `import { parlour } from ${JSON.stringify(`${PARLOURS}/parlour.ts`)};
+  const brief = `import { parlour } from ${JSON.stringify(`${LOBBY_GAMES}/parlour.ts`)};
     export default parlour('brief', { max: 2, holdMs: 3000 });`;
   const own = await serverHere({ games: [gameFile(brief)], demo: false }, clock);
   const session = await sessionOn(own);
@@ -144,7 +144,7 @@ test('freed seats go to those who have waited longest, and never to one who came
 });
 
 test("an adapter's spectator gets the farewell on leaving, and not on being given a seat", async () => {
-  const own = await serverHere({ games: [PARLOURS] });
+  const own = await serverHere({ games: [LOBBY_GAMES] });
   const [session, other] = [await sessionOn(own), await sessionOn(own)];
   const [seat] = [await session.play('gallery'), await other.play('gallery')];
   const { socket, messages, closed } = await rawSocket(own, '/gallery');

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import { LOBBY_GAMES } from '../fixtures/lobby-games/index.js';
 import { sessionOn } from '../support/process/servers.js';
 import { sharedServer } from '../support/process/shared-server.js';
 import { until } from '../support/until.js';
 
-const server = sharedServer({ games: ['rps', PARLOURS], demo: false });
+const server = sharedServer({ games: ['rps', LOBBY_GAMES], demo: false });
 
 let members = 0;
 async function member() {

@@ -189,7 +189,7 @@ test('unrounded values stop with the connection that asked for them, and start a
   await frames(31, { move: 1 });
   await frames(30);
   stop();
-  const exact = () => [...seat.mirror.tables.find(({ name }) => name === 'ships').rows.values()][0].exact;
+  const exact = () => [...seat.clientState.tables.find(({ name }) => name === 'ships').rows.values()][0].exact;
   const [{ x }] = server.world.tables.ships;
   expect(exact()).toMatchObject({ x });
   wire.breakSocket();
@@ -216,7 +216,7 @@ test('a connection that takes a seat over inherits neither controls nor unrounde
   await clock.run(1000);
   expect(await old.seat.closed).toMatchObject({ code: 'replaced' });
   expect([answered, ship.x]).toEqual([[], x]);
-  expect(seat.mirror.tables.find(({ name }) => name === 'ships').rows.get(ship.id).exact).toBeUndefined();
+  expect(seat.clientState.tables.find(({ name }) => name === 'ships').rows.get(ship.id).exact).toBeUndefined();
 });
 
 test('interpolation is smooth, and its delay follows the jitter', async () => {

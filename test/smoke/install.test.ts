@@ -26,16 +26,16 @@ beforeAll(async () => {
 afterAll(() => rmSync(root, { recursive: true, force: true }));
 
 describe.for(VERSIONS)('on Node %s, without a compiler', (version) => {
-  const home = join(root, version);
+  const parent = join(root, version);
   let machine: BareMachine;
 
   beforeAll(async () => {
-    mkdirSync(home);
-    machine = bareMachine(nodeFolder(version, home), home);
-    expect(await run(home, 'node --version', machine.env)).toMatch(`v${version}.`);
+    mkdirSync(parent);
+    machine = bareMachine(nodeFolder(version, parent), parent);
+    expect(await run(parent, 'node --version', machine.env)).toMatch(`v${version}.`);
   });
 
-  afterAll(() => rmSync(home, { recursive: true, force: true }));
+  afterAll(() => rmSync(parent, { recursive: true, force: true }));
 
   function expectNothingBuilt(folder: string): void {
     expect(machine.toolsCalled()).toBe('');
@@ -57,7 +57,7 @@ describe.for(VERSIONS)('on Node %s, without a compiler', (version) => {
   const KEPT = { ...PLAYED, links: [] };
 
   test('npm start in a clone serves a game, and keeps its data', async () => {
-    const clone = join(home, 'clone');
+    const clone = join(parent, 'clone');
     copyCheckout(clone);
     expect(await visit(clone, 'npm start --', 'first')).toEqual(PLAYED);
     // A binary that does not load is mended by the next start.
@@ -68,7 +68,7 @@ describe.for(VERSIONS)('on Node %s, without a compiler', (version) => {
   });
 
   test('the installed package serves a game, and keeps its data through npm ci', async () => {
-    const project = join(home, 'project');
+    const project = join(parent, 'project');
     mkdirSync(project);
     writeFileSync(join(project, 'package.json'), '{}');
     await run(project, `npm install "${tarball}"`, machine.env);
@@ -82,8 +82,8 @@ describe.for(VERSIONS)('on Node %s, without a compiler', (version) => {
 
   // What a new project adds is the same on every Node, and the first has the oldest npm.
   test.runIf(version === VERSIONS[0])('tickwell new makes a project that starts', async () => {
-    const project = join(home, 'my-game');
-    await run(home, `node "${packagePath('dist/cli/main.js')}" new my-game`, machine.env);
+    const project = join(parent, 'my-game');
+    await run(parent, `node "${packagePath('dist/cli/main.js')}" new my-game`, machine.env);
     expectNothingBuilt(project);
     await (await serving(project, `npm start -- ${FREE_PORTS}`, undefined, machine.env)).stop();
     expect(existsSync(join(project, 'data/tickwell.db'))).toBe(true);

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
 import { DataFolder } from '../../src/store/data-folder.js';
 import { sqliteDriver } from '../../src/store/sqlite/driver.js';
-import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import { LOBBY_GAMES } from '../fixtures/lobby-games/index.js';
 import { boundClient, seatedPlayer, tcpClient, textPlayer } from '../support/clients/text-clients.js';
 import { serverHere, sessionOn } from '../support/process/servers.js';
 import { sharedServer } from '../support/process/shared-server.js';
 import { until } from '../support/until.js';
 
-const server = sharedServer({ games: ['snake', 'rps', PARLOURS], demo: false });
+const server = sharedServer({ games: ['snake', 'rps', LOBBY_GAMES], demo: false });
 
 const BAD_IDS = [
   ['', 'A_world_id_is_required'],

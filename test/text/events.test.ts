@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import { LOBBY_GAMES } from '../fixtures/lobby-games/index.js';
 import { boundClient, seatedPlayer, tcpClient, textPlayer } from '../support/clients/text-clients.js';
 import { sessionOn } from '../support/process/servers.js';
 import { sharedServer } from '../support/process/shared-server.js';
 
-const server = sharedServer({ games: ['rps', PARLOURS] });
+const server = sharedServer({ games: ['rps', LOBBY_GAMES] });
 
 test('nothing comes unasked before events on, or after events off', async () => {
   const [listener, { tcp }] = [await tcpClient(server), await textPlayer(server)];

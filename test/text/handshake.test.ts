@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import { LOBBY_GAMES } from '../fixtures/lobby-games/index.js';
 import {
   boundClient,
   logged,
@@ -14,7 +14,7 @@ import { sharedServer } from '../support/process/shared-server.js';
 import { until } from '../support/until.js';
 
 const clock = new DeadlineClock();
-const server = sharedServer({ games: ['rps', PARLOURS], practice: 'pair' }, clock);
+const server = sharedServer({ games: ['rps', LOBBY_GAMES], practice: 'pair' }, clock);
 
 async function unbound(on = server) {
   const [tcp, udp] = [await tcpClient(on), await udpClient(on)];

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { CONTESTS } from '../fixtures/ranked-games/index.js';
+import { RANKED_GAMES } from '../fixtures/ranked-games/index.js';
 import { boundClient, tcpClient, textPlayer } from '../support/clients/text-clients.js';
 import { sessionOn } from '../support/process/servers.js';
 import { sharedServer } from '../support/process/shared-server.js';
 import { until } from '../support/until.js';
 
-const server = sharedServer({ games: [CONTESTS] });
+const server = sharedServer({ games: [RANKED_GAMES] });
 
 test('a guest plays with options, is ranked, and keeps the rank on registering', async () => {
   const { tcp, udp } = await boundClient(server);

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { PARLOURS } from '../fixtures/lobby-games/index.js';
+import { LOBBY_GAMES } from '../fixtures/lobby-games/index.js';
 import { boundClient, seatedPlayer, textPlayer } from '../support/clients/text-clients.js';
 import { serverHere } from '../support/process/servers.js';
 import { sharedServer } from '../support/process/shared-server.js';
 
-const server = sharedServer({ games: ['snake', 'rps', PARLOURS] });
+const server = sharedServer({ games: ['snake', 'rps', LOBBY_GAMES] });
 const BYE = 'Nice playing with you. Bye!\n';
 const FIRST_POINT = /^.r score: (1-0|0-1)\n$/;
 
@@ -87,7 +87,7 @@ test('signing in keeps the practice world, and a join leaves it', async () => {
 });
 
 test('where rps is not served, practice is of another game with a text mode', async () => {
-  const { udp } = await boundClient(await serverHere({ games: [PARLOURS], demo: false }));
+  const { udp } = await boundClient(await serverHere({ games: [LOBBY_GAMES], demo: false }));
   expect(await udp.ask('r')).toBe('echo r');
 });
 

@@ -1,4 +1,4 @@
-import type { NodeReport, NodeVitals } from '../../src/wire/messages/admin.js';
+import type { NodeReport, NodeStats } from '../../src/wire/messages/admin.js';
 
 /** What a node, or all together, did between two samples. A figure that nothing was measured for is `null`. */
 export interface Rates {
@@ -11,9 +11,9 @@ export interface Rates {
 
 export const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
 
-const bytesOf = ({ bytes }: NodeVitals, way: 'sent' | 'received'): number =>
+const bytesOf = ({ bytes }: NodeStats, way: 'sent' | 'received'): number =>
   sum(Object.values(bytes).map((counts) => counts[way]));
-const linksOf = ({ sessions }: NodeVitals): number => (sessions.udp ?? 0) + (sessions.webrtc ?? 0);
+const linksOf = ({ sessions }: NodeStats): number => (sessions.udp ?? 0) + (sessions.webrtc ?? 0);
 
 type Sampled = Pick<NodeReport, 'node' | 'vitals'>;
 

@@ -21,7 +21,7 @@ function lineOf({ line, text, column }: Fault['excerpt'][number]): Node {
   );
 }
 
-function sectionOf({ kind, message, places: [place, ...callers], excerpt }: Fault): Node {
+function sectionOf({ kind, message, locations: [place, ...callers], excerpt }: Fault): Node {
   return element(
     'section',
     {},

@@ -3,10 +3,10 @@ import { messageOf, stackOf } from '../../base/errors.js';
 import { connect, TickwellError } from '../../client/node.js';
 import type { LiveSeat } from '../../client/seat/live-seat.js';
 import type { Session } from '../../client/session/session.js';
-import { withPlace } from '../../server/log/console-log.js';
+import { withLocation } from '../../server/log/console-log.js';
 import type { LoadedGame } from '../../world/engine/loaded-game.js';
 import type { Followers } from './followers.js';
-import type { Tally } from './measures.js';
+import type { RunTotals } from './measures.js';
 import { SeatDriver } from './seat-driver.js';
 import { SeatMeter } from './seat-meter.js';
 
@@ -41,7 +41,7 @@ export class BotClient {
 
   constructor(
     private readonly plan: Plan,
-    private readonly tally: Tally,
+    private readonly totals: RunTotals,
     private readonly role: { readonly thinks: boolean; readonly followers: Followers },
     private readonly onFailure: () => void,
   ) {}
@@ -60,7 +60,7 @@ export class BotClient {
     }
     if (this.closed) return this.session.close();
     this.session.onStatus((status) => {
-      if (status === 'reconnecting' && !this.closed) this.tally.error('reconnect', 'The connection was lost');
+      if (status === 'reconnecting' && !this.closed) this.totals.error('reconnect', 'The connection was lost');
     });
     await this.enter(this.session);
   }
@@ -80,11 +80,11 @@ export class BotClient {
   private sit(session: Session, seat: LiveSeat): void {
     if (this.closed) return;
     const { thinks, followers } = this.role;
-    const meter = new SeatMeter(this.tally, thinks);
+    const meter = new SeatMeter(this.totals, thinks);
     const threw = (error: unknown): void =>
-      this.fail(new TickwellError('bot', withPlace(messageOf(error), stackOf(error))));
+      this.fail(new TickwellError('bot', withLocation(messageOf(error), stackOf(error))));
     const driver = thinks
-      ? new SeatDriver(this.plan.game, seat, this.tally, followers, threw)
+      ? new SeatDriver(this.plan.game, seat, this.totals, followers, threw)
       : followers.add(seat, meter);
     seat.probe = meter;
     this.stay = { seat, meter, driver };
@@ -98,7 +98,7 @@ export class BotClient {
       driver.stop();
       this.stay = undefined;
       if (code !== 'finished' && code !== 'kicked') return this.fail(new TickwellError(code, message));
-      if (code === 'kicked') this.tally.error(code, message);
+      if (code === 'kicked') this.totals.error(code, message);
       await pause(REJOIN_MS);
       await this.enter(session);
     });
@@ -107,7 +107,7 @@ export class BotClient {
   private fail(error: unknown): void {
     if (this.closed) return;
     this.failed = true;
-    this.tally.error((error as TickwellError).code ?? 'error', messageOf(error));
+    this.totals.error((error as TickwellError).code ?? 'error', messageOf(error));
     this.close();
     this.onFailure();
   }
@@ -122,7 +122,7 @@ export class BotClient {
     const fault = session.status === 'reconnecting' ? UNFINISHED : !this.played ? CROWDED : offLink && OFF_LINK;
     if (!fault) return;
     this.failed = true;
-    this.tally.error(fault.kind, fault.message);
+    this.totals.error(fault.kind, fault.message);
   }
 
   close(): void {

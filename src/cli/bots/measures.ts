@@ -71,7 +71,7 @@ export class Measures {
 }
 
 /** All that a run's bots count together. */
-export class Tally {
+export class RunTotals {
   measures = new Measures();
   private readonly groups = new Map<string, ErrorGroup>();
 

@@ -1,14 +1,14 @@
 import { systemClock } from '../../base/clock.js';
 import type { LiveSeat } from '../../client/seat/live-seat.js';
 import { reactionMs, ticksPerThought } from '../../game/api/bot.js';
-import { BotMind } from '../../host/bots/bot-runner.js';
+import { BotRunner } from '../../host/bots/bot-runner.js';
 import type { LoadedGame } from '../../world/engine/loaded-game.js';
 import type { Followers } from './followers.js';
-import type { Tally } from './measures.js';
+import type { RunTotals } from './measures.js';
 
 /** Lets a game's bot play one seat of the SDK. It stops for good at the bot's first exception. */
 export class SeatDriver {
-  private mind: BotMind | undefined;
+  private runner: BotRunner | undefined;
   private player: number | undefined;
   private nextTick = 0;
   private cancelThought: (() => void) | undefined;
@@ -17,12 +17,12 @@ export class SeatDriver {
   constructor(
     private readonly game: LoadedGame,
     private readonly seat: LiveSeat,
-    private readonly tally: Tally,
+    private readonly totals: RunTotals,
     private readonly followers: Followers,
     private readonly threw: (error: unknown) => void,
   ) {
     for (const name of Object.keys(game.schema.events)) {
-      seat.onEvent(name, (payload = {}) => this.attempt((mind) => mind.hear(name, payload)));
+      seat.onEvent(name, (payload = {}) => this.attempt((runner) => runner.hear(name, payload)));
     }
     // Frames come in bunches when this process is behind. Answering only the last of each lets it catch up.
     let isQueued = false;
@@ -41,11 +41,11 @@ export class SeatDriver {
     this.cancelThought?.();
   }
 
-  private readonly afterFrame = (mind: BotMind): void => {
+  private readonly afterFrame = (runner: BotRunner): void => {
     const { seat } = this;
     const { tickMs } = seat.schema;
     if (!tickMs) {
-      this.cancelThought ??= systemClock.after(reactionMs(mind.random), () => {
+      this.cancelThought ??= systemClock.after(reactionMs(runner.random), () => {
         this.cancelThought = undefined;
         this.attempt((current) => current.think());
       });
@@ -56,27 +56,27 @@ export class SeatDriver {
     if (seat.tick >= this.nextTick || seat.tick < this.nextTick - period) {
       // Each player has a turn of their own, so that the bots do not all think in the same tick.
       this.nextTick = seat.tick + period - ((seat.tick + (this.player as number)) % period);
-      mind.think();
-      if (mind.controls) this.followers.control(mind.controls);
+      runner.think();
+      if (runner.controls) this.followers.control(runner.controls);
     }
-    if (mind.controls) seat.control(mind.controls);
+    if (runner.controls) seat.control(runner.controls);
   };
 
-  private attempt(action: (mind: BotMind) => void): void {
+  private attempt(action: (runner: BotRunner) => void): void {
     if (this.stopped || this.seat.status !== 'playing') return;
     try {
-      if (!this.mind || this.player !== this.seat.player) this.mind = this.makeMind();
-      action(this.mind);
+      if (!this.runner || this.player !== this.seat.player) this.runner = this.makeRunner();
+      action(this.runner);
     } catch (error) {
       this.stop();
       this.threw(error);
     }
   }
 
-  private makeMind(): BotMind {
+  private makeRunner(): BotRunner {
     const { game, seat } = this;
     this.player = seat.player;
-    return new BotMind(game.rules, {
+    return new BotRunner(game.rules, {
       player: seat.player as number,
       options: seat.options,
       level: seat.level,
@@ -85,7 +85,7 @@ export class SeatDriver {
       mine: () => seat.mine,
       send: (name, payload) => {
         void seat.send(name, payload).then((result) => {
-          if (!result.ok && !this.stopped && seat.status !== 'closed') this.tally.error('rejected', result.reason);
+          if (!result.ok && !this.stopped && seat.status !== 'closed') this.totals.error('rejected', result.reason);
         });
         this.followers.send(name, payload);
       },

@@ -1,7 +1,7 @@
 import type { SeatProbe } from '../../client/seat/live-seat.js';
 import type { DecodedFrame } from '../../wire/frames/client-state.js';
 import type { ClientInput } from '../../wire/messages/input.js';
-import type { Tally } from './measures.js';
+import type { RunTotals } from './measures.js';
 
 const MAX_UNANSWERED = 4096;
 
@@ -34,18 +34,18 @@ export class SeatMeter implements SeatProbe {
   private lastFrameAt = performance.now();
 
   constructor(
-    private readonly tally: Tally,
+    private readonly totals: RunTotals,
     private readonly timesInputs: boolean,
   ) {}
 
   sent({ kind, id }: ClientInput, bytes: number): void {
-    this.tally.measures.bytesSent += bytes;
+    this.totals.measures.bytesSent += bytes;
     if (this.timesInputs) this.unanswered[kind].add(id);
   }
 
   /** Counts a frame that is not decoded. */
   count(bytes: number): void {
-    const { measures } = this.tally;
+    const { measures } = this.totals;
     const now = performance.now();
     measures.frames++;
     measures.bytesReceived += bytes;
@@ -54,7 +54,7 @@ export class SeatMeter implements SeatProbe {
   }
 
   received({ fresh, lastInput, lastControls }: DecodedFrame, bytes: number): void {
-    const { measures } = this.tally;
+    const { measures } = this.totals;
     const { input, controls } = this.unanswered;
     this.count(bytes);
     input.answer(lastInput, this.lastFrameAt, measures.inputLatency);
@@ -66,6 +66,6 @@ export class SeatMeter implements SeatProbe {
   /** Counts the wait for the next frame if it is overdue, or a server that stalled for good would show no gap. */
   finish(tickMs: number): void {
     const gap = performance.now() - this.lastFrameAt;
-    if (gap > 2 * tickMs) this.tally.measures.frameGaps.add(gap);
+    if (gap > 2 * tickMs) this.totals.measures.frameGaps.add(gap);
   }
 }

@@ -1,7 +1,7 @@
 import { systemClock } from '../../base/clock.js';
 import { BotClient, type Plan } from './bot-client.js';
 import { Followers } from './followers.js';
-import { rounded, Tally } from './measures.js';
+import { RunTotals, rounded } from './measures.js';
 import type { Report } from './report.js';
 
 /** The next bot joins when one of these is in, so the ramp goes at the pace that server and generator can take. */
@@ -12,7 +12,7 @@ const BUSY_DELAY_MS = 40;
 
 /** One run: it ramps the bots in, measures for a while, and takes them out. */
 export class Swarm {
-  private readonly tally = new Tally();
+  private readonly totals = new RunTotals();
   private readonly clients: BotClient[] = [];
   private readonly followers: Followers[] = [];
   private phase: 'joining' | 'measuring' | 'over' = 'joining';
@@ -31,18 +31,18 @@ export class Swarm {
   };
 
   async run(): Promise<Report> {
-    const { tally, plan, clients } = this;
+    const { totals, plan, clients } = this;
     await Promise.race([this.ended, Promise.all(Array.from({ length: JOINS_AT_ONCE }, () => this.joinInTurn()))]);
-    const joinSeconds = tally.measures.seconds;
+    const joinSeconds = totals.measures.seconds;
     if (!this.interrupted && this.failures < plan.count) {
       this.phase = 'measuring';
-      tally.restart();
+      totals.restart();
       const cancel = systemClock.after(plan.seconds * 1000, this.end);
       await this.ended;
       cancel();
     }
     this.phase = 'over';
-    tally.measures.stop();
+    totals.measures.stop();
     for (const client of clients) client.finish(this.interrupted);
     const report = this.report(joinSeconds);
     for (const client of clients) client.close();
@@ -54,7 +54,7 @@ export class Swarm {
     while (this.phase === 'joining' && clients.length < plan.count) {
       const followers = (this.followers[clients.length % plan.thinkers] ??= new Followers());
       const role = { thinks: clients.length < plan.thinkers, followers };
-      const client = new BotClient(plan, this.tally, role, () => ++this.failures === plan.count && this.end());
+      const client = new BotClient(plan, this.totals, role, () => ++this.failures === plan.count && this.end());
       clients.push(client);
       await client.start();
     }
@@ -65,10 +65,10 @@ export class Swarm {
   }
 
   progress(): string {
-    const { plan, tally } = this;
-    const { seconds, frames, controlLatency, inputLatency, utilisation } = tally.measures;
+    const { plan, totals } = this;
+    const { seconds, frames, controlLatency, inputLatency, utilisation } = totals.measures;
     const playing = `${this.count(({ seat }) => seat?.status === 'playing')}/${plan.count} playing`;
-    const errors = `${tally.errors.reduce((sum, { count }) => sum + count, 0)} errors`;
+    const errors = `${totals.errors.reduce((sum, { count }) => sum + count, 0)} errors`;
     if (this.phase === 'joining') return `Joining: ${playing}, ${errors}`;
     const rate = frames / seconds / (this.count(({ entered }) => entered) || 1);
     const latency = controlLatency.percentiles() ?? inputLatency.percentiles();
@@ -82,8 +82,8 @@ export class Swarm {
   }
 
   private report(joinSeconds: number): Report {
-    const { plan, tally } = this;
-    const { measures } = tally;
+    const { plan, totals } = this;
+    const { measures } = totals;
     const { seconds, utilisation, loopDelayP99Ms } = measures;
     const { id, tickMs } = plan.game.schema;
     const entered = this.count(({ entered }) => entered);
@@ -120,7 +120,7 @@ export class Swarm {
         loopDelayP99Ms: rounded(loopDelayP99Ms),
         bottleneck: entered > 0 && (utilisation > BUSY_UTILISATION || loopDelayP99Ms > BUSY_DELAY_MS),
       },
-      errors: tally.errors,
+      errors: totals.errors,
     };
   }
 }

@@ -3,7 +3,7 @@ import { systemClock } from '../../base/clock.js';
 import type { Log } from '../../base/log.js';
 import { VERSION } from '../../base/package-paths.js';
 import type { Server } from '../../server/control/commands.js';
-import { withPlace } from '../../server/log/console-log.js';
+import { withLocation } from '../../server/log/console-log.js';
 import { secretHider } from '../../server/log/redact.js';
 import type { NameOf } from '../../server/settings/define.js';
 import { checkSettings, SETTINGS, type Settings, StartError } from '../../server/settings/settings.js';
@@ -52,12 +52,12 @@ export async function runServer(
   const reload = (): unknown => starting.then((server) => server.reload()).catch(() => {});
   process.on('SIGHUP', onHangUp === 'stop' ? stop : reload);
   await starting.catch(({ message, detail }) => {
-    throw new StartError(secretHider(settings)(withPlace(message, detail)));
+    throw new StartError(secretHider(settings)(withLocation(message, detail)));
   });
 }
 
-export function withServerFlags(command: Command, usualGames: string): Command {
-  const games = { ...SETTINGS.games, help: `${SETTINGS.games.help} (default: ${usualGames})` };
+export function withServerFlags(command: Command, defaultGames: string): Command {
+  const games = { ...SETTINGS.games, help: `${SETTINGS.games.help} (default: ${defaultGames})` };
   return withSettings(command, { ...SETTINGS, games });
 }
 

@@ -1,9 +1,9 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
-import type { UserOrder } from '../../server/control/user-requests.js';
+import type { UserRequest } from '../../server/control/user-requests.js';
 import { wholeNumber } from '../arguments.js';
 import { storageOf, withStorage } from '../setting-flags.js';
 import { newPassword } from '../users/new-password.js';
-import { giveOrder } from '../users/reach-users.js';
+import { sendUserRequest } from '../users/reach-users.js';
 
 type Role = 'admin' | 'player';
 
@@ -37,10 +37,10 @@ export function addUsersCommands(program: Command): void {
   function command<Given extends unknown[]>(
     name: string,
     description: string,
-    orderOf: (...given: Given) => UserOrder | Promise<UserOrder>,
+    orderOf: (...given: Given) => UserRequest | Promise<UserRequest>,
   ): Command {
     const made = withStorage(users.command(name)).description(description);
-    return made.action(async (...given) => giveOrder(storageOf(made), await orderOf(...(given as Given))));
+    return made.action(async (...given) => sendUserRequest(storageOf(made), await orderOf(...(given as Given))));
   }
 
   command(

@@ -2,7 +2,7 @@ import { constants } from 'node:os';
 import { stackOf } from '../../base/errors.js';
 import type { Seat, Session, TerminalView } from '../../client/index.js';
 import type { OpenView } from '../../client/terminal-view.js';
-import { printable, withPlace } from '../../server/log/console-log.js';
+import { printable, withLocation } from '../../server/log/console-log.js';
 import { ANNOUNCER } from '../../wire/messages/lobby.js';
 import { wrap } from './clip.js';
 import { openGenericView } from './generic-view.js';
@@ -45,7 +45,7 @@ export function showSeat(session: Session, seat: Seat, own: TerminalView | undef
     }
 
     function failed(error: unknown): void {
-      end({ exitCode: 1, why: withPlace(`The view failed: ${(error as Error)?.message ?? error}`, stackOf(error)) });
+      end({ exitCode: 1, why: withLocation(`The view failed: ${(error as Error)?.message ?? error}`, stackOf(error)) });
     }
 
     function redraw(): void {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { UserAnswer, UserOrder } from '../../server/control/user-requests.js';
+import type { UserAnswer, UserRequest } from '../../server/control/user-requests.js';
 import { printable } from '../../server/log/console-log.js';
 import { DataFolder, FolderInUse } from '../../store/data-folder.js';
 import { nameOfUrl } from '../../store/postgres/url.js';
@@ -11,11 +11,11 @@ import type { Storage } from '../setting-flags.js';
 const PATIENCE_MS = 60_000;
 const RETRY_MS = 200;
 
-async function printAnswers(first: UserOrder, obey: (order: UserOrder) => Promise<UserAnswer>): Promise<void> {
-  for (let order: UserOrder | undefined = first; order; ) {
-    const { lines, next }: UserAnswer = await obey(order);
+async function printAnswers(first: UserRequest, handle: (request: UserRequest) => Promise<UserAnswer>): Promise<void> {
+  for (let request: UserRequest | undefined = first; request; ) {
+    const { lines, next }: UserAnswer = await handle(request);
     if (lines.length) console.log(lines.map(printable).join('\n'));
-    order = next;
+    request = next;
   }
 }
 
@@ -42,22 +42,22 @@ function tryLock(folder: DataFolder, { database }: Storage, mayBeNew: boolean): 
  * Has an order carried out, by the running server if there is one, and prints the answer. The lock decides which it
  * is, so that no password goes to whatever has taken the port of a server that died.
  */
-export async function giveOrder(storage: Storage, order: UserOrder): Promise<void> {
+export async function sendUserRequest(storage: Storage, request: UserRequest): Promise<void> {
   const folder = new DataFolder(storage.data);
   for (let waited = 0; waited < PATIENCE_MS; waited += RETRY_MS) {
-    const unlock = tryLock(folder, storage, order.order === 'add');
+    const unlock = tryLock(folder, storage, request.order === 'add');
     if (unlock) {
-      const { obeyUserOrder } = await import('../../server/control/user-requests.js');
-      const { withUsersAtRest } = await import('../../server/control/offline-users.js');
+      const { handleUserRequest } = await import('../../server/control/user-requests.js');
+      const { withOfflineUsers } = await import('../../server/control/offline-users.js');
       const location = storage.database ?? folder.database;
-      return withUsersAtRest(location, (users) => printAnswers(order, (next) => obeyUserOrder(users, next))).finally(
-        unlock,
-      );
+      return withOfflineUsers(location, (users) =>
+        printAnswers(request, (next) => handleUserRequest(users, next)),
+      ).finally(unlock);
     }
     const running = await storageOfServer(folder);
     if (running && storage.database && running.database !== nameOfUrl(storage.database))
       throw new Error(`The server on ${folder.path} does not use ${nameOfUrl(storage.database)}. Name another --data`);
-    if (running) return printAnswers(order, (next) => askServer(folder, 'users', next));
+    if (running) return printAnswers(request, (next) => askServer(folder, 'users', next));
     await sleep(RETRY_MS);
   }
   throw new Error(`Another process has ${folder.path} open, and no server there answers`);

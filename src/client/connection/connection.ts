@@ -10,7 +10,7 @@ import type { OpenPipe } from './socket.js';
 
 export type Notice = Exclude<ServerMessage, { type: 'reply' | 'failure' }>;
 
-export interface ConnectionParts {
+export interface ConnectionDeps {
   readonly openPipe: OpenPipe;
   readonly clock: Clock;
   readonly links?: LinkMaker;
@@ -46,26 +46,26 @@ export class Connection {
   private roundTripMs = 0;
   #pingedAt = -Infinity;
 
-  static async open(parts: ConnectionParts, listener: ConnectionListener): Promise<Connection> {
-    const connection = new Connection(parts, listener);
-    const pipe = await parts.openPipe({
+  static async open(deps: ConnectionDeps, listener: ConnectionListener): Promise<Connection> {
+    const connection = new Connection(deps, listener);
+    const pipe = await deps.openPipe({
       message: (message) => connection.duplex.fromSocket(message),
       closed(code, reason) {
         connection.duplex.socketClosed(code, reason);
-        connection.duplex.link?.demandAnswerWithin(LINK_GRACE_MS);
+        connection.duplex.link?.requireAnswerWithin(LINK_GRACE_MS);
       },
     });
-    connection.duplex = new Duplex({ ...pipe, backlog: () => 0 }, parts.clock, {
+    connection.duplex = new Duplex({ ...pipe, backlog: () => 0 }, deps.clock, {
       message: (message) => connection.receive(message),
       closed: (code, reason) => connection.#lose(reason || 'The connection was lost', code === Close.refused),
       linkLost: () => connection.#retryLink(),
     });
-    connection.#stopChecking = every(parts.clock, SILENCE_CHECK_MS, () => connection.#check());
+    connection.#stopChecking = every(deps.clock, SILENCE_CHECK_MS, () => connection.#check());
     return connection;
   }
 
   private constructor(
-    private readonly parts: ConnectionParts,
+    private readonly deps: ConnectionDeps,
     private readonly listener: ConnectionListener,
   ) {}
 
@@ -73,9 +73,9 @@ export class Connection {
   get stats(): Stats {
     const { link, usesLink, bytesSent, bytesReceived } = this.duplex;
     const path = usesLink ? link?.outbox.path : undefined;
-    if (!path && this.parts.clock.now() - this.#pingedAt > 1000) this.#ping();
+    if (!path && this.deps.clock.now() - this.#pingedAt > 1000) this.#ping();
     return {
-      link: (path && this.parts.links?.kind) ?? 'websocket',
+      link: (path && this.deps.links?.kind) ?? 'websocket',
       roundTripMs: path?.roundTripMs ?? this.roundTripMs,
       loss: path?.loss ?? 0,
       bytesSent,
@@ -87,14 +87,14 @@ export class Connection {
     return new Promise((resolve, reject) => {
       if (this.#isClosed) throw new TickwellError('disconnected', 'The connection was lost');
       const id = ++this.lastId;
-      const askedAt = this.parts.clock.now();
+      const askedAt = this.deps.clock.now();
       const text = JSON.stringify({ id, command, ...args });
       // The server would close the connection, and the seat would go with it.
       if (new TextEncoder().encode(text).length > MAX_SENT_BYTES)
         throw new TickwellError('bad-request', `A command may take at most ${MAX_SENT_BYTES} bytes`);
       this.duplex.send(text);
       const take = (result: unknown): void => {
-        const sample = this.parts.clock.now() - askedAt;
+        const sample = this.deps.clock.now() - askedAt;
         if (command === 'hello') this.roundTripMs = sample;
         else if (command === 'ping') this.roundTripMs += (sample - this.roundTripMs) / 4;
         resolve(result as Commands[Name][1]);
@@ -113,7 +113,7 @@ export class Connection {
   }
 
   async #tryLink(): Promise<void> {
-    const { links, clock } = this.parts;
+    const { links, clock } = this.deps;
     this.#linkTries++;
     if (!links) return;
     try {
@@ -127,7 +127,7 @@ export class Connection {
 
   #retryLink(): void {
     if (this.#isClosed) return;
-    this.#cancelLinkRetry = this.parts.clock.after(LINK_RETRY_MS * 2 ** Math.min(6, this.#linkTries - 1), () =>
+    this.#cancelLinkRetry = this.deps.clock.after(LINK_RETRY_MS * 2 ** Math.min(6, this.#linkTries - 1), () =>
       this.#tryLink(),
     );
   }
@@ -147,7 +147,7 @@ export class Connection {
   }
 
   #ping(): void {
-    this.#pingedAt = this.parts.clock.now();
+    this.#pingedAt = this.deps.clock.now();
     this.ask('ping', {}).catch(() => {});
   }
 

@@ -1,5 +1,5 @@
 import type { Schema } from '../../game/schema/schema.js';
-import type { DecodedFrame, Mirror, MirrorRow, MirrorTable, RowValues } from '../../wire/frames/client-state.js';
+import type { ClientRow, ClientState, ClientTable, DecodedFrame, RowValues } from '../../wire/frames/client-state.js';
 import { Pace } from '../seat/pace.js';
 import { Blender } from './blend.js';
 
@@ -21,24 +21,24 @@ interface Move extends Change {
 interface Track {
   readonly blender: Blender;
   /** The rows as of `pastTime`. */
-  readonly past: Map<MirrorRow, RowValues>;
+  readonly past: Map<ClientRow, RowValues>;
   /** Each row's newest values, and the last move that a tick gave it. */
-  readonly newest: Map<MirrorRow, { values: RowValues; move: Move | undefined }>;
+  readonly newest: Map<ClientRow, { values: RowValues; move: Move | undefined }>;
   readonly pace: Pace;
 }
 
 /** The last moments of a view, from which any moment between two frames can be drawn. */
 export class Timeline {
-  readonly #tracks = new Map<MirrorTable, Track>();
-  readonly #frames: { time: number; changes: Map<MirrorRow, Change> }[] = [];
+  readonly #tracks = new Map<ClientTable, Track>();
+  readonly #frames: { time: number; changes: Map<ClientRow, Change> }[] = [];
   #pastTime: number;
 
   constructor(
-    private readonly mirror: Mirror,
+    private readonly clientState: ClientState,
     schema: Schema,
   ) {
-    this.#pastTime = mirror.time;
-    mirror.tables.forEach((table, index) => {
+    this.#pastTime = clientState.time;
+    clientState.tables.forEach((table, index) => {
       const track: Track = {
         blender: new Blender(schema.tables[index]),
         past: new Map(),
@@ -56,9 +56,9 @@ export class Timeline {
   }
 
   record({ changed, removed }: DecodedFrame): void {
-    const { time } = this.mirror;
+    const { time } = this.clientState;
     const earlier = this.#frames.at(-1)?.time ?? this.#pastTime;
-    const changes = new Map<MirrorRow, Change>();
+    const changes = new Map<ClientRow, Change>();
     for (const row of changed) {
       if (row.place < 0 || changes.has(row)) continue;
       const track = this.#tracks.get(row.table) as Track;

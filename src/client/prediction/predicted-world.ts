@@ -1,8 +1,8 @@
 import type { Schema } from '../../game/schema/schema.js';
 import { initialValue, type Payload } from '../../game/schema/values.js';
 import { dataOf, type RowData } from '../../game/tables/row.js';
-import { RowTable, type TableHome } from '../../game/tables/table.js';
-import type { DecodedFrame, Mirror, MirrorTable, RowValues } from '../../wire/frames/client-state.js';
+import { RowTable, type TableParent } from '../../game/tables/table.js';
+import type { ClientState, ClientTable, DecodedFrame, RowValues } from '../../wire/frames/client-state.js';
 import type { Drawn, GivenControls } from '../seat/next-controls.js';
 import { ShapeScan } from '../seat/shape-scan.js';
 
@@ -28,28 +28,28 @@ export class PredictedWorld {
   readonly #world: object;
   /** For each table, the ids of the rows that may differ from the mirror's. They are copied when the step looks. */
   readonly #stale: Set<number>[];
-  readonly #indexOf: Map<MirrorTable | RowTable, number>;
+  readonly #indexOf: Map<ClientTable | RowTable, number>;
   #nextId = 0;
   #tick = 0;
   #drawn: Drawn = { time: 0 };
 
   constructor(
     schema: Schema,
-    private readonly mirror: Mirror,
+    private readonly clientState: ClientState,
     private readonly player: number,
-    surroundings: { readonly options: Payload; readonly level: Payload },
+    deps: { readonly options: Payload; readonly level: Payload },
   ) {
-    const home: TableHome = {
+    const parent: TableParent = {
       space: schema.space,
       readOnly: false,
       assign: nothing,
       touch: (row) => this.#touched?.add(row),
       nextId: () => this.#nextId++,
     };
-    this.#tables = schema.tables.map((table) => new RowTable(table, home, ShapeScan));
-    this.#stale = mirror.tables.map(({ rows }) => new Set(rows.keys()));
+    this.#tables = schema.tables.map((table) => new RowTable(table, parent, ShapeScan));
+    this.#stale = clientState.tables.map(({ rows }) => new Set(rows.keys()));
     this.#indexOf = new Map(
-      [mirror.tables, this.#tables].flatMap((list) => list.map((table, i) => [table, i] as const)),
+      [clientState.tables, this.#tables].flatMap((list) => list.map((table, i) => [table, i] as const)),
     );
     const named = {};
     schema.tables.forEach(({ name }, index) => {
@@ -57,12 +57,12 @@ export class PredictedWorld {
     });
     /** The tables as they were drawn, which is how the server will look back on them. */
     const asSeenBy = (): object => {
-      const { time, tables: drawn = mirror.tables.map(({ list }) => list) } = this.#drawn;
+      const { time, tables: drawn = clientState.tables.map(({ list }) => list) } = this.#drawn;
       const tables = {};
       schema.tables.forEach((table, index) => {
         let past: RowTable | undefined;
         const fill = (): RowTable => {
-          const filled = new RowTable(table, { ...home, touch: nothing }, ShapeScan);
+          const filled = new RowTable(table, { ...parent, touch: nothing }, ShapeScan);
           for (const row of drawn[index]) this.#insert(filled, row);
           return filled;
         };
@@ -79,14 +79,14 @@ export class PredictedWorld {
         return self.#tick;
       },
       get time(): number {
-        return mirror.time + (self.#tick - mirror.tick) * (schema.tickMs ?? 0);
+        return clientState.time + (self.#tick - clientState.tick) * (schema.tickMs ?? 0);
       },
       get globals(): unknown {
         return self.#current(0).get(0);
       },
       tables: named,
-      options: surroundings.options,
-      level: surroundings.level,
+      options: deps.options,
+      level: deps.level,
       asSeenBy,
       players: Object.assign(new Set([player]), {
         info: () => ({ account: 0, name: '', guest: true, bot: false, connected: true }),
@@ -119,7 +119,7 @@ export class PredictedWorld {
         if (this.#stale[index].add(values.id).size > 2 * table.rows.size + 1024) this.#current(index);
       }
     }
-    return this.mirror.tables.map(({ owner, list, rows }) =>
+    return this.clientState.tables.map(({ owner, list, rows }) =>
       (owner ? list.filter((row) => row[owner] === this.player) : [])
         .map((row) => ({ ...row, ...rows.get(row.id)?.exact }))
         .sort((a, b) => a.id - b.id),
@@ -143,7 +143,7 @@ export class PredictedWorld {
       return tables.map((table) => table.rowsOf(this.player).map((row) => row.plain()));
     } finally {
       for (const table of tables) for (const row of [...table.rowsOf(this.player)]) table.remove(row.handle);
-      for (const { home, id } of touched) this.#stale[this.#indexOf.get(home as RowTable) as number].add(id);
+      for (const { parent, id } of touched) this.#stale[this.#indexOf.get(parent as RowTable) as number].add(id);
       this.#touched = undefined;
     }
   }
@@ -160,7 +160,7 @@ export class PredictedWorld {
   /** A table, with the others' rows in it as the mirror has them. */
   #current(index: number): RowTable {
     const table = this.#tables[index];
-    const { rows, owner } = this.mirror.tables[index];
+    const { rows, owner } = this.clientState.tables[index];
     if (!this.#stale[index].size) return table;
     // These are no changes of the step's.
     const touched = this.#touched;

@@ -5,7 +5,7 @@ import type { Payload } from '../../game/schema/values.js';
 import { BitReader } from '../../wire/codecs/bits.js';
 import { GameCodec } from '../../wire/codecs/game-codec.js';
 import { LEVEL_MESSAGE } from '../../wire/frames/client-frame.js';
-import { type DecodedFrame, Mirror, type MirrorRow, type RowValues } from '../../wire/frames/client-state.js';
+import { type ClientRow, ClientState, type DecodedFrame, type RowValues } from '../../wire/frames/client-state.js';
 import { type ClientInput, encodeInput, MAX_MESSAGE_BYTES } from '../../wire/messages/input.js';
 import type { Failure, SeatedNotice } from '../../wire/messages/lobby.js';
 import { Playhead } from '../interpolation/playhead.js';
@@ -19,7 +19,7 @@ import type { Drawn, GivenControls } from './next-controls.js';
 import type { SeatStatus } from './seat.js';
 
 /** What a seat needs of its session. */
-export interface SeatHome {
+export interface SeatParent {
   readonly clock: Clock;
   transmit(message: Uint8Array<ArrayBuffer>): void;
   leave(): Promise<void>;
@@ -55,7 +55,7 @@ export class LiveSeat {
   readonly #controls: ControlSender;
   readonly listeners = new Listeners();
   #codec: GameCodec;
-  private mirror: Mirror;
+  private clientState: ClientState;
   #playhead: Playhead;
   #timeline: Timeline | undefined;
   /** What `interpolated` last gave from this timeline, without the prediction. */
@@ -72,13 +72,13 @@ export class LiveSeat {
 
   constructor(
     public notice: SeatedNotice,
-    private readonly home: SeatHome,
+    private readonly parent: SeatParent,
   ) {
     this.#next = notice;
     this.#codec = GameCodec.of(notice.schema);
-    this.mirror = new Mirror(this.#codec);
+    this.clientState = new ClientState(this.#codec);
     this.#playhead = new Playhead(notice.schema.tickMs ?? 0);
-    this.#controls = new ControlSender(home.clock, this.sendControls);
+    this.#controls = new ControlSender(parent.clock, this.sendControls);
     this.closed = new Promise((resolve) => {
       this.#settleClosed = resolve;
     });
@@ -108,15 +108,15 @@ export class LiveSeat {
   }
 
   get tick(): number {
-    return this.mirror.tick;
+    return this.clientState.tick;
   }
 
   get time(): number {
-    return this.mirror.time;
+    return this.clientState.time;
   }
 
   get serverTime(): number {
-    return this.#playhead.newestTime(this.home.clock.now()) + this.home.roundTripMs() / 2;
+    return this.#playhead.newestTime(this.parent.clock.now()) + this.parent.roundTripMs() / 2;
   }
 
   get delayMs(): number {
@@ -124,11 +124,11 @@ export class LiveSeat {
   }
 
   get state(): Payload {
-    return this.#named(this.mirror.tables.map(({ list }) => list));
+    return this.#named(this.clientState.tables.map(({ list }) => list));
   }
 
   get mine(): Payload {
-    const own = this.mirror.tables.map(({ list, owner }) =>
+    const own = this.clientState.tables.map(({ list, owner }) =>
       owner && this.player ? list.filter((row) => row[owner] === this.player) : [],
     );
     const { [GLOBALS]: _globals, ...rest } = this.#named(own);
@@ -137,25 +137,25 @@ export class LiveSeat {
 
   #named(tables: readonly RowValues[][]): Payload {
     const state: Payload = {};
-    this.mirror.tables.forEach(({ name, parts }, index) => {
+    this.clientState.tables.forEach(({ name, parts }, index) => {
       if (parts.length) state[name] = name === GLOBALS ? withoutId(tables[index][0]) : tables[index];
     });
     return state;
   }
 
   get(table: string, id: number): RowValues | undefined {
-    const row = this.mirror.tables.find(({ name }) => name === table)?.rows.get(id);
+    const row = this.clientState.tables.find(({ name }) => name === table)?.rows.get(id);
     return row && row.place >= 0 ? row.values : undefined;
   }
 
   interpolated(): Payload {
     if (!this.schema.tickMs) return this.state;
-    this.#timeline ??= new Timeline(this.mirror, this.schema);
-    const drawn = this.#timeline.at(this.#playhead.drawnTime(this.home.clock.now()));
+    this.#timeline ??= new Timeline(this.clientState, this.schema);
+    const drawn = this.#timeline.at(this.#playhead.drawnTime(this.parent.clock.now()));
     const tables = [...drawn.tables];
     this.#drawn = drawn;
     this.#predictor?.drawn().forEach((own, index) => {
-      const { owner } = this.mirror.tables[index];
+      const { owner } = this.clientState.tables[index];
       if (owner) tables[index] = [...tables[index].filter((row) => row[owner] !== this.player), ...own];
     });
     return this.#named(tables);
@@ -197,16 +197,16 @@ export class LiveSeat {
   }
 
   #startPredicting(): void {
-    const { player, schema, mirror } = this;
+    const { player, schema, clientState } = this;
     const stepRule = this.#stepRule;
     if (!stepRule || !player || !schema.controls || this.status !== 'playing') return;
-    const world = new PredictedWorld(schema, mirror, player, this);
+    const world = new PredictedWorld(schema, clientState, player, this);
     this.#predictor = new Predictor(
       stepRule,
       world,
       schema,
-      mirror.tick,
-      this.home.clock,
+      clientState.tick,
+      this.parent.clock,
       this.sendControls,
       this.#given,
     );
@@ -227,10 +227,10 @@ export class LiveSeat {
   };
 
   leave(): Promise<void> {
-    return this.status === 'closed' ? Promise.resolve() : this.home.leave();
+    return this.status === 'closed' ? Promise.resolve() : this.parent.leave();
   }
 
-  say = (text: string): Promise<void> => this.home.say(text);
+  say = (text: string): Promise<void> => this.parent.say(text);
   onChat = (listener: () => void): Stop => this.listeners.add('chat', listener);
   onEvent = (name: string, listener: () => void): Stop => this.listeners.add(`event ${name}`, listener);
   onAdd = (table: string, listener: () => void): Stop => this.listeners.add(`add ${table}`, listener);
@@ -267,18 +267,18 @@ export class LiveSeat {
       return;
     }
     const next = this.#next;
-    const before = this.mirror;
+    const before = this.clientState;
     if (next) this.#takeUp(next);
-    const frame = this.mirror.apply(message);
+    const frame = this.clientState.apply(message);
     this.probe?.received(frame, message.length);
     if (frame.fresh) this.#timeline = this.#drawn = undefined;
     this.#timeline?.record(frame);
-    this.#playhead.arrived(this.mirror.time, this.home.clock.now());
+    this.#playhead.arrived(this.clientState.time, this.parent.clock.now());
     this.inputs.acknowledge(frame);
-    this.#predictor?.reconcile(frame, this.mirror.tick);
+    this.#predictor?.reconcile(frame, this.clientState.tick);
     if (next) this.#setStatus(next.player ? 'playing' : 'spectating');
     if (!this.#predictor) this.#startPredicting();
-    if (before !== this.mirror) {
+    if (before !== this.clientState) {
       this.#tell('schema', this.schema);
       for (const { rows } of before.tables) for (const row of rows.values()) if (row.place >= 0) this.#tellRemoved(row);
     }
@@ -288,7 +288,7 @@ export class LiveSeat {
   #takeUp(notice: SeatedNotice): void {
     if (JSON.stringify(notice.schema) !== JSON.stringify(this.schema)) {
       this.#codec = GameCodec.of(notice.schema);
-      this.mirror = new Mirror(this.#codec);
+      this.clientState = new ClientState(this.#codec);
     }
     this.notice = notice;
     this.#next = undefined;
@@ -298,7 +298,7 @@ export class LiveSeat {
     this.#stopControls();
     this.#settleReady();
     if (!this.#held) return;
-    this.home.clock.after(0, () => {
+    this.parent.clock.after(0, () => {
       const held = this.#held ?? [];
       this.#held = undefined;
       for (const call of held) this.listeners.call(...call);
@@ -312,7 +312,7 @@ export class LiveSeat {
     this.#tell('frame');
   }
 
-  #tellRemoved({ table, values, destroyed }: MirrorRow): void {
+  #tellRemoved({ table, values, destroyed }: ClientRow): void {
     this.#tell(`remove ${table.name}`, values, destroyed ? 'destroyed' : 'left-view');
   }
 
@@ -334,6 +334,6 @@ export class LiveSeat {
     if (message.length > MAX_MESSAGE_BYTES)
       throw new RangeError(`An input may take at most ${MAX_MESSAGE_BYTES} bytes`);
     this.probe?.sent(input, message.length);
-    this.home.transmit(message);
+    this.parent.transmit(message);
   }
 }

@@ -9,22 +9,22 @@ import {
   type QueueProgress,
   type WorldInfo,
 } from '../../wire/messages/lobby.js';
-import { Connection, type ConnectionParts, type Notice } from '../connection/connection.js';
+import { Connection, type ConnectionDeps, type Notice } from '../connection/connection.js';
 import { TickwellError } from '../error.js';
 import { Listeners } from '../listeners.js';
 import { LiveSeat } from '../seat/live-seat.js';
 import type { KeptIdentity } from './identity.js';
 import type { SessionStatus, Stats } from './session.js';
 
-export interface SessionParts extends ConnectionParts {
+export interface SessionDeps extends ConnectionDeps {
   readonly identity?: KeptIdentity;
   readonly token?: string;
-  wayTo?(gateway: string): Partial<ConnectionParts>;
+  wayTo?(gateway: string): Partial<ConnectionDeps>;
   /** How long to keep trying after the connection is lost. */
   readonly reconnectMs: number;
 }
 
-interface Wishes {
+interface EntryParams {
   readonly game?: Named;
   readonly options?: object;
   readonly filter?: object;
@@ -57,7 +57,7 @@ export class LiveSession {
   #seatNumber: number | undefined;
   /** Why the last seat closed. That can come ahead of the answer to its join. */
   #lastClosing = LEFT;
-  #wishes: Wishes = {};
+  #params: EntryParams = {};
   #entering: Promise<unknown> = Promise.resolve();
   /** Settles when the session is somebody, so that commands given together make one guest. */
   #arriving: Promise<unknown> = Promise.resolve();
@@ -67,11 +67,11 @@ export class LiveSession {
   #isSecondTab = false;
   readonly #listeners = new Listeners();
 
-  static async open(parts: SessionParts): Promise<LiveSession> {
-    const session = new LiveSession(parts);
-    const given = parts.token ? { token: parts.token } : (parts.identity?.recall() ?? {});
+  static async open(deps: SessionDeps): Promise<LiveSession> {
+    const session = new LiveSession(deps);
+    const given = deps.token ? { token: deps.token } : (deps.identity?.recall() ?? {});
     await session.#dial(given);
-    if (parts.token && !session.account) {
+    if (deps.token && !session.account) {
       session.close();
       throw new TickwellError('authentication-failed', 'The server does not know this token');
     }
@@ -79,7 +79,7 @@ export class LiveSession {
     return session;
   }
 
-  private constructor(private readonly parts: SessionParts) {}
+  private constructor(private readonly deps: SessionDeps) {}
 
   get stats(): Stats {
     return this.#connection.stats;
@@ -87,7 +87,7 @@ export class LiveSession {
 
   async #dial(identity: { token?: string; unlessInUse?: boolean }, gateway?: string): Promise<void> {
     const connection = await Connection.open(
-      { ...this.parts, ...(gateway && this.parts.wayTo?.(gateway)) },
+      { ...this.deps, ...(gateway && this.deps.wayTo?.(gateway)) },
       {
         notice: (notice) => this.notice(notice),
         binary: (message) => this.seat?.receive(message),
@@ -106,7 +106,7 @@ export class LiveSession {
       this.token = bySite ? undefined : identity.token;
       this.#setAccount(account, inUse);
       this.#isSecondTab ||= inUse === true;
-      if (this.token) this.parts.identity?.keep(this.token, false);
+      if (this.token) this.deps.identity?.keep(this.token, false);
     } catch (error) {
       connection.close();
       throw error;
@@ -123,7 +123,7 @@ export class LiveSession {
     const changed = JSON.stringify(account) !== JSON.stringify(this.account);
     this.account = account;
     if (!account) {
-      if (!inUse) this.parts.identity?.forget(this.token);
+      if (!inUse) this.deps.identity?.forget(this.token);
       this.token = undefined;
     }
     if (changed) this.#listeners.call('account', account);
@@ -131,7 +131,7 @@ export class LiveSession {
 
   #become = ({ account, token }: Identity): AccountInfo => {
     this.token = token;
-    this.parts.identity?.keep(token, !account.guest || !this.#isSecondTab);
+    this.deps.identity?.keep(token, !account.guest || !this.#isSecondTab);
     this.#setAccount(account);
     return account;
   };
@@ -185,38 +185,38 @@ export class LiveSession {
     this.ask('watchWorlds', { on: this.#listeners.has('worlds') }).catch(() => {});
   }
 
-  join(world: number | string, wishes: Wishes = {}): Promise<LiveSeat> {
-    const { game, spectate, request } = wishes;
-    return this.#enter(wishes, () => this.ask('join', { world, game: game && idOf(game), spectate, request }));
+  join(world: number | string, params: EntryParams = {}): Promise<LiveSeat> {
+    const { game, spectate, request } = params;
+    return this.#enter(params, () => this.ask('join', { world, game: game && idOf(game), spectate, request }));
   }
 
-  play(game: Named, wishes: Wishes = {}): Promise<LiveSeat> {
-    return this.#enter(wishes, () => this.ask('play', { ...wishes, game: idOf(game) }));
+  play(game: Named, params: EntryParams = {}): Promise<LiveSeat> {
+    return this.#enter(params, () => this.ask('play', { ...params, game: idOf(game) }));
   }
 
-  follow(game: Named, query: string, wishes: Wishes = {}): Promise<LiveSeat> {
+  follow(game: Named, query: string, params: EntryParams = {}): Promise<LiveSeat> {
     const asked = new URLSearchParams(query);
     const world = asked.get('invite') ?? (asked.has('world') && Number(asked.get('world')));
-    if (world === false) return this.play(game, { ...wishes, private: asked.has('private') });
-    const join = (spectate: boolean) => this.join(world, { ...wishes, game, spectate });
+    if (world === false) return this.play(game, { ...params, private: asked.has('private') });
+    const join = (spectate: boolean) => this.join(world, { ...params, game, spectate });
     return join(asked.has('spectate')).catch((error: TickwellError) =>
       error.code === 'world-full' ? join(true) : Promise.reject(error),
     );
   }
 
-  async queue(game: Named, wishes: Wishes = {}): Promise<LiveSeat> {
+  async queue(game: Named, params: EntryParams = {}): Promise<LiveSeat> {
     await this.#arrive();
-    const stop = this.#listeners.add('queued', (progress) => wishes.onProgress?.(progress));
-    const { invite } = await this.ask('queue', { game: idOf(game), options: wishes.options }).finally(stop);
-    return this.join(invite, wishes);
+    const stop = this.#listeners.add('queued', (progress) => params.onProgress?.(progress));
+    const { invite } = await this.ask('queue', { game: idOf(game), options: params.options }).finally(stop);
+    return this.join(invite, params);
   }
 
-  #enter(wishes: Wishes, ask: () => Promise<unknown>): Promise<LiveSeat> {
+  #enter(params: EntryParams, ask: () => Promise<unknown>): Promise<LiveSeat> {
     const entry = this.#entering.then(async () => {
       await this.#arrive();
       await ask();
       const { seat } = this;
-      this.#wishes = wishes;
+      this.#params = params;
       await seat?.ready;
       if (seat?.hasState) return seat;
       const { code, message } = (await seat?.closed) ?? this.#lastClosing;
@@ -261,7 +261,7 @@ export class LiveSession {
       if (this.seat && (this.#seatNumber ?? notice.seat) === notice.seat) this.seat.renew(notice);
       else {
         this.#closeSeat(LEFT);
-        const { clock } = this.parts;
+        const { clock } = this.deps;
         this.seat = new LiveSeat(notice, {
           clock,
           transmit: (message) => this.#connection.send(message),
@@ -287,7 +287,7 @@ export class LiveSession {
   }
 
   async #reconnect(message: string): Promise<void> {
-    const { clock, reconnectMs } = this.parts;
+    const { clock, reconnectMs } = this.deps;
     const giveUpAt = clock.now() + reconnectMs;
     const isWanted = (): boolean => this.status !== 'closed';
     for (
@@ -318,7 +318,7 @@ export class LiveSession {
   async #retakeSeat(): Promise<void> {
     if (!this.seat) return;
     const { invite, player } = this.seat;
-    const { spectate, request } = this.#wishes;
+    const { spectate, request } = this.#params;
     await this.#connection
       .ask('join', { world: invite, spectate, request, resume: player !== undefined })
       .catch((error: TickwellError) => {

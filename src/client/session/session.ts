@@ -83,7 +83,7 @@ export interface Session {
    */
   join<D extends Definition = AnyGame>(
     world: number | string,
-    wishes?: { game?: Game<D>; spectate?: boolean; request?: unknown },
+    params?: { game?: Game<D>; spectate?: boolean; request?: unknown },
   ): Promise<SeatOf<D>>;
   /**
    * Joins a world of the game that has these `options` and passes the `filter`, or starts one. With `private`, it
@@ -91,7 +91,7 @@ export interface Session {
    */
   play<D extends Definition = AnyGame>(
     game: Game<D> | string,
-    wishes?: { options?: Options<D>; filter?: Filter<D>; private?: boolean; request?: unknown },
+    params?: { options?: Options<D>; filter?: Filter<D>; private?: boolean; request?: unknown },
   ): Promise<SeatOf<D>>;
   /**
    * Takes the seat that a page's `location.search` asks for, as invite links and the web lobby write it. `?invite=code`
@@ -101,7 +101,7 @@ export interface Session {
   follow<D extends Definition = AnyGame>(
     game: Game<D> | string,
     query: string,
-    wishes?: { options?: Options<D>; filter?: Filter<D>; request?: unknown },
+    params?: { options?: Options<D>; filter?: Filter<D>; request?: unknown },
   ): Promise<SeatOf<D>>;
   /**
    * Waits for players of a like rating who want the same options, and takes a seat with them in a new world.
@@ -109,7 +109,7 @@ export interface Session {
    */
   queue<D extends Definition = AnyGame>(
     game: Game<D> | string,
-    wishes?: { options?: Options<D>; request?: unknown; onProgress?: (progress: QueueProgress) => void },
+    params?: { options?: Options<D>; request?: unknown; onProgress?: (progress: QueueProgress) => void },
   ): Promise<SeatOf<D>>;
   leaveQueue(): Promise<void>;
   /** Runs with the list of `worlds` soon, and then when it changes, at most once a second. The result stops it. */

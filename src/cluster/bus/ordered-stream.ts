@@ -20,7 +20,7 @@ export function endsOf(packet: Uint8Array): { from: number; to: number } | undef
   return { from: view.getUint32(At.from), to: view.getUint32(At.to) };
 }
 
-export interface LinkParts {
+export interface OrderedStreamDeps {
   readonly from: number;
   readonly to: number;
   readonly clock: Clock;
@@ -38,7 +38,7 @@ export interface LinkParts {
  * Messages between two nodes, each once and in order, over a bus that may lose any. A gap in the packets' numbers has
  * just that gap sent again. What cannot be repaired starts a new generation, which both ends hear of.
  */
-export class Link {
+export class OrderedStream {
   isUp = false;
   /** The bytes that were sent and are not yet confirmed. */
   backlog = 0;
@@ -49,15 +49,15 @@ export class Link {
   private newest = 0;
   /** Packets past a gap. The sender's bound on what it has not had confirmed bounds them. */
   private readonly early = new Map<number, Uint8Array>();
-  private parts: Uint8Array[] = [];
+  private deps: Uint8Array[] = [];
   private asked = { upTo: 0, at: 0 };
   private progressAt = 0;
   private isQuiet = true;
 
-  constructor(private readonly home: LinkParts) {}
+  constructor(private readonly parent: OrderedStreamDeps) {}
 
   send(message: Uint8Array): void {
-    const room = this.home.maxPacketBytes() - At.body;
+    const room = this.parent.maxPacketBytes() - At.body;
     for (let at = 0; at < message.length && this.isUp; at += room) {
       this.sent++;
       const packet = this.packet(
@@ -68,14 +68,14 @@ export class Link {
       this.backlog += packet.length;
       this.isQuiet = false;
       if (this.backlog > MAX_UNCONFIRMED_BYTES) this.restart(this.generation + 1);
-      else this.home.publish(packet);
+      else this.parent.publish(packet);
     }
   }
 
   /** To be called every `KEEP_ALIVE_MS`. */
   check(): void {
-    if (this.isUp && this.home.clock.now() - this.progressAt > GIVE_UP_MS) this.restart(this.generation + 1);
-    if (this.isQuiet) this.home.publish(this.packet(Kind.empty));
+    if (this.isUp && this.parent.clock.now() - this.progressAt > GIVE_UP_MS) this.restart(this.generation + 1);
+    if (this.isQuiet) this.parent.publish(this.packet(Kind.empty));
     this.isQuiet = true;
   }
 
@@ -87,8 +87,8 @@ export class Link {
     this.confirm(view.getFloat64(At.confirmed), view.getFloat64(At.wanted));
     if (!this.isUp) {
       this.isUp = true;
-      this.home.publish(this.packet(Kind.empty));
-      this.home.up();
+      this.parent.publish(this.packet(Kind.empty));
+      this.parent.up();
     }
     if (generation !== this.generation) return;
     const seq = view.getFloat64(At.seq);
@@ -105,37 +105,37 @@ export class Link {
   private confirm(confirmed: number, wanted: number): void {
     const done = this.unconfirmed.splice(0, Math.max(0, confirmed - (this.sent - this.unconfirmed.length)));
     for (const packet of done) this.backlog -= packet.length;
-    if (done.length || !this.unconfirmed.length) this.progressAt = this.home.clock.now();
+    if (done.length || !this.unconfirmed.length) this.progressAt = this.parent.clock.now();
     for (const packet of this.unconfirmed.slice(0, Math.max(0, wanted - (this.sent - this.unconfirmed.length)))) {
-      this.home.repaired();
-      this.home.publish(packet);
+      this.parent.repaired();
+      this.parent.publish(packet);
     }
   }
 
   private deliver(): void {
     for (let next = this.early.get(this.received + 1); next; next = this.early.get(this.received + 1)) {
       this.early.delete(++this.received);
-      this.parts.push(next.subarray(At.body));
+      this.deps.push(next.subarray(At.body));
       if (next[At.kind] === Kind.part) continue;
-      const parts = this.parts.splice(0);
-      this.home.received(parts.length > 1 ? Buffer.concat(parts) : parts[0]);
+      const deps = this.deps.splice(0);
+      this.parent.received(deps.length > 1 ? Buffer.concat(deps) : deps[0]);
     }
   }
 
   private askForGap(): void {
-    const now = this.home.clock.now();
+    const now = this.parent.clock.now();
     if (this.received < this.asked.upTo && now - this.asked.at < ASK_AGAIN_MS) return;
     let upTo = this.newest;
     for (const seq of this.early.keys()) upTo = Math.min(upTo, seq - 1);
     this.asked = { upTo, at: now };
-    this.home.publish(this.packet(Kind.empty, undefined, upTo));
+    this.parent.publish(this.packet(Kind.empty, undefined, upTo));
   }
 
   private packet(kind: number, body: Uint8Array = new Uint8Array(), wanted = 0): Uint8Array {
     const packet = Buffer.allocUnsafe(At.body + body.length);
     const view = viewOf(packet);
-    view.setUint32(At.from, this.home.from);
-    view.setUint32(At.to, this.home.to);
+    view.setUint32(At.from, this.parent.from);
+    view.setUint32(At.to, this.parent.to);
     view.setUint32(At.generation, this.generation);
     view.setUint8(At.kind, kind);
     view.setFloat64(At.seq, this.sent);
@@ -151,9 +151,9 @@ export class Link {
     this.isUp = false;
     this.sent = this.received = this.newest = this.backlog = 0;
     this.unconfirmed = [];
-    this.parts = [];
+    this.deps = [];
     this.early.clear();
     this.asked = { upTo: 0, at: 0 };
-    if (wasUp) this.home.down();
+    if (wasUp) this.parent.down();
   }
 }

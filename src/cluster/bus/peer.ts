@@ -3,8 +3,8 @@ import { LobbyError, tooMany } from '../../lobby/errors.js';
 import { decodeStored, encodeStored } from '../../world/journal/records.js';
 import { unreachable } from '../errors.js';
 import type { NodeStatus } from '../membership/lease.js';
-import type { Notes, Questions, Trouble } from '../messages.js';
-import type { Link } from './ordered-stream.js';
+import type { Notes, Questions, RemoteError } from '../messages.js';
+import type { OrderedStream } from './ordered-stream.js';
 
 /** Past this many unconfirmed bytes, inputs are refused. */
 const MAX_BACKLOG_BYTES = 8 * 2 ** 20;
@@ -12,17 +12,17 @@ const MAX_OPEN_QUESTIONS = 50_000;
 
 type Message = [type: string, ...rest: unknown[]];
 
-export interface PeerHome {
+export interface PeerParent {
   readonly clock: Clock;
   noted(peer: Peer, type: string, rest: unknown[]): void;
   asked(peer: Peer, type: string, rest: unknown[]): unknown;
-  troubleOf(error: unknown): Trouble;
+  remoteErrorOf(error: unknown): RemoteError;
 }
 
 /** Another node, or this one. All that is said to it in one turn of the event loop leaves as one batch. */
 export class Peer {
   /** Absent for this node itself, whose batches stay off the bus. */
-  link: Link | undefined;
+  stream: OrderedStream | undefined;
   private batch: Message[] = [];
   private readonly askers = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   private lastAsked = 0;
@@ -35,15 +35,15 @@ export class Peer {
   constructor(
     readonly id: number,
     public status: NodeStatus,
-    private readonly home: PeerHome,
+    private readonly parent: PeerParent,
   ) {}
 
   get isUp(): boolean {
-    return !this.isClosed && (this.link?.isUp ?? true);
+    return !this.isClosed && (this.stream?.isUp ?? true);
   }
 
   get isBehind(): boolean {
-    return (this.link?.backlog ?? 0) > MAX_BACKLOG_BYTES;
+    return (this.stream?.backlog ?? 0) > MAX_BACKLOG_BYTES;
   }
 
   /** The newest note, while it has not left and may still be added to. */
@@ -59,7 +59,7 @@ export class Peer {
   tellSoon<Type extends keyof Notes>(ms: number, type: Type, ...rest: Notes[Type]): void {
     if (!this.isUp) return;
     this.batch.push([type, ...rest]);
-    this.cancelFlush ??= this.home.clock.after(ms, () => this.flush());
+    this.cancelFlush ??= this.parent.clock.after(ms, () => this.flush());
   }
 
   ask<Type extends keyof Questions>(type: Type, ...rest: Questions[Type][0]): Promise<Questions[Type][1]> {
@@ -81,13 +81,13 @@ export class Peer {
   }
 
   private flush(): void {
-    const { batch, link } = this;
+    const { batch, stream } = this;
     this.isFlushing = false;
     this.cancelFlush?.();
     this.cancelFlush = undefined;
     if (!batch.length) return;
     this.batch = [];
-    if (link) link.send(encodeStored(batch));
+    if (stream) stream.send(encodeStored(batch));
     else this.take(batch);
   }
 
@@ -100,26 +100,26 @@ export class Peer {
     for (const [type, ...rest] of batch) {
       if (life !== this.life) return;
       if (type === '?') void this.answer(...(rest as [number, string, Uint8Array]));
-      else if (type === '!') this.settle(...(rest as [number, unknown, Trouble | undefined]));
-      else this.home.noted(this, type, rest);
+      else if (type === '!') this.settle(...(rest as [number, unknown, RemoteError | undefined]));
+      else this.parent.noted(this, type, rest);
     }
   }
 
   private async answer(asked: number, type: string, question: Uint8Array): Promise<void> {
-    const { life, home } = this;
-    let outcome: [value: unknown, trouble?: Trouble];
+    const { life, parent } = this;
+    let outcome: [value: unknown, remoteError?: RemoteError];
     try {
-      outcome = [await home.asked(this, type, decodeStored(question))];
+      outcome = [await parent.asked(this, type, decodeStored(question))];
     } catch (error) {
-      outcome = [undefined, home.troubleOf(error)];
+      outcome = [undefined, parent.remoteErrorOf(error)];
     }
     if (life === this.life) this.send(['!', asked, ...outcome]);
   }
 
-  private settle(asked: number, value: unknown, trouble: Trouble | undefined): void {
+  private settle(asked: number, value: unknown, remoteError: RemoteError | undefined): void {
     const asker = this.askers.get(asked);
     this.askers.delete(asked);
-    if (trouble) asker?.reject(new LobbyError(trouble.code, trouble.message, trouble.refusal));
+    if (remoteError) asker?.reject(new LobbyError(remoteError.code, remoteError.message, remoteError.refusal));
     else asker?.resolve(value);
   }
 

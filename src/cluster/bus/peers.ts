@@ -5,10 +5,10 @@ import type { Log } from '../../base/log.js';
 import { Refused } from '../../host/protocol/messages.js';
 import { failureOf, LobbyError } from '../../lobby/errors.js';
 import type { Member } from '../membership/lease.js';
-import type { Notes, Questions, Trouble } from '../messages.js';
+import type { Notes, Questions, RemoteError } from '../messages.js';
 import type { Bus } from './nats.js';
-import { endsOf, KEEP_ALIVE_MS, Link } from './ordered-stream.js';
-import { Peer, type PeerHome } from './peer.js';
+import { endsOf, KEEP_ALIVE_MS, OrderedStream } from './ordered-stream.js';
+import { Peer, type PeerParent } from './peer.js';
 
 type Handler = (peer: Peer, ...rest: never[]) => unknown;
 
@@ -20,7 +20,7 @@ interface Events {
 }
 
 /** The nodes that the database lists, each with a link, and what this node does with their messages. */
-export class Peers extends EventEmitter<Events> implements PeerHome {
+export class Peers extends EventEmitter<Events> implements PeerParent {
   /** Absent while this node has no lease. */
   self: Peer | undefined;
   isClosed = false;
@@ -41,7 +41,7 @@ export class Peers extends EventEmitter<Events> implements PeerHome {
     this.setMaxListeners(0);
     bus.subscribe(inbox, (packet) => this.receive(packet));
     this.stopChecking = every(clock, KEEP_ALIVE_MS, () => {
-      for (const { link } of this.byId.values()) link?.check();
+      for (const { stream } of this.byId.values()) stream?.check();
     });
   }
 
@@ -78,7 +78,7 @@ export class Peers extends EventEmitter<Events> implements PeerHome {
       else added.push(this.add(own, { id, status }));
     }
     for (const peer of added) {
-      if (peer.link) peer.link.check();
+      if (peer.stream) peer.stream.check();
       else this.emit('up', peer);
     }
   }
@@ -89,7 +89,7 @@ export class Peers extends EventEmitter<Events> implements PeerHome {
     this.byId.set(id, peer);
     this.newestId = Math.max(this.newestId, id);
     if (id === own) return (this.self = peer);
-    peer.link = new Link({
+    peer.stream = new OrderedStream({
       from: own,
       to: id,
       clock: this.clock,
@@ -120,7 +120,7 @@ export class Peers extends EventEmitter<Events> implements PeerHome {
   private remove(peer: Peer): void {
     this.byId.delete(peer.id);
     peer.close();
-    if (peer.link) peer.link.close();
+    if (peer.stream) peer.stream.close();
     else {
       this.self = undefined;
       this.broke(peer);
@@ -131,10 +131,10 @@ export class Peers extends EventEmitter<Events> implements PeerHome {
     const ends = endsOf(packet);
     if (!ends || ends.to !== this.self?.id) return;
     this.counts.bytesReceived += packet.length;
-    const link = this.byId.get(ends.from)?.link;
+    const stream = this.byId.get(ends.from)?.stream;
     if (ends.from > this.newestId) this.emit('stranger');
     try {
-      link?.receive(packet);
+      stream?.receive(packet);
     } catch (error) {
       this.log.error('A message of the bus could not be read', stackOf(error));
     }
@@ -155,7 +155,7 @@ export class Peers extends EventEmitter<Events> implements PeerHome {
   }
 
   /** What lies behind a game's failure is logged here, and goes no further. */
-  troubleOf(error: unknown): Trouble {
+  remoteErrorOf(error: unknown): RemoteError {
     const refusal = error instanceof LobbyError || error instanceof Refused ? error.refusal : undefined;
     return { ...failureOf(error, this.log), refusal: refusal && { cause: refusal.cause, message: refusal.message } };
   }

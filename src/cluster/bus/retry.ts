@@ -8,7 +8,7 @@ const FIRST_PAUSE_MS = 10;
 const LONGEST_PAUSE_MS = 250;
 
 /** Asks again while the node to ask is changing. With `once`, not if the question may have been acted on. */
-export async function insist<Answer>(peers: Peers, ask: () => Promise<Answer>, once = false): Promise<Answer> {
+export async function withRetries<Answer>(peers: Peers, ask: () => Promise<Answer>, once = false): Promise<Answer> {
   const { clock } = peers;
   const giveUpAt = clock.now() + PATIENCE_MS;
   for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(LONGEST_PAUSE_MS, pause * 2)) {

@@ -1,7 +1,7 @@
 import type { Peers } from './peers.js';
 
 /** What one node answered, or why it did not. */
-export interface Outcome<Answer> {
+export interface NodeAnswer<Answer> {
   readonly node: string;
   readonly answer?: Answer;
   readonly error?: Error;
@@ -23,7 +23,7 @@ export class Services {
   add<Request, Answer>(
     name: string,
     serve: (request: Request) => Answer | Promise<Answer>,
-  ): (request: Request) => Promise<Outcome<Answer>[]> {
+  ): (request: Request) => Promise<NodeAnswer<Answer>[]> {
     this.byName.set(name, serve);
     return (request) =>
       Promise.all(

@@ -1,8 +1,8 @@
 import type { Schema } from '../../game/schema/schema.js';
-import { wishesOf } from '../../lobby/matchmaking/option-filter.js';
+import { optionFilterOf } from '../../lobby/matchmaking/option-filter.js';
 import { type Candidate, chooseWorld } from '../../lobby/matchmaking/quick-play.js';
 import { newInvite } from '../../lobby/worlds/directory.js';
-import type { PlayWishes } from '../../lobby/worlds/worlds.js';
+import type { PlayParams } from '../../lobby/worlds/worlds.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Peer } from '../bus/peer.js';
 import type { Peers } from '../bus/peers.js';
@@ -45,8 +45,8 @@ export class Matchmaker {
     private readonly placement: Placement,
     private readonly factsOf: (game: string) => GameFacts,
   ) {
-    peers.onQuestion('seat', async (_peer, account, game, wishes, tried, isOnly) => {
-      const found = await this.seat(account, game, wishes, tried);
+    peers.onQuestion('seat', async (_peer, account, game, params, tried, isOnly) => {
+      const found = await this.seat(account, game, params, tried);
       if (isOnly) this.stopExpecting(account, found.world);
       return found;
     });
@@ -55,12 +55,12 @@ export class Matchmaker {
   private async seat(
     account: number,
     game: string,
-    wishes: PlayWishes,
+    params: PlayParams,
     tried: readonly string[],
   ): Promise<Questions['seat'][1]> {
     const { schema } = this.factsOf(game);
-    const { fits, forNewWorld: options } = wishesOf(schema, wishes.options, wishes.filter);
-    if (wishes.private) {
+    const { fits, forNewWorld: options } = optionFilterOf(schema, params.options, params.filter);
+    if (params.private) {
       const terms = { kind: 'private', owner: account, invite: newInvite() } as const;
       return { world: (await this.placement.start({ terms, game, options, expected: [account] })).id, isNew: true };
     }
@@ -81,7 +81,7 @@ export class Matchmaker {
       if (others.length) this.promised.set(invite, others);
       else this.promised.delete(invite);
     }
-    return this.seat(account, game, wishes, [...tried, invite]);
+    return this.seat(account, game, params, [...tried, invite]);
   }
 
   private offers({ id: game, seats: { max, overflow } }: Schema, account: number): Offer[] {

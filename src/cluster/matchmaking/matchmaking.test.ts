@@ -4,7 +4,7 @@ import { ManualClock } from '../../../test/support/in-memory/manual-clock.js';
 import { unreachable } from '../errors.js';
 import { ClusterWorlds } from '../remote/cluster-worlds.js';
 import { matchmakerAmong } from './matchmaker.js';
-import { FarQueue } from './remote-queue.js';
+import { RemoteQueue } from './remote-queue.js';
 
 // These need a node to die between a question and its answer, so the test plays the other nodes.
 
@@ -22,7 +22,7 @@ test('a session whose matchmaker dies as it is asked gets its place from the nex
   const next = nodeWith({}, async () => ({ waiting: 1 }));
   const peers = peersOf(dying, next);
   const tickets = [];
-  void new FarQueue(peers).add({ account: 1 }, () => {}).then((ticket) => tickets.push(ticket));
+  void new RemoteQueue(peers).add({ account: 1 }, () => {}).then((ticket) => tickets.push(ticket));
 
   dying.isUp = false;
   unanswered[0](unreachable());

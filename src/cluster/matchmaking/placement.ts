@@ -1,7 +1,7 @@
 import { LobbyError, overloaded } from '../../lobby/errors.js';
 import type { Peer } from '../bus/peer.js';
 import type { Peers } from '../bus/peers.js';
-import { insist } from '../bus/retry.js';
+import { withRetries } from '../bus/retry.js';
 import { moved } from '../errors.js';
 import type { NewWorld } from '../messages.js';
 import type { Entry, WorldList } from '../remote/world-list.js';
@@ -61,7 +61,7 @@ export class Placement {
       this.starting.set(world, host);
       return host.ask('start', world).finally(() => this.starting.delete(world));
     };
-    await insist(this.peers, ask, true);
+    await withRetries(this.peers, ask, true);
     const entry = this.list.get(terms.invite);
     if (entry) return entry;
     throw new LobbyError('finished', 'The world ended at once');

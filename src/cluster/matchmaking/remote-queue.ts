@@ -1,18 +1,18 @@
 import { LobbyError } from '../../lobby/errors.js';
-import type { QueueWish } from '../../lobby/matchmaking/queue.js';
+import type { QueueRequest } from '../../lobby/matchmaking/queue.js';
 import type { Ticket } from '../../lobby/sessions/session.js';
 import type { Match, QueueProgress } from '../../wire/messages/lobby.js';
 import type { Peer } from '../bus/peer.js';
 import type { Peers } from '../bus/peers.js';
-import { insist } from '../bus/retry.js';
+import { withRetries } from '../bus/retry.js';
 import { codeOf, moved } from '../errors.js';
 import { matchmakerAmong } from './matchmaker.js';
 
 interface Waiting {
-  readonly wish: QueueWish;
+  readonly request: QueueRequest;
   readonly since: number;
   /** The node that has the ticket. */
-  desk?: Peer;
+  sentTo?: Peer;
   progress?: QueueProgress;
   onProgress(progress: QueueProgress): void;
   /** A matchmaker has the ticket, which need not be the one that was asked first. */
@@ -21,26 +21,26 @@ interface Waiting {
 }
 
 /** The places that this node's sessions have in the matchmaker's queue. They follow it when it changes, keeping their wait. */
-export class FarQueue {
+export class RemoteQueue {
   private readonly waiting = new Map<number, Waiting>();
   private lastNumber = 0;
 
   constructor(private readonly peers: Peers) {
     peers.onNote('queued', (peer, number, progress) => {
       const waiting = this.waiting.get(number);
-      if (waiting?.desk === peer) waiting.onProgress((waiting.progress = progress));
+      if (waiting?.sentTo === peer) waiting.onProgress((waiting.progress = progress));
     });
     peers.onNote('matched', (peer, number, outcome) => {
       const waiting = this.waiting.get(number);
-      if (waiting?.desk === peer)
+      if (waiting?.sentTo === peer)
         waiting.settle('code' in outcome ? new LobbyError(outcome.code, outcome.message) : outcome);
     });
     peers.on('down', () => this.follow()).on('up', () => this.follow());
   }
 
-  async add(wish: QueueWish, onProgress: Waiting['onProgress']): Promise<Ticket> {
+  async add(request: QueueRequest, onProgress: Waiting['onProgress']): Promise<Ticket> {
     const number = ++this.lastNumber;
-    const waiting: Waiting = { wish, since: this.peers.clock.now(), onProgress, accepted() {}, settle() {} };
+    const waiting: Waiting = { request, since: this.peers.clock.now(), onProgress, accepted() {}, settle() {} };
     const accepted = new Promise<void>((resolve) => {
       waiting.accepted = resolve;
     });
@@ -58,7 +58,7 @@ export class FarQueue {
       matched,
       progress: () => ({ ...(waiting.progress as QueueProgress), waitedMs: this.waitOf(waiting) }),
       cancel(why = new LobbyError('cancelled', 'You left the queue')) {
-        waiting.desk?.tell('unqueue', number);
+        waiting.sentTo?.tell('unqueue', number);
         waiting.settle(why);
       },
     };
@@ -68,10 +68,10 @@ export class FarQueue {
   follow(): void {
     const matchmaker = matchmakerAmong(this.peers);
     for (const [number, waiting] of this.waiting) {
-      const { desk } = waiting;
-      if (!desk || desk === matchmaker) continue;
-      desk.tell('unqueue', number);
-      waiting.desk = undefined;
+      const { sentTo } = waiting;
+      if (!sentTo || sentTo === matchmaker) continue;
+      sentTo.tell('unqueue', number);
+      waiting.sentTo = undefined;
       void this.submit(number, waiting);
     }
   }
@@ -83,11 +83,11 @@ export class FarQueue {
   private async submit(number: number, waiting: Waiting): Promise<void> {
     const ask = async (): Promise<void> => {
       if (!this.waiting.has(number)) return;
-      const desk = matchmakerAmong(this.peers);
-      if (!desk) throw moved();
-      waiting.desk = desk;
-      const wish = { ...waiting.wish, waitedMs: this.waitOf(waiting) };
-      await desk.ask('enqueue', number, wish).then(
+      const sentTo = matchmakerAmong(this.peers);
+      if (!sentTo) throw moved();
+      waiting.sentTo = sentTo;
+      const request = { ...waiting.request, waitedMs: this.waitOf(waiting) };
+      await sentTo.ask('enqueue', number, request).then(
         (progress) => {
           waiting.progress ??= progress;
           waiting.accepted();
@@ -96,6 +96,6 @@ export class FarQueue {
         (error) => codeOf(error) === 'unavailable' || Promise.reject(error),
       );
     };
-    await insist(this.peers, ask).catch(waiting.settle);
+    await withRetries(this.peers, ask).catch(waiting.settle);
   }
 }

@@ -6,7 +6,7 @@ import type { Peer } from '../bus/peer.js';
 import type { Peers } from '../bus/peers.js';
 import type { Lease, Role } from './lease.js';
 
-interface IsolationParts {
+interface IsolationDeps {
   readonly bus: Bus;
   readonly lease: Lease;
   readonly peers: Peers;
@@ -21,11 +21,11 @@ export class Isolation {
   /** When to warn of each node that should be in reach and is not. */
   private readonly warnAt = new WeakMap<Peer, number>();
 
-  constructor(private readonly parts: IsolationParts) {}
+  constructor(private readonly deps: IsolationDeps) {}
 
   /** A node that has died is gone within two leases. One that stays, and is never heard, may be on another bus. */
   warnOfUnheard(): void {
-    const { bus, lease, leaseMs, peers, clock, log } = this.parts;
+    const { bus, lease, leaseMs, peers, clock, log } = this.deps;
     for (const peer of peers.others) {
       const warnAt = this.warnAt.get(peer) ?? clock.now() + 2 * leaseMs + GIVE_UP_MS;
       if (peer.isUp || !peer.status.isOnline || !bus.isOnline || !lease.leftMs) this.warnAt.delete(peer);
@@ -39,7 +39,7 @@ export class Isolation {
 
   /** Whether, for some time now, other nodes could have done this one's work in a role while it could not. */
   hasLasted(role: Exclude<Role, 'all'>): boolean {
-    const { bus, lease, peers, clock } = this.parts;
+    const { bus, lease, peers, clock } = this.deps;
     const { others } = peers;
     const standIns = others.filter(({ status }) => [role, 'all'].includes(status.role) && !status.isDraining);
     const isOffTheBus = !bus.isOnline && lease.leftMs > 0 && standIns.some(({ status }) => status.isOnline);

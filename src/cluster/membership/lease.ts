@@ -42,7 +42,7 @@ interface Events {
   lost: [];
 }
 
-interface LeaseParts {
+interface LeaseDeps {
   readonly store: Store;
   readonly leaseMs: number;
   readonly clock: Clock;
@@ -63,13 +63,13 @@ export class Lease extends EventEmitter<Events> {
   private isFailing = false;
   private isClosed = false;
 
-  constructor(private readonly parts: LeaseParts) {
+  constructor(private readonly deps: LeaseDeps) {
     super();
   }
 
   /** For how much longer no other node can have this one's worlds. */
   get leftMs(): number {
-    return Math.max(0, this.heldUntil - this.parts.clock.now());
+    return Math.max(0, this.heldUntil - this.deps.clock.now());
   }
 
   /** Throws if the database cannot be had. */
@@ -86,9 +86,9 @@ export class Lease extends EventEmitter<Events> {
       this.next = undefined;
       this.cancelTimer?.();
       if (this.isClosed) return;
-      const began = this.parts.clock.now();
+      const began = this.deps.clock.now();
       await this.attempt().catch((error) => {
-        if (!this.isFailing) this.parts.log.warn(`This node cannot renew its lease: ${messageOf(error)}`);
+        if (!this.isFailing) this.deps.log.warn(`This node cannot renew its lease: ${messageOf(error)}`);
         this.isFailing = true;
       });
       this.wait(began);
@@ -97,14 +97,14 @@ export class Lease extends EventEmitter<Events> {
   }
 
   private wait(since: number): void {
-    const { clock, leaseMs } = this.parts;
+    const { clock, leaseMs } = this.deps;
     this.cancelTimer?.();
     if (!this.isClosed)
       this.cancelTimer = clock.after(since + leaseMs / RENEWALS_PER_LEASE - clock.now(), () => void this.renew());
   }
 
   private async attempt(): Promise<void> {
-    const { store, clock, leaseMs, log, status } = this.parts;
+    const { store, clock, leaseMs, log, status } = this.deps;
     const askedAt = clock.now();
     // After an outage of the database every lease has run out, so the others are given time to renew theirs.
     const mayEvict = askedAt - this.steadySince >= leaseMs && askedAt - this.renewedAt < leaseMs / 2;
@@ -132,6 +132,6 @@ export class Lease extends EventEmitter<Events> {
     this.isClosed = true;
     this.cancelTimer?.();
     await this.renewing;
-    if (this.id !== undefined) await this.parts.store.query('removeNode', this.id).catch(() => {});
+    if (this.id !== undefined) await this.deps.store.query('removeNode', this.id).catch(() => {});
   }
 }

@@ -5,7 +5,7 @@ import type { Store } from '../../store/store.js';
 const TOKENS_PER_QUERY = 1000;
 
 /** Finds in the database the bans and sign-outs of which no notice came, because a link was down. */
-export class MissedNotices {
+export class MissedBroadcasts {
   private isDue = false;
   private isReading = false;
 

@@ -5,7 +5,7 @@ import { inParallel } from '../../supervisor/supervisor.js';
 import type { Peer } from '../bus/peer.js';
 import { takesWorlds } from '../matchmaking/placement.js';
 import type { OwnedWorld } from './owned-world.js';
-import type { Keeper, KeeperParts } from './ownership-sync.js';
+import type { OwnershipSync, OwnershipSyncDeps } from './ownership-sync.js';
 
 /** How long a move waits for a gateway to fall silent. Past this, its text clients may lose a datagram. */
 const PAUSE_WAIT_MS = 100;
@@ -22,8 +22,8 @@ export interface DrainSummary {
   readonly longestPauseMs: number;
 }
 
-interface DrainParts extends KeeperParts {
-  readonly keeper: Keeper;
+interface DrainDeps extends OwnershipSyncDeps {
+  readonly ownership: OwnershipSync;
   readonly clock: Clock;
 }
 
@@ -33,18 +33,18 @@ const sleep = (clock: Clock, ms: number): Promise<void> => new Promise((resolve)
 async function move(
   owned: OwnedWorld,
   to: Peer,
-  { supervisor, keeper, clock }: DrainParts,
+  { supervisor, ownership, clock }: DrainDeps,
 ): Promise<number | undefined> {
-  const { world, seating, visits } = owned;
+  const { world, seating, attachments } = owned;
   const [id, fence] = [world.id, world.fence] as number[];
   await to.ask('prepare', [world.facts.bundle]);
   await world.settled();
   if (world.ending || seating.closing) return undefined;
   const began = clock.now();
   owned.isLeaving = true;
-  keeper.moving.add(id);
+  ownership.moving.add(id);
   try {
-    const paused = Promise.allSettled(Array.from(visits.keys(), (peer) => peer.ask('pause', id, fence)));
+    const paused = Promise.allSettled(Array.from(attachments.keys(), (peer) => peer.ask('pause', id, fence)));
     await Promise.race([paused, sleep(clock, PAUSE_WAIT_MS)]);
     const expected = [...seating.accounts()].filter((account) => !seating.seats.has(account));
     const stored = await handOver(supervisor, world);
@@ -57,28 +57,28 @@ async function move(
     await to.ask('take', id, fence, expected, isSmall ? stored : undefined);
     return clock.now() - began;
   } finally {
-    keeper.moving.delete(id);
+    ownership.moving.delete(id);
   }
 }
 
-export function hasSuccessor({ peers }: Pick<KeeperParts, 'peers'>): boolean {
+export function hasSuccessor({ peers }: Pick<OwnershipSyncDeps, 'peers'>): boolean {
   return peers.others.some(takesWorlds);
 }
 
 /** Moves every world away, a few at a time. The node must have stopped taking them. */
-export async function drain(parts: DrainParts): Promise<DrainSummary> {
-  const { owner, directory, keeper, placement, peers, clock } = parts;
+export async function drain(deps: DrainDeps): Promise<DrainSummary> {
+  const { owner, directory, ownership, placement, peers, clock } = deps;
   const pauses: number[] = [];
   let progressAt = clock.now();
-  const left = (): number => directory.all().length + keeper.moving.size;
+  const left = (): number => directory.all().length + ownership.moving.size;
   while (left()) {
-    if (!hasSuccessor(parts)) throw new LobbyError('unavailable', `No other node can take this one's ${left()} worlds`);
+    if (!hasSuccessor(deps)) throw new LobbyError('unavailable', `No other node can take this one's ${left()} worlds`);
     if (clock.now() - progressAt > STALL_MS)
       throw new LobbyError('unavailable', `${left()} worlds cannot be moved. The log of this node says why`);
     const choose = placement.round((peer) => peer !== peers.self);
     await inParallel([...owner.worlds.values()], MOVE_WIDTH, async (owned) => {
       const to = choose(owned.world.facts.schema.id);
-      const pause = to && (await move(owned, to, parts).catch(() => undefined));
+      const pause = to && (await move(owned, to, deps).catch(() => undefined));
       if (pause === undefined) return;
       pauses.push(pause);
       progressAt = clock.now();

@@ -1,56 +1,56 @@
 import { LobbyError } from '../../lobby/errors.js';
 import { enter } from '../../lobby/seats/enter.js';
 import { LEFT, REPLACED, type Seating } from '../../lobby/seats/seating.js';
-import type { Seat, Sitter } from '../../lobby/sessions/session.js';
-import type { RemoteWorld } from '../../supervisor/handles/local-world-handle.js';
+import type { Seat, SeatOccupant } from '../../lobby/sessions/session.js';
+import type { LocalWorldHandle } from '../../supervisor/handles/local-world-handle.js';
 import type { ChatMessage } from '../../wire/messages/lobby.js';
 import type { Peer } from '../bus/peer.js';
 import type { Arrival, Notes } from '../messages.js';
-import { type Tell, VisitWires } from './gateway-traffic.js';
+import { GatewayTraffic, type Tell } from './gateway-traffic.js';
 
-export interface VisitHome {
+export interface AttachmentParent {
   readonly seating: Seating;
-  readonly world: RemoteWorld;
+  readonly world: LocalWorldHandle;
   isWatched(viewer: number): boolean;
   /** The bundles whose facts a gateway has been sent. */
   bundlesAt(peer: Peer): Set<string>;
-  forget(visit: Visit): void;
+  forget(attachment: GatewayAttachment): void;
 }
 
 /** Stands in a seat for a session of the gateway. */
-interface Visitor extends Sitter {
+interface RemoteSession extends SeatOccupant {
   entering: number;
 }
 
 /** One gateway's sessions in one of this node's worlds. */
-export class Visit {
-  readonly wires: VisitWires;
+export class GatewayAttachment {
+  readonly traffic: GatewayTraffic;
   /** By the number of their stay. */
-  private readonly visitors = new Map<number, Visitor>();
+  private readonly remoteSessions = new Map<number, RemoteSession>();
   private lastChat: ChatMessage | undefined;
   private isClosed = false;
 
   constructor(
     readonly number: number,
     readonly peer: Peer,
-    private readonly home: VisitHome,
+    private readonly parent: AttachmentParent,
   ) {
-    const { world, isWatched } = home;
-    this.wires = new VisitWires({ world, peer, tell: this.tell, isWatched, linkClosed: () => this.endIfEmpty() });
+    const { world, isWatched } = parent;
+    this.traffic = new GatewayTraffic({ world, peer, tell: this.tell, isWatched, linkClosed: () => this.endIfEmpty() });
   }
 
   /** A world that has moved on seems to end here, of which the gateway must hear nothing. */
   readonly tell: Tell = (type, ...rest) => {
-    const { id, fence, isGivenUp } = this.home.world;
+    const { id, fence, isGivenUp } = this.parent.world;
     if (!this.isClosed && !isGivenUp) this.peer.tell(type, ...([id, fence, ...rest] as unknown as Notes[typeof type]));
   };
 
   /** Tells the gateway of the world's epoch. It then asks anew for each view. */
   begin(): void {
-    const { epoch, facts, options, levelMessage } = this.home.world;
+    const { epoch, facts, options, levelMessage } = this.parent.world;
     const { bundle } = facts;
-    const known = this.home.bundlesAt(this.peer);
-    this.wires.watched.clear();
+    const known = this.parent.bundlesAt(this.peer);
+    this.traffic.watched.clear();
     this.tell('running', this.number, {
       epoch,
       bundle,
@@ -61,68 +61,68 @@ export class Visit {
     known.add(bundle);
   }
 
-  async enter({ stay, person, wishes, isSeatedElsewhere, isBack }: Arrival): Promise<void> {
-    const { seating, world } = this.home;
-    const visitor = this.visitors.get(stay) ?? this.visitorFor(stay);
+  async enter({ stay: seatRequest, person, wishes: params, isSeatedElsewhere, isBack }: Arrival): Promise<void> {
+    const { seating, world } = this.parent;
+    const remoteSession = this.remoteSessions.get(seatRequest) ?? this.sessionFor(seatRequest);
     const leaveEarlier = (): unknown => {
-      if (visitor.seat) return seating.vacate(visitor.seat, LEFT);
-      return isSeatedElsewhere && this.peer.ask('leaveEarlier', world.id as number, world.fence as number, stay);
+      if (remoteSession.seat) return seating.vacate(remoteSession.seat, LEFT);
+      return isSeatedElsewhere && this.peer.ask('leaveEarlier', world.id as number, world.fence as number, seatRequest);
     };
-    visitor.entering++;
+    remoteSession.entering++;
     try {
-      const sitting = !wishes.spectate && seating.seats.get(person.account)?.session;
-      if (isBack && sitting && sitting !== visitor) throw new LobbyError(REPLACED.code, REPLACED.message);
-      await enter(seating, visitor, person, wishes, leaveEarlier);
+      const sitting = !params.spectate && seating.seats.get(person.account)?.session;
+      if (isBack && sitting && sitting !== remoteSession) throw new LobbyError(REPLACED.code, REPLACED.message);
+      await enter(seating, remoteSession, person, params, leaveEarlier);
     } finally {
-      visitor.entering--;
-      if (this.isClosed) this.lose(visitor);
-      else this.dropIfIdle(stay, visitor);
+      remoteSession.entering--;
+      if (this.isClosed) this.lose(remoteSession);
+      else this.dropIfIdle(seatRequest, remoteSession);
     }
   }
 
-  private visitorFor(stay: number): Visitor {
+  private sessionFor(seatRequest: number): RemoteSession {
     let player: number | undefined;
-    const visitor: Visitor = {
+    const remoteSession: RemoteSession = {
       seat: undefined,
       entering: 0,
       wire: {
         seated: (seat) => {
           ({ player } = seat);
-          if (player && !this.isClosed) this.wires.players.add(player);
-          this.tell('seated', stay, seat.role, player);
+          if (player && !this.isClosed) this.traffic.players.add(player);
+          this.tell('seated', seatRequest, seat.role, player);
         },
         unseated: (why) => {
-          if (player && this.wires.players.delete(player)) this.wires.unwatch(player);
-          this.tell('unseated', stay, why);
-          this.dropIfIdle(stay, visitor);
+          if (player && this.traffic.players.delete(player)) this.traffic.unwatch(player);
+          this.tell('unseated', seatRequest, why);
+          this.dropIfIdle(seatRequest, remoteSession);
         },
       },
       hear: (message) => {
         if (message !== this.lastChat) this.tell('chat', (this.lastChat = message));
       },
     };
-    this.visitors.set(stay, visitor);
-    return visitor;
+    this.remoteSessions.set(seatRequest, remoteSession);
+    return remoteSession;
   }
 
-  seatOf(stay: number): Seat | undefined {
-    return this.visitors.get(stay)?.seat;
+  seatOf(seatRequest: number): Seat | undefined {
+    return this.remoteSessions.get(seatRequest)?.seat;
   }
 
-  private dropIfIdle(stay: number, { seat, entering }: Visitor): void {
+  private dropIfIdle(seatRequest: number, { seat, entering }: RemoteSession): void {
     if (seat || entering) return;
-    this.visitors.delete(stay);
+    this.remoteSessions.delete(seatRequest);
     // A seat may be passing from one of the gateway's sessions to another.
     queueMicrotask(() => this.endIfEmpty());
   }
 
   private endIfEmpty(): void {
-    if (!this.visitors.size && !this.wires.links.size) this.close();
+    if (!this.remoteSessions.size && !this.traffic.channels.size) this.close();
   }
 
   /** A gateway that is lost is like a server that restarts: its players have that long to come back. */
-  private lose({ seat }: Visitor): void {
-    const { seating } = this.home;
+  private lose({ seat }: RemoteSession): void {
+    const { seating } = this.parent;
     if (seat?.player) seating.holdThroughRestart(seat);
     else if (seat) void seating.vacate(seat, LEFT);
   }
@@ -130,11 +130,11 @@ export class Visit {
   close(): void {
     if (this.isClosed) return;
     this.isClosed = true;
-    this.home.forget(this);
-    this.wires.close();
+    this.parent.forget(this);
+    this.traffic.close();
     // Spectators go first, or one of them could be given a seat.
-    const visitors = [...this.visitors.values()];
-    for (const visitor of visitors) if (!visitor.seat?.player) this.lose(visitor);
-    for (const visitor of visitors) this.lose(visitor);
+    const remoteSessions = [...this.remoteSessions.values()];
+    for (const remoteSession of remoteSessions) if (!remoteSession.seat?.player) this.lose(remoteSession);
+    for (const remoteSession of remoteSessions) this.lose(remoteSession);
   }
 }

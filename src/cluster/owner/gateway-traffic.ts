@@ -1,16 +1,16 @@
 import type { WorldCommand } from '../../host/protocol/messages.js';
-import type { RemoteWorld } from '../../supervisor/handles/local-world-handle.js';
-import type { AdapterLink } from '../../supervisor/handles/world-handle.js';
+import type { LocalWorldHandle } from '../../supervisor/handles/local-world-handle.js';
+import type { AdapterChannel } from '../../supervisor/handles/world-handle.js';
 import { SPECTATORS } from '../../wire/frames/world-frame.js';
 import { isOneOff } from '../../wire/messages/input.js';
 import type { AdapterData } from '../../world/engine/loaded-game.js';
 import type { Peer } from '../bus/peer.js';
-import type { Beyond, Notes, WorldNote } from '../messages.js';
+import type { AfterFence, Notes, WorldNote } from '../messages.js';
 
-export type Tell = <Type extends WorldNote>(type: Type, ...rest: Beyond<Notes[Type]>) => void;
+export type Tell = <Type extends WorldNote>(type: Type, ...rest: AfterFence<Notes[Type]>) => void;
 
-interface WiresHome {
-  readonly world: RemoteWorld;
+interface TrafficParent {
+  readonly world: LocalWorldHandle;
   readonly peer: Peer;
   readonly tell: Tell;
   /** Whether any gateway has a client for this viewer. */
@@ -19,32 +19,32 @@ interface WiresHome {
 }
 
 /** The play between one gateway and one world: its inputs, the views that it watches, and its text modes and adapters. */
-export class VisitWires {
+export class GatewayTraffic {
   /** Those whose seats are on the gateway. It may speak for no others, whatever was still on its way. */
   readonly players = new Set<number>();
   readonly watched = new Set<number>();
   /** By the gateway's own numbers. */
-  readonly links = new Map<number, AdapterLink & { readonly viewer: number }>();
+  readonly channels = new Map<number, AdapterChannel & { readonly viewer: number }>();
 
-  constructor(private readonly home: WiresHome) {}
+  constructor(private readonly parent: TrafficParent) {}
 
   input(player: number, message: Uint8Array): void {
     if (!this.players.has(player)) return;
-    const reason = this.home.world.input(player, message);
-    if (reason !== undefined && isOneOff(message)) this.home.tell('dropped', player, message, reason);
+    const reason = this.parent.world.input(player, message);
+    if (reason !== undefined && isOneOff(message)) this.parent.tell('dropped', player, message, reason);
   }
 
-  obey(command: WorldCommand): void {
+  handle(command: WorldCommand): void {
     if (command.type === 'unwatch') this.unwatch(command.viewer);
-    else if (command.type === 'close') this.links.get(command.link)?.close();
+    else if (command.type === 'close') this.channels.get(command.link)?.close();
     else if (command.type === 'data') {
-      const link = this.links.get(command.link);
+      const link = this.channels.get(command.link);
       const reason = link && this.speaksFor(link.viewer) ? link.send(command.data) : undefined;
-      if (reason !== undefined) this.home.tell('refused', command.link, reason);
+      if (reason !== undefined) this.parent.tell('refused', command.link, reason);
     } else if (command.type === 'watch' && this.speaksFor(command.viewer)) {
       this.watched.add(command.viewer);
-      this.home.world.tell(command);
-    } else if (command.type === 'open' && !this.links.has(command.link))
+      this.parent.world.tell(command);
+    } else if (command.type === 'open' && !this.channels.has(command.link))
       this.open(command.link, command.viewer, command.path);
   }
 
@@ -53,39 +53,40 @@ export class VisitWires {
   }
 
   unwatch(viewer: number): void {
-    if (this.watched.delete(viewer) && !this.home.isWatched(viewer)) this.home.world.tell({ type: 'unwatch', viewer });
+    if (this.watched.delete(viewer) && !this.parent.isWatched(viewer))
+      this.parent.world.tell({ type: 'unwatch', viewer });
   }
 
   private open(link: number, viewer: number, path: string | undefined): void {
-    const { world, tell } = this.home;
+    const { world, tell } = this.parent;
     if (!this.speaksFor(viewer)) return tell('reported', { type: 'closed', world: 0, link });
     let fault: string | undefined;
-    const opened = world.openLink(viewer, path, {
+    const opened = world.openChannel(viewer, path, {
       output: (data) => this.output(link, data),
       note: (message, stack) => tell('reported', { type: 'note', world: 0, link, message, stack }),
       failed: (given) => {
         fault = given;
       },
       closed: () => {
-        this.links.delete(link);
+        this.channels.delete(link);
         tell('reported', { type: 'closed', world: 0, link, fault });
-        this.home.linkClosed();
+        this.parent.linkClosed();
       },
     });
-    this.links.set(link, { ...opened, viewer });
+    this.channels.set(link, { ...opened, viewer });
   }
 
   /** What an adapter sends to all its clients crosses the bus once. */
   private output(link: number, data: AdapterData): void {
-    const { peer, world, tell } = this.home;
-    const [type, id, , links, last] = peer.unsent ?? [];
-    if (type === 'output' && id === world.id && last === data) (links as number[]).push(link);
+    const { peer, world, tell } = this.parent;
+    const [type, id, , channels, last] = peer.unsent ?? [];
+    if (type === 'output' && id === world.id && last === data) (channels as number[]).push(link);
     else tell('output', [link], data);
   }
 
   close(): void {
     this.players.clear();
     for (const viewer of this.watched) this.unwatch(viewer);
-    for (const link of this.links.values()) link.close();
+    for (const link of this.channels.values()) link.close();
   }
 }

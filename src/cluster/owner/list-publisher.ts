@@ -10,7 +10,7 @@ import type { Notes } from '../messages.js';
 const CHANGES_MS = 100;
 
 function noteOf(seating: Seating, changed?: Iterable<number>): Notes['listed'] {
-  const { kind, owner, invite } = seating.terms;
+  const { kind, owner, invite } = seating.config;
   const info = describe(seating);
   const summary = { terms: { kind, owner, invite }, text: seating.facts.text, info, closing: seating.closing };
   const accounts = Array.from(changed ?? seating.accounts(), (account): Notes['listed'][3][number] => [
@@ -21,7 +21,7 @@ function noteOf(seating: Seating, changed?: Iterable<number>): Notes['listed'] {
 }
 
 /** Keeps this node's worlds up in every node's list. */
-export class Announcer {
+export class ListPublisher {
   private readonly listed = new Set<Seating>();
   /** With the accounts whose standing has changed. */
   private readonly changes = new Map<Seating, Set<number>>();

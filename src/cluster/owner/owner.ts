@@ -1,79 +1,81 @@
 import type { Clock } from '../../base/clock.js';
 import type { Seating } from '../../lobby/seats/seating.js';
 import type { Directory, DirectoryWatcher } from '../../lobby/worlds/directory.js';
-import { placeOf } from '../../lobby/worlds/local-worlds.js';
+import { entryOf } from '../../lobby/worlds/local-worlds.js';
 import type { Store } from '../../store/store.js';
-import type { RemoteWorld } from '../../supervisor/handles/local-world-handle.js';
+import type { LocalWorldHandle } from '../../supervisor/handles/local-world-handle.js';
 import type { Peer } from '../bus/peer.js';
 import type { Peers } from '../bus/peers.js';
 import { moved, unreachable } from '../errors.js';
-import type { Beyond, Notes, Questions, WorldNote, WorldQuestion } from '../messages.js';
-import { Announcer } from './list-publisher.js';
+import type { AfterFence, Notes, Questions, WorldNote, WorldQuestion } from '../messages.js';
+import { ListPublisher } from './list-publisher.js';
 import { OwnedWorld } from './owned-world.js';
 
-interface OwnerParts {
+interface OwnerDeps {
   readonly peers: Peers;
   readonly directory: Directory;
   readonly store: Store;
   readonly clock: Clock;
   /** Throws while this node is overloaded. */
-  demandRoom(): void;
+  requireRoom(): void;
 }
 
 /** Serves this node's worlds to the cluster. All of a world's seats are given out here, so none is given twice. */
 export class Owner implements DirectoryWatcher {
   readonly worlds = new Map<number, OwnedWorld>();
-  private readonly announcer: Announcer;
+  private readonly publisher: ListPublisher;
   private readonly bundles = new Map<Peer, Set<string>>();
 
-  constructor(private readonly parts: OwnerParts) {
-    const { peers, directory, store, clock } = parts;
-    this.announcer = new Announcer(peers, clock);
+  constructor(private readonly deps: OwnerDeps) {
+    const { peers, directory, store, clock } = deps;
+    this.publisher = new ListPublisher(peers, clock);
     peers.on('down', (peer) => {
       this.bundles.delete(peer);
-      for (const { visits } of this.worlds.values()) visits.get(peer)?.close();
+      for (const { attachments } of this.worlds.values()) attachments.get(peer)?.close();
     });
-    this.onNote('input', ({ visits }, peer, player, message) => visits.get(peer)?.wires.input(player, message));
-    this.onNote('command', ({ visits }, peer, command) => visits.get(peer)?.wires.obey(command));
+    this.onNote('input', ({ attachments }, peer, player, message) =>
+      attachments.get(peer)?.traffic.input(player, message),
+    );
+    this.onNote('command', ({ attachments }, peer, command) => attachments.get(peer)?.traffic.handle(command));
     this.onNote('hold', (owned, ...rest) => owned.hold(...rest));
     this.onNote('stopExpecting', ({ seating }, _peer, account) => seating.stopExpecting(account));
     this.onQuestion('enter', (owned, peer, arrival) => {
-      const { person, wishes, isAdmin, isBack } = arrival;
-      const isNew = wishes.spectate || !(wishes.resume || owned.seating.knows(person.account));
-      if (isNew && !isAdmin && !isBack) parts.demandRoom();
+      const { person, wishes: params, isAdmin, isBack } = arrival;
+      const isNew = params.spectate || !(params.resume || owned.seating.knows(person.account));
+      if (isNew && !isAdmin && !isBack) deps.requireRoom();
       return owned.enter(peer, arrival);
     });
     this.onQuestion('leave', (owned, ...rest) => owned.leave(...rest));
     this.onQuestion('expect', ({ seating }, _peer, account) => seating.expect(account));
     this.onQuestion('say', ({ seating }, _peer, message) => seating.say(message));
-    this.onQuestion('kill', ({ seating }) => placeOf(seating, store).kill());
+    this.onQuestion('kill', ({ seating }) => entryOf(seating, store).kill());
     this.onQuestion('request', ({ world }, _peer, type, request) => world.ask(type, request as never), true);
     this.onQuestion('release', ({ world }, _peer, account) =>
       directory.savedData.release(world.facts.schema.id, account),
     );
   }
 
-  listed(seating: Seating, world: RemoteWorld): void {
+  listed(seating: Seating, world: LocalWorldHandle): void {
     const id = world.id as number;
     const serve = (): void => {
       this.worlds.set(id, new OwnedWorld(seating, world, (peer) => this.bundlesAt(peer)));
-      this.announcer.add(seating);
+      this.publisher.add(seating);
     };
     if (world.isRunning) serve();
     else world.once('resumed', serve);
     world.once('ended', (ending) => {
       this.worlds.delete(id);
-      this.announcer.remove(seating, world.isGivenUp ? undefined : ending);
+      this.publisher.remove(seating, world.isGivenUp ? undefined : ending);
     });
   }
 
   changed(seating: Seating, account?: number): void {
-    this.announcer.changed(seating, account);
+    this.publisher.changed(seating, account);
   }
 
   /** Tells every node of all changes so far, ahead of whatever is said next. */
   announce(): void {
-    this.announcer.flush();
+    this.publisher.flush();
   }
 
   private bundlesAt(peer: Peer): Set<string> {
@@ -89,10 +91,10 @@ export class Owner implements DirectoryWatcher {
 
   private onNote<Type extends WorldNote>(
     type: Type,
-    handler: (owned: OwnedWorld, peer: Peer, ...rest: Beyond<Notes[Type]>) => void,
+    handler: (owned: OwnedWorld, peer: Peer, ...rest: AfterFence<Notes[Type]>) => void,
   ): void {
-    this.parts.peers.onNote(type, (peer, ...note) => {
-      const [id, fence, ...rest] = note as unknown as [number, number, ...Beyond<Notes[Type]>];
+    this.deps.peers.onNote(type, (peer, ...note) => {
+      const [id, fence, ...rest] = note as unknown as [number, number, ...AfterFence<Notes[Type]>];
       const owned = this.owned(id, fence);
       if (owned) handler(owned, peer, ...rest);
     });
@@ -104,12 +106,12 @@ export class Owner implements DirectoryWatcher {
     handler: (
       owned: OwnedWorld,
       peer: Peer,
-      ...rest: Beyond<Questions[Type][0]>
+      ...rest: AfterFence<Questions[Type][0]>
     ) => Questions[Type][1] | Promise<Questions[Type][1]>,
     once = false,
   ): void {
-    this.parts.peers.onQuestion(type, async (peer, ...question) => {
-      const [id, fence, ...rest] = question as unknown as [number, number, ...Beyond<Questions[Type][0]>];
+    this.deps.peers.onQuestion(type, async (peer, ...question) => {
+      const [id, fence, ...rest] = question as unknown as [number, number, ...AfterFence<Questions[Type][0]>];
       const owned = this.owned(id, fence);
       if (!owned || owned.isLeaving) throw moved();
       const answering = (async () => handler(owned, peer, ...rest))();

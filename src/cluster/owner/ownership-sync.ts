@@ -8,7 +8,7 @@ import type { Renewal } from '../../store/queries/cluster.js';
 import type { Store } from '../../store/store.js';
 import { giveUp, prepareFor } from '../../supervisor/hand-over.js';
 import { inParallel, RECOVERY_WIDTH, type Supervisor } from '../../supervisor/supervisor.js';
-import { type StoredWorld } from '../../world/journal/records.js';
+import type { StoredWorld } from '../../world/journal/records.js';
 import type { Peer } from '../bus/peer.js';
 import type { Peers } from '../bus/peers.js';
 import { moved } from '../errors.js';
@@ -18,7 +18,7 @@ import type { NewWorld } from '../messages.js';
 import type { WorldList } from '../remote/world-list.js';
 import type { Owner } from './owner.js';
 
-export interface KeeperParts {
+export interface OwnershipSyncDeps {
   readonly lease: Lease;
   readonly peers: Peers;
   readonly list: WorldList;
@@ -31,15 +31,15 @@ export interface KeeperParts {
 }
 
 /** Makes this node run the worlds that the database says are its own, and no others. */
-export class Keeper {
+export class OwnershipSync {
   /** Whether worlds may come to this node. */
   isOpen = true;
   /** The worlds that are on their way here or away. */
   readonly moving = new Set<number>();
   private isOffering = false;
 
-  constructor(private readonly parts: KeeperParts) {
-    const { lease, peers, list, supervisor } = parts;
+  constructor(private readonly deps: OwnershipSyncDeps) {
+    const { lease, peers, list, supervisor } = deps;
     lease.on('renewed', ({ own, ownerless }) => {
       void this.adoptAll(own);
       void this.offer(ownerless);
@@ -48,7 +48,7 @@ export class Keeper {
       for (const world of supervisor.worlds) if (world.id !== undefined) giveUp(world);
     });
     list.on('moved', ({ id, fence }) => {
-      const world = parts.directory.find(id)?.world;
+      const world = deps.directory.find(id)?.world;
       if (world && (world.fence as number) < fence) giveUp(world);
     });
     peers.onQuestion('start', (_peer, world) => this.start(world));
@@ -59,12 +59,12 @@ export class Keeper {
       if (!this.isOpen || this.moving.has(id)) throw moved();
       this.moving.add(id);
       await this.adopt(id, fence, stored);
-      for (const account of expected) parts.directory.find(id)?.expect(account);
+      for (const account of expected) deps.directory.find(id)?.expect(account);
     });
   }
 
   private async start({ terms, game, options, expected }: NewWorld): Promise<number> {
-    const { lease, supervisor, directory, owner } = this.parts;
+    const { lease, supervisor, directory, owner } = this.deps;
     const facts = supervisor.games.get(game);
     if (!this.isOpen || !facts) throw moved();
     if (!lease.leftMs) throw new LobbyError('storage', 'The server cannot reach its database');
@@ -77,7 +77,7 @@ export class Keeper {
   /** Gives out the worlds of nodes that have gone. Any node may, and the first offer of a world counts. */
   private async offer(ownerless: Renewal['ownerless']): Promise<void> {
     if (!ownerless.length || this.isOffering) return;
-    const { placement, store } = this.parts;
+    const { placement, store } = this.deps;
     // A node that is off the bus sees no other, and would give itself every world.
     const choose = placement.round((peer) => peer.status.isOnline);
     const offers = new Map<Peer | undefined, number[]>();
@@ -96,7 +96,7 @@ export class Keeper {
   }
 
   private async adoptAll(own: readonly number[]): Promise<void> {
-    const { directory, supervisor, log } = this.parts;
+    const { directory, supervisor, log } = this.deps;
     const missing = own.filter((id) => !directory.find(id) && !this.moving.has(id));
     const wanted = missing.filter((id) => !supervisor.has(id));
     for (const id of wanted) this.moving.add(id);
@@ -107,7 +107,7 @@ export class Keeper {
 
   /** Takes a world that was offered to this node or, with `fence`, from the owner who has that number. */
   private async adopt(id: number, fence?: number, stored?: StoredWorld): Promise<void> {
-    const { lease, store, directory, log } = this.parts;
+    const { lease, store, directory, log } = this.deps;
     const node = lease.id;
     try {
       if (node === undefined) return;

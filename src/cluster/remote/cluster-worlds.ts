@@ -1,92 +1,92 @@
 import type { Payload } from '../../game/schema/values.js';
 import { unknownWorld } from '../../lobby/errors.js';
-import type { QueueWish } from '../../lobby/matchmaking/queue.js';
-import { demandPlayable } from '../../lobby/seats/enter.js';
+import type { QueueRequest } from '../../lobby/matchmaking/queue.js';
+import { requirePlayable } from '../../lobby/seats/enter.js';
 import type { Ticket } from '../../lobby/sessions/session.js';
 import { newInvite } from '../../lobby/worlds/directory.js';
-import type { Place, PlayWishes, Worlds } from '../../lobby/worlds/worlds.js';
+import type { PlayParams, WorldEntry, Worlds } from '../../lobby/worlds/worlds.js';
 import type { Match, QueueProgress } from '../../wire/messages/lobby.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Peers } from '../bus/peers.js';
-import { insist } from '../bus/retry.js';
+import { withRetries } from '../bus/retry.js';
 import { moved, unlessEnded } from '../errors.js';
 import { matchmakerAmong } from '../matchmaking/matchmaker.js';
 import type { Placement } from '../matchmaking/placement.js';
-import type { FarQueue } from '../matchmaking/remote-queue.js';
+import type { RemoteQueue } from '../matchmaking/remote-queue.js';
 import type { Questions } from '../messages.js';
-import type { FarSeatings } from './remote-seatings.js';
+import type { RemoteSeatings } from './remote-seatings.js';
 import type { Entry, WorldList } from './world-list.js';
 
-interface ClusterWorldsParts {
+interface ClusterWorldsDeps {
   readonly peers: Peers;
   readonly list: WorldList;
   readonly placement: Placement;
-  readonly seatings: FarSeatings;
-  readonly queue: FarQueue;
+  readonly seatings: RemoteSeatings;
+  readonly queue: RemoteQueue;
 }
 
 /** The worlds of every node. A session reaches this node's own in the same way as any other, so that they can move. */
 export class ClusterWorlds implements Worlds {
   readonly polled: Worlds['polled'] = {
-    add: (wish) => this.askMatchmaker('addPolled', wish),
+    add: (request) => this.askMatchmaker('addPolled', request),
     poll: (account) => this.askMatchmaker('poll', account),
     remove: (account) => this.askMatchmaker('removePolled', account),
   };
   /** The worlds that are being started for an account through this node. They count towards its limits already. */
-  private readonly starting = new Set<Place['terms']>();
+  private readonly starting = new Set<WorldEntry['config']>();
 
-  constructor(private readonly parts: ClusterWorldsParts) {}
+  constructor(private readonly deps: ClusterWorldsDeps) {}
 
-  all(): Place[] {
-    return this.parts.list.running().map((entry) => this.placeOf(entry));
+  all(): WorldEntry[] {
+    return this.deps.list.running().map((listed) => this.entryOf(listed));
   }
 
-  async find(world: number | string): Promise<Place | undefined> {
-    const entry = await this.parts.list.find(world);
-    return entry && !entry.summary.closing ? this.placeOf(entry) : undefined;
+  async find(world: number | string): Promise<WorldEntry | undefined> {
+    const listed = await this.deps.list.find(world);
+    return listed && !listed.summary.closing ? this.entryOf(listed) : undefined;
   }
 
-  ownedBy(account: number): Place['terms'][] {
-    const { list } = this.parts;
+  ownedBy(account: number): WorldEntry['config'][] {
+    const { list } = this.deps;
     const listed = list.running(({ summary }) => summary.terms.owner === account);
     const starting = [...this.starting].filter(({ owner, invite }) => owner === account && !list.get(invite));
     return [...listed.map(({ summary }) => summary.terms), ...starting];
   }
 
-  async run(owner: number, { schema }: GameFacts, options: Payload): Promise<Place> {
-    const terms = { kind: 'run', owner, invite: newInvite() } as const;
-    const start = this.parts.placement.start({ terms, game: schema.id, options, expected: [] });
-    return this.placeOf(await this.counted(terms, start));
+  async run(owner: number, { schema }: GameFacts, options: Payload): Promise<WorldEntry> {
+    const config = { kind: 'run', owner, invite: newInvite() } as const;
+    const start = this.deps.placement.start({ terms: config, game: schema.id, options, expected: [] });
+    return this.entryOf(await this.counted(config, start));
   }
 
-  async play(...[account, { schema }, wishes, tried, enter]: Parameters<Worlds['play']>): Promise<void> {
-    const { world, isNew } = await this.seat(account, schema, wishes, tried, false);
-    await enter(this.placeOf(await this.entryOf(world)), isNew);
+  async play(...[account, { schema }, params, tried, enter]: Parameters<Worlds['play']>): Promise<void> {
+    const { world, isNew } = await this.seat(account, schema, params, tried, false);
+    await enter(this.entryOf(await this.listingOf(world)), isNew);
   }
 
-  async keepSeat(account: number, { schema }: GameFacts, wishes: PlayWishes): Promise<Match> {
-    const { world } = await this.seat(account, schema, wishes, [], true);
-    return { world, invite: (await this.entryOf(world)).summary.terms.invite };
+  async keepSeat(account: number, { schema }: GameFacts, params: PlayParams): Promise<Match> {
+    const { world } = await this.seat(account, schema, params, [], true);
+    return { world, invite: (await this.listingOf(world)).summary.terms.invite };
   }
 
   /** If the host that was asked has died, another is. A world that the first did start ends when nobody comes. */
   startMatch({ schema }: GameFacts, options: Payload, expected: number[]): Promise<Match> {
-    const { peers, placement } = this.parts;
-    return insist(peers, async () => {
-      const terms = { kind: 'play', invite: newInvite() } as const;
-      const { id } = await placement.start({ terms, game: schema.id, options, expected });
-      return { world: id, invite: terms.invite };
+    const { peers, placement } = this.deps;
+    return withRetries(peers, async () => {
+      const config = { kind: 'play', invite: newInvite() } as const;
+      const { id } = await placement.start({ terms: config, game: schema.id, options, expected });
+      return { world: id, invite: config.invite };
     });
   }
 
-  enqueue(wish: QueueWish, onProgress: (progress: QueueProgress) => void): Promise<Ticket> {
-    return this.parts.queue.add(wish, onProgress);
+  enqueue(request: QueueRequest, onProgress: (progress: QueueProgress) => void): Promise<Ticket> {
+    return this.deps.queue.add(request, onProgress);
   }
 
   private seat(
     account: number,
     { id: game }: GameFacts['schema'],
-    { options, filter, private: isPrivate }: PlayWishes,
+    { options, filter, private: isPrivate }: PlayParams,
     tried: readonly string[],
     isOnly: boolean,
   ): Promise<Questions['seat'][1]> {
@@ -94,14 +94,14 @@ export class ClusterWorlds implements Worlds {
     return isPrivate ? this.counted({ kind: 'private', owner: account, invite: '' }, found) : found;
   }
 
-  private counted<Started>(terms: Place['terms'], start: Promise<Started>): Promise<Started> {
-    this.starting.add(terms);
-    return start.finally(() => this.starting.delete(terms));
+  private counted<Started>(config: WorldEntry['config'], start: Promise<Started>): Promise<Started> {
+    this.starting.add(config);
+    return start.finally(() => this.starting.delete(config));
   }
 
-  private async entryOf(id: number): Promise<Entry> {
-    const entry = await this.parts.list.find(id);
-    if (entry) return entry;
+  private async listingOf(id: number): Promise<Entry> {
+    const listed = await this.deps.list.find(id);
+    if (listed) return listed;
     throw unknownWorld(id);
   }
 
@@ -109,23 +109,23 @@ export class ClusterWorlds implements Worlds {
     type: Type,
     ...rest: Questions[Type][0]
   ): Promise<Questions[Type][1]> {
-    const { peers } = this.parts;
-    return insist(peers, () => matchmakerAmong(peers)?.ask(type, ...rest) ?? Promise.reject(moved()));
+    const { peers } = this.deps;
+    return withRetries(peers, () => matchmakerAmong(peers)?.ask(type, ...rest) ?? Promise.reject(moved()));
   }
 
-  private placeOf(entry: Entry): Place {
-    const { list, seatings } = this.parts;
-    const { id, summary, accounts } = entry;
+  private entryOf(listed: Entry): WorldEntry {
+    const { list, seatings } = this.deps;
+    const { id, summary, accounts } = listed;
     return {
-      terms: summary.terms,
+      config: summary.terms,
       game: summary.info.game,
-      node: entry.owner?.status.name,
-      describe: () => entry.summary.info,
+      node: listed.owner?.status.name,
+      describe: () => listed.summary.info,
       seats: (account) => accounts.get(account) === 'seated',
       knows: (account) => accounts.has(account),
       async enter(session, person, { spectate, resume, request }) {
-        demandPlayable(session, entry.summary);
-        await seatings.of(entry).enter(session, person, { spectate, resume, request });
+        requirePlayable(session, listed.summary);
+        await seatings.of(listed).enter(session, person, { spectate, resume, request });
       },
       kill: () => list.ask(id, 'kill', () => []).catch(unlessEnded),
       ask: (type, request) => list.ask(id, 'request', () => [type, request], true) as Promise<never>,

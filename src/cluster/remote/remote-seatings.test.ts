@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { expect, test } from 'vitest';
 import { ManualClock } from '../../../test/support/in-memory/manual-clock.js';
-import { FarSeatings } from './remote-seatings.js';
+import { RemoteSeatings } from './remote-seatings.js';
 import { WorldList } from './world-list.js';
 
 function gateway() {
@@ -13,7 +13,7 @@ function gateway() {
   });
   const hear = (type, ...note) => notes.get(type)(...note);
   const list = new WorldList(peers, undefined);
-  const seatings = new FarSeatings(peers, list);
+  const seatings = new RemoteSeatings(peers, list);
   const listed = (peer, fence, players) =>
     hear('listed', peer, 7, fence, { terms: { invite: 'x' }, info: { players } }, [], true);
   return { hear, list, seatings, listed, clock: peers.clock };
@@ -24,9 +24,14 @@ test('a gateway drops every message whose fencing number is below the highest th
   /** An owner that seats whoever asks. */
   const owner = () => ({
     tell() {},
-    async ask(_type, world, fence, { visit, stay }) {
-      hear('running', this, world, fence, visit, { epoch: fence, bundle: 'a', facts: { schema: {} }, options: {} });
-      hear('seated', this, world, fence, stay, 'player', 1);
+    async ask(_type, world, fence, { visit: attachment, stay: seatRequest }) {
+      hear('running', this, world, fence, attachment, {
+        epoch: fence,
+        bundle: 'a',
+        facts: { schema: {} },
+        options: {},
+      });
+      hear('seated', this, world, fence, seatRequest, 'player', 1);
     },
   });
   const [old, next] = [owner(), owner()];

@@ -1,4 +1,4 @@
-import { type Carrier, WorldFace } from '../../supervisor/handles/world-handle.js';
+import { WorldHandle, type WorldRoute } from '../../supervisor/handles/world-handle.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Peer } from '../bus/peer.js';
 import type { Epoch } from '../messages.js';
@@ -6,7 +6,7 @@ import type { Epoch } from '../messages.js';
 /** A packet wakes three processes, so inputs share them. One whose result shows only in the next tick can wait longer. */
 const WAIT_MS = { forTick: 5, other: 1 };
 
-function carrierTo(owner: Peer, fence: number): Carrier {
+function routeTo(owner: Peer, fence: number): WorldRoute {
   return {
     send: (command) => owner.tell('command', command.world, fence, command),
     sendInput(world, player, input, forTick) {
@@ -23,21 +23,21 @@ function carrierTo(owner: Peer, fence: number): Carrier {
 }
 
 /** A world of the cluster, as this node's gateways see it. */
-export class FarWorld extends WorldFace {
+export class RemoteWorldHandle extends WorldHandle {
   constructor(id: number, facts: GameFacts) {
     super(id, id, facts, 0);
   }
 
-  get hasLinks(): boolean {
-    return this.links.size > 0;
+  get hasChannels(): boolean {
+    return this.channels.size > 0;
   }
 
   refused(link: number, reason: string): void {
-    this.links.get(link)?.listener.refused?.(reason);
+    this.channels.get(link)?.listener.refused?.(reason);
   }
 
   resume(owner: Peer, fence: number, { epoch, options, levelMessage }: Epoch, facts: GameFacts): void {
-    this.host = carrierTo(owner, fence);
+    this.host = routeTo(owner, fence);
     this.epoch = epoch;
     this.reopen({ options, levelMessage, players: [] }, facts);
     this.proceed();

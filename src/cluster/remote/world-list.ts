@@ -5,9 +5,9 @@ import type { Store } from '../../store/store.js';
 import type { Ending } from '../../world/journal/records.js';
 import type { Peer } from '../bus/peer.js';
 import type { Peers } from '../bus/peers.js';
-import { insist } from '../bus/retry.js';
+import { withRetries } from '../bus/retry.js';
 import { moved } from '../errors.js';
-import type { Beyond, Notes, Questions, Standing, Summary, WorldQuestion } from '../messages.js';
+import type { AfterFence, Notes, Questions, SeatState, Summary, WorldQuestion } from '../messages.js';
 
 const SWEEP_MS = 1000;
 
@@ -19,7 +19,7 @@ export interface Entry {
   /** Absent while the world is between owners, or its owner is out of reach. */
   owner: Peer | undefined;
   summary: Summary;
-  readonly accounts: Map<number, Standing>;
+  readonly accounts: Map<number, SeatState>;
 }
 
 interface Events {
@@ -69,7 +69,7 @@ export class WorldList extends EventEmitter<Events> {
   async find(world: number | string): Promise<Entry | undefined> {
     return (
       this.get(world) ??
-      insist(this.peers, async () => {
+      withRetries(this.peers, async () => {
         const isRunning = !this.get(world) && (await this.store.query('isRunning', world));
         if (isRunning && !this.get(world)) throw moved();
         return this.get(world);
@@ -81,7 +81,7 @@ export class WorldList extends EventEmitter<Events> {
   ask<Type extends WorldQuestion>(
     id: number,
     type: Type,
-    rest: () => Beyond<Questions[Type][0]>,
+    rest: () => AfterFence<Questions[Type][0]>,
     once = false,
   ): Promise<Questions[Type][1]> {
     const ask = async (): Promise<Questions[Type][1]> => {
@@ -90,7 +90,7 @@ export class WorldList extends EventEmitter<Events> {
       if (!entry.owner) throw moved();
       return entry.owner.ask(type, ...([id, entry.fence, ...rest()] as unknown as Questions[Type][0]));
     };
-    return insist(this.peers, ask, once);
+    return withRetries(this.peers, ask, once);
   }
 
   private listed(owner: Peer, ...[id, fence, summary, accounts, whole]: Notes['listed']): void {
@@ -100,8 +100,8 @@ export class WorldList extends EventEmitter<Events> {
     const hasMoved = !known || entry.fence !== fence || entry.owner !== owner;
     Object.assign(entry, { fence, owner, summary: { ...summary, terms: entry.summary.terms } });
     if (whole) entry.accounts.clear();
-    for (const [account, standing] of accounts) {
-      if (standing) entry.accounts.set(account, standing);
+    for (const [account, state] of accounts) {
+      if (state) entry.accounts.set(account, state);
       else entry.accounts.delete(account);
     }
     if (!hasMoved) return;

@@ -1,5 +1,5 @@
 import type { Fields, TableDefinition } from '../schema/field.js';
-import type { QueueTerms, Ranking, Schema, Seats } from '../schema/schema.js';
+import type { QueueConfig, Ranking, Schema, Seats } from '../schema/schema.js';
 
 export type FieldsByName = Readonly<Record<string, Fields>>;
 
@@ -19,7 +19,7 @@ export interface Definition {
    * Gives the game a queue. `minSize` starts as `size`, `fillMs` as 30 seconds, `ratingGap` as 100, and
    * `widenPerSecond` as 25.
    */
-  readonly queue?: Pick<QueueTerms, 'size'> & Partial<QueueTerms>;
+  readonly queue?: Pick<QueueConfig, 'size'> & Partial<QueueConfig>;
   /** How the results of `world.score` rank accounts. It starts as `'highest'`. */
   readonly leaderboard?: Ranking;
   /** A replay shows all that was hidden. With `'public'`, anyone may watch an ended world's; otherwise only admins. */

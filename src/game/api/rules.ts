@@ -2,7 +2,7 @@ import type { Given, Player, Values } from '../schema/field.js';
 import type { Adapter, TextMode } from './adapter.js';
 import type { BotOf } from './bot.js';
 import type { Definition, FieldsOf, NamesOf, PayloadOf } from './definition.js';
-import type { Place, PlayerInfo, Resource, ServiceFields, TimerKey, WorldOf, WorldState } from './world.js';
+import type { PlayerInfo, PointOrRow, Resource, ServiceFields, TimerKey, WorldOf, WorldState } from './world.js';
 
 /** Return this from an input's handler, or from `admit`, to turn the sender down. */
 export interface Rejection {
@@ -14,7 +14,7 @@ type Done = void | false;
 
 /** The part of the space that someone is sent. While `around` is absent, the view stays where it last was. */
 export interface ViewArea {
-  readonly around: Place | undefined;
+  readonly around: PointOrRow | undefined;
   readonly width: number;
   readonly height: number;
 }

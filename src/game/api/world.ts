@@ -6,7 +6,7 @@ import type { Definition, FieldsOf, NamesOf, Part, PayloadOf, TableOf } from './
 export type Row<F extends Fields> = Values<F> & { readonly id: number };
 
 /** A point, or a row that has a position. */
-export type Place = Point | { readonly id: number };
+export type PointOrRow = Point | { readonly id: number };
 
 /**
  * Rows, oldest first. A loop may add and remove rows: it skips those removed, and does not reach those added.
@@ -24,11 +24,11 @@ export interface Table<F extends Fields> extends Iterable<Row<F>> {
   byKey(key: string | number): Row<F> | undefined;
   ownedBy(player: Player): Row<F>[];
   /** The rows that touch a circle, oldest first. */
-  near(centre: Place, radius: number): Row<F>[];
+  near(centre: PointOrRow, radius: number): Row<F>[];
   /** The rows that touch a box, oldest first. */
   within(box: Box): Row<F>[];
   /** The rows that a circle of `radius` touches on its way along a segment, first hit first. */
-  along(from: Place, to: Place, radius?: number): { row: Row<F>; distance: number }[];
+  along(from: PointOrRow, to: PointOrRow, radius?: number): { row: Row<F>; distance: number }[];
 }
 
 /** A row as it was. `world.tables.….get(past.id)` gives the live row, if it is still there. */
@@ -38,9 +38,9 @@ export type PastRow<F extends Fields> = Readonly<Row<F>>;
 export interface PastTable<F extends Fields> extends Iterable<PastRow<F>> {
   readonly size: number;
   get(id: number | undefined): PastRow<F> | undefined;
-  near(centre: Place, radius: number): PastRow<F>[];
+  near(centre: PointOrRow, radius: number): PastRow<F>[];
   within(box: Box): PastRow<F>[];
-  along(from: Place, to: Place, radius?: number): { row: PastRow<F>; distance: number }[];
+  along(from: PointOrRow, to: PointOrRow, radius?: number): { row: PastRow<F>; distance: number }[];
 }
 
 type Compensated<D extends Definition> =
@@ -139,7 +139,7 @@ export interface WorldActions<D extends Definition> {
   emit<N extends NamesOf<D, 'events'>>(
     name: N,
     payload: Given<PayloadOf<D, 'events', N>>,
-    target?: { to?: Audience; at?: Place },
+    target?: { to?: Audience; at?: PointOrRow },
   ): void;
   /** The tables under `lagCompensation` as the player drew them when they sent their latest input, up to 500 ms back. */
   asSeenBy(player: Player): {

@@ -1,8 +1,8 @@
 /** Throws unless `holds`, with a message that names the game, the place and the fix. */
-export type Demand = (holds: unknown, where: string, fix: string) => void;
+export type Ensure = (holds: unknown, where: string, fix: string) => void;
 export type Loose = Record<string, unknown>;
 
-export function demandFor(game: unknown): Demand {
+export function ensureFor(game: unknown): Ensure {
   const name = game === undefined ? '(unnamed)' : JSON.stringify(game);
   return (holds, where, fix) => {
     if (!holds) throw new Error(`Game ${name}: ${where} ${fix}`);
@@ -36,8 +36,8 @@ export function nearest(word: string, known: readonly string[]): string | undefi
 }
 
 /** `known` has spaces between its keys. `fixes` are for keys that people write in the wrong place, or out of habit. */
-export function demandKnownKeys(
-  demand: Demand,
+export function requireKnownKeys(
+  ensure: Ensure,
   object: object,
   known: string,
   prefix = '',
@@ -47,12 +47,12 @@ export function demandKnownKeys(
   for (const key of Object.keys(object).filter((given) => !keys.includes(given))) {
     const meant = nearest(key, keys);
     const fix = fixes.get(key) ?? (meant ? `Did you mean ${meant}?` : `Use one of: ${keys.join(', ')}`);
-    demand(false, prefix + key, `is not known. ${fix}`);
+    ensure(false, prefix + key, `is not known. ${fix}`);
   }
 }
 
 /** Demands an object of only these keys, if there is any value. `example` shows one. */
-export function demandShape(demand: Demand, value: unknown, where: string, example: string, known?: string): void {
-  demand(value === undefined || isBraced(value), where, `must be an object, as in ${example}`);
-  if (known) demandKnownKeys(demand, value ?? {}, known, `${where}.`);
+export function requireShape(ensure: Ensure, value: unknown, where: string, example: string, known?: string): void {
+  ensure(value === undefined || isBraced(value), where, `must be an object, as in ${example}`);
+  if (known) requireKnownKeys(ensure, value ?? {}, known, `${where}.`);
 }

@@ -26,7 +26,7 @@ export interface Seats {
   readonly bots?: number;
 }
 
-export interface QueueTerms {
+export interface QueueConfig {
   /** How many players make a match. */
   readonly size: number;
   /** How few will do for someone who has waited `fillMs`. */
@@ -59,7 +59,7 @@ export interface Schema {
   readonly version: number;
   readonly tickMs?: number;
   readonly seats: Seats;
-  readonly queue?: QueueTerms;
+  readonly queue?: QueueConfig;
   readonly leaderboard?: Ranking;
   readonly replays?: 'admins' | 'public';
   readonly space?: Space;

@@ -25,7 +25,7 @@ export interface Column {
 }
 
 /** What a row needs of the table that it is in. */
-export interface RowHome {
+export interface RowParent {
   readonly layout: TableLayout;
   write(row: RowData, column: Column, value: unknown): void;
   /** `write`, for a column of numbers that is not indexed. */
@@ -53,7 +53,7 @@ export class RowData {
   placement: unknown;
 
   constructor(
-    readonly home: RowHome,
+    readonly parent: RowParent,
     readonly id: number,
     /** Rises with each row made, so it gives the order of iteration. */
     readonly order: number,
@@ -63,7 +63,7 @@ export class RowData {
     /** The values that are not numbers, by the index of their column. */
     readonly others: unknown[],
   ) {
-    this.handle = new home.layout.Handle(this);
+    this.handle = new parent.layout.Handle(this);
   }
 
   get x(): number {
@@ -87,7 +87,7 @@ export class RowData {
   }
 
   get owner(): number | undefined {
-    const { owner } = this.home.layout.roles;
+    const { owner } = this.parent.layout.roles;
     return owner < 0 ? undefined : (this.others[owner] as number | undefined);
   }
 
@@ -96,7 +96,7 @@ export class RowData {
   }
 
   /** A plain copy of the row. */
-  plain(columns: readonly Column[] = this.home.layout.columns): Payload & { id: number } {
+  plain(columns: readonly Column[] = this.parent.layout.columns): Payload & { id: number } {
     const plain: Payload & { id: number } = { id: this.id };
     for (const column of columns) plain[column.name] = copyValue(this.value(column));
     return plain;
@@ -105,7 +105,7 @@ export class RowData {
 
 /** A new list of a row's values, which shares lists, maps and records with it. */
 export function valuesOf(row: RowData): unknown[] {
-  return row.home.layout.columns.map((column) => row.value(column));
+  return row.parent.layout.columns.map((column) => row.value(column));
 }
 
 const DATA = Symbol('row');
@@ -126,7 +126,7 @@ export class RowHandle {
 
   toJSON(): Payload {
     const plain: Payload = this[DATA].plain();
-    if (this[DATA].home.layout.schema.name === GLOBALS) delete plain.id;
+    if (this[DATA].parent.layout.schema.name === GLOBALS) delete plain.id;
     return plain;
   }
 
@@ -142,7 +142,7 @@ export function dataOf(row: unknown): RowData | undefined {
 /** Where a point or a row is. */
 export function pointOf(place: unknown): Point {
   const row = dataOf(place);
-  if (row?.home.layout.hasPosition) return row;
+  if (row?.parent.layout.hasPosition) return row;
   const point = place as Point | undefined;
   if (point && Number.isFinite(point.x) && Number.isFinite(point.y)) return point;
   throw new TypeError('A place must be { x, y } with finite numbers, or a row that has a position');
@@ -164,7 +164,7 @@ function accessorsOf(column: Column): PropertyDescriptor & ThisType<RowHandle> {
       },
       set(value: unknown): void {
         const row = this[DATA];
-        row.home.writeNumber(row, column, check(value) as number);
+        row.parent.writeNumber(row, column, check(value) as number);
       },
     };
   }
@@ -172,11 +172,11 @@ function accessorsOf(column: Column): PropertyDescriptor & ThisType<RowHandle> {
     get(): unknown {
       const row = this[DATA];
       if (offset >= 0) return row.value(column);
-      return mutable ? row.home.lend(row, column) : row.others[index];
+      return mutable ? row.parent.lend(row, column) : row.others[index];
     },
     set(value: unknown): void {
       const row = this[DATA];
-      row.home.write(row, column, check(value));
+      row.parent.write(row, column, check(value));
     },
   };
 }

@@ -5,7 +5,7 @@ import { Bag } from './bag.js';
 import { Grid } from './grid.js';
 import { type Column, type RowData, type TableLayout, WHOLE_ROW } from './row.js';
 import type { RowIds } from './row-ids.js';
-import { RowTable, type TableHome } from './table.js';
+import { RowTable, type TableParent } from './table.js';
 
 const READ_ONLY =
   'A view, a resource or a late callback may read the world, but not change it. To act later, use world.timers or world.call';
@@ -13,7 +13,7 @@ const READ_ONLY =
 export const MAX_ROWS = 250_000;
 
 function hashOf(row: RowData): number {
-  const { layout } = row.home;
+  const { layout } = row.parent;
   const { others, numbers, at } = row;
   if (row.touched & layout.othersBits) {
     row.othersHash = hashNumber(0, row.id);
@@ -28,7 +28,7 @@ function hashOf(row: RowData): number {
 }
 
 /** The tables of one world, and the record of which rows have changed. */
-export class TableSet implements TableHome {
+export class TableSet implements TableParent {
   readonly space: Box | undefined;
   /** In the schema's order, so the globals come first. */
   readonly tables: readonly RowTable[];
@@ -57,23 +57,23 @@ export class TableSet implements TableHome {
     return rows;
   }
 
-  demandWritable(): void {
+  requireWritable(): void {
     if (this.readOnly) throw new Error(READ_ONLY);
   }
 
   assign(row: RowData, column: Column): void {
-    this.demandWritable();
+    this.requireWritable();
     this.onWrite?.(row, column);
   }
 
   touch(row: RowData, bits: number): void {
-    this.demandWritable();
+    this.requireWritable();
     if (!row.touched) this.touched.push(row);
     row.touched |= bits;
   }
 
   nextId(layout: TableLayout, values: unknown[]): number {
-    this.demandWritable();
+    this.requireWritable();
     if (this.rows >= MAX_ROWS)
       throw new RangeError(`A world holds at most ${MAX_ROWS} rows. Remove some before adding more`);
     return this.ids.next(audienceIn(layout, values, layout.schema.visibleTo) === 'all');

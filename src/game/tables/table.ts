@@ -1,11 +1,20 @@
 import type { Box, TableSchema } from '../schema/schema.js';
 import { copyValue, ValueError } from '../schema/values.js';
-import { type Column, dataOf, pointOf, RowData, type RowHandle, type RowHome, TableLayout, WHOLE_ROW } from './row.js';
+import {
+  type Column,
+  dataOf,
+  pointOf,
+  RowData,
+  type RowHandle,
+  type RowParent,
+  TableLayout,
+  WHOLE_ROW,
+} from './row.js';
 import { RowSlots, type ShapeIndexClass } from './row-slots.js';
 import { boxShape, type Shape, segment, size } from './shape.js';
 
 /** What a table needs of its world. */
-export interface TableHome {
+export interface TableParent {
   readonly space: Box | undefined;
   /** True while only code that may not change the world can be running. */
   readonly readOnly: boolean;
@@ -41,7 +50,7 @@ class RowIterator implements Iterator<RowHandle> {
 }
 
 /** The rows of one table in one world. Rules see it as a `Table`. */
-export class RowTable implements RowHome {
+export class RowTable implements RowParent {
   readonly layout: TableLayout;
   readonly rows = new Map<number, RowData>();
   private made = 0;
@@ -51,7 +60,7 @@ export class RowTable implements RowHome {
 
   constructor(
     schema: TableSchema,
-    private readonly home: TableHome,
+    private readonly parent: TableParent,
     Index: ShapeIndexClass,
   ) {
     this.layout = TableLayout.of(schema);
@@ -69,8 +78,8 @@ export class RowTable implements RowHome {
   add(given: unknown): RowHandle {
     const { layout } = this;
     const values = Object.values(layout.check(given));
-    if (layout.key) this.demandFreeKey(values[layout.key.index]);
-    return this.insert(this.home.nextId(layout, values), values).handle;
+    if (layout.key) this.requireFreeKey(values[layout.key.index]);
+    return this.insert(this.parent.nextId(layout, values), values).handle;
   }
 
   /** Adds a row whose id and values are already settled. It takes `values` over. */
@@ -78,7 +87,7 @@ export class RowTable implements RowHome {
     const { slots, layout } = this;
     const at = slots.nextPlace();
     const row = new RowData(this, id, ++this.made, slots.numbers, at, layout.otherColumns.length ? values : NO_OTHERS);
-    this.home.touch(row, WHOLE_ROW);
+    this.parent.touch(row, WHOLE_ROW);
     for (const { index, offset } of layout.columns) {
       if (offset < 0) continue;
       row.numbers[at + offset] = values[index] as number;
@@ -92,9 +101,9 @@ export class RowTable implements RowHome {
 
   remove(handle: unknown): void {
     const row = dataOf(handle);
-    if (row?.home !== this) throw new TypeError(`${this.layout.schema.name}.remove needs a row of that table`);
+    if (row?.parent !== this) throw new TypeError(`${this.layout.schema.name}.remove needs a row of that table`);
     if (row.removed) return;
-    this.home.touch(row, WHOLE_ROW);
+    this.parent.touch(row, WHOLE_ROW);
     row.removed = true;
     this.rows.delete(row.id);
     this.unindex(row);
@@ -107,7 +116,7 @@ export class RowTable implements RowHome {
 
   has(handle: unknown): boolean {
     const row = dataOf(handle);
-    return row?.home === this && !row.removed;
+    return row?.parent === this && !row.removed;
   }
 
   get(id: number): RowHandle | undefined {
@@ -145,9 +154,9 @@ export class RowTable implements RowHome {
   writeNumber(row: RowData, column: Column, value: number): void {
     const at = row.at + column.offset;
     if (!row.removed) {
-      this.home.assign(row, column);
+      this.parent.assign(row, column);
       if (row.numbers[at] === value) return;
-      this.home.touch(row, column.bit);
+      this.parent.touch(row, column.bit);
       if (column.shapes) this.slots.noteMove(row);
     }
     row.numbers[at] = value;
@@ -160,26 +169,26 @@ export class RowTable implements RowHome {
 
   write(row: RowData, column: Column, value: unknown): void {
     const live = !row.removed;
-    if (live) this.home.assign(row, column);
+    if (live) this.parent.assign(row, column);
     if (row.value(column) === value) return;
     const reindex = live && column.indexed;
     if (reindex) {
-      if (column.spec.unique) this.demandFreeKey(value);
+      if (column.spec.unique) this.requireFreeKey(value);
       this.unindex(row);
     }
     if (column.offset >= 0) this.writeNumber(row, column, value as number);
     else row.others[column.index] = value;
     if (reindex) this.index(row);
-    if (live) this.home.touch(row, column.bit);
+    if (live) this.parent.touch(row, column.bit);
   }
 
   lend(row: RowData, column: Column): unknown {
-    if (this.home.readOnly) return copyValue(row.others[column.index]);
-    if (!row.removed) this.home.touch(row, column.bit);
+    if (this.parent.readOnly) return copyValue(row.others[column.index]);
+    if (!row.removed) this.parent.touch(row, column.bit);
     return row.others[column.index];
   }
 
-  demandFreeKey(value: unknown): void {
+  requireFreeKey(value: unknown): void {
     if (!this.keyed.has(value)) return;
     const { schema, key } = this.layout;
     throw new ValueError(
@@ -209,7 +218,7 @@ export class RowTable implements RowHome {
   }
 
   private get space(): Box {
-    if (this.layout.hasPosition) return this.home.space as Box;
+    if (this.layout.hasPosition) return this.parent.space as Box;
     throw new TypeError(`${this.layout.schema.name} has no position to query. Give it t.x() and t.y()`);
   }
 }

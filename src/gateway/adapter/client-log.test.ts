@@ -1,11 +1,11 @@
 import { expect, test, vi } from 'vitest';
 import { ManualClock } from '../../../test/support/in-memory/manual-clock.js';
-import { ClientNotes } from './client-log.js';
+import { ClientLog } from './client-log.js';
 
 test('a client gets 20 lines at once and then one a second, with one warning for each flood', () => {
   const clock = new ManualClock();
   const log = { info: vi.fn(), warn: vi.fn(), error: vi.fn() };
-  const notes = new ClientNotes({ clock, log });
+  const notes = new ClientLog({ clock, log });
   function floodAfter(ms: number) {
     clock.advance(ms);
     for (let i = 0; i < 500; i++) notes.write('Client 1', 'hello');

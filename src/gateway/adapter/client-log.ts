@@ -1,30 +1,30 @@
 import type { Clock } from '../../base/clock.js';
 import type { Log } from '../../base/log.js';
-import { Bucket } from '../../lobby/limits/token-bucket.js';
+import { TokenBucket } from '../../lobby/limits/token-bucket.js';
 
 const BURST = 20;
 const REFILL_MS = 1000;
 
 /** Logs what a text mode or adapter says of one client. The client may be the cause of each line, so they are limited. */
-export class ClientNotes {
-  private readonly allowance: Bucket;
+export class ClientLog {
+  private readonly rates: TokenBucket;
   private readonly log: Log;
   private warned = false;
 
   constructor({ clock, log }: { readonly clock: Clock; readonly log: Log }) {
-    this.allowance = new Bucket(clock, BURST, REFILL_MS);
+    this.rates = new TokenBucket(clock, BURST, REFILL_MS);
     this.log = log;
   }
 
   write(client: string, message: string, stack?: string): void {
-    const { allowance, log } = this;
-    if (allowance.isFull) this.warned = false;
-    if (allowance.waitMs) {
+    const { rates, log } = this;
+    if (rates.isFull) this.warned = false;
+    if (rates.waitMs) {
       if (!this.warned) log.warn(`${client}: Further lines about this client are left out, but for one a second`);
       this.warned = true;
       return;
     }
-    allowance.take();
+    rates.take();
     if (stack === undefined) log.info(`${client}: ${message}`);
     else log.error(`${client}: ${message}`, stack);
   }

@@ -2,14 +2,14 @@ import { failureOf } from '../../lobby/errors.js';
 import type { ClientAddress } from '../../lobby/limits/limits.js';
 import type { Session, Wire } from '../../lobby/sessions/session.js';
 import { type Seat, worldOf } from '../../lobby/sessions/session.js';
-import type { AdapterLink } from '../../supervisor/handles/world-handle.js';
+import type { AdapterChannel } from '../../supervisor/handles/world-handle.js';
 import { SPECTATORS } from '../../wire/frames/world-frame.js';
 import type { WireReport } from '../../wire/messages/admin.js';
 import { Close, type Failure } from '../../wire/messages/lobby.js';
-import type { GatewayParts } from '../deps.js';
-import { Allowance } from '../network/connection-rates.js';
+import type { GatewayDeps } from '../deps.js';
+import { ConnectionRates } from '../network/connection-rates.js';
 import type { Channel } from '../sdk/session.js';
-import { ClientNotes } from './client-log.js';
+import { ClientLog } from './client-log.js';
 
 /** Messages that wait while the client is being seated. */
 const MAX_WAITING = 64;
@@ -19,52 +19,54 @@ const SERVER_ERROR = 1011;
 export class AdapterSession implements Wire {
   private readonly session: Session;
   private readonly waiting: (string | Uint8Array)[] = [];
-  private readonly notes: ClientNotes;
-  private readonly allowance: Allowance;
-  private link: AdapterLink | undefined;
+  private readonly notes: ClientLog;
+  private readonly rates: ConnectionRates;
+  private link: AdapterChannel | undefined;
 
   constructor(
     name: string,
     private readonly channel: Channel,
     private readonly path: string,
     game: string,
-    private readonly parts: GatewayParts,
+    private readonly deps: GatewayDeps,
     readonly from: ClientAddress,
   ) {
-    const { lobby, log } = parts;
+    const { lobby, log } = deps;
     this.session = lobby.connect(name, this);
-    this.notes = new ClientNotes(parts);
-    this.allowance = new Allowance(lobby.limits, from, ({ message }) => channel.close(Close.refused, message));
+    this.notes = new ClientLog(deps);
+    this.rates = new ConnectionRates(lobby.limits, from, ({ message }) => channel.close(Close.refused, message));
     const enter = async (): Promise<void> => {
       await lobby.members.identify(this.session, await lobby.members.prove(this.session, { by: 'guest' }));
       await lobby.play(this.session, game);
     };
-    this.session.turns.insist(enter).catch((error) => channel.close(Close.refused, failureOf(error, log).message));
+    this.session.serial
+      .runUnbounded(enter)
+      .catch((error) => channel.close(Close.refused, failureOf(error, log).message));
   }
 
   receive(message: string | Uint8Array): void {
     // The format is the game's own, so there is no way to say that one message is dropped.
-    if (this.allowance.input(message.length)) return;
+    if (this.rates.input(message.length)) return;
     const data = typeof message === 'string' ? message : new Uint8Array(message);
     if (this.link) this.link.send(data);
     else if (this.waiting.push(data) > MAX_WAITING) this.waiting.shift();
   }
 
   closed(): void {
-    void this.parts.lobby.disconnect(this.session);
+    void this.deps.lobby.disconnect(this.session);
   }
 
   seated(seat: Seat): void {
     const { channel } = this;
-    const { limits } = this.parts.lobby;
+    const { limits } = this.deps.lobby;
     let isBehind = false;
     this.link?.close();
-    const link = worldOf(seat).openLink(seat.player ?? SPECTATORS, this.path, {
+    const link = worldOf(seat).openChannel(seat.player ?? SPECTATORS, this.path, {
       output: (data) => {
         // A spectator who is given a seat has not left the world, so the farewell of their first link is not for them.
         if (link !== this.link || isBehind) return;
         // The engine cannot tell which of an adapter's messages may be skipped.
-        isBehind = channel.backlog() > limits.most.maxUnreadBytes;
+        isBehind = channel.backlog() > limits.max.maxUnreadBytes;
         if (isBehind) channel.close(Close.tooSlow, limits.refuse('maxUnreadBytes', this.from).message);
         else channel.send(data);
       },

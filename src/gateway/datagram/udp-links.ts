@@ -6,7 +6,7 @@ import type { UdpGrant } from '../../wire/messages/lobby.js';
 import { type Address, addressName } from '../network/udp-address.js';
 import type { DropCounts } from './drop-counts.js';
 
-interface Peer {
+interface LinkEntry {
   readonly id: number;
   readonly link: Link;
   readonly sendKey: Buffer;
@@ -21,7 +21,7 @@ interface Peer {
 /** The server's ends of the links over UDP. */
 export class UdpLinks {
   private readonly secret = randomBytes(32);
-  private readonly peers = new Map<number, Peer>();
+  private readonly entries = new Map<number, LinkEntry>();
 
   constructor(
     private readonly send: (datagram: Uint8Array, to: Address) => void,
@@ -31,18 +31,18 @@ export class UdpLinks {
   ) {}
 
   links(): Link[] {
-    return Array.from(this.peers.values(), ({ link }) => link);
+    return Array.from(this.entries.values(), ({ link }) => link);
   }
 
   /** Makes a link with fresh keys, which times out unless the client uses them. `heard` gets only what the client sent. */
-  grant(heard: Peer['heard'] = () => {}): { link: Link; grant: UdpGrant } {
+  grant(heard: LinkEntry['heard'] = () => {}): { link: Link; grant: UdpGrant } {
     let id = randomInt(2 ** 32);
-    while (this.peers.has(id)) id = randomInt(2 ** 32);
+    while (this.entries.has(id)) id = randomInt(2 ** 32);
     const carry = (number: number, body: Uint8Array): void => {
-      if (peer.address) this.send(seal(peer.sendKey, id, number, body), peer.address);
+      if (entry.address) this.send(seal(entry.sendKey, id, number, body), entry.address);
     };
-    const link = new Link({ carry, release: () => this.peers.delete(id) }, this.settings);
-    const peer: Peer = {
+    const link = new Link({ carry, release: () => this.entries.delete(id) }, this.settings);
+    const entry: LinkEntry = {
       id,
       link,
       sendKey: randomBytes(KEY_BYTES),
@@ -51,14 +51,14 @@ export class UdpLinks {
       address: undefined,
       moves: 0,
     };
-    this.peers.set(id, peer);
+    this.entries.set(id, entry);
     return {
       link,
       grant: {
         ...this.where,
         link: id,
-        clientKey: peer.receiveKey.toString('base64'),
-        serverKey: peer.sendKey.toString('base64'),
+        clientKey: entry.receiveKey.toString('base64'),
+        serverKey: entry.sendKey.toString('base64'),
       },
     };
   }
@@ -66,27 +66,27 @@ export class UdpLinks {
   receive(datagram: Buffer, from: Address): void {
     if (datagram.length > MAX_DATAGRAM_BYTES) return this.drops.count('oversized');
     if (datagram.length <= SEAL_BYTES) return this.drops.count('cut');
-    const peer = this.peers.get(linkIdOf(datagram));
-    if (!peer) return this.drops.count('unknown');
-    const opened = unseal(peer.receiveKey, datagram);
+    const entry = this.entries.get(linkIdOf(datagram));
+    if (!entry) return this.drops.count('unknown');
+    const opened = unseal(entry.receiveKey, datagram);
     if (!opened) return this.drops.count('forged');
-    const packet = peer.link.receive(opened.number, opened.body);
+    const packet = entry.link.receive(opened.number, opened.body);
     if (typeof packet === 'string') return this.drops.count(packet);
-    peer.heard(datagram.length);
-    if (peer.link.isClosed || (peer.address?.port === from.port && peer.address.address === from.address)) return;
+    entry.heard(datagram.length);
+    if (entry.link.isClosed || (entry.address?.port === from.port && entry.address.address === from.address)) return;
 
     const token = createHmac('sha256', this.secret)
-      .update(`${peer.id} ${peer.moves} ${addressName(from)}`)
+      .update(`${entry.id} ${entry.moves} ${addressName(from)}`)
       .digest()
       .subarray(0, TOKEN_BYTES);
     if (packet.kind === 'response' && timingSafeEqual(packet.token, token)) {
-      peer.address = { address: from.address, port: from.port };
-      peer.moves++;
-      peer.link.probe();
+      entry.address = { address: from.address, port: from.port };
+      entry.moves++;
+      entry.link.probe();
     } else if (packet.kind !== 'response') {
       // No packet is shorter than a challenge, so an address that has not proved itself gets no more than it sent.
-      const { number, body } = peer.link.challenge(token);
-      this.send(seal(peer.sendKey, peer.id, number, body), from);
+      const { number, body } = entry.link.challenge(token);
+      this.send(seal(entry.sendKey, entry.id, number, body), from);
     }
   }
 }

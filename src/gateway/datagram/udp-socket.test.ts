@@ -5,7 +5,7 @@ import { ManualClock } from '../../../test/support/in-memory/manual-clock.js';
 import { keptPorts } from '../../../test/support/process/ports.js';
 import { until } from '../../../test/support/until.js';
 import { UDP_READER } from '../../base/package-paths.js';
-import { BEHIND_MS, CAN_RELIEVE, READS_PER_TURN, UdpIntake } from './udp-socket.js';
+import { BEHIND_MS, CAN_READ_ON_THREAD, READS_PER_TURN, UdpSocket } from './udp-socket.js';
 
 async function intakeOn(msPerDatagram: number) {
   const [port] = await keptPorts();
@@ -14,13 +14,13 @@ async function intakeOn(msPerDatagram: number) {
   for (const client of [one, other]) await new Promise((connected) => client.connect(port, '127.0.0.1', connected));
   const clock = new ManualClock();
   const got = { all: [], directly: 0 };
-  const intake = new UdpIntake(own, UDP_READER, { clock, log: console }, (datagram, from) => {
+  const udpSocket = new UdpSocket(own, UDP_READER, { clock, log: console }, (datagram, from) => {
     got.all.push(`${datagram} ${from.port === one.address().port ? 'one' : 'other'}`);
     clock.advance(msPerDatagram);
   });
   own.on('message', () => got.directly++);
   onTestFinished(async () => {
-    await intake.close();
+    await udpSocket.close();
     for (const socket of [own, one, other]) socket.close();
   });
   const send = async (client, texts) => {
@@ -29,19 +29,22 @@ async function intakeOn(msPerDatagram: number) {
     await until(() => got.all.length === expected);
   };
   await send(one, Array(3 * READS_PER_TURN).fill('burst'));
-  return { intake, got, send, one, other };
+  return { udpSocket, got, send, one, other };
 }
 
 test('a server that keeps up reads the port itself', async () => {
-  const { intake, got } = await intakeOn(0);
-  expect([got.directly, intake.reader]).toEqual([got.all.length, undefined]);
+  const { udpSocket, got } = await intakeOn(0);
+  expect([got.directly, udpSocket.reader]).toEqual([got.all.length, undefined]);
 });
 
-test.runIf(CAN_RELIEVE)('one that falls behind has a thread read for it, and gets each datagram whole', async () => {
-  const { got, send, one, other } = await intakeOn(BEHIND_MS / 10);
-  await until(() => send(one, ['probe']).then(() => got.directly < got.all.length));
-  const { directly } = got;
-  await send(one, ['a', 'bcd', 'é']);
-  await send(other, ['last']);
-  expect([got.all.slice(-4), got.directly]).toEqual([['a one', 'bcd one', 'é one', 'last other'], directly]);
-});
+test.runIf(CAN_READ_ON_THREAD)(
+  'one that falls behind has a thread read for it, and gets each datagram whole',
+  async () => {
+    const { got, send, one, other } = await intakeOn(BEHIND_MS / 10);
+    await until(() => send(one, ['probe']).then(() => got.directly < got.all.length));
+    const { directly } = got;
+    await send(one, ['a', 'bcd', 'é']);
+    await send(other, ['last']);
+    expect([got.all.slice(-4), got.directly]).toEqual([['a one', 'bcd one', 'é one', 'last other'], directly]);
+  },
+);

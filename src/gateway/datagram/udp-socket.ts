@@ -5,7 +5,7 @@ import type { Log } from '../../base/log.js';
 import type { Address } from '../network/udp-address.js';
 
 /** Where two sockets may share a port, Linux gives its datagrams to the one that was bound last. */
-export const CAN_RELIEVE = process.platform === 'linux';
+export const CAN_READ_ON_THREAD = process.platform === 'linux';
 /** Node reads at most this many datagrams from a socket in one turn of its loop. */
 export const READS_PER_TURN = 32;
 /** How long every turn must have used all its reads before the thread is started. */
@@ -21,7 +21,7 @@ export interface DatagramBatch {
  * Reads the UDP port. A busy server has few turns, too few to read even its players' datagrams, which then wait for
  * seconds behind any flood. So a server that falls behind starts a thread to read for it, and takes a batch a turn.
  */
-export class UdpIntake {
+export class UdpSocket {
   private reader: Worker | undefined;
   private reads = 0;
   private behindSince = Infinity;
@@ -36,7 +36,7 @@ export class UdpIntake {
   ) {
     socket.on('message', (datagram, from) => {
       this.reads++;
-      if (CAN_RELIEVE && !this.isWatching) setImmediate(this.afterTurn);
+      if (CAN_READ_ON_THREAD && !this.isWatching) setImmediate(this.afterTurn);
       this.isWatching = true;
       receive(datagram, from);
     });

@@ -10,7 +10,7 @@ import {
 import { LobbyError } from '../../lobby/errors.js';
 import { Close } from '../../wire/messages/lobby.js';
 import type { ByteCounts } from '../network/byte-counts.js';
-import type { Weather } from '../network/simulated-network.js';
+import type { SimulatedNetwork } from '../network/simulated-network.js';
 import type { DropCounts } from './drop-counts.js';
 
 /** The one UDP port that all data channels use, and the library that serves it. */
@@ -63,7 +63,7 @@ export class WebRtcLinks {
     private readonly place: WebRtcPort,
     private readonly settings: LinkSettings,
     private readonly drops: DropCounts,
-    private readonly weather: Weather,
+    private readonly network: SimulatedNetwork,
     private readonly bytes: ByteCounts,
   ) {}
 
@@ -133,7 +133,7 @@ export class WebRtcLinks {
     const carry = (number: number, body: Uint8Array): void => {
       const datagram = plainDatagram(number, body);
       this.bytes.sent += datagram.length;
-      this.weather.outgoing.datagram(datagram.length, () => {
+      this.network.outgoing.datagram(datagram.length, () => {
         // The channel closes on another thread, so a send can throw at any time. That is a lost packet.
         try {
           if (channel.bufferedAmount() < MAX_CHANNEL_BACKLOG) channel.sendMessageBinary(datagram);
@@ -149,7 +149,7 @@ export class WebRtcLinks {
       const datagram = typeof data === 'string' ? new Uint8Array() : new Uint8Array(data as ArrayBuffer);
       this.bytes.received += datagram.length;
       heard(typeof data === 'string' ? data.length : datagram.length);
-      this.weather.incoming.datagram(datagram.length, () => {
+      this.network.incoming.datagram(datagram.length, () => {
         const dropped = link && receivePlain(link, datagram);
         if (dropped) this.drops.count(dropped);
       });

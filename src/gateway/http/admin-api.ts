@@ -1,9 +1,9 @@
 import { type Context, Hono } from 'hono';
 import { z } from 'zod';
-import type { Oversight } from '../../lobby/admin/admin-commands.js';
+import type { AdminCommands } from '../../lobby/admin/admin-commands.js';
 import { type Actor, adminOf } from '../../lobby/admin/audit-log.js';
 import type { Paging } from '../../wire/messages/admin.js';
-import { banOrder, banTarget, text } from '../request-fields.js';
+import { banRequest, banTarget, text } from '../request-fields.js';
 import { type ApiEnv, bodyOf, idOf, queryOf } from './request.js';
 
 const body = z.strictObject;
@@ -14,20 +14,20 @@ function pagingOf(c: Context): Paging {
 }
 
 /** The routes of the admin page. Every request's account is read afresh, so a role that is taken away is gone at once. */
-export function adminRoutes(oversight: Oversight): Hono<ApiEnv> {
-  const { users } = oversight;
+export function adminRoutes(admin: AdminCommands): Hono<ApiEnv> {
+  const { users } = admin;
   const by = (c: Context<ApiEnv>): Actor => adminOf(c.var.caller);
   return new Hono<ApiEnv>()
     .use((c, next) => {
       by(c);
       return next();
     })
-    .get('/nodes', async (c) => c.json(await oversight.nodes(pagingOf(c))))
-    .get('/worlds', async (c) => c.json(await oversight.worlds(pagingOf(c))))
-    .get('/worlds/:id', async (c) => c.json(await oversight.inspect(by(c), idOf(c), queryOf(c, { offset }).offset)))
-    .get('/bans', async (c) => c.json(await oversight.bans(pagingOf(c))))
+    .get('/nodes', async (c) => c.json(await admin.nodes(pagingOf(c))))
+    .get('/worlds', async (c) => c.json(await admin.worlds(pagingOf(c))))
+    .get('/worlds/:id', async (c) => c.json(await admin.inspect(by(c), idOf(c), queryOf(c, { offset }).offset)))
+    .get('/bans', async (c) => c.json(await admin.bans(pagingOf(c))))
     .post('/bans', async (c) => {
-      const { reason, seconds, ...target } = await bodyOf(c, body(banOrder));
+      const { reason, seconds, ...target } = await bodyOf(c, body(banRequest));
       return c.json(await users.ban(by(c), target, reason, seconds && seconds * 1000), 201);
     })
     .delete('/bans', async (c) => {
@@ -36,13 +36,13 @@ export function adminRoutes(oversight: Oversight): Hono<ApiEnv> {
     })
     .post('/kicks', async (c) => {
       const { session, reason } = await bodyOf(c, body({ session: text, reason: text.optional() }));
-      await oversight.kick(by(c), session, reason);
+      await admin.kick(by(c), session, reason);
       return c.body(null, 204);
     })
     .post('/announcements', async (c) => {
       const given = await bodyOf(c, body({ text, world: z.int32().optional() }));
-      await oversight.announce(by(c), given.text, given.world);
+      await admin.announce(by(c), given.text, given.world);
       return c.body(null, 204);
     })
-    .post('/reloads', async (c) => c.json({ message: await oversight.reload(by(c)) }));
+    .post('/reloads', async (c) => c.json({ message: await admin.reload(by(c)) }));
 }

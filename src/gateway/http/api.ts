@@ -5,12 +5,12 @@ import { cors } from 'hono/cors';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { z } from 'zod';
 import { accountOf, type Caller } from '../../lobby/accounts/caller.js';
-import type { Oversight } from '../../lobby/admin/admin-commands.js';
+import type { AdminCommands } from '../../lobby/admin/admin-commands.js';
 import { failureOf, LobbyError } from '../../lobby/errors.js';
 import { LimitError } from '../../lobby/limits/limits.js';
 import type { Lobby } from '../../lobby/lobby.js';
 import type { Replays } from '../../lobby/replays.js';
-import type { GatewayParts } from '../deps.js';
+import type { GatewayDeps } from '../deps.js';
 import { retryAfter } from '../network/connection-limits.js';
 import {
   credentials,
@@ -19,7 +19,7 @@ import {
   leaderboardQuery,
   options,
   passwordChange,
-  playWishes,
+  playParams,
   text,
 } from '../request-fields.js';
 import { adminRoutes } from './admin-api.js';
@@ -98,8 +98,8 @@ function worldRoutes(lobby: Lobby): Hono<ApiEnv> {
     })
     .post('/worlds', async (c) => {
       accountOf(c.var.caller);
-      const wishes = await bodyOf(c, body({ game, options }));
-      return c.json(await lobby.run(c.var.caller, wishes.game, wishes.options), 201);
+      const params = await bodyOf(c, body({ game, options }));
+      return c.json(await lobby.run(c.var.caller, params.game, params.options), 201);
     })
     .get('/worlds/killable', (c) => c.json(lobby.killable(c.var.caller)))
     .get('/worlds/:id', async (c) => c.json(await lobby.worldInfo(idOf(c))))
@@ -109,12 +109,12 @@ function worldRoutes(lobby: Lobby): Hono<ApiEnv> {
     })
     .get('/invites/:code', async (c) => c.json(await lobby.worldInfo(c.req.param('code'))))
     .post('/play', async (c) => {
-      const wishes = await bodyOf(c, body(playWishes));
-      return c.json(await lobby.findSeat(c.var.caller, wishes.game, wishes));
+      const params = await bodyOf(c, body(playParams));
+      return c.json(await lobby.findSeat(c.var.caller, params.game, params));
     })
     .post('/queue', async (c) => {
-      const wishes = await bodyOf(c, body({ game, options }));
-      return c.json(await tickets.add(await lobby.queueWish(c.var.caller, wishes.game, wishes.options)), 202);
+      const params = await bodyOf(c, body({ game, options }));
+      return c.json(await tickets.add(await lobby.queueRequest(c.var.caller, params.game, params.options)), 202);
     })
     .get('/queue', async (c) => c.json(await tickets.poll(accountOf(c.var.caller).id)))
     .delete('/queue', async (c) => {
@@ -140,7 +140,7 @@ function replayRoutes(replays: Replays): Hono<ApiEnv> {
     });
 }
 
-async function callerOf(c: Context<ApiEnv>, { accounts, addresses, site }: GatewayParts): Promise<Caller> {
+async function callerOf(c: Context<ApiEnv>, { accounts, addresses, site }: GatewayDeps): Promise<Caller> {
   const from = addresses.ofRequest(c.env.incoming);
   const vouched = await site?.vouchFor(c.env.incoming)?.();
   if (vouched) return { ...vouched, token: undefined, from };
@@ -153,13 +153,13 @@ async function callerOf(c: Context<ApiEnv>, { accounts, addresses, site }: Gatew
 }
 
 /** The lobby as JSON over HTTP. An allowed origin may call it with a token, and only a trusted one with cookies. */
-export function apiApp(parts: GatewayParts, replays: Replays, oversight: Oversight): Hono<ApiEnv> {
-  const { lobby, site, log } = parts;
+export function apiApp(deps: GatewayDeps, replays: Replays, admin: AdminCommands): Hono<ApiEnv> {
+  const { lobby, site, log } = deps;
   const [forAnyone, forTheSite] = [cors(), cors({ origin: (origin) => origin, credentials: true })];
   const { limits } = lobby;
-  const maxSize = limits.most.maxMessageBytes;
+  const maxSize = limits.max.maxMessageBytes;
   const tooLarge = (c: Context<ApiEnv>): never => {
-    limits.count('maxMessageBytes', parts.addresses.ofRequest(c.env.incoming));
+    limits.count('maxMessageBytes', deps.addresses.ofRequest(c.env.incoming));
     throw new LobbyError('too-large', `The body is longer than ${maxSize} bytes`);
   };
   return new Hono<ApiEnv>()
@@ -172,21 +172,21 @@ export function apiApp(parts: GatewayParts, replays: Replays, oversight: Oversig
       return c.json({ error: failure }, status, status === 401 ? { 'WWW-Authenticate': 'Bearer' } : wait);
     })
     .use((c, next) => {
-      if (!parts.origins.admits(c.env.incoming)) throw new LobbyError('permission-denied', ORIGIN_REFUSED);
-      return (site && parts.origins.lists(c.req.header('Origin')) ? forTheSite : forAnyone)(c, next);
+      if (!deps.origins.admits(c.env.incoming)) throw new LobbyError('permission-denied', ORIGIN_REFUSED);
+      return (site && deps.origins.lists(c.req.header('Origin')) ? forTheSite : forAnyone)(c, next);
     })
     .use(bodyLimit({ maxSize, onError: tooLarge }), async (c, next) => {
       c.header('Cache-Control', 'no-store');
       c.header('X-Content-Type-Options', 'nosniff');
-      c.set('caller', await callerOf(c, parts));
-      lobby.members.bans.demandNone(c.var.caller);
+      c.set('caller', await callerOf(c, deps));
+      lobby.members.bans.requireNone(c.var.caller);
       await next();
     })
     .route('/', accountRoutes(lobby))
     .route('/', worldRoutes(lobby))
-    .route('/admin', adminRoutes(oversight))
+    .route('/admin', adminRoutes(admin))
     .use('/replays/*', (c, next) => {
-      limits.demand('addressReplaysPerSecond', c.var.caller.from);
+      limits.enforce('addressReplaysPerSecond', c.var.caller.from);
       return next();
     })
     .route('/replays', replayRoutes(replays))

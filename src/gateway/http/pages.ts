@@ -15,7 +15,7 @@ export interface PageSource {
   files(): Promise<Page | undefined>;
 }
 
-export interface HttpParts {
+export interface HttpDeps {
   /** The path that clients put before all of these, in an embedded server. */
   readonly base: string;
   isReady(): boolean;
@@ -95,16 +95,16 @@ export function controlApp(control: Control): Hono {
 }
 
 /** All that a node which is only a host answers. */
-export function healthApp({ isReady, monitoring }: Pick<HttpParts, 'isReady' | 'monitoring'>): Hono {
+export function healthApp({ isReady, monitoring }: Pick<HttpDeps, 'isReady' | 'monitoring'>): Hono {
   return new Hono()
     .use(withRealRequest)
     .get('/healthz', (c) => (isReady() ? c.text('ok\n') : c.text('not ready\n', 503)))
     .route('/', monitoring);
 }
 
-export function httpApp(parts: HttpParts): Hono {
-  const { base, api, invitedTo, lobbyPage, replayPage, adminPage, pageOf } = parts;
-  return healthApp(parts)
+export function httpApp(deps: HttpDeps): Hono {
+  const { base, api, invitedTo, lobbyPage, replayPage, adminPage, pageOf } = deps;
+  return healthApp(deps)
     .route('/api', api)
     .get('/invite/:code', async (c) => {
       const invite = c.req.param('code');

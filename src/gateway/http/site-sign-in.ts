@@ -30,14 +30,14 @@ export class SiteSignIn {
   constructor(
     private readonly signIn: SignIn,
     private readonly origins: Origins,
-    private readonly parts: { readonly accounts: Accounts; readonly clock: Clock; readonly log: Log },
+    private readonly deps: { readonly accounts: Accounts; readonly clock: Clock; readonly log: Log },
   ) {}
 
   /** A browser sends the site's cookies with any page's WebSocket, so a foreign page's request proves nothing. */
   vouchFor(request: IncomingMessage): Vouch | undefined {
     if (this.origins.trusts(request)) return () => this.vouch(request);
     if (!this.hasWarned)
-      this.parts.log.warn(
+      this.deps.log.warn(
         `signIn is not asked for pages of ${request.headers.origin?.slice(0, 100)}. If they are yours, add it to origins`,
       );
     this.hasWarned = true;
@@ -46,16 +46,16 @@ export class SiteSignIn {
 
   private async vouch(request: IncomingMessage): ReturnType<Vouch> {
     const user = await this.ask(request).catch((error) => {
-      this.parts.log.error('signIn failed', (error as Error)?.stack ?? String(error));
+      this.deps.log.error('signIn failed', (error as Error)?.stack ?? String(error));
       throw new LobbyError('unavailable', 'The site could not check who you are');
     });
-    return user && { account: await this.parts.accounts.ofSiteUser(user), user };
+    return user && { account: await this.deps.accounts.ofSiteUser(user), user };
   }
 
   private async ask(request: IncomingMessage): Promise<SiteUser | undefined> {
     let cancel = (): void => {};
     const late = new Promise<never>((_, reject) => {
-      cancel = this.parts.clock.after(SIGN_IN_WAIT_MS, () => reject(new Error(`No answer in ${SIGN_IN_WAIT_MS} ms`)));
+      cancel = this.deps.clock.after(SIGN_IN_WAIT_MS, () => reject(new Error(`No answer in ${SIGN_IN_WAIT_MS} ms`)));
     });
     try {
       const user = (await Promise.race([this.signIn(request), late])) ?? undefined;

@@ -7,7 +7,7 @@ export interface ByteCounts {
 }
 
 type Stream = 'tcp' | 'websocket';
-export type Carrier = Stream | 'udp' | 'webrtc';
+export type Transport = Stream | 'udp' | 'webrtc';
 
 /** Whoever writes straight to a stream's descriptor, which the stream's own count leaves out. */
 export const directWriters = new WeakMap<Duplex, { readonly bytesWritten: number }>();
@@ -18,7 +18,7 @@ function addBytes(counts: ByteCounts, socket: Socket): void {
 }
 
 /** Counts the bytes of play. Streams keep counts of their own, which are read only when someone asks. */
-export class Traffic {
+export class ByteCounter {
   readonly udp: ByteCounts = { received: 0, sent: 0 };
   readonly webrtc: ByteCounts = { received: 0, sent: 0 };
   private readonly ofClosed = { tcp: { received: 0, sent: 0 }, websocket: { received: 0, sent: 0 } };
@@ -34,7 +34,7 @@ export class Traffic {
   }
 
   /** Since the start, without the headers of IP, TCP, UDP, TLS or a data channel. */
-  totals(): Record<Carrier, ByteCounts> {
+  totals(): Record<Transport, ByteCounts> {
     const totals = structuredClone({ ...this.ofClosed, udp: this.udp, webrtc: this.webrtc });
     for (const [socket, stream] of this.open) addBytes(totals[stream], socket);
     return totals;

@@ -1,8 +1,8 @@
 import type { EventEmitter } from 'node:events';
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
-import { Tally } from '../../lobby/limits/counts.js';
-import type { ClientAddress, Excess, Limits } from '../../lobby/limits/limits.js';
+import { Counts } from '../../lobby/limits/counts.js';
+import type { ClientAddress, LimitHit, Limits } from '../../lobby/limits/limits.js';
 import type { ClientAddresses } from './client-address.js';
 
 /** A connection that is turned away has this long to be told why. */
@@ -11,7 +11,7 @@ export const TELLING_MS = 2000;
 const MAX_BEING_TOLD = 256;
 
 interface Arrival {
-  readonly excess?: Excess;
+  readonly hit?: LimitHit;
   /** Whether it counts for an address. A proxy's connection does not, until it says whose it is. */
   readonly hasAddress?: boolean;
 }
@@ -20,24 +20,24 @@ interface Arrival {
 const nameOf = ({ localAddress, localPort, remoteAddress, remotePort }: Socket): string =>
   `${localAddress} ${localPort} ${remoteAddress} ${remotePort}`;
 
-export const retryAfter = ({ waitMs }: Pick<Excess, 'waitMs'>): Record<string, string> =>
+export const retryAfter = ({ waitMs }: Pick<LimitHit, 'waitMs'>): Record<string, string> =>
   waitMs ? { 'Retry-After': String(Math.ceil(waitMs / 1000)) } : {};
 
-function turnAway(response: ServerResponse, excess: Excess): void {
-  const { code, message } = excess;
+function turnAway(response: ServerResponse, hit: LimitHit): void {
+  const { code, message } = hit;
   response.writeHead(code === 'busy' ? 503 : 429, {
     'Content-Type': 'application/json',
     'Access-Control-Allow-Origin': '*',
     Connection: 'close',
-    ...retryAfter(excess),
+    ...retryAfter(hit),
   });
   response.end(JSON.stringify({ error: { code, message } }));
 }
 
 /** Counts connections from the moment that they are accepted, and HTTP requests, and says which are too many. */
-export class Door {
+export class ConnectionLimits {
   private readonly arrivals = new Map<string, Arrival>();
-  private readonly byAddress = new Tally();
+  private readonly byAddress = new Counts();
   private admitted = 0;
   private readonly beingTold = new Set<Socket>();
 
@@ -57,19 +57,19 @@ export class Door {
   }
 
   /** Why a connection is to be turned away, if it is. */
-  excessOf(socket: Socket): Excess | undefined {
-    return this.arrivals.get(nameOf(socket))?.excess;
+  limitHitBy(socket: Socket): LimitHit | undefined {
+    return this.arrivals.get(nameOf(socket))?.hit;
   }
 
   /** The same for a WebSocket, which may have come through a proxy, or through a server that is not watched. */
-  excessOfUpgrade(request: IncomingMessage): Excess | undefined {
+  limitHitByUpgrade(request: IncomingMessage): LimitHit | undefined {
     const { socket } = request;
     const arrival = this.arrivals.get(nameOf(socket));
-    if (arrival?.excess || arrival?.hasAddress) return arrival.excess;
+    if (arrival?.hit || arrival?.hasAddress) return arrival.hit;
     const from = this.addresses.ofRequest(request);
-    const excess = arrival ? this.admitAddress(socket, from) : this.admit(socket, from);
-    if (excess) this.closeSoon(socket);
-    return excess;
+    const hit = arrival ? this.admitAddress(socket, from) : this.admit(socket, from);
+    if (hit) this.closeSoon(socket);
+    return hit;
   }
 
   /** Puts a listener behind the limits on requests, and on how long an answer may go unread. */
@@ -78,9 +78,9 @@ export class Door {
     return (request, response) => {
       const { socket } = request;
       const from = this.addresses.ofRequest(request);
-      const excess = this.excessOf(socket) ?? limits.spend('addressCommandsPerSecond', from);
-      if (excess) return turnAway(response, excess);
-      response.setTimeout(limits.most.halfOpenSeconds * 1000, () => {
+      const hit = this.limitHitBy(socket) ?? limits.spend('addressCommandsPerSecond', from);
+      if (hit) return turnAway(response, hit);
+      response.setTimeout(limits.max.halfOpenSeconds * 1000, () => {
         if (!socket.writableLength) return;
         limits.count('halfOpenSeconds', from);
         socket.destroy();
@@ -100,32 +100,32 @@ export class Door {
 
   private arrive(socket: Socket, from: ClientAddress | undefined): void {
     const name = nameOf(socket);
-    const arrival = { excess: this.admit(socket, from), hasAddress: this.limits.keyOf(from) !== undefined };
+    const arrival = { hit: this.admit(socket, from), hasAddress: this.limits.keyOf(from) !== undefined };
     this.arrivals.set(name, arrival);
     socket.once('close', () => this.arrivals.get(name) === arrival && this.arrivals.delete(name));
-    if (arrival.excess) this.closeSoon(socket);
+    if (arrival.hit) this.closeSoon(socket);
   }
 
-  private admit(socket: Socket, from: ClientAddress | undefined): Excess | undefined {
+  private admit(socket: Socket, from: ClientAddress | undefined): LimitHit | undefined {
     const { limits } = this;
-    if (this.admitted >= limits.most.maxConnections) return limits.refuse('maxConnections', from);
-    const excess = this.admitAddress(socket, from);
-    if (excess) return excess;
+    if (this.admitted >= limits.max.maxConnections) return limits.refuse('maxConnections', from);
+    const hit = this.admitAddress(socket, from);
+    if (hit) return hit;
     this.admitted++;
     socket.once('close', () => this.admitted--);
     return undefined;
   }
 
-  private admitAddress(socket: Socket, from: ClientAddress | undefined): Excess | undefined {
+  private admitAddress(socket: Socket, from: ClientAddress | undefined): LimitHit | undefined {
     const { limits } = this;
     const key = limits.keyOf(from);
     if (key === undefined) return undefined;
-    const excess =
-      this.byAddress.of(key) >= limits.most.addressConnections
+    const hit =
+      this.byAddress.of(key) >= limits.max.addressConnections
         ? limits.refuse('addressConnections', from)
         : limits.spend('addressCommandsPerSecond', from);
-    if (!excess) socket.once('close', this.byAddress.add(key));
-    return excess;
+    if (!hit) socket.once('close', this.byAddress.add(key));
+    return hit;
   }
 
   private closeSoon(socket: Socket): void {

@@ -1,6 +1,6 @@
 import type { AddressRate } from '../../lobby/limits/limit-table.js';
-import type { ClientAddress, Excess, Limits } from '../../lobby/limits/limits.js';
-import type { Bucket } from '../../lobby/limits/token-bucket.js';
+import type { ClientAddress, LimitHit, Limits } from '../../lobby/limits/limits.js';
+import type { TokenBucket } from '../../lobby/limits/token-bucket.js';
 
 /** A long command or input counts as one for each of these that it takes. */
 const UNIT_BYTES = 1024;
@@ -15,23 +15,23 @@ const SHARED = {
 type OwnRate = keyof typeof SHARED;
 
 /** What one connection may send. One that goes on past a limit, for as much again as it allows, is cut off. */
-export class Allowance {
-  private readonly buckets: Partial<Record<OwnRate | 'bytesPerSecond', Bucket>> = {};
-  private readonly patience: Partial<Record<OwnRate, Bucket>> = {};
+export class ConnectionRates {
+  private readonly buckets: Partial<Record<OwnRate | 'bytesPerSecond', TokenBucket>> = {};
+  private readonly patience: Partial<Record<OwnRate, TokenBucket>> = {};
   private isCutOff = false;
 
   constructor(
     private readonly limits: Limits,
     private readonly from: ClientAddress | undefined,
     /** Called once at most. */
-    private readonly cutOff: (why: Excess) => void,
+    private readonly cutOff: (why: LimitHit) => void,
   ) {}
 
-  command(length: number): Excess | undefined {
+  command(length: number): LimitHit | undefined {
     return this.spend('commandsPerSecond', length);
   }
 
-  input(length: number): Excess | undefined {
+  input(length: number): LimitHit | undefined {
     return this.spend('inputsPerSecond', length);
   }
 
@@ -44,17 +44,17 @@ export class Allowance {
   }
 
   /** A connection's own limit comes first, so that a flood uses up little of what its neighbours share. */
-  private spend(name: OwnRate, length: number): Excess | undefined {
+  private spend(name: OwnRate, length: number): LimitHit | undefined {
     const { limits, from } = this;
     const count = Math.ceil(length / UNIT_BYTES) || 1;
     const waitMs = (this.buckets[name] ??= limits.bucket(name)).spend(count);
     if (!waitMs) return limits.spend(SHARED[name], from, count);
-    const excess = limits.refuse(name, from, waitMs);
-    if ((this.patience[name] ??= limits.bucket(name)).spend(count)) this.end(excess);
-    return excess;
+    const hit = limits.refuse(name, from, waitMs);
+    if ((this.patience[name] ??= limits.bucket(name)).spend(count)) this.end(hit);
+    return hit;
   }
 
-  private end(why: Excess): void {
+  private end(why: LimitHit): void {
     if (this.isCutOff) return;
     this.isCutOff = true;
     this.cutOff(why);

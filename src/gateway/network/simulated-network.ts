@@ -1,25 +1,25 @@
 import type { Clock } from '../../base/clock.js';
-import { BadNetwork } from '../../link/network-simulator.js';
+import { NetworkSimulator } from '../../link/network-simulator.js';
 
-type Passage = Pick<BadNetwork, 'datagram' | 'segment'>;
+type Direction = Pick<NetworkSimulator, 'datagram' | 'segment'>;
 
 /** What the network between the server and its clients is made to do, for trying a game out. */
-export interface Weather {
+export interface SimulatedNetwork {
   readonly isClear: boolean;
-  readonly incoming: Passage;
-  readonly outgoing: Passage;
+  readonly incoming: Direction;
+  readonly outgoing: Direction;
   /** The two directions of one more TCP connection. A loss holds up only its own stream. */
-  stream(): { incoming: Passage; outgoing: Passage };
+  stream(): { incoming: Direction; outgoing: Direction };
 }
 
-const direct: Passage = { datagram: (_bytes, deliver) => deliver(), segment: (deliver) => deliver() };
+const direct: Direction = { datagram: (_bytes, deliver) => deliver(), segment: (deliver) => deliver() };
 const clear = { incoming: direct, outgoing: direct };
 
 /** `lagMs` is added to the round trip, and `loss` is the share of packets lost each way. */
-export function weatherOf(lagMs: number, loss: number, clock: Clock): Weather {
+export function simulatedNetwork(lagMs: number, loss: number, clock: Clock): SimulatedNetwork {
   if (!lagMs && !loss) return { ...clear, isClear: true, stream: () => clear };
   let seed = 0;
-  const passage = (): Passage => new BadNetwork({ latencyMs: lagMs / 2, loss }, ++seed, clock);
-  const stream = (): { incoming: Passage; outgoing: Passage } => ({ incoming: passage(), outgoing: passage() });
+  const direction = (): Direction => new NetworkSimulator({ latencyMs: lagMs / 2, loss }, ++seed, clock);
+  const stream = (): { incoming: Direction; outgoing: Direction } => ({ incoming: direction(), outgoing: direction() });
   return { ...stream(), isClear: false, stream };
 }

@@ -2,7 +2,7 @@ import { LobbyError } from '../../lobby/errors.js';
 import type { Proof } from '../../lobby/sessions/account-sessions.js';
 import type { Session } from '../../lobby/sessions/session.js';
 import { type Commands, type Identity, PROTOCOL_VERSION } from '../../wire/messages/lobby.js';
-import type { GatewayParts } from '../deps.js';
+import type { GatewayDeps } from '../deps.js';
 import type { Vouch } from '../http/site-sign-in.js';
 import type { SdkRequest } from './request-schemas.js';
 
@@ -15,7 +15,7 @@ type LobbyRequest = Exclude<
 async function greet(
   { protocol, token, unlessInUse }: Commands['hello'][0],
   session: Session,
-  { lobby, accounts }: GatewayParts,
+  { lobby, accounts }: GatewayDeps,
   vouch: Vouch | undefined,
 ): Promise<Commands['hello'][1]> {
   if (protocol !== PROTOCOL_VERSION) {
@@ -24,7 +24,7 @@ async function greet(
       `The server speaks protocol ${PROTOCOL_VERSION}, and the client ${protocol}. Use the server's version of the SDK`,
     );
   }
-  lobby.members.bans.demandNone(session);
+  lobby.members.bans.requireNone(session);
   const vouched = await vouch?.();
   if (vouched) {
     // No token is given out, so that signing out of the site is all it takes.
@@ -38,13 +38,13 @@ async function greet(
   return { account: session.account };
 }
 
-export async function obeyInLobby(
+export async function handleInLobby(
   request: LobbyRequest,
   session: Session,
-  parts: GatewayParts,
+  deps: GatewayDeps,
   vouch?: Vouch,
 ): Promise<Commands[keyof Commands][1] | void> {
-  const { lobby } = parts;
+  const { lobby } = deps;
   const { members, records } = lobby;
   const become = async (proof: Proof): Promise<Identity> => {
     const identity = await members.issueToken(session, proof);
@@ -53,8 +53,8 @@ export async function obeyInLobby(
   };
   switch (request.command) {
     case 'hello': {
-      const gateways = parts.otherGateways?.();
-      return { ...(await greet(request, session, parts, vouch)), ...(gateways?.length ? { gateways } : {}) };
+      const gateways = deps.otherGateways?.();
+      return { ...(await greet(request, session, deps, vouch)), ...(gateways?.length ? { gateways } : {}) };
     }
     case 'guest':
       return become({ by: 'guest', ...request });

@@ -6,9 +6,9 @@ import type { WireReport } from '../../wire/messages/admin.js';
 import { Close, isDeliberate, type UdpGrant } from '../../wire/messages/lobby.js';
 import type { UdpLinks } from '../datagram/udp-links.js';
 import type { WebRtcLinks } from '../datagram/webrtc-links.js';
-import type { GatewayParts } from '../deps.js';
+import type { GatewayDeps } from '../deps.js';
 import type { Vouch } from '../http/site-sign-in.js';
-import { Allowance, PACKET_BYTES } from '../network/connection-rates.js';
+import { ConnectionRates, PACKET_BYTES } from '../network/connection-rates.js';
 import { type SdkChannel, SdkSession } from './session.js';
 import type { WorldFeeds } from './world-feeds.js';
 
@@ -22,17 +22,17 @@ export interface ServerSocket extends Socket {
 }
 
 /** What all of a gateway's SDK connections share. */
-export interface ConnectionHome {
+export interface ConnectionParent {
   readonly links: { readonly udp?: UdpLinks; readonly webrtc?: WebRtcLinks };
   readonly connections: Set<SdkConnection>;
   readonly feeds: WorldFeeds;
-  readonly parts: GatewayParts;
+  readonly deps: GatewayDeps;
 }
 
 /** One connection of the SDK. It begins on a WebSocket, and may gain a datagram link. */
 export class SdkConnection implements SdkChannel, DuplexListener {
   readonly duplex: Duplex;
-  readonly allowance: Allowance;
+  readonly rates: ConnectionRates;
   private readonly session: SdkSession;
   /** How much of what waits to leave may be replies and notices. */
   private unreadText = 0;
@@ -44,14 +44,16 @@ export class SdkConnection implements SdkChannel, DuplexListener {
     private readonly socket: ServerSocket,
     /** The server's address as this client's socket reached it. */
     private readonly reachedAt: string,
-    private readonly home: ConnectionHome,
+    private readonly parent: ConnectionParent,
     vouch?: Vouch,
     private readonly from?: ClientAddress,
   ) {
-    this.duplex = new Duplex(socket, home.parts.clock, this);
-    this.allowance = new Allowance(home.parts.lobby.limits, from, ({ message }) => this.close(Close.refused, message));
-    this.session = new SdkSession(name, this, home.feeds, home.parts, vouch, from);
-    home.connections.add(this);
+    this.duplex = new Duplex(socket, parent.deps.clock, this);
+    this.rates = new ConnectionRates(parent.deps.lobby.limits, from, ({ message }) =>
+      this.close(Close.refused, message),
+    );
+    this.session = new SdkSession(name, this, parent.feeds, parent.deps, vouch, from);
+    parent.connections.add(this);
   }
 
   message(message: Message): void {
@@ -59,7 +61,7 @@ export class SdkConnection implements SdkChannel, DuplexListener {
   }
 
   closed(code: number): void {
-    if (!this.home.connections.delete(this)) return;
+    if (!this.parent.connections.delete(this)) return;
     this.abandonOffer?.();
     // Not within the call that closed the channel, which may be in the middle of a change to the seat.
     queueMicrotask(() => this.session.closed(!isDeliberate(code)));
@@ -68,12 +70,12 @@ export class SdkConnection implements SdkChannel, DuplexListener {
   send(message: Message): void {
     const { duplex } = this;
     const { unsentBytes } = duplex;
-    const { limits } = this.home.parts.lobby;
+    const { limits } = this.parent.deps.lobby;
     const unreadText = Math.min(this.unreadText, unsentBytes);
     const isText = typeof message === 'string';
     this.unreadText = isText ? unreadText + message.length : unreadText;
     if (unsentBytes > MAX_UNREAD_BYTES) this.close(Close.tooSlow, 'The client reads too slowly');
-    else if (isText && unreadText > limits.most.maxUnreadBytes && this.home.connections.has(this))
+    else if (isText && unreadText > limits.max.maxUnreadBytes && this.parent.connections.has(this))
       this.close(Close.tooSlow, limits.refuse('maxUnreadBytes', this.from).message);
     else duplex.send(isText || (this.socket.copies && !duplex.link) ? message : Buffer.from(message));
   }
@@ -87,15 +89,15 @@ export class SdkConnection implements SdkChannel, DuplexListener {
     this.closed(code);
   }
 
-  private demand<Links>(links: Links | undefined, what: string): Links {
-    if (links && this.home.connections.has(this)) return links;
+  private requireLinks<Links>(links: Links | undefined, what: string): Links {
+    if (links && this.parent.connections.has(this)) return links;
     throw new LobbyError('no-link', `The server does not offer ${what}`);
   }
 
   private logMove(to: 'UDP' | 'WebRTC'): () => void {
     return () => {
       this.linkKind = to === 'UDP' ? 'udp' : 'webrtc';
-      this.home.parts.log.info(`${this.name} has moved to ${to}`);
+      this.parent.deps.log.info(`${this.name} has moved to ${to}`);
     };
   }
 
@@ -105,17 +107,17 @@ export class SdkConnection implements SdkChannel, DuplexListener {
     return { wire: 'websocket', roundTripMs: this.socket.roundTripMs?.() };
   }
 
-  private readonly heard = (bytes: number): void => void this.allowance.bytes(bytes + PACKET_BYTES);
+  private readonly heard = (bytes: number): void => void this.rates.bytes(bytes + PACKET_BYTES);
 
   grantUdp(): UdpGrant {
-    const { link, grant } = this.demand(this.home.links.udp, 'a link over UDP').grant(this.heard);
+    const { link, grant } = this.requireLinks(this.parent.links.udp, 'a link over UDP').grant(this.heard);
     this.duplex.adopt(link, this.logMove('UDP'));
     return grant;
   }
 
   answerWebRtc(offer: string): string {
     this.abandonOffer?.();
-    const { answer, abandon } = this.demand(this.home.links.webrtc, 'WebRTC').answer(
+    const { answer, abandon } = this.requireLinks(this.parent.links.webrtc, 'WebRTC').answer(
       offer,
       this.reachedAt,
       this.heard,

@@ -7,7 +7,7 @@ import {
   leaderboardQuery,
   options,
   passwordChange,
-  playWishes,
+  playParams,
   text,
 } from '../request-fields.js';
 
@@ -47,7 +47,7 @@ export const requestSchema = z.discriminatedUnion('command', [
     resume: z.boolean().optional(),
     request,
   }),
-  command('play', { ...playWishes, request }),
+  command('play', { ...playParams, request }),
   command('queue', { game, options }),
   command('unqueue', {}),
   command('leave', {}),

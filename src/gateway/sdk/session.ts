@@ -1,8 +1,8 @@
 import { failureOf, LobbyError } from '../../lobby/errors.js';
-import type { ClientAddress, Excess } from '../../lobby/limits/limits.js';
+import type { ClientAddress, LimitHit } from '../../lobby/limits/limits.js';
 import type { Session, Wire } from '../../lobby/sessions/session.js';
 import { type Seat, worldOf } from '../../lobby/sessions/session.js';
-import type { WorldFace } from '../../supervisor/handles/world-handle.js';
+import type { WorldHandle } from '../../supervisor/handles/world-handle.js';
 import { GameCodec } from '../../wire/codecs/game-codec.js';
 import { SPECTATORS } from '../../wire/frames/world-frame.js';
 import type { WireReport } from '../../wire/messages/admin.js';
@@ -18,11 +18,11 @@ import {
   type ServerMessage,
   type UdpGrant,
 } from '../../wire/messages/lobby.js';
-import type { GatewayParts } from '../deps.js';
+import type { GatewayDeps } from '../deps.js';
 import type { Vouch } from '../http/site-sign-in.js';
-import type { Allowance } from '../network/connection-rates.js';
+import type { ConnectionRates } from '../network/connection-rates.js';
 import { parsed } from '../request-fields.js';
-import { obeyInLobby } from './commands.js';
+import { handleInLobby } from './commands.js';
 import { envelopeOf, requestSchema, type SdkRequest } from './request-schemas.js';
 import type { Follower, WorldFeeds } from './world-feeds.js';
 
@@ -40,7 +40,7 @@ export interface Channel {
 
 /** A channel that can move to a datagram link. */
 export interface SdkChannel extends Channel {
-  readonly allowance: Allowance;
+  readonly rates: ConnectionRates;
   grantUdp(): UdpGrant;
   answerWebRtc(offer: string): string;
   report(): WireReport;
@@ -64,26 +64,25 @@ export class SdkSession implements Wire, Follower {
     name: string,
     private readonly channel: SdkChannel,
     private readonly feeds: WorldFeeds,
-    private readonly parts: GatewayParts,
+    private readonly deps: GatewayDeps,
     private readonly vouch?: Vouch,
     readonly from?: ClientAddress,
   ) {
-    this.session = parts.lobby.connect(name, this);
-    const { limits } = parts.lobby;
-    this.stopAwaitingHello = parts.clock.after(limits.most.halfOpenSeconds * 1000, () => {
+    this.session = deps.lobby.connect(name, this);
+    const { limits } = deps.lobby;
+    this.stopAwaitingHello = deps.clock.after(limits.max.halfOpenSeconds * 1000, () => {
       limits.count('halfOpenSeconds', from);
-      channel.close(Close.broken, `No hello came in ${limits.most.halfOpenSeconds} s. ${SAY_HELLO}`);
+      channel.close(Close.broken, `No hello came in ${limits.max.halfOpenSeconds} s. ${SAY_HELLO}`);
     });
   }
 
   /** Throws for a message that no SDK would send. */
   receive(message: string | Uint8Array): void {
-    const { allowance } = this.channel;
-    if (typeof message !== 'string') return this.input(message, allowance.input(message.length));
+    const { rates } = this.channel;
+    if (typeof message !== 'string') return this.input(message, rates.input(message.length));
     const request = envelopeOf(JSON.parse(message));
-    const excess = allowance.command(message.length);
-    if (excess)
-      this.notify({ type: 'failure', id: request.id, failure: { code: excess.code, message: excess.message } });
+    const hit = rates.command(message.length);
+    if (hit) this.notify({ type: 'failure', id: request.id, failure: { code: hit.code, message: hit.message } });
     else void this.answer(request);
   }
 
@@ -91,21 +90,21 @@ export class SdkSession implements Wire, Follower {
     this.stopAwaitingHello();
     this.cancelTurnAway?.();
     this.unfollow?.();
-    void this.parts.lobby.disconnect(this.session, dropped).then(() => this.unwatch?.());
+    void this.deps.lobby.disconnect(this.session, dropped).then(() => this.unwatch?.());
   }
 
-  private decode(world: WorldFace | undefined, message: Uint8Array): ClientInput | undefined {
+  private decode(world: WorldHandle | undefined, message: Uint8Array): ClientInput | undefined {
     const codec = world && GameCodec.of(world.facts.schema);
     return decodeInput(codec, message, (to) => to.seat === this.stays && to.epoch === world?.epoch);
   }
 
-  private input(message: Uint8Array, excess: Excess | undefined): void {
+  private input(message: Uint8Array, hit: LimitHit | undefined): void {
     const { seat } = this;
     const world = seat && worldOf(seat);
     const input = this.decode(world, message);
     if (!input || !world || input.id <= this.lastIds[input.kind]) return;
     this.lastIds[input.kind] = input.id;
-    const reason = excess?.message ?? (seat.player ? world.input(seat.player, message) : 'A spectator cannot play');
+    const reason = hit?.message ?? (seat.player ? world.input(seat.player, message) : 'A spectator cannot play');
     if (reason !== undefined && input.kind === 'input')
       this.notify({ type: 'dropped', seat: this.stays, id: input.id, reason });
   }
@@ -119,7 +118,7 @@ export class SdkSession implements Wire, Follower {
       const result = await this.resultOf(parsed(requestSchema, rest));
       this.notify({ type: 'reply', id, result: result ?? null });
     } catch (error) {
-      const failure = failureOf(error, this.parts.log);
+      const failure = failureOf(error, this.deps.log);
       this.notify({ type: 'failure', id, failure });
       if (failure.code === 'banned' && rest.command === 'hello') this.turnAway(failure);
     }
@@ -127,7 +126,7 @@ export class SdkSession implements Wire, Follower {
 
   /** An SDK closes the connection itself when its `hello` fails. Any other client has a moment to read why. */
   private turnAway(why: Failure): void {
-    this.cancelTurnAway ??= this.parts.clock.after(TURN_AWAY_MS, () => this.expel(why));
+    this.cancelTurnAway ??= this.deps.clock.after(TURN_AWAY_MS, () => this.expel(why));
   }
 
   private async resultOf(request: SdkRequest): Promise<unknown> {
@@ -140,18 +139,18 @@ export class SdkSession implements Wire, Follower {
       this.greeted = true;
       this.stopAwaitingHello();
     }
-    if (request.command !== 'queue') return session.turns.take(() => this.obey(request));
+    if (request.command !== 'queue') return session.serial.run(() => this.handle(request));
     const tell = (progress: QueueProgress): void => this.notify({ type: 'queued', progress });
     // Only taking the ticket is a turn, so that the session's other commands go on during the wait.
-    return (await session.turns.take(() => this.parts.lobby.enqueue(session, request.game, request.options, tell)))
+    return (await session.serial.run(() => this.deps.lobby.enqueue(session, request.game, request.options, tell)))
       .matched;
   }
 
-  private async obey(
+  private async handle(
     request: Exclude<SdkRequest, { command: 'ping' | 'queue' }>,
   ): Promise<Commands[keyof Commands][1] | void> {
     const { session } = this;
-    const { lobby } = this.parts;
+    const { lobby } = this.deps;
     switch (request.command) {
       case 'join':
         await lobby.join(session, request.world, request);
@@ -168,10 +167,10 @@ export class SdkSession implements Wire, Follower {
       case 'udp':
         return this.channel.grantUdp();
       case 'webrtc':
-        lobby.limits.demand('addressOffersPerSecond', this.from);
+        lobby.limits.enforce('addressOffersPerSecond', this.from);
         return { answer: this.channel.answerWebRtc(request.offer) };
       default:
-        return obeyInLobby(request, session, this.parts, this.vouch);
+        return handleInLobby(request, session, this.deps, this.vouch);
     }
   }
 
@@ -220,7 +219,7 @@ export class SdkSession implements Wire, Follower {
       type: 'seated',
       seat: this.stays,
       world: id as number,
-      invite: seat.seating.terms.invite,
+      invite: seat.seating.config.invite,
       epoch,
       player: seat.player,
       schema: facts.schema,
@@ -238,7 +237,7 @@ export class SdkSession implements Wire, Follower {
   }
 
   giveUp(): void {
-    this.parts.lobby.limits.count('unreadFrames', this.from);
+    this.deps.lobby.limits.count('unreadFrames', this.from);
     this.channel.close(Close.tooSlow, 'The client fell too far behind');
   }
 }

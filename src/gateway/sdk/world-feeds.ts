@@ -1,5 +1,5 @@
 import type { Clock } from '../../base/clock.js';
-import type { WorldFace } from '../../supervisor/handles/world-handle.js';
+import type { WorldHandle } from '../../supervisor/handles/world-handle.js';
 import { Feed } from '../fanout/feed.js';
 import type { FrameSink } from '../fanout/subscriber.js';
 
@@ -16,12 +16,12 @@ interface Following {
 
 /** The feed of each world that this gateway has clients in. Each new epoch gets a new feed, so no baseline outlives it. */
 export class WorldFeeds {
-  private readonly worlds = new WeakMap<WorldFace, Following>();
+  private readonly worlds = new WeakMap<WorldHandle, Following>();
 
   constructor(private readonly clock: Clock) {}
 
   /** The result stops following. */
-  follow(world: WorldFace, viewer: number, follower: Follower): () => void {
+  follow(world: WorldHandle, viewer: number, follower: Follower): () => void {
     const { followers, feed } = this.worlds.get(world) ?? this.open(world);
     const entry: { viewer: number; unsubscribe?: () => void } = { viewer };
     followers.set(follower, entry);
@@ -33,7 +33,7 @@ export class WorldFeeds {
     };
   }
 
-  private open(world: WorldFace): Following {
+  private open(world: WorldHandle): Following {
     const following: Following = { feed: this.feedOf(world), followers: new Map() };
     this.worlds.set(world, following);
     world.on('frame', (frame) => following.feed.receive(frame));
@@ -48,7 +48,7 @@ export class WorldFeeds {
     return following;
   }
 
-  private feedOf(world: WorldFace): Feed {
+  private feedOf(world: WorldHandle): Feed {
     return new Feed(
       {
         epoch: world.epoch,

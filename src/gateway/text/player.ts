@@ -3,17 +3,17 @@ import { failureOf, LobbyError } from '../../lobby/errors.js';
 import type { ClientAddress } from '../../lobby/limits/limits.js';
 import type { Session, Wire } from '../../lobby/sessions/session.js';
 import { type Seat, worldOf } from '../../lobby/sessions/session.js';
-import type { AdapterLink, WorldFace } from '../../supervisor/handles/world-handle.js';
+import type { AdapterChannel, WorldHandle } from '../../supervisor/handles/world-handle.js';
 import { SPECTATORS } from '../../wire/frames/world-frame.js';
 import type { WireReport } from '../../wire/messages/admin.js';
 import type { AccountInfo, ChatMessage, Failure } from '../../wire/messages/lobby.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
-import { ClientNotes } from '../adapter/client-log.js';
-import type { GatewayParts } from '../deps.js';
-import { Allowance } from '../network/connection-rates.js';
+import { ClientLog } from '../adapter/client-log.js';
+import type { GatewayDeps } from '../deps.js';
+import { ConnectionRates } from '../network/connection-rates.js';
 import { type Address, addressName } from '../network/udp-address.js';
 import { line } from './line.js';
-import { type Bindable, type UdpGateway } from './udp-binding.js';
+import type { Bindable, UdpGateway } from './udp-binding.js';
 
 /** Names the game of practice worlds, if one is served. */
 export type PracticeChoice = () => string | undefined;
@@ -31,17 +31,17 @@ const UNEXPLAINED = ['banned', 'crashed', 'finished', 'kicked', 'lost', 'replace
 export class TextPlayer implements Wire, Bindable {
   readonly session: Session;
   readonly token = randomBytes(24).toString('hex');
-  readonly allowance: Allowance;
+  readonly rates: ConnectionRates;
   address: Address | undefined;
   /** When the last whole line or datagram came. */
   heardAt: number;
   private toldAt = -Infinity;
-  private world: WorldFace | undefined;
-  private link: AdapterLink | undefined;
+  private world: WorldHandle | undefined;
+  private link: AdapterChannel | undefined;
   /** The link that the player had as a spectator. They have not left the world, so its farewell is not passed on. */
-  private outgrown: AdapterLink | undefined;
+  private outgrown: AdapterChannel | undefined;
   private readonly waiting: string[] = [];
-  private readonly notes: ClientNotes;
+  private readonly notes: ClientLog;
   private entries = 0;
   private closed = false;
   private handshaken: (() => void) | undefined;
@@ -54,14 +54,14 @@ export class TextPlayer implements Wire, Bindable {
     readonly from: ClientAddress,
     private readonly udp: UdpGateway,
     private readonly practice: PracticeChoice,
-    private readonly parts: GatewayParts,
+    private readonly deps: GatewayDeps,
     private readonly event: (...fields: unknown[]) => void,
     readonly expel: (why: Failure) => void,
   ) {
-    this.session = parts.lobby.connect(`[TCP] Client ${id}`, this);
-    this.notes = new ClientNotes(parts);
-    this.allowance = new Allowance(parts.lobby.limits, from, expel);
-    this.heardAt = parts.clock.now();
+    this.session = deps.lobby.connect(`[TCP] Client ${id}`, this);
+    this.notes = new ClientLog(deps);
+    this.rates = new ConnectionRates(deps.lobby.limits, from, expel);
+    this.heardAt = deps.clock.now();
     udp.add(this);
   }
 
@@ -70,21 +70,21 @@ export class TextPlayer implements Wire, Bindable {
   }
 
   bound(): void {
-    this.parts.log.info(`${this.name} is bound`);
+    this.deps.log.info(`${this.name} is bound`);
     this.handshaken?.();
   }
 
   admits(bytes: number): boolean {
-    const { limits } = this.parts.lobby;
-    const now = (this.heardAt = this.parts.clock.now());
-    const excess = this.allowance.input(bytes);
-    if (excess && now - this.toldAt >= TELL_EVERY_MS) {
+    const { limits } = this.deps.lobby;
+    const now = (this.heardAt = this.deps.clock.now());
+    const hit = this.rates.input(bytes);
+    if (hit && now - this.toldAt >= TELL_EVERY_MS) {
       this.toldAt = now;
-      this.send(line('err', excess.message));
+      this.send(line('err', hit.message));
     }
-    if (excess || bytes <= limits.most.maxDatagramBytes) return !excess;
+    if (hit || bytes <= limits.max.maxDatagramBytes) return !hit;
     limits.count('maxDatagramBytes', this.from);
-    this.send(line('err', `Datagram is longer than ${limits.most.maxDatagramBytes} bytes`));
+    this.send(line('err', `Datagram is longer than ${limits.max.maxDatagramBytes} bytes`));
     return false;
   }
 
@@ -92,7 +92,7 @@ export class TextPlayer implements Wire, Bindable {
   async awaitHandshake(): Promise<boolean> {
     if (this.address) return true;
     await new Promise<void>((resolve) => {
-      const cancel = this.parts.clock.after(HANDSHAKE_WAIT_MS, resolve);
+      const cancel = this.deps.clock.after(HANDSHAKE_WAIT_MS, resolve);
       this.handshaken = () => {
         cancel();
         resolve();
@@ -123,11 +123,11 @@ export class TextPlayer implements Wire, Bindable {
     if (this.entries || this.closed) return;
     // The session's turn ends only after the datagrams that waited were passed on, so a `quit` cannot overtake them.
     this.entries++;
-    void this.session.turns.insist(() =>
+    void this.session.serial.runUnbounded(() =>
       this.findWorld()
         .catch((error) => {
           this.waiting.length = 0;
-          this.send(line('err', failureOf(error, this.parts.log).message));
+          this.send(line('err', failureOf(error, this.deps.log).message));
         })
         .finally(() => this.entered()),
     );
@@ -135,14 +135,14 @@ export class TextPlayer implements Wire, Bindable {
 
   /** The world that the player idled out of, if it can be had again, and otherwise a practice world. */
   private async findWorld(): Promise<void> {
-    const { session, idled, parts } = this;
+    const { session, idled, deps } = this;
     this.idled = undefined;
     if (session.seat) return;
-    if (idled?.invite) await parts.lobby.join(session, idled.invite).catch(() => {});
+    if (idled?.invite) await deps.lobby.join(session, idled.invite).catch(() => {});
     if (session.seat) return;
     const game = idled?.game ?? this.practice();
     if (game === undefined) throw new LobbyError('no-practice', 'Not in a world');
-    await parts.lobby.practise(session, game);
+    await deps.lobby.practise(session, game);
   }
 
   forgetIdleGame(): void {
@@ -150,17 +150,17 @@ export class TextPlayer implements Wire, Bindable {
   }
 
   private watchForSilence(): void {
-    const { world, session, parts } = this;
+    const { world, session, deps } = this;
     const idleMs = world?.facts.text?.idleMs;
     this.cancelIdle?.();
     if (!world || idleMs === undefined) return;
-    this.cancelIdle = parts.clock.after(idleMs + 1, () => {
-      parts.log.info(`${this.name} was silent for more than ${idleMs / 1000} s, and is removed`);
+    this.cancelIdle = deps.clock.after(idleMs + 1, () => {
+      deps.log.info(`${this.name} was silent for more than ${idleMs / 1000} s, and is removed`);
       void this.entering(
-        session.turns.insist(async () => {
+        session.serial.runUnbounded(async () => {
           if (this.world !== world) return;
-          const invite = session.seat?.seating.terms.invite;
-          await parts.lobby.unseat(session, IDLE);
+          const invite = session.seat?.seating.config.invite;
+          await deps.lobby.unseat(session, IDLE);
           this.idled = { invite, game: world.facts.schema.id };
         }),
       );
@@ -176,13 +176,13 @@ export class TextPlayer implements Wire, Bindable {
   }
 
   seated(seat: Seat): void {
-    const { lobby } = this.parts;
+    const { lobby } = this.deps;
     const world = worldOf(seat);
     this.link?.close();
     this.outgrown = this.link ?? this.outgrown;
     this.world = world;
     this.idled = undefined;
-    const link = world.openLink(seat.player ?? SPECTATORS, undefined, {
+    const link = world.openChannel(seat.player ?? SPECTATORS, undefined, {
       output: (data) => {
         if (link !== this.outgrown) this.send(data);
       },
@@ -190,7 +190,9 @@ export class TextPlayer implements Wire, Bindable {
       refused: (reason) => this.send(line('err', reason)),
       failed: (fault) => {
         const why = { code: 'crashed', message: `The game's text mode failed: ${fault}` };
-        void this.session.turns.insist(() => (this.world === world ? lobby.unseat(this.session, why) : undefined));
+        void this.session.serial.runUnbounded(() =>
+          this.world === world ? lobby.unseat(this.session, why) : undefined,
+        );
       },
     });
     this.link = link;
@@ -222,6 +224,6 @@ export class TextPlayer implements Wire, Bindable {
     if (this.closed) return;
     this.closed = true;
     this.udp.remove(this);
-    void this.parts.lobby.disconnect(this.session).finally(() => this.cancelIdle?.());
+    void this.deps.lobby.disconnect(this.session).finally(() => this.cancelIdle?.());
   }
 }

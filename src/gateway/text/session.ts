@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import type { Session } from '../../lobby/sessions/session.js';
 import type { Failure, WorldInfo } from '../../wire/messages/lobby.js';
-import type { GatewayParts } from '../deps.js';
+import type { GatewayDeps } from '../deps.js';
 import { line } from './line.js';
 import { type PracticeChoice, TextPlayer } from './player.js';
 import type { UdpGateway } from './udp-binding.js';
@@ -22,14 +22,14 @@ export class TextSession {
     private readonly socket: Socket,
     udp: UdpGateway,
     practice: PracticeChoice,
-    private readonly parts: GatewayParts,
+    private readonly deps: GatewayDeps,
   ) {
     this.player = new TextPlayer(
       id,
-      parts.addresses.ofSocket(socket),
+      deps.addresses.ofSocket(socket),
       udp,
       practice,
-      parts,
+      deps,
       (...fields) => this.event(...fields),
       (why) => this.expel(why),
     );
@@ -40,9 +40,9 @@ export class TextSession {
   /** Half a line is silence too. Who is in a world or a queue may be as silent as the game lets them. */
   private watchForSilence(): void {
     const { session, player } = this;
-    const { clock, lobby } = this.parts;
+    const { clock, lobby } = this.deps;
     if (session.seat || session.ticket) player.heardAt = clock.now();
-    const leftMs = player.heardAt + lobby.limits.most.idleSeconds * 1000 - clock.now();
+    const leftMs = player.heardAt + lobby.limits.max.idleSeconds * 1000 - clock.now();
     if (leftMs > 0) this.stopWatching = clock.after(leftMs, () => this.watchForSilence());
     else this.expel(lobby.limits.refuse('idleSeconds', player.from));
   }
@@ -50,10 +50,10 @@ export class TextSession {
   /** Settles when the system has taken the reply, or the client has been closed for not reading it. */
   async reply(text: string): Promise<void> {
     const { socket } = this;
-    const { clock, lobby } = this.parts;
+    const { clock, lobby } = this.deps;
     if (!socket.writable) return;
     const written = new Promise((resolve) => socket.write(text, resolve));
-    const waitMs = lobby.limits.most.halfOpenSeconds * 1000;
+    const waitMs = lobby.limits.max.halfOpenSeconds * 1000;
     const cancel = socket.writableLength ? clock.after(waitMs, () => this.drop('halfOpenSeconds')) : undefined;
     await written;
     cancel?.();
@@ -61,7 +61,7 @@ export class TextSession {
 
   /** For a client that reads nothing, and so cannot be told why. */
   private drop(limit: 'halfOpenSeconds' | 'maxUnreadBytes'): void {
-    this.parts.lobby.limits.count(limit, this.player.from);
+    this.deps.lobby.limits.count(limit, this.player.from);
     this.socket.destroy();
   }
 
@@ -71,12 +71,12 @@ export class TextSession {
   setEvents(on: boolean): void {
     if (on === this.eventsOn) return;
     this.eventsOn = on;
-    this.parts.lobby[on ? 'on' : 'off']('started', this.started)[on ? 'on' : 'off']('ended', this.ended);
+    this.deps.lobby[on ? 'on' : 'off']('started', this.started)[on ? 'on' : 'off']('ended', this.ended);
   }
 
   event(...fields: unknown[]): void {
     if (!this.eventsOn || !this.socket.writable) return;
-    if (this.socket.writableLength > this.parts.lobby.limits.most.maxUnreadBytes) this.drop('maxUnreadBytes');
+    if (this.socket.writableLength > this.deps.lobby.limits.max.maxUnreadBytes) this.drop('maxUnreadBytes');
     else this.socket.write(line('event', ...fields));
   }
 
@@ -88,7 +88,7 @@ export class TextSession {
     socket.end(line('err', message));
     socket.once(
       'close',
-      this.parts.clock.after(LINGER_MS, () => socket.destroy()),
+      this.deps.clock.after(LINGER_MS, () => socket.destroy()),
     );
   }
 

@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import { bannedFailure } from '../../lobby/accounts/bans.js';
 import type { Failure } from '../../wire/messages/lobby.js';
-import type { GatewayParts } from '../deps.js';
+import type { GatewayDeps } from '../deps.js';
 import { replyTo } from './commands/dispatch.js';
 import { line } from './line.js';
 import type { PracticeChoice } from './player.js';
@@ -38,7 +38,7 @@ export class TcpGateway {
   constructor(
     private readonly udp: UdpGateway,
     private readonly practice: PracticeChoice,
-    private readonly parts: GatewayParts,
+    private readonly deps: GatewayDeps,
   ) {}
 
   /** With a `refusal`, the client is told that and no more. */
@@ -52,13 +52,13 @@ export class TcpGateway {
 
   private async converse(socket: Socket): Promise<void> {
     const id = ++this.connections;
-    const client = new TextSession(id, socket, this.udp, this.practice, this.parts);
+    const client = new TextSession(id, socket, this.udp, this.practice, this.deps);
     socket.setNoDelay(true).setKeepAlive(true, KEEP_ALIVE_MS);
     try {
       socket.write(line('id', id));
-      const ban = this.parts.lobby.members.bans.on(client.session);
+      const ban = this.deps.lobby.members.bans.on(client.session);
       if (ban) client.expel(bannedFailure(ban));
-      for await (const text of linesOf(socket, this.parts.lobby.limits.most.maxLineBytes)) {
+      for await (const text of linesOf(socket, this.deps.lobby.limits.max.maxLineBytes)) {
         if (client.quitting) break;
         await client.reply(await this.answer(text, client));
         if (text === undefined || client.quitting || socket.destroyed) break;
@@ -74,18 +74,18 @@ export class TcpGateway {
   private answer(text: string | undefined, client: TextSession): string | Promise<string> {
     const { player } = client;
     if (text === undefined) {
-      this.parts.lobby.limits.count('maxLineBytes', player.from);
+      this.deps.lobby.limits.count('maxLineBytes', player.from);
       return line('err', 'Line too long');
     }
-    player.heardAt = this.parts.clock.now();
-    const excess = player.allowance.command(text.length);
-    return excess ? line('err', excess.message) : replyTo(text, client, this.parts);
+    player.heardAt = this.deps.clock.now();
+    const hit = player.rates.command(text.length);
+    return hit ? line('err', hit.message) : replyTo(text, client, this.deps);
   }
 
   private linger(socket: Socket): void {
     const readUpTo = socket.bytesRead + MAX_DISCARDED_BYTES;
     socket.on('data', () => socket.bytesRead > readUpTo && socket.pause());
-    const cancel = this.parts.clock.after(LINGER_MS, () => socket.destroy());
+    const cancel = this.deps.clock.after(LINGER_MS, () => socket.destroy());
     const forget = (): void => {
       cancel();
       this.sockets.delete(socket);

@@ -41,7 +41,7 @@ export class UdpGateway {
     readonly send: (data: string | Uint8Array, to: Address) => void,
     private readonly bareIds: boolean,
     private readonly clock: Clock,
-    private readonly maxBytes: number = LIMITS.maxDatagramBytes.usual,
+    private readonly maxBytes: number = LIMITS.maxDatagramBytes.byDefault,
   ) {}
 
   add(session: Bindable): void {

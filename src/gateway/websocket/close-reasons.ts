@@ -1,7 +1,7 @@
 import { WebSocket } from 'ws';
 
 /** `ws` closes on a bad frame with a code alone. The sockets of this class add the words. */
-export function explainingSocket(maxMessageBytes: number): typeof WebSocket {
+export function socketWithCloseReasons(maxMessageBytes: number): typeof WebSocket {
   const reasons: Record<number, string> = {
     1002: 'A WebSocket frame is malformed',
     1007: 'A text message must be UTF-8',

@@ -5,7 +5,7 @@ export const TURN_SIZE = 32;
  * Spreads a burst from one connection over turns of the event loop. One read can hold ten thousand small messages, and
  * handling them all at once kept every player's frames waiting for most of a second.
  */
-export class Turnstile {
+export class FairQueue {
   private used = 0;
   private readonly waiting: { cost: number; work(): void }[] = [];
   private next = 0;

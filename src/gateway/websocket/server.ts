@@ -4,15 +4,15 @@ import { type WebSocket, WebSocketServer } from 'ws';
 import { every } from '../../base/clock.js';
 import { Close, SDK_PATH } from '../../wire/messages/lobby.js';
 import { AdapterSession } from '../adapter/session.js';
-import type { GatewayParts } from '../deps.js';
+import type { GatewayDeps } from '../deps.js';
 import { plainIp } from '../network/client-address.js';
-import type { Weather } from '../network/simulated-network.js';
+import type { SimulatedNetwork } from '../network/simulated-network.js';
 import type { ServerSocket } from '../sdk/connection.js';
-import type { SdkGateway, SocketListener } from '../sdk/connections.js';
+import type { SdkConnections, SocketListener } from '../sdk/connections.js';
 import type { Channel } from '../sdk/session.js';
-import { explainingSocket } from './close-reasons.js';
+import { socketWithCloseReasons } from './close-reasons.js';
 import { WebSocketWriter } from './direct-writer.js';
-import { meterWebSocket } from './rate-limit.js';
+import { limitWebSocketRate } from './rate-limit.js';
 import { refuseUpgrade } from './refuse-upgrade.js';
 import { roundTripOf } from './round-trip.js';
 
@@ -21,9 +21,9 @@ export const SILENCE_CHECK_MS = 5000;
 const TRY_AGAIN_LATER = 1013;
 
 /** One connection's own part of the simulated weather. */
-type Passages = ReturnType<Weather['stream']>;
+type Directions = ReturnType<SimulatedNetwork['stream']>;
 
-function delayedWriter(socket: ServerSocket, { outgoing }: Passages): ServerSocket {
+function delayedWriter(socket: ServerSocket, { outgoing }: Directions): ServerSocket {
   return {
     send: (message) => outgoing.segment(() => socket.send(message)),
     backlog: () => socket.backlog(),
@@ -31,7 +31,7 @@ function delayedWriter(socket: ServerSocket, { outgoing }: Passages): ServerSock
   };
 }
 
-function delayedListener(listener: SocketListener, { incoming }: Passages): SocketListener {
+function delayedListener(listener: SocketListener, { incoming }: Directions): SocketListener {
   return {
     receive: (message) => incoming.segment(() => listener.receive(message)),
     closed: (code, reason) => incoming.segment(() => listener.closed(code, reason)),
@@ -47,11 +47,11 @@ export class WebSocketGateway {
   private connections = 0;
 
   constructor(
-    private readonly sdk: SdkGateway,
-    private readonly weather: Weather,
-    private readonly parts: GatewayParts,
+    private readonly sdk: SdkConnections,
+    private readonly network: SimulatedNetwork,
+    private readonly deps: GatewayDeps,
   ) {
-    const { maxMessageBytes: maxPayload, halfOpenSeconds } = parts.lobby.limits.most;
+    const { maxMessageBytes: maxPayload, halfOpenSeconds } = deps.lobby.limits.max;
     this.server = new WebSocketServer({
       noServer: true,
       maxPayload,
@@ -59,9 +59,9 @@ export class WebSocketGateway {
       // The types of `ws` lack this option.
       ...{ closeTimeout: halfOpenSeconds * 1000 },
       clientTracking: false,
-      WebSocket: explainingSocket(maxPayload),
+      WebSocket: socketWithCloseReasons(maxPayload),
     });
-    this.stopChecking = every(parts.clock, SILENCE_CHECK_MS, () => {
+    this.stopChecking = every(deps.clock, SILENCE_CHECK_MS, () => {
       for (const [socket, silence] of this.silences) {
         const checks = silence.checks++;
         if (checks === 1) socket.ping();
@@ -73,29 +73,29 @@ export class WebSocketGateway {
   /** A page cannot read the status of a handshake that fails, but it can read why its socket was closed. */
   turnAway(request: IncomingMessage, stream: Duplex, head: Buffer, reason: string): void {
     this.server.handleUpgrade(request, stream, head, (socket) => {
-      meterWebSocket(socket, stream, this.parts.addresses.ofRequest(request), this.parts.lobby.limits);
+      limitWebSocketRate(socket, stream, this.deps.addresses.ofRequest(request), this.deps.lobby.limits);
       socket.close(TRY_AGAIN_LATER, reason);
     });
   }
 
   upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {
     const [path] = (request.url ?? '').split('?');
-    const game = this.parts.lobby.gameAt(path)?.schema.id;
+    const game = this.deps.lobby.gameAt(path)?.schema.id;
     if (path !== SDK_PATH && !game) return refuseUpgrade(stream, 404);
     const reachedAt = plainIp(request.socket.localAddress ?? '') ?? '';
     this.server.handleUpgrade(request, stream, head, (socket) => {
       const name = `[WS] Client ${++this.connections}`;
-      const passages = this.weather.isClear ? undefined : this.weather.stream();
+      const directions = this.network.isClear ? undefined : this.network.stream();
       const direct = new WebSocketWriter(socket, stream);
-      const writer = Object.assign(passages ? delayedWriter(direct, passages) : direct, {
-        roundTripMs: roundTripOf(socket, this.parts.clock),
+      const writer = Object.assign(directions ? delayedWriter(direct, directions) : direct, {
+        roundTripMs: roundTripOf(socket, this.deps.clock),
       });
       const session = game
         ? this.adapt(name, writer, path, game, request)
         : this.sdk.open(name, writer, reachedAt, request);
-      const listener = passages ? delayedListener(session, passages) : session;
-      const { addresses, lobby } = this.parts;
-      const metered = meterWebSocket(socket, stream, addresses.ofRequest(request), lobby.limits, {
+      const listener = directions ? delayedListener(session, directions) : session;
+      const { addresses, lobby } = this.deps;
+      const metered = limitWebSocketRate(socket, stream, addresses.ofRequest(request), lobby.limits, {
         receive: (message) => listener.receive(message),
         closed: (code, reason) => listener.closed(code, reason),
         cutOff(reason) {
@@ -124,7 +124,7 @@ export class WebSocketGateway {
         queueMicrotask(() => session.closed());
       },
     };
-    const session = new AdapterSession(name, channel, path, game, this.parts, this.parts.addresses.ofRequest(request));
+    const session = new AdapterSession(name, channel, path, game, this.deps, this.deps.addresses.ofRequest(request));
     return session;
   }
 
@@ -153,7 +153,7 @@ export class WebSocketGateway {
     const sockets = [...this.silences.keys()];
     const closed = sockets.map((socket) => new Promise((resolve) => socket.once('close', resolve)));
     for (const socket of sockets) socket.close(Close.restarting, 'The server is restarting');
-    const cancel = this.parts.clock.after(500, () => {
+    const cancel = this.deps.clock.after(500, () => {
       for (const socket of sockets) socket.terminate();
     });
     await Promise.all(closed);

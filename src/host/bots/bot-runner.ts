@@ -32,7 +32,7 @@ export function ownRows(schema: Schema, state: object, player: number): Record<s
 }
 
 /** One running copy of a game's `bot`. What the game's code throws is passed on. */
-export class BotMind {
+export class BotRunner {
   readonly random: SeededRandom;
   /** The controls that the bot holds. */
   controls: Payload | undefined;
@@ -44,7 +44,7 @@ export class BotMind {
 
   constructor(rules: LooseRules, seat: BotSeat, seed: Uint8Array = randomBytes(32)) {
     this.random = new SeededRandom(seed);
-    const mind = this;
+    const runner = this;
     let isMade = false;
     const bot = {
       player: seat.player,
@@ -55,10 +55,10 @@ export class BotMind {
         return seat.time();
       },
       get state(): object {
-        return (mind.state ??= seat.state());
+        return (runner.state ??= seat.state());
       },
       get mine(): object {
-        return (mind.mine ??= seat.mine(bot.state));
+        return (runner.mine ??= seat.mine(bot.state));
       },
       send: (name: string, payload: unknown): void => seat.send(name, payload),
       control: (controls: unknown): void => {

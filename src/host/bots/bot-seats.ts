@@ -1,8 +1,8 @@
 import { ticksPerThought } from '../../game/api/bot.js';
 import { BOT_ACCOUNT, isBot, type Step } from '../../world/engine/step.js';
-import type { EmittedEvent, WorldData } from '../../world/engine/world-state.js';
-import { conformPayload } from '../../world/journal/migrate-value.js';
-import { type BotHome, SeatedBot } from './seated-bot.js';
+import type { EmittedEvent, WorldState } from '../../world/engine/world-state.js';
+import { migratePayload } from '../../world/journal/migrate-value.js';
+import { type BotParent, SeatedBot } from './seated-bot.js';
 
 /** How long a seat stays free before a bot takes it, so that people who are on their way come first. */
 const VACANCY_MS = 1000;
@@ -10,7 +10,7 @@ const VACANCY_MS = 1000;
 const JOINS_AT_ONCE = 32;
 const JOIN_GAP_MS = 50;
 
-export interface BotsHome extends BotHome {
+export interface BotSeatsParent extends BotParent {
   /** False once the world has ended, and while it waits for its store. */
   readonly takesSteps: boolean;
   run(step: Step): string | undefined;
@@ -20,7 +20,7 @@ export interface BotsHome extends BotHome {
  * Keeps a world filled with bots, and gives them their turns. They are outside the world: all that it holds of them is
  * their steps, so a replay runs none, and a world that resumes makes them anew from its roster.
  */
-export class WorldBots {
+export class BotSeats {
   /** By player, in the order of joining. */
   private readonly bots = new Map<number, SeatedBot>();
   private rosterRevision = -1;
@@ -30,8 +30,8 @@ export class WorldBots {
   private refusedWith: number | undefined;
 
   constructor(
-    private readonly data: WorldData,
-    private readonly home: BotsHome,
+    private readonly data: WorldState,
+    private readonly parent: BotSeatsParent,
   ) {
     this.reported = data.roster.bots;
   }
@@ -58,25 +58,25 @@ export class WorldBots {
     const { roster } = this.data;
     const isCrowded = (): boolean => roster.bots > this.wanted(this.people + newcomers);
     if (!isCrowded()) return;
-    for (const player of this.seated.reverse()) if (isCrowded()) this.home.run({ kind: 'leave', player });
+    for (const player of this.seated.reverse()) if (isCrowded()) this.parent.run({ kind: 'leave', player });
   }
 
   /** Brings the bots in line with the roster. It runs in each batch, before the frame. */
   settle(): void {
-    const { data, home, bots } = this;
-    if (!(data.game.rules.bot || data.roster.bots || this.reported) || !home.takesSteps) return;
+    const { data, parent, bots } = this;
+    if (!(data.game.rules.bot || data.roster.bots || this.reported) || !parent.takesSteps) return;
     this.makeRoom(0);
     if (this.refusedWith !== this.people) this.refusedWith = undefined;
     if (!this.hasVacancy) this.fillAt = Infinity;
-    else if (this.fillAt === Infinity) this.fillAt = home.now + VACANCY_MS;
-    else if (this.fillAt <= home.now) this.fill();
-    if (this.rosterRevision === data.roster.revision || !home.takesSteps) return;
+    else if (this.fillAt === Infinity) this.fillAt = parent.now + VACANCY_MS;
+    else if (this.fillAt <= parent.now) this.fill();
+    if (this.rosterRevision === data.roster.revision || !parent.takesSteps) return;
     this.rosterRevision = data.roster.revision;
     for (const player of bots.keys()) if (!data.roster.players.has(player)) bots.delete(player);
     if (bots.size < data.roster.bots) {
-      for (const player of this.seated) if (!bots.has(player)) bots.set(player, new SeatedBot(player, data, home));
+      for (const player of this.seated) if (!bots.has(player)) bots.set(player, new SeatedBot(player, data, parent));
     }
-    if (this.reported !== bots.size) home.report({ type: 'bots', world: home.key, count: bots.size });
+    if (this.reported !== bots.size) parent.report({ type: 'bots', world: parent.key, count: bots.size });
     this.reported = bots.size;
   }
 
@@ -86,22 +86,22 @@ export class WorldBots {
   }
 
   private fill(): void {
-    const { data, home } = this;
+    const { data, parent } = this;
     const { schema } = data.game;
     const names = new Set(Array.from(data.roster.players.values(), ({ name }) => name));
     let number = 0;
-    for (let left = JOINS_AT_ONCE; left && this.hasVacancy && home.takesSteps; left--) {
+    for (let left = JOINS_AT_ONCE; left && this.hasVacancy && parent.takesSteps; left--) {
       while (names.has(`Bot ${++number}`));
-      home.run({
+      parent.run({
         kind: 'join',
         person: { account: BOT_ACCOUNT, name: `Bot ${number}`, guest: true },
-        profile: conformPayload(schema.profile, undefined, 'profile'),
-        saved: conformPayload(schema.saved, undefined, 'saved'),
+        profile: migratePayload(schema.profile, undefined, 'profile'),
+        saved: migratePayload(schema.saved, undefined, 'saved'),
       });
       if (!data.roster.players.has(data.roster.lastPlayer)) this.refusedWith = this.people;
     }
     this.makeRoom(0);
-    this.fillAt = this.hasVacancy ? home.now + JOIN_GAP_MS : Infinity;
+    this.fillAt = this.hasVacancy ? parent.now + JOIN_GAP_MS : Infinity;
   }
 
   observe(events: readonly EmittedEvent[]): void {
@@ -110,18 +110,18 @@ export class WorldBots {
 
   /** Lets the bots think whose turn it is. With ticks, call it after each: every bot has a share of them. */
   think(): void {
-    const { data, home } = this;
+    const { data, parent } = this;
     const { tickMs } = data.game.schema;
     for (const bot of this.bots.values()) {
-      if (!home.takesSteps || !data.roster.players.has(bot.player)) continue;
-      if (tickMs ? (data.tick + bot.player) % ticksPerThought(tickMs) === 0 : bot.due <= home.now) bot.takeTurn();
+      if (!parent.takesSteps || !data.roster.players.has(bot.player)) continue;
+      if (tickMs ? (data.tick + bot.player) % ticksPerThought(tickMs) === 0 : bot.due <= parent.now) bot.takeTurn();
       bot.holdControls();
     }
   }
 
   /** The time at which a world without ticks has to wake for its bots. */
   get nextDue(): number {
-    if (!this.home.takesSteps) return Infinity;
+    if (!this.parent.takesSteps) return Infinity;
     let due = this.fillAt;
     for (const bot of this.bots.values()) due = Math.min(due, bot.due);
     return due;

@@ -1,16 +1,16 @@
 import { reactionMs } from '../../game/api/bot.js';
 import type { Payload } from '../../game/schema/values.js';
-import type { EmittedEvent, WorldData } from '../../world/engine/world-state.js';
+import type { EmittedEvent, WorldState } from '../../world/engine/world-state.js';
 import type { Viewer } from '../../world/replication/frame-builder.js';
-import type { LinkHome } from '../world/adapter-channels.js';
-import { BotMind, type BotSeat, ownRows } from './bot-runner.js';
+import type { ChannelsParent } from '../world/adapter-channels.js';
+import { BotRunner, type BotSeat, ownRows } from './bot-runner.js';
 
 /** Past this, the oldest events that wait for a bot's next turn are dropped. */
 const MAX_UNHEARD = 1024;
 const MAX_INPUTS_PER_TURN = 64;
 
 /** What a bot needs of its world. */
-export interface BotHome extends LinkHome {
+export interface BotParent extends ChannelsParent {
   /** The world's time at this moment. */
   readonly now: number;
   newSeed(): Uint8Array;
@@ -21,24 +21,24 @@ export class SeatedBot {
   /** In a world without ticks, the world's time of the bot's next turn. */
   due = Infinity;
   private readonly viewer: Viewer;
-  private readonly mind: BotMind;
+  private readonly runner: BotRunner;
   private readonly unheard: EmittedEvent[] = [];
   private readonly unsent: { name: string; payload: Payload }[] = [];
 
   constructor(
     readonly player: number,
-    private readonly data: WorldData,
-    private readonly home: BotHome,
+    private readonly data: WorldState,
+    private readonly parent: BotParent,
   ) {
     const { game, origin } = data;
-    this.viewer = home.replicator.viewer(player);
+    this.viewer = parent.frameBuilder.viewer(player);
     this.viewer.backlog = undefined;
     const seat: BotSeat = {
       player,
       options: origin.options,
       level: origin.level,
-      time: () => home.now,
-      state: () => home.replicator.sight.stateFor(this.viewer),
+      time: () => parent.now,
+      state: () => parent.frameBuilder.visibility.stateFor(this.viewer),
       mine: (state) => ownRows(game.schema, state, player),
       send: (name, payload) => {
         if (this.unsent.push({ name, payload: game.check.input(name, payload) }) > MAX_INPUTS_PER_TURN)
@@ -49,39 +49,40 @@ export class SeatedBot {
         return game.check.controls(controls);
       },
     };
-    this.mind = new BotMind(game.rules, seat, home.newSeed());
+    this.runner = new BotRunner(game.rules, seat, parent.newSeed());
     this.rouse();
   }
 
   /** Takes note of the newest frame. */
   observe(events: readonly EmittedEvent[]): void {
-    const { replicator, game } = this.home;
+    const { frameBuilder, game } = this.parent;
     for (const event of events) {
-      if (!replicator.sight.hears(this.viewer, event)) continue;
-      if (this.mind.listensTo(event.name) && this.unheard.push(event) > MAX_UNHEARD) this.unheard.shift();
+      if (!frameBuilder.visibility.hears(this.viewer, event)) continue;
+      if (this.runner.listensTo(event.name) && this.unheard.push(event) > MAX_UNHEARD) this.unheard.shift();
       this.rouse();
     }
-    if (!game.schema.tickMs && replicator.sawChange(this.viewer)) this.rouse();
+    if (!game.schema.tickMs && frameBuilder.sawChange(this.viewer)) this.rouse();
   }
 
   /** Events wait for the turn too, or two bots that answer each other's would never let a world rest. */
   takeTurn(): void {
     this.due = Infinity;
-    for (const { name, payload } of this.unheard.splice(0)) this.mind.hear(name, payload);
-    this.mind.think();
+    for (const { name, payload } of this.unheard.splice(0)) this.runner.hear(name, payload);
+    this.runner.think();
     for (const { name, payload } of this.unsent.splice(0)) {
-      this.home.input(this.player, name, payload);
+      this.parent.input(this.player, name, payload);
       // A rejected input changes nothing, and the bot would never get to try another.
       this.rouse();
     }
   }
 
   holdControls(): void {
-    const { controls } = this.mind;
-    if (controls && this.data.roster.players.has(this.player)) this.home.control(this.player, controls);
+    const { controls } = this.runner;
+    if (controls && this.data.roster.players.has(this.player)) this.parent.control(this.player, controls);
   }
 
   private rouse(): void {
-    if (this.due === Infinity && !this.home.game.schema.tickMs) this.due = this.home.now + reactionMs(this.mind.random);
+    if (this.due === Infinity && !this.parent.game.schema.tickMs)
+      this.due = this.parent.now + reactionMs(this.runner.random);
   }
 }

@@ -5,7 +5,7 @@ import { keyStream, Stream } from '../../game/random.js';
 import { copyValue, type Payload } from '../../game/schema/values.js';
 import { type LoadedGame, rejectionIn } from '../../world/engine/loaded-game.js';
 import type { Outcome } from '../../world/engine/step.js';
-import type { Call, WorldData } from '../../world/engine/world-state.js';
+import type { Call, WorldState } from '../../world/engine/world-state.js';
 import { encodeStored } from '../../world/journal/records.js';
 import type { CarriedCall } from '../../world/journal/snapshot.js';
 import { Refused, type Requests } from '../protocol/messages.js';
@@ -41,7 +41,7 @@ export function idempotencyKey(seed: Uint8Array, { id, name, request, firstReque
 }
 
 /** Calls one of the game's services once. */
-export async function tryService({ game, origin }: WorldData, call: Call, clock: Clock): Promise<Outcome> {
+export async function tryService({ game, origin }: WorldState, call: Call, clock: Clock): Promise<Outcome> {
   const key = idempotencyKey(origin.seed, call);
   try {
     const result = await withTimeout(clock, `The service ${call.name}`, (signal) =>
@@ -54,7 +54,7 @@ export async function tryService({ game, origin }: WorldData, call: Call, clock:
 }
 
 /** Calls one of the game's services, trying again while it throws and `wanted` holds. */
-export async function callService(data: WorldData, call: Call, clock: Clock, wanted: () => boolean): Promise<Outcome> {
+export async function callService(data: WorldState, call: Call, clock: Clock, wanted: () => boolean): Promise<Outcome> {
   for (let tries = 0; ; tries++) {
     const outcome = await tryService(data, call, clock);
     if (outcome.ok || tries >= RETRY_AFTER_MS.length) return outcome;

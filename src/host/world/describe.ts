@@ -2,11 +2,11 @@ import { BitWriter } from '../../wire/codecs/bits.js';
 import { GameCodec } from '../../wire/codecs/game-codec.js';
 import { LEVEL_MESSAGE } from '../../wire/frames/client-frame.js';
 import { isBot } from '../../world/engine/step.js';
-import type { WorldData } from '../../world/engine/world-state.js';
+import type { WorldState } from '../../world/engine/world-state.js';
 import type { Running } from '../protocol/messages.js';
 
 /** What the server needs to know of a world that a host has begun to run. */
-export function describeWorld({ game, origin, listing, roster }: WorldData, warnings: readonly string[]): Running {
+export function describeWorld({ game, origin, listing, roster }: WorldState, warnings: readonly string[]): Running {
   const level = new BitWriter();
   level.bits(LEVEL_MESSAGE, 8);
   GameCodec.of(game.schema).level.codec.write(level, origin.level);

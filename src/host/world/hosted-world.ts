@@ -9,11 +9,11 @@ import type { LoadedGame } from '../../world/engine/loaded-game.js';
 import type { Simulation } from '../../world/engine/simulation.js';
 import type { Step } from '../../world/engine/step.js';
 import { answersInTicks } from '../../world/engine/step.js';
-import type { WorldData } from '../../world/engine/world-state.js';
-import { Journal, type Written } from '../../world/journal/journal-writer.js';
-import { type Ending, type StoredWorld } from '../../world/journal/records.js';
-import { Replicator } from '../../world/replication/frame-builder.js';
-import { type BotsHome, WorldBots } from '../bots/bot-seats.js';
+import type { WorldState } from '../../world/engine/world-state.js';
+import { JournalWriter, type Written } from '../../world/journal/journal-writer.js';
+import type { Ending, StoredWorld } from '../../world/journal/records.js';
+import { FrameBuilder } from '../../world/replication/frame-builder.js';
+import { BotSeats, type BotSeatsParent } from '../bots/bot-seats.js';
 import {
   NOT_STORED,
   Refused,
@@ -23,16 +23,16 @@ import {
   type WorldCommand,
   type WorldReport,
 } from '../protocol/messages.js';
-import { AdapterLinks } from './adapter-channels.js';
+import { AdapterChannels } from './adapter-channels.js';
 import { describeWorld } from './describe.js';
-import { type InputHome, PlayerInputs } from './player-inputs.js';
-import { type Caller, OpenCalls } from './service-calls.js';
-import { PlayClock, wakeFor } from './turn-clock.js';
+import { type InputsParent, PlayerInputs } from './player-inputs.js';
+import { type ServiceCaller, ServiceCalls } from './service-calls.js';
+import { TurnClock, wakeFor } from './turn-clock.js';
 
 const PAUSED = 'The world is paused, because the server cannot write to its disk';
 
 /** What a world needs of its host. */
-export interface WorldHost extends Caller {
+export interface WorldHost extends ServiceCaller {
   readonly clock: Clock;
   /** The operator's limit. No step knows of it, so a journal replays the same whatever it is. */
   readonly maxRows?: number;
@@ -59,16 +59,16 @@ export interface WorldSettings {
 }
 
 /** A running world: it turns commands into journalled steps, and their results into frames and reports. */
-export class HostedWorld implements BotsHome, InputHome {
+export class HostedWorld implements BotSeatsParent, InputsParent {
   readonly key: number;
   readonly epoch: number;
   readonly game: LoadedGame;
-  readonly replicator: Replicator;
-  readonly journal: Journal;
-  readonly data: WorldData;
-  private readonly links = new AdapterLinks(this);
+  readonly frameBuilder: FrameBuilder;
+  readonly journal: JournalWriter;
+  readonly data: WorldState;
+  private readonly channels = new AdapterChannels(this);
   private readonly inputs: PlayerInputs;
-  readonly bots: WorldBots;
+  readonly bots: BotSeats;
   private readonly afterFrame: (() => void)[] = [];
   ending: Ending | undefined;
   /** Set once the world has made its last output here. */
@@ -76,8 +76,8 @@ export class HostedWorld implements BotsHome, InputHome {
   private needsFrame = true;
   private listing: Listing;
   private readonly level: Uint8Array;
-  private readonly playClock: PlayClock;
-  private readonly calls: OpenCalls;
+  private readonly playClock: TurnClock;
+  private readonly calls: ServiceCalls;
   private readonly stopTicking: (() => void) | undefined;
 
   constructor(
@@ -92,19 +92,19 @@ export class HostedWorld implements BotsHome, InputHome {
     this.data.tables.readOnly = true;
     this.game = this.data.game;
     this.inputs = new PlayerInputs(this.data, this);
-    this.bots = new WorldBots(this.data, this);
+    this.bots = new BotSeats(this.data, this);
     this.listing = this.data.listing;
     this.level = level;
-    this.playClock = new PlayClock(host.clock, this.data.time, () => host.resume(this, () => this.wake()));
-    this.replicator = new Replicator(simulation, epoch);
-    this.journal = new Journal(
+    this.playClock = new TurnClock(host.clock, this.data.time, () => host.resume(this, () => this.wake()));
+    this.frameBuilder = new FrameBuilder(simulation, epoch);
+    this.journal = new JournalWriter(
       simulation,
       host.clock,
       kept ? (written) => host.write(this, written) : undefined,
       nextSeq,
     );
     this.journal.onRetry = () => host.resume(this, () => {});
-    this.calls = new OpenCalls(this.data, this.journal, host, (result) => {
+    this.calls = new ServiceCalls(this.data, this.journal, host, (result) => {
       const deliver = (): void => void this.run(result);
       host.resume(this, () => (this.isPaused ? this.journal.afterCommit(deliver, true) : deliver()));
     });
@@ -214,9 +214,9 @@ export class HostedWorld implements BotsHome, InputHome {
     else this.afterFrame.push(() => this.journal.afterCommit(done));
   }
 
-  obey(command: WorldCommand): void {
-    const { replicator, data } = this;
-    const exists = (viewer: number): boolean => viewer === SPECTATORS || replicator.has(viewer);
+  handle(command: WorldCommand): void {
+    const { frameBuilder, data } = this;
+    const exists = (viewer: number): boolean => viewer === SPECTATORS || frameBuilder.has(viewer);
     if (command.type === 'discard') {
       this.close();
       this.dispose();
@@ -237,20 +237,20 @@ export class HostedWorld implements BotsHome, InputHome {
         break;
       }
       case 'watch':
-        if (exists(command.viewer)) replicator.watch(command.viewer);
+        if (exists(command.viewer)) frameBuilder.watch(command.viewer);
         break;
       case 'unwatch':
-        replicator.unwatch(command.viewer);
+        frameBuilder.unwatch(command.viewer);
         this.inputs.controls.forgetUnanswered(command.viewer);
         break;
       case 'open':
-        if (exists(command.viewer)) this.links.open(command.link, replicator.viewer(command.viewer), command.path);
+        if (exists(command.viewer)) this.channels.open(command.link, frameBuilder.viewer(command.viewer), command.path);
         break;
       case 'data':
-        if (!this.isPaused) this.links.receive(command.link, command.data);
+        if (!this.isPaused) this.channels.receive(command.link, command.data);
         break;
       case 'close':
-        this.afterFrame.push(() => this.links.close(command.link));
+        this.afterFrame.push(() => this.channels.close(command.link));
         break;
       case 'retry':
         this.receive(command.player, command.input, true);
@@ -309,22 +309,22 @@ export class HostedWorld implements BotsHome, InputHome {
   }
 
   private sendFrame(ticked: boolean): void {
-    const { data, replicator } = this;
+    const { data, frameBuilder } = this;
     this.needsFrame = false;
     const events = drain(data.events);
     const departures = drain(data.departures);
-    const frame = replicator.writeFrame(events);
+    const frame = frameBuilder.writeFrame(events);
     if (frame && this.game.schema.tickMs) this.host.frame(this.key, frame);
     else if (frame) {
       const copy = frame.take();
       this.journal.afterCommit(() => this.host.frame(this.key, copy), true);
     }
-    this.links.afterFrame(events, ticked);
+    this.channels.afterFrame(events, ticked);
     this.bots.observe(events);
     for (const { player, kicked } of departures) {
-      this.links.closeAll(kicked ?? this.ending?.reason, player);
+      this.channels.closeAll(kicked ?? this.ending?.reason, player);
       this.inputs.controls.forget(player);
-      replicator.dropViewer(player);
+      frameBuilder.dropViewer(player);
       if (kicked === undefined) continue;
       const report = { type: 'kicked', world: this.key, player, reason: kicked } as const;
       this.journal.afterCommit(() => this.host.report(report), !this.game.schema.tickMs);
@@ -338,7 +338,7 @@ export class HostedWorld implements BotsHome, InputHome {
     this.close();
     this.journal.end(ending);
     // After an exception the state is half changed, so no adapter is shown it.
-    if (ending.cause !== 'error') this.links.closeAll(ending.reason);
+    if (ending.cause !== 'error') this.channels.closeAll(ending.reason);
     for (const action of this.afterFrame.splice(0)) action();
     const done = (stored: boolean): void => {
       this.host.report({

@@ -1,6 +1,6 @@
 import { cutText } from '../../base/cut-text.js';
 import type { Listed } from '../../wire/messages/admin.js';
-import type { WorldData } from '../../world/engine/world-state.js';
+import type { WorldState } from '../../world/engine/world-state.js';
 
 const MAX_LISTED = 50;
 const MAX_TEXT = 200;
@@ -28,7 +28,7 @@ function shortened(value: unknown, budget = { parts: MAX_PARTS }): unknown {
 type Fields = [name: string, value: unknown][];
 
 /** An `Inspection` as JSON: a bounded part of a world, with nothing hidden. It changes nothing. */
-export function inspectWorld({ game, time, tick, roster, timers, tables }: WorldData, offset: number): string {
+export function inspectWorld({ game, time, tick, roster, timers, tables }: WorldState, offset: number): string {
   const share = MAX_CHARACTERS / (tables.tables.length + 2);
 
   function listed<Item>(all: Iterable<Item>, total: number, fieldsOf: (item: Item) => Fields): Listed<object> {

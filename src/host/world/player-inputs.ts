@@ -3,14 +3,14 @@ import { GameCodec } from '../../wire/codecs/game-codec.js';
 import { decodeInput } from '../../wire/messages/input.js';
 import { MAX_REWIND_MS } from '../../world/engine/lag-history.js';
 import type { Step } from '../../world/engine/step.js';
-import type { WorldData } from '../../world/engine/world-state.js';
-import type { Replicator } from '../../world/replication/frame-builder.js';
+import type { WorldState } from '../../world/engine/world-state.js';
+import type { FrameBuilder } from '../../world/replication/frame-builder.js';
 import { ControlBuffers } from './control-buffers.js';
 
 /** What the inputs need of their world. Both methods return the reason if the step was turned down. */
-export interface InputHome {
+export interface InputsParent {
   readonly epoch: number;
-  readonly replicator: Replicator;
+  readonly frameBuilder: FrameBuilder;
   run(step: Step): string | undefined;
   input(player: number, name: string, payload: Payload): string | undefined;
 }
@@ -20,17 +20,21 @@ export class PlayerInputs {
   readonly controls = new ControlBuffers();
 
   constructor(
-    private readonly data: WorldData,
-    private readonly home: InputHome,
+    private readonly data: WorldState,
+    private readonly parent: InputsParent,
   ) {}
 
   /** Takes a client's binary message, which its gateway has checked. One `retried` after a crash is not answered. */
   receive(player: number, message: Uint8Array, retried: boolean): void {
-    const { data, home } = this;
-    const input = decodeInput(GameCodec.of(data.game.schema), message, ({ epoch }) => retried || epoch === home.epoch);
+    const { data, parent } = this;
+    const input = decodeInput(
+      GameCodec.of(data.game.schema),
+      message,
+      ({ epoch }) => retried || epoch === parent.epoch,
+    );
     if (!input || !data.roster.players.has(player)) return;
     if (input.kind === 'controls') {
-      if (input.predicted) home.replicator.sendExact(player);
+      if (input.predicted) parent.frameBuilder.sendExact(player);
       this.controls.push(player, {
         id: retried ? undefined : input.id,
         payload: input.payload,
@@ -39,14 +43,14 @@ export class PlayerInputs {
       return;
     }
     this.noteLag(player, input.drawnTime);
-    const rejection = home.input(player, input.name, input.payload);
-    if (!retried) home.replicator.acknowledgeInput(player, input.id, rejection);
+    const rejection = parent.input(player, input.name, input.payload);
+    if (!retried) parent.frameBuilder.acknowledgeInput(player, input.id, rejection);
   }
 
   /** The controls for the next tick. */
   takeControls(): Map<number, Payload> {
     return this.controls.take((player, id, drawnTime) => {
-      this.home.replicator.acknowledgeControls(player, id);
+      this.parent.frameBuilder.acknowledgeControls(player, id);
       this.noteLag(player, drawnTime);
     });
   }
@@ -55,6 +59,6 @@ export class PlayerInputs {
   private noteLag(player: number, drawnTime: number | undefined): void {
     if (drawnTime === undefined) return;
     const ms = Math.max(0, Math.min(MAX_REWIND_MS, this.data.time - drawnTime));
-    if (ms !== this.data.roster.players.get(player)?.lagMs) this.home.run({ kind: 'lag', player, ms });
+    if (ms !== this.data.roster.players.get(player)?.lagMs) this.parent.run({ kind: 'lag', player, ms });
   }
 }

@@ -1,6 +1,6 @@
 import type { Payload } from '../../game/schema/values.js';
 import type { Step } from '../../world/engine/step.js';
-import { conformPayload } from '../../world/journal/migrate-value.js';
+import { migratePayload } from '../../world/journal/migrate-value.js';
 import {
   NOT_STORED,
   orRefuse,
@@ -34,7 +34,7 @@ export function seatPlayer(
   }
   if (!data.listing.open) throw new Refused(SEATS_CLOSED);
   const carried = (what: 'profile' | 'saved', stored: Payload | undefined): Payload =>
-    orRefuse('Stored data no longer fits the game: ', () => conformPayload(game.schema[what], stored, what));
+    orRefuse('Stored data no longer fits the game: ', () => migratePayload(game.schema[what], stored, what));
   const step: Step = { kind: 'join', person, profile: carried('profile', profile), saved: carried('saved', saved) };
   world.bots.makeRoom(1);
   world.run(step);
@@ -42,7 +42,7 @@ export function seatPlayer(
   const player = data.roster.lastPlayer;
   const kicked = data.departures.find((departure) => departure.player === player)?.kicked;
   if (kicked !== undefined) throw new Refused({ cause: 'rejected', message: kicked });
-  world.replicator.viewer(player);
+  world.frameBuilder.viewer(player);
   world.journal.afterCommit((stored) => {
     if (!stored) world.run({ kind: 'leave', player });
     answer(stored ? player : new Refused(NOT_STORED));

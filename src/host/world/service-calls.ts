@@ -1,23 +1,23 @@
 import { drain } from '../../game/tables/bag.js';
 import type { Outcome, Step } from '../../world/engine/step.js';
-import type { Call, WorldData } from '../../world/engine/world-state.js';
-import type { Journal } from '../../world/journal/journal-writer.js';
+import type { Call, WorldState } from '../../world/engine/world-state.js';
+import type { JournalWriter } from '../../world/journal/journal-writer.js';
 
 /** Whoever reaches the outside for a world. */
-export interface Caller {
+export interface ServiceCaller {
   /** Runs `done` later, at most once. When `wanted` no longer holds, there is no need to try again. */
-  call(data: WorldData, call: Call, wanted: () => boolean, done: (outcome: Outcome) => void): void;
+  call(data: WorldState, call: Call, wanted: () => boolean, done: (outcome: Outcome) => void): void;
 }
 
 /** Makes a world's calls to its game's services, each only once the step that asked for it is committed. */
-export class OpenCalls {
+export class ServiceCalls {
   private unfinished = 0;
   private stopped = false;
 
   constructor(
-    private readonly data: WorldData,
-    private readonly journal: Journal,
-    private readonly caller: Caller,
+    private readonly data: WorldState,
+    private readonly journal: JournalWriter,
+    private readonly caller: ServiceCaller,
     private readonly deliver: (result: Step) => void,
   ) {
     // A call with no result in the journal may or may not have been made, so it is made again.

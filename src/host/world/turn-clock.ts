@@ -12,7 +12,7 @@ export function wakeFor(time: number, due: number): number {
 }
 
 /** The time of a world that does not tick, and the alarm that wakes it for its next timer. */
-export class PlayClock {
+export class TurnClock {
   /** The host clock's reading at the world's time 0. */
   private zero = 0;
   private due = Infinity;

@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { hash, verify } from '@node-rs/argon2';
-import { Turns } from '../../base/serial-queue.js';
+import { SerialQueue } from '../../base/serial-queue.js';
 import type { NamedAccount, StoredAccount } from '../../store/queries/accounts.js';
 import type { Store } from '../../store/store.js';
 import type { Role } from '../../store/tables.js';
@@ -39,7 +39,7 @@ const notAGuest = (): LobbyError => new LobbyError('permission-denied', 'Only a 
 /** Accounts, guests, and the tokens that bring either back. Passwords are kept as argon2id hashes. */
 export class Accounts {
   /** One hash at a time, so that sign-ins never take more than one core from the games. `SignInLimits` bounds the rest. */
-  private readonly hashing = new Turns();
+  private readonly hashing = new SerialQueue();
 
   constructor(
     private readonly store: Store,
@@ -64,8 +64,8 @@ export class Accounts {
     return stored?.kind === 'demo' && !this.demo ? undefined : stored;
   }
 
-  private async demandPassword({ id, password_hash: secret }: StoredAccount, password: string): Promise<void> {
-    if (!secret || !(await this.hashing.take(() => verify(secret, plainPassword(password))))) throw failed();
+  private async requirePassword({ id, password_hash: secret }: StoredAccount, password: string): Promise<void> {
+    if (!secret || !(await this.hashing.run(() => verify(secret, plainPassword(password))))) throw failed();
     // The password may have been changed while the hash waited for its turn.
     if ((await this.store.query('accountById', id))?.password_hash !== secret) throw failed();
   }
@@ -74,7 +74,7 @@ export class Accounts {
     const name = plainName(givenName);
     const stored = this.usable(await this.store.query('accountByName', nameKey(name)));
     if (stored?.name !== name) throw failed();
-    await this.demandPassword(stored, password);
+    await this.requirePassword(stored, password);
     return accountOf(stored);
   }
 
@@ -114,7 +114,7 @@ export class Accounts {
   private hashOf(givenPassword: string): Promise<string> {
     const password = plainPassword(givenPassword);
     checkPassword(password);
-    return this.hashing.take(() => hash(password));
+    return this.hashing.run(() => hash(password));
   }
 
   /** Guests may share a name with each other, but may not take an account's. */
@@ -161,13 +161,13 @@ export class Accounts {
   async changePassword(account: Account, password: string, newPassword: string, kept?: string): Promise<void> {
     const stored = await this.stored(account);
     if (!stored.password_hash) throw new LobbyError('no-password', 'The account has no password');
-    await this.demandPassword(stored, password);
+    await this.requirePassword(stored, password);
     await this.store.query('setPassword', account.id, await this.hashOf(newPassword), kept && hashToken(kept));
   }
 
   async delete(account: Account, password = ''): Promise<void> {
     const stored = await this.stored(account);
-    if (stored.password_hash) await this.demandPassword(stored, password);
+    if (stored.password_hash) await this.requirePassword(stored, password);
     await this.store.query('deleteAccounts', [account.id]);
   }
 

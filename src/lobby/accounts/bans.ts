@@ -79,7 +79,7 @@ export class Bans {
     return (account && inForce(this.byTarget.get(accountTarget(account.id)))) ?? (from && this.ofAddress(from.ip));
   }
 
-  demandNone(comer: Parameters<Bans['on']>[0]): void {
+  requireNone(comer: Parameters<Bans['on']>[0]): void {
     const ban = this.on(comer);
     if (ban) throw new LobbyError('banned', bannedFailure(ban).message);
   }

@@ -33,7 +33,7 @@ export function nameKey(name: string): string {
 
 export const guestName = (id: number): string => `Guest ${id}`;
 
-function demand(holds: boolean, message: string): void {
+function ensure(holds: boolean, message: string): void {
   if (!holds) throw new LobbyError('invalid-credentials', message);
 }
 
@@ -51,16 +51,16 @@ export function namesLike(text: string): string[] {
 
 /** Throws unless an account or a guest may have this plain name. */
 export function checkName(name: string): void {
-  demand(nameKey(name) !== '', 'Name is empty');
-  demand(!MISENCODED.test(name), 'Name is not valid UTF-8');
-  demand([...name].length <= MAX_NAME, `Name is longer than ${MAX_NAME} characters`);
-  demand(!UNTYPABLE.test(name) && !/\p{Bidi_Control}/u.test(name), 'Name has a semicolon or a control character');
-  demand(!isGuestName(name), 'Name is kept for guests');
+  ensure(nameKey(name) !== '', 'Name is empty');
+  ensure(!MISENCODED.test(name), 'Name is not valid UTF-8');
+  ensure([...name].length <= MAX_NAME, `Name is longer than ${MAX_NAME} characters`);
+  ensure(!UNTYPABLE.test(name) && !/\p{Bidi_Control}/u.test(name), 'Name has a semicolon or a control character');
+  ensure(!isGuestName(name), 'Name is kept for guests');
 }
 
 export function checkPassword(password: string): void {
-  demand(password !== '', 'Password is empty');
-  demand(!MISENCODED.test(password), 'Password is not valid UTF-8');
-  demand([...password].length <= MAX_PASSWORD, `Password is longer than ${MAX_PASSWORD} characters`);
-  demand(!UNTYPABLE.test(password), 'Password has a semicolon or a control character');
+  ensure(password !== '', 'Password is empty');
+  ensure(!MISENCODED.test(password), 'Password is not valid UTF-8');
+  ensure([...password].length <= MAX_PASSWORD, `Password is longer than ${MAX_PASSWORD} characters`);
+  ensure(!UNTYPABLE.test(password), 'Password has a semicolon or a control character');
 }

@@ -1,7 +1,7 @@
-import { Turns } from '../../base/serial-queue.js';
+import { SerialQueue } from '../../base/serial-queue.js';
 import { LobbyError } from '../errors.js';
 import { BucketTable } from '../limits/bucket-table.js';
-import { Tally } from '../limits/counts.js';
+import { Counts } from '../limits/counts.js';
 import { LimitError, type Limits } from '../limits/limits.js';
 import type { Caller } from './caller.js';
 import { nameKey, plainName } from './credentials.js';
@@ -20,28 +20,28 @@ const MAX_KEY = 128;
 export class SignInLimits {
   private readonly penalties: BucketTable;
   private waiting = 0;
-  private readonly waitingByAddress = new Tally();
+  private readonly waitingByAddress = new Counts();
   /** The attempts on an account are made one by one, or a rush would all pass before the first had failed. */
-  private readonly attempts = new Map<string, Turns>();
+  private readonly attempts = new Map<string, SerialQueue>();
 
   constructor(private readonly limits: Limits) {
     this.penalties = new BucketTable(limits.clock, 1, PENALTY_MS);
   }
 
   guest<Result>({ from }: Caller, add: () => Promise<Result>): Promise<Result> {
-    this.limits.demand('addressGuestsPerHour', from);
+    this.limits.enforce('addressGuestsPerHour', from);
     return add();
   }
 
   jwt<Result>({ from }: Caller, verify: () => Promise<Result>): Promise<Result> {
-    this.limits.demand('addressSignInsPerMinute', from);
+    this.limits.enforce('addressSignInsPerMinute', from);
     return verify();
   }
 
   /** One that fails, as for a name that is taken, counts only as a sign-in. */
   async registration<Result>(caller: Caller, register: () => Promise<Result>): Promise<Result> {
     const { limits } = this;
-    limits.demand('addressRegistrationsPerHour', caller.from);
+    limits.enforce('addressRegistrationsPerHour', caller.from);
     try {
       return await this.queued(caller, register);
     } catch (error) {
@@ -55,11 +55,11 @@ export class SignInLimits {
   password<Result>(caller: Caller, name: string, check: () => Promise<Result>): Promise<Result> {
     const account = nameKey(plainName(name)).slice(0, MAX_KEY);
     return this.queued(caller, () => {
-      const turns = this.attempts.get(account) ?? new Turns();
-      this.attempts.set(account, turns);
-      return turns
-        .take(() => this.attempt(caller, account, check))
-        .finally(() => turns.isIdle && this.attempts.delete(account));
+      const serial = this.attempts.get(account) ?? new SerialQueue();
+      this.attempts.set(account, serial);
+      return serial
+        .run(() => this.attempt(caller, account, check))
+        .finally(() => serial.isIdle && this.attempts.delete(account));
     });
   }
 
@@ -81,9 +81,9 @@ export class SignInLimits {
 
   private async queued<Result>({ from }: Caller, work: () => Promise<Result>): Promise<Result> {
     const { limits } = this;
-    limits.demand('addressSignInsPerMinute', from);
+    limits.enforce('addressSignInsPerMinute', from);
     const key = limits.keyOf(from);
-    const room = limits.most.maxWaitingPasswords / (this.waitingByAddress.of(key) < FAIR_SHARE ? 1 : 2);
+    const room = limits.max.maxWaitingPasswords / (this.waitingByAddress.of(key) < FAIR_SHARE ? 1 : 2);
     if (this.waiting >= room) throw new LimitError(limits.refuse('maxWaitingPasswords', from));
     const done = this.waitingByAddress.add(key);
     this.waiting++;

@@ -12,13 +12,13 @@ import { plainChat } from '../chat.js';
 import { LobbyError } from '../errors.js';
 import type { Lobby } from '../lobby.js';
 import type { Session } from '../sessions/session.js';
-import type { Place } from '../worlds/worlds.js';
-import { type Actor, accountText, logDeed } from './audit-log.js';
-import { targetText, type Users } from './user-commands.js';
+import type { WorldEntry } from '../worlds/worlds.js';
+import { type Actor, accountText, audit } from './audit-log.js';
+import { targetText, type UserCommands } from './user-commands.js';
 
-export interface OversightParts {
+export interface AdminCommandsDeps {
   readonly lobby: Lobby;
-  readonly users: Users;
+  readonly users: UserCommands;
   readonly log: Log;
   /** This process. */
   readonly self: Pick<NodeReport, 'node' | 'role'>;
@@ -37,18 +37,18 @@ function paged<Item>(items: Item[], { search, offset, limit }: Paging, words: (i
 }
 
 /** What an admin sees of a running server, and does to it. */
-export class Oversight {
-  readonly users: Users;
+export class AdminCommands {
+  readonly users: UserCommands;
   /** The page asks again and again, so the log hears only of each admin's first look at a world. */
-  private readonly inspectors = new WeakMap<Place['terms'], Set<string>>();
+  private readonly inspectors = new WeakMap<WorldEntry['config'], Set<string>>();
 
-  constructor(private readonly parts: OversightParts) {
-    this.users = parts.users;
+  constructor(private readonly deps: AdminCommandsDeps) {
+    this.users = deps.users;
   }
 
   /** What this process says of itself, with one page of its sessions, oldest first. */
   report(paging: Paging): NodeReport {
-    const { lobby, self } = this.parts;
+    const { lobby, self } = this.deps;
     const { total, items } = paged([...lobby.sessions], paging, ({ id, name, from, account, seat }) => [
       `${self.node}:${id}`,
       name,
@@ -58,14 +58,14 @@ export class Oversight {
     ]);
     return {
       ...self,
-      vitals: this.parts.vitals(),
+      vitals: this.deps.vitals(),
       sessions: { total, items: items.map((session) => this.sessionReport(session)) },
     };
   }
 
   private sessionReport({ id, name, from, account, seat, wire }: Session): SessionReport {
     return {
-      id: `${this.parts.self.node}:${id}`,
+      id: `${this.deps.self.node}:${id}`,
       name,
       address: from?.ip,
       account,
@@ -75,29 +75,29 @@ export class Oversight {
   }
 
   nodes(sessions: Paging): Promise<NodeReport[]> {
-    return this.parts.nodes(sessions);
+    return this.deps.nodes(sessions);
   }
 
   /** Private worlds too. */
   async worlds(paging: Paging): Promise<Listed<WorldReport>> {
-    const { lobby, self } = this.parts;
+    const { lobby, self } = this.deps;
     const worlds = lobby.places
       .all()
-      .map(({ describe, terms: { kind, owner }, node = self.node }) => ({ ...describe(), kind, owner, node }));
+      .map(({ describe, config: { kind, owner }, node = self.node }) => ({ ...describe(), kind, owner, node }));
     return paged(worlds, paging, ({ id, game, kind, node }) => [`${game} world ${id}`, kind, node]);
   }
 
-  private world(id: number): Promise<Place> {
-    return this.parts.lobby.place(id, () => true);
+  private world(id: number): Promise<WorldEntry> {
+    return this.deps.lobby.entry(id, () => true);
   }
 
   /** Each table's rows start at `offset`. */
   async inspect(by: Actor, id: number, offset: number): Promise<Inspection> {
-    const { terms, ask } = await this.world(id);
+    const { config, ask } = await this.world(id);
     const state = JSON.parse(await ask('inspect', { offset }));
-    const known = this.inspectors.get(terms) ?? new Set();
-    if (!known.has(by.name)) logDeed(this.parts.log, by, `inspected world ${id}`);
-    this.inspectors.set(terms, known.add(by.name));
+    const known = this.inspectors.get(config) ?? new Set();
+    if (!known.has(by.name)) audit(this.deps.log, by, `inspected world ${id}`);
+    this.inspectors.set(config, known.add(by.name));
     return state;
   }
 
@@ -110,20 +110,20 @@ export class Oversight {
     const reports = await this.nodes({ search: id, offset: 0, limit: 10 });
     const session = reports.flatMap(({ sessions }) => sessions.items).find((listed) => listed.id === id);
     if (!session) throw new LobbyError('not-found', 'That session has ended');
-    this.parts.lobby.members.tell({ type: 'kicked', session: id.slice(id.lastIndexOf(':') + 1), reason });
+    this.deps.lobby.members.tell({ type: 'kicked', session: id.slice(id.lastIndexOf(':') + 1), reason });
     const who = session.account ? `${accountText(session.account)} on ${session.name}` : session.name;
-    logDeed(this.parts.log, by, `kicked ${who}${reason && `: ${reason}`}`);
+    audit(this.deps.log, by, `kicked ${who}${reason && `: ${reason}`}`);
   }
 
   async announce(by: Actor, given: string, world?: number): Promise<void> {
     const text = plainChat(given, 'The announcement');
     if (world !== undefined) await this.world(world);
-    this.parts.lobby.members.tell({ type: 'announced', text, world });
-    logDeed(this.parts.log, by, `announced${world === undefined ? '' : ` in world ${world}`}: ${text}`);
+    this.deps.lobby.members.tell({ type: 'announced', text, world });
+    audit(this.deps.log, by, `announced${world === undefined ? '' : ` in world ${world}`}: ${text}`);
   }
 
   reload(by: Actor): Promise<string> {
-    logDeed(this.parts.log, by, 'asked for a reload');
-    return this.parts.reload();
+    audit(this.deps.log, by, 'asked for a reload');
+    return this.deps.reload();
   }
 }

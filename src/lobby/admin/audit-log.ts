@@ -18,6 +18,6 @@ export function adminOf(caller: Caller): Actor {
   return { name: accountText(account), account: account.id, address: caller.from?.ip };
 }
 
-export function logDeed(log: Log, { name, address }: Actor, deed: string): void {
-  log.info(`[Admin] ${name}${address ? ` at ${address}` : ''} ${deed}`);
+export function audit(log: Log, { name, address }: Actor, action: string): void {
+  log.info(`[Admin] ${name}${address ? ` at ${address}` : ''} ${action}`);
 }

@@ -9,8 +9,8 @@ import { accountTarget, banOf, untilText } from '../accounts/bans.js';
 import { nameKey, plainName } from '../accounts/credentials.js';
 import { plainChat } from '../chat.js';
 import { LobbyError } from '../errors.js';
-import type { Notice } from '../sessions/broadcasts.js';
-import { type Actor, accountText, logDeed } from './audit-log.js';
+import type { Broadcast } from '../sessions/broadcasts.js';
+import { type Actor, accountText, audit } from './audit-log.js';
 
 const MAX_BANS = 10_000;
 
@@ -27,12 +27,12 @@ export interface ListedUser extends NamedAccount {
   readonly created_at: number;
 }
 
-interface UsersParts {
+interface UserCommandsDeps {
   readonly store: Store;
   readonly accounts: Accounts;
   readonly log: Log;
   /** Makes a stored change reach the sessions, where there are any. */
-  tell(notice: Notice): void;
+  tell(broadcast: Broadcast): void;
 }
 
 const badRequest = (message: string): LobbyError => new LobbyError('bad-request', message);
@@ -41,39 +41,39 @@ export const targetText = ({ target, account }: Pick<Ban, 'target' | 'account'>)
   account ? accountText(account) : target;
 
 /** What an operator or an admin does to other people's accounts. It needs a store, but no running server. */
-export class Users {
-  constructor(private readonly parts: UsersParts) {}
+export class UserCommands {
+  constructor(private readonly deps: UserCommandsDeps) {}
 
   async add(by: Actor, name: string, password: string, role: Role): Promise<Account> {
-    const account = await this.parts.accounts.register(name, password);
-    logDeed(this.parts.log, by, `added ${accountText(account)}`);
+    const account = await this.deps.accounts.register(name, password);
+    audit(this.deps.log, by, `added ${accountText(account)}`);
     return role === 'player' ? account : this.setRole(by, account.name, role);
   }
 
   /** Up to `limit` accounts in the order of their ids, from the first above `after`. */
   async list(after: number, limit: number, guests: boolean): Promise<ListedUser[]> {
-    const stored = await this.parts.store.query('accountsAfter', after, limit, guests);
+    const stored = await this.deps.store.query('accountsAfter', after, limit, guests);
     return stored.map((account) => ({ ...account, name: publicAccount(account).name }));
   }
 
   /** Signs the account out everywhere. */
   async setPassword(by: Actor, name: string, password: string): Promise<Account> {
-    const account = await this.parts.accounts.resetPassword(name, password);
-    this.parts.tell({ type: 'banished', account: account.id });
-    logDeed(this.parts.log, by, `set the password of ${accountText(account)}`);
+    const account = await this.deps.accounts.resetPassword(name, password);
+    this.deps.tell({ type: 'banished', account: account.id });
+    audit(this.deps.log, by, `set the password of ${accountText(account)}`);
     return account;
   }
 
   async setRole(by: Actor, name: string, role: Role): Promise<Account> {
-    const account = await this.parts.accounts.setRole(name, role);
-    this.parts.tell({ type: 'changed', account });
-    logDeed(this.parts.log, by, `gave ${accountText(account)} the role ${role}`);
+    const account = await this.deps.accounts.setRole(name, role);
+    this.deps.tell({ type: 'changed', account });
+    audit(this.deps.log, by, `gave ${accountText(account)} the role ${role}`);
     return account;
   }
 
   /** Those in force, newest first. */
   async bans(): Promise<Ban[]> {
-    return (await this.parts.store.query('bans')).map(banOf);
+    return (await this.deps.store.query('bans')).map(banOf);
   }
 
   async ban(by: Actor, whom: Target, reason: string, forMs?: number): Promise<Ban> {
@@ -90,26 +90,26 @@ export class Users {
       created_at: now,
       ends_at: forMs === undefined ? null : now + forMs,
     };
-    if (!(await this.parts.store.query('ban', stored, MAX_BANS)))
+    if (!(await this.deps.store.query('ban', stored, MAX_BANS)))
       throw new LobbyError('too-many', `There are ${MAX_BANS} bans already. Lift some, or ban a range instead`);
     const ban = banOf({ ...stored, name: account?.name ?? null });
-    this.parts.tell({ type: 'banned', ban });
-    logDeed(this.parts.log, by, `banned ${targetText(ban)}${untilText(ban)}: ${ban.reason}`);
+    this.deps.tell({ type: 'banned', ban });
+    audit(this.deps.log, by, `banned ${targetText(ban)}${untilText(ban)}: ${ban.reason}`);
     return ban;
   }
 
   /** Returns whose ban it was, in words. */
   async unban(by: Actor, whom: Target): Promise<string> {
     const found = await this.find(whom);
-    const wasBanned = await this.parts.store.query('unban', found.target);
-    this.parts.tell({ type: 'unbanned', target: found.target });
+    const wasBanned = await this.deps.store.query('unban', found.target);
+    this.deps.tell({ type: 'unbanned', target: found.target });
     if (!wasBanned) throw new LobbyError('not-found', `There is no ban of ${targetText(found)}`);
-    logDeed(this.parts.log, by, `lifted the ban of ${targetText(found)}`);
+    audit(this.deps.log, by, `lifted the ban of ${targetText(found)}`);
     return targetText(found);
   }
 
   private async find({ name, account, address }: Target): Promise<Pick<Ban, 'target' | 'account'>> {
-    const { store } = this.parts;
+    const { store } = this.deps;
     if ([name, account, address].filter((given) => given !== undefined).length !== 1)
       throw badRequest("Give just one of a name, an account's id and an address");
     if (address !== undefined) {

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { SteppedClock } from '../../testing/stepped-clock.js';
 import { BucketTable } from './bucket-table.js';
-import { Bucket } from './token-bucket.js';
+import { TokenBucket } from './token-bucket.js';
 
 test.each([1, 3, 7, 300, 30_000])('a bucket of %d allows just that many at once, whatever the rounding', (size) => {
   const clock = new SteppedClock();
   clock.advanceTo(123_456.789);
-  const bucket = new Bucket(clock, size, 1000 / size);
+  const bucket = new TokenBucket(clock, size, 1000 / size);
   let allowed = 0;
   while (!bucket.spend()) allowed++;
   expect(allowed).toBe(size);

@@ -1,5 +1,5 @@
 import type { Clock } from '../../base/clock.js';
-import { Bucket } from './token-bucket.js';
+import { TokenBucket } from './token-bucket.js';
 
 /** The most keys in each of the two generations. */
 const MAX_KEYS = 25_000;
@@ -9,8 +9,8 @@ const MAX_KEYS = 25_000;
  * is full again. Only a flood of new keys ends a generation sooner, and a key that is still in use outlives that too.
  */
 export class BucketTable {
-  private young = new Map<string, Bucket>();
-  private old = new Map<string, Bucket>();
+  private young = new Map<string, TokenBucket>();
+  private old = new Map<string, TokenBucket>();
   private bornAt = -Infinity;
 
   constructor(
@@ -23,10 +23,10 @@ export class BucketTable {
     return this.young.size + this.old.size;
   }
 
-  of(key: string): Bucket {
+  of(key: string): TokenBucket {
     const known = this.young.get(key);
     if (known) return known;
-    const bucket = this.old.get(key) ?? new Bucket(this.clock, this.size, this.refillMs);
+    const bucket = this.old.get(key) ?? new TokenBucket(this.clock, this.size, this.refillMs);
     const now = this.clock.now();
     if (this.young.size >= MAX_KEYS || now - this.bornAt > this.size * this.refillMs) {
       this.old = this.young;

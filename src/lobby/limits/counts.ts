@@ -1,5 +1,5 @@
 /** How many of something each key holds just now. A key that holds none takes no room. */
-export class Tally {
+export class Counts {
   private readonly counts = new Map<string, number>();
 
   of(key: string | undefined): number {

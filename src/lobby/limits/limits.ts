@@ -12,7 +12,7 @@ import {
   PERIODS,
   type RateName,
 } from './limit-table.js';
-import { Bucket } from './token-bucket.js';
+import { TokenBucket } from './token-bucket.js';
 
 const LOG_EVERY_MS = 60_000;
 
@@ -24,7 +24,7 @@ type Counted = Exclude<LimitName, 'maxRows'>;
 export type Cause = Counted | 'unreadFrames' | 'overload';
 
 /** What a client is told past a limit. It is no exception, since a flood would pay for a stack each time. */
-export interface Excess extends Failure {
+export interface LimitHit extends Failure {
   /** For a rate, how long it is until one more is allowed. */
   readonly waitMs?: number;
 }
@@ -32,7 +32,7 @@ export interface Excess extends Failure {
 export class LimitError extends LobbyError {
   readonly waitMs: number | undefined;
 
-  constructor({ code, message, waitMs }: Excess) {
+  constructor({ code, message, waitMs }: LimitHit) {
     super(code, message);
     this.waitMs = waitMs;
   }
@@ -41,7 +41,7 @@ export class LimitError extends LobbyError {
 /** The limits that the operator has set, what each address has used of them, and a count of the refusals. */
 export class Limits {
   /** A limit that is off is `Infinity`. */
-  readonly most: Readonly<Record<LimitName, number>>;
+  readonly max: Readonly<Record<LimitName, number>>;
   /** Since the start. */
   readonly refusals: Record<Cause, number>;
   private readonly tables = new Map<RateName, BucketTable>();
@@ -54,7 +54,7 @@ export class Limits {
   ) {
     const byName = (value: (name: LimitName) => number): Record<LimitName, number> =>
       Object.fromEntries(LIMIT_NAMES.map((name) => [name, value(name)])) as Record<LimitName, number>;
-    this.most = byName((name) => (settings[name] ?? LIMITS[name].usual) || Infinity);
+    this.max = byName((name) => (settings[name] ?? LIMITS[name].byDefault) || Infinity);
     const { maxRows: _, ...counted } = byName(() => 0);
     this.refusals = { ...counted, unreadFrames: 0, overload: 0 };
   }
@@ -66,12 +66,12 @@ export class Limits {
 
   private termsOf(name: RateName): [size: number, refillMs: number] {
     const { ms, savedMs } = PERIODS[LIMITS[name].per];
-    const refillMs = ms / this.most[name];
+    const refillMs = ms / this.max[name];
     return refillMs ? [savedMs / refillMs, refillMs] : [1, 0];
   }
 
-  bucket(name: RateName): Bucket {
-    return new Bucket(this.clock, ...this.termsOf(name));
+  bucket(name: RateName): TokenBucket {
+    return new TokenBucket(this.clock, ...this.termsOf(name));
   }
 
   table(name: RateName): BucketTable {
@@ -81,21 +81,21 @@ export class Limits {
   }
 
   /** Takes from what an address is allowed, or says why not. */
-  spend(name: AddressRate, from: ClientAddress | undefined, count = 1): Excess | undefined {
+  spend(name: AddressRate, from: ClientAddress | undefined, count = 1): LimitHit | undefined {
     const key = this.keyOf(from);
     const waitMs = key === undefined ? 0 : this.table(name).of(key).spend(count);
     return waitMs ? this.refuse(name, from, waitMs) : undefined;
   }
 
-  demand(name: AddressRate, from: ClientAddress | undefined): void {
-    const excess = this.spend(name, from);
-    if (excess) throw new LimitError(excess);
+  enforce(name: AddressRate, from: ClientAddress | undefined): void {
+    const hit = this.spend(name, from);
+    if (hit) throw new LimitError(hit);
   }
 
   /** Counts a refusal, and puts it in words. */
-  refuse(name: Counted, from: ClientAddress | undefined, waitMs?: number): Excess {
+  refuse(name: Counted, from: ClientAddress | undefined, waitMs?: number): LimitHit {
     const { of, per }: Limit = LIMITS[name];
-    const limit = `Too many ${of}: the limit is ${this.most[name]}${per ? ` ${PERIODS[per].words}` : ''}`;
+    const limit = `Too many ${of}: the limit is ${this.max[name]}${per ? ` ${PERIODS[per].words}` : ''}`;
     this.count(name, from);
     if (waitMs) return { code: 'rate-limited', message: `${limit}. Wait ${Math.ceil(waitMs / 1000)} s`, waitMs };
     return { code: name.startsWith('max') ? 'busy' : 'too-many', message: limit };

@@ -4,7 +4,7 @@ import type { Clock } from '../../base/clock.js';
 const ROUNDING_MS = 1e-4;
 
 /** Allows `size` things at once, and then one every `refillMs`. */
-export class Bucket {
+export class TokenBucket {
   private fullAt = -Infinity;
 
   constructor(

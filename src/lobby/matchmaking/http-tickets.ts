@@ -2,7 +2,7 @@ import type { Clock } from '../../base/clock.js';
 import type { Match, QueueProgress } from '../../wire/messages/lobby.js';
 import { LobbyError } from '../errors.js';
 import type { Ticket } from '../sessions/session.js';
-import type { MatchQueue, QueueWish } from './queue.js';
+import type { MatchQueue, QueueRequest } from './queue.js';
 
 /** A place in the queue is given up when nobody has asked after it for this long. */
 export const UNPOLLED_MS = 15_000;
@@ -16,7 +16,7 @@ interface Polled {
 }
 
 /** The places in the queue that were taken over HTTP, where no connection says that the client is still there. */
-export class PolledTickets {
+export class HttpTickets {
   private readonly byAccount = new Map<number, Polled>();
 
   constructor(
@@ -24,9 +24,9 @@ export class PolledTickets {
     private readonly clock: Clock,
   ) {}
 
-  add(wish: QueueWish): TicketStatus {
-    const { account } = wish;
-    const ticket = this.queue.add(wish, () => {});
+  add(request: QueueRequest): TicketStatus {
+    const { account } = request;
+    const ticket = this.queue.add(request, () => {});
     const polled: Polled = { ticket, status: () => ({ progress: ticket.progress() }) };
     ticket.matched.then(
       (match) => {

@@ -38,7 +38,7 @@ function nearest(schema: Schema, name: string, value: unknown, test: OptionFilte
 }
 
 /** What quick play asks of a world: which options will do, and which a new world gets if no world has those. */
-export function wishesOf(
+export function optionFilterOf(
   schema: Schema,
   options: object = {},
   filter: Filter = {},

@@ -1,17 +1,17 @@
 import { type Clock, every } from '../../base/clock.js';
-import type { QueueTerms } from '../../game/schema/schema.js';
+import type { QueueConfig } from '../../game/schema/schema.js';
 import type { Payload } from '../../game/schema/values.js';
 import type { Match, QueueProgress } from '../../wire/messages/lobby.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import { LobbyError, tooMany } from '../errors.js';
 import type { Ticket } from '../sessions/session.js';
-import { demandsOf, groupsOf, type Waiter } from './rating-groups.js';
+import { groupsOf, requirementsOf, type Waiter } from './rating-groups.js';
 
 const ROUND_MS = 1000;
 const MAX_WAITING = 10_000;
 
 /** An account that wants a match of a game with these options. */
-export interface QueueWish {
+export interface QueueRequest {
   readonly account: number;
   readonly rating: number;
   readonly game: string;
@@ -32,11 +32,11 @@ interface Line {
   readonly key: string;
   readonly game: string;
   readonly options: Payload;
-  terms: QueueTerms;
+  config: QueueConfig;
   readonly entries: Set<Entry>;
 }
 
-interface QueueParts {
+interface QueueDeps {
   readonly clock: Clock;
   factsOf(game: string): GameFacts | undefined;
   /** Starts a world that keeps seats for these accounts. */
@@ -51,23 +51,23 @@ export class MatchQueue {
   private readonly byAccount = new Map<number, Entry>();
   private stopRounds: (() => void) | undefined;
 
-  constructor(private readonly parts: QueueParts) {}
+  constructor(private readonly deps: QueueDeps) {}
 
   ticketOf(account: number): Ticket | undefined {
     return this.byAccount.get(account)?.ticket;
   }
 
   add(
-    { account, rating, game, options, waitedMs = 0 }: QueueWish,
+    { account, rating, game, options, waitedMs = 0 }: QueueRequest,
     onProgress: (progress: QueueProgress) => void,
   ): Ticket {
-    const { clock } = this.parts;
-    const terms = this.parts.factsOf(game)?.schema.queue;
-    if (!terms) throw noQueue(game);
+    const { clock } = this.deps;
+    const config = this.deps.factsOf(game)?.schema.queue;
+    if (!config) throw noQueue(game);
     this.ticketOf(account)?.cancel(new LobbyError('replaced', 'Your place in the queue was taken by a newer one'));
     if (this.byAccount.size >= MAX_WAITING) throw tooMany('players are in the queue', MAX_WAITING);
     const key = JSON.stringify([game, options]);
-    const line = this.lines.get(key) ?? { key, game, options, terms, entries: new Set() };
+    const line = this.lines.get(key) ?? { key, game, options, config, entries: new Set() };
     let resolve: (outcome: Promise<Match>) => void;
     const entry: Entry = {
       account,
@@ -104,9 +104,9 @@ export class MatchQueue {
     for (const line of this.lines.values()) for (const entry of line.entries) this.remove(entry, line);
   }
 
-  private progressOf({ since, rating }: Entry, { terms, entries }: Line): QueueProgress {
-    const waitedMs = Math.round(this.parts.clock.now() - since);
-    return { waiting: entries.size, waitedMs, rating: Math.round(rating), ...demandsOf(terms, waitedMs) };
+  private progressOf({ since, rating }: Entry, { config, entries }: Line): QueueProgress {
+    const waitedMs = Math.round(this.deps.clock.now() - since);
+    return { waiting: entries.size, waitedMs, rating: Math.round(rating), ...requirementsOf(config, waitedMs) };
   }
 
   private remove(entry: Entry, line: Line): void {
@@ -124,15 +124,15 @@ export class MatchQueue {
   }
 
   private formMatches(line: Line): void {
-    const { clock, factsOf, startMatch } = this.parts;
+    const { clock, factsOf, startMatch } = this.deps;
     // A reload may have changed the game's queue, or taken it away.
     const facts = factsOf(line.game);
     if (!facts?.schema.queue) {
       for (const { ticket } of line.entries) ticket.cancel(noQueue(line.game));
       return;
     }
-    line.terms = facts.schema.queue;
-    for (const group of groupsOf([...line.entries], line.terms, clock.now())) {
+    line.config = facts.schema.queue;
+    for (const group of groupsOf([...line.entries], line.config, clock.now())) {
       const accounts = group.map(({ account }) => account);
       const match = startMatch(facts, line.options, accounts);
       for (const entry of group) entry.settle(match);

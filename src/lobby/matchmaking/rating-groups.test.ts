@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { demandsOf, groupsOf } from './rating-groups.js';
+import { groupsOf, requirementsOf } from './rating-groups.js';
 
-const terms = { size: 2, minSize: 2, fillMs: 30_000, ratingGap: 100, widenPerSecond: 25 };
+const config = { size: 2, minSize: 2, fillMs: 30_000, ratingGap: 100, widenPerSecond: 25 };
 const grouped = (ratings: number[], now: number, changes = {}) =>
   groupsOf(
     ratings.map((rating) => ({ rating, since: 0 })),
-    { ...terms, ...changes },
+    { ...config, ...changes },
     now,
   ).map((group) => group.map(({ rating }) => rating));
 
@@ -27,12 +27,12 @@ test('after a long wait fewer will do, but as many as can be had', () => {
 test('nobody is matched twice, each match suits one in it, and no match is left unmade', () => {
   const waiter = fc.record({ rating: fc.integer({ min: 0, max: 3000 }), since: fc.integer({ min: -40_000, max: 0 }) });
   const property = fc.property(fc.array(waiter, { maxLength: 60 }), fc.integer({ min: 2, max: 5 }), (waiters, size) => {
-    const sized = { ...terms, size };
+    const sized = { ...config, size };
     const groups = groupsOf(waiters, sized, 0);
     expect(new Set(groups.flat()).size).toBe(groups.flat().length);
     for (const group of groups) {
       const spread = group.at(-1).rating - group[0].rating;
-      const demands = group.map(({ since }) => demandsOf(sized, -since));
+      const demands = group.map(({ since }) => requirementsOf(sized, -since));
       expect(group.length).toBeLessThanOrEqual(size);
       expect(demands.some(({ needed, ratingGap }) => group.length >= needed && spread <= ratingGap)).toBe(true);
     }

@@ -1,4 +1,4 @@
-import type { QueueTerms } from '../../game/schema/schema.js';
+import type { QueueConfig } from '../../game/schema/schema.js';
 
 export interface Waiter {
   readonly rating: number;
@@ -7,10 +7,10 @@ export interface Waiter {
 }
 
 /** What someone accepts after their wait so far. */
-export function demandsOf(terms: QueueTerms, waitedMs: number): { needed: number; ratingGap: number } {
+export function requirementsOf(config: QueueConfig, waitedMs: number): { needed: number; ratingGap: number } {
   return {
-    needed: waitedMs >= terms.fillMs ? terms.minSize : terms.size,
-    ratingGap: terms.ratingGap + terms.widenPerSecond * Math.floor(waitedMs / 1000),
+    needed: waitedMs >= config.fillMs ? config.minSize : config.size,
+    ratingGap: config.ratingGap + config.widenPerSecond * Math.floor(waitedMs / 1000),
   };
 }
 
@@ -28,7 +28,7 @@ function closest(byRating: readonly Waiter[], index: number, size: number, gap: 
  * The matches that can be made now. Whoever has waited longest chooses first, by their own demands, so an unusual
  * rating is met in the end even by newcomers. `waiters` are in the order that they came.
  */
-export function groupsOf<Item extends Waiter>(waiters: readonly Item[], terms: QueueTerms, now: number): Item[][] {
+export function groupsOf<Item extends Waiter>(waiters: readonly Item[], config: QueueConfig, now: number): Item[][] {
   const byRating = waiters.toSorted((a, b) => a.rating - b.rating);
   const places = (): Map<Item, number> => new Map(byRating.map((waiter, index) => [waiter, index]));
   const groups: Item[][] = [];
@@ -36,8 +36,8 @@ export function groupsOf<Item extends Waiter>(waiters: readonly Item[], terms: Q
   for (const waiter of waiters) {
     const index = indexOf.get(waiter);
     if (index === undefined) continue;
-    const { needed, ratingGap } = demandsOf(terms, now - waiter.since);
-    for (let size = Math.min(terms.size, byRating.length); size >= needed; size--) {
+    const { needed, ratingGap } = requirementsOf(config, now - waiter.since);
+    for (let size = Math.min(config.size, byRating.length); size >= needed; size--) {
       const start = closest(byRating, index, size, ratingGap);
       if (start === undefined) continue;
       groups.push(byRating.splice(start, size));

@@ -1,10 +1,10 @@
 import { expect, test, vi } from 'vitest';
-import { SavedData } from './saved-data-lock.js';
+import { SavedDataLock } from './saved-data-lock.js';
 
 /** An account that sits in one world, and the join of another. */
 function seated() {
   const holder = { involves: () => true, release: vi.fn(async () => true) };
-  const savedData = new SavedData({ query: async () => undefined } as never, () => [holder]);
+  const savedData = new SavedDataLock({ query: async () => undefined } as never, () => [holder]);
   const world = { id: 2, ending: undefined };
   const join = vi.fn(async () => {});
   return { holder, savedData, world, join, handOver: () => savedData.handOver('g', 1, world as never, join) };

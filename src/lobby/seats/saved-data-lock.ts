@@ -1,7 +1,7 @@
 import type { Payload } from '../../game/schema/values.js';
 import { NOT_STORED, Refused, WORLD_GONE } from '../../host/protocol/messages.js';
 import type { Store } from '../../store/store.js';
-import type { RemoteWorld } from '../../supervisor/handles/local-world-handle.js';
+import type { LocalWorldHandle } from '../../supervisor/handles/local-world-handle.js';
 import { decodeStored } from '../../world/journal/records.js';
 
 /** A world that may have a copy of some accounts' saved data. */
@@ -14,8 +14,8 @@ interface Holder {
 export type Claim = () => Promise<boolean>;
 
 /** Lets one world at a time have an account's saved data for a game. With two copies, one would overwrite the other. */
-export class SavedData {
-  freeInCluster: ((game: string, account: number, world: RemoteWorld) => Promise<Claim>) | undefined;
+export class SavedDataLock {
+  freeInCluster: ((game: string, account: number, world: LocalWorldHandle) => Promise<Claim>) | undefined;
   /** The last handover that was asked for, by game and account. A world has one seat for an account, so few wait. */
   private readonly last = new Map<string, Promise<unknown>>();
 
@@ -28,7 +28,7 @@ export class SavedData {
   async handOver(
     game: string,
     account: number,
-    world: RemoteWorld,
+    world: LocalWorldHandle,
     join: (saved: Payload | undefined) => Promise<void>,
   ): Promise<void> {
     for (;;) {

@@ -2,15 +2,15 @@ import type { Clock } from '../../base/clock.js';
 import type { Payload } from '../../game/schema/values.js';
 import { Refused, type Running, refusalAfter } from '../../host/protocol/messages.js';
 import type { WorldKind } from '../../store/tables.js';
-import type { RemoteWorld } from '../../supervisor/handles/local-world-handle.js';
+import type { LocalWorldHandle } from '../../supervisor/handles/local-world-handle.js';
 import type { ChatMessage, Failure } from '../../wire/messages/lobby.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Person } from '../../world/engine/step.js';
-import { type Ending } from '../../world/journal/records.js';
+import type { Ending } from '../../world/journal/records.js';
 import { WorldChat } from '../chat.js';
 import { joinFailed, joinRefused, LobbyError, seatsClosed } from '../errors.js';
-import type { Seat, Sitter } from '../sessions/session.js';
-import type { SavedData } from './saved-data-lock.js';
+import type { Seat, SeatOccupant } from '../sessions/session.js';
+import type { SavedDataLock } from './saved-data-lock.js';
 
 const HOLD_AFTER_RESTART_MS = 60_000;
 /** How long a seat is kept for someone who has been told to come. */
@@ -26,7 +26,7 @@ export const LEFT: Failure = { code: 'left', message: 'You left the world' };
 export const REPLACED: Failure = { code: 'replaced', message: 'Your seat was taken by a newer connection' };
 const MOVED: Failure = { code: 'replaced', message: 'You took a seat in another world of this game' };
 
-export interface WorldTerms {
+export interface WorldConfig {
   readonly kind: WorldKind | 'practice';
   readonly owner?: number;
   readonly invite: string;
@@ -39,8 +39,8 @@ export function failureAfter({ cause, reason }: Ending): Failure {
   return { code: cause === 'finished' || cause === 'killed' || cause === 'empty' ? cause : 'crashed', message: reason };
 }
 
-export interface SeatingParts {
-  readonly savedData: SavedData;
+export interface SeatingDeps {
+  readonly savedData: SavedDataLock;
   readonly clock: Clock;
   /** Something that a list of worlds shows has changed, or how this account stands. */
   changed?(seating: Seating, account?: number): void;
@@ -52,8 +52,8 @@ export interface SeatingParts {
  */
 export class Seating {
   /** Absent while the world is starting. */
-  world: RemoteWorld | undefined;
-  readonly started: Promise<RemoteWorld>;
+  world: LocalWorldHandle | undefined;
+  readonly started: Promise<LocalWorldHandle>;
   /** Set once the world is on its way out. */
   closing = false;
   /** By account. */
@@ -72,10 +72,10 @@ export class Seating {
   private readonly leaving = new Map<number, number>();
 
   constructor(
-    readonly terms: WorldTerms,
+    readonly config: WorldConfig,
     /** A world that is being recovered, or one that is being started. */
-    world: RemoteWorld | Promise<RemoteWorld>,
-    private readonly parts: SeatingParts,
+    world: LocalWorldHandle | Promise<LocalWorldHandle>,
+    private readonly deps: SeatingDeps,
   ) {
     this.recovering = !(world instanceof Promise);
     this.started =
@@ -83,11 +83,11 @@ export class Seating {
   }
 
   get facts(): GameFacts {
-    return this.world?.facts ?? this.terms.facts;
+    return this.world?.facts ?? this.config.facts;
   }
 
   get options(): Payload {
-    return this.world?.options ?? this.terms.options;
+    return this.world?.options ?? this.config.options;
   }
 
   get isOpen(): boolean {
@@ -95,7 +95,7 @@ export class Seating {
   }
 
   get isPrivate(): boolean {
-    return this.terms.kind === 'private';
+    return this.config.kind === 'private';
   }
 
   private get isFull(): boolean {
@@ -107,7 +107,7 @@ export class Seating {
   }
 
   say(message: ChatMessage): void {
-    (this.chat ??= new WorldChat(this.parts.clock)).pass(message, [...this.seats.values(), ...this.spectators]);
+    (this.chat ??= new WorldChat(this.deps.clock)).pass(message, [...this.seats.values(), ...this.spectators]);
   }
 
   /** Whether the account has a seat here, or one is kept for it. */
@@ -125,14 +125,14 @@ export class Seating {
     if (this.knows(account) || !this.hasFreeSeat) return;
     this.expected.set(
       account,
-      this.parts.clock.after(EXPECT_MS, () => this.stopExpecting(account)),
+      this.deps.clock.after(EXPECT_MS, () => this.stopExpecting(account)),
     );
-    this.parts.changed?.(this, account);
+    this.deps.changed?.(this, account);
   }
 
   stopExpecting(account: number): void {
     if (!this.takeExpected(account)) return;
-    this.parts.changed?.(this, account);
+    this.deps.changed?.(this, account);
     this.promote();
     this.endIfEmpty();
   }
@@ -149,11 +149,11 @@ export class Seating {
     for (const seat of this.seats.values()) seat.cancelHold?.();
   }
 
-  private follow(world: RemoteWorld): RemoteWorld {
+  private follow(world: LocalWorldHandle): LocalWorldHandle {
     this.world = world;
     world.on('resumed', (players) => this.reconcile(world, players));
     world.on('listed', () => {
-      this.parts.changed?.(this);
+      this.deps.changed?.(this);
       this.promote();
     });
     world.on('ended', (ending) => this.clear(ending));
@@ -166,7 +166,7 @@ export class Seating {
   }
 
   reserve(person: Person, spectate: boolean): Seat {
-    this.parts.changed?.(this, person.account);
+    this.deps.changed?.(this, person.account);
     if (!spectate && this.isOpen) this.takeExpected(person.account);
     if (!spectate && this.hasFreeSeat) {
       const seat: Seat = { seating: this, person, role: 'player' };
@@ -182,7 +182,7 @@ export class Seating {
   }
 
   /** Takes a reserved seat. `leaveEarlier` runs once the game has admitted the session. */
-  take(seat: Seat, session: Sitter, request: unknown, leaveEarlier: () => unknown): Promise<void> {
+  take(seat: Seat, session: SeatOccupant, request: unknown, leaveEarlier: () => unknown): Promise<void> {
     const taking = this.admit(seat, session, request, leaveEarlier).catch((error) => {
       const ending = this.world?.ending;
       this.drop(seat);
@@ -193,7 +193,7 @@ export class Seating {
     return taking;
   }
 
-  private async admit(seat: Seat, session: Sitter, request: unknown, leaveEarlier: () => unknown): Promise<void> {
+  private async admit(seat: Seat, session: SeatOccupant, request: unknown, leaveEarlier: () => unknown): Promise<void> {
     const { person } = seat;
     const world = await this.started;
     seat.profile ??= world.facts.admits ? await this.profileOf(person, world, request) : {};
@@ -205,22 +205,22 @@ export class Seating {
   }
 
   /** What `admit` throws may tell of the author's services, so it is for the log and not for whoever knocks. */
-  private profileOf(person: Person, world: RemoteWorld, request: unknown): Promise<Payload> {
+  private profileOf(person: Person, world: LocalWorldHandle, request: unknown): Promise<Payload> {
     return world.ask('admit', { person, request }).catch((error) => {
       if (!(error instanceof Refused) || error.refusal.cause !== 'error') throw error;
       throw new Refused({ ...error.refusal, message: 'The game could not check your admission' });
     });
   }
 
-  private join(seat: Seat, world: RemoteWorld): Promise<void> {
+  private join(seat: Seat, world: LocalWorldHandle): Promise<void> {
     const { id, saved } = world.facts.schema;
     const join = (data?: Payload): Promise<void> => this.joinWith(seat, world, data);
     return saved && world.id !== undefined
-      ? this.parts.savedData.handOver(id, seat.person.account, world, join)
+      ? this.deps.savedData.handOver(id, seat.person.account, world, join)
       : join();
   }
 
-  private async joinWith(seat: Seat, world: RemoteWorld, saved: Payload | undefined): Promise<void> {
+  private async joinWith(seat: Seat, world: LocalWorldHandle, saved: Payload | undefined): Promise<void> {
     const { person, profile = {} } = seat;
     this.joinsAsked++;
     try {
@@ -235,10 +235,10 @@ export class Seating {
   }
 
   /** Gives a seat to a session. The newest connection wins it, and the one before is told. */
-  attach(seat: Seat, session: Sitter): void {
+  attach(seat: Seat, session: SeatOccupant): void {
     if (seat.session && seat.session !== session) this.detach(seat, REPLACED);
     if (session.seat && session.seat !== seat) this.spectators.delete(session.seat);
-    this.parts.changed?.(this);
+    this.deps.changed?.(this);
     if (seat.cancelHold && seat.player) this.world?.tell({ type: 'presence', player: seat.player, connected: true });
     seat.cancelHold?.();
     seat.cancelHold = undefined;
@@ -266,7 +266,7 @@ export class Seating {
   hold(seat: Seat, ms: number): void {
     this.detach(seat, LEFT);
     this.world?.tell({ type: 'presence', player: seat.player as number, connected: false });
-    seat.cancelHold = this.parts.clock.after(ms, () => void this.vacate(seat, LEFT));
+    seat.cancelHold = this.deps.clock.after(ms, () => void this.vacate(seat, LEFT));
   }
 
   /** For a player whom the server has lost. They get no less time than one who lost their own connection. */
@@ -299,7 +299,7 @@ export class Seating {
   private async storeLeave(account: number, player: number): Promise<boolean> {
     this.leaving.set(account, player);
     // A world that has ended has no seat left to free.
-    const stored = await (this.world as RemoteWorld).ask('leave', { player }).catch(() => true);
+    const stored = await (this.world as LocalWorldHandle).ask('leave', { player }).catch(() => true);
     if (stored && this.leaving.get(account) === player) this.leaving.delete(account);
     return stored;
   }
@@ -310,18 +310,18 @@ export class Seating {
     this.detach(seat, why);
     this.spectators.delete(seat);
     if (this.seats.get(seat.person.account) === seat) this.seats.delete(seat.person.account);
-    this.parts.changed?.(this, seat.person.account);
+    this.deps.changed?.(this, seat.person.account);
     this.promote();
     this.endIfEmpty();
   }
 
   private endIfEmpty(hasWaited = false): void {
-    if (this.terms.kind === 'run' || this.closing || this.seats.size || this.spectators.size || this.expected.size)
+    if (this.config.kind === 'run' || this.closing || this.seats.size || this.spectators.size || this.expected.size)
       return;
     if (this.cancelArrival) return;
     this.cancelEnd?.();
     if (this.isPrivate && this.world && !hasWaited) {
-      this.cancelEnd = this.parts.clock.after(PRIVATE_EMPTY_MS, () => this.endIfEmpty(true));
+      this.cancelEnd = this.deps.clock.after(PRIVATE_EMPTY_MS, () => this.endIfEmpty(true));
       return;
     }
     this.closing = true;
@@ -344,13 +344,13 @@ export class Seating {
 
   private async seatSpectator(waiting: Seat, seat: Seat): Promise<void> {
     try {
-      await this.join(seat, this.world as RemoteWorld);
+      await this.join(seat, this.world as LocalWorldHandle);
       if (waiting.session) this.attach(seat, waiting.session);
       else await this.vacate(seat, LEFT);
     } catch {
       // The spectator stays marked for a while, or a world that refuses them would be asked without pause.
       this.drop(seat);
-      waiting.cancelHold = this.parts.clock.after(RETRY_SEAT_MS, () => {
+      waiting.cancelHold = this.deps.clock.after(RETRY_SEAT_MS, () => {
         waiting.taking = undefined;
         this.promote();
       });
@@ -358,8 +358,8 @@ export class Seating {
   }
 
   /** Squares the seats with the players that a recovered world has. */
-  private reconcile(world: RemoteWorld, players: Running['players']): void {
-    const { clock } = this.parts;
+  private reconcile(world: LocalWorldHandle, players: Running['players']): void {
+    const { clock } = this.deps;
     const isArriving = this.recovering && world.fence !== undefined;
     if (isArriving) {
       this.cancelArrival = clock.after(ARRIVAL_MS, () => {
@@ -382,7 +382,7 @@ export class Seating {
       } else if (!seat || seat.player !== undefined) void this.storeLeave(person.account, player);
     }
     this.recovering = false;
-    this.parts.changed?.(this);
+    this.deps.changed?.(this);
     for (const seat of [...this.seats.values()]) {
       if (seat.player === undefined || known.get(seat.person.account) === seat.player) continue;
       this.drop(seat, { code: 'lost', message: 'The world was restarted without your seat' });

@@ -9,10 +9,10 @@ import { accountOf, type Caller } from '../accounts/caller.js';
 import type { SignInLimits } from '../accounts/sign-in-limits.js';
 import { LobbyError } from '../errors.js';
 import type { MatchQueue } from '../matchmaking/queue.js';
-import type { DemandPermit } from '../permissions.js';
+import type { RequirePermit } from '../permissions.js';
 import { LEFT } from '../seats/seating.js';
 import type { Directory } from '../worlds/directory.js';
-import type { Notice, SignIn } from './broadcasts.js';
+import type { Broadcast, SignIn } from './broadcasts.js';
 import { Session } from './session.js';
 
 /** The sign-in service cannot take a token back, so one that came of a JWT ends by itself. */
@@ -27,13 +27,13 @@ export type Proof =
   | { readonly by: 'password' | 'registering'; readonly name: string; readonly password: string }
   | { readonly by: 'jwt'; readonly jwt: string };
 
-interface MembersParts {
+interface AccountSessionsDeps {
   readonly accounts: Accounts;
   readonly store: Store;
   readonly clock: Clock;
   readonly directory: Directory;
   readonly queue: MatchQueue;
-  readonly demand: DemandPermit;
+  readonly requirePermit: RequirePermit;
   readonly signIns: SignInLimits;
   /** This process's sessions, with or without an account. */
   readonly everyone: ReadonlySet<Session>;
@@ -51,14 +51,14 @@ function isOf({ session, tokenHash }: SignIn, { id, token }: Session): boolean {
 }
 
 /** Which sessions are which account, and the commands on accounts, each of which reaches those sessions at once. */
-export class Members {
+export class AccountSessions {
   readonly bans = new Bans();
   /** Takes each notice to the other nodes, where there are any, for their `hear`. */
-  publish: ((notice: Notice) => void) | undefined;
+  publish: ((broadcast: Broadcast) => void) | undefined;
   private readonly sessions = new Map<number, Set<Session>>();
   private announced = { text: '', at: -Infinity };
 
-  constructor(private readonly parts: MembersParts) {}
+  constructor(private readonly deps: AccountSessionsDeps) {}
 
   private sessionsOf(account: number): Session[] {
     return [...(this.sessions.get(account) ?? [])];
@@ -73,19 +73,19 @@ export class Members {
   }
 
   async prove(caller: Caller, proof: Proof): Promise<Account> {
-    this.bans.demandNone(caller);
+    this.bans.requireNone(caller);
     const account = await this.accountBy(caller, proof);
     // Only now, so that the reason of a ban is told to nobody but its account.
-    this.bans.demandNone({ account });
+    this.bans.requireNone({ account });
     return account;
   }
 
   /** A caller who is a guest becomes the account that they register, or that their first JWT makes. */
   private async accountBy(caller: Caller, proof: Proof): Promise<Account> {
-    const { accounts, demand, signIns } = this.parts;
+    const { accounts, requirePermit, signIns } = this.deps;
     const earlier = caller.account;
-    if (proof.by === 'guest') demand(caller, { action: 'guest' });
-    if (proof.by === 'registering') demand(caller, { action: 'register' });
+    if (proof.by === 'guest') requirePermit(caller, { action: 'guest' });
+    if (proof.by === 'registering') requirePermit(caller, { action: 'register' });
     if (proof.by === 'guest') return signIns.guest(caller, () => accounts.addGuest(proof.name));
     if (proof.by === 'password')
       return signIns.password(caller, proof.name, () => accounts.signIn(proof.name, proof.password));
@@ -98,14 +98,14 @@ export class Members {
 
   async issueToken(caller: Caller, proof: Proof): Promise<Identity> {
     const account = await this.prove(caller, proof);
-    const token = await this.parts.accounts.issueToken(account, proof.by === 'jwt' ? JWT_TOKEN_MS : undefined);
+    const token = await this.deps.accounts.issueToken(account, proof.by === 'jwt' ? JWT_TOKEN_MS : undefined);
     return { account, token };
   }
 
   /** Makes a session another account's. Any seat that it has stays with the account that took it, so it is left. */
   async identify(session: Session, account: Account, token?: string, user?: SiteUser): Promise<void> {
     const { seat, account: earlier } = session;
-    this.bans.demandNone({ account, from: session.from });
+    this.bans.requireNone({ account, from: session.from });
     if (earlier?.id !== account.id) this.forget(session);
     // Before anything is awaited, so that no sign-out can pass the session by.
     session.account = account;
@@ -113,7 +113,7 @@ export class Members {
     session.user = user;
     this.sessions.set(account.id, (this.sessions.get(account.id) ?? new Set()).add(session));
     if (earlier && earlier.id !== account.id) await seat?.seating.vacate(seat, LEFT);
-    const muted = await this.parts.store.query('mutedBy', account.id);
+    const muted = await this.deps.store.query('mutedBy', account.id);
     if (session.account) for (const { id } of muted) session.muted.add(id);
   }
 
@@ -131,7 +131,7 @@ export class Members {
   }
 
   async setName(caller: Caller, name: string): Promise<Account> {
-    return this.changed(await this.parts.accounts.nameGuest(accountOf(caller), name));
+    return this.changed(await this.deps.accounts.nameGuest(accountOf(caller), name));
   }
 
   /** Ends the caller's token, and with it the other sessions that came by it. */
@@ -139,20 +139,20 @@ export class Members {
     const account = accountOf(caller);
     const { token } = caller;
     const signIn = signInOf(caller);
-    if (token) await this.parts.accounts.endTokens(account, token);
+    if (token) await this.deps.accounts.endTokens(account, token);
     this.tell({ type: 'dismissed', account: account.id, signIn, others: false });
   }
 
   async signOutEverywhere(caller: Caller): Promise<void> {
     const account = accountOf(caller);
-    await this.parts.accounts.endTokens(account);
+    await this.deps.accounts.endTokens(account);
     this.tell({ type: 'banished', account: account.id });
   }
 
   async changePassword(caller: Caller, password: string, newPassword: string): Promise<void> {
     const account = accountOf(caller);
     const signIn = signInOf(caller);
-    const { accounts, signIns } = this.parts;
+    const { accounts, signIns } = this.deps;
     const { token } = caller;
     await signIns.password(caller, account.name, () => accounts.changePassword(account, password, newPassword, token));
     this.tell({ type: 'dismissed', account: account.id, signIn, others: true });
@@ -160,13 +160,13 @@ export class Members {
 
   async deleteAccount(caller: Caller, password?: string): Promise<void> {
     const account = accountOf(caller);
-    await this.parts.signIns.password(caller, account.name, () => this.parts.accounts.delete(account, password));
+    await this.deps.signIns.password(caller, account.name, () => this.deps.accounts.delete(account, password));
     this.tell({ type: 'banished', account: account.id });
   }
 
   async mute(caller: Caller, other: number, muted: boolean): Promise<void> {
     const { id } = accountOf(caller);
-    const { store } = this.parts;
+    const { store } = this.deps;
     if (other === id) throw new LobbyError('bad-request', 'You cannot mute yourself');
     const outcome = await (muted ? store.query('mute', id, other, MAX_MUTES) : store.query('unmute', id, other));
     if (outcome === 'unknown') throw new LobbyError('unknown-account', `Unknown account id ${other}`);
@@ -175,18 +175,18 @@ export class Members {
   }
 
   async muted(caller: Caller): Promise<AccountInfo[]> {
-    return (await this.parts.store.query('mutedBy', accountOf(caller).id)).map(publicAccount);
+    return (await this.deps.store.query('mutedBy', accountOf(caller).id)).map(publicAccount);
   }
 
   /** What was last announced to everyone, for a few minutes. It is for pages that have no seat, and so no chat. */
   announcement(): string | undefined {
-    return this.parts.clock.now() - this.announced.at < ANNOUNCEMENT_MS ? this.announced.text : undefined;
+    return this.deps.clock.now() - this.announced.at < ANNOUNCEMENT_MS ? this.announced.text : undefined;
   }
 
   /** Brings this process's bans in line with the stored ones, as if it had heard of each change. */
   async readBans(): Promise<void> {
     const { revision } = this.bans;
-    const stored = new Map((await this.parts.store.query('bans')).map((row) => [row.target, banOf(row)]));
+    const stored = new Map((await this.deps.store.query('bans')).map((row) => [row.target, banOf(row)]));
     // A notice that came meanwhile may be newer than what was read.
     if (revision !== this.bans.revision) return this.readBans();
     for (const { target, since } of this.bans.all()) {
@@ -197,45 +197,46 @@ export class Members {
   }
 
   /** The one way by which a change reaches sessions and seats, here and on every other node. */
-  tell(notice: Notice): void {
-    this.hear(notice);
-    this.publish?.(notice);
+  tell(broadcast: Broadcast): void {
+    this.hear(broadcast);
+    this.publish?.(broadcast);
   }
 
   /** Applies a notice to this process alone. */
-  hear(notice: Notice): void {
-    switch (notice.type) {
+  hear(broadcast: Broadcast): void {
+    switch (broadcast.type) {
       case 'changed':
-        return this.spread(notice.account);
+        return this.spread(broadcast.account);
       case 'dismissed':
-        return this.dismiss(notice.account, (session) => isOf(notice.signIn, session) !== notice.others);
+        return this.dismiss(broadcast.account, (session) => isOf(broadcast.signIn, session) !== broadcast.others);
       case 'banished':
-        this.dismiss(notice.account, () => true);
-        return this.release(notice.account, SIGNED_OUT);
+        this.dismiss(broadcast.account, () => true);
+        return this.release(broadcast.account, SIGNED_OUT);
       case 'muted':
-        for (const { muted } of this.sessionsOf(notice.account)) muted[notice.muted ? 'add' : 'delete'](notice.other);
+        for (const { muted } of this.sessionsOf(broadcast.account))
+          muted[broadcast.muted ? 'add' : 'delete'](broadcast.other);
         return;
       case 'banned':
-        return this.enforce([notice.ban]);
+        return this.enforce([broadcast.ban]);
       case 'unbanned':
-        return this.bans.remove(notice.target);
+        return this.bans.remove(broadcast.target);
       case 'kicked': {
-        const message = `An admin has removed you${notice.reason && `: ${notice.reason}`}`;
-        const session = [...this.parts.everyone].find(({ id }) => id === notice.session);
+        const message = `An admin has removed you${broadcast.reason && `: ${broadcast.reason}`}`;
+        const session = [...this.deps.everyone].find(({ id }) => id === broadcast.session);
         return session && this.expel(session, { code: 'kicked', message });
       }
       case 'announced':
-        if (notice.world === undefined) this.announced = { text: notice.text, at: this.parts.clock.now() };
-        for (const { seat, wire } of this.parts.everyone)
-          if (notice.world === undefined || seat?.seating.world?.id === notice.world)
-            wire.chat?.({ from: ANNOUNCER, text: notice.text });
+        if (broadcast.world === undefined) this.announced = { text: broadcast.text, at: this.deps.clock.now() };
+        for (const { seat, wire } of this.deps.everyone)
+          if (broadcast.world === undefined || seat?.seating.world?.id === broadcast.world)
+            wire.chat?.({ from: ANNOUNCER, text: broadcast.text });
     }
   }
 
   private enforce(bans: readonly Ban[]): void {
     if (!bans.length) return;
     for (const ban of bans) this.bans.add(ban);
-    for (const session of [...this.parts.everyone]) {
+    for (const session of [...this.deps.everyone]) {
       const ban = this.bans.on(session);
       if (ban) this.expel(session, bannedFailure(ban));
     }
@@ -259,10 +260,7 @@ export class Members {
   private spread(account: Account): void {
     const { id, name, guest } = account;
     const sessions = this.sessionsOf(id);
-    const seats = [
-      ...this.parts.directory.all().map(({ seats }) => seats.get(id)),
-      ...sessions.map(({ seat }) => seat),
-    ];
+    const seats = [...this.deps.directory.all().map(({ seats }) => seats.get(id)), ...sessions.map(({ seat }) => seat)];
     for (const seat of new Set(seats))
       if (seat?.person.account === id) seat.seating.rename(seat, { account: id, name, guest });
     for (const session of sessions) {
@@ -273,8 +271,8 @@ export class Members {
 
   /** Gives up an account's place in a queue, and the seats that are held or kept for it. */
   private release(account: number, why: Failure): void {
-    this.parts.queue.ticketOf(account)?.cancel();
-    for (const seating of this.parts.directory.all()) {
+    this.deps.queue.ticketOf(account)?.cancel();
+    for (const seating of this.deps.directory.all()) {
       const seat = seating.seats.get(account);
       if (seat?.cancelHold) void seating.vacate(seat, why);
       seating.stopExpecting(account);
@@ -291,7 +289,7 @@ export class Members {
       session.wire.accountChanged?.(undefined);
       unseat();
       // Once more, for a seat that the session is taking just now.
-      void session.turns.insist(unseat);
+      void session.serial.runUnbounded(unseat);
     }
   }
 }

@@ -8,7 +8,7 @@ export interface SignIn {
 }
 
 /** A change that must reach sessions and seats on whichever node they are. It is plain JSON, and is stored already. */
-export type Notice =
+export type Broadcast =
   /** The account has a new name, kind or role. */
   | { readonly type: 'changed'; readonly account: AccountInfo }
   /** The sessions of this sign-in are signed out or, with `others`, all the account's sessions but those. */

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { Turns } from '../../base/serial-queue.js';
+import { SerialQueue } from '../../base/serial-queue.js';
 import type { Payload } from '../../game/schema/values.js';
-import type { WorldFace } from '../../supervisor/handles/world-handle.js';
+import type { WorldHandle } from '../../supervisor/handles/world-handle.js';
 import type { WireReport } from '../../wire/messages/admin.js';
 import type { ChatMessage, Failure, Match, QueueProgress } from '../../wire/messages/lobby.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
@@ -15,10 +15,10 @@ import type { ClientAddress } from '../limits/limits.js';
 const MAX_WAITING_COMMANDS = 64;
 
 /** The seating of one world, as far as a seat needs it. */
-export interface SeatHome {
-  readonly world: WorldFace | undefined;
+export interface SeatParent {
+  readonly world: WorldHandle | undefined;
   readonly facts: GameFacts;
-  readonly terms: { readonly invite: string };
+  readonly config: { readonly invite: string };
   /** Passes chat to its players and spectators, unless too many are talking. */
   say(message: ChatMessage): void | Promise<void>;
   hold(seat: Seat, ms: number): void;
@@ -28,7 +28,7 @@ export interface SeatHome {
 
 /** A place in a world, for a player or a spectator. A player's seat belongs to an account, not to a connection. */
 export interface Seat {
-  readonly seating: SeatHome;
+  readonly seating: SeatParent;
   person: Person;
   /** `waiting` is a spectator who gets the next free seat. */
   readonly role: 'player' | 'waiting' | 'watching';
@@ -36,15 +36,15 @@ export interface Seat {
   player?: number;
   profile?: Payload;
   /** Absent while the seat is being taken, and while it is held. */
-  session?: Sitter;
+  session?: SeatOccupant;
   /** Settles when a seat that is being taken has been, or has been given up. */
   taking?: Promise<unknown>;
   cancelHold?: () => void;
 }
 
 /** The world of a seat that a session has. */
-export function worldOf(seat: Seat): WorldFace {
-  return seat.seating.world as WorldFace;
+export function worldOf(seat: Seat): WorldHandle {
+  return seat.seating.world as WorldHandle;
 }
 
 /** How the lobby reaches a client, whatever its wire. */
@@ -66,7 +66,7 @@ export interface Wire {
 }
 
 /** Who can be in a seat: a session, or what stands in for one that is on another node. */
-export interface Sitter {
+export interface SeatOccupant {
   seat: Seat | undefined;
   readonly wire: Pick<Wire, 'seated' | 'unseated'>;
   hear(message: ChatMessage): void;
@@ -82,7 +82,7 @@ export interface Ticket {
 }
 
 /** A connected client. It has one seat at a time. */
-export class Session implements Caller, Sitter {
+export class Session implements Caller, SeatOccupant {
   /** No other session has it, on any node or after a restart. */
   readonly id = randomBytes(8).toString('hex');
   account: Account | undefined;
@@ -93,7 +93,7 @@ export class Session implements Caller, Sitter {
   /** The accounts whose chat it is not sent. */
   readonly muted = new Set<number>();
   /** A session's commands run in the order given, and its end comes after them. */
-  readonly turns = new Turns(waitingLimit('commands of one session', MAX_WAITING_COMMANDS));
+  readonly serial = new SerialQueue(waitingLimit('commands of one session', MAX_WAITING_COMMANDS));
 
   constructor(
     /** For the log, as in `[TCP] Client 1`. */

@@ -2,16 +2,16 @@ import { randomBytes } from 'node:crypto';
 import type { Clock } from '../../base/clock.js';
 import type { WorldRow } from '../../store/queries/worlds.js';
 import type { Store } from '../../store/store.js';
-import type { RemoteWorld } from '../../supervisor/handles/local-world-handle.js';
+import type { LocalWorldHandle } from '../../supervisor/handles/local-world-handle.js';
 import type { Supervisor } from '../../supervisor/supervisor.js';
 import type { WorldInfo } from '../../wire/messages/lobby.js';
 import type { StoredWorld } from '../../world/journal/records.js';
-import { SavedData } from '../seats/saved-data-lock.js';
-import { Seating, type SeatingParts, type WorldTerms } from '../seats/seating.js';
+import { SavedDataLock } from '../seats/saved-data-lock.js';
+import { Seating, type SeatingDeps, type WorldConfig } from '../seats/seating.js';
 
 const INVITE_BYTES = 12;
 
-interface DirectoryParts {
+interface DirectoryDeps {
   readonly supervisor: Supervisor;
   readonly store: Store;
   readonly clock: Clock;
@@ -21,12 +21,12 @@ export const newInvite = (): string => randomBytes(INVITE_BYTES).toString('hex')
 
 export interface DirectoryWatcher {
   /** A world that has an id has started, or is being brought back. */
-  listed(seating: Seating, world: RemoteWorld): void;
+  listed(seating: Seating, world: LocalWorldHandle): void;
   changed?(seating: Seating, account?: number): void;
 }
 
 export function describe(seating: Seating): WorldInfo {
-  const { id, listing, durable, options, facts, bots } = seating.world as RemoteWorld;
+  const { id, listing, durable, options, facts, bots } = seating.world as LocalWorldHandle;
   const { seats, spectators } = seating;
   return {
     id: id as number,
@@ -47,34 +47,34 @@ export class Directory {
   private readonly byInvite = new Map<string, Seating>();
   /** The worlds of each game, oldest first, with those that are still starting. */
   private readonly byGame = new Map<string, Set<Seating>>();
-  readonly savedData: SavedData;
-  private readonly seatingParts: SeatingParts;
+  readonly savedData: SavedDataLock;
+  private readonly seatingDeps: SeatingDeps;
 
   constructor(
-    private readonly parts: DirectoryParts,
+    private readonly deps: DirectoryDeps,
     public watcher: DirectoryWatcher,
   ) {
-    this.savedData = new SavedData(parts.store, (game) => this.byGame.get(game) ?? []);
-    this.seatingParts = {
+    this.savedData = new SavedDataLock(deps.store, (game) => this.byGame.get(game) ?? []);
+    this.seatingDeps = {
       savedData: this.savedData,
-      clock: parts.clock,
+      clock: deps.clock,
       changed: (seating, account) => this.watcher.changed?.(seating, account),
     };
   }
 
   /** Brings back the stored worlds, with their seats held. */
   recover(): Promise<void> {
-    return this.parts.supervisor.recoverAll(this.follow);
+    return this.deps.supervisor.recoverAll(this.follow);
   }
 
   /** Brings back a world that this node of a cluster has taken. */
   adopt(row: WorldRow, stored?: StoredWorld): Promise<void> {
-    return this.parts.supervisor.bringBack(row, row.fence, this.follow, stored);
+    return this.deps.supervisor.bringBack(row, row.fence, this.follow, stored);
   }
 
-  private readonly follow = (world: RemoteWorld, { kind, owner_id, invite }: WorldRow): void => {
-    const terms = { kind, owner: owner_id ?? undefined, invite, facts: world.facts, options: {} };
-    this.list(this.seatingFor(terms, world), world);
+  private readonly follow = (world: LocalWorldHandle, { kind, owner_id, invite }: WorldRow): void => {
+    const config = { kind, owner: owner_id ?? undefined, invite, facts: world.facts, options: {} };
+    this.list(this.seatingFor(config, world), world);
   };
 
   /** Without those that are on their way out. */
@@ -98,10 +98,10 @@ export class Directory {
   }
 
   /** In a cluster, `node` is this one. */
-  start(wanted: Omit<WorldTerms, 'invite'> & { readonly invite?: string }, node?: number): Seating {
+  start(wanted: Omit<WorldConfig, 'invite'> & { readonly invite?: string }, node?: number): Seating {
     const { kind, owner, facts, options, invite = newInvite() } = wanted;
     const kept = kind === 'practice' ? undefined : { kind, owner_id: owner ?? null, invite, node_id: node };
-    const seating = this.seatingFor({ ...wanted, invite }, this.parts.supervisor.start(facts, options, kept));
+    const seating = this.seatingFor({ ...wanted, invite }, this.deps.supervisor.start(facts, options, kept));
     seating.started.then(
       (world) => kept && this.list(seating, world),
       () => {
@@ -112,24 +112,24 @@ export class Directory {
     return seating;
   }
 
-  private seatingFor(terms: WorldTerms, world: RemoteWorld | Promise<RemoteWorld>): Seating {
-    const seating = new Seating(terms, world, this.seatingParts);
-    const { id } = terms.facts.schema;
-    if (terms.kind !== 'practice') this.byGame.set(id, (this.byGame.get(id) ?? new Set()).add(seating));
+  private seatingFor(config: WorldConfig, world: LocalWorldHandle | Promise<LocalWorldHandle>): Seating {
+    const seating = new Seating(config, world, this.seatingDeps);
+    const { id } = config.facts.schema;
+    if (config.kind !== 'practice') this.byGame.set(id, (this.byGame.get(id) ?? new Set()).add(seating));
     return seating;
   }
 
   /** Lists a world until it ends, unless it ended as it started. */
-  private list(seating: Seating, world: RemoteWorld): void {
+  private list(seating: Seating, world: LocalWorldHandle): void {
     const id = world.id as number;
     const unlist = (): void => {
       this.byId.delete(id);
-      this.byInvite.delete(seating.terms.invite);
+      this.byInvite.delete(seating.config.invite);
       this.byGame.get(world.facts.schema.id)?.delete(seating);
     };
     if (world.ending) return unlist();
     this.byId.set(id, seating);
-    this.byInvite.set(seating.terms.invite, seating);
+    this.byInvite.set(seating.config.invite, seating);
     world.once('ended', unlist);
     this.watcher.listed(seating, world);
   }

@@ -3,11 +3,11 @@ import { accountOf, type Caller } from '../accounts/caller.js';
 import { overloaded } from '../errors.js';
 import { LimitError, type Limits } from '../limits/limits.js';
 import type { Overload } from '../limits/overload.js';
-import { wishesOf } from '../matchmaking/option-filter.js';
-import type { Place, PlayWishes, Worlds } from './worlds.js';
+import { optionFilterOf } from '../matchmaking/option-filter.js';
+import type { PlayParams, WorldEntry, Worlds } from './worlds.js';
 
 /** The limits on entering worlds and starting them. Admins are above all of them. */
-export class Admission {
+export class JoinLimits {
   constructor(
     private readonly limits: Limits,
     private readonly overload: Overload,
@@ -17,18 +17,18 @@ export class Admission {
   /** For someone who has no seat yet, and for whom none is kept. */
   newcomer(caller: Caller): void {
     if (caller.account?.admin) return;
-    this.demandRoom(caller.from);
-    this.limits.demand('addressJoinsPerMinute', caller.from);
+    this.requireRoom(caller.from);
+    this.limits.enforce('addressJoinsPerMinute', caller.from);
   }
 
   /** Quick play leads back to a seat that the account has, which adds no load. */
-  quickPlay(caller: Caller, schema: Schema, { options, filter }: PlayWishes): void {
+  quickPlay(caller: Caller, schema: Schema, { options, filter }: PlayParams): void {
     const { id } = accountOf(caller);
-    const leadsBack = (place: Place): boolean =>
-      place.game === schema.id &&
-      place.terms.kind !== 'private' &&
-      place.knows(id) &&
-      wishesOf(schema, options, filter).fits(place.describe().options);
+    const leadsBack = (entry: WorldEntry): boolean =>
+      entry.game === schema.id &&
+      entry.config.kind !== 'private' &&
+      entry.knows(id) &&
+      optionFilterOf(schema, options, filter).fits(entry.describe().options);
     if (!this.overload.reason || !this.lobby.places.all().some(leadsBack)) this.newcomer(caller);
   }
 
@@ -39,15 +39,15 @@ export class Admission {
     const { id: owner, admin } = accountOf(caller);
     const { from } = caller;
     if (admin) return;
-    this.demandRoom(caller.from);
-    if (places.ownedBy(owner).length >= limits.most.accountWorlds)
+    this.requireRoom(caller.from);
+    if (places.ownedBy(owner).length >= limits.max.accountWorlds)
       throw new LimitError(limits.refuse('accountWorlds', from));
-    if (places.all().filter(({ terms }) => terms.owner !== undefined).length >= limits.most.maxOwnedWorlds)
+    if (places.all().filter(({ config }) => config.owner !== undefined).length >= limits.max.maxOwnedWorlds)
       throw new LimitError(limits.refuse('maxOwnedWorlds', from));
-    limits.demand('addressWorldsPerHour', from);
+    limits.enforce('addressWorldsPerHour', from);
   }
 
-  demandRoom(from?: Caller['from']): void {
+  requireRoom(from?: Caller['from']): void {
     if (!this.overload.reason) return;
     this.limits.count('overload', from);
     throw overloaded(this.overload.reason);

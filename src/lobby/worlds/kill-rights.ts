@@ -1,26 +1,31 @@
 import type { Caller } from '../accounts/caller.js';
-import type { DemandPermit } from '../permissions.js';
-import type { Place } from './worlds.js';
+import type { RequirePermit } from '../permissions.js';
+import type { WorldEntry } from './worlds.js';
 
-export function controls({ account }: Caller, { terms }: Place): boolean {
-  return !!account && (!!account.admin || account.id === terms.owner);
+export function controls({ account }: Caller, { config }: WorldEntry): boolean {
+  return !!account && (!!account.admin || account.id === config.owner);
 }
 
 /** Before the author's `permit` has its say. */
-export function mayKill(caller: Caller, place: Place, openKill: boolean): boolean {
-  return controls(caller, place) || (openKill && caller.account?.guest === false);
+export function mayKill(caller: Caller, entry: WorldEntry, openKill: boolean): boolean {
+  return controls(caller, entry) || (openKill && caller.account?.guest === false);
 }
 
 /** The ids of the public worlds that the caller's kill would end. */
-export function killable(caller: Caller, places: readonly Place[], openKill: boolean, demand: DemandPermit): number[] {
-  const own = places.filter((place) => place.terms.kind !== 'private' && mayKill(caller, place, openKill));
+export function killable(
+  caller: Caller,
+  worlds: readonly WorldEntry[],
+  openKill: boolean,
+  requirePermit: RequirePermit,
+): number[] {
+  const own = worlds.filter((entry) => entry.config.kind !== 'private' && mayKill(caller, entry, openKill));
   const permitted = [...new Set(own.map(({ game }) => game))].filter((game) => {
     try {
-      demand(caller, { action: 'kill', game });
+      requirePermit(caller, { action: 'kill', game });
       return true;
     } catch {
       return false;
     }
   });
-  return own.filter(({ game }) => permitted.includes(game)).map((place) => place.describe().id);
+  return own.filter(({ game }) => permitted.includes(game)).map((entry) => entry.describe().id);
 }

@@ -6,7 +6,7 @@ const LOOK_EVERY_MS = 1000;
 type Watcher = (json: string) => void;
 
 /** Tells watchers the list of worlds when it has changed. It is encoded once, however many they are. */
-export class WorldWatch {
+export class ListUpdates {
   /** With the list that each was last told. */
   private readonly watchers = new Map<Watcher, string>();
   private stopLooking: (() => void) | undefined;

@@ -2,32 +2,32 @@ import type { Payload } from '../../game/schema/values.js';
 import type { Store } from '../../store/store.js';
 import type { Match, QueueProgress } from '../../wire/messages/lobby.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
-import type { PolledTickets } from '../matchmaking/http-tickets.js';
-import { wishesOf } from '../matchmaking/option-filter.js';
-import type { MatchQueue, QueueWish } from '../matchmaking/queue.js';
+import type { HttpTickets } from '../matchmaking/http-tickets.js';
+import { optionFilterOf } from '../matchmaking/option-filter.js';
+import type { MatchQueue, QueueRequest } from '../matchmaking/queue.js';
 import { chooseWorld } from '../matchmaking/quick-play.js';
-import { demandPlayable, enter } from '../seats/enter.js';
+import { enter, requirePlayable } from '../seats/enter.js';
 import type { Seating } from '../seats/seating.js';
 import type { Ticket } from '../sessions/session.js';
 import { type Directory, describe } from './directory.js';
-import type { Place, PlayWishes, Worlds } from './worlds.js';
+import type { PlayParams, WorldEntry, Worlds } from './worlds.js';
 
 export async function keepSeats(seating: Seating, accounts: readonly number[]): Promise<Match> {
   for (const account of accounts) seating.expect(account);
-  return { world: (await seating.started).id as number, invite: seating.terms.invite };
+  return { world: (await seating.started).id as number, invite: seating.config.invite };
 }
 
 /** A world that this server runs. */
-export function placeOf(seating: Seating, store: Store): Place {
+export function entryOf(seating: Seating, store: Store): WorldEntry {
   return {
-    terms: seating.terms,
+    config: seating.config,
     game: seating.facts.schema.id,
     describe: () => describe(seating),
     seats: (account) => seating.seats.has(account),
     knows: (account) => seating.knows(account),
-    async enter(session, person, wishes) {
-      demandPlayable(session, seating.facts);
-      await enter(seating, session, person, wishes);
+    async enter(session, person, params) {
+      requirePlayable(session, seating.facts);
+      await enter(seating, session, person, params);
     },
     async kill() {
       const ending = { cause: 'killed', reason: 'The world was killed' } as const;
@@ -46,35 +46,35 @@ export class LocalWorlds implements Worlds {
     private readonly directory: Directory,
     private readonly store: Store,
     private readonly queue: MatchQueue,
-    readonly polled: PolledTickets,
+    readonly polled: HttpTickets,
   ) {}
 
-  all(): Place[] {
-    return this.directory.started().map((seating) => placeOf(seating, this.store));
+  all(): WorldEntry[] {
+    return this.directory.started().map((seating) => entryOf(seating, this.store));
   }
 
-  async find(world: number | string): Promise<Place | undefined> {
+  async find(world: number | string): Promise<WorldEntry | undefined> {
     const seating = this.directory.find(world);
-    return seating && !seating.closing ? placeOf(seating, this.store) : undefined;
+    return seating && !seating.closing ? entryOf(seating, this.store) : undefined;
   }
 
-  ownedBy(account: number): Place['terms'][] {
-    return this.directory.all().flatMap(({ terms }) => (terms.owner === account ? [terms] : []));
+  ownedBy(account: number): WorldEntry['config'][] {
+    return this.directory.all().flatMap(({ config }) => (config.owner === account ? [config] : []));
   }
 
-  async run(owner: number, facts: GameFacts, options: Payload): Promise<Place> {
+  async run(owner: number, facts: GameFacts, options: Payload): Promise<WorldEntry> {
     const seating = this.directory.start({ kind: 'run', owner, facts, options });
     await seating.started;
-    return placeOf(seating, this.store);
+    return entryOf(seating, this.store);
   }
 
-  play(...[account, facts, wishes, tried, enter]: Parameters<Worlds['play']>): Promise<void> {
-    const { seating, isNew } = this.choose(account, facts, wishes, tried);
-    return enter(placeOf(seating, this.store), isNew);
+  play(...[account, facts, params, tried, enter]: Parameters<Worlds['play']>): Promise<void> {
+    const { seating, isNew } = this.choose(account, facts, params, tried);
+    return enter(entryOf(seating, this.store), isNew);
   }
 
-  keepSeat(account: number, facts: GameFacts, wishes: PlayWishes): Promise<Match> {
-    const { seating } = this.choose(account, facts, wishes, []);
+  keepSeat(account: number, facts: GameFacts, params: PlayParams): Promise<Match> {
+    const { seating } = this.choose(account, facts, params, []);
     for (const other of this.directory.all()) if (other !== seating) other.stopExpecting(account);
     return keepSeats(seating, [account]);
   }
@@ -83,23 +83,23 @@ export class LocalWorlds implements Worlds {
     return keepSeats(this.directory.start({ kind: 'play', facts, options }), accounts);
   }
 
-  enqueue(wish: QueueWish, onProgress: (progress: QueueProgress) => void): Ticket {
-    return this.queue.add(wish, onProgress);
+  enqueue(request: QueueRequest, onProgress: (progress: QueueProgress) => void): Ticket {
+    return this.queue.add(request, onProgress);
   }
 
   private choose(
     account: number,
     facts: GameFacts,
-    wishes: PlayWishes,
+    params: PlayParams,
     tried: readonly string[],
   ): { seating: Seating; isNew: boolean } {
     const { directory } = this;
-    const { fits, forNewWorld: options } = wishesOf(facts.schema, wishes.options, wishes.filter);
-    if (wishes.private)
+    const { fits, forNewWorld: options } = optionFilterOf(facts.schema, params.options, params.filter);
+    if (params.private)
       return { seating: directory.start({ kind: 'private', owner: account, facts, options }), isNew: true };
     const candidates = directory
       .ofGame(facts.schema.id)
-      .filter(({ isPrivate, terms }) => !isPrivate && !tried.includes(terms.invite));
+      .filter(({ isPrivate, config }) => !isPrivate && !tried.includes(config.invite));
     const found = chooseWorld(candidates, facts.schema.seats, fits, account);
     return { seating: found ?? directory.start({ kind: 'play', facts, options }), isNew: !found };
   }

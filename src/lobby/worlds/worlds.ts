@@ -6,11 +6,11 @@ import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Person } from '../../world/engine/step.js';
 import type { TicketStatus } from '../matchmaking/http-tickets.js';
 import type { Filter } from '../matchmaking/option-filter.js';
-import type { QueueWish } from '../matchmaking/queue.js';
-import type { WorldTerms } from '../seats/seating.js';
+import type { QueueRequest } from '../matchmaking/queue.js';
+import type { WorldConfig } from '../seats/seating.js';
 import type { Session, Ticket } from '../sessions/session.js';
 
-export interface JoinWishes {
+export interface JoinParams {
   readonly spectate?: boolean;
   /** Only take back a seat that the account has. */
   readonly resume?: boolean;
@@ -20,7 +20,7 @@ export interface JoinWishes {
   readonly request?: unknown;
 }
 
-export interface PlayWishes {
+export interface PlayParams {
   readonly options?: object;
   readonly filter?: Filter;
   /** Start a private world, whatever others there are. */
@@ -29,8 +29,8 @@ export interface PlayWishes {
 }
 
 /** One world, wherever it runs. */
-export interface Place {
-  readonly terms: Pick<WorldTerms, 'kind' | 'owner' | 'invite'>;
+export interface WorldEntry {
+  readonly config: Pick<WorldConfig, 'kind' | 'owner' | 'invite'>;
   readonly game: string;
   /** The node of a cluster that runs it. */
   readonly node?: string;
@@ -39,7 +39,7 @@ export interface Place {
   seats(account: number): boolean;
   /** Whether the account has a seat, or one is kept for it. */
   knows(account: number): boolean;
-  enter(session: Session, person: Person, wishes: JoinWishes): Promise<void>;
+  enter(session: Session, person: Person, params: JoinParams): Promise<void>;
   kill(): Promise<void>;
   ask<Type extends WorldRequest>(type: Type, request: Omit<Requests[Type][0], 'world'>): Promise<Requests[Type][1]>;
 }
@@ -47,28 +47,28 @@ export interface Place {
 /** The worlds that a lobby's sessions can reach: those of this server, or those of a whole cluster. It checks no rights. */
 export interface Worlds {
   /** Those that have started and are not on their way out, private ones too, by id. */
-  all(): Place[];
+  all(): WorldEntry[];
   /** By id, or by an invite code in lower case. */
-  find(world: number | string): Promise<Place | undefined>;
+  find(world: number | string): Promise<WorldEntry | undefined>;
   /** The worlds that this account has started, with those that are still starting. */
-  ownedBy(account: number): Place['terms'][];
-  run(owner: number, facts: GameFacts, options: Payload): Promise<Place>;
+  ownedBy(account: number): WorldEntry['config'][];
+  run(owner: number, facts: GameFacts, options: Payload): Promise<WorldEntry>;
   /** Chooses a world that is not among the `tried` invites, or starts one, and runs `enter` while it has room. */
   play(
     account: number,
     facts: GameFacts,
-    wishes: PlayWishes,
+    params: PlayParams,
     tried: readonly string[],
-    enter: (place: Place, isNew: boolean) => Promise<void>,
+    enter: (entry: WorldEntry, isNew: boolean) => Promise<void>,
   ): Promise<void>;
   /** Chooses like `play`, and keeps a seat for the account in place of any kept before. */
-  keepSeat(account: number, facts: GameFacts, wishes: PlayWishes): Promise<Match>;
+  keepSeat(account: number, facts: GameFacts, params: PlayParams): Promise<Match>;
   /** Starts a world that keeps seats for these accounts. */
   startMatch(facts: GameFacts, options: Payload, accounts: number[]): Promise<Match>;
-  enqueue(wish: QueueWish, onProgress: (progress: QueueProgress) => void): Ticket | Promise<Ticket>;
+  enqueue(request: QueueRequest, onProgress: (progress: QueueProgress) => void): Ticket | Promise<Ticket>;
   /** The queue for those who have no connection, and ask after their place. */
   readonly polled: {
-    add(wish: QueueWish): TicketStatus | Promise<TicketStatus>;
+    add(request: QueueRequest): TicketStatus | Promise<TicketStatus>;
     poll(account: number): TicketStatus | Promise<TicketStatus>;
     remove(account: number): unknown;
   };

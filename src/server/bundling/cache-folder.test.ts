@@ -7,9 +7,9 @@ import { CacheFolder, userCachePath } from './cache-folder.js';
 
 const BYTES = Buffer.from('some code');
 
-async function withEntry(most?: { bytes: number; entries: number }) {
+async function withEntry(max?: { bytes: number; entries: number }) {
   const path = join(scratchFolder(), '.cache', 'tickwell');
-  const cache = new CacheFolder(path, most);
+  const cache = new CacheFolder(path, max);
   await cache.put('a', BYTES);
   return { path, cache, file: join(path, readdirSync(path)[0]) };
 }
@@ -62,8 +62,8 @@ test('writers of one key leave one whole entry', async () => {
 test.for([
   { entries: 2, bytes: 10_000 },
   { entries: 100, bytes: 100 },
-])('past %o, the entry that was used longest ago goes, and no other file', async (most) => {
-  const { cache, path } = await withEntry(most);
+])('past %o, the entry that was used longest ago goes, and no other file', async (max) => {
+  const { cache, path } = await withEntry(max);
   await cache.put('b', BYTES);
   writeFileSync(join(path, 'notes.txt'), '');
   for (const name of readdirSync(path)) utimesSync(join(path, name), 1, 1);

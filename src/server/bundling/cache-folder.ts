@@ -35,7 +35,7 @@ export function userCachePath(): string | undefined {
 export class CacheFolder {
   constructor(
     private readonly path: string,
-    private readonly most = { bytes: MAX_BYTES, entries: MAX_ENTRIES },
+    private readonly max = { bytes: MAX_BYTES, entries: MAX_ENTRIES },
   ) {}
 
   get(key: string): Promise<Buffer | undefined> {
@@ -62,7 +62,7 @@ export class CacheFolder {
   }
 
   private async write(key: string, content: Uint8Array): Promise<void> {
-    if (content.length > this.most.bytes / 4) return;
+    if (content.length > this.max.bytes / 4) return;
     for (const folder of [dirname(this.path), this.path]) await mkdir(folder, { mode: 0o700 }).catch(ignore);
     if (!isPrivate(await stat(this.path))) return;
     const path = join(this.path, nameOf(key));
@@ -88,7 +88,7 @@ export class CacheFolder {
     let bytes = 0;
     for (const [i, { path, size }] of newestFirst.entries()) {
       bytes += size;
-      if (i >= this.most.entries || bytes > this.most.bytes) await rm(path, { force: true });
+      if (i >= this.max.entries || bytes > this.max.bytes) await rm(path, { force: true });
     }
   }
 }

@@ -9,7 +9,7 @@ const BUILT_IN = packagePath('games');
 const RULES_FILES = ['rules.ts', 'rules.js', 'game.ts', 'game.js'];
 
 /** The game of practice worlds when no setting names one. */
-export const USUAL_PRACTICE: string = JSON.parse(readFileSync(join(BUILT_IN, 'defaults.json'), 'utf8')).practice;
+export const DEFAULT_PRACTICE: string = JSON.parse(readFileSync(join(BUILT_IN, 'defaults.json'), 'utf8')).practice;
 
 export const isBuiltIn = (rulesFile: string): boolean => dirname(dirname(rulesFile)) === BUILT_IN;
 

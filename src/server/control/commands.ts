@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { parsed } from '../../gateway/request-fields.js';
-import type { Users } from '../../lobby/admin/user-commands.js';
+import type { UserCommands } from '../../lobby/admin/user-commands.js';
 import { nameOfUrl } from '../../store/postgres/url.js';
 import type { ReloadSummary } from '../../supervisor/reload.js';
 import type { Settings } from '../settings/settings.js';
-import type { Standing } from '../topology.js';
-import { obeyUserOrder } from './user-requests.js';
+import type { Topology } from '../topology.js';
+import { handleUserRequest } from './user-requests.js';
 
 /** A running server. */
 export interface Server {
@@ -49,26 +49,26 @@ export function describeReload({
 
 interface Controlled {
   readonly server: Server;
-  readonly users: Users;
+  readonly users: UserCommands;
   readonly settings: Settings;
-  readonly standing: Standing;
+  readonly topology: Topology;
   reload(games?: readonly string[]): Promise<string>;
 }
 
 /** Carries out a command that `tickwell` has sent to the running server. */
 export async function runControl(
-  { server, reload, standing, users, settings }: Controlled,
+  { server, reload, topology, users, settings }: Controlled,
   command: string,
   body: unknown,
 ): Promise<object> {
   if (command === 'reload') return { message: await reload(parsed(reloadSchema, body).games) };
   if (command === 'drain') {
-    const { moved, longestPauseMs } = await standing.drain();
+    const { moved, longestPauseMs } = await topology.drain();
     return {
-      message: `Node ${standing.name} is drained. Worlds moved: ${moved}, pausing for at most ${longestPauseMs} ms`,
+      message: `Node ${topology.name} is drained. Worlds moved: ${moved}, pausing for at most ${longestPauseMs} ms`,
     };
   }
-  if (command === 'users') return obeyUserOrder(users, body);
+  if (command === 'users') return handleUserRequest(users, body);
   if (command === 'storage') return { database: settings.database && nameOfUrl(settings.database) };
   if (command !== 'send') throw new Error(`The server has no command "${command}"`);
   const { world, input, payload } = parsed(sendSchema, body);

@@ -1,7 +1,7 @@
 import { messageOf } from '../../base/errors.js';
 import { LobbyError } from '../../lobby/errors.js';
 import type { GameError, ReloadSummary } from '../../supervisor/reload.js';
-import type { Standing } from '../topology.js';
+import type { Topology } from '../topology.js';
 import { describeReload } from './commands.js';
 
 type Games = readonly string[] | undefined;
@@ -9,10 +9,10 @@ type Result = { readonly done: string } | { readonly refused: string; readonly d
 
 /** The result has every node build the games from its own files, and says in words what each did. It fails if any did. */
 export function reloadEverywhere(
-  standing: Standing,
+  topology: Topology,
   reload: (games: Games) => Promise<ReloadSummary>,
 ): (games?: Games) => Promise<string> {
-  const askAll = standing.everywhere('reload', (games: Games) =>
+  const askAll = topology.everywhere('reload', (games: Games) =>
     reload(games).then<Result, Result>(
       (summary) => ({ done: describeReload(summary) }),
       (error: GameError) => ({ refused: messageOf(error), detail: error.detail }),

@@ -7,7 +7,7 @@ import { createServer as createHttpsServer } from 'node:https';
 import { type AddressInfo, createServer as createTcpServer, type Socket, type Server as TcpServer } from 'node:net';
 import { createServer as createTlsServer, Server as TlsServer } from 'node:tls';
 import type { Clock } from '../../base/clock.js';
-import { CAN_RELIEVE } from '../../gateway/datagram/udp-socket.js';
+import { CAN_READ_ON_THREAD } from '../../gateway/datagram/udp-socket.js';
 import type { NameOf } from '../settings/define.js';
 import { type Settings, StartError } from '../settings/settings.js';
 import type { Certificate } from './certificate.js';
@@ -78,7 +78,7 @@ export function onConnection(server: TcpServer, take: (socket: Socket) => void):
   server.on(server instanceof TlsServer ? 'secureConnection' : 'connection', take);
 }
 
-interface Wishes {
+interface ListenOptions {
   readonly certificate: Certificate | undefined;
   /** Whether pages and WebSocket come through someone else's server. */
   readonly isEmbedded: boolean;
@@ -87,16 +87,20 @@ interface Wishes {
 }
 
 /** Binds every socket or none. A node that is only a host leaves those of the text protocol unbound. */
-export async function listen(settings: Settings, wishes: Wishes, tries = ANY_PORT_TRIES): Promise<Listeners> {
+export async function listen(settings: Settings, options: ListenOptions, tries = ANY_PORT_TRIES): Promise<Listeners> {
   const { host, port, httpHost, httpPort, tlsHttp } = settings;
-  const { certificate, isEmbedded, clock, nameOf } = wishes;
+  const { certificate, isEmbedded, clock, nameOf } = options;
   const names = { host: nameOf('host'), port: nameOf('port') };
   const httpNames = { host: httpHost ? nameOf('httpHost') : names.host, port: nameOf('httpPort') };
   const { address, family } = await addressOf(host, names.host);
   const httpAddress = isEmbedded ? undefined : httpHost ? (await addressOf(httpHost, httpNames.host)).address : address;
   const halfOpen = { allowHalfOpen: true };
   const tcp = certificate ? createTlsServer({ ...halfOpen, ...certificate }) : createTcpServer(halfOpen);
-  const udp = createSocket({ type: family === 6 ? 'udp6' : 'udp4', recvBufferSize: 2 ** 22, reuseAddr: CAN_RELIEVE });
+  const udp = createSocket({
+    type: family === 6 ? 'udp6' : 'udp4',
+    recvBufferSize: 2 ** 22,
+    reuseAddr: CAN_READ_ON_THREAD,
+  });
   const waitMs = settings.halfOpenSeconds * 1000;
   const waits = { headersTimeout: waitMs, requestTimeout: waitMs, connectionsCheckingInterval: 1000 };
   const http: HttpServer =
@@ -131,7 +135,7 @@ export async function listen(settings: Settings, wishes: Wishes, tries = ANY_POR
   } catch (error) {
     await close();
     // The free TCP port that the system chose may be taken for UDP.
-    if (port === 0 && tries > 1) return listen(settings, wishes, tries - 1);
+    if (port === 0 && tries > 1) return listen(settings, options, tries - 1);
     throw error;
   }
 }

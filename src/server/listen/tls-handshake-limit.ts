@@ -11,7 +11,7 @@ const endsOf = ({ localAddress, remoteAddress, remotePort }: Socket): string =>
   `${localAddress} ${remoteAddress} ${remotePort}`;
 
 /** Bounds a server's TLS handshakes in time and in number. The result ends those that are under way. */
-export function boundHandshakes(server: TlsServer, clock: Clock, most = MAX_HANDSHAKES): () => void {
+export function boundHandshakes(server: TlsServer, clock: Clock, max = MAX_HANDSHAKES): () => void {
   const pending = new Map<string, { forget(): void; end(): void }>();
   server.on('connection', (socket: Socket) => {
     const ends = endsOf(socket);
@@ -27,7 +27,7 @@ export function boundHandshakes(server: TlsServer, clock: Clock, most = MAX_HAND
     socket.once('close', forget);
     pending.get(ends)?.end();
     pending.set(ends, { forget, end });
-    if (pending.size > most) pending.values().next().value?.end();
+    if (pending.size > max) pending.values().next().value?.end();
   });
   server.prependListener('secureConnection', (socket) => pending.get(endsOf(socket))?.forget());
   server.on('tlsClientError', (_error, socket) => socket.destroy());

@@ -21,7 +21,7 @@ export function withDetail(message: string, detail?: string): string {
 }
 
 /** A message on one line, with only the place in the game's code that its detail starts from. */
-export function withPlace(message: string, detail?: string): string {
+export function withLocation(message: string, detail?: string): string {
   const [place] = authorsLines(detail).flatMap((line) => /^\s+at (?:.*? \()?(.+:\d+:\d+)\)?$/.exec(line)?.[1] ?? []);
   return `${message.replace(/\s*\n\s*/g, ' ')}${place ? ` (at ${place})` : ''}`;
 }

@@ -1,15 +1,15 @@
 import { type Clock, every } from '../../base/clock.js';
 import { type Overload, READING_MS, type Readings } from '../../lobby/limits/overload.js';
-import type { Vitals } from './stats.js';
+import type { Stats } from './stats.js';
 
 /** Worlds are placed by number and not by load, so the worst host speaks for all. */
-export function readingsOf(vitals: Vitals): Readings {
-  const hosts = vitals.hosts();
+export function readingsOf(stats: Stats): Readings {
+  const hosts = stats.hosts();
   return {
     overloadBusyPercent: 100 * Math.max(0, ...hosts.map(({ busy }) => busy)),
     overloadLateMs: Math.max(0, ...hosts.map(({ lateMs }) => lateMs)),
-    overloadLoopMs: vitals.loopDelayMs().mean,
-    overloadStoreMs: vitals.commitWaitMs(),
+    overloadLoopMs: stats.loopDelayMs().mean,
+    overloadStoreMs: stats.commitWaitMs(),
   };
 }
 

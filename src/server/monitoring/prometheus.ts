@@ -1,5 +1,5 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
-import type { Vitals, VitalsSample } from './stats.js';
+import type { Stats, StatsSample } from './stats.js';
 
 const BUCKETS = [0.0005, 0.001, 0.0025, 0.005, 0.01, 0.02, 0.04, 0.1, 0.25, 1, 5];
 
@@ -9,7 +9,7 @@ type Figures = number | Readonly<Record<string, number>>;
 interface Metric {
   readonly help: string;
   readonly label?: string;
-  read(sample: VitalsSample): Figures;
+  read(sample: StatsSample): Figures;
 }
 
 const each = <Value>(values: Readonly<Record<string, Value>>, figure: (value: Value) => number): Figures =>
@@ -71,14 +71,14 @@ const METRICS: Readonly<Record<string, Metric>> = {
 };
 
 /** Begins to gather the histograms. The result gives them, and a sample, in Prometheus's text format. */
-export function metricsOf(vitals: Vitals): (sample: VitalsSample) => Promise<string> {
+export function metricsOf(stats: Stats): (sample: StatsSample) => Promise<string> {
   const lasting = new Registry();
   const histogram = (name: string, help: string): ((ms: number) => void) => {
     const metric = new Histogram({ name, help, buckets: BUCKETS, registers: [lasting] });
     return (ms) => metric.observe(ms / 1000);
   };
-  vitals.on('ticks', histogram('tickwell_tick_seconds', 'One tick of all the worlds that a host steps together'));
-  vitals.on('commits', histogram('tickwell_store_commit_seconds', 'From asking to store journals until they are'));
+  stats.on('ticks', histogram('tickwell_tick_seconds', 'One tick of all the worlds that a host steps together'));
+  stats.on('commits', histogram('tickwell_store_commit_seconds', 'From asking to store journals until they are'));
 
   return (sample) => {
     const registry = Registry.merge([lasting]);

@@ -4,13 +4,13 @@ import { bears } from '../../gateway/http/pages.js';
 import type { ApiEnv } from '../../gateway/http/request.js';
 import type { ClientAddresses } from '../../gateway/network/client-address.js';
 import { metricsOf } from './prometheus.js';
-import type { Vitals, VitalsSample } from './stats.js';
+import type { Stats, StatsSample } from './stats.js';
 
 const NOT_YOURS = 'Ask from this machine and past any proxy, or give the bearer token that --metrics-token sets\n';
 
-export interface MonitoringParts {
-  readonly vitals: Vitals;
-  sample(): VitalsSample;
+export interface MonitoringDeps {
+  readonly stats: Stats;
+  sample(): StatsSample;
   readonly addresses: ClientAddresses;
   readonly token: string | undefined;
   /** For each thing that can make this server the wrong one for a new player, a sentence while it does. */
@@ -18,12 +18,12 @@ export interface MonitoringParts {
 }
 
 /** `/readyz` for a load balancer, and `/metrics` for Prometheus. */
-export function monitoringApp({ vitals, sample, addresses, token, faults }: MonitoringParts): Hono<ApiEnv> {
-  const metrics = metricsOf(vitals);
+export function monitoringApp({ stats, sample, addresses, token, faults }: MonitoringDeps): Hono<ApiEnv> {
+  const metrics = metricsOf(stats);
   const fresh = { 'Cache-Control': 'no-store' };
   return new Hono<ApiEnv>()
     .get('/readyz', (c) => {
-      const found = [...faults(), vitals.isStoreFailing() && 'The store cannot be written'].filter(Boolean);
+      const found = [...faults(), stats.isStoreFailing() && 'The store cannot be written'].filter(Boolean);
       return c.text(`${found.join('\n') || 'ok'}\n`, found.length ? 503 : 200, fresh);
     })
     .get('/metrics', async (c) => {

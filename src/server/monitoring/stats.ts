@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import type { Clock } from '../../base/clock.js';
 import type { DropCause } from '../../gateway/datagram/drop-counts.js';
-import type { ByteCounts, Carrier } from '../../gateway/network/byte-counts.js';
+import type { ByteCounts, Transport } from '../../gateway/network/byte-counts.js';
 import type { Lobby } from '../../lobby/lobby.js';
 import type { Store } from '../../store/store.js';
 import type { Death, StartHost } from '../../supervisor/hosts/host-process.js';
@@ -21,7 +21,7 @@ export interface Timings {
 }
 
 /** One host's last second. */
-export interface HostVitals {
+export interface HostStats {
   /** The share of the time in which it was not waiting for work, from 0 to 1. */
   readonly busy: number;
   /** How long after they were due its ticks began, on average. */
@@ -29,10 +29,10 @@ export interface HostVitals {
   readonly longestTickMs: number;
 }
 
-export interface GatewayVitals {
+export interface GatewayStats {
   /** By the way that their frames go now. A text client counts under `tcp`. */
-  readonly sessions: Readonly<Record<Carrier, number>>;
-  readonly bytes: Readonly<Record<Carrier, ByteCounts>>;
+  readonly sessions: Readonly<Record<Transport, number>>;
+  readonly bytes: Readonly<Record<Transport, ByteCounts>>;
   /** The share of recent packets that were lost, as a mean over the open datagram links. */
   readonly loss: number;
   readonly dropped: Readonly<Partial<Record<DropCause, number>>>;
@@ -47,7 +47,7 @@ export interface BusCounts {
 }
 
 /** One process at one moment, as plain JSON. Bytes, timings, deaths, drops and refusals count from its start. */
-export interface VitalsSample extends GatewayVitals {
+export interface StatsSample extends GatewayStats {
   /** By the process's own clock, so only the time between two of its samples means anything. */
   readonly atMs: number;
   /** Sessions that have a player's seat. */
@@ -56,7 +56,7 @@ export interface VitalsSample extends GatewayVitals {
   readonly worlds: Readonly<Record<string, number>>;
   readonly ticks: Timings;
   readonly commits: Timings;
-  readonly hosts: readonly HostVitals[];
+  readonly hosts: readonly HostStats[];
   readonly hostDeaths: Readonly<Record<Death['cause'], number>>;
   readonly loopDelayMs: { readonly mean: number; readonly p99: number; readonly max: number };
   readonly refusals: Readonly<Record<string, number>>;
@@ -64,18 +64,18 @@ export interface VitalsSample extends GatewayVitals {
 }
 
 /** Where a sample's figures are read. */
-export interface VitalSources {
+export interface StatsSources {
   readonly lobby: Pick<Lobby, 'sessions' | 'limits'>;
   readonly supervisor: Pick<Supervisor, 'games' | 'worlds'>;
-  gateways(): GatewayVitals;
+  gateways(): GatewayStats;
   bus(): BusCounts;
 }
 
 /** Keeps the counts of one process, for `/metrics`, the admin page and the check for overload. */
-export class Vitals extends EventEmitter<{ ticks: [ms: number]; commits: [ms: number] }> {
+export class Stats extends EventEmitter<{ ticks: [ms: number]; commits: [ms: number] }> {
   private storeFailedAt = -Infinity;
   private readonly timings = { ticks: { count: 0, totalMs: 0 }, commits: { count: 0, totalMs: 0 } };
-  private readonly loads = new Map<object, HostVitals>();
+  private readonly loads = new Map<object, HostStats>();
   private readonly hostDeaths = { stuck: 0, memory: 0, died: 0 };
   /** The commits that are under way, oldest first. */
   private readonly committing = new Set<{ askedAt: number }>();
@@ -139,12 +139,12 @@ export class Vitals extends EventEmitter<{ ticks: [ms: number]; commits: [ms: nu
   }
 
   /** Cheap enough to ask at every join. */
-  hosts(): HostVitals[] {
+  hosts(): HostStats[] {
     return [...this.loads.values()];
   }
 
   /** How late this process's own timers run. Cheap enough to ask at every join. */
-  loopDelayMs(): VitalsSample['loopDelayMs'] {
+  loopDelayMs(): StatsSample['loopDelayMs'] {
     const { loop } = this;
     if (performance.now() - this.loopDelay.readAt >= LOOP_WINDOW_MS && loop.count) {
       const late = (nanoseconds: number): number => Math.max(0, nanoseconds / 1e6 - LOOP_RESOLUTION_MS);
@@ -156,7 +156,7 @@ export class Vitals extends EventEmitter<{ ticks: [ms: number]; commits: [ms: nu
   }
 
   /** Visits every session and world, so it is for once a second at most. */
-  sample({ lobby, supervisor, gateways, bus }: VitalSources): VitalsSample {
+  sample({ lobby, supervisor, gateways, bus }: StatsSources): StatsSample {
     const worlds = new Map(Array.from(supervisor.games.keys(), (game) => [game, 0]));
     for (const { facts } of supervisor.worlds) worlds.set(facts.schema.id, (worlds.get(facts.schema.id) ?? 0) + 1);
     return {

@@ -6,9 +6,9 @@ import { off, on, type Setting, type SettingGroup, whole } from './define.js';
 type Numbers<Table> = { readonly [Name in keyof Table]: Setting & { readonly schema: z.ZodDefault<z.ZodInt> } };
 
 function settingsFrom<Table extends Record<string, Limit>>(table: Table, lead: string): Numbers<Table> {
-  const entries = Object.entries(table).map(([name, { of, usual, per, range }]) => {
+  const entries = Object.entries(table).map(([name, { of, byDefault, per, range }]) => {
     const help = `${lead} ${of}${per ? ` ${PERIODS[per].words}` : ''}${range ? '' : ', or 0 for no limit'}`;
-    return [name, { takes: '<n>', help, schema: whole(...(range ?? [0, 2 ** 31])).default(usual) }];
+    return [name, { takes: '<n>', help, schema: whole(...(range ?? [0, 2 ** 31])).default(byDefault) }];
   });
   return Object.fromEntries(entries);
 }

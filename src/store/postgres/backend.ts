@@ -9,7 +9,7 @@ import type { OpenOptions, Query } from '../queries/queries.js';
 import { rankingReads } from '../queries/rankings.js';
 import { replayReads } from '../queries/replays.js';
 import { worldReads, worldWrites } from '../queries/worlds.js';
-import { type Answer, type Backend, Lane } from '../query-queue.js';
+import { type Answer, type Backend, QueryQueue } from '../query-queue.js';
 import type { Database, Tables } from '../tables.js';
 import { connectTo } from './connection.js';
 import { PostgresRunner } from './runner.js';
@@ -21,7 +21,7 @@ const TIMEOUT_MS = 5000;
 const OPEN_MS = 10_000;
 /** How many times longer a statement may take that reads or deletes much. */
 const SLOW = 6;
-const READING_LANES = 3;
+const READ_QUEUES = 3;
 /** How long a close waits to say goodbye. */
 const GOODBYE_MS = 2000;
 
@@ -71,25 +71,25 @@ export async function postgresBackend(url: string, options: OpenOptions, answer:
     connections.push(connectTo(url, { connectMs, statementMs }));
     return connections[connections.length - 1];
   };
-  const laneOf = (writer: string, statementMs: number, behind?: Lane[]): Lane =>
-    new Lane(new PostgresRunner(connect(statementMs), writer, timeoutMs), answer, behind);
+  const queueOf = (writer: string, statementMs: number, behind?: QueryQueue[]): QueryQueue =>
+    new QueryQueue(new PostgresRunner(connect(statementMs), writer, timeoutMs), answer, behind);
 
   const writers = Array.from({ length: 4 }, () => randomUUID());
   const control = connect(OPEN_MS, OPEN_MS);
   await prepare(url, control, options, writers).catch((error) => Promise.reject(new StoreError(whyNotOpened(error))));
   const stopLocking = readonly ? undefined : keepServerLock(control, isSharing(options), writers[0]);
 
-  const worlds = laneOf(writers[0], timeoutMs);
-  const general = laneOf(writers[1], timeoutMs);
-  const upkeep = laneOf(writers[2], timeoutMs * SLOW, [worlds]);
-  const leases = laneOf(writers[3], timeoutMs);
-  const reading = Array.from({ length: READING_LANES }, () => laneOf('', timeoutMs * SLOW, [worlds, general]));
-  const laneFor = ({ name }: Query): Lane => {
+  const worlds = queueOf(writers[0], timeoutMs);
+  const general = queueOf(writers[1], timeoutMs);
+  const upkeep = queueOf(writers[2], timeoutMs * SLOW, [worlds]);
+  const leases = queueOf(writers[3], timeoutMs);
+  const reading = Array.from({ length: READ_QUEUES }, () => queueOf('', timeoutMs * SLOW, [worlds, general]));
+  const queueFor = ({ name }: Query): QueryQueue => {
     if (UPKEEP.includes(name)) return upkeep;
     if (name in leaseWrites) return leases;
     if (name in WORLD_WRITES) return worlds;
     if (!(name in WORLD_READS)) return general;
-    return reading.reduce((best, lane) => (lane.unanswered < best.unanswered ? lane : best));
+    return reading.reduce((best, queue) => (queue.unanswered < best.unanswered ? queue : best));
   };
   const leave = async (): Promise<void> => {
     if (!readonly) await control.deleteFrom('writers').where('id', 'in', writers).execute();
@@ -98,7 +98,7 @@ export async function postgresBackend(url: string, options: OpenOptions, answer:
 
   return {
     ask(queries) {
-      for (const query of queries) laneFor(query).add(query);
+      for (const query of queries) queueFor(query).add(query);
     },
     async close() {
       await Promise.all([worlds, general, upkeep, leases, ...reading].map(({ done }) => done));

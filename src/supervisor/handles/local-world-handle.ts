@@ -9,14 +9,14 @@ import {
 } from '../../host/protocol/messages.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Effect } from '../../world/engine/step.js';
-import { type Ending } from '../../world/journal/records.js';
-import { type HostLink, HostLost, type Tenant } from '../hosts/host-client.js';
-import { WorldFace } from './world-handle.js';
+import type { Ending } from '../../world/journal/records.js';
+import { type HostClient, type HostedWorldListener, HostLost } from '../hosts/host-client.js';
+import { WorldHandle } from './world-handle.js';
 
 export type WorldRequest = 'admit' | 'join' | 'leave' | 'send' | 'inspect';
 
 /** A world that one of this server's hosts runs, as the lobby and the supervisor see it. */
-export class RemoteWorld extends WorldFace<HostLink<RemoteWorld>> implements Tenant {
+export class LocalWorldHandle extends WorldHandle<HostClient<LocalWorldHandle>> implements HostedWorldListener {
   listing: Listing = { phase: '', open: true };
   bots = 0;
   durable = true;
@@ -57,7 +57,7 @@ export class RemoteWorld extends WorldFace<HostLink<RemoteWorld>> implements Ten
     if (this.ending) return;
     this.ending = ending;
     this.host?.worlds.delete(this.key);
-    this.links.clear();
+    this.channels.clear();
     this.proceed();
     this.emit('ended', ending, unstored);
   }
@@ -70,7 +70,7 @@ export class RemoteWorld extends WorldFace<HostLink<RemoteWorld>> implements Ten
         // A dead host refuses at once, so asking it again would never let the event loop turn.
         else if (!this.running || this.host?.death) this.waiting.push(attempt);
         else {
-          const asking = (this.host as HostLink<RemoteWorld>).ask(type, {
+          const asking = (this.host as HostClient<LocalWorldHandle>).ask(type, {
             ...request,
             world: this.key,
           } as Requests[Type][0]);

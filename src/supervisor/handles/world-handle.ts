@@ -4,14 +4,14 @@ import { type Running, WORLD_GONE, type WorldCommand, type WorldReport } from '.
 import type { AdapterData, GameFacts } from '../../world/engine/loaded-game.js';
 import type { Effect } from '../../world/engine/step.js';
 import { answersInTicks } from '../../world/engine/step.js';
-import { type Ending } from '../../world/journal/records.js';
+import type { Ending } from '../../world/journal/records.js';
 
 /** Commands that wait while a world is between hosts. */
 const MAX_WAITING = 4096;
 const BUSY = 'Too many inputs are waiting to reach the world';
 
 /** The gateway's end of a text mode or adapter. */
-export interface LinkListener {
+export interface ChannelListener {
   output(data: AdapterData): void;
   /** For the log. With `stack`, it tells of an exception. */
   note(message: string, stack?: string): void;
@@ -23,7 +23,7 @@ export interface LinkListener {
   closed?(): void;
 }
 
-export interface AdapterLink {
+export interface AdapterChannel {
   /** Returns the reason if the data could not be passed on. */
   send(data: AdapterData): string | undefined;
   /** The listener still gets the farewell. */
@@ -31,7 +31,7 @@ export interface AdapterLink {
 }
 
 /** The way to a world: a pipe to its host, or the bus to the node that owns it. False says that it is too far behind. */
-export interface Carrier {
+export interface WorldRoute {
   send(command: WorldCommand): void;
   sendInput(world: number, player: number, input: Uint8Array, forTick: boolean): boolean;
   sendData(command: WorldCommand & { type: 'data' }): boolean;
@@ -50,19 +50,19 @@ interface Events {
 type Unaddressed<Message> = Message extends unknown ? Omit<Message, 'world'> : never;
 
 /** A world as a gateway sees it. It stays the same object wherever the world moves. */
-export abstract class WorldFace<Way extends Carrier = Carrier> extends EventEmitter<Events> {
+export abstract class WorldHandle<Route extends WorldRoute = WorldRoute> extends EventEmitter<Events> {
   options: Payload = {};
   levelMessage: Uint8Array | undefined;
   ending: Ending | undefined;
   /** Leads to where the world runs, or is being brought back. */
-  host: Way | undefined;
+  host: Route | undefined;
   protected running = false;
   protected readonly waiting: (() => void)[] = [];
-  protected readonly links = new Map<
+  protected readonly channels = new Map<
     number,
-    { viewer: number; path: string | undefined; listener: LinkListener; closing: boolean }
+    { viewer: number; path: string | undefined; listener: ChannelListener; closing: boolean }
   >();
-  private lastLink = 0;
+  private lastChannel = 0;
 
   constructor(
     readonly key: number,
@@ -89,8 +89,8 @@ export abstract class WorldFace<Way extends Carrier = Carrier> extends EventEmit
     this.options = running.options;
     this.levelMessage = running.levelMessage;
     this.running = true;
-    for (const [link, { viewer, path, closing }] of this.links) {
-      if (closing) this.forgetLink(link);
+    for (const [link, { viewer, path, closing }] of this.channels) {
+      if (closing) this.forgetChannel(link);
       else this.tell({ type: 'open', link, viewer, path });
     }
     this.emit('resumed', running.players);
@@ -119,10 +119,10 @@ export abstract class WorldFace<Way extends Carrier = Carrier> extends EventEmit
     return this.obstacle ?? (this.host?.sendInput(this.key, player, message, forTick) ? undefined : BUSY);
   }
 
-  openLink(viewer: number, path: string | undefined, listener: LinkListener): AdapterLink {
-    const link = ++this.lastLink;
+  openChannel(viewer: number, path: string | undefined, listener: ChannelListener): AdapterChannel {
+    const link = ++this.lastChannel;
     const state = { viewer, path, listener, closing: false };
-    this.links.set(link, state);
+    this.channels.set(link, state);
     this.tell({ type: 'open', link, viewer, path });
     const send = (data: AdapterData): string | undefined => {
       if (this.obstacle) return this.obstacle;
@@ -140,9 +140,9 @@ export abstract class WorldFace<Way extends Carrier = Carrier> extends EventEmit
     };
   }
 
-  private forgetLink(link: number): void {
-    this.links.get(link)?.listener.closed?.();
-    this.links.delete(link);
+  private forgetChannel(link: number): void {
+    this.channels.get(link)?.listener.closed?.();
+    this.channels.delete(link);
   }
 
   framed(frame: Uint8Array): void {
@@ -152,19 +152,19 @@ export abstract class WorldFace<Way extends Carrier = Carrier> extends EventEmit
   reported(report: WorldReport): void {
     switch (report.type) {
       case 'output':
-        this.links.get(report.link)?.listener.output(report.data);
+        this.channels.get(report.link)?.listener.output(report.data);
         break;
       case 'broadcast':
-        for (const [link, { path, listener, closing }] of this.links)
+        for (const [link, { path, listener, closing }] of this.channels)
           if (path === report.path && link <= report.newestLink && !closing) listener.output(report.data);
         break;
       case 'note':
-        this.links.get(report.link)?.listener.note(report.message, report.stack);
+        this.channels.get(report.link)?.listener.note(report.message, report.stack);
         break;
       case 'closed': {
-        const link = this.links.get(report.link);
+        const link = this.channels.get(report.link);
         if (report.fault !== undefined && !link?.closing) link?.listener.failed(report.fault);
-        this.forgetLink(report.link);
+        this.forgetChannel(report.link);
       }
     }
   }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { ManualClock } from '../../../test/support/in-memory/manual-clock.js';
-import { HostLink } from './host-client.js';
+import { HostClient } from './host-client.js';
 
 /** The host's clock is this far ahead of the server's. */
 const AHEAD = 5000;
@@ -10,7 +10,7 @@ function linked() {
   const start = clock.now();
   const sentAt = [];
   const host = {};
-  const link = new HostLink(
+  const link = new HostClient(
     (listener) => {
       Object.assign(host, listener);
       return { send: () => sentAt.push(clock.now() - start), kill() {} };

@@ -11,7 +11,7 @@ import {
   type WorldReport,
 } from '../../host/protocol/messages.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
-import { type JournalWrite } from '../../world/journal/records.js';
+import type { JournalWrite } from '../../world/journal/records.js';
 import type { Death, HostChannel, StartHost } from './host-process.js';
 import { TickForecast } from './tick-forecast.js';
 
@@ -25,7 +25,7 @@ const REMEMBER_MS = 2000;
 export class HostLost extends Error {}
 
 /** A world, as its host's link sees it. */
-export interface Tenant {
+export interface HostedWorldListener {
   readonly key: number;
   reported(report: WorldReport): void;
   framed(frame: Uint8Array): void;
@@ -46,7 +46,7 @@ interface Sent {
 }
 
 /** The server's end of one host: it batches what goes there, and sorts what comes back. */
-export class HostLink<World extends Tenant = Tenant> {
+export class HostClient<World extends HostedWorldListener = HostedWorldListener> {
   readonly worlds = new Map<number, World>();
   /** The game code that the host has been asked to load, by bundle. */
   readonly games = new Map<string, Promise<GameFacts>>();
@@ -74,8 +74,8 @@ export class HostLink<World extends Tenant = Tenant> {
     start: StartHost,
     private readonly clock: Clock,
     private readonly owner: {
-      write(host: HostLink<World>, writes: readonly JournalWrite[]): void;
-      died(host: HostLink<World>, death: Death): void;
+      write(host: HostClient<World>, writes: readonly JournalWrite[]): void;
+      died(host: HostClient<World>, death: Death): void;
     },
   ) {
     let exit: (death: Death) => void;

@@ -1,39 +1,39 @@
 import type { Clock } from '../../base/clock.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { JournalWrite } from '../../world/journal/records.js';
-import type { BundleShelf } from '../bundle-store.js';
-import type { RemoteWorld } from '../handles/local-world-handle.js';
-import { HostLink } from './host-client.js';
+import type { BundleStore } from '../bundle-store.js';
+import type { LocalWorldHandle } from '../handles/local-world-handle.js';
+import { HostClient } from './host-client.js';
 import type { Death, StartHost } from './host-process.js';
 
-export type Host = HostLink<RemoteWorld>;
+export type PooledHost = HostClient<LocalWorldHandle>;
 
 /** The most hosts that may be running apart from those that take new worlds. */
 const MAX_SIDE_HOSTS = 32;
 
 export interface PoolOwner {
-  write(host: Host, writes: readonly JournalWrite[]): void;
-  crashed(host: Host, death: Death): void;
+  write(host: PooledHost, writes: readonly JournalWrite[]): void;
+  crashed(host: PooledHost, death: Death): void;
 }
 
 /** The host processes. Some take new worlds; side hosts hold suspects, or worlds on their way out, and end when empty. */
 export class HostPool {
-  private readonly open = new Set<Host>();
-  private readonly side = new Set<Host>();
-  private readonly dismissed = new Set<Host>();
+  private readonly open = new Set<PooledHost>();
+  private readonly side = new Set<PooledHost>();
+  private readonly dismissed = new Set<PooledHost>();
   private leasedUntil: number | undefined;
   private isClosed = false;
 
   constructor(
     private readonly start: StartHost,
     private readonly size: number,
-    private readonly shelf: BundleShelf,
+    private readonly bundleStore: BundleStore,
     private readonly clock: Clock,
     private readonly owner: PoolOwner,
   ) {}
 
   /** The host with the fewest worlds. Another is started while all have some and the pool has room. */
-  pick(): Host {
+  pick(): PooledHost {
     const emptiest = [...this.open].sort((a, b) => a.worlds.size - b.worlds.size).at(0);
     if (emptiest && (!emptiest.worlds.size || this.open.size >= this.size)) return emptiest;
     const host = this.spawn();
@@ -42,7 +42,7 @@ export class HostPool {
   }
 
   /** A host that takes no new worlds, or any host when there are too many of those. */
-  pickApart(): Host {
+  pickApart(): PooledHost {
     if (this.side.size >= MAX_SIDE_HOSTS) return this.pick();
     const host = this.spawn();
     this.side.add(host);
@@ -50,7 +50,7 @@ export class HostPool {
   }
 
   /** Starts all the hosts that may take worlds, so that none has to start while a world waits. */
-  fill(): Host[] {
+  fill(): PooledHost[] {
     while (!this.isClosed && this.open.size < this.size) this.open.add(this.spawn());
     return [...this.open];
   }
@@ -61,29 +61,29 @@ export class HostPool {
     for (const host of [...this.open, ...this.side]) host.lease(ms);
   }
 
-  takesWorlds(host: Host): boolean {
+  takesWorlds(host: PooledHost): boolean {
     return this.open.has(host);
   }
 
   /** Whether the host is apart and has never run more than one world. */
-  isSolitary(host: Host): boolean {
+  isSolitary(host: PooledHost): boolean {
     return this.side.has(host) && host.placed === 1;
   }
 
   /** Starts hosts that belong to no one yet. `adopt` or `dismiss` each. */
-  spawnSuccessors(worlds: number): Host[] {
+  spawnSuccessors(worlds: number): PooledHost[] {
     return Array.from({ length: Math.max(1, Math.min(this.size, worlds)) }, () => this.spawn());
   }
 
   /** Sends new worlds to these hosts from now on. */
-  adopt(successors: readonly Host[]): void {
+  adopt(successors: readonly PooledHost[]): void {
     for (const host of this.open) this.side.add(host);
     this.open.clear();
     for (const host of successors) if (!host.death) this.open.add(host);
     if (this.leasedUntil !== undefined) this.lease(this.leasedUntil - this.clock.now());
   }
 
-  dismiss(host: Host): void {
+  dismiss(host: PooledHost): void {
     this.open.delete(host);
     this.side.delete(host);
     if (host.death) return;
@@ -101,18 +101,18 @@ export class HostPool {
     await Promise.all(Array.from(this.dismissed, (host) => host.exited));
   }
 
-  load(host: Host, bundle: string): Promise<GameFacts> {
+  load(host: PooledHost, bundle: string): Promise<GameFacts> {
     let facts = host.games.get(bundle);
     if (!facts) {
-      facts = this.shelf.pathOf(bundle).then((path) => host.ask('load', { bundle, path }));
+      facts = this.bundleStore.pathOf(bundle).then((path) => host.ask('load', { bundle, path }));
       host.games.set(bundle, facts);
       facts.catch(() => host.games.delete(bundle));
     }
     return facts;
   }
 
-  private spawn(): Host {
-    const spawned = new HostLink<RemoteWorld>(this.start, this.clock, {
+  private spawn(): PooledHost {
+    const spawned = new HostClient<LocalWorldHandle>(this.start, this.clock, {
       write: (host, writes) => this.owner.write(host, writes),
       died: (host, death) => {
         this.open.delete(host);

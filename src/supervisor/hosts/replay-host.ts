@@ -1,14 +1,14 @@
 import type { Clock } from '../../base/clock.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
-import { HostLink } from './host-client.js';
-import type { Host, HostPool } from './host-pool.js';
+import { HostClient } from './host-client.js';
+import type { HostPool, PooledHost } from './host-pool.js';
 import type { StartHost } from './host-process.js';
 
 const IDLE_MS = 30_000;
 
 /** A host that runs no world, so that no replay can stall one. It is started when wanted, and ended when idle. */
 export class ReplayHost {
-  private host: Host | undefined;
+  private host: PooledHost | undefined;
   private cancelEnd: (() => void) | undefined;
   private closed = false;
 
@@ -20,11 +20,11 @@ export class ReplayHost {
 
   /** One piece of work at a time. */
   async use<Result>(
-    work: (host: Host, load: (bundle: string) => Promise<GameFacts>) => Promise<Result>,
+    work: (host: PooledHost, load: (bundle: string) => Promise<GameFacts>) => Promise<Result>,
   ): Promise<Result> {
     if (this.closed) throw new Error('The server is stopping');
     this.cancelEnd?.();
-    if (!this.host || this.host.death) this.host = new HostLink(this.start, this.clock, { write() {}, died() {} });
+    if (!this.host || this.host.death) this.host = new HostClient(this.start, this.clock, { write() {}, died() {} });
     const { host } = this;
     try {
       return await work(host, (bundle) => this.pool.load(host, bundle));

@@ -229,7 +229,7 @@ export class BitReader {
     return utf8Decoder.decode(this.bytes());
   }
 
-  demandEnd(): void {
+  requireEnd(): void {
     if (!this.done) throw new WireError('The message has bytes left over');
   }
 }

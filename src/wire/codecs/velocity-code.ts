@@ -5,7 +5,7 @@ import type { BitReader, BitWriter } from './bits.js';
 
 const Kind = { none: 0, x: 1, y: 2, other: 3 } as const;
 
-export function writeTurn(out: BitWriter, x: number, y: number): void {
+export function writeVelocity(out: BitWriter, x: number, y: number): void {
   const xSign = x < 0 ? 1 : 0;
   const ySign = y < 0 ? 1 : 0;
   if (x * x > 1 || y * y > 1) {
@@ -19,7 +19,7 @@ export function writeTurn(out: BitWriter, x: number, y: number): void {
 }
 
 /** Adds a turn to the velocities at two places in `numbers`. */
-export function readTurn(source: BitReader, numbers: number[], x: number, y: number): void {
+export function readVelocity(source: BitReader, numbers: number[], x: number, y: number): void {
   const kind = source.bits(2);
   if (kind === Kind.other && !source.flag()) {
     numbers[x] += source.int(2);

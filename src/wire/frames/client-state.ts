@@ -4,12 +4,12 @@ import type { GameCodec } from '../codecs/game-codec.js';
 import { readId } from '../codecs/value-codec.js';
 import { Flag } from './client-frame.js';
 import type { Part } from './part.js';
-import { MirrorShelf } from './part-decoder.js';
+import { PartDecoder } from './part-decoder.js';
 
 export type RowValues = Payload & { readonly id: number };
 
-export interface MirrorRow {
-  readonly table: MirrorTable;
+export interface ClientRow {
+  readonly table: ClientTable;
   /** One object for as long as the row is seen, whichever cells it passes through. */
   readonly values: RowValues;
   /** The unrounded values of a row that the client owns and predicts. */
@@ -23,27 +23,27 @@ export interface MirrorRow {
   unsettled: boolean;
 }
 
-export interface MirrorTable {
+export interface ClientTable {
   readonly name: string;
   /** The name of the owner field, if the table has one. */
   readonly owner: string | undefined;
   readonly parts: readonly Part[];
-  readonly rows: Map<number, MirrorRow>;
+  readonly rows: Map<number, ClientRow>;
   readonly list: RowValues[];
 }
 
 interface Cell {
   deltas: number;
   /** By part. */
-  readonly shelves: (MirrorShelf<MirrorRow> | undefined)[];
+  readonly decoders: (PartDecoder<ClientRow> | undefined)[];
 }
 
 export interface DecodedFrame {
   readonly fresh: boolean;
-  readonly added: MirrorRow[];
-  readonly removed: MirrorRow[];
+  readonly added: ClientRow[];
+  readonly removed: ClientRow[];
   /** Rows whose fields were written. A row may be here twice, and among the added or removed too. */
-  readonly changed: MirrorRow[];
+  readonly changed: ClientRow[];
   readonly events: { name: string; payload: Payload }[];
   rejections: ReadonlyMap<number, string>;
   lastInput: number | undefined;
@@ -53,14 +53,14 @@ export interface DecodedFrame {
 const NO_REJECTIONS: ReadonlyMap<number, string> = new Map();
 
 /** A client's copy of its view, which it keeps up by decoding frames. */
-export class Mirror {
-  readonly tables: readonly MirrorTable[];
+export class ClientState {
+  readonly tables: readonly ClientTable[];
   epoch = 0;
   tick = 0;
   time = 0;
   private cells: Cell[] = [];
   /** Of these, one that only crossed between cells is neither added nor removed. */
-  private readonly unsettled: MirrorRow[] = [];
+  private readonly unsettled: ClientRow[] = [];
 
   constructor(private readonly codec: GameCodec) {
     this.tables = codec.schema.tables.map(({ name, fields }, index) => ({
@@ -105,7 +105,7 @@ export class Mirror {
       frame.events.push(this.codec.events.read(source));
       source.align();
     }
-    source.demandEnd();
+    source.requireEnd();
     this.settle(frame);
     return frame;
   }
@@ -121,19 +121,20 @@ export class Mirror {
   private keepCells(keep: () => boolean): void {
     this.cells = this.cells.filter((cell) => {
       if (keep()) return true;
-      for (const shelf of cell.shelves) if (shelf) for (const row of shelf.rows) this.count(row, shelf.part.index, -1);
+      for (const decoder of cell.decoders)
+        if (decoder) for (const row of decoder.rows) this.count(row, decoder.part.index, -1);
       return false;
     });
   }
 
-  private count(row: MirrorRow, part: number, change: number): void {
+  private count(row: ClientRow, part: number, change: number): void {
     row.copies[part] += change;
     if (!row.unsettled) this.unsettled.push(row);
     row.unsettled = true;
   }
 
   private readFull(source: BitReader, frame: DecodedFrame): Cell {
-    const cell: Cell = { deltas: 0, shelves: this.codec.parts.map(() => undefined) };
+    const cell: Cell = { deltas: 0, decoders: this.codec.parts.map(() => undefined) };
     for (let part = this.nextPart(source); part; part = this.nextPart(source, part)) {
       this.readAdded(source, cell, part, frame);
     }
@@ -143,20 +144,20 @@ export class Mirror {
   private readDelta(source: BitReader, cell: Cell, frame: DecodedFrame): void {
     cell.deltas++;
     if (source.flag()) {
-      for (const shelf of cell.shelves) shelf?.readSteady(source, cell.deltas, frame.changed);
+      for (const decoder of cell.decoders) decoder?.readSteady(source, cell.deltas, frame.changed);
       source.align();
       return;
     }
     for (let part = this.nextPart(source); part; part = this.nextPart(source, part)) {
-      const shelf = (cell.shelves[part.index] ??= new MirrorShelf(part));
-      const { rows } = shelf;
+      const decoder = (cell.decoders[part.index] ??= new PartDecoder(part));
+      const { rows } = decoder;
       let slot = -1;
       const listed = source.uint();
       const changes = listed ? listed - 1 : rows.length;
       const anyOthers = changes > 0 && part.fields.length > part.axes && source.flag();
       for (let left = changes; left > 0; left--) {
         slot += listed ? 1 + source.atMost(rows.length - slot - 2) : 1;
-        shelf.readChange(source, slot, cell.deltas, anyOthers);
+        decoder.readChange(source, slot, cell.deltas, anyOthers);
         frame.changed.push(rows[slot]);
       }
       slot = rows.length;
@@ -165,7 +166,7 @@ export class Mirror {
         const row = rows[slot];
         if (source.flag()) row.destroyed = true;
         this.count(row, part.index, -1);
-        shelf.remove(slot);
+        decoder.remove(slot);
       }
       this.readAdded(source, cell, part, frame);
     }
@@ -198,7 +199,7 @@ export class Mirror {
         };
         table.rows.set(id, row);
       }
-      (cell.shelves[part.index] ??= new MirrorShelf(part)).readAdded(source, row, cell.deltas);
+      (cell.decoders[part.index] ??= new PartDecoder(part)).readAdded(source, row, cell.deltas);
       this.count(row, part.index, 1);
       frame.changed.push(row);
     }
@@ -222,7 +223,7 @@ export class Mirror {
       }
       if (row.place >= 0) {
         const last = list[list.length - 1];
-        (rows.get(last.id) as MirrorRow).place = row.place;
+        (rows.get(last.id) as ClientRow).place = row.place;
         list[row.place] = last;
         list.pop();
         row.place = -1;

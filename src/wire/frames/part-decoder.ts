@@ -1,7 +1,7 @@
 import type { Payload } from '../../game/schema/values.js';
 import type { BitReader } from '../codecs/bits.js';
 import type { Scale } from '../codecs/scale.js';
-import { readTurn } from '../codecs/velocity-code.js';
+import { readVelocity } from '../codecs/velocity-code.js';
 import type { Part } from './part.js';
 
 /** What a shelf needs of a row: the objects that show its values. */
@@ -14,7 +14,7 @@ interface Shown {
  * One part of the rows in one of a client's cells. Each slot has a run of `numbers`: the delta that last changed it,
  * and then for each quantised field its steps and their velocity.
  */
-export class MirrorShelf<Row extends Shown> {
+export class PartDecoder<Row extends Shown> {
   readonly rows: Row[] = [];
   private readonly numbers: number[] = [];
   /** For each slot, its fields that are not quantised. */
@@ -75,7 +75,7 @@ export class MirrorShelf<Row extends Shown> {
     numbers[at] = delta;
     this.changedIn = delta;
     const others = anyOthers && source.flag();
-    if (axes > 1) readTurn(source, numbers, at + 2, at + 4);
+    if (axes > 1) readVelocity(source, numbers, at + 2, at + 4);
     else if (axes > 0) numbers[at + 2] += source.int();
     // Each axis has a statement of its own, which then sees one name and stores several times faster.
     if (axes > 0) shown[fields[0].name] = this.move(at + 1, fields[0].scale as Scale);

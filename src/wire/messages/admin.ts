@@ -49,7 +49,7 @@ export interface SessionReport extends Partial<WireReport> {
 }
 
 /** The part of a process's sample that the admin page reads. Bytes and ticks count from the process's start. */
-export interface NodeVitals {
+export interface NodeStats {
   /** By the process's own clock. */
   readonly atMs: number;
   readonly players: number;
@@ -67,7 +67,7 @@ export interface NodeVitals {
 export interface NodeReport {
   readonly node: string;
   readonly role: string;
-  readonly vitals: NodeVitals;
+  readonly vitals: NodeStats;
   readonly sessions: Listed<SessionReport>;
 }
 

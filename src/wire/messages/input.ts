@@ -91,6 +91,6 @@ export function decodeInput(
       payload: source.flag() ? controls.check(controls.codec.read(source)) : undefined,
     };
   }
-  source.demandEnd();
+  source.requireEnd();
   return input;
 }

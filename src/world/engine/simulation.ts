@@ -3,7 +3,7 @@ import { copyValue, initialValue } from '../../game/schema/values.js';
 import { type LoadedGame, type LooseRules, rejectionIn } from './loaded-game.js';
 import type { Step } from './step.js';
 import { worldApi } from './world-api.js';
-import { type Origin, WorldData } from './world-state.js';
+import { type Origin, WorldState } from './world-state.js';
 
 /** Passes on what game code returned, unless it shows the code to be asynchronous. */
 export function synchronous<Result>(result: Result): Result {
@@ -19,7 +19,7 @@ export class Simulation {
 
   /** A world on which nothing has happened. Its first step is `start`. */
   static create(game: LoadedGame, origin: Origin): Simulation {
-    const data = new WorldData(game, origin);
+    const data = new WorldState(game, origin);
     const [globals] = data.tables.tables;
     globals.insert(0, Object.values(globals.layout.schema.fields).map(initialValue));
     data.tables.settle();
@@ -29,7 +29,7 @@ export class Simulation {
     return simulation;
   }
 
-  constructor(readonly data: WorldData) {
+  constructor(readonly data: WorldState) {
     this.rules = data.game.rules;
     this.world = worldApi(data);
   }

@@ -6,7 +6,7 @@ import { checkOf, copyValue, payloadCheck } from '../../game/schema/values.js';
 import { pointOf } from '../../game/tables/row.js';
 import { cutReason } from './loaded-game.js';
 import { BOT_ACCOUNT, type Effect } from './step.js';
-import type { WorldData } from './world-state.js';
+import type { WorldState } from './world-state.js';
 
 const MAX_OUTPUTS_PER_FRAME = 100_000;
 const MAX_OPEN_CALLS = 256;
@@ -39,20 +39,20 @@ function deepFreeze<Value>(value: Value): Value {
 }
 
 /** The `world` that rules are handed. The `World` type describes it for each game. */
-export function worldApi(data: WorldData): object {
+export function worldApi(data: WorldState): object {
   const { game, tables, timers, random } = data;
   const [globals, ...rest] = tables.tables;
 
   /** Every action that changes no table goes through here, so that the state hash covers it. */
   const act = (...what: unknown[]): void => {
-    tables.demandWritable();
+    tables.requireWritable();
     data.trace = hashValue(data.trace, what);
   };
   const store = (effect: Effect & { account: number }): void => {
     if (effect.account !== BOT_ACCOUNT) pushBounded(data.effects, effect, 'scores and saves');
   };
   const drawing = (): Random => {
-    tables.demandWritable();
+    tables.requireWritable();
     return random;
   };
 

@@ -3,7 +3,7 @@ import { SeededRandom } from '../../game/random.js';
 import { hashValue } from '../../game/schema/hash.js';
 import type { Point } from '../../game/schema/schema.js';
 import type { Payload } from '../../game/schema/values.js';
-import type { RowHome } from '../../game/tables/row.js';
+import type { RowParent } from '../../game/tables/row.js';
 import { RowIds } from '../../game/tables/row-ids.js';
 import { TableSet } from '../../game/tables/table-set.js';
 import { type StoredHistory, TableHistory } from './lag-history.js';
@@ -42,7 +42,7 @@ export interface Origin {
 }
 
 /** Everything that a world is, and what its steps have produced that the host has not yet taken. */
-export class WorldData {
+export class WorldState {
   time = 0;
   tick = 0;
   /** The time of the last tick that ended. While a tick runs, `time` is already ahead of it. */
@@ -59,7 +59,7 @@ export class WorldData {
   readonly tables: TableSet;
   readonly timers = new TimerQueue();
   readonly calls = new Map<number, Call>();
-  readonly history = new Map<RowHome, TableHistory>();
+  readonly history = new Map<RowParent, TableHistory>();
   readonly resources = new Map<string, unknown>();
 
   readonly kicks = new Map<number, string>();
@@ -83,7 +83,7 @@ export class WorldData {
       const { name } = table.layout.schema;
       if (lagCompensation.includes(name)) this.history.set(table, new TableHistory(table, tickMs, stored[name]));
     }
-    if (this.history.size) this.tables.onSettle = (row) => this.history.get(row.home)?.note(row);
+    if (this.history.size) this.tables.onSettle = (row) => this.history.get(row.parent)?.note(row);
   }
 
   /** Equal for two runs that are in the same state. Resources are not part of it. */

@@ -36,7 +36,7 @@ interface Restart {
 }
 
 /** A world's journal as its host writes it, and the things that wait for a commit. */
-export class Journal {
+export class JournalWriter {
   /** False from a failed write until a snapshot commits. */
   durable = true;
   /** Called when the journal wants `flush` to run. */

@@ -2,8 +2,8 @@ import { messageOf } from '../../base/errors.js';
 import type { Payload } from '../../game/schema/values.js';
 import type { LoadedGame } from '../engine/loaded-game.js';
 import type { Simulation } from '../engine/simulation.js';
-import type { WorldData } from '../engine/world-state.js';
-import { Replicator } from '../replication/frame-builder.js';
+import type { WorldState } from '../engine/world-state.js';
+import { FrameBuilder } from '../replication/frame-builder.js';
 import { decodeSnapshot, decodeSteps, decodeStored, type Runtime, type StoredWorld, THIS_RUNTIME } from './records.js';
 import { restoreSnapshot, takeSnapshot } from './snapshot.js';
 
@@ -17,7 +17,7 @@ export interface Recovered {
 }
 
 /** Drops what a replayed step made for clients and for the store, which had it when the step first ran. */
-export function discardOutput(data: WorldData): void {
+export function discardOutput(data: WorldState): void {
   data.events.length = 0;
   data.departures.length = 0;
   data.effects.length = 0;
@@ -101,7 +101,7 @@ export function upgrade(recovered: Recovered, game: LoadedGame, level: Uint8Arra
 
 /** Runs the game's code that is not part of any step, its views and its resources' `save`, for what it may throw. */
 export function exercise(simulation: Simulation): void {
-  new Replicator(simulation, 0).writeFrame([]);
+  new FrameBuilder(simulation, 0).writeFrame([]);
   takeSnapshot(simulation);
 }
 

@@ -106,7 +106,7 @@ class Run {
 }
 
 /** Runs recorded play again for viewers. It answers in JSON, which the server passes on unread. */
-export class Playback {
+export class ReplayFrames {
   private readonly paused = new Map<string, Run>();
 
   constructor(

@@ -9,8 +9,8 @@ import type { LoadedGame } from '../engine/loaded-game.js';
 import { Roster, type Seated } from '../engine/roster.js';
 import { Simulation, synchronous } from '../engine/simulation.js';
 import type { Timer } from '../engine/timer-queue.js';
-import { type Call, WorldData } from '../engine/world-state.js';
-import { conform, conformPayload } from './migrate-value.js';
+import { type Call, WorldState } from '../engine/world-state.js';
+import { migratePayload, migrateValue } from './migrate-value.js';
 import { JournalError } from './record-checks.js';
 
 /** An upgrade may change an open call's request, so the call remembers the one that it was made with. */
@@ -105,7 +105,7 @@ export function plainState(snapshot: Snapshot): PreviousState {
 /** For each row that has some, the stored values that do not fit their fields: the errors, by column. */
 type Misfits = Map<RowData, Map<number, string>>;
 
-function fillTables(data: WorldData, snapshot: Snapshot): Misfits {
+function fillTables(data: WorldState, snapshot: Snapshot): Misfits {
   const misfits: Misfits = new Map();
   for (const table of data.tables.tables) {
     const { columns, schema } = table.layout;
@@ -117,7 +117,7 @@ function fillTables(data: WorldData, snapshot: Snapshot): Misfits {
       let errors: Map<number, string> | undefined;
       const values = columns.map(({ index, spec, check }) => {
         try {
-          return check(places[index] ? conform(spec, storedRow[places[index]]) : initialValue(spec));
+          return check(places[index] ? migrateValue(spec, storedRow[places[index]]) : initialValue(spec));
         } catch (error) {
           if (!(error instanceof ValueError)) throw error;
           errors = (errors ?? new Map()).set(index, error.message);
@@ -136,12 +136,12 @@ function fill(
   snapshot: Snapshot,
   level: Payload,
   upgrading: boolean,
-): { data: WorldData; misfits: Misfits } {
+): { data: WorldState; misfits: Misfits } {
   const { schema } = game;
-  const data = new WorldData(game, {
+  const data = new WorldState(game, {
     seed: snapshot.seed,
-    options: conformPayload(schema.options, snapshot.options, 'options'),
-    level: conformPayload(schema.level, level, 'level'),
+    options: migratePayload(schema.options, snapshot.options, 'options'),
+    level: migratePayload(schema.level, level, 'level'),
   });
   data.time = snapshot.time;
   data.settledTime = snapshot.time;
@@ -156,16 +156,16 @@ function fill(
   data.tables.ids.hidden = snapshot.ids.hidden;
   data.roster = new Roster(
     snapshot.lastPlayer,
-    snapshot.players.map((seated) => ({ ...seated, saved: conformPayload(schema.saved, seated.saved, 'saved') })),
+    snapshot.players.map((seated) => ({ ...seated, saved: migratePayload(schema.saved, seated.saved, 'saved') })),
   );
   for (const timer of snapshot.timers) {
     const fields = schema.timers[timer.name];
-    if (fields) data.timers.set({ ...timer, data: conformPayload(fields, timer.data, `timers.${timer.name}`) });
+    if (fields) data.timers.set({ ...timer, data: migratePayload(fields, timer.data, `timers.${timer.name}`) });
   }
   for (const call of snapshot.calls) {
     const fields = schema.services[call.name]?.request;
     if (!fields) continue;
-    const request = conformPayload(fields, call.request, call.name);
+    const request = migratePayload(fields, call.request, call.name);
     const carried: CarriedCall = {
       ...call,
       request,
@@ -183,7 +183,7 @@ function checkKeys(table: RowTable): void {
   table.keyed.clear();
   for (const row of table.rows.values()) {
     const value = row.value(key);
-    table.demandFreeKey(value);
+    table.requireFreeKey(value);
     if (value !== undefined) table.keyed.set(value, row);
   }
 }

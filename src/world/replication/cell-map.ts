@@ -4,8 +4,8 @@ import type { RowData } from '../../game/tables/row.js';
 import { Span } from '../../game/tables/squares.js';
 import { SPECTATORS } from '../../wire/frames/world-frame.js';
 import { Cell } from './cell.js';
-import type { Entry, PartSource, Shelf } from './part-encoder.js';
-import type { Sight, TableSight, Viewpoint } from './visibility.js';
+import type { Entry, PartEncoder, PartSource } from './part-encoder.js';
+import type { TableVisibility, Viewpoint, Visibility } from './visibility.js';
 
 /** The region of what is sent wherever the viewer looks. A player's own cell has no other. */
 export const EVERYWHERE = -1;
@@ -16,7 +16,7 @@ class Placement extends Span {
   /** The one entry that most rows have, which saves a look at the list. */
   only: Entry | undefined;
 
-  constructor(readonly table: TableSight) {
+  constructor(readonly table: TableVisibility) {
     super();
   }
 }
@@ -29,7 +29,7 @@ export class CellMap {
   private readonly layers = new Map<Member, Map<number, Cell>>();
 
   constructor(
-    private readonly sight: Sight,
+    private readonly visibility: Visibility,
     private readonly viewpoints: ReadonlyMap<number, Viewpoint>,
   ) {}
 
@@ -56,45 +56,45 @@ export class CellMap {
 
   /** Brings the cells up to date with a change to one row. Call it at most once for a row between two deltas. */
   take(row: RowData, bits: number): void {
-    const placement = (row.placement ??= new Placement(this.sight.tableOf(row))) as Placement;
-    const crossed = placement.table.isRegional && this.sight.cover(placement, row);
+    const placement = (row.placement ??= new Placement(this.visibility.tableOf(row))) as Placement;
+    const crossed = placement.table.isRegional && this.visibility.cover(placement, row);
     // Most changes leave a row in the cells that it was in. Working them out was a fifth of a busy host's time.
     if (crossed || bits & placement.table.audienceBits) this.place(row, bits, placement);
-    else if (placement.only) placement.only.shelf.update(placement.only.slot, row, bits);
-    else for (const { shelf, slot } of placement.entries) shelf.update(slot, row, bits);
+    else if (placement.only) placement.only.encoder.update(placement.only.slot, row, bits);
+    else for (const { encoder, slot } of placement.entries) encoder.update(slot, row, bits);
   }
 
   private place(row: RowData, bits: number, placement: Placement): void {
-    const shelves: Shelf[] = [];
+    const encoders: PartEncoder[] = [];
     const span = placement.table.isRegional ? placement : undefined;
-    if (!row.removed) for (const source of placement.table.sources) this.findShelves(row, source, span, shelves);
+    if (!row.removed) for (const source of placement.table.sources) this.findEncoders(row, source, span, encoders);
     const before = placement.entries;
     let kept = 0;
-    const after = shelves.map((shelf, i) => {
-      const entry = before.at(i)?.shelf === shelf ? before[i] : before.find((other) => other.shelf === shelf);
-      if (!entry) return shelf.add(row);
-      shelf.update(entry.slot, row, bits);
+    const after = encoders.map((encoder, i) => {
+      const entry = before.at(i)?.encoder === encoder ? before[i] : before.find((other) => other.encoder === encoder);
+      if (!entry) return encoder.add(row);
+      encoder.update(entry.slot, row, bits);
       kept++;
       return entry;
     });
-    if (kept < before.length) for (const entry of before) if (!after.includes(entry)) entry.shelf.remove(entry);
+    if (kept < before.length) for (const entry of before) if (!after.includes(entry)) entry.encoder.remove(entry);
     placement.entries = after;
     placement.only = after.length === 1 ? after[0] : undefined;
   }
 
   /** Each member of an audience has cells of its own, so what one is sent does not show who else is in it. */
-  private findShelves(row: RowData, source: PartSource, span: Span | undefined, shelves: Shelf[]): void {
-    const { sight } = this;
+  private findEncoders(row: RowData, source: PartSource, span: Span | undefined, encoders: PartEncoder[]): void {
+    const { visibility } = this;
     const owner = row.owner ? this.viewpoints.get(row.owner) : undefined;
     if (source.part.isExact && !owner?.predicts) return;
-    const members = sight.audienceOf(row, source.part);
-    const regions = span && sight.regions ? sight.regions.numbers(span) : [EVERYWHERE];
-    const add = (member: Member, region: number): void => void shelves.push(this.cell(member, region).shelf(source));
+    const members = visibility.audienceOf(row, source.part);
+    const regions = span && visibility.regions ? visibility.regions.numbers(span) : [EVERYWHERE];
+    const add = (member: Member, region: number): void => void encoders.push(this.cell(member, region).encoder(source));
     for (const member of members === 'all' ? [members] : members) {
       if (typeof member === 'string') for (const region of regions) add(member, region);
       else if (member !== SPECTATORS && this.viewpoints.has(member)) add(member, EVERYWHERE);
     }
-    if (!owner || !span || span.meets(owner.span) || !sight.isAmong(owner.id, members)) return;
+    if (!owner || !span || span.meets(owner.span) || !visibility.isAmong(owner.id, members)) return;
     if (members === 'all' || !members.includes(owner.id)) add(owner.id, EVERYWHERE);
   }
 }

@@ -1,7 +1,7 @@
 import type { Member } from '../../game/schema/audience.js';
 import type { Bag } from '../../game/tables/bag.js';
 import type { BitWriter } from '../../wire/codecs/bits.js';
-import { type PartSource, Shelf } from './part-encoder.js';
+import { PartEncoder, type PartSource } from './part-encoder.js';
 
 /**
  * What one audience sees of one region, encoded once for all its clients. Everything is written in slot order or in
@@ -19,7 +19,7 @@ export class Cell {
   private hasNews = false;
   private deltas = 0;
   /** In the order of their parts. */
-  private readonly shelves: Shelf[] = [];
+  private readonly encoders: PartEncoder[] = [];
 
   constructor(
     readonly id: number,
@@ -29,15 +29,16 @@ export class Cell {
   ) {}
 
   get isUnused(): boolean {
-    return this.viewers === 0 && !this.hasNews && this.shelves.every(({ size }) => size === 0);
+    return this.viewers === 0 && !this.hasNews && this.encoders.every(({ size }) => size === 0);
   }
 
-  shelf(source: PartSource): Shelf {
-    const { shelves } = this;
+  encoder(source: PartSource): PartEncoder {
+    const { encoders } = this;
     let place = 0;
-    while (place < shelves.length && shelves[place].source.part.index < source.part.index) place++;
-    if (place === shelves.length || shelves[place].source !== source) shelves.splice(place, 0, new Shelf(source, this));
-    return shelves[place];
+    while (place < encoders.length && encoders[place].source.part.index < source.part.index) place++;
+    if (place === encoders.length || encoders[place].source !== source)
+      encoders.splice(place, 0, new PartEncoder(source, this));
+    return encoders[place];
   }
 
   noteNews(): void {
@@ -49,10 +50,10 @@ export class Cell {
     this.hasNews = false;
     const delta = ++this.deltas;
     let isSteady = true;
-    for (const shelf of this.shelves) isSteady &&= shelf.isSteady(delta);
+    for (const encoder of this.encoders) isSteady &&= encoder.isSteady(delta);
     out.flag(isSteady);
     if (!isSteady) this.write(out, false);
-    else for (const shelf of this.shelves) if (shelf.hasNews) shelf.writeSteady(out, delta);
+    else for (const encoder of this.encoders) if (encoder.hasNews) encoder.writeSteady(out, delta);
   }
 
   /** The cell as it is after its newest delta. */
@@ -63,13 +64,13 @@ export class Cell {
   /** Writes a gap to each shelf that has something to say, and then that. A gap of 0 ends the cell. */
   private write(out: BitWriter, full: boolean): void {
     let previous = -1;
-    for (const shelf of this.shelves) {
-      if (!(full ? shelf.size : shelf.hasNews)) continue;
-      const { index } = shelf.source.part;
+    for (const encoder of this.encoders) {
+      if (!(full ? encoder.size : encoder.hasNews)) continue;
+      const { index } = encoder.source.part;
       out.uint(index - previous);
       previous = index;
-      if (full) shelf.writeWhole(out, this.deltas, 0);
-      else shelf.writeDelta(out, this.deltas);
+      if (full) encoder.writeWhole(out, this.deltas, 0);
+      else encoder.writeDelta(out, this.deltas);
     }
     out.uint(0);
   }

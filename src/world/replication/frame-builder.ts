@@ -7,7 +7,7 @@ import type { Simulation } from '../engine/simulation.js';
 import type { EmittedEvent } from '../engine/world-state.js';
 import type { Cell } from './cell.js';
 import { CellMap, EVERYWHERE } from './cell-map.js';
-import { Sight, type Viewpoint } from './visibility.js';
+import { type Viewpoint, Visibility } from './visibility.js';
 
 const MAX_BACKLOG = 1024;
 
@@ -31,8 +31,8 @@ const piece = new BitWriter(4096);
 const frame = new WorldFrameWriter(out);
 
 /** Turns what changed in a world into its next frame. */
-export class Replicator {
-  readonly sight: Sight;
+export class FrameBuilder {
+  readonly visibility: Visibility;
   private readonly viewers = new Map<number, Viewer>();
   private readonly cells: CellMap;
   private readonly codec: GameCodec;
@@ -50,8 +50,8 @@ export class Replicator {
     private readonly epoch: number,
   ) {
     const { data } = simulation;
-    this.sight = new Sight(simulation);
-    this.cells = new CellMap(this.sight, this.viewers);
+    this.visibility = new Visibility(simulation);
+    this.cells = new CellMap(this.visibility, this.viewers);
     this.codec = GameCodec.of(data.game.schema);
     for (const player of data.roster.players.keys()) this.viewer(player);
   }
@@ -73,7 +73,7 @@ export class Replicator {
       fresh: false,
       backlog: id === SPECTATORS ? undefined : [],
     };
-    if (this.isPresent(viewer)) this.simulation.data.reading(() => this.sight.look(viewer));
+    if (this.isPresent(viewer)) this.simulation.data.reading(() => this.visibility.look(viewer));
     this.viewers.set(id, viewer);
     this.unsettled = true;
     return viewer;
@@ -178,7 +178,7 @@ export class Replicator {
     if (this.watchers === this.viewers.size) return;
     for (const viewer of this.viewers.values()) {
       if (!viewer.backlog) continue;
-      const heard = events.filter((event) => this.sight.hears(viewer, event));
+      const heard = events.filter((event) => this.visibility.hears(viewer, event));
       viewer.backlog = [...viewer.backlog, ...heard].slice(-MAX_BACKLOG);
     }
   }
@@ -188,7 +188,7 @@ export class Replicator {
     const { data } = this.simulation;
     const { roster, tables } = data;
     const regrouped = roster.revision !== this.rosterRevision;
-    if (!regrouped && !this.unsettled && !this.sight.regions) return NOBODY;
+    if (!regrouped && !this.unsettled && !this.visibility.regions) return NOBODY;
     this.rosterRevision = roster.revision;
     this.unsettled = false;
     if (regrouped) this.regroup();
@@ -196,7 +196,7 @@ export class Replicator {
     data.reading(() => {
       for (const viewer of this.viewers.values()) {
         // A player can only have left if the roster has changed.
-        if ((!regrouped || this.isPresent(viewer)) && this.sight.look(viewer)) viewer.stale = true;
+        if ((!regrouped || this.isPresent(viewer)) && this.visibility.look(viewer)) viewer.stale = true;
         if (viewer.stale || viewer.fresh) moved.push(viewer);
       }
     });
@@ -220,7 +220,7 @@ export class Replicator {
 
   /** Works out a viewer's cells, and returns those of which its clients need a full copy. */
   private refresh(viewer: Viewer): Cell[] {
-    const regions = this.sight.regions?.numbers(viewer.span) ?? [];
+    const regions = this.visibility.regions?.numbers(viewer.span) ?? [];
     const cells: Cell[] = [];
     for (const member of ['all', ...viewer.groups]) {
       cells.push(this.cells.cell(member, EVERYWHERE));
@@ -264,7 +264,7 @@ export class Replicator {
 
   private cellsHearing(event: EmittedEvent): Cell[] {
     const { to, at } = event;
-    const { regions } = this.sight;
+    const { regions } = this.visibility;
     if (to === 'all') {
       const region = at && regions ? regions.numberAt(at.x, at.y) : EVERYWHERE;
       const cell = this.cells.find('all', region);
@@ -272,7 +272,7 @@ export class Replicator {
     }
     return to.flatMap((player) => {
       const viewer = this.viewers.get(player);
-      return viewer?.watched && this.sight.hears(viewer, event) ? [this.cells.cell(player, EVERYWHERE)] : [];
+      return viewer?.watched && this.visibility.hears(viewer, event) ? [this.cells.cell(player, EVERYWHERE)] : [];
     });
   }
 

@@ -3,12 +3,12 @@ import { bitsOf, type Column, type RowData, type TableLayout } from '../../game/
 import type { BitWriter } from '../../wire/codecs/bits.js';
 import type { Scale } from '../../wire/codecs/scale.js';
 import { writeId } from '../../wire/codecs/value-codec.js';
-import { writeTurn } from '../../wire/codecs/velocity-code.js';
+import { writeVelocity } from '../../wire/codecs/velocity-code.js';
 import type { Part } from '../../wire/frames/part.js';
 
 /** One part of one row, on one shelf. */
 export interface Entry {
-  readonly shelf: Shelf;
+  readonly encoder: PartEncoder;
   readonly row: RowData;
   slot: number;
 }
@@ -58,7 +58,7 @@ const NO_FIELDS: unknown[] = [];
  * One part of all the rows in a cell, as its clients hold it. The numbers lie in one array in slot order, so writing
  * a delta or a full copy does not visit the rows. Those visits were a quarter of a host's time.
  */
-export class Shelf {
+export class PartEncoder {
   hasNews = false;
   private readonly entries: Entry[] = [];
   private readonly numbers: number[] = [];
@@ -95,7 +95,7 @@ export class Shelf {
 
   /** The row is read when the delta is written. */
   add(row: RowData): Entry {
-    const entry = { shelf: this, row, slot: -1 };
+    const entry = { encoder: this, row, slot: -1 };
     (this.added ??= []).push(entry);
     this.noteNews();
     return entry;
@@ -205,7 +205,7 @@ export class Shelf {
         if (axes < 2 || i >= 2) {
           if (i < axes || moved) out.int(turn);
         } else if (i === 0) xTurn = turn;
-        else writeTurn(out, xTurn, turn);
+        else writeVelocity(out, xTurn, turn);
         numbers[own + VELOCITY] = velocity;
         numbers[own + HELD] = numbers[own + NEXT];
       } else if (others) {

@@ -34,16 +34,16 @@ function isRegional(table: TableSchema): boolean {
 }
 
 /** How the rows of one table are shown. */
-export interface TableSight {
+export interface TableVisibility {
   readonly sources: readonly PartSource[];
   /** Whether a row is sent only to those who have its regions in view. */
   readonly isRegional: boolean;
   readonly audienceBits: number;
 }
 
-const knownTables = new WeakMap<LoadedGame, ReadonlyMap<TableLayout, TableSight>>();
+const knownTables = new WeakMap<LoadedGame, ReadonlyMap<TableLayout, TableVisibility>>();
 
-function tablesOf(schema: Schema, hasViews: boolean): Map<TableLayout, TableSight> {
+function tablesOf(schema: Schema, hasViews: boolean): Map<TableLayout, TableVisibility> {
   const { parts } = GameCodec.of(schema);
   return new Map(
     schema.tables.map((table, index) => {
@@ -57,10 +57,10 @@ function tablesOf(schema: Schema, hasViews: boolean): Map<TableLayout, TableSigh
 const scratch = new Span();
 
 /** Decides who sees what. Frames, text modes, adapters and bots all ask here. */
-export class Sight {
+export class Visibility {
   /** Absent when everyone is sent the whole space. */
   readonly regions: Squares | undefined;
-  private readonly tables: ReadonlyMap<TableLayout, TableSight>;
+  private readonly tables: ReadonlyMap<TableLayout, TableVisibility>;
   /** Views reach this much further, so that a row with a small extent need only be in the region of its centre. */
   private readonly margin: number = 0;
 
@@ -79,8 +79,8 @@ export class Sight {
     }
   }
 
-  tableOf(row: RowData): TableSight {
-    return this.tables.get(row.home.layout) as TableSight;
+  tableOf(row: RowData): TableVisibility {
+    return this.tables.get(row.parent.layout) as TableVisibility;
   }
 
   /**
@@ -117,7 +117,7 @@ export class Sight {
 
   /** Who may see one part of a row: those who are in both the row's audience and the part's. */
   audienceOf(row: RowData, part: Part): Members {
-    const { layout } = row.home;
+    const { layout } = row.parent;
     const ofRow = audienceIn(layout, row.others, layout.schema.visibleTo);
     const ofPart = audienceIn(layout, row.others, part.visibleTo);
     if (ofPart === 'all') return ofRow;
@@ -131,7 +131,7 @@ export class Sight {
   }
 
   /** A row is in view if its regions are, if the viewer owns it, or if its audience names the viewer. */
-  private seesRow(viewpoint: Viewpoint, row: RowData, { sources, isRegional }: TableSight): boolean {
+  private seesRow(viewpoint: Viewpoint, row: RowData, { sources, isRegional }: TableVisibility): boolean {
     const members = this.audienceOf(row, sources[0].part);
     if (!this.isAmong(viewpoint.id, members)) return false;
     if (!isRegional) return true;
@@ -151,30 +151,30 @@ export class Sight {
   }
 
   /** At least the rows of a table that are in view, oldest first. On a large map, that is few of them. */
-  private candidates({ id, span }: Viewpoint, home: RowTable, { isRegional }: TableSight): Iterable<RowData> {
+  private candidates({ id, span }: Viewpoint, parent: RowTable, { isRegional }: TableVisibility): Iterable<RowData> {
     const { regions } = this;
     const { space } = this.simulation.data.game.schema;
-    if (!regions || !space || !isRegional || home.layout.schema.visibleTo !== 'all') return home.rows.values();
+    if (!regions || !space || !isRegional || parent.layout.schema.visibleTo !== 'all') return parent.rows.values();
     // A region at an edge holds all that lies beyond it. Elsewhere, a little extra keeps rounding from losing a row.
     const left = span.left > 0 ? space.x + (span.left - 0.01) * space.region : -Infinity;
     const top = span.top > 0 ? space.y + (span.top - 0.01) * space.region : -Infinity;
     const right = span.right < regions.columns - 1 ? space.x + (span.right + 1.01) * space.region : Infinity;
     const bottom = span.bottom < regions.rows - 1 ? space.y + (span.bottom + 1.01) * space.region : Infinity;
-    const near = home.around(left, top, right, bottom);
-    return [...near.filter((row) => row.owner !== id), ...home.rowsOf(id)].sort(oldestFirst);
+    const near = parent.around(left, top, right, bottom);
+    return [...near.filter((row) => row.owner !== id), ...parent.rowsOf(id)].sort(oldestFirst);
   }
 
   /** A plain copy of all that a viewer sees, with exact numbers. */
   stateFor(viewpoint: Viewpoint): Record<string, unknown> {
     const state: Record<string, unknown> = {};
-    for (const home of this.simulation.data.tables.tables) {
-      const { layout } = home;
-      const table = this.tables.get(layout) as TableSight;
+    for (const parent of this.simulation.data.tables.tables) {
+      const { layout } = parent;
+      const table = this.tables.get(layout) as TableVisibility;
       const parts = table.sources.map(({ part }) => part).filter(({ isExact }) => !isExact);
       if (!parts.length) continue;
       const columnsOf = parts.map(({ fields }) => fields.map(({ column }) => layout.columns[column]));
       const seen: Payload[] = [];
-      for (const row of this.candidates(viewpoint, home, table)) {
+      for (const row of this.candidates(viewpoint, parent, table)) {
         if (!this.seesRow(viewpoint, row, table)) continue;
         const shown = columnsOf.filter((_, i) => i === 0 || this.isAmong(viewpoint.id, this.audienceOf(row, parts[i])));
         seen.push(row.plain(shown.length > 1 ? shown.flat() : shown[0]));

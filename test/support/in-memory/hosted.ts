@@ -4,7 +4,7 @@ import { Host } from '../../../src/host/host.js';
 import { BatchBuilder, unpack } from '../../../src/host/protocol/batch.js';
 import type { Command, ReportBatch, WorldReport } from '../../../src/host/protocol/messages.js';
 import { GameCodec } from '../../../src/wire/codecs/game-codec.js';
-import { Mirror } from '../../../src/wire/frames/client-state.js';
+import { ClientState } from '../../../src/wire/frames/client-state.js';
 import { encodeInput } from '../../../src/wire/messages/input.js';
 import type { JournalWrite } from '../../../src/world/journal/records.js';
 import { ManualClock } from './manual-clock.js';
@@ -84,7 +84,7 @@ export async function hosted(game, options = {}) {
 
   /** A binary client of a player, or with 0, of the spectators. */
   function client(player: number) {
-    const mirror = new Mirror(codec);
+    const clientState = new ClientState(codec);
     let lastId = 0;
     const transmit = (input) => {
       const batch = new BatchBuilder<Command>((packed) => ({ type: 'inputs', packed }));
@@ -94,16 +94,17 @@ export async function hosted(game, options = {}) {
     };
     const self = {
       player,
-      mirror,
+      clientState,
       bytes: [] as Uint8Array[],
-      frames: [] as ReturnType<Mirror['apply']>[],
+      frames: [] as ReturnType<ClientState['apply']>[],
       backlog: 0,
       gaveUp: false,
       stop: () => {},
       get events() {
         return self.frames.flatMap(({ events }) => events);
       },
-      rows: (table: string) => mirror.tables.find(({ name }) => name === table).list.toSorted((a, b) => a.id - b.id),
+      rows: (table: string) =>
+        clientState.tables.find(({ name }) => name === table).list.toSorted((a, b) => a.id - b.id),
       send: (name: string, payload?) =>
         transmit({ kind: 'input', name, payload: codec.inputs.named(name).check(payload) }),
       control: (payload) => transmit({ kind: 'controls', payload }),
@@ -111,7 +112,7 @@ export async function hosted(game, options = {}) {
     self.stop = feed.subscribe(player, {
       send(frame) {
         self.bytes.push(frame.slice());
-        self.frames.push(mirror.apply(frame));
+        self.frames.push(clientState.apply(frame));
       },
       backlog: () => self.backlog,
       giveUp: () => void (self.gaveUp = true),

@@ -4,9 +4,9 @@ import { DropCounts } from '../../../src/gateway/datagram/drop-counts.js';
 import { UdpLinks } from '../../../src/gateway/datagram/udp-links.js';
 import { Origins } from '../../../src/gateway/http/origins.js';
 import { ClientAddresses } from '../../../src/gateway/network/client-address.js';
-import { SdkGateway } from '../../../src/gateway/sdk/connections.js';
+import { SdkConnections } from '../../../src/gateway/sdk/connections.js';
 import { Host } from '../../../src/host/host.js';
-import { BadNetwork, type Conditions } from '../../../src/link/network-simulator.js';
+import { type Conditions, NetworkSimulator } from '../../../src/link/network-simulator.js';
 import { clientLink } from '../../../src/link/node/client-link.js';
 import { Accounts } from '../../../src/lobby/accounts/accounts.js';
 import { Lobby } from '../../../src/lobby/lobby.js';
@@ -45,7 +45,7 @@ export async function simulated(game, seed = 1, limits = {}) {
   };
   const supervisor = new Supervisor({
     store,
-    shelf: { pathOf: async () => '' },
+    bundleStore: { pathOf: async () => '' },
     startHost,
     hosts: 1,
     limits: {},
@@ -60,7 +60,7 @@ export async function simulated(game, seed = 1, limits = {}) {
   const drops = new DropCounts(clock, log);
   const settings = { clock, eager: false, maxMessageBytes: MAX_MESSAGE_BYTES };
   const udp = new UdpLinks((datagram, to) => routes.get(to.port)?.(datagram), { port: 9999 }, settings, drops);
-  const gateway = new SdkGateway(
+  const gateway = new SdkConnections(
     { udp },
     { lobby, accounts, addresses: new ClientAddresses([], log), origins: new Origins([], log), clock, log },
   );
@@ -78,7 +78,7 @@ export async function simulated(game, seed = 1, limits = {}) {
   }
 
   async function connect(conditions: Conditions = {}, link: 'udp' | 'websocket' = 'udp', token?: string) {
-    const [up, down, socketUp, socketDown] = [0, 1, 2, 3].map(() => new BadNetwork(conditions, ++serial, clock));
+    const [up, down, socketUp, socketDown] = [0, 1, 2, 3].map(() => new NetworkSimulator(conditions, ++serial, clock));
     const wire = {
       /** Every datagram, as it was put on the network. */
       sent: [] as Buffer[],

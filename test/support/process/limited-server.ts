@@ -9,8 +9,8 @@ import { serverHere } from './servers.js';
 /** A server whose time stands still, and which believes the address that a client claims. */
 export async function limitedServer(settings: Partial<Settings>, readLoad?: () => Readings) {
   const clock = new DeadlineClock();
-  const usual = { games: ['rps', 'arena'], trustedProxies: ['127.0.0.1'], metricsToken: METRICS_TOKEN };
-  const server = await serverHere({ ...usual, ...settings }, clock, { readLoad });
+  const byDefault = { games: ['rps', 'arena'], trustedProxies: ['127.0.0.1'], metricsToken: METRICS_TOKEN };
+  const server = await serverHere({ ...byDefault, ...settings }, clock, { readLoad });
   const { url, port } = server;
   return Object.assign(server, {
     clock,

@@ -1,7 +1,7 @@
 import type { Lobby } from '../../../lobby/lobby.js';
 import type { Proof } from '../../../lobby/sessions/account-sessions.js';
 import type { Leaderboard, Standing } from '../../../wire/messages/lobby.js';
-import type { GatewayParts } from '../../deps.js';
+import type { GatewayDeps } from '../../deps.js';
 import { line } from '../line.js';
 import type { TextSession } from '../session.js';
 import { gameId, refuse, type TextCommand, type Tokens } from './command.js';
@@ -16,7 +16,7 @@ function credentials([name, password]: Tokens): { name: string; password: string
   return { name: name ?? refuse('Missing username and password'), password: password ?? refuse('Missing password') };
 }
 
-function leaderboard({ session }: TextSession, [game, by]: Tokens, { lobby }: GatewayParts): Promise<Leaderboard> {
+function leaderboard({ session }: TextSession, [game, by]: Tokens, { lobby }: GatewayDeps): Promise<Leaderboard> {
   return lobby.records.leaderboard(session, gameId(game), { by: by === 'rating' ? by : 'score' });
 }
 

@@ -1,5 +1,5 @@
 import { LobbyError, notAuthenticated, unknownWorld } from '../../../lobby/errors.js';
-import type { GatewayParts } from '../../deps.js';
+import type { GatewayDeps } from '../../deps.js';
 import type { TextSession } from '../session.js';
 
 export type Tokens = (string | undefined)[];
@@ -7,7 +7,7 @@ export type Tokens = (string | undefined)[];
 export interface TextCommand {
   readonly summary: string;
   /** Returns the reply, or nothing for `ok`. */
-  run(client: TextSession, args: Tokens, parts: GatewayParts): unknown;
+  run(client: TextSession, args: Tokens, deps: GatewayDeps): unknown;
 }
 
 export function refuse(message: string): never {
@@ -24,7 +24,7 @@ export function worldId(token: string | undefined): number {
 }
 
 /** What every way into a world needs first. */
-export async function demandReadyToPlay({ session, player }: TextSession): Promise<void> {
+export async function requireReadyToPlay({ session, player }: TextSession): Promise<void> {
   if (!session.account) throw notAuthenticated();
   if (!(await player.awaitHandshake())) refuse('UDP handshake required');
 }

@@ -1,14 +1,14 @@
 import { failureOf } from '../../../lobby/errors.js';
-import type { GatewayParts } from '../../deps.js';
+import type { GatewayDeps } from '../../deps.js';
 import { line, tokensOf } from '../line.js';
 import type { TextSession } from '../session.js';
 import { ACCOUNT_COMMANDS } from './accounts.js';
-import { demandReadyToPlay, gameId, refuse, type TextCommand, worldId } from './command.js';
-import { MEETING_COMMANDS } from './matchmaking-and-chat.js';
+import { gameId, refuse, requireReadyToPlay, type TextCommand, worldId } from './command.js';
+import { MATCHMAKING_AND_CHAT_COMMANDS } from './matchmaking-and-chat.js';
 
 const COMMANDS: Record<string, TextCommand> = {
   ...ACCOUNT_COMMANDS,
-  ...MEETING_COMMANDS,
+  ...MATCHMAKING_AND_CHAT_COMMANDS,
   events: {
     summary: 'Hear of worlds, of your seat and of chat unasked: events on, events off',
     run: (client, [setting]) => client.setEvents(setting === 'on' || (setting !== 'off' && refuse('Unknown command'))),
@@ -32,7 +32,7 @@ const COMMANDS: Record<string, TextCommand> = {
   join: {
     summary: 'Take a seat, after the UDP handshake: join <world id>',
     async run(client, [id], { lobby }): Promise<void> {
-      await demandReadyToPlay(client);
+      await requireReadyToPlay(client);
       await client.player.entering(lobby.join(client.session, worldId(id)));
     },
   },
@@ -73,13 +73,13 @@ const COMMANDS: Record<string, TextCommand> = {
 };
 
 /** The whole reply to one line. */
-export async function replyTo(text: string, client: TextSession, parts: GatewayParts): Promise<string> {
+export async function replyTo(text: string, client: TextSession, deps: GatewayDeps): Promise<string> {
   const [name = '', ...args] = tokensOf(text);
   try {
     if (!Object.hasOwn(COMMANDS, name)) refuse('Unknown command');
-    const reply = await client.session.turns.insist(() => COMMANDS[name].run(client, args, parts));
+    const reply = await client.session.serial.runUnbounded(() => COMMANDS[name].run(client, args, deps));
     return typeof reply === 'string' ? reply : line('ok');
   } catch (error) {
-    return line('err', failureOf(error, parts.log).message);
+    return line('err', failureOf(error, deps.log).message);
   }
 }

@@ -1,10 +1,10 @@
 import type { Schema } from '../../../game/schema/schema.js';
 import { failureOf, notInAWorld } from '../../../lobby/errors.js';
 import { worldOf } from '../../../lobby/sessions/session.js';
-import type { GatewayParts } from '../../deps.js';
+import type { GatewayDeps } from '../../deps.js';
 import { line } from '../line.js';
 import type { TextSession } from '../session.js';
-import { demandReadyToPlay, gameId, refuse, type TextCommand, type Tokens, worldId } from './command.js';
+import { gameId, refuse, requireReadyToPlay, type TextCommand, type Tokens, worldId } from './command.js';
 
 const INVITE = /^[0-9a-f]{24}$/i;
 
@@ -38,10 +38,10 @@ async function entered({ session, player }: TextSession, entry: Promise<void>): 
 async function play(
   client: TextSession,
   [game, ...rest]: Tokens,
-  { lobby }: GatewayParts,
+  { lobby }: GatewayDeps,
   isPrivate: boolean,
 ): Promise<string> {
-  await demandReadyToPlay(client);
+  await requireReadyToPlay(client);
   const { schema } = lobby.game(gameId(game));
   return entered(
     client,
@@ -52,27 +52,27 @@ async function play(
 async function queue(
   client: TextSession,
   [game, ...rest]: Tokens,
-  { lobby, log }: GatewayParts,
+  { lobby, log }: GatewayDeps,
 ): Promise<string | undefined> {
   const { session, player } = client;
   if (game === undefined) {
     const { waiting, needed, waitedMs, rating, ratingGap } = session.ticket?.progress() ?? refuse('Not in the queue');
     return line('queued', waiting, needed, waitedMs, rating, ratingGap);
   }
-  await demandReadyToPlay(client);
+  await requireReadyToPlay(client);
   const { matched } = await lobby.enqueue(session, game, optionsOf(lobby.game(game).schema, rest));
   matched
-    .then(({ invite }) => session.turns.insist(() => player.entering(lobby.join(session, invite))))
+    .then(({ invite }) => session.serial.runUnbounded(() => player.entering(lobby.join(session, invite))))
     .catch((error) => client.event('unqueued', failureOf(error, log).message));
   return undefined;
 }
 
 /** The commands by which players find each other, and talk. */
-export const MEETING_COMMANDS: Record<string, TextCommand> = {
+export const MATCHMAKING_AND_CHAT_COMMANDS: Record<string, TextCommand> = {
   enter: {
     summary: 'Take a seat by invitation: enter <invite code>',
     async run(client, [invite], { lobby }): Promise<string> {
-      await demandReadyToPlay(client);
+      await requireReadyToPlay(client);
       return entered(client, lobby.join(client.session, invite ?? refuse('An invite code is required')));
     },
   },
@@ -80,7 +80,7 @@ export const MEETING_COMMANDS: Record<string, TextCommand> = {
     summary: 'Get the invite code of your world',
     run({ session: { seat } }): string {
       if (!seat || worldOf(seat).id === undefined) throw notInAWorld();
-      return line('invite', seat.seating.terms.invite);
+      return line('invite', seat.seating.config.invite);
     },
   },
   mute: {
@@ -114,7 +114,7 @@ export const MEETING_COMMANDS: Record<string, TextCommand> = {
   watch: {
     summary: 'Spectate: watch <world id or invite code>',
     async run(client, [world], { lobby }): Promise<string> {
-      await demandReadyToPlay(client);
+      await requireReadyToPlay(client);
       const named = world && INVITE.test(world) ? world : worldId(world);
       return entered(client, lobby.join(client.session, named, { spectate: true }));
     },
