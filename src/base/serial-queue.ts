@@ -31,3 +31,16 @@ export class SerialQueue {
     return result;
   }
 }
+
+/** A serial queue for each key that has work. The caller must limit what waits. */
+export class KeyedQueues<Key> {
+  private readonly queues = new Map<Key, SerialQueue>();
+
+  run<Result>(key: Key, work: () => Result | Promise<Result>): Promise<Result> {
+    const queue = this.queues.get(key) ?? new SerialQueue();
+    this.queues.set(key, queue);
+    return queue.run(work).finally(() => {
+      if (queue.isIdle && this.queues.get(key) === queue) this.queues.delete(key);
+    });
+  }
+}

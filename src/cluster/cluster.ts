@@ -1,18 +1,24 @@
 import { randomBytes } from 'node:crypto';
+import { EventEmitter } from 'node:events';
 import { type Clock, every } from '../base/clock.js';
 import { messageOf } from '../base/errors.js';
 import type { Log } from '../base/log.js';
-import type { Lobby } from '../lobby/lobby.js';
+import type { Games } from '../lobby/games.js';
+import type { Overload } from '../lobby/limits/overload.js';
+import type { FreeInCluster } from '../lobby/seats/saved-data-lock.js';
+import type { AccountSessions } from '../lobby/sessions/account-sessions.js';
 import type { Broadcast } from '../lobby/sessions/broadcasts.js';
+import type { LobbyBackend } from '../lobby/worlds/backend.js';
+import { Directory } from '../lobby/worlds/directory.js';
 import type { Store } from '../store/store.js';
 import { handOver } from '../supervisor/hand-over.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
 import type { Bus } from './bus/nats.js';
 import { Peers } from './bus/peers.js';
 import { Services } from './bus/services.js';
+import { clusterBackend } from './lobby-backend.js';
 import { Matchmaker } from './matchmaking/matchmaker.js';
 import { Placement } from './matchmaking/placement.js';
-import { serveQueue } from './matchmaking/queue-service.js';
 import { RemoteQueue } from './matchmaking/remote-queue.js';
 import { Isolation } from './membership/isolation.js';
 import { Lease, type NodeStatus, type Role } from './membership/lease.js';
@@ -21,8 +27,6 @@ import { type DrainSummary, drain, hasSuccessor } from './owner/drain.js';
 import { freeSavedData } from './owner/free-saved-data.js';
 import { Owner } from './owner/owner.js';
 import { OwnershipSync, type OwnershipSyncDeps } from './owner/ownership-sync.js';
-import { ClusterWorlds } from './remote/cluster-worlds.js';
-import { RemoteSeatings } from './remote/remote-seatings.js';
 import { WorldList } from './remote/world-list.js';
 
 /** How long a node that starts waits to hear from the others, so that its first client sees their worlds. */
@@ -36,7 +40,8 @@ export interface ClusterDeps {
   readonly url: string | undefined;
   readonly leaseMs: number;
   readonly bus: Bus;
-  readonly lobby: Lobby;
+  readonly games: Games;
+  readonly overload: Overload;
   readonly supervisor: Supervisor;
   readonly store: Store;
   readonly clock: Clock;
@@ -44,72 +49,68 @@ export interface ClusterDeps {
   load(): number;
 }
 
-/** This server as a node: it puts the lobby onto the cluster's worlds, and this server's worlds at the cluster's service. */
-export class Cluster {
+interface Events {
+  /** Comes again and again while clients would be better off with another gateway. */
+  stranded: [];
+}
+
+/** This server as a node: it gives the lobby the cluster's worlds, and puts this server's worlds at the cluster's service. */
+export class Cluster extends EventEmitter<Events> {
   readonly peers: Peers;
   readonly services: Services;
-  /** Called again and again while clients would be better off with another gateway. */
-  onStranded = (): void => {};
+  readonly backend: LobbyBackend;
   private readonly inbox = `tickwell.${randomBytes(12).toString('hex')}`;
   private readonly lease: Lease;
-  private readonly keeping: OwnershipSyncDeps & { readonly ownership: OwnershipSync; readonly clock: Clock };
+  private readonly hosting: OwnershipSyncDeps & { readonly ownership: OwnershipSync; readonly clock: Clock };
+  private readonly isolation: Isolation;
   private draining: Promise<DrainSummary> | undefined;
   private isDraining = false;
-  private readonly isolation: Isolation;
-  private readonly stopWatching: () => void;
+  /** As of the last check. */
+  private isCutOff = false;
+  private stopChecking: (() => void) | undefined;
 
   constructor(private readonly deps: ClusterDeps) {
-    const { bus, lobby, supervisor, store, clock, log } = deps;
-    const { directory, members } = lobby;
+    super();
+    const { bus, role, games, overload, supervisor, store, clock, log } = deps;
     const peers = (this.peers = new Peers(bus, this.inbox, clock, log));
     const lease = (this.lease = new Lease({ ...deps, status: () => this.status() }));
     const list = new WorldList(peers, store);
-    const queue = new RemoteQueue(peers);
-    lease.on('renewed', ({ members: nodes }) => {
+    const remoteQueue = new RemoteQueue(peers);
+    lease.on('renewed', ({ members }) => {
       supervisor.pool.lease(lease.leftMs);
-      peers.update(lease.id, nodes);
-      queue.follow();
+      peers.update(lease.id, members);
+      remoteQueue.follow();
     });
     lease.on('lost', () => peers.update(undefined, []));
     peers.on('stranger', () => void lease.renew()).onNote('look', () => void lease.renew());
 
+    const freeInCluster: FreeInCluster = (...wanted) => freeSavedData({ store, list, lease }, ...wanted);
+    const directory = new Directory({ supervisor, store, clock, freeInCluster });
     const placement = new Placement(peers, list);
-    const owner = new Owner({ peers, directory, store, clock, requireRoom: () => lobby.joinLimits.requireRoom() });
-    const keeping = { lease, peers, list, placement, owner, directory, supervisor, store, clock, log };
-    this.keeping = { ...keeping, ownership: new OwnershipSync(keeping) };
-    this.keeping.ownership.isOpen = deps.role !== 'gateway';
+    const owner = new Owner({ peers, directory, store, clock, requireRoom: () => overload.requireRoom() });
+    const takesWorlds = (): boolean => role !== 'gateway' && !this.isDraining && !this.isCutOff;
+    const hosting = { lease, peers, list, placement, owner, directory, supervisor, store, clock, log, takesWorlds };
+    this.hosting = { ...hosting, ownership: new OwnershipSync(hosting) };
     this.isolation = new Isolation({ bus, lease, peers, clock, log, leaseMs: deps.leaseMs });
-    const missed = new MissedBroadcasts(lobby, store);
-    this.stopWatching = every(clock, CHECK_MS, () => {
+    this.services = new Services(peers);
+    new Matchmaker(peers, list, placement, (game) => games.require(game));
+    this.backend = clusterBackend({ peers, list, placement, remoteQueue, directory, supervisor, clock });
+  }
+
+  /** Joins the cluster. What other nodes broadcast then reaches `accountSessions`. */
+  async open(accountSessions: AccountSessions): Promise<void> {
+    const { peers } = this;
+    const { bus, store, clock } = this.deps;
+    const missed = new MissedBroadcasts(accountSessions, store);
+    peers.onNote('notice', (_peer, broadcast) => accountSessions.hear(broadcast as Broadcast));
+    peers.on('up', (peer) => peer.stream && missed.suspect());
+    this.stopChecking = every(clock, CHECK_MS, () => {
       void missed.catchUp();
       // Only the database says whether the others are off NATS too, and a long lease is renewed too seldom to tell.
-      if (!bus.isOnline) void lease.renew();
+      if (!bus.isOnline) void this.lease.renew();
       this.isolation.warnOfUnheard();
       this.yieldIfCutOff();
     });
-    this.services = new Services(peers);
-    new Matchmaker(peers, list, placement, (game) => lobby.game(game));
-    serveQueue(peers, lobby.queue, lobby.polled);
-
-    directory.watcher = owner;
-    directory.savedData.freeInCluster = (...wanted) => freeSavedData({ store, list, lease }, ...wanted);
-    const seatings = new RemoteSeatings(peers, list);
-    lobby.places = new ClusterWorlds({ peers, list, placement, seatings, queue });
-    list.on('started', ({ summary: { terms, info } }) => terms.kind !== 'private' && lobby.emit('started', info));
-    list.on(
-      'ended',
-      ({ id, summary }, { reason }) => summary.terms.kind !== 'private' && lobby.emit('ended', id, reason),
-    );
-    members.publish = (broadcast) => {
-      for (const peer of peers.others) peer.tell('notice', broadcast);
-    };
-    peers.onNote('notice', (_peer, broadcast) => members.hear(broadcast as Broadcast));
-    peers.on('up', (peer) => peer.stream && missed.suspect());
-  }
-
-  /** Joins the cluster. */
-  async open(): Promise<void> {
-    const { peers } = this;
     await this.lease.open();
     await new Promise<void>((resolve) => {
       const done = (): void => {
@@ -118,14 +119,14 @@ export class Cluster {
         resolve();
       };
       const check = (): unknown => peers.all.every(({ isUp }) => isUp) && done();
-      const cancel = this.deps.clock.after(GREETING_MS, done);
+      const cancel = clock.after(GREETING_MS, done);
       peers.on('up', check);
       check();
     });
   }
 
   private status(): NodeStatus {
-    const { name, role, url, bus, load, supervisor, lobby } = this.deps;
+    const { name, role, url, bus, load, supervisor, overload } = this.deps;
     const games = Object.fromEntries(Array.from(supervisor.games, ([id, { bundle }]) => [id, bundle]));
     const { inbox, isDraining } = this;
     return {
@@ -137,8 +138,8 @@ export class Cluster {
       games,
       isOnline: bus.isOnline,
       load: load(),
-      worlds: this.keeping.owner.worlds.size,
-      overload: lobby.overload.reason,
+      worlds: this.hosting.owner.worlds.size,
+      overload: overload.reason,
     };
   }
 
@@ -170,17 +171,14 @@ export class Cluster {
 
   /** Moves every world to other nodes, and takes no more. If that fails, the node takes worlds again. */
   drain(): Promise<DrainSummary> {
-    const { ownership } = this.keeping;
     const run = async (): Promise<DrainSummary> => {
       this.isDraining = true;
-      ownership.isOpen = false;
       await this.spreadStatus();
-      return drain(this.keeping);
+      return drain(this.hosting);
     };
     this.draining ??= run()
       .catch((error) => {
         this.isDraining = false;
-        ownership.isOpen = this.deps.role !== 'gateway';
         throw error;
       })
       .finally(() => {
@@ -193,35 +191,33 @@ export class Cluster {
   async windDown(): Promise<void> {
     const { log } = this.deps;
     try {
-      const { moved } = this.lease.leftMs && hasSuccessor(this.keeping) ? await this.drain() : { moved: 0 };
+      const { moved } = this.lease.leftMs && hasSuccessor(this.hosting) ? await this.drain() : { moved: 0 };
       if (moved) log.info(`Worlds moved to other nodes: ${moved}`);
     } catch (error) {
       log.warn(messageOf(error));
     }
     this.isDraining = true;
-    this.keeping.ownership.isOpen = false;
   }
 
   /** A node that is cut off lets the others have its worlds and its clients. */
   private yieldIfCutOff(): void {
-    const { supervisor, role, log } = this.deps;
-    const { ownership, owner } = this.keeping;
-    const isCutOff = this.isolation.hasLasted('host');
-    ownership.isOpen = role !== 'gateway' && !this.isDraining && !isCutOff;
-    if (this.isolation.hasLasted('gateway')) this.onStranded();
+    const { supervisor, log } = this.deps;
+    const { owner } = this.hosting;
+    this.isCutOff = this.isolation.hasLasted('host');
+    if (this.isolation.hasLasted('gateway')) this.emit('stranded');
     // Without the database they cannot be stored, and have been taken already.
-    if (!isCutOff || !this.lease.leftMs || !owner.worlds.size) return;
+    if (!this.isCutOff || !this.lease.leftMs || !owner.worlds.size) return;
     log.warn('This node gives up its worlds, since others are on NATS and it is not');
     for (const { world } of owner.worlds.values()) void handOver(supervisor, world);
   }
 
   /** Leaves the cluster. This node's worlds must have been stored. */
   async close(): Promise<void> {
-    this.stopWatching();
+    this.stopChecking?.();
     await this.lease.close();
     for (const peer of this.peers.others) peer.tell('look');
     await this.deps.bus.flush();
-    this.keeping.list.close();
+    this.hosting.list.close();
     this.peers.close();
   }
 }

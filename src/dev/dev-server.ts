@@ -60,7 +60,7 @@ class DevTools implements DevHooks {
     this.overlays = new Overlays(overlayFiles, {
       faults: () => [...(this.refusal ? [this.refusal] : []), ...this.thrown],
       versionOf: (game) => `${this.contentOf(game)}.${this.restarts}`,
-      willRefresh: () => this.piece?.lobby.expectRefresh(REFRESH.withinMs, REFRESH.holdMs),
+      willRefresh: () => this.piece?.sessions.expectRefresh(REFRESH.withinMs, REFRESH.holdMs),
       heard: (message, game) => this.heard(message, game, this.piece as DevContext),
     });
   }

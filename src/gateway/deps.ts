@@ -1,15 +1,37 @@
 import type { Clock } from '../base/clock.js';
 import type { Log } from '../base/log.js';
 import type { Accounts } from '../lobby/accounts/accounts.js';
+import type { Bans } from '../lobby/accounts/bans.js';
+import type { Chat } from '../lobby/chat.js';
+import type { Games } from '../lobby/games.js';
+import type { Leaderboards } from '../lobby/leaderboards.js';
+import type { Limits } from '../lobby/limits/limits.js';
 import type { Lobby } from '../lobby/lobby.js';
+import type { AccountSessions } from '../lobby/sessions/account-sessions.js';
+import type { Sessions } from '../lobby/sessions/sessions.js';
+import type { ListUpdates } from '../lobby/worlds/list-updates.js';
+import type { WorldEvents } from '../lobby/worlds/world-events.js';
 import type { Origins } from './http/origins.js';
 import type { SiteSignIn } from './http/site-sign-in.js';
 import type { ClientAddresses } from './network/client-address.js';
 
-/** What every gateway is handed. */
-export interface GatewayDeps {
+/** The one implementation of every command, which each gateway translates its wire onto. */
+export interface LobbyServices {
   readonly lobby: Lobby;
+  readonly games: Games;
+  readonly sessions: Sessions;
   readonly accounts: Accounts;
+  readonly accountSessions: AccountSessions;
+  readonly bans: Bans;
+  readonly limits: Limits;
+  readonly chat: Chat;
+  readonly leaderboards: Leaderboards;
+  readonly listUpdates: ListUpdates;
+  readonly worldEvents: WorldEvents;
+}
+
+/** What every gateway is handed. */
+export interface GatewayDeps extends LobbyServices {
   readonly addresses: ClientAddresses;
   readonly origins: Origins;
   readonly clock: Clock;

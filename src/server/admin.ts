@@ -19,15 +19,15 @@ interface AdminDeps extends Omit<AdminCommandsDeps, 'users' | 'nodes'> {
 
 /** Puts the stored bans in force, and builds what admins and `tickwell users` work with. */
 export async function openAdmin(deps: AdminDeps, undo: (() => unknown)[]): Promise<AdminCommands> {
-  const { members } = deps.lobby;
-  await members.readBans();
+  const { accountSessions } = deps;
+  await accountSessions.readBans();
   // This finds the bans of which no notice came. If the store fails, the next round tries again.
-  undo.push(every(deps.clock, REREAD_BANS_MS, () => void members.readBans().catch(() => {})));
+  undo.push(every(deps.clock, REREAD_BANS_MS, () => void accountSessions.readBans().catch(() => {})));
   const reports = deps.topology.everywhere('report', (paging: Paging) => admin.report(paging));
   const admin: AdminCommands = new AdminCommands({
     ...deps,
     nodes: async (paging) => (await reports(paging)).flatMap(({ answer }) => answer ?? []),
-    users: new UserCommands({ ...deps, tell: (broadcast) => members.tell(broadcast) }),
+    users: new UserCommands({ ...deps, tell: (broadcast) => accountSessions.tell(broadcast) }),
     reload: () =>
       deps.reload().catch((error) => {
         throw new LobbyError('reload-refused', `The reload is refused, and the old code plays on. ${messageOf(error)}`);

@@ -1,17 +1,22 @@
 import type { Clock } from '../base/clock.js';
 import type { Log } from '../base/log.js';
 import { HOST_ENTRY, STORE_WORKER } from '../base/package-paths.js';
+import type { LobbyServices } from '../gateway/deps.js';
 import { pathsOf } from '../gateway/http/pages.js';
 import { Accounts } from '../lobby/accounts/accounts.js';
-import type { Readings } from '../lobby/limits/overload.js';
-import { Lobby } from '../lobby/lobby.js';
+import { Games } from '../lobby/games.js';
+import { Limits } from '../lobby/limits/limits.js';
+import { Overload, type Readings } from '../lobby/limits/overload.js';
+import { permitCheck } from '../lobby/permissions.js';
 import { Replays } from '../lobby/replays.js';
+import { localBackend } from '../lobby/worlds/backend.js';
 import type { DataFolder } from '../store/data-folder.js';
 import { Store } from '../store/store.js';
 import { BundleStore } from '../supervisor/bundle-store.js';
 import { hostProcesses } from '../supervisor/hosts/host-process.js';
 import { ReplayHost } from '../supervisor/hosts/replay-host.js';
 import { Supervisor } from '../supervisor/supervisor.js';
+import { buildLobby } from './build-lobby.js';
 import { Catalogue } from './catalogue.js';
 import type { DevHooks } from './dev-hooks.js';
 import type { Embedding } from './embedding/options.js';
@@ -35,10 +40,11 @@ interface Core {
   readonly store: Store;
   readonly supervisor: Supervisor;
   readonly catalogue: Catalogue;
-  readonly accounts: Accounts;
-  readonly lobby: Lobby;
+  readonly services: LobbyServices;
+  readonly overload: Overload;
   readonly replays: Replays;
   readonly topology: Topology;
+  stopLobby(): void;
 }
 
 /** Builds all that lies behind the gateways, and brings the stored worlds back. */
@@ -53,18 +59,30 @@ export async function buildCore(
 ): Promise<Core> {
   const verifyJwt = await trustedJwts(settings, nameOf);
   undo.push(folder.lock());
-  const { store, warning } = await Store.open(STORE_WORKER, settings.database ?? folder.database, {
-    shared: !!settings.nats,
-  });
+  const { store, warning } = await Store.open(
+    STORE_WORKER,
+    settings.database ?? folder.database,
+    {
+      shared: !!settings.nats,
+    },
+    (committed) => stats.watchCommit(committed),
+  );
   undo.push(() => store.close());
-  stats.watchStore(store);
   if (warning) log.warn(warning);
 
-  const limits = { stuckMs: settings.stuckMs, memoryMb: settings.hostMemoryMb, maxRows: settings.maxRows };
+  const hostLimits = { stuckMs: settings.stuckMs, memoryMb: settings.hostMemoryMb, maxRows: settings.maxRows };
   const bundleStore = new BundleStore(store, folder.bundles, !!settings.nats);
   const printed = log.about?.({ source: 'game' });
-  const startHost = stats.watchHosts(hostProcesses(HOST_ENTRY, limits, false, printed));
-  const supervisor = new Supervisor({ store, bundleStore, startHost, hosts: settings.hosts, limits, clock, log });
+  const startHost = stats.watchHosts(hostProcesses(HOST_ENTRY, hostLimits, false, printed));
+  const supervisor = new Supervisor({
+    store,
+    bundleStore,
+    startHost,
+    hosts: settings.hosts,
+    limits: hostLimits,
+    clock,
+    log,
+  });
   undo.push(() => supervisor.close());
   const catalogue = new Catalogue(supervisor, settings.games, settings.practice, devHooks);
   const accounts = new Accounts(store, settings.demo, verifyJwt);
@@ -72,34 +90,27 @@ export async function buildCore(
   const [taken] = await Promise.all([settings.demo ? accounts.addDemoAccounts() : [], loading]);
   for (const name of taken) log.warn(`The demo account ${name} is not added, since someone has registered that name`);
 
-  const lobby = new Lobby({
-    supervisor,
-    accounts,
-    store,
-    clock,
-    log,
-    openKill: settings.openKill || settings.demo,
-    permit,
-    limits: settings,
-    pathsOf: (game) => pathsOf(site?.path ?? '', game, catalogue.pageOf(game)),
-  });
-  undo.push(() => lobby.stop());
+  const games = new Games(supervisor, (game) => pathsOf(site?.path ?? '', game, catalogue.pageOf(game)));
+  const limits = new Limits(settings, clock, log);
+  const overload = new Overload(settings, limits, log);
+  const requirePermit = permitCheck(permit);
+  const shared = { games, overload, supervisor, store, clock, log };
   const { nats } = settings;
   const topology = nats
-    ? await (await import('./join-cluster.js')).joinCluster(
-        { ...settings, nats },
-        { lobby, supervisor, store, stats, clock, log },
-        undo,
-      )
-    : await singleServer(settings, lobby);
-  const replayHost = new ReplayHost(hostProcesses(HOST_ENTRY, limits, true, printed), supervisor.pool, clock);
-  const replays = new Replays(store, replayHost, () => supervisor.games, lobby.requirePermit);
+    ? await (await import('./join-cluster.js')).joinCluster({ ...settings, nats }, { ...shared, stats }, undo)
+    : singleServer(settings, localBackend(shared));
+  const openKill = settings.openKill || settings.demo;
+  const { services, stop } = buildLobby(topology.backend, { ...shared, accounts, limits, requirePermit, openKill });
+  undo.push(stop);
+  await topology.open(services.accountSessions);
+  const replayHost = new ReplayHost(hostProcesses(HOST_ENTRY, hostLimits, true, printed), supervisor.pool, clock);
+  const replays = new Replays(store, replayHost, () => supervisor.games, requirePermit);
   undo.push(
     () => replayHost.close(),
     keepPruning(store, settings, clock),
-    keepPruningGuests(accounts, lobby.members, settings, clock),
+    keepPruningGuests(accounts, services.accountSessions, settings, clock),
   );
-  if (settings.shedLoad) undo.push(watchLoad(lobby.overload, readLoad, clock));
-  await supervisor.tidy();
-  return { store, supervisor, catalogue, accounts, lobby, replays, topology };
+  if (settings.shedLoad) undo.push(watchLoad(overload, readLoad, clock));
+  await supervisor.tidy(topology.bundles());
+  return { store, supervisor, catalogue, services, overload, replays, topology, stopLobby: stop };
 }

@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import type { Hono } from 'hono';
 import type { Page } from '../gateway/http/pages.js';
-import type { Lobby } from '../lobby/lobby.js';
+import type { Sessions } from '../lobby/sessions/sessions.js';
 import type { GameError, ReloadSummary } from '../supervisor/reload.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
 import type { NoteSource } from './bundling/bundler.js';
@@ -15,7 +15,7 @@ export interface DevContext {
   /** The pages and the rules files, by game id. */
   readonly catalogue: { readonly pages: ReadonlyMap<string, Page>; readonly files: ReadonlyMap<string, string> };
   readonly supervisor: Supervisor;
-  readonly lobby: Lobby;
+  readonly sessions: Sessions;
 }
 
 /** What `tickwell dev` adds to a server. A server that has one starts even if its games do not load. */

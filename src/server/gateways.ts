@@ -44,7 +44,7 @@ export function openGateways(
   devHooks?: DevHooks,
 ): Gateways {
   const { clock, log } = deps;
-  const { limits } = deps.lobby;
+  const { limits } = deps;
   const { address, port } = listeners;
   const { publicAddress } = settings;
   const network = simulatedNetwork(settings.lag, settings.loss, clock);
@@ -101,7 +101,7 @@ export function openGateways(
       const links = [...udpLinks.links(), ...(webrtc?.links() ?? [])].filter(({ isOpen }) => isOpen);
       const losses = links.map(({ outbox }) => outbox.path.loss);
       const sessions = { tcp: 0, websocket: 0, udp: 0, webrtc: 0 };
-      for (const { wire } of deps.lobby.sessions) {
+      for (const { wire } of deps.sessions) {
         const way = wire.report?.().wire;
         if (way) sessions[way === 'text' ? 'tcp' : way === 'adapter' ? 'websocket' : way]++;
       }

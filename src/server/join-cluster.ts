@@ -6,7 +6,9 @@ import type { Stats } from './monitoring/stats.js';
 import { type Settings, StartError } from './settings/settings.js';
 import type { Topology } from './topology.js';
 
-type NodeDeps = Pick<ClusterDeps, 'lobby' | 'supervisor' | 'store' | 'clock' | 'log'> & { readonly stats: Stats };
+type NodeDeps = Pick<ClusterDeps, 'games' | 'overload' | 'supervisor' | 'store' | 'clock' | 'log'> & {
+  readonly stats: Stats;
+};
 
 /** Makes the server a node of a cluster. A server that stands alone never loads this file, nor with it NATS's client. */
 export async function joinCluster(
@@ -22,22 +24,25 @@ export async function joinCluster(
   undo.push(() => bus.close());
   const load = (): number => stats.hosts().reduce((sum, { busy }) => sum + busy, 0) / settings.hosts;
   const cluster = new Cluster({ ...deps, name, role, url, leaseMs, bus, load });
-  undo.push(async () => {
-    await supervisor.close();
-    await cluster.close();
-  });
-  supervisor.deps.bundleStore.servedElsewhere = () => cluster.bundles();
-  await cluster.open();
-  log.info(`Node ${name} has joined the cluster, in the role ${role}. Nodes: ${cluster.peers.all.length}`);
   return {
     name,
+    backend: cluster.backend,
+    async open(accountSessions) {
+      undo.push(async () => {
+        await supervisor.close();
+        await cluster.close();
+      });
+      await cluster.open(accountSessions);
+      log.info(`Node ${name} has joined the cluster, in the role ${role}. Nodes: ${cluster.peers.all.length}`);
+    },
+    bundles: () => cluster.bundles(),
     everywhere: (service, serve) => cluster.services.add(service, serve),
     faults: () => cluster.faults(),
     gateways: () => cluster.gateways(),
     busCounts: () => ({ ...cluster.peers.counts, nodes: cluster.peers.all.filter(({ isUp }) => isUp).length }),
     started(onStranded) {
-      cluster.onStranded = onStranded;
-      cluster.services.isOpen = true;
+      cluster.on('stranded', onStranded);
+      cluster.services.open();
     },
     gamesChanged: () => cluster.spreadStatus(),
     drain: () => cluster.drain(),

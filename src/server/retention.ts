@@ -25,13 +25,13 @@ export function keepPruning(store: Store, { retainMinutes, retainMb }: Settings,
 /** Deletes long-unused guests and expired tokens, now and every hour. The result stops it. */
 export function keepPruningGuests(
   accounts: Accounts,
-  members: AccountSessions,
+  accountSessions: AccountSessions,
   { guestDays }: Settings,
   clock: Clock,
 ): () => void {
   // If the store fails, the next round tries again.
   const prune = (): void =>
-    void accounts.prune(guestDays * 24 * HOUR_MS, (id) => members.isConnected(id)).catch(() => {});
+    void accounts.prune(guestDays * 24 * HOUR_MS, (id) => accountSessions.isConnected(id)).catch(() => {});
   prune();
   return every(clock, HOUR_MS, prune);
 }

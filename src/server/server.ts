@@ -59,7 +59,7 @@ export async function buildServer(
     // Another server on the port is found before the data folder is touched. On UDP, no client can connect too early.
     if (!isOnlyHost)
       await freeUdpPort(settings.host, settings.port, 'Port', { host: nameOf('host'), port: nameOf('port') });
-    const { store, supervisor, catalogue, accounts, lobby, replays, topology } = await buildCore(
+    const { store, supervisor, catalogue, services, overload, replays, topology, stopLobby } = await buildCore(
       settings,
       folder,
       clock,
@@ -68,10 +68,21 @@ export async function buildServer(
       stats,
       additions,
     );
+    const { lobby, sessions, accounts, limits } = services;
     const self = { node: topology.name, role: settings.role };
     const reload = reloadEverywhere(topology, (games) => server.reload(games));
     const admin = await openAdmin(
-      { lobby, store, accounts, clock, log, self, vitals: () => sample(), reload, topology },
+      {
+        ...services,
+        worlds: topology.backend.worlds,
+        store,
+        clock,
+        log,
+        self,
+        vitals: () => sample(),
+        reload,
+        topology,
+      },
       undo,
     );
     const warnings: string[] = [];
@@ -99,7 +110,7 @@ export async function buildServer(
       port,
       close,
       send: async (world, name, payload) =>
-        void (await (await lobby.entry(world, () => true)).ask('send', { name, payload })),
+        void (await (await lobby.find(world, () => true)).ask('send', { name, payload })),
       setRole: async (name, role) => void (await admin.users.setRole({ name: 'server.setRole' }, name, role)),
       async reload(games) {
         try {
@@ -112,14 +123,13 @@ export async function buildServer(
           refused(error as GameError);
           throw error;
         } finally {
-          if (!closing) await catalogue.serial.runUnbounded(() => supervisor.tidy());
+          if (!closing) await catalogue.serial.runUnbounded(() => supervisor.tidy(topology.bundles()));
         }
       },
     };
     const origins = new Origins(settings.origins, log);
     const deps = {
-      lobby,
-      accounts,
+      ...services,
       addresses: new ClientAddresses(settings.trustedProxies, log),
       origins,
       clock,
@@ -138,7 +148,7 @@ export async function buildServer(
       devHooks,
     );
     const sample = (): StatsSample =>
-      stats.sample({ lobby, supervisor, gateways: gateways.stats, bus: topology.busCounts });
+      stats.sample({ sessions, limits, supervisor, gateways: gateways.stats, bus: topology.busCounts });
     const secret = randomBytes(24).toString('hex');
     const control = {
       secret,
@@ -150,7 +160,7 @@ export async function buildServer(
       isReady: () => !closing,
       api: apiApp(deps, replays, admin),
       invitedTo: (invite) =>
-        lobby.entry(invite).then(
+        lobby.find(invite).then(
           ({ game }) => game,
           () => undefined,
         ),
@@ -159,14 +169,14 @@ export async function buildServer(
         sample,
         addresses: deps.addresses,
         token: settings.metricsToken,
-        faults: () => [closing && 'The server is stopping', lobby.overload.reason, ...topology.faults()],
+        faults: () => [closing && 'The server is stopping', overload.reason, ...topology.faults()],
       }),
       lobbyPage: pageOnDemand(packagePath('web/lobby')),
       replayPage: pageOnDemand(packagePath('web/replay')),
       adminPage: pageOnDemand(packagePath('web/admin')),
       pageOf: (game) => catalogue.pageOf(game),
     });
-    const answer = listenerOf(devHooks?.open({ server, app, catalogue, supervisor, lobby }) ?? app);
+    const answer = listenerOf(devHooks?.open({ server, app, catalogue, supervisor, sessions }) ?? app);
     http.on('request', gateways.connectionLimits.guard(answer));
     listeners.control.on('request', listenerOf(controlApp(control)));
     for (const socket of [listeners.udp, listeners.tcp, listeners.http, listeners.control])
@@ -175,7 +185,7 @@ export async function buildServer(
       await topology.windDown();
       mounted?.unmount();
       devHooks?.close();
-      lobby.stop();
+      stopLobby();
       await catalogue.serial.runUnbounded(() => supervisor.close());
       const closed = listeners.close();
       await gateways.close();
@@ -198,9 +208,9 @@ export async function buildServer(
         `Text lobby on TCP and play on UDP at ${addressName({ address, port })}; pages and WebSocket at ${url}/`,
       );
     }
-    const games = lobby.games().map(({ id }) => id);
+    const ids = services.games.list().map(({ id }) => id);
     const dataIn = settings.database ? nameOfUrl(settings.database) : folder.path;
-    log.info(`Games: ${games.join(', ') || 'none'}. Data in ${dataIn}`);
+    log.info(`Games: ${ids.join(', ') || 'none'}. Data in ${dataIn}`);
     return server;
   } catch (error) {
     await close();

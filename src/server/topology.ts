@@ -1,12 +1,18 @@
 import { hostname } from 'node:os';
 import type { NodeAnswer } from '../cluster/bus/services.js';
-import type { Lobby } from '../lobby/lobby.js';
+import type { AccountSessions } from '../lobby/sessions/account-sessions.js';
+import type { LobbyBackend } from '../lobby/worlds/backend.js';
 import type { BusCounts } from './monitoring/stats.js';
 import { type Settings, StartError } from './settings/settings.js';
 
-/** How a server stands to others: alone, or as a node of a cluster. */
+/** Whether a server is alone or a node of a cluster. No other part of `server/` asks which. */
 export interface Topology {
   readonly name: string;
+  readonly backend: LobbyBackend;
+  /** Once the lobby is built: brings the stored worlds back, or joins the cluster. */
+  open(accountSessions: AccountSessions): Promise<void>;
+  /** The bundles that the nodes of a cluster serve. */
+  bundles(): string[];
   /** The result has every node run its own `serve`. */
   everywhere<Request, Answer>(
     service: string,
@@ -25,11 +31,13 @@ export interface Topology {
   windDown(): Promise<void>;
 }
 
-/** Brings the stored worlds back, all of which are this server's. */
-export async function singleServer({ nodeName: name = hostname() }: Settings, lobby: Lobby): Promise<Topology> {
-  await lobby.directory.recover();
+/** A server that is in no cluster. All the stored worlds are its own. */
+export function singleServer({ nodeName: name = hostname() }: Settings, backend: LobbyBackend): Topology {
   return {
     name,
+    backend,
+    open: () => backend.directory.recover(),
+    bundles: () => [],
     everywhere: (_service, serve) => async (request) => {
       try {
         return [{ node: name, answer: await serve(request) }];

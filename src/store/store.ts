@@ -12,10 +12,11 @@ type ResultOf<Name extends QueryName> = Name extends 'append' ? boolean[] : Awai
 /** Past this many unanswered queries, further ones fail at once. */
 const MAX_PENDING = 20_000;
 
+/** Hears of each write of journals as it is asked for, so that it can be timed. */
+type OnAppend = (committed: Promise<unknown>) => void;
+
 /** The database, which a worker thread owns. A write's promise settles when it is committed. */
 export class Store {
-  /** Hears of each write of journals as it is asked for, so that it can be timed. */
-  appending: ((committed: Promise<unknown>) => void) | undefined;
   private readonly pending = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   private readonly unsent: Query[] = [];
   private lastId = 0;
@@ -26,6 +27,7 @@ export class Store {
     workerUrl: URL,
     location: string,
     options: OpenOptions = {},
+    onAppend?: OnAppend,
   ): Promise<{ store: Store; warning?: string }> {
     const isUrl = isPostgresUrl(location);
     if (isUrl && faultOfUrl(location)) throw new StoreError(`The database's address ${faultOfUrl(location)}`);
@@ -39,10 +41,13 @@ export class Store {
       await worker.terminate();
       throw new StoreError(`Cannot open ${isUrl ? nameOfUrl(location) : location}: ${error}`);
     }
-    return { store: new Store(worker), warning };
+    return { store: new Store(worker, onAppend), warning };
   }
 
-  private constructor(private readonly worker: Worker) {
+  private constructor(
+    private readonly worker: Worker,
+    private readonly onAppend?: OnAppend,
+  ) {
     worker.on('message', (results: QueryResult[]) => {
       for (const { id, value, error, unavailable } of results) {
         const asker = this.pending.get(id);
@@ -63,7 +68,7 @@ export class Store {
     const result = new Promise<ResultOf<Name>>((resolve, reject) =>
       this.pending.set(id, { resolve: resolve as (value: unknown) => void, reject }),
     );
-    if (name === 'append') this.appending?.(result);
+    if (name === 'append') this.onAppend?.(result);
     return result;
   }
 

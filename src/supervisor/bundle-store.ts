@@ -23,8 +23,6 @@ export async function writeBundle(folder: string, { hash, code }: Bundle): Promi
 
 /** Keeps every bundle that a journal names, so that a world always recovers with the code that wrote it. */
 export class BundleStore {
-  /** In a cluster, the bundles that its nodes serve. */
-  servedElsewhere = (): string[] => [];
   private readonly paths = new Map<string, Promise<string>>();
 
   constructor(
@@ -35,9 +33,9 @@ export class BundleStore {
 
   /** Deletes the bundles that are neither `inUse` nor named by any journal. */
   async tidy(inUse: string[]): Promise<void> {
-    const { store, servedElsewhere } = this;
+    const { store } = this;
     const kept = await (this.isShared
-      ? store.query('dropUnusedBundles', [...inUse, ...servedElsewhere()], Date.now() - UNLISTED_MS)
+      ? store.query('dropUnusedBundles', inUse, Date.now() - UNLISTED_MS)
       : store.query('dropUnusedBundles', inUse));
     for (const hash of this.paths.keys()) if (!kept.includes(hash)) this.paths.delete(hash);
     for (const name of await readdir(this.folder).catch(() => [])) {

@@ -352,11 +352,11 @@ export class Supervisor {
     world.finish(ending, []);
   }
 
-  /** Deletes the stored code that no game, world or journal needs. */
-  async tidy(): Promise<void> {
+  /** Deletes the stored code that no game, world or journal needs, and that no other node of a cluster serves. */
+  async tidy(servedElsewhere: readonly string[]): Promise<void> {
     const inUse = [...this.games.values(), ...Array.from(this.worlds, ({ facts }) => facts)];
     await this.deps.bundleStore
-      .tidy([...new Set(inUse.map(({ bundle }) => bundle))])
+      .tidy([...new Set([...inUse.map(({ bundle }) => bundle), ...servedElsewhere])])
       .catch((error) => this.deps.log.warn(`Old game code could not be deleted: ${messageOf(error)}`));
   }
 }

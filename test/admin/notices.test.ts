@@ -12,9 +12,8 @@ const ban = (id: number) => ({
 });
 
 test('changes are published as JSON without tokens, and one that is heard is applied and not passed on', async () => {
-  const { lobby, play, connect, settled, clock } = await simulated(rankedGame('duel'));
   const publish = vi.fn();
-  lobby.members.publish = publish;
+  const { services, play, connect, settled, clock } = await simulated(rankedGame('duel'), 1, {}, publish);
   const [first, second] = [await play({}, 'websocket'), await play({}, 'websocket')];
   const { token, account } = first.session;
   await settled(first.session.setName('Ada'));
@@ -35,34 +34,34 @@ test('changes are published as JSON without tokens, and one that is heard is app
   const tab = await connect({}, 'websocket', second.session.token);
   const { id } = second.session.account;
   const signIn = { session: 'elsewhere', tokenHash: hashToken(second.session.token) };
-  lobby.members.hear({ type: 'dismissed', account: id, signIn, others: true });
+  services.accountSessions.hear({ type: 'dismissed', account: id, signIn, others: true });
   await clock.run(100);
   expect(tab.session.account.id).toBe(id);
-  lobby.members.hear({ type: 'dismissed', account: id, signIn, others: false });
+  services.accountSessions.hear({ type: 'dismissed', account: id, signIn, others: false });
   expect(await settled(second.seat.closed)).toMatchObject({ code: 'signed-out' });
   await clock.run(100);
   expect([tab.session.account, publish.mock.calls.length]).toEqual([undefined, 3]);
 });
 
 test('a player who is banned while away is told so on coming back', async () => {
-  const { lobby, play, settled } = await simulated(rankedGame('duel'));
+  const { services, play, settled } = await simulated(rankedGame('duel'));
   const { session, seat, wire } = await play({}, 'websocket');
   wire.breakSocket();
-  lobby.members.hear({ type: 'banned', ban: ban(session.account.id) });
+  services.accountSessions.hear({ type: 'banned', ban: ban(session.account.id) });
   expect(await settled(seat.closed)).toMatchObject({ code: 'banned', message: 'You are banned: Cheating' });
   expect(session.status).toBe('closed');
 });
 
 test('reading the stored bans makes up for notices that never came', async () => {
-  const { lobby, play, settled, store } = await simulated(rankedGame('duel'));
+  const { services, play, settled, store } = await simulated(rankedGame('duel'));
   const { session, seat } = await play();
   const { id } = session.account;
   const stored = { target: `account ${id}`, account_id: id, reason: 'Spam', banned_by: '', created_at: 1 };
   expect(await store.query('ban', { ...stored, ends_at: null }, 1)).toBe(true);
   expect(await store.query('ban', { ...stored, target: '192.0.2.1', ends_at: null }, 1)).toBe(false);
-  await lobby.members.readBans();
+  await services.accountSessions.readBans();
   expect(await settled(seat.closed)).toEqual({ code: 'banned', message: 'You are banned: Spam' });
   await store.query('unban', stored.target);
-  await lobby.members.readBans();
-  expect(lobby.members.bans.all()).toEqual([]);
+  await services.accountSessions.readBans();
+  expect(services.bans.all()).toEqual([]);
 });

@@ -9,14 +9,18 @@ export interface NodeAnswer<Answer> {
 
 /** Things that the server can have every node do, such as report or reload. */
 export class Services {
-  /** Until the server has started, this node answers nothing. */
-  isOpen = false;
+  private isOpen = false;
   private readonly byName = new Map<string, (request: never) => unknown>();
 
   constructor(private readonly peers: Peers) {
     peers.onQuestion('service', (_peer, name, request) =>
       this.isOpen ? this.byName.get(name)?.(request as never) : undefined,
     );
+  }
+
+  /** Until this is called, once the server has started, this node answers nothing. */
+  open(): void {
+    this.isOpen = true;
   }
 
   /** The result has every node in reach run its own `serve`. */

@@ -5,7 +5,7 @@ import type { Peer } from '../bus/peer.js';
 import type { Peers } from '../bus/peers.js';
 
 /** Opens this node's queue to the others, for when it is the matchmaker. */
-export function serveQueue(peers: Peers, queue: MatchQueue, polled: HttpTickets): void {
+export function serveQueue(peers: Peers, queue: MatchQueue, httpTickets: HttpTickets): void {
   const held = new Map<Peer, Map<number, Ticket>>();
   peers.onQuestion('enqueue', (peer, number, request) => {
     const tickets = held.get(peer) ?? new Map<number, Ticket>();
@@ -21,7 +21,7 @@ export function serveQueue(peers: Peers, queue: MatchQueue, polled: HttpTickets)
     for (const ticket of held.get(peer)?.values() ?? []) ticket.cancel();
     held.delete(peer);
   });
-  peers.onQuestion('addPolled', (_peer, request) => polled.add(request));
-  peers.onQuestion('poll', (_peer, account) => polled.poll(account));
-  peers.onQuestion('removePolled', (_peer, account) => polled.remove(account));
+  peers.onQuestion('addPolled', (_peer, request) => httpTickets.add(request));
+  peers.onQuestion('poll', (_peer, account) => httpTickets.poll(account));
+  peers.onQuestion('removePolled', (_peer, account) => httpTickets.remove(account));
 }

@@ -1,5 +1,4 @@
-import { hashToken } from '../../lobby/accounts/accounts.js';
-import type { Lobby } from '../../lobby/lobby.js';
+import type { AccountSessions } from '../../lobby/sessions/account-sessions.js';
 import type { Store } from '../../store/store.js';
 
 const TOKENS_PER_QUERY = 1000;
@@ -10,7 +9,7 @@ export class MissedBroadcasts {
   private isReading = false;
 
   constructor(
-    private readonly lobby: Lobby,
+    private readonly accountSessions: AccountSessions,
     private readonly store: Store,
   ) {}
 
@@ -24,7 +23,7 @@ export class MissedBroadcasts {
     this.isDue = false;
     this.isReading = true;
     try {
-      await this.lobby.members.readBans();
+      await this.accountSessions.readBans();
       await this.readSignOuts();
     } catch {
       this.isDue = true;
@@ -33,15 +32,13 @@ export class MissedBroadcasts {
   }
 
   private async readSignOuts(): Promise<void> {
-    const { sessions, members } = this.lobby;
-    const holders = new Map<string, number>();
-    for (const { token, account } of sessions) if (token && account) holders.set(hashToken(token), account.id);
+    const holders = this.accountSessions.tokenHolders();
     const hashes = [...holders.keys()];
     while (hashes.length) {
       const some = hashes.splice(0, TOKENS_PER_QUERY);
       const stored = new Set(await this.store.query('tokensAmong', some));
       for (const tokenHash of some.filter((hash) => !stored.has(hash)))
-        members.hear({
+        this.accountSessions.hear({
           type: 'dismissed',
           account: holders.get(tokenHash) as number,
           signIn: { tokenHash },

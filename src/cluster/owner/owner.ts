@@ -1,6 +1,6 @@
 import type { Clock } from '../../base/clock.js';
 import type { Seating } from '../../lobby/seats/seating.js';
-import type { Directory, DirectoryWatcher } from '../../lobby/worlds/directory.js';
+import type { Directory } from '../../lobby/worlds/directory.js';
 import { entryOf } from '../../lobby/worlds/local-worlds.js';
 import type { Store } from '../../store/store.js';
 import type { LocalWorldHandle } from '../../supervisor/handles/local-world-handle.js';
@@ -21,7 +21,7 @@ interface OwnerDeps {
 }
 
 /** Serves this node's worlds to the cluster. All of a world's seats are given out here, so none is given twice. */
-export class Owner implements DirectoryWatcher {
+export class Owner {
   readonly worlds = new Map<number, OwnedWorld>();
   private readonly publisher: ListPublisher;
   private readonly bundles = new Map<Peer, Set<string>>();
@@ -29,6 +29,8 @@ export class Owner implements DirectoryWatcher {
   constructor(private readonly deps: OwnerDeps) {
     const { peers, directory, store, clock } = deps;
     this.publisher = new ListPublisher(peers, clock);
+    directory.on('listed', (seating, world) => this.serve(seating, world));
+    directory.on('changed', (seating, account) => this.publisher.changed(seating, account));
     peers.on('down', (peer) => {
       this.bundles.delete(peer);
       for (const { attachments } of this.worlds.values()) attachments.get(peer)?.close();
@@ -55,22 +57,18 @@ export class Owner implements DirectoryWatcher {
     );
   }
 
-  listed(seating: Seating, world: LocalWorldHandle): void {
+  private serve(seating: Seating, world: LocalWorldHandle): void {
     const id = world.id as number;
-    const serve = (): void => {
+    const add = (): void => {
       this.worlds.set(id, new OwnedWorld(seating, world, (peer) => this.bundlesAt(peer)));
       this.publisher.add(seating);
     };
-    if (world.isRunning) serve();
-    else world.once('resumed', serve);
+    if (world.isRunning) add();
+    else world.once('resumed', add);
     world.once('ended', (ending) => {
       this.worlds.delete(id);
       this.publisher.remove(seating, world.isGivenUp ? undefined : ending);
     });
-  }
-
-  changed(seating: Seating, account?: number): void {
-    this.publisher.changed(seating, account);
   }
 
   /** Tells every node of all changes so far, ahead of whatever is said next. */

@@ -28,12 +28,12 @@ export interface OwnershipSyncDeps {
   readonly supervisor: Supervisor;
   readonly store: Store;
   readonly log: Log;
+  /** Whether worlds may come to this node. */
+  takesWorlds(): boolean;
 }
 
 /** Makes this node run the worlds that the database says are its own, and no others. */
 export class OwnershipSync {
-  /** Whether worlds may come to this node. */
-  isOpen = true;
   /** The worlds that are on their way here or away. */
   readonly moving = new Set<number>();
   private isOffering = false;
@@ -53,10 +53,10 @@ export class OwnershipSync {
     });
     peers.onQuestion('start', (_peer, world) => this.start(world));
     peers.onQuestion('prepare', (_peer, bundles) =>
-      this.isOpen ? prepareFor(supervisor, bundles) : Promise.reject(moved()),
+      this.deps.takesWorlds() ? prepareFor(supervisor, bundles) : Promise.reject(moved()),
     );
     peers.onQuestion('take', async (_peer, id, fence, expected, stored) => {
-      if (!this.isOpen || this.moving.has(id)) throw moved();
+      if (!this.deps.takesWorlds() || this.moving.has(id)) throw moved();
       this.moving.add(id);
       await this.adopt(id, fence, stored);
       for (const account of expected) deps.directory.find(id)?.expect(account);
@@ -66,7 +66,7 @@ export class OwnershipSync {
   private async start({ terms, game, options, expected }: NewWorld): Promise<number> {
     const { lease, supervisor, directory, owner } = this.deps;
     const facts = supervisor.games.get(game);
-    if (!this.isOpen || !facts) throw moved();
+    if (!this.deps.takesWorlds() || !facts) throw moved();
     if (!lease.leftMs) throw new LobbyError('storage', 'The server cannot reach its database');
     const seating = directory.start({ ...terms, facts, options: checkOptions(facts.schema, options) }, lease.id);
     const { world } = await keepSeats(seating, expected);
@@ -111,7 +111,7 @@ export class OwnershipSync {
     const node = lease.id;
     try {
       if (node === undefined) return;
-      if (!this.isOpen) return await store.query('disownWorld', id, node);
+      if (!this.deps.takesWorlds()) return await store.query('disownWorld', id, node);
       const row = await store.query('takeWorld', id, node, fence);
       if (!row || lease.id !== node) return;
       await directory.adopt(row, stored);

@@ -27,7 +27,7 @@ interface ClusterWorldsDeps {
 
 /** The worlds of every node. A session reaches this node's own in the same way as any other, so that they can move. */
 export class ClusterWorlds implements Worlds {
-  readonly polled: Worlds['polled'] = {
+  readonly httpTickets: Worlds['httpTickets'] = {
     add: (request) => this.askMatchmaker('addPolled', request),
     poll: (account) => this.askMatchmaker('poll', account),
     remove: (account) => this.askMatchmaker('removePolled', account),

@@ -31,12 +31,12 @@ export class AdapterSession implements Wire {
     private readonly deps: GatewayDeps,
     readonly from: ClientAddress,
   ) {
-    const { lobby, log } = deps;
-    this.session = lobby.connect(name, this);
+    const { lobby, sessions, accountSessions, limits, log } = deps;
+    this.session = sessions.connect(name, this);
     this.notes = new ClientLog(deps);
-    this.rates = new ConnectionRates(lobby.limits, from, ({ message }) => channel.close(Close.refused, message));
+    this.rates = new ConnectionRates(limits, from, ({ message }) => channel.close(Close.refused, message));
     const enter = async (): Promise<void> => {
-      await lobby.members.identify(this.session, await lobby.members.prove(this.session, { by: 'guest' }));
+      await accountSessions.identify(this.session, await accountSessions.prove(this.session, { by: 'guest' }));
       await lobby.play(this.session, game);
     };
     this.session.serial
@@ -53,12 +53,12 @@ export class AdapterSession implements Wire {
   }
 
   closed(): void {
-    void this.deps.lobby.disconnect(this.session);
+    void this.deps.sessions.disconnect(this.session);
   }
 
   seated(seat: Seat): void {
     const { channel } = this;
-    const { limits } = this.deps.lobby;
+    const { limits } = this.deps;
     let isBehind = false;
     this.link?.close();
     const link = worldOf(seat).openChannel(seat.player ?? SPECTATORS, this.path, {

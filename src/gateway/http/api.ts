@@ -8,7 +8,6 @@ import { accountOf, type Caller } from '../../lobby/accounts/caller.js';
 import type { AdminCommands } from '../../lobby/admin/admin-commands.js';
 import { failureOf, LobbyError } from '../../lobby/errors.js';
 import { LimitError } from '../../lobby/limits/limits.js';
-import type { Lobby } from '../../lobby/lobby.js';
 import type { Replays } from '../../lobby/replays.js';
 import type { GatewayDeps } from '../deps.js';
 import { retryAfter } from '../network/connection-limits.js';
@@ -43,57 +42,59 @@ const statusOf = (code: string): ContentfulStatusCode =>
 
 const body = z.strictObject;
 
-function accountRoutes({ members }: Lobby): Hono<ApiEnv> {
+function accountRoutes({ accountSessions }: GatewayDeps): Hono<ApiEnv> {
   const signIn = z.union([body(credentials), body({ jwt })], { error: 'Give a name and a password, or a jwt' });
   return new Hono<ApiEnv>()
     .post('/guests', async (c) => {
       const { name } = await bodyOf(c, body({ name: text.optional() }));
-      return c.json(await members.issueToken(c.var.caller, { by: 'guest', name }), 201);
+      return c.json(await accountSessions.issueToken(c.var.caller, { by: 'guest', name }), 201);
     })
     .post('/accounts', async (c) => {
       const given = await bodyOf(c, body(credentials));
-      return c.json(await members.issueToken(c.var.caller, { by: 'registering', ...given }), 201);
+      return c.json(await accountSessions.issueToken(c.var.caller, { by: 'registering', ...given }), 201);
     })
     .post('/sessions', async (c) => {
       const given = await bodyOf(c, signIn);
       const proof = 'jwt' in given ? ({ by: 'jwt', ...given } as const) : ({ by: 'password', ...given } as const);
-      return c.json(await members.issueToken(c.var.caller, proof), 201);
+      return c.json(await accountSessions.issueToken(c.var.caller, proof), 201);
     })
-    .delete('/sessions/current', (c) => members.signOut(c.var.caller).then(() => c.body(null, 204)))
-    .delete('/sessions', (c) => members.signOutEverywhere(c.var.caller).then(() => c.body(null, 204)))
+    .delete('/sessions/current', (c) => accountSessions.signOut(c.var.caller).then(() => c.body(null, 204)))
+    .delete('/sessions', (c) => accountSessions.signOutEverywhere(c.var.caller).then(() => c.body(null, 204)))
     .get('/account', (c) => c.json(accountOf(c.var.caller)))
     .patch('/account', async (c) =>
-      c.json(await members.setName(c.var.caller, (await bodyOf(c, body({ name: text }))).name)),
+      c.json(await accountSessions.setName(c.var.caller, (await bodyOf(c, body({ name: text }))).name)),
     )
     .delete('/account', async (c) => {
-      await members.deleteAccount(c.var.caller, (await bodyOf(c, body({ password: text.optional() }))).password);
+      await accountSessions.deleteAccount(
+        c.var.caller,
+        (await bodyOf(c, body({ password: text.optional() }))).password,
+      );
       return c.body(null, 204);
     })
     .put('/account/password', async (c) => {
       const { password, newPassword } = await bodyOf(c, body(passwordChange));
-      await members.changePassword(c.var.caller, password, newPassword);
+      await accountSessions.changePassword(c.var.caller, password, newPassword);
       return c.body(null, 204);
     })
-    .get('/account/mutes', async (c) => c.json(await members.muted(c.var.caller)))
+    .get('/account/mutes', async (c) => c.json(await accountSessions.muted(c.var.caller)))
     .on(['PUT', 'DELETE'], '/account/mutes/:id', async (c) => {
-      await members.mute(c.var.caller, idOf(c), c.req.method === 'PUT');
+      await accountSessions.mute(c.var.caller, idOf(c), c.req.method === 'PUT');
       return c.body(null, 204);
     });
 }
 
-function worldRoutes(lobby: Lobby): Hono<ApiEnv> {
-  const tickets = lobby.places.polled;
+function worldRoutes({ lobby, games, accountSessions, leaderboards }: GatewayDeps): Hono<ApiEnv> {
   return new Hono<ApiEnv>()
-    .get('/announcement', (c) => c.json({ text: lobby.members.announcement() }))
-    .get('/games', (c) => c.json(lobby.games()))
-    .get('/games/:game', (c) => c.json(lobby.gameInfo(c.req.param('game'))))
+    .get('/announcement', (c) => c.json({ text: accountSessions.announcement() }))
+    .get('/games', (c) => c.json(games.list()))
+    .get('/games/:game', (c) => c.json(games.info(c.req.param('game'))))
     .get('/games/:game/leaderboard', async (c) =>
-      c.json(await lobby.records.leaderboard(c.var.caller, c.req.param('game'), queryOf(c, leaderboardQuery))),
+      c.json(await leaderboards.leaderboard(c.var.caller, c.req.param('game'), queryOf(c, leaderboardQuery))),
     )
-    .get('/games/:game/saved', async (c) => c.json(await lobby.records.saved(c.var.caller, c.req.param('game'))))
+    .get('/games/:game/saved', async (c) => c.json(await leaderboards.saved(c.var.caller, c.req.param('game'))))
     .get('/worlds', (c) => {
       const wanted = queryOf(c, { game: game.optional() }).game;
-      if (wanted) lobby.game(wanted);
+      if (wanted) games.require(wanted);
       return c.json(lobby.worlds().filter((world) => !wanted || world.game === wanted));
     })
     .post('/worlds', async (c) => {
@@ -114,11 +115,11 @@ function worldRoutes(lobby: Lobby): Hono<ApiEnv> {
     })
     .post('/queue', async (c) => {
       const params = await bodyOf(c, body({ game, options }));
-      return c.json(await tickets.add(await lobby.queueRequest(c.var.caller, params.game, params.options)), 202);
+      return c.json(await lobby.addTicket(c.var.caller, params.game, params.options), 202);
     })
-    .get('/queue', async (c) => c.json(await tickets.poll(accountOf(c.var.caller).id)))
+    .get('/queue', async (c) => c.json(await lobby.pollTicket(c.var.caller)))
     .delete('/queue', async (c) => {
-      await tickets.remove(accountOf(c.var.caller).id);
+      await lobby.removeTicket(c.var.caller);
       return c.body(null, 204);
     });
 }
@@ -154,9 +155,8 @@ async function callerOf(c: Context<ApiEnv>, { accounts, addresses, site }: Gatew
 
 /** The lobby as JSON over HTTP. An allowed origin may call it with a token, and only a trusted one with cookies. */
 export function apiApp(deps: GatewayDeps, replays: Replays, admin: AdminCommands): Hono<ApiEnv> {
-  const { lobby, site, log } = deps;
+  const { bans, limits, site, log } = deps;
   const [forAnyone, forTheSite] = [cors(), cors({ origin: (origin) => origin, credentials: true })];
-  const { limits } = lobby;
   const maxSize = limits.max.maxMessageBytes;
   const tooLarge = (c: Context<ApiEnv>): never => {
     limits.count('maxMessageBytes', deps.addresses.ofRequest(c.env.incoming));
@@ -179,11 +179,11 @@ export function apiApp(deps: GatewayDeps, replays: Replays, admin: AdminCommands
       c.header('Cache-Control', 'no-store');
       c.header('X-Content-Type-Options', 'nosniff');
       c.set('caller', await callerOf(c, deps));
-      lobby.members.bans.requireNone(c.var.caller);
+      bans.requireNone(c.var.caller);
       await next();
     })
-    .route('/', accountRoutes(lobby))
-    .route('/', worldRoutes(lobby))
+    .route('/', accountRoutes(deps))
+    .route('/', worldRoutes(deps))
     .route('/admin', adminRoutes(admin))
     .use('/replays/*', (c, next) => {
       limits.enforce('addressReplaysPerSecond', c.var.caller.from);

@@ -15,7 +15,7 @@ type LobbyRequest = Exclude<
 async function greet(
   { protocol, token, unlessInUse }: Commands['hello'][0],
   session: Session,
-  { lobby, accounts }: GatewayDeps,
+  { accounts, accountSessions, bans }: GatewayDeps,
   vouch: Vouch | undefined,
 ): Promise<Commands['hello'][1]> {
   if (protocol !== PROTOCOL_VERSION) {
@@ -24,17 +24,17 @@ async function greet(
       `The server speaks protocol ${PROTOCOL_VERSION}, and the client ${protocol}. Use the server's version of the SDK`,
     );
   }
-  lobby.members.bans.requireNone(session);
+  bans.requireNone(session);
   const vouched = await vouch?.();
   if (vouched) {
     // No token is given out, so that signing out of the site is all it takes.
-    await lobby.members.identify(session, vouched.account, undefined, vouched.user);
+    await accountSessions.identify(session, vouched.account, undefined, vouched.user);
     return { account: session.account, bySite: true };
   }
   const account = token ? await accounts.byToken(token) : undefined;
   if (!account) return {};
-  if (unlessInUse && account.guest && lobby.members.isPlaying(account.id)) return { inUse: true };
-  await lobby.members.identify(session, account, token);
+  if (unlessInUse && account.guest && accountSessions.isPlaying(account.id)) return { inUse: true };
+  await accountSessions.identify(session, account, token);
   return { account: session.account };
 }
 
@@ -44,11 +44,10 @@ export async function handleInLobby(
   deps: GatewayDeps,
   vouch?: Vouch,
 ): Promise<Commands[keyof Commands][1] | void> {
-  const { lobby } = deps;
-  const { members, records } = lobby;
+  const { lobby, games, accountSessions, leaderboards, chat } = deps;
   const become = async (proof: Proof): Promise<Identity> => {
-    const identity = await members.issueToken(session, proof);
-    await members.identify(session, identity.account, identity.token);
+    const identity = await accountSessions.issueToken(session, proof);
+    await accountSessions.identify(session, identity.account, identity.token);
     return identity;
   };
   switch (request.command) {
@@ -65,15 +64,15 @@ export async function handleInLobby(
     case 'register':
       return become({ by: 'registering', ...request });
     case 'setName':
-      return members.setName(session, request.name);
+      return accountSessions.setName(session, request.name);
     case 'signOut':
-      return request.everywhere ? members.signOutEverywhere(session) : members.signOut(session);
+      return request.everywhere ? accountSessions.signOutEverywhere(session) : accountSessions.signOut(session);
     case 'changePassword':
-      return members.changePassword(session, request.password, request.newPassword);
+      return accountSessions.changePassword(session, request.password, request.newPassword);
     case 'deleteAccount':
-      return members.deleteAccount(session, request.password);
+      return accountSessions.deleteAccount(session, request.password);
     case 'games':
-      return lobby.games();
+      return games.list();
     case 'worlds':
       return lobby.worlds();
     case 'invitation':
@@ -87,14 +86,14 @@ export async function handleInLobby(
     case 'leave':
       return lobby.leave(session);
     case 'leaderboard':
-      return records.leaderboard(session, request.game, request);
+      return leaderboards.leaderboard(session, request.game, request);
     case 'saved':
-      return records.saved(session, request.game);
+      return leaderboards.saved(session, request.game);
     case 'say':
-      return lobby.chat.say(session, request.text);
+      return chat.say(session, request.text);
     case 'mute':
-      return members.mute(session, request.account, request.muted);
+      return accountSessions.mute(session, request.account, request.muted);
     case 'muted':
-      return members.muted(session);
+      return accountSessions.muted(session);
   }
 }

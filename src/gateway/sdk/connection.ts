@@ -49,9 +49,7 @@ export class SdkConnection implements SdkChannel, DuplexListener {
     private readonly from?: ClientAddress,
   ) {
     this.duplex = new Duplex(socket, parent.deps.clock, this);
-    this.rates = new ConnectionRates(parent.deps.lobby.limits, from, ({ message }) =>
-      this.close(Close.refused, message),
-    );
+    this.rates = new ConnectionRates(parent.deps.limits, from, ({ message }) => this.close(Close.refused, message));
     this.session = new SdkSession(name, this, parent.feeds, parent.deps, vouch, from);
     parent.connections.add(this);
   }
@@ -70,7 +68,7 @@ export class SdkConnection implements SdkChannel, DuplexListener {
   send(message: Message): void {
     const { duplex } = this;
     const { unsentBytes } = duplex;
-    const { limits } = this.parent.deps.lobby;
+    const { limits } = this.parent.deps;
     const unreadText = Math.min(this.unreadText, unsentBytes);
     const isText = typeof message === 'string';
     this.unreadText = isText ? unreadText + message.length : unreadText;

@@ -68,8 +68,8 @@ export class SdkSession implements Wire, Follower {
     private readonly vouch?: Vouch,
     readonly from?: ClientAddress,
   ) {
-    this.session = deps.lobby.connect(name, this);
-    const { limits } = deps.lobby;
+    this.session = deps.sessions.connect(name, this);
+    const { limits } = deps;
     this.stopAwaitingHello = deps.clock.after(limits.max.halfOpenSeconds * 1000, () => {
       limits.count('halfOpenSeconds', from);
       channel.close(Close.broken, `No hello came in ${limits.max.halfOpenSeconds} s. ${SAY_HELLO}`);
@@ -90,7 +90,7 @@ export class SdkSession implements Wire, Follower {
     this.stopAwaitingHello();
     this.cancelTurnAway?.();
     this.unfollow?.();
-    void this.deps.lobby.disconnect(this.session, dropped).then(() => this.unwatch?.());
+    void this.deps.sessions.disconnect(this.session, dropped).then(() => this.unwatch?.());
   }
 
   private decode(world: WorldHandle | undefined, message: Uint8Array): ClientInput | undefined {
@@ -150,7 +150,7 @@ export class SdkSession implements Wire, Follower {
     request: Exclude<SdkRequest, { command: 'ping' | 'queue' }>,
   ): Promise<Commands[keyof Commands][1] | void> {
     const { session } = this;
-    const { lobby } = this.deps;
+    const { lobby, listUpdates, limits } = this.deps;
     switch (request.command) {
       case 'join':
         await lobby.join(session, request.world, request);
@@ -161,13 +161,13 @@ export class SdkSession implements Wire, Follower {
       case 'watchWorlds':
         this.unwatch?.();
         this.unwatch = request.on
-          ? lobby.watch.add((json) => this.channel.send(`{"type":"worlds","worlds":${json}}`))
+          ? listUpdates.add((json) => this.channel.send(`{"type":"worlds","worlds":${json}}`))
           : undefined;
         return;
       case 'udp':
         return this.channel.grantUdp();
       case 'webrtc':
-        lobby.limits.enforce('addressOffersPerSecond', this.from);
+        limits.enforce('addressOffersPerSecond', this.from);
         return { answer: this.channel.answerWebRtc(request.offer) };
       default:
         return handleInLobby(request, session, this.deps, this.vouch);
@@ -237,7 +237,7 @@ export class SdkSession implements Wire, Follower {
   }
 
   giveUp(): void {
-    this.deps.lobby.limits.count('unreadFrames', this.from);
+    this.deps.limits.count('unreadFrames', this.from);
     this.channel.close(Close.tooSlow, 'The client fell too far behind');
   }
 }

@@ -58,9 +58,9 @@ export class TextPlayer implements Wire, Bindable {
     private readonly event: (...fields: unknown[]) => void,
     readonly expel: (why: Failure) => void,
   ) {
-    this.session = deps.lobby.connect(`[TCP] Client ${id}`, this);
+    this.session = deps.sessions.connect(`[TCP] Client ${id}`, this);
     this.notes = new ClientLog(deps);
-    this.rates = new ConnectionRates(deps.lobby.limits, from, expel);
+    this.rates = new ConnectionRates(deps.limits, from, expel);
     this.heardAt = deps.clock.now();
     udp.add(this);
   }
@@ -75,7 +75,7 @@ export class TextPlayer implements Wire, Bindable {
   }
 
   admits(bytes: number): boolean {
-    const { limits } = this.deps.lobby;
+    const { limits } = this.deps;
     const now = (this.heardAt = this.deps.clock.now());
     const hit = this.rates.input(bytes);
     if (hit && now - this.toldAt >= TELL_EVERY_MS) {
@@ -224,6 +224,6 @@ export class TextPlayer implements Wire, Bindable {
     if (this.closed) return;
     this.closed = true;
     this.udp.remove(this);
-    void this.deps.lobby.disconnect(this.session).finally(() => this.cancelIdle?.());
+    void this.deps.sessions.disconnect(this.session).finally(() => this.cancelIdle?.());
   }
 }

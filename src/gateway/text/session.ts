@@ -40,20 +40,20 @@ export class TextSession {
   /** Half a line is silence too. Who is in a world or a queue may be as silent as the game lets them. */
   private watchForSilence(): void {
     const { session, player } = this;
-    const { clock, lobby } = this.deps;
+    const { clock, limits } = this.deps;
     if (session.seat || session.ticket) player.heardAt = clock.now();
-    const leftMs = player.heardAt + lobby.limits.max.idleSeconds * 1000 - clock.now();
+    const leftMs = player.heardAt + limits.max.idleSeconds * 1000 - clock.now();
     if (leftMs > 0) this.stopWatching = clock.after(leftMs, () => this.watchForSilence());
-    else this.expel(lobby.limits.refuse('idleSeconds', player.from));
+    else this.expel(limits.refuse('idleSeconds', player.from));
   }
 
   /** Settles when the system has taken the reply, or the client has been closed for not reading it. */
   async reply(text: string): Promise<void> {
     const { socket } = this;
-    const { clock, lobby } = this.deps;
+    const { clock, limits } = this.deps;
     if (!socket.writable) return;
     const written = new Promise((resolve) => socket.write(text, resolve));
-    const waitMs = lobby.limits.max.halfOpenSeconds * 1000;
+    const waitMs = limits.max.halfOpenSeconds * 1000;
     const cancel = socket.writableLength ? clock.after(waitMs, () => this.drop('halfOpenSeconds')) : undefined;
     await written;
     cancel?.();
@@ -61,7 +61,7 @@ export class TextSession {
 
   /** For a client that reads nothing, and so cannot be told why. */
   private drop(limit: 'halfOpenSeconds' | 'maxUnreadBytes'): void {
-    this.deps.lobby.limits.count(limit, this.player.from);
+    this.deps.limits.count(limit, this.player.from);
     this.socket.destroy();
   }
 
@@ -71,12 +71,12 @@ export class TextSession {
   setEvents(on: boolean): void {
     if (on === this.eventsOn) return;
     this.eventsOn = on;
-    this.deps.lobby[on ? 'on' : 'off']('started', this.started)[on ? 'on' : 'off']('ended', this.ended);
+    this.deps.worldEvents[on ? 'on' : 'off']('started', this.started)[on ? 'on' : 'off']('ended', this.ended);
   }
 
   event(...fields: unknown[]): void {
     if (!this.eventsOn || !this.socket.writable) return;
-    if (this.socket.writableLength > this.deps.lobby.limits.max.maxUnreadBytes) this.drop('maxUnreadBytes');
+    if (this.socket.writableLength > this.deps.limits.max.maxUnreadBytes) this.drop('maxUnreadBytes');
     else this.socket.write(line('event', ...fields));
   }
 

@@ -56,9 +56,9 @@ export class TcpGateway {
     socket.setNoDelay(true).setKeepAlive(true, KEEP_ALIVE_MS);
     try {
       socket.write(line('id', id));
-      const ban = this.deps.lobby.members.bans.on(client.session);
+      const ban = this.deps.bans.on(client.session);
       if (ban) client.expel(bannedFailure(ban));
-      for await (const text of linesOf(socket, this.deps.lobby.limits.max.maxLineBytes)) {
+      for await (const text of linesOf(socket, this.deps.limits.max.maxLineBytes)) {
         if (client.quitting) break;
         await client.reply(await this.answer(text, client));
         if (text === undefined || client.quitting || socket.destroyed) break;
@@ -74,7 +74,7 @@ export class TcpGateway {
   private answer(text: string | undefined, client: TextSession): string | Promise<string> {
     const { player } = client;
     if (text === undefined) {
-      this.deps.lobby.limits.count('maxLineBytes', player.from);
+      this.deps.limits.count('maxLineBytes', player.from);
       return line('err', 'Line too long');
     }
     player.heardAt = this.deps.clock.now();

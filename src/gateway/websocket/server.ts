@@ -51,7 +51,7 @@ export class WebSocketGateway {
     private readonly network: SimulatedNetwork,
     private readonly deps: GatewayDeps,
   ) {
-    const { maxMessageBytes: maxPayload, halfOpenSeconds } = deps.lobby.limits.max;
+    const { maxMessageBytes: maxPayload, halfOpenSeconds } = deps.limits.max;
     this.server = new WebSocketServer({
       noServer: true,
       maxPayload,
@@ -73,14 +73,14 @@ export class WebSocketGateway {
   /** A page cannot read the status of a handshake that fails, but it can read why its socket was closed. */
   turnAway(request: IncomingMessage, stream: Duplex, head: Buffer, reason: string): void {
     this.server.handleUpgrade(request, stream, head, (socket) => {
-      limitWebSocketRate(socket, stream, this.deps.addresses.ofRequest(request), this.deps.lobby.limits);
+      limitWebSocketRate(socket, stream, this.deps.addresses.ofRequest(request), this.deps.limits);
       socket.close(TRY_AGAIN_LATER, reason);
     });
   }
 
   upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {
     const [path] = (request.url ?? '').split('?');
-    const game = this.deps.lobby.gameAt(path)?.schema.id;
+    const game = this.deps.games.withAdapterAt(path)?.schema.id;
     if (path !== SDK_PATH && !game) return refuseUpgrade(stream, 404);
     const reachedAt = plainIp(request.socket.localAddress ?? '') ?? '';
     this.server.handleUpgrade(request, stream, head, (socket) => {
@@ -94,8 +94,8 @@ export class WebSocketGateway {
         ? this.adapt(name, writer, path, game, request)
         : this.sdk.open(name, writer, reachedAt, request);
       const listener = directions ? delayedListener(session, directions) : session;
-      const { addresses, lobby } = this.deps;
-      const metered = limitWebSocketRate(socket, stream, addresses.ofRequest(request), lobby.limits, {
+      const { addresses, limits } = this.deps;
+      const metered = limitWebSocketRate(socket, stream, addresses.ofRequest(request), limits, {
         receive: (message) => listener.receive(message),
         closed: (code, reason) => listener.closed(code, reason),
         cutOff(reason) {

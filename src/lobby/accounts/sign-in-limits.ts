@@ -1,4 +1,4 @@
-import { SerialQueue } from '../../base/serial-queue.js';
+import { KeyedQueues } from '../../base/serial-queue.js';
 import { LobbyError } from '../errors.js';
 import { BucketTable } from '../limits/bucket-table.js';
 import { Counts } from '../limits/counts.js';
@@ -22,7 +22,7 @@ export class SignInLimits {
   private waiting = 0;
   private readonly waitingByAddress = new Counts();
   /** The attempts on an account are made one by one, or a rush would all pass before the first had failed. */
-  private readonly attempts = new Map<string, SerialQueue>();
+  private readonly attempts = new KeyedQueues<string>();
 
   constructor(private readonly limits: Limits) {
     this.penalties = new BucketTable(limits.clock, 1, PENALTY_MS);
@@ -54,13 +54,7 @@ export class SignInLimits {
   /** For whatever checks the password of the account with this name, whether or not there is one. */
   password<Result>(caller: Caller, name: string, check: () => Promise<Result>): Promise<Result> {
     const account = nameKey(plainName(name)).slice(0, MAX_KEY);
-    return this.queued(caller, () => {
-      const serial = this.attempts.get(account) ?? new SerialQueue();
-      this.attempts.set(account, serial);
-      return serial
-        .run(() => this.attempt(caller, account, check))
-        .finally(() => serial.isIdle && this.attempts.delete(account));
-    });
+    return this.queued(caller, () => this.attempts.run(account, () => this.attempt(caller, account, check)));
   }
 
   private async attempt<Result>({ from }: Caller, account: string, check: () => Promise<Result>): Promise<Result> {

@@ -11,13 +11,17 @@ import type {
 import { plainChat } from '../chat.js';
 import { LobbyError } from '../errors.js';
 import type { Lobby } from '../lobby.js';
+import type { AccountSessions } from '../sessions/account-sessions.js';
 import type { Session } from '../sessions/session.js';
-import type { WorldEntry } from '../worlds/worlds.js';
+import type { WorldEntry, Worlds } from '../worlds/worlds.js';
 import { type Actor, accountText, audit } from './audit-log.js';
 import { targetText, type UserCommands } from './user-commands.js';
 
 export interface AdminCommandsDeps {
   readonly lobby: Lobby;
+  readonly worlds: Worlds;
+  readonly sessions: Iterable<Session>;
+  readonly accountSessions: AccountSessions;
   readonly users: UserCommands;
   readonly log: Log;
   /** This process. */
@@ -48,8 +52,8 @@ export class AdminCommands {
 
   /** What this process says of itself, with one page of its sessions, oldest first. */
   report(paging: Paging): NodeReport {
-    const { lobby, self } = this.deps;
-    const { total, items } = paged([...lobby.sessions], paging, ({ id, name, from, account, seat }) => [
+    const { sessions, self } = this.deps;
+    const { total, items } = paged([...sessions], paging, ({ id, name, from, account, seat }) => [
       `${self.node}:${id}`,
       name,
       from?.ip,
@@ -80,15 +84,15 @@ export class AdminCommands {
 
   /** Private worlds too. */
   async worlds(paging: Paging): Promise<Listed<WorldReport>> {
-    const { lobby, self } = this.deps;
-    const worlds = lobby.places
+    const { self } = this.deps;
+    const worlds = this.deps.worlds
       .all()
       .map(({ describe, config: { kind, owner }, node = self.node }) => ({ ...describe(), kind, owner, node }));
     return paged(worlds, paging, ({ id, game, kind, node }) => [`${game} world ${id}`, kind, node]);
   }
 
   private world(id: number): Promise<WorldEntry> {
-    return this.deps.lobby.entry(id, () => true);
+    return this.deps.lobby.find(id, () => true);
   }
 
   /** Each table's rows start at `offset`. */
@@ -110,7 +114,7 @@ export class AdminCommands {
     const reports = await this.nodes({ search: id, offset: 0, limit: 10 });
     const session = reports.flatMap(({ sessions }) => sessions.items).find((listed) => listed.id === id);
     if (!session) throw new LobbyError('not-found', 'That session has ended');
-    this.deps.lobby.members.tell({ type: 'kicked', session: id.slice(id.lastIndexOf(':') + 1), reason });
+    this.deps.accountSessions.tell({ type: 'kicked', session: id.slice(id.lastIndexOf(':') + 1), reason });
     const who = session.account ? `${accountText(session.account)} on ${session.name}` : session.name;
     audit(this.deps.log, by, `kicked ${who}${reason && `: ${reason}`}`);
   }
@@ -118,7 +122,7 @@ export class AdminCommands {
   async announce(by: Actor, given: string, world?: number): Promise<void> {
     const text = plainChat(given, 'The announcement');
     if (world !== undefined) await this.world(world);
-    this.deps.lobby.members.tell({ type: 'announced', text, world });
+    this.deps.accountSessions.tell({ type: 'announced', text, world });
     audit(this.deps.log, by, `announced${world === undefined ? '' : ` in world ${world}`}: ${text}`);
   }
 

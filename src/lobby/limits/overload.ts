@@ -1,4 +1,6 @@
 import type { Log } from '../../base/log.js';
+import { overloaded } from '../errors.js';
+import type { ClientAddress, Limits } from './limits.js';
 
 /** How often readings are taken, and how many in a row begin or end an overload. */
 export const READING_MS = 1000;
@@ -27,8 +29,16 @@ export class Overload {
   /** A threshold of 0 is never passed. */
   constructor(
     private readonly thresholds: Partial<Readings>,
+    private readonly limits: Limits,
     private readonly log: Log,
   ) {}
+
+  /** Refuses a newcomer while the server is overloaded. */
+  requireRoom(from?: ClientAddress): void {
+    if (!this.reason) return;
+    this.limits.count('overload', from);
+    throw overloaded(this.reason);
+  }
 
   note(readings: Readings): void {
     const share = this.reason ? CALM_SHARE : 1;

@@ -2,28 +2,26 @@ import { expect, test, vi } from 'vitest';
 import { SavedDataLock } from './saved-data-lock.js';
 
 /** An account that sits in one world, and the join of another. */
-function seated() {
+function seated(freeInCluster?) {
   const holder = { involves: () => true, release: vi.fn(async () => true) };
-  const savedData = new SavedDataLock({ query: async () => undefined } as never, () => [holder]);
+  const savedData = new SavedDataLock({ query: async () => undefined } as never, () => [holder], freeInCluster);
   const world = { id: 2, ending: undefined };
   const join = vi.fn(async () => {});
   return { holder, savedData, world, join, handOver: () => savedData.handOver('g', 1, world as never, join) };
 }
 
 test('a join that waits for another node does not keep that node waiting for this one', async () => {
-  const { savedData, join, handOver } = seated();
-  savedData.freeInCluster = async () => {
+  const { savedData, join, handOver } = seated(async () => {
     await savedData.release('g', 1);
     return async () => true;
-  };
+  });
   await handOver();
   expect(join).toHaveBeenCalledOnce();
 });
 
 test('a join whose claim another node has beaten asks again, and joins once', async () => {
-  const { savedData, join, handOver } = seated();
   const claims = [false, false, true];
-  savedData.freeInCluster = async () => async () => claims.shift();
+  const { join, handOver } = seated(async () => async () => claims.shift());
   await handOver();
   expect([claims, join.mock.calls.length]).toEqual([[], 1]);
 });

@@ -1,3 +1,4 @@
+import { KeyedQueues } from '../../base/serial-queue.js';
 import type { Payload } from '../../game/schema/values.js';
 import { NOT_STORED, Refused, WORLD_GONE } from '../../host/protocol/messages.js';
 import type { Store } from '../../store/store.js';
@@ -13,15 +14,18 @@ interface Holder {
 /** Names a world as the holder in a cluster. It fails if another has become that since the data was freed. */
 export type Claim = () => Promise<boolean>;
 
+/** Has a world on any other node give up an account's saved data, so that this one can claim it. */
+export type FreeInCluster = (game: string, account: number, world: LocalWorldHandle) => Promise<Claim>;
+
 /** Lets one world at a time have an account's saved data for a game. With two copies, one would overwrite the other. */
 export class SavedDataLock {
-  freeInCluster: ((game: string, account: number, world: LocalWorldHandle) => Promise<Claim>) | undefined;
-  /** The last handover that was asked for, by game and account. A world has one seat for an account, so few wait. */
-  private readonly last = new Map<string, Promise<unknown>>();
+  /** A world has one seat for an account, so few handovers wait for any one key. */
+  private readonly handovers = new KeyedQueues<string>();
 
   constructor(
     private readonly store: Store,
     private readonly worldsOf: (game: string) => Iterable<Holder>,
+    private readonly freeInCluster?: FreeInCluster,
   ) {}
 
   /** Unseats the account from the game's other worlds, and then runs `join` with what they have saved. */
@@ -57,11 +61,6 @@ export class SavedDataLock {
   }
 
   private inTurn<Result>(game: string, account: number, run: () => Promise<Result>): Promise<Result> {
-    const key = `${game} ${account}`;
-    const done = (this.last.get(key) ?? Promise.resolve()).then(run, run).finally(() => {
-      if (this.last.get(key) === done) this.last.delete(key);
-    });
-    this.last.set(key, done);
-    return done;
+    return this.handovers.run(`${game} ${account}`, run);
   }
 }

@@ -3,7 +3,7 @@ import type { Store } from '../../store/store.js';
 import type { Ban } from '../../wire/messages/admin.js';
 import { type AccountInfo, ANNOUNCER, type Failure, type Identity } from '../../wire/messages/lobby.js';
 import { type Account, type Accounts, hashToken, publicAccount } from '../accounts/accounts.js';
-import { Bans, bannedFailure, banOf } from '../accounts/bans.js';
+import { type Bans, bannedFailure, banOf } from '../accounts/bans.js';
 import type { SiteUser } from '../accounts/caller.js';
 import { accountOf, type Caller } from '../accounts/caller.js';
 import type { SignInLimits } from '../accounts/sign-in-limits.js';
@@ -37,6 +37,9 @@ interface AccountSessionsDeps {
   readonly signIns: SignInLimits;
   /** This process's sessions, with or without an account. */
   readonly everyone: ReadonlySet<Session>;
+  readonly bans: Bans;
+  /** Takes a broadcast to the other nodes, for their `hear`. */
+  publish(broadcast: Broadcast): void;
 }
 
 function signInOf(caller: Caller): SignIn {
@@ -52,9 +55,6 @@ function isOf({ session, tokenHash }: SignIn, { id, token }: Session): boolean {
 
 /** Which sessions are which account, and the commands on accounts, each of which reaches those sessions at once. */
 export class AccountSessions {
-  readonly bans = new Bans();
-  /** Takes each notice to the other nodes, where there are any, for their `hear`. */
-  publish: ((broadcast: Broadcast) => void) | undefined;
   private readonly sessions = new Map<number, Set<Session>>();
   private announced = { text: '', at: -Infinity };
 
@@ -62,6 +62,14 @@ export class AccountSessions {
 
   private sessionsOf(account: number): Session[] {
     return [...(this.sessions.get(account) ?? [])];
+  }
+
+  /** The accounts of this process's sessions, by the hash of the token that each came by. */
+  tokenHolders(): Map<string, number> {
+    const holders = new Map<string, number>();
+    for (const { token, account } of this.deps.everyone)
+      if (token && account) holders.set(hashToken(token), account.id);
+    return holders;
   }
 
   isConnected(account: number): boolean {
@@ -73,10 +81,10 @@ export class AccountSessions {
   }
 
   async prove(caller: Caller, proof: Proof): Promise<Account> {
-    this.bans.requireNone(caller);
+    this.deps.bans.requireNone(caller);
     const account = await this.accountBy(caller, proof);
     // Only now, so that the reason of a ban is told to nobody but its account.
-    this.bans.requireNone({ account });
+    this.deps.bans.requireNone({ account });
     return account;
   }
 
@@ -105,7 +113,7 @@ export class AccountSessions {
   /** Makes a session another account's. Any seat that it has stays with the account that took it, so it is left. */
   async identify(session: Session, account: Account, token?: string, user?: SiteUser): Promise<void> {
     const { seat, account: earlier } = session;
-    this.bans.requireNone({ account, from: session.from });
+    this.deps.bans.requireNone({ account, from: session.from });
     if (earlier?.id !== account.id) this.forget(session);
     // Before anything is awaited, so that no sign-out can pass the session by.
     session.account = account;
@@ -185,13 +193,13 @@ export class AccountSessions {
 
   /** Brings this process's bans in line with the stored ones, as if it had heard of each change. */
   async readBans(): Promise<void> {
-    const { revision } = this.bans;
+    const { revision } = this.deps.bans;
     const stored = new Map((await this.deps.store.query('bans')).map((row) => [row.target, banOf(row)]));
     // A notice that came meanwhile may be newer than what was read.
-    if (revision !== this.bans.revision) return this.readBans();
-    for (const { target, since } of this.bans.all()) {
+    if (revision !== this.deps.bans.revision) return this.readBans();
+    for (const { target, since } of this.deps.bans.all()) {
       if (stored.get(target)?.since === since) stored.delete(target);
-      else this.bans.remove(target);
+      else this.deps.bans.remove(target);
     }
     this.enforce([...stored.values()]);
   }
@@ -199,7 +207,7 @@ export class AccountSessions {
   /** The one way by which a change reaches sessions and seats, here and on every other node. */
   tell(broadcast: Broadcast): void {
     this.hear(broadcast);
-    this.publish?.(broadcast);
+    this.deps.publish(broadcast);
   }
 
   /** Applies a notice to this process alone. */
@@ -219,7 +227,7 @@ export class AccountSessions {
       case 'banned':
         return this.enforce([broadcast.ban]);
       case 'unbanned':
-        return this.bans.remove(broadcast.target);
+        return this.deps.bans.remove(broadcast.target);
       case 'kicked': {
         const message = `An admin has removed you${broadcast.reason && `: ${broadcast.reason}`}`;
         const session = [...this.deps.everyone].find(({ id }) => id === broadcast.session);
@@ -235,9 +243,9 @@ export class AccountSessions {
 
   private enforce(bans: readonly Ban[]): void {
     if (!bans.length) return;
-    for (const ban of bans) this.bans.add(ban);
+    for (const ban of bans) this.deps.bans.add(ban);
     for (const session of [...this.deps.everyone]) {
-      const ban = this.bans.on(session);
+      const ban = this.deps.bans.on(session);
       if (ban) this.expel(session, bannedFailure(ban));
     }
     for (const ban of bans) if (ban.account) this.release(ban.account.id, bannedFailure(ban));

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { EventEmitter } from 'node:events';
 import type { Clock } from '../../base/clock.js';
 import type { WorldRow } from '../../store/queries/worlds.js';
 import type { Store } from '../../store/store.js';
@@ -6,7 +7,7 @@ import type { LocalWorldHandle } from '../../supervisor/handles/local-world-hand
 import type { Supervisor } from '../../supervisor/supervisor.js';
 import type { WorldInfo } from '../../wire/messages/lobby.js';
 import type { StoredWorld } from '../../world/journal/records.js';
-import { SavedDataLock } from '../seats/saved-data-lock.js';
+import { type FreeInCluster, SavedDataLock } from '../seats/saved-data-lock.js';
 import { Seating, type SeatingDeps, type WorldConfig } from '../seats/seating.js';
 
 const INVITE_BYTES = 12;
@@ -15,14 +16,16 @@ interface DirectoryDeps {
   readonly supervisor: Supervisor;
   readonly store: Store;
   readonly clock: Clock;
+  readonly freeInCluster?: FreeInCluster;
 }
 
 export const newInvite = (): string => randomBytes(INVITE_BYTES).toString('hex');
 
-export interface DirectoryWatcher {
+interface Events {
   /** A world that has an id has started, or is being brought back. */
-  listed(seating: Seating, world: LocalWorldHandle): void;
-  changed?(seating: Seating, account?: number): void;
+  listed: [seating: Seating, world: LocalWorldHandle];
+  /** Something that a list of worlds shows has changed, or how this account stands. */
+  changed: [seating: Seating, account?: number];
 }
 
 export function describe(seating: Seating): WorldInfo {
@@ -42,7 +45,7 @@ export function describe(seating: Seating): WorldInfo {
 }
 
 /** The worlds that run, by id, by game and by invite code. */
-export class Directory {
+export class Directory extends EventEmitter<Events> {
   private readonly byId = new Map<number, Seating>();
   private readonly byInvite = new Map<string, Seating>();
   /** The worlds of each game, oldest first, with those that are still starting. */
@@ -50,15 +53,13 @@ export class Directory {
   readonly savedData: SavedDataLock;
   private readonly seatingDeps: SeatingDeps;
 
-  constructor(
-    private readonly deps: DirectoryDeps,
-    public watcher: DirectoryWatcher,
-  ) {
-    this.savedData = new SavedDataLock(deps.store, (game) => this.byGame.get(game) ?? []);
+  constructor(private readonly deps: DirectoryDeps) {
+    super();
+    this.savedData = new SavedDataLock(deps.store, (game) => this.byGame.get(game) ?? [], deps.freeInCluster);
     this.seatingDeps = {
       savedData: this.savedData,
       clock: deps.clock,
-      changed: (seating, account) => this.watcher.changed?.(seating, account),
+      changed: (seating, account) => void this.emit('changed', seating, account),
     };
   }
 
@@ -131,6 +132,6 @@ export class Directory {
     this.byId.set(id, seating);
     this.byInvite.set(seating.config.invite, seating);
     world.once('ended', unlist);
-    this.watcher.listed(seating, world);
+    this.emit('listed', seating, world);
   }
 }

@@ -1,6 +1,5 @@
 import type { Schema } from '../../game/schema/schema.js';
 import { accountOf, type Caller } from '../accounts/caller.js';
-import { overloaded } from '../errors.js';
 import { LimitError, type Limits } from '../limits/limits.js';
 import type { Overload } from '../limits/overload.js';
 import { optionFilterOf } from '../matchmaking/option-filter.js';
@@ -11,13 +10,13 @@ export class JoinLimits {
   constructor(
     private readonly limits: Limits,
     private readonly overload: Overload,
-    private readonly lobby: { readonly places: Worlds },
+    private readonly worlds: Worlds,
   ) {}
 
   /** For someone who has no seat yet, and for whom none is kept. */
   newcomer(caller: Caller): void {
     if (caller.account?.admin) return;
-    this.requireRoom(caller.from);
+    this.overload.requireRoom(caller.from);
     this.limits.enforce('addressJoinsPerMinute', caller.from);
   }
 
@@ -29,27 +28,20 @@ export class JoinLimits {
       entry.config.kind !== 'private' &&
       entry.knows(id) &&
       optionFilterOf(schema, options, filter).fits(entry.describe().options);
-    if (!this.overload.reason || !this.lobby.places.all().some(leadsBack)) this.newcomer(caller);
+    if (!this.overload.reason || !this.worlds.all().some(leadsBack)) this.newcomer(caller);
   }
 
   /** For a world that an account owns. Any other ends with its players, so the limits on them bound it. */
   world(caller: Caller): void {
-    const { limits } = this;
-    const { places } = this.lobby;
+    const { limits, worlds } = this;
     const { id: owner, admin } = accountOf(caller);
     const { from } = caller;
     if (admin) return;
-    this.requireRoom(caller.from);
-    if (places.ownedBy(owner).length >= limits.max.accountWorlds)
+    this.overload.requireRoom(caller.from);
+    if (worlds.ownedBy(owner).length >= limits.max.accountWorlds)
       throw new LimitError(limits.refuse('accountWorlds', from));
-    if (places.all().filter(({ config }) => config.owner !== undefined).length >= limits.max.maxOwnedWorlds)
+    if (worlds.all().filter(({ config }) => config.owner !== undefined).length >= limits.max.maxOwnedWorlds)
       throw new LimitError(limits.refuse('maxOwnedWorlds', from));
     limits.enforce('addressWorldsPerHour', from);
-  }
-
-  requireRoom(from?: Caller['from']): void {
-    if (!this.overload.reason) return;
-    this.limits.count('overload', from);
-    throw overloaded(this.overload.reason);
   }
 }

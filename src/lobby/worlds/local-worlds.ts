@@ -1,10 +1,12 @@
+import type { Clock } from '../../base/clock.js';
 import type { Payload } from '../../game/schema/values.js';
 import type { Store } from '../../store/store.js';
+import type { Supervisor } from '../../supervisor/supervisor.js';
 import type { Match, QueueProgress } from '../../wire/messages/lobby.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
-import type { HttpTickets } from '../matchmaking/http-tickets.js';
+import { HttpTickets } from '../matchmaking/http-tickets.js';
 import { optionFilterOf } from '../matchmaking/option-filter.js';
-import type { MatchQueue, QueueRequest } from '../matchmaking/queue.js';
+import { MatchQueue, type QueueRequest } from '../matchmaking/queue.js';
 import { chooseWorld } from '../matchmaking/quick-play.js';
 import { enter, requirePlayable } from '../seats/enter.js';
 import type { Seating } from '../seats/seating.js';
@@ -40,14 +42,30 @@ export function entryOf(seating: Seating, store: Store): WorldEntry {
   };
 }
 
-/** The worlds of a server that stands alone. */
+interface LocalWorldsDeps {
+  readonly directory: Directory;
+  readonly supervisor: Supervisor;
+  readonly store: Store;
+  readonly clock: Clock;
+}
+
+/** The worlds of a server that is in no cluster. */
 export class LocalWorlds implements Worlds {
-  constructor(
-    private readonly directory: Directory,
-    private readonly store: Store,
-    private readonly queue: MatchQueue,
-    readonly polled: HttpTickets,
-  ) {}
+  readonly queue: MatchQueue;
+  readonly httpTickets: HttpTickets;
+  private readonly directory: Directory;
+  private readonly store: Store;
+
+  constructor({ directory, supervisor, store, clock }: LocalWorldsDeps) {
+    this.directory = directory;
+    this.store = store;
+    this.queue = new MatchQueue({
+      clock,
+      factsOf: (game) => supervisor.games.get(game),
+      startMatch: (...match) => this.startMatch(...match),
+    });
+    this.httpTickets = new HttpTickets(this.queue, clock);
+  }
 
   all(): WorldEntry[] {
     return this.directory.started().map((seating) => entryOf(seating, this.store));

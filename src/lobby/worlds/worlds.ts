@@ -67,7 +67,7 @@ export interface Worlds {
   startMatch(facts: GameFacts, options: Payload, accounts: number[]): Promise<Match>;
   enqueue(request: QueueRequest, onProgress: (progress: QueueProgress) => void): Ticket | Promise<Ticket>;
   /** The queue for those who have no connection, and ask after their place. */
-  readonly polled: {
+  readonly httpTickets: {
     add(request: QueueRequest): TicketStatus | Promise<TicketStatus>;
     poll(account: number): TicketStatus | Promise<TicketStatus>;
     remove(account: number): unknown;

@@ -3,8 +3,8 @@ import { monitorEventLoopDelay } from 'node:perf_hooks';
 import type { Clock } from '../../base/clock.js';
 import type { DropCause } from '../../gateway/datagram/drop-counts.js';
 import type { ByteCounts, Transport } from '../../gateway/network/byte-counts.js';
-import type { Lobby } from '../../lobby/lobby.js';
-import type { Store } from '../../store/store.js';
+import type { Limits } from '../../lobby/limits/limits.js';
+import type { Session } from '../../lobby/sessions/session.js';
 import type { Death, StartHost } from '../../supervisor/hosts/host-process.js';
 import type { Supervisor } from '../../supervisor/supervisor.js';
 
@@ -65,7 +65,8 @@ export interface StatsSample extends GatewayStats {
 
 /** Where a sample's figures are read. */
 export interface StatsSources {
-  readonly lobby: Pick<Lobby, 'sessions' | 'limits'>;
+  readonly sessions: Iterable<Session>;
+  readonly limits: Limits;
   readonly supervisor: Pick<Supervisor, 'games' | 'worlds'>;
   gateways(): GatewayStats;
   bus(): BusCounts;
@@ -114,18 +115,17 @@ export class Stats extends EventEmitter<{ ticks: [ms: number]; commits: [ms: num
     };
   }
 
-  watchStore(store: Store): void {
-    store.appending = (committed) => {
-      const askedAt = this.clock.now();
-      const commit = { askedAt };
-      this.committing.add(commit);
-      const settled = (hasFailed: boolean) => (): void => {
-        this.committing.delete(commit);
-        this.storeFailedAt = hasFailed ? this.clock.now() : -Infinity;
-        if (!hasFailed) this.time('commits', this.clock.now() - askedAt);
-      };
-      committed.then(settled(false), settled(true));
+  /** Times a write of journals, from the moment that it is asked for. */
+  watchCommit(committed: Promise<unknown>): void {
+    const askedAt = this.clock.now();
+    const commit = { askedAt };
+    this.committing.add(commit);
+    const settled = (hasFailed: boolean) => (): void => {
+      this.committing.delete(commit);
+      this.storeFailedAt = hasFailed ? this.clock.now() : -Infinity;
+      if (!hasFailed) this.time('commits', this.clock.now() - askedAt);
     };
+    committed.then(settled(false), settled(true));
   }
 
   isStoreFailing(): boolean {
@@ -156,12 +156,12 @@ export class Stats extends EventEmitter<{ ticks: [ms: number]; commits: [ms: num
   }
 
   /** Visits every session and world, so it is for once a second at most. */
-  sample({ lobby, supervisor, gateways, bus }: StatsSources): StatsSample {
+  sample({ sessions, limits, supervisor, gateways, bus }: StatsSources): StatsSample {
     const worlds = new Map(Array.from(supervisor.games.keys(), (game) => [game, 0]));
     for (const { facts } of supervisor.worlds) worlds.set(facts.schema.id, (worlds.get(facts.schema.id) ?? 0) + 1);
     return {
       atMs: this.clock.now(),
-      players: [...lobby.sessions].filter(({ seat }) => seat?.player).length,
+      players: [...sessions].filter(({ seat }) => seat?.player).length,
       worlds: Object.fromEntries(worlds),
       ...gateways(),
       ...structuredClone(this.timings),
@@ -169,7 +169,7 @@ export class Stats extends EventEmitter<{ ticks: [ms: number]; commits: [ms: num
       hostDeaths: { ...this.hostDeaths },
       loopDelayMs: this.loopDelayMs(),
       bus: bus(),
-      refusals: { ...lobby.limits.refusals },
+      refusals: { ...limits.refusals },
     };
   }
 

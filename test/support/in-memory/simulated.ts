@@ -9,7 +9,12 @@ import { Host } from '../../../src/host/host.js';
 import { type Conditions, NetworkSimulator } from '../../../src/link/network-simulator.js';
 import { clientLink } from '../../../src/link/node/client-link.js';
 import { Accounts } from '../../../src/lobby/accounts/accounts.js';
-import { Lobby } from '../../../src/lobby/lobby.js';
+import { Games } from '../../../src/lobby/games.js';
+import { Limits } from '../../../src/lobby/limits/limits.js';
+import { Overload } from '../../../src/lobby/limits/overload.js';
+import { permitCheck } from '../../../src/lobby/permissions.js';
+import { localBackend } from '../../../src/lobby/worlds/backend.js';
+import { buildLobby } from '../../../src/server/build-lobby.js';
 import { GroupCommit, runnerOn } from '../../../src/store/group-commit.js';
 import { migrate } from '../../../src/store/migrations/migrations.js';
 import { openSqlite } from '../../../src/store/sqlite/backend.js';
@@ -32,7 +37,7 @@ export async function storeInMemory() {
 }
 
 /** The real server and SDK in this process, in simulated time, with a simulated network between them. */
-export async function simulated(game, seed = 1, limits = {}) {
+export async function simulated(game, seed = 1, limits = {}, publish = () => {}) {
   const clock = new ManualClock();
   const lines: string[] = [];
   const note = (message: string, detail = '') => void lines.push(message + detail);
@@ -54,7 +59,21 @@ export async function simulated(game, seed = 1, limits = {}) {
   });
   supervisor.games = new Map([[game.id, await supervisor.pool.load(supervisor.pool.pick(), 'test')]]);
   const accounts = new Accounts(store, false);
-  const lobby = new Lobby({ supervisor, accounts, store, clock, log, limits, openKill: false, pathsOf: () => ({}) });
+  const lobbyLimits = new Limits(limits, clock, log);
+  const { services } = buildLobby(
+    { ...localBackend({ supervisor, store, clock }), publish },
+    {
+      games: new Games(supervisor, () => ({})),
+      accounts,
+      limits: lobbyLimits,
+      overload: new Overload(limits, lobbyLimits, log),
+      requirePermit: permitCheck(),
+      openKill: false,
+      store,
+      clock,
+      log,
+    },
+  );
 
   const routes = new Map<number, (datagram: Buffer) => void>();
   const drops = new DropCounts(clock, log);
@@ -62,7 +81,7 @@ export async function simulated(game, seed = 1, limits = {}) {
   const udp = new UdpLinks((datagram, to) => routes.get(to.port)?.(datagram), { port: 9999 }, settings, drops);
   const gateway = new SdkConnections(
     { udp },
-    { lobby, accounts, addresses: new ClientAddresses([], log), origins: new Origins([], log), clock, log },
+    { ...services, addresses: new ClientAddresses([], log), origins: new Origins([], log), clock, log },
   );
   let serial = seed * 1000;
 
@@ -172,5 +191,16 @@ export async function simulated(game, seed = 1, limits = {}) {
     return { ...client, seat };
   }
 
-  return { clock, lobby, store, udp, routes, drops: drops.totals, log: () => lines.join('\n'), settled, connect, play };
+  return {
+    clock,
+    services,
+    store,
+    udp,
+    routes,
+    drops: drops.totals,
+    log: () => lines.join('\n'),
+    settled,
+    connect,
+    play,
+  };
 }

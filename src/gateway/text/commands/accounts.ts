@@ -1,4 +1,3 @@
-import type { Lobby } from '../../../lobby/lobby.js';
 import type { Proof } from '../../../lobby/sessions/account-sessions.js';
 import type { Leaderboard, Standing } from '../../../wire/messages/lobby.js';
 import type { GatewayDeps } from '../../deps.js';
@@ -7,17 +6,21 @@ import type { TextSession } from '../session.js';
 import { gameId, refuse, type TextCommand, type Tokens } from './command.js';
 
 /** `proof` is read only once the session is known to be nobody or a guest, since that error comes first. */
-async function become({ session }: TextSession, { members }: Lobby, proof: () => Proof): Promise<void> {
+async function become({ session }: TextSession, { accountSessions }: GatewayDeps, proof: () => Proof): Promise<void> {
   if (session.account && !session.account.guest) refuse('Already authenticated');
-  await members.identify(session, await members.prove(session, proof()));
+  await accountSessions.identify(session, await accountSessions.prove(session, proof()));
 }
 
 function credentials([name, password]: Tokens): { name: string; password: string } {
   return { name: name ?? refuse('Missing username and password'), password: password ?? refuse('Missing password') };
 }
 
-function leaderboard({ session }: TextSession, [game, by]: Tokens, { lobby }: GatewayDeps): Promise<Leaderboard> {
-  return lobby.records.leaderboard(session, gameId(game), { by: by === 'rating' ? by : 'score' });
+function leaderboard(
+  { session }: TextSession,
+  [game, by]: Tokens,
+  { leaderboards }: GatewayDeps,
+): Promise<Leaderboard> {
+  return leaderboards.leaderboard(session, gameId(game), { by: by === 'rating' ? by : 'score' });
 }
 
 function rankLine({ rank, account, value, played }: Standing): string {
@@ -27,24 +30,27 @@ function rankLine({ rank, account, value, played }: Standing): string {
 export const ACCOUNT_COMMANDS: Record<string, TextCommand> = {
   auth: {
     summary: 'Sign in: auth <name> <password>',
-    run: (client, args, { lobby }) => become(client, lobby, () => ({ by: 'password', ...credentials(args) })),
+    run: (client, args, deps) => become(client, deps, () => ({ by: 'password', ...credentials(args) })),
   },
   guest: {
     summary: 'Play as a guest, or change your name as one: guest [name]',
-    async run(client, [name], { lobby }): Promise<void> {
-      if (!client.session.account?.guest) await become(client, lobby, () => ({ by: 'guest', name }));
-      else if (name !== undefined) await lobby.members.setName(client.session, name);
+    async run(client, [name], deps): Promise<void> {
+      if (!client.session.account?.guest) await become(client, deps, () => ({ by: 'guest', name }));
+      else if (name !== undefined) await deps.accountSessions.setName(client.session, name);
     },
   },
   jwt: {
     summary: "Sign in with a token of the server's sign-in service: jwt <token>",
-    run: (client, [jwt], { lobby }) =>
-      become(client, lobby, () => ({ by: 'jwt', jwt: jwt ?? refuse('A JWT is required') })),
+    run: (client, [jwt], deps) => become(client, deps, () => ({ by: 'jwt', jwt: jwt ?? refuse('A JWT is required') })),
   },
   password: {
     summary: 'Change your password: password <old> <new>',
-    run: ({ session }, [old, next], { lobby }) =>
-      lobby.members.changePassword(session, old ?? refuse('Missing password'), next ?? refuse('Missing new password')),
+    run: ({ session }, [old, next], { accountSessions }) =>
+      accountSessions.changePassword(
+        session,
+        old ?? refuse('Missing password'),
+        next ?? refuse('Missing new password'),
+      ),
   },
   rank: {
     summary: 'Show your own place: rank <game id> [rating]',
@@ -52,12 +58,12 @@ export const ACCOUNT_COMMANDS: Record<string, TextCommand> = {
   },
   register: {
     summary: 'Make an account and sign in: register <name> <password>',
-    run: (client, args, { lobby }) => become(client, lobby, () => ({ by: 'registering', ...credentials(args) })),
+    run: (client, args, deps) => become(client, deps, () => ({ by: 'registering', ...credentials(args) })),
   },
   signout: {
     summary: 'Sign out, here or in every session: signout [everywhere]',
-    run: ({ session }, [scope], { lobby: { members } }) =>
-      scope === 'everywhere' ? members.signOutEverywhere(session) : members.signOut(session),
+    run: ({ session }, [scope], { accountSessions }) =>
+      scope === 'everywhere' ? accountSessions.signOutEverywhere(session) : accountSessions.signOut(session),
   },
   top: {
     summary: 'List the best ten: top <game id> [rating]',
@@ -65,6 +71,6 @@ export const ACCOUNT_COMMANDS: Record<string, TextCommand> = {
   },
   unregister: {
     summary: 'Delete your account, with its scores: unregister <password>',
-    run: ({ session }, [password], { lobby }) => lobby.members.deleteAccount(session, password),
+    run: ({ session }, [password], { accountSessions }) => accountSessions.deleteAccount(session, password),
   },
 };

@@ -15,9 +15,9 @@ const COMMANDS: Record<string, TextCommand> = {
   },
   games: {
     summary: 'List the games',
-    run: (_client, _args, { lobby }) =>
-      lobby
-        .games()
+    run: (_client, _args, { games }) =>
+      games
+        .list()
         .map(({ id, name, description }) => line('game', id, name, description))
         .join('') || refuse('No games defined'),
   },

@@ -38,11 +38,11 @@ async function entered({ session, player }: TextSession, entry: Promise<void>): 
 async function play(
   client: TextSession,
   [game, ...rest]: Tokens,
-  { lobby }: GatewayDeps,
+  { lobby, games }: GatewayDeps,
   isPrivate: boolean,
 ): Promise<string> {
   await requireReadyToPlay(client);
-  const { schema } = lobby.game(gameId(game));
+  const { schema } = games.require(gameId(game));
   return entered(
     client,
     lobby.play(client.session, schema.id, { options: optionsOf(schema, rest), private: isPrivate }),
@@ -52,7 +52,7 @@ async function play(
 async function queue(
   client: TextSession,
   [game, ...rest]: Tokens,
-  { lobby, log }: GatewayDeps,
+  { lobby, games, log }: GatewayDeps,
 ): Promise<string | undefined> {
   const { session, player } = client;
   if (game === undefined) {
@@ -60,7 +60,7 @@ async function queue(
     return line('queued', waiting, needed, waitedMs, rating, ratingGap);
   }
   await requireReadyToPlay(client);
-  const { matched } = await lobby.enqueue(session, game, optionsOf(lobby.game(game).schema, rest));
+  const { matched } = await lobby.enqueue(session, game, optionsOf(games.require(game).schema, rest));
   matched
     .then(({ invite }) => session.serial.runUnbounded(() => player.entering(lobby.join(session, invite))))
     .catch((error) => client.event('unqueued', failureOf(error, log).message));
@@ -85,7 +85,7 @@ export const MATCHMAKING_AND_CHAT_COMMANDS: Record<string, TextCommand> = {
   },
   mute: {
     summary: "Stop hearing someone's chat: mute <account id>",
-    run: ({ session }, [id], { lobby }) => lobby.members.mute(session, accountId(id), true),
+    run: ({ session }, [id], { accountSessions }) => accountSessions.mute(session, accountId(id), true),
   },
   play: {
     summary: 'Join a world with a free seat, or a new one: play <game id> [option=value ...]',
@@ -101,11 +101,11 @@ export const MATCHMAKING_AND_CHAT_COMMANDS: Record<string, TextCommand> = {
   },
   say: {
     summary: 'Chat with your world, which hears it with events on: say <text>',
-    run: ({ session }, words, { lobby }) => lobby.chat.say(session, words.join(' ').replaceAll('_', ' ')),
+    run: ({ session }, words, { chat }) => chat.say(session, words.join(' ').replaceAll('_', ' ')),
   },
   unmute: {
     summary: 'Hear someone again: unmute <account id>',
-    run: ({ session }, [id], { lobby }) => lobby.members.mute(session, accountId(id), false),
+    run: ({ session }, [id], { accountSessions }) => accountSessions.mute(session, accountId(id), false),
   },
   unqueue: {
     summary: 'Leave the queue',

@@ -1,0 +1,61 @@
+import type { Clock } from '../../base/clock.js';
+import type { Log } from '../../base/log.js';
+import { LEFT } from '../seats/seating.js';
+import type { AccountSessions } from './account-sessions.js';
+import { Session, type Wire } from './session.js';
+
+interface SessionsDeps {
+  /** Filled here, and read by the parts that reach every client. */
+  readonly everyone: Set<Session>;
+  readonly accountSessions: AccountSessions;
+  readonly clock: Clock;
+  readonly log: Log;
+}
+
+/** Begins and ends sessions, and decides whether a seat is held or freed when its client goes. */
+export class Sessions implements Iterable<Session> {
+  private isStopping = false;
+  private refreshing = { until: -Infinity, holdMs: 0 };
+
+  constructor(private readonly deps: SessionsDeps) {}
+
+  [Symbol.iterator](): Iterator<Session> {
+    return this.deps.everyone.values();
+  }
+
+  connect(name: string, wire: Wire): Session {
+    const { everyone, log } = this.deps;
+    const session = new Session(name, wire);
+    everyone.add(session);
+    (log.about?.({ address: wire.from?.ip }) ?? log).info(`${name} connected`);
+    return session;
+  }
+
+  /** With `dropped`, the client did not mean to go, and a player's seat is held for a while. */
+  disconnect(session: Session, dropped = false): Promise<void> {
+    const { everyone, accountSessions, clock, log } = this.deps;
+    if (!everyone.delete(session)) return Promise.resolve();
+    log.info(`${session.name} disconnected.`);
+    return session.serial.runUnbounded(async () => {
+      const { seat } = session;
+      accountSessions.forget(session);
+      if (!seat || this.isStopping) return;
+      const holdMs = Math.max(
+        dropped ? seat.seating.facts.schema.seats.holdMs : 0,
+        clock.now() < this.refreshing.until ? this.refreshing.holdMs : 0,
+      );
+      if (seat.player && holdMs) seat.seating.hold(seat, holdMs);
+      else await seat.seating.vacate(seat, LEFT);
+    });
+  }
+
+  /** Pages are about to be refreshed, so whoever goes within `withinMs` has their seat held for at least `holdMs`. */
+  expectRefresh(withinMs: number, holdMs: number): void {
+    this.refreshing = { until: this.deps.clock.now() + withinMs, holdMs };
+  }
+
+  /** From now on a closed connection frees no seat: the next server holds them all. */
+  stop(): void {
+    this.isStopping = true;
+  }
+}
