@@ -1,21 +1,39 @@
-/** What each folder of src/ may import, beside itself. Imports point one way, down to `game` and `wire`. */
+const SHARED = ['base', 'game', 'wire'];
+const RULES = ['world/engine', 'world/journal'];
+/** What a server may know of a host: its messages, and the types of what it runs and stores. */
+const HOSTS = [...SHARED, ...RULES, 'host/protocol'];
+
+/**
+ * What each folder of src/ may import, beside itself. Imports point one way, from the last line up to `base`. A line
+ * for a folder within another is a further bound on it.
+ */
 const below = {
-  game: [],
-  wire: ['game'],
-  link: ['game', 'wire'],
-  'link-node': ['wire', 'link'],
-  client: ['game', 'wire', 'link', 'link-node'],
-  host: ['game', 'wire'],
-  store: [],
-  supervisor: ['game', 'wire', 'host', 'store'],
-  lobby: ['game', 'wire', 'host', 'store', 'supervisor'],
-  gateway: ['game', 'wire', 'link', 'link-node', 'host', 'supervisor', 'lobby'],
-  cluster: ['game', 'wire', 'host', 'store', 'supervisor', 'lobby'],
-  server: ['cluster', 'game', 'wire', 'link-node', 'host', 'store', 'supervisor', 'lobby', 'gateway'],
-  testing: ['game', 'wire', 'host', 'gateway', 'server'],
-  dev: ['game', 'wire', 'host', 'supervisor', 'gateway', 'server'],
-  cli: ['dev', 'game', 'wire', 'client', 'host', 'store', 'supervisor', 'server'],
+  base: [],
+  game: ['base'],
+  wire: ['base', 'game'],
+  link: SHARED,
+  client: [...SHARED, 'link'],
+  store: ['base'],
+  world: SHARED,
+  'world/engine': ['base', 'game'],
+  'world/replication': [...SHARED, 'world/engine'],
+  host: [...SHARED, 'world'],
+  'host/protocol': [...SHARED, ...RULES],
+  supervisor: [...HOSTS, 'store'],
+  lobby: [...HOSTS, 'store', 'supervisor'],
+  'lobby/limits': [...SHARED, 'lobby/errors.ts'],
+  'lobby/accounts': [...SHARED, 'store', 'lobby/errors.ts', 'lobby/limits'],
+  cluster: [...HOSTS, 'store', 'supervisor', 'lobby'],
+  gateway: [...SHARED, 'link', 'world/engine', 'supervisor/handles', 'lobby'],
+  'gateway/fanout': SHARED,
+  server: [...HOSTS, 'link', 'store', 'supervisor', 'lobby', 'cluster', 'gateway'],
+  testing: [...SHARED, 'world', 'host', 'gateway/fanout', 'server/bundling'],
+  dev: [...HOSTS, 'supervisor', 'gateway/http', 'server'],
+  cli: [...HOSTS, 'client', 'host/bots', 'store', 'supervisor', 'server', 'dev'],
 };
+
+const IN_BROWSERS = 'src/(base/(clock|cut-text|log)\\.ts|(game|wire|link|client)/)';
+const NODE_ONLY = 'src/(link/node/|client/node\\.ts)';
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
 
@@ -27,21 +45,21 @@ module.exports = {
       rule(
         `${folder}-points-down`,
         { path: `^src/${folder}/` },
-        { path: '^src/', pathNot: `^src/(${[folder, ...allowed].join('|')})/` },
+        { path: '^src/', pathNot: `^src/(${[folder, ...allowed].join('|')})(/|$)` },
       ),
     ),
     rule('known-folders', { path: '^src/', pathNot: `^src/(${Object.keys(below).join('|')})/` }, {}),
-    rule('safe-in-a-browser', { path: '^(src/(game|wire|link|client)|web)/' }, { dependencyTypes: ['core'] }),
+    rule('safe-in-a-browser', { path: `^(${IN_BROWSERS}|web/)`, pathNot: NODE_ONLY }, { dependencyTypes: ['core'] }),
     rule(
       'node-only-in-node',
-      { path: '^src/client/', pathNot: 'node\\.ts$' },
-      { path: '^src/(link-node/|client/node)' },
+      { path: `^${IN_BROWSERS}`, pathNot: NODE_ONLY },
+      { path: '^src/', pathNot: `^(?!${NODE_ONLY})${IN_BROWSERS}` },
     ),
     rule('engine-knows-no-game', { path: '^src/' }, { path: '^(games|examples|web|test)/' }),
     rule(
       'public-api-only',
       { path: '^(games|web|template)/' },
-      { path: '^(src|dist)/', pathNot: '^src/((game|client)/index|dev/messages|wire/admin-messages)\\.ts$' },
+      { path: '^(src|dist)/', pathNot: '^src/((game|client)/index|dev/messages|wire/messages/admin)\\.ts$' },
     ),
     rule(
       'examples-stand-alone',
