@@ -1,5 +1,5 @@
 import type { AccountInfo } from '../wire/messages/lobby.js';
-import type { SiteUser } from './accounts/caller.js';
+import type { SiteUser } from './accounts/site-user.js';
 import { denied, LobbyError } from './errors.js';
 
 interface Action {

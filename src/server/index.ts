@@ -1,11 +1,11 @@
 import { systemClock } from '../base/clock.js';
-import type { SiteUser } from '../lobby/accounts/caller.js';
+import type { SiteUser } from '../lobby/accounts/site-user.js';
 import type { Server } from './control/commands.js';
 import { checkOptions, type ServerOptions } from './embedding/options.js';
 import { serverLog } from './log/server-log.js';
 import { buildServer } from './server.js';
 
-export type { SiteUser } from '../lobby/accounts/caller.js';
+export type { SiteUser } from '../lobby/accounts/site-user.js';
 export type { Attempt } from '../lobby/permissions.js';
 export type { Server } from './control/commands.js';
 export type { ServerOptions } from './embedding/options.js';

@@ -39,7 +39,7 @@ async function move(
   const [id, fence] = [world.id, world.fence] as number[];
   await to.ask('prepare', [world.facts.bundle]);
   await world.settled();
-  if (world.ending || seating.closing) return undefined;
+  if (world.ending || seating.isClosing) return undefined;
   const began = clock.now();
   owned.isLeaving = true;
   ownership.moving.add(id);

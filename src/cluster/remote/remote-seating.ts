@@ -141,7 +141,7 @@ export class RemoteSeating implements SeatParent {
     if (seatRequest.seat?.role === role && seatRequest.seat.player === player) return;
     void this.leaveEarlier(number);
     const { session, person } = seatRequest;
-    session.seat = seatRequest.seat = { seating: this, person, role, player, session };
+    session.seat = seatRequest.seat = { seating: this, person, role, player, session, state: { is: 'occupied' } };
     session.wire.seated(seatRequest.seat);
   }
 

@@ -4,7 +4,7 @@ import type { Clock } from '../../base/clock.js';
 import type { Log } from '../../base/log.js';
 import { parseOr } from '../../base/zod-errors.js';
 import type { Account, Accounts } from '../../lobby/accounts/accounts.js';
-import type { SiteUser } from '../../lobby/accounts/caller.js';
+import type { SiteUser } from '../../lobby/accounts/site-user.js';
 import { LobbyError } from '../../lobby/errors.js';
 import type { Origins } from './origins.js';
 

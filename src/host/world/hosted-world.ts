@@ -58,6 +58,14 @@ export interface WorldSettings {
   readonly level: Uint8Array;
 }
 
+/** A world only ever moves down this list, and may skip `ending`. */
+type State =
+  | { readonly is: 'live'; readonly ending?: undefined }
+  /** It takes no more steps, and waits for its last calls to services. */
+  | { readonly is: 'ending'; readonly ending: Ending }
+  /** It has made its last output here. Without an ending, it goes on elsewhere. */
+  | { readonly is: 'closed'; readonly ending: Ending | undefined };
+
 /** A running world: it turns commands into journalled steps, and their results into frames and reports. */
 export class HostedWorld implements BotSeatsParent, InputsParent {
   readonly key: number;
@@ -70,13 +78,11 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
   private readonly inputs: PlayerInputs;
   readonly bots: BotSeats;
   private readonly afterFrame: (() => void)[] = [];
-  ending: Ending | undefined;
-  /** Set once the world has made its last output here. */
-  private closed = false;
+  private state: State = { is: 'live' };
   private needsFrame = true;
   private listing: Listing;
   private readonly level: Uint8Array;
-  private readonly playClock: TurnClock;
+  private readonly turnClock: TurnClock;
   private readonly calls: ServiceCalls;
   private readonly stopTicking: (() => void) | undefined;
 
@@ -95,15 +101,15 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
     this.bots = new BotSeats(this.data, this);
     this.listing = this.data.listing;
     this.level = level;
-    this.playClock = new TurnClock(host.clock, this.data.time, () => host.resume(this, () => this.wake()));
+    this.turnClock = new TurnClock(host.clock, this.data.time, () => host.resume(this, () => this.wake()));
     this.frameBuilder = new FrameBuilder(simulation, epoch);
     this.journal = new JournalWriter(
       simulation,
       host.clock,
       kept ? (written) => host.write(this, written) : undefined,
       nextSeq,
+      () => host.resume(this, () => {}),
     );
-    this.journal.onRetry = () => host.resume(this, () => {});
     this.calls = new ServiceCalls(this.data, this.journal, host, (result) => {
       const deliver = (): void => void this.run(result);
       host.resume(this, () => (this.isPaused ? this.journal.afterCommit(deliver, true) : deliver()));
@@ -113,7 +119,11 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
   }
 
   get isLive(): boolean {
-    return !this.ending && !this.closed;
+    return this.state.is === 'live';
+  }
+
+  get ending(): Ending | undefined {
+    return this.state.ending;
   }
 
   private get isPaused(): boolean {
@@ -125,7 +135,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
   }
 
   get now(): number {
-    return this.game.schema.tickMs ? this.data.time : this.playClock.now;
+    return this.game.schema.tickMs ? this.data.time : this.turnClock.now;
   }
 
   get options(): Payload {
@@ -177,7 +187,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
   /** Brings the time of a world without ticks up to the clock, firing the timers on the way. */
   catchUp(): void {
     if (this.game.schema.tickMs || this.isPaused) return;
-    const until = this.playClock.now;
+    const until = this.turnClock.now;
     if (until > this.data.time) this.run({ kind: 'wait', until });
   }
 
@@ -210,7 +220,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
   leave(player: number, done: (stored: boolean) => void): void {
     this.run({ kind: 'leave', player });
     this.needsFrame = true;
-    if (this.closed || this.isPaused) this.journal.afterCommit(done);
+    if (this.state.is === 'closed' || this.isPaused) this.journal.afterCommit(done);
     else this.afterFrame.push(() => this.journal.afterCommit(done));
   }
 
@@ -221,7 +231,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
       this.close();
       this.dispose();
     }
-    if (this.closed) return;
+    if (this.state.is === 'closed') return;
     this.needsFrame = true;
     switch (command.type) {
       case 'presence':
@@ -264,21 +274,21 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
   stored(ok: boolean): void {
     const wasPaused = this.isPaused;
     this.journal.answered(ok);
-    if (wasPaused && !this.isPaused) this.playClock.resumeAt(this.data.time);
+    if (wasPaused && !this.isPaused) this.turnClock.resumeAt(this.data.time);
   }
 
   /** Stops the world on an exception from the game. */
   fail(error: unknown): void {
     const ending: Ending = { cause: 'error', reason: `The game failed: ${messageOf(error)}`, detail: stackOf(error) };
-    if (this.ending?.cause === 'error' || this.closed) return;
-    this.ending = ending;
+    if (this.ending?.cause === 'error' || this.state.is === 'closed') return;
+    this.state = { is: 'ending', ending };
     this.calls.stop();
   }
 
   /** The end is stored only when the world's last calls have been made, so that a crash makes them again. */
   private end(ending: Ending): void {
-    if (this.ending) return;
-    this.ending = ending;
+    if (!this.isLive) return;
+    this.state = { is: 'ending', ending };
     if (!this.calls.arePending) return;
     this.listing = this.data.listing;
     this.report({ type: 'listing', world: this.key, listing: { ...this.listing, open: false } });
@@ -292,12 +302,13 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
       this.end({ cause: 'error', reason: `Too many rows in one world: the limit is ${this.host.maxRows}` });
     this.bots.settle();
     const answersAtOnce = this.needsFrame && !answersInTicks(tickMs) && !this.isPaused;
-    if (!this.closed && this.ending?.cause !== 'error' && (this.ending || answersAtOnce)) this.sendFrame(false);
+    const hasLastFrame = this.state.is === 'ending' && this.state.ending.cause !== 'error';
+    if (hasLastFrame || (this.isLive && answersAtOnce)) this.sendFrame(false);
     this.calls.startNew();
-    if (this.ending && !this.closed && !this.calls.arePending) this.finish(this.ending);
+    if (this.state.is === 'ending' && !this.calls.arePending) this.finish(this.state.ending);
     const sleeps = !this.isLive || this.isPaused;
     if (tickMs === Infinity)
-      this.playClock.wakeAt(
+      this.turnClock.wakeAt(
         sleeps ? Infinity : Math.min(wakeFor(this.data.time, this.data.timers.nextDue), this.bots.nextDue),
       );
     this.journal.flush();
@@ -376,9 +387,9 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
   }
 
   private close(): void {
-    this.closed = true;
+    this.state = { is: 'closed', ending: this.ending };
     this.stopTicking?.();
-    this.playClock.wakeAt(Infinity);
+    this.turnClock.wakeAt(Infinity);
     this.calls.stop();
   }
 

@@ -1,15 +1,7 @@
 import { notAuthenticated } from '../errors.js';
 import type { ClientAddress } from '../limits/limits.js';
 import type { Account } from './accounts.js';
-
-/** Someone whom the author's own site has signed in. */
-export interface SiteUser {
-  /** The site's lasting id for them. Each id is one account. */
-  readonly id: string | number;
-  /** The name that their account gets when it is made. */
-  readonly name?: string;
-  readonly admin?: boolean;
-}
+import type { SiteUser } from './site-user.js';
 
 /** Who gives a command: a session, or a request over HTTP. */
 export interface Caller {

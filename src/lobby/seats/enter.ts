@@ -10,7 +10,7 @@ export function requirePlayable({ wire }: Session, facts: Pick<GameFacts, 'text'
   if (objection) throw joinRefused(objection);
 }
 
-/** Gives a sitter the seat that their account has in a world, or else a new one. */
+/** Gives an occupant the seat that their account has in a world, or else a new one. */
 export async function enter(
   seating: Seating,
   occupant: SeatOccupant,
@@ -19,8 +19,8 @@ export async function enter(
   leaveEarlier: () => unknown = () => occupant.seat?.seating.vacate(occupant.seat, LEFT),
 ): Promise<void> {
   const own = params.spectate ? undefined : seating.seats.get(person.account);
-  if (own?.taking) {
-    await own.taking;
+  if (own?.state.is === 'taking') {
+    await own.state.settled;
     return enter(seating, occupant, person, params, leaveEarlier);
   }
   if (own && own === occupant.seat) return;

@@ -9,7 +9,7 @@ import type { Person } from '../../world/engine/step.js';
 import type { Ending } from '../../world/journal/records.js';
 import { WorldChat } from '../chat.js';
 import { joinFailed, joinRefused, LobbyError, seatsClosed } from '../errors.js';
-import type { Seat, SeatOccupant } from '../sessions/session.js';
+import type { Seat, SeatOccupant, SeatState } from '../sessions/session.js';
 import type { SavedDataLock } from './saved-data-lock.js';
 
 const HOLD_AFTER_RESTART_MS = 60_000;
@@ -47,6 +47,23 @@ export interface SeatingDeps {
 }
 
 /**
+ * - `starting`: the world is being made, and seats can be reserved already.
+ * - `recovering`: the world is being rebuilt, and has yet to say who its players are.
+ * - `arriving`: it has come from another node, and waits a moment for its gateways.
+ * - `closing`: it is on its way out. Any state can lead here, and none follows.
+ */
+type SeatingState = 'starting' | 'recovering' | 'arriving' | 'running' | 'closing';
+
+function cancelTimerOf({ state }: Seat): void {
+  if ('cancelTimer' in state) state.cancelTimer();
+}
+
+function setState(seat: Seat, state: SeatState): void {
+  cancelTimerOf(seat);
+  seat.state = state;
+}
+
+/**
  * Who is in one world. A seat is reserved at once, before anything is awaited, and counts from then on: so no rush of
  * joins can overfill a world, and a world that is still starting already takes them.
  */
@@ -54,17 +71,15 @@ export class Seating {
   /** Absent while the world is starting. */
   world: LocalWorldHandle | undefined;
   readonly started: Promise<LocalWorldHandle>;
-  /** Set once the world is on its way out. */
-  closing = false;
+  private state: SeatingState;
   /** By account. */
   readonly seats = new Map<number, Seat>();
   readonly spectators = new Set<Seat>();
   /** The accounts that a seat is kept for, each with what cancels its timer. */
   private readonly expected = new Map<number, () => void>();
+  /** Cancels the wait after which an empty world ends. */
   private cancelEnd: (() => void) | undefined;
-  private cancelArrival: (() => void) | undefined;
   private chat: WorldChat | undefined;
-  private recovering: boolean;
   /** Why players were kicked so soon after joining that their seats did not yet know them. */
   private readonly earlyKicks = new Map<number, string>();
   private joinsAsked = 0;
@@ -77,7 +92,7 @@ export class Seating {
     world: LocalWorldHandle | Promise<LocalWorldHandle>,
     private readonly deps: SeatingDeps,
   ) {
-    this.recovering = !(world instanceof Promise);
+    this.state = world instanceof Promise ? 'starting' : 'recovering';
     this.started =
       world instanceof Promise ? world.then((running) => this.follow(running)) : Promise.resolve(this.follow(world));
   }
@@ -90,8 +105,12 @@ export class Seating {
     return this.world?.options ?? this.config.options;
   }
 
+  get isClosing(): boolean {
+    return this.state === 'closing';
+  }
+
   get isOpen(): boolean {
-    return !this.closing && this.world?.listing.open !== false;
+    return !this.isClosing && this.world?.listing.open !== false;
   }
 
   get isPrivate(): boolean {
@@ -144,13 +163,19 @@ export class Seating {
 
   stopTimers(): void {
     this.cancelEnd?.();
-    this.cancelArrival?.();
     for (const cancel of this.expected.values()) cancel();
-    for (const seat of this.seats.values()) seat.cancelHold?.();
+    for (const seat of this.seats.values()) cancelTimerOf(seat);
+  }
+
+  /** Ends the world. Nobody gets a seat from this moment on. */
+  async stop(ending: Ending): Promise<void> {
+    this.state = 'closing';
+    await (this.world ?? (await this.started)).stop(ending);
   }
 
   private follow(world: LocalWorldHandle): LocalWorldHandle {
     this.world = world;
+    if (this.state === 'starting') this.state = 'running';
     world.on('resumed', (players) => this.reconcile(world, players));
     world.on('listed', () => {
       this.deps.changed?.(this);
@@ -169,14 +194,14 @@ export class Seating {
     this.deps.changed?.(this, person.account);
     if (!spectate && this.isOpen) this.takeExpected(person.account);
     if (!spectate && this.hasFreeSeat) {
-      const seat: Seat = { seating: this, person, role: 'player' };
+      const seat: Seat = { seating: this, person, role: 'player', state: { is: 'reserved' } };
       this.seats.set(person.account, seat);
       return seat;
     }
     const mayWatch = spectate || this.facts.schema.seats.overflow === 'spectate';
     if (!mayWatch && !this.isFull) throw seatsClosed();
     if (!mayWatch || this.spectators.size >= MAX_SPECTATORS) throw new LobbyError('world-full', 'World is full');
-    const seat: Seat = { seating: this, person, role: spectate ? 'watching' : 'waiting' };
+    const seat: Seat = { seating: this, person, role: spectate ? 'watching' : 'waiting', state: { is: 'reserved' } };
     this.spectators.add(seat);
     return seat;
   }
@@ -189,7 +214,7 @@ export class Seating {
       if (!(error instanceof Refused) || error.refusal.cause === 'storage') throw error;
       throw joinFailed((error.refusal.cause === 'gone' && ending ? refusalAfter(ending) : error).refusal);
     });
-    seat.taking = taking.catch(() => {});
+    setState(seat, { is: 'taking', settled: taking.catch(() => {}) });
     return taking;
   }
 
@@ -239,10 +264,9 @@ export class Seating {
     if (seat.session && seat.session !== session) this.detach(seat, REPLACED);
     if (session.seat && session.seat !== seat) this.spectators.delete(session.seat);
     this.deps.changed?.(this);
-    if (seat.cancelHold && seat.player) this.world?.tell({ type: 'presence', player: seat.player, connected: true });
-    seat.cancelHold?.();
-    seat.cancelHold = undefined;
-    seat.taking = undefined;
+    if (seat.state.is === 'held' && seat.player)
+      this.world?.tell({ type: 'presence', player: seat.player, connected: true });
+    setState(seat, { is: 'occupied' });
     seat.session = session;
     session.seat = seat;
     session.wire.seated(seat);
@@ -266,7 +290,7 @@ export class Seating {
   hold(seat: Seat, ms: number): void {
     this.detach(seat, LEFT);
     this.world?.tell({ type: 'presence', player: seat.player as number, connected: false });
-    seat.cancelHold = this.deps.clock.after(ms, () => void this.vacate(seat, LEFT));
+    setState(seat, { is: 'held', cancelTimer: this.deps.clock.after(ms, () => void this.vacate(seat, LEFT)) });
   }
 
   /** For a player whom the server has lost. They get no less time than one who lost their own connection. */
@@ -285,7 +309,7 @@ export class Seating {
   async release(account: number): Promise<boolean> {
     const seat = this.seats.get(account);
     if (seat?.player) {
-      await seat.taking;
+      if (seat.state.is === 'taking') await seat.state.settled;
       if (this.seats.get(account) === seat) return this.vacate(seat, MOVED);
     }
     const player = this.leaving.get(account);
@@ -305,8 +329,7 @@ export class Seating {
   }
 
   private drop(seat: Seat, why = LEFT): void {
-    seat.cancelHold?.();
-    seat.taking = undefined;
+    setState(seat, { is: 'given-up' });
     this.detach(seat, why);
     this.spectators.delete(seat);
     if (this.seats.get(seat.person.account) === seat) this.seats.delete(seat.person.account);
@@ -316,29 +339,28 @@ export class Seating {
   }
 
   private endIfEmpty(hasWaited = false): void {
-    if (this.config.kind === 'run' || this.closing || this.seats.size || this.spectators.size || this.expected.size)
-      return;
-    if (this.cancelArrival) return;
+    if (this.config.kind === 'run' || this.state === 'closing' || this.state === 'arriving') return;
+    if (this.seats.size || this.spectators.size || this.expected.size) return;
     this.cancelEnd?.();
     if (this.isPrivate && this.world && !hasWaited) {
       this.cancelEnd = this.deps.clock.after(PRIVATE_EMPTY_MS, () => this.endIfEmpty(true));
       return;
     }
-    this.closing = true;
-    const ending = { cause: 'empty', reason: 'Everyone has left' } as const;
-    if (this.world) void this.world.stop(ending);
-    else this.started.then((world) => world.stop(ending)).catch(() => {});
+    // A world that fails to start has told those who waited for it.
+    this.stop({ cause: 'empty', reason: 'Everyone has left' }).catch(() => {});
   }
 
   /** Gives free seats to the spectators who have waited longest. */
   private promote(): void {
     for (const waiting of this.spectators) {
       if (!this.hasFreeSeat) return;
-      if (waiting.role !== 'waiting' || !waiting.session || waiting.taking || this.seats.has(waiting.person.account))
+      if (waiting.role !== 'waiting' || waiting.state.is !== 'occupied' || this.seats.has(waiting.person.account))
         continue;
       const seat = this.reserve(waiting.person, false);
       seat.profile = waiting.profile;
-      seat.taking = waiting.taking = this.seatSpectator(waiting, seat);
+      const taking: SeatState = { is: 'taking', settled: this.seatSpectator(waiting, seat) };
+      setState(seat, taking);
+      setState(waiting, taking);
     }
   }
 
@@ -348,40 +370,53 @@ export class Seating {
       if (waiting.session) this.attach(seat, waiting.session);
       else await this.vacate(seat, LEFT);
     } catch {
-      // The spectator stays marked for a while, or a world that refuses them would be asked without pause.
       this.drop(seat);
-      waiting.cancelHold = this.deps.clock.after(RETRY_SEAT_MS, () => {
-        waiting.taking = undefined;
+      if (waiting.state.is !== 'taking') return;
+      // Without a pause, a world that refuses the spectator would be asked again and again.
+      const cancelTimer = this.deps.clock.after(RETRY_SEAT_MS, () => {
+        setState(waiting, { is: 'occupied' });
         this.promote();
       });
+      setState(waiting, { is: 'passed-over', cancelTimer });
+    }
+  }
+
+  /** Holds a seat for each player of a world that this seating has not seen run. */
+  private adopt(world: LocalWorldHandle, players: Running['players']): void {
+    const { clock } = this.deps;
+    this.state = world.fence === undefined ? 'running' : 'arriving';
+    if (this.state === 'arriving') {
+      this.cancelEnd?.();
+      this.cancelEnd = clock.after(ARRIVAL_MS, () => {
+        if (this.state === 'arriving') this.state = 'running';
+        this.endIfEmpty();
+      });
+    }
+    for (const { player, ...person } of players) {
+      const seat: Seat = { seating: this, person, role: 'player', player, state: { is: 'reserved' } };
+      const hold = (): void => this.holdThroughRestart(seat);
+      this.seats.set(person.account, seat);
+      if (this.state === 'arriving') setState(seat, { is: 'held', cancelTimer: clock.after(ARRIVAL_MS, hold) });
+      else hold();
+    }
+  }
+
+  /** Tells a world what has happened to its players while it was between hosts. */
+  private bringUpToDate(world: LocalWorldHandle, players: Running['players']): void {
+    for (const { player, account, name, guest } of players) {
+      const seat = this.seats.get(account);
+      if (seat?.player === player) {
+        world.tell({ type: 'presence', player, connected: seat.state.is !== 'held' });
+        if (seat.person.name !== name || seat.person.guest !== guest) this.rename(seat, seat.person);
+      } else if (!seat || seat.player !== undefined) void this.storeLeave(account, player);
     }
   }
 
   /** Squares the seats with the players that a recovered world has. */
   private reconcile(world: LocalWorldHandle, players: Running['players']): void {
-    const { clock } = this.deps;
-    const isArriving = this.recovering && world.fence !== undefined;
-    if (isArriving) {
-      this.cancelArrival = clock.after(ARRIVAL_MS, () => {
-        this.cancelArrival = undefined;
-        this.endIfEmpty();
-      });
-    }
+    if (this.state === 'recovering') this.adopt(world, players);
+    else this.bringUpToDate(world, players);
     const known = new Map(players.map(({ account, player }) => [account, player]));
-    for (const { player, ...person } of players) {
-      const seat = this.seats.get(person.account);
-      if (this.recovering) {
-        const held: Seat = { seating: this, person, role: 'player', player };
-        this.seats.set(person.account, held);
-        const hold = (): void => this.holdThroughRestart(held);
-        if (isArriving) held.cancelHold = clock.after(ARRIVAL_MS, hold);
-        else hold();
-      } else if (seat?.player === player) {
-        world.tell({ type: 'presence', player, connected: !seat.cancelHold });
-        if (seat.person.name !== person.name || seat.person.guest !== person.guest) this.rename(seat, seat.person);
-      } else if (!seat || seat.player !== undefined) void this.storeLeave(person.account, player);
-    }
-    this.recovering = false;
     this.deps.changed?.(this);
     for (const seat of [...this.seats.values()]) {
       if (seat.player === undefined || known.get(seat.person.account) === seat.player) continue;
@@ -392,7 +427,7 @@ export class Seating {
   }
 
   private clear(ending: Ending): void {
-    this.closing = true;
+    this.state = 'closing';
     this.stopTimers();
     for (const seat of [...this.seats.values(), ...this.spectators]) this.drop(seat, failureAfter(ending));
   }

@@ -4,9 +4,9 @@ import type { Ban } from '../../wire/messages/admin.js';
 import { type AccountInfo, ANNOUNCER, type Failure, type Identity } from '../../wire/messages/lobby.js';
 import { type Account, type Accounts, hashToken, publicAccount } from '../accounts/accounts.js';
 import { type Bans, bannedFailure, banOf } from '../accounts/bans.js';
-import type { SiteUser } from '../accounts/caller.js';
 import { accountOf, type Caller } from '../accounts/caller.js';
 import type { SignInLimits } from '../accounts/sign-in-limits.js';
+import type { SiteUser } from '../accounts/site-user.js';
 import { LobbyError } from '../errors.js';
 import type { MatchQueue } from '../matchmaking/queue.js';
 import type { RequirePermit } from '../permissions.js';
@@ -282,7 +282,7 @@ export class AccountSessions {
     this.deps.queue.ticketOf(account)?.cancel();
     for (const seating of this.deps.directory.all()) {
       const seat = seating.seats.get(account);
-      if (seat?.cancelHold) void seating.vacate(seat, why);
+      if (seat?.state.is === 'held') void seating.vacate(seat, why);
       seating.stopExpecting(account);
     }
   }

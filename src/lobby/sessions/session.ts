@@ -7,7 +7,8 @@ import type { ChatMessage, Failure, Match, QueueProgress } from '../../wire/mess
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Person } from '../../world/engine/step.js';
 import type { Account } from '../accounts/accounts.js';
-import type { Caller, SiteUser } from '../accounts/caller.js';
+import type { Caller } from '../accounts/caller.js';
+import type { SiteUser } from '../accounts/site-user.js';
 import type { LobbyError } from '../errors.js';
 import { waitingLimit } from '../errors.js';
 import type { ClientAddress } from '../limits/limits.js';
@@ -26,6 +27,18 @@ export interface SeatParent {
   vacate(seat: Seat, why: Failure): Promise<boolean>;
 }
 
+export type SeatState =
+  /** It counts towards the world's size, and nobody has begun to take it. */
+  | { readonly is: 'reserved' }
+  /** The world is being asked for it, or for a waiting spectator's new seat. `settled` says when that is over. */
+  | { readonly is: 'taking'; readonly settled: Promise<unknown> }
+  | { readonly is: 'occupied' }
+  /** It is kept, until a timer fires, for a player who has no session. */
+  | { readonly is: 'held'; cancelTimer(): void }
+  /** The world has turned down this waiting spectator, who is passed over until a timer fires. */
+  | { readonly is: 'passed-over'; cancelTimer(): void }
+  | { readonly is: 'given-up' };
+
 /** A place in a world, for a player or a spectator. A player's seat belongs to an account, not to a connection. */
 export interface Seat {
   readonly seating: SeatParent;
@@ -37,9 +50,7 @@ export interface Seat {
   profile?: Payload;
   /** Absent while the seat is being taken, and while it is held. */
   session?: SeatOccupant;
-  /** Settles when a seat that is being taken has been, or has been given up. */
-  taking?: Promise<unknown>;
-  cancelHold?: () => void;
+  state: SeatState;
 }
 
 /** The world of a seat that a session has. */

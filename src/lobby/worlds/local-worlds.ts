@@ -35,8 +35,7 @@ export function entryOf(seating: Seating, store: Store): WorldEntry {
       const ending = { cause: 'killed', reason: 'The world was killed' } as const;
       const world = await seating.started;
       await store.query('endWorld', world.id as number, ending, world.fence);
-      seating.closing = true;
-      await world.stop(ending);
+      await seating.stop(ending);
     },
     ask: async (type, request) => (await seating.started).ask(type, request),
   };
@@ -73,7 +72,7 @@ export class LocalWorlds implements Worlds {
 
   async find(world: number | string): Promise<WorldEntry | undefined> {
     const seating = this.directory.find(world);
-    return seating && !seating.closing ? entryOf(seating, this.store) : undefined;
+    return seating && !seating.isClosing ? entryOf(seating, this.store) : undefined;
   }
 
   ownedBy(account: number): WorldEntry['config'][] {

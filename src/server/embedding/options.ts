@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { Log } from '../../base/log.js';
 import { parseOr } from '../../base/zod-errors.js';
 import type { SignIn } from '../../gateway/http/site-sign-in.js';
-import type { SiteUser } from '../../lobby/accounts/caller.js';
+import type { SiteUser } from '../../lobby/accounts/site-user.js';
 import type { Permit } from '../../lobby/permissions.js';
 import { checkSettings, type Settings, StartError } from '../settings/settings.js';
 

@@ -39,8 +39,6 @@ interface Restart {
 export class JournalWriter {
   /** False from a failed write until a snapshot commits. */
   durable = true;
-  /** Called when the journal wants `flush` to run. */
-  onRetry: () => void = () => {};
   private entries: JournalEntry[] = [];
   private effects: Effect[] = [];
   private unwrittenSince: number | undefined;
@@ -61,6 +59,8 @@ export class JournalWriter {
     /** Absent for a world that is not kept. */
     private write: ((written: Written) => void) | undefined,
     private nextSeq: number,
+    /** Called when the journal wants `flush` to run. */
+    private readonly onRetry: () => void,
   ) {
     // Worlds that start together would otherwise all be snapshotted in the same tick, ever after.
     this.snapshotDue = simulation.data.time + this.snapshotMs * (0.5 + simulation.data.origin.seed[0] / 512);
