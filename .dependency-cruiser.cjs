@@ -32,7 +32,7 @@ const below = {
   cli: [...HOSTS, 'client', 'host/bots', 'store', 'supervisor', 'server', 'dev'],
 };
 
-const IN_BROWSERS = 'src/(base/(clock|cut-text|log)\\.ts|(game|wire|link|client)/)';
+const IN_BROWSERS = 'src/(base/(clock|cut-text|log|pending-requests)\\.ts|(game|wire|link|client)/)';
 const NODE_ONLY = 'src/(link/node/|client/node\\.ts)';
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });

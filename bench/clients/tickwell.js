@@ -14,18 +14,22 @@ let codec;
 /** A guest on the SDK's own connection, which pings and moves to a link as the SDK does, with no seat to decode. */
 export async function connectGuest({ url, link }, { notice = () => {}, binary = () => {}, bytes = () => {} } = {}) {
   const address = socketUrl(url);
-  const openPipe = async (listener) => {
+  const open = async (listener) => {
     const socket = await openSocket(address, (data, isBinary) => {
       bytes(data.length);
-      listener.message(isBinary ? data : data.toString());
+      listener.receive(isBinary ? data : data.toString());
     });
-    return { send: (message) => socket.send(message), close: (code) => socket.removeAllListeners('close').close(code) };
+    return {
+      send: (message) => socket.send(message),
+      backlog: () => 0,
+      close: (code) => socket.removeAllListeners('close').close(code),
+    };
   };
-  const parts = { openPipe, clock: systemClock, links: link === 'udp' ? udpLinks(address) : undefined };
+  const deps = { openSocket: open, clock: systemClock, links: link === 'udp' ? udpLinks(address) : undefined };
   const lost = (reason) => {
     throw new Error(`A client lost its connection: ${reason}`);
   };
-  const connection = await Connection.open(parts, { notice, binary, lost });
+  const connection = await Connection.open(deps, { notice, binary, lost });
   await connection.ask('hello', { protocol: PROTOCOL_VERSION });
   await connection.ask('guest', {});
   return connection;

@@ -12,7 +12,7 @@ const done = new Set();
 /** `…/host/main.js` is called `host-main`. */
 const nameOf = (script) => `${basename(dirname(script))}-${basename(script, '.js')}`;
 
-function obey(order) {
+function handle(order) {
   if (order === 'start') {
     session.connect();
     session.post('Profiler.enable');
@@ -29,5 +29,5 @@ writeFileSync(join(signals, `thread-${id}`), '');
 watch(signals, { persistent: false }, (_, name) => {
   if (!['start', 'stop'].includes(name) || done.has(name)) return;
   done.add(name);
-  obey(name);
+  handle(name);
 });

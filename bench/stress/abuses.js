@@ -34,10 +34,10 @@ async function untilRefused(ask) {
   }
 }
 
-async function seated(at, wishes) {
+async function seated(at, params) {
   const session = await bareSession(at);
   await session.ask('guest');
-  await session.ask('join', { world: at.world, ...wishes });
+  await session.ask('join', { world: at.world, ...params });
   return session;
 }
 

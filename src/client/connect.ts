@@ -1,6 +1,6 @@
 import { systemClock } from '../base/clock.js';
 import type { LinkMaker } from '../link/link-maker.js';
-import { pipeTo, socketUrl } from './connection/socket.js';
+import { socketTo, socketUrl } from './connection/socket.js';
 import { KeptIdentity } from './session/identity.js';
 import { LiveSession } from './session/live-session.js';
 import type { Session } from './session/session.js';
@@ -18,19 +18,22 @@ export interface ConnectOptions {
 
 /** What differs between a browser and Node. */
 export interface Platform {
-  openSocket(url: URL): WebSocket;
+  newWebSocket(url: URL): WebSocket;
   linksTo(server: URL): LinkMaker | undefined;
 }
 
 export async function connectWith(
-  { openSocket, linksTo }: Platform,
+  { newWebSocket, linksTo }: Platform,
   server: string | URL,
   { token, reconnectMs = 120_000, link = 'auto', onlooker = false }: ConnectOptions = {},
 ): Promise<Session> {
   const url = socketUrl(server);
   if (link !== 'auto' && link !== 'websocket')
     throw new TypeError(`link must be 'auto' or 'websocket', not ${JSON.stringify(link)}`);
-  const wayTo = (to: URL) => ({ openPipe: pipeTo(to, openSocket), links: link === 'auto' ? linksTo(to) : undefined });
+  const wayTo = (to: URL) => ({
+    openSocket: socketTo(to, newWebSocket),
+    links: link === 'auto' ? linksTo(to) : undefined,
+  });
   const deps = {
     ...wayTo(url),
     wayTo: (other: string) => wayTo(socketUrl(other)),

@@ -22,7 +22,7 @@ export type { TerminalView } from './terminal-view.js';
 export type Seat<G extends Game = Game<AnyGame>> = SeatOf<Extract<G['types'], Definition>>;
 
 const BROWSER: Platform = {
-  openSocket: (url) => Object.assign(new WebSocket(url), { binaryType: 'arraybuffer' }),
+  newWebSocket: (url) => Object.assign(new WebSocket(url), { binaryType: 'arraybuffer' }),
   linksTo: () => ('RTCPeerConnection' in globalThis ? webRtcLinks : undefined),
 };
 

@@ -11,7 +11,7 @@ export { TickwellError } from './error.js';
 const SOCKET_OPTIONS = { closeTimeout: 2000 };
 
 const NODE: Platform = {
-  openSocket: (url) => new NodeSocket(url, SOCKET_OPTIONS as object) as unknown as WebSocket,
+  newWebSocket: (url) => new NodeSocket(url, SOCKET_OPTIONS as object) as unknown as WebSocket,
   linksTo: udpLinks,
 };
 

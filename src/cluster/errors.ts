@@ -1,6 +1,6 @@
 import { LobbyError } from '../lobby/errors.js';
 
-/** The link broke, or the node lost the world, before the answer came. */
+/** The stream to the node broke, or the node lost the world, before the answer came. */
 export const unreachable = (): LobbyError =>
   new LobbyError('unavailable', 'A node of the cluster did not answer, so this may or may not have been done');
 

@@ -48,7 +48,7 @@ export interface Arrival {
   readonly isAdmin: boolean;
   /** The session has a seat in another world. */
   readonly isSeatedElsewhere: boolean;
-  /** It had this seat before the world moved or the link broke, and yields to whoever has taken it since. */
+  /** It had this seat before the world moved or the stream to its owner broke, and yields to whoever has taken it since. */
   readonly isBack: boolean;
 }
 
@@ -72,12 +72,12 @@ export interface Notes {
   seated: About<[seatRequest: number, role: Seat['role'], player: number | undefined]>;
   unseated: About<[seatRequest: number, why: Failure]>;
   frame: About<[frame: Uint8Array]>;
-  output: About<[links: number[], data: AdapterData]>;
+  output: About<[channels: number[], data: AdapterData]>;
   reported: About<[report: WorldReport]>;
   chat: About<[message: ChatMessage]>;
   dropped: About<[player: number, input: Uint8Array, reason: string]>;
   /** The world did not take what a text mode's or an adapter's client sent. */
-  refused: About<[link: number, reason: string]>;
+  refused: About<[channel: number, reason: string]>;
   // From a gateway to an owner.
   input: About<[player: number, input: Uint8Array]>;
   command: About<[command: WorldCommand]>;

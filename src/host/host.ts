@@ -10,7 +10,7 @@ import { answersInTicks } from '../world/engine/step.js';
 import type { Call, WorldState } from '../world/engine/world-state.js';
 import type { Written } from '../world/journal/journal-writer.js';
 import { decodeSnapshot, decodeStored, type JournalWrite } from '../world/journal/records.js';
-import { recover, rehearse, upgrade } from '../world/journal/recover.js';
+import { recover, tryUpgrade, upgrade } from '../world/journal/recover.js';
 import { ReplayFrames } from '../world/journal/replay-frames.js';
 import { BatchBuilder, unpack } from './protocol/batch.js';
 import {
@@ -255,8 +255,8 @@ export class Host implements WorldHost {
         reply(world.describe(warnings));
         return undefined;
       }
-      case 'rehearse': {
-        rehearse(this.game(request.bundle), request.stored);
+      case 'tryUpgrade': {
+        tryUpgrade(this.game(request.bundle), request.stored);
         reply();
         return undefined;
       }

@@ -4,6 +4,7 @@ import { Close } from '../wire/messages/lobby.js';
 import type { Message } from './inbox.js';
 import type { Link } from './link.js';
 import { NUMBER_BYTES, readNumber, writeNumber } from './packet.js';
+import type { Socket } from './socket.js';
 
 /** The first byte of a message that gives the number of the next message on the same way. */
 const MARKER = 0xfe;
@@ -12,14 +13,6 @@ const DOUBT_MS = 500;
 const WATCH_MS = 250;
 /** Messages that came over the link while some before them are still on their way over the socket. */
 const MAX_EARLY_BYTES = 4 * 2 ** 20;
-
-/** The WebSocket that a session begins on. */
-export interface Socket {
-  /** Bytes do not change afterwards. */
-  send(message: Message): void;
-  backlog(): number;
-  close(code: number, reason: string): void;
-}
 
 export interface DuplexListener {
   /** May throw for a malformed message, which closes the connection. */
@@ -131,7 +124,7 @@ export class Duplex {
     };
     this.link = link;
     this.linkMessages = 0;
-    link.listener = {
+    link.listen({
       opened: () => {
         this.byLink = route;
         opened?.();
@@ -144,7 +137,7 @@ export class Duplex {
         if (code === Close.broken && this.socket) this.listener.linkLost?.();
         else this.end(code, reason);
       },
-    };
+    });
   }
 
   fromSocket(message: Message): void {

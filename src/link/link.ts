@@ -46,9 +46,9 @@ export type Dropped = 'replayed' | 'malformed';
  * path each packet also holds the chunks just before its own, so one loss keeps nothing waiting for a round trip.
  */
 export class Link {
-  listener: LinkListener | undefined;
   isOpen = false;
   isClosed = false;
+  private listener: LinkListener | undefined;
   private heardAt: number;
   /** Opening takes three round trips, so until this moment any packet keeps the link from timing out. */
   private readonly openBy: number;
@@ -73,6 +73,11 @@ export class Link {
     this.outbox = new Outbox(eager);
     this.inbox = new Inbox(maxMessageBytes);
     this.wakeAt(clock.now());
+  }
+
+  /** A carrier makes a link before any connection has taken it. Until then, nobody hears it. */
+  listen(listener: LinkListener): void {
+    this.listener = listener;
   }
 
   /** Bytes must not change afterwards. */

@@ -15,7 +15,7 @@ export interface Attempt<User extends SiteUser = SiteUser> extends Action {
   readonly user: User | undefined;
 }
 
-/** It is synchronous, so that nothing can change between the check and the deed. */
+/** It is synchronous, so that nothing can change between the check and the action. */
 export type Permit<User extends SiteUser = SiteUser> = (
   attempt: Attempt<User>,
 ) => boolean | { readonly reject: string };

@@ -21,7 +21,7 @@ interface AdminDeps extends Omit<AdminCommandsDeps, 'users' | 'nodes'> {
 export async function openAdmin(deps: AdminDeps, undo: (() => unknown)[]): Promise<AdminCommands> {
   const { accountSessions } = deps;
   await accountSessions.readBans();
-  // This finds the bans of which no notice came. If the store fails, the next round tries again.
+  // This finds the bans of which no broadcast came. If the store fails, the next round tries again.
   undo.push(every(deps.clock, REREAD_BANS_MS, () => void accountSessions.readBans().catch(() => {})));
   const reports = deps.topology.everywhere('report', (paging: Paging) => admin.report(paging));
   const admin: AdminCommands = new AdminCommands({

@@ -23,7 +23,7 @@ async function checkUnchanged({ file, hash }: GameCode): Promise<void> {
 
 /** The games that are served: it builds them from their files, at the start and at each reload. */
 export class Catalogue {
-  /** The pages that were built with their rules, by game id. In a workshop, that is all of them. */
+  /** The pages that were built with their rules, by game id. Under `tickwell dev`, that is all of them. */
   pages: ReadonlyMap<string, Page> = new Map();
   /** The rules files, by game id. */
   files: ReadonlyMap<string, string> = new Map();

@@ -8,7 +8,7 @@ import type { Supervisor } from '../supervisor/supervisor.js';
 import type { NoteSource } from './bundling/bundler.js';
 import type { Server } from './control/commands.js';
 
-/** What a workshop works on. */
+/** The parts of a server that `tickwell dev` works with. */
 export interface DevContext {
   readonly server: Server;
   readonly app: Hono;
@@ -23,10 +23,17 @@ export interface DevHooks {
   readonly noteSource: NoteSource;
   /** New code is served from this moment, and the worlds are about to move to it. */
   switched(): void;
-  readonly reloaded: (summary: ReloadSummary) => void;
   readonly refused: (error: GameError) => void;
-  /** Returns what is to answer HTTP requests in place of `app`. */
-  open(context: DevContext): Hono;
+  /** Called once the server's parts exist, and before it takes any request. */
+  open(context: DevContext): DevTools;
+}
+
+export interface DevTools {
+  /** Answers HTTP requests in place of the server's own app. */
+  readonly app: Hono;
+  /** Runs once the server has said where it listens. */
+  start(): void;
+  reloaded(summary: ReloadSummary): void;
   /** Returns whether it has taken the WebSocket. */
   upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): boolean;
   close(): void;

@@ -17,7 +17,7 @@ import { UdpGateway } from '../gateway/text/udp-binding.js';
 import { refuseUpgrade } from '../gateway/websocket/refuse-upgrade.js';
 import { WebSocketGateway } from '../gateway/websocket/server.js';
 import { LINK_BYTE } from '../link/node/encryption.js';
-import type { DevHooks } from './dev-hooks.js';
+import type { DevTools } from './dev-hooks.js';
 import { type Listeners, onConnection } from './listen/listeners.js';
 import type { GatewayStats } from './monitoring/stats.js';
 import type { Settings } from './settings/settings.js';
@@ -41,7 +41,7 @@ export function openGateways(
   webrtcPort: WebRtcPort | undefined,
   practice: PracticeChoice,
   deps: GatewayDeps,
-  devHooks?: DevHooks,
+  devTools?: DevTools,
 ): Gateways {
   const { clock, log } = deps;
   const { limits } = deps;
@@ -87,7 +87,7 @@ export function openGateways(
     if (settings.role === 'host') refuseUpgrade(stream, 404, 'This node is only a host. Connect to a gateway');
     else if (!deps.origins.admits(request)) refuseUpgrade(stream, 403, ORIGIN_REFUSED);
     else if (hit) websocket.turnAway(request, stream, head, hit.message);
-    else if (!devHooks?.upgrade(request, stream, head)) websocket.upgrade(request, stream, head);
+    else if (!devTools?.upgrade(request, stream, head)) websocket.upgrade(request, stream, head);
   });
   if (settings.lag || settings.loss) {
     log.warn(

@@ -15,7 +15,7 @@ import { ClientAddresses } from '../gateway/network/client-address.js';
 import { addressName } from '../gateway/network/udp-address.js';
 import { DataFolder } from '../store/data-folder.js';
 import { nameOfUrl } from '../store/postgres/url.js';
-import type { GameError, ReloadSummary } from '../supervisor/reload.js';
+import type { GameError } from '../supervisor/reload.js';
 import { openAdmin } from './admin.js';
 import { pageOnDemand } from './bundling/page-sources.js';
 import { describeReload, runControl, type Server } from './control/commands.js';
@@ -79,7 +79,7 @@ export async function buildServer(
         clock,
         log,
         self,
-        vitals: () => sample(),
+        stats: () => sample(),
         reload,
         topology,
       },
@@ -98,11 +98,8 @@ export async function buildServer(
       log[level](message);
     };
 
-    const { reloaded, refused } = devHooks ?? {
-      reloaded: (summary: ReloadSummary) => log.info(describeReload(summary)),
-      refused: (error: GameError) =>
-        log.error(`The reload is refused, and the old code plays on. ${messageOf(error)}`, error.detail),
-    };
+    const refused = (error: GameError): void =>
+      log.error(`The reload is refused, and the old code plays on. ${messageOf(error)}`, error.detail);
     const server: Server = {
       get url() {
         return site ? originOf(site.http) + site.path : url;
@@ -117,10 +114,11 @@ export async function buildServer(
           useCertificate(readCertificate(settings));
           const summary = await catalogue.load(games);
           await topology.gamesChanged();
-          reloaded(summary);
+          if (devTools) devTools.reloaded(summary);
+          else log.info(describeReload(summary));
           return summary;
         } catch (error) {
-          refused(error as GameError);
+          (devHooks?.refused ?? refused)(error as GameError);
           throw error;
         } finally {
           if (!closing) await catalogue.serial.runUnbounded(() => supervisor.tidy(topology.bundles()));
@@ -139,14 +137,6 @@ export async function buildServer(
     };
     const mounted = site && mount(site.http, site.path);
     const http = mounted?.requests ?? listeners.http;
-    const gateways = openGateways(
-      { ...listeners, http },
-      settings,
-      webrtcPort,
-      () => catalogue.practice,
-      deps,
-      devHooks,
-    );
     const sample = (): StatsSample =>
       stats.sample({ sessions, limits, supervisor, gateways: gateways.stats, bus: topology.busCounts });
     const secret = randomBytes(24).toString('hex');
@@ -176,15 +166,17 @@ export async function buildServer(
       adminPage: pageOnDemand(packagePath('web/admin')),
       pageOf: (game) => catalogue.pageOf(game),
     });
-    const answer = listenerOf(devHooks?.open({ server, app, catalogue, supervisor, sessions }) ?? app);
-    http.on('request', gateways.connectionLimits.guard(answer));
+    const devTools = devHooks?.open({ server, app, catalogue, supervisor, sessions });
+    const practice = () => catalogue.practice;
+    const gateways = openGateways({ ...listeners, http }, settings, webrtcPort, practice, deps, devTools);
+    http.on('request', gateways.connectionLimits.guard(listenerOf(devTools?.app ?? app)));
     listeners.control.on('request', listenerOf(controlApp(control)));
     for (const socket of [listeners.udp, listeners.tcp, listeners.http, listeners.control])
       socket.on('error', (error: Error) => log.error(`A listener failed: ${error.message}`));
     undo.push(async () => {
       await topology.windDown();
       mounted?.unmount();
-      devHooks?.close();
+      devTools?.close();
       stopLobby();
       await catalogue.serial.runUnbounded(() => supervisor.close());
       const closed = listeners.close();
@@ -211,6 +203,7 @@ export async function buildServer(
     const ids = services.games.list().map(({ id }) => id);
     const dataIn = settings.database ? nameOfUrl(settings.database) : folder.path;
     log.info(`Games: ${ids.join(', ') || 'none'}. Data in ${dataIn}`);
+    devTools?.start();
     return server;
   } catch (error) {
     await close();

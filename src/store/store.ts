@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
+import { PendingRequests } from '../base/pending-requests.js';
 import { StoreError, StoreUnavailable } from './errors.js';
 import { faultOfUrl, isPostgresUrl, nameOfUrl } from './postgres/url.js';
 import type { ArgumentsOf, Opened, OpenOptions, Queries, Query, QueryName, QueryResult } from './queries/queries.js';
@@ -17,9 +18,8 @@ type OnAppend = (committed: Promise<unknown>) => void;
 
 /** The database, which a worker thread owns. A write's promise settles when it is committed. */
 export class Store {
-  private readonly pending = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
+  private readonly pending = new PendingRequests();
   private readonly unsent: Query[] = [];
-  private lastId = 0;
   private closed: Promise<unknown> | undefined;
 
   /** `location` is the path of a SQLite file, or a PostgreSQL URL. */
@@ -50,10 +50,8 @@ export class Store {
   ) {
     worker.on('message', (results: QueryResult[]) => {
       for (const { id, value, error, unavailable } of results) {
-        const asker = this.pending.get(id);
-        this.pending.delete(id);
-        if (error === undefined) asker?.resolve(value);
-        else asker?.reject(unavailable ? new StoreUnavailable(error) : new StoreError(error));
+        if (error === undefined) this.pending.resolve(id, value);
+        else this.pending.reject(id, unavailable ? new StoreUnavailable(error) : new StoreError(error));
       }
     });
   }
@@ -63,11 +61,9 @@ export class Store {
     // A journal record that is refused here would leave a gap that the worker does not know of. Hosts bound those.
     if (this.pending.size >= MAX_PENDING && name !== 'append')
       return Promise.reject(new StoreUnavailable('the store is too far behind'));
-    const id = ++this.lastId;
-    if (this.unsent.push({ id, name, args }) === 1) queueMicrotask(() => this.send());
-    const result = new Promise<ResultOf<Name>>((resolve, reject) =>
-      this.pending.set(id, { resolve: resolve as (value: unknown) => void, reject }),
-    );
+    const result = this.pending.ask<ResultOf<Name>>((id) => {
+      if (this.unsent.push({ id, name, args }) === 1) queueMicrotask(() => this.send());
+    });
     if (name === 'append') this.onAppend?.(result);
     return result;
   }

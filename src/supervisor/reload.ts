@@ -67,10 +67,10 @@ async function loadAll(
 }
 
 /** Tries the upgrade on a copy of the world, which plays on meanwhile. */
-async function rehearse(world: LocalWorldHandle, host: PooledHost, target: GameFacts): Promise<void> {
+async function tryUpgrade(world: LocalWorldHandle, host: PooledHost, target: GameFacts): Promise<void> {
   const stored = await world.host?.ask('copy', { world: world.key }).catch(() => undefined);
   if (!stored) return;
-  await host.ask('rehearse', { bundle: target.bundle, stored }).catch((error) => {
+  await host.ask('tryUpgrade', { bundle: target.bundle, stored }).catch((error) => {
     throw gameError(`${world.name} cannot be upgraded`, error, UpgradeError);
   });
 }
@@ -119,7 +119,7 @@ export async function serveGames(
   try {
     games = await loadAll(supervisor, successors, code);
     await inParallel(outdated(games), MOVE_WIDTH, (world) =>
-      rehearse(world, nextHost(), games.get(world.facts.schema.id) as GameFacts),
+      tryUpgrade(world, nextHost(), games.get(world.facts.schema.id) as GameFacts),
     );
   } catch (error) {
     for (const host of successors) pool.dismiss(host);
@@ -130,7 +130,7 @@ export async function serveGames(
   const changed = ids.filter((id) => before.has(id) && before.get(id)?.bundle !== games.get(id)?.bundle);
   const removed = [...before.keys()].filter((id) => !games.has(id));
   const mustMove = added.length + changed.length + outdated(games).length > 0;
-  supervisor.games = games;
+  supervisor.serve(games);
   switched(games);
 
   let longestPauseMs = 0;

@@ -40,7 +40,7 @@ async function stepped(earlierStore?) {
   }
 
   const [facts] = await Promise.all([supervisor.pool.load(supervisor.pool.pick(), 'test'), deliver()]);
-  supervisor.games = new Map([[game.id, facts]]);
+  supervisor.serve(new Map([[game.id, facts]]));
   return { supervisor, facts, errors, deliver, living };
 }
 
@@ -82,7 +82,7 @@ test('a server that stops starts no more hosts, even for a world whose game it n
   await Promise.all([supervisor.start(facts, {}, KEPT), deliver()]);
   await Promise.all([supervisor.close(), deliver()]);
   const next = await stepped(supervisor.deps.store);
-  next.supervisor.games = new Map();
+  next.supervisor.serve(new Map());
   await Promise.all([next.supervisor.recoverAll(() => {}), next.supervisor.close(), next.deliver()]);
   await Promise.all([prepareFor(supervisor, []), deliver()]);
   expect([living.size, next.living.size, errors, next.errors]).toEqual([0, 0, [], []]);

@@ -61,12 +61,11 @@ export async function inParallel<Item>(
 export class Supervisor {
   readonly worlds = new Set<LocalWorldHandle>();
   readonly pool: HostPool;
-  /** The code that each game's worlds should run, by game id. */
-  games: ReadonlyMap<string, GameFacts> = new Map();
   /** The starts that are under way. */
   readonly starting = new Set<Promise<unknown>>();
   private readonly endings: LateEndings;
   private readonly ids = new Set<number>();
+  private served: ReadonlyMap<string, GameFacts> = new Map();
   private lastKey = 0;
   private closing = false;
 
@@ -77,6 +76,16 @@ export class Supervisor {
       write: (host, writes) => void relayJournal(host, writes, store, log),
       crashed: (host, death) => this.crashed(host, death),
     });
+  }
+
+  /** The code that each game's worlds should run, by game id. */
+  get games(): ReadonlyMap<string, GameFacts> {
+    return this.served;
+  }
+
+  /** Worlds that start or recover from now on get this code. A reload moves the ones that run. */
+  serve(games: ReadonlyMap<string, GameFacts>): void {
+    this.served = games;
   }
 
   /** Without `kept`, the world is a practice world, which has no id and no journal. */
@@ -228,8 +237,8 @@ export class Supervisor {
   ): Promise<void> {
     const { written, stored } = await this.withCode(world, host, given);
     const served = this.games.get(written.schema.id) ?? written;
-    const stays = served.bundle === world.unfitFor || !(await this.mayUpgrade(world, written, served));
-    const current = stays ? written : await this.pool.load(host, served.bundle);
+    const keepsCode = served.bundle === world.unfitFor || !(await this.mayUpgrade(world, written, served));
+    const current = keepsCode ? written : await this.pool.load(host, served.bundle);
     if (world.ending || world.host !== host) return;
     if (current.bundle !== written.bundle) world.upgradingTo = current.bundle;
     const request = {
@@ -325,8 +334,7 @@ export class Supervisor {
   }
 
   private track(id: number | undefined, facts: GameFacts, epoch: number, fence: number | undefined): LocalWorldHandle {
-    const world = new LocalWorldHandle(++this.lastKey, id, facts, epoch);
-    world.fence = fence;
+    const world = new LocalWorldHandle(++this.lastKey, id, facts, epoch, fence);
     this.worlds.add(world);
     if (id !== undefined) this.ids.add(id);
     world.once('ended', (ending, unstored) => {

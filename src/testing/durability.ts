@@ -26,7 +26,7 @@ export function recoverWorld(host: TestHost): void {
   host.run(simulation);
   host.act(({ journal }) => {
     journal.begin({ follows: true });
-    for (const follower of host.followers) follower.attach?.();
+    for (const observer of host.observers) observer.attach?.();
   });
 }
 

@@ -9,7 +9,7 @@ let lastChannel = 0;
 export class TestChannel {
   readonly received: AdapterData[] = [];
   readonly log: string[] = [];
-  private readonly link = ++lastChannel;
+  private readonly id = ++lastChannel;
 
   constructor(
     private readonly host: TestHost,
@@ -20,26 +20,26 @@ export class TestChannel {
     host.act(({ frameBuilder, isLive }) => {
       if (!isLive || !frameBuilder.has(viewer)) throw new Error('The player has left, or the world has ended');
       frameBuilder.viewer(viewer).backlog = greeting;
-      host.followers.add(this);
+      host.observers.add(this);
       this.attach();
     });
   }
 
   attach(): void {
-    const { link, viewer, path } = this;
-    this.host.world.handle({ type: 'open', world: this.host.world.key, link, viewer, path });
+    const { id, viewer, path } = this;
+    this.host.world.handle({ type: 'open', world: this.host.world.key, link: id, viewer, path });
   }
 
   report(report: WorldReport): void {
-    if (report.type === 'broadcast' && report.path === this.path && report.newestLink >= this.link)
+    if (report.type === 'broadcast' && report.path === this.path && report.newestLink >= this.id)
       this.received.push(report.data);
-    if (!('link' in report) || report.link !== this.link) return;
+    if (!('link' in report) || report.link !== this.id) return;
     if (report.type === 'output') this.received.push(report.data);
     else if (report.type === 'note') this.log.push(report.message);
-    else this.host.followers.delete(this);
+    else this.host.observers.delete(this);
   }
 
   send(data: AdapterData): void {
-    this.host.act((world) => world.handle({ type: 'data', world: world.key, link: this.link, data }));
+    this.host.act((world) => world.handle({ type: 'data', world: world.key, link: this.id, data }));
   }
 }

@@ -26,7 +26,7 @@ class WatchedWorld extends HostedWorld {
 }
 
 /** Whoever follows the world from outside. */
-export interface Follower {
+export interface WorldObserver {
   /** The world has begun a new epoch, and knows nothing of its clients. */
   attach?(): void;
   beforeTick?(): void;
@@ -37,7 +37,7 @@ export interface Follower {
 /** Hosts one world on a stepped clock, with its store in memory. All that an action causes is done when it returns. */
 export class TestHost implements WorldHost {
   readonly clock = new SteppedClock();
-  readonly followers = new Set<Follower>();
+  readonly observers = new Set<WorldObserver>();
   readonly records: JournalRecord[] = [];
   readonly calls = new Map<Call, (outcome: Outcome) => void>();
   world!: WatchedWorld;
@@ -116,7 +116,7 @@ export class TestHost implements WorldHost {
     const tick = (): void => {
       wait();
       this.resume(world, () => {
-        for (const follower of this.followers) follower.beforeTick?.();
+        for (const observer of this.observers) observer.beforeTick?.();
         world.tick();
       });
     };
@@ -140,7 +140,7 @@ export class TestHost implements WorldHost {
     // A server would close the client and log this.
     if (report.type === 'note' && report.stack)
       this.world.thrown.push(Object.assign(new Error(report.message), { stack: report.stack }));
-    for (const follower of this.followers) follower.report?.(report);
+    for (const observer of this.observers) observer.report?.(report);
   }
 
   frame(_world: number, bytes: Uint8Array | BitWriter): void {
@@ -150,7 +150,7 @@ export class TestHost implements WorldHost {
   write(_world: HostedWorld, { record, effects }: Written): void {
     this.records.push(record);
     this.unanswered++;
-    for (const effect of effects) for (const follower of this.followers) follower.store?.(effect);
+    for (const effect of effects) for (const observer of this.observers) observer.store?.(effect);
   }
 
   forget(): void {

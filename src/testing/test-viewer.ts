@@ -23,7 +23,7 @@ export class TestViewer {
     private readonly greeting: EmittedEvent[] = [],
   ) {
     this.clientState = new ClientState(GameCodec.of(host.world.game.schema));
-    host.followers.add(this);
+    host.observers.add(this);
     this.attach();
   }
 

@@ -6,8 +6,8 @@ import { SPECTATORS } from '../wire/frames/world-frame.js';
 import type { Simulation } from '../world/engine/simulation.js';
 import { checkDeterminism, recoverWorld, requireLive, saveWorld } from './durability.js';
 import { openCalls } from './open-calls.js';
-import { Seating } from './seating.js';
 import { TestHost } from './test-host.js';
+import { TestSeating } from './test-seating.js';
 import { TestViewer } from './test-viewer.js';
 import type { Settings, TestWorldOf } from './types.js';
 
@@ -69,7 +69,7 @@ export function testWorld<D extends Definition>(
   const scores: { account: number; points: number }[] = [];
   const ratings: (readonly (readonly number[])[])[] = [];
   const saved = new Map<number, Payload>();
-  host.followers.add({
+  host.observers.add({
     store(effect) {
       if (effect.kind === 'score') scores.push({ account: effect.account, points: effect.points });
       else if (effect.kind === 'rate') ratings.push(effect.places);
@@ -80,7 +80,7 @@ export function testWorld<D extends Definition>(
   const { spectator, seating } = host.act((world) => {
     world.journal.begin({ follows: false, beforeStart });
     if (beforeStart) world.run({ kind: 'start' });
-    return { spectator: new TestViewer(host, SPECTATORS), seating: new Seating(host, saved) };
+    return { spectator: new TestViewer(host, SPECTATORS), seating: new TestSeating(host, saved) };
   });
   const untyped: Record<keyof TestWorldOf<D>, unknown> = {
     get world() {

@@ -4,7 +4,7 @@ import { apiOf, guestApi } from '../support/clients/api.js';
 import { tcpClient } from '../support/clients/text-clients.js';
 import { gameFile, sessionOn } from '../support/process/servers.js';
 import { until } from '../support/until.js';
-import { office } from './setup.js';
+import { serverWithAdmin } from './setup.js';
 
 const ROUTES = [
   ...['nodes', 'worlds', 'worlds/1', 'bans', 'unknown'].map((path) => `GET /admin/${path}`),
@@ -13,7 +13,7 @@ const ROUTES = [
 ];
 
 test('every route is for admins only, and a role that is taken away is gone at the next request', async () => {
-  const { server, admin } = await office();
+  const { server, admin } = await serverWithAdmin();
   const statuses = async (api) => new Set(await Promise.all(ROUTES.map(async (route) => (await api(route)).status)));
   expect(await statuses(apiOf(server))).toEqual(new Set([401]));
   expect(await statuses(await guestApi(server))).toEqual(new Set([403]));
@@ -23,7 +23,7 @@ test('every route is for admins only, and a role that is taken away is gone at t
 });
 
 test('sessions are listed, searched and paged, hear announcements, and can be kicked', async () => {
-  const { server, admin } = await office();
+  const { server, admin } = await serverWithAdmin();
   const [player, runner] = [await sessionOn(server), await sessionOn(server, { link: 'auto' })];
   await player.setName('Zoë');
   const [seat, far] = [await player.play('duel', { private: true }), await runner.play('sprint')];
@@ -95,7 +95,7 @@ export default defineGame({
 
 test('a private world is listed, inspected within bounds, reloaded and killed', async () => {
   const file = gameFile(VAULT);
-  const { server, admin } = await office({ games: [file] });
+  const { server, admin } = await serverWithAdmin({ games: [file] });
   const seat = await (await sessionOn(server)).play('vault', { private: true });
   expect((await admin('GET /admin/worlds')).body).toMatchObject({
     total: 1,

@@ -6,10 +6,10 @@ import { backUp } from '../../src/store/sqlite/backup.js';
 import { RANKED_GAMES } from '../fixtures/ranked-games/index.js';
 import { scratchFolder, serverHere, sessionOn, tickwell } from '../support/process/servers.js';
 import { until } from '../support/until.js';
-import { office } from './setup.js';
+import { serverWithAdmin } from './setup.js';
 
 test('a backup taken during play brings back worlds, accounts, scores and bans, as of one moment', async () => {
-  const { server, admin } = await office();
+  const { server, admin } = await serverWithAdmin();
   await admin('POST /admin/bans', { name: 'luigi', reason: 'Cheating' });
   const ada = await sessionOn(server);
   await ada.register('Ada', 'secret');
@@ -25,7 +25,7 @@ test('a backup taken during play brings back worlds, accounts, scores and bans, 
   expect([readdirSync(copy).sort(), statSync(copy).mode & 0o777]).toEqual([['format', 'tickwell.db'], 0o700]);
   await score();
 
-  const restored = await office({ data: copy });
+  const restored = await serverWithAdmin({ data: copy });
   const back = await sessionOn(restored.server, { token: ada.token });
   expect((await back.signIn('Ada', 'secret')).id).toBe(ada.account.id);
   expect((await back.join(seat.world)).player).toBe(seat.player);

@@ -7,12 +7,12 @@ import { rawSocket } from '../support/clients/raw-socket.js';
 import { tcpClient, textPlayer } from '../support/clients/text-clients.js';
 import { sessionOn } from '../support/process/servers.js';
 import { until } from '../support/until.js';
-import { office } from './setup.js';
+import { serverWithAdmin } from './setup.js';
 
 const CHEATING = { code: 'banned', message: 'You are banned: Cheating' };
 
 test('a ban of an account takes hold on every wire, outlasts a restart, and can be lifted', async () => {
-  const { server, admin } = await office();
+  const { server, admin } = await serverWithAdmin();
   const texter = await textPlayer(server);
   const { name } = texter;
   expect(await texter.tcp.ask(`join ${await texter.tcp.run('duel')}`)).toBe('ok');
@@ -34,7 +34,7 @@ test('a ban of an account takes hold on every wire, outlasts a restart, and can 
   expect(server.log()).toContain(`[Admin] mario (account 1) at 127.0.0.1 banned ${name} (account ${id}): Cheating`);
 
   await server.close();
-  const again = await office({ data: server.data });
+  const again = await serverWithAdmin({ data: server.data });
   await expect(sessionOn(again.server, { token })).rejects.toMatchObject(CHEATING);
   expect(await apiOf(again.server, token)('GET /account')).toMatchObject({ status: 403, body: { error: CHEATING } });
   const stranger = await sessionOn(again.server);
@@ -50,7 +50,7 @@ test('a ban of an account takes hold on every wire, outlasts a restart, and can 
 
 test('a ban reaches a JWT and a guest, frees a held seat, and ends by itself', async () => {
   const jwtSecret = 'a secret of thirty-two characters';
-  const { server, admin } = await office({ jwtSecret });
+  const { server, admin } = await serverWithAdmin({ jwtSecret });
   const signing = new SignJWT({ sub: 'ada', name: 'Ada' }).setProtectedHeader({ alg: 'HS256' });
   const jwt = await signing.setExpirationTime('9h').sign(Buffer.from(jwtSecret));
   const signIn = () => apiOf(server)('POST /sessions', { jwt });
@@ -75,7 +75,7 @@ test('a ban reaches a JWT and a guest, frees a held seat, and ends by itself', a
 });
 
 test('a ban of an address closes all its connections, and lets no new one in', async () => {
-  const { server, order } = await office({ games: [RANKED_GAMES, 'arena'] });
+  const { server, order } = await serverWithAdmin({ games: [RANKED_GAMES, 'arena'] });
   const [session, tcp, adapter] = await Promise.all([
     sessionOn(server),
     tcpClient(server),
@@ -102,7 +102,7 @@ test('a ban of an address closes all its connections, and lets no new one in', a
 });
 
 test("a ban goes by the address that a trusted proxy gives, and a bad or self-defeating one isn't made", async () => {
-  const { server, admin } = await office({ trustedProxies: ['127.0.0.1'] });
+  const { server, admin } = await serverWithAdmin({ trustedProxies: ['127.0.0.1'] });
   const statusAt = async (address: string) =>
     (await fetch(`${server.url}/api/games`, { headers: { 'X-Forwarded-For': address } })).status;
   await admin('POST /admin/bans', { address: '2001:db8:0:1::5/64', reason: 'Spam' });

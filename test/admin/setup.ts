@@ -5,7 +5,7 @@ import { apiOf } from '../support/clients/api.js';
 import { serverHere } from '../support/process/servers.js';
 
 /** A server on which mario is an admin. `admin` calls its API as him, and `order` as `tickwell users` does. */
-export async function office(...[settings, clock]: Parameters<typeof serverHere>) {
+export async function serverWithAdmin(...[settings, clock]: Parameters<typeof serverHere>) {
   const server = await serverHere({ games: [RANKED_GAMES], hosts: 1, ...settings }, clock);
   await server.setRole('mario', 'admin');
   const { token } = (await apiOf(server)('POST /sessions', { name: 'mario', password: 'Its-aMe' })).body;

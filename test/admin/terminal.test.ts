@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { terminal, USUAL_MODES } from '../support/clients/tmux.js';
 import { until } from '../support/until.js';
-import { office } from './setup.js';
+import { serverWithAdmin } from './setup.js';
 
 test('a password is typed twice unseen, and the terminal client shows an announcement and a ban', async (context) => {
-  const [screen, { server, admin }] = [await terminal(context), await office()];
+  const [screen, { server, admin }] = [await terminal(context), await serverWithAdmin()];
   const adding = screen.tickwell('users', 'add', 'Ada', '--data', server.data);
   for (const prompt of ['Password for Ada:', 'Password for Ada, again:']) {
     await screen.shows(prompt);

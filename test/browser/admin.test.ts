@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { office } from '../admin/setup.js';
+import { serverWithAdmin } from '../admin/setup.js';
 import { RANKED_GAMES } from '../fixtures/ranked-games/index.js';
 import { browser, noticed, PHONE, press, seated, shows } from '../support/browser/browser.js';
 import { serverHere, sessionOn } from '../support/process/servers.js';
@@ -12,7 +12,7 @@ async function signIn(page, name: string, password: string) {
 
 test('an admin signs in on a phone, inspects a world, announces, bans, lifts the ban and kills', async (context) => {
   const { open } = await browser(context);
-  const { server } = await office();
+  const { server } = await serverWithAdmin();
   const page = await open(`${server.url}/admin`, PHONE);
   await signIn(page, 'luigi', 'OkeyDokey');
   await shows(page, '#standing', 'luigi is not an admin');
@@ -64,7 +64,7 @@ test('an admin signs in on a phone, inspects a world, announces, bans, lifts the
 
 test('the page copes with several nodes', async (context) => {
   const { profile } = await browser(context);
-  const { server } = await office();
+  const { server } = await serverWithAdmin();
   await (await sessionOn(server)).play('duel');
   const page = await (await profile()).newPage();
   await page.route('**/api/admin/nodes*', async (route) => {

@@ -3,6 +3,7 @@ import { defineGame, t } from 'tickwell';
 import { afterAll, expect, test } from 'vitest';
 import { BatchBuilder } from '../../src/host/protocol/batch.js';
 import { Duplex } from '../../src/link/duplex.js';
+import type { LinkListener } from '../../src/link/link.js';
 import { linkIdOf, seal, unseal } from '../../src/link/node/encryption.js';
 import { decodePacket, encodePacket } from '../../src/link/packet.js';
 import { plainDatagram, receivePlain } from '../../src/link/plain-carrier.js';
@@ -229,15 +230,20 @@ test('a marker', () => {
   const heard = [];
   const sent = [];
   const duplex = new Duplex({ send() {} }, new ManualClock(), { message: (message) => heard.push(message) });
-  const link = { send: (message) => sent.push(message), outbox: { messagesDelivered: 0 } };
+  let listener: LinkListener;
+  const link = {
+    send: (message) => sent.push(message),
+    listen: (given) => (listener = given),
+    outbox: { messagesDelivered: 0 },
+  };
   for (let i = 0; i < number; i++) duplex.send('by socket');
   duplex.adopt(link);
-  link.listener.opened();
+  listener.opened();
   duplex.send('by link');
   expectCommitted(vectors.marker, 'hex', toHex(sent[0]));
 
-  link.listener.message(fromHex(vectors.marker.hex));
-  link.listener.message('by link');
+  listener.message(fromHex(vectors.marker.hex));
+  listener.message('by link');
   for (let i = 0; i < number; i++) duplex.fromSocket('by socket');
   expect(heard.indexOf('by link')).toBe(number);
 });

@@ -90,6 +90,6 @@ export function fuzz<Input>(name: string, open: () => Target<Input> | Promise<Ta
 }
 
 /** Cheaper than `expect`, which would take most of a run's time. */
-export function demand(holds: unknown, fault: string): asserts holds {
+export function ensure(holds: unknown, fault: string): asserts holds {
   if (!holds) throw new Error(fault);
 }

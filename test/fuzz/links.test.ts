@@ -8,7 +8,7 @@ import { plainDatagram, receivePlain } from '../../src/link/plain-carrier.js';
 import { MAX_MESSAGE_BYTES } from '../../src/wire/messages/input.js';
 import { ManualClock } from '../support/in-memory/manual-clock.js';
 import type { Dice } from './dice.js';
-import { demand, fuzz } from './harness.js';
+import { ensure, fuzz } from './harness.js';
 import { EDGES, mutatedBytes } from './mutations.js';
 
 const SILENT = { info() {}, warn() {}, error() {} };
@@ -19,7 +19,7 @@ function connection() {
   const clock = new ManualClock();
   const state = { clock, number: 0, sent: 0, chunks: 0 };
   function carry(number: number, body: Uint8Array) {
-    demand(plainDatagram(number, body).length <= MAX_DATAGRAM_BYTES, 'It is answered with too long a datagram');
+    ensure(plainDatagram(number, body).length <= MAX_DATAGRAM_BYTES, 'It is answered with too long a datagram');
     state.sent = number;
   }
   const link = new Link({ carry, release() {} }, { clock, eager: false, maxMessageBytes: MAX_MESSAGE_BYTES });
@@ -27,7 +27,7 @@ function connection() {
     message: (message) => duplex.send(message),
     closed(_code, reason) {
       // The connection would take any exception for a malformed message.
-      demand(!/^Malformed message: (?!A marker)/.test(reason), reason);
+      ensure(!/^Malformed message: (?!A marker)/.test(reason), reason);
     },
   });
   duplex.adopt(link);
@@ -70,7 +70,7 @@ fuzz('link packets and fragments', () => {
       const dropped = receivePlain(state.link, datagram);
       state.clock.advance(thenMs);
       const { roundTripMs, window } = state.link.outbox.path;
-      demand(roundTripMs >= 0 && window > 0, 'It spoils the measures of the path');
+      ensure(roundTripMs >= 0 && window > 0, 'It spoils the measures of the path');
       return !dropped;
     },
   };
@@ -102,7 +102,7 @@ fuzz('sealed datagrams', () => {
     take({ datagram, isNew }) {
       answered = 0;
       links.receive(datagram, { address: '127.0.0.1', port: 2 });
-      demand(isNew ? answered > 0 && answered <= datagram.length : !answered, `It is answered with ${answered} bytes`);
+      ensure(isNew ? answered > 0 && answered <= datagram.length : !answered, `It is answered with ${answered} bytes`);
       return isNew;
     },
   };

@@ -11,7 +11,7 @@ import { MAX_MESSAGE_BYTES } from '../../src/wire/messages/input.js';
 import { Close, PROTOCOL_VERSION, SDK_PATH } from '../../src/wire/messages/lobby.js';
 import { serverHere, sessionOn } from '../support/process/servers.js';
 import type { Dice } from './dice.js';
-import { demand, fuzz } from './harness.js';
+import { ensure, fuzz } from './harness.js';
 import { mutatedJson, mutatedLine, mutatedText } from './mutations.js';
 
 // These inputs go through loopback to a real server, with its store and its hosts.
@@ -130,8 +130,8 @@ fuzz('lines on TCP', () => {
     }),
     async take({ bytes, ask, isOpen }) {
       const reply = await ask(bytes);
-      demand(reply || !isOpen(), 'It has no reply');
-      demand(SAFE_LINES.test(reply) && !/^err (Internal|The_server_cannot)/m.test(reply), `The reply is ${reply}`);
+      ensure(reply || !isOpen(), 'It has no reply');
+      ensure(SAFE_LINES.test(reply) && !/^err (Internal|The_server_cannot)/m.test(reply), `The reply is ${reply}`);
       return !reply.startsWith('err');
     },
   };
@@ -198,10 +198,10 @@ fuzz('SDK requests', () => {
     async take({ json, ask }) {
       // A wait in the queue is answered only when it ends.
       const answers = await (json.includes('queue') ? ask(json, UNQUEUE) : ask(json));
-      if (Buffer.byteLength(json) > MAX_MESSAGE_BYTES) demand(answers[0].closed === TOO_LONG, 'It passes the limit');
+      if (Buffer.byteLength(json) > MAX_MESSAGE_BYTES) ensure(answers[0].closed === TOO_LONG, 'It passes the limit');
       else
         for (const { closed, failure } of answers)
-          demand(closed ? NO_REQUEST.test(closed) : !FAULTS.includes(failure?.code), closed ?? failure?.message);
+          ensure(closed ? NO_REQUEST.test(closed) : !FAULTS.includes(failure?.code), closed ?? failure?.message);
       return answers[0].type === 'reply';
     },
   };
@@ -276,7 +276,7 @@ fuzz('API requests', () => {
     },
     async take({ request, call }) {
       const { status, text } = await call(...request);
-      demand(status < 500, `${status} ${text}`);
+      ensure(status < 500, `${status} ${text}`);
       return status < 400;
     },
   };

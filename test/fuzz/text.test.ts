@@ -11,7 +11,7 @@ import { LobbyError } from '../../src/lobby/errors.js';
 import { LoadedGame } from '../../src/world/engine/loaded-game.js';
 import { hosted } from '../support/in-memory/hosted.js';
 import { ManualClock } from '../support/in-memory/manual-clock.js';
-import { demand, fuzz } from './harness.js';
+import { ensure, fuzz } from './harness.js';
 import { mutatedLine } from './mutations.js';
 
 fuzz('datagrams of the text protocol', () => {
@@ -46,8 +46,8 @@ fuzz('datagrams of the text protocol', () => {
     take({ datagram, from, isBound }) {
       [answer, isTaken] = ['', false];
       gateway.receive(datagram, from);
-      demand(isBound || answer.length <= datagram.length, 'An address that is not bound gets more than it sent');
-      demand(isBound || !isTaken || datagram.includes(from === here ? '17' : nonce), 'It binds with no proof');
+      ensure(isBound || answer.length <= datagram.length, 'An address that is not bound gets more than it sent');
+      ensure(isBound || !isTaken || datagram.includes(from === here ? '17' : nonce), 'It binds with no proof');
       return isTaken;
     },
   };
@@ -106,7 +106,7 @@ fuzz('addresses that a proxy forwards', () => {
     take(header) {
       const request = { socket: { remoteAddress: '127.0.0.1' }, headers: { 'x-forwarded-for': header } };
       const { ip, network, isLocal } = addresses.ofRequest(request);
-      demand(isIP(ip) && isIP(network.replace('/64', '')) && !isLocal, `It is taken for ${ip} in ${network}`);
+      ensure(isIP(ip) && isIP(network.replace('/64', '')) && !isLocal, `It is taken for ${ip} in ${network}`);
       return ip !== '127.0.0.1';
     },
   };
@@ -134,7 +134,7 @@ fuzz('WebRTC offers', () => {
       } catch (error) {
         if (!(error instanceof LobbyError)) throw error;
       }
-      demand(/^([ -~]+\r\n){12}$/.test(passedOn) || !passedOn, `The library is given ${passedOn}`);
+      ensure(/^([ -~]+\r\n){12}$/.test(passedOn) || !passedOn, `The library is given ${passedOn}`);
       return !!passedOn;
     },
   };

@@ -7,7 +7,7 @@ import { GameCodec } from '../../src/wire/codecs/game-codec.js';
 import { ClientState } from '../../src/wire/frames/client-state.js';
 import { decodeInput, encodeInput, MAX_MESSAGE_BYTES } from '../../src/wire/messages/input.js';
 import { ManualClock } from '../support/in-memory/manual-clock.js';
-import { demand, fuzz } from './harness.js';
+import { ensure, fuzz } from './harness.js';
 import { mutatedBytes } from './mutations.js';
 import { samplePlay } from './sample-play.js';
 import sampler, { valuesFor } from './sampler.js';
@@ -50,7 +50,7 @@ fuzz('input messages', () => {
       const input = decodeInput(codec, bytes, () => true);
       // The host sends what it took on to other clients, so it must encode again.
       const again = decodeInput(codec, encodeInput(codec, TO, input), () => true);
-      demand(sameValue(input, again), 'It does not encode as it was decoded');
+      ensure(sameValue(input, again), 'It does not encode as it was decoded');
     },
   };
 });

@@ -33,7 +33,7 @@ test('an exception stops its world alone, and all in it are told and stay in the
     'event ended;1;The_game_failed:_the_roof_fell_in',
     'world 2;pair',
   ]);
-  expect(server.log()).toMatch(/World 1 \(pair\) stopped.*the roof fell in[\s\S]*parlour\.ts:\d+/);
+  expect(server.log()).toMatch(/World 1 \(pair\) stopped.*the roof fell in[\s\S]*lobby-game\.ts:\d+/);
 
   expect(await bystander.udp.ask('hello')).toBe('echo hello');
   expect(await (await player.join(bystander.world)).send('roll', { pips: 6 })).toEqual({ ok: true });

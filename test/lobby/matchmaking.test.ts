@@ -27,7 +27,7 @@ async function lobbyOf(more = {}) {
 describe('quick play', () => {
   test('joins only a world that passes the filter, and starts the nearest one that does', async () => {
     const { arrive, settled } = await lobbyOf({ seats: { max: 9 } });
-    const play = async (wishes) => settled((await arrive()).play('duel', wishes));
+    const play = async (params) => settled((await arrive()).play('duel', params));
     const long = await play({ options: { rounds: 7 } });
     expect((await play({ filter: { rounds: { min: 5 } } })).world).toBe(long.world);
     const short = await play({ filter: { rounds: { max: 2.5 }, mode: { oneOf: ['wild', 'very wild'] } } });
@@ -43,9 +43,9 @@ describe('quick play', () => {
     [{ filter: { rounds: { min: 50 } } }, 'invalid-options'],
     [{ options: { rounds: 1 }, filter: { rounds: { min: 5 } } }, 'invalid-options'],
     [{ filter: { rounds: 3 } }, 'bad-request'],
-  ])('refuses %j', async (wishes, code) => {
+  ])('refuses %j', async (params, code) => {
     const { arrive, codeOf } = await lobbyOf();
-    expect(await codeOf((await arrive()).play('duel', wishes))).toBe(code);
+    expect(await codeOf((await arrive()).play('duel', params))).toBe(code);
   });
 });
 

@@ -16,7 +16,7 @@ async function run(game: string) {
   const { id } = await owner.run(game);
   return {
     id,
-    join: async (wishes?) => (await sessionOn(server)).join(id, wishes),
+    join: async (params?) => (await sessionOn(server)).join(id, params),
     listed: async () => (await owner.worlds()).find((world) => world.id === id),
   };
 }
@@ -93,8 +93,8 @@ test('a dropped connection has its seat held, and takes it back', async () => {
 
 test('a held seat is freed when the hold is over', async () => {
   const clock = new DeadlineClock();
-  const brief = `import { parlour } from ${JSON.stringify(`${LOBBY_GAMES}/parlour.ts`)};
-    export default parlour('brief', { max: 2, holdMs: 3000 });`;
+  const brief = `import { lobbyGame } from ${JSON.stringify(`${LOBBY_GAMES}/lobby-game.ts`)};
+    export default lobbyGame('brief', { max: 2, holdMs: 3000 });`;
   const own = await serverHere({ games: [gameFile(brief)], demo: false }, clock);
   const session = await sessionOn(own);
   const seat = await session.play('brief');

@@ -28,7 +28,7 @@ const worldsOf = async (session, room: number) =>
 
 test('anyone may list the games', async () => {
   expect(await (await sessionOn(server)).games()).toMatchObject([
-    { id: 'gallery', name: 'The parlour', seats: 2 },
+    { id: 'gallery', name: 'The lobby game', seats: 2 },
     { id: 'mute', seats: 5 },
     { id: 'pair', seats: 2 },
     { id: 'rps', name: 'Rock Paper Scissors', seats: 1 },

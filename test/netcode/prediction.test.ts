@@ -212,7 +212,7 @@ test('a connection that takes a seat over inherits neither controls nor unrounde
   const [ship] = server.world.tables.ships;
   const { x } = ship;
   const answered = [];
-  seat.probe = { sent() {}, received: ({ lastControls }) => lastControls && answered.push(lastControls) };
+  seat.measureWith({ sent() {}, received: ({ lastControls }) => lastControls && answered.push(lastControls) });
   await clock.run(1000);
   expect(await old.seat.closed).toMatchObject({ code: 'replaced' });
   expect([answered, ship.x]).toEqual([[], x]);

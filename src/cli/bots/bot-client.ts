@@ -36,7 +36,7 @@ export class BotClient {
   /** Whether it has ever been sent frames, as a player or a spectator. */
   entered = false;
   private session: Session | undefined;
-  private stay: { seat: LiveSeat; meter: SeatMeter; driver: { stop(): void } } | undefined;
+  private seated: { seat: LiveSeat; meter: SeatMeter; driver: { stop(): void } } | undefined;
   private closed = false;
 
   constructor(
@@ -47,7 +47,7 @@ export class BotClient {
   ) {}
 
   get seat(): LiveSeat | undefined {
-    return this.closed ? undefined : this.stay?.seat;
+    return this.closed ? undefined : this.seated?.seat;
   }
 
   /** Settles when the bot is in its first world, or has failed. */
@@ -83,11 +83,9 @@ export class BotClient {
     const meter = new SeatMeter(this.totals, thinks);
     const threw = (error: unknown): void =>
       this.fail(new TickwellError('bot', withLocation(messageOf(error), stackOf(error))));
-    const driver = thinks
-      ? new SeatDriver(this.plan.game, seat, this.totals, followers, threw)
-      : followers.add(seat, meter);
-    seat.probe = meter;
-    this.stay = { seat, meter, driver };
+    const driver = thinks ? new SeatDriver(this.plan.game, seat, this.totals, followers, threw) : followers.add(seat);
+    seat.measureWith(meter);
+    this.seated = { seat, meter, driver };
     this.entered = true;
     const notePlay = (): void => {
       this.played ||= seat.player !== undefined;
@@ -96,7 +94,7 @@ export class BotClient {
     seat.onStatus(notePlay);
     void seat.closed.then(async ({ code, message }) => {
       driver.stop();
-      this.stay = undefined;
+      this.seated = undefined;
       if (code !== 'finished' && code !== 'kicked') return this.fail(new TickwellError(code, message));
       if (code === 'kicked') this.totals.error(code, message);
       await pause(REJOIN_MS);
@@ -114,10 +112,10 @@ export class BotClient {
 
   /** Counts what is amiss at the end of a run. One that was cut short has given links no time to open. */
   finish(cutShort: boolean): void {
-    const { stay, session, plan } = this;
+    const { seated, session, plan } = this;
     if (this.closed || !session || !this.entered) return;
     const { tickMs } = plan.game.schema;
-    if (tickMs) stay?.meter.finish(tickMs);
+    if (tickMs) seated?.meter.finish(tickMs);
     const offLink = !cutShort && plan.link === 'udp' && session.stats.link !== 'udp';
     const fault = session.status === 'reconnecting' ? UNFINISHED : !this.played ? CROWDED : offLink && OFF_LINK;
     if (!fault) return;
@@ -127,7 +125,7 @@ export class BotClient {
 
   close(): void {
     this.closed = true;
-    this.stay?.driver.stop();
+    this.seated?.driver.stop();
     this.session?.close();
   }
 }

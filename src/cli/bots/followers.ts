@@ -1,19 +1,11 @@
 import type { LiveSeat } from '../../client/seat/live-seat.js';
 import type { Payload } from '../../game/schema/values.js';
-import { Flag, LEVEL_MESSAGE } from '../../wire/frames/client-frame.js';
-import type { SeatMeter } from './seat-meter.js';
 
 /** The seats that repeat what one thinking bot does. */
 export class Followers {
   private readonly seats = new Set<LiveSeat>();
 
-  /** From now on the seat decodes only fresh frames, which it needs to learn its epoch, and counts the others. */
-  add(seat: LiveSeat, meter: SeatMeter): { stop(): void } {
-    const decode = seat.receive.bind(seat);
-    seat.receive = (message) => {
-      if (message[0] === LEVEL_MESSAGE || message[0] & Flag.fresh) decode(message);
-      else meter.count(message.length);
-    };
+  add(seat: LiveSeat): { stop(): void } {
     this.seats.add(seat);
     return { stop: () => void this.seats.delete(seat) };
   }

@@ -1,4 +1,5 @@
 import type { SeatProbe } from '../../client/seat/live-seat.js';
+import { Flag } from '../../wire/frames/client-frame.js';
 import type { DecodedFrame } from '../../wire/frames/client-state.js';
 import type { ClientInput } from '../../wire/messages/input.js';
 import type { RunTotals } from './measures.js';
@@ -35,16 +36,22 @@ export class SeatMeter implements SeatProbe {
 
   constructor(
     private readonly totals: RunTotals,
-    private readonly timesInputs: boolean,
+    private readonly thinks: boolean,
   ) {}
 
   sent({ kind, id }: ClientInput, bytes: number): void {
     this.totals.measures.bytesSent += bytes;
-    if (this.timesInputs) this.unanswered[kind].add(id);
+    if (this.thinks) this.unanswered[kind].add(id);
   }
 
-  /** Counts a frame that is not decoded. */
-  count(bytes: number): void {
+  /** A seat that only follows decodes just the fresh frames, which it needs to learn its epoch. */
+  skips(frame: Uint8Array): boolean {
+    if (this.thinks || frame[0] & Flag.fresh) return false;
+    this.count(frame.length);
+    return true;
+  }
+
+  private count(bytes: number): void {
     const { measures } = this.totals;
     const now = performance.now();
     measures.frames++;

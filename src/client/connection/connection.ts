@@ -1,17 +1,19 @@
 import { type Clock, every } from '../../base/clock.js';
+import { PendingRequests } from '../../base/pending-requests.js';
 import { Duplex } from '../../link/duplex.js';
 import type { Message } from '../../link/inbox.js';
 import type { LinkMaker } from '../../link/link-maker.js';
+import type { Socket } from '../../link/socket.js';
 import { MAX_MESSAGE_BYTES as MAX_SENT_BYTES } from '../../wire/messages/input.js';
 import { Close, type Commands, type ServerMessage } from '../../wire/messages/lobby.js';
 import { TickwellError } from '../error.js';
 import type { Stats } from '../session/session.js';
-import type { OpenPipe } from './socket.js';
+import type { OpenSocket } from './socket.js';
 
 export type Notice = Exclude<ServerMessage, { type: 'reply' | 'failure' }>;
 
 export interface ConnectionDeps {
-  readonly openPipe: OpenPipe;
+  readonly openSocket: OpenSocket;
   readonly clock: Clock;
   readonly links?: LinkMaker;
 }
@@ -33,41 +35,43 @@ const LINK_GRACE_MS = 1000;
 
 /** One connection to a server: commands and their replies, the move to a link, and a watch on whether it is alive. */
 export class Connection {
-  readonly #askers = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
-  private duplex!: Duplex;
+  readonly #commands = new PendingRequests();
+  private readonly duplex: Duplex;
   #isClosed = false;
-  private lastId = 0;
   /** Checks are counted rather than time, since a hidden tab runs its timers seldom. */
   #silentChecks = 0;
   #newestAcked = -1;
-  #stopChecking: (() => void) | undefined;
+  readonly #stopChecking: () => void;
   #linkTries = 0;
   #cancelLinkRetry: (() => void) | undefined;
   private roundTripMs = 0;
   #pingedAt = -Infinity;
 
   static async open(deps: ConnectionDeps, listener: ConnectionListener): Promise<Connection> {
-    const connection = new Connection(deps, listener);
-    const pipe = await deps.openPipe({
-      message: (message) => connection.duplex.fromSocket(message),
+    // A socket is silent until the turn after the one in which it opened.
+    const socket = await deps.openSocket({
+      receive: (message) => connection.duplex.fromSocket(message),
       closed(code, reason) {
         connection.duplex.socketClosed(code, reason);
         connection.duplex.link?.requireAnswerWithin(LINK_GRACE_MS);
       },
     });
-    connection.duplex = new Duplex({ ...pipe, backlog: () => 0 }, deps.clock, {
-      message: (message) => connection.receive(message),
-      closed: (code, reason) => connection.#lose(reason || 'The connection was lost', code === Close.refused),
-      linkLost: () => connection.#retryLink(),
-    });
-    connection.#stopChecking = every(deps.clock, SILENCE_CHECK_MS, () => connection.#check());
+    const connection: Connection = new Connection(socket, deps, listener);
     return connection;
   }
 
   private constructor(
+    socket: Socket,
     private readonly deps: ConnectionDeps,
     private readonly listener: ConnectionListener,
-  ) {}
+  ) {
+    this.duplex = new Duplex(socket, deps.clock, {
+      message: (message) => this.receive(message),
+      closed: (code, reason) => this.#lose(reason || 'The connection was lost', code === Close.refused),
+      linkLost: () => this.#retryLink(),
+    });
+    this.#stopChecking = every(deps.clock, SILENCE_CHECK_MS, () => this.#check());
+  }
 
   /** A link measures its own round trip. On the socket, a ping does, for as long as someone looks. */
   get stats(): Stats {
@@ -84,22 +88,19 @@ export class Connection {
   }
 
   ask<Name extends keyof Commands>(command: Name, args: Commands[Name][0]): Promise<Commands[Name][1]> {
-    return new Promise((resolve, reject) => {
+    const askedAt = this.deps.clock.now();
+    const send = (id: number): void => {
       if (this.#isClosed) throw new TickwellError('disconnected', 'The connection was lost');
-      const id = ++this.lastId;
-      const askedAt = this.deps.clock.now();
       const text = JSON.stringify({ id, command, ...args });
       // The server would close the connection, and the seat would go with it.
       if (new TextEncoder().encode(text).length > MAX_SENT_BYTES)
         throw new TickwellError('bad-request', `A command may take at most ${MAX_SENT_BYTES} bytes`);
       this.duplex.send(text);
-      const take = (result: unknown): void => {
-        const sample = this.deps.clock.now() - askedAt;
-        if (command === 'hello') this.roundTripMs = sample;
-        else if (command === 'ping') this.roundTripMs += (sample - this.roundTripMs) / 4;
-        resolve(result as Commands[Name][1]);
-      };
-      this.#askers.set(id, { resolve: take, reject });
+    };
+    return this.#commands.ask(send, () => {
+      const sample = this.deps.clock.now() - askedAt;
+      if (command === 'hello') this.roundTripMs = sample;
+      else if (command === 'ping') this.roundTripMs += (sample - this.roundTripMs) / 4;
     });
   }
 
@@ -135,10 +136,9 @@ export class Connection {
   close(code: number = Close.normal, reason = 'The session was closed'): void {
     this.#isClosed = true;
     this.duplex.close(code, reason);
-    this.#stopChecking?.();
+    this.#stopChecking();
     this.#cancelLinkRetry?.();
-    for (const { reject } of this.#askers.values()) reject(new TickwellError('disconnected', reason));
-    this.#askers.clear();
+    this.#commands.rejectAll(() => new TickwellError('disconnected', reason));
   }
 
   #lose(reason: string, final = false): void {
@@ -166,10 +166,8 @@ export class Connection {
       if (typeof message !== 'string') return this.listener.binary(message);
       const parsed: ServerMessage = JSON.parse(message);
       if (parsed.type !== 'reply' && parsed.type !== 'failure') return this.listener.notice(parsed);
-      const asker = this.#askers.get(parsed.id);
-      this.#askers.delete(parsed.id);
-      if (parsed.type === 'reply') asker?.resolve(parsed.result);
-      else asker?.reject(new TickwellError(parsed.failure.code, parsed.failure.message));
+      if (parsed.type === 'reply') this.#commands.resolve(parsed.id, parsed.result);
+      else this.#commands.reject(parsed.id, new TickwellError(parsed.failure.code, parsed.failure.message));
     } catch (error) {
       this.#lose(`The server sent a malformed message: ${(error as Error).message}`);
     }

@@ -1,20 +1,9 @@
-import type { Message } from '../../link/inbox.js';
+import type { Socket, SocketListener } from '../../link/socket.js';
 import { Close, SDK_PATH } from '../../wire/messages/lobby.js';
 import { TickwellError } from '../error.js';
 
-/** An ordered, reliable way to the server. */
-export interface Pipe {
-  send(message: Message): void;
-  /** Nothing more is heard from the pipe afterwards. */
-  close(code: number): void;
-}
-
-export interface PipeListener {
-  message(message: Message): void;
-  closed(code: number, reason: string): void;
-}
-
-export type OpenPipe = (listener: PipeListener) => Promise<Pipe>;
+/** Nothing more is heard from such a socket once it has been closed. */
+export type OpenSocket = (listener: SocketListener) => Promise<Socket>;
 
 const CONNECT_TIMEOUT_MS = 10_000;
 
@@ -35,18 +24,19 @@ function bytesOf(data: ArrayBuffer | Uint8Array): Uint8Array {
   return ArrayBuffer.isView(data) ? new Uint8Array(data.buffer, data.byteOffset, data.length) : new Uint8Array(data);
 }
 
-export function pipeTo(url: URL, openSocket: (url: URL) => WebSocket): OpenPipe {
+export function socketTo(url: URL, newWebSocket: (url: URL) => WebSocket): OpenSocket {
   return async (listener) => {
-    const socket = openSocket(url);
+    const socket = newWebSocket(url);
     const timeout = setTimeout(() => socket.close(), CONNECT_TIMEOUT_MS);
     await new Promise((resolve, reject) => {
       socket.onopen = resolve;
       socket.onerror = () => reject(new TickwellError('unreachable', `No Tickwell server answers at ${url}`));
     }).finally(() => clearTimeout(timeout));
-    socket.onmessage = ({ data }) => listener.message(typeof data === 'string' ? data : bytesOf(data));
+    socket.onmessage = ({ data }) => listener.receive(typeof data === 'string' ? data : bytesOf(data));
     socket.onclose = ({ code, reason }) => listener.closed(code, reason);
     return {
       send: (message) => socket.send(message as string | Uint8Array<ArrayBuffer>),
+      backlog: () => 0,
       close(code) {
         socket.onmessage = null;
         socket.onclose = null;

@@ -26,7 +26,7 @@ export class PredictedWorld {
   /** The rows that the running step has changed. */
   #touched: Set<RowData> | undefined;
   readonly #world: object;
-  /** For each table, the ids of the rows that may differ from the mirror's. They are copied when the step looks. */
+  /** For each table, the ids of the rows that may differ from the client state's. They are copied when the step looks. */
   readonly #stale: Set<number>[];
   readonly #indexOf: Map<ClientTable | RowTable, number>;
   #nextId = 0;
@@ -157,7 +157,7 @@ export class PredictedWorld {
     );
   }
 
-  /** A table, with the others' rows in it as the mirror has them. */
+  /** A table, with the others' rows in it as the client state has them. */
   #current(index: number): RowTable {
     const table = this.#tables[index];
     const { rows, owner } = this.clientState.tables[index];

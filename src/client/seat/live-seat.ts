@@ -31,6 +31,8 @@ export interface SeatParent {
 export interface SeatProbe {
   sent(input: ClientInput, bytes: number): void;
   received(frame: DecodedFrame, bytes: number): void;
+  /** True drops a frame before it is decoded. */
+  skips?(frame: Uint8Array): boolean;
 }
 
 type Stop = () => void;
@@ -47,7 +49,6 @@ export class LiveSeat {
   status: SeatStatus = 'reconnecting';
   level: Payload = {};
   hasState = false;
-  probe: SeatProbe | undefined;
   readonly closed: Promise<Failure>;
   /** Settles at the first frame, or when the seat closes before that. */
   readonly ready: Promise<unknown>;
@@ -60,6 +61,7 @@ export class LiveSeat {
   #timeline: Timeline | undefined;
   /** What `interpolated` last gave from this timeline, without the prediction. */
   #drawn: Drawn | undefined;
+  #probe: SeatProbe | undefined;
   #lastControls = 0;
   #stepRule: StepRule | undefined;
   #predictor: Predictor | undefined;
@@ -239,6 +241,10 @@ export class LiveSeat {
   onStatus = (listener: () => void): Stop => this.listeners.add('status', listener);
   onSchema = (listener: () => void): Stop => this.listeners.add('schema', listener);
 
+  measureWith(probe: SeatProbe): void {
+    this.#probe = probe;
+  }
+
   /** The seat has another player, epoch, schema or connection. Until its next frame, it shows what it had. */
   renew(notice: SeatedNotice): void {
     this.#next = notice;
@@ -266,11 +272,12 @@ export class LiveSeat {
       );
       return;
     }
+    if (this.#probe?.skips?.(message)) return;
     const next = this.#next;
     const before = this.clientState;
     if (next) this.#takeUp(next);
     const frame = this.clientState.apply(message);
-    this.probe?.received(frame, message.length);
+    this.#probe?.received(frame, message.length);
     if (frame.fresh) this.#timeline = this.#drawn = undefined;
     this.#timeline?.record(frame);
     this.#playhead.arrived(this.clientState.time, this.parent.clock.now());
@@ -333,7 +340,7 @@ export class LiveSeat {
     const message = encodeInput(this.#codec, this.notice, timed);
     if (message.length > MAX_MESSAGE_BYTES)
       throw new RangeError(`An input may take at most ${MAX_MESSAGE_BYTES} bytes`);
-    this.probe?.sent(input, message.length);
+    this.#probe?.sent(input, message.length);
     this.parent.transmit(message);
   }
 }

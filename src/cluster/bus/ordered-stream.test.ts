@@ -72,7 +72,7 @@ test.each([1, 2, 3])('at 20%% loss both ways, all arrives once and in order (see
 test.each([
   ['both ways', () => true],
   ['one way', (from) => from === 0],
-])('an outage %s that outlasts the patience breaks the link at both ends, which then start afresh', (_way, isCut) => {
+])('an outage %s that outlasts the patience breaks the stream at both ends, which then start afresh', (_way, isCut) => {
   let isOut = false;
   const { a, b, run } = pair((_packet, from) => isOut && isCut(from));
   isOut = true;

@@ -1,8 +1,8 @@
 import type { Clock } from '../../base/clock.js';
 
-/** A link that has sent nothing for this long says so, which shows up the loss of its last packet. */
+/** A stream that has sent nothing for this long says so, which shows up the loss of its last packet. */
 export const KEEP_ALIVE_MS = 200;
-/** A link is broken off when the other end has confirmed nothing for this long, or this many bytes wait for it to. */
+/** A stream is broken off when the other end has confirmed nothing for this long, or this many bytes wait for it to. */
 export const GIVE_UP_MS = 5000;
 const MAX_UNCONFIRMED_BYTES = 32 * 2 ** 20;
 const ASK_AGAIN_MS = 200;
@@ -49,15 +49,15 @@ export class OrderedStream {
   private newest = 0;
   /** Packets past a gap. The sender's bound on what it has not had confirmed bounds them. */
   private readonly early = new Map<number, Uint8Array>();
-  private deps: Uint8Array[] = [];
+  private parts: Uint8Array[] = [];
   private asked = { upTo: 0, at: 0 };
   private progressAt = 0;
   private isQuiet = true;
 
-  constructor(private readonly parent: OrderedStreamDeps) {}
+  constructor(private readonly deps: OrderedStreamDeps) {}
 
   send(message: Uint8Array): void {
-    const room = this.parent.maxPacketBytes() - At.body;
+    const room = this.deps.maxPacketBytes() - At.body;
     for (let at = 0; at < message.length && this.isUp; at += room) {
       this.sent++;
       const packet = this.packet(
@@ -68,14 +68,14 @@ export class OrderedStream {
       this.backlog += packet.length;
       this.isQuiet = false;
       if (this.backlog > MAX_UNCONFIRMED_BYTES) this.restart(this.generation + 1);
-      else this.parent.publish(packet);
+      else this.deps.publish(packet);
     }
   }
 
   /** To be called every `KEEP_ALIVE_MS`. */
   check(): void {
-    if (this.isUp && this.parent.clock.now() - this.progressAt > GIVE_UP_MS) this.restart(this.generation + 1);
-    if (this.isQuiet) this.parent.publish(this.packet(Kind.empty));
+    if (this.isUp && this.deps.clock.now() - this.progressAt > GIVE_UP_MS) this.restart(this.generation + 1);
+    if (this.isQuiet) this.deps.publish(this.packet(Kind.empty));
     this.isQuiet = true;
   }
 
@@ -87,8 +87,8 @@ export class OrderedStream {
     this.confirm(view.getFloat64(At.confirmed), view.getFloat64(At.wanted));
     if (!this.isUp) {
       this.isUp = true;
-      this.parent.publish(this.packet(Kind.empty));
-      this.parent.up();
+      this.deps.publish(this.packet(Kind.empty));
+      this.deps.up();
     }
     if (generation !== this.generation) return;
     const seq = view.getFloat64(At.seq);
@@ -105,37 +105,37 @@ export class OrderedStream {
   private confirm(confirmed: number, wanted: number): void {
     const done = this.unconfirmed.splice(0, Math.max(0, confirmed - (this.sent - this.unconfirmed.length)));
     for (const packet of done) this.backlog -= packet.length;
-    if (done.length || !this.unconfirmed.length) this.progressAt = this.parent.clock.now();
+    if (done.length || !this.unconfirmed.length) this.progressAt = this.deps.clock.now();
     for (const packet of this.unconfirmed.slice(0, Math.max(0, wanted - (this.sent - this.unconfirmed.length)))) {
-      this.parent.repaired();
-      this.parent.publish(packet);
+      this.deps.repaired();
+      this.deps.publish(packet);
     }
   }
 
   private deliver(): void {
     for (let next = this.early.get(this.received + 1); next; next = this.early.get(this.received + 1)) {
       this.early.delete(++this.received);
-      this.deps.push(next.subarray(At.body));
+      this.parts.push(next.subarray(At.body));
       if (next[At.kind] === Kind.part) continue;
-      const deps = this.deps.splice(0);
-      this.parent.received(deps.length > 1 ? Buffer.concat(deps) : deps[0]);
+      const parts = this.parts.splice(0);
+      this.deps.received(parts.length > 1 ? Buffer.concat(parts) : parts[0]);
     }
   }
 
   private askForGap(): void {
-    const now = this.parent.clock.now();
+    const now = this.deps.clock.now();
     if (this.received < this.asked.upTo && now - this.asked.at < ASK_AGAIN_MS) return;
     let upTo = this.newest;
     for (const seq of this.early.keys()) upTo = Math.min(upTo, seq - 1);
     this.asked = { upTo, at: now };
-    this.parent.publish(this.packet(Kind.empty, undefined, upTo));
+    this.deps.publish(this.packet(Kind.empty, undefined, upTo));
   }
 
   private packet(kind: number, body: Uint8Array = new Uint8Array(), wanted = 0): Uint8Array {
     const packet = Buffer.allocUnsafe(At.body + body.length);
     const view = viewOf(packet);
-    view.setUint32(At.from, this.parent.from);
-    view.setUint32(At.to, this.parent.to);
+    view.setUint32(At.from, this.deps.from);
+    view.setUint32(At.to, this.deps.to);
     view.setUint32(At.generation, this.generation);
     view.setUint8(At.kind, kind);
     view.setFloat64(At.seq, this.sent);
@@ -151,9 +151,9 @@ export class OrderedStream {
     this.isUp = false;
     this.sent = this.received = this.newest = this.backlog = 0;
     this.unconfirmed = [];
-    this.deps = [];
+    this.parts = [];
     this.early.clear();
     this.asked = { upTo: 0, at: 0 };
-    if (wasUp) this.parent.down();
+    if (wasUp) this.deps.down();
   }
 }

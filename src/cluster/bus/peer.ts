@@ -1,4 +1,5 @@
 import type { Clock } from '../../base/clock.js';
+import { PendingRequests } from '../../base/pending-requests.js';
 import { LobbyError, tooMany } from '../../lobby/errors.js';
 import { decodeStored, encodeStored } from '../../world/journal/records.js';
 import { unreachable } from '../errors.js';
@@ -22,11 +23,10 @@ export interface PeerParent {
 /** Another node, or this one. All that is said to it in one turn of the event loop leaves as one batch. */
 export class Peer {
   /** Absent for this node itself, whose batches stay off the bus. */
-  stream: OrderedStream | undefined;
+  readonly stream: OrderedStream | undefined;
   private batch: Message[] = [];
-  private readonly askers = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
-  private lastAsked = 0;
-  /** Counts the times that the link has broken. No answer outlives one. */
+  private readonly questions = new PendingRequests();
+  /** Counts the times that the stream has broken. No answer outlives one. */
   private life = 0;
   private isClosed = false;
   private isFlushing = false;
@@ -36,7 +36,10 @@ export class Peer {
     readonly id: number,
     public status: NodeStatus,
     private readonly parent: PeerParent,
-  ) {}
+    openStream?: (peer: Peer) => OrderedStream,
+  ) {
+    this.stream = openStream?.(this);
+  }
 
   get isUp(): boolean {
     return !this.isClosed && (this.stream?.isUp ?? true);
@@ -63,12 +66,11 @@ export class Peer {
   }
 
   ask<Type extends keyof Questions>(type: Type, ...rest: Questions[Type][0]): Promise<Questions[Type][1]> {
-    return new Promise((resolve, reject) => {
+    return this.questions.ask((id) => {
       if (!this.isUp) throw unreachable();
-      if (this.askers.size >= MAX_OPEN_QUESTIONS) throw tooMany('requests wait for one node', MAX_OPEN_QUESTIONS);
+      if (this.questions.size >= MAX_OPEN_QUESTIONS) throw tooMany('requests wait for one node', MAX_OPEN_QUESTIONS);
       // A question may hold what a client gave. If that cannot be encoded, it must not take the batch down.
-      this.send(['?', ++this.lastAsked, type, encodeStored(rest)]);
-      this.askers.set(this.lastAsked, { resolve: resolve as (value: unknown) => void, reject });
+      this.send(['?', id, type, encodeStored(rest)]);
     });
   }
 
@@ -117,18 +119,16 @@ export class Peer {
   }
 
   private settle(asked: number, value: unknown, remoteError: RemoteError | undefined): void {
-    const asker = this.askers.get(asked);
-    this.askers.delete(asked);
-    if (remoteError) asker?.reject(new LobbyError(remoteError.code, remoteError.message, remoteError.refusal));
-    else asker?.resolve(value);
+    if (remoteError)
+      this.questions.reject(asked, new LobbyError(remoteError.code, remoteError.message, remoteError.refusal));
+    else this.questions.resolve(asked, value);
   }
 
-  /** Forgets what was under way when the link broke. */
+  /** Forgets what was under way when the stream broke. */
   broke(): void {
     this.life++;
     this.batch = [];
-    for (const { reject } of this.askers.values()) reject(unreachable());
-    this.askers.clear();
+    this.questions.rejectAll(unreachable);
   }
 
   close(): void {

@@ -19,7 +19,7 @@ interface Events {
   stranger: [];
 }
 
-/** The nodes that the database lists, each with a link, and what this node does with their messages. */
+/** The nodes that the database lists, each with an ordered stream, and what this node does with their messages. */
 export class Peers extends EventEmitter<Events> implements PeerParent {
   /** Absent while this node has no lease. */
   self: Peer | undefined;
@@ -84,12 +84,17 @@ export class Peers extends EventEmitter<Events> implements PeerParent {
   }
 
   private add(own: number, { id, status }: Member): Peer {
-    const { bus, counts, log } = this;
-    const peer = new Peer(id, status, this);
+    const peer = new Peer(id, status, this, id === own ? undefined : (other) => this.streamTo(other, own));
     this.byId.set(id, peer);
     this.newestId = Math.max(this.newestId, id);
-    if (id === own) return (this.self = peer);
-    peer.stream = new OrderedStream({
+    if (id === own) this.self = peer;
+    return peer;
+  }
+
+  private streamTo(peer: Peer, own: number): OrderedStream {
+    const { bus, counts, log } = this;
+    const { id, status } = peer;
+    return new OrderedStream({
       from: own,
       to: id,
       clock: this.clock,
@@ -109,7 +114,6 @@ export class Peers extends EventEmitter<Events> implements PeerParent {
       },
       repaired: () => counts.repaired++,
     });
-    return peer;
   }
 
   private broke(peer: Peer): void {

@@ -92,7 +92,7 @@ export class RemoteQueue {
           waiting.progress ??= progress;
           waiting.accepted();
         },
-        // A broken link has had the ticket handed on already.
+        // A broken stream has had the ticket handed on already.
         (error) => codeOf(error) === 'unavailable' || Promise.reject(error),
       );
     };

@@ -3,7 +3,7 @@ import type { Store } from '../../store/store.js';
 
 const TOKENS_PER_QUERY = 1000;
 
-/** Finds in the database the bans and sign-outs of which no notice came, because a link was down. */
+/** Finds in the database the bans and sign-outs of which no broadcast came, because a node was out of reach. */
 export class MissedBroadcasts {
   private isDue = false;
   private isReading = false;
@@ -17,7 +17,7 @@ export class MissedBroadcasts {
     this.isDue = true;
   }
 
-  /** To be called regularly. Links that come up together cost one reading, and one that fails is repeated. */
+  /** To be called regularly. Nodes that come into reach together cost one reading, and one that fails is repeated. */
   async catchUp(): Promise<void> {
     if (!this.isDue || this.isReading) return;
     this.isDue = false;

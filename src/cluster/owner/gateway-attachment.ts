@@ -36,7 +36,13 @@ export class GatewayAttachment {
     private readonly parent: AttachmentParent,
   ) {
     const { world, isWatched } = parent;
-    this.traffic = new GatewayTraffic({ world, peer, tell: this.tell, isWatched, linkClosed: () => this.endIfEmpty() });
+    this.traffic = new GatewayTraffic({
+      world,
+      peer,
+      tell: this.tell,
+      isWatched,
+      channelClosed: () => this.endIfEmpty(),
+    });
   }
 
   /** A world that has moved on seems to end here, of which the gateway must hear nothing. */

@@ -15,7 +15,7 @@ interface TrafficParent {
   readonly tell: Tell;
   /** Whether any gateway has a client for this viewer. */
   isWatched(viewer: number): boolean;
-  linkClosed(): void;
+  channelClosed(): void;
 }
 
 /** The play between one gateway and one world: its inputs, the views that it watches, and its text modes and adapters. */
@@ -38,8 +38,8 @@ export class GatewayTraffic {
     if (command.type === 'unwatch') this.unwatch(command.viewer);
     else if (command.type === 'close') this.channels.get(command.link)?.close();
     else if (command.type === 'data') {
-      const link = this.channels.get(command.link);
-      const reason = link && this.speaksFor(link.viewer) ? link.send(command.data) : undefined;
+      const channel = this.channels.get(command.link);
+      const reason = channel && this.speaksFor(channel.viewer) ? channel.send(command.data) : undefined;
       if (reason !== undefined) this.parent.tell('refused', command.link, reason);
     } else if (command.type === 'watch' && this.speaksFor(command.viewer)) {
       this.watched.add(command.viewer);
@@ -57,36 +57,36 @@ export class GatewayTraffic {
       this.parent.world.tell({ type: 'unwatch', viewer });
   }
 
-  private open(link: number, viewer: number, path: string | undefined): void {
+  private open(id: number, viewer: number, path: string | undefined): void {
     const { world, tell } = this.parent;
-    if (!this.speaksFor(viewer)) return tell('reported', { type: 'closed', world: 0, link });
+    if (!this.speaksFor(viewer)) return tell('reported', { type: 'closed', world: 0, link: id });
     let fault: string | undefined;
     const opened = world.openChannel(viewer, path, {
-      output: (data) => this.output(link, data),
-      note: (message, stack) => tell('reported', { type: 'note', world: 0, link, message, stack }),
+      output: (data) => this.output(id, data),
+      note: (message, stack) => tell('reported', { type: 'note', world: 0, link: id, message, stack }),
       failed: (given) => {
         fault = given;
       },
       closed: () => {
-        this.channels.delete(link);
-        tell('reported', { type: 'closed', world: 0, link, fault });
-        this.parent.linkClosed();
+        this.channels.delete(id);
+        tell('reported', { type: 'closed', world: 0, link: id, fault });
+        this.parent.channelClosed();
       },
     });
-    this.channels.set(link, { ...opened, viewer });
+    this.channels.set(id, { ...opened, viewer });
   }
 
   /** What an adapter sends to all its clients crosses the bus once. */
-  private output(link: number, data: AdapterData): void {
+  private output(id: number, data: AdapterData): void {
     const { peer, world, tell } = this.parent;
-    const [type, id, , channels, last] = peer.unsent ?? [];
-    if (type === 'output' && id === world.id && last === data) (channels as number[]).push(link);
-    else tell('output', [link], data);
+    const [type, worldId, , channels, last] = peer.unsent ?? [];
+    if (type === 'output' && worldId === world.id && last === data) (channels as number[]).push(id);
+    else tell('output', [id], data);
   }
 
   close(): void {
     this.players.clear();
     for (const viewer of this.watched) this.unwatch(viewer);
-    for (const link of this.channels.values()) link.close();
+    for (const channel of this.channels.values()) channel.close();
   }
 }

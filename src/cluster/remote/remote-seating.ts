@@ -35,7 +35,7 @@ export interface RemoteSeatingParent {
 
 /**
  * This node's sessions in one world of the cluster. The world's owner decides who sits where. When the world has a new
- * owner, or the link to it has broken, each session asks for its seat again, and its client stays connected.
+ * owner, or the stream to it has broken, each session asks for its seat again, and its client stays connected.
  */
 export class RemoteSeating implements SeatParent {
   /** Absent until the owner has first answered. */
@@ -166,7 +166,7 @@ export class RemoteSeating implements SeatParent {
     if (this.seatRequests.delete(seatRequest.number)) this.bySession.delete(seatRequest.session);
   }
 
-  /** A link outlasts its seat, to bring the game's farewell. */
+  /** A channel outlasts its seat, to bring the game's farewell. */
   forgetIfEmpty(): void {
     if (!this.seatRequests.size && !this.asking && !this.world?.hasChannels) this.parent.forget(this);
   }
@@ -196,7 +196,7 @@ export class RemoteSeating implements SeatParent {
       .catch((error) => codeOf(error) === 'unknown-world');
   }
 
-  /** If this is lost, the seat is held all the same: a new owner or a broken link holds every seat. */
+  /** If this is lost, the seat is held all the same: a new owner or a broken stream holds every seat. */
   hold(seat: Seat, ms: number): void {
     const { id, owner, fence } = this.entry;
     const seatRequest = this.seatRequestOf(seat);

@@ -30,7 +30,7 @@ export class RemoteSeatings implements RemoteSeatingParent {
     this.onNote('unseated', (seating, ...rest) => seating.unseated(...rest));
     this.onNote('chat', (seating, message) => seating.chat(message));
     this.onNote('dropped', (seating, ...rest) => seating.dropped(...rest));
-    this.onNote('refused', ({ world }, link, reason) => world?.refused(link, reason));
+    this.onNote('refused', ({ world }, channel, reason) => world?.refused(channel, reason));
     this.onNote('output', ({ world }, channels, data) => {
       for (const link of channels) world?.reported({ type: 'output', world: 0, link, data });
     });

@@ -32,8 +32,8 @@ export class RemoteWorldHandle extends WorldHandle {
     return this.channels.size > 0;
   }
 
-  refused(link: number, reason: string): void {
-    this.channels.get(link)?.listener.refused?.(reason);
+  refused(channel: number, reason: string): void {
+    this.channels.get(channel)?.listener.refused?.(reason);
   }
 
   resume(owner: Peer, fence: number, { epoch, options, levelMessage }: Epoch, facts: GameFacts): void {

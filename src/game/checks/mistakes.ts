@@ -51,7 +51,7 @@ export function requireKnownKeys(
   }
 }
 
-/** Demands an object of only these keys, if there is any value. `example` shows one. */
+/** Requires an object of only these keys, if there is any value. `example` shows one. */
 export function requireShape(ensure: Ensure, value: unknown, where: string, example: string, known?: string): void {
   ensure(value === undefined || isBraced(value), where, `must be an object, as in ${example}`);
   if (known) requireKnownKeys(ensure, value ?? {}, known, `${where}.`);

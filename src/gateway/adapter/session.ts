@@ -1,3 +1,4 @@
+import type { Socket } from '../../link/socket.js';
 import { failureOf } from '../../lobby/errors.js';
 import type { ClientAddress } from '../../lobby/limits/limits.js';
 import type { Session, Wire } from '../../lobby/sessions/session.js';
@@ -8,7 +9,6 @@ import type { WireReport } from '../../wire/messages/admin.js';
 import { Close, type Failure } from '../../wire/messages/lobby.js';
 import type { GatewayDeps } from '../deps.js';
 import { ConnectionRates } from '../network/connection-rates.js';
-import type { Channel } from '../sdk/session.js';
 import { ClientLog } from './client-log.js';
 
 /** Messages that wait while the client is being seated. */
@@ -21,11 +21,11 @@ export class AdapterSession implements Wire {
   private readonly waiting: (string | Uint8Array)[] = [];
   private readonly notes: ClientLog;
   private readonly rates: ConnectionRates;
-  private link: AdapterChannel | undefined;
+  private channel: AdapterChannel | undefined;
 
   constructor(
     name: string,
-    private readonly channel: Channel,
+    private readonly socket: Socket,
     private readonly path: string,
     game: string,
     private readonly deps: GatewayDeps,
@@ -34,21 +34,21 @@ export class AdapterSession implements Wire {
     const { lobby, sessions, accountSessions, limits, log } = deps;
     this.session = sessions.connect(name, this);
     this.notes = new ClientLog(deps);
-    this.rates = new ConnectionRates(limits, from, ({ message }) => channel.close(Close.refused, message));
+    this.rates = new ConnectionRates(limits, from, ({ message }) => socket.close(Close.refused, message));
     const enter = async (): Promise<void> => {
       await accountSessions.identify(this.session, await accountSessions.prove(this.session, { by: 'guest' }));
       await lobby.play(this.session, game);
     };
     this.session.serial
       .runUnbounded(enter)
-      .catch((error) => channel.close(Close.refused, failureOf(error, log).message));
+      .catch((error) => socket.close(Close.refused, failureOf(error, log).message));
   }
 
   receive(message: string | Uint8Array): void {
     // The format is the game's own, so there is no way to say that one message is dropped.
     if (this.rates.input(message.length)) return;
     const data = typeof message === 'string' ? message : new Uint8Array(message);
-    if (this.link) this.link.send(data);
+    if (this.channel) this.channel.send(data);
     else if (this.waiting.push(data) > MAX_WAITING) this.waiting.shift();
   }
 
@@ -57,37 +57,37 @@ export class AdapterSession implements Wire {
   }
 
   seated(seat: Seat): void {
-    const { channel } = this;
+    const { socket } = this;
     const { limits } = this.deps;
     let isBehind = false;
-    this.link?.close();
-    const link = worldOf(seat).openChannel(seat.player ?? SPECTATORS, this.path, {
+    this.channel?.close();
+    const channel = worldOf(seat).openChannel(seat.player ?? SPECTATORS, this.path, {
       output: (data) => {
-        // A spectator who is given a seat has not left the world, so the farewell of their first link is not for them.
-        if (link !== this.link || isBehind) return;
+        // A spectator who is given a seat has not left the world, so the farewell of their first channel is not for them.
+        if (channel !== this.channel || isBehind) return;
         // The engine cannot tell which of an adapter's messages may be skipped.
-        isBehind = channel.backlog() > limits.max.maxUnreadBytes;
-        if (isBehind) channel.close(Close.tooSlow, limits.refuse('maxUnreadBytes', this.from).message);
-        else channel.send(data);
+        isBehind = socket.backlog() > limits.max.maxUnreadBytes;
+        if (isBehind) socket.close(Close.tooSlow, limits.refuse('maxUnreadBytes', this.from).message);
+        else socket.send(data);
       },
       note: (message, stack) => this.notes.write(this.session.name, message, stack),
-      failed: (fault) => channel.close(SERVER_ERROR, fault),
+      failed: (fault) => socket.close(SERVER_ERROR, fault),
     });
-    this.link = link;
-    for (const data of this.waiting.splice(0)) link.send(data);
+    this.channel = channel;
+    for (const data of this.waiting.splice(0)) channel.send(data);
   }
 
   expel({ message }: Failure): void {
-    this.channel.close(Close.refused, message);
+    this.socket.close(Close.refused, message);
   }
 
   report(): WireReport {
-    return { wire: 'adapter', roundTripMs: this.channel.roundTripMs?.() };
+    return { wire: 'adapter', roundTripMs: this.socket.roundTripMs?.() };
   }
 
   unseated({ code, message }: Failure): void {
-    this.link?.close();
-    this.link = undefined;
-    this.channel.close(code === 'crashed' ? SERVER_ERROR : Close.normal, message);
+    this.channel?.close();
+    this.channel = undefined;
+    this.socket.close(code === 'crashed' ? SERVER_ERROR : Close.normal, message);
   }
 }

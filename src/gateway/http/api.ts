@@ -143,8 +143,8 @@ function replayRoutes(replays: Replays): Hono<ApiEnv> {
 
 async function callerOf(c: Context<ApiEnv>, { accounts, addresses, site }: GatewayDeps): Promise<Caller> {
   const from = addresses.ofRequest(c.env.incoming);
-  const vouched = await site?.vouchFor(c.env.incoming)?.();
-  if (vouched) return { ...vouched, token: undefined, from };
+  const identified = await site?.identifierFor(c.env.incoming)?.();
+  if (identified) return { ...identified, token: undefined, from };
   const header = c.req.header('Authorization');
   const token = header && /^Bearer +(\S+)$/i.exec(header)?.[1];
   const account = token ? await accounts.byToken(token) : undefined;

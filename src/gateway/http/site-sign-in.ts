@@ -15,7 +15,7 @@ export type SignIn<User extends SiteUser = SiteUser> = (
 ) => User | null | undefined | Promise<User | null | undefined>;
 
 /** Finds who the site says that one request comes from. */
-export type Vouch = () => Promise<{ account: Account; user: SiteUser } | undefined>;
+export type IdentifyUser = () => Promise<{ account: Account; user: SiteUser } | undefined>;
 
 const userSchema = z.object({
   id: z.union([z.string().min(1).max(1000), z.int()], { error: 'must be some text or a whole number' }),
@@ -34,8 +34,8 @@ export class SiteSignIn {
   ) {}
 
   /** A browser sends the site's cookies with any page's WebSocket, so a foreign page's request proves nothing. */
-  vouchFor(request: IncomingMessage): Vouch | undefined {
-    if (this.origins.trusts(request)) return () => this.vouch(request);
+  identifierFor(request: IncomingMessage): IdentifyUser | undefined {
+    if (this.origins.trusts(request)) return () => this.identify(request);
     if (!this.hasWarned)
       this.deps.log.warn(
         `signIn is not asked for pages of ${request.headers.origin?.slice(0, 100)}. If they are yours, add it to origins`,
@@ -44,7 +44,7 @@ export class SiteSignIn {
     return undefined;
   }
 
-  private async vouch(request: IncomingMessage): ReturnType<Vouch> {
+  private async identify(request: IncomingMessage): ReturnType<IdentifyUser> {
     const user = await this.ask(request).catch((error) => {
       this.deps.log.error('signIn failed', (error as Error)?.stack ?? String(error));
       throw new LobbyError('unavailable', 'The site could not check who you are');

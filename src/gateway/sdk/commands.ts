@@ -3,7 +3,7 @@ import type { Proof } from '../../lobby/sessions/account-sessions.js';
 import type { Session } from '../../lobby/sessions/session.js';
 import { type Commands, type Identity, PROTOCOL_VERSION } from '../../wire/messages/lobby.js';
 import type { GatewayDeps } from '../deps.js';
-import type { Vouch } from '../http/site-sign-in.js';
+import type { IdentifyUser } from '../http/site-sign-in.js';
 import type { SdkRequest } from './request-schemas.js';
 
 /** The commands that need nothing of the connection that they came by. */
@@ -16,7 +16,7 @@ async function greet(
   { protocol, token, unlessInUse }: Commands['hello'][0],
   session: Session,
   { accounts, accountSessions, bans }: GatewayDeps,
-  vouch: Vouch | undefined,
+  identifyUser: IdentifyUser | undefined,
 ): Promise<Commands['hello'][1]> {
   if (protocol !== PROTOCOL_VERSION) {
     throw new LobbyError(
@@ -25,10 +25,10 @@ async function greet(
     );
   }
   bans.requireNone(session);
-  const vouched = await vouch?.();
-  if (vouched) {
+  const identified = await identifyUser?.();
+  if (identified) {
     // No token is given out, so that signing out of the site is all it takes.
-    await accountSessions.identify(session, vouched.account, undefined, vouched.user);
+    await accountSessions.identify(session, identified.account, undefined, identified.user);
     return { account: session.account, bySite: true };
   }
   const account = token ? await accounts.byToken(token) : undefined;
@@ -42,7 +42,7 @@ export async function handleInLobby(
   request: LobbyRequest,
   session: Session,
   deps: GatewayDeps,
-  vouch?: Vouch,
+  identifyUser?: IdentifyUser,
 ): Promise<Commands[keyof Commands][1] | void> {
   const { lobby, games, accountSessions, leaderboards, chat } = deps;
   const become = async (proof: Proof): Promise<Identity> => {
@@ -53,7 +53,7 @@ export async function handleInLobby(
   switch (request.command) {
     case 'hello': {
       const gateways = deps.otherGateways?.();
-      return { ...(await greet(request, session, deps, vouch)), ...(gateways?.length ? { gateways } : {}) };
+      return { ...(await greet(request, session, deps, identifyUser)), ...(gateways?.length ? { gateways } : {}) };
     }
     case 'guest':
       return become({ by: 'guest', ...request });

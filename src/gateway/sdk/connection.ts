@@ -1,5 +1,6 @@
-import { Duplex, type DuplexListener, type Socket } from '../../link/duplex.js';
+import { Duplex, type DuplexListener } from '../../link/duplex.js';
 import type { Message } from '../../link/inbox.js';
+import type { Socket } from '../../link/socket.js';
 import { LobbyError } from '../../lobby/errors.js';
 import type { ClientAddress } from '../../lobby/limits/limits.js';
 import type { WireReport } from '../../wire/messages/admin.js';
@@ -7,19 +8,13 @@ import { Close, isDeliberate, type UdpGrant } from '../../wire/messages/lobby.js
 import type { UdpLinks } from '../datagram/udp-links.js';
 import type { WebRtcLinks } from '../datagram/webrtc-links.js';
 import type { GatewayDeps } from '../deps.js';
-import type { Vouch } from '../http/site-sign-in.js';
+import type { IdentifyUser } from '../http/site-sign-in.js';
 import { ConnectionRates, PACKET_BYTES } from '../network/connection-rates.js';
-import { type SdkChannel, SdkSession } from './session.js';
+import { SdkSession, type SessionConnection } from './session.js';
 import type { WorldFeeds } from './world-feeds.js';
 
 /** Frames are skipped long before this. It stops a client that joins again and again, and reads nothing. */
 const MAX_UNREAD_BYTES = 32 * 2 ** 20;
-
-export interface ServerSocket extends Socket {
-  /** Whether `send` is done with the bytes when it returns. */
-  readonly copies?: boolean;
-  roundTripMs?(): number | undefined;
-}
 
 /** What all of a gateway's SDK connections share. */
 export interface ConnectionParent {
@@ -30,7 +25,7 @@ export interface ConnectionParent {
 }
 
 /** One connection of the SDK. It begins on a WebSocket, and may gain a datagram link. */
-export class SdkConnection implements SdkChannel, DuplexListener {
+export class SdkConnection implements SessionConnection, DuplexListener {
   readonly duplex: Duplex;
   readonly rates: ConnectionRates;
   private readonly session: SdkSession;
@@ -41,16 +36,16 @@ export class SdkConnection implements SdkChannel, DuplexListener {
 
   constructor(
     private readonly name: string,
-    private readonly socket: ServerSocket,
+    private readonly socket: Socket,
     /** The server's address as this client's socket reached it. */
     private readonly reachedAt: string,
     private readonly parent: ConnectionParent,
-    vouch?: Vouch,
+    identifyUser?: IdentifyUser,
     private readonly from?: ClientAddress,
   ) {
     this.duplex = new Duplex(socket, parent.deps.clock, this);
     this.rates = new ConnectionRates(parent.deps.limits, from, ({ message }) => this.close(Close.refused, message));
-    this.session = new SdkSession(name, this, parent.feeds, parent.deps, vouch, from);
+    this.session = new SdkSession(name, this, parent.feeds, parent.deps, identifyUser, from);
     parent.connections.add(this);
   }
 
@@ -61,7 +56,7 @@ export class SdkConnection implements SdkChannel, DuplexListener {
   closed(code: number): void {
     if (!this.parent.connections.delete(this)) return;
     this.abandonOffer?.();
-    // Not within the call that closed the channel, which may be in the middle of a change to the seat.
+    // Not within the call that closed the connection, which may be in the middle of a change to the seat.
     queueMicrotask(() => this.session.closed(!isDeliberate(code)));
   }
 

@@ -1,15 +1,9 @@
 import type { IncomingMessage } from 'node:http';
-import type { Message } from '../../link/inbox.js';
+import type { Socket, SocketListener } from '../../link/socket.js';
 import { Close } from '../../wire/messages/lobby.js';
 import type { GatewayDeps } from '../deps.js';
-import { type ConnectionParent, SdkConnection, type ServerSocket } from './connection.js';
+import { type ConnectionParent, SdkConnection } from './connection.js';
 import { WorldFeeds } from './world-feeds.js';
-
-/** The server's end of a WebSocket, as the socket sees it. */
-export interface SocketListener {
-  receive(message: Message): void;
-  closed(code: number, reason: string): void;
-}
 
 /** The SDK's connections. */
 export class SdkConnections {
@@ -20,10 +14,10 @@ export class SdkConnections {
   }
 
   /** `reachedAt` is the server's address as this client's socket reached it. */
-  open(name: string, socket: ServerSocket, reachedAt: string, request?: IncomingMessage): SocketListener {
-    const vouch = request && this.parent.deps.site?.vouchFor(request);
+  open(name: string, socket: Socket, reachedAt: string, request?: IncomingMessage): SocketListener {
+    const identifyUser = request && this.parent.deps.site?.identifierFor(request);
     const from = request && this.parent.deps.addresses.ofRequest(request);
-    const { duplex } = new SdkConnection(name, socket, reachedAt, this.parent, vouch, from);
+    const { duplex } = new SdkConnection(name, socket, reachedAt, this.parent, identifyUser, from);
     return {
       receive: (message) => duplex.fromSocket(message),
       closed: (code, reason) => duplex.socketClosed(code, reason),

@@ -1,3 +1,4 @@
+import type { Socket } from '../../link/socket.js';
 import { failureOf, LobbyError } from '../../lobby/errors.js';
 import type { ClientAddress, LimitHit } from '../../lobby/limits/limits.js';
 import type { Session, Wire } from '../../lobby/sessions/session.js';
@@ -19,7 +20,7 @@ import {
   type UdpGrant,
 } from '../../wire/messages/lobby.js';
 import type { GatewayDeps } from '../deps.js';
-import type { Vouch } from '../http/site-sign-in.js';
+import type { IdentifyUser } from '../http/site-sign-in.js';
 import type { ConnectionRates } from '../network/connection-rates.js';
 import { parsed } from '../request-fields.js';
 import { handleInLobby } from './commands.js';
@@ -29,17 +30,8 @@ import type { Follower, WorldFeeds } from './world-feeds.js';
 const TURN_AWAY_MS = 1000;
 const SAY_HELLO = `Begin with ${JSON.stringify({ id: 1, command: 'hello', protocol: PROTOCOL_VERSION })}`;
 
-/** An ordered, reliable way to one client. */
-export interface Channel {
-  /** Bytes may be overwritten after the call. */
-  send(message: string | Uint8Array): void;
-  backlog(): number;
-  roundTripMs?(): number | undefined;
-  close(code: number, reason: string): void;
-}
-
-/** A channel that can move to a datagram link. */
-export interface SdkChannel extends Channel {
+/** What a session needs of its connection: a socket that copies what it sends, and can move to a datagram link. */
+export interface SessionConnection extends Socket {
   readonly rates: ConnectionRates;
   grantUdp(): UdpGrant;
   answerWebRtc(offer: string): string;
@@ -50,9 +42,9 @@ export interface SdkChannel extends Channel {
 export class SdkSession implements Wire, Follower {
   private readonly session: Session;
   private seat: Seat | undefined;
-  /** Counts the session's stays in worlds. A spectator who is given a seat keeps the number. */
-  private stays = 0;
-  /** The newest id of each kind of input in this stay. One that is not above it has been passed on already. */
+  /** Rises each time that the session enters a world. A spectator who is given a seat keeps the number. */
+  private seatNumber = 0;
+  /** The newest id of each kind of input under this seat number. One that is not above it has been passed on already. */
   private lastIds = { input: 0, controls: 0 };
   private unfollow: (() => void) | undefined;
   private unwatch: (() => void) | undefined;
@@ -62,23 +54,23 @@ export class SdkSession implements Wire, Follower {
 
   constructor(
     name: string,
-    private readonly channel: SdkChannel,
+    private readonly connection: SessionConnection,
     private readonly feeds: WorldFeeds,
     private readonly deps: GatewayDeps,
-    private readonly vouch?: Vouch,
+    private readonly identifyUser?: IdentifyUser,
     readonly from?: ClientAddress,
   ) {
     this.session = deps.sessions.connect(name, this);
     const { limits } = deps;
     this.stopAwaitingHello = deps.clock.after(limits.max.halfOpenSeconds * 1000, () => {
       limits.count('halfOpenSeconds', from);
-      channel.close(Close.broken, `No hello came in ${limits.max.halfOpenSeconds} s. ${SAY_HELLO}`);
+      connection.close(Close.broken, `No hello came in ${limits.max.halfOpenSeconds} s. ${SAY_HELLO}`);
     });
   }
 
   /** Throws for a message that no SDK would send. */
   receive(message: string | Uint8Array): void {
-    const { rates } = this.channel;
+    const { rates } = this.connection;
     if (typeof message !== 'string') return this.input(message, rates.input(message.length));
     const request = envelopeOf(JSON.parse(message));
     const hit = rates.command(message.length);
@@ -95,7 +87,7 @@ export class SdkSession implements Wire, Follower {
 
   private decode(world: WorldHandle | undefined, message: Uint8Array): ClientInput | undefined {
     const codec = world && GameCodec.of(world.facts.schema);
-    return decodeInput(codec, message, (to) => to.seat === this.stays && to.epoch === world?.epoch);
+    return decodeInput(codec, message, (to) => to.seat === this.seatNumber && to.epoch === world?.epoch);
   }
 
   private input(message: Uint8Array, hit: LimitHit | undefined): void {
@@ -106,11 +98,11 @@ export class SdkSession implements Wire, Follower {
     this.lastIds[input.kind] = input.id;
     const reason = hit?.message ?? (seat.player ? world.input(seat.player, message) : 'A spectator cannot play');
     if (reason !== undefined && input.kind === 'input')
-      this.notify({ type: 'dropped', seat: this.stays, id: input.id, reason });
+      this.notify({ type: 'dropped', seat: this.seatNumber, id: input.id, reason });
   }
 
   private notify(message: ServerMessage): void {
-    this.channel.send(JSON.stringify(message));
+    this.connection.send(JSON.stringify(message));
   }
 
   private async answer({ id, ...rest }: { id: number; command?: unknown }): Promise<void> {
@@ -154,30 +146,30 @@ export class SdkSession implements Wire, Follower {
     switch (request.command) {
       case 'join':
         await lobby.join(session, request.world, request);
-        return { seat: this.stays };
+        return { seat: this.seatNumber };
       case 'play':
         await lobby.play(session, request.game, request);
-        return { seat: this.stays };
+        return { seat: this.seatNumber };
       case 'watchWorlds':
         this.unwatch?.();
         this.unwatch = request.on
-          ? listUpdates.add((json) => this.channel.send(`{"type":"worlds","worlds":${json}}`))
+          ? listUpdates.add((json) => this.connection.send(`{"type":"worlds","worlds":${json}}`))
           : undefined;
         return;
       case 'udp':
-        return this.channel.grantUdp();
+        return this.connection.grantUdp();
       case 'webrtc':
         limits.enforce('addressOffersPerSecond', this.from);
-        return { answer: this.channel.answerWebRtc(request.offer) };
+        return { answer: this.connection.answerWebRtc(request.offer) };
       default:
-        return handleInLobby(request, session, this.deps, this.vouch);
+        return handleInLobby(request, session, this.deps, this.identifyUser);
     }
   }
 
   dropped(message: Uint8Array, reason: string): void {
     const world = this.seat && worldOf(this.seat);
     const input = this.decode(world, message);
-    if (input) this.notify({ type: 'dropped', seat: this.stays, id: input.id, reason });
+    if (input) this.notify({ type: 'dropped', seat: this.seatNumber, id: input.id, reason });
   }
 
   chat(message: ChatMessage): void {
@@ -189,16 +181,16 @@ export class SdkSession implements Wire, Follower {
   }
 
   expel({ message }: Failure): void {
-    this.channel.close(Close.refused, message);
+    this.connection.close(Close.refused, message);
   }
 
   report(): WireReport {
-    return this.channel.report();
+    return this.connection.report();
   }
 
   seated(seat: Seat): void {
     if (!this.seat) {
-      this.stays++;
+      this.seatNumber++;
       this.lastIds = { input: 0, controls: 0 };
     }
     this.unfollow?.();
@@ -209,7 +201,7 @@ export class SdkSession implements Wire, Follower {
   unseated(why: Failure): void {
     this.unfollow?.();
     this.seat = undefined;
-    this.notify({ type: 'unseated', seat: this.stays, why });
+    this.notify({ type: 'unseated', seat: this.seatNumber, why });
   }
 
   begin(): void {
@@ -217,7 +209,7 @@ export class SdkSession implements Wire, Follower {
     const { id, epoch, facts, options, levelMessage } = worldOf(seat);
     this.notify({
       type: 'seated',
-      seat: this.stays,
+      seat: this.seatNumber,
       world: id as number,
       invite: seat.seating.config.invite,
       epoch,
@@ -225,19 +217,19 @@ export class SdkSession implements Wire, Follower {
       schema: facts.schema,
       options,
     });
-    if (levelMessage) this.channel.send(levelMessage);
+    if (levelMessage) this.connection.send(levelMessage);
   }
 
   send(frame: Uint8Array): void {
-    this.channel.send(frame);
+    this.connection.send(frame);
   }
 
   backlog(): number {
-    return this.channel.backlog();
+    return this.connection.backlog();
   }
 
   giveUp(): void {
     this.deps.limits.count('unreadFrames', this.from);
-    this.channel.close(Close.tooSlow, 'The client fell too far behind');
+    this.connection.close(Close.tooSlow, 'The client fell too far behind');
   }
 }

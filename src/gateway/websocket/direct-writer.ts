@@ -1,9 +1,9 @@
 import { writeSync } from 'node:fs';
 import type { Duplex } from 'node:stream';
 import { WebSocket } from 'ws';
+import type { Socket } from '../../link/socket.js';
 import { Close } from '../../wire/messages/lobby.js';
 import { directWriters } from '../network/byte-counts.js';
-import type { ServerSocket } from '../sdk/connection.js';
 
 const MAX_REASON_BYTES = 123;
 /** The first byte of a whole binary message, and the length that says that 16 bits of length follow. */
@@ -38,7 +38,7 @@ function frame(message: Uint8Array): number {
  * The sending side of a WebSocket. While nothing waits in its stream, a binary message goes straight to the system:
  * the way through `ws` and Node's streams cost about as much again as the system call.
  */
-export class WebSocketWriter implements ServerSocket {
+export class WebSocketWriter implements Socket {
   readonly copies = true;
   bytesWritten = 0;
   private readonly descriptor: number;

@@ -1,9 +1,9 @@
 import type { Duplex } from 'node:stream';
 import type { WebSocket } from 'ws';
+import type { SocketListener } from '../../link/socket.js';
 import type { ClientAddress, Limits } from '../../lobby/limits/limits.js';
 import { TELLING_MS } from '../network/connection-limits.js';
 import { ConnectionRates, PACKET_BYTES } from '../network/connection-rates.js';
-import type { SocketListener } from '../sdk/connections.js';
 import { FairQueue } from './fair-queue.js';
 
 /**

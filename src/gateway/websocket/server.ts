@@ -2,14 +2,13 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
 import { every } from '../../base/clock.js';
+import type { Socket, SocketListener } from '../../link/socket.js';
 import { Close, SDK_PATH } from '../../wire/messages/lobby.js';
 import { AdapterSession } from '../adapter/session.js';
 import type { GatewayDeps } from '../deps.js';
 import { plainIp } from '../network/client-address.js';
 import type { SimulatedNetwork } from '../network/simulated-network.js';
-import type { ServerSocket } from '../sdk/connection.js';
-import type { SdkConnections, SocketListener } from '../sdk/connections.js';
-import type { Channel } from '../sdk/session.js';
+import type { SdkConnections } from '../sdk/connections.js';
 import { socketWithCloseReasons } from './close-reasons.js';
 import { WebSocketWriter } from './direct-writer.js';
 import { limitWebSocketRate } from './rate-limit.js';
@@ -20,10 +19,10 @@ import { roundTripOf } from './round-trip.js';
 export const SILENCE_CHECK_MS = 5000;
 const TRY_AGAIN_LATER = 1013;
 
-/** One connection's own part of the simulated weather. */
+/** One connection's own part of the simulated network. */
 type Directions = ReturnType<SimulatedNetwork['stream']>;
 
-function delayedWriter(socket: ServerSocket, { outgoing }: Directions): ServerSocket {
+function delayedWriter(socket: Socket, { outgoing }: Directions): Socket {
   return {
     send: (message) => outgoing.segment(() => socket.send(message)),
     backlog: () => socket.backlog(),
@@ -107,14 +106,8 @@ export class WebSocketGateway {
     });
   }
 
-  private adapt(
-    name: string,
-    socket: ServerSocket,
-    path: string,
-    game: string,
-    request: IncomingMessage,
-  ): SocketListener {
-    const channel: Channel = {
+  private adapt(name: string, socket: Socket, path: string, game: string, request: IncomingMessage): SocketListener {
+    const closing: Socket = {
       send: (message) => socket.send(message),
       backlog: () => socket.backlog(),
       roundTripMs: socket.roundTripMs,
@@ -124,7 +117,7 @@ export class WebSocketGateway {
         queueMicrotask(() => session.closed());
       },
     };
-    const session = new AdapterSession(name, channel, path, game, this.deps, this.deps.addresses.ofRequest(request));
+    const session = new AdapterSession(name, closing, path, game, this.deps, this.deps.addresses.ofRequest(request));
     return session;
   }
 

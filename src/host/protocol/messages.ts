@@ -32,7 +32,7 @@ export interface Requests {
     Running,
   ];
   /** Upgrades a copy of a world and throws it away. */
-  rehearse: [{ bundle: string; stored: StoredWorld }, null];
+  tryUpgrade: [{ bundle: string; stored: StoredWorld }, null];
   /** A snapshot of a world that plays on. */
   copy: [{ world: number }, StoredWorld];
   /**
@@ -62,7 +62,7 @@ export type WorldCommand = { readonly world: number } & (
   | { readonly type: 'presence'; readonly player: number; readonly connected: boolean }
   | { readonly type: 'rename'; readonly player: number; readonly name: string; readonly guest: boolean }
   | { readonly type: 'watch' | 'unwatch'; readonly viewer: number }
-  /** `path` names an adapter. Without it, the link is to the game's text mode. */
+  /** Opens a channel to the adapter at `path`, or else to the text mode. `link` is the channel's id, here and below. */
   | { readonly type: 'open'; readonly link: number; readonly viewer: number; readonly path: string | undefined }
   | { readonly type: 'data'; readonly link: number; readonly data: AdapterData }
   | { readonly type: 'close'; readonly link: number }
@@ -103,11 +103,11 @@ export type WorldReport = { readonly world: number } & (
   /** With `unstored`, the store failed, and has taken neither the ending nor these. */
   | { readonly type: 'ended'; readonly ending: Ending; readonly unstored?: readonly Effect[] }
   | { readonly type: 'output'; readonly link: number; readonly data: AdapterData }
-  /** For the path's links up to `newestLink`. Later ones were not yet open, and have not had their first message. */
+  /** For the path's channels up to `newestLink`. Later ones were not yet open, and have not had their first message. */
   | { readonly type: 'broadcast'; readonly path: string; readonly newestLink: number; readonly data: AdapterData }
   /** For the log. With `stack`, it tells of an exception. */
   | { readonly type: 'note'; readonly link: number; readonly message: string; readonly stack?: string }
-  /** Nothing more comes for the link. With `fault`, the adapter threw. */
+  /** Nothing more comes for the channel. With `fault`, the adapter threw. */
   | { readonly type: 'closed'; readonly link: number; readonly fault?: string }
 );
 

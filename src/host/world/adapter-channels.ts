@@ -18,7 +18,7 @@ import type { WorldReport } from '../protocol/messages.js';
 /** The most that UDP carries over IPv4. */
 const MAX_DATAGRAM_BYTES = 65_507;
 
-/** What the links need of their world. */
+/** What the channels need of their world. */
 export interface ChannelsParent {
   readonly key: number;
   readonly game: LoadedGame;
@@ -50,7 +50,7 @@ function checkDatagram(given: unknown): AdapterData {
 
 /**
  * The clients of one world that speak through its text mode or an adapter. That code cannot change the world but by
- * inputs, so an exception in it closes its own link and no other.
+ * inputs, so an exception in it closes its own channel and no other.
  */
 export class AdapterChannels {
   private readonly channels = new Map<number, OpenChannel>();
@@ -63,33 +63,33 @@ export class AdapterChannels {
   }
 
   open(id: number, viewer: Viewer, path: string | undefined): void {
-    const link: OpenChannel = { id, viewer, path };
-    this.channels.set(id, link);
-    this.attempt(link, () => {
+    const channel: OpenChannel = { id, viewer, path };
+    this.channels.set(id, channel);
+    this.attempt(channel, () => {
       const adapter = this.adapterAt(path);
       if (!adapter) throw new Error(`The game no longer has ${path ?? 'a text mode'}`);
-      link.handlers = synchronous(adapter.open(this.clientOf(link)));
+      channel.handlers = synchronous(adapter.open(this.clientOf(channel)));
     });
-    for (const event of viewer.backlog ?? []) this.tell(link, event);
+    for (const event of viewer.backlog ?? []) this.tell(channel, event);
     viewer.backlog = undefined;
   }
 
   receive(id: number, data: AdapterData): void {
-    const link = this.channels.get(id);
-    if (link) this.attempt(link, () => link.handlers?.receive(data));
+    const channel = this.channels.get(id);
+    if (channel) this.attempt(channel, () => channel.handlers?.receive(data));
   }
 
   close(id: number, reason?: string): void {
-    const link = this.channels.get(id);
-    if (link) this.attempt(link, () => link.handlers?.close?.(reason));
+    const channel = this.channels.get(id);
+    if (channel) this.attempt(channel, () => channel.handlers?.close?.(reason));
     this.channels.delete(id);
     this.parent.report({ type: 'closed', world: this.parent.key, link: id });
   }
 
-  /** Closes the links of one viewer, or all of them. */
+  /** Closes the channels of one viewer, or all of them. */
   closeAll(reason: string | undefined, viewer?: number): void {
-    for (const link of this.channels.values())
-      if (viewer === undefined || link.viewer.id === viewer) this.close(link.id, reason);
+    for (const channel of this.channels.values())
+      if (viewer === undefined || channel.viewer.id === viewer) this.close(channel.id, reason);
   }
 
   /** Passes on what the newest frame held. */
@@ -97,13 +97,13 @@ export class AdapterChannels {
     if (!this.channels.size) return;
     const { frameBuilder, game } = this.parent;
     const updates = (viewer: Viewer): boolean => (game.schema.tickMs ? ticked : frameBuilder.sawChange(viewer));
-    const newestLinks = new Map<string, number>();
-    for (const link of this.channels.values()) {
-      for (const event of events) if (frameBuilder.visibility.hears(link.viewer, event)) this.tell(link, event);
-      if (updates(link.viewer)) this.attempt(link, () => link.handlers?.update?.());
-      if (link.path !== undefined) newestLinks.set(link.path, link.id);
+    const newestIds = new Map<string, number>();
+    for (const channel of this.channels.values()) {
+      for (const event of events) if (frameBuilder.visibility.hears(channel.viewer, event)) this.tell(channel, event);
+      if (updates(channel.viewer)) this.attempt(channel, () => channel.handlers?.update?.());
+      if (channel.path !== undefined) newestIds.set(channel.path, channel.id);
     }
-    for (const [path, newestLink] of newestLinks) {
+    for (const [path, newestLink] of newestIds) {
       const adapter = this.adapterAt(path);
       if (!adapter?.broadcast || !updates(frameBuilder.viewer(SPECTATORS))) continue;
       try {
@@ -111,32 +111,32 @@ export class AdapterChannels {
         const data = checkData(synchronous(adapter.broadcast(view)));
         this.parent.report({ type: 'broadcast', world: this.parent.key, path, newestLink, data });
       } catch (error) {
-        for (const link of this.channels.values())
-          if (link.path === path) this.fail(link, error, link.id === newestLink);
+        for (const channel of this.channels.values())
+          if (channel.path === path) this.fail(channel, error, channel.id === newestLink);
       }
     }
   }
 
-  private tell(link: OpenChannel, { name, payload }: EmittedEvent): void {
-    this.attempt(link, () => link.handlers?.events?.[name]?.(copyValue(payload)));
+  private tell(channel: OpenChannel, { name, payload }: EmittedEvent): void {
+    this.attempt(channel, () => channel.handlers?.events?.[name]?.(copyValue(payload)));
   }
 
-  private attempt(link: OpenChannel, action: () => unknown): void {
-    if (this.channels.get(link.id) !== link) return;
+  private attempt(channel: OpenChannel, action: () => unknown): void {
+    if (this.channels.get(channel.id) !== channel) return;
     try {
       synchronous(action());
     } catch (error) {
-      this.fail(link, error);
+      this.fail(channel, error);
     }
   }
 
-  /** One exception may close many links, and is `logged` for one of them. */
-  private fail(link: OpenChannel, error: unknown, logged = true): void {
+  /** One exception may close many channels, and is `logged` for one of them. */
+  private fail(channel: OpenChannel, error: unknown, logged = true): void {
     const world = this.parent.key;
-    this.channels.delete(link.id);
-    const message = `The game's ${link.path ? `adapter ${link.path}` : 'text mode'} failed: ${messageOf(error)}`;
-    if (logged) this.parent.report({ type: 'note', world, link: link.id, message, stack: stackOf(error) });
-    this.parent.report({ type: 'closed', world, link: link.id, fault: messageOf(error) });
+    this.channels.delete(channel.id);
+    const message = `The game's ${channel.path ? `adapter ${channel.path}` : 'text mode'} failed: ${messageOf(error)}`;
+    if (logged) this.parent.report({ type: 'note', world, link: channel.id, message, stack: stackOf(error) });
+    this.parent.report({ type: 'closed', world, link: channel.id, fault: messageOf(error) });
   }
 
   private clientOf({ id, viewer, path }: OpenChannel): LooseClient {

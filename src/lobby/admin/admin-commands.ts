@@ -26,7 +26,7 @@ export interface AdminCommandsDeps {
   readonly log: Log;
   /** This process. */
   readonly self: Pick<NodeReport, 'node' | 'role'>;
-  vitals(): NodeReport['vitals'];
+  stats(): NodeReport['vitals'];
   /** The report of every node, this one included. */
   nodes(sessions: Paging): Promise<NodeReport[]>;
   /** Answers with what was done, in words. */
@@ -62,7 +62,7 @@ export class AdminCommands {
     ]);
     return {
       ...self,
-      vitals: this.deps.vitals(),
+      vitals: this.deps.stats(),
       sessions: { total, items: items.map((session) => this.sessionReport(session)) },
     };
   }

@@ -32,9 +32,9 @@ test('nobody is matched twice, each match suits one in it, and no match is left 
     expect(new Set(groups.flat()).size).toBe(groups.flat().length);
     for (const group of groups) {
       const spread = group.at(-1).rating - group[0].rating;
-      const demands = group.map(({ since }) => requirementsOf(sized, -since));
+      const requirements = group.map(({ since }) => requirementsOf(sized, -since));
       expect(group.length).toBeLessThanOrEqual(size);
-      expect(demands.some(({ needed, ratingGap }) => group.length >= needed && spread <= ratingGap)).toBe(true);
+      expect(requirements.some(({ needed, ratingGap }) => group.length >= needed && spread <= ratingGap)).toBe(true);
     }
     const left = waiters.filter((one) => !groups.flat().includes(one));
     expect(groupsOf(left, sized, 0)).toEqual([]);

@@ -25,7 +25,7 @@ function closest(byRating: readonly Waiter[], index: number, size: number, gap: 
 }
 
 /**
- * The matches that can be made now. Whoever has waited longest chooses first, by their own demands, so an unusual
+ * The matches that can be made now. Whoever has waited longest chooses first, by their own requirements, so an unusual
  * rating is met in the end even by newcomers. `waiters` are in the order that they came.
  */
 export function groupsOf<Item extends Waiter>(waiters: readonly Item[], config: QueueConfig, now: number): Item[][] {

@@ -195,7 +195,7 @@ export class AccountSessions {
   async readBans(): Promise<void> {
     const { revision } = this.deps.bans;
     const stored = new Map((await this.deps.store.query('bans')).map((row) => [row.target, banOf(row)]));
-    // A notice that came meanwhile may be newer than what was read.
+    // A broadcast that came meanwhile may be newer than what was read.
     if (revision !== this.deps.bans.revision) return this.readBans();
     for (const { target, since } of this.deps.bans.all()) {
       if (stored.get(target)?.since === since) stored.delete(target);
@@ -210,7 +210,7 @@ export class AccountSessions {
     this.deps.publish(broadcast);
   }
 
-  /** Applies a notice to this process alone. */
+  /** Applies a broadcast to this process alone. */
   hear(broadcast: Broadcast): void {
     switch (broadcast.type) {
       case 'changed':

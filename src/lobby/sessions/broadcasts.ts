@@ -1,7 +1,7 @@
 import type { Ban } from '../../wire/messages/admin.js';
 import type { AccountInfo } from '../../wire/messages/lobby.js';
 
-/** One session by its id, and all that came by the token with this hash. A notice never holds a token. */
+/** One session by its id, and all that came by the token with this hash. A broadcast never holds a token. */
 export interface SignIn {
   readonly session?: string;
   readonly tokenHash?: string;

@@ -84,12 +84,12 @@ export class Directory extends EventEmitter<Events> {
   }
 
   ofGame(game: string): Seating[] {
-    return [...(this.byGame.get(game) ?? [])].filter(({ closing }) => !closing);
+    return [...(this.byGame.get(game) ?? [])].filter(({ isClosing }) => !isClosing);
   }
 
   /** Those of `all` that have an id, in its order. */
   started(): Seating[] {
-    const running = [...this.byId].filter(([, { closing }]) => !closing);
+    const running = [...this.byId].filter(([, { isClosing }]) => !isClosing);
     return running.sort(([a], [b]) => a - b).map(([, seating]) => seating);
   }
 

@@ -27,10 +27,20 @@ export class LocalWorldHandle extends WorldHandle<HostClient<LocalWorldHandle>> 
   /** The bundle that a host is upgrading the world to, and one whose upgrade took a host down. */
   upgradingTo: string | undefined;
   unfitFor: string | undefined;
-  /** In a cluster: the fencing number under which this node owns the world, and whether it has let the world go. */
-  fence: number | undefined;
+  /** In a cluster: whether this node has let the world go. */
   isGivenUp = false;
   hasRun = false;
+
+  constructor(
+    key: number,
+    id: number | undefined,
+    facts: GameFacts,
+    epoch: number,
+    /** In a cluster: the fencing number under which this node owns the world. */
+    readonly fence: number | undefined,
+  ) {
+    super(key, id, facts, epoch);
+  }
 
   get name(): string {
     return this.id === undefined

@@ -15,7 +15,7 @@ export interface ChannelListener {
   output(data: AdapterData): void;
   /** For the log. With `stack`, it tells of an exception. */
   note(message: string, stack?: string): void;
-  /** The adapter threw, and the link is closed. */
+  /** The adapter threw, and the channel is closed. */
   failed(fault: string): void;
   /** The node that has the world could not pass on what was sent. */
   refused?(reason: string): void;
@@ -83,15 +83,15 @@ export abstract class WorldHandle<Route extends WorldRoute = WorldRoute> extends
     this.running = false;
   }
 
-  /** Takes up a world that has begun to run, and opens its links again. `proceed` must follow. */
+  /** Takes up a world that has begun to run, and opens its channels again. `proceed` must follow. */
   protected reopen(running: Pick<Running, 'options' | 'levelMessage' | 'players'>, facts: GameFacts): void {
     this.facts = facts;
     this.options = running.options;
     this.levelMessage = running.levelMessage;
     this.running = true;
-    for (const [link, { viewer, path, closing }] of this.channels) {
-      if (closing) this.forgetChannel(link);
-      else this.tell({ type: 'open', link, viewer, path });
+    for (const [id, { viewer, path, closing }] of this.channels) {
+      if (closing) this.forgetChannel(id);
+      else this.tell({ type: 'open', link: id, viewer, path });
     }
     this.emit('resumed', running.players);
   }
@@ -120,14 +120,14 @@ export abstract class WorldHandle<Route extends WorldRoute = WorldRoute> extends
   }
 
   openChannel(viewer: number, path: string | undefined, listener: ChannelListener): AdapterChannel {
-    const link = ++this.lastChannel;
+    const id = ++this.lastChannel;
     const state = { viewer, path, listener, closing: false };
-    this.channels.set(link, state);
-    this.tell({ type: 'open', link, viewer, path });
+    this.channels.set(id, state);
+    this.tell({ type: 'open', link: id, viewer, path });
     const send = (data: AdapterData): string | undefined => {
       if (this.obstacle) return this.obstacle;
       const passed = this.running
-        ? this.host?.sendData({ type: 'data', world: this.key, link, data })
+        ? this.host?.sendData({ type: 'data', world: this.key, link: id, data })
         : this.waiting.length < MAX_WAITING && this.waiting.push(() => send(data));
       return passed ? undefined : BUSY;
     };
@@ -135,14 +135,14 @@ export abstract class WorldHandle<Route extends WorldRoute = WorldRoute> extends
       send,
       close: () => {
         state.closing = true;
-        this.tell({ type: 'close', link });
+        this.tell({ type: 'close', link: id });
       },
     };
   }
 
-  private forgetChannel(link: number): void {
-    this.channels.get(link)?.listener.closed?.();
-    this.channels.delete(link);
+  private forgetChannel(id: number): void {
+    this.channels.get(id)?.listener.closed?.();
+    this.channels.delete(id);
   }
 
   framed(frame: Uint8Array): void {
@@ -155,15 +155,15 @@ export abstract class WorldHandle<Route extends WorldRoute = WorldRoute> extends
         this.channels.get(report.link)?.listener.output(report.data);
         break;
       case 'broadcast':
-        for (const [link, { path, listener, closing }] of this.channels)
-          if (path === report.path && link <= report.newestLink && !closing) listener.output(report.data);
+        for (const [id, { path, listener, closing }] of this.channels)
+          if (path === report.path && id <= report.newestLink && !closing) listener.output(report.data);
         break;
       case 'note':
         this.channels.get(report.link)?.listener.note(report.message, report.stack);
         break;
       case 'closed': {
-        const link = this.channels.get(report.link);
-        if (report.fault !== undefined && !link?.closing) link?.listener.failed(report.fault);
+        const channel = this.channels.get(report.link);
+        if (report.fault !== undefined && !channel?.closing) channel?.listener.failed(report.fault);
         this.forgetChannel(report.link);
       }
     }

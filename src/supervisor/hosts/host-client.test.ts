@@ -5,12 +5,12 @@ import { HostClient } from './host-client.js';
 /** The host's clock is this far ahead of the server's. */
 const AHEAD = 5000;
 
-function linked() {
+function connected() {
   const clock = new ManualClock();
   const start = clock.now();
   const sentAt = [];
   const host = {};
-  const link = new HostClient(
+  const client = new HostClient(
     (listener) => {
       Object.assign(host, listener);
       return { send: () => sentAt.push(clock.now() - start), kill() {} };
@@ -22,12 +22,12 @@ function linked() {
     const sent = clock.now() + AHEAD - lateMs;
     host.received({ handled: 0, reports: [], writes: [], sentAt: sent, nextTick: sent + inMs });
   };
-  const input = (forTick) => link.sendInput(1, 1, Uint8Array.of(2), forTick);
-  return { clock, link, host, sentAt, announce, input };
+  const input = (forTick) => client.sendInput(1, 1, Uint8Array.of(2), forTick);
+  return { clock, client, host, sentAt, announce, input };
 }
 
 test('inputs for a tick leave in one batch, just before it', () => {
-  const { clock, sentAt, announce, input } = linked();
+  const { clock, sentAt, announce, input } = connected();
   announce(40);
   for (let i = 0; i < 7; i++) {
     input(true);
@@ -38,7 +38,7 @@ test('inputs for a tick leave in one batch, just before it', () => {
 });
 
 test('an input that is answered at once is not held, and takes the held ones with it', () => {
-  const { clock, sentAt, announce, input } = linked();
+  const { clock, sentAt, announce, input } = connected();
   announce(40);
   input(true);
   clock.advance(10);
@@ -48,7 +48,7 @@ test('an input that is answered at once is not held, and takes the held ones wit
 });
 
 test('inputs are not held for a host that has announced no tick, or that is late for one', () => {
-  const { clock, sentAt, announce, input } = linked();
+  const { clock, sentAt, announce, input } = connected();
   input(true);
   clock.advance(10);
   announce(40);
@@ -59,7 +59,7 @@ test('inputs are not held for a host that has announced no tick, or that is late
 });
 
 test('an announcement that is read late does not make inputs miss the tick', () => {
-  const { clock, sentAt, announce, input } = linked();
+  const { clock, sentAt, announce, input } = connected();
   announce(40);
   clock.advance(55);
   announce(40, 15);
@@ -70,12 +70,12 @@ test('an announcement that is read late does not make inputs miss the tick', () 
 });
 
 test('all that was asked of a discarded world is refused, and nothing that was asked of another', async () => {
-  const { link, host } = linked();
-  const discarded = [link.ask('leave', { world: 1, player: 1 }), link.ask('release', { world: 1 })];
-  const others = [link.ask('leave', { world: 2, player: 1 }), link.ask('level', { bundle: 'b', options: {} })];
-  link.discard(1);
+  const { client, host } = connected();
+  const discarded = [client.ask('leave', { world: 1, player: 1 }), client.ask('release', { world: 1 })];
+  const others = [client.ask('leave', { world: 2, player: 1 }), client.ask('level', { bundle: 'b', options: {} })];
+  client.discard(1);
   for (const asking of discarded) await expect(asking).rejects.toMatchObject({ refusal: { cause: 'gone' } });
   const reports = [1, 3, 4].map((asked) => ({ type: 'answer', asked, value: asked }));
   host.received({ handled: 0, reports, writes: [], sentAt: 0 });
-  expect([await Promise.all(others), link.isIdle]).toEqual([[3, 4], true]);
+  expect([await Promise.all(others), client.isIdle]).toEqual([[3, 4], true]);
 });

@@ -1,4 +1,5 @@
 import type { Clock } from '../../base/clock.js';
+import { PendingRequests } from '../../base/pending-requests.js';
 import { BatchBuilder, unpack } from '../../host/protocol/batch.js';
 import {
   type Command,
@@ -24,18 +25,11 @@ const REMEMBER_MS = 2000;
 /** The host died before it answered. */
 export class HostLost extends Error {}
 
-/** A world, as its host's link sees it. */
+/** A world, as its host's client sees it. */
 export interface HostedWorldListener {
   readonly key: number;
   reported(report: WorldReport): void;
   framed(frame: Uint8Array): void;
-}
-
-interface Asker {
-  /** The key of the world that was asked, if any was. */
-  readonly world: number | undefined;
-  resolve(value: unknown): void;
-  reject(error: Error): void;
 }
 
 interface Sent {
@@ -56,10 +50,10 @@ export class HostClient<World extends HostedWorldListener = HostedWorldListener>
   placed = 0;
   private readonly channel: HostChannel;
   private readonly commands = new BatchBuilder<Command>((packed) => ({ type: 'inputs', packed }));
-  private readonly askers = new Map<number, Asker>();
+  /** Each is tagged with the key of the world that was asked, if any was. */
+  private readonly requests = new PendingRequests<number>();
   private readonly sent: Sent[] = [];
   private leasedUntil = Infinity;
-  private lastAsked = 0;
   private lastBatch = 0;
   private handled = 0;
   private unsentBytes = 0;
@@ -91,7 +85,7 @@ export class HostClient<World extends HostedWorldListener = HostedWorldListener>
         const what = { stuck: 'ran for too long', memory: 'ran out of memory', died: `died (${death.detail})` }[
           death.cause
         ];
-        for (const { reject } of this.askers.values()) reject(new HostLost(`The game's process ${what}`));
+        this.requests.rejectAll(() => new HostLost(`The game's process ${what}`));
         exit(death);
       },
     });
@@ -109,7 +103,7 @@ export class HostClient<World extends HostedWorldListener = HostedWorldListener>
   }
 
   get isIdle(): boolean {
-    return !this.worlds.size && !this.askers.size;
+    return !this.worlds.size && !this.requests.size;
   }
 
   /** `answered` runs before any later report of the host is passed on, which a promise's reaction would not. */
@@ -119,26 +113,14 @@ export class HostClient<World extends HostedWorldListener = HostedWorldListener>
     answered?: (value: Requests[Type][1]) => void,
   ): Promise<Requests[Type][1]> {
     if (this.death) return Promise.reject(new HostLost("The game's process has died"));
-    const asked = ++this.lastAsked;
-    const sent = { ...request, type, asked } as Request;
-    this.send(sent);
-    return new Promise((resolve, reject) => {
-      const take = (value: unknown): void => {
-        answered?.(value as Requests[Type][1]);
-        resolve(value as Requests[Type][1]);
-      };
-      this.askers.set(asked, { world: 'world' in sent ? sent.world : undefined, resolve: take, reject });
-    });
+    const { world } = request as { world?: number };
+    return this.requests.ask((asked) => this.send({ ...request, type, asked } as Request), answered, world);
   }
 
   /** Has the host drop a world. It will answer nothing that waits for that world's tick or commit, so all is refused. */
   discard(world: number): void {
     this.send({ type: 'discard', world });
-    for (const [asked, asker] of this.askers) {
-      if (asker.world !== world) continue;
-      this.askers.delete(asked);
-      asker.reject(new Refused(WORLD_GONE));
-    }
+    this.requests.rejectAll(() => new Refused(WORLD_GONE), world);
   }
 
   send(command: Command): void {
@@ -237,12 +219,9 @@ export class HostClient<World extends HostedWorldListener = HostedWorldListener>
     if (writes.length) this.owner.write(this, writes);
     for (const report of reports) {
       if (report.type === 'frames') unpack(report.packed, (key, _player, frame) => this.worlds.get(key)?.framed(frame));
-      else if ('asked' in report) {
-        const asker = this.askers.get(report.asked);
-        this.askers.delete(report.asked);
-        if (report.type === 'answer') asker?.resolve(report.value);
-        else asker?.reject(new Refused(report.refusal));
-      } else this.worlds.get(report.world)?.reported(report);
+      else if (report.type === 'answer') this.requests.resolve(report.asked, report.value);
+      else if ('asked' in report) this.requests.reject(report.asked, new Refused(report.refusal));
+      else this.worlds.get(report.world)?.reported(report);
     }
   }
 }

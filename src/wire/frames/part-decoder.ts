@@ -4,7 +4,7 @@ import type { Scale } from '../codecs/scale.js';
 import { readVelocity } from '../codecs/velocity-code.js';
 import type { Part } from './part.js';
 
-/** What a shelf needs of a row: the objects that show its values. */
+/** What a decoder needs of a row: the objects that show its values. */
 interface Shown {
   readonly values: Payload;
   exact: Payload | undefined;

@@ -10,7 +10,7 @@ const INPUT = 1;
 const CONTROLS = 2;
 
 export interface InputAddress {
-  /** The number that the server gave this stay in a world, so that a late input cannot reach the next one. */
+  /** The number that the server gave this seat, so that a late input cannot reach the next one. */
   readonly seat: number;
   readonly epoch: number;
 }

@@ -106,7 +106,7 @@ export function exercise(simulation: Simulation): void {
 }
 
 /** Upgrades a copy of a world and builds its players' views, to throw now whatever that would throw later. */
-export function rehearse(game: LoadedGame, { records, level }: StoredWorld): void {
+export function tryUpgrade(game: LoadedGame, { records, level }: StoredWorld): void {
   const simulation = restoreSnapshot(game, decodeSnapshot(records[0]).state, decodeStored(level), true);
   try {
     exercise(simulation);

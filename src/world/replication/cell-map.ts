@@ -10,7 +10,7 @@ import type { TableVisibility, Viewpoint, Visibility } from './visibility.js';
 /** The region of what is sent wherever the viewer looks. A player's own cell has no other. */
 export const EVERYWHERE = -1;
 
-/** The regions that a row is in, and the shelves that hold it. */
+/** The regions that a row is in, and the part encoders that hold it. */
 class Placement extends Span {
   entries: readonly Entry[] = [];
   /** The one entry that most rows have, which saves a look at the list. */

@@ -61,7 +61,7 @@ export class Cell {
     this.write(out, true);
   }
 
-  /** Writes a gap to each shelf that has something to say, and then that. A gap of 0 ends the cell. */
+  /** Writes a gap to each part that has something to say, and then that. A gap of 0 ends the cell. */
   private write(out: BitWriter, full: boolean): void {
     let previous = -1;
     for (const encoder of this.encoders) {

@@ -6,7 +6,7 @@ import { writeId } from '../../wire/codecs/value-codec.js';
 import { writeVelocity } from '../../wire/codecs/velocity-code.js';
 import type { Part } from '../../wire/frames/part.js';
 
-/** One part of one row, on one shelf. */
+/** One part of one row, in one encoder. */
 export interface Entry {
   readonly encoder: PartEncoder;
   readonly row: RowData;
@@ -70,7 +70,7 @@ export class PartEncoder {
   private changes = 0;
   /** The news of all those slots together. */
   private allNews: number = News.none;
-  /** The last delta that had news of this shelf, and how many slots it changed. */
+  /** The last delta that had news of this encoder, and how many slots it changed. */
   private lastDelta = -1;
   private lastChanges = 0;
   private nextPlain: Map<number, unknown[]> | undefined;

@@ -57,7 +57,7 @@ export async function simulated(game, seed = 1, limits = {}, publish = () => {})
     clock,
     log,
   });
-  supervisor.games = new Map([[game.id, await supervisor.pool.load(supervisor.pool.pick(), 'test')]]);
+  supervisor.serve(new Map([[game.id, await supervisor.pool.load(supervisor.pool.pick(), 'test')]]));
   const accounts = new Accounts(store, false);
   const lobbyLimits = new Limits(limits, clock, log);
   const { services } = buildLobby(
@@ -124,14 +124,14 @@ export async function simulated(game, seed = 1, limits = {}, publish = () => {})
     let receive = (_datagram: Buffer) => {};
     wire.move();
 
-    const openPipe = async (listener) => {
+    const openSocket = async (listener) => {
       if (wire.blocked.socket) throw new Error('The network is down');
       let open = true;
       const pass = (network, deliver) => network.segment(() => open && !wire.blocked.socket && deliver());
       const server = gateway.open(
         'Client',
         {
-          send: (message) => pass(socketDown, () => listener.message(message)),
+          send: (message) => pass(socketDown, () => listener.receive(message)),
           backlog: () => 0,
           close: (code, reason) => pass(socketDown, () => listener.closed(code, reason)),
         },
@@ -144,6 +144,7 @@ export async function simulated(game, seed = 1, limits = {}, publish = () => {})
       };
       return {
         send: (message) => pass(socketUp, () => server.receive(message)),
+        backlog: () => 0,
         close: (code) => pass(socketUp, () => server.closed(code, '')),
       };
     };
@@ -168,7 +169,7 @@ export async function simulated(game, seed = 1, limits = {}, publish = () => {})
     };
     const session = await settled(
       LiveSession.open({
-        openPipe,
+        openSocket,
         clock: clientClock,
         links: link === 'udp' ? links : undefined,
         token,

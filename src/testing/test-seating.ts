@@ -15,7 +15,7 @@ interface Arrival extends Partial<Person> {
 }
 
 /** Does for a test's world what the lobby does for a server's: it gives out accounts and seats. */
-export class Seating {
+export class TestSeating {
   private readonly seats = new Map<number, TestSeat>();
   private lastAccount = 0;
 

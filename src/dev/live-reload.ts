@@ -1,0 +1,140 @@
+import { createHash } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import type { Duplex } from 'node:stream';
+import type { Hono } from 'hono';
+import type { Clock } from '../base/clock.js';
+import { messageOf } from '../base/errors.js';
+import type { Log } from '../base/log.js';
+import { type Page, pagePath } from '../gateway/http/pages.js';
+import { pageFolder } from '../server/catalogue.js';
+import { describeReload } from '../server/control/commands.js';
+import type { DevContext, DevTools } from '../server/dev-hooks.js';
+import type { ReloadSummary } from '../supervisor/reload.js';
+import { detailOf, faultAt } from './fault.js';
+import type { Fault, FromOverlay } from './messages.js';
+import type { OpenFaults } from './open-faults.js';
+import { Overlays } from './overlays.js';
+import { locationsInPage } from './source-location.js';
+import type { SourceWatch } from './source-watch.js';
+
+/** How soon a page that is told to refresh goes, and how long its seat then waits, as for a mistake in it to be mended. */
+export const REFRESH = { withinMs: 5000, holdMs: 120_000 };
+
+/** Source maps are left out: a comment that moves lines is no reason to refresh. */
+function hashOf(page: Page): string {
+  const hash = createHash('sha256');
+  for (const [name, bytes] of page) if (!name.endsWith('.map')) hash.update(`${name} ${bytes.length}`).update(bytes);
+  return hash.digest('hex').slice(0, 16);
+}
+
+interface LiveReloadDeps extends DevContext {
+  readonly sources: SourceWatch;
+  readonly faults: OpenFaults;
+  readonly overlayFiles: Page;
+  readonly clock: Clock;
+  readonly log: Log;
+}
+
+/** Reloads the games when an author's files change, and keeps the terminal and the pages told of what is wrong. */
+export class LiveReload implements DevTools {
+  readonly app: Hono;
+  private readonly overlays: Overlays;
+  private readonly hashes = new WeakMap<Page, string>();
+  private announced = new Map<string, string>();
+  private stopWatching: (() => void) | undefined;
+
+  constructor(private readonly deps: LiveReloadDeps) {
+    const { faults, sessions } = deps;
+    this.overlays = new Overlays(deps.overlayFiles, {
+      faults: () => faults.all,
+      versionOf: (game) => `${this.contentOf(game)}.${faults.restarts}`,
+      willRefresh: () => sessions.expectRefresh(REFRESH.withinMs, REFRESH.holdMs),
+      heard: (message, game) => this.heard(message, game),
+    });
+    this.app = this.overlays.around(deps.app);
+    faults.on('changed', () => this.overlays.showFaults());
+  }
+
+  /** A page that is not a game's depends only on which games there are. */
+  private contentOf(game: string): string {
+    const { pages } = this.deps.catalogue;
+    const page = pages.get(game);
+    if (!page) return [...pages.keys()].join();
+    if (!this.hashes.has(page)) this.hashes.set(page, hashOf(page));
+    return this.hashes.get(page) as string;
+  }
+
+  start(): void {
+    const { supervisor, sources, faults, clock, log } = this.deps;
+    log.info('Watching for changes. Ctrl-C stops');
+    this.announcePages();
+    this.stopWatching = sources.start(clock, () => this.rebuild());
+    faults.on('refused', (fault) => this.printRefusal(fault));
+    const isBehind = [...supervisor.worlds].some(
+      ({ facts }) => (supervisor.games.get(facts.schema.id) ?? facts).bundle !== facts.bundle,
+    );
+    if (faults.refusal) this.printRefusal(faults.refusal);
+    // A stored world that did not take its upgrade says why when it is tried again.
+    else if (isBehind) void this.rebuild();
+  }
+
+  upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): boolean {
+    return this.overlays.upgrade(request, stream, head);
+  }
+
+  close(): void {
+    this.stopWatching?.();
+    this.deps.faults.removeAllListeners();
+    this.overlays.close();
+  }
+
+  /** The outcome comes to `reloaded`, or to the faults. */
+  private async rebuild(): Promise<void> {
+    await this.deps.server.reload().catch(() => {});
+  }
+
+  reloaded(summary: ReloadSummary): void {
+    const { faults, log } = this.deps;
+    const { added, changed, removed, upgraded, leftBehind } = summary;
+    if (added.length + changed.length + removed.length + upgraded) log.info(describeReload(summary));
+    this.announcePages();
+    if (leftBehind.length)
+      faults.refuse(faultAt('upgrade', `These worlds failed in their upgrade: ${leftBehind.join(', ')}`, []));
+    else if (faults.hadFaults && !faults.thrown.length) log.info('No errors');
+    this.overlays.refresh();
+  }
+
+  private printRefusal(fault: Fault): void {
+    const meanwhile = this.deps.catalogue.pages.size ? 'The old code plays on' : 'No game is served';
+    const orElse = fault.kind === 'upgrade' ? ', or end the worlds with the button on the page' : '';
+    this.deps.log.error(fault.message, [...detailOf(fault), `${meanwhile} until you mend this${orElse}`].join('\n'));
+  }
+
+  private announcePages(): void {
+    const { server, catalogue, log } = this.deps;
+    const before = this.announced;
+    this.announced = new Map(Array.from(catalogue.pages.keys(), (game) => [game, this.contentOf(game)]));
+    for (const [game, content] of this.announced) {
+      if (!before.has(game)) log.info(`Play ${game} at ${server.url}${pagePath(game)}`);
+      else if (before.get(game) !== content) log.info(`The page of ${game} is refreshed`);
+    }
+  }
+
+  private heard(message: FromOverlay, game: string): void {
+    const { catalogue, supervisor, faults, log } = this.deps;
+    if (message.type === 'threw') {
+      const [page, file] = [catalogue.pages.get(game), catalogue.files.get(game)];
+      // Only the first counts, since a page may throw in every frame that it draws.
+      if (!page || !file || faults.thrown.length) return;
+      const locations = locationsInPage(message.stack, pagePath(game), page, pageFolder(file));
+      const fault = faultAt('page', `The page of ${game} threw: ${messageOf(message.message)}`, locations);
+      log.error(fault.message, detailOf(fault).join('\n') || undefined);
+      faults.keep(fault);
+    } else if (message.type === 'dismiss') faults.dismiss();
+    else if (faults.refusal?.kind === 'upgrade') {
+      const ending = { cause: 'killed', reason: 'The rules have changed' } as const;
+      const endAll = () => Promise.all(Array.from(supervisor.worlds, (world) => world.stop(ending)));
+      void faults.withdrawRefusal(endAll).then(() => this.rebuild());
+    }
+  }
+}

@@ -1,0 +1,19 @@
+import type { Message } from './inbox.js';
+
+/** One end of a WebSocket, or of what stands in for one. */
+export interface Socket {
+  /** Bytes do not change afterwards, unless the socket `copies` them. */
+  send(message: Message): void;
+  /** Whether `send` is done with the bytes when it returns. */
+  readonly copies?: boolean;
+  /** The bytes that wait to leave. */
+  backlog(): number;
+  roundTripMs?(): number | undefined;
+  close(code: number, reason: string): void;
+}
+
+/** Hears what comes from the other end of a socket. */
+export interface SocketListener {
+  receive(message: Message): void;
+  closed(code: number, reason: string): void;
+}
