@@ -1,21 +1,24 @@
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
 const source = (path) => fileURLToPath(new URL(`src/${path}/index.ts`, import.meta.url));
+const ANYWHERE = '{src,games,examples,web,test}/**';
 
-/** `npm test` runs the quick tests: all that are in no other project. */
-const PROJECTS = {
-  slow: ['{src,games,examples,web,test}/**/*.slow.test.ts'],
-  browser: ['test/browser/**/*.test.ts'],
-  cluster: ['test/cluster/**/*.test.ts'],
-  smoke: ['test/smoke/**/*.test.ts'],
-};
+/** `npm test` runs `mocked`, and `quick`, which is every test that is in none of these. */
+const PROJECTS = [
+  // `vi.mock` needs a process that has loaded nothing yet.
+  { name: 'mocked', include: [`${ANYWHERE}/*.mocked.test.ts`], isolate: true },
+  { name: 'slow', include: [`${ANYWHERE}/*.slow.test.ts`] },
+  { name: 'browser', include: ['test/browser/**/*.test.ts'] },
+  { name: 'cluster', include: ['test/cluster/**/*.test.ts'] },
+  { name: 'smoke', include: ['test/smoke/**/*.test.ts'] },
+];
 const quick = {
   name: 'quick',
-  include: ['{src,games,examples,web,test}/**/*.test.ts'],
-  exclude: ['**/node_modules/**', ...Object.values(PROJECTS).flat()],
+  include: [`${ANYWHERE}/*.test.ts`],
+  exclude: ['**/node_modules/**', ...PROJECTS.flatMap(({ include }) => include)],
 };
-const others = Object.entries(PROJECTS).map(([name, include]) => ({ name, include }));
 
 export default defineConfig({
   resolve: {
@@ -25,8 +28,13 @@ export default defineConfig({
     ],
   },
   test: {
-    projects: [quick, ...others].map((test) => ({ extends: true, test })),
-    setupFiles: ['test/support/stall-watch.ts'],
+    projects: [quick, ...PROJECTS].map((test) => ({ extends: true, test })),
+    setupFiles: ['test/support/setup.ts'],
+    // A process runs many files, and so loads the source, and starts a browser, only once.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
+    unstubGlobals: true,
     // These only end a test that hangs. No test measures speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,
@@ -34,6 +42,7 @@ export default defineConfig({
     // Servers that tests start write to a pipe, and most tests read their log as a person would.
     // A busy machine must not make them refuse players.
     env: { TICKWELL_LOG_FORMAT: 'text', TICKWELL_SHED_LOAD: 'false' },
-    maxWorkers: 2,
+    // One more than there are cores, since tests wait for other processes much of the time.
+    maxWorkers: Math.min(8, availableParallelism() + 1),
   },
 });

@@ -27,7 +27,7 @@ function sourceHash() {
     'package-lock.json',
     'tsconfig.json',
     'tsconfig.build.json',
-    'scripts/bundle-store-worker.js',
+    'scripts/bundle-entry-points.js',
     ...sources.sort().map((name) => join('src', name)),
   ]) {
     hash.update(`${path}\0${read(path)}\0`);
@@ -53,7 +53,7 @@ const hash = sourceHash();
 if (read('dist/.built') !== hash) {
   rmSync('dist', { recursive: true, force: true });
   runStep('Building', 'node node_modules/typescript/bin/tsc -p tsconfig.build.json');
-  runStep('Bundling the store', 'node scripts/bundle-store-worker.js');
+  runStep('Bundling', 'node scripts/bundle-entry-points.js');
   chmodSync('dist/cli/main.js', 0o755);
   writeFileSync('dist/.built', hash);
 }

@@ -2,6 +2,9 @@ import { z } from 'zod';
 import { parseOr } from '../base/zod-errors.js';
 import { LobbyError } from '../lobby/errors.js';
 
+export const MAX_LEADERBOARD_LIMIT = 100;
+export const MAX_LEADERBOARD_OFFSET = 10_000;
+
 // The shapes that the SDK's channel and the HTTP API share. The lobby has the finer limits.
 
 export const text = z.string().max(1000);
@@ -31,12 +34,12 @@ export const playParams = {
 
 export const leaderboardQuery = {
   by: z.enum(['score', 'rating']).optional(),
-  limit: z.int().min(1).max(100).optional(),
-  offset: z.int().min(0).max(10_000).optional(),
+  limit: z.int().min(1).max(MAX_LEADERBOARD_LIMIT).optional(),
+  offset: z.int().min(0).max(MAX_LEADERBOARD_OFFSET).optional(),
 };
 
 /** JSON parses at any depth, but what copies or compares a value, as the way to a host does, runs out of stack. */
-const MAX_DEPTH = 32;
+export const MAX_DEPTH = 32;
 
 function isWithin(depth: number, value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return true;

@@ -45,154 +45,154 @@ export class Duplex {
   link: Link | undefined;
   bytesSent = 0;
   bytesReceived = 0;
-  private socket: Socket | undefined;
-  private readonly bySocket: Route;
-  private byLink: Route | undefined;
+  #socket: Socket | undefined;
+  readonly #bySocket: Route;
+  #byLink: Route | undefined;
   /** While the link is in doubt, messages go both ways. */
-  private doubting = false;
-  private sent = 0;
-  private received = 0;
+  #doubting = false;
+  #sent = 0;
+  #received = 0;
   /** The messages given to the link that may not have arrived, oldest first. */
-  private readonly unconfirmed: Message[] = [];
-  private linkMessages = 0;
-  private readonly early = new Map<number, Message>();
-  private earlyBytes = 0;
-  private stopWatching: (() => void) | undefined;
-  private ended = false;
+  readonly #unconfirmed: Message[] = [];
+  #linkMessages = 0;
+  readonly #early = new Map<number, Message>();
+  #earlyBytes = 0;
+  #stopWatching: (() => void) | undefined;
+  #ended = false;
 
   constructor(
     socket: Socket,
     private readonly clock: Clock,
     private readonly listener: DuplexListener,
   ) {
-    this.socket = socket;
-    this.bySocket = { outgoing: 0, incoming: 0, send: (message) => this.socket?.send(message) };
+    this.#socket = socket;
+    this.#bySocket = { outgoing: 0, incoming: 0, send: (message) => this.#socket?.send(message) };
   }
 
   /** Whether messages now go over the link. */
   get usesLink(): boolean {
-    return this.byLink !== undefined && !this.doubting;
+    return this.#byLink !== undefined && !this.#doubting;
   }
 
   /** Bytes must not change afterwards. */
   send(message: Message): void {
-    if (this.ended) return;
+    if (this.#ended) return;
     this.bytesSent += message.length;
-    const number = this.sent++;
-    if (!this.usesLink) this.put(this.bySocket, number, message);
-    if (!this.byLink) return;
-    this.forgetConfirmed();
-    this.unconfirmed.push(message);
-    this.put(this.byLink, number, message);
+    const number = this.#sent++;
+    if (!this.usesLink) this.#put(this.#bySocket, number, message);
+    if (!this.#byLink) return;
+    this.#forgetConfirmed();
+    this.#unconfirmed.push(message);
+    this.#put(this.#byLink, number, message);
   }
 
   /** The bytes that wait to leave, or `Infinity` when a link has had them waiting for too long. */
   backlog(): number {
-    if (!this.link || !this.byLink) return this.socket?.backlog() ?? 0;
+    if (!this.link || !this.#byLink) return this.#socket?.backlog() ?? 0;
     const { outbox } = this.link;
-    return !this.doubting && outbox.isLagging(this.clock.now()) ? Infinity : outbox.unsentBytes;
+    return !this.#doubting && outbox.isLagging(this.clock.now()) ? Infinity : outbox.unsentBytes;
   }
 
   get unsentBytes(): number {
-    return (this.socket?.backlog() ?? 0) + (this.link?.outbox.unsentBytes ?? 0);
+    return (this.#socket?.backlog() ?? 0) + (this.link?.outbox.unsentBytes ?? 0);
   }
 
   close(code: number, reason: string): void {
-    if (this.ended) return;
-    this.ended = true;
-    this.stopWatching?.();
-    this.resendBySocket();
-    this.socket?.close(code, reason);
+    if (this.#ended) return;
+    this.#ended = true;
+    this.#stopWatching?.();
+    this.#resendBySocket();
+    this.#socket?.close(code, reason);
     // A close over the link could overtake the last messages, so a socket says it alone, unless this end is leaving:
     // then the seat must be freed even if the socket is dead and has not yet noticed.
-    if (this.socket && code !== Close.normal) this.link?.end(code, reason);
+    if (this.#socket && code !== Close.normal) this.link?.end(code, reason);
     else this.link?.close(code, reason);
   }
 
   /** Takes a link that is still opening. Messages move to it once it has. */
   adopt(link: Link, opened?: () => void): void {
     this.link?.close(Close.broken, 'Another link has taken its place');
-    this.dropLink();
-    if (this.ended) return link.close(Close.broken, 'The connection has ended');
+    this.#dropLink();
+    if (this.#ended) return link.close(Close.broken, 'The connection has ended');
     const route: Route = {
       outgoing: -1,
       incoming: 0,
       send: (message) => {
-        this.linkMessages++;
+        this.#linkMessages++;
         link.send(message);
       },
     };
     this.link = link;
-    this.linkMessages = 0;
+    this.#linkMessages = 0;
     link.listen({
       opened: () => {
-        this.byLink = route;
+        this.#byLink = route;
         opened?.();
-        this.stopWatching = every(this.clock, WATCH_MS, () => this.watch(link));
+        this.#stopWatching = every(this.clock, WATCH_MS, () => this.#watch(link));
       },
-      message: (message) => this.arrived(route, message),
+      message: (message) => this.#arrived(route, message),
       closed: (code, reason) => {
-        if (this.link !== link || this.ended) return;
-        this.dropLink();
-        if (code === Close.broken && this.socket) this.listener.linkLost?.();
-        else this.end(code, reason);
+        if (this.link !== link || this.#ended) return;
+        this.#dropLink();
+        if (code === Close.broken && this.#socket) this.listener.linkLost?.();
+        else this.#end(code, reason);
       },
     });
   }
 
   fromSocket(message: Message): void {
-    this.arrived(this.bySocket, message);
+    this.#arrived(this.#bySocket, message);
   }
 
   /** If the socket broke without a close, as when a phone changes networks, a link carries on. */
   socketClosed(code: number, reason: string): void {
-    this.socket = undefined;
-    this.doubting = false;
-    if (code !== Close.abrupt || !this.byLink || this.early.size) this.end(code, reason);
+    this.#socket = undefined;
+    this.#doubting = false;
+    if (code !== Close.abrupt || !this.#byLink || this.#early.size) this.#end(code, reason);
   }
 
-  private end(code: number, reason: string): void {
-    if (this.ended) return;
+  #end(code: number, reason: string): void {
+    if (this.#ended) return;
     this.close(code, reason);
     this.listener.closed(code, reason);
   }
 
-  private put(route: Route, number: number, message: Message): void {
+  #put(route: Route, number: number, message: Message): void {
     if (route.outgoing !== number) route.send(marker(number));
     route.outgoing = number + 1;
     route.send(message);
   }
 
-  private forgetConfirmed(): void {
-    const waiting = this.linkMessages - (this.link?.outbox.messagesDelivered ?? 0);
-    if (this.unconfirmed.length > waiting) this.unconfirmed.splice(0, this.unconfirmed.length - waiting);
+  #forgetConfirmed(): void {
+    const waiting = this.#linkMessages - (this.link?.outbox.messagesDelivered ?? 0);
+    if (this.#unconfirmed.length > waiting) this.#unconfirmed.splice(0, this.#unconfirmed.length - waiting);
   }
 
-  private resendBySocket(): void {
-    this.forgetConfirmed();
-    const first = this.sent - this.unconfirmed.length;
-    this.unconfirmed.forEach((message, i) => {
-      if (first + i >= this.bySocket.outgoing) this.put(this.bySocket, first + i, message);
+  #resendBySocket(): void {
+    this.#forgetConfirmed();
+    const first = this.#sent - this.#unconfirmed.length;
+    this.#unconfirmed.forEach((message, i) => {
+      if (first + i >= this.#bySocket.outgoing) this.#put(this.#bySocket, first + i, message);
     });
   }
 
-  private watch({ outbox }: Link): void {
+  #watch({ outbox }: Link): void {
     const stuckMs = this.clock.now() - outbox.stuckSince;
-    this.doubting = stuckMs > DOUBT_MS + outbox.path.roundTripMs && this.socket !== undefined;
-    if (this.doubting) this.resendBySocket();
+    this.#doubting = stuckMs > DOUBT_MS + outbox.path.roundTripMs && this.#socket !== undefined;
+    if (this.#doubting) this.#resendBySocket();
   }
 
-  private dropLink(): void {
-    this.stopWatching?.();
-    this.resendBySocket();
-    this.unconfirmed.length = 0;
+  #dropLink(): void {
+    this.#stopWatching?.();
+    this.#resendBySocket();
+    this.#unconfirmed.length = 0;
     this.link = undefined;
-    this.byLink = undefined;
-    this.doubting = false;
+    this.#byLink = undefined;
+    this.#doubting = false;
   }
 
-  private arrived(route: Route, message: Message): void {
-    if (this.ended) return;
+  #arrived(route: Route, message: Message): void {
+    if (this.#ended) return;
     try {
       if (typeof message !== 'string' && message[0] === MARKER) {
         if (message.length !== 1 + NUMBER_BYTES) throw new WireError('A marker has the wrong length');
@@ -200,30 +200,30 @@ export class Duplex {
         return;
       }
       const number = route.incoming++;
-      if (number === this.received) this.deliver(message);
-      else if (number > this.received && !this.early.has(number)) this.keepEarly(number, message);
+      if (number === this.#received) this.#deliver(message);
+      else if (number > this.#received && !this.#early.has(number)) this.#keepEarly(number, message);
     } catch (error) {
-      this.end(Close.refused, `Malformed message: ${(error as Error).message.replace(/\s+/g, ' ')}`);
+      this.#end(Close.refused, `Malformed message: ${(error as Error).message.replace(/\s+/g, ' ')}`);
     }
   }
 
-  private keepEarly(number: number, message: Message): void {
-    this.early.set(number, message);
-    this.earlyBytes += message.length + 1200;
-    if (!this.socket || this.earlyBytes > MAX_EARLY_BYTES)
-      this.end(Close.broken, 'A message was lost between the socket and the link');
+  #keepEarly(number: number, message: Message): void {
+    this.#early.set(number, message);
+    this.#earlyBytes += message.length + 1200;
+    if (!this.#socket || this.#earlyBytes > MAX_EARLY_BYTES)
+      this.#end(Close.broken, 'A message was lost between the socket and the link');
   }
 
-  private deliver(first: Message): void {
+  #deliver(first: Message): void {
     for (
       let message: Message | undefined = first;
-      message !== undefined && !this.ended;
-      message = this.early.get(this.received)
+      message !== undefined && !this.#ended;
+      message = this.#early.get(this.#received)
     ) {
-      this.early.delete(this.received++);
+      this.#early.delete(this.#received++);
       this.bytesReceived += message.length;
       this.listener.message(message);
     }
-    if (!this.early.size) this.earlyBytes = 0;
+    if (!this.#early.size) this.#earlyBytes = 0;
   }
 }

@@ -12,7 +12,7 @@ const REPEAT_MAX_MS = 50;
 /** What a packet counts for in the window, beside its chunks. */
 const PACKET_OVERHEAD = 64;
 /** A message that has waited this long to be sent means that the link cannot keep up. */
-const LAGGING_MS = 1000;
+export const LAGGING_MS = 1000;
 const MAX_OVERDUE = 256;
 
 interface Outgoing extends Chunk {

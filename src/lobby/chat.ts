@@ -6,10 +6,10 @@ import { TokenBucket } from './limits/token-bucket.js';
 import type { RequirePermit } from './permissions.js';
 import type { Seat, Session } from './sessions/session.js';
 
-const MAX_LENGTH = 280;
-const ACCOUNT_LIMIT = [5, 2000] as const;
+export const MAX_CHAT_LENGTH = 280;
+export const ACCOUNT_CHAT_RATE = [5, 2000] as const;
 /** Each message goes to everyone in its world, so a crowd that all talk at once would cost its size squared. */
-const WORLD_LIMIT = [30, 100] as const;
+export const WORLD_CHAT_RATE = [30, 100] as const;
 
 /** One line that cannot reorder the text around it, drive a terminal, or pile marks over the lines above. */
 export function plainChat(given: string, what = 'Message'): string {
@@ -21,8 +21,8 @@ export function plainChat(given: string, what = 'Message'): string {
     .replace(/(\p{M}{8})\p{M}+/gu, '$1')
     .trim();
   if (!/[^\s\p{Default_Ignorable_Code_Point}]/u.test(text)) throw new LobbyError('invalid-chat', `${what} is empty`);
-  if ([...text].length <= MAX_LENGTH) return text;
-  throw new LobbyError('invalid-chat', `${what} is longer than ${MAX_LENGTH} characters`);
+  if ([...text].length <= MAX_CHAT_LENGTH) return text;
+  throw new LobbyError('invalid-chat', `${what} is longer than ${MAX_CHAT_LENGTH} characters`);
 }
 
 /** The chat of one world. */
@@ -30,7 +30,7 @@ export class WorldChat {
   private readonly bucket: TokenBucket;
 
   constructor(clock: Clock) {
-    this.bucket = new TokenBucket(clock, ...WORLD_LIMIT);
+    this.bucket = new TokenBucket(clock, ...WORLD_CHAT_RATE);
   }
 
   pass(message: ChatMessage, seats: Iterable<Seat>): void {
@@ -56,7 +56,7 @@ export class Chat {
     if (!seat) throw notInAWorld();
     this.requirePermit(session, { action: 'chat', game: seat.seating.facts.schema.id });
     const message: ChatMessage = { from: { id, name, guest }, player: seat.player, text: plainChat(given) };
-    const own = this.speakers.get(id) ?? new TokenBucket(this.clock, ...ACCOUNT_LIMIT);
+    const own = this.speakers.get(id) ?? new TokenBucket(this.clock, ...ACCOUNT_CHAT_RATE);
     if (own.waitMs) throw new LobbyError('rate-limited', `Too many messages. Wait ${Math.ceil(own.waitMs / 1000)} s`);
     const said = seat.seating.say(message);
     this.spend(id, own);

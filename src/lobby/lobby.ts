@@ -33,7 +33,7 @@ interface LobbyDeps {
 
 const NOBODY: Person = { account: 0, name: 'Guest', guest: true };
 const INVITE = /^[0-9a-f]{24}$/;
-const MAX_PRIVATE_WORLDS = 10;
+export const MAX_PRIVATE_WORLDS = 10;
 const LEFT_UNSTORED = 'You have left, but a crash would bring the seat back: the server cannot write to its disk';
 
 /**

@@ -10,7 +10,7 @@ import type { Caller } from './accounts/caller.js';
 import { LobbyError, unknownWorld, waitingLimit } from './errors.js';
 import type { RequirePermit } from './permissions.js';
 
-const MAX_WAITING = 32;
+export const MAX_WAITING_REPLAYS = 32;
 /** The most records that are read from one snapshot on: about eight minutes of a world that ticks. */
 const MAX_STRETCH = 4096;
 const MAX_KNOWN_TIMES = 10_000;
@@ -28,7 +28,7 @@ function infoOf({ id, game, created_at, ended_at, end_reason }: RecordedWorld): 
 
 /** Who may watch which replay, and where in a journal a moment lies. A host of their own runs them. */
 export class Replays {
-  private readonly serial = new SerialQueue(waitingLimit('requests for replays', MAX_WAITING));
+  private readonly serial = new SerialQueue(waitingLimit('requests for replays', MAX_WAITING_REPLAYS));
   /** The times of snapshots, by world and `seq`. Only a host reads them, since a snapshot can be large. */
   private readonly times = new Map<string, number>();
 

@@ -23,7 +23,7 @@ import type { GatewayStats } from './monitoring/stats.js';
 import type { Settings } from './settings/settings.js';
 
 /** Datagrams that the system has not yet taken. Past this, further ones are dropped, as a network would. */
-const MAX_SEND_QUEUE = 10_000;
+export const MAX_SEND_QUEUE = 10_000;
 
 export interface Gateways {
   readonly connectionLimits: ConnectionLimits;

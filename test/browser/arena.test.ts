@@ -1,18 +1,33 @@
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decode } from 'cbor-x';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { distance, pageOf, pointAt, steerAway, watch } from '../support/browser/arena-page.js';
+import { pageOf, pointAt, steerAway, watch } from '../support/browser/arena-page.js';
 import { browser, noticed, PHONE, seated, shows, tab } from '../support/browser/browser.js';
 import { editedGame } from '../support/process/edited-game.js';
 import { edit } from '../support/process/projects.js';
 import { serverProcess, tickwell } from '../support/process/servers.js';
 import { until } from '../support/until.js';
 
-test('two pages play beside a CBOR client, and one eats the other', { timeout: 300_000 }, async (context) => {
+/** The first player is the larger and starts beside the second. All other cells start far from both. */
+const stagedArena = () =>
+  editedGame(
+    'games/arena',
+    ['rules.ts', 'START_RADIUS, ...anywhere(world)', 'START_RADIUS, x: 1500, y: 100 * (player + 4)'],
+    [
+      'rules.ts',
+      'join: spawn,',
+      `join(world, player) {
+        spawn(world, player);
+        const staged = { 1: { x: 200, y: 200, radius: 20 }, 2: { x: 350, y: 200 } }[player];
+        Object.assign(world.tables.cells.ownedBy(player)[0], staged);
+      },`,
+    ],
+  );
+
+test('two pages play beside a CBOR client, and one eats the other', async (context) => {
   const { open } = await browser(context);
-  const server = await serverProcess('--games', 'arena');
+  const server = await serverProcess('--games', stagedArena());
   const hunterPage = await open(pageOf(server));
   const hunter = await seated(hunterPage);
   const preyPage = await open(pageOf(server));
@@ -27,24 +42,13 @@ test('two pages play beside a CBOR client, and one eats the other', { timeout: 3
   await until(() => cbor.id && cbor.states?.length === 3 && seat.state.cells.length === 3);
   await shows(hunterPage, '#top', seat.state.cells.find(({ player }) => player === cbor.id).name);
 
-  // Equal cells cannot eat each other, so the hunter grazes until it is larger.
-  function quarry() {
-    const own = cellOf(hunter.name);
-    if (own.radius > cellOf(prey.name).radius + 2.5) return cellOf(prey.name);
-    return seat.state.foods.toSorted((a, b) => distance(a, own) - distance(b, own))[0];
-  }
   const firstCell = cellOf(prey.name).id;
-  let chased: number | undefined;
-  await until(async () => {
-    const next = quarry();
-    if (next.id !== chased) await pointAt(hunterPage, next);
-    chased = next.id;
-    return cellOf(prey.name).id !== firstCell;
-  }, 240_000);
+  await pointAt(hunterPage, cellOf(prey.name));
+  await until(() => cellOf(prey.name).id !== firstCell);
 
   await noticed(preyPage, `${hunter.name} ate you`);
   await shows(preyPage, '#top li:first-child', hunter.name);
-  await until(() => cbor.states.some(([id, , , radius]) => id === cellOf(hunter.name).player && radius > 14));
+  await until(() => cbor.states.some(([id, , , radius]) => id === cellOf(hunter.name).player && radius > 22));
   await steerAway(preyPage, () => cellOf(prey.name));
 });
 
@@ -112,9 +116,6 @@ test('a page plays on through a kill -9, as the same player with the same cell',
 test('a page plays on through a reload onto other rules and another schema, on one connection', async (context) => {
   const profile = await (await browser(context)).profile();
   const game = editedGame('games/arena');
-  // The copy has no node_modules, which its CBOR adapter needs.
-  writeFileSync(join(game, 'io-game.ts'), 'export const ioGame = { open: () => ({ receive() {} }) };');
-
   const server = await serverProcess('--games', game);
   const page = await profile.newPage();
   let connections = 0;

@@ -5,7 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { startBank } from '../../examples/cards/bank/server.js';
 import { packagePath } from '../../src/base/package-paths.js';
 import { site } from '../embedding/site.js';
-import { browser, copied, press, replaying, seated, shows } from '../support/browser/browser.js';
+import { browser, copyWith, replaying, seated, shows } from '../support/browser/browser.js';
 import { serving } from '../support/process/projects.js';
 import { scratchFolder } from '../support/process/servers.js';
 
@@ -73,8 +73,7 @@ test('the template and the example games work under a path', async (context) => 
   await shows(page, '#status', 'Waiting for another player');
   await page.goto(`${url}/games/shooter/?private&bots=0`);
   await page.locator('body[data-team=red]').waitFor();
-  await press(page, 'Invite');
-  expect(await copied(page)).toContain(`${url}/invite/`);
+  expect(await copyWith(page, 'Invite')).toContain(`${url}/invite/`);
 });
 
 const PAGE = `

@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
-import { browser, copied, PHONE, press, shows } from '../support/browser/browser.js';
+import { browser, copyWith, PHONE, press, shows } from '../support/browser/browser.js';
 import { editedGame } from '../support/process/edited-game.js';
 import { serverProcess } from '../support/process/servers.js';
 
@@ -32,8 +32,7 @@ test('with 150 ms of lag, a desktop and a phone leave the fog and shoot each oth
   const server = await serverProcess('--games', copyOfShooter(), '--lag', '150');
   const red = await open(`${server.url}/games/shooter/?private&level=pillar&bots=0&killsToWin=1`, SMALL);
   await red.locator('body[data-team=red]').waitFor();
-  await press(red, 'Invite');
-  const blue = await open(await copied(red), { ...PHONE, deviceScaleFactor: 1 });
+  const blue = await open(await copyWith(red, 'Invite'), { ...PHONE, deviceScaleFactor: 1 });
   await blue.locator('body[data-team=blue]').waitFor();
 
   await press(blue, 'Scores');

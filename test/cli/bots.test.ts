@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect, test } from 'vitest';
-import { Tally } from '../../src/cli/bots/measures.js';
+import { RunTotals } from '../../src/cli/bots/measures.js';
 import { gameFile, serverHere, sessionOn, tickwell } from '../support/process/servers.js';
 import { until } from '../support/until.js';
 
@@ -143,7 +143,7 @@ test('each mistake gets one line', async () => {
 });
 
 test('errors that all differ take a bounded amount of room, and are all counted', () => {
-  const tally = new Tally();
+  const tally = new RunTotals();
   for (let i = 1; i <= 500; i++) tally.error('rejected', 'x'.repeat(i));
   tally.measures.stop();
   expect(tally.errors).toHaveLength(51);

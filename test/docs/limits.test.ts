@@ -1,84 +1,120 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../src/base/package-paths.js';
+import { MAX_UNANSWERED } from '../../src/client/seat/input-sender.js';
+import { MAX_ID_LENGTH, MAX_REGIONS, MIN_TICK_MS } from '../../src/game/checks/definition-check.js';
+import { MAX_STEPS } from '../../src/game/schema/values.js';
+import { MAX_ROWS } from '../../src/game/tables/table-set.js';
+import { LOG_BURST } from '../../src/gateway/adapter/client-log.js';
+import { MAX_OPENING } from '../../src/gateway/datagram/webrtc-links.js';
+import { MAX_BACKLOG_BYTES, MAX_STALL_MS } from '../../src/gateway/fanout/feed.js';
+import { MAX_PENDING_BYTES } from '../../src/gateway/fanout/subscriber.js';
+import { MAX_LIST_LIMIT } from '../../src/gateway/http/admin-api.js';
+import { MAX_DEPTH, MAX_LEADERBOARD_LIMIT, MAX_LEADERBOARD_OFFSET } from '../../src/gateway/request-fields.js';
+import { MAX_UNREAD_BYTES } from '../../src/gateway/sdk/connection.js';
+import { MAX_WAITING_DATAGRAMS } from '../../src/gateway/text/player.js';
+import { SILENCE_CHECK_MS } from '../../src/gateway/websocket/server.js';
+import { MAX_INPUTS_PER_TURN } from '../../src/host/bots/seated-bot.js';
+import { MAX_DATAGRAM_BYTES, MAX_LOG_LENGTH } from '../../src/host/world/adapter-channels.js';
+import { HOOK_TIMEOUT_MS } from '../../src/host/world/async-hooks.js';
+import { MAX_BUFFERED_CONTROLS } from '../../src/host/world/control-buffers.js';
+import { MAX_CHARACTERS, MAX_LISTED, MAX_PARTS, MAX_TEXT } from '../../src/host/world/inspect.js';
+import { LAGGING_MS } from '../../src/link/outbox.js';
+import { MAX_NAME, MAX_PASSWORD } from '../../src/lobby/accounts/credentials.js';
+import { MAX_BANS } from '../../src/lobby/admin/user-commands.js';
+import { ACCOUNT_CHAT_RATE, MAX_CHAT_LENGTH, WORLD_CHAT_RATE } from '../../src/lobby/chat.js';
+import { MAX_PRIVATE_WORLDS } from '../../src/lobby/lobby.js';
+import { MAX_QUEUED_ACCOUNTS } from '../../src/lobby/matchmaking/queue.js';
+import { MAX_WAITING_REPLAYS } from '../../src/lobby/replays.js';
+import { MAX_SPECTATORS } from '../../src/lobby/seats/seating.js';
+import { MAX_MUTES } from '../../src/lobby/sessions/account-sessions.js';
+import { MAX_WAITING_COMMANDS } from '../../src/lobby/sessions/session.js';
+import { MAX_SEND_QUEUE } from '../../src/server/gateways.js';
+import { HANDSHAKE_MS, MAX_HANDSHAKES } from '../../src/server/listen/tls-handshake-limit.js';
 import { flagOf } from '../../src/server/settings/define.js';
 import { LIMIT_SETTINGS } from '../../src/server/settings/limits.js';
+import { MAX_UNHANDLED_BYTES } from '../../src/supervisor/hosts/host-client.js';
+import { MAX_ITEMS } from '../../src/wire/messages/input.js';
+import { MAX_REWIND_MS } from '../../src/world/engine/lag-history.js';
+import { MAX_REASON_LENGTH } from '../../src/world/engine/loaded-game.js';
+import { MAX_GROUPS_PER_PLAYER } from '../../src/world/engine/roster.js';
+import { MAX_TIMERS } from '../../src/world/engine/timer-queue.js';
+import {
+  MAX_KEY_LENGTH,
+  MAX_OPEN_CALLS,
+  MAX_OUTPUTS_PER_FRAME,
+  MAX_PHASE_LENGTH,
+  MAX_RATED,
+} from '../../src/world/engine/world-api.js';
+import { MAX_WINDOW_CHARACTERS, MAX_WINDOW_FRAMES } from '../../src/world/journal/replay-frames.js';
 
-const read = (path: string) => readFileSync(packagePath(path), 'utf8');
-
-/** For each row with no flag, in order: a word of it, the file that holds the limit, and the text just before that. */
-const SOURCES = [
-  ['handshake', 'server/handshakes', 'HANDSHAKE_MS ='],
-  ['Handshakes', 'server/handshakes', 'MAX_HANDSHAKES ='],
-  ['id', 'game/definition-check', 'must be 1 to'],
-  ['tickMs', 'game/definition-check', 'tickMs >='],
-  ['Regions', 'game/definition-check', 'MAX_REGIONS ='],
-  ['Rows', 'game/table-set', 'MAX_ROWS ='],
-  ['Steps', 'game/values', 'MAX_STEPS ='],
-  ['Timers', 'host/timer-queue', 'MAX_TIMERS ='],
-  ['key', 'host/world-api', "checkText = checkOf({ kind: 'string', max:"],
-  ['Events', 'host/world-api', 'MAX_OUTPUTS_PER_FRAME ='],
-  ['Groups', 'host/roster', 'MAX_GROUPS_PER_PLAYER ='],
-  ['rate', 'host/world-api', 'MAX_RATED ='],
-  ['calls', 'host/world-api', 'MAX_OPEN_CALLS ='],
-  ['phase', 'host/world-api', "phase: { kind: 'string', max:"],
-  ['reason', 'host/loaded-game', 'cutText(reason,'],
-  ['asSeenBy', 'host/history', 'MAX_REWIND_MS ='],
-  ['Controls', 'host/control-buffers', 'MAX_BUFFERED ='],
-  ['bot', 'host/seated-bot', 'MAX_INPUTS_PER_TURN ='],
-  ['admit', 'host/outside', 'OUTSIDE_TIMEOUT_MS ='],
-  ['Spectators', 'lobby/seating', 'MAX_SPECTATORS ='],
-  ['name', 'lobby/credentials', 'MAX_NAME ='],
-  ['password', 'lobby/credentials', 'MAX_PASSWORD ='],
-  ['Private', 'lobby/lobby', 'MAX_PRIVATE_WORLDS ='],
-  ['mutes', 'lobby/members', 'MAX_MUTES ='],
-  ['queues', 'lobby/match-queue', 'MAX_WAITING ='],
-  ['Commands', 'lobby/session', 'MAX_WAITING_COMMANDS ='],
-  ['chat', 'lobby/chat', 'MAX_LENGTH ='],
-  ['account', 'lobby/chat', 'ACCOUNT_LIMIT = ['],
-  ['world', 'lobby/chat', 'WORLD_LIMIT = ['],
-  ['limit', 'gateway/request-fields', 'limit: z.int().min(1).max('],
-  ['offset', 'gateway/request-fields', 'offset: z.int().min(0).max('],
-  ['Depth', 'gateway/request-fields', 'MAX_DEPTH ='],
-  ['unanswered', 'client/input-sender', 'MAX_UNANSWERED ='],
-  ['host', 'supervisor/host-link', 'MAX_BACKLOG_BYTES ='],
-  ['Items', 'wire/input-message', 'MAX_ITEMS ='],
-  ['Frames', 'gateway/feed', 'MAX_BACKLOG_BYTES ='],
-  ['link', 'link/outbox', 'LAGGING_MS ='],
-  ['skipped', 'gateway/feed', 'MAX_STALL_MS ='],
-  ['Events', 'gateway/subscriber', 'MAX_PENDING_BYTES ='],
-  ['waits to leave', 'gateway/sdk-connection', 'MAX_UNREAD_BYTES ='],
-  ['offers', 'gateway/webrtc', 'MAX_OPENING ='],
-  ['pinged', 'gateway/websocket', 'SILENCE_CHECK_MS ='],
-  ['replay', 'host/playback', 'MAX_WINDOW_FRAMES ='],
-  ['Size', 'host/playback', 'MAX_WINDOW_CHARACTERS ='],
-  ['replays', 'lobby/replays', 'MAX_WAITING ='],
-  ['Bans', 'lobby/users', 'MAX_BANS ='],
-  ['list', 'gateway/admin-api', 'limit: z.int().min(0).max('],
-  ['inspector', 'host/inspect-world', 'MAX_LISTED ='],
-  ['state', 'host/inspect-world', 'MAX_CHARACTERS ='],
-  ['text', 'host/inspect-world', 'MAX_TEXT ='],
-  ['Parts', 'host/inspect-world', 'MAX_PARTS ='],
-  ['seat', 'gateway/text-player', 'MAX_WAITING ='],
-  ['leave the server', 'server/gateways', 'MAX_SEND_QUEUE ='],
-  ['from a game', 'host/adapter-links', 'MAX_DATAGRAM_BYTES ='],
-  ['log', 'host/adapter-links', 'cutText(String(message),'],
-  ['log', 'gateway/client-notes', 'BURST ='],
+/** The limits that have no flag, in the order of the page, each with a word of its row. */
+const FIXED = [
+  ['Time for a handshake', HANDSHAKE_MS],
+  ['Handshakes at once', MAX_HANDSHAKES],
+  ["game's id", MAX_ID_LENGTH],
+  ['tickMs', MIN_TICK_MS],
+  ['Regions', MAX_REGIONS],
+  ['Rows', MAX_ROWS],
+  ['Steps', MAX_STEPS],
+  ['Timers', MAX_TIMERS],
+  ['key', MAX_KEY_LENGTH],
+  ['Events', MAX_OUTPUTS_PER_FRAME],
+  ['Groups', MAX_GROUPS_PER_PLAYER],
+  ['rate', MAX_RATED],
+  ['calls', MAX_OPEN_CALLS],
+  ['phase', MAX_PHASE_LENGTH],
+  ['reason', MAX_REASON_LENGTH],
+  ['asSeenBy', MAX_REWIND_MS],
+  ['Controls', MAX_BUFFERED_CONTROLS],
+  ['bot', MAX_INPUTS_PER_TURN],
+  ['admit', HOOK_TIMEOUT_MS],
+  ['Spectators', MAX_SPECTATORS],
+  ['name', MAX_NAME],
+  ['password', MAX_PASSWORD],
+  ['Private', MAX_PRIVATE_WORLDS],
+  ['mutes', MAX_MUTES],
+  ['queues', MAX_QUEUED_ACCOUNTS],
+  ['Commands', MAX_WAITING_COMMANDS],
+  ['chat', MAX_CHAT_LENGTH],
+  ['account', ACCOUNT_CHAT_RATE[0]],
+  ['world', WORLD_CHAT_RATE[0]],
+  ['limit', MAX_LEADERBOARD_LIMIT],
+  ['offset', MAX_LEADERBOARD_OFFSET],
+  ['Depth', MAX_DEPTH],
+  ['unanswered', MAX_UNANSWERED],
+  ['host', MAX_UNHANDLED_BYTES],
+  ['Items', MAX_ITEMS],
+  ['Frames', MAX_BACKLOG_BYTES],
+  ['link', LAGGING_MS],
+  ['skipped', MAX_STALL_MS],
+  ['Events', MAX_PENDING_BYTES],
+  ['waits to leave', MAX_UNREAD_BYTES],
+  ['offers', MAX_OPENING],
+  ['pinged', SILENCE_CHECK_MS],
+  ['replay', MAX_WINDOW_FRAMES],
+  ['Size', MAX_WINDOW_CHARACTERS],
+  ['replays', MAX_WAITING_REPLAYS],
+  ['Bans', MAX_BANS],
+  ['list', MAX_LIST_LIMIT],
+  ['inspector', MAX_LISTED],
+  ['state', MAX_CHARACTERS],
+  ['text', MAX_TEXT],
+  ['Parts', MAX_PARTS],
+  ['seat', MAX_WAITING_DATAGRAMS],
+  ['leave the server', MAX_SEND_QUEUE],
+  ['from a game', MAX_DATAGRAM_BYTES],
+  ['line of `log`', MAX_LOG_LENGTH],
+  ['Lines of `log`', LOG_BURST],
 ];
 const UNITS = { s: 1000, KiB: 2 ** 10, MiB: 2 ** 20 };
-
-function inCode(file: string, before: string) {
-  const [, after = ''] = read(`src/${file}.ts`).split(before);
-  const factors = /^[\d_ *]*/.exec(after)[0].replaceAll('_', '').split(' * ');
-  return factors.map((factor) => factor.split('**')).reduce((product, [base, power = 1]) => product * base ** power, 1);
-}
 
 function onPage(figure: string) {
   const [number, unit] = figure.replaceAll(',', '').split(' ');
   return figure === '2⁴⁸' ? 2 ** 48 : number * (UNITS[unit] ?? 1);
 }
 
-const rows = read('docs/limits.md').split('\n## ')[0].match(/^\|.*/gm).slice(2);
+const rows = readFileSync(packagePath('docs/limits.md'), 'utf8').split('\n## ')[0].match(/^\|.*/gm).slice(2);
 const cells = rows.map((row) => row.split('|').map((cell) => cell.trim()));
 
 test('each limit that can be set is on the page, with its flag and its default', () => {
@@ -93,6 +129,6 @@ test('each limit that can be set is on the page, with its flag and its default',
 
 test('each other limit on the page is the one in the code', () => {
   expect(cells.filter(([, , , , flag]) => !flag).map(([, , what, figure]) => [what, onPage(figure)])).toEqual(
-    SOURCES.map(([word, file, before]) => [expect.stringContaining(word), inCode(file, before)]),
+    FIXED.map(([word, limit]) => [expect.stringContaining(word), limit]),
   );
 });

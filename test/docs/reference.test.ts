@@ -1,65 +1,39 @@
 import { readFileSync } from 'node:fs';
+import ts from 'typescript';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../src/base/package-paths.js';
 import { DEFINITION_KEYS, RULES_KEYS } from '../../src/game/checks/known-keys.js';
 import { t } from '../../src/game/index.js';
 
-const read = (path: string) => readFileSync(packagePath(path), 'utf8');
-
-function exportsOf(folder: string) {
-  const found = read(`src/${folder}/index.ts`).matchAll(/^export (?:type )?(?:\{([^}]*)\}|(?:function )?(\w+))/gm);
-  return Array.from(found, ([, list, one]) => (list ?? one).match(/\w+/g)).flat();
-}
-
-function membersOf(file: string, ...names: string[]) {
-  return names.flatMap((name) => {
-    const [body] = new RegExp(`^export interface ${name}\\b.*?^}`, 'ms').exec(read(`src/${file}.ts`));
-    return Array.from(body.matchAll(/^ {2}(?:readonly )?(\w+)/gm), ([, member]) => member);
+/** The names in the built types of an entry point: its exports, and the members of these interfaces. */
+function namesIn(entry: string, interfaces: string) {
+  const path = packagePath(`dist/${entry}/index.d.ts`);
+  const program = ts.createProgram([path], { module: ts.ModuleKind.NodeNext, noLib: true, types: [] });
+  const checker = program.getTypeChecker();
+  const exported = checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(path)));
+  const declared = program.getSourceFiles().flatMap(({ statements }) => statements.filter(ts.isInterfaceDeclaration));
+  const members = interfaces.split(' ').flatMap((wanted) => {
+    const found = declared.filter(({ name }) => name.text === wanted);
+    expect(found, wanted).toHaveLength(1);
+    return found[0].members.flatMap(({ name }) => (name && ts.isIdentifier(name) ? name.text : []));
   });
+  return [...exported.map(({ name }) => name), ...members];
 }
 
-test.for([
-  [
-    'game-api',
-    [
-      exportsOf('game'),
-      Object.keys(t),
-      `${DEFINITION_KEYS} ${RULES_KEYS}`.split(' '),
-      membersOf(
-        'game/world',
-        'WorldState',
-        'WorldActions',
-        'Table',
-        'Random',
-        'Players',
-        'PlayerInfo',
-        'Groups',
-        'Timers',
-      ),
-      membersOf('game/adapter', 'AdapterClient', 'AdapterHandlers', 'TextMode', 'Adapter'),
-    ],
-  ],
-  [
-    'sdk',
-    [
-      exportsOf('client'),
-      membersOf('client/connect', 'ConnectOptions'),
-      membersOf('client/session', 'Session'),
-      membersOf('client/seat', 'SeatOf'),
-      membersOf(
-        'wire/lobby-messages',
-        'AccountInfo',
-        'GameInfo',
-        'WorldInfo',
-        'QueueProgress',
-        'Leaderboard',
-        'Standing',
-      ),
-    ],
-  ],
-] as const)('%s.md names every export and member', ([page, names]) => {
-  const quoted = read(`docs/${page}.md`).match(/`[^`\n]+`/g);
+function missingFrom(page: string, names: string[]) {
+  const quoted = readFileSync(packagePath(`docs/${page}.md`), 'utf8').match(/`[^`\n]+`/g);
   const named = new Set(quoted.join(' ').match(/\w+/g));
-  expect(names.filter((list) => !list.length)).toEqual([]);
-  expect(names.flat().filter((name) => !named.has(name))).toEqual([]);
+  return names.filter((name) => !named.has(name));
+}
+
+test('game-api.md names every export, key and member', () => {
+  const ofWorlds = 'WorldState WorldActions Table Random Players PlayerInfo Groups Timers';
+  const names = namesIn('game', `${ofWorlds} AdapterClient AdapterHandlers TextMode Adapter`);
+  const keys = [...Object.keys(t), ...`${DEFINITION_KEYS} ${RULES_KEYS}`.split(' ')];
+  expect(missingFrom('game-api', [...names, ...keys])).toEqual([]);
+});
+
+test('sdk.md names every export and member', () => {
+  const ofLobby = 'AccountInfo GameInfo WorldInfo QueueProgress Leaderboard Standing';
+  expect(missingFrom('sdk', namesIn('client', `ConnectOptions Session SeatOf ${ofLobby}`))).toEqual([]);
 });

@@ -73,7 +73,7 @@ test('a signIn that never answers is given up', async () => {
     clock,
     log: { error() {} },
   } as never);
-  const asking = hook.vouchFor({ headers: {} } as never)?.();
+  const asking = hook.identifierFor({ headers: {} } as never)?.();
   clock.advanceTo(SIGN_IN_WAIT_MS);
   await expect(asking).rejects.toMatchObject({ code: 'unavailable' });
 });

@@ -18,7 +18,9 @@ describe('the harness', () => {
     const result = await measure({ ...SERVERS[name], args }, load, settings);
     expect(result.bytesPerClientTick).toBeGreaterThan(0);
     expect(result.hz).toBeGreaterThan(0);
-    expect(result.cpuMsPerTick).toBeGreaterThanOrEqual(0);
+    // Both come of one reading of the CPU, which usage.test.ts checks.
+    expect(result.cpuMsPerTick * result.hz).toBeCloseTo(1000 * result.serverCore);
+    expect(Object.keys(result.threads)).toContain(`${name === 'floor' ? 'floor' : 'host'} main`);
     expect(result.rssMb).toBeGreaterThan(10);
     expect(used).toContain('tickwell-bench-');
     expect(existsSync(used)).toBe(false);

@@ -1,14 +1,14 @@
 import { Worker } from 'node:worker_threads';
-import { beforeEach, expect } from 'vitest';
 
-// Runs before every test file. A timeout is a timer, so it cannot end a test that never returns to the event loop.
+// A timeout is a timer, so it cannot end a test that never returns to the event loop.
 
 const STALL_SECONDS = Number(process.env.STALL_SECONDS ?? 300);
 
 const WATCH = `
-  const { workerData: { file, life } } = require('node:worker_threads');
+  const { workerData: life, parentPort } = require('node:worker_threads');
   const say = (text) => require('node:fs').writeSync(2, text + '\\n');
-  let [last, seconds] = [-1, 0];
+  let [last, seconds, file] = [-1, 0, ''];
+  parentPort.on('message', (next) => (file = next));
   setInterval(() => {
     seconds = last === life[0] ? seconds + 1 : 0;
     last = life[0];
@@ -37,7 +37,12 @@ export function showLife(input = -1) {
   life[1] = input;
 }
 
-showLife();
-beforeEach(() => showLife());
 setInterval(() => life[0]++, 1000).unref();
-new Worker(WATCH, { eval: true, execArgv: [], workerData: { file: expect.getState().testPath, life } }).unref();
+const watch = new Worker(WATCH, { eval: true, execArgv: [], workerData: life });
+watch.unref();
+
+/** Names the file that is blamed for a stall from now on. */
+export function watchFile(path: string) {
+  showLife();
+  watch.postMessage(path);
+}

@@ -17,9 +17,9 @@ const BAD_IDS = [
 
 test('games lists by id, and no text of a game adds a field or a line', async () => {
   expect(await (await tcpClient(server)).askAll('games')).toEqual([
-    'game gallery;The_parlour;',
-    'game mute;The_parlour;',
-    'game pair;The_parlour;Two__seats_[0m',
+    'game gallery;The_lobby_game;',
+    'game mute;The_lobby_game;',
+    'game pair;The_lobby_game;Two__seats_[0m',
     'game rps;Rock_Paper_Scissors;A_game_of_Rock_Paper_Scissors_against_the_machine',
     expect.stringMatching(/^game snake;Snake;[^;\s]+$/),
   ]);

@@ -3,7 +3,7 @@ import type { Payload } from '../../game/schema/values.js';
 import type { DecodedFrame } from '../../wire/frames/client-state.js';
 import type { ClientInput } from '../../wire/messages/input.js';
 
-const MAX_UNANSWERED = 4096;
+export const MAX_UNANSWERED = 4096;
 const OK: InputResult = { ok: true };
 
 /** Numbers a seat's one-off inputs, and settles each when the server has answered it. */

@@ -15,7 +15,9 @@ import {
 
 const FIXED_AUDIENCES = ['all', 'owner', 'nobody'];
 const KEY_KINDS = ['number', 'string', 'enum', 'player', 'ref'];
-const MAX_REGIONS = 65_536;
+export const MAX_REGIONS = 65_536;
+export const MIN_TICK_MS = 5;
+export const MAX_ID_LENGTH = 40;
 
 const HABITS = new Map([
   ...fixing(RULES_KEYS, 'It belongs to the rules: defineGame({ … }).rules({ … })'),
@@ -196,15 +198,16 @@ function checkLobbyConfig(ensure: Ensure, { queue, seats, leaderboard = 'highest
 export function checkSchema(schema: Schema): void {
   const ensure = ensureFor(schema.id);
   const { space, seats, tickMs } = schema;
-  const plainId = typeof schema.id === 'string' && /^[a-z0-9][a-z0-9-]{0,39}$/.test(schema.id);
-  ensure(plainId, 'id', 'must be 1 to 40 lower-case letters, digits and hyphens, as in coin-rush');
+  const plainId =
+    typeof schema.id === 'string' && schema.id.length <= MAX_ID_LENGTH && /^[a-z0-9][a-z0-9-]*$/.test(schema.id);
+  ensure(plainId, 'id', `must be 1 to ${MAX_ID_LENGTH} lower-case letters, digits and hyphens, as in coin-rush`);
   ensure(typeof schema.name === 'string' && schema.name, 'name', "must be some text, as in name: 'Coins'");
   ensure(typeof schema.description === 'string', 'description', 'must be text');
   ensure(isCount(schema.version), 'version', 'must be a whole number above 0');
   ensure(
-    tickMs === undefined || (isPositive(tickMs) && tickMs >= 5),
+    tickMs === undefined || (isPositive(tickMs) && tickMs >= MIN_TICK_MS),
     'tickMs',
-    'must be a number of milliseconds, at least 5, or left out',
+    `must be a number of milliseconds, at least ${MIN_TICK_MS}, or left out`,
   );
   ensure(isCount(seats.max), 'seats.max', 'must be a whole number above 0');
   ensure(['refuse', 'spectate'].includes(seats.overflow), 'seats.overflow', "must be 'refuse' or 'spectate'");

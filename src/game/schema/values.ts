@@ -9,7 +9,7 @@ export type Check<Value = unknown> = (value: unknown) => Value;
 export class ValueError extends TypeError {}
 
 /** The most steps that a quantised number may lie from zero. Differences of differences then stay exact. */
-const MAX_STEPS = 2 ** 48;
+export const MAX_STEPS = 2 ** 48;
 
 function show(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.length > 40 ? `${cutText(value, 40)}…` : value);

@@ -2,7 +2,7 @@ import type { Clock } from '../../base/clock.js';
 import type { Log } from '../../base/log.js';
 import { TokenBucket } from '../../lobby/limits/token-bucket.js';
 
-const BURST = 20;
+export const LOG_BURST = 20;
 const REFILL_MS = 1000;
 
 /** Logs what a text mode or adapter says of one client. The client may be the cause of each line, so they are limited. */
@@ -12,7 +12,7 @@ export class ClientLog {
   private warned = false;
 
   constructor({ clock, log }: { readonly clock: Clock; readonly log: Log }) {
-    this.rates = new TokenBucket(clock, BURST, REFILL_MS);
+    this.rates = new TokenBucket(clock, LOG_BURST, REFILL_MS);
     this.log = log;
   }
 

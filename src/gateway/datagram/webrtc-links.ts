@@ -23,7 +23,7 @@ export interface WebRtcPort {
 }
 
 /** Data channels that are still opening. Each costs a handshake, so past this a browser stays on its socket for now. */
-const MAX_OPENING = 256;
+export const MAX_OPENING = 256;
 
 const OFFERED = [
   /^a=mid:[\w-]{1,32}$/m,

@@ -26,7 +26,7 @@ export interface FrameSink {
 }
 
 /** The most that is kept for a client that is being skipped: bytes of events, and of rejections. */
-const MAX_PENDING_BYTES = 2 ** 20;
+export const MAX_PENDING_BYTES = 2 ** 20;
 
 /** Joins the cells that one client sees into its frame. It copies bytes, and knows nothing of rows. */
 export class Subscriber {

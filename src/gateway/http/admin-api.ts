@@ -6,11 +6,13 @@ import type { Paging } from '../../wire/messages/admin.js';
 import { banRequest, banTarget, text } from '../request-fields.js';
 import { type ApiEnv, bodyOf, idOf, queryOf } from './request.js';
 
+export const MAX_LIST_LIMIT = 200;
+
 const body = z.strictObject;
 const offset = z.int32().min(0).default(0);
 
 function pagingOf(c: Context): Paging {
-  return queryOf(c, { search: text.default(''), offset, limit: z.int().min(0).max(200).default(50) });
+  return queryOf(c, { search: text.default(''), offset, limit: z.int().min(0).max(MAX_LIST_LIMIT).default(50) });
 }
 
 /** The routes of the admin page. Every request's account is read afresh, so a role that is taken away is gone at once. */

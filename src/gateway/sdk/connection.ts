@@ -14,7 +14,7 @@ import { SdkSession, type SessionConnection } from './session.js';
 import type { WorldFeeds } from './world-feeds.js';
 
 /** Frames are skipped long before this. It stops a client that joins again and again, and reads nothing. */
-const MAX_UNREAD_BYTES = 32 * 2 ** 20;
+export const MAX_UNREAD_BYTES = 32 * 2 ** 20;
 
 /** What all of a gateway's SDK connections share. */
 export interface ConnectionParent {

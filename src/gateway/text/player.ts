@@ -20,7 +20,7 @@ export type PracticeChoice = () => string | undefined;
 
 const HANDSHAKE_WAIT_MS = 500;
 /** Datagrams that wait while the player is being seated. */
-const MAX_WAITING = 256;
+export const MAX_WAITING_DATAGRAMS = 256;
 /** A flood of datagrams gets one error in this time. */
 const TELL_EVERY_MS = 1000;
 const IDLE: Failure = { code: 'idle', message: 'You were silent for too long' };
@@ -119,7 +119,7 @@ export class TextPlayer implements Wire, Bindable {
       if (refusal) this.send(line('err', refusal));
       return;
     }
-    if (this.waiting.length < MAX_WAITING) this.waiting.push(text);
+    if (this.waiting.length < MAX_WAITING_DATAGRAMS) this.waiting.push(text);
     if (this.entries || this.closed) return;
     // The session's turn ends only after the datagrams that waited were passed on, so a `quit` cannot overtake them.
     this.entries++;

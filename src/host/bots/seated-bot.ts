@@ -7,7 +7,7 @@ import { BotRunner, type BotSeat, ownRows } from './bot-runner.js';
 
 /** Past this, the oldest events that wait for a bot's next turn are dropped. */
 const MAX_UNHEARD = 1024;
-const MAX_INPUTS_PER_TURN = 64;
+export const MAX_INPUTS_PER_TURN = 64;
 
 /** What a bot needs of its world. */
 export interface BotParent extends ChannelsParent {

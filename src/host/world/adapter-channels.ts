@@ -16,7 +16,8 @@ import type { FrameBuilder, Viewer } from '../../world/replication/frame-builder
 import type { WorldReport } from '../protocol/messages.js';
 
 /** The most that UDP carries over IPv4. */
-const MAX_DATAGRAM_BYTES = 65_507;
+export const MAX_DATAGRAM_BYTES = 65_507;
+export const MAX_LOG_LENGTH = 1000;
 
 /** What the channels need of their world. */
 export interface ChannelsParent {
@@ -159,7 +160,7 @@ export class AdapterChannels {
       control: (controls) => act((sender) => void parent.control(sender, parent.game.check.controls(controls))),
       write: (data) => parent.report({ type: 'output', world: parent.key, link: id, data: check(data) }),
       log: (message) =>
-        parent.report({ type: 'note', world: parent.key, link: id, message: cutText(String(message), 1000) }),
+        parent.report({ type: 'note', world: parent.key, link: id, message: cutText(String(message), MAX_LOG_LENGTH) }),
     };
   }
 }

@@ -11,7 +11,7 @@ import type { CarriedCall } from '../../world/journal/snapshot.js';
 import { Refused, type Requests } from '../protocol/messages.js';
 
 /** How long the game's asynchronous code may take. */
-const OUTSIDE_TIMEOUT_MS = 10_000;
+export const HOOK_TIMEOUT_MS = 10_000;
 /** The pauses before the second and third tries of a service. */
 const RETRY_AFTER_MS = [250, 1000];
 
@@ -23,9 +23,9 @@ export function withTimeout<Result>(
 ): Promise<Awaited<Result>> {
   const abort = new AbortController();
   return new Promise((resolve, reject) => {
-    const cancel = clock.after(OUTSIDE_TIMEOUT_MS, () => {
+    const cancel = clock.after(HOOK_TIMEOUT_MS, () => {
       abort.abort();
-      reject(new Error(`${what} took more than ${OUTSIDE_TIMEOUT_MS / 1000} s`));
+      reject(new Error(`${what} took more than ${HOOK_TIMEOUT_MS / 1000} s`));
     });
     (async (): Promise<Awaited<Result>> => await run(abort.signal))().then(resolve, reject).finally(cancel);
   });

@@ -8,7 +8,7 @@ interface Buffered {
 }
 
 /** Past this, the oldest controls that hold no press or release are dropped, so sending faster only adds delay. */
-const MAX_BUFFERED = 8;
+export const MAX_BUFFERED_CONTROLS = 8;
 /** A buffer that has not run empty for this many ticks is longer than the jitter needs. */
 const SLACK_TICKS = 50;
 
@@ -25,11 +25,11 @@ export class ControlBuffers {
   push(player: number, controls: Buffered): void {
     const buffer = this.buffers.get(player);
     if (!buffer) this.replace(player, controls);
-    else if (buffer.queue.push(controls) > MAX_BUFFERED) {
+    else if (buffer.queue.push(controls) > MAX_BUFFERED_CONTROLS) {
       // A client that predicts sends empty controls between real ones, and a real one must not give way to those.
       const { queue } = buffer;
       const oldest = queue.findIndex(
-        ({ payload }, i) => i < MAX_BUFFERED && samePresses(payload, queue[i + 1].payload),
+        ({ payload }, i) => i < MAX_BUFFERED_CONTROLS && samePresses(payload, queue[i + 1].payload),
       );
       const at = Math.max(0, oldest);
       const [dropped, next] = queue.slice(at);

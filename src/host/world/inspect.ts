@@ -2,12 +2,12 @@ import { cutText } from '../../base/cut-text.js';
 import type { Listed } from '../../wire/messages/admin.js';
 import type { WorldState } from '../../world/engine/world-state.js';
 
-const MAX_LISTED = 50;
-const MAX_TEXT = 200;
+export const MAX_LISTED = 50;
+export const MAX_TEXT = 200;
 /** Shared equally among the tables, the players and the timers, so that one large table hides no other. */
-const MAX_CHARACTERS = 256 * 1024;
+export const MAX_CHARACTERS = 256 * 1024;
 /** How many parts of one field's lists, maps and records are shown. */
-const MAX_PARTS = 64;
+export const MAX_PARTS = 64;
 
 /** A value as JSON can hold it, with `…` where it is cut. It never looks at more than it shows. */
 function shortened(value: unknown, budget = { parts: MAX_PARTS }): unknown {

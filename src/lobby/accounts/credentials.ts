@@ -4,8 +4,8 @@ import { LobbyError } from '../errors.js';
 // The text protocol splits a line at whitespace and `;`, and writes a space as `_`. So that every account can sign in
 // there, `_` and a space are the same character in names and passwords, and nothing else that splits a line is allowed.
 
-const MAX_NAME = 32;
-const MAX_PASSWORD = 128;
+export const MAX_NAME = 32;
+export const MAX_PASSWORD = 128;
 const UNTYPABLE = /[;\p{Cc}]|[^\S ]/u;
 /** Every byte that is not UTF-8 is read as U+FFFD, so any such password would match any other of its length. */
 const MISENCODED = /[\ufffd\p{Cs}]/u;

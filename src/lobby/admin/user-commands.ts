@@ -12,7 +12,7 @@ import { LobbyError } from '../errors.js';
 import type { Broadcast } from '../sessions/broadcasts.js';
 import { type Actor, accountText, audit } from './audit-log.js';
 
-const MAX_BANS = 10_000;
+export const MAX_BANS = 10_000;
 
 /** An account by its name or id, or an address or range. Exactly one is given. */
 export interface Target {

@@ -8,7 +8,7 @@ import type { Ticket } from '../sessions/session.js';
 import { groupsOf, requirementsOf, type Waiter } from './rating-groups.js';
 
 const ROUND_MS = 1000;
-const MAX_WAITING = 10_000;
+export const MAX_QUEUED_ACCOUNTS = 10_000;
 
 /** An account that wants a match of a game with these options. */
 export interface QueueRequest {
@@ -65,7 +65,7 @@ export class MatchQueue {
     const config = this.deps.factsOf(game)?.schema.queue;
     if (!config) throw noQueue(game);
     this.ticketOf(account)?.cancel(new LobbyError('replaced', 'Your place in the queue was taken by a newer one'));
-    if (this.byAccount.size >= MAX_WAITING) throw tooMany('players are in the queue', MAX_WAITING);
+    if (this.byAccount.size >= MAX_QUEUED_ACCOUNTS) throw tooMany('players are in the queue', MAX_QUEUED_ACCOUNTS);
     const key = JSON.stringify([game, options]);
     const line = this.lines.get(key) ?? { key, game, options, config, entries: new Set() };
     let resolve: (outcome: Promise<Match>) => void;

@@ -20,7 +20,7 @@ export const PRIVATE_EMPTY_MS = 300_000;
 /** How long a world that has come from another node waits for its gateways, before its players count as away. */
 const ARRIVAL_MS = 2000;
 const RETRY_SEAT_MS = 1000;
-const MAX_SPECTATORS = 10_000;
+export const MAX_SPECTATORS = 10_000;
 
 export const LEFT: Failure = { code: 'left', message: 'You left the world' };
 export const REPLACED: Failure = { code: 'replaced', message: 'Your seat was taken by a newer connection' };

@@ -18,7 +18,7 @@ import { Session } from './session.js';
 /** The sign-in service cannot take a token back, so one that came of a JWT ends by itself. */
 const JWT_TOKEN_MS = 24 * 3_600_000;
 const ANNOUNCEMENT_MS = 5 * 60_000;
-const MAX_MUTES = 1000;
+export const MAX_MUTES = 1000;
 const SIGNED_OUT: Failure = { code: 'signed-out', message: 'You were signed out' };
 
 /** The ways to come by an account. */

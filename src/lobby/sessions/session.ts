@@ -13,7 +13,7 @@ import type { LobbyError } from '../errors.js';
 import { waitingLimit } from '../errors.js';
 import type { ClientAddress } from '../limits/limits.js';
 
-const MAX_WAITING_COMMANDS = 64;
+export const MAX_WAITING_COMMANDS = 64;
 
 /** The seating of one world, as far as a seat needs it. */
 export interface SeatParent {

@@ -11,7 +11,9 @@ export function printable(text: string): string {
 /** The lines of a stack trace, without the frames of Node and of the engine. */
 function authorsLines(detail: string | undefined): string[] {
   return (
-    detail?.split('\n').filter((line) => !/[ (]node:[\w/]+:\d|[\\/]dist[\\/](cli|host|game|wire)[\\/]/.test(line)) ?? []
+    detail
+      ?.split('\n')
+      .filter((line) => !/[ (]node:[\w/]+:\d|[\\/]dist[\\/](base|cli|game|host|wire|world)[\\/]/.test(line)) ?? []
   );
 }
 

@@ -18,7 +18,7 @@ import { TickForecast } from './tick-forecast.js';
 
 const INPUT_WAIT_MS = 4;
 /** Inputs that the host has not yet handled. Past this, further ones are dropped. */
-const MAX_BACKLOG_BYTES = 8 * 2 ** 20;
+export const MAX_UNHANDLED_BYTES = 8 * 2 ** 20;
 /** Handled batches are remembered this long, which is far longer than a journal lags. */
 const REMEMBER_MS = 2000;
 
@@ -153,7 +153,7 @@ export class HostClient<World extends HostedWorldListener = HostedWorldListener>
   }
 
   private reserve(bytes: number, forTick: boolean): boolean {
-    if (this.backlogBytes > MAX_BACKLOG_BYTES) return false;
+    if (this.backlogBytes > MAX_UNHANDLED_BYTES) return false;
     this.unsentBytes += bytes;
     this.backlogBytes += bytes;
     this.flushLater(forTick);

@@ -31,7 +31,7 @@ export type ClientInput = {
 
 export const isOneOff = (message: Uint8Array): boolean => message[0] === INPUT;
 /** The items of all the lists and maps in one input. Each costs far more memory than bits. */
-const MAX_ITEMS = 65_536;
+export const MAX_ITEMS = 65_536;
 /** Items that take no bits, such as empty records, would let a few bytes reach that limit. */
 const MAX_ITEMS_WITHOUT_BITS = 4096;
 

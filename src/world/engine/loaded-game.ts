@@ -6,6 +6,8 @@ import type { Player } from '../../game/schema/field.js';
 import type { Payloads, Schema } from '../../game/schema/schema.js';
 import { type Check, type Payload, payloadCheck, ValueError } from '../../game/schema/values.js';
 
+export const MAX_REASON_LENGTH = 200;
+
 export type AdapterData = string | Uint8Array;
 
 export interface LooseClient {
@@ -90,7 +92,7 @@ function namedCheck(noun: string, byName: Payloads): NamedCheck {
 }
 
 /** A reason often quotes a player, so a long one is cut and stops no world. */
-export const cutReason = (reason: string): string => cutText(reason, 200);
+export const cutReason = (reason: string): string => cutText(reason, MAX_REASON_LENGTH);
 
 /** The reason in what a rule returned, if that is a rejection. */
 export function rejectionIn(result: unknown): string | undefined {

@@ -13,7 +13,7 @@ export interface Seated extends Person {
   groups: readonly string[];
 }
 
-const MAX_GROUPS_PER_PLAYER = 64;
+export const MAX_GROUPS_PER_PLAYER = 64;
 
 /** A world's players and their groups. */
 export class Roster {

@@ -8,7 +8,7 @@ export interface Timer {
   readonly data: Payload;
 }
 
-const MAX_TIMERS = 100_000;
+export const MAX_TIMERS = 100_000;
 
 const idOf = (name: string, key: TimerKey | undefined): string => JSON.stringify([name, key]);
 

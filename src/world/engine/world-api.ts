@@ -8,17 +8,22 @@ import { cutReason } from './loaded-game.js';
 import { BOT_ACCOUNT, type Effect } from './step.js';
 import type { WorldState } from './world-state.js';
 
-const MAX_OUTPUTS_PER_FRAME = 100_000;
-const MAX_OPEN_CALLS = 256;
-const MAX_RATED = 256;
+export const MAX_OUTPUTS_PER_FRAME = 100_000;
+export const MAX_OPEN_CALLS = 256;
+export const MAX_RATED = 256;
+export const MAX_PHASE_LENGTH = 64;
+export const MAX_KEY_LENGTH = 200;
 
 const checkAudience = checkOf({ kind: 'audience' }, "An event's audience");
 const checkPoints = checkOf({ kind: 'number' }, 'A score');
 const checkDelay = checkOf({ kind: 'number' }, "A timer's afterMs");
-const checkListing = payloadCheck({ phase: { kind: 'string', max: 64 }, open: { kind: 'boolean' } }, 'listing');
+const checkListing = payloadCheck(
+  { phase: { kind: 'string', max: MAX_PHASE_LENGTH }, open: { kind: 'boolean' } },
+  'listing',
+);
 
 function keyCheck(where: string): (key: unknown) => TimerKey | undefined {
-  const checkText = checkOf({ kind: 'string', max: 200 }, where);
+  const checkText = checkOf({ kind: 'string', max: MAX_KEY_LENGTH }, where);
   const checkNumber = checkOf({ kind: 'number' }, where);
   return (key) => (key === undefined ? key : ((typeof key === 'number' ? checkNumber : checkText)(key) as TimerKey));
 }

@@ -29,8 +29,8 @@ export interface WindowRequest {
 }
 
 /** A window ends with the frame that takes it past either of these. */
-const MAX_WINDOW_CHARACTERS = 4 * 2 ** 20;
-const MAX_WINDOW_FRAMES = 500;
+export const MAX_WINDOW_CHARACTERS = 4 * 2 ** 20;
+export const MAX_WINDOW_FRAMES = 500;
 const MAX_EVENTS_PER_FRAME = 1000;
 const MAX_WORK_MS = 10_000;
 /** Runs that are kept where a window left them, so that the next window need not start from the snapshot again. */

@@ -1,4 +1,4 @@
-import { type BrowserContext, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import { type Browser, type BrowserContext, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { expect, onTestFinished, type TestContext } from 'vitest';
 import { needProgram } from '../process/programs.js';
 import { until } from '../until.js';
@@ -26,16 +26,23 @@ const RECORD_NOTICES = `
       if (target.matches?.('.notice')) for (const node of addedNodes) notices.push(node.textContent);
   }).observe(document, { childList: true, subtree: true });`;
 
+/** The headless shell opens a page for a third of the CPU that the whole browser takes. */
+const PROGRAMS = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
+
+/** It serves all the tests of this process, and ends with it. */
+let launched: Promise<Browser> | undefined;
+
 /**
- * Starts Chromium for one test. Each profile of it stands for one person's browser. The test fails if a page throws,
- * or asks another host for anything, unless it takes that out of `faults`.
+ * Chromium for one test. Each profile of it stands for one person's browser. The test fails if a page throws, or asks
+ * another host for anything, unless it takes that out of `faults`.
  */
 export async function browser(context: TestContext) {
-  const executablePath = needProgram(context, 'chromium', 'chromium-browser', 'google-chrome');
-  const running = await chromium.launch({ executablePath, args: FLAGS });
+  const executablePath = needProgram(context, ...PROGRAMS);
+  launched ??= chromium.launch({ executablePath, args: FLAGS });
+  const running = await launched;
   const faults: string[] = [];
   onTestFinished(async () => {
-    await running.close();
+    await Promise.all(running.contexts().map((each) => each.close()));
     expect(faults).toEqual([]);
   });
 
@@ -78,8 +85,12 @@ export const replaying = (page: Page) => page.locator('body[data-status=replayin
 /** Presses a button by its name. */
 export const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click();
 
-/** Waits until the page has copied something, and returns that. */
-export const copied = (page: Page) => until(() => page.evaluate<string>('navigator.clipboard.readText()'));
+/** Presses a button, and returns what the page then copies. The clipboard may still hold what another test copied. */
+export async function copyWith(page: Page, button: string) {
+  await page.evaluate("navigator.clipboard.writeText('')");
+  await press(page, button);
+  return until(() => page.evaluate<string>('navigator.clipboard.readText()'));
+}
 
 /** Types a name into the bar's field. */
 export async function rename(page: Page, name: string) {

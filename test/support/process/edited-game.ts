@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs';
+import { cpSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagePath } from '../../../src/base/package-paths.js';
 import { edit } from './projects.js';
@@ -10,6 +10,7 @@ export type Edit = [file: string, before: string, after: string];
 export function editedGame(folder: string, ...edits: Edit[]) {
   const copy = scratchFolder();
   for (const each of [folder, 'web']) cpSync(packagePath(each), join(copy, each), { recursive: true });
+  symlinkSync(packagePath('node_modules'), join(copy, 'node_modules'));
   const game = join(copy, folder);
   for (const [file, before, after] of edits) edit(join(game, file), before, after);
   return game;
