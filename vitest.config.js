@@ -39,9 +39,15 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     expect: { requireAssertions: true },
-    // Servers that tests start write to a pipe, and most tests read their log as a person would.
-    // A busy machine must not make them refuse players.
-    env: { TICKWELL_LOG_FORMAT: 'text', TICKWELL_SHED_LOAD: 'false' },
+    env: {
+      // Servers that tests start write to a pipe, and most tests read their log as a person would.
+      TICKWELL_LOG_FORMAT: 'text',
+      // A busy machine must not make them refuse players.
+      TICKWELL_SHED_LOAD: 'false',
+      // Node reads these certificates at each start, which can take 60 ms. Only npm needs them, to reach its registry.
+      NODE_EXTRA_CA_CERTS: '',
+      REGISTRY_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS ?? '',
+    },
     // One more than there are cores, since tests wait for other processes much of the time.
     maxWorkers: Math.min(8, availableParallelism() + 1),
   },

@@ -39,12 +39,12 @@ export async function metric(at, name) {
 /** A session of the SDK. `sockets` are its WebSockets, for stalling and breaking. */
 export async function sdkSession(at, links, options) {
   const sockets = [];
-  const openSocket = (url) => {
+  const newWebSocket = (url) => {
     sockets.push(new WebSocket(url, { headers: headersOf({ from: at.from }), closeTimeout: 2000 }));
     return sockets.at(-1);
   };
   const linksTo = links === 'udp' ? udpLinks : () => links;
-  return Object.assign(await connectWith({ openSocket, linksTo }, at.url, options), { sockets });
+  return Object.assign(await connectWith({ newWebSocket, linksTo }, at.url, options), { sockets });
 }
 
 /** `closed` gives the server's reason, or the code if there was none. */

@@ -14,6 +14,6 @@ export type { ServerOptions } from './embedding/options.js';
 export async function startServer<User extends SiteUser = SiteUser>(
   options: ServerOptions<User> = {},
 ): Promise<Server> {
-  const { settings, embedding, log = serverLog(settings) } = checkOptions(options);
+  const { settings, embedding, log = await serverLog(settings) } = checkOptions(options);
   return buildServer(settings, systemClock, log, { ...embedding, nameOf: (key) => key });
 }

@@ -1,7 +1,7 @@
 import { defineGame } from 'tickwell';
 import { expect, test } from 'vitest';
 import { ManualClock } from '../../test/support/in-memory/manual-clock.js';
-import { storeInMemory } from '../../test/support/in-memory/simulated.js';
+import { storeInMemory } from '../../test/support/in-memory/server.js';
 import { Host } from '../host/host.js';
 import { prepareFor } from './hand-over.js';
 import { Supervisor } from './supervisor.js';

@@ -1,15 +1,19 @@
 import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, type TestContext, test } from 'vitest';
+import { logged } from '../support/clients/text-clients.js';
 import { PLAYING_MODES, terminal, USUAL_MODES } from '../support/clients/tmux.js';
 import { gameFile, serverHere, sessionOn, tickwell } from '../support/process/servers.js';
-import { until } from '../support/until.js';
+import { sharedServer } from '../support/process/shared-server.js';
+
+const server = sharedServer({ games: ['rps', 'snake'] });
 
 async function playing(context: TestContext) {
-  const [screen, server] = [await terminal(context), await serverHere({ games: ['rps'] })];
+  const screen = await terminal(context);
   const run = screen.tickwell('play', 'rps', '--url', server.url);
-  await screen.shows('| UDP |');
-  return { screen, server, run };
+  const [, world] = /\| world (\d+)/.exec(await screen.shows('| UDP |'));
+  const seatIsGivenUp = () => logged(server, `World ${world} (rps) ended: Everyone has left`);
+  return { screen, run, seatIsGivenUp };
 }
 
 /** The folder of a game whose `terminal.ts` has this source. */
@@ -25,20 +29,20 @@ test.for([
   ['SIGTERM', 143],
   ['SIGHUP', 129],
 ] as const)('%s restores the terminal and gives up the seat', async ([how, code], context) => {
-  const { screen, server, run } = await playing(context);
+  const { screen, run, seatIsGivenUp } = await playing(context);
   if (how === 'C-c') screen.press(how);
   else run.signal(how);
   expect(await run.exitCode()).toBe(code);
   expect(await screen.shows('Exited')).not.toContain('tickwell:');
   expect(screen.modes()).toEqual(USUAL_MODES);
-  await until(() => server.log().includes('Everyone has left'));
+  await seatIsGivenUp();
 });
 
 test('a terminal that closes ends the client', async (context) => {
-  const { screen, server, run } = await playing(context);
+  const { screen, run, seatIsGivenUp } = await playing(context);
   screen.close();
   expect(await run.exitCode()).toBe(129);
-  await until(() => server.log().includes('Everyone has left'));
+  await seatIsGivenUp();
 });
 
 test('Ctrl-Z hands the terminal back, and fg takes it again', async (context) => {
@@ -55,7 +59,7 @@ test('Ctrl-Z hands the terminal back, and fg takes it again', async (context) =>
 });
 
 test('a seat that closes says why', async (context) => {
-  const [screen, server] = [await terminal(context), await serverHere({ games: ['rps'] })];
+  const screen = await terminal(context);
   const owner = await sessionOn(server);
   await owner.signIn('luigi', 'OkeyDokey');
   const { id } = await owner.run('rps');
@@ -74,7 +78,7 @@ test.for([
   ['a listener', "seat.onEvent('round', fail); seat.send('play', { hand: 'rock' }); return { draw: () => '' };"],
   ['a promise', "setInterval(() => {}, 100); Promise.resolve().then(fail); return { draw: () => '' };"],
 ])('an exception in %s of a view restores the terminal', async ([where, body], context) => {
-  const [screen, server] = [await terminal(context), await serverHere({ games: ['rps'] })];
+  const screen = await terminal(context);
   const folder = folderWithView(
     `function fail() { throw new Error('Oh no'); }\nexport default { game: { id: 'rps' }, open(seat) { ${body} } };`,
   );
@@ -86,13 +90,13 @@ test.for([
 });
 
 test.for([
-  [['chess'], 'The server has no game "chess". It has: rps'],
+  [['chess'], 'The server has no game "chess". It has: rps, snake'],
   [['./chess'], 'There is no game "./chess"'],
   [['rps', '--world', '99'], 'Unknown world id 99'],
-  [['rps', '--spectate'], 'No world of rps is running'],
+  [['snake', '--spectate'], 'No world of snake is running'],
   [['rps', '--name', 'mario'], 'Authentication failed'],
 ] as const)('play %j fails with one line', async ([args, message], context) => {
-  const [screen, server] = [await terminal(context), await serverHere({ games: ['rps'] })];
+  const screen = await terminal(context);
   const run = screen.tickwell('play', ...args, '--url', server.url);
   if (args[1] === '--name') await screen.shows('Password for').then(() => screen.type('wrong'));
   expect(await run.exitCode()).toBe(1);

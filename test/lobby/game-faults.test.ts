@@ -1,6 +1,8 @@
+import { defineGame, t } from 'tickwell';
 import { expect, test } from 'vitest';
 import { LOBBY_GAMES } from '../fixtures/lobby-games/index.js';
 import { logged, seatedPlayer } from '../support/clients/text-clients.js';
+import { lobbyInMemory } from '../support/in-memory/lobby.js';
 import { gameFile, serverHere, sessionOn } from '../support/process/servers.js';
 
 const BRITTLE = `
@@ -63,18 +65,19 @@ test('an exception in any other rule is told too, and leaves no world behind', a
   expect(await session.worlds()).toEqual([]);
 });
 
-const FUSSY = `
-  import { defineGame, t } from 'tickwell';
-  export default defineGame({
-    id: 'fussy', name: 'Fussy', seats: { max: 4 }, options: { ends: t.boolean().default(false) },
-  }).rules({
-    start: (world) => world.options.ends && world.end('Nope'),
-    outside: { admit: ({ request }) => (request ? { reject: request } : {}) },
-  });`;
+const fussy = defineGame({
+  id: 'fussy',
+  name: 'Fussy',
+  seats: { max: 4 },
+  options: { ends: t.boolean().default(false) },
+}).rules({
+  start: (world) => world.options.ends && world.end('Nope'),
+  outside: { admit: ({ request }) => (request ? { reject: request } : {}) },
+});
 
 test('a world that ends in its start gives the reason to whoever asked for it', async () => {
-  const server = await serverHere({ games: [gameFile(FUSSY)], demo: false });
-  const session = await sessionOn(server);
+  const server = await lobbyInMemory(fussy);
+  const session = await server.session();
   const options = { ends: true };
   await session.register('asker', 'secret');
   await expect(session.play('fussy', { options })).rejects.toMatchObject({
@@ -88,9 +91,9 @@ test('a world that ends in its start gives the reason to whoever asked for it', 
 });
 
 test("play does not take a game's own refusal for closed seats", async () => {
-  const server = await serverHere({ games: [gameFile(FUSSY)], demo: false });
-  await (await sessionOn(server)).play('fussy');
-  const refused = (await sessionOn(server)).play('fussy', { request: 'Seats are closed' });
+  const server = await lobbyInMemory(fussy);
+  await (await server.session()).play('fussy');
+  const refused = (await server.session()).play('fussy', { request: 'Seats are closed' });
   await expect(refused).rejects.toMatchObject({ code: 'join-refused' });
   expect(server.log()).not.toContain('World 2');
 });

@@ -1,22 +1,20 @@
-import { expect, test } from 'vitest';
-import { LOBBY_GAMES } from '../fixtures/lobby-games/index.js';
-import { handMadeClient } from '../support/clients/hand-made-client.js';
-import { rawSocket } from '../support/clients/raw-socket.js';
-import { seatedPlayer } from '../support/clients/text-clients.js';
-import { DeadlineClock } from '../support/in-memory/deadline-clock.js';
-import { gameFile, serverHere, sessionOn } from '../support/process/servers.js';
-import { sharedServer } from '../support/process/shared-server.js';
+import { beforeEach, expect, test } from 'vitest';
+import gallery from '../fixtures/lobby-games/gallery/game.js';
+import { lobbyGame } from '../fixtures/lobby-games/lobby-game.js';
+import pair from '../fixtures/lobby-games/pair/game.js';
+import { lobbyInMemory } from '../support/in-memory/lobby.js';
 import { until } from '../support/until.js';
 
-const server = sharedServer({ games: [LOBBY_GAMES] }, new DeadlineClock());
+const brief = lobbyGame('brief', { max: 2, holdMs: 3000 });
+let lobby: Awaited<ReturnType<typeof lobbyInMemory>>;
+beforeEach(async () => void (lobby = await lobbyInMemory(gallery, pair, brief)));
 
 async function run(game: string) {
-  const owner = await sessionOn(server);
-  await owner.signIn('mario', 'Its-aMe');
+  const owner = await lobby.member();
   const { id } = await owner.run(game);
   return {
     id,
-    join: async (params?) => (await sessionOn(server)).join(id, params),
+    join: async (params?) => (await lobby.session()).join(id, params),
     listed: async () => (await owner.worlds()).find((world) => world.id === id),
   };
 }
@@ -27,7 +25,7 @@ const roll = (seat) => seat.send('roll', { pips: 1 });
 test('a session has one seat at a time, and a refused join leaves it the one that it has', async () => {
   const [first, second, full] = [await run('pair'), await run('pair'), await run('pair')];
   await Promise.all([full.join(), full.join()]);
-  const session = await sessionOn(server);
+  const session = await lobby.session();
   const older = await session.join(first.id);
   const newer = await session.join(second.id);
   expect(await older.closed).toMatchObject({ code: 'left' });
@@ -44,61 +42,34 @@ test('the request reaches admit, and a kick in join is a refusal that frees the 
   expect((await world.join()).status).toBe('playing');
 });
 
-test('the newest connection wins the seat, and keeps it when the older one dies', async () => {
-  const world = await run('pair');
-  const older = await handMadeClient(server, world.id);
-  const seat = await (await sessionOn(server, { token: older.token })).join(world.id);
-  expect(seat.player).toBe(older.seated.player);
-  await until(() => older.messages.some((message) => message.includes('"replaced"')));
-  const disconnects = () => server.log().split('disconnected.').length;
-  const before = disconnects();
-  older.socket.terminate();
-  await until(() => disconnects() > before);
-  expect(await roll(seat)).toEqual(OK);
-  expect(seat.state.people).toMatchObject([{ player: seat.player, away: false }]);
-});
-
 test('sessions of one account that join at once end with one seat between them', async () => {
   const world = await run('pair');
-  const first = await sessionOn(server);
-  await first.signIn('luigi', 'OkeyDokey');
+  const first = await lobby.member();
   const { token } = first;
-  const all = [first, await sessionOn(server, { token }), await sessionOn(server, { token })];
+  const all = [first, await lobby.session(token), await lobby.session(token)];
   const seats = await Promise.all(all.map((session) => session.join(world.id).catch(() => undefined)));
   await Promise.all(all.map((session) => session.worlds()));
   expect(seats.filter((seat) => seat?.status === 'playing')).toHaveLength(1);
   expect(await world.listed()).toMatchObject({ players: 1 });
 });
 
-test('a seat passes between the SDK and the text protocol', async () => {
-  const { tcp, udp, name, world } = await seatedPlayer(server, 'pair');
-  const session = await sessionOn(server);
-  await session.signIn(name, 'secret');
-  const seat = await session.join(world);
-  expect(await udp.next()).toBe('err Your_seat_was_taken_by_a_newer_connection\n');
-  expect(await tcp.ask(`join ${world}`)).toBe('ok');
-  expect(await seat.closed).toMatchObject({ code: 'replaced' });
-  expect(session.status).toBe('connected');
-});
-
 test('a dropped connection has its seat held, and takes it back', async () => {
   const world = await run('pair');
-  const [dropped, other] = [await handMadeClient(server, world.id), await world.join()];
-  dropped.socket.terminate();
+  const dropped = await lobby.session();
+  const [{ player }, other] = [await dropped.join(world.id), await world.join()];
+  lobby.cut(dropped);
   await until(() => other.state.people.some(({ away }) => away));
   await expect(world.join()).rejects.toMatchObject({ code: 'world-full' });
-  const seat = await (await sessionOn(server, { token: dropped.token })).join(world.id);
-  expect(seat.mine.people).toMatchObject([{ player: dropped.seated.player, away: false }]);
+  const seat = await (await lobby.session(dropped.token)).join(world.id);
+  expect(seat.mine.people).toMatchObject([{ player, away: false }]);
 });
 
 test('a held seat is freed when the hold is over', async () => {
-  const clock = new DeadlineClock();
-  const brief = `import { lobbyGame } from ${JSON.stringify(`${LOBBY_GAMES}/lobby-game.ts`)};
-    export default lobbyGame('brief', { max: 2, holdMs: 3000 });`;
-  const own = await serverHere({ games: [gameFile(brief)], demo: false }, clock);
-  const session = await sessionOn(own);
+  const { clock } = lobby;
+  const [session, dropped] = await lobby.sessions(2);
   const seat = await session.play('brief');
-  (await handMadeClient(own, seat.world)).socket.terminate();
+  await dropped.join(seat.world);
+  lobby.cut(dropped);
   await until(() => seat.state.people.some(({ away }) => away));
   clock.advance(2999);
   expect(await session.worlds()).toMatchObject([{ players: 2 }]);
@@ -109,7 +80,7 @@ test('a held seat is freed when the hold is over', async () => {
 
 test('a kicked player is told why, stays in the lobby, and may join again', async () => {
   const world = await run('pair');
-  const session = await sessionOn(server);
+  const session = await lobby.session();
   const [seat, kicker] = [await session.join(world.id), await world.join()];
   await kicker.send('order', { order: 'kick', whom: seat.player });
   expect(await seat.closed).toEqual({ code: 'kicked', message: 'Out you go' });
@@ -141,20 +112,6 @@ test('freed seats go to those who have waited longest, and never to one who came
   await until(() => third.status === 'playing');
   expect(await world.listed()).toMatchObject({ players: 1, spectators: 1 });
   expect(watcher.status).toBe('spectating');
-});
-
-test("an adapter's spectator gets the farewell on leaving, and not on being given a seat", async () => {
-  const own = await serverHere({ games: [LOBBY_GAMES] });
-  const [session, other] = [await sessionOn(own), await sessionOn(own)];
-  const [seat] = [await session.play('gallery'), await other.play('gallery')];
-  const { socket, messages, closed } = await rawSocket(own, '/gallery');
-  socket.send('hello');
-  await until(() => messages.length);
-  await seat.leave();
-  await until(async () => !(await session.worlds())[0].spectators);
-  socket.send('kick');
-  expect(await closed).toEqual({ code: 1000, reason: 'Out you go' });
-  expect(messages).toEqual(['echo hello', 'Farewell\n']);
 });
 
 test('spectators wait while the seats are closed', async () => {

@@ -1,33 +1,26 @@
-import { expect, test } from 'vitest';
-import { LOBBY_GAMES } from '../fixtures/lobby-games/index.js';
-import { sessionOn } from '../support/process/servers.js';
-import { sharedServer } from '../support/process/shared-server.js';
+import { beforeEach, expect, test } from 'vitest';
+import rps from '../../games/rps/rules.js';
+import gallery from '../fixtures/lobby-games/gallery/game.js';
+import mute from '../fixtures/lobby-games/mute/game.js';
+import pair from '../fixtures/lobby-games/pair/game.js';
+import { lobbyInMemory } from '../support/in-memory/lobby.js';
 import { until } from '../support/until.js';
 
-const server = sharedServer({ games: ['rps', LOBBY_GAMES], demo: false });
-
-let members = 0;
-async function member() {
-  const session = await sessionOn(server);
-  await session.register(`member${++members}`, 'secret');
-  return session;
-}
-
-const sessions = (length: number) => Promise.all(Array.from({ length }, () => sessionOn(server)));
+let lobby: Awaited<ReturnType<typeof lobbyInMemory>>;
+beforeEach(async () => void (lobby = await lobbyInMemory(gallery, mute, pair, rps)));
 
 /** Sessions that are guests already, so that their next commands reach the lobby together. */
 async function guests(count: number) {
-  const all = await sessions(count);
+  const all = await lobby.sessions(count);
   await Promise.all(all.map((session) => session.join(-1).catch(() => {})));
   return all;
 }
 
-/** Each test plays in rooms of its own. */
 const worldsOf = async (session, room: number) =>
   (await session.worlds()).filter(({ options }) => options.room === room);
 
 test('anyone may list the games', async () => {
-  expect(await (await sessionOn(server)).games()).toMatchObject([
+  expect(await (await lobby.session()).games()).toMatchObject([
     { id: 'gallery', name: 'The lobby game', seats: 2 },
     { id: 'mute', seats: 5 },
     { id: 'pair', seats: 2 },
@@ -36,24 +29,24 @@ test('anyone may list the games', async () => {
 });
 
 test('run gives a world its options, and the list follows who is in it', async () => {
-  const session = await member();
+  const session = await lobby.member();
   const world = await session.run('pair', { room: 1 });
   const options = { room: 1, closeAt: 0 };
   expect(world).toMatchObject({ game: 'pair', players: 0, spectators: 0, seats: 2, open: true, options });
   const seat = await session.join(world.id);
-  await (await sessionOn(server)).join(world.id, { spectate: true });
+  await (await lobby.session()).join(world.id, { spectate: true });
   expect(seat.options).toEqual(options);
   expect(await worldsOf(session, 1)).toEqual([{ ...world, invite: undefined, players: 1, spectators: 1 }]);
 });
 
 test.for([{ room: 100 }, { room: 'one' }, { colour: 1 }])('the options %j start no world', async (options) => {
-  const session = await member();
+  const session = await lobby.member();
   await expect(session.run('pair', options)).rejects.toMatchObject({ code: 'invalid-options' });
   await expect(session.play('pair', { options })).rejects.toMatchObject({ code: 'invalid-options' });
 });
 
 test('a game or world that is not there is named', async () => {
-  const session = await member();
+  const session = await lobby.member();
   for (const command of ['run', 'play'])
     await expect(session[command]('chess')).rejects.toMatchObject({ message: 'Unknown game id chess' });
   for (const command of ['join', 'kill'])
@@ -61,7 +54,7 @@ test('a game or world that is not there is named', async () => {
 });
 
 test('only members run, only the owner kills, and the players are told', async () => {
-  const [owner, stranger, guest, nobody] = [await member(), await member(), ...(await sessions(2))];
+  const [owner, stranger, guest, nobody] = [await lobby.member(), await lobby.member(), ...(await lobby.sessions(2))];
   const { id } = await owner.run('pair', { room: 2 });
   const seat = await guest.join(id);
   const denied = { code: 'permission-denied' };
@@ -73,7 +66,7 @@ test('only members run, only the owner kills, and the players are told', async (
 });
 
 test('a world that play started has no owner', async () => {
-  const session = await member();
+  const session = await lobby.member();
   const { world } = await session.play('pair', { options: { room: 3 } });
   await expect(session.kill(world)).rejects.toMatchObject({ code: 'permission-denied' });
 });
@@ -95,35 +88,35 @@ test('simultaneous plays all get a seat, though each world closes before it is f
 });
 
 test('simultaneous joins never overfill a world', async () => {
-  const { id } = await (await member()).run('pair', { room: 6 });
+  const { id } = await (await lobby.member()).run('pair', { room: 6 });
   const results = await Promise.allSettled((await guests(8)).map((session) => session.join(id)));
   expect(results.flatMap(({ reason }) => reason?.code ?? [])).toEqual(Array(6).fill('world-full'));
 });
 
 test('play matches on the options that it is given, and fills a world that was run', async () => {
-  const { id } = await (await member()).run('mute', { room: 7, closeAt: 5 });
-  const [first, second] = await sessions(2);
+  const { id } = await (await lobby.member()).run('mute', { room: 7, closeAt: 5 });
+  const [first, second] = await lobby.sessions(2);
   expect((await first.play('mute', { options: { room: 7 } })).world).toBe(id);
   expect((await second.play('mute', { options: { room: 7, closeAt: 4 } })).world).not.toBe(id);
 });
 
 test("play never takes someone's world of one seat, and playing again keeps the seat", async () => {
-  const { id } = await (await member()).run('rps');
-  const session = await sessionOn(server);
+  const { id } = await (await lobby.member()).run('rps');
+  const session = await lobby.session();
   const seat = await session.play('rps');
   expect(seat.world).not.toBe(id);
   expect(await session.play('rps')).toBe(seat);
 });
 
 test('a play that the game refuses leaves no world behind', async () => {
-  const session = await sessionOn(server);
+  const session = await lobby.session();
   await session.register('banned', 'secret');
   await expect(session.play('pair', { options: { room: 8 } })).rejects.toMatchObject({ code: 'join-refused' });
   expect(await worldsOf(session, 8)).toEqual([]);
 });
 
 test('a closed listing shows, refuses joins and is passed over by play, until it opens', async () => {
-  const [first, second] = await sessions(2);
+  const [first, second] = await lobby.sessions(2);
   const options = { room: 9 };
   const seat = await first.play('mute', { options });
   await seat.send('order', { order: 'close' });
@@ -137,7 +130,7 @@ test('a closed listing shows, refuses joins and is passed over by play, until it
 });
 
 test('a game that ends its world tells its players why', async () => {
-  const session = await sessionOn(server);
+  const session = await lobby.session();
   const seat = await session.play('pair', { options: { room: 10 } });
   void seat.send('order', { order: 'end' });
   expect(await seat.closed).toEqual({ code: 'finished', message: 'Closing time;\nok' });
@@ -145,14 +138,14 @@ test('a game that ends its world tells its players why', async () => {
 });
 
 test("a seat's globals are the game's own fields, in one object that changes in place", async () => {
-  const seat = await (await sessionOn(server)).play('pair', { options: { room: 77 } });
+  const seat = await (await lobby.session()).play('pair', { options: { room: 77 } });
   const { globals } = seat.state;
   await seat.send('roll', { pips: 4 });
   expect(JSON.stringify([globals, seat.interpolated().globals])).toBe('[{"total":4},{"total":4}]');
 });
 
 test("follow takes the seat that a page's address asks for", async () => {
-  const [first, second, third, fourth] = await sessions(4);
+  const [first, second, third, fourth] = await lobby.sessions(4);
   const host = await first.follow('pair', '?private', { options: { room: 77 } });
   expect(await worldsOf(first, 77)).toEqual([]);
   const invite = `?invite=${host.invite}`;

@@ -72,7 +72,7 @@ test.for(['SIGKILL', 'SIGTERM'] as const)('after %s, the client comes back and m
 });
 
 test.for(['auto', 'websocket'] as const)('--lag shows in the stats, with link: %s', async (link) => {
-  const server = await serverProcess('--games', 'rps', '--lag', '200');
+  const server = await serverHere({ games: ['rps'], lag: 200 });
   const { session, seat } = await playing(server.url, link);
   await seat.send('play', { hand: 'rock' });
   // A busy machine can only add to the round trip, so there is no upper bound.

@@ -31,7 +31,7 @@ export async function runServer(
   // A reader of the log that goes away, or a full disk under it, must not take the games down.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
   const { serverLog } = await import('../../server/log/server-log.js');
-  const log = namedFirst(serverLog(settings));
+  const log = namedFirst(await serverLog(settings));
   for (const warning of warnings) log.warn(warning);
   const starting = start(settings, log, nameOf);
 

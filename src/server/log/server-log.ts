@@ -1,4 +1,4 @@
-import { pino } from 'pino';
+import type { Logger } from 'pino';
 import type { Log } from '../../base/log.js';
 import type { Settings } from '../settings/settings.js';
 import { consoleLog, printable } from './console-log.js';
@@ -16,7 +16,7 @@ function textLog(level: Settings['logLevel']): Log {
 }
 
 /** JSON leaves some of the characters that drive a terminal as they are, and these lines too are read on one. */
-function jsonLog(logger: pino.Logger): Log {
+function jsonLog(logger: Logger): Log {
   return {
     info: (message) => logger.info(printable(message)),
     warn: (message) => logger.warn(printable(message)),
@@ -27,8 +27,9 @@ function jsonLog(logger: pino.Logger): Log {
 }
 
 /** The log on standard output: sentences for a terminal, and a line of JSON each for anything else. */
-export function serverLog({ logFormat, logLevel: level }: LogSettings): Log {
+export async function serverLog({ logFormat, logLevel: level }: LogSettings): Promise<Log> {
   if (logFormat === 'text' || (logFormat === 'auto' && process.stdout.isTTY)) return textLog(level);
+  const { pino } = await import('pino');
   const formatters = { level: (label: string) => ({ level: label }) };
   return jsonLog(pino({ level, formatters, base: null, timestamp: pino.stdTimeFunctions.isoTime }, process.stdout));
 }

@@ -1,88 +1,16 @@
 import { onTestFinished } from 'vitest';
 import { LiveSession } from '../../../src/client/session/live-session.js';
-import { DropCounts } from '../../../src/gateway/datagram/drop-counts.js';
-import { UdpLinks } from '../../../src/gateway/datagram/udp-links.js';
-import { Origins } from '../../../src/gateway/http/origins.js';
-import { ClientAddresses } from '../../../src/gateway/network/client-address.js';
-import { SdkConnections } from '../../../src/gateway/sdk/connections.js';
-import { Host } from '../../../src/host/host.js';
 import { type Conditions, NetworkSimulator } from '../../../src/link/network-simulator.js';
 import { clientLink } from '../../../src/link/node/client-link.js';
-import { Accounts } from '../../../src/lobby/accounts/accounts.js';
-import { Games } from '../../../src/lobby/games.js';
-import { Limits } from '../../../src/lobby/limits/limits.js';
-import { Overload } from '../../../src/lobby/limits/overload.js';
-import { permitCheck } from '../../../src/lobby/permissions.js';
-import { localBackend } from '../../../src/lobby/worlds/backend.js';
-import { buildLobby } from '../../../src/server/build-lobby.js';
-import { GroupCommit, runnerOn } from '../../../src/store/group-commit.js';
-import { migrate } from '../../../src/store/migrations/migrations.js';
-import { openSqlite } from '../../../src/store/sqlite/backend.js';
-import { Supervisor } from '../../../src/supervisor/supervisor.js';
-import { MAX_MESSAGE_BYTES } from '../../../src/wire/messages/input.js';
 import { ManualClock } from './manual-clock.js';
 
-export async function storeInMemory() {
-  const { db } = openSqlite(':memory:', false);
-  await migrate(db);
-  const groups = new GroupCommit(runnerOn(db));
-  let last: Promise<unknown> = Promise.resolve();
-  return {
-    query(name, ...args) {
-      const result = last.then(() => groups.run([{ id: 1, name, args }]));
-      last = result;
-      return result.then(([{ value, error }]) => (error ? Promise.reject(new Error(error)) : value));
-    },
-  };
-}
+import { serverInMemory } from './server.js';
 
 /** The real server and SDK in this process, in simulated time, with a simulated network between them. */
 export async function simulated(game, seed = 1, limits = {}, publish = () => {}) {
   const clock = new ManualClock();
-  const lines: string[] = [];
-  const note = (message: string, detail = '') => void lines.push(message + detail);
-  const log = { info: note, warn: note, error: note };
-  const store = await storeInMemory();
-  const startHost = ({ received }) => {
-    const send = (batch) => queueMicrotask(() => received(batch));
-    const host = new Host({ clock, send, isCongested: () => false, importGame: async () => game, working() {} });
-    return { send: (batch) => queueMicrotask(() => host.receive(batch)), kill() {} };
-  };
-  const supervisor = new Supervisor({
-    store,
-    bundleStore: { pathOf: async () => '' },
-    startHost,
-    hosts: 1,
-    limits: {},
-    clock,
-    log,
-  });
-  supervisor.serve(new Map([[game.id, await supervisor.pool.load(supervisor.pool.pick(), 'test')]]));
-  const accounts = new Accounts(store, false);
-  const lobbyLimits = new Limits(limits, clock, log);
-  const { services } = buildLobby(
-    { ...localBackend({ supervisor, store, clock }), publish },
-    {
-      games: new Games(supervisor, () => ({})),
-      accounts,
-      limits: lobbyLimits,
-      overload: new Overload(limits, lobbyLimits, log),
-      requirePermit: permitCheck(),
-      openKill: false,
-      store,
-      clock,
-      log,
-    },
-  );
-
-  const routes = new Map<number, (datagram: Buffer) => void>();
-  const drops = new DropCounts(clock, log);
-  const settings = { clock, eager: false, maxMessageBytes: MAX_MESSAGE_BYTES };
-  const udp = new UdpLinks((datagram, to) => routes.get(to.port)?.(datagram), { port: 9999 }, settings, drops);
-  const gateway = new SdkConnections(
-    { udp },
-    { ...services, addresses: new ClientAddresses([], log), origins: new Origins([], log), clock, log },
-  );
+  const server = await serverInMemory([game], clock, limits, publish);
+  const { gateway, udp, routes } = server;
   let serial = seed * 1000;
 
   /** Steps time until a promise settles. */
@@ -128,7 +56,7 @@ export async function simulated(game, seed = 1, limits = {}, publish = () => {})
       if (wire.blocked.socket) throw new Error('The network is down');
       let open = true;
       const pass = (network, deliver) => network.segment(() => open && !wire.blocked.socket && deliver());
-      const server = gateway.open(
+      const far = gateway.open(
         'Client',
         {
           send: (message) => pass(socketDown, () => listener.receive(message)),
@@ -139,13 +67,13 @@ export async function simulated(game, seed = 1, limits = {}, publish = () => {})
       );
       wire.breakSocket = () => {
         open = false;
-        server.closed(1006, '');
+        far.closed(1006, '');
         listener.closed(1006, '');
       };
       return {
-        send: (message) => pass(socketUp, () => server.receive(message)),
+        send: (message) => pass(socketUp, () => far.receive(message)),
         backlog: () => 0,
-        close: (code) => pass(socketUp, () => server.closed(code, '')),
+        close: (code) => pass(socketUp, () => far.closed(code, '')),
       };
     };
     const send = (datagram: Buffer) => {
@@ -192,16 +120,5 @@ export async function simulated(game, seed = 1, limits = {}, publish = () => {})
     return { ...client, seat };
   }
 
-  return {
-    clock,
-    services,
-    store,
-    udp,
-    routes,
-    drops: drops.totals,
-    log: () => lines.join('\n'),
-    settled,
-    connect,
-    play,
-  };
+  return { ...server, clock, settled, connect, play };
 }

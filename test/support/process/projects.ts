@@ -19,6 +19,7 @@ const shell = {
     .filter((folder) => !folder.includes('node_modules'))
     .join(delimiter),
   npm_config_prefer_offline: 'true',
+  NODE_EXTRA_CA_CERTS: process.env.REGISTRY_CA_CERTS,
   NO_COLOR: '1',
 };
 

@@ -1,0 +1,84 @@
+import type { Clock } from '../../../src/base/clock.js';
+import { DropCounts } from '../../../src/gateway/datagram/drop-counts.js';
+import { UdpLinks } from '../../../src/gateway/datagram/udp-links.js';
+import { Origins } from '../../../src/gateway/http/origins.js';
+import { ClientAddresses } from '../../../src/gateway/network/client-address.js';
+import { SdkConnections } from '../../../src/gateway/sdk/connections.js';
+import { Host } from '../../../src/host/host.js';
+import { Accounts } from '../../../src/lobby/accounts/accounts.js';
+import { Games } from '../../../src/lobby/games.js';
+import { Limits } from '../../../src/lobby/limits/limits.js';
+import { Overload } from '../../../src/lobby/limits/overload.js';
+import { permitCheck } from '../../../src/lobby/permissions.js';
+import { localBackend } from '../../../src/lobby/worlds/backend.js';
+import { buildLobby } from '../../../src/server/build-lobby.js';
+import { GroupCommit, runnerOn } from '../../../src/store/group-commit.js';
+import { migrate } from '../../../src/store/migrations/migrations.js';
+import { openSqlite } from '../../../src/store/sqlite/backend.js';
+import { Supervisor } from '../../../src/supervisor/supervisor.js';
+import { MAX_MESSAGE_BYTES } from '../../../src/wire/messages/input.js';
+
+export async function storeInMemory() {
+  const { db } = openSqlite(':memory:', false);
+  await migrate(db);
+  const groups = new GroupCommit(runnerOn(db));
+  let last: Promise<unknown> = Promise.resolve();
+  return {
+    query(name, ...args) {
+      const result = last.then(() => groups.run([{ id: 1, name, args }]));
+      last = result;
+      return result.then(([{ value, error }]) => (error ? Promise.reject(new Error(error)) : value));
+    },
+  };
+}
+
+/** The real gateway of the SDK, lobby, supervisor, host and store, in this thread and with no socket, pipe or file. */
+export async function serverInMemory(games, clock: Clock, limits = {}, publish = () => {}) {
+  const lines: string[] = [];
+  const note = (message: string, detail = '') => void lines.push(message + detail);
+  const log = { info: note, warn: note, error: note };
+  const store = await storeInMemory();
+  const importGame = async (id: string) => games.find((game) => game.id === id);
+  const startHost = ({ received }) => {
+    const send = (batch) => queueMicrotask(() => received(batch));
+    const host = new Host({ clock, send, isCongested: () => false, importGame, working() {} });
+    return { send: (batch) => queueMicrotask(() => host.receive(batch)), kill() {} };
+  };
+  const supervisor = new Supervisor({
+    store,
+    bundleStore: { pathOf: async (id) => id },
+    startHost,
+    hosts: 1,
+    limits: {},
+    clock,
+    log,
+  });
+  const facts = await Promise.all(games.map(({ id }) => supervisor.pool.load(supervisor.pool.pick(), id)));
+  supervisor.serve(new Map(facts.map((each) => [each.schema.id, each])));
+  const accounts = new Accounts(store, false);
+  const lobbyLimits = new Limits(limits, clock, log);
+  const { services } = buildLobby(
+    { ...localBackend({ supervisor, store, clock }), publish },
+    {
+      games: new Games(supervisor, () => ({})),
+      accounts,
+      limits: lobbyLimits,
+      overload: new Overload(limits, lobbyLimits, log),
+      requirePermit: permitCheck(),
+      openKill: false,
+      store,
+      clock,
+      log,
+    },
+  );
+
+  const routes = new Map<number, (datagram: Buffer) => void>();
+  const drops = new DropCounts(clock, log);
+  const settings = { clock, eager: false, maxMessageBytes: MAX_MESSAGE_BYTES };
+  const udp = new UdpLinks((datagram, to) => routes.get(to.port)?.(datagram), { port: 9999 }, settings, drops);
+  const gateway = new SdkConnections(
+    { udp },
+    { ...services, addresses: new ClientAddresses([], log), origins: new Origins([], log), clock, log },
+  );
+  return { gateway, services, store, udp, routes, drops: drops.totals, log: () => lines.join('\n') };
+}
