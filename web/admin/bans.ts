@@ -1,7 +1,7 @@
 import type { Ban } from '../../src/wire/messages/admin.js';
 import { find } from '../element.js';
 import { flashError } from '../notices.js';
-import type { Desk, Lister, Part } from './desk.js';
+import type { Desk, Lister, Part } from './admin-api.js';
 import { ask, choiceField, type Fields, textField } from './forms.js';
 import { action, pagedTable, tag, userText } from './grid.js';
 

@@ -1,7 +1,7 @@
 import { element, find } from '../element.js';
 import { showList } from '../lobby/list.js';
 import { flashError } from '../notices.js';
-import type { Lister, Part } from './desk.js';
+import type { Lister, Part } from './admin-api.js';
 
 const PAGE = 25;
 

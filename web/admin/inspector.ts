@@ -4,7 +4,7 @@ import { icon } from '../icons.js';
 import type { Table } from '../state/shape.js';
 import { heading, shortened } from '../state/tables.js';
 import { timeText } from '../time-text.js';
-import type { Desk, Part } from './desk.js';
+import type { Desk, Part } from './admin-api.js';
 
 type Rows = Inspection['players'];
 

@@ -7,7 +7,7 @@ import { flash, flashError, showStatus } from '../notices.js';
 import '../theme.css';
 import '../page.css';
 import { bansPart } from './bans.js';
-import type { Desk } from './desk.js';
+import type { Desk } from './admin-api.js';
 import { onSubmit } from './forms.js';
 import { addInspector } from './inspector.js';
 import { nodesPart } from './nodes.js';

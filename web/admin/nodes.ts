@@ -1,7 +1,7 @@
 import type { NodeReport } from '../../src/wire/messages/admin.js';
 import { find } from '../element.js';
 import { addCharts } from './charts.js';
-import type { Desk, Part } from './desk.js';
+import type { Desk, Part } from './admin-api.js';
 import { tableIn } from './grid.js';
 import { figure, type Rates, ratesOf, sum } from './rates.js';
 

@@ -1,6 +1,6 @@
 import type { NodeReport, SessionReport } from '../../src/wire/messages/admin.js';
 import { askBan } from './bans.js';
-import type { Desk, Lister, Part } from './desk.js';
+import type { Desk, Lister, Part } from './admin-api.js';
 import { ask, choiceField, textField } from './forms.js';
 import { action, pagedTable, tag, userText } from './grid.js';
 import { figure, sum } from './rates.js';

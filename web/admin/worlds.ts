@@ -1,5 +1,5 @@
 import type { WorldReport } from '../../src/wire/messages/admin.js';
-import type { Desk, Lister, Part } from './desk.js';
+import type { Desk, Lister, Part } from './admin-api.js';
 import { ask, textField } from './forms.js';
 import { action, pagedTable, tag, userText } from './grid.js';
 

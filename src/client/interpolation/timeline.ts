@@ -1,6 +1,6 @@
 import type { Schema } from '../../game/schema/schema.js';
 import type { ClientRow, ClientState, ClientTable, DecodedFrame, RowValues } from '../../wire/frames/client-state.js';
-import { Pace } from '../seat/pace.js';
+import { Pace } from './pace.js';
 import { Blender } from './blend.js';
 
 /** Frames older than this are folded into the past, drawn or not. */

@@ -4,7 +4,7 @@ import { dataOf, type RowData } from '../../game/tables/row.js';
 import { RowTable, type TableParent } from '../../game/tables/table.js';
 import type { ClientState, ClientTable, DecodedFrame, RowValues } from '../../wire/frames/client-state.js';
 import type { Drawn, GivenControls } from '../seat/next-controls.js';
-import { ShapeScan } from '../seat/shape-scan.js';
+import { ShapeScan } from './shape-scan.js';
 
 export type StepRule = (world: object, player: number, controls: Payload | undefined) => unknown;
 

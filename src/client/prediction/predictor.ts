@@ -4,7 +4,7 @@ import type { DecodedFrame, RowValues } from '../../wire/frames/client-state.js'
 import { Blender } from '../interpolation/blend.js';
 import { reportUncaught } from '../report-uncaught.js';
 import { type GivenControls, NextControls } from '../seat/next-controls.js';
-import { Pace } from '../seat/pace.js';
+import { Pace } from '../interpolation/pace.js';
 import type { OwnState, PredictedWorld, StepRule } from './predicted-world.js';
 
 /** Controls that the server has not acknowledged. Past this, the oldest are taken for lost. */
