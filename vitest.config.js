@@ -44,6 +44,8 @@ export default defineConfig({
       TICKWELL_LOG_FORMAT: 'text',
       // A busy machine must not make them refuse players.
       TICKWELL_SHED_LOAD: 'false',
+      // The hundreds of games that tests write must not push a user's own builds out of their cache.
+      XDG_CACHE_HOME: fileURLToPath(new URL('node_modules/.cache', import.meta.url)),
       // Node reads these certificates at each start, which can take 60 ms. Only npm needs them, to reach its registry.
       NODE_EXTRA_CA_CERTS: '',
       REGISTRY_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS ?? '',

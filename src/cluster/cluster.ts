@@ -21,7 +21,7 @@ import { Matchmaker } from './matchmaking/matchmaker.js';
 import { Placement } from './matchmaking/placement.js';
 import { RemoteQueue } from './matchmaking/remote-queue.js';
 import { Isolation } from './membership/isolation.js';
-import { Lease, type NodeStatus, type Role } from './membership/lease.js';
+import { Lease, type NodeRole, type NodeStatus } from './membership/lease.js';
 import { MissedBroadcasts } from './membership/missed-broadcasts.js';
 import { type DrainSummary, drain, hasSuccessor } from './owner/drain.js';
 import { freeSavedData } from './owner/free-saved-data.js';
@@ -36,7 +36,7 @@ const MAX_GATEWAYS_NAMED = 8;
 
 export interface ClusterDeps {
   readonly name: string;
-  readonly role: Role;
+  readonly role: NodeRole;
   readonly url: string | undefined;
   readonly leaseMs: number;
   readonly bus: Bus;

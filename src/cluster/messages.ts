@@ -25,7 +25,7 @@ export interface Summary {
   readonly closing: boolean;
 }
 
-export type SeatState = 'seated' | 'expected';
+export type ListedSeat = 'seated' | 'expected';
 
 /** A world that has begun an epoch, as a gateway needs it. */
 export interface Epoch {
@@ -37,8 +37,8 @@ export interface Epoch {
   readonly levelMessage: Uint8Array | undefined;
 }
 
-/** A session that wants a seat. */
-export interface Arrival {
+/** A session that wants a seat. Its keys cross the bus, where nodes of two releases may meet. */
+export interface SeatClaim {
   /** The gateway's number for its attachment to the world. */
   readonly visit: number;
   /** The gateway's number for this session's seat request. */
@@ -64,7 +64,7 @@ export type RemoteError = Failure & { readonly refusal?: Refusal };
 /** Messages that are not answered. */
 export interface Notes {
   // From an owner to every node. Without `whole`, `accounts` has only the changes.
-  listed: About<[summary: Summary, accounts: [account: number, state: SeatState | undefined][], whole: boolean]>;
+  listed: About<[summary: Summary, accounts: [account: number, state: ListedSeat | undefined][], whole: boolean]>;
   /** Without an ending, the world has moved on. */
   unlisted: About<[ending: Ending | undefined]>;
   // From an owner to a gateway.
@@ -96,7 +96,7 @@ export interface Notes {
 export interface Questions {
   // To an owner.
   start: [[world: NewWorld], number];
-  enter: [About<[arrival: Arrival]>, void];
+  enter: [About<[arrival: SeatClaim]>, void];
   /** Answers whether the leave is stored. */
   leave: [About<[seatRequest: number, account: number, player: number | undefined]>, boolean];
   expect: [About<[account: number]>, void];

@@ -4,8 +4,8 @@ import { Close } from '../wire/messages/lobby.js';
 import { Inbox, type Message } from './inbox.js';
 import { Outbox } from './outbox.js';
 import { type Chunk, decodePacket, encodePacket, type Packet } from './packet.js';
+import { PacketWindow } from './packet-window.js';
 import { ACK_DELAY_MS } from './path-quality.js';
-import { ReplayWindow } from './replay-window.js';
 
 /** A link that has had nothing new acknowledged for this long is dead. */
 export const LINK_TIMEOUT_MS = 5000;
@@ -54,7 +54,7 @@ export class Link {
   private readonly openBy: number;
   readonly outbox: Outbox;
   private readonly inbox: Inbox;
-  private readonly window = new ReplayWindow();
+  private readonly window = new PacketWindow();
   private readonly clock: Clock;
   private nextNumber = 0;
   private newestAt = 0;

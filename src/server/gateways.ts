@@ -101,8 +101,8 @@ export function openGateways(
       const links = [...udpLinks.links(), ...(webrtc?.links() ?? [])].filter(({ isOpen }) => isOpen);
       const losses = links.map(({ outbox }) => outbox.path.loss);
       const sessions = { tcp: 0, websocket: 0, udp: 0, webrtc: 0 };
-      for (const { wire } of deps.sessions) {
-        const way = wire.report?.().wire;
+      for (const { client } of deps.sessions) {
+        const way = client.report?.().wire;
         if (way) sessions[way === 'text' ? 'tcp' : way === 'adapter' ? 'websocket' : way]++;
       }
       return {

@@ -1,7 +1,7 @@
 import type { Listed, Paging } from '../../src/wire/messages/admin.js';
 
 /** How the parts of the page reach the server. */
-export interface Desk {
+export interface AdminApi {
   read<Result>(path: string, query?: Partial<Paging>): Promise<Result>;
   /** Gives an order, as in `order('DELETE /worlds/3', 'Killed')`. It then shows the `news`, and reads all afresh. */
   order<Result>(route: string, news: string, body?: object): Promise<Result>;

@@ -1,7 +1,7 @@
 import type { Ban } from '../../src/wire/messages/admin.js';
 import { find } from '../element.js';
 import { flashError } from '../notices.js';
-import type { Desk, Lister, Part } from './admin-api.js';
+import type { AdminApi, Lister, Part } from './admin-api.js';
 import { ask, choiceField, type Fields, textField } from './forms.js';
 import { action, pagedTable, tag, userText } from './grid.js';
 
@@ -18,14 +18,14 @@ const dateText = (ms: number): string => new Date(ms).toLocaleString([], { dateS
 const nameOf = ({ account, target }: Ban): string => account?.name ?? target;
 
 /** `whom` are the fields that say who is meant, and `targetOf` reads them. */
-export function askBan(desk: Desk, title: string, whom: Node[], targetOf: (fields: Fields) => object): void {
+export function askBan(admin: AdminApi, title: string, whom: Node[], targetOf: (fields: Fields) => object): void {
   ask({
     title,
     note: 'They are disconnected at once, and told the reason.',
     fields: [...whom, textField('Reason', 'reason', { required: true }), choiceField('For', 'seconds', LENGTHS)],
     verb: 'Ban',
     act: (fields) =>
-      desk.order('POST /admin/bans', 'The ban is in force', {
+      admin.order('POST /admin/bans', 'The ban is in force', {
         ...targetOf(fields),
         reason: fields.reason,
         seconds: Number(fields.seconds) || undefined,
@@ -33,7 +33,7 @@ export function askBan(desk: Desk, title: string, whom: Node[], targetOf: (field
   });
 }
 
-export function bansPart(desk: Desk): Part {
+export function bansPart(admin: AdminApi): Part {
   const kinds: [string, string][] = [
     ['An account, by name', 'name'],
     ['An account or a guest, by id', 'account'],
@@ -41,7 +41,7 @@ export function bansPart(desk: Desk): Part {
   ];
   find('#add-ban').onclick = () =>
     askBan(
-      desk,
+      admin,
       'Add a ban',
       [choiceField('Ban', 'kind', kinds), textField('Which', 'which', { required: true })],
       ({ kind, which }) => ({
@@ -49,10 +49,10 @@ export function bansPart(desk: Desk): Part {
       }),
     );
   const lift = ({ account, target }: Ban): unknown =>
-    desk
+    admin
       .order('DELETE /admin/bans', 'The ban is lifted', account ? { account: account.id } : { address: target })
       .catch(flashError);
-  const list: Lister<Ban> = (paging) => desk.read('/bans', paging);
+  const list: Lister<Ban> = (paging) => admin.read('/bans', paging);
   return pagedTable('bans', 'Nobody is banned.', list, {
     idOf: ({ target }) => target,
     cells: {

@@ -1,10 +1,10 @@
-import type { Inspection, WorldReport } from '../../src/wire/messages/admin.js';
+import type { Inspection, WorldSummary } from '../../src/wire/messages/admin.js';
 import { element, find } from '../element.js';
 import { icon } from '../icons.js';
 import type { Table } from '../state/shape.js';
 import { heading, shortened } from '../state/tables.js';
 import { timeText } from '../time-text.js';
-import type { Desk, Part } from './admin-api.js';
+import type { AdminApi, Part } from './admin-api.js';
 
 type Rows = Inspection['players'];
 
@@ -25,7 +25,7 @@ function linesOf({ items }: Rows, table: Table | undefined, isGlobals: boolean):
 }
 
 /** The dialog that shows a world's state, secrets too. */
-export function addInspector(desk: Desk): { open(world: WorldReport): void; refresh: Part } {
+export function addInspector(admin: AdminApi): { open(world: WorldSummary): void; refresh: Part } {
   const dialog = find<HTMLDialogElement>('#inspector');
   const [earlier, later] = ['#earlier-rows', '#later-rows'].map((id) => find<HTMLButtonElement>(id));
   const sections = new Map<string, HTMLDetailsElement>();
@@ -69,7 +69,7 @@ export function addInspector(desk: Desk): { open(world: WorldReport): void; refr
   async function read(): Promise<void> {
     const turn = ++asked;
     try {
-      const inspection = await desk.read<Inspection>(`/worlds/${world}`, { offset: offsets.at(-1) });
+      const inspection = await admin.read<Inspection>(`/worlds/${world}`, { offset: offsets.at(-1) });
       if (turn === asked) show(inspection);
     } catch (error) {
       const { code, message } = error as Error & { code?: string };

@@ -6,8 +6,8 @@ import { connectAsOnlooker } from '../lobby/status.js';
 import { flash, flashError, showStatus } from '../notices.js';
 import '../theme.css';
 import '../page.css';
+import type { AdminApi } from './admin-api.js';
 import { bansPart } from './bans.js';
-import type { Desk } from './admin-api.js';
 import { onSubmit } from './forms.js';
 import { addInspector } from './inspector.js';
 import { nodesPart } from './nodes.js';
@@ -20,7 +20,7 @@ const REFRESH_MS = 2000;
 // The session is only for who the visitor is. All that the page shows comes from the API, which checks the role.
 const session = await connectAsOnlooker();
 
-const desk: Desk = {
+const admin: AdminApi = {
   read: (path, query) => fromApi(`/admin${path}`, session.token, query),
   async order<Result>(route: string, news: string, body?: object): Promise<Result> {
     const result = await toApi<Result>(route, session.token, body);
@@ -29,9 +29,9 @@ const desk: Desk = {
     return result;
   },
 };
-const inspector = addInspector(desk);
-const lists = [worldsPart(desk, inspector.open), sessionsPart(desk), bansPart(desk)];
-const parts = [nodesPart(desk), inspector.refresh, ...lists];
+const inspector = addInspector(admin);
+const lists = [worldsPart(admin, inspector.open), sessionsPart(admin), bansPart(admin)];
+const parts = [nodesPart(admin), inspector.refresh, ...lists];
 
 async function refresh(which = parts): Promise<void> {
   if (!session.account?.admin || session.status !== 'connected') return;
@@ -84,14 +84,14 @@ onSubmit(
 const announce = find<HTMLFormElement>('#announce');
 onSubmit(
   announce,
-  ({ text }) => desk.order('POST /admin/announcements', 'Announced', { text }).then(() => announce.reset()),
+  ({ text }) => admin.order('POST /admin/announcements', 'Announced', { text }).then(() => announce.reset()),
   flashError,
 );
 find('#sign-out').onclick = () => session.signOut().catch(flashError);
 const reload = find<HTMLButtonElement>('#reload');
 reload.onclick = async () => {
   reload.disabled = true;
-  const { message } = await desk.order<{ message: string }>('POST /admin/reloads', 'Reloaded').catch((error) => error);
+  const { message } = await admin.order<{ message: string }>('POST /admin/reloads', 'Reloaded').catch((error) => error);
   find('#reloaded').textContent = message;
   reload.disabled = false;
 };

@@ -1,12 +1,12 @@
 import type { NodeReport } from '../../src/wire/messages/admin.js';
 import { find } from '../element.js';
+import type { AdminApi, Part } from './admin-api.js';
 import { addCharts } from './charts.js';
-import type { Desk, Part } from './admin-api.js';
 import { tableIn } from './grid.js';
 import { figure, type Rates, ratesOf, sum } from './rates.js';
 
 /** The charts of all nodes together, and a table of each. */
-export function nodesPart(desk: Desk): Part {
+export function nodesPart(admin: AdminApi): Part {
   const chart = addCharts();
   const show = tableIn<NodeReport & Rates>(find('#nodes'), {
     idOf: ({ node }) => node,
@@ -24,7 +24,7 @@ export function nodesPart(desk: Desk): Part {
   });
   let earlier: NodeReport[] = [];
   return async () => {
-    const nodes = await desk.read<NodeReport[]>('/nodes', { limit: 0 });
+    const nodes = await admin.read<NodeReport[]>('/nodes', { limit: 0 });
     find('main').hidden = false;
     find('main').classList.toggle('one-node', nodes.length === 1);
     chart(ratesOf(earlier, nodes));

@@ -1,6 +1,6 @@
 import type { NodeReport, SessionReport } from '../../src/wire/messages/admin.js';
+import type { AdminApi, Lister, Part } from './admin-api.js';
 import { askBan } from './bans.js';
-import type { Desk, Lister, Part } from './admin-api.js';
 import { ask, choiceField, textField } from './forms.js';
 import { action, pagedTable, tag, userText } from './grid.js';
 import { figure, sum } from './rates.js';
@@ -11,30 +11,30 @@ type Listed = SessionReport & { readonly node: string };
 
 const nameOf = ({ account, name }: Listed): string => account?.name ?? name;
 
-function kick(desk: Desk, session: Listed): void {
+function kick(admin: AdminApi, session: Listed): void {
   ask({
     title: `Kick ${nameOf(session)}`,
     note: 'This connection is closed and its seat is freed. They may come back at once.',
     fields: [textField('Reason, if you want to give one', 'reason')],
     verb: 'Kick',
-    act: ({ reason }) => desk.order('POST /admin/kicks', 'Kicked', { session: session.id, reason }),
+    act: ({ reason }) => admin.order('POST /admin/kicks', 'Kicked', { session: session.id, reason }),
   });
 }
 
-function ban(desk: Desk, session: Listed): void {
+function ban(admin: AdminApi, session: Listed): void {
   const { account, address } = session;
   const choices: [string, string][] = [];
   const offer = (text: string, target: object): number => choices.push([text, JSON.stringify(target)]);
   if (account) offer(account.guest ? 'This guest' : 'This account', { account: account.id });
   if (address?.includes(':')) offer(`The network ${address}/64`, { address: `${address}/64` });
   if (address) offer(`The address ${address}`, { address });
-  askBan(desk, `Ban ${nameOf(session)}`, [choiceField('Ban', 'whom', choices)], ({ whom }) => JSON.parse(whom));
+  askBan(admin, `Ban ${nameOf(session)}`, [choiceField('Ban', 'whom', choices)], ({ whom }) => JSON.parse(whom));
 }
 
-export function sessionsPart(desk: Desk): Part {
+export function sessionsPart(admin: AdminApi): Part {
   // Each node pages its own sessions, so a page holds that page of every node.
   const list: Lister<Listed> = async (paging) => {
-    const nodes = await desk.read<NodeReport[]>('/nodes', paging);
+    const nodes = await admin.read<NodeReport[]>('/nodes', paging);
     return {
       total: sum(nodes.map(({ sessions }) => sessions.total)),
       items: nodes.flatMap(({ node, sessions }) => sessions.items.map((session) => ({ ...session, node }))),
@@ -55,8 +55,8 @@ export function sessionsPart(desk: Desk): Part {
       'Round trip': ({ roundTripMs }) => figure(roundTripMs && Math.round(roundTripMs), 'ms'),
       Node: ({ node }) => node,
       '': (session) => [
-        action('Kick', `Kick ${nameOf(session)}`, () => kick(desk, session)),
-        action('Ban', `Ban ${nameOf(session)}`, () => ban(desk, session)),
+        action('Kick', `Kick ${nameOf(session)}`, () => kick(admin, session)),
+        action('Ban', `Ban ${nameOf(session)}`, () => ban(admin, session)),
       ],
     },
   });

@@ -1,26 +1,26 @@
-import type { WorldReport } from '../../src/wire/messages/admin.js';
-import type { Desk, Lister, Part } from './admin-api.js';
+import type { WorldSummary } from '../../src/wire/messages/admin.js';
+import type { AdminApi, Lister, Part } from './admin-api.js';
 import { ask, textField } from './forms.js';
 import { action, pagedTable, tag, userText } from './grid.js';
 
-export function worldsPart(desk: Desk, inspect: (world: WorldReport) => void): Part {
-  const announce = ({ id }: WorldReport): void =>
+export function worldsPart(admin: AdminApi, inspect: (world: WorldSummary) => void): Part {
+  const announce = ({ id }: WorldSummary): void =>
     ask({
       title: `Announce in world ${id}`,
       note: 'Only its players and spectators are told.',
       fields: [textField('Text', 'text', { required: true })],
       verb: 'Announce',
       isHarmless: true,
-      act: ({ text }) => desk.order('POST /admin/announcements', 'Announced', { text, world: id }),
+      act: ({ text }) => admin.order('POST /admin/announcements', 'Announced', { text, world: id }),
     });
-  const kill = ({ id }: WorldReport): void =>
+  const kill = ({ id }: WorldSummary): void =>
     ask({
       title: `Kill world ${id}`,
       note: 'It ends for everyone in it, and cannot be brought back.',
       verb: 'Kill',
-      act: () => desk.order(`DELETE /worlds/${id}`, `World ${id} is killed`),
+      act: () => admin.order(`DELETE /worlds/${id}`, `World ${id} is killed`),
     });
-  const list: Lister<WorldReport> = (paging) => desk.read('/worlds', paging);
+  const list: Lister<WorldSummary> = (paging) => admin.read('/worlds', paging);
   return pagedTable('worlds', 'No world is running.', list, {
     idOf: ({ id }) => id,
     cells: {

@@ -15,12 +15,12 @@ const CHAT_MS = 8000;
 const ANNOUNCEMENT_MS = 15_000;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
-export interface Ending {
+export interface Exit {
   readonly exitCode: number;
   readonly why?: string;
 }
 
-const signalled = (signal: NodeJS.Signals): Ending => ({ exitCode: 128 + constants.signals[signal] });
+const signalled = (signal: NodeJS.Signals): Exit => ({ exitCode: 128 + constants.signals[signal] });
 
 /** The view's lines, for a terminal whose last row is the status line. */
 function viewLines(view: OpenView, { columns, rows }: Size, needs: Size = { columns: 1, rows: 1 }): string[] {
@@ -29,14 +29,14 @@ function viewLines(view: OpenView, { columns, rows }: Size, needs: Size = { colu
 }
 
 /** Plays a seat on the terminal. By the time that this settles, the terminal is as it was. */
-export function showSeat(session: Session, seat: Seat, own: TerminalView | undefined): Promise<Ending> {
+export function showSeat(session: Session, seat: Seat, own: TerminalView | undefined): Promise<Exit> {
   return new Promise((resolve) => {
     let view: OpenView | undefined;
     let hasEnded = false;
     let chat = { line: '', until: 0 };
     let announcement = { text: '', until: 0 };
 
-    function end(ending: Ending): void {
+    function end(ending: Exit): void {
       if (hasEnded) return;
       hasEnded = true;
       clearInterval(timer);

@@ -1,7 +1,7 @@
 import type { Schema } from '../../game/schema/schema.js';
 import type { ClientRow, ClientState, ClientTable, DecodedFrame, RowValues } from '../../wire/frames/client-state.js';
-import { Pace } from './pace.js';
 import { Blender } from './blend.js';
+import { Pace } from './pace.js';
 
 /** Frames older than this are folded into the past, drawn or not. */
 const KEEP_MS = 2000;

@@ -2,9 +2,9 @@ import type { Clock } from '../../base/clock.js';
 import type { Schema } from '../../game/schema/schema.js';
 import type { DecodedFrame, RowValues } from '../../wire/frames/client-state.js';
 import { Blender } from '../interpolation/blend.js';
+import { Pace } from '../interpolation/pace.js';
 import { reportUncaught } from '../report-uncaught.js';
 import { type GivenControls, NextControls } from '../seat/next-controls.js';
-import { Pace } from '../interpolation/pace.js';
 import type { OwnState, PredictedWorld, StepRule } from './predicted-world.js';
 
 /** Controls that the server has not acknowledged. Past this, the oldest are taken for lost. */

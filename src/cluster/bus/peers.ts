@@ -4,7 +4,7 @@ import { stackOf } from '../../base/errors.js';
 import type { Log } from '../../base/log.js';
 import { Refused } from '../../host/protocol/messages.js';
 import { failureOf, LobbyError } from '../../lobby/errors.js';
-import type { Member } from '../membership/lease.js';
+import type { ListedNode } from '../membership/lease.js';
 import type { Notes, Questions, RemoteError } from '../messages.js';
 import type { Bus } from './nats.js';
 import { endsOf, KEEP_ALIVE_MS, OrderedStream } from './ordered-stream.js';
@@ -66,7 +66,7 @@ export class Peers extends EventEmitter<Events> implements PeerParent {
   }
 
   /** `own` is this node's id. One that has lost its lease comes back under another, and is a stranger to all. */
-  update(own: number | undefined, members: readonly Member[]): void {
+  update(own: number | undefined, members: readonly ListedNode[]): void {
     const listed = new Map(members.map(({ id, status }) => [id, status]));
     const isSame = own === this.self?.id;
     for (const peer of this.all) if (!isSame || !listed.has(peer.id)) this.remove(peer);
@@ -83,7 +83,7 @@ export class Peers extends EventEmitter<Events> implements PeerParent {
     }
   }
 
-  private add(own: number, { id, status }: Member): Peer {
+  private add(own: number, { id, status }: ListedNode): Peer {
     const peer = new Peer(id, status, this, id === own ? undefined : (other) => this.streamTo(other, own));
     this.byId.set(id, peer);
     this.newestId = Math.max(this.newestId, id);

@@ -4,7 +4,7 @@ import type { Bus } from '../bus/nats.js';
 import { GIVE_UP_MS } from '../bus/ordered-stream.js';
 import type { Peer } from '../bus/peer.js';
 import type { Peers } from '../bus/peers.js';
-import type { Lease, Role } from './lease.js';
+import type { Lease, NodeRole } from './lease.js';
 
 interface IsolationDeps {
   readonly bus: Bus;
@@ -38,7 +38,7 @@ export class Isolation {
   }
 
   /** Whether, for some time now, other nodes could have done this one's work in a role while it could not. */
-  hasLasted(role: Exclude<Role, 'all'>): boolean {
+  hasLasted(role: Exclude<NodeRole, 'all'>): boolean {
     const { bus, lease, peers, clock } = this.deps;
     const { others } = peers;
     const standIns = others.filter(({ status }) => [role, 'all'].includes(status.role) && !status.isDraining);

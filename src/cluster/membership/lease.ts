@@ -9,12 +9,12 @@ export const RENEWALS_PER_LEASE = 6;
 /** The share of a lease that a node relies on. The rest is for its hosts to hear of the end, and for clocks that drift. */
 const TRUSTED = 0.95;
 
-export type Role = 'gateway' | 'host' | 'all';
+export type NodeRole = 'gateway' | 'host' | 'all';
 
 /** What a node says of itself at each renewal. */
 export interface NodeStatus {
   readonly name: string;
-  readonly role: Role;
+  readonly role: NodeRole;
   /** Its subject on the bus. */
   readonly inbox: string;
   readonly isOnline: boolean;
@@ -31,13 +31,13 @@ export interface NodeStatus {
   readonly url: string | undefined;
 }
 
-export interface Member {
+export interface ListedNode {
   readonly id: number;
   readonly status: NodeStatus;
 }
 
 interface Events {
-  renewed: [renewal: Omit<Renewal, 'nodes'> & { readonly members: Member[] }];
+  renewed: [renewal: Omit<Renewal, 'nodes'> & { readonly members: ListedNode[] }];
   /** Another node has taken this one for dead, and its worlds are no longer its own. */
   lost: [];
 }

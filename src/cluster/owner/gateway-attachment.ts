@@ -5,7 +5,7 @@ import type { Seat, SeatOccupant } from '../../lobby/sessions/session.js';
 import type { LocalWorldHandle } from '../../supervisor/handles/local-world-handle.js';
 import type { ChatMessage } from '../../wire/messages/lobby.js';
 import type { Peer } from '../bus/peer.js';
-import type { Arrival, Notes } from '../messages.js';
+import type { Notes, SeatClaim } from '../messages.js';
 import { GatewayTraffic, type Tell } from './gateway-traffic.js';
 
 export interface AttachmentParent {
@@ -67,7 +67,7 @@ export class GatewayAttachment {
     known.add(bundle);
   }
 
-  async enter({ stay: seatRequest, person, wishes: params, isSeatedElsewhere, isBack }: Arrival): Promise<void> {
+  async enter({ stay: seatRequest, person, wishes: params, isSeatedElsewhere, isBack }: SeatClaim): Promise<void> {
     const { seating, world } = this.parent;
     const remoteSession = this.remoteSessions.get(seatRequest) ?? this.sessionFor(seatRequest);
     const leaveEarlier = (): unknown => {
@@ -91,7 +91,7 @@ export class GatewayAttachment {
     const remoteSession: RemoteSession = {
       seat: undefined,
       entering: 0,
-      wire: {
+      client: {
         seated: (seat) => {
           ({ player } = seat);
           if (player && !this.isClosed) this.traffic.players.add(player);

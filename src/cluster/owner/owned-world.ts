@@ -1,7 +1,7 @@
 import { LEFT, type Seating } from '../../lobby/seats/seating.js';
 import type { LocalWorldHandle } from '../../supervisor/handles/local-world-handle.js';
 import type { Peer } from '../bus/peer.js';
-import type { Arrival } from '../messages.js';
+import type { SeatClaim } from '../messages.js';
 import { type AttachmentParent, GatewayAttachment } from './gateway-attachment.js';
 
 /** One of this node's worlds, with the gateways that have sessions in it. Each gets a frame once. */
@@ -32,7 +32,7 @@ export class OwnedWorld implements AttachmentParent {
     if (this.attachments.get(attachment.peer) === attachment) this.attachments.delete(attachment.peer);
   }
 
-  enter(peer: Peer, arrival: Arrival): Promise<void> {
+  enter(peer: Peer, arrival: SeatClaim): Promise<void> {
     let attachment = this.attachments.get(peer);
     if (attachment?.number !== arrival.visit) {
       attachment?.close();

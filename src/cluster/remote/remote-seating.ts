@@ -9,7 +9,7 @@ import type { Peer } from '../bus/peer.js';
 import type { Peers } from '../bus/peers.js';
 import { withRetries } from '../bus/retry.js';
 import { codeOf } from '../errors.js';
-import type { Arrival, Epoch } from '../messages.js';
+import type { Epoch, SeatClaim } from '../messages.js';
 import { RemoteWorldHandle } from './remote-world-handle.js';
 import type { Entry, WorldList } from './world-list.js';
 
@@ -92,7 +92,7 @@ export class RemoteSeating implements SeatParent {
     return seatRequest;
   }
 
-  private arrivalOf({ number, session, person }: SeatRequest, params: JoinParams, isBack: boolean): Arrival {
+  private arrivalOf({ number, session, person }: SeatRequest, params: JoinParams, isBack: boolean): SeatClaim {
     const isSeatedElsewhere = !!session.seat && session.seat.seating !== this;
     return {
       visit: this.attachment,
@@ -142,7 +142,7 @@ export class RemoteSeating implements SeatParent {
     void this.leaveEarlier(number);
     const { session, person } = seatRequest;
     session.seat = seatRequest.seat = { seating: this, person, role, player, session, state: { is: 'occupied' } };
-    session.wire.seated(seatRequest.seat);
+    session.client.seated(seatRequest.seat);
   }
 
   unseated(number: number, why: Failure): void {
@@ -152,7 +152,7 @@ export class RemoteSeating implements SeatParent {
     seatRequest.seat = undefined;
     if (seat && session.seat === seat) {
       session.seat = undefined;
-      session.wire.unseated(why);
+      session.client.unseated(why);
     }
     this.dropIfIdle(seatRequest);
   }
@@ -223,7 +223,7 @@ export class RemoteSeating implements SeatParent {
 
   dropped(player: number, input: Uint8Array, reason: string): void {
     for (const { seat, session } of this.seatRequests.values())
-      if (seat?.player === player) session.wire.dropped?.(input, reason);
+      if (seat?.player === player) session.client.dropped?.(input, reason);
   }
 
   ended(why: Failure): void {

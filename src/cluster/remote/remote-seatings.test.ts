@@ -38,7 +38,7 @@ test('a gateway drops every message whose fencing number is below the highest th
   const seen = [];
   const session = {
     hear: ({ text }) => seen.push(text),
-    wire: { seated() {}, unseated: ({ code }) => seen.push(code) },
+    client: { seated() {}, unseated: ({ code }) => seen.push(code) },
   };
 
   listed(old, 3, 1);
@@ -71,7 +71,7 @@ test('a seat that a new owner gives to a spectator who has left meanwhile is giv
       hear('seated', this, world, fence, about.stay, 'waiting', undefined);
     },
   });
-  const session = { wire: { seated() {}, unseated() {} } };
+  const session = { client: { seated() {}, unseated() {} } };
   listed(owner(), 0, 1);
   const seating = seatings.of(list.get(7));
   const entering = seating.enter(session, { account: 1 }, {});

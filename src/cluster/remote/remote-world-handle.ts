@@ -24,6 +24,8 @@ function routeTo(owner: Peer, fence: number): WorldRoute {
 
 /** A world of the cluster, as this node's gateways see it. */
 export class RemoteWorldHandle extends WorldHandle {
+  protected route: WorldRoute | undefined;
+
   constructor(id: number, facts: GameFacts) {
     super(id, id, facts, 0);
   }
@@ -37,7 +39,7 @@ export class RemoteWorldHandle extends WorldHandle {
   }
 
   resume(owner: Peer, fence: number, { epoch, options, levelMessage }: Epoch, facts: GameFacts): void {
-    this.host = routeTo(owner, fence);
+    this.route = routeTo(owner, fence);
     this.epoch = epoch;
     this.reopen({ options, levelMessage, players: [] }, facts);
     this.proceed();

@@ -7,7 +7,7 @@ import type { Peer } from '../bus/peer.js';
 import type { Peers } from '../bus/peers.js';
 import { withRetries } from '../bus/retry.js';
 import { moved } from '../errors.js';
-import type { AfterFence, Notes, Questions, SeatState, Summary, WorldQuestion } from '../messages.js';
+import type { AfterFence, ListedSeat, Notes, Questions, Summary, WorldQuestion } from '../messages.js';
 
 const SWEEP_MS = 1000;
 
@@ -19,7 +19,7 @@ export interface Entry {
   /** Absent while the world is between owners, or its owner is out of reach. */
   owner: Peer | undefined;
   summary: Summary;
-  readonly accounts: Map<number, SeatState>;
+  readonly accounts: Map<number, ListedSeat>;
 }
 
 interface Events {

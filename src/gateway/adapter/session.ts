@@ -1,7 +1,7 @@
 import type { Socket } from '../../link/socket.js';
 import { failureOf } from '../../lobby/errors.js';
 import type { ClientAddress } from '../../lobby/limits/limits.js';
-import type { Session, Wire } from '../../lobby/sessions/session.js';
+import type { Session, SessionClient } from '../../lobby/sessions/session.js';
 import { type Seat, worldOf } from '../../lobby/sessions/session.js';
 import type { AdapterChannel } from '../../supervisor/handles/world-handle.js';
 import { SPECTATORS } from '../../wire/frames/world-frame.js';
@@ -16,7 +16,7 @@ const MAX_WAITING = 64;
 const SERVER_ERROR = 1011;
 
 /** A client on an adapter's path. It plays as a guest, in the same worlds as everyone else. */
-export class AdapterSession implements Wire {
+export class AdapterSession implements SessionClient {
   private readonly session: Session;
   private readonly waiting: (string | Uint8Array)[] = [];
   private readonly notes: ClientLog;

@@ -1,7 +1,7 @@
 import type { Socket } from '../../link/socket.js';
 import { failureOf, LobbyError } from '../../lobby/errors.js';
 import type { ClientAddress, LimitHit } from '../../lobby/limits/limits.js';
-import type { Session, Wire } from '../../lobby/sessions/session.js';
+import type { Session, SessionClient } from '../../lobby/sessions/session.js';
 import { type Seat, worldOf } from '../../lobby/sessions/session.js';
 import type { WorldHandle } from '../../supervisor/handles/world-handle.js';
 import { GameCodec } from '../../wire/codecs/game-codec.js';
@@ -39,7 +39,7 @@ export interface SessionConnection extends Socket {
 }
 
 /** One client of the SDK: it translates JSON commands onto the lobby, and passes inputs and frames. */
-export class SdkSession implements Wire, Follower {
+export class SdkSession implements SessionClient, Follower {
   private readonly session: Session;
   private seat: Seat | undefined;
   /** Rises each time that the session enters a world. A spectator who is given a seat keeps the number. */

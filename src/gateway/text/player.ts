@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { failureOf, LobbyError } from '../../lobby/errors.js';
 import type { ClientAddress } from '../../lobby/limits/limits.js';
-import type { Session, Wire } from '../../lobby/sessions/session.js';
+import type { Session, SessionClient } from '../../lobby/sessions/session.js';
 import { type Seat, worldOf } from '../../lobby/sessions/session.js';
 import type { AdapterChannel, WorldHandle } from '../../supervisor/handles/world-handle.js';
 import { SPECTATORS } from '../../wire/frames/world-frame.js';
@@ -28,7 +28,7 @@ const IDLE: Failure = { code: 'idle', message: 'You were silent for too long' };
 const UNEXPLAINED = ['banned', 'crashed', 'finished', 'kicked', 'lost', 'replaced', 'signed-out'];
 
 /** The playing side of a text session: it passes the datagrams of a bound address to its world, and back. */
-export class TextPlayer implements Wire, Bindable {
+export class TextPlayer implements SessionClient, Bindable {
   readonly session: Session;
   readonly token = randomBytes(24).toString('hex');
   readonly rates: ConnectionRates;

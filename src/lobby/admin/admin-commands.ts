@@ -6,7 +6,7 @@ import type {
   NodeReport,
   Paging,
   SessionReport,
-  WorldReport,
+  WorldSummary,
 } from '../../wire/messages/admin.js';
 import { plainChat } from '../chat.js';
 import { LobbyError } from '../errors.js';
@@ -67,13 +67,13 @@ export class AdminCommands {
     };
   }
 
-  private sessionReport({ id, name, from, account, seat, wire }: Session): SessionReport {
+  private sessionReport({ id, name, from, account, seat, client }: Session): SessionReport {
     return {
       id: `${this.deps.self.node}:${id}`,
       name,
       address: from?.ip,
       account,
-      ...wire.report?.(),
+      ...client.report?.(),
       ...(seat && { game: seat.seating.facts.schema.id, world: seat.seating.world?.id, spectating: !seat.player }),
     };
   }
@@ -83,7 +83,7 @@ export class AdminCommands {
   }
 
   /** Private worlds too. */
-  async worlds(paging: Paging): Promise<Listed<WorldReport>> {
+  async worlds(paging: Paging): Promise<Listed<WorldSummary>> {
     const { self } = this.deps;
     const worlds = this.deps.worlds
       .all()

@@ -5,8 +5,8 @@ import type { SeatOccupant, Session } from '../sessions/session.js';
 import type { JoinParams } from '../worlds/worlds.js';
 import { LEFT, type Seating } from './seating.js';
 
-export function requirePlayable({ wire }: Session, facts: Pick<GameFacts, 'text'>): void {
-  const objection = wire.objection?.(facts);
+export function requirePlayable({ client }: Session, facts: Pick<GameFacts, 'text'>): void {
+  const objection = client.objection?.(facts);
   if (objection) throw joinRefused(objection);
 }
 

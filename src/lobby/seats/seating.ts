@@ -269,7 +269,7 @@ export class Seating {
     setState(seat, { is: 'occupied' });
     seat.session = session;
     session.seat = seat;
-    session.wire.seated(seat);
+    session.client.seated(seat);
   }
 
   private detach(seat: Seat, why: Failure): void {
@@ -277,7 +277,7 @@ export class Seating {
     seat.session = undefined;
     if (session?.seat !== seat) return;
     session.seat = undefined;
-    session.wire.unseated(why);
+    session.client.unseated(why);
   }
 
   /** The world ignores a name that it has already. */

@@ -235,9 +235,9 @@ export class AccountSessions {
       }
       case 'announced':
         if (broadcast.world === undefined) this.announced = { text: broadcast.text, at: this.deps.clock.now() };
-        for (const { seat, wire } of this.deps.everyone)
+        for (const { seat, client } of this.deps.everyone)
           if (broadcast.world === undefined || seat?.seating.world?.id === broadcast.world)
-            wire.chat?.({ from: ANNOUNCER, text: broadcast.text });
+            client.chat?.({ from: ANNOUNCER, text: broadcast.text });
     }
   }
 
@@ -256,7 +256,7 @@ export class AccountSessions {
     const { seat } = session;
     this.forget(session);
     void seat?.seating.vacate(seat, why);
-    session.wire.expel?.(why);
+    session.client.expel?.(why);
   }
 
   private changed(account: Account): Account {
@@ -273,7 +273,7 @@ export class AccountSessions {
       if (seat?.person.account === id) seat.seating.rename(seat, { account: id, name, guest });
     for (const session of sessions) {
       session.account = account;
-      session.wire.accountChanged?.(account);
+      session.client.accountChanged?.(account);
     }
   }
 
@@ -294,7 +294,7 @@ export class AccountSessions {
         if (seat?.person.account === id && session.account?.id !== id) void seat.seating.vacate(seat, SIGNED_OUT);
       };
       this.forget(session);
-      session.wire.accountChanged?.(undefined);
+      session.client.accountChanged?.(undefined);
       unseat();
       // Once more, for a seat that the session is taking just now.
       void session.serial.runUnbounded(unseat);

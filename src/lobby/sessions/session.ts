@@ -59,7 +59,7 @@ export function worldOf(seat: Seat): WorldHandle {
 }
 
 /** How the lobby reaches a client, whatever its wire. */
-export interface Wire {
+export interface SessionClient {
   readonly from?: ClientAddress;
   /** Says why this wire cannot play a game, if it cannot. */
   objection?(facts: Pick<GameFacts, 'text'>): string | undefined;
@@ -79,7 +79,7 @@ export interface Wire {
 /** Who can be in a seat: a session, or what stands in for one that is on another node. */
 export interface SeatOccupant {
   seat: Seat | undefined;
-  readonly wire: Pick<Wire, 'seated' | 'unseated'>;
+  readonly client: Pick<SessionClient, 'seated' | 'unseated'>;
   hear(message: ChatMessage): void;
 }
 
@@ -109,15 +109,15 @@ export class Session implements Caller, SeatOccupant {
   constructor(
     /** For the log, as in `[TCP] Client 1`. */
     readonly name: string,
-    readonly wire: Wire,
+    readonly client: SessionClient,
   ) {}
 
   hear(message: ChatMessage): void {
-    if (!this.muted.has(message.from.id)) this.wire.chat?.(message);
+    if (!this.muted.has(message.from.id)) this.client.chat?.(message);
   }
 
   get from(): ClientAddress | undefined {
-    return this.wire.from;
+    return this.client.from;
   }
 
   waitWith(ticket: Ticket): void {

@@ -2,7 +2,7 @@ import type { Clock } from '../../base/clock.js';
 import type { Log } from '../../base/log.js';
 import { LEFT } from '../seats/seating.js';
 import type { AccountSessions } from './account-sessions.js';
-import { Session, type Wire } from './session.js';
+import { Session, type SessionClient } from './session.js';
 
 interface SessionsDeps {
   /** Filled here, and read by the parts that reach every client. */
@@ -23,11 +23,11 @@ export class Sessions implements Iterable<Session> {
     return this.deps.everyone.values();
   }
 
-  connect(name: string, wire: Wire): Session {
+  connect(name: string, client: SessionClient): Session {
     const { everyone, log } = this.deps;
-    const session = new Session(name, wire);
+    const session = new Session(name, client);
     everyone.add(session);
-    (log.about?.({ address: wire.from?.ip }) ?? log).info(`${name} connected`);
+    (log.about?.({ address: client.from?.ip }) ?? log).info(`${name} connected`);
     return session;
   }
 

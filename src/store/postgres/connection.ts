@@ -15,7 +15,7 @@ const KEEPALIVE =
 const LOST = /^(08|57P|25P03|25006)/;
 const TIMED_OUT = '57014';
 
-export interface Limits {
+export interface Timeouts {
   readonly connectMs: number;
   readonly statementMs: number;
   readonly idleInTransactionMs?: number;
@@ -53,7 +53,7 @@ async function borrow(pool: pg.Pool): Promise<PostgresPoolClient> {
 }
 
 /** One connection, which is made when it is first used and again after it is lost. Nothing on it waits without limit. */
-export function connectTo(url: string, limits: Limits): Database {
+export function connectTo(url: string, limits: Timeouts): Database {
   const { connectMs, statementMs, idleInTransactionMs = IDLE_IN_TRANSACTION_MS } = limits;
   const pool = new pg.Pool({
     connectionString: url,

@@ -2,13 +2,13 @@ import { sql } from 'kysely';
 import { DATA_FORMAT } from '../data-format.js';
 import { StoreError } from '../errors.js';
 import type { Database } from '../tables.js';
-import { ConnectionLost, codeOf, type Limits } from './connection.js';
+import { ConnectionLost, codeOf, type Timeouts } from './connection.js';
 
 const NO_SUCH_TABLE = '42P01';
 const HOUR_MS = 3_600_000;
 
 /** For migrating and importing, which may rewrite large tables. */
-export const UNHURRIED: Limits = { connectMs: 10_000, statementMs: HOUR_MS, idleInTransactionMs: 60_000 };
+export const UNHURRIED: Timeouts = { connectMs: 10_000, statementMs: HOUR_MS, idleInTransactionMs: 60_000 };
 
 /** The number of migrations that a database has had. It throws if this Tickwell cannot use the database. */
 export async function checkFormat(db: Database): Promise<number> {

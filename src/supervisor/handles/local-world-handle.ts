@@ -11,12 +11,13 @@ import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Effect } from '../../world/engine/step.js';
 import type { Ending } from '../../world/journal/records.js';
 import { type HostClient, type HostedWorldListener, HostLost } from '../hosts/host-client.js';
-import { WorldHandle } from './world-handle.js';
+import { WorldHandle, type WorldRoute } from './world-handle.js';
 
 export type WorldRequest = 'admit' | 'join' | 'leave' | 'send' | 'inspect';
 
 /** A world that one of this server's hosts runs, as the lobby and the supervisor see it. */
-export class LocalWorldHandle extends WorldHandle<HostClient<LocalWorldHandle>> implements HostedWorldListener {
+export class LocalWorldHandle extends WorldHandle implements HostedWorldListener {
+  host: HostClient<LocalWorldHandle> | undefined;
   listing: Listing = { phase: '', open: true };
   bots = 0;
   durable = true;
@@ -40,6 +41,10 @@ export class LocalWorldHandle extends WorldHandle<HostClient<LocalWorldHandle>> 
     readonly fence: number | undefined,
   ) {
     super(key, id, facts, epoch);
+  }
+
+  protected get route(): WorldRoute | undefined {
+    return this.host;
   }
 
   get name(): string {

@@ -50,12 +50,12 @@ interface Events {
 type Unaddressed<Message> = Message extends unknown ? Omit<Message, 'world'> : never;
 
 /** A world as a gateway sees it. It stays the same object wherever the world moves. */
-export abstract class WorldHandle<Route extends WorldRoute = WorldRoute> extends EventEmitter<Events> {
+export abstract class WorldHandle extends EventEmitter<Events> {
   options: Payload = {};
   levelMessage: Uint8Array | undefined;
   ending: Ending | undefined;
   /** Leads to where the world runs, or is being brought back. */
-  host: Route | undefined;
+  protected abstract readonly route: WorldRoute | undefined;
   protected running = false;
   protected readonly waiting: (() => void)[] = [];
   protected readonly channels = new Map<
@@ -104,7 +104,7 @@ export abstract class WorldHandle<Route extends WorldRoute = WorldRoute> extends
 
   /** Sends a command that `resumed` listeners send again, so it need not wait for a world between hosts. */
   tell(command: Unaddressed<WorldCommand>): void {
-    if (this.running) this.host?.send({ ...command, world: this.key });
+    if (this.running) this.route?.send({ ...command, world: this.key });
   }
 
   /** Why the world takes nothing from its players just now. */
@@ -116,7 +116,7 @@ export abstract class WorldHandle<Route extends WorldRoute = WorldRoute> extends
   input(player: number, message: Uint8Array): string | undefined {
     if (!this.running) return this.obstacle ?? 'The world is restarting';
     const forTick = answersInTicks(this.facts.schema.tickMs);
-    return this.obstacle ?? (this.host?.sendInput(this.key, player, message, forTick) ? undefined : BUSY);
+    return this.obstacle ?? (this.route?.sendInput(this.key, player, message, forTick) ? undefined : BUSY);
   }
 
   openChannel(viewer: number, path: string | undefined, listener: ChannelListener): AdapterChannel {
@@ -127,7 +127,7 @@ export abstract class WorldHandle<Route extends WorldRoute = WorldRoute> extends
     const send = (data: AdapterData): string | undefined => {
       if (this.obstacle) return this.obstacle;
       const passed = this.running
-        ? this.host?.sendData({ type: 'data', world: this.key, link: id, data })
+        ? this.route?.sendData({ type: 'data', world: this.key, link: id, data })
         : this.waiting.length < MAX_WAITING && this.waiting.push(() => send(data));
       return passed ? undefined : BUSY;
     };

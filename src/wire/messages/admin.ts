@@ -71,7 +71,7 @@ export interface NodeReport {
   readonly sessions: Listed<SessionReport>;
 }
 
-export interface WorldReport extends WorldInfo {
+export interface WorldSummary extends WorldInfo {
   readonly kind: string;
   /** The id of the account that started it, if one did. */
   readonly owner?: number;

@@ -11,7 +11,7 @@ import type { TableVisibility, Viewpoint, Visibility } from './visibility.js';
 export const EVERYWHERE = -1;
 
 /** The regions that a row is in, and the part encoders that hold it. */
-class Placement extends Span {
+class RowPlacement extends Span {
   entries: readonly Entry[] = [];
   /** The one entry that most rows have, which saves a look at the list. */
   only: Entry | undefined;
@@ -56,7 +56,7 @@ export class CellMap {
 
   /** Brings the cells up to date with a change to one row. Call it at most once for a row between two deltas. */
   take(row: RowData, bits: number): void {
-    const placement = (row.placement ??= new Placement(this.visibility.tableOf(row))) as Placement;
+    const placement = (row.placement ??= new RowPlacement(this.visibility.tableOf(row))) as RowPlacement;
     const crossed = placement.table.isRegional && this.visibility.cover(placement, row);
     // Most changes leave a row in the cells that it was in. Working them out was a fifth of a busy host's time.
     if (crossed || bits & placement.table.audienceBits) this.place(row, bits, placement);
@@ -64,7 +64,7 @@ export class CellMap {
     else for (const { encoder, slot } of placement.entries) encoder.update(slot, row, bits);
   }
 
-  private place(row: RowData, bits: number, placement: Placement): void {
+  private place(row: RowData, bits: number, placement: RowPlacement): void {
     const encoders: PartEncoder[] = [];
     const span = placement.table.isRegional ? placement : undefined;
     if (!row.removed) for (const source of placement.table.sources) this.findEncoders(row, source, span, encoders);

@@ -1,7 +1,7 @@
 export const REPLAY_WINDOW = 1024;
 
 /** Remembers which of the newest packet numbers were received. An older number counts as seen. */
-export class ReplayWindow {
+export class PacketWindow {
   newest = -1;
   private readonly seen = new Uint8Array(REPLAY_WINDOW);
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { REPLAY_WINDOW, ReplayWindow } from './replay-window.js';
+import { PacketWindow, REPLAY_WINDOW } from './packet-window.js';
 
 test.for([0, 2 ** 16 - 2000, 2 ** 32 - 2000, 2 ** 48 - 9000])('the window holds at its edges, from %i on', (base) => {
-  const window = new ReplayWindow();
+  const window = new PacketWindow();
   const newest = base + 4000;
   expect([window.accept(newest), window.accept(newest)]).toEqual([true, false]);
   expect(window.accept(newest - REPLAY_WINDOW)).toBe(false);
@@ -15,7 +15,7 @@ test.for([0, 2 ** 16 - 2000, 2 ** 32 - 2000, 2 ** 48 - 9000])('the window holds 
 test('a number is taken exactly when it is new and within the window', () => {
   const jump = fc.oneof(fc.integer({ min: -40, max: 5 }), fc.constantFrom(-1025, -1024, -1023, 1023, 1024, 1025, 5000));
   const property = fc.property(fc.array(jump, { maxLength: 200, size: 'max' }), (jumps) => {
-    const window = new ReplayWindow();
+    const window = new PacketWindow();
     const seen = new Set<number>();
     for (const by of jumps) {
       const number = Math.max(0, window.newest + by);
