@@ -20,7 +20,7 @@ import { HOOK_TIMEOUT_MS } from '../../src/host/world/async-hooks.js';
 import { MAX_BUFFERED_CONTROLS } from '../../src/host/world/control-buffers.js';
 import { MAX_CHARACTERS, MAX_LISTED, MAX_PARTS, MAX_TEXT } from '../../src/host/world/inspect.js';
 import { LAGGING_MS } from '../../src/link/outbox.js';
-import { MAX_NAME, MAX_PASSWORD } from '../../src/lobby/accounts/credentials.js';
+import { MAX_NAME, MAX_PASSWORD } from '../../src/lobby/accounts/credential-forms.js';
 import { MAX_BANS } from '../../src/lobby/admin/user-commands.js';
 import { ACCOUNT_CHAT_RATE, MAX_CHAT_LENGTH, WORLD_CHAT_RATE } from '../../src/lobby/chat.js';
 import { MAX_PRIVATE_WORLDS } from '../../src/lobby/lobby.js';

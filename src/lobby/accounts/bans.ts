@@ -3,7 +3,7 @@ import type { StoredBan } from '../../store/queries/bans.js';
 import type { Ban } from '../../wire/messages/admin.js';
 import type { Failure } from '../../wire/messages/lobby.js';
 import { LobbyError } from '../errors.js';
-import { guestName } from './credentials.js';
+import { guestName } from './credential-forms.js';
 
 export const accountTarget = (id: number): string => `account ${id}`;
 

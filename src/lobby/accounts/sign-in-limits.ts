@@ -4,7 +4,7 @@ import { BucketTable } from '../limits/bucket-table.js';
 import { Counts } from '../limits/counts.js';
 import { LimitError, type Limits } from '../limits/limits.js';
 import type { Caller } from './caller.js';
-import { nameKey, plainName } from './credentials.js';
+import { nameKey, plainName } from './credential-forms.js';
 
 /** While an account is being guessed at, this is how long an address waits after a wrong password of its own. */
 const PENALTY_MS = 60_000;

@@ -6,7 +6,7 @@ import type { Role } from '../../store/tables.js';
 import type { Ban } from '../../wire/messages/admin.js';
 import { type Account, type Accounts, publicAccount } from '../accounts/accounts.js';
 import { accountTarget, banOf, untilText } from '../accounts/bans.js';
-import { nameKey, plainName } from '../accounts/credentials.js';
+import { nameKey, plainName } from '../accounts/credential-forms.js';
 import { plainChat } from '../chat.js';
 import { LobbyError } from '../errors.js';
 import type { Broadcast } from '../sessions/broadcasts.js';
