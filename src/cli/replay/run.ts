@@ -44,10 +44,10 @@ function report(file: ReplayFile, result: ReplayResult, { tick, state }: Flags):
   for (const gap of result.gaps)
     console.error(`Warning: records after tick ${gap} are damaged or missing. The replay skips to any later snapshot`);
   const ending = file.ending && tick === undefined ? `. It ended: ${file.ending.reason}` : '';
-  const blame = result.snapshotsAlone
+  const verdict = result.snapshotsAlone
     ? 'are kept as snapshots alone (durability.journal is false), so nothing is checked'
     : `replayed, and all ${result.hashes} state hashes match`;
-  const summary = withDetail(`${name}: ticks ${result.firstTick} to ${result.tick} ${blame}${ending}`);
+  const summary = withDetail(`${name}: ticks ${result.firstTick} to ${result.tick} ${verdict}${ending}`);
   if (tick === undefined && !state) return print(summary);
   console.error(summary);
   print(toJson(result.state, 2).replace(/[\x7f-\x9f]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`));

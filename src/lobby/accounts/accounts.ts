@@ -6,7 +6,15 @@ import type { Store } from '../../store/store.js';
 import type { Role } from '../../store/tables.js';
 import type { AccountInfo } from '../../wire/messages/lobby.js';
 import { LobbyError, notAuthenticated } from '../errors.js';
-import { checkName, checkPassword, guestName, nameKey, namesLike, plainName, plainPassword } from './credential-forms.js';
+import {
+  checkName,
+  checkPassword,
+  guestName,
+  nameKey,
+  namesLike,
+  plainName,
+  plainPassword,
+} from './credential-forms.js';
 import type { VerifyJwt } from './jwt.js';
 import type { SiteUser } from './site-user.js';
 

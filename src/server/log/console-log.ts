@@ -8,18 +8,19 @@ export function printable(text: string): string {
   );
 }
 
-/** The lines of a stack trace, without the frames of Node and of the engine. */
-function authorsLines(detail: string | undefined): string[] {
-  return (
-    detail
-      ?.split('\n')
-      .filter((line) => !/[ (]node:[\w/]+:\d|[\\/]dist[\\/](base|cli|game|host|wire|world)[\\/]/.test(line)) ?? []
-  );
-}
+/** The frames of Node, and of the engine that calls a game's code. */
+const ENGINE = /[ (]node:[\w/]+:\d|[\\/]dist[\\/](base|game|host|wire|world)[\\/]/;
+/** The CLI's bundle. It holds the engine, for commands that run a game's code, and also the whole server. */
+const CLI = /[\\/]dist[\\/]cli[\\/]/;
+
+const linesWithout = (detail: string | undefined, ...frames: RegExp[]): string[] =>
+  detail?.split('\n').filter((line) => !frames.some((frame) => frame.test(line))) ?? [];
+const authorsLines = (detail: string | undefined): string[] => linesWithout(detail, ENGINE, CLI);
+const indented = (lines: readonly string[]): string => lines.map(printable).join('\n  ');
 
 /** A message on one line, and its detail indented beneath. */
 export function withDetail(message: string, detail?: string): string {
-  return [message, ...authorsLines(detail)].map(printable).join('\n  ');
+  return indented([message, ...authorsLines(detail)]);
 }
 
 /** A message on one line, with only the place in the game's code that its detail starts from. */
@@ -31,5 +32,6 @@ export function withLocation(message: string, detail?: string): string {
 export const consoleLog: Log = {
   info: (message) => console.log(printable(message)),
   warn: (message) => console.log(`Warning: ${printable(message)}`),
-  error: (message, detail) => console.error(`Error: ${withDetail(message, detail)}`),
+  // A server runs no game's code, so its own frames here show a fault of its own.
+  error: (message, detail) => console.error(`Error: ${indented([message, ...linesWithout(detail, ENGINE)])}`),
 };

@@ -42,8 +42,8 @@ function sync(path: string): void {
 
 function checked(path: string): BackupSummary {
   return reading(path, (copy) => {
-    const blame = copy.pragma('quick_check(1)', { simple: true });
-    if (blame !== 'ok') throw new Error(`The copy is damaged: ${blame}`);
+    const verdict = copy.pragma('quick_check(1)', { simple: true });
+    if (verdict !== 'ok') throw new Error(`The copy is damaged: ${verdict}`);
     const count = (rows: string): number => copy.prepare(`select count(*) from ${rows}`).pluck().get() as number;
     return {
       accounts: count('accounts'),
