@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { sql } from '../durability/stored.js';
 import { RANKED_GAMES } from '../fixtures/ranked-games/index.js';
 import { apiOf } from '../support/clients/api.js';
 import { handMadeClient } from '../support/clients/hand-made-client.js';
 import { serverHere, sessionOn } from '../support/process/servers.js';
 import { sharedServer } from '../support/process/shared-server.js';
+import { sql } from '../support/stored.js';
 import { until } from '../support/until.js';
 
 const server = sharedServer({ games: [RANKED_GAMES] });

@@ -5,12 +5,12 @@ import { join } from 'node:path';
 import { exportJWK, exportSPKI, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose';
 import { expect, onTestFinished, test } from 'vitest';
 import { trustedJwts } from '../../src/server/jwt-setup.js';
-import { sql } from '../durability/stored.js';
 import { RANKED_GAMES } from '../fixtures/ranked-games/index.js';
 import { apiOf } from '../support/clients/api.js';
 import { tcpClient } from '../support/clients/text-clients.js';
 import { scratchFolder, serverHere, sessionOn } from '../support/process/servers.js';
 import { sharedServer } from '../support/process/shared-server.js';
+import { sql } from '../support/stored.js';
 
 const jwtSecret = 'a secret of thirty-two characters';
 const settings = { games: [RANKED_GAMES], jwtSecret, jwtIssuer: 'us', jwtAudience: 'games' };

@@ -3,7 +3,7 @@ import { connect as connectTcp, createServer } from 'node:net';
 import { connect as connectNats } from '@nats-io/transport-node';
 import { expect, onTestFinished, test } from 'vitest';
 import { decodeStored } from '../../src/world/journal/records.js';
-import { add, answering, ledgers, operatorOn, playerOn, throughRestart } from '../durability/ledger.js';
+import { add, answering, ledgers, operatorOn, playerOn, throughRestart } from '../fixtures/ledger.js';
 import { metricsOf } from '../support/clients/metrics.js';
 import { certificate } from '../support/process/certificates.js';
 import { keptPorts } from '../support/process/ports.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { add, answering, ledgers, operatorOn, playerOn, throughRestart } from '../durability/ledger.js';
 import { textClient } from '../durability/text-client.js';
+import { add, answering, ledgers, operatorOn, playerOn, throughRestart } from '../fixtures/ledger.js';
 import { serverProcess, sessionOn, tickwell } from '../support/process/servers.js';
 import { until } from '../support/until.js';
 import { loadGames, loadOn, PARTS } from './load.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { operatorOn } from '../durability/ledger.js';
+import { operatorOn } from '../fixtures/ledger.js';
 import { gameFile, sessionOn } from '../support/process/servers.js';
 import { holdLocks } from '../support/services/postgres.js';
 import { until } from '../support/until.js';

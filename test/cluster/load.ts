@@ -5,7 +5,7 @@ import { writeBundle } from '../../src/supervisor/bundle-store.js';
 import { LoadedGame } from '../../src/world/engine/loaded-game.js';
 import { decodeStored } from '../../src/world/journal/records.js';
 import { replay } from '../../src/world/journal/verify-replay.js';
-import { ledgers, operatorOn } from '../durability/ledger.js';
+import { ledgers, operatorOn } from '../fixtures/ledger.js';
 import { scratchFolder, sessionOn } from '../support/process/servers.js';
 import { until } from '../support/until.js';
 

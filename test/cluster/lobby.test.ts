@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
-import { add, ledgers, operatorOn, playerOn, throughRestart } from '../durability/ledger.js';
 import { textClient } from '../durability/text-client.js';
+import { add, ledgers, operatorOn, playerOn, throughRestart } from '../fixtures/ledger.js';
 import { apiOf, guestApi } from '../support/clients/api.js';
 import { textPlayer } from '../support/clients/text-clients.js';
 import { scratchFolder, serverProcess, sessionOn, tickwell } from '../support/process/servers.js';

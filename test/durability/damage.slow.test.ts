@@ -1,9 +1,9 @@
 import { readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { add, ledgers, operatorOn, throughRestart } from '../fixtures/ledger.js';
 import { serverHere, serverProcess } from '../support/process/servers.js';
-import { add, ledgers, operatorOn, throughRestart } from './ledger.js';
-import { damage, editSnapshots, recordsIn, savedCount, scoresIn, sql } from './stored.js';
+import { damage, editSnapshots, recordsIn, savedCount, scoresIn, sql } from '../support/stored.js';
 
 /** Two worlds, and five inputs in the first, on a server that has been killed. */
 async function crashed() {

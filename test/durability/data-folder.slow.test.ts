@@ -6,9 +6,9 @@ import { expect, test } from 'vitest';
 import { DATA_FORMAT } from '../../src/store/data-format.js';
 import { MIGRATIONS } from '../../src/store/migrations/migrations.js';
 import { openSqlite } from '../../src/store/sqlite/backend.js';
+import { ledgers } from '../fixtures/ledger.js';
 import { scratchFolder, serverHere, serverProcess, sessionOn, tickwell } from '../support/process/servers.js';
-import { ledgers } from './ledger.js';
-import { sql } from './stored.js';
+import { sql } from '../support/stored.js';
 
 const contents = (folder: string) =>
   readdirSync(folder, { recursive: true, withFileTypes: true })

@@ -2,11 +2,11 @@ import { spawnSync } from 'node:child_process';
 import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { add, answering, ledgers, operatorOn, playerOn, throughRestart } from '../fixtures/ledger.js';
 import { cannotRun } from '../support/process/programs.js';
 import { scratchFolder, serverProcess, tickwell } from '../support/process/servers.js';
+import { savedCount, scoresIn, sql } from '../support/stored.js';
 import { until } from '../support/until.js';
-import { add, answering, ledgers, operatorOn, playerOn, throughRestart } from './ledger.js';
-import { savedCount, scoresIn, sql } from './stored.js';
 import { textClient } from './text-client.js';
 
 const DISK_MB = 16;

@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { ledgers, playerOn, throughRestart } from '../fixtures/ledger.js';
 import { gameFile, scratchFolder, serverHere, serverProcess, sessionOn, tickwell } from '../support/process/servers.js';
+import { sql } from '../support/stored.js';
 import { until } from '../support/until.js';
-import { ledgers, playerOn, throughRestart } from './ledger.js';
-import { sql } from './stored.js';
 import { textClient } from './text-client.js';
 
 /** A file that game code writes a line to whenever it reaches the outside, and a gate that holds services back. */

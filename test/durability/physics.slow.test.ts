@@ -4,10 +4,10 @@ import { expect, test } from 'vitest';
 import rules, { tumbler } from '../../examples/physics/game.js';
 import { packagePath } from '../../src/base/package-paths.js';
 import { decodeSnapshot } from '../../src/world/journal/records.js';
+import { throughRestart } from '../fixtures/ledger.js';
 import { gameFile, serverProcess, sessionOn, tickwell } from '../support/process/servers.js';
+import { recordsIn } from '../support/stored.js';
 import { until } from '../support/until.js';
-import { throughRestart } from './ledger.js';
-import { recordsIn } from './stored.js';
 
 /** The example, as code that differs for each edition, so that a reload has to move its world. */
 const edition = (number: number) =>

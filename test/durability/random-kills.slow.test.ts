@@ -5,10 +5,10 @@ import { connect } from '../../src/client/node.js';
 import { SeededRandom } from '../../src/game/random.js';
 import { LoadedGame } from '../../src/world/engine/loaded-game.js';
 import { replay } from '../../src/world/journal/verify-replay.js';
+import { ledgers, operatorOn, playerOn } from '../fixtures/ledger.js';
 import { scratchFolder, serverProcess } from '../support/process/servers.js';
+import { recordsIn, savedCount, scoresIn, sql } from '../support/stored.js';
 import { until } from '../support/until.js';
-import { ledgers, operatorOn, playerOn } from './ledger.js';
-import { recordsIn, savedCount, scoresIn, sql } from './stored.js';
 
 const KILLS = 50;
 const GAMES = ['turns', 'ticks'];

@@ -3,10 +3,10 @@ import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
+import { add, ledgers, operatorOn, playerOn, throughRestart } from '../fixtures/ledger.js';
 import { scratchFolder, serverHere, serverProcess, tickwell } from '../support/process/servers.js';
+import { editSnapshots, scoresIn, sql } from '../support/stored.js';
 import { until } from '../support/until.js';
-import { add, ledgers, operatorOn, playerOn, throughRestart } from './ledger.js';
-import { editSnapshots, scoresIn, sql } from './stored.js';
 import { textClient } from './text-client.js';
 
 const ADAPTER = `adapters: { '/feed': { open: (client) => ({ receive() {

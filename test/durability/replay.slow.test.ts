@@ -4,10 +4,10 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { packReplay, unpackReplay } from '../../src/server/bundling/replay-file.js';
 import { encodeStored } from '../../src/world/journal/records.js';
+import { add, ledgers, playerOn } from '../fixtures/ledger.js';
 import { scratchFolder, serverHere, tickwell } from '../support/process/servers.js';
+import { damage } from '../support/stored.js';
 import { until } from '../support/until.js';
-import { add, ledgers, playerOn } from './ledger.js';
-import { damage } from './stored.js';
 
 /** Plays a world and stops its server. Without `tickMs`, the join is tick 1 and each input one more. */
 async function recorded(parts, play) {

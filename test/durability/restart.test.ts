@@ -3,11 +3,11 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { add, hostOf, ledgers, operatorOn, playerOn, throughRestart } from '../fixtures/ledger.js';
 import { ManualClock } from '../support/in-memory/manual-clock.js';
 import { CLI, scratchFolder, serverHere, serverProcess, sessionOn } from '../support/process/servers.js';
+import { scoresIn, sql } from '../support/stored.js';
 import { until } from '../support/until.js';
-import { add, hostOf, ledgers, operatorOn, playerOn, throughRestart } from './ledger.js';
-import { scoresIn, sql } from './stored.js';
 import { textClient } from './text-client.js';
 
 /** A process that has ended and that nobody has waited for counts as gone. */

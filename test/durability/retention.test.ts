@@ -4,11 +4,11 @@ import { expect, onTestFinished, test } from 'vitest';
 import { STORE_WORKER } from '../../src/base/package-paths.js';
 import { PRUNE_EVERY_MS } from '../../src/server/retention.js';
 import { Store } from '../../src/store/store.js';
+import { ledgers, operatorOn } from '../fixtures/ledger.js';
 import { ManualClock } from '../support/in-memory/manual-clock.js';
 import { scratchFolder, serverHere, tickwell } from '../support/process/servers.js';
+import { recordsIn } from '../support/stored.js';
 import { until } from '../support/until.js';
-import { ledgers, operatorOn } from './ledger.js';
-import { recordsIn } from './stored.js';
 
 async function storeWithWorld() {
   const data = scratchFolder();

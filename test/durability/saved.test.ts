@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { add, ledgers, operatorOn } from '../fixtures/ledger.js';
 import { serverHere } from '../support/process/servers.js';
+import { recordsIn, savedCount, sql } from '../support/stored.js';
 import { until } from '../support/until.js';
-import { add, ledgers, operatorOn } from './ledger.js';
-import { recordsIn, savedCount, sql } from './stored.js';
 
 /** Leaving is worth 100, so a world that leaves with a stale copy shows. */
 const rules = 'leave(world, player) { world.save(player, { count: world.saved(player).count + 100 }); },';

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { add, answering, hostOf, ledgers, operatorOn, playerOn, throughRestart } from '../fixtures/ledger.js';
 import { scratchFolder, serverHere, serverProcess } from '../support/process/servers.js';
+import { scoresIn } from '../support/stored.js';
 import { until } from '../support/until.js';
-import { add, answering, hostOf, ledgers, operatorOn, playerOn, throughRestart } from './ledger.js';
-import { scoresIn } from './stored.js';
 
 const HEAP = 'hoard.push(new Array(250_000).fill(hoard.length + 0.5));';
 const BUFFERS = 'hoard.push(Buffer.alloc(2_000_000, 1));';

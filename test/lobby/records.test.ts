@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { throughRestart } from '../durability/ledger.js';
-import { damage, sql } from '../durability/stored.js';
+import { throughRestart } from '../fixtures/ledger.js';
 import { RANKED_GAMES } from '../fixtures/ranked-games/index.js';
 import { rankedGame } from '../fixtures/ranked-games/ranked-game.js';
 import { apiOf } from '../support/clients/api.js';
 import { serverProcess, sessionOn } from '../support/process/servers.js';
 import { sharedServer } from '../support/process/shared-server.js';
+import { damage, sql } from '../support/stored.js';
 import { until } from '../support/until.js';
 
 const server = sharedServer({ games: [RANKED_GAMES] });

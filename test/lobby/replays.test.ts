@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { damage, recordsIn } from '../durability/stored.js';
 import { RANKED_GAMES } from '../fixtures/ranked-games/index.js';
 import { apiOf } from '../support/clients/api.js';
 import { gameFile, serverHere, sessionOn, tickwell } from '../support/process/servers.js';
+import { damage, recordsIn } from '../support/stored.js';
 import { until } from '../support/until.js';
 
 async function theatre(games = [RANKED_GAMES]) {

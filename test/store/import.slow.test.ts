@@ -6,11 +6,11 @@ import { DataFolder } from '../../src/store/data-folder.js';
 import { MIGRATIONS } from '../../src/store/migrations/migrations.js';
 import { importFolder } from '../../src/store/postgres/import.js';
 import { openSqlite } from '../../src/store/sqlite/backend.js';
-import { add, answering, ledgers, operatorOn, playerOn, throughRestart } from '../durability/ledger.js';
-import { sql } from '../durability/stored.js';
+import { add, answering, ledgers, operatorOn, playerOn, throughRestart } from '../fixtures/ledger.js';
 import { scratchFolder, serverProcess, tickwell } from '../support/process/servers.js';
 import { storeAt } from '../support/services/databases.js';
 import { postgresForFile, runSql } from '../support/services/postgres.js';
+import { sql } from '../support/stored.js';
 import { addGuests, addWorld, board, KILLED, member, pruneAll, record } from './writes.js';
 
 const database = postgresForFile();

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { add, answering, ledgers, playerOn, throughRestart } from '../durability/ledger.js';
+import { add, answering, ledgers, playerOn, throughRestart } from '../fixtures/ledger.js';
 import { faultyWire } from '../support/in-memory/faulty-wire.js';
 import { scratchFolder, serverProcess, tickwell } from '../support/process/servers.js';
 import { postgresForFile, runSql } from '../support/services/postgres.js';
