@@ -58,13 +58,13 @@ test('a replay of any game is drawn and tabled, and obeys pause, seek and speed'
   await shows(page, '#table-globals', '<b>hidden</b>');
   await page.locator('#table-balls summary').tap();
   await shows(page, '#table-balls td', /^900$/);
-  expect(await paintedAt(page)).toBeGreaterThan(0.8);
+  await until(async () => (await paintedAt(page)) > 0.8);
   expect(await page.locator('i, td b').count()).toBe(0);
 
   await page.getByLabel('Time').fill('2000');
   await until(async () => (await timeOf(page)) === 2000);
   expect(await page.locator('#events li').count()).toBe(0);
-  expect(await paintedAt(page)).toBeLessThan(0.55);
+  await until(async () => (await paintedAt(page)) < 0.55);
   const box = await page.getByLabel('Time').boundingBox();
   await page.touchscreen.tap(box.x + box.width * 0.75, box.y + box.height / 2);
   await until(async () => (await timeOf(page)) > 2500);

@@ -26,6 +26,12 @@ const RECORD_NOTICES = `
       if (target.matches?.('.notice')) for (const node of addedNodes) notices.push(node.textContent);
   }).observe(document, { childList: true, subtree: true });`;
 
+/** With no GPU, pages that draw 60 times a second would take most of the machine. This makes it about 15. */
+const DRAW_SELDOM = `{
+  const request = requestAnimationFrame;
+  window.requestAnimationFrame = (draw) => setTimeout(request, 50, draw);
+}`;
+
 /** The headless shell opens a page for a third of the CPU that the whole browser takes. */
 const PROGRAMS = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
 
@@ -56,7 +62,7 @@ export async function browser(context: TestContext) {
     made.on('request', (request) => {
       if (new URL(request.url()).hostname !== '127.0.0.1') faults.push(`A page asked for ${request.url()}`);
     });
-    await made.addInitScript(RECORD_NOTICES);
+    await made.addInitScript(RECORD_NOTICES + DRAW_SELDOM);
     return made;
   }
 
