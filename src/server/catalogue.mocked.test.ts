@@ -9,9 +9,10 @@ vi.mock('./bundling/bundler.js', { spy: true });
 const GAME = `import { defineGame } from 'tickwell';
 export default defineGame({ id: 'mine', name: 'Mine', seats: { max: 1 }, tables: {} }).rules({});`;
 
-test("a start builds no built-in page, and a built-in game's page is refused while its rules differ", async () => {
+test("neither a start nor a cover builds a built-in page, and a built-in game's page is refused while its rules differ", async () => {
   vi.mocked(bundlePage).mockClear();
   const { url } = await serverHere({ games: ['rps'] });
+  expect((await fetch(`${url}/games/rps/cover.svg`)).status).toBe(200);
   expect(bundlePage).not.toHaveBeenCalled();
   vi.mocked(bundleRules).mockResolvedValueOnce({ file: '', hash: 'other', code: '' });
   const refused = await fetch(`${url}/games/rps/main.js`);

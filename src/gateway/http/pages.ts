@@ -12,7 +12,8 @@ export type Page = ReadonlyMap<string, Uint8Array<ArrayBuffer>>;
 /** A page that may not be built yet. */
 export interface PageSource {
   has(name: string): boolean;
-  files(): Promise<Page | undefined>;
+  /** With `wanted`, it may give that file alone. */
+  files(wanted?: string): Promise<Page | undefined>;
 }
 
 export interface HttpDeps {
@@ -38,7 +39,7 @@ interface Control {
 
 const REPLAY_PATH = '/replay/';
 const ADMIN_PATH = '/admin/';
-const COVERS = ['cover.svg', 'cover.webp', 'cover.png', 'cover.jpg'];
+export const COVERS = ['cover.svg', 'cover.webp', 'cover.png', 'cover.jpg'];
 
 export const pagePath = (game: string): string => `/games/${game}/`;
 
@@ -119,7 +120,8 @@ export function httpApp(deps: HttpDeps): Hono {
     )
     .get('/games/:game/*', async (c) => {
       const game = c.req.param('game');
-      return fileOf(await pageOf(game)?.files(), c.req.path.slice(pagePath(game).length)) ?? c.notFound();
+      const name = c.req.path.slice(pagePath(game).length);
+      return fileOf(await pageOf(game)?.files(name), name) ?? c.notFound();
     })
     .get('/replay', (c) => c.redirect(base + REPLAY_PATH + new URL(c.req.url).search))
     .get(

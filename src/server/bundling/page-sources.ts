@@ -1,4 +1,6 @@
-import type { Page, PageSource } from '../../gateway/http/pages.js';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { COVERS, type Page, type PageSource } from '../../gateway/http/pages.js';
 import { bundlePage, namesInPage } from './bundler.js';
 
 export const builtPage = (page: Page): PageSource => ({ has: (name) => page.has(name), files: async () => page });
@@ -15,12 +17,17 @@ export function pageOnDemand(folder: string, check?: () => Promise<void>): PageS
     await check?.();
     return built;
   };
+  const has = (name: string): boolean => (names ??= namesInPage(folder)).has(name);
   return {
-    has: (name) => (names ??= namesInPage(folder)).has(name),
-    files: () =>
-      (page ??= build().catch((error) => {
+    has,
+    async files(wanted = '') {
+      // The lobby shows every game's cover, and must not wait for all their pages to be built.
+      if (!page && COVERS.includes(wanted) && has(wanted))
+        return new Map([[wanted, new Uint8Array(await readFile(join(folder, wanted)))]]);
+      return (page ??= build().catch((error) => {
         page = undefined;
         throw error;
-      })),
+      }));
+    },
   };
 }
