@@ -59,7 +59,9 @@ const PARTS = {
 };
 
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
-if (!wanted.every((name) => Object.hasOwn(PARTS, name)))
-  throw new Error(`Give any of: ${Object.keys(PARTS).join(' ')}`);
+if (!wanted.every((name) => Object.hasOwn(PARTS, name))) {
+  console.error(`Give any of: ${Object.keys(PARTS).join(' ')}`);
+  process.exit(1);
+}
 console.log(`Node ${process.versions.node} on ${cpus().length} × ${cpus()[0].model}`);
 for (const name of wanted) await PARTS[name]();

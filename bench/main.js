@@ -1,6 +1,6 @@
 // Puts the same game and the same clients on each server, and prints what they cost.
 import { writeFileSync } from 'node:fs';
-import { constants, cpus } from 'node:os';
+import { cpus } from 'node:os';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { EXTRAS } from './extras/index.js';
 import { LOADS } from './game/loads.js';
@@ -85,9 +85,6 @@ async function runExtras(settings) {
   return figures;
 }
 
-// Leaving through `exit` lets the run in progress end its processes and remove its folder.
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
-  process.on(signal, () => process.exit(128 + constants.signals[signal]));
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => process.exit(1));
 
 try {

@@ -129,8 +129,10 @@ function resumedStates(data, lastRecord) {
 }
 
 const counts = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [1, 1000];
-if (!counts.every((count) => Number.isInteger(count) && count > 0))
-  throw new Error('Give counts of worlds, as in: 1 100');
+if (!counts.every((count) => Number.isInteger(count) && count > 0)) {
+  console.error('Give counts of worlds, as in: 1 100');
+  process.exit(1);
+}
 console.log(`Node ${process.versions.node} on ${cpus().length} × ${cpus()[0].model}\n`);
 console.log('| Worlds | Kind | Start to `/healthz` | Start to all playing | Most play lost | Longest reload pause |');
 console.log('| --- | --- | --- | --- | --- | --- |');

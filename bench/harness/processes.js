@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { constants, tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 const KEPT_OUTPUT = 4000;
@@ -12,6 +12,10 @@ export function findCores() {
   const cores = stdout?.split(':').at(-1).match(/\d+/g) ?? [];
   return cores.length > 1 ? { server: cores[0], clients: cores.at(-1) } : undefined;
 }
+
+// A stage is cleared on exit, which a signal would pass over.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+  process.on(signal, () => process.exit(128 + constants.signals[signal]));
 
 /** The processes and the temporary folder of one run. They go when it ends, or when this process exits. */
 export class Stage {

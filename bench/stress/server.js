@@ -69,6 +69,3 @@ export function conclude(stage, faults) {
   console.log(faults.length ? faults.map((fault) => `FAILED: ${fault}`).join('\n') : 'Passed');
   process.exit(faults.length ? 1 : 0);
 }
-
-// A stage is cleared on exit, which a signal would pass over.
-for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
