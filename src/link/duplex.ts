@@ -59,12 +59,12 @@ export class Duplex {
   #earlyBytes = 0;
   #stopWatching: (() => void) | undefined;
   #ended = false;
+  readonly #clock: Clock;
+  readonly #listener: DuplexListener;
 
-  constructor(
-    socket: Socket,
-    private readonly clock: Clock,
-    private readonly listener: DuplexListener,
-  ) {
+  constructor(socket: Socket, clock: Clock, listener: DuplexListener) {
+    this.#clock = clock;
+    this.#listener = listener;
     this.#socket = socket;
     this.#bySocket = { outgoing: 0, incoming: 0, send: (message) => this.#socket?.send(message) };
   }
@@ -90,7 +90,7 @@ export class Duplex {
   backlog(): number {
     if (!this.link || !this.#byLink) return this.#socket?.backlog() ?? 0;
     const { outbox } = this.link;
-    return !this.#doubting && outbox.isLagging(this.clock.now()) ? Infinity : outbox.unsentBytes;
+    return !this.#doubting && outbox.isLagging(this.#clock.now()) ? Infinity : outbox.unsentBytes;
   }
 
   get unsentBytes(): number {
@@ -128,13 +128,13 @@ export class Duplex {
       opened: () => {
         this.#byLink = route;
         opened?.();
-        this.#stopWatching = every(this.clock, WATCH_MS, () => this.#watch(link));
+        this.#stopWatching = every(this.#clock, WATCH_MS, () => this.#watch(link));
       },
       message: (message) => this.#arrived(route, message),
       closed: (code, reason) => {
         if (this.link !== link || this.#ended) return;
         this.#dropLink();
-        if (code === Close.broken && this.#socket) this.listener.linkLost?.();
+        if (code === Close.broken && this.#socket) this.#listener.linkLost?.();
         else this.#end(code, reason);
       },
     });
@@ -154,7 +154,7 @@ export class Duplex {
   #end(code: number, reason: string): void {
     if (this.#ended) return;
     this.close(code, reason);
-    this.listener.closed(code, reason);
+    this.#listener.closed(code, reason);
   }
 
   #put(route: Route, number: number, message: Message): void {
@@ -177,7 +177,7 @@ export class Duplex {
   }
 
   #watch({ outbox }: Link): void {
-    const stuckMs = this.clock.now() - outbox.stuckSince;
+    const stuckMs = this.#clock.now() - outbox.stuckSince;
     this.#doubting = stuckMs > DOUBT_MS + outbox.path.roundTripMs && this.#socket !== undefined;
     if (this.#doubting) this.#resendBySocket();
   }
@@ -222,7 +222,7 @@ export class Duplex {
     ) {
       this.#early.delete(this.#received++);
       this.bytesReceived += message.length;
-      this.listener.message(message);
+      this.#listener.message(message);
     }
     if (!this.#early.size) this.#earlyBytes = 0;
   }

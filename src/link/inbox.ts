@@ -22,37 +22,40 @@ function joined(pieces: readonly Uint8Array[], length: number): Uint8Array {
 /** Puts chunks in order, once each, and joins them into messages. */
 export class Inbox {
   delivered = 0;
-  private readonly early = new Map<number, Chunk>();
-  private pieces: Uint8Array[] = [];
-  private length = 0;
+  readonly #early = new Map<number, Chunk>();
+  #pieces: Uint8Array[] = [];
+  #length = 0;
+  readonly #maxMessageBytes: number;
 
-  constructor(private readonly maxMessageBytes: number) {}
+  constructor(maxMessageBytes: number) {
+    this.#maxMessageBytes = maxMessageBytes;
+  }
 
   /** Whether a chunk is missing before some that have come. */
   get hasGap(): boolean {
-    return this.early.size > 0;
+    return this.#early.size > 0;
   }
 
   /** Returns the messages that these chunks complete. */
   take(chunks: readonly Chunk[]): Message[] {
     for (const chunk of chunks) {
       if (chunk.index >= this.delivered + CHUNK_WINDOW) throw new WireError('A chunk is too far ahead');
-      if (chunk.index >= this.delivered) this.early.set(chunk.index, chunk);
+      if (chunk.index >= this.delivered) this.#early.set(chunk.index, chunk);
     }
     const messages: Message[] = [];
-    for (let chunk = this.early.get(this.delivered); chunk; chunk = this.early.get(this.delivered)) {
-      this.early.delete(this.delivered++);
+    for (let chunk = this.#early.get(this.delivered); chunk; chunk = this.#early.get(this.delivered)) {
+      this.#early.delete(this.delivered++);
       if (!chunk.last && !chunk.bytes.length) throw new WireError('A chunk is empty');
-      this.length += chunk.bytes.length;
-      if (this.length > this.maxMessageBytes)
-        throw new WireError(`A message is longer than ${this.maxMessageBytes} bytes`);
+      this.#length += chunk.bytes.length;
+      if (this.#length > this.#maxMessageBytes)
+        throw new WireError(`A message is longer than ${this.#maxMessageBytes} bytes`);
       // A piece that waits is copied, or a few bytes could keep a whole packet alive.
-      this.pieces.push(chunk.last ? chunk.bytes : new Uint8Array(chunk.bytes));
+      this.#pieces.push(chunk.last ? chunk.bytes : new Uint8Array(chunk.bytes));
       if (!chunk.last) continue;
-      const bytes = joined(this.pieces, this.length);
+      const bytes = joined(this.#pieces, this.#length);
       messages.push(chunk.text ? utf8.decode(bytes) : bytes);
-      this.pieces = [];
-      this.length = 0;
+      this.#pieces = [];
+      this.#length = 0;
     }
     return messages;
   }

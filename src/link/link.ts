@@ -48,43 +48,42 @@ export type Dropped = 'replayed' | 'malformed';
 export class Link {
   isOpen = false;
   isClosed = false;
-  private listener: LinkListener | undefined;
-  private heardAt: number;
+  #listener: LinkListener | undefined;
+  #heardAt: number;
   /** Opening takes three round trips, so until this moment any packet keeps the link from timing out. */
-  private readonly openBy: number;
+  readonly #openBy: number;
   readonly outbox: Outbox;
   private readonly inbox: Inbox;
   private readonly window = new PacketWindow();
-  private readonly clock: Clock;
+  readonly #clock: Clock;
   private nextNumber = 0;
-  private newestAt = 0;
-  private unacked = 0;
-  private ackAt = Infinity;
-  private askedAt = -Infinity;
-  private timer = { due: Infinity, cancel: (): void => {} };
+  #newestAt = 0;
+  #unacked = 0;
+  #ackAt = Infinity;
+  #askedAt = -Infinity;
+  #timer = { due: Infinity, cancel: (): void => {} };
+  readonly #carrier: Carrier;
 
-  constructor(
-    private readonly carrier: Carrier,
-    { clock, eager, maxMessageBytes }: LinkSettings,
-  ) {
-    this.clock = clock;
-    this.heardAt = clock.now();
-    this.openBy = clock.now() + 2 * LINK_TIMEOUT_MS;
+  constructor(carrier: Carrier, { clock, eager, maxMessageBytes }: LinkSettings) {
+    this.#carrier = carrier;
+    this.#clock = clock;
+    this.#heardAt = clock.now();
+    this.#openBy = clock.now() + 2 * LINK_TIMEOUT_MS;
     this.outbox = new Outbox(eager);
     this.inbox = new Inbox(maxMessageBytes);
-    this.wakeAt(clock.now());
+    this.#wakeAt(clock.now());
   }
 
   /** A carrier makes a link before any connection has taken it. Until then, nobody hears it. */
   listen(listener: LinkListener): void {
-    this.listener = listener;
+    this.#listener = listener;
   }
 
   /** Bytes must not change afterwards. */
   send(message: Message): void {
     if (this.isClosed) return;
-    this.outbox.push(message, this.clock.now());
-    this.flush();
+    this.outbox.push(message, this.#clock.now());
+    this.#flush();
   }
 
   /** Makes a packet that asks the other end to send `token` back. The carrier sends it where it likes. */
@@ -95,8 +94,8 @@ export class Link {
   /** Takes a packet that the carrier knows to be the other end's. The link keeps `body`. */
   receive(number: number, body: Uint8Array): Packet | Dropped {
     if (this.isClosed || !this.window.accept(number)) return 'replayed';
-    const now = this.clock.now();
-    if (number === this.window.newest) this.newestAt = now;
+    const now = this.#clock.now();
+    if (number === this.window.newest) this.#newestAt = now;
     let packet: Packet;
     let messages: Message[] = [];
     try {
@@ -109,113 +108,115 @@ export class Link {
     } catch (error) {
       if (!(error instanceof WireError)) throw error;
       this.close(Close.refused, `Malformed packet: ${error.message}`);
-      this.listener?.closed(Close.refused, `Malformed packet: ${error.message}`);
+      this.#listener?.closed(Close.refused, `Malformed packet: ${error.message}`);
       return 'malformed';
     }
     // Only an ack of something new shows that packets still get through both ways.
-    if (packet.kind === 'data' && packet.ack && packet.ack.newest > this.outbox.newestAcked) this.heardAt = now;
-    else if (!this.isOpen && now < this.openBy) this.heardAt = now;
+    if (packet.kind === 'data' && packet.ack && packet.ack.newest > this.outbox.newestAcked) this.#heardAt = now;
+    else if (!this.isOpen && now < this.#openBy) this.#heardAt = now;
     if (packet.kind === 'close') this.end(packet.code, packet.reason);
-    else if (packet.kind === 'challenge') this.transmit({ kind: 'response', token: packet.token });
-    else if (packet.kind === 'data') this.takeData(packet, messages, now);
+    else if (packet.kind === 'challenge') this.#transmit({ kind: 'response', token: packet.token });
+    else if (packet.kind === 'data') this.#takeData(packet, messages, now);
     return packet;
   }
 
-  private takeData({ ack, wantsAck }: Packet & { kind: 'data' }, messages: readonly Message[], now: number): void {
+  #takeData({ ack, wantsAck }: Packet & { kind: 'data' }, messages: readonly Message[], now: number): void {
     if (wantsAck) {
-      const urgent = ++this.unacked >= ACK_EVERY || this.inbox.hasGap || !this.isOpen;
-      this.ackAt = Math.min(this.ackAt, urgent ? now : now + ACK_DELAY_MS);
+      const urgent = ++this.#unacked >= ACK_EVERY || this.inbox.hasGap || !this.isOpen;
+      this.#ackAt = Math.min(this.#ackAt, urgent ? now : now + ACK_DELAY_MS);
     }
     if (ack) this.outbox.acknowledge(ack, now);
     if (ack && !this.isOpen) {
       this.isOpen = true;
-      this.listener?.opened();
+      this.#listener?.opened();
     }
-    for (const message of messages) if (!this.isClosed) this.listener?.message(message);
-    this.flush();
+    for (const message of messages) if (!this.isClosed) this.#listener?.message(message);
+    this.#flush();
   }
 
   /** Asks for an ack at once, as when the path has changed. */
   probe(): void {
-    this.askedAt = -Infinity;
-    this.flush();
+    this.#askedAt = -Infinity;
+    this.#flush();
   }
 
   /** Brings the timeout forward, to this long and two round trips from now. */
   requireAnswerWithin(ms: number): void {
-    const deadline = this.clock.now() + ms + 2 * this.outbox.path.roundTripMs;
-    this.heardAt = Math.min(this.heardAt, deadline - LINK_TIMEOUT_MS);
+    const deadline = this.#clock.now() + ms + 2 * this.outbox.path.roundTripMs;
+    this.#heardAt = Math.min(this.#heardAt, deadline - LINK_TIMEOUT_MS);
     this.probe();
   }
 
   /** The listener is not told. */
   close(code: number, reason: string): void {
     if (this.isClosed) return;
-    for (let i = 0; i < CLOSE_COPIES; i++) this.transmit({ kind: 'close', code, reason });
-    this.shut();
+    for (let i = 0; i < CLOSE_COPIES; i++) this.#transmit({ kind: 'close', code, reason });
+    this.#shut();
   }
 
-  private shut(): void {
+  #shut(): void {
     this.isClosed = true;
-    this.timer.cancel();
-    this.carrier.release();
+    this.#timer.cancel();
+    this.#carrier.release();
   }
 
   /** Ends the link without a word to the other end, and tells the listener. */
   end(code: number, reason: string): void {
     if (this.isClosed) return;
-    this.shut();
-    this.listener?.closed(code, reason);
+    this.#shut();
+    this.#listener?.closed(code, reason);
   }
 
-  private transmit(packet: Packet): void {
-    this.carrier.carry(this.nextNumber++, encodePacket(packet));
+  #transmit(packet: Packet): void {
+    this.#carrier.carry(this.nextNumber++, encodePacket(packet));
   }
 
-  private keepAliveAt(now: number): number {
-    return this.askedAt + (this.isOpen && now - this.heardAt < 1.5 * KEEP_ALIVE_MS ? KEEP_ALIVE_MS : PROBE_MS);
+  #keepAliveAt(now: number): number {
+    return this.#askedAt + (this.isOpen && now - this.#heardAt < 1.5 * KEEP_ALIVE_MS ? KEEP_ALIVE_MS : PROBE_MS);
   }
 
-  private flush(): void {
+  #flush(): void {
     if (this.isClosed) return;
     const { outbox } = this;
-    const now = this.clock.now();
+    const now = this.#clock.now();
     outbox.declareLosses(now);
     for (;;) {
-      const keepAlive = now >= this.keepAliveAt(now);
-      const regardless = keepAlive || now >= this.ackAt;
+      const keepAlive = now >= this.#keepAliveAt(now);
+      const regardless = keepAlive || now >= this.#ackAt;
       const chunks = outbox.pick(now, regardless);
       if (!chunks.length && !regardless) break;
-      this.sendData(chunks, keepAlive || chunks.length > 0, now);
+      this.#sendData(chunks, keepAlive || chunks.length > 0, now);
     }
-    this.wakeAt(Math.min(this.ackAt, this.keepAliveAt(now), outbox.nextDeadline(now), this.heardAt + LINK_TIMEOUT_MS));
+    this.#wakeAt(
+      Math.min(this.#ackAt, this.#keepAliveAt(now), outbox.nextDeadline(now), this.#heardAt + LINK_TIMEOUT_MS),
+    );
   }
 
-  private sendData(chunks: readonly Chunk[], wantsAck: boolean, now: number): void {
+  #sendData(chunks: readonly Chunk[], wantsAck: boolean, now: number): void {
     const { newest, before } = this.window;
     const ack =
       newest < 0
         ? undefined
-        : { newest, before, delayMs: Math.round(now - this.newestAt), delivered: this.inbox.delivered };
+        : { newest, before, delayMs: Math.round(now - this.#newestAt), delivered: this.inbox.delivered };
     if (wantsAck) {
       // Packets that are sent while the path is being proved go nowhere, and must not count as loss.
       if (this.isOpen || chunks.length) this.outbox.launch(this.nextNumber, chunks, now);
-      this.askedAt = now;
+      this.#askedAt = now;
     }
-    this.unacked = 0;
-    this.ackAt = Infinity;
-    this.transmit({ kind: 'data', wantsAck, ack, chunks });
+    this.#unacked = 0;
+    this.#ackAt = Infinity;
+    this.#transmit({ kind: 'data', wantsAck, ack, chunks });
   }
 
   /** The timer is only ever moved earlier. One that fires too soon finds nothing to do, and is set again. */
-  private wakeAt(due: number): void {
-    if (due >= this.timer.due || this.isClosed) return;
-    this.timer.cancel();
+  #wakeAt(due: number): void {
+    if (due >= this.#timer.due || this.isClosed) return;
+    this.#timer.cancel();
     const wake = (): void => {
-      this.timer.due = Infinity;
-      if (this.clock.now() - this.heardAt < LINK_TIMEOUT_MS) this.flush();
+      this.#timer.due = Infinity;
+      if (this.#clock.now() - this.#heardAt < LINK_TIMEOUT_MS) this.#flush();
       else this.end(Close.broken, 'The link timed out');
     };
-    this.timer = { due, cancel: this.clock.after(due - this.clock.now(), wake) };
+    this.#timer = { due, cancel: this.#clock.after(due - this.#clock.now(), wake) };
   }
 }

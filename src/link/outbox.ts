@@ -43,31 +43,34 @@ export class Outbox {
   /** The bytes of chunks that were sent, counting each copy. */
   sentBytes = 0;
   /** From the oldest chunk that is not acknowledged. The first `sent` have been sent. */
-  private readonly chunks: Outgoing[] = [];
-  private sent = 0;
+  readonly #chunks: Outgoing[] = [];
+  #sent = 0;
   private nextIndex = 0;
-  private readonly flights = new Map<number, Flight>();
+  readonly #flights = new Map<number, Flight>();
   /** Packets whose ack is overdue. Their chunks go again, but only an ack can tell a loss from a busy receiver. */
-  private readonly overdue = new Map<number, Flight>();
-  private inFlight = 0;
+  readonly #overdue = new Map<number, Flight>();
+  #inFlight = 0;
   newestAcked = -1;
   /** Timeouts since the last ack. Each doubles the next. */
-  private timeouts = 0;
-  private progressAt = -Infinity;
-  private bulkSentAt = -Infinity;
+  #timeouts = 0;
+  #progressAt = -Infinity;
+  #bulkSentAt = -Infinity;
+  readonly #eager: boolean;
 
   /** With `eager`, chunks are repeated until acknowledged even on a clean link, which suits small and urgent inputs. */
-  constructor(private readonly eager: boolean) {}
+  constructor(eager: boolean) {
+    this.#eager = eager;
+  }
 
   /** Since when chunks have waited with no packet acknowledged. */
   get stuckSince(): number {
-    return Math.max(this.chunks[0]?.queuedAt ?? Infinity, this.progressAt);
+    return Math.max(this.#chunks[0]?.queuedAt ?? Infinity, this.#progressAt);
   }
 
   /** Whether messages are queued faster than they leave. Those that wait behind bulk do not show that. */
   isLagging(now: number): boolean {
-    const next = this.chunks.at(this.sent);
-    return !!next && !next.bulk && now - Math.max(next.queuedAt, this.bulkSentAt) > LAGGING_MS;
+    const next = this.#chunks.at(this.#sent);
+    return !!next && !next.bulk && now - Math.max(next.queuedAt, this.#bulkSentAt) > LAGGING_MS;
   }
 
   /** Bytes must not change afterwards. */
@@ -78,7 +81,7 @@ export class Outbox {
     for (let i = 0; i < count; i++) {
       const bytes = count === 1 ? whole : whole.subarray(i * CHUNK_BYTES, (i + 1) * CHUNK_BYTES);
       const bulk = count > MAX_REPEATED_CHUNKS;
-      this.chunks.push({
+      this.#chunks.push({
         index: this.nextIndex++,
         last: i === count - 1,
         text,
@@ -94,24 +97,24 @@ export class Outbox {
     this.unsentBytes += whole.length;
   }
 
-  private repeats(now: number): number {
-    return this.eager && !this.path.isCongested(now) && !this.timeouts ? Infinity : this.path.repeats(now);
+  #repeats(now: number): number {
+    return this.#eager && !this.path.isCongested(now) && !this.#timeouts ? Infinity : this.path.repeats(now);
   }
 
-  private get hasRoom(): boolean {
-    return this.inFlight < this.path.window;
+  get #hasRoom(): boolean {
+    return this.#inFlight < this.path.window;
   }
 
   /** When the outbox next has a packet to send or a loss to declare, unless an ack comes first. */
   nextDeadline(now: number): number {
     let deadline = Infinity;
-    for (const [number, flight] of this.flights) {
-      deadline = this.lostAt(number, flight);
+    for (const [number, flight] of this.#flights) {
+      deadline = this.#lostAt(number, flight);
       break;
     }
-    const repeats = this.hasRoom ? this.repeats(now) : 0;
-    for (let i = 0; repeats && i < this.sent; i++) {
-      const { acked, bulk, sends, sentAt } = this.chunks[i];
+    const repeats = this.#hasRoom ? this.#repeats(now) : 0;
+    for (let i = 0; repeats && i < this.#sent; i++) {
+      const { acked, bulk, sends, sentAt } = this.#chunks[i];
       if (!acked && !bulk && sends <= repeats) deadline = Math.min(deadline, sentAt + REPEAT_MAX_MS);
     }
     return deadline;
@@ -119,9 +122,9 @@ export class Outbox {
 
   /** The chunks for one more packet, or none if nothing is worth a packet now. `regardless` says that one goes anyway. */
   pick(now: number, regardless: boolean): Chunk[] {
-    if (!this.hasRoom) return [];
-    const { chunks } = this;
-    const repeats = this.repeats(now);
+    if (!this.#hasRoom) return [];
+    const chunks = this.#chunks;
+    const repeats = this.#repeats(now);
     const picked: Outgoing[] = [];
     const spare: Outgoing[] = [];
     let room = CHUNK_ROOM;
@@ -132,17 +135,17 @@ export class Outbox {
       picked.push(chunk);
       return true;
     };
-    for (let i = 0; i < this.sent; i++) {
+    for (let i = 0; i < this.#sent; i++) {
       const chunk = chunks[i];
       if (chunk.acked) continue;
       const repeatable = !chunk.bulk && chunk.sends <= repeats;
       if (chunk.carriers === 0 || (repeatable && now >= chunk.sentAt + REPEAT_MAX_MS)) add(chunk);
       else if (repeatable && now >= chunk.sentAt + REPEAT_MIN_MS) spare.push(chunk);
     }
-    while (this.sent < Math.min(chunks.length, CHUNK_WINDOW) && add(chunks[this.sent])) {
-      const chunk = chunks[this.sent++];
+    while (this.#sent < Math.min(chunks.length, CHUNK_WINDOW) && add(chunks[this.#sent])) {
+      const chunk = chunks[this.#sent++];
       this.unsentBytes -= chunk.bytes.length;
-      if (chunk.bulk) this.bulkSentAt = now;
+      if (chunk.bulk) this.#bulkSentAt = now;
     }
     if (picked.length || regardless) for (const chunk of spare) add(chunk);
     return picked.sort((a, b) => a.index - b.index);
@@ -159,70 +162,70 @@ export class Outbox {
       bytes += chunk.bytes.length;
     }
     this.sentBytes += bytes - PACKET_OVERHEAD;
-    this.inFlight += bytes;
-    this.flights.set(number, { sentAt: now, bytes, chunks });
+    this.#inFlight += bytes;
+    this.#flights.set(number, { sentAt: now, bytes, chunks });
   }
 
   acknowledge({ newest, delayMs, before, delivered }: Ack, now: number): void {
-    const timed = newest > this.newestAcked ? (this.flights.get(newest) ?? this.overdue.get(newest)) : undefined;
+    const timed = newest > this.newestAcked ? (this.#flights.get(newest) ?? this.#overdue.get(newest)) : undefined;
     if (timed) this.path.sampled(Math.max(0, now - timed.sentAt - delayMs), now);
     if (newest > this.newestAcked) {
       this.newestAcked = newest;
-      this.progressAt = now;
-      this.timeouts = 0;
+      this.#progressAt = now;
+      this.#timeouts = 0;
     }
     const arrived = (number: number): boolean =>
       number === newest || (newest - number <= 32 && ((before >>> (newest - 1 - number)) & 1) === 1);
-    for (const [number, flight] of this.overdue) {
+    for (const [number, flight] of this.#overdue) {
       if (number > newest) break;
-      this.overdue.delete(number);
-      this.judge(flight, !arrived(number), now);
+      this.#overdue.delete(number);
+      this.#judge(flight, !arrived(number), now);
     }
-    for (const [number, flight] of this.flights) {
+    for (const [number, flight] of this.#flights) {
       if (number > newest) break;
       if (!arrived(number)) continue;
-      this.judge(flight, false, now);
-      this.land(number, flight);
+      this.#judge(flight, false, now);
+      this.#land(number, flight);
     }
     let done = 0;
-    for (; done < this.sent && (this.chunks[done].acked || this.chunks[done].index < delivered); done++) {
-      if (this.chunks[done].last) this.messagesDelivered++;
+    for (; done < this.#sent && (this.#chunks[done].acked || this.#chunks[done].index < delivered); done++) {
+      if (this.#chunks[done].last) this.messagesDelivered++;
     }
-    this.chunks.splice(0, done);
-    this.sent -= done;
+    this.#chunks.splice(0, done);
+    this.#sent -= done;
   }
 
-  private lostAt(number: number, { sentAt }: Flight): number {
+  #lostAt(number: number, { sentAt }: Flight): number {
     const { overtakenMs, timeoutMs } = this.path;
     // Doubling stops at a second, so that a link which heals is noticed well within its timeout.
     return (
       sentAt +
-      (number < this.newestAcked ? overtakenMs : Math.max(timeoutMs, Math.min(1000, timeoutMs * 2 ** this.timeouts)))
+      (number < this.newestAcked ? overtakenMs : Math.max(timeoutMs, Math.min(1000, timeoutMs * 2 ** this.#timeouts)))
     );
   }
 
   declareLosses(now: number): void {
     let timedOut = false;
-    for (const [number, flight] of this.flights) {
-      if (now < this.lostAt(number, flight)) break;
-      if (number < this.newestAcked) this.judge(flight, true, now);
+    for (const [number, flight] of this.#flights) {
+      if (now < this.#lostAt(number, flight)) break;
+      if (number < this.newestAcked) this.#judge(flight, true, now);
       else {
         timedOut = true;
-        if (this.overdue.size < MAX_OVERDUE) this.overdue.set(number, flight);
+        if (this.#overdue.size < MAX_OVERDUE) this.#overdue.set(number, flight);
       }
-      this.land(number, flight);
+      this.#land(number, flight);
     }
-    if (timedOut && ++this.timeouts > 1) this.path.backOff(this.path.window, now);
+    if (timedOut && ++this.#timeouts > 1) this.path.backOff(this.path.window, now);
   }
 
-  private judge({ bytes, chunks }: Flight, lost: boolean, now: number): void {
-    this.path.judge(lost, bytes, this.inFlight, now);
+  #judge({ bytes, chunks }: Flight, lost: boolean, now: number): void {
+    this.path.judge(lost, bytes, this.#inFlight, now);
     if (!lost) for (const chunk of chunks) chunk.acked = true;
   }
 
-  private land(number: number, flight: Flight): void {
-    this.flights.delete(number);
-    this.inFlight -= flight.bytes;
+  #land(number: number, flight: Flight): void {
+    this.#flights.delete(number);
+    this.#inFlight -= flight.bytes;
     for (const chunk of flight.chunks) chunk.carriers--;
   }
 }

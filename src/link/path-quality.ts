@@ -22,62 +22,62 @@ export class PathQuality {
   roundTripMs = 300;
   /** The most bytes that may be unacknowledged. */
   window = FIRST_WINDOW;
-  private variation = 150;
-  private measured = false;
-  private shortest = [Infinity, Infinity];
-  private shortestSince = 0;
-  private readonly fates = new Uint8Array(LOSS_WINDOW);
-  private judged = 0;
-  private lost = 0;
-  private lostLately = 0;
-  private backedOffAt = -Infinity;
+  #variation = 150;
+  #measured = false;
+  #shortest = [Infinity, Infinity];
+  #shortestSince = 0;
+  readonly #fates = new Uint8Array(LOSS_WINDOW);
+  #judged = 0;
+  #lost = 0;
+  #lostLately = 0;
+  #backedOffAt = -Infinity;
 
   /** The share of recent packets that were lost. */
   get loss(): number {
-    return this.lost / Math.max(32, Math.min(this.judged, LOSS_WINDOW));
+    return this.#lost / Math.max(32, Math.min(this.#judged, LOSS_WINDOW));
   }
 
   /** How long after it was sent a packet counts as lost, if a later one has been acknowledged. */
   get overtakenMs(): number {
-    return this.roundTripMs + Math.max(10, 2 * this.variation);
+    return this.roundTripMs + Math.max(10, 2 * this.#variation);
   }
 
   /** How long after it was sent a packet counts as lost in any case. */
   get timeoutMs(): number {
-    return this.roundTripMs + 4 * this.variation + 3 * ACK_DELAY_MS;
+    return this.roundTripMs + 4 * this.#variation + 3 * ACK_DELAY_MS;
   }
 
   isCongested(now: number): boolean {
-    return now - this.backedOffAt < CALM_MS + this.roundTripMs;
+    return now - this.#backedOffAt < CALM_MS + this.roundTripMs;
   }
 
   /** How many times to send a chunk again unasked. Two keep all but one in a thousand on time at 10% loss. */
   repeats(now: number): number {
-    if (this.lost === 0 || this.isCongested(now)) return 0;
+    if (this.#lost === 0 || this.isCongested(now)) return 0;
     return this.loss < 0.02 ? 1 : 2;
   }
 
   sampled(roundTripMs: number, now: number): void {
-    const error = this.measured ? roundTripMs - this.roundTripMs : 0;
-    this.variation = this.measured ? this.variation + (Math.abs(error) - this.variation) / 4 : roundTripMs / 2;
-    this.roundTripMs = this.measured ? this.roundTripMs + error / 8 : roundTripMs;
-    this.measured = true;
-    if (now - this.shortestSince > SHORTEST_PERIOD_MS) {
-      this.shortest = [Infinity, this.shortest[0]];
-      this.shortestSince = now;
+    const error = this.#measured ? roundTripMs - this.roundTripMs : 0;
+    this.#variation = this.#measured ? this.#variation + (Math.abs(error) - this.#variation) / 4 : roundTripMs / 2;
+    this.roundTripMs = this.#measured ? this.roundTripMs + error / 8 : roundTripMs;
+    this.#measured = true;
+    if (now - this.#shortestSince > SHORTEST_PERIOD_MS) {
+      this.#shortest = [Infinity, this.#shortest[0]];
+      this.#shortestSince = now;
     }
-    this.shortest[0] = Math.min(this.shortest[0], roundTripMs);
+    this.#shortest[0] = Math.min(this.#shortest[0], roundTripMs);
   }
 
   /** Notes what became of a packet of `bytes`, when `inFlight` were unacknowledged. */
   judge(lost: boolean, bytes: number, inFlight: number, now: number): void {
-    const { fates } = this;
+    const fates = this.#fates;
     const fate = lost ? 1 : 0;
-    this.lost += fate - fates[this.judged % LOSS_WINDOW];
-    this.lostLately += fate - fates[(this.judged + LOSS_WINDOW - 64) % LOSS_WINDOW];
-    fates[this.judged++ % LOSS_WINDOW] = fate;
-    const queueing = this.roundTripMs > Math.min(...this.shortest) + QUEUE_MS;
-    if (queueing || (lost && this.lostLately >= HEAVY_LOSS)) this.backOff(inFlight, now);
+    this.#lost += fate - fates[this.#judged % LOSS_WINDOW];
+    this.#lostLately += fate - fates[(this.#judged + LOSS_WINDOW - 64) % LOSS_WINDOW];
+    fates[this.#judged++ % LOSS_WINDOW] = fate;
+    const queueing = this.roundTripMs > Math.min(...this.#shortest) + QUEUE_MS;
+    if (queueing || (lost && this.#lostLately >= HEAVY_LOSS)) this.backOff(inFlight, now);
     else if (!lost && inFlight > this.window / 4) {
       const growth = this.isCongested(now) ? (bytes * MAX_DATAGRAM_BYTES) / this.window : bytes;
       this.window = Math.min(MAX_WINDOW, this.window + growth);
@@ -86,8 +86,8 @@ export class PathQuality {
 
   /** Halves what may be in flight, at most once in a round trip. */
   backOff(inFlight: number, now: number): void {
-    if (now - this.backedOffAt < this.roundTripMs) return;
-    this.backedOffAt = now;
+    if (now - this.#backedOffAt < this.roundTripMs) return;
+    this.#backedOffAt = now;
     this.window = Math.max(MIN_WINDOW, Math.min(this.window, inFlight) / 2);
   }
 }

@@ -44,7 +44,7 @@ export class Connection {
   readonly #stopChecking: () => void;
   #linkTries = 0;
   #cancelLinkRetry: (() => void) | undefined;
-  private roundTripMs = 0;
+  #roundTripMs = 0;
   #pingedAt = -Infinity;
 
   static async open(deps: ConnectionDeps, listener: ConnectionListener): Promise<Connection> {
@@ -59,14 +59,14 @@ export class Connection {
     const connection: Connection = new Connection(socket, deps, listener);
     return connection;
   }
+  readonly #deps: ConnectionDeps;
+  readonly #listener: ConnectionListener;
 
-  private constructor(
-    socket: Socket,
-    private readonly deps: ConnectionDeps,
-    private readonly listener: ConnectionListener,
-  ) {
+  private constructor(socket: Socket, deps: ConnectionDeps, listener: ConnectionListener) {
+    this.#deps = deps;
+    this.#listener = listener;
     this.duplex = new Duplex(socket, deps.clock, {
-      message: (message) => this.receive(message),
+      message: (message) => this.#receive(message),
       closed: (code, reason) => this.#lose(reason || 'The connection was lost', code === Close.refused),
       linkLost: () => this.#retryLink(),
     });
@@ -77,10 +77,10 @@ export class Connection {
   get stats(): Stats {
     const { link, usesLink, bytesSent, bytesReceived } = this.duplex;
     const path = usesLink ? link?.outbox.path : undefined;
-    if (!path && this.deps.clock.now() - this.#pingedAt > 1000) this.#ping();
+    if (!path && this.#deps.clock.now() - this.#pingedAt > 1000) this.#ping();
     return {
-      link: (path && this.deps.links?.kind) ?? 'websocket',
-      roundTripMs: path?.roundTripMs ?? this.roundTripMs,
+      link: (path && this.#deps.links?.kind) ?? 'websocket',
+      roundTripMs: path?.roundTripMs ?? this.#roundTripMs,
       loss: path?.loss ?? 0,
       bytesSent,
       bytesReceived,
@@ -88,7 +88,7 @@ export class Connection {
   }
 
   ask<Name extends keyof Commands>(command: Name, args: Commands[Name][0]): Promise<Commands[Name][1]> {
-    const askedAt = this.deps.clock.now();
+    const askedAt = this.#deps.clock.now();
     const send = (id: number): void => {
       if (this.#isClosed) throw new TickwellError('disconnected', 'The connection was lost');
       const text = JSON.stringify({ id, command, ...args });
@@ -98,9 +98,9 @@ export class Connection {
       this.duplex.send(text);
     };
     return this.#commands.ask(send, () => {
-      const sample = this.deps.clock.now() - askedAt;
-      if (command === 'hello') this.roundTripMs = sample;
-      else if (command === 'ping') this.roundTripMs += (sample - this.roundTripMs) / 4;
+      const sample = this.#deps.clock.now() - askedAt;
+      if (command === 'hello') this.#roundTripMs = sample;
+      else if (command === 'ping') this.#roundTripMs += (sample - this.#roundTripMs) / 4;
     });
   }
 
@@ -114,7 +114,7 @@ export class Connection {
   }
 
   async #tryLink(): Promise<void> {
-    const { links, clock } = this.deps;
+    const { links, clock } = this.#deps;
     this.#linkTries++;
     if (!links) return;
     try {
@@ -128,7 +128,7 @@ export class Connection {
 
   #retryLink(): void {
     if (this.#isClosed) return;
-    this.#cancelLinkRetry = this.deps.clock.after(LINK_RETRY_MS * 2 ** Math.min(6, this.#linkTries - 1), () =>
+    this.#cancelLinkRetry = this.#deps.clock.after(LINK_RETRY_MS * 2 ** Math.min(6, this.#linkTries - 1), () =>
       this.#tryLink(),
     );
   }
@@ -143,11 +143,11 @@ export class Connection {
 
   #lose(reason: string, final = false): void {
     this.close(Close.broken, reason);
-    this.listener.lost(reason, final);
+    this.#listener.lost(reason, final);
   }
 
   #ping(): void {
-    this.#pingedAt = this.deps.clock.now();
+    this.#pingedAt = this.#deps.clock.now();
     this.ask('ping', {}).catch(() => {});
   }
 
@@ -160,12 +160,12 @@ export class Connection {
     else if (this.#silentChecks > 3) this.#lose('The server has stopped answering');
   }
 
-  private receive(message: Message): void {
+  #receive(message: Message): void {
     this.#silentChecks = 0;
     try {
-      if (typeof message !== 'string') return this.listener.binary(message);
+      if (typeof message !== 'string') return this.#listener.binary(message);
       const parsed: ServerMessage = JSON.parse(message);
-      if (parsed.type !== 'reply' && parsed.type !== 'failure') return this.listener.notice(parsed);
+      if (parsed.type !== 'reply' && parsed.type !== 'failure') return this.#listener.notice(parsed);
       if (parsed.type === 'reply') this.#commands.resolve(parsed.id, parsed.result);
       else this.#commands.reject(parsed.id, new TickwellError(parsed.failure.code, parsed.failure.message));
     } catch (error) {

@@ -18,8 +18,11 @@ export class Playhead {
   #offset: number | undefined;
   #lastDrawn = 0;
   #stale = false;
+  readonly #tickMs: number;
 
-  constructor(private readonly tickMs: number) {}
+  constructor(tickMs: number) {
+    this.#tickMs = tickMs;
+  }
 
   arrived(worldTime: number, now: number): void {
     // A frame that answers an input between two ticks bears the earlier one's time, and is not late for that.
@@ -44,7 +47,7 @@ export class Playhead {
   /** How far the moment drawn is behind the newest frame that could have arrived: a tick, and room for jitter. */
   get delayMs(): number {
     this.#estimate();
-    return this.tickMs + this.#spread + SLACK_MS;
+    return this.#tickMs + this.#spread + SLACK_MS;
   }
 
   /** The world's time as it would be in a frame that arrived just now by the fastest way. */

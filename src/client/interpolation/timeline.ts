@@ -32,11 +32,10 @@ export class Timeline {
   readonly #tracks = new Map<ClientTable, Track>();
   readonly #frames: { time: number; changes: Map<ClientRow, Change> }[] = [];
   #pastTime: number;
+  readonly #clientState: ClientState;
 
-  constructor(
-    private readonly clientState: ClientState,
-    schema: Schema,
-  ) {
+  constructor(clientState: ClientState, schema: Schema) {
+    this.#clientState = clientState;
     this.#pastTime = clientState.time;
     clientState.tables.forEach((table, index) => {
       const track: Track = {
@@ -56,7 +55,7 @@ export class Timeline {
   }
 
   record({ changed, removed }: DecodedFrame): void {
-    const { time } = this.clientState;
+    const { time } = this.#clientState;
     const earlier = this.#frames.at(-1)?.time ?? this.#pastTime;
     const changes = new Map<ClientRow, Change>();
     for (const row of changed) {

@@ -32,13 +32,17 @@ export class PredictedWorld {
   #nextId = 0;
   #tick = 0;
   #drawn: Drawn = { time: 0 };
+  readonly #clientState: ClientState;
+  readonly #player: number;
 
   constructor(
     schema: Schema,
-    private readonly clientState: ClientState,
-    private readonly player: number,
+    clientState: ClientState,
+    player: number,
     deps: { readonly options: Payload; readonly level: Payload },
   ) {
+    this.#clientState = clientState;
+    this.#player = player;
     const parent: TableParent = {
       space: schema.space,
       readOnly: false,
@@ -119,8 +123,8 @@ export class PredictedWorld {
         if (this.#stale[index].add(values.id).size > 2 * table.rows.size + 1024) this.#current(index);
       }
     }
-    return this.clientState.tables.map(({ owner, list, rows }) =>
-      (owner ? list.filter((row) => row[owner] === this.player) : [])
+    return this.#clientState.tables.map(({ owner, list, rows }) =>
+      (owner ? list.filter((row) => row[owner] === this.#player) : [])
         .map((row) => ({ ...row, ...rows.get(row.id)?.exact }))
         .sort((a, b) => a.id - b.id),
     );
@@ -139,10 +143,10 @@ export class PredictedWorld {
       for (const row of rows) this.#insert(tables[index], row);
     });
     try {
-      rule(this.#world, this.player, payload);
-      return tables.map((table) => table.rowsOf(this.player).map((row) => row.plain()));
+      rule(this.#world, this.#player, payload);
+      return tables.map((table) => table.rowsOf(this.#player).map((row) => row.plain()));
     } finally {
-      for (const table of tables) for (const row of [...table.rowsOf(this.player)]) table.remove(row.handle);
+      for (const table of tables) for (const row of [...table.rowsOf(this.#player)]) table.remove(row.handle);
       for (const { parent, id } of touched) this.#stale[this.#indexOf.get(parent as RowTable) as number].add(id);
       this.#touched = undefined;
     }
@@ -160,7 +164,7 @@ export class PredictedWorld {
   /** A table, with the others' rows in it as the client state has them. */
   #current(index: number): RowTable {
     const table = this.#tables[index];
-    const { rows, owner } = this.clientState.tables[index];
+    const { rows, owner } = this.#clientState.tables[index];
     if (!this.#stale[index].size) return table;
     // These are no changes of the step's.
     const touched = this.#touched;
@@ -168,9 +172,9 @@ export class PredictedWorld {
     for (const id of this.#stale[index]) {
       const seen = rows.get(id);
       const held = dataOf(table.get(id));
-      if (held?.owner === this.player) continue;
+      if (held?.owner === this.#player) continue;
       if (held) table.remove(held.handle);
-      if (seen && seen.place >= 0 && !(owner && seen.values[owner] === this.player)) this.#insert(table, seen.values);
+      if (seen && seen.place >= 0 && !(owner && seen.values[owner] === this.#player)) this.#insert(table, seen.values);
     }
     this.#touched = touched;
     this.#stale[index].clear();

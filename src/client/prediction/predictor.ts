@@ -42,18 +42,28 @@ export class Predictor {
   #steppedAt: number;
   #cancel: () => void;
   #hasThrown = false;
+  readonly #rule: StepRule;
+  readonly #world: PredictedWorld;
+  readonly #clock: Clock;
+  /** Sends controls, and returns their id. */
+  readonly #transmit: (controls: GivenControls) => number;
+  /** What stands for the controls of a tick in which none were given. */
+  readonly #none: () => GivenControls;
 
   constructor(
-    private readonly rule: StepRule,
-    private readonly world: PredictedWorld,
+    rule: StepRule,
+    world: PredictedWorld,
     schema: Schema,
     tick: number,
-    private readonly clock: Clock,
-    /** Sends controls, and returns their id. */
-    private readonly transmit: (controls: GivenControls) => number,
-    /** What stands for the controls of a tick in which none were given. */
-    private readonly none: () => GivenControls,
+    clock: Clock,
+    transmit: (controls: GivenControls) => number,
+    none: () => GivenControls,
   ) {
+    this.#rule = rule;
+    this.#world = world;
+    this.#clock = clock;
+    this.#transmit = transmit;
+    this.#none = none;
     this.#blenders = schema.tables.map((table) => new Blender(table));
     this.#paces = schema.tables.map(() => new Pace());
     this.#tickMs = schema.tickMs as number;
@@ -64,7 +74,7 @@ export class Predictor {
   }
 
   readonly #wake = (): void => {
-    this.#cancel = this.clock.after(this.#tickMs - ((this.clock.now() - this.#steppedAt) % this.#tickMs), this.#wake);
+    this.#cancel = this.#clock.after(this.#tickMs - ((this.#clock.now() - this.#steppedAt) % this.#tickMs), this.#wake);
     this.#catchUp();
   };
 
@@ -81,7 +91,7 @@ export class Predictor {
   /** A step sees less here than on the server, and may throw for that alone. It then predicts no change. */
   #step(state: OwnState, given: GivenControls, id: number, ticksAhead: number): OwnState {
     try {
-      return this.world.step(this.rule, state, given, id, this.#serverTick + ticksAhead);
+      return this.#world.step(this.#rule, state, given, id, this.#serverTick + ticksAhead);
     } catch (cause) {
       if (!this.#hasThrown) {
         const advice = 'On a client it sees only what the player sees, and has no resources';
@@ -93,13 +103,13 @@ export class Predictor {
   }
 
   #catchUp(): void {
-    const owed = Math.floor((this.clock.now() - this.#steppedAt) / this.#tickMs + 1e-9);
+    const owed = Math.floor((this.#clock.now() - this.#steppedAt) / this.#tickMs + 1e-9);
     this.#steppedAt += owed * this.#tickMs;
     for (let i = 0; i < Math.min(owed, MAX_CATCH_UP); i++) {
       const ahead = this.#ahead;
-      const given = this.#controls.take() ?? this.none();
+      const given = this.#controls.take() ?? this.#none();
       this.#ahead = undefined;
-      this.#lastId = this.transmit(given);
+      this.#lastId = this.#transmit(given);
       if (this.#pending.push({ id: this.#lastId, given }) > MAX_PENDING) this.#pending.shift();
       this.#moveTo(ahead ?? this.#step(this.#state, given, this.#lastId, this.#pending.length));
     }
@@ -126,11 +136,11 @@ export class Predictor {
     this.#serverTick = tick;
     this.#state = pending.reduce(
       (state, { id, given }, i) => this.#step(state, given, id, i + 1),
-      this.world.confirm(frame),
+      this.#world.confirm(frame),
     );
     this.#ahead = undefined;
 
-    const now = this.clock.now();
+    const now = this.#clock.now();
     const corrections = new Map(this.#corrections);
     this.#corrections.clear();
     this.#state.forEach((rows, table) => {
@@ -149,7 +159,7 @@ export class Predictor {
   #next(): OwnState {
     this.#ahead ??= this.#step(
       this.#state,
-      this.#controls.waiting ?? this.none(),
+      this.#controls.waiting ?? this.#none(),
       this.#lastId + 1,
       this.#pending.length + 1,
     );
@@ -159,7 +169,7 @@ export class Predictor {
   /** The player's own rows as they should be drawn now. */
   drawn(): RowValues[][] {
     this.#catchUp();
-    const now = this.clock.now();
+    const now = this.#clock.now();
     const share = (now - this.#steppedAt) / this.#tickMs;
     return this.#next().map((rows, table) =>
       rows.map((row) => {

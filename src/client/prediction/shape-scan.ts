@@ -5,12 +5,13 @@ import { bridges } from '../../game/tables/shape.js';
 /** Finds shapes by looking at each. A client holds only the rows in its view, so it can do without a `Grid`'s code. */
 export class ShapeScan implements ShapeIndex {
   readonly #slots = new Set<number>();
+  readonly #numbers: Float64Array;
+  readonly #stride: number;
 
-  constructor(
-    _space: Box,
-    private readonly numbers: Float64Array,
-    private readonly stride: number,
-  ) {}
+  constructor(_space: Box, numbers: Float64Array, stride: number) {
+    this.#numbers = numbers;
+    this.#stride = stride;
+  }
 
   place(slot: number): void {
     this.#slots.add(slot);
@@ -25,10 +26,10 @@ export class ShapeScan implements ShapeIndex {
   }
 
   find(x: number, y: number, halfWidth: number, halfHeight: number, radius: number, found: number[]): number {
-    const { numbers } = this;
+    const numbers = this.#numbers;
     let count = 0;
     for (const slot of this.#slots) {
-      const at = slot * this.stride;
+      const at = slot * this.#stride;
       const gapX = Math.abs(numbers[at] - x) - numbers[at + 3] / 2 - halfWidth;
       const gapY = Math.abs(numbers[at + 1] - y) - numbers[at + 4] / 2 - halfHeight;
       if (bridges(gapX, gapY, numbers[at + 2] + radius)) found[count++] = slot;

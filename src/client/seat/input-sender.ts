@@ -10,14 +10,17 @@ const OK: InputResult = { ok: true };
 export class InputSender {
   readonly #unanswered = new Map<number, (result: InputResult) => void>();
   private lastId = 0;
+  readonly #transmit: (input: ClientInput) => void;
 
-  constructor(private readonly transmit: (input: ClientInput) => void) {}
+  constructor(transmit: (input: ClientInput) => void) {
+    this.#transmit = transmit;
+  }
 
   send(name: string, payload: Payload): Promise<InputResult> {
     if (this.#unanswered.size >= MAX_UNANSWERED)
       return Promise.resolve({ ok: false, reason: 'Too many inputs are unanswered' });
     const id = this.lastId + 1;
-    this.transmit({ kind: 'input', id, name, payload });
+    this.#transmit({ kind: 'input', id, name, payload });
     this.lastId = id;
     return new Promise((settle) => this.#unanswered.set(id, settle));
   }

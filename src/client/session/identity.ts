@@ -1,11 +1,10 @@
 /** Where a session's token is kept between visits. Outside a browser it is kept nowhere. */
 export class KeptIdentity {
   readonly #key: string;
+  readonly #onlooker: boolean;
 
-  constructor(
-    server: URL,
-    private readonly onlooker: boolean,
-  ) {
+  constructor(server: URL, onlooker: boolean) {
+    this.#onlooker = onlooker;
     this.#key = `tickwell ${server.host}${server.pathname}`;
   }
 
@@ -23,7 +22,7 @@ export class KeptIdentity {
     const own = this.#storage('sessionStorage')?.getItem(this.#key);
     return {
       token: own ?? this.#storage('localStorage')?.getItem(this.#key) ?? undefined,
-      unlessInUse: !own && !this.onlooker,
+      unlessInUse: !own && !this.#onlooker,
     };
   }
 
@@ -34,7 +33,7 @@ export class KeptIdentity {
 
   keep(token: string, forAllTabs: boolean): void {
     // A game that this tab opens next must not take the seat of the tab whose guest was only borrowed.
-    if (this.onlooker && !forAllTabs) return;
+    if (this.#onlooker && !forAllTabs) return;
     this.#storage('sessionStorage')?.setItem(this.#key, token);
     if (forAllTabs) this.#storage('localStorage')?.setItem(this.#key, token);
   }

@@ -14,61 +14,61 @@ function bitLength(value: number): number {
 
 /** Writes bits, most significant first, into a buffer that grows as needed. */
 export class BitWriter {
-  private buffer: Uint8Array;
-  private filled = 0;
-  private pending = 0;
-  private pendingBits = 0;
+  #buffer: Uint8Array;
+  #filled = 0;
+  #pending = 0;
+  #pendingBits = 0;
 
   constructor(capacity = 256) {
-    this.buffer = new Uint8Array(capacity);
+    this.#buffer = new Uint8Array(capacity);
   }
 
   /** The count of whole bytes written. */
   get length(): number {
-    return this.filled;
+    return this.#filled;
   }
 
-  private reserve(bytes: number): void {
-    if (this.filled + bytes > this.buffer.length) this.grow(bytes);
+  #reserve(bytes: number): void {
+    if (this.#filled + bytes > this.#buffer.length) this.#grow(bytes);
   }
 
-  private grow(bytes: number): void {
-    const grown = new Uint8Array(Math.max(this.buffer.length * 2, this.filled + bytes));
-    grown.set(this.buffer);
-    this.buffer = grown;
+  #grow(bytes: number): void {
+    const grown = new Uint8Array(Math.max(this.#buffer.length * 2, this.#filled + bytes));
+    grown.set(this.#buffer);
+    this.#buffer = grown;
   }
 
   bits(value: number, count: number): void {
-    if (count <= PIECE) this.piece(value, count);
+    if (count <= PIECE) this.#piece(value, count);
     else {
       this.bits(Math.floor(value / 2 ** PIECE), count - PIECE);
-      this.piece(value % 2 ** PIECE, PIECE);
+      this.#piece(value % 2 ** PIECE, PIECE);
     }
   }
 
-  private piece(value: number, count: number): void {
-    const pending = (this.pending << count) | value;
-    let bits = this.pendingBits + count;
+  #piece(value: number, count: number): void {
+    const pending = (this.#pending << count) | value;
+    let bits = this.#pendingBits + count;
     if (bits >= 8) {
-      this.reserve(4);
-      const { buffer } = this;
-      let { filled } = this;
+      this.#reserve(4);
+      const buffer = this.#buffer;
+      let filled = this.#filled;
       for (; bits >= 8; bits -= 8) buffer[filled++] = pending >> (bits - 8);
-      this.filled = filled;
+      this.#filled = filled;
     }
-    this.pending = pending & ((1 << bits) - 1);
-    this.pendingBits = bits;
+    this.#pending = pending & ((1 << bits) - 1);
+    this.#pendingBits = bits;
   }
 
   flag(set: boolean): void {
-    this.piece(set ? 1 : 0, 1);
+    this.#piece(set ? 1 : 0, 1);
   }
 
   /** Exp-Golomb: small numbers are short. A higher `order` suits larger ones. */
   uint(value: number, order = 0): void {
     const shifted = value + (1 << order);
     const count = 2 * bitLength(shifted) - order - 1;
-    if (count <= PIECE) this.piece(shifted, count);
+    if (count <= PIECE) this.#piece(shifted, count);
     else this.bits(shifted, count);
   }
 
@@ -78,28 +78,28 @@ export class BitWriter {
 
   float(value: number): void {
     scratch.setFloat64(0, value);
-    for (let at = 0; at < 8; at += 2) this.piece(scratch.getUint16(at), 16);
+    for (let at = 0; at < 8; at += 2) this.#piece(scratch.getUint16(at), 16);
   }
 
   /** Pads with zeros to the end of the byte. */
   align(): void {
-    if (this.pendingBits) this.piece(0, 8 - this.pendingBits);
+    if (this.#pendingBits) this.#piece(0, 8 - this.#pendingBits);
   }
 
   /** Starts a new byte, and copies some bytes there. */
   raw(source: Uint8Array, start = 0, end = source.length): void {
     this.align();
-    this.reserve(end - start);
+    this.#reserve(end - start);
     // A loop beats `set` on short runs, for which making the subarray costs more than the copy.
     if (end - start > 64) {
-      this.buffer.set(source.subarray(start, end), this.filled);
-      this.filled += end - start;
+      this.#buffer.set(source.subarray(start, end), this.#filled);
+      this.#filled += end - start;
       return;
     }
-    const { buffer } = this;
-    let filled = this.filled;
+    const buffer = this.#buffer;
+    let filled = this.#filled;
     for (let i = start; i < end; i++) buffer[filled++] = source[i];
-    this.filled = filled;
+    this.#filled = filled;
   }
 
   /** A length, and then that many bytes. */
@@ -115,22 +115,22 @@ export class BitWriter {
   /** Empties the writer into another, as that one's `bytes`. */
   moveTo(out: BitWriter): void {
     this.align();
-    out.uint(this.filled, 3);
-    out.raw(this.buffer, 0, this.filled);
-    this.filled = 0;
+    out.uint(this.#filled, 3);
+    out.raw(this.#buffer, 0, this.#filled);
+    this.#filled = 0;
   }
 
   clear(): void {
-    this.filled = 0;
-    this.pending = 0;
-    this.pendingBits = 0;
+    this.#filled = 0;
+    this.#pending = 0;
+    this.#pendingBits = 0;
   }
 
   /** Empties the writer. What it returns is overwritten by the next write. */
   borrow(): Uint8Array {
     this.align();
-    const written = this.buffer.subarray(0, this.filled);
-    this.filled = 0;
+    const written = this.#buffer.subarray(0, this.#filled);
+    this.#filled = 0;
     return written;
   }
 
@@ -143,8 +143,8 @@ export class BitWriter {
 export class BitReader {
   /** The index of the next byte that has not been begun. */
   offset = 0;
-  private pending = 0;
-  private pendingBits = 0;
+  #pending = 0;
+  #pendingBits = 0;
 
   constructor(readonly source: Uint8Array) {}
 
@@ -152,38 +152,39 @@ export class BitReader {
     return this.offset >= this.source.length;
   }
 
-  private nextByte(): number {
+  #nextByte(): number {
     if (this.offset >= this.source.length) throw new WireError('The message is cut short');
     return this.source[this.offset++];
   }
 
   bits(count: number): number {
-    return count <= PIECE ? this.piece(count) : this.bits(count - PIECE) * 2 ** PIECE + this.piece(PIECE);
+    return count <= PIECE ? this.#piece(count) : this.bits(count - PIECE) * 2 ** PIECE + this.#piece(PIECE);
   }
 
-  private piece(count: number): number {
-    let { pending, pendingBits } = this;
-    for (; pendingBits < count; pendingBits += 8) pending = (pending << 8) | this.nextByte();
-    this.pendingBits = pendingBits - count;
-    this.pending = pending & ((1 << this.pendingBits) - 1);
-    return pending >> this.pendingBits;
+  #piece(count: number): number {
+    let pending = this.#pending;
+    let pendingBits = this.#pendingBits;
+    for (; pendingBits < count; pendingBits += 8) pending = (pending << 8) | this.#nextByte();
+    this.#pendingBits = pendingBits - count;
+    this.#pending = pending & ((1 << this.#pendingBits) - 1);
+    return pending >> this.#pendingBits;
   }
 
   flag(): boolean {
-    return this.piece(1) === 1;
+    return this.#piece(1) === 1;
   }
 
   uint(order = 0): number {
-    let { pending } = this;
-    let width = order + this.pendingBits;
-    for (; pending === 0 && width <= 52; width += 8) pending = this.nextByte();
+    let pending = this.#pending;
+    let width = order + this.#pendingBits;
+    for (; pending === 0 && width <= 52; width += 8) pending = this.#nextByte();
     // The bits after the first 1 stay pending, and the zeros before it have widened the number.
     const after = 31 - Math.clz32(pending);
     width -= after + 1;
     if (width > 52) throw new WireError('A number is too large');
-    this.pending = pending ^ (1 << after);
-    this.pendingBits = after;
-    if (width <= PIECE) return (1 << width) - (1 << order) + this.piece(width);
+    this.#pending = pending ^ (1 << after);
+    this.#pendingBits = after;
+    if (width <= PIECE) return (1 << width) - (1 << order) + this.#piece(width);
     return 2 ** width - (1 << order) + this.bits(width);
   }
 
@@ -201,13 +202,13 @@ export class BitReader {
   }
 
   float(): number {
-    for (let at = 0; at < 8; at += 2) scratch.setUint16(at, this.piece(16));
+    for (let at = 0; at < 8; at += 2) scratch.setUint16(at, this.#piece(16));
     return scratch.getFloat64(0);
   }
 
   align(): void {
-    this.pending = 0;
-    this.pendingBits = 0;
+    this.#pending = 0;
+    this.#pendingBits = 0;
   }
 
   /** Passes over what `BitWriter.bytes` wrote, and returns where the bytes start. They end at `offset`. */

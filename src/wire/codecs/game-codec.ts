@@ -19,20 +19,19 @@ function messageType(specs: FieldSpecs, name: string, index = 0): MessageType {
 
 /** A game's inputs or its events. On the wire, each is its index and then its fields. */
 export class MessageTypes {
-  private readonly types: readonly MessageType[];
+  readonly #types: readonly MessageType[];
+  readonly #noun: string;
 
-  constructor(
-    private readonly noun: string,
-    byName: Schema['inputs'],
-  ) {
-    this.types = Object.entries(byName).map(([name, specs], index) => messageType(specs, name, index));
+  constructor(noun: string, byName: Schema['inputs']) {
+    this.#noun = noun;
+    this.#types = Object.entries(byName).map(([name, specs], index) => messageType(specs, name, index));
   }
 
   named(name: string): MessageType {
-    const type = this.types.find((candidate) => candidate.name === name);
+    const type = this.#types.find((candidate) => candidate.name === name);
     if (type) return type;
-    const names = this.types.map((known) => known.name).join(', ');
-    throw new ValueError(`The game has no ${this.noun} ${JSON.stringify(name)}. It has: ${names || 'none'}`);
+    const names = this.#types.map((known) => known.name).join(', ');
+    throw new ValueError(`The game has no ${this.#noun} ${JSON.stringify(name)}. It has: ${names || 'none'}`);
   }
 
   /** `payload` must have passed its type's check. */
@@ -44,14 +43,14 @@ export class MessageTypes {
 
   /** Throws for a payload that does not fit its declaration. */
   read(source: BitReader): { name: string; payload: Payload } {
-    const { name, check, codec } = this.types[source.atMost(this.types.length - 1)];
+    const { name, check, codec } = this.#types[source.atMost(this.#types.length - 1)];
     return { name, payload: check(codec.read(source)) };
   }
 }
 
 /** All the codecs that follow from one schema. */
 export class GameCodec {
-  private static readonly known = new WeakMap<Schema, GameCodec>();
+  static readonly #known = new WeakMap<Schema, GameCodec>();
 
   readonly parts: readonly Part[];
   readonly inputs: MessageTypes;
@@ -60,8 +59,8 @@ export class GameCodec {
   readonly level: MessageType;
 
   static of(schema: Schema): GameCodec {
-    let codec = GameCodec.known.get(schema);
-    if (!codec) GameCodec.known.set(schema, (codec = new GameCodec(schema)));
+    let codec = GameCodec.#known.get(schema);
+    if (!codec) GameCodec.#known.set(schema, (codec = new GameCodec(schema)));
     return codec;
   }
 

@@ -58,11 +58,13 @@ export class ClientState {
   epoch = 0;
   tick = 0;
   time = 0;
-  private cells: Cell[] = [];
+  #cells: Cell[] = [];
   /** Of these, one that only crossed between cells is neither added nor removed. */
-  private readonly unsettled: ClientRow[] = [];
+  readonly #unsettled: ClientRow[] = [];
+  readonly #codec: GameCodec;
 
-  constructor(private readonly codec: GameCodec) {
+  constructor(codec: GameCodec) {
+    this.#codec = codec;
     this.tables = codec.schema.tables.map(({ name, fields }, index) => ({
       name,
       owner: Object.keys(fields).find((field) => fields[field].role === 'owner'),
@@ -85,9 +87,9 @@ export class ClientState {
       lastInput: undefined,
       lastControls: undefined,
     };
-    this.readClock(source, flags);
-    if (frame.fresh) this.keepCells(() => false);
-    if (flags & Flag.view) this.keepCells(() => source.flag());
+    this.#readClock(source, flags);
+    if (frame.fresh) this.#keepCells(() => false);
+    if (flags & Flag.view) this.#keepCells(() => source.flag());
     const gained = flags & Flag.view ? source.uint() : 0;
     if (flags & Flag.inputs) {
       frame.lastInput = source.uint(8);
@@ -97,58 +99,58 @@ export class ClientState {
     }
     if (flags & Flag.controls) frame.lastControls = source.uint(8);
     const eventCount = flags & Flag.events ? source.uint() : 0;
-    const changedCells = this.cells.filter(() => source.flag());
+    const changedCells = this.#cells.filter(() => source.flag());
     source.align();
-    for (const cell of changedCells) this.readDelta(source, cell, frame);
-    for (let i = 0; i < gained; i++) this.cells.push(this.readFull(source, frame));
+    for (const cell of changedCells) this.#readDelta(source, cell, frame);
+    for (let i = 0; i < gained; i++) this.#cells.push(this.#readFull(source, frame));
     for (let i = 0; i < eventCount; i++) {
-      frame.events.push(this.codec.events.read(source));
+      frame.events.push(this.#codec.events.read(source));
       source.align();
     }
     source.requireEnd();
-    this.settle(frame);
+    this.#settle(frame);
     return frame;
   }
 
-  private readClock(source: BitReader, flags: number): void {
+  #readClock(source: BitReader, flags: number): void {
     const epoch = source.uint();
     if (epoch !== this.epoch && !(flags & Flag.fresh)) throw new WireError('A new epoch must start with a fresh frame');
     this.epoch = epoch;
     this.tick = flags & Flag.clock ? source.uint(8) : this.tick + 1;
-    this.time = flags & Flag.clock ? source.float() : this.time + (this.codec.schema.tickMs ?? 0);
+    this.time = flags & Flag.clock ? source.float() : this.time + (this.#codec.schema.tickMs ?? 0);
   }
 
-  private keepCells(keep: () => boolean): void {
-    this.cells = this.cells.filter((cell) => {
+  #keepCells(keep: () => boolean): void {
+    this.#cells = this.#cells.filter((cell) => {
       if (keep()) return true;
       for (const decoder of cell.decoders)
-        if (decoder) for (const row of decoder.rows) this.count(row, decoder.part.index, -1);
+        if (decoder) for (const row of decoder.rows) this.#count(row, decoder.part.index, -1);
       return false;
     });
   }
 
-  private count(row: ClientRow, part: number, change: number): void {
+  #count(row: ClientRow, part: number, change: number): void {
     row.copies[part] += change;
-    if (!row.unsettled) this.unsettled.push(row);
+    if (!row.unsettled) this.#unsettled.push(row);
     row.unsettled = true;
   }
 
-  private readFull(source: BitReader, frame: DecodedFrame): Cell {
-    const cell: Cell = { deltas: 0, decoders: this.codec.parts.map(() => undefined) };
-    for (let part = this.nextPart(source); part; part = this.nextPart(source, part)) {
-      this.readAdded(source, cell, part, frame);
+  #readFull(source: BitReader, frame: DecodedFrame): Cell {
+    const cell: Cell = { deltas: 0, decoders: this.#codec.parts.map(() => undefined) };
+    for (let part = this.#nextPart(source); part; part = this.#nextPart(source, part)) {
+      this.#readAdded(source, cell, part, frame);
     }
     return cell;
   }
 
-  private readDelta(source: BitReader, cell: Cell, frame: DecodedFrame): void {
+  #readDelta(source: BitReader, cell: Cell, frame: DecodedFrame): void {
     cell.deltas++;
     if (source.flag()) {
       for (const decoder of cell.decoders) decoder?.readSteady(source, cell.deltas, frame.changed);
       source.align();
       return;
     }
-    for (let part = this.nextPart(source); part; part = this.nextPart(source, part)) {
+    for (let part = this.#nextPart(source); part; part = this.#nextPart(source, part)) {
       const decoder = (cell.decoders[part.index] ??= new PartDecoder(part));
       const { rows } = decoder;
       let slot = -1;
@@ -165,16 +167,16 @@ export class ClientState {
         slot -= 1 + source.atMost(slot - 1, 2);
         const row = rows[slot];
         if (source.flag()) row.destroyed = true;
-        this.count(row, part.index, -1);
+        this.#count(row, part.index, -1);
         decoder.remove(slot);
       }
-      this.readAdded(source, cell, part, frame);
+      this.#readAdded(source, cell, part, frame);
     }
   }
 
   /** The next part that a cell's data mentions. After the last, it passes over the padding. */
-  private nextPart(source: BitReader, previous?: Part): Part | undefined {
-    const { parts } = this.codec;
+  #nextPart(source: BitReader, previous?: Part): Part | undefined {
+    const { parts } = this.#codec;
     const after = previous?.index ?? -1;
     const gap = source.atMost(parts.length - 1 - after);
     if (gap) return parts[after + gap];
@@ -182,7 +184,7 @@ export class ClientState {
     return undefined;
   }
 
-  private readAdded(source: BitReader, cell: Cell, part: Part, frame: DecodedFrame): void {
+  #readAdded(source: BitReader, cell: Cell, part: Part, frame: DecodedFrame): void {
     const table = this.tables[part.table];
     for (let left = source.uint(); left > 0; left--) {
       const id = readId(source);
@@ -192,7 +194,7 @@ export class ClientState {
           table,
           values: { id },
           exact: undefined,
-          copies: this.codec.parts.map(() => 0),
+          copies: this.#codec.parts.map(() => 0),
           place: -1,
           destroyed: false,
           unsettled: false,
@@ -200,13 +202,13 @@ export class ClientState {
         table.rows.set(id, row);
       }
       (cell.decoders[part.index] ??= new PartDecoder(part)).readAdded(source, row, cell.deltas);
-      this.count(row, part.index, 1);
+      this.#count(row, part.index, 1);
       frame.changed.push(row);
     }
   }
 
-  private settle(frame: DecodedFrame): void {
-    for (const row of this.unsettled.splice(0)) {
+  #settle(frame: DecodedFrame): void {
+    for (const row of this.#unsettled.splice(0)) {
       row.unsettled = false;
       const { parts, rows, list } = row.table;
       if (row.copies[parts[0].index] > 0) {

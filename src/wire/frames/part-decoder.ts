@@ -16,31 +16,31 @@ interface Shown {
  */
 export class PartDecoder<Row extends Shown> {
   readonly rows: Row[] = [];
-  private readonly numbers: number[] = [];
+  readonly #numbers: number[] = [];
   /** For each slot, its fields that are not quantised. */
-  private readonly plain: unknown[] = [];
-  private readonly stride: number;
+  readonly #plain: unknown[] = [];
+  readonly #stride: number;
   /** The last delta that changed any slot. */
-  private changedIn = -1;
+  #changedIn = -1;
 
   constructor(readonly part: Part) {
-    this.stride = 1 + 2 * part.scaled.length;
+    this.#stride = 1 + 2 * part.scaled.length;
   }
 
-  private shown(row: Row): Payload {
+  #shown(row: Row): Payload {
     return this.part.isExact ? (row.exact ??= {}) : row.values;
   }
 
   /** `delta` is the number of the cell's newest delta. */
   readAdded(source: BitReader, row: Row, delta: number): void {
-    const { numbers } = this;
+    const numbers = this.#numbers;
     const { fields, axes } = this.part;
     const slot = this.rows.push(row) - 1;
-    const shown = this.shown(row);
+    const shown = this.#shown(row);
     const moving = source.flag();
-    let at = slot * this.stride;
+    let at = slot * this.#stride;
     numbers[at++] = moving ? delta : -1;
-    if (moving) this.changedIn = delta;
+    if (moving) this.#changedIn = delta;
     for (let i = 0; i < fields.length; i++) {
       const { name, scale, codec } = fields[i];
       if (scale) {
@@ -50,15 +50,17 @@ export class PartDecoder<Row extends Shown> {
         shown[name] = scale.fromSteps(steps);
       } else {
         shown[name] = codec.read(source);
-        this.plain.push(shown[name]);
+        this.#plain.push(shown[name]);
       }
     }
   }
 
   /** Moves on each row that the delta before changed, and adds it to `changed`. */
   readSteady(source: BitReader, delta: number, changed: Row[]): void {
-    if (this.changedIn !== delta - 1) return;
-    const { rows, numbers, stride } = this;
+    if (this.#changedIn !== delta - 1) return;
+    const { rows } = this;
+    const numbers = this.#numbers;
+    const stride = this.#stride;
     for (let slot = 0; slot < rows.length; slot++) {
       if (numbers[slot * stride] !== delta - 1) continue;
       this.readChange(source, slot, delta, false);
@@ -67,25 +69,27 @@ export class PartDecoder<Row extends Shown> {
   }
 
   readChange(source: BitReader, slot: number, delta: number, anyOthers: boolean): void {
-    const { numbers, plain, part } = this;
+    const { part } = this;
+    const numbers = this.#numbers;
+    const plain = this.#plain;
     const { fields, axes } = part;
-    const shown = this.shown(this.rows[slot]);
-    const at = slot * this.stride;
-    if (numbers[at] !== delta - 1) for (let i = 2; i < this.stride; i += 2) numbers[at + i] = 0;
+    const shown = this.#shown(this.rows[slot]);
+    const at = slot * this.#stride;
+    if (numbers[at] !== delta - 1) for (let i = 2; i < this.#stride; i += 2) numbers[at + i] = 0;
     numbers[at] = delta;
-    this.changedIn = delta;
+    this.#changedIn = delta;
     const others = anyOthers && source.flag();
     if (axes > 1) readVelocity(source, numbers, at + 2, at + 4);
     else if (axes > 0) numbers[at + 2] += source.int();
     // Each axis has a statement of its own, which then sees one name and stores several times faster.
-    if (axes > 0) shown[fields[0].name] = this.move(at + 1, fields[0].scale as Scale);
-    if (axes > 1) shown[fields[1].name] = this.move(at + 3, fields[1].scale as Scale);
+    if (axes > 0) shown[fields[0].name] = this.#move(at + 1, fields[0].scale as Scale);
+    if (axes > 1) shown[fields[1].name] = this.#move(at + 3, fields[1].scale as Scale);
     for (let i = axes; i < fields.length; i++) {
       const { name, scale, codec, place } = fields[i];
       const changed = others && source.flag();
       if (changed && scale) {
         numbers[at + 2 + 2 * place] += source.int();
-        shown[name] = this.move(at + 1 + 2 * place, scale);
+        shown[name] = this.#move(at + 1 + 2 * place, scale);
       } else if (scale) numbers[at + 2 + 2 * place] = 0;
       else if (changed) {
         const own = slot * part.plain.length + place;
@@ -95,15 +99,18 @@ export class PartDecoder<Row extends Shown> {
     }
   }
 
-  private move(at: number, scale: Scale): number {
-    const { numbers } = this;
+  #move(at: number, scale: Scale): number {
+    const numbers = this.#numbers;
     numbers[at] = scale.wrap(numbers[at] + numbers[at + 1]);
     return scale.fromSteps(numbers[at]);
   }
 
   /** The last row takes the slot. */
   remove(slot: number): void {
-    const { rows, numbers, plain, stride } = this;
+    const { rows } = this;
+    const numbers = this.#numbers;
+    const plain = this.#plain;
+    const stride = this.#stride;
     const width = this.part.plain.length;
     const last = rows.length - 1;
     for (let i = 0; i < stride; i++) numbers[slot * stride + i] = numbers[last * stride + i];
