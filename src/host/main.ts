@@ -55,5 +55,7 @@ process.on('message', (batch) => host.receive(batch as CommandBatch));
 process.on('disconnect', () => process.exit());
 // A terminal sends these to the whole process group. The server decides when its hosts stop.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});
-// Rules run inside a try, so this can only be a game's stray timer or promise, which no world depends on.
-process.on('uncaughtException', (error) => console.error(`Uncaught in a game's asynchronous code: ${stackOf(error)}`));
+// Rules run inside a try, so this is a game's stray timer or promise, or a fault of the host's own. The stack says which.
+process.on('uncaughtException', (error) =>
+  console.error(`Uncaught in a host, by a game's timer or promise or by Tickwell itself: ${stackOf(error)}`),
+);

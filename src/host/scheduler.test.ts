@@ -43,3 +43,17 @@ test('many worlds share a few phases, and each ticks once a period until it is s
   clock.advance(1000);
   expect(batches).toEqual([]);
 });
+
+test('a phase ticks on after a tick has thrown, and can still be stopped', () => {
+  const clock = new ManualClock();
+  let ticks = 0;
+  const scheduler = new Scheduler(clock, () => {
+    if (++ticks === 1) throw new Error('A slip');
+  });
+  const stop = scheduler.add('world', 40);
+  expect(() => clock.advance(40)).toThrow('A slip');
+  clock.advance(400);
+  expect(ticks).toBe(11);
+  stop();
+  expect(clock.pending).toBe(0);
+});

@@ -54,8 +54,12 @@ export class Scheduler<Item> {
       const lateMs = this.clock.now() - phase.due;
       // One tick a timer, so that commands are still read while a host catches up.
       phase.due = Math.max(phase.due, this.clock.now() - (MAX_CATCH_UP - 1) * tickMs) + tickMs;
-      this.tick(phase.items, lateMs);
-      if (phase.items.size) wait();
+      try {
+        this.tick(phase.items, lateMs);
+      } finally {
+        // A host outlives an uncaught exception, and its watchdog sees nothing wrong in a phase that has stopped.
+        if (phase.items.size) wait();
+      }
     };
     phases.push(phase);
     wait();
