@@ -15,8 +15,10 @@ const WATCH_MS = 250;
 const MAX_EARLY_BYTES = 4 * 2 ** 20;
 
 export interface DuplexListener {
-  /** May throw for a malformed message, which closes the connection. */
+  /** Throws a `WireError` for a malformed message, which closes the connection for good. */
   message(message: Message): void;
+  /** This end threw anything else. The connection then ends as broken, so the client resumes. */
+  failed(error: unknown): void;
   /** The connection has ended, other than by a call of `close`. */
   closed(code: number, reason: string): void;
   /** A link has ended, and the socket carries on alone. */
@@ -131,6 +133,7 @@ export class Duplex {
         this.#stopWatching = every(this.#clock, WATCH_MS, () => this.#watch(link));
       },
       message: (message) => this.#arrived(route, message),
+      failed: (error) => this.#fail(error),
       closed: (code, reason) => {
         if (this.link !== link || this.#ended) return;
         this.#dropLink();
@@ -155,6 +158,11 @@ export class Duplex {
     if (this.#ended) return;
     this.close(code, reason);
     this.#listener.closed(code, reason);
+  }
+
+  #fail(error: unknown): void {
+    this.#listener.failed(error);
+    this.#end(Close.broken, 'Internal error');
   }
 
   #put(route: Route, number: number, message: Message): void {
@@ -203,7 +211,9 @@ export class Duplex {
       if (number === this.#received) this.#deliver(message);
       else if (number > this.#received && !this.#early.has(number)) this.#keepEarly(number, message);
     } catch (error) {
-      this.#end(Close.refused, `Malformed message: ${(error as Error).message.replace(/\s+/g, ' ')}`);
+      if (error instanceof WireError)
+        this.#end(Close.refused, `Malformed message: ${error.message.replace(/\s+/g, ' ')}`);
+      else this.#fail(error);
     }
   }
 

@@ -29,6 +29,8 @@ export interface LinkListener {
   message(message: Message): void;
   /** The other end closed the link, or it timed out or broke. */
   closed(code: number, reason: string): void;
+  /** This end threw while it took a packet or sent what was due. The link has ended, and `closed` is not called. */
+  failed(error: unknown): void;
 }
 
 export interface LinkSettings {
@@ -91,8 +93,21 @@ export class Link {
     return { number: this.nextNumber++, body: encodePacket({ kind: 'challenge', token }) };
   }
 
-  /** Takes a packet that the carrier knows to be the other end's. The link keeps `body`. */
-  receive(number: number, body: Uint8Array): Packet | Dropped {
+  /** Takes a packet that the carrier knows to be the other end's, and keeps `body`. Returns nothing if it `failed`. */
+  receive(number: number, body: Uint8Array): Packet | Dropped | undefined {
+    try {
+      return this.#take(number, body);
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  #fail(error: unknown): void {
+    if (!this.isClosed) this.#shut();
+    this.#listener?.failed(error);
+  }
+
+  #take(number: number, body: Uint8Array): Packet | Dropped {
     if (this.isClosed || !this.window.accept(number)) return 'replayed';
     const now = this.#clock.now();
     if (number === this.window.newest) this.#newestAt = now;
@@ -214,8 +229,13 @@ export class Link {
     this.#timer.cancel();
     const wake = (): void => {
       this.#timer.due = Infinity;
-      if (this.#clock.now() - this.#heardAt < LINK_TIMEOUT_MS) this.#flush();
-      else this.end(Close.broken, 'The link timed out');
+      try {
+        if (this.#clock.now() - this.#heardAt < LINK_TIMEOUT_MS) this.#flush();
+        else this.end(Close.broken, 'The link timed out');
+      } catch (error) {
+        // The timer is not set again, so the link would never even time out.
+        this.#fail(error);
+      }
     };
     this.#timer = { due, cancel: this.#clock.after(due - this.#clock.now(), wake) };
   }

@@ -1,5 +1,6 @@
 import type { EventEmitter } from 'node:events';
 import { UDP_READER } from '../base/package-paths.js';
+import { ClientLog } from '../gateway/adapter/client-log.js';
 import { DropCounts } from '../gateway/datagram/drop-counts.js';
 import { UdpLinks } from '../gateway/datagram/udp-links.js';
 import { UdpSocket } from '../gateway/datagram/udp-socket.js';
@@ -9,7 +10,7 @@ import { ORIGIN_REFUSED } from '../gateway/http/origins.js';
 import { ByteCounter } from '../gateway/network/byte-counts.js';
 import { ConnectionLimits } from '../gateway/network/connection-limits.js';
 import { simulatedNetwork } from '../gateway/network/simulated-network.js';
-import type { Address } from '../gateway/network/udp-address.js';
+import { type Address, addressName } from '../gateway/network/udp-address.js';
 import { SdkConnections } from '../gateway/sdk/connections.js';
 import type { PracticeChoice } from '../gateway/text/player.js';
 import { TcpGateway } from '../gateway/text/tcp-server.js';
@@ -68,12 +69,17 @@ export function openGateways(
   const udp = new UdpGateway(send, settings.bareIds, clock, limits.max.maxDatagramBytes);
   const tcp = new TcpGateway(udp, practice, deps);
 
+  const udpLog = new ClientLog(deps);
   const udpSocket = new UdpSocket(listeners.udp, UDP_READER, deps, (datagram, from) =>
     network.incoming.datagram(datagram.length, () => {
       traffic.udp.received += datagram.length;
-      // An address that a text session has bound may send any junk, and its game decides what to make of it.
-      if (datagram[0] === LINK_BYTE && !udp.isBound(from)) udpLinks.receive(datagram, from);
-      else udp.receive(datagram, from);
+      try {
+        // An address that a text session has bound may send any junk, and its game decides what to make of it.
+        if (datagram[0] === LINK_BYTE && !udp.isBound(from)) udpLinks.receive(datagram, from);
+        else udp.receive(datagram, from);
+      } catch (error) {
+        udpLog.fault(`[UDP] ${addressName(from)}`, error);
+      }
     }),
   );
   const connectionLimits = new ConnectionLimits(limits, deps.addresses);

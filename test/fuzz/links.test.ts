@@ -25,8 +25,10 @@ function connection() {
   const link = new Link({ carry, release() {} }, { clock, eager: false, maxMessageBytes: MAX_MESSAGE_BYTES });
   const duplex = new Duplex({ send() {}, backlog: () => 0, close() {} }, clock, {
     message: (message) => duplex.send(message),
+    failed(error) {
+      throw error;
+    },
     closed(_code, reason) {
-      // The connection would take any exception for a malformed message.
       ensure(!/^Malformed message: (?!A marker)/.test(reason), reason);
     },
   });

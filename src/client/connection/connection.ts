@@ -1,9 +1,11 @@
 import { type Clock, every } from '../../base/clock.js';
 import { PendingRequests } from '../../base/pending-requests.js';
+import { ValueError } from '../../game/schema/values.js';
 import { Duplex } from '../../link/duplex.js';
 import type { Message } from '../../link/inbox.js';
 import type { LinkMaker } from '../../link/link-maker.js';
 import type { Socket } from '../../link/socket.js';
+import { WireError } from '../../wire/codecs/bits.js';
 import { MAX_MESSAGE_BYTES as MAX_SENT_BYTES } from '../../wire/messages/input.js';
 import { Close, type Commands, type ServerMessage } from '../../wire/messages/lobby.js';
 import { TickwellError } from '../error.js';
@@ -68,6 +70,8 @@ export class Connection {
     this.duplex = new Duplex(socket, deps.clock, {
       message: (message) => this.#receive(message),
       closed: (code, reason) => this.#lose(reason || 'The connection was lost', code === Close.refused),
+      // Thrown as uncaught, it would end a Node program that can resume.
+      failed: (error) => console.error(error),
       linkLost: () => this.#retryLink(),
     });
     this.#stopChecking = every(deps.clock, SILENCE_CHECK_MS, () => this.#check());
@@ -169,7 +173,9 @@ export class Connection {
       if (parsed.type === 'reply') this.#commands.resolve(parsed.id, parsed.result);
       else this.#commands.reject(parsed.id, new TickwellError(parsed.failure.code, parsed.failure.message));
     } catch (error) {
-      this.#lose(`The server sent a malformed message: ${(error as Error).message}`);
+      if (!(error instanceof WireError || error instanceof ValueError || error instanceof SyntaxError)) throw error;
+      // Unlike a server, a client comes back, since a fresh view may mend it.
+      this.#lose(`The server sent a malformed message: ${error.message}`);
     }
   }
 }

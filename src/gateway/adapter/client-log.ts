@@ -1,4 +1,5 @@
 import type { Clock } from '../../base/clock.js';
+import { messageOf, stackOf } from '../../base/errors.js';
 import type { Log } from '../../base/log.js';
 import { TokenBucket } from '../../lobby/limits/token-bucket.js';
 
@@ -27,5 +28,10 @@ export class ClientLog {
     rates.take();
     if (stack === undefined) log.info(`${client}: ${message}`);
     else log.error(`${client}: ${message}`, stack);
+  }
+
+  /** For an exception of the server's own, which costs the client one message and no more. */
+  fault(client: string, error: unknown): void {
+    this.write(client, `The server failed to handle a message: ${messageOf(error)}`, stackOf(error));
   }
 }

@@ -45,6 +45,15 @@ export class AdapterSession implements SessionClient {
   }
 
   receive(message: string | Uint8Array): void {
+    try {
+      this.pass(message);
+    } catch (error) {
+      // Such a client cannot resume, so closing it would cost it its seat.
+      this.notes.fault(this.session.name, error);
+    }
+  }
+
+  private pass(message: string | Uint8Array): void {
     // The format is the game's own, so there is no way to say that one message is dropped.
     if (this.rates.input(message.length)) return;
     const data = typeof message === 'string' ? message : new Uint8Array(message);

@@ -71,6 +71,7 @@ export class UdpLinks {
     const opened = unseal(entry.receiveKey, datagram);
     if (!opened) return this.drops.count('forged');
     const packet = entry.link.receive(opened.number, opened.body);
+    if (!packet) return;
     if (typeof packet === 'string') return this.drops.count(packet);
     entry.heard(datagram.length);
     if (entry.link.isClosed || (entry.address?.port === from.port && entry.address.address === from.address)) return;

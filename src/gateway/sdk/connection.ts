@@ -1,3 +1,4 @@
+import { messageOf, stackOf } from '../../base/errors.js';
 import { Duplex, type DuplexListener } from '../../link/duplex.js';
 import type { Message } from '../../link/inbox.js';
 import type { Socket } from '../../link/socket.js';
@@ -51,6 +52,13 @@ export class SdkConnection implements SessionConnection, DuplexListener {
 
   message(message: Message): void {
     this.session.receive(message);
+  }
+
+  failed(error: unknown): void {
+    this.parent.deps.log.error(
+      `${this.name}: The server failed to serve its connection: ${messageOf(error)}`,
+      stackOf(error),
+    );
   }
 
   closed(code: number): void {

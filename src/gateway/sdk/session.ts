@@ -68,11 +68,11 @@ export class SdkSession implements SessionClient, Follower {
     });
   }
 
-  /** Throws for a message that no SDK would send. */
+  /** Throws a `WireError` for a message that no SDK would send. */
   receive(message: string | Uint8Array): void {
     const { rates } = this.connection;
     if (typeof message !== 'string') return this.input(message, rates.input(message.length));
-    const request = envelopeOf(JSON.parse(message));
+    const request = envelopeOf(message);
     const hit = rates.command(message.length);
     if (hit) this.notify({ type: 'failure', id: request.id, failure: { code: hit.code, message: hit.message } });
     else void this.answer(request);

@@ -113,6 +113,15 @@ export class TextPlayer implements SessionClient, Bindable {
   }
 
   receive(text: string): void {
+    try {
+      this.pass(text);
+    } catch (error) {
+      this.notes.fault(this.name, error);
+      this.send(line('err', 'Internal error'));
+    }
+  }
+
+  private pass(text: string): void {
     this.watchForSilence();
     if (this.link && !this.entries) {
       const refusal = this.link.send(text);

@@ -1,5 +1,7 @@
 import type { Socket } from 'node:net';
+import { messageOf, stackOf } from '../../base/errors.js';
 import { bannedFailure } from '../../lobby/accounts/bans.js';
+import { failureOf } from '../../lobby/errors.js';
 import type { Failure } from '../../wire/messages/lobby.js';
 import type { GatewayDeps } from '../deps.js';
 import { replyTo } from './commands/dispatch.js';
@@ -60,18 +62,24 @@ export class TcpGateway {
       if (ban) client.expel(bannedFailure(ban));
       for await (const text of linesOf(socket, this.deps.limits.max.maxLineBytes)) {
         if (client.quitting) break;
-        await client.reply(await this.answer(text, client));
+        const reply = this.answer(text, client).catch((error) => line('err', failureOf(error, this.deps.log).message));
+        await client.reply(await reply);
         if (text === undefined || client.quitting || socket.destroyed) break;
         // Lines that are already here would otherwise all be answered before any other client is.
         await new Promise(setImmediate);
       }
-    } catch {
-      // The connection was reset, which ends the session like any other close.
+    } catch (error) {
+      // A connection that was reset ends the session like any other close.
+      if (!socket.destroyed)
+        this.deps.log.error(
+          `${client.session.name}: The server failed to serve its connection: ${messageOf(error)}`,
+          stackOf(error),
+        );
     }
     client.close();
   }
 
-  private answer(text: string | undefined, client: TextSession): string | Promise<string> {
+  private async answer(text: string | undefined, client: TextSession): Promise<string> {
     const { player } = client;
     if (text === undefined) {
       this.deps.limits.count('maxLineBytes', player.from);

@@ -1,4 +1,4 @@
-import type { Payload } from '../../game/schema/values.js';
+import { type Payload, ValueError } from '../../game/schema/values.js';
 import { BitReader, BitWriter, WireError } from '../codecs/bits.js';
 import type { GameCodec } from '../codecs/game-codec.js';
 
@@ -64,13 +64,11 @@ export function encodeInput(codec: GameCodec, to: InputAddress, input: ClientInp
   return out.take();
 }
 
-/** Returns nothing for an input that was meant for another seat or epoch, and throws for a malformed one. */
-export function decodeInput(
+function readInput(
   codec: GameCodec | undefined,
-  bytes: Uint8Array,
+  source: InputReader,
   isCurrent: (to: InputAddress) => boolean,
 ): ClientInput | undefined {
-  const source = new InputReader(bytes);
   const kind = source.bits(8);
   if (kind !== INPUT && kind !== CONTROLS) throw new WireError(`${kind} is not a kind of message`);
   const to = { seat: source.uint(), epoch: source.uint() };
@@ -93,4 +91,17 @@ export function decodeInput(
   }
   source.requireEnd();
   return input;
+}
+
+/** Returns nothing for an input that was meant for another seat or epoch. Throws a `WireError` for a malformed one. */
+export function decodeInput(
+  codec: GameCodec | undefined,
+  bytes: Uint8Array,
+  isCurrent: (to: InputAddress) => boolean,
+): ClientInput | undefined {
+  try {
+    return readInput(codec, new InputReader(bytes), isCurrent);
+  } catch (error) {
+    throw error instanceof ValueError ? new WireError(error.message) : error;
+  }
 }
