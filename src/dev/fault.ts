@@ -1,8 +1,9 @@
 import { relative, sep } from 'node:path';
 import { cutText } from '../base/cut-text.js';
 import { type GameError, UpgradeError } from '../supervisor/reload.js';
+import { locationInCall, locationOfField } from './key-location.js';
 import type { Fault } from './messages.js';
-import { linesOf, locationInMessage, locationOfKey, locationsInStack, type SourceLocation } from './source-location.js';
+import { linesOf, locationInMessage, locationsInStack, type SourceLocation } from './source-location.js';
 
 const LINES_AROUND = 2;
 const MAX_LINE = 200;

@@ -59,23 +59,3 @@ export function locationsInPage(stack: string, path: string, page: Page, folder:
     })
     .filter(({ file }) => isAuthors(file));
 }
-
-/**
- * Finds where a file writes a nested key such as `tables.rows.n`, from a line on. It goes by the text, so it finds only
- * keys that follow one another there.
- */
-export function locationOfKey(path: string, file: string, fromLine = 1): SourceLocation | undefined {
-  const code = linesOf(file).map((line, i) => (i + 1 < fromLine ? '' : line.replace(/^\s*(\/\/|\/?\*).*/, '')));
-  const text = code.join('\n');
-  let at = -1;
-  for (const key of path.match(/[\p{L}\p{N}_$]+/gu) ?? []) {
-    const pattern = new RegExp(`(?<![\\p{L}\\p{N}_$.])${key.replaceAll('$', '\\$')}['"]?\\s*[:(,}]`, 'gu');
-    pattern.lastIndex = at + 1;
-    const match = pattern.exec(text);
-    if (!match) return undefined;
-    at = match.index;
-  }
-  if (at < 0) return undefined;
-  const before = text.slice(0, at).split('\n');
-  return { file, line: before.length, column: before[before.length - 1].length + 1 };
-}
