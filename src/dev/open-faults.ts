@@ -8,7 +8,7 @@ const MAX_THROWN = 5;
 
 interface Events {
   changed: [];
-  /** The saved code is refused for another reason than before. */
+  /** A save is refused, perhaps for the same reason as the one before. */
   refused: [fault: Fault];
 }
 
@@ -43,9 +43,8 @@ export class OpenFaults extends EventEmitter<Events> {
   }
 
   refuse(fault: Fault): void {
-    const isNews = JSON.stringify(fault) !== JSON.stringify(this.refusal);
     this.refusal = fault;
-    if (isNews) this.emit('refused', fault);
+    this.emit('refused', fault);
     this.emit('changed');
   }
 

@@ -24,10 +24,17 @@ export interface OverlaysParent {
   heard(message: FromOverlay, game: string): void;
 }
 
+interface OpenPage {
+  readonly game: string;
+  readonly version: string;
+  /** They are told apart by identity, so a save that is refused in the same words shows again. */
+  dismissed: readonly Fault[];
+}
+
 /** The script that every page is given: it shows the faults, and refreshes the page once that is out of date. */
 export class Overlays {
   private readonly server = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
-  private readonly pages = new Map<WebSocket, { readonly game: string; readonly version: string }>();
+  private readonly pages = new Map<WebSocket, OpenPage>();
 
   constructor(
     private readonly files: Page,
@@ -62,7 +69,7 @@ export class Overlays {
     if (path !== `${FILES_PATH}ws` || !isOwn || this.pages.size >= MAX_OVERLAYS) return false;
     const { game = '', version = '' } = Object.fromEntries(new URLSearchParams(search));
     this.server.handleUpgrade(request, stream, head, (socket) => {
-      this.pages.set(socket, { game, version });
+      this.pages.set(socket, { game, version, dismissed: [] });
       socket.on('error', () => {}).on('close', () => this.pages.delete(socket));
       socket.on('message', (data) => this.receive(socket, String(data)));
       this.update(socket, true);
@@ -78,6 +85,7 @@ export class Overlays {
     } catch {
       return socket.close(1007, 'That is not a message of the overlay');
     }
+    if (page && message.type === 'dismiss') page.dismissed = this.parent.faults();
     if (page && page.version === this.parent.versionOf(page.game)) this.parent.heard(message, page.game);
   }
 
@@ -85,7 +93,8 @@ export class Overlays {
     const page = this.pages.get(socket);
     const isStale = mayRefresh && page && page.version !== this.parent.versionOf(page.game);
     if (isStale) this.parent.willRefresh();
-    const message: ToOverlay = isStale ? { type: 'refresh' } : { type: 'faults', faults: this.parent.faults() };
+    const faults = this.parent.faults().filter((fault) => !page?.dismissed.includes(fault));
+    const message: ToOverlay = isStale ? { type: 'refresh' } : { type: 'faults', faults };
     if (socket.bufferedAmount > MAX_UNREAD_BYTES) socket.terminate();
     else socket.send(JSON.stringify(message));
   }

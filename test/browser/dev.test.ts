@@ -51,6 +51,11 @@ test('each kind of error covers the page, as text, and goes when it is mended', 
   edit('game.ts', 'inputs:', 'input:');
   await errorIn(page, 'input is not known. Did you mean inputs?');
   expect(await page.locator('.line.wrong').textContent()).toBe('9  input: { add: {} },');
+  await press(page, 'Dismiss');
+  await noErrorIn(page);
+  edit('lib/amount.ts', '=> 1;', '=> 1; // Another edit');
+  await errorIn(page, 'input is not known');
+  for (const _save of [1, 2]) await dev.prints('input is not known');
   edit('game.ts', 'input:', 'inputs:');
   await noErrorIn(page);
 

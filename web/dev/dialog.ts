@@ -59,6 +59,7 @@ export function faultDialog(send: (message: FromOverlay) => void): (faults: read
 
   function dismiss(): void {
     hide();
+    shown = '[]';
     send({ type: 'dismiss' });
   }
 
