@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { packagePath } from '../../src/base/package-paths.js';
+import { startWorld } from '../../src/testing/index.js';
 import { scratchFolder, serverHere } from '../support/process/servers.js';
 import { until } from '../support/until.js';
 
@@ -26,4 +27,15 @@ test.for(['coins', "'coins'"])("the README's game and client run as written, wit
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
   await until(() => output.includes('heading') || child.exitCode !== null);
   expect(output).toMatch(/heading: 1\.000/);
+});
+
+test.for([0, 2, -2.5])("a runner of the README's game stays on the map, with a heading of %d", async (heading) => {
+  const file = join(scratchFolder(), 'game.ts');
+  writeFileSync(file, game.replace("'tickwell'", JSON.stringify(packagePath('src/game/index.ts'))));
+  const run = await startWorld((await import(file)).default);
+  const ann = run.join();
+  ann.send('steer', { heading });
+  run.advance(20_000);
+  const [{ x, y }] = ann.mine.runners;
+  expect(Math.max(Math.abs(x - 2000), Math.abs(y - 2000))).toBe(1980);
 });
