@@ -42,13 +42,25 @@ export function faultOfRefusal(error: GameError, sources: readonly string[]): Fa
   const locations = locationsInStack(error.detail ?? '');
   // The stack of a mistake in a definition ends at the call that was handed all of it.
   const [, key] = /Game \S+: (?:the default of |a key of )*(\S+)/.exec(message) ?? [];
-  if (key && locations.length)
-    return faultAt(kind, message, [locationOfKey(key, locations[0].file, locations[0].line) ?? locations[0]]);
+  if (key && locations.length) return faultAt(kind, message, [locationInCall(key, locations[0]) ?? locations[0]]);
   // A stored value that no longer fits is found after all of the author's code has returned.
-  const [, field] = /cannot be upgraded: (\S+\.\S+) /.exec(message) ?? [];
+  const [, game, field] = /([a-z\d-]+)\)? cannot be upgraded: (?:a key of )*(\S+\.\S+) /.exec(message) ?? [];
   if (!field || locations.length) return faultAt(kind, message, locations);
   const code = sources.filter((file) => /\.[cm]?[jt]sx?$/i.test(file));
-  return faultAt(kind, message, code.flatMap((file) => locationOfKey(field, file) ?? []).slice(0, 1));
+  const declared = locationOfField(game, field, code);
+  return faultAt(kind, message, declared ? [declared] : []);
+}
+
+/** A browser says only that a script did not load, and not whether it or one of its imports was missing. */
+export function faultOfScript(game: string, src: string): Fault {
+  const what = src
+    ? `the script "${cutText(src, MAX_LINE)}", or a file that it imports`
+    : 'a file that an inline script imports';
+  return faultAt(
+    'page',
+    `The page of ${game} cannot load ${what}. Check the address. A main.ts is served as main.js`,
+    [],
+  );
 }
 
 /** The lines that go under a fault's message in a terminal. */

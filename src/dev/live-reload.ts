@@ -10,7 +10,7 @@ import { pageFolder } from '../server/catalogue.js';
 import { describeReload } from '../server/control/commands.js';
 import type { DevContext, DevTools } from '../server/dev-hooks.js';
 import type { ReloadSummary } from '../supervisor/reload.js';
-import { detailOf, faultAt } from './fault.js';
+import { detailOf, faultAt, faultOfScript } from './fault.js';
 import type { Fault, FromOverlay } from './messages.js';
 import type { OpenFaults } from './open-faults.js';
 import { Overlays } from './overlays.js';
@@ -122,12 +122,18 @@ export class LiveReload implements DevTools {
 
   private heard(message: FromOverlay, game: string): void {
     const { catalogue, supervisor, faults, log } = this.deps;
-    if (message.type === 'threw') {
+    if (message.type === 'threw' || message.type === 'unloaded') {
       const [page, file] = [catalogue.pages.get(game), catalogue.files.get(game)];
       // Only the first counts, since a page may throw in every frame that it draws.
       if (!page || !file || faults.thrown.length) return;
-      const locations = locationsInPage(message.stack, pagePath(game), page, pageFolder(file));
-      const fault = faultAt('page', `The page of ${game} threw: ${messageOf(message.message)}`, locations);
+      const fault =
+        message.type === 'unloaded'
+          ? faultOfScript(game, message.src)
+          : faultAt(
+              'page',
+              `The page of ${game} threw: ${messageOf(message.message)}`,
+              locationsInPage(message.stack, pagePath(game), page, pageFolder(file)),
+            );
       log.error(fault.message, detailOf(fault).join('\n') || undefined);
       faults.keep(fault);
     } else if (message.type === 'dismiss') faults.dismiss();

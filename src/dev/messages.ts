@@ -2,7 +2,7 @@
 
 /** A mistake in an author's code. */
 export interface Fault {
-  /** `build` and `upgrade`: the saved code is not served. `rule` and `page`: it is, and it threw. */
+  /** `build` and `upgrade`: the saved code is not served. `rule` and `page`: it is, and it failed. */
   readonly kind: 'build' | 'upgrade' | 'rule' | 'page';
   readonly message: string;
   /** As `file:line:column`: the author's own line, and then its callers. */
@@ -15,5 +15,7 @@ export type ToOverlay = { readonly type: 'refresh' } | { readonly type: 'faults'
 
 export type FromOverlay =
   | { readonly type: 'threw'; readonly message: string; readonly stack: string }
+  /** A script did not load. An inline one, whose import failed, has no `src`. */
+  | { readonly type: 'unloaded'; readonly src: string }
   | { readonly type: 'dismiss' }
   | { readonly type: 'end-worlds' };

@@ -13,6 +13,7 @@ const MAX_UNREAD_BYTES = 2 ** 20;
 
 const messageSchema: z.ZodType<FromOverlay> = z.union([
   z.object({ type: z.literal('threw'), message: z.string(), stack: z.string() }),
+  z.object({ type: z.literal('unloaded'), src: z.string() }),
   z.object({ type: z.enum(['dismiss', 'end-worlds']) }),
 ]);
 

@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import { HTTPException } from 'hono/http-exception';
+import type { Log } from '../base/log.js';
 import { packagePath } from '../base/package-paths.js';
 import { SerialQueue } from '../base/serial-queue.js';
 import type { Page, PageSource } from '../gateway/http/pages.js';
@@ -8,6 +9,7 @@ import { type GameCode, GameError, type ReloadSummary, serveGames } from '../sup
 import type { Supervisor } from '../supervisor/supervisor.js';
 import { bundlePage, bundleRules, holdsPage } from './bundling/bundler.js';
 import { absoluteGames, DEFAULT_PRACTICE, gameFiles, isBuiltIn } from './bundling/find-games.js';
+import { brokenScripts, coveredWith } from './bundling/page-scripts.js';
 import { builtPage, pageOnDemand } from './bundling/page-sources.js';
 import type { DevHooks } from './dev-hooks.js';
 
@@ -36,6 +38,7 @@ export class Catalogue {
     private readonly supervisor: Supervisor,
     private list: readonly string[] | undefined,
     private readonly chosenPractice: string | undefined,
+    private readonly log: Log,
     private readonly devHooks?: DevHooks,
   ) {}
 
@@ -90,7 +93,16 @@ export class Catalogue {
     if (isStart && !this.devHooks && isBuiltIn(game.file) && holdsPage(folder))
       return { source: pageOnDemand(folder, () => checkUnchanged(game)) };
     const built = await bundlePage(folder, this.devHooks?.noteSource);
-    if (built) return { source: builtPage(built), built };
+    if (built) return { source: builtPage(this.checked(built, folder)), built };
     return { source: this.generic, built: this.devHooks && (await this.generic.files()) };
+  }
+
+  /** Only `tickwell dev` refuses a page that cannot run. Under `serve`, that would keep every game from starting. */
+  private checked(page: Page, folder: string): Page {
+    const broken = brokenScripts(page, folder);
+    const fatal = broken.find(({ stopsPage }) => stopsPage);
+    if (fatal && this.devHooks) throw new GameError(`${fatal.location}: ${fatal.message}`);
+    for (const { location, message } of broken) this.log.warn(`${location}: ${message}`);
+    return fatal ? coveredWith(page, fatal.message) : page;
   }
 }

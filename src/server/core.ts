@@ -84,7 +84,7 @@ export async function buildCore(
     log,
   });
   undo.push(() => supervisor.close());
-  const catalogue = new Catalogue(supervisor, settings.games, settings.practice, devHooks);
+  const catalogue = new Catalogue(supervisor, settings.games, settings.practice, log, devHooks);
   const accounts = new Accounts(store, settings.demo, verifyJwt);
   const loading = catalogue.load().then(() => catalogue.checkPractice(), devHooks?.refused);
   const [taken] = await Promise.all([settings.demo ? accounts.addDemoAccounts() : [], loading]);

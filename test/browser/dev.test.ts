@@ -100,3 +100,21 @@ test("a page's own exception is traced to its source, and its seat waits for the
   await shows(page, 'p', 'World 1, player 1');
   expect(faults.splice(0)).toEqual([expect.stringContaining('nothing is not defined')]);
 });
+
+test('a script that cannot load is named, whether the build or only the browser can tell', async (context) => {
+  const { open } = await browser(context);
+  const { start, edit } = project();
+  const dev = await start();
+  const page = await open(`${dev.url}/games/counter/`);
+  await shows(page, 'p', 'World 1, player 1');
+
+  edit('page/index.html', 'src="main.js">', 'src="main.ts">');
+  await errorIn(page, 'is served as main.js');
+  expect(await page.locator('.place').textContent()).toBe('page/index.html:1:53');
+  edit('page/index.html', 'src="main.ts">', '>import "./main.ts"');
+  await errorIn(page, 'cannot load a file that an inline script imports');
+  await dev.prints('cannot load a file that an inline script imports');
+  edit('page/index.html', './main.ts', './main.js');
+  await shows(page, 'p', 'World 1, player 1');
+  await noErrorIn(page);
+});

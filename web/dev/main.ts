@@ -10,13 +10,13 @@ const MAX_TEXT = 4000;
 const address = new URL((document.currentScript as HTMLScriptElement).src.replace('main.js', 'ws'));
 address.protocol = address.protocol.replace('http', 'ws');
 let socket: WebSocket;
-/** The first exception, from before there was a connection to send it on. */
+/** The first fault, from before there was a connection to send it on. */
 let unsent: FromOverlay | undefined;
 let lastStack = '';
 
 function send(message: FromOverlay): void {
   if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
-  else if (message.type === 'threw') unsent ??= message;
+  else if (message.type === 'threw' || message.type === 'unloaded') unsent ??= message;
 }
 
 const show = faultDialog(send);
@@ -44,5 +44,14 @@ function report(error: unknown, where = ''): void {
 connect();
 addEventListener('error', ({ error, message, filename, lineno, colno }) =>
   report(error ?? message, error?.stack?.includes(filename) ? '' : `${filename}:${lineno}:${colno}`),
+);
+// An element's failure to load does not bubble.
+document.addEventListener(
+  'error',
+  ({ target }) => {
+    if (target instanceof HTMLScriptElement)
+      send({ type: 'unloaded', src: (target.getAttribute('src') ?? '').slice(0, MAX_TEXT) });
+  },
+  true,
 );
 addEventListener('unhandledrejection', ({ reason }) => report(reason));
