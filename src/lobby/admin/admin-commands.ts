@@ -15,7 +15,8 @@ import type { AccountSessions } from '../sessions/account-sessions.js';
 import type { Session } from '../sessions/session.js';
 import type { WorldEntry, Worlds } from '../worlds/worlds.js';
 import { type Actor, accountText, audit } from './audit-log.js';
-import { targetText, type UserCommands } from './user-commands.js';
+import { pageOfBans, pageOfSessions, pageOfWorlds } from './search.js';
+import type { UserCommands } from './user-commands.js';
 
 export interface AdminCommandsDeps {
   readonly lobby: Lobby;
@@ -33,13 +34,6 @@ export interface AdminCommandsDeps {
   reload(): Promise<string>;
 }
 
-/** One page of the items that have the search's text in any of their `words`. */
-function paged<Item>(items: Item[], { search, offset, limit }: Paging, words: (item: Item) => unknown[]): Listed<Item> {
-  const wanted = search.trim().toLowerCase();
-  const found = wanted ? items.filter((item) => words(item).join('\n').toLowerCase().includes(wanted)) : items;
-  return { total: found.length, items: found.slice(offset, offset + limit) };
-}
-
 /** What an admin sees of a running server, and does to it. */
 export class AdminCommands {
   readonly users: UserCommands;
@@ -53,13 +47,10 @@ export class AdminCommands {
   /** What this process says of itself, with one page of its sessions, oldest first. */
   report(paging: Paging): NodeReport {
     const { sessions, self } = this.deps;
-    const { total, items } = paged([...sessions], paging, ({ id, name, from, account, seat }) => [
-      `${self.node}:${id}`,
-      name,
-      from?.ip,
-      account?.name,
-      seat && `${seat.seating.facts.schema.id} world ${seat.seating.world?.id}`,
-    ]);
+    const { total, items } = pageOfSessions([...sessions], paging, (session) => ({
+      ...this.sessionReport(session),
+      node: self.node,
+    }));
     return {
       ...self,
       vitals: this.deps.stats(),
@@ -88,7 +79,7 @@ export class AdminCommands {
     const worlds = this.deps.worlds
       .all()
       .map(({ describe, config: { kind, owner }, node = self.node }) => ({ ...describe(), kind, owner, node }));
-    return paged(worlds, paging, ({ id, game, kind, node }) => [`${game} world ${id}`, kind, node]);
+    return pageOfWorlds(worlds, paging);
   }
 
   private world(id: number): Promise<WorldEntry> {
@@ -106,7 +97,7 @@ export class AdminCommands {
   }
 
   async bans(paging: Paging): Promise<Listed<Ban>> {
-    return paged(await this.users.bans(), paging, (ban) => [targetText(ban), ban.reason, ban.by]);
+    return pageOfBans(await this.users.bans(), paging);
   }
 
   async kick(by: Actor, id: string, given: string | undefined): Promise<void> {

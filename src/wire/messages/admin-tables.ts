@@ -1,0 +1,46 @@
+import type { Ban, SessionReport, WorldSummary } from './admin.js';
+
+// What the admin page's tables say. The page draws these cells and the server searches them, so the two cannot differ.
+
+/** A text, and the tags beside it. */
+export type Cell = readonly [text: string, ...tags: (string | false | undefined)[]];
+
+/** A row's cells, by heading. */
+export type Cells<Item> = Readonly<Record<string, (item: Item) => Cell>>;
+
+export type NodeSession = SessionReport & { readonly node: string };
+
+const MINUTE_MS = 60_000;
+const WIRES = { websocket: 'WebSocket', udp: 'UDP', webrtc: 'WebRTC', text: 'Text', adapter: 'Adapter' };
+
+/** Like `2031-05-04 17:00 UTC`. */
+export const timeText = (ms: number): string => `${new Date(ms).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+
+/** The end of a ban is rounded up, so that nobody is told to come back too early. */
+export const endText = (ms: number): string => timeText(Math.ceil(ms / MINUTE_MS) * MINUTE_MS);
+
+export const WORLD_CELLS = {
+  World: ({ id, game, kind, durable }) => [`${game} ${id}`, kind === 'private' && 'private', !durable && 'not stored'],
+  Players: ({ players, seats }) => [`${players} of ${seats}`],
+  Bots: ({ bots }) => [`${bots}`],
+  Watching: ({ spectators }) => [`${spectators}`],
+  Phase: ({ phase, open }) => [phase || '–', !open && 'closed'],
+  Node: ({ node = '' }) => [node],
+} satisfies Cells<WorldSummary>;
+
+export const SESSION_CELLS = {
+  Account: ({ account, name }) =>
+    account ? [account.name, `${account.admin ? 'admin ' : account.guest ? 'guest ' : ''}#${account.id}`] : [name],
+  Wire: ({ wire }) => [wire ? WIRES[wire] : '–'],
+  Address: ({ address = '–' }) => [address],
+  World: ({ game, world, spectating }) => (game ? [`${game} ${world ?? 'practice'}`, spectating && 'watching'] : ['–']),
+  Node: ({ node }) => [node],
+} satisfies Cells<NodeSession>;
+
+export const BAN_CELLS = {
+  Who: ({ account, target }) => (account ? [account.name, `#${account.id}`] : [target]),
+  Reason: ({ reason }) => [reason],
+  By: ({ by }) => [by],
+  Since: ({ since }) => [timeText(since)],
+  Ends: ({ until }) => [until === undefined ? 'Never' : endText(until)],
+} satisfies Cells<Ban>;
