@@ -123,3 +123,20 @@ test('a private world is listed, inspected within bounds, reloaded and killed', 
     'killed world 1',
   ]);
 });
+
+test('tickwell users warns whenever an admin is left with a password that is or may be weak', async () => {
+  const { order } = await serverWithAdmin();
+  const strong = 'plum gravel onset 71';
+  for (const [request, warning] of [
+    [{ order: 'add', name: 'Ada', password: 'x', role: 'admin' }, 'the password is weak: it has fewer than 12'],
+    [{ order: 'password', name: 'ada', password: strong }, undefined],
+    [{ order: 'password', name: 'ada', password: 'Password1234!' }, 'the password is weak: it is mostly'],
+    [{ order: 'add', name: 'Bob', password: strong, role: 'admin' }, undefined],
+    [{ order: 'add', name: 'Cy', password: 'x', role: 'player' }, undefined],
+    [{ order: 'password', name: 'Cy', password: 'y' }, undefined],
+    [{ order: 'role', name: 'Cy', role: 'admin' }, 'Cy keeps a password that may be weak'],
+    [{ order: 'role', name: 'Cy', role: 'player' }, undefined],
+    [{ order: 'role', name: 'luigi', role: 'admin' }, 'luigi is a demo account, whose password is public'],
+  ] as const)
+    expect((await order(request)).warning).toEqual(warning && expect.stringContaining(warning));
+});

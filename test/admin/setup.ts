@@ -9,6 +9,7 @@ export async function serverWithAdmin(...[settings, clock]: Parameters<typeof se
   const server = await serverHere({ games: [RANKED_GAMES], hosts: 1, ...settings }, clock);
   await server.setRole('mario', 'admin');
   const { token } = (await apiOf(server)('POST /sessions', { name: 'mario', password: 'Its-aMe' })).body;
-  const order = (given: object) => askServer<{ lines: string[] }>(new DataFolder(server.data), 'users', given);
+  const order = (given: object) =>
+    askServer<{ lines: string[]; warning?: string }>(new DataFolder(server.data), 'users', given);
   return { server, admin: apiOf(server, token), order };
 }

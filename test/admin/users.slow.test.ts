@@ -12,12 +12,12 @@ import { until } from '../support/until.js';
 
 const emptyDatabase = postgresForFile();
 
-/** Runs `tickwell users` on a folder, and gives what it printed, or else its exit code and its complaint. */
+/** Runs `tickwell users` on a folder, and gives what it printed and any warning, or else its exit code and complaint. */
 const usersIn = (data: string) => async (args: string[], input?: string) => {
   const child = spawn(process.execPath, [CLI, 'users', ...args, '--data', data]);
   child.stdin.on('error', () => {}).end(input);
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
-  return code ? `${code} ${stderr}` : stdout;
+  return code ? `${code} ${stderr}` : stdout + (/^Warning: .*/m.exec(stderr)?.[0] ?? '');
 };
 
 test('accounts and bans are managed before a server has ever run, and then while it runs', async () => {
@@ -25,8 +25,8 @@ test('accounts and bans are managed before a server has ever run, and then while
   const users = usersIn(data);
   expect(await users(['list'])).toContain('holds no Tickwell data');
   expect(existsSync(data)).toBe(false);
-  expect(await users(['add', 'Ada L', '--role', 'admin'], '\ufeffpäss word\r\n')).toBe(
-    'Added Ada L (account 1) as an admin\n',
+  expect(await users(['add', 'Ada L', '--role', 'admin'], '\ufeffpäss word\r\n')).toMatch(
+    /^Added Ada L \(account 1\) as an admin\nWarning: Ada L is an admin, and the password is weak/,
   );
   expect(await users(['ban', '--address', '192.0.2.9/24', '--reason', 'Spam', '--for', '2w'])).toMatch(
     /^Banned 192\.0\.2\.0\/24 until .* UTC\n$/,
@@ -39,7 +39,7 @@ test('accounts and bans are managed before a server has ever run, and then while
   const seat = await guest.play('duel');
   expect(await users(['ban', '--id', '2', '--reason', 'Cheating'])).toBe('Banned Guest 2 (account 2)\n');
   expect(await seat.closed).toMatchObject({ code: 'banned' });
-  expect(await users(['password', 'ada_l'], 'another')).toContain('Ada L has a new password');
+  expect(await users(['password', 'ada_l'], 'another')).toMatch(/^Ada L has a new password.*\nWarning: .* is weak/);
   await until(() => !ada.account);
   expect((await apiOf(server, token)('GET /account')).status).toBe(401);
   await ada.signIn('Ada L', 'another');

@@ -13,8 +13,9 @@ const RETRY_MS = 200;
 
 async function printAnswers(first: UserRequest, handle: (request: UserRequest) => Promise<UserAnswer>): Promise<void> {
   for (let request: UserRequest | undefined = first; request; ) {
-    const { lines, next }: UserAnswer = await handle(request);
+    const { lines, warning, next }: UserAnswer = await handle(request);
     if (lines.length) console.log(lines.map(printable).join('\n'));
+    if (warning) console.error(printable(`Warning: ${warning}`));
     request = next;
   }
 }

@@ -11,6 +11,7 @@ import { plainChat } from '../chat.js';
 import { LobbyError } from '../errors.js';
 import type { Broadcast } from '../sessions/broadcasts.js';
 import { type Actor, accountText, audit } from './audit-log.js';
+import type { PasswordKind } from './password-warnings.js';
 
 export const MAX_BANS = 10_000;
 
@@ -69,6 +70,12 @@ export class UserCommands {
     this.deps.tell({ type: 'changed', account });
     audit(this.deps.log, by, `gave ${accountText(account)} the role ${role}`);
     return account;
+  }
+
+  async passwordKind({ id }: Account): Promise<PasswordKind> {
+    const stored = await this.deps.store.query('accountById', id);
+    if (!stored?.password_hash) return 'none';
+    return stored.kind === 'demo' ? 'demo' : 'own';
   }
 
   /** Those in force, newest first. */

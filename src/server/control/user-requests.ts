@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { banRequest, banTarget, credentials, parsed, text } from '../../gateway/request-fields.js';
-import { timeText, untilText } from '../../lobby/accounts/bans.js';
+import { untilText } from '../../lobby/accounts/bans.js';
 import { accountText } from '../../lobby/admin/audit-log.js';
+import { newPasswordWarning, promotionWarning } from '../../lobby/admin/password-warnings.js';
 import { targetText, type UserCommands } from '../../lobby/admin/user-commands.js';
+import { timeText } from '../../wire/messages/admin-tables.js';
 
 const OPERATOR = { name: 'tickwell users' };
 const LIST_STEP = 1000;
@@ -22,12 +24,13 @@ export type UserRequest = z.infer<typeof requestSchema>;
 
 export interface UserAnswer {
   readonly lines: readonly string[];
+  readonly warning?: string;
   /** The request that gives the rest of a long list. */
   readonly next?: UserRequest;
 }
 
 const asRole = (name: string): string => (name === 'admin' ? 'an admin' : 'a player');
-const said = (line: string): UserAnswer => ({ lines: [line] });
+const said = (line: string, warning?: string): UserAnswer => ({ lines: [line], warning });
 
 /** The name comes last, since it may hold spaces and wide characters. */
 const row = (id: unknown, role: string, kind: string, made: string, banned: string, name: string): string =>
@@ -50,16 +53,23 @@ export async function handleUserRequest(users: UserCommands, given: unknown): Pr
   switch (request.order) {
     case 'add': {
       const account = await users.add(OPERATOR, request.name, request.password, request.role);
-      return said(`Added ${accountText(account)} as ${asRole(request.role)}`);
+      return said(
+        `Added ${accountText(account)} as ${asRole(request.role)}`,
+        newPasswordWarning(account, request.password),
+      );
     }
     case 'list':
       return list(users, request);
     case 'password': {
-      const { name } = await users.setPassword(OPERATOR, request.name, request.password);
-      return said(`${name} has a new password, and is signed out everywhere`);
+      const account = await users.setPassword(OPERATOR, request.name, request.password);
+      const warning = newPasswordWarning(account, request.password);
+      return said(`${account.name} has a new password, and is signed out everywhere`, warning);
     }
-    case 'role':
-      return said(`${(await users.setRole(OPERATOR, request.name, request.role)).name} is now ${asRole(request.role)}`);
+    case 'role': {
+      const account = await users.setRole(OPERATOR, request.name, request.role);
+      const warning = promotionWarning(account, await users.passwordKind(account));
+      return said(`${account.name} is now ${asRole(request.role)}`, warning);
+    }
     case 'ban': {
       const ban = await users.ban(OPERATOR, request, request.reason, request.seconds && request.seconds * 1000);
       return said(`Banned ${targetText(ban)}${untilText(ban)}`);
