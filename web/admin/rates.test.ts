@@ -48,4 +48,5 @@ test('figures are short', () => {
     '250 kB/s',
     '3 MB/s',
   ]);
+  expect([figure(0.0042, 'ms'), figure(0, '%')]).toEqual(['0.004 ms', '0%']);
 });

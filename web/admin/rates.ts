@@ -46,6 +46,7 @@ export function figure(value: number | null | undefined, unit: 'ms' | '%' | 'B/s
   if (value === null || value === undefined) return '–';
   if (!unit) return value.toLocaleString();
   const power = unit === 'B/s' ? [1e3, 1e6, 1e9].filter((step) => value >= step).length : 0;
-  const number = Number((value / 1000 ** power).toPrecision(3)).toLocaleString([], { maximumFractionDigits: 2 });
+  const digits = value < 0.01 ? { maximumSignificantDigits: 1 } : { maximumFractionDigits: 2 };
+  const number = Number((value / 1000 ** power).toPrecision(3)).toLocaleString([], digits);
   return unit === '%' ? `${number}%` : `${number} ${['', 'k', 'M', 'G'][power]}${unit}`;
 }

@@ -12,7 +12,9 @@ const MAX_CHARACTERS = 200;
 export function shortened(_key: string, value: unknown): unknown {
   if (value instanceof Map) return Object.fromEntries(value);
   if (value instanceof Uint8Array) return [...value.subarray(0, MAX_CHARACTERS)];
-  return typeof value === 'number' ? Number(value.toFixed(2)) : value;
+  if (typeof value !== 'number') return value;
+  // Two places or four digits, whichever says more, so that no small number is shown as 0.
+  return Number(Math.abs(value) < 10 ? value.toPrecision(4) : value.toFixed(2));
 }
 
 export function heading(name: string, field: Field | undefined, scope: 'row' | 'col'): Node {

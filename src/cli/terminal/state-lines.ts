@@ -7,7 +7,8 @@ type Row = Readonly<Record<string, unknown>>;
 function readable(_key: string, value: unknown): unknown {
   if (value instanceof Map) return Object.fromEntries(value);
   if (value instanceof Uint8Array) return [...value];
-  return typeof value === 'number' ? Number(value.toFixed(3)) : value;
+  if (typeof value !== 'number') return value;
+  return Number(Math.abs(value) < 1 ? value.toPrecision(3) : value.toFixed(3));
 }
 
 /** Any field's value on one line. */
