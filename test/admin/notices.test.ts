@@ -52,6 +52,18 @@ test('a player who is banned while away is told so on coming back', async () => 
   expect(session.status).toBe('closed');
 });
 
+test('the commands of a session that was kicked fail with the reason, though it had no seat', async () => {
+  const { services, connect, settled, clock } = await simulated(rankedGame('duel'));
+  const { session } = await connect({}, 'websocket');
+  const [{ id }] = services.sessions;
+  services.accountSessions.hear({ type: 'kicked', session: id, reason: 'Idle' });
+  await clock.run(100);
+  expect(await settled(session.games().catch((error) => error))).toMatchObject({
+    code: 'disconnected',
+    message: 'An admin has removed you: Idle',
+  });
+});
+
 test('reading the stored bans makes up for notices that never came', async () => {
   const { services, play, settled, store } = await simulated(rankedGame('duel'));
   const { session, seat } = await play();

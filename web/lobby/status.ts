@@ -1,25 +1,41 @@
 import { connect, type Session } from 'tickwell/client';
 import { fromApi } from '../api.js';
+import { element } from '../element.js';
 import { showStatus } from '../notices.js';
 import { ROOT } from '../root.js';
 
-const DISCONNECTED = 'Disconnected. Reload the page to try again';
+type Fault = { readonly code?: string; readonly message: string };
 
-const explain = ({ code, message }: { code?: string; message: string }): string =>
-  code === 'banned' ? message : DISCONNECTED;
+/** The reason of a WebSocket's close is cut to 123 bytes, less any part of a character. */
+const CUT_BYTES = 120;
+
+function showClosed(why: string): void {
+  showStatus('Disconnected.', element('bdi', {}, why), element('a', { href: '' }, 'Reconnect'));
+}
+
+/** Commands fail with the reason that the session was closed for. The API knows that of a ban, and at full length. */
+async function whyClosed(session: Session): Promise<string> {
+  const faultOf = (asked: Promise<unknown>): Promise<Fault> =>
+    asked.then(
+      () => ({ message: '' }),
+      (fault) => fault,
+    );
+  const [refusal, { message }] = await Promise.all([fromApi('/account', session.token), session.games()].map(faultOf));
+  if (refusal.code === 'banned') return refusal.message;
+  return new TextEncoder().encode(message).length < CUT_BYTES ? message : `${message}…`;
+}
 
 /** Connects a page that takes no seat, and shows how its connection stands. If that fails, this never settles. */
 export async function connectAsOnlooker(): Promise<Session> {
   showStatus('Connecting…');
   const session = await connect(ROOT, { reconnectMs: Infinity, onlooker: true }).catch((error) => {
-    showStatus(explain(error));
+    showClosed(error.message);
     return new Promise<never>(() => {});
   });
   showStatus('');
   session.onStatus(async (status) => {
     if (status !== 'closed') return showStatus(status === 'connected' ? '' : 'Reconnecting…');
-    // A session without a seat is not told why it was closed, but the API says so if that was a ban.
-    showStatus(await fromApi('/account', session.token).then(() => DISCONNECTED, explain));
+    showClosed(await whyClosed(session));
   });
   return session;
 }

@@ -39,7 +39,8 @@ const LINK_GRACE_MS = 1000;
 export class Connection {
   readonly #commands = new PendingRequests();
   private readonly duplex: Duplex;
-  #isClosed = false;
+  /** Why it closed, if it has. */
+  #closing: string | undefined;
   /** Checks are counted rather than time, since a hidden tab runs its timers seldom. */
   #silentChecks = 0;
   #newestAcked = -1;
@@ -94,7 +95,7 @@ export class Connection {
   ask<Name extends keyof Commands>(command: Name, args: Commands[Name][0]): Promise<Commands[Name][1]> {
     const askedAt = this.#deps.clock.now();
     const send = (id: number): void => {
-      if (this.#isClosed) throw new TickwellError('disconnected', 'The connection was lost');
+      if (this.#closing) throw new TickwellError('disconnected', this.#closing);
       const text = JSON.stringify({ id, command, ...args });
       // The server would close the connection, and the seat would go with it.
       if (new TextEncoder().encode(text).length > MAX_SENT_BYTES)
@@ -131,14 +132,14 @@ export class Connection {
   }
 
   #retryLink(): void {
-    if (this.#isClosed) return;
+    if (this.#closing) return;
     this.#cancelLinkRetry = this.#deps.clock.after(LINK_RETRY_MS * 2 ** Math.min(6, this.#linkTries - 1), () =>
       this.#tryLink(),
     );
   }
 
   close(code: number = Close.normal, reason = 'The session was closed'): void {
-    this.#isClosed = true;
+    this.#closing ??= reason;
     this.duplex.close(code, reason);
     this.#stopChecking();
     this.#cancelLinkRetry?.();
