@@ -23,6 +23,15 @@ sayStatus();
 seat.onStatus(sayStatus);
 seat.closed.then(({ message }) => say(message));
 
+// An admin's announcement is a chat message from the id 0.
+let announcementTimer: number | undefined;
+seat.onChat(({ from, text }) => {
+  if (from.id !== 0) return;
+  find('#announcement').replaceChildren(text);
+  clearTimeout(announcementTimer);
+  announcementTimer = window.setTimeout(() => find('#announcement').replaceChildren(), 15_000);
+});
+
 canvas.addEventListener('pointerdown', ({ offsetX, offsetY }) => {
   const share = (offset: number, size: number) => Math.max(0, Math.min(1, offset / size));
   seat.send('runTo', {
