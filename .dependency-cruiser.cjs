@@ -59,7 +59,10 @@ module.exports = {
     rule(
       'public-api-only',
       { path: '^(games|web|template)/' },
-      { path: '^(src|dist)/', pathNot: '^src/((game|client)/index|dev/messages|wire/messages/admin)\\.ts$' },
+      {
+        path: '^(src|dist)/',
+        pathNot: '^src/((game|client)/index|dev/messages|wire/messages/admin|wire/messages/admin-tables)\\.ts$',
+      },
     ),
     rule(
       'examples-stand-alone',

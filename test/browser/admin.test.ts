@@ -1,14 +1,9 @@
 import { expect, test } from 'vitest';
 import { serverWithAdmin } from '../admin/setup.js';
 import { RANKED_GAMES } from '../fixtures/ranked-games/index.js';
+import { signIn } from '../support/browser/admin-page.js';
 import { browser, noticed, PHONE, press, seated, shows } from '../support/browser/browser.js';
 import { serverHere, sessionOn } from '../support/process/servers.js';
-
-async function signIn(page, name: string, password: string) {
-  await page.getByLabel('Name', { exact: true }).fill(name);
-  await page.getByLabel('Password', { exact: true }).fill(password);
-  await page.keyboard.press('Enter');
-}
 
 test('an admin signs in on a phone, inspects a world, announces, bans, lifts the ban and kills', async (context) => {
   const { open } = await browser(context);

@@ -3,8 +3,11 @@ import type { Listed, Paging } from '../../src/wire/messages/admin.js';
 /** How the parts of the page reach the server. */
 export interface AdminApi {
   read<Result>(path: string, query?: Partial<Paging>): Promise<Result>;
-  /** Gives an order, as in `order('DELETE /worlds/3', 'Killed')`. It then shows the `news`, and reads all afresh. */
-  order<Result>(route: string, news: string, body?: object): Promise<Result>;
+  /**
+   * Gives an order, as in `order('DELETE /worlds/3', 'Killed world 3')`, unless the same one is under way. It then shows
+   * the `news`, which should name what was done to whom, and reads the lists afresh.
+   */
+  order<Result>(route: string, news: string | ((result: Result) => string), body?: object): Promise<Result>;
 }
 
 /** Reads and shows one part of the page afresh. */

@@ -1,9 +1,10 @@
 import type { Ban } from '../../src/wire/messages/admin.js';
+import { BAN_CELLS, endText } from '../../src/wire/messages/admin-tables.js';
 import { find } from '../element.js';
-import { flashError } from '../notices.js';
 import type { AdminApi, Lister, Part } from './admin-api.js';
 import { ask, choiceField, type Fields, textField } from './forms.js';
-import { action, pagedTable, tag, userText } from './grid.js';
+import { action, drawn, pagedTable } from './grid.js';
+import { accountText } from './outcome.js';
 
 const HOUR = 3600;
 const LENGTHS: [string, string][] = [
@@ -14,8 +15,17 @@ const LENGTHS: [string, string][] = [
   ['Until it is lifted', ''],
 ];
 
-const dateText = (ms: number): string => new Date(ms).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
 const nameOf = ({ account, target }: Ban): string => account?.name ?? target;
+const whoIs = ({ account, target }: Ban): string => (account ? accountText(account) : target);
+const bannedText = (ban: Ban): string =>
+  `Banned ${whoIs(ban)} ${ban.until === undefined ? 'with no end' : `until ${endText(ban.until)}`}`;
+
+/** The tables show an id as `#10`, so that is an id even where a name is asked for. */
+function typedTarget({ kind, which }: Fields): object {
+  const [, mark, id] = /^\s*(#?)\s*(\d+)\s*$/.exec(which) ?? [];
+  if (kind === 'account' && !id) throw new Error('An id is a number, such as #10');
+  return kind === 'account' || (kind === 'name' && mark) ? { account: Number(id) } : { [kind]: which.trim() };
+}
 
 /** `whom` are the fields that say who is meant, and `targetOf` reads them. */
 export function askBan(admin: AdminApi, title: string, whom: Node[], targetOf: (fields: Fields) => object): void {
@@ -24,8 +34,8 @@ export function askBan(admin: AdminApi, title: string, whom: Node[], targetOf: (
     note: 'They are disconnected at once, and told the reason.',
     fields: [...whom, textField('Reason', 'reason', { required: true }), choiceField('For', 'seconds', LENGTHS)],
     verb: 'Ban',
-    act: (fields) =>
-      admin.order('POST /admin/bans', 'The ban is in force', {
+    act: async (fields) =>
+      admin.order('POST /admin/bans', bannedText, {
         ...targetOf(fields),
         reason: fields.reason,
         seconds: Number(fields.seconds) || undefined,
@@ -44,23 +54,19 @@ export function bansPart(admin: AdminApi): Part {
       admin,
       'Add a ban',
       [choiceField('Ban', 'kind', kinds), textField('Which', 'which', { required: true })],
-      ({ kind, which }) => ({
-        [kind]: kind === 'account' && /^\s*\d+\s*$/.test(which) ? Number(which) : which,
-      }),
+      typedTarget,
     );
-  const lift = ({ account, target }: Ban): unknown =>
-    admin
-      .order('DELETE /admin/bans', 'The ban is lifted', account ? { account: account.id } : { address: target })
-      .catch(flashError);
+  const lift = (ban: Ban): Promise<unknown> =>
+    admin.order(
+      'DELETE /admin/bans',
+      `Lifted the ban of ${whoIs(ban)}`,
+      ban.account ? { account: ban.account.id } : { address: ban.target },
+    );
   const list: Lister<Ban> = (paging) => admin.read('/bans', paging);
   return pagedTable('bans', 'Nobody is banned.', list, {
     idOf: ({ target }) => target,
     cells: {
-      Who: (ban) => [userText(nameOf(ban)), ban.account && tag(`#${ban.account.id}`)],
-      Reason: ({ reason }) => userText(reason),
-      By: ({ by }) => userText(by),
-      Since: ({ since }) => dateText(since),
-      Until: ({ until }) => (until ? dateText(until) : 'It is lifted'),
+      ...drawn(BAN_CELLS),
       '': (ban) => action('Lift', `Lift the ban of ${nameOf(ban)}`, () => lift(ban)),
     },
   });

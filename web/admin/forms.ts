@@ -1,19 +1,17 @@
 import { element } from '../element.js';
+import { whileBusy } from './deeds.js';
 
 export type Fields = Record<string, string>;
 
-/** Runs `command` with a form's fields, once at a time. What it throws goes to `failed`. */
+/** Runs `command` with a form's fields, once at a time. What it throws goes to `failed`, or is shown as a refusal. */
 export function onSubmit(
   form: HTMLFormElement,
   command: (fields: Fields) => Promise<unknown>,
-  failed: (error: Error) => void,
+  failed?: (error: Error) => void,
 ): void {
-  form.onsubmit = async (event) => {
+  form.onsubmit = (event) => {
     event.preventDefault();
-    if (form.ariaBusy) return;
-    form.ariaBusy = 'true';
-    await command(Object.fromEntries(new FormData(form)) as Fields).catch(failed);
-    form.ariaBusy = null;
+    void whileBusy(form, () => command(Object.fromEntries(new FormData(form)) as Fields), failed);
   };
 }
 

@@ -1,7 +1,10 @@
+import type { Cell } from '../../src/wire/messages/admin-tables.js';
 import { element, find } from '../element.js';
 import { showList } from '../lobby/list.js';
 import { flashError } from '../notices.js';
 import type { Lister, Part } from './admin-api.js';
+import { whileBusy } from './deeds.js';
+import './grid.css';
 
 const PAGE = 25;
 
@@ -13,11 +16,23 @@ export interface Columns<Item> {
   readonly cells: Readonly<Record<string, (item: Item) => Content | Content[]>>;
 }
 
-export const action = (text: string, ariaLabel: string, onclick: () => void): Node =>
-  element('button', { type: 'button', ariaLabel, onclick }, text);
+/** A row's button. It is busy until `deed` settles, and what that throws is shown as a refusal. */
+export function action(text: string, ariaLabel: string, deed: () => unknown): Node {
+  const button = element('button', { type: 'button', ariaLabel, onclick: () => whileBusy(button, deed) }, text);
+  return button;
+}
 
-export const tag = (text: string): Node => element('span', { className: 'tag' }, text);
-export const userText = (text: string): Node => element('bdi', {}, text);
+/** Draws the cells that the server searches. Their texts may be users'. */
+export function drawn<Item, Heading extends string>(
+  cells: Readonly<Record<Heading, (item: Item) => Cell>>,
+): Record<Heading, (item: Item) => Content[]> {
+  const draw = ([text, ...tags]: Cell): Content[] => [
+    element('bdi', {}, text),
+    ...tags.flatMap((tag) => (tag ? [' ', element('span', { className: 'tag' }, tag)] : [])),
+  ];
+  const columns = (Object.keys(cells) as Heading[]).map((name) => [name, (item: Item) => draw(cells[name](item))]);
+  return Object.fromEntries(columns);
+}
 
 /** Adds a table to a section. The result shows some items in it, and leaves alone the cells that have not changed. */
 export function tableIn<Item>(section: HTMLElement, { idOf, cells }: Columns<Item>): (items: readonly Item[]) => void {
@@ -50,6 +65,7 @@ export function pagedTable<Item>(id: string, empty: string, list: Lister<Item>, 
     element('button', { type: 'button', onclick: () => turnTo(offset + by) }, by < 0 ? 'Previous' : 'Next'),
   );
   const pager = element('div', { className: 'actions pager', hidden: true }, previous, next);
+  pager.dataset.repeatable = '';
   find(`#${id} h2`).append(' ', count);
   find(`#${id} h2`).after(search);
   const show = tableIn(section, columns);

@@ -35,11 +35,10 @@ export function addInspector(admin: AdminApi): { open(world: WorldSummary): void
   let nextOffset = Infinity;
   let asked = 0;
 
-  function showRows(key: string, title: string, rows: Rows, table?: Table, isGlobals = false): void {
+  function showRows(key: string, title: string, rows: Rows, table?: Table, isGlobals = false): HTMLElement {
     const details =
       sections.get(key) ??
       element('details', { open: true }, element('summary'), element('div', { className: 'rows' }));
-    if (!sections.has(key)) find('#tables').append(details);
     sections.set(key, details);
     const { total, items } = rows;
     const offset = offsets.at(-1) as number;
@@ -52,15 +51,21 @@ export function addInspector(admin: AdminApi): { open(world: WorldSummary): void
     // Leaving a table that has not changed keeps any text that is selected in it.
     const fresh = element('table', {}, ...(total ? linesOf(rows, table, isGlobals) : []));
     if (!body.firstChild?.isEqualNode(fresh)) body.replaceChildren(fresh);
+    return details;
   }
 
   function show({ schema, time, tick, tables, players, timers }: Inspection): void {
     nextOffset = Infinity;
     find('#moment').textContent = `${schema.tickMs ? `Tick ${tick.toLocaleString()} · ` : ''}${timeText(time)}`;
-    for (const table of schema.tables.filter(({ fields }) => Object.keys(fields).length))
-      showRows(`table ${table.name}`, table.name, tables[table.name], table, table === schema.tables[0]);
-    showRows('players', 'Seats', players);
-    showRows('timers', 'Timers', timers);
+    const shown = schema.tables
+      .filter(({ fields }) => Object.keys(fields).length)
+      .map((table) =>
+        showRows(`table ${table.name}`, table.name, tables[table.name], table, table === schema.tables[0]),
+      );
+    shown.push(showRows('players', 'Seats', players), showRows('timers', 'Timers', timers));
+    // A reload may have added, removed or reordered tables.
+    const home = find('#tables');
+    if (shown.some((section, i) => home.children[i] !== section)) home.replaceChildren(...shown);
     earlier.disabled = offsets.length < 2;
     later.disabled = nextOffset === Infinity;
     earlier.hidden = later.hidden = earlier.disabled && later.disabled;

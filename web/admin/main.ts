@@ -1,16 +1,19 @@
 import type { TickwellError } from 'tickwell/client';
-import { fromApi, toApi } from '../api.js';
+import { fromApi } from '../api.js';
+import { ignoreDoubleClicks } from '../double-click.js';
 import { element, find } from '../element.js';
 import { icon } from '../icons.js';
 import { connectAsOnlooker } from '../lobby/status.js';
-import { flash, flashError, showStatus } from '../notices.js';
+import { showStatus } from '../notices.js';
 import '../theme.css';
 import '../page.css';
 import type { AdminApi } from './admin-api.js';
 import { bansPart } from './bans.js';
+import { orders, whileBusy } from './deeds.js';
 import { onSubmit } from './forms.js';
 import { addInspector } from './inspector.js';
 import { nodesPart } from './nodes.js';
+import { isolated } from './outcome.js';
 import { sessionsPart } from './sessions.js';
 import { worldsPart } from './worlds.js';
 import './style.css';
@@ -22,12 +25,10 @@ const session = await connectAsOnlooker();
 
 const admin: AdminApi = {
   read: (path, query) => fromApi(`/admin${path}`, session.token, query),
-  async order<Result>(route: string, news: string, body?: object): Promise<Result> {
-    const result = await toApi<Result>(route, session.token, body);
-    flash(news, 'good');
-    void refresh(lists);
-    return result;
-  },
+  order: orders(
+    () => session.token,
+    () => void refresh(lists),
+  ),
 };
 const inspector = addInspector(admin);
 const lists = [worldsPart(admin, inspector.open), sessionsPart(admin), bansPart(admin)];
@@ -82,20 +83,16 @@ onSubmit(
   },
 );
 const announce = find<HTMLFormElement>('#announce');
-onSubmit(
-  announce,
-  ({ text }) => admin.order('POST /admin/announcements', 'Announced', { text }).then(() => announce.reset()),
-  flashError,
-);
-find('#sign-out').onclick = () => session.signOut().catch(flashError);
-const reload = find<HTMLButtonElement>('#reload');
-reload.onclick = async () => {
-  reload.disabled = true;
-  const { message } = await admin.order<{ message: string }>('POST /admin/reloads', 'Reloaded').catch((error) => error);
-  find('#reloaded').textContent = message;
-  reload.disabled = false;
-};
+onSubmit(announce, async ({ text }) => {
+  await admin.order('POST /admin/announcements', `Announced to everyone: ${isolated(text)}`, { text });
+  announce.reset();
+});
+const [signOut, reload] = [find('#sign-out'), find('#reload')];
+signOut.onclick = () => whileBusy(signOut, () => session.signOut());
+reload.onclick = () =>
+  whileBusy(reload, () => admin.order<{ message: string }>('POST /admin/reloads', ({ message }) => message));
 
+ignoreDoubleClicks();
 session.onAccount(showAccount);
 showAccount();
 

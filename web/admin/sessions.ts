@@ -1,27 +1,30 @@
-import type { NodeReport, SessionReport } from '../../src/wire/messages/admin.js';
+import type { NodeReport } from '../../src/wire/messages/admin.js';
+import { type NodeSession, SESSION_CELLS } from '../../src/wire/messages/admin-tables.js';
 import type { AdminApi, Lister, Part } from './admin-api.js';
 import { askBan } from './bans.js';
 import { ask, choiceField, textField } from './forms.js';
-import { action, pagedTable, tag, userText } from './grid.js';
+import { action, drawn, pagedTable } from './grid.js';
+import { accountText } from './outcome.js';
 import { figure, sum } from './rates.js';
 
-const WIRES = { websocket: 'WebSocket', udp: 'UDP', webrtc: 'WebRTC', text: 'Text', adapter: 'Adapter' };
+const nameOf = ({ account, name }: NodeSession): string => account?.name ?? name;
 
-type Listed = SessionReport & { readonly node: string };
-
-const nameOf = ({ account, name }: Listed): string => account?.name ?? name;
-
-function kick(admin: AdminApi, session: Listed): void {
+function kick(admin: AdminApi, session: NodeSession): void {
+  const { account } = session;
   ask({
     title: `Kick ${nameOf(session)}`,
     note: 'This connection is closed and its seat is freed. They may come back at once.',
     fields: [textField('Reason, if you want to give one', 'reason')],
     verb: 'Kick',
-    act: ({ reason }) => admin.order('POST /admin/kicks', 'Kicked', { session: session.id, reason }),
+    act: ({ reason }) =>
+      admin.order('POST /admin/kicks', `Kicked ${account ? accountText(account) : session.name}`, {
+        session: session.id,
+        reason,
+      }),
   });
 }
 
-function ban(admin: AdminApi, session: Listed): void {
+function ban(admin: AdminApi, session: NodeSession): void {
   const { account, address } = session;
   const choices: [string, string][] = [];
   const offer = (text: string, target: object): number => choices.push([text, JSON.stringify(target)]);
@@ -33,7 +36,7 @@ function ban(admin: AdminApi, session: Listed): void {
 
 export function sessionsPart(admin: AdminApi): Part {
   // Each node pages its own sessions, so a page holds that page of every node.
-  const list: Lister<Listed> = async (paging) => {
+  const list: Lister<NodeSession> = async (paging) => {
     const nodes = await admin.read<NodeReport[]>('/nodes', paging);
     return {
       total: sum(nodes.map(({ sessions }) => sessions.total)),
@@ -41,19 +44,13 @@ export function sessionsPart(admin: AdminApi): Part {
       hasMore: nodes.some(({ sessions }) => sessions.total > paging.offset + paging.limit),
     };
   };
+  const { Node: nodeCell, ...cells } = drawn<NodeSession, keyof typeof SESSION_CELLS>(SESSION_CELLS);
   return pagedTable('sessions', 'Nobody is connected.', list, {
     idOf: ({ id }) => id,
     cells: {
-      Account: ({ account, name }) =>
-        account
-          ? [userText(account.name), tag(`${account.admin ? 'admin ' : account.guest ? 'guest ' : ''}#${account.id}`)]
-          : name,
-      Wire: ({ wire }) => wire && WIRES[wire],
-      Address: ({ address }) => address,
-      World: ({ game, world, spectating }) =>
-        game ? [`${game} ${world ?? 'practice'}`, spectating ? tag('watching') : undefined] : '–',
+      ...cells,
       'Round trip': ({ roundTripMs }) => figure(roundTripMs && Math.round(roundTripMs), 'ms'),
-      Node: ({ node }) => node,
+      Node: nodeCell,
       '': (session) => [
         action('Kick', `Kick ${nameOf(session)}`, () => kick(admin, session)),
         action('Ban', `Ban ${nameOf(session)}`, () => ban(admin, session)),

@@ -1,5 +1,6 @@
 import type { GameInfo, Session } from 'tickwell/client';
 import { fromApi } from '../api.js';
+import { ignoreDoubleClicks } from '../double-click.js';
 import { find } from '../element.js';
 import { flashError } from '../notices.js';
 import '../theme.css';
@@ -28,6 +29,7 @@ async function showAnnouncement(): Promise<void> {
 
 const session = await connectAsOnlooker();
 
+ignoreDoubleClicks();
 addAccount(session);
 const parts = [liveWorlds(session), leaderboards(session), replays(session), showAnnouncement];
 

@@ -1,6 +1,7 @@
 import { type AddressRange, numberOf, rangeOf, startOf } from '../../base/address-range.js';
 import type { StoredBan } from '../../store/queries/bans.js';
 import type { Ban } from '../../wire/messages/admin.js';
+import { endText } from '../../wire/messages/admin-tables.js';
 import type { Failure } from '../../wire/messages/lobby.js';
 import { LobbyError } from '../errors.js';
 import { guestName } from './credential-forms.js';
@@ -19,12 +20,8 @@ export function banOf(stored: StoredBan & { name: string | null }): Ban {
   };
 }
 
-/** Like `2031-05-04 17:00 UTC`. */
-export const timeText = (ms: number): string => `${new Date(ms).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
-
-/** The end is rounded up, so that nobody is told to come back too early. A ban with no end gives nothing. */
-export const untilText = ({ until }: Ban): string =>
-  until === undefined ? '' : ` until ${timeText(Math.ceil(until / 60_000) * 60_000)}`;
+/** A ban with no end gives nothing. */
+export const untilText = ({ until }: Ban): string => (until === undefined ? '' : ` until ${endText(until)}`);
 
 /** What the banned are told. It does not say who banned them. */
 export function bannedFailure(ban: Ban): Failure {
