@@ -27,7 +27,14 @@ interface ClusterBackendDeps {
 export function clusterBackend(deps: ClusterBackendDeps): LobbyBackend {
   const { peers, list, placement, remoteQueue, directory, supervisor, clock } = deps;
   const seatings = new RemoteSeatings(peers, list);
-  const worlds = new ClusterWorlds({ peers, list, placement, seatings, queue: remoteQueue });
+  const worlds = new ClusterWorlds({
+    peers,
+    list,
+    placement,
+    seatings,
+    queue: remoteQueue,
+    store: supervisor.deps.store,
+  });
   const queue = new MatchQueue({
     clock,
     factsOf: (game) => supervisor.games.get(game),

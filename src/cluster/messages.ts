@@ -35,6 +35,7 @@ export interface Epoch {
   readonly facts: GameFacts | undefined;
   readonly options: Payload;
   readonly levelMessage: Uint8Array | undefined;
+  readonly paused?: string;
 }
 
 /** A session that wants a seat. Its keys cross the bus, where nodes of two releases may meet. */
@@ -71,6 +72,7 @@ export interface Notes {
   running: About<[attachment: number, epoch: Epoch]>;
   seated: About<[seatRequest: number, role: Seat['role'], player: number | undefined]>;
   unseated: About<[seatRequest: number, why: Failure]>;
+  paused: About<[reason: string]>;
   frame: About<[frame: Uint8Array]>;
   output: About<[channels: number[], data: AdapterData]>;
   reported: About<[report: WorldReport]>;
@@ -102,6 +104,7 @@ export interface Questions {
   expect: [About<[account: number]>, void];
   say: [About<[message: ChatMessage]>, void];
   kill: [About, void];
+  resume: [About<[isRevived: boolean]>, void];
   request: [About<[type: WorldRequest, request: object]>, unknown];
   /** Has the world give up an account's saved data. */
   release: [About<[account: number]>, void];

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { project } from '../../test/support/process/dev-project.js';
-import { GameError, UpgradeError } from '../supervisor/reload.js';
+import { GameError, UpgradeError } from '../supervisor/game-error.js';
 import { faultOfRefusal } from './fault.js';
 
 const RULES = `export default game.rules({

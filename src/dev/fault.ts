@@ -1,6 +1,6 @@
 import { relative, sep } from 'node:path';
 import { cutText } from '../base/cut-text.js';
-import { type GameError, UpgradeError } from '../supervisor/reload.js';
+import { type GameError, UpgradeError } from '../supervisor/game-error.js';
 import { locationInCall, locationOfField } from './key-location.js';
 import type { Fault } from './messages.js';
 import { linesOf, locationInMessage, locationsInStack, type SourceLocation } from './source-location.js';

@@ -24,6 +24,12 @@ export class SeededRandom implements Random {
     public drawn = 0,
   ) {}
 
+  /** Goes back to an earlier count of words. */
+  rewind(drawn: number): void {
+    this.drawn = drawn;
+    this.block = undefined;
+  }
+
   private word(): number {
     const index = this.drawn % WORDS_PER_BLOCK;
     if (index === 0 || !this.block) {

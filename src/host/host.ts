@@ -9,9 +9,11 @@ import type { Outcome } from '../world/engine/step.js';
 import { answersInTicks } from '../world/engine/step.js';
 import type { Call, WorldState } from '../world/engine/world-state.js';
 import type { Written } from '../world/journal/journal-writer.js';
+import { readSaved } from '../world/journal/read-saved.js';
 import { decodeSnapshot, decodeStored, type JournalWrite } from '../world/journal/records.js';
-import { recover, tryUpgrade, upgrade } from '../world/journal/recover.js';
+import { recover, upgrade } from '../world/journal/recover.js';
 import { ReplayFrames } from '../world/journal/replay-frames.js';
+import { type ChecksParent, checkSaved, tryStart, tryUpgrade } from './code-checks.js';
 import { BatchBuilder, unpack } from './protocol/batch.js';
 import {
   type Command,
@@ -22,6 +24,8 @@ import {
   type Report,
   type ReportBatch,
   type Request,
+  type Requests,
+  type Running,
   WORLD_GONE,
 } from './protocol/messages.js';
 import { Scheduler } from './scheduler.js';
@@ -29,12 +33,13 @@ import { TickMeter } from './tick-meter.js';
 import { admit, callService, loadLevel, withTimeout } from './world/async-hooks.js';
 import { HostedWorld, type WorldHost } from './world/hosted-world.js';
 import { inspectWorld } from './world/inspect.js';
-import { seatPlayer, takeServerInput } from './world/requests.js';
+import { dropStale, seatPlayer, takeServerInput } from './world/requests.js';
 
 /** What a host is handed by the process, or the test, that it runs in. */
 export interface HostDeps {
   readonly clock: Clock;
   readonly maxRows?: number;
+  readonly keepsDropped?: boolean;
   send(batch: ReportBatch): void;
   /** Whether the other end has fallen behind. Worlds then skip ticks, so that nothing piles up. */
   isCongested(): boolean;
@@ -53,9 +58,10 @@ const tick = (world: HostedWorld): void => world.tick();
 const finishBatch = (world: HostedWorld): void => world.finishBatch();
 
 /** Runs many worlds. Commands come in batches, and all that a batch or a phase produces leaves as one. */
-export class Host implements WorldHost {
+export class Host implements WorldHost, ChecksParent {
   readonly clock: Clock;
   readonly maxRows: number | undefined;
+  readonly keepsDropped: boolean | undefined;
   private readonly games = new Map<string, LoadedGame>();
   private readonly worlds = new Map<number, HostedWorld>();
   private active = new Set<HostedWorld>();
@@ -72,6 +78,7 @@ export class Host implements WorldHost {
   constructor(private readonly deps: HostDeps) {
     this.clock = deps.clock;
     this.maxRows = deps.maxRows;
+    this.keepsDropped = deps.keepsDropped;
     this.playback = new ReplayFrames(this.clock, () => deps.working(0));
     this.scheduler = new Scheduler(this.clock, (worlds, lateMs) => {
       if (deps.isCongested() || this.clock.now() >= this.leasedUntil) return;
@@ -134,6 +141,10 @@ export class Host implements WorldHost {
   forget(world: HostedWorld): void {
     this.worlds.delete(world.key);
     this.active.delete(world);
+  }
+
+  working(world: number): void {
+    this.deps.working(world);
   }
 
   private within(world: HostedWorld | undefined, action: (world: HostedWorld) => void): void {
@@ -201,7 +212,7 @@ export class Host implements WorldHost {
     }
   }
 
-  private game(bundle: string): LoadedGame {
+  game(bundle: string): LoadedGame {
     const game = this.games.get(bundle);
     if (game) return game;
     throw new Error(`The bundle ${bundle} is not loaded`);
@@ -210,6 +221,23 @@ export class Host implements WorldHost {
   private add(world: HostedWorld, begin: () => void): void {
     this.worlds.set(world.key, world);
     this.within(world, begin);
+  }
+
+  private restore(request: Requests['restore'][0]): Running {
+    const { world: key, stored, epoch, nextSeq, kept, goesBack } = request;
+    const { level, records } = stored;
+    const written = this.game(records[0].bundle);
+    const { simulation, follows, rewoundTo, warnings } = upgrade(
+      recover(written, stored, () => this.deps.working(key)),
+      { game: this.game(request.bundle), level, goesBack, keepsDropped: this.keepsDropped },
+    );
+    const { effects, game } = simulation.data;
+    for (const effect of [...(stored.unstored ?? []), ...effects.splice(0)]) effects.push(effect);
+    const hasOtherCode = game !== written || stored.orphaned;
+    const pause = hasOtherCode && !request.pause?.isRevived ? undefined : request.pause;
+    const world = new HostedWorld(simulation, { key, epoch, nextSeq, kept, level, pause }, this);
+    this.add(world, () => world.journal.begin({ follows, rewoundTo }, records));
+    return world.describe(warnings);
   }
 
   /** Either calls `reply`, now or later, or returns a promise of the answer. */
@@ -240,26 +268,16 @@ export class Host implements WorldHost {
         world.journal.afterCommit((stored) => reply(world.started(stored)));
         return undefined;
       }
-      case 'restore': {
-        const { world: key, stored, epoch, nextSeq, kept } = request;
-        const recovered = recover(this.game(stored.records[0].bundle), stored, () => this.deps.working(key));
-        const { simulation, follows, rewoundTo, warnings } = upgrade(
-          recovered,
-          this.game(request.bundle),
-          stored.level,
-        );
-        const { effects } = simulation.data;
-        for (const effect of [...(stored.unstored ?? []), ...effects.splice(0)]) effects.push(effect);
-        const world = new HostedWorld(simulation, { key, epoch, nextSeq, kept, level: stored.level }, this);
-        this.add(world, () => world.journal.begin({ follows, rewoundTo }));
-        reply(world.describe(warnings));
-        return undefined;
-      }
-      case 'tryUpgrade': {
-        tryUpgrade(this.game(request.bundle), request.stored);
-        reply();
-        return undefined;
-      }
+      case 'restore':
+        return void reply(this.restore(request));
+      case 'tryUpgrade':
+        return void reply(tryUpgrade(this, request));
+      case 'tryStart':
+        return void reply(tryStart(this, request));
+      case 'checkSaved':
+        return void reply(checkSaved(this, request));
+      case 'readSaved':
+        return void reply(readSaved(this.game(request.bundle), request.stored).saved);
       case 'timeOf':
         return Promise.resolve(decodeSnapshot(request.record).state.time);
       case 'outline':
@@ -284,6 +302,7 @@ export class Host implements WorldHost {
         if (request.type === 'join') seatPlayer(world, request, reply);
         else if (request.type === 'leave') world.leave(request.player, reply);
         else if (request.type === 'send') takeServerInput(world, request.name, request.payload, reply);
+        else if (request.type === 'dropStale') dropStale(world, request, reply);
         else if (request.type === 'release') world.release(request, reply);
         else reply(world.copy());
       } catch (error) {

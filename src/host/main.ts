@@ -36,6 +36,7 @@ let unsent = 0;
 const host = new Host({
   clock: systemClock,
   maxRows: limits.maxRows,
+  keepsDropped: limits.keepsDropped,
   working,
   send(batch) {
     unsent++;

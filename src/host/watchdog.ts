@@ -1,10 +1,13 @@
 import { writeSync } from 'node:fs';
+import { Session } from 'node:inspector';
 import { workerData } from 'node:worker_threads';
 import { NOTICE_FD, type WatchdogNotice, type WatchdogSettings } from './protocol/watchdog.js';
 
 // A thread of the host process, which goes on running when the game's code never returns.
 
 const POLL_MS = 50;
+/** Native code cannot be interrupted, so its stack is not waited for. */
+const STACK_WAIT_MS = 250;
 
 const { limits, activity, parent } = workerData as WatchdogSettings;
 const memoryLimit = limits.memoryMb * 2 ** 20;
@@ -12,6 +15,7 @@ const memoryLimit = limits.memoryMb * 2 ** 20;
 let lastCount = -1;
 let polls = 0;
 let memoryAtStart = 0;
+let isKilling = false;
 
 function tell(notice: WatchdogNotice): void {
   try {
@@ -26,6 +30,18 @@ function kill(notice: WatchdogNotice): void {
   process.kill(process.pid, 'SIGKILL');
 }
 
+/** The inspector runs this between two instructions of the main thread, so the stack is that of the stuck code. */
+function killStuck(world: number): void {
+  isKilling = true;
+  setTimeout(() => kill({ event: 'stuck', world }), STACK_WAIT_MS);
+  const session = new Session();
+  session.connectToMainThread();
+  session.post('Runtime.evaluate', { expression: 'new Error().stack' }, (_error, answer) => {
+    const frames = String(answer?.result.value).split('\n').slice(2);
+    kill({ event: 'stuck', world, stack: frames.join('\n') || undefined });
+  });
+}
+
 setInterval(() => {
   if (process.ppid !== parent) process.kill(process.pid, 'SIGKILL');
   const count = Atomics.load(activity, 0);
@@ -36,8 +52,10 @@ setInterval(() => {
     polls = 0;
     memoryAtStart = memory;
     // Polls are counted rather than time, so that a frozen or starved process is not taken for a stuck world.
-  } else if (++polls === 1 && world) tell({ event: 'slow', world });
+  } else if (++polls === 1 && world && !isKilling) tell({ event: 'slow', world });
   if (memory > memoryLimit) kill({ event: 'memory', world });
   // Near the limit, any world can be slow for the garbage collector's sake.
-  if (polls * POLL_MS >= limits.stuckMs) kill({ event: memoryAtStart > memoryLimit / 2 ? 'memory' : 'stuck', world });
+  if (polls * POLL_MS < limits.stuckMs || isKilling) return;
+  if (memoryAtStart > memoryLimit / 2) kill({ event: 'memory', world });
+  else killStuck(world);
 }, POLL_MS);

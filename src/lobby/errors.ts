@@ -31,7 +31,7 @@ export const waitingLimit = (what: string, max: number): QueueBound => ({
 });
 
 export const overloaded = (reason: string): LobbyError => new LobbyError('busy', `${reason}. Try again later`);
-export const seatsClosed = (): LobbyError => joinFailed(SEATS_CLOSED);
+export const seatsClosed = (message = SEATS_CLOSED.message): LobbyError => joinFailed({ ...SEATS_CLOSED, message });
 export const unknownWorld = (id: unknown): LobbyError => new LobbyError('unknown-world', `Unknown world id ${id}`);
 
 /** The text protocol has one form for every join that a world turns down, so only the code tells a fault apart. */

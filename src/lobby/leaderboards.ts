@@ -1,9 +1,11 @@
 import { SerialQueue } from '../base/serial-queue.js';
-import type { Schema } from '../game/schema/schema.js';
-import { initialValue, type Payload } from '../game/schema/values.js';
+import type { Payload } from '../game/schema/values.js';
 import type { RankedAccount } from '../store/queries/rankings.js';
 import type { Store } from '../store/store.js';
+import type { Supervisor } from '../supervisor/supervisor.js';
 import type { Leaderboard, LeaderboardQuery, Standing } from '../wire/messages/lobby.js';
+import type { GameFacts } from '../world/engine/loaded-game.js';
+import { needsUpgrade, readSaved } from '../world/journal/read-saved.js';
 import { decodeStored } from '../world/journal/records.js';
 import { toJson } from '../world/journal/to-json.js';
 import { publicAccount } from './accounts/accounts.js';
@@ -19,12 +21,13 @@ export class Leaderboards {
 
   constructor(
     private readonly store: Store,
-    private readonly schemaOf: (game: string) => Schema,
+    private readonly factsOf: (game: string) => GameFacts,
+    private readonly pool: Supervisor['pool'],
   ) {}
 
   async leaderboard({ account }: Caller, game: string, query: LeaderboardQuery): Promise<Leaderboard> {
     const { by, limit = 10, offset = 0 } = query;
-    const { leaderboard = 'highest' } = this.schemaOf(game);
+    const { leaderboard = 'highest' } = this.factsOf(game).schema;
     const { entries, total, own } = await this.reading.run(() =>
       this.store.query('ranks', game, by === 'rating' ? by : leaderboard, { limit, offset }, account?.id),
     );
@@ -40,10 +43,18 @@ export class Leaderboards {
   /** Only fields that the game declares today are shown, so one that it has dropped stays secret. */
   async saved(caller: Caller, game: string): Promise<Payload> {
     const { id } = accountOf(caller);
-    const open = Object.entries(this.schemaOf(game).saved ?? {}).filter(([, spec]) => spec.visibleTo !== 'nobody');
+    const facts = this.factsOf(game);
     const stored = await this.store.query('saved', game, id);
-    const data = stored ? decodeStored<Payload>(stored) : {};
-    const fields = open.map(([name, spec]) => [name, Object.hasOwn(data, name) ? data[name] : initialValue(spec)]);
-    return JSON.parse(toJson(Object.fromEntries(fields)));
+    const data = await this.read(facts, stored && decodeStored<Payload>(stored));
+    const open = Object.entries(data).filter(([name]) => facts.schema.saved?.[name].visibleTo !== 'nobody');
+    return JSON.parse(toJson(Object.fromEntries(open)));
+  }
+
+  /** Only a host runs a game's `upgradeSaved`. */
+  private async read({ schema, bundle, upgradesSaved }: GameFacts, stored: Payload | undefined): Promise<Payload> {
+    if (!stored || !upgradesSaved || !needsUpgrade(schema, stored)) return readSaved({ schema }, stored).saved;
+    const host = this.pool.pick();
+    await this.pool.load(host, bundle);
+    return host.ask('readSaved', { bundle, stored });
   }
 }

@@ -2,15 +2,17 @@ import { type Clock, every } from '../base/clock.js';
 import { messageOf } from '../base/errors.js';
 import type { Accounts } from '../lobby/accounts/accounts.js';
 import { AdminCommands, type AdminCommandsDeps } from '../lobby/admin/admin-commands.js';
+import { FailureCommands } from '../lobby/admin/failure-commands.js';
 import { UserCommands } from '../lobby/admin/user-commands.js';
 import { LobbyError } from '../lobby/errors.js';
 import type { Store } from '../store/store.js';
 import type { Paging } from '../wire/messages/admin.js';
+import { exportFailure, packLater } from './bundling/replay-file.js';
 import type { Topology } from './topology.js';
 
 export const REREAD_BANS_MS = 60_000;
 
-interface AdminDeps extends Omit<AdminCommandsDeps, 'users' | 'nodes'> {
+interface AdminDeps extends Omit<AdminCommandsDeps, 'users' | 'failures' | 'nodes'> {
   readonly store: Store;
   readonly accounts: Accounts;
   readonly clock: Clock;
@@ -28,6 +30,13 @@ export async function openAdmin(deps: AdminDeps, undo: (() => unknown)[]): Promi
     ...deps,
     nodes: async (paging) => (await reports(paging)).flatMap(({ answer }) => answer ?? []),
     users: new UserCommands({ ...deps, tell: (broadcast) => accountSessions.tell(broadcast) }),
+    failures: new FailureCommands({
+      ...deps,
+      async replayOf(failure) {
+        const replay = await exportFailure(deps.store, failure);
+        return replay && { world: replay.world, file: await packLater(replay) };
+      },
+    }),
     reload: () =>
       deps.reload().catch((error) => {
         throw new LobbyError('reload-refused', `The reload is refused, and the old code plays on. ${messageOf(error)}`);

@@ -18,6 +18,7 @@ import type { LobbyBackend } from '../lobby/worlds/backend.js';
 import { JoinLimits } from '../lobby/worlds/join-limits.js';
 import { ListUpdates } from '../lobby/worlds/list-updates.js';
 import type { Store } from '../store/store.js';
+import type { Supervisor } from '../supervisor/supervisor.js';
 
 interface BuildLobbyDeps {
   readonly games: Games;
@@ -26,6 +27,7 @@ interface BuildLobbyDeps {
   readonly overload: Overload;
   readonly requirePermit: RequirePermit;
   readonly openKill: boolean;
+  readonly supervisor: Pick<Supervisor, 'pool'>;
   readonly store: Store;
   readonly clock: Clock;
   readonly log: Log;
@@ -58,7 +60,7 @@ export function buildLobby(backend: LobbyBackend, deps: BuildLobbyDeps): BuiltLo
       limits,
       worldEvents,
       chat: new Chat(clock, requirePermit),
-      leaderboards: new Leaderboards(store, (game) => games.require(game).schema),
+      leaderboards: new Leaderboards(store, (game) => games.require(game), deps.supervisor.pool),
       listUpdates: new ListUpdates(clock, () => lobby.worlds()),
     },
     stop() {

@@ -70,7 +70,12 @@ export async function buildCore(
   undo.push(() => store.close());
   if (warning) log.warn(warning);
 
-  const hostLimits = { stuckMs: settings.stuckMs, memoryMb: settings.hostMemoryMb, maxRows: settings.maxRows };
+  const hostLimits = {
+    stuckMs: settings.stuckMs,
+    memoryMb: settings.hostMemoryMb,
+    maxRows: settings.maxRows,
+    keepsDropped: !!devHooks,
+  };
   const bundleStore = new BundleStore(store, folder.bundles, !!settings.nats);
   const printed = log.about?.({ source: 'game' });
   const startHost = stats.watchHosts(hostProcesses(HOST_ENTRY, hostLimits, false, printed));
@@ -80,6 +85,7 @@ export async function buildCore(
     startHost,
     hosts: settings.hosts,
     limits: hostLimits,
+    pauseSeconds: settings.pauseSeconds,
     clock,
     log,
   });

@@ -15,7 +15,7 @@ import { ClientAddresses } from '../gateway/network/client-address.js';
 import { addressName } from '../gateway/network/udp-address.js';
 import { DataFolder } from '../store/data-folder.js';
 import { nameOfUrl } from '../store/postgres/url.js';
-import type { GameError } from '../supervisor/reload.js';
+import type { GameError } from '../supervisor/game-error.js';
 import { openAdmin } from './admin.js';
 import { pageOnDemand } from './bundling/page-sources.js';
 import { describeReload, runControl, type Server } from './control/commands.js';
@@ -108,6 +108,7 @@ export async function buildServer(
       close,
       send: async (world, name, payload) =>
         void (await (await lobby.find(world, () => true)).ask('send', { name, payload })),
+      resume: async (world) => void (await admin.failures.resume({ name: 'server.resume' }, world)),
       setRole: async (name, role) => void (await admin.users.setRole({ name: 'server.setRole' }, name, role)),
       async reload(games) {
         try {
@@ -143,7 +144,7 @@ export async function buildServer(
     const control = {
       secret,
       run: (command: string, body: unknown) =>
-        runControl({ server, reload, topology, users: admin.users, settings }, command, body),
+        runControl({ server, reload, topology, users: admin.users, failures: admin.failures, settings }, command, body),
     };
     const app = (isOnlyHost ? healthApp : httpApp)({
       base: site?.path ?? '',

@@ -55,6 +55,23 @@ export interface Tables {
     /** In a cluster: the node that has the world or is offered it, and how many times a node has taken it. */
     node_id: number | null;
     fence: Generated<number>;
+    /** JSON: whether the world is paused, and what code it may go back to. */
+    condition: string | null;
+  };
+  /** The places at which a world's game has failed. `steps` can stand in for the record `seq`, and ends in the failure. */
+  failures: {
+    id: Generated<number>;
+    world_id: number;
+    key: string;
+    rule: string;
+    outcome: 'undone' | 'skipped' | 'paused' | 'ended';
+    message: string;
+    stack: string;
+    count: number;
+    first_at: number;
+    last_at: number;
+    seq: number | null;
+    steps: Uint8Array | null;
   };
   journal: {
     world_id: number;

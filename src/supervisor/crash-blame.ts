@@ -4,7 +4,7 @@ import type { Death } from './hosts/host-process.js';
 
 /** Crashes further apart than this are counted afresh. */
 export const CRASH_MEMORY_MS = 60_000;
-/** A world that takes a host of its own down this often is set aside. */
+/** A world that takes a host of its own down this often is to blame. */
 const MAX_CRASHES_ALONE = 3;
 /** No world goes through more crashes than this, should there be no hosts left to tell worlds apart. */
 const MAX_CRASHES = 20;
@@ -18,7 +18,8 @@ export interface Suspect {
 }
 
 export interface Blame<World> {
-  readonly ended: { readonly world: World; readonly ending: Ending }[];
+  /** Each with how it ends, unless it can be paused. */
+  readonly blamed: { readonly world: World; readonly ending: Ending }[];
   /** The worlds that go back among the others. */
   readonly cleared: World[];
   /** Groups that each get a host to themselves. */
@@ -40,7 +41,7 @@ export function blameFor<World extends Suspect>(
   const suspect = worlds.find(({ key }) => key === death.suspect);
   const others = worlds.filter((world) => world !== suspect);
   const end = (world: World, cause: Ending['cause'], reason: string): Blame<World> => ({
-    ended: [
+    blamed: [
       {
         world,
         ending: world.recovering
@@ -66,5 +67,5 @@ export function blameFor<World extends Suspect>(
   const mustSplit = rest.some(({ crashes }) => crashes > 1) || (death.cause === 'memory' && !retried);
   const half = Math.ceil(rest.length / 2);
   const apart = [retried ? [retried] : [], ...(mustSplit ? [rest.slice(0, half), rest.slice(half)] : [])];
-  return { ended: [], cleared: mustSplit ? [] : rest, apart: apart.filter((group) => group.length), retried };
+  return { blamed: [], cleared: mustSplit ? [] : rest, apart: apart.filter((group) => group.length), retried };
 }

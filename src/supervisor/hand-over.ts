@@ -31,7 +31,7 @@ export async function handOver(supervisor: Supervisor, world: LocalWorldHandle):
   if (!stored.damaged) giveUp(world);
   else {
     await supervisor
-      .restore(world, supervisor.place(world, host), stored, stored.records[0].seq + 1)
+      .restore(world, supervisor.place(world, host), stored)
       .catch((error) => supervisor.setAsideUnlessLost(world, host, error));
   }
   return world.isGivenUp && !stored.damaged ? stored : undefined;

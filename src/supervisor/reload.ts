@@ -1,9 +1,9 @@
-import { messageOf } from '../base/errors.js';
-import { Refused } from '../host/protocol/messages.js';
+import type { GameFailure } from '../host/protocol/failures.js';
 import type { GameFacts } from '../world/engine/loaded-game.js';
 import type { Bundle } from './bundle-store.js';
+import { copyOf, tryNewWorld, trySavedData, tryWorld } from './code-trial.js';
+import { GameError, gameError } from './game-error.js';
 import type { LocalWorldHandle } from './handles/local-world-handle.js';
-import { HostLost } from './hosts/host-client.js';
 import type { PooledHost } from './hosts/host-pool.js';
 import { inParallel, type Supervisor } from './supervisor.js';
 
@@ -15,19 +15,6 @@ export interface GameCode extends Bundle {
   readonly file: string;
 }
 
-/** Code that cannot be served. The message says which, and why. */
-export class GameError extends Error {
-  constructor(
-    message: string,
-    readonly detail?: string,
-  ) {
-    super(message);
-  }
-}
-
-/** Code that loads, but that a running world cannot move to. */
-export class UpgradeError extends GameError {}
-
 export interface ReloadSummary {
   readonly added: string[];
   readonly changed: string[];
@@ -35,11 +22,10 @@ export interface ReloadSummary {
   /** The worlds that were moved to changed code, and those that stayed on old code because their upgrade failed. */
   readonly upgraded: number;
   readonly leftBehind: number[];
+  /** The paused worlds that the new code has resumed, and those that it would only pause again. */
+  readonly resumed: number[];
+  readonly stillPaused: number[];
   readonly longestPauseMs: number;
-}
-
-function gameError(what: string, error: unknown, Kind = GameError): GameError {
-  return new Kind(`${what}: ${messageOf(error)}`, error instanceof Refused ? error.refusal.detail : undefined);
 }
 
 async function loadAll(
@@ -66,43 +52,32 @@ async function loadAll(
   return games;
 }
 
-/** Tries the upgrade on a copy of the world, which plays on meanwhile. */
-async function tryUpgrade(world: LocalWorldHandle, host: PooledHost, target: GameFacts): Promise<void> {
-  const stored = await world.host?.ask('copy', { world: world.key }).catch(() => undefined);
-  if (!stored) return;
-  await host.ask('tryUpgrade', { bundle: target.bundle, stored }).catch((error) => {
-    throw gameError(`${world.name} cannot be upgraded`, error, UpgradeError);
+/** Throws if the new code fails where the old did not. Returns the paused worlds that it does not mend. */
+async function tryAll(
+  { pool, deps, games: before, worlds }: Supervisor,
+  games: ReadonlyMap<string, GameFacts>,
+  outdated: readonly LocalWorldHandle[],
+  nextHost: () => PooledHost,
+): Promise<Map<LocalWorldHandle, GameFailure>> {
+  for (const [id, next] of games) {
+    const old = before.get(id);
+    if (!old || old.bundle === next.bundle) continue;
+    const trial = { pool, host: nextHost(), old, next };
+    await tryNewWorld(trial, await copyOf([...worlds].find(({ facts }) => facts.bundle === old.bundle)));
+    await trySavedData(trial, deps.store);
+  }
+  const unmended = new Map<LocalWorldHandle, GameFailure>();
+  await inParallel(outdated, MOVE_WIDTH, async (world) => {
+    const { facts: old } = world;
+    const failure = await tryWorld({ pool, host: nextHost(), old, next: games.get(old.schema.id) as GameFacts }, world);
+    if (failure) unmended.set(world, failure);
   });
-}
-
-/** Moves a world to another host, and returns how long it stood still. */
-async function move(supervisor: Supervisor, world: LocalWorldHandle, to: PooledHost): Promise<number> {
-  const { pool, deps } = supervisor;
-  await world.settled();
-  const loaded = await pool.load(to, world.facts.bundle).catch(() => undefined);
-  const from = world.host;
-  // Old code that no longer loads is not needed by a world that leaves it.
-  const isLeavingIt = (supervisor.games.get(world.facts.schema.id) ?? world.facts).bundle !== world.facts.bundle;
-  if (!(loaded || isLeavingIt) || !from || !world.isRunning) return 0;
-  const began = deps.clock.now();
-  world.suspend();
-  // The store can stall for longer than the pause may last, as when it syncs its log. It keeps the order of the two
-  // hosts' records, so the new one need not wait for it.
-  const early = !pool.takesWorlds(from) && from !== to;
-  const stored = await from.ask('release', { world: world.key, early }).catch((error) => {
-    if (!(error instanceof HostLost)) world.proceed();
-  });
-  if (!stored || world.host !== from) return 0;
-  const host = supervisor.place(world, to.death ? pool.pick() : to);
-  await supervisor
-    .restore(world, host, stored, stored.records[0].seq + 1)
-    .catch((error) => supervisor.setAsideUnlessLost(world, host, error));
-  return deps.clock.now() - began;
+  return unmended;
 }
 
 /**
  * Serves this code from now on. Modules never unload, so it goes into new hosts, and every world moves there. If any
- * of it fails to load, or to upgrade a copy of a running world, this throws and nothing has changed.
+ * of it fails to load, or fails its trial, this throws and nothing has changed.
  */
 export async function serveGames(
   supervisor: Supervisor,
@@ -116,11 +91,10 @@ export async function serveGames(
   let turn = 0;
   const nextHost = (): PooledHost => successors[turn++ % successors.length];
   let games: Map<string, GameFacts>;
+  let unmended: Map<LocalWorldHandle, GameFailure>;
   try {
     games = await loadAll(supervisor, successors, code);
-    await inParallel(outdated(games), MOVE_WIDTH, (world) =>
-      tryUpgrade(world, nextHost(), games.get(world.facts.schema.id) as GameFacts),
-    );
+    unmended = await tryAll(supervisor, games, outdated(games), nextHost);
   } catch (error) {
     for (const host of successors) pool.dismiss(host);
     throw error;
@@ -132,6 +106,11 @@ export async function serveGames(
   const mustMove = added.length + changed.length + outdated(games).length > 0;
   supervisor.serve(games);
   switched(games);
+  const paused = [...supervisor.worlds].filter(({ condition }) => condition.pause);
+  for (const [world, { rule, message, stack }] of unmended) {
+    supervisor.conditions.change(world, { unfitFor: games.get(world.facts.schema.id)?.bundle });
+    supervisor.deps.log.error(`${world.name} stays paused. In the new code, ${rule} fails: ${message}`, stack);
+  }
 
   let longestPauseMs = 0;
   let toUpgrade: LocalWorldHandle[] = [];
@@ -147,12 +126,22 @@ export async function serveGames(
     const bundles = [...new Set(moving.map(({ facts }) => facts.bundle))];
     await Promise.allSettled(successors.flatMap((host) => bundles.map((bundle) => pool.load(host, bundle))));
     await inParallel(moving, MOVE_WIDTH, async (world) => {
-      const pause = await move(supervisor, world, nextHost());
+      const pause = await supervisor.move(world, nextHost());
       longestPauseMs = Math.max(longestPauseMs, Math.round(pause));
     });
     pool.dismissIdle();
   } else for (const host of successors) pool.dismiss(host);
   const behind = outdated(games);
   const upgraded = toUpgrade.filter((world) => !behind.includes(world)).length;
-  return { added, changed, removed, upgraded, leftBehind: behind.flatMap(({ id }) => id ?? []), longestPauseMs };
+  const idsOf = (worlds: readonly LocalWorldHandle[]): number[] => worlds.flatMap(({ id }) => id ?? []);
+  return {
+    added,
+    changed,
+    removed,
+    upgraded,
+    leftBehind: idsOf(behind.filter((world) => !unmended.has(world))),
+    resumed: idsOf(paused.filter(({ condition, ending }) => !condition.pause && !ending)),
+    stillPaused: idsOf(paused.filter(({ condition, ending }) => condition.pause && !ending)),
+    longestPauseMs,
+  };
 }

@@ -1,20 +1,22 @@
-import type { Clock } from '../base/clock.js';
 import { messageOf } from '../base/errors.js';
-import type { Log } from '../base/log.js';
 import type { Payload } from '../game/schema/values.js';
+import type { Pause } from '../host/protocol/failures.js';
 import { type Command, Refused, WORLD_GONE } from '../host/protocol/messages.js';
 import type { HostLimits } from '../host/protocol/watchdog.js';
 import type { WorldRow } from '../store/queries/worlds.js';
-import { type Store, StoreUnavailable } from '../store/store.js';
+import { StoreUnavailable } from '../store/store.js';
 import type { WorldKind } from '../store/tables.js';
 import type { GameFacts } from '../world/engine/loaded-game.js';
-import type { Ending, StoredWorld } from '../world/journal/records.js';
+import { type Ending, isFault, type StoredWorld } from '../world/journal/records.js';
 import type { BundleStore } from './bundle-store.js';
-import { blameFor, CRASH_MEMORY_MS } from './crash-blame.js';
+import { type ChosenCode, chooseCode } from './choose-code.js';
+import { Conditions, type ConditionsDeps, PROBATION_MS } from './conditions.js';
+import { MOST_CAUTION, settleCrash } from './crashes.js';
+import { FailureLog } from './failure-log.js';
 import { LocalWorldHandle } from './handles/local-world-handle.js';
 import { HostLost } from './hosts/host-client.js';
 import { HostPool, type PooledHost } from './hosts/host-pool.js';
-import type { Death, StartHost } from './hosts/host-process.js';
+import type { StartHost } from './hosts/host-process.js';
 import { relayJournal } from './journal-relay.js';
 import { LateEndings } from './late-endings.js';
 
@@ -24,6 +26,7 @@ export const RECOVERY_WIDTH = 32;
 const LOAD_TRIES = 5;
 /** How long a recovery waits for a database that is out of reach, before it tries again. */
 const STORE_RETRY_MS = 500;
+const RESUME_TRIES = 3;
 const STOPPED: Ending = { cause: 'killed', reason: 'The server is stopping' };
 
 interface WorldRecord {
@@ -34,14 +37,11 @@ interface WorldRecord {
   readonly node_id?: number;
 }
 
-export interface SupervisorDeps {
-  readonly store: Store;
+export interface SupervisorDeps extends ConditionsDeps {
   readonly bundleStore: BundleStore;
   readonly startHost: StartHost;
   readonly hosts: number;
   readonly limits: HostLimits;
-  readonly clock: Clock;
-  readonly log: Log;
 }
 
 /** Runs `action` on every item, on at most `width` at a time. */
@@ -63,18 +63,24 @@ export class Supervisor {
   readonly pool: HostPool;
   /** The starts that are under way. */
   readonly starting = new Set<Promise<unknown>>();
+  readonly conditions: Conditions;
+  readonly failures: FailureLog;
   private readonly endings: LateEndings;
+  /** By game: the code that a reload has replaced, and when. */
+  private readonly replaced = new Map<string, { bundle: string; at: number }>();
   private readonly ids = new Set<number>();
   private served: ReadonlyMap<string, GameFacts> = new Map();
   private lastKey = 0;
-  private closing = false;
+  closing = false;
 
   constructor(readonly deps: SupervisorDeps) {
     const { startHost, hosts, bundleStore, clock, store, log } = deps;
     this.endings = new LateEndings(deps);
+    this.conditions = new Conditions(deps);
+    this.failures = new FailureLog(deps);
     this.pool = new HostPool(startHost, hosts, bundleStore, clock, {
       write: (host, writes) => void relayJournal(host, writes, store, log),
-      crashed: (host, death) => this.crashed(host, death),
+      crashed: (host, death) => settleCrash(this, host, death),
     });
   }
 
@@ -85,6 +91,8 @@ export class Supervisor {
 
   /** Worlds that start or recover from now on get this code. A reload moves the ones that run. */
   serve(games: ReadonlyMap<string, GameFacts>): void {
+    for (const [id, { bundle }] of this.served)
+      if (games.get(id)?.bundle !== bundle) this.replaced.set(id, { bundle, at: this.deps.clock.now() });
     this.served = games;
   }
 
@@ -113,6 +121,9 @@ export class Supervisor {
       if (world.ending) throw new Refused(WORLD_GONE);
       await host.ask('start', { world: world.key, bundle, options, level, kept: !!kept }, (running) => {
         if (kept) this.deps.log.info(`${world.name} started`);
+        const old = this.replaced.get(schema.id);
+        if (old && old.bundle !== bundle && this.deps.clock.now() - old.at < PROBATION_MS)
+          this.conditions.change(world, { previous: old.bundle });
         world.resume(running, facts);
       });
     } catch (error) {
@@ -143,8 +154,10 @@ export class Supervisor {
     handed?: StoredWorld,
   ): Promise<void> {
     const facts = this.games.get(row.game) ?? (await this.storedFacts(row, fence));
+    const condition = await this.conditions.read(row.id);
     if (!facts || this.closing) return;
     const world = this.track(row.id, facts, row.epoch, fence);
+    this.conditions.take(world, condition);
     adopt(world, row);
     void this.recover(world, this.place(world, this.pool.pick()), [], handed);
     await world.settled();
@@ -186,6 +199,7 @@ export class Supervisor {
       await world.host?.ask('release', { world: world.key, checkpoint: true });
     });
     await Promise.allSettled(releasing);
+    for (const world of this.worlds) this.conditions.forget(world);
     this.endings.close();
     await this.pool.close();
   }
@@ -201,64 +215,83 @@ export class Supervisor {
     return host;
   }
 
-  /**
-   * Loads the code that wrote a world. That can fail for good, as when it reads a file that a deploy has removed. The
-   * game's current code then takes over from the snapshot, since no other rules may run the steps after it.
-   */
-  private async withCode(
-    world: LocalWorldHandle,
-    host: PooledHost,
-    stored: StoredWorld,
-  ): Promise<{ written: GameFacts; stored: StoredWorld }> {
-    const [snapshot, ...steps] = stored.records;
-    try {
-      return { written: await this.pool.load(host, snapshot.bundle), stored };
-    } catch (error) {
-      const bundle = this.games.get(world.facts.schema.id)?.bundle;
-      if (error instanceof HostLost || error instanceof StoreUnavailable) throw error;
-      if (!bundle || bundle === snapshot.bundle || bundle === world.unfitFor) throw error;
-      const loss = steps.length ? ', and loses the play since' : '';
-      this.deps.log.warn(
-        `${world.name}: Its old code no longer loads (${messageOf(error)}). It is upgraded from its snapshot${loss}`,
-      );
-      const records = [{ ...snapshot, bundle }];
-      const damaged = stored.damaged || steps.length > 0;
-      return { written: await this.pool.load(host, bundle), stored: { ...stored, records, damaged, orphaned: true } };
-    }
-  }
-
-  /** Resumes a world on the host that it was placed on, in a new epoch, and upgrades it to the game's current code. */
+  /** Resumes a world on the host that it was placed on, in a new epoch, with the code that it should now have. */
   async restore(
     world: LocalWorldHandle,
     host: PooledHost,
     given: StoredWorld,
-    nextSeq: number,
+    nextSeq = given.records[given.records.length - 1].seq + 1,
     retry: Command[] = [],
   ): Promise<void> {
-    const { written, stored } = await this.withCode(world, host, given);
-    const served = this.games.get(written.schema.id) ?? written;
-    const keepsCode = served.bundle === world.unfitFor || !(await this.mayUpgrade(world, written, served));
-    const current = keepsCode ? written : await this.pool.load(host, served.bundle);
+    const code = await chooseCode(this, world, host, given);
+    const { stored, written, next, goesBack } = code;
     if (world.ending || world.host !== host) return;
-    if (current.bundle !== written.bundle) world.upgradingTo = current.bundle;
-    const request = {
-      world: world.key,
-      bundle: current.bundle,
-      epoch: ++world.epoch,
-      nextSeq,
-      stored,
-      kept: world.id !== undefined,
-    };
-    await host.ask('restore', request, (running) => {
+    if (next.bundle !== written.bundle) world.upgradingTo = next.bundle;
+    const pause = world.isResuming ? undefined : world.condition.pause;
+    world.isResuming = false;
+    const { key, id } = world;
+    const request = { world: key, bundle: next.bundle, epoch: ++world.epoch, nextSeq, stored, pause, goesBack };
+    await host.ask('restore', { ...request, kept: id !== undefined }, (running) => {
+      const facts = running.bundle === next.bundle ? next : written;
       world.upgradingTo = undefined;
       for (const warning of running.warnings) this.deps.log.warn(`${world.name}: ${warning}`);
-      world.resume(running, running.bundle === current.bundle ? current : written, retry);
+      this.noteRestored(world, code, facts.bundle !== written.bundle, running.pause);
+      world.resume(running, facts, retry);
     });
   }
 
-  /** A reload has just loaded its code. Only a world that comes from another node may have newer code than this one. */
-  private async mayUpgrade(world: LocalWorldHandle, from: GameFacts, to: GameFacts): Promise<boolean> {
-    return world.hasRun || this.deps.bundleStore.supersedes(to.bundle, from.bundle);
+  private noteRestored(world: LocalWorldHandle, code: ChosenCode, hasMoved: boolean, pause: Pause | undefined): void {
+    const { conditions, deps } = this;
+    const { bundle } = code.written;
+    const wasPaused = !!world.condition.pause;
+    if (code.goesBack) conditions.change(world, { pause, previous: undefined, ...(hasMoved && { unfitFor: bundle }) });
+    // Code that had paused the world is nothing to go back to.
+    else if (hasMoved)
+      conditions.change(world, { pause, previous: wasPaused ? undefined : bundle, unfitFor: undefined });
+    else conditions.change(world, { pause });
+    if (code.goesBack && hasMoved) deps.log.warn(`${world.name} has gone back to its old code, and plays on`);
+    else if (wasPaused && !pause) deps.log.info(`${world.name} is resumed`);
+    else if (pause && !pause.isRevived && (code.goesBack || !world.paused)) this.tellOfPause(world);
+  }
+
+  private tellOfPause({ name, id }: LocalWorldHandle): void {
+    const command = id === undefined ? '' : `, or run tickwell resume ${id}`;
+    this.deps.log.warn(
+      `${name} ends unless you mend the game and reload${command} within ${this.conditions.pauseSeconds} s`,
+    );
+  }
+
+  /** Has a world start a new epoch, in its own host or another. Returns how long it stood still. */
+  async move(world: LocalWorldHandle, given?: PooledHost): Promise<number> {
+    const { pool, deps } = this;
+    await world.settled();
+    const to = given ?? (world.host as PooledHost);
+    const loaded = await pool.load(to, world.facts.bundle).catch(() => undefined);
+    const from = world.host;
+    // Old code that no longer loads is not needed by a world that leaves it.
+    const isLeavingIt = (this.games.get(world.facts.schema.id) ?? world.facts).bundle !== world.facts.bundle;
+    if (!(loaded || isLeavingIt) || !from || !world.isRunning || this.closing) return 0;
+    const began = deps.clock.now();
+    world.suspend();
+    // The store can stall for longer than the pause may last, as when it syncs its log. It keeps the order of the two
+    // hosts' records, so the new one need not wait for it.
+    const early = !pool.takesWorlds(from) && from !== to;
+    const stored = await from.ask('release', { world: world.key, early }).catch((error) => {
+      if (!(error instanceof HostLost)) world.proceed();
+    });
+    if (!stored || world.host !== from) return 0;
+    const host = this.place(world, to.death ? pool.pick() : to);
+    await this.restore(world, host, stored).catch((error) => this.setAsideUnlessLost(world, host, error));
+    return deps.clock.now() - began;
+  }
+
+  /** Takes a world out of its pause, with the code that it has. */
+  async resume(world: LocalWorldHandle): Promise<void> {
+    world.isResuming = true;
+    // Another move may be under way, which may or may not take the wish along.
+    for (let tries = 0; tries < RESUME_TRIES && world.isResuming && !world.ending; tries++) await this.move(world);
+    world.isResuming = false;
+    await world.settled();
   }
 
   /** If a host dies under the world, the verdict on that host decides what comes next. */
@@ -267,24 +300,25 @@ export class Supervisor {
     this.end(world, { cause: 'set-aside', reason: `The world could not be recovered: ${messageOf(error)}` });
   }
 
-  private async recover(
-    world: LocalWorldHandle,
-    host: PooledHost,
-    retry: Command[] = [],
-    handed?: StoredWorld,
-  ): Promise<void> {
+  async recover(world: LocalWorldHandle, host: PooledHost, retry: Command[] = [], handed?: StoredWorld): Promise<void> {
     try {
-      if (handed) return await this.restore(world, host, handed, handed.records[0].seq + 1);
+      if (handed) return await this.restore(world, host, handed);
       const { level, records, nextSeq, damaged } = await this.deps.store.query('tail', world.id as number);
       if (!records.length && damaged.length) throw new Error('its journal has no good snapshot');
       if (!records.length) return this.end(world, { cause: 'killed', reason: 'It was interrupted as it started' });
       const last = records[records.length - 1].seq;
+      const { pause } = world.condition;
+      if (pause?.caution === MOST_CAUTION && records.length > 1) {
+        this.deps.log.warn(`${world.name}: Its journal does not replay. It goes back to its newest snapshot`);
+        return await this.restore(world, host, { level, records: [records[0]], damaged: true }, nextSeq);
+      }
       if (damaged.length) {
         this.deps.log.warn(
           `${world.name}: its journal is damaged at record ${damaged.join(', ')}. It recovers to its last good record, ${last}`,
         );
       }
-      await this.restore(world, host, { level, records, damaged: damaged.some((seq) => seq > last) }, nextSeq, retry);
+      const stored = { level, records, damaged: damaged.some((seq) => seq > last), endsInThrow: pause?.isRevived };
+      await this.restore(world, host, stored, nextSeq, retry);
     } catch (error) {
       if (!(error instanceof StoreUnavailable)) return this.setAsideUnlessLost(world, host, error);
       await new Promise<void>((resolve) => this.deps.clock.after(STORE_RETRY_MS, resolve));
@@ -292,79 +326,48 @@ export class Supervisor {
     }
   }
 
-  private crashed(host: PooledHost, death: Death): void {
-    const { clock, log, limits } = this.deps;
-    const worlds = [...host.worlds.values()];
-    const isExplained = death.cause === 'stuck' && host.worlds.has(death.suspect);
-    const suspects = worlds.map((world) => {
-      const count = clock.now() - world.crashes.at < CRASH_MEMORY_MS ? world.crashes.count + 1 : 1;
-      if (!isExplained) world.crashes = { count, at: clock.now() };
-      return { world, key: world.key, crashes: count, recovering: !world.isRunning && world.epoch > 0 };
-    });
-    for (const world of worlds) world.suspend();
-    if (this.closing || !worlds.length) return;
-    const what = { stuck: 'was stuck', memory: 'ran out of memory', died: `died (${death.detail})` }[death.cause];
-    log.error(`A host with ${worlds.length} ${worlds.length === 1 ? 'world' : 'worlds'} ${what}`);
-
-    const { ended, cleared, apart, retried } = blameFor(suspects, death, this.pool.isSolitary(host), limits);
-    const bringBack = (world: LocalWorldHandle, pick: () => PooledHost): void => {
-      if (world.id === undefined) {
-        this.end(world, { cause: 'killed', reason: `The game's process ${what}` });
-        return;
-      }
-      const retry = world === retried?.world ? host.inputsSince(world.key, world.journalledBatch) : [];
-      void this.recover(world, this.place(world, pick()), retry);
-    };
-    for (const {
-      world: { world },
-      ending,
-    } of ended) {
-      if (!world.upgradingTo) this.end(world, ending);
-      else {
-        log.warn(`${world.name}: It stays on its old code, since the game's process ${what} in the upgrade`);
-        world.unfitFor = world.upgradingTo;
-        bringBack(world, () => this.pool.pick());
-      }
-    }
-    for (const { world } of cleared) bringBack(world, () => this.pool.pick());
-    for (const group of apart) {
-      let own: PooledHost | undefined;
-      for (const { world } of group) bringBack(world, () => (own ??= this.pool.pickApart()));
-    }
-  }
-
   private track(id: number | undefined, facts: GameFacts, epoch: number, fence: number | undefined): LocalWorldHandle {
     const world = new LocalWorldHandle(++this.lastKey, id, facts, epoch, fence);
     this.worlds.add(world);
     if (id !== undefined) this.ids.add(id);
+    world.on('failed', (failures) => this.failures.add(world, failures));
+    world.on('pausedItself', (pause) => {
+      this.conditions.change(world, { pause });
+      if (world.condition.previous) void this.move(world);
+      else this.tellOfPause(world);
+    });
     world.once('ended', (ending, unstored) => {
       const { cause, reason, detail } = ending;
       const { log } = this.deps;
       if (id !== undefined && unstored) this.endings.add({ world: id, fence }, facts.schema.id, ending, unstored);
       this.worlds.delete(world);
+      this.conditions.forget(world);
       this.ids.delete(id as number);
       this.pool.dismissIdle();
       if (world.isGivenUp) return;
-      if (cause === 'finished' || cause === 'killed' || cause === 'empty') {
+      if (!isFault(cause)) {
         if (id !== undefined) log.info(`${world.name} ended: ${reason}`);
         return;
       }
-      const replay = id === undefined ? '' : `. To look into it: tickwell replay ${id}`;
+      const replay =
+        id === undefined ? '' : `. To look into it: tickwell replay ${id}. To bring it back: tickwell resume ${id}`;
       log.error(`${world.name} ${cause === 'set-aside' ? 'is set aside' : 'stopped'}. ${reason}${replay}`, detail);
     });
     return world;
   }
 
   /** Ends a world that has no host to end it. */
-  private end(world: LocalWorldHandle, ending: Ending): void {
+  end(world: LocalWorldHandle, ending: Ending): void {
     world.finish(ending, []);
   }
 
   /** Deletes the stored code that no game, world or journal needs, and that no other node of a cluster serves. */
   async tidy(servedElsewhere: readonly string[]): Promise<void> {
     const inUse = [...this.games.values(), ...Array.from(this.worlds, ({ facts }) => facts)];
+    const previous = [...this.worlds].flatMap(({ condition }) => condition.previous ?? []);
+    const replaced = [...this.replaced.values()].filter(({ at }) => this.deps.clock.now() - at < PROBATION_MS);
     await this.deps.bundleStore
-      .tidy([...new Set([...inUse.map(({ bundle }) => bundle), ...servedElsewhere])])
+      .tidy([...new Set([...[...inUse, ...replaced].map(({ bundle }) => bundle), ...previous, ...servedElsewhere])])
       .catch((error) => this.deps.log.warn(`Old game code could not be deleted: ${messageOf(error)}`));
   }
 }

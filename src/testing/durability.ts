@@ -1,3 +1,4 @@
+import type { Pause } from '../host/protocol/failures.js';
 import { WORLD_GONE } from '../host/protocol/messages.js';
 import { encodeStored, type StoredWorld } from '../world/journal/records.js';
 import { recover } from '../world/journal/recover.js';
@@ -14,7 +15,7 @@ export function saveWorld(host: TestHost): Uint8Array {
 }
 
 /** Tries both ways in which a server resumes a world: from its journal after a crash, and from a new snapshot. */
-export function recoverWorld(host: TestHost): void {
+export function recoverWorld(host: TestHost, pause?: Pause): void {
   requireLive(host);
   const { level, records, world } = host;
   const resume = (stored: StoredWorld) => recover(world.game, stored, () => {});
@@ -23,11 +24,13 @@ export function recoverWorld(host: TestHost): void {
   if (crashed.warnings.length) throw new Error(`The world would not survive a crash. ${crashed.warnings[0]}`);
   const { simulation } = resume(world.copy());
   host.resume(world, () => world.release({ world: world.key }, () => {}));
-  host.run(simulation);
+  host.run(simulation, pause);
   host.act(({ journal }) => {
     journal.begin({ follows: true });
     for (const observer of host.observers) observer.attach?.();
   });
+  // The results that the world has kept are offered again.
+  host.clock.advanceTo(host.clock.now());
 }
 
 export async function checkDeterminism({ level, records, world: { game } }: TestHost): Promise<void> {

@@ -17,7 +17,9 @@ import type { Settings, StartSettings, TestWorldOf, WithRules } from './types.js
 export function loadGame(game: GameRules, settings: Settings, known: string): LoadedGame {
   if (typeof game?.rules !== 'object')
     throw new TypeError('Pass the game with its rules: the default export of the file that a server loads');
-  requireShape(ensureFor(game.id), settings, 'settings', '{ seed: 7 }', known);
+  requireShape(ensureFor(game.id), settings, 'settings', '{ seed: 7 }', `${known} onError`);
+  if (![undefined, 'throw', 'server'].includes(settings.onError))
+    throw new TypeError(`onError must be 'throw' or 'server', not ${settings.onError}`);
   const { schema, rules } = game;
   const { bots } = settings;
   if (bots !== undefined && !(Number.isInteger(bots) && bots >= 0 && bots <= schema.seats.max))

@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
+import { SteppedClock } from '../base/stepped-clock.js';
 import { Feed } from '../gateway/fanout/feed.js';
+import type { Pause } from '../host/protocol/failures.js';
 import type { WorldReport } from '../host/protocol/messages.js';
 import { HostedWorld, type WorldHost } from '../host/world/hosted-world.js';
 import type { BitWriter } from '../wire/codecs/bits.js';
@@ -8,21 +10,10 @@ import type { Effect, Outcome } from '../world/engine/step.js';
 import type { Call, WorldState } from '../world/engine/world-state.js';
 import type { Written } from '../world/journal/journal-writer.js';
 import type { JournalRecord } from '../world/journal/records.js';
-import { SteppedClock } from './stepped-clock.js';
 
 /** One of the seeds that follow from a test's own. */
 export function seedFrom(seed: number | string, use: number): Uint8Array {
   return new Uint8Array(createHash('sha256').update(`${use} ${seed}`).digest());
-}
-
-/** Keeps the exception that stopped it, which a server only logs. */
-class WatchedWorld extends HostedWorld {
-  readonly thrown: unknown[] = [];
-
-  override fail(error: unknown): void {
-    this.thrown.push(error);
-    super.fail(error);
-  }
 }
 
 /** Whoever follows the world from outside. */
@@ -40,7 +31,11 @@ export class TestHost implements WorldHost {
   readonly observers = new Set<WorldObserver>();
   readonly records: JournalRecord[] = [];
   readonly calls = new Map<Call, (outcome: Outcome) => void>();
-  world!: WatchedWorld;
+  /** What is to come out of the test's call, and what the world has lived through as a server's would. */
+  readonly thrown: unknown[] = [];
+  readonly failures: { rule: string; error: unknown }[] = [];
+  readonly endsOnError: boolean | undefined;
+  world!: HostedWorld;
   simulation!: Simulation;
   feed!: Feed;
   nextTick = 0;
@@ -52,13 +47,16 @@ export class TestHost implements WorldHost {
   constructor(
     readonly level: Uint8Array,
     private readonly seed: number | string,
-  ) {}
+    private readonly actsAsServer: boolean,
+  ) {
+    this.endsOnError = actsAsServer ? undefined : true;
+  }
 
   /** Begins an epoch with this state. Its first action must begin the journal. */
-  run(simulation: Simulation): void {
+  run(simulation: Simulation, pause?: Pause): void {
     const epoch = this.epochs++;
-    const settings = { key: 1, epoch, nextSeq: this.records.length + 1, kept: true, level: this.level };
-    const world = new WatchedWorld(simulation, settings, this);
+    const settings = { key: 1, epoch, nextSeq: this.records.length + 1, kept: true, level: this.level, pause };
+    const world = new HostedWorld(simulation, settings, this);
     const tell = (type: 'watch' | 'unwatch') => (viewer: number) => world.handle({ type, world: world.key, viewer });
     const { tickMs } = world.game.schema;
     this.world = world;
@@ -85,7 +83,6 @@ export class TestHost implements WorldHost {
 
   resume(_world: HostedWorld, action: () => void): void {
     if (this.isBusy) throw new Error('A test cannot act on its world from inside stage or a rule');
-    const { world } = this;
     this.isBusy = true;
     try {
       action();
@@ -93,7 +90,13 @@ export class TestHost implements WorldHost {
       this.finishBatch();
       this.isBusy = false;
     }
-    if (world.thrown.length) throw world.thrown.splice(0)[0];
+    if (this.thrown.length) throw this.thrown.splice(0)[0];
+  }
+
+  threw(rule: string, _outcome: string, error: unknown): void {
+    const isOwn = rule === 'start' || rule === 'server';
+    if (this.actsAsServer && !isOwn) this.failures.push({ rule, error });
+    else this.thrown.push(error);
   }
 
   private finishBatch(): void {
@@ -139,7 +142,7 @@ export class TestHost implements WorldHost {
   report(report: WorldReport): void {
     // A server would close the client and log this.
     if (report.type === 'note' && report.stack)
-      this.world.thrown.push(Object.assign(new Error(report.message), { stack: report.stack }));
+      this.threw('text', 'skipped', Object.assign(new Error(report.message), { stack: report.stack }));
     for (const observer of this.observers) observer.report?.(report);
   }
 

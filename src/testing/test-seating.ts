@@ -1,15 +1,18 @@
 import { systemClock } from '../base/clock.js';
 import { ensureFor, requireShape } from '../game/checks/mistakes.js';
-import { initialValue, type Payload } from '../game/schema/values.js';
+import type { Payload } from '../game/schema/values.js';
 import { Refused } from '../host/protocol/messages.js';
 import { admit } from '../host/world/async-hooks.js';
 import { seatPlayer } from '../host/world/requests.js';
+import { VERSION_KEY } from '../world/engine/saved-record.js';
 import type { Person } from '../world/engine/step.js';
+import { readSaved } from '../world/journal/read-saved.js';
 import type { TestHost } from './test-host.js';
 import { TestSeat } from './test-seat.js';
 
 interface Arrival extends Partial<Person> {
   readonly saved?: Payload;
+  readonly savedVersion?: number;
   readonly profile?: unknown;
   readonly request?: unknown;
 }
@@ -21,7 +24,8 @@ export class TestSeating {
 
   constructor(
     private readonly host: TestHost,
-    private readonly saved: ReadonlyMap<number, Payload>,
+    /** The stored records, by account. */
+    private readonly records: ReadonlyMap<number, Payload>,
   ) {
     for (const { player, account } of host.world.data.roster.players.values()) {
       this.seats.set(player, new TestSeat(host, player));
@@ -32,7 +36,7 @@ export class TestSeating {
   /** `own` is the key that only this way of arriving takes. */
   private check(arrival: Arrival, own: 'profile' | 'request'): void {
     const ensure = ensureFor(this.host.world.game.schema.id);
-    requireShape(ensure, arrival, 'arrival', "{ name: 'Ann' }", `name account guest saved ${own}`);
+    requireShape(ensure, arrival, 'arrival', "{ name: 'Ann' }", `name account guest saved savedVersion ${own}`);
   }
 
   private personOf({ account = this.lastAccount + 1, name = `P${account}`, guest = true }: Arrival): Person {
@@ -40,6 +44,15 @@ export class TestSeating {
       throw new RangeError(`An account is a whole number from 1, not ${account}`);
     this.lastAccount = Math.max(this.lastAccount, account);
     return { account, name, guest };
+  }
+
+  /** Only what an older version stored may differ from the schema. */
+  private recordOf(account: number, { saved, savedVersion }: Arrival): Payload {
+    const { game } = this.host.world;
+    if (savedVersion !== undefined) return { ...saved, [VERSION_KEY]: savedVersion };
+    const stored = this.records.get(account);
+    const given = game.check.saved({ ...readSaved({ schema: game.schema }, stored).saved, ...saved });
+    return { [VERSION_KEY]: game.schema.version, ...stored, ...given };
   }
 
   join(arrival: Arrival = {}): TestSeat {
@@ -52,14 +65,13 @@ export class TestSeating {
     if (seated) return this.seat(seated.player);
     if (roster.players.size - roster.bots >= game.schema.seats.max)
       throw new Refused({ cause: 'rejected', message: `All ${game.schema.seats.max} seats are taken` });
-    const unsaved = initialValue({ kind: 'record', fields: game.schema.saved ?? {} }) as Payload;
-    const saved = game.check.saved({ ...(this.saved.get(person.account) ?? unsaved), ...arrival.saved });
+    const saved = this.recordOf(person.account, arrival);
     const profile = arrival.profile === undefined ? {} : game.check.profile(arrival.profile);
     return host.act((world) => {
       try {
         seatPlayer(world, { world: world.key, person, profile, saved }, () => {});
       } catch (refusal) {
-        throw host.world.thrown.splice(0)[0] ?? refusal;
+        throw host.thrown.splice(0)[0] ?? refusal;
       }
       const player = roster.lastPlayer;
       const viewer = world.frameBuilder.viewer(player);
@@ -75,7 +87,7 @@ export class TestSeating {
     const { key, game, options } = this.host.world;
     const person = this.personOf(arrival);
     const profile = await admit(game, options, { world: key, person, request: arrival.request }, systemClock);
-    return this.join({ ...person, saved: arrival.saved, profile });
+    return this.join({ ...person, saved: arrival.saved, savedVersion: arrival.savedVersion, profile });
   }
 
   seat(player: number): TestSeat {

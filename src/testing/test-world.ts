@@ -2,8 +2,10 @@ import type { Definition } from '../game/api/definition.js';
 import type { InputResult } from '../game/api/view.js';
 import { GLOBALS } from '../game/schema/schema.js';
 import type { Payload } from '../game/schema/values.js';
+import { pauseReason } from '../host/protocol/failures.js';
 import { SPECTATORS } from '../wire/frames/world-frame.js';
 import type { Simulation } from '../world/engine/simulation.js';
+import { readSaved } from '../world/journal/read-saved.js';
 import { checkDeterminism, recoverWorld, requireLive, saveWorld } from './durability.js';
 import { openCalls } from './open-calls.js';
 import { TestHost } from './test-host.js';
@@ -63,24 +65,28 @@ function sendServerInput(host: TestHost, name: string, given: unknown): InputRes
 export function testWorld<D extends Definition>(
   simulation: Simulation,
   level: Uint8Array,
-  { seed = 1, beforeStart }: Settings & { beforeStart?: boolean },
+  { seed = 1, onError, beforeStart }: Settings & { beforeStart?: boolean },
 ): TestWorldOf<D> {
-  const host = new TestHost(level, seed);
+  const host = new TestHost(level, seed, onError === 'server');
   const scores: { account: number; points: number }[] = [];
   const ratings: (readonly (readonly number[])[])[] = [];
+  const records = new Map<number, Payload>();
   const saved = new Map<number, Payload>();
   host.observers.add({
     store(effect) {
       if (effect.kind === 'score') scores.push({ account: effect.account, points: effect.points });
       else if (effect.kind === 'rate') ratings.push(effect.places);
-      else saved.set(effect.account, effect.data);
+      else {
+        records.set(effect.account, effect.data);
+        saved.set(effect.account, readSaved({ schema: simulation.data.game.schema }, effect.data).saved);
+      }
     },
   });
   host.run(simulation);
   const { spectator, seating } = host.act((world) => {
     world.journal.begin({ follows: false, beforeStart });
     if (beforeStart) world.run({ kind: 'start' });
-    return { spectator: new TestViewer(host, SPECTATORS), seating: new TestSeating(host, saved) };
+    return { spectator: new TestViewer(host, SPECTATORS), seating: new TestSeating(host, records) };
   });
   const untyped: Record<keyof TestWorldOf<D>, unknown> = {
     get world() {
@@ -92,6 +98,11 @@ export function testWorld<D extends Definition>(
     get ended() {
       return host.world.ending?.reason;
     },
+    get paused() {
+      const { pause } = host.world;
+      return pause && pauseReason(pause);
+    },
+    failures: host.failures,
     spectator,
     scores,
     ratings,
@@ -109,7 +120,11 @@ export function testWorld<D extends Definition>(
         world.handle({ type: 'stop', world: world.key, ending: { cause: 'killed', reason: 'The world was killed' } }),
       ),
     save: () => saveWorld(host),
-    recover: () => recoverWorld(host),
+    recover: () => recoverWorld(host, host.world.pause),
+    resume() {
+      if (!host.world.pause) throw new Error('The world is not paused');
+      recoverWorld(host);
+    },
     checkDeterminism: () => checkDeterminism(host),
   };
   // The engine knows a game only by its schema, which gives it all of these types.

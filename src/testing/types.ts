@@ -12,6 +12,11 @@ export interface Settings {
   readonly seed?: number | string;
   /** Takes the place of `seats.bots`. With 0, only `world.setBots` brings the server's bots. */
   readonly bots?: number;
+  /**
+   * It starts as `'throw'`: what the game throws ends the world, and comes out of the test's call. With `'server'`,
+   * the step is undone or the world pauses, as on a server, and the exception goes to `failures`.
+   */
+  readonly onError?: 'throw' | 'server';
 }
 
 export interface StartSettings<D extends Definition> extends Settings {
@@ -27,6 +32,12 @@ export interface Arrival<D extends Definition> {
   readonly name?: string;
   readonly guest?: boolean;
   readonly saved?: Partial<Values<FieldsOf<D, 'saved'>>>;
+}
+
+/** Someone whose saved data was stored by another version of the game, and goes through `upgradeSaved`. */
+export interface OldArrival<D extends Definition> extends Omit<Arrival<D>, 'saved'> {
+  readonly saved: Readonly<Record<string, unknown>>;
+  readonly savedVersion: number;
 }
 
 export type HeardEvent<D extends Definition> = {
@@ -104,6 +115,9 @@ export interface TestWorldOf<D extends Definition> {
   readonly spectator: TestViewerOf<D>;
   /** The reason, once the world has ended. */
   readonly ended: string | undefined;
+  /** With `onError: 'server'`: what players are told while the world is paused, and all that the game has thrown. */
+  readonly paused: string | undefined;
+  readonly failures: readonly { readonly rule: string; readonly error: unknown }[];
   /** What `world.score` has stored. */
   readonly scores: readonly { readonly account: number; readonly points: number }[];
   /** What `world.rate` has reported: for each result, the accounts in each place, best first. */
@@ -111,9 +125,9 @@ export interface TestWorldOf<D extends Definition> {
   /** What `world.save` has stored, by account. */
   readonly saved: ReadonlyMap<number, Values<FieldsOf<D, 'saved'>>>;
   /** Seats a player, with no `outside.admit`. It throws if they are refused. */
-  join(arrival?: Arrival<D> & { readonly profile?: Given<FieldsOf<D, 'profile'>> }): TestSeatOf<D>;
+  join(arrival?: (Arrival<D> | OldArrival<D>) & { readonly profile?: Given<FieldsOf<D, 'profile'>> }): TestSeatOf<D>;
   /** Runs `outside.admit` on the request, and then seats the player. */
-  admit(arrival?: Arrival<D> & { readonly request?: unknown }): Promise<TestSeatOf<D>>;
+  admit(arrival?: (Arrival<D> | OldArrival<D>) & { readonly request?: unknown }): Promise<TestSeatOf<D>>;
   /** The seat of a player who is already there, such as one of a restored world. */
   seat(player: number): TestSeatOf<D>;
   tick(count?: number): void;
@@ -136,6 +150,8 @@ export interface TestWorldOf<D extends Definition> {
   save(): Uint8Array;
   /** Restarts the world as a server would, and throws if its journal does not replay. Seats stay in use. */
   recover(): void;
+  /** Takes the world out of its pause, as `tickwell resume` does. */
+  resume(): void;
   /** Runs all play so far again, as `tickwell replay` does, and throws at the first difference. */
   checkDeterminism(): Promise<void>;
 }

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
+import { SteppedClock } from '../../src/base/stepped-clock.js';
 import { Origins } from '../../src/gateway/http/origins.js';
 import { SIGN_IN_WAIT_MS, SiteSignIn } from '../../src/gateway/http/site-sign-in.js';
 import type { Attempt } from '../../src/server/index.js';
-import { SteppedClock } from '../../src/testing/stepped-clock.js';
 import { apiOf } from '../support/clients/api.js';
 import { tcpClient } from '../support/clients/text-clients.js';
 import { sessionOn } from '../support/process/servers.js';

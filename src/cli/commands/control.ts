@@ -36,6 +36,12 @@ export function addControlCommands(program: Command): void {
     .action(({ games }: { games?: string[] }, command: Command) =>
       control(storageOf(command).data, 'reload', { games: games && absoluteGames(games) }),
     );
+  withStorage(program.command('resume'))
+    .description('resume a paused world, or bring back one that a fault has ended')
+    .argument('[world]', 'the id of the world. Without it, every paused world', wholeNumber)
+    .action((world: number | undefined, _flags: object, command: Command) =>
+      control(storageOf(command).data, 'resume', { world }),
+    );
   withStorage(program.command('drain'))
     .description("move a node's worlds to the rest of its cluster, and have it take no more")
     .action((_flags: object, command: Command) => control(storageOf(command).data, 'drain', {}));

@@ -47,6 +47,7 @@ function withoutId(globals: RowValues | undefined): Payload | undefined {
 /** The workings of a seat. `SeatOf` describes its public part for each game. */
 export class LiveSeat {
   status: SeatStatus = 'reconnecting';
+  paused: string | undefined;
   level: Payload = {};
   hasState = false;
   readonly closed: Promise<Failure>;
@@ -87,6 +88,7 @@ export class LiveSeat {
     this.ready = new Promise((resolve) => {
       this.#settleReady = resolve;
     });
+    this.setPaused(notice.paused);
   }
 
   get world(): number {
@@ -179,7 +181,7 @@ export class LiveSeat {
     if (!type) throw new TypeError('The game has no controls');
     const given = this.#given(type.codec.round(type.check(controls)));
     if (this.#predictor) this.#predictor.set(given);
-    else if (this.status === 'playing') this.#controls.set(given, this.schema.tickMs as number);
+    else if (this.status === 'playing' && !this.paused) this.#controls.set(given, this.schema.tickMs as number);
   }
 
   readonly #given = (payload?: Payload): GivenControls => ({
@@ -201,7 +203,7 @@ export class LiveSeat {
   #startPredicting(): void {
     const { player, schema, clientState } = this;
     const stepRule = this.#stepRule;
-    if (!stepRule || !player || !schema.controls || this.status !== 'playing') return;
+    if (!stepRule || !player || !schema.controls || this.status !== 'playing' || this.paused) return;
     const world = new PredictedWorld(schema, clientState, player, this);
     this.#predictor = new Predictor(
       stepRule,
@@ -239,6 +241,7 @@ export class LiveSeat {
   onRemove = (table: string, listener: () => void): Stop => this.listeners.add(`remove ${table}`, listener);
   onFrame = (listener: () => void): Stop => this.listeners.add('frame', listener);
   onStatus = (listener: () => void): Stop => this.listeners.add('status', listener);
+  onPause = (listener: () => void): Stop => this.listeners.add('pause', listener);
   onSchema = (listener: () => void): Stop => this.listeners.add('schema', listener);
 
   measureWith(probe: SeatProbe): void {
@@ -249,6 +252,14 @@ export class LiveSeat {
   renew(notice: SeatedNotice): void {
     this.#next = notice;
     this.inputs.abandonAll(INTERRUPTED);
+    this.setPaused(notice.paused);
+  }
+
+  setPaused(reason: string | undefined): void {
+    if (reason === this.paused) return;
+    this.paused = reason;
+    this.#stopControls();
+    this.#tell('pause', reason);
   }
 
   interrupt(): void {

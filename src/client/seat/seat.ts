@@ -17,6 +17,8 @@ export interface SeatOf<D extends Definition> {
   /** Absent while spectating. */
   readonly player: Player | undefined;
   readonly status: SeatStatus;
+  /** While the world waits for its game to be mended: a sentence that tells the player so. The seat is kept. */
+  readonly paused: string | undefined;
   /** Settles, with the cause, when the seat is gone for good. It never rejects. */
   readonly closed: Promise<Failure>;
   /** The game's shape as the server has it. With this, a client can show a game that it was not written for. */
@@ -71,6 +73,8 @@ export interface SeatOf<D extends Definition> {
   /** Runs after each frame, and after the listeners of its rows and events. */
   onFrame(listener: () => void): Stop;
   onStatus(listener: (status: SeatStatus) => void): Stop;
+  /** Runs when the world pauses, and without a reason when it resumes. */
+  onPause(listener: (reason: string | undefined) => void): Stop;
   /** Runs when the server has moved the world to code with another schema. */
   onSchema(listener: (schema: Schema) => void): Stop;
 }

@@ -253,6 +253,7 @@ export class LiveSession {
   private notice(notice: Notice): void {
     if (notice.type === 'dropped') this.seat?.inputs.settle(notice.id, notice.reason);
     else if (notice.type === 'unseated') this.#closeSeat(notice.why);
+    else if (notice.type === 'paused') this.seat?.setPaused(notice.reason);
     else if (notice.type === 'chat') this.seat?.listeners.call('chat', notice.message);
     else if (notice.type === 'queued') this.#listeners.call('queued', notice.progress);
     else if (notice.type === 'worlds') this.#listeners.call('worlds', notice.worlds);

@@ -53,7 +53,7 @@ export class GatewayAttachment {
 
   /** Tells the gateway of the world's epoch. It then asks anew for each view. */
   begin(): void {
-    const { epoch, facts, options, levelMessage } = this.parent.world;
+    const { epoch, facts, options, levelMessage, paused } = this.parent.world;
     const { bundle } = facts;
     const known = this.parent.bundlesAt(this.peer);
     this.traffic.watched.clear();
@@ -63,6 +63,7 @@ export class GatewayAttachment {
       facts: known.has(bundle) ? undefined : facts,
       options,
       levelMessage,
+      paused,
     });
     known.add(bundle);
   }

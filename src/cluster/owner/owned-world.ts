@@ -18,6 +18,9 @@ export class OwnedWorld implements AttachmentParent {
     world.on('frame', (frame) => {
       for (const { traffic, tell } of this.attachments.values()) if (traffic.watched.size) tell('frame', frame);
     });
+    world.on('paused', (reason) => {
+      for (const { tell } of this.attachments.values()) tell('paused', reason);
+    });
     world.on('resumed', () => this.begin());
   }
 

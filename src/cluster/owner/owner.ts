@@ -27,7 +27,7 @@ export class Owner {
   private readonly bundles = new Map<Peer, Set<string>>();
 
   constructor(private readonly deps: OwnerDeps) {
-    const { peers, directory, store, clock } = deps;
+    const { peers, directory, clock } = deps;
     this.publisher = new ListPublisher(peers, clock);
     directory.on('listed', (seating, world) => this.serve(seating, world));
     directory.on('changed', (seating, account) => this.publisher.changed(seating, account));
@@ -50,7 +50,8 @@ export class Owner {
     this.onQuestion('leave', (owned, ...rest) => owned.leave(...rest));
     this.onQuestion('expect', ({ seating }, _peer, account) => seating.expect(account));
     this.onQuestion('say', ({ seating }, _peer, message) => seating.say(message));
-    this.onQuestion('kill', ({ seating }) => entryOf(seating, store).kill());
+    this.onQuestion('kill', ({ seating }) => entryOf(seating, deps).kill());
+    this.onQuestion('resume', ({ seating }, _peer, isRevived) => directory.resume(seating, isRevived), true);
     this.onQuestion('request', ({ world }, _peer, type, request) => world.ask(type, request as never), true);
     this.onQuestion('release', ({ world }, _peer, account) =>
       directory.savedData.release(world.facts.schema.id, account),

@@ -114,7 +114,7 @@ export class OwnershipSync {
       if (!this.deps.takesWorlds()) return await store.query('disownWorld', id, node);
       const row = await store.query('takeWorld', id, node, fence);
       if (!row || lease.id !== node) return;
-      await directory.adopt(row, stored);
+      await directory.adopt(row, row.fence, stored);
       const seating = directory.find(id);
       if (!seating) return;
       log.info(`World ${id} (${row.game}) runs here now, with fencing number ${row.fence}`);

@@ -4,7 +4,9 @@ import type { QueueRequest } from '../../lobby/matchmaking/queue.js';
 import { requirePlayable } from '../../lobby/seats/enter.js';
 import type { Ticket } from '../../lobby/sessions/session.js';
 import { newInvite } from '../../lobby/worlds/directory.js';
+import { endedAgain, revive } from '../../lobby/worlds/resume.js';
 import type { PlayParams, WorldEntry, Worlds } from '../../lobby/worlds/worlds.js';
+import type { Store } from '../../store/store.js';
 import type { Match, QueueProgress } from '../../wire/messages/lobby.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Peers } from '../bus/peers.js';
@@ -23,6 +25,7 @@ interface ClusterWorldsDeps {
   readonly placement: Placement;
   readonly seatings: RemoteSeatings;
   readonly queue: RemoteQueue;
+  readonly store: Store;
 }
 
 /** The worlds of every node. A session reaches this node's own in the same way as any other, so that they can move. */
@@ -57,6 +60,15 @@ export class ClusterWorlds implements Worlds {
     const config = { kind: 'run', owner, invite: newInvite() } as const;
     const start = this.deps.placement.start({ terms: config, game: schema.id, options, expected: [] });
     return this.entryOf(await this.counted(config, start));
+  }
+
+  /** A world that runs and has no node is given to one at the next renewal of any lease. */
+  async bringBack(id: number): Promise<void> {
+    const { store, peers, list } = this.deps;
+    await revive(store, id);
+    for (const peer of peers.all) peer.tell('look');
+    if (!(await list.find(id))) throw endedAgain(id);
+    await list.ask(id, 'resume', () => [true], true);
   }
 
   async play(...[account, { schema }, params, tried, enter]: Parameters<Worlds['play']>): Promise<void> {
@@ -128,6 +140,7 @@ export class ClusterWorlds implements Worlds {
         await seatings.of(listed).enter(session, person, { spectate, resume, request });
       },
       kill: () => list.ask(id, 'kill', () => []).catch(unlessEnded),
+      resume: () => list.ask(id, 'resume', () => [false], true),
       ask: (type, request) => list.ask(id, 'request', () => [type, request], true) as Promise<never>,
     };
   }

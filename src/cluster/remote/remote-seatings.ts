@@ -26,6 +26,7 @@ export class RemoteSeatings implements RemoteSeatingParent {
       this.current(peer, id, fence)?.running(peer, attachment, epoch, known.get(epoch.bundle) as GameFacts);
     });
     this.onNote('frame', ({ world }, frame) => world?.framed(frame));
+    this.onNote('paused', ({ world }, reason) => world?.pause(reason));
     this.onNote('seated', (seating, ...rest) => seating.seated(...rest));
     this.onNote('unseated', (seating, ...rest) => seating.unseated(...rest));
     this.onNote('chat', (seating, message) => seating.chat(message));

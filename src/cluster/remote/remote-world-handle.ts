@@ -38,10 +38,10 @@ export class RemoteWorldHandle extends WorldHandle {
     this.channels.get(channel)?.listener.refused?.(reason);
   }
 
-  resume(owner: Peer, fence: number, { epoch, options, levelMessage }: Epoch, facts: GameFacts): void {
+  resume(owner: Peer, fence: number, { epoch, options, levelMessage, paused }: Epoch, facts: GameFacts): void {
     this.route = routeTo(owner, fence);
     this.epoch = epoch;
-    this.reopen({ options, levelMessage, players: [] }, facts);
+    this.reopen({ options, levelMessage, players: [] }, facts, paused);
     this.proceed();
   }
 }

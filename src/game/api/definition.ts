@@ -9,7 +9,7 @@ export interface Definition {
   readonly id: string;
   readonly name: string;
   readonly description?: string;
-  /** A number of your own, which `upgrade` is told. It starts at 1. */
+  /** A number of your own, which `upgrade` and `upgradeSaved` are told. It starts at 1. */
   readonly version?: number;
   /** The length of a tick. Without it a world runs only on inputs and timers. */
   readonly tickMs?: number;

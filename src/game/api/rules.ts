@@ -74,6 +74,13 @@ interface Lifecycle<D extends Definition> {
   spectatorView?(world: WorldState<D>): ViewArea;
   /** Runs when a world moves to this code, after fields were carried over by name. */
   upgrade?(world: WorldOf<D>, previous: PreviousState): Done;
+  /**
+   * Runs when an account's saved data is read, if it was stored under a lower `version` of the game or no longer fits.
+   * Return the fields to change. The others carry over by name.
+   */
+  upgradeSaved?(old: Readonly<Record<string, unknown>>, version: number): Partial<Values<FieldsOf<D, 'saved'>>>;
+  /** With `'end'`, an exception ends its world. It starts as `'undo'`: the step is undone, and the world lives on. */
+  readonly onError?: 'undo' | 'end';
   readonly outside?: Outside<D>;
   readonly resources?: Readonly<Record<string, Resource<unknown, D>>>;
   readonly durability?: {

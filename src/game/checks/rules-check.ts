@@ -88,6 +88,8 @@ export function checkRules(schema: Schema, given: object): void {
     'needs the game to have space: { width, height }',
   );
   ensure(rules.bot || !schema.seats.bots, 'seats.bots', 'needs a bot. Add one to the rules');
+  ensure(!rules.upgradeSaved || schema.saved, 'upgradeSaved', 'needs the game to have saved: { … }');
+  ensure([undefined, 'undo', 'end'].includes(rules.onError as never), 'onError', "must be 'undo' or 'end'");
   const { snapshotMs, journal = true } = durability;
   ensure(typeof journal === 'boolean', 'durability.journal', 'must be true or false');
   ensure(snapshotMs === undefined || isPositive(snapshotMs), 'durability.snapshotMs', 'must be above 0');

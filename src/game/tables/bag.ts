@@ -7,6 +7,10 @@ export class Bag<Item> {
     this.items[this.size++] = item;
   }
 
+  at(index: number): Item {
+    return this.items[index] as Item;
+  }
+
   pop(): Item | undefined {
     if (!this.size) return undefined;
     const item = this.items[--this.size];

@@ -47,6 +47,10 @@ export class RowSlots {
     this.noteMove(row);
   }
 
+  holds(row: RowData): boolean {
+    return this.rows[row.at / this.stride] === row;
+  }
+
   remove(row: RowData): void {
     const slot = row.at / this.stride;
     row.numbers = this.numbers.slice(row.at, row.at + this.stride);
@@ -66,9 +70,11 @@ export class RowSlots {
 
   private placeMoved(grid: ShapeIndex): void {
     const { moved, stride } = this;
-    for (let row = moved.pop(); row; row = moved.pop()) {
-      row.moved = false;
+    // A row leaves the list last, in case the rule that is searching overflows the stack here.
+    for (; moved.size; moved.pop()) {
+      const row = moved.at(moved.size - 1);
       if (!row.removed) grid.place(row.at / stride);
+      row.moved = false;
     }
   }
 

@@ -2,10 +2,12 @@ import { audienceIn } from '../schema/audience.js';
 import { hashNumber, hashValue } from '../schema/hash.js';
 import type { Box, Schema } from '../schema/schema.js';
 import { Bag } from './bag.js';
-import { Grid } from './grid.js';
 import { type Column, type RowData, type TableLayout, WHOLE_ROW } from './row.js';
 import type { RowIds } from './row-ids.js';
-import { RowTable, type TableParent } from './table.js';
+import type { TableParent } from './table.js';
+import { TouchedRows } from './touched-rows.js';
+import type { UndoLog } from './undo-log.js';
+import { WorldTable } from './world-table.js';
 
 const READ_ONLY =
   'A view, a resource or a late callback may read the world, but not change it. To act later, use world.timers or world.call';
@@ -17,10 +19,7 @@ function hashOf(row: RowData): number {
   const { others, numbers, at } = row;
   if (row.touched & layout.othersBits) {
     row.othersHash = hashNumber(0, row.id);
-    for (const { index, check, mutable, bit } of layout.otherColumns) {
-      if (mutable && row.touched & bit) others[index] = check(others[index]);
-      row.othersHash = hashValue(row.othersHash, others[index]);
-    }
+    for (const { index } of layout.otherColumns) row.othersHash = hashValue(row.othersHash, others[index]);
   }
   let hash = row.othersHash;
   for (let i = 0; i < layout.stride; i++) hash = hashNumber(hash, numbers[at + i]);
@@ -31,23 +30,27 @@ function hashOf(row: RowData): number {
 export class TableSet implements TableParent {
   readonly space: Box | undefined;
   /** In the schema's order, so the globals come first. */
-  readonly tables: readonly RowTable[];
+  readonly tables: readonly WorldTable[];
   readOnly = false;
+  /** How many rows the running rule may take the world to. */
+  maxRows = MAX_ROWS;
   /** The sum of the rows' hashes, which a change updates without a look at the other rows. */
   hash = 0;
   /** Hears of each assignment to a field. */
   onWrite: ((row: RowData, column: Column) => void) | undefined;
   /** Hears of each row that a step touched, when the step is over. */
   onSettle: ((row: RowData) => void) | undefined;
-  private readonly touched = new Bag<RowData>();
+  readonly touched: TouchedRows;
   private readonly changed = new Bag<RowData>();
 
   constructor(
     schema: Schema,
     readonly ids: RowIds,
+    undo: UndoLog,
   ) {
+    this.touched = new TouchedRows(undo);
     this.space = schema.space;
-    this.tables = schema.tables.map((table) => new RowTable(table, this, Grid));
+    this.tables = schema.tables.map((table) => new WorldTable(table, this, undo));
   }
 
   /** Without the one row of the globals. */
@@ -68,23 +71,22 @@ export class TableSet implements TableParent {
 
   touch(row: RowData, bits: number): void {
     this.requireWritable();
-    if (!row.touched) this.touched.push(row);
-    row.touched |= bits;
+    this.touched.note(row, bits);
   }
 
   nextId(layout: TableLayout, values: unknown[]): number {
     this.requireWritable();
-    if (this.rows >= MAX_ROWS)
-      throw new RangeError(`A world holds at most ${MAX_ROWS} rows. Remove some before adding more`);
+    if (this.rows >= this.maxRows)
+      throw new RangeError(`A world holds at most ${this.maxRows} rows. Remove some before adding more`);
     return this.ids.next(audienceIn(layout, values, layout.schema.visibleTo) === 'all');
   }
 
-  /**
-   * Takes in what a step did. Lists, maps and records may have been changed in place, so those of a touched row are
-   * checked and copied, which also parts any that two rows had come to share.
-   */
+  /** Takes in what a step did. If a list, a map or a record no longer fits, it throws while that can still be undone. */
   settle(): void {
-    for (let row = this.touched.pop(); row; row = this.touched.pop()) {
+    const { touched } = this;
+    touched.checkLent(true);
+    for (let row = touched.take(); row; row = touched.take()) {
+      if (row.removed) (row.parent as WorldTable).forget(row);
       const hash = row.removed ? 0 : hashOf(row);
       this.hash = (this.hash - row.hash + hash) | 0;
       row.hash = hash;

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { defineGame, t } from '../index.js';
 import { RowIds } from './row-ids.js';
 import { TableSet } from './table-set.js';
+import { UndoLog } from './undo-log.js';
 
 function tableOf(fields) {
   const space = { x: -100, y: -100, width: 200, height: 200 };
@@ -13,7 +14,7 @@ function tableOf(fields) {
     space,
     tables: { rows: t.table(fields) },
   });
-  const set = new TableSet(schema, new RowIds(new Uint8Array(32)));
+  const set = new TableSet(schema, new RowIds(new Uint8Array(32)), new UndoLog());
   return { table: set.tables[1], set };
 }
 

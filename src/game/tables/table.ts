@@ -20,7 +20,7 @@ export interface TableParent {
   readonly readOnly: boolean;
   /** Hears of every assignment to a field, and throws when none is allowed. */
   assign(row: RowData, column: Column): void;
-  /** Hears of every change, as the bits of its columns, and throws when none is allowed. */
+  /** Hears of every change before it is made, as the bits of its columns, and throws when none is allowed. */
   touch(row: RowData, bits: number): void;
   /** Gives out the id of a new row, and throws when the world has no room for one. */
   nextId(layout: TableLayout, values: unknown[]): number;
@@ -43,9 +43,11 @@ class RowIterator implements Iterator<RowHandle> {
   ) {}
 
   next(): IteratorResult<RowHandle> {
-    const row: RowData | undefined = this.rows.next().value;
+    let row: RowData | undefined;
+    do row = this.rows.next().value;
+    while (row?.removed);
     const done = row === undefined || row.order > this.newest;
-    return { done, value: done ? undefined : row.handle } as IteratorResult<RowHandle>;
+    return { done, value: done ? undefined : row?.handle } as IteratorResult<RowHandle>;
   }
 }
 
@@ -56,7 +58,7 @@ export class RowTable implements RowParent {
   private made = 0;
   readonly keyed = new Map<unknown, RowData>();
   private readonly owned = new Map<unknown, RowData[]>();
-  private readonly slots: RowSlots;
+  protected readonly slots: RowSlots;
 
   constructor(
     schema: TableSchema,
@@ -93,10 +95,18 @@ export class RowTable implements RowParent {
       row.numbers[at + offset] = values[index] as number;
       values[index] = undefined;
     }
-    slots.add(row);
-    this.rows.set(id, row);
-    this.index(row);
+    this.enter(row);
     return row;
+  }
+
+  protected enter(row: RowData): void {
+    this.slots.add(row);
+    this.rows.set(row.id, row);
+    this.index(row);
+  }
+
+  protected exit(row: RowData): void {
+    this.rows.delete(row.id);
   }
 
   remove(handle: unknown): void {
@@ -105,7 +115,7 @@ export class RowTable implements RowParent {
     if (row.removed) return;
     this.parent.touch(row, WHOLE_ROW);
     row.removed = true;
-    this.rows.delete(row.id);
+    this.exit(row);
     this.unindex(row);
     this.slots.remove(row);
   }
@@ -172,14 +182,12 @@ export class RowTable implements RowParent {
     if (live) this.parent.assign(row, column);
     if (row.value(column) === value) return;
     const reindex = live && column.indexed;
-    if (reindex) {
-      if (column.spec.unique) this.requireFreeKey(value);
-      this.unindex(row);
-    }
+    if (reindex && column.spec.unique) this.requireFreeKey(value);
+    if (live) this.parent.touch(row, column.bit);
+    if (reindex) this.unindex(row);
     if (column.offset >= 0) this.writeNumber(row, column, value as number);
     else row.others[column.index] = value;
     if (reindex) this.index(row);
-    if (live) this.parent.touch(row, column.bit);
   }
 
   lend(row: RowData, column: Column): unknown {
@@ -196,7 +204,7 @@ export class RowTable implements RowParent {
     );
   }
 
-  private index(row: RowData): void {
+  protected index(row: RowData): void {
     const key = this.layout.key && row.value(this.layout.key);
     if (key !== undefined) this.keyed.set(key, row);
     if (row.owner === undefined) return;
@@ -205,11 +213,11 @@ export class RowTable implements RowParent {
     else this.owned.set(row.owner, [row]);
   }
 
-  private unindex(row: RowData): void {
+  protected unindex(row: RowData): void {
     const key = this.layout.key && row.value(this.layout.key);
     if (this.keyed.get(key) === row) this.keyed.delete(key);
     const rows = this.owned.get(row.owner);
-    rows?.splice(rows.indexOf(row), 1);
+    if (rows?.includes(row)) rows.splice(rows.indexOf(row), 1);
     if (rows?.length === 0) this.owned.delete(row.owner);
   }
 

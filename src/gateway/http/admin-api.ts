@@ -17,7 +17,7 @@ function pagingOf(c: Context): Paging {
 
 /** The routes of the admin page. Every request's account is read afresh, so a role that is taken away is gone at once. */
 export function adminRoutes(admin: AdminCommands): Hono<ApiEnv> {
-  const { users } = admin;
+  const { users, failures } = admin;
   const by = (c: Context<ApiEnv>): Actor => adminOf(c.var.caller);
   return new Hono<ApiEnv>()
     .use((c, next) => {
@@ -27,6 +27,15 @@ export function adminRoutes(admin: AdminCommands): Hono<ApiEnv> {
     .get('/nodes', async (c) => c.json(await admin.nodes(pagingOf(c))))
     .get('/worlds', async (c) => c.json(await admin.worlds(pagingOf(c))))
     .get('/worlds/:id', async (c) => c.json(await admin.inspect(by(c), idOf(c), queryOf(c, { offset }).offset)))
+    .post('/worlds/:id/resume', async (c) => c.json({ message: await failures.resume(by(c), idOf(c)) }))
+    .get('/failures', async (c) => c.json(await failures.list(pagingOf(c))))
+    .get('/failures/:id/replay', async (c) => {
+      const { world, file } = await failures.replay(by(c), idOf(c));
+      return c.body(new Uint8Array(file), 200, {
+        'Content-Type': 'application/octet-stream',
+        'Content-Disposition': `attachment; filename="world-${world}-failure-${idOf(c)}.replay"`,
+      });
+    })
     .get('/bans', async (c) => c.json(await admin.bans(pagingOf(c))))
     .post('/bans', async (c) => {
       const { reason, seconds, ...target } = await bodyOf(c, body(banRequest));

@@ -206,7 +206,7 @@ export class SdkSession implements SessionClient, Follower {
 
   begin(): void {
     const seat = this.seat as Seat;
-    const { id, epoch, facts, options, levelMessage } = worldOf(seat);
+    const { id, epoch, facts, options, levelMessage, paused } = worldOf(seat);
     this.notify({
       type: 'seated',
       seat: this.seatNumber,
@@ -216,8 +216,13 @@ export class SdkSession implements SessionClient, Follower {
       player: seat.player,
       schema: facts.schema,
       options,
+      paused,
     });
     if (levelMessage) this.connection.send(levelMessage);
+  }
+
+  paused(reason: string): void {
+    this.notify({ type: 'paused', seat: this.seatNumber, reason });
   }
 
   send(frame: Uint8Array): void {

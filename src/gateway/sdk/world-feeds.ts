@@ -7,6 +7,7 @@ import type { FrameSink } from '../fanout/subscriber.js';
 export interface Follower extends FrameSink {
   /** Runs before the first frame of each epoch. */
   begin(): void;
+  paused(reason: string): void;
 }
 
 interface Following {
@@ -37,6 +38,9 @@ export class WorldFeeds {
     const following: Following = { feed: this.feedOf(world), followers: new Map() };
     this.worlds.set(world, following);
     world.on('frame', (frame) => following.feed.receive(frame));
+    world.on('paused', (reason) => {
+      for (const follower of following.followers.keys()) follower.paused(reason);
+    });
     world.on('resumed', () => {
       for (const entry of following.followers.values()) entry.unsubscribe?.();
       following.feed = this.feedOf(world);

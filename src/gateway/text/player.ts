@@ -162,7 +162,7 @@ export class TextPlayer implements SessionClient, Bindable {
     const { world, session, deps } = this;
     const idleMs = world?.facts.text?.idleMs;
     this.cancelIdle?.();
-    if (!world || idleMs === undefined) return;
+    if (!world || world.paused || idleMs === undefined) return;
     this.cancelIdle = deps.clock.after(idleMs + 1, () => {
       deps.log.info(`${this.name} was silent for more than ${idleMs / 1000} s, and is removed`);
       void this.entering(
@@ -197,6 +197,11 @@ export class TextPlayer implements SessionClient, Bindable {
       },
       note: (message, stack) => this.notes.write(this.name, message, stack),
       refused: (reason) => this.send(line('err', reason)),
+      paused: (reason) => {
+        if (reason !== undefined) this.send(line('err', reason));
+        if (world.id !== undefined) this.event(...(reason ? ['paused', world.id, reason] : ['resumed', world.id]));
+        this.watchForSilence();
+      },
       failed: (fault) => {
         const why = { code: 'crashed', message: `The game's text mode failed: ${fault}` };
         void this.session.serial.runUnbounded(() =>

@@ -2,8 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { SeededRandom } from '../../game/random.js';
 import { GLOBALS, type Schema } from '../../game/schema/schema.js';
 import { copyValue, type Payload } from '../../game/schema/values.js';
-import type { LooseRules } from '../../world/engine/loaded-game.js';
-import { synchronous } from '../../world/engine/simulation.js';
+import { type LooseRules, synchronous } from '../../world/engine/loaded-game.js';
 
 /** How a bot reaches its world: through a seat of the SDK, or from inside a host. */
 export interface BotSeat {

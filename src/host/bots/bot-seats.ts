@@ -9,11 +9,14 @@ const VACANCY_MS = 1000;
 /** A large fill is spread out, so that it holds up no tick. */
 const JOINS_AT_ONCE = 32;
 const JOIN_GAP_MS = 50;
+/** How long no bot comes after one has failed, since the next may well fail too. */
+const AFTER_FAILURE_MS = 10_000;
 
 export interface BotSeatsParent extends BotParent {
-  /** False once the world has ended, and while it waits for its store. */
+  /** False once the world has ended, and while it is paused or waits for its store. */
   readonly takesSteps: boolean;
   run(step: Step): string | undefined;
+  failed(rule: string, outcome: 'skipped', error: unknown): void;
 }
 
 /**
@@ -26,7 +29,8 @@ export class BotSeats {
   private rosterRevision = -1;
   private reported: number;
   private fillAt = Infinity;
-  /** How many people there were when `join` last kicked a bot. No other is offered until that changes. */
+  private failedAt = -Infinity;
+  /** How many people there were when `join` last kicked a bot, or threw. No other is offered until that changes. */
   private refusedWith: number | undefined;
 
   constructor(
@@ -68,16 +72,33 @@ export class BotSeats {
     this.makeRoom(0);
     if (this.refusedWith !== this.people) this.refusedWith = undefined;
     if (!this.hasVacancy) this.fillAt = Infinity;
-    else if (this.fillAt === Infinity) this.fillAt = parent.now + VACANCY_MS;
+    else if (this.fillAt === Infinity)
+      this.fillAt = Math.max(parent.now + VACANCY_MS, this.failedAt + AFTER_FAILURE_MS);
     else if (this.fillAt <= parent.now) this.fill();
     if (this.rosterRevision === data.roster.revision || !parent.takesSteps) return;
     this.rosterRevision = data.roster.revision;
     for (const player of bots.keys()) if (!data.roster.players.has(player)) bots.delete(player);
     if (bots.size < data.roster.bots) {
-      for (const player of this.seated) if (!bots.has(player)) bots.set(player, new SeatedBot(player, data, parent));
+      for (const player of this.seated) {
+        if (bots.has(player) || !data.roster.players.has(player)) continue;
+        try {
+          bots.set(player, new SeatedBot(player, data, parent));
+        } catch (error) {
+          this.drop(player, error);
+        }
+      }
     }
     if (this.reported !== bots.size) parent.report({ type: 'bots', world: parent.key, count: bots.size });
     this.reported = bots.size;
+  }
+
+  private drop(player: number, error: unknown): void {
+    const { parent } = this;
+    this.bots.delete(player);
+    this.failedAt = parent.now;
+    this.fillAt = this.failedAt + AFTER_FAILURE_MS;
+    parent.failed('bot', 'skipped', error);
+    parent.run({ kind: 'leave', player });
   }
 
   private get hasVacancy(): boolean {
@@ -92,13 +113,14 @@ export class BotSeats {
     let number = 0;
     for (let left = JOINS_AT_ONCE; left && this.hasVacancy && parent.takesSteps; left--) {
       while (names.has(`Bot ${++number}`));
+      const player = data.roster.lastPlayer + 1;
       parent.run({
         kind: 'join',
         person: { account: BOT_ACCOUNT, name: `Bot ${number}`, guest: true },
         profile: migratePayload(schema.profile, undefined, 'profile'),
         saved: migratePayload(schema.saved, undefined, 'saved'),
       });
-      if (!data.roster.players.has(data.roster.lastPlayer)) this.refusedWith = this.people;
+      if (!data.roster.players.has(player)) this.refusedWith = this.people;
     }
     this.makeRoom(0);
     this.fillAt = this.hasVacancy ? parent.now + JOIN_GAP_MS : Infinity;
@@ -114,7 +136,11 @@ export class BotSeats {
     const { tickMs } = data.game.schema;
     for (const bot of this.bots.values()) {
       if (!parent.takesSteps || !data.roster.players.has(bot.player)) continue;
-      if (tickMs ? (data.tick + bot.player) % ticksPerThought(tickMs) === 0 : bot.due <= parent.now) bot.takeTurn();
+      try {
+        if (tickMs ? (data.tick + bot.player) % ticksPerThought(tickMs) === 0 : bot.due <= parent.now) bot.takeTurn();
+      } catch (error) {
+        this.drop(bot.player, error);
+      }
       bot.holdControls();
     }
   }

@@ -3,8 +3,15 @@ import type { Listing } from '../../game/api/world.js';
 import type { Payload } from '../../game/schema/values.js';
 import type { AdapterData, GameFacts } from '../../world/engine/loaded-game.js';
 import type { Effect, Person } from '../../world/engine/step.js';
-import type { Ending, JournalRecord, JournalWrite, StoredWorld } from '../../world/journal/records.js';
+import {
+  type Ending,
+  isFault,
+  type JournalRecord,
+  type JournalWrite,
+  type StoredWorld,
+} from '../../world/journal/records.js';
 import type { Outline, WindowRequest } from '../../world/journal/replay-frames.js';
+import type { GameFailure, Pause } from './failures.js';
 
 /** A world that a host has begun to run. */
 export interface Running {
@@ -18,6 +25,7 @@ export interface Running {
   readonly levelMessage: Uint8Array | undefined;
   /** What went wrong on the way, though the world runs. */
   readonly warnings: readonly string[];
+  readonly pause: Pause | undefined;
 }
 
 /** What can be asked of a host: what each request takes, and what it answers. `world` is a key, not a world's id. */
@@ -26,13 +34,36 @@ export interface Requests {
   /** Runs `outside.load`, and answers with the level in its stored form. */
   level: [{ bundle: string; options: Payload }, Uint8Array];
   start: [{ world: number; bundle: string; options: Payload; level: Uint8Array; kept: boolean }, Running];
-  /** Resumes a world with the code that wrote it, and then upgrades it to `bundle`. */
+  /**
+   * Resumes a world with the code that wrote it, and then moves it to `bundle`. With `goesBack`, that is the code which
+   * it had before. It stays in its `pause` unless its code changes.
+   */
   restore: [
-    { world: number; bundle: string; epoch: number; nextSeq: number; stored: StoredWorld; kept: boolean },
+    {
+      world: number;
+      bundle: string;
+      epoch: number;
+      nextSeq: number;
+      stored: StoredWorld;
+      kept: boolean;
+      pause?: Pause;
+      goesBack?: boolean;
+    },
     Running,
   ];
-  /** Upgrades a copy of a world and throws it away. */
-  tryUpgrade: [{ bundle: string; stored: StoredWorld }, null];
+  /** Runs a copy of a world on this code for a moment, and throws it away. It is refused if the upgrade fails. */
+  tryUpgrade: [{ bundle: string; stored: StoredWorld }, GameFailure[]];
+  /** The same for a new world, with the options and the level of `like`, or else the default options. */
+  tryStart: [{ bundle: string; like: StoredWorld | undefined }, GameFailure[]];
+  /** Reads accounts' stored records. It is refused at the first that does not fit. */
+  checkSaved: [{ bundle: string; records: readonly { account: number; data: Uint8Array }[] }, null];
+  /** A stored record as this code's `upgradeSaved` leaves it. */
+  readSaved: [{ bundle: string; stored: Payload }, Payload];
+  /** Unseats each of these accounts that has played elsewhere, or whose stored record is not the world's copy. */
+  dropStale: [
+    { world: number; accounts: readonly { account: number; stored: Payload | undefined; isElsewhere: boolean }[] },
+    null,
+  ];
   /** A snapshot of a world that plays on. */
   copy: [{ world: number }, StoredWorld];
   /**
@@ -100,6 +131,8 @@ export type WorldReport = { readonly world: number } & (
   | { readonly type: 'kicked'; readonly player: number; readonly reason: string }
   | { readonly type: 'listing'; readonly listing: Listing }
   | { readonly type: 'bots'; readonly count: number }
+  | { readonly type: 'failed'; readonly failures: readonly GameFailure[] }
+  | { readonly type: 'paused'; readonly pause: Pause }
   /** With `unstored`, the store failed, and has taken neither the ending nor these. */
   | { readonly type: 'ended'; readonly ending: Ending; readonly unstored?: readonly Effect[] }
   | { readonly type: 'output'; readonly link: number; readonly data: AdapterData }
@@ -150,8 +183,7 @@ export const NOT_STORED: Refusal = { cause: 'storage', message: 'The server cann
 
 /** What someone is told who asks to enter a world that has ended. */
 export function refusalAfter({ cause, reason }: Ending): Refused {
-  const orderly = cause === 'finished' || cause === 'killed' || cause === 'empty';
-  return new Refused({ cause: orderly ? 'rejected' : 'error', message: reason });
+  return new Refused({ cause: isFault(cause) ? 'error' : 'rejected', message: reason });
 }
 
 /** How often a host says how loaded it is. */

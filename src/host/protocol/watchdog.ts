@@ -5,6 +5,8 @@ export interface HostLimits {
   readonly memoryMb: number;
   /** The most rows that one world may hold. */
   readonly maxRows: number;
+  /** Under `tickwell dev`, an upgrade keeps the values of what it drops. */
+  readonly keepsDropped?: boolean;
 }
 
 export interface WatchdogSettings {
@@ -21,4 +23,6 @@ export const NOTICE_FD = 4;
 export interface WatchdogNotice {
   readonly event: 'slow' | 'stuck' | 'memory';
   readonly world: number;
+  /** Where the host was stuck. */
+  readonly stack?: string;
 }

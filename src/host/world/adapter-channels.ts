@@ -10,7 +10,7 @@ import type {
   LooseClient,
   LooseHandlers,
 } from '../../world/engine/loaded-game.js';
-import { synchronous } from '../../world/engine/simulation.js';
+import { synchronous } from '../../world/engine/loaded-game.js';
 import type { EmittedEvent } from '../../world/engine/world-state.js';
 import type { FrameBuilder, Viewer } from '../../world/replication/frame-builder.js';
 import type { WorldReport } from '../protocol/messages.js';

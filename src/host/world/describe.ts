@@ -3,10 +3,15 @@ import { GameCodec } from '../../wire/codecs/game-codec.js';
 import { LEVEL_MESSAGE } from '../../wire/frames/client-frame.js';
 import { isBot } from '../../world/engine/step.js';
 import type { WorldState } from '../../world/engine/world-state.js';
+import type { Pause } from '../protocol/failures.js';
 import type { Running } from '../protocol/messages.js';
 
 /** What the server needs to know of a world that a host has begun to run. */
-export function describeWorld({ game, origin, listing, roster }: WorldState, warnings: readonly string[]): Running {
+export function describeWorld(
+  { game, origin, listing, roster }: WorldState,
+  warnings: readonly string[],
+  pause: Pause | undefined,
+): Running {
   const level = new BitWriter();
   level.bits(LEVEL_MESSAGE, 8);
   GameCodec.of(game.schema).level.codec.write(level, origin.level);
@@ -19,5 +24,6 @@ export function describeWorld({ game, origin, listing, roster }: WorldState, war
     bots: roster.players.size - people.length,
     levelMessage: game.schema.level && level.take(),
     warnings,
+    pause,
   };
 }

@@ -1,5 +1,4 @@
-import type { Clock } from '../../base/clock.js';
-import { messageOf, stackOf } from '../../base/errors.js';
+import { stackOf } from '../../base/errors.js';
 import type { Listing } from '../../game/api/world.js';
 import type { Payload } from '../../game/schema/values.js';
 import { drain } from '../../game/tables/bag.js';
@@ -11,9 +10,10 @@ import type { Step } from '../../world/engine/step.js';
 import { answersInTicks } from '../../world/engine/step.js';
 import type { WorldState } from '../../world/engine/world-state.js';
 import { JournalWriter, type Written } from '../../world/journal/journal-writer.js';
-import type { Ending, StoredWorld } from '../../world/journal/records.js';
+import { type Ending, isFault, type JournalRecord, type StoredWorld } from '../../world/journal/records.js';
 import { FrameBuilder } from '../../world/replication/frame-builder.js';
 import { BotSeats, type BotSeatsParent } from '../bots/bot-seats.js';
+import { type GameFailure, type Pause, pauseReason } from '../protocol/failures.js';
 import {
   NOT_STORED,
   Refused,
@@ -25,17 +25,20 @@ import {
 } from '../protocol/messages.js';
 import { AdapterChannels } from './adapter-channels.js';
 import { describeWorld } from './describe.js';
+import { FailureReports } from './failure-reports.js';
 import { type InputsParent, PlayerInputs } from './player-inputs.js';
 import { type ServiceCaller, ServiceCalls } from './service-calls.js';
+import { gameFailed, StepRunner, type StepsParent } from './step-runner.js';
 import { TurnClock, wakeFor } from './turn-clock.js';
 
-const PAUSED = 'The world is paused, because the server cannot write to its disk';
+const NO_DISK = 'The world is paused, because the server cannot write to its disk';
 
 /** What a world needs of its host. */
 export interface WorldHost extends ServiceCaller {
-  readonly clock: Clock;
-  /** The operator's limit. No step knows of it, so a journal replays the same whatever it is. */
+  /** The operator's limit. */
   readonly maxRows?: number;
+  /** Takes the place of each game's `onError`. */
+  readonly endsOnError?: boolean;
   /** 32 bytes that tell nothing of any other seed. */
   newSeed(): Uint8Array;
   report(report: WorldReport): void;
@@ -46,6 +49,10 @@ export interface WorldHost extends ServiceCaller {
   /** Runs something for the world as a batch of its own. */
   resume(world: HostedWorld, action: () => void): void;
   forget(world: HostedWorld): void;
+  /** Tells the watchdog that a long piece of the world's work has moved on. */
+  working?(world: number): void;
+  /** Hears of each exception at once, as it was thrown. */
+  threw?(rule: string, outcome: GameFailure['outcome'], error: unknown): void;
 }
 
 export interface WorldSettings {
@@ -56,18 +63,19 @@ export interface WorldSettings {
   readonly kept: boolean;
   /** The level as it was first stored. */
   readonly level: Uint8Array;
+  readonly pause?: Pause;
 }
 
-/** A world only ever moves down this list, and may skip `ending`. */
+/** A world only ever moves down this list, and may skip `ending`. A paused one resumes as another, in a new epoch. */
 type State =
-  | { readonly is: 'live'; readonly ending?: undefined }
+  | { readonly is: 'live'; readonly pause?: Pause; readonly ending?: undefined }
   /** It takes no more steps, and waits for its last calls to services. */
   | { readonly is: 'ending'; readonly ending: Ending }
   /** It has made its last output here. Without an ending, it goes on elsewhere. */
   | { readonly is: 'closed'; readonly ending: Ending | undefined };
 
 /** A running world: it turns commands into journalled steps, and their results into frames and reports. */
-export class HostedWorld implements BotSeatsParent, InputsParent {
+export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
   readonly key: number;
   readonly epoch: number;
   readonly game: LoadedGame;
@@ -78,17 +86,20 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
   private readonly inputs: PlayerInputs;
   readonly bots: BotSeats;
   private readonly afterFrame: (() => void)[] = [];
-  private state: State = { is: 'live' };
+  private state: State;
+  readonly endsOnError: boolean;
+  private readonly steps: StepRunner;
+  private readonly failures: FailureReports;
   private needsFrame = true;
   private listing: Listing;
-  private readonly level: Uint8Array;
+  readonly level: Uint8Array;
   private readonly turnClock: TurnClock;
   private readonly calls: ServiceCalls;
   private readonly stopTicking: (() => void) | undefined;
 
   constructor(
     private readonly simulation: Simulation,
-    { key, epoch, nextSeq, kept, level }: WorldSettings,
+    { key, epoch, nextSeq, kept, level, pause }: WorldSettings,
     private readonly host: WorldHost,
   ) {
     this.key = key;
@@ -97,23 +108,34 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
     // A change from a game's own timer or promise would be in no step, and the journal would no longer replay.
     this.data.tables.readOnly = true;
     this.game = this.data.game;
+    this.state = { is: 'live', pause };
+    this.endsOnError = host.endsOnError ?? this.game.rules.onError === 'end';
+    simulation.maxRows = host.maxRows ?? Infinity;
+    const resume = (action: () => void = () => {}): void => host.resume(this, action);
+    this.steps = new StepRunner(simulation, this);
+    this.failures = new FailureReports(
+      host.clock,
+      (failures) => host.report({ type: 'failed', world: key, failures }),
+      resume,
+    );
     this.inputs = new PlayerInputs(this.data, this);
     this.bots = new BotSeats(this.data, this);
     this.listing = this.data.listing;
     this.level = level;
-    this.turnClock = new TurnClock(host.clock, this.data.time, () => host.resume(this, () => this.wake()));
-    this.frameBuilder = new FrameBuilder(simulation, epoch);
+    this.turnClock = new TurnClock(host.clock, this.data.time, () => resume(() => this.wake()));
     this.journal = new JournalWriter(
       simulation,
       host.clock,
       kept ? (written) => host.write(this, written) : undefined,
       nextSeq,
-      () => host.resume(this, () => {}),
+      resume,
+      (error) => this.failed('resources', 'paused', error),
     );
     this.calls = new ServiceCalls(this.data, this.journal, host, (result) => {
-      const deliver = (): void => void this.run(result);
-      host.resume(this, () => (this.isPaused ? this.journal.afterCommit(deliver, true) : deliver()));
+      const deliver = (): void => void this.run(this.pause ? { ...result, skipsRule: true } : result);
+      resume(() => (this.waitsForDisk ? this.journal.afterCommit(deliver, true) : deliver()));
     });
+    this.frameBuilder = new FrameBuilder(simulation, epoch, this);
     const { tickMs } = this.game.schema;
     this.stopTicking = tickMs ? host.schedule(this, tickMs) : undefined;
   }
@@ -126,12 +148,24 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
     return this.state.ending;
   }
 
-  private get isPaused(): boolean {
+  get pause(): Pause | undefined {
+    return this.state.is === 'live' ? this.state.pause : undefined;
+  }
+
+  get runsViews(): boolean {
+    return !this.pause?.caution;
+  }
+
+  get savesNothing(): boolean {
+    return !!this.pause?.isRevived;
+  }
+
+  private get waitsForDisk(): boolean {
     return !this.game.schema.tickMs && !this.journal.durable;
   }
 
   get takesSteps(): boolean {
-    return this.isLive && !this.isPaused && !this.journal.isBehind;
+    return this.isLive && !this.pause && !this.waitsForDisk && !this.journal.isBehind;
   }
 
   get now(): number {
@@ -146,6 +180,10 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
     return this.host.newSeed();
   }
 
+  working(): void {
+    this.host.working?.(this.key);
+  }
+
   /** The answer to a request to start the world, once its first records are stored or have failed. */
   started(stored: boolean): Running | Refused {
     if (this.ending?.cause === 'error') return new Refused({ cause: 'error', message: this.ending.reason });
@@ -157,7 +195,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
   }
 
   describe(warnings: readonly string[]): Running {
-    return describeWorld(this.data, warnings);
+    return describeWorld(this.data, warnings, this.pause);
   }
 
   /** Without ticks, nobody is shown anything that a crash could still undo. */
@@ -171,11 +209,13 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
     if (step.kind !== 'wait') this.catchUp();
     if (!this.isLive) return WORLD_GONE.message;
     if ('player' in step && !this.data.roster.players.has(step.player)) return 'The player has left';
+    const { pause } = this;
+    if (pause && step.kind !== 'leave' && !step.skipsRule) return pauseReason(pause);
     this.needsFrame = true;
-    this.journal.before(step);
     try {
-      const rejection = this.simulation.apply(step);
-      this.journal.after(step);
+      const rejection = this.steps.run(
+        pause?.caution && step.kind === 'leave' ? { ...step, skipsLeave: [step.player] } : step,
+      );
       if (this.data.ended !== undefined) this.end({ cause: 'finished', reason: this.data.ended });
       return rejection;
     } catch (error) {
@@ -186,7 +226,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
 
   /** Brings the time of a world without ticks up to the clock, firing the timers on the way. */
   catchUp(): void {
-    if (this.game.schema.tickMs || this.isPaused) return;
+    if (this.game.schema.tickMs || this.waitsForDisk || this.pause) return;
     const until = this.turnClock.now;
     if (until > this.data.time) this.run({ kind: 'wait', until });
   }
@@ -197,14 +237,14 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
   }
 
   tick(): void {
-    if (this.journal.isBehind) return;
+    if (this.journal.isBehind || this.pause) return;
     this.run({ kind: 'tick', controls: this.inputs.takeControls() });
     if (this.isLive) this.sendFrame(true);
     this.bots.think();
   }
 
   input(player: number, name: string, payload: Payload): string | undefined {
-    return this.isPaused || this.journal.isBehind ? PAUSED : this.run({ kind: 'input', player, name, payload });
+    return this.waitsForDisk || this.journal.isBehind ? NO_DISK : this.run({ kind: 'input', player, name, payload });
   }
 
   control(player: number, payload: Payload): void {
@@ -220,7 +260,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
   leave(player: number, done: (stored: boolean) => void): void {
     this.run({ kind: 'leave', player });
     this.needsFrame = true;
-    if (this.state.is === 'closed' || this.isPaused) this.journal.afterCommit(done);
+    if (this.state.is === 'closed' || this.waitsForDisk) this.journal.afterCommit(done);
     else this.afterFrame.push(() => this.journal.afterCommit(done));
   }
 
@@ -254,10 +294,11 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
         this.inputs.controls.forgetUnanswered(command.viewer);
         break;
       case 'open':
-        if (exists(command.viewer)) this.channels.open(command.link, frameBuilder.viewer(command.viewer), command.path);
+        if (exists(command.viewer) && this.runsViews)
+          this.channels.open(command.link, frameBuilder.viewer(command.viewer), command.path);
         break;
       case 'data':
-        if (!this.isPaused) this.channels.receive(command.link, command.data);
+        if (!this.waitsForDisk && !this.pause) this.channels.receive(command.link, command.data);
         break;
       case 'close':
         this.afterFrame.push(() => this.channels.close(command.link));
@@ -266,20 +307,43 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
         this.receive(command.player, command.input, true);
         break;
       case 'stop':
-        for (const player of [...data.roster.players.keys()]) this.run({ kind: 'leave', player });
+        // After a fault the players stay in the journal, so that the world can be brought back with them.
+        if (isFault(command.ending.cause)) this.calls.stop();
+        else for (const player of [...data.roster.players.keys()]) this.run({ kind: 'leave', player });
         this.end(command.ending);
     }
   }
 
   stored(ok: boolean): void {
-    const wasPaused = this.isPaused;
+    const hasWaited = this.waitsForDisk;
     this.journal.answered(ok);
-    if (wasPaused && !this.isPaused) this.turnClock.resumeAt(this.data.time);
+    if (hasWaited && !this.waitsForDisk) this.turnClock.resumeAt(this.data.time);
   }
 
-  /** Stops the world on an exception from the game. */
+  /** Takes an exception of the game's, after which the world is still in a good state. */
+  failed(rule: string, usual: GameFailure['outcome'], error: unknown, step?: Step): void {
+    const outcome = this.endsOnError && rule !== 'upgradeSaved' ? 'ended' : usual;
+    this.host.threw?.(rule, outcome, error);
+    this.failures.add(rule, outcome, error, () => (step ? this.journal.nextRecord(step) : this.journal.nextRecord()));
+    if (outcome === 'ended') this.stop(error);
+    if (outcome !== 'paused' || !this.isLive || this.pause) return;
+    const pause: Pause = { ending: { cause: 'error', reason: gameFailed(error) } };
+    this.state = { is: 'live', pause };
+    this.report({ type: 'paused', world: this.key, pause });
+  }
+
+  viewFailed(rule: string, error: unknown): void {
+    this.failed(rule, 'skipped', error);
+  }
+
+  /** Ends the world on an exception that may have left it half changed. */
   fail(error: unknown): void {
-    const ending: Ending = { cause: 'error', reason: `The game failed: ${messageOf(error)}`, detail: stackOf(error) };
+    if (this.ending?.cause === 'error' || this.state.is === 'closed') return;
+    this.failed('server', 'ended', error);
+  }
+
+  private stop(error: unknown): void {
+    const ending: Ending = { cause: 'error', reason: gameFailed(error), detail: stackOf(error) };
     if (this.ending?.cause === 'error' || this.state.is === 'closed') return;
     this.state = { is: 'ending', ending };
     this.calls.stop();
@@ -298,15 +362,13 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
   finishBatch(): void {
     const { tickMs = Infinity } = this.game.schema;
     if (this.data.ended !== undefined) this.end({ cause: 'finished', reason: this.data.ended });
-    if (this.isLive && this.data.tables.rows > (this.host.maxRows ?? Infinity))
-      this.end({ cause: 'error', reason: `Too many rows in one world: the limit is ${this.host.maxRows}` });
     this.bots.settle();
-    const answersAtOnce = this.needsFrame && !answersInTicks(tickMs) && !this.isPaused;
+    const answersAtOnce = this.needsFrame && (!answersInTicks(tickMs) || !!this.pause) && !this.waitsForDisk;
     const hasLastFrame = this.state.is === 'ending' && this.state.ending.cause !== 'error';
     if (hasLastFrame || (this.isLive && answersAtOnce)) this.sendFrame(false);
-    this.calls.startNew();
+    if (!this.pause?.caution) this.calls.startNew();
     if (this.state.is === 'ending' && !this.calls.arePending) this.finish(this.state.ending);
-    const sleeps = !this.isLive || this.isPaused;
+    const sleeps = !this.isLive || this.waitsForDisk || !!this.pause;
     if (tickMs === Infinity)
       this.turnClock.wakeAt(
         sleeps ? Infinity : Math.min(wakeFor(this.data.time, this.data.timers.nextDue), this.bots.nextDue),
@@ -348,7 +410,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
   private finish(ending: Ending): void {
     this.close();
     this.journal.end(ending);
-    // After an exception the state is half changed, so no adapter is shown it.
+    // After an exception no more of the game's code runs.
     if (ending.cause !== 'error') this.channels.closeAll(ending.reason);
     for (const action of this.afterFrame.splice(0)) action();
     const done = (stored: boolean): void => {
@@ -365,7 +427,14 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
   }
 
   copy(): StoredWorld {
-    return { level: this.level, records: [this.journal.snapshot()] };
+    const { level, journal } = this;
+    try {
+      return { level, records: [journal.snapshot()] };
+    } catch (error) {
+      // A resource's `save` has thrown.
+      if (journal.canReplay) return { level, records: journal.replayable() };
+      throw error;
+    }
   }
 
   /** Stops the world with all of it written, and hands over its state. */
@@ -378,7 +447,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
     this.close();
     const handOver = (stored: boolean): void => {
       // The copy was made before its last record was numbered, if that record had to wait for the one before.
-      const records = [{ ...copy.records[0], seq: this.journal.lastSeq }];
+      const records = copy.records.with(-1, { ...(copy.records.at(-1) as JournalRecord), seq: this.journal.lastSeq });
       done({ ...copy, records, damaged: !stored, unstored: this.journal.takeUnstored() });
       this.dispose();
     };
@@ -389,6 +458,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent {
   private close(): void {
     this.state = { is: 'closed', ending: this.ending };
     this.stopTicking?.();
+    this.failures.close();
     this.turnClock.wakeAt(Infinity);
     this.calls.stop();
   }

@@ -1,6 +1,7 @@
-import type { Payload } from '../../game/schema/values.js';
-import type { Step } from '../../world/engine/step.js';
+import { sameValue } from '../../game/schema/values.js';
 import { migratePayload } from '../../world/journal/migrate-value.js';
+import { readSaved } from '../../world/journal/read-saved.js';
+import { pauseReason } from '../protocol/failures.js';
 import {
   NOT_STORED,
   orRefuse,
@@ -19,7 +20,7 @@ const TAKEN_UNSTORED = 'The world has taken the input, but a crash would lose it
 /** Seats a person, and answers with their player once that is stored. */
 export function seatPlayer(
   world: HostedWorld,
-  { person, profile, saved }: Requests['join'][0],
+  { person, profile: admitted, saved: stored }: Requests['join'][0],
   answer: (player: number | Refused) => void,
 ): void {
   const { data, game } = world;
@@ -29,23 +30,27 @@ export function seatPlayer(
   // A join is asked again when a host dies before it has answered.
   const seated = [...data.roster.players.values()].find(({ account }) => account === person.account);
   if (seated) {
-    world.journal.afterCommit((stored) => answer(stored ? seated.player : new Refused(NOT_STORED)));
+    world.journal.afterCommit((isStored) => answer(isStored ? seated.player : new Refused(NOT_STORED)));
     return;
   }
+  if (world.pause) throw new Refused({ cause: 'closed', message: pauseReason(world.pause) });
   if (!data.listing.open) throw new Refused(SEATS_CLOSED);
-  const carried = (what: 'profile' | 'saved', stored: Payload | undefined): Payload =>
-    orRefuse('Stored data no longer fits the game: ', () => migratePayload(game.schema[what], stored, what));
-  const step: Step = { kind: 'join', person, profile: carried('profile', profile), saved: carried('saved', saved) };
+  const profile = orRefuse('Stored data no longer fits the game: ', () =>
+    migratePayload(game.schema.profile, admitted, 'profile'),
+  );
+  const { problem, ...record } = readSaved(game, stored);
+  if (problem) world.failed('upgradeSaved', 'skipped', problem.error);
   world.bots.makeRoom(1);
-  world.run(step);
+  const player = data.roster.lastPlayer + 1;
+  const reason = world.run({ kind: 'join', person, profile, ...record });
   if (world.ending) throw refusalAfter(world.ending);
-  const player = data.roster.lastPlayer;
+  if (data.roster.lastPlayer < player) throw new Refused({ cause: 'error', message: reason as string });
   const kicked = data.departures.find((departure) => departure.player === player)?.kicked;
   if (kicked !== undefined) throw new Refused({ cause: 'rejected', message: kicked });
   world.frameBuilder.viewer(player);
-  world.journal.afterCommit((stored) => {
-    if (!stored) world.run({ kind: 'leave', player });
-    answer(stored ? player : new Refused(NOT_STORED));
+  world.journal.afterCommit((isStored) => {
+    if (!isStored) world.run({ kind: 'leave', player });
+    answer(isStored ? player : new Refused(NOT_STORED));
   });
 }
 
@@ -63,4 +68,17 @@ export function takeServerInput(
   world.journal.afterCommit((stored) =>
     done(stored ? undefined : new Refused({ cause: 'storage', message: TAKEN_UNSTORED })),
   );
+}
+
+/** Unseats those of a revived world's players whose saved data has moved on since the world ended. */
+export function dropStale(world: HostedWorld, { accounts }: Requests['dropStale'][0], done: () => void): void {
+  const players = new Map(Array.from(world.data.roster.players.values(), (seated) => [seated.account, seated]));
+  const stale = accounts.flatMap(({ account, stored, isElsewhere }) => {
+    const seated = players.get(account);
+    return seated && (isElsewhere || !sameValue(readSaved(world.game, stored).saved, seated.saved))
+      ? seated.player
+      : [];
+  });
+  for (const player of stale) world.run({ kind: 'leave', player });
+  world.journal.afterCommit(() => done(), true);
 }

@@ -1,3 +1,4 @@
+import type { Clock } from '../../base/clock.js';
 import { drain } from '../../game/tables/bag.js';
 import type { Outcome, Step } from '../../world/engine/step.js';
 import type { Call, WorldState } from '../../world/engine/world-state.js';
@@ -5,6 +6,7 @@ import type { JournalWriter } from '../../world/journal/journal-writer.js';
 
 /** Whoever reaches the outside for a world. */
 export interface ServiceCaller {
+  readonly clock: Clock;
   /** Runs `done` later, at most once. When `wanted` no longer holds, there is no need to try again. */
   call(data: WorldState, call: Call, wanted: () => boolean, done: (outcome: Outcome) => void): void;
 }
@@ -46,6 +48,7 @@ export class ServiceCalls {
       this.unfinished--;
       if (!this.stopped) this.deliver({ kind: 'result', call: call.id, outcome });
     };
-    this.caller.call(this.data, call, () => !this.stopped, done);
+    if (call.outcome) this.caller.clock.after(0, () => done(call.outcome as Outcome));
+    else this.caller.call(this.data, call, () => !this.stopped, done);
   }
 }

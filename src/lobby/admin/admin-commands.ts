@@ -15,6 +15,7 @@ import type { AccountSessions } from '../sessions/account-sessions.js';
 import type { Session } from '../sessions/session.js';
 import type { WorldEntry, Worlds } from '../worlds/worlds.js';
 import { type Actor, accountText, audit } from './audit-log.js';
+import type { FailureCommands } from './failure-commands.js';
 import { pageOfBans, pageOfSessions, pageOfWorlds } from './search.js';
 import type { UserCommands } from './user-commands.js';
 
@@ -24,6 +25,7 @@ export interface AdminCommandsDeps {
   readonly sessions: Iterable<Session>;
   readonly accountSessions: AccountSessions;
   readonly users: UserCommands;
+  readonly failures: FailureCommands;
   readonly log: Log;
   /** This process. */
   readonly self: Pick<NodeReport, 'node' | 'role'>;
@@ -37,11 +39,13 @@ export interface AdminCommandsDeps {
 /** What an admin sees of a running server, and does to it. */
 export class AdminCommands {
   readonly users: UserCommands;
+  readonly failures: FailureCommands;
   /** The page asks again and again, so the log hears only of each admin's first look at a world. */
   private readonly inspectors = new WeakMap<WorldEntry['config'], Set<string>>();
 
   constructor(private readonly deps: AdminCommandsDeps) {
     this.users = deps.users;
+    this.failures = deps.failures;
   }
 
   /** What this process says of itself, with one page of its sessions, oldest first. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { SteppedClock } from '../../testing/stepped-clock.js';
+import { SteppedClock } from '../../base/stepped-clock.js';
 import { BucketTable } from './bucket-table.js';
 import { TokenBucket } from './token-bucket.js';
 

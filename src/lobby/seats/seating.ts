@@ -6,7 +6,7 @@ import type { LocalWorldHandle } from '../../supervisor/handles/local-world-hand
 import type { ChatMessage, Failure } from '../../wire/messages/lobby.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Person } from '../../world/engine/step.js';
-import type { Ending } from '../../world/journal/records.js';
+import { type Ending, isFault } from '../../world/journal/records.js';
 import { WorldChat } from '../chat.js';
 import { joinFailed, joinRefused, LobbyError, seatsClosed } from '../errors.js';
 import type { Seat, SeatOccupant, SeatState } from '../sessions/session.js';
@@ -36,7 +36,7 @@ export interface WorldConfig {
 
 /** Why the seats of a world that has ended are gone. */
 export function failureAfter({ cause, reason }: Ending): Failure {
-  return { code: cause === 'finished' || cause === 'killed' || cause === 'empty' ? cause : 'crashed', message: reason };
+  return { code: isFault(cause) ? 'crashed' : cause, message: reason };
 }
 
 export interface SeatingDeps {
@@ -110,7 +110,7 @@ export class Seating {
   }
 
   get isOpen(): boolean {
-    return !this.isClosing && this.world?.listing.open !== false;
+    return !this.isClosing && this.world?.listing.open !== false && !this.world?.paused;
   }
 
   get isPrivate(): boolean {
@@ -199,7 +199,7 @@ export class Seating {
       return seat;
     }
     const mayWatch = spectate || this.facts.schema.seats.overflow === 'spectate';
-    if (!mayWatch && !this.isFull) throw seatsClosed();
+    if (!mayWatch && !this.isFull) throw seatsClosed(this.world?.paused);
     if (!mayWatch || this.spectators.size >= MAX_SPECTATORS) throw new LobbyError('world-full', 'World is full');
     const seat: Seat = { seating: this, person, role: spectate ? 'watching' : 'waiting', state: { is: 'reserved' } };
     this.spectators.add(seat);

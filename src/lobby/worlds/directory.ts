@@ -7,8 +7,10 @@ import type { LocalWorldHandle } from '../../supervisor/handles/local-world-hand
 import type { Supervisor } from '../../supervisor/supervisor.js';
 import type { WorldInfo } from '../../wire/messages/lobby.js';
 import type { StoredWorld } from '../../world/journal/records.js';
+import { LobbyError } from '../errors.js';
 import { type FreeInCluster, SavedDataLock } from '../seats/saved-data-lock.js';
 import { Seating, type SeatingDeps, type WorldConfig } from '../seats/seating.js';
+import { resumeWorld, watchResumed } from './resume.js';
 
 const INVITE_BYTES = 12;
 
@@ -29,7 +31,7 @@ interface Events {
 }
 
 export function describe(seating: Seating): WorldInfo {
-  const { id, listing, durable, options, facts, bots } = seating.world as LocalWorldHandle;
+  const { id, listing, durable, options, facts, bots, paused } = seating.world as LocalWorldHandle;
   const { seats, spectators } = seating;
   return {
     id: id as number,
@@ -41,6 +43,7 @@ export function describe(seating: Seating): WorldInfo {
     ...listing,
     options,
     durable,
+    ...(paused !== undefined && { paused, open: false }),
   };
 }
 
@@ -52,6 +55,7 @@ export class Directory extends EventEmitter<Events> {
   private readonly byGame = new Map<string, Set<Seating>>();
   readonly savedData: SavedDataLock;
   private readonly seatingDeps: SeatingDeps;
+  private readonly resuming = new Map<Seating, Promise<void>>();
 
   constructor(private readonly deps: DirectoryDeps) {
     super();
@@ -68,14 +72,34 @@ export class Directory extends EventEmitter<Events> {
     return this.deps.supervisor.recoverAll(this.follow);
   }
 
-  /** Brings back a world that this node of a cluster has taken. */
-  adopt(row: WorldRow, stored?: StoredWorld): Promise<void> {
-    return this.deps.supervisor.bringBack(row, row.fence, this.follow, stored);
+  /** Brings back a world that has been revived or, with a `fence`, that this node of a cluster has taken. */
+  adopt(row: WorldRow, fence?: number, stored?: StoredWorld): Promise<void> {
+    return this.deps.supervisor.bringBack(row, fence, this.follow, stored);
+  }
+
+  /** Takes a world out of its pause, and fails if it pauses again at once. With `isRevived`, that may be over. */
+  async resume(seating: Seating, isRevived = false): Promise<void> {
+    const world = await seating.started;
+    if (world.condition.pause) await this.resumeOnce(seating);
+    else if (!isRevived) throw new LobbyError('cannot-resume', `${world.name} is not paused`);
+    await watchResumed(world, this.deps.clock);
+  }
+
+  private resumeOnce(seating: Seating): Promise<void> {
+    const { resuming, byGame, deps } = this;
+    const resumed =
+      resuming.get(seating) ??
+      resumeWorld(seating, (game) => byGame.get(game) ?? [], deps).finally(() => resuming.delete(seating));
+    resuming.set(seating, resumed);
+    return resumed;
   }
 
   private readonly follow = (world: LocalWorldHandle, { kind, owner_id, invite }: WorldRow): void => {
     const config = { kind, owner: owner_id ?? undefined, invite, facts: world.facts, options: {} };
-    this.list(this.seatingFor(config, world), world);
+    const seating = this.seatingFor(config, world);
+    this.list(seating, world);
+    // If this fails, the world stays paused, and can be resumed like any other.
+    if (world.condition.pause?.isRevived) this.resumeOnce(seating).catch(() => {});
   };
 
   /** Without those that are on their way out. */

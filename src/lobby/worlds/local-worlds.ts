@@ -12,6 +12,7 @@ import { enter, requirePlayable } from '../seats/enter.js';
 import type { Seating } from '../seats/seating.js';
 import type { Ticket } from '../sessions/session.js';
 import { type Directory, describe } from './directory.js';
+import { endedAgain, revive } from './resume.js';
 import type { PlayParams, WorldEntry, Worlds } from './worlds.js';
 
 export async function keepSeats(seating: Seating, accounts: readonly number[]): Promise<Match> {
@@ -20,7 +21,7 @@ export async function keepSeats(seating: Seating, accounts: readonly number[]): 
 }
 
 /** A world that this server runs. */
-export function entryOf(seating: Seating, store: Store): WorldEntry {
+export function entryOf(seating: Seating, { store, directory }: { store: Store; directory: Directory }): WorldEntry {
   return {
     config: seating.config,
     game: seating.facts.schema.id,
@@ -37,6 +38,7 @@ export function entryOf(seating: Seating, store: Store): WorldEntry {
       await store.query('endWorld', world.id as number, ending, world.fence);
       await seating.stop(ending);
     },
+    resume: () => directory.resume(seating),
     ask: async (type, request) => (await seating.started).ask(type, request),
   };
 }
@@ -52,8 +54,8 @@ interface LocalWorldsDeps {
 export class LocalWorlds implements Worlds {
   readonly queue: MatchQueue;
   readonly httpTickets: HttpTickets;
-  private readonly directory: Directory;
-  private readonly store: Store;
+  readonly directory: Directory;
+  readonly store: Store;
 
   constructor({ directory, supervisor, store, clock }: LocalWorldsDeps) {
     this.directory = directory;
@@ -67,12 +69,12 @@ export class LocalWorlds implements Worlds {
   }
 
   all(): WorldEntry[] {
-    return this.directory.started().map((seating) => entryOf(seating, this.store));
+    return this.directory.started().map((seating) => entryOf(seating, this));
   }
 
   async find(world: number | string): Promise<WorldEntry | undefined> {
     const seating = this.directory.find(world);
-    return seating && !seating.isClosing ? entryOf(seating, this.store) : undefined;
+    return seating && !seating.isClosing ? entryOf(seating, this) : undefined;
   }
 
   ownedBy(account: number): WorldEntry['config'][] {
@@ -82,12 +84,19 @@ export class LocalWorlds implements Worlds {
   async run(owner: number, facts: GameFacts, options: Payload): Promise<WorldEntry> {
     const seating = this.directory.start({ kind: 'run', owner, facts, options });
     await seating.started;
-    return entryOf(seating, this.store);
+    return entryOf(seating, this);
+  }
+
+  async bringBack(id: number): Promise<void> {
+    await this.directory.adopt(await revive(this.store, id));
+    const seating = this.directory.find(id);
+    if (!seating) throw endedAgain(id);
+    await this.directory.resume(seating, true);
   }
 
   play(...[account, facts, params, tried, enter]: Parameters<Worlds['play']>): Promise<void> {
     const { seating, isNew } = this.choose(account, facts, params, tried);
-    return enter(entryOf(seating, this.store), isNew);
+    return enter(entryOf(seating, this), isNew);
   }
 
   keepSeat(account: number, facts: GameFacts, params: PlayParams): Promise<Match> {

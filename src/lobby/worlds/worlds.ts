@@ -41,6 +41,8 @@ export interface WorldEntry {
   knows(account: number): boolean;
   enter(session: Session, person: Person, params: JoinParams): Promise<void>;
   kill(): Promise<void>;
+  /** Fails if the world is not paused, or pauses again at once. */
+  resume(): Promise<void>;
   ask<Type extends WorldRequest>(type: Type, request: Omit<Requests[Type][0], 'world'>): Promise<Requests[Type][1]>;
 }
 
@@ -53,6 +55,8 @@ export interface Worlds {
   /** The worlds that this account has started, with those that are still starting. */
   ownedBy(account: number): WorldEntry['config'][];
   run(owner: number, facts: GameFacts, options: Payload): Promise<WorldEntry>;
+  /** Runs a world again that a fault has ended. It fails as `resume` does. */
+  bringBack(id: number): Promise<void>;
   /** Chooses a world that is not among the `tried` invites, or starts one, and runs `enter` while it has room. */
   play(
     account: number,

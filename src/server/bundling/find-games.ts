@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { packagePath } from '../../base/package-paths.js';
-import { GameError } from '../../supervisor/reload.js';
+import { GameError } from '../../supervisor/game-error.js';
 
 const BUILT_IN = packagePath('games');
 /** The file that a game's folder holds its rules in: the first of these that is there. */

@@ -3,10 +3,13 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { gunzipSync, gzipSync } from 'node:zlib';
+import { promisify } from 'node:util';
+import { gunzipSync, gzip, gzipSync } from 'node:zlib';
 import { z } from 'zod';
 import { STORE_WORKER } from '../../base/package-paths.js';
 import { DataFolder } from '../../store/data-folder.js';
+import type { StoredRecord } from '../../store/journal/queries.js';
+import type { FailurePlace } from '../../store/queries/failures.js';
 import { Store } from '../../store/store.js';
 import { writeBundle } from '../../supervisor/bundle-store.js';
 import { LoadedGame } from '../../world/engine/loaded-game.js';
@@ -39,6 +42,14 @@ export type ReplayFile = z.infer<typeof replaySchema>;
 export function packReplay(replay: ReplayFile): Uint8Array {
   return gzipSync(encodeStored(replay));
 }
+
+/** The same, in a server, whose event loop must not wait for it. */
+export function packLater(replay: ReplayFile): Promise<Uint8Array> {
+  return promisify(gzip)(encodeStored(replay));
+}
+
+const notKept = (world: number): StartError =>
+  new StartError(`World ${world} is not kept. \`tickwell replay\` alone lists those that are`);
 
 export function unpackReplay(file: Uint8Array, name: string): ReplayFile {
   let format: number | undefined;
@@ -88,10 +99,9 @@ export async function readingData<Result>(
   return read(store).finally(() => store.close());
 }
 
-export async function exportReplay(store: Store, world: number): Promise<ReplayFile> {
+async function fileOf(store: Store, world: number, level: Uint8Array, records: StoredRecord[]): Promise<ReplayFile> {
   const row = await store.query('world', world);
-  if (!row) throw new StartError(`World ${world} is not kept. \`tickwell replay\` alone lists those that are`);
-  const { level, records } = await store.query('history', world);
+  if (!row) throw notKept(world);
   const bundles: Record<string, string> = {};
   for (const bundle of new Set(records.map((record) => record.bundle))) {
     const code = await store.query('bundle', bundle);
@@ -101,4 +111,36 @@ export async function exportReplay(store: Store, world: number): Promise<ReplayF
   }
   const ending = row.end_cause === null ? undefined : { cause: row.end_cause, reason: row.end_reason ?? '' };
   return { tickwellReplay: REPLAY_FORMAT, world, game: row.game, ending, bundles, level, records };
+}
+
+/** The records before a failure, and then its own. A step that was undone is in no journal. */
+function endingIn(records: readonly StoredRecord[], { seq, steps }: FailurePlace): StoredRecord[] | undefined {
+  const before = records.filter((record) => record.seq < (seq ?? 0));
+  const last = before.at(-1);
+  if (!last || !steps || last.seq + 1 !== seq) return undefined;
+  return [...before, { seq, kind: 'steps', bundle: last.bundle, data: steps }];
+}
+
+/** All that is kept of a world. If a step has paused it, the replay ends in that step. */
+export async function exportReplay(store: Store, world: number): Promise<ReplayFile> {
+  if (!(await store.query('world', world))) throw notKept(world);
+  const { level, records } = await store.query('history', world);
+  const failure = await store.query('pausingFailure', world);
+  return fileOf(store, world, level, (failure && endingIn(records, failure)) ?? records);
+}
+
+/** The play from the snapshot before a failure. For one that has no steps, such as an endless loop, the newest play. */
+export async function exportFailure(store: Store, id: number): Promise<ReplayFile | undefined> {
+  const failure = await store.query('failure', id);
+  if (!failure) return undefined;
+  const { world_id: world, seq } = failure;
+  if (seq === null) {
+    const { level, records } = await store.query('tail', world);
+    return records.length ? fileOf(store, world, level, records) : undefined;
+  }
+  const from = (await store.query('snapshotsOf', world)).findLast((snapshot) => snapshot < seq);
+  const records =
+    from === undefined ? undefined : endingIn(await store.query('stretch', world, from, seq - from), failure);
+  const row = await store.query('recordedWorld', world);
+  return records && row && fileOf(store, world, row.level, records);
 }

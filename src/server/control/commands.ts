@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { parsed } from '../../gateway/request-fields.js';
+import type { FailureCommands } from '../../lobby/admin/failure-commands.js';
 import type { UserCommands } from '../../lobby/admin/user-commands.js';
 import { nameOfUrl } from '../../store/postgres/url.js';
 import type { ReloadSummary } from '../../supervisor/reload.js';
@@ -17,6 +18,8 @@ export interface Server {
   send(world: number, input: string, payload?: object): Promise<void>;
   /** Builds the games again, and moves running worlds to the new code. With `games`, serves those from now on. */
   reload(games?: readonly string[]): Promise<ReloadSummary>;
+  /** Resumes a paused world, or brings back one that a fault has ended. It fails if the world pauses again at once. */
+  resume(world: number): Promise<void>;
   /** Gives a registered account a role, which its sessions have at once. */
   setRole(name: string, role: 'admin' | 'player'): Promise<void>;
   /** Stops the server with every world stored. */
@@ -24,6 +27,7 @@ export interface Server {
 }
 
 const reloadSchema = z.object({ games: z.array(z.string()).optional() });
+const resumeSchema = z.object({ world: z.int32().optional() });
 const sendSchema = z.object({
   world: z.int(),
   input: z.string(),
@@ -36,6 +40,8 @@ export function describeReload({
   removed,
   upgraded,
   leftBehind,
+  resumed,
+  stillPaused,
   longestPauseMs,
 }: ReloadSummary): string {
   const sentences = Object.entries({ Added: added, Changed: changed, Removed: removed })
@@ -44,12 +50,15 @@ export function describeReload({
   if (upgraded) sentences.push(`Worlds upgraded: ${upgraded}, pausing for at most ${longestPauseMs} ms`);
   if (leftBehind.length)
     sentences.push(`Worlds that stay on their old code, as the server's log explains: ${leftBehind.join(', ')}`);
+  if (resumed.length) sentences.push(`Worlds resumed: ${resumed.join(', ')}`);
+  if (stillPaused.length) sentences.push(`Worlds that are still paused: ${stillPaused.join(', ')}`);
   return `Reloaded. ${sentences.join('. ') || 'No rules have changed'}`;
 }
 
 interface Controlled {
   readonly server: Server;
   readonly users: UserCommands;
+  readonly failures: FailureCommands;
   readonly settings: Settings;
   readonly topology: Topology;
   reload(games?: readonly string[]): Promise<string>;
@@ -57,7 +66,7 @@ interface Controlled {
 
 /** Carries out a command that `tickwell` has sent to the running server. */
 export async function runControl(
-  { server, reload, topology, users, settings }: Controlled,
+  { server, reload, topology, users, failures, settings }: Controlled,
   command: string,
   body: unknown,
 ): Promise<object> {
@@ -67,6 +76,11 @@ export async function runControl(
     return {
       message: `Node ${topology.name} is drained. Worlds moved: ${moved}, pausing for at most ${longestPauseMs} ms`,
     };
+  }
+  if (command === 'resume') {
+    const { world } = parsed(resumeSchema, body);
+    const by = { name: 'tickwell resume' };
+    return { message: await (world === undefined ? failures.resumeAll(by) : failures.resume(by, world)) };
   }
   if (command === 'users') return handleUserRequest(users, body);
   if (command === 'storage') return { database: settings.database && nameOfUrl(settings.database) };

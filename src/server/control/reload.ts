@@ -1,6 +1,7 @@
 import { messageOf } from '../../base/errors.js';
 import { LobbyError } from '../../lobby/errors.js';
-import type { GameError, ReloadSummary } from '../../supervisor/reload.js';
+import type { GameError } from '../../supervisor/game-error.js';
+import type { ReloadSummary } from '../../supervisor/reload.js';
 import type { Topology } from '../topology.js';
 import { describeReload } from './commands.js';
 

@@ -25,6 +25,16 @@ const METRICS: Readonly<Record<string, Metric>> = {
   tickwell_players: { help: "Sessions that have a player's seat", read: ({ players }) => players },
   tickwell_sessions: { help: 'Connected clients', label: 'wire', read: ({ sessions }) => sessions },
   tickwell_worlds: { help: 'Running worlds', label: 'game', read: ({ worlds }) => worlds },
+  tickwell_paused_worlds: {
+    help: 'Worlds that a mistake has paused',
+    label: 'game',
+    read: ({ pausedWorlds }) => pausedWorlds,
+  },
+  tickwell_undone_steps_total: {
+    help: 'Steps that failed, and were undone',
+    label: 'game',
+    read: ({ undoneSteps }) => undoneSteps,
+  },
   tickwell_received_bytes_total: {
     help: 'Bytes from clients',
     label: 'wire',

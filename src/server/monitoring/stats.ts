@@ -7,6 +7,7 @@ import type { Limits } from '../../lobby/limits/limits.js';
 import type { Session } from '../../lobby/sessions/session.js';
 import type { Death, StartHost } from '../../supervisor/hosts/host-process.js';
 import type { Supervisor } from '../../supervisor/supervisor.js';
+import type { GameFacts } from '../../world/engine/loaded-game.js';
 
 const LOOP_RESOLUTION_MS = 20;
 /** The event loop's delay is of the time since it was last read, and never of less than this. */
@@ -54,6 +55,9 @@ export interface StatsSample extends GatewayStats {
   readonly players: number;
   /** The worlds that run here, by game. */
   readonly worlds: Readonly<Record<string, number>>;
+  /** Those of them that are paused, and the steps that were undone since the start. Both are by game. */
+  readonly pausedWorlds: Readonly<Record<string, number>>;
+  readonly undoneSteps: Readonly<Record<string, number>>;
   readonly ticks: Timings;
   readonly commits: Timings;
   readonly hosts: readonly HostStats[];
@@ -67,7 +71,7 @@ export interface StatsSample extends GatewayStats {
 export interface StatsSources {
   readonly sessions: Iterable<Session>;
   readonly limits: Limits;
-  readonly supervisor: Pick<Supervisor, 'games' | 'worlds'>;
+  readonly supervisor: Pick<Supervisor, 'games' | 'worlds' | 'failures'>;
   gateways(): GatewayStats;
   bus(): BusCounts;
 }
@@ -157,12 +161,18 @@ export class Stats extends EventEmitter<{ ticks: [ms: number]; commits: [ms: num
 
   /** Visits every session and world, so it is for once a second at most. */
   sample({ sessions, limits, supervisor, gateways, bus }: StatsSources): StatsSample {
-    const worlds = new Map(Array.from(supervisor.games.keys(), (game) => [game, 0]));
-    for (const { facts } of supervisor.worlds) worlds.set(facts.schema.id, (worlds.get(facts.schema.id) ?? 0) + 1);
+    const none = Array.from(supervisor.games.keys(), (game) => [game, 0] as const);
+    const byGame = (worlds: readonly { facts: GameFacts }[]): Record<string, number> => {
+      const counts = new Map<string, number>(none);
+      for (const { facts } of worlds) counts.set(facts.schema.id, (counts.get(facts.schema.id) ?? 0) + 1);
+      return Object.fromEntries(counts);
+    };
     return {
       atMs: this.clock.now(),
       players: [...sessions].filter(({ seat }) => seat?.player).length,
-      worlds: Object.fromEntries(worlds),
+      worlds: byGame([...supervisor.worlds]),
+      pausedWorlds: byGame([...supervisor.worlds].filter(({ paused }) => paused)),
+      undoneSteps: Object.fromEntries([...none, ...supervisor.failures.undoneSteps]),
       ...gateways(),
       ...structuredClone(this.timings),
       hosts: this.hosts(),

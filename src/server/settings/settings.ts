@@ -7,6 +7,7 @@ import { parseOr } from '../../base/zod-errors.js';
 import { nearest } from '../../game/checks/mistakes.js';
 import { ANY_ORIGIN, isOrigin } from '../../gateway/http/origins.js';
 import { faultOfUrl } from '../../store/postgres/url.js';
+import { DEFAULT_PAUSE_SECONDS } from '../../supervisor/conditions.js';
 import { gameWithin } from '../bundling/find-games.js';
 import { CLUSTER, clusterClash } from './cluster.js';
 import { type NameOf, off, on, type SettingGroup, text, type ValuesOf, whole } from './define.js';
@@ -123,6 +124,11 @@ const WORLDS = {
     takes: '<ms>',
     help: 'how long one step of a world may take',
     schema: whole(100, 3_600_000).default(2000),
+  },
+  pauseSeconds: {
+    takes: '<seconds>',
+    help: 'how long a world that a mistake has paused waits to be resumed, before it ends',
+    schema: whole(1, 31_536_000).default(DEFAULT_PAUSE_SECONDS),
   },
   retainMinutes: {
     takes: '<minutes>',

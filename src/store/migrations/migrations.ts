@@ -1,6 +1,7 @@
 import { type ColumnDefinitionBuilder, type Kysely, type Migration, Migrator, sql } from 'kysely';
 import { banMigration } from './bans.js';
 import { clusterMigration } from './cluster.js';
+import { failureMigration } from './failures.js';
 import { lobbyMigration } from './lobby.js';
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
@@ -125,6 +126,7 @@ export const MIGRATIONS: Record<string, Migration> = {
     },
   },
   '007-cluster': clusterMigration,
+  '008-failures': failureMigration,
 };
 
 export async function migrate<Tables>(db: Kysely<Tables>): Promise<void> {

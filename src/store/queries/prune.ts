@@ -5,6 +5,9 @@ import { type Database, isPostgres } from '../tables.js';
 /** How much one call prunes. On SQLite every commit waits for it, and on PostgreSQL none does. */
 const STEP = { sqlite: 16, postgres: 128 };
 
+/** However little play is kept, a running world's failures are listed for this long. */
+const FAILURES_MS = 3_600_000;
+
 /** Deletes a world's records below `seq` or, without one, the whole world. Returns about how many bytes that frees. */
 async function expend(db: Database, world: number, seq: number | null): Promise<number> {
   let records = db.deleteFrom('journal').where('world_id', '=', world);
@@ -24,6 +27,10 @@ export const pruneWrites = {
   /** Deletes some of what has been expendable since before `before`, or longest while the store is above `maxBytes`. */
   async prune(db: Database, before: number, maxBytes: number): Promise<{ more: boolean }> {
     const step = isPostgres(db) ? STEP.postgres : STEP.sqlite;
+    await db
+      .deleteFrom('failures')
+      .where('last_at', '<', Math.min(before, Date.now() - FAILURES_MS))
+      .execute();
     const oldest = await db.selectFrom('expendable').selectAll().orderBy('id').limit(step).forUpdate().execute();
     let excess: number | undefined;
     for (const { id, world_id, before_seq, since } of oldest) {

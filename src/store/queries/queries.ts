@@ -3,6 +3,7 @@ import type { Database } from '../tables.js';
 import { accountReads, accountWrites } from './accounts.js';
 import { banReads, banWrites } from './bans.js';
 import { clusterReads, clusterWrites, leaseWrites, ownershipWrites } from './cluster.js';
+import { failureReads, failureWrites } from './failures.js';
 import { muteReads, muteWrites } from './mutes.js';
 import { pruneWrites } from './prune.js';
 import { rankingReads } from './rankings.js';
@@ -13,6 +14,7 @@ export const reads = {
   ...accountReads,
   ...banReads,
   ...clusterReads,
+  ...failureReads,
   ...worldReads,
   ...journalReads,
   ...muteReads,
@@ -23,6 +25,7 @@ export const writes = {
   ...accountWrites,
   ...banWrites,
   ...clusterWrites,
+  ...failureWrites,
   ...leaseWrites,
   ...ownershipWrites,
   ...worldWrites,

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { isFromOwner } from '../journal/fencing.js';
+import { type Fenced, isFromOwner } from '../journal/fencing.js';
 import type { Database, WorldKind } from '../tables.js';
 
 export interface WorldRow {
@@ -36,6 +36,29 @@ export const worldReads = {
   world: (db: Database, id: number): Promise<WorldRow | undefined> =>
     db.selectFrom('worlds').select(WORLD_COLUMNS).where('id', '=', id).executeTakeFirst(),
 
+  async condition(db: Database, id: number): Promise<string | undefined> {
+    return (
+      (await db.selectFrom('worlds').select('condition').where('id', '=', id).executeTakeFirst())?.condition ??
+      undefined
+    );
+  },
+
+  /** A game's saved records, in the order of their accounts, from the one `after` on. */
+  savedRecords: (
+    db: Database,
+    game: string,
+    after: number,
+    limit: number,
+  ): Promise<{ account: number; data: Uint8Array }[]> =>
+    db
+      .selectFrom('saved')
+      .select(['account_id as account', 'data'])
+      .where('game', '=', game)
+      .where('account_id', '>', after)
+      .orderBy('account_id')
+      .limit(limit)
+      .execute(),
+
   async bundle(db: Database, hash: string): Promise<string | undefined> {
     return (await db.selectFrom('bundles').select('code').where('hash', '=', hash).executeTakeFirst())?.code;
   },
@@ -67,6 +90,32 @@ export const worldWrites = {
     if (!numUpdatedRows) return;
     await db.insertInto('expendable').values({ world_id: id, since: Date.now() }).execute();
     await db.deleteFrom('replaced_saves').where('world_id', '=', id).execute();
+  },
+
+  async setCondition(db: Database, world: Fenced, condition: string): Promise<void> {
+    if (!(await isFromOwner(db, world))) return;
+    await db
+      .updateTable('worlds')
+      .set({ condition })
+      .where('id', '=', world.world)
+      .where('ended_at', 'is', null)
+      .execute();
+  },
+
+  /** Makes a world run again that ended for this cause. It answers with nothing if the world is gone, or runs already. */
+  async reviveWorld(db: Database, id: number, cause: string, condition: string): Promise<WorldRow | undefined> {
+    // Pruning locks these rows in the same order.
+    const ended = db.selectFrom('worlds').select('id').where('id', '=', id).where('end_cause', '=', cause);
+    await db.deleteFrom('expendable').where('world_id', 'in', ended).where('before_seq', 'is', null).execute();
+    const row = await db
+      .updateTable('worlds')
+      .set({ ended_at: null, end_cause: null, end_reason: null, condition })
+      .where('id', 'in', ended)
+      .returning(WORLD_COLUMNS)
+      .executeTakeFirst();
+    // A world that has just found this one gone, and is about to take an account's saved data, must ask again.
+    if (row) await db.updateTable('saved_holders').set({ turn: sql`turn + 1` }).where('world_id', '=', id).execute();
+    return row;
   },
 
   async saveBundle(db: Database, hash: string, code: string): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Listing } from '../../game/api/world.js';
+import { type Pause, pauseReason } from '../../host/protocol/failures.js';
 import {
   type Command,
   Refused,
@@ -13,7 +14,16 @@ import type { Ending } from '../../world/journal/records.js';
 import { type HostClient, type HostedWorldListener, HostLost } from '../hosts/host-client.js';
 import { WorldHandle, type WorldRoute } from './world-handle.js';
 
-export type WorldRequest = 'admit' | 'join' | 'leave' | 'send' | 'inspect';
+export type WorldRequest = 'admit' | 'join' | 'leave' | 'send' | 'inspect' | 'dropStale';
+
+/** What is stored beside a world's journal, and so outlasts a crash and a move to another node. */
+export interface Condition {
+  readonly pause?: Pause;
+  /** For a minute after an upgrade: the bundle that the world goes back to if it pauses. */
+  readonly previous?: string;
+  /** A bundle that the world is not to be upgraded to. */
+  readonly unfitFor?: string;
+}
 
 /** A world that one of this server's hosts runs, as the lobby and the supervisor see it. */
 export class LocalWorldHandle extends WorldHandle implements HostedWorldListener {
@@ -25,9 +35,11 @@ export class LocalWorldHandle extends WorldHandle implements HostedWorldListener
   journalledBatch = 0;
   /** The crashes of hosts that held this world, each soon after the one before. */
   crashes = { count: 0, at: -Infinity };
-  /** The bundle that a host is upgrading the world to, and one whose upgrade took a host down. */
+  /** The bundle that a host is moving the world to. */
   upgradingTo: string | undefined;
-  unfitFor: string | undefined;
+  condition: Condition = {};
+  /** Whether the world leaves its pause when it is next restored. */
+  isResuming = false;
   /** In a cluster: whether this node has let the world go. */
   isGivenUp = false;
   hasRun = false;
@@ -58,7 +70,7 @@ export class LocalWorldHandle extends WorldHandle implements HostedWorldListener
     this.hasRun = true;
     this.listing = running.listing;
     this.bots = running.bots;
-    this.reopen(running, facts);
+    this.reopen(running, facts, running.pause && pauseReason(running.pause));
     for (const command of first) this.host?.send(command);
     this.proceed();
   }
@@ -122,6 +134,14 @@ export class LocalWorldHandle extends WorldHandle implements HostedWorldListener
         break;
       case 'bots':
         this.bots = report.count;
+        this.emit('listed');
+        break;
+      case 'failed':
+        this.emit('failed', report.failures);
+        break;
+      case 'paused':
+        this.pause(pauseReason(report.pause));
+        this.emit('pausedItself', report.pause);
         this.emit('listed');
         break;
       case 'ended':

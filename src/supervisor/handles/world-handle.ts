@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { Payload } from '../../game/schema/values.js';
+import type { GameFailure, Pause } from '../../host/protocol/failures.js';
 import { type Running, WORLD_GONE, type WorldCommand, type WorldReport } from '../../host/protocol/messages.js';
 import type { AdapterData, GameFacts } from '../../world/engine/loaded-game.js';
 import type { Effect } from '../../world/engine/step.js';
@@ -19,6 +20,8 @@ export interface ChannelListener {
   failed(fault: string): void;
   /** The node that has the world could not pass on what was sent. */
   refused?(reason: string): void;
+  /** The world has paused or, without a reason, has resumed. */
+  paused?(reason: string | undefined): void;
   /** Nothing more comes. */
   closed?(): void;
 }
@@ -41,8 +44,13 @@ interface Events {
   frame: [frame: Uint8Array];
   /** The world runs again after a recovery, a reload or a move, in a new epoch, with these players. */
   resumed: [players: Running['players']];
+  /** The pause lasts until a `resumed` that finds `paused` absent. */
+  paused: [reason: string];
   kicked: [player: number, reason: string];
   listed: [];
+  /** These two are for the supervisor, and come only from a world of this server. */
+  failed: [failures: readonly GameFailure[]];
+  pausedItself: [pause: Pause];
   /** With `unstored`, the store has taken neither the ending nor these. */
   ended: [ending: Ending, unstored?: readonly Effect[]];
 }
@@ -54,6 +62,8 @@ export abstract class WorldHandle extends EventEmitter<Events> {
   options: Payload = {};
   levelMessage: Uint8Array | undefined;
   ending: Ending | undefined;
+  /** While the world waits to be mended or resumed, what its players are told. */
+  paused: string | undefined;
   /** Leads to where the world runs, or is being brought back. */
   protected abstract readonly route: WorldRoute | undefined;
   protected running = false;
@@ -84,7 +94,12 @@ export abstract class WorldHandle extends EventEmitter<Events> {
   }
 
   /** Takes up a world that has begun to run, and opens its channels again. `proceed` must follow. */
-  protected reopen(running: Pick<Running, 'options' | 'levelMessage' | 'players'>, facts: GameFacts): void {
+  protected reopen(
+    running: Pick<Running, 'options' | 'levelMessage' | 'players'>,
+    facts: GameFacts,
+    paused: string | undefined,
+  ): void {
+    this.setPaused(paused);
     this.facts = facts;
     this.options = running.options;
     this.levelMessage = running.levelMessage;
@@ -94,6 +109,17 @@ export abstract class WorldHandle extends EventEmitter<Events> {
       else this.tell({ type: 'open', link: id, viewer, path });
     }
     this.emit('resumed', running.players);
+  }
+
+  pause(reason: string): void {
+    this.setPaused(reason);
+    this.emit('paused', reason);
+  }
+
+  private setPaused(reason: string | undefined): void {
+    if (reason === this.paused) return;
+    this.paused = reason;
+    for (const { listener, closing } of this.channels.values()) if (!closing) listener.paused?.(reason);
   }
 
   /** Lets the commands that waited go on, to the host that the world has now. */
@@ -109,7 +135,7 @@ export abstract class WorldHandle extends EventEmitter<Events> {
 
   /** Why the world takes nothing from its players just now. */
   protected get obstacle(): string | undefined {
-    return this.ending && WORLD_GONE.message;
+    return this.ending ? WORLD_GONE.message : this.paused;
   }
 
   /** Passes a client's checked message on, or returns why it could not. */

@@ -23,7 +23,15 @@ export const MAX_UNHANDLED_BYTES = 8 * 2 ** 20;
 const REMEMBER_MS = 2000;
 
 /** The host died before it answered. */
-export class HostLost extends Error {}
+export class HostLost extends Error {
+  constructor(
+    message: string,
+    /** Where it was stuck. */
+    readonly detail?: string,
+  ) {
+    super(message);
+  }
+}
 
 /** A world, as its host's client sees it. */
 export interface HostedWorldListener {
@@ -85,7 +93,7 @@ export class HostClient<World extends HostedWorldListener = HostedWorldListener>
         const what = { stuck: 'ran for too long', memory: 'ran out of memory', died: `died (${death.detail})` }[
           death.cause
         ];
-        this.requests.rejectAll(() => new HostLost(`The game's process ${what}`));
+        this.requests.rejectAll(() => new HostLost(`The game's process ${what}`, death.stack));
         exit(death);
       },
     });

@@ -14,6 +14,8 @@ export interface Death {
   readonly cause: 'stuck' | 'memory' | 'died';
   readonly suspect: number;
   readonly detail: string;
+  /** Where it was stuck. */
+  readonly stack?: string;
 }
 
 /** The whole of what passes between the server and a host, however the two are joined. */
@@ -59,7 +61,12 @@ export function hostProcesses(entry: URL, limits: HostLimits, background = false
       // V8 aborts the process when its heap is full.
       const unexplained = signal === 'SIGABRT' || signal === 'SIGTRAP' || code === 134 ? 'memory' : 'died';
       const cause = notice && notice.event !== 'slow' ? notice.event : unexplained;
-      listener.died({ cause, suspect: notice?.world ?? 0, detail: signal ?? `exit code ${code}` });
+      listener.died({
+        cause,
+        suspect: notice?.world ?? 0,
+        detail: signal ?? `exit code ${code}`,
+        stack: notice?.stack,
+      });
     });
     return { send: (batch) => void child.send(batch), kill: () => void child.kill('SIGKILL') };
   };

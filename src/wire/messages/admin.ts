@@ -78,6 +78,25 @@ export interface WorldSummary extends WorldInfo {
   readonly node?: string;
 }
 
+/** One place at which one world's game has failed, however often. */
+export interface FailureReport {
+  readonly id: number;
+  readonly world: number;
+  readonly game: string;
+  /** How the world stands now. One that is `paused` or has `crashed` can be resumed. */
+  readonly state: 'running' | 'paused' | 'crashed' | 'ended';
+  /** As the author writes it: `tick`, `on.buy`. */
+  readonly rule: string;
+  /** What came of it. `skipped` is for a view, a bot and the reading of saved data. */
+  readonly outcome: 'undone' | 'skipped' | 'paused' | 'ended';
+  /** These two are of the last time. */
+  readonly message: string;
+  readonly stack: string;
+  readonly count: number;
+  readonly first: number;
+  readonly last: number;
+}
+
 /** The first rows of a world's tables, with nothing hidden. */
 export interface Inspection {
   readonly schema: Schema;

@@ -44,6 +44,8 @@ export interface WorldInfo {
   readonly options: Readonly<Record<string, unknown>>;
   /** False while the server cannot write the world's journal. */
   readonly durable: boolean;
+  /** Present while the world waits for its game to be mended. It is a sentence for players. */
+  readonly paused?: string;
 }
 
 /** What quick play accepts for one option: any of some values, or a number in a range. */
@@ -178,6 +180,8 @@ export interface SeatedNotice {
   readonly player?: number;
   readonly schema: Schema;
   readonly options: Readonly<Record<string, unknown>>;
+  /** Present if the world is paused. */
+  readonly paused?: string;
 }
 
 /** The JSON messages that a server sends. */
@@ -187,6 +191,8 @@ export type ServerMessage =
   | SeatedNotice
   /** A one-off input was not passed to the world. */
   | { readonly type: 'dropped'; readonly seat: number; readonly id: number; readonly reason: string }
+  /** The world has paused. That lasts until a `seated` without `paused`. */
+  | { readonly type: 'paused'; readonly seat: number; readonly reason: string }
   | { readonly type: 'unseated'; readonly seat: number; readonly why: Failure }
   | { readonly type: 'chat'; readonly message: ChatMessage }
   | { readonly type: 'queued'; readonly progress: QueueProgress }

@@ -52,6 +52,8 @@ export interface LooseRules {
   view?(world: object, player: Player): ViewArea;
   spectatorView?(world: object): ViewArea;
   upgrade?(world: object, previous: PreviousState): unknown;
+  upgradeSaved?(old: Payload, version: number): unknown;
+  onError?: 'undo' | 'end';
   on?: Record<string, (world: object, player: Player, payload: Payload) => unknown>;
   onTimer?: Record<string, (world: object, data: Payload, key: TimerKey | undefined) => unknown>;
   onServer?: Record<string, (world: object, payload: Payload) => unknown>;
@@ -74,6 +76,8 @@ export interface GameFacts {
   readonly bundle: string;
   readonly schema: Schema;
   readonly admits: boolean;
+  readonly upgradesSaved: boolean;
+  readonly endsOnError: boolean;
   readonly text: { readonly idleMs?: number } | undefined;
   readonly adapterPaths: readonly string[];
 }
@@ -89,6 +93,13 @@ function namedCheck(noun: string, byName: Payloads): NamedCheck {
       `The game has no ${noun} ${JSON.stringify(name)}. It has: ${[...checks.keys()].join(', ') || 'none'}`,
     );
   };
+}
+
+/** Passes on what game code returned, unless it shows the code to be asynchronous. */
+export function synchronous<Result>(result: Result): Result {
+  if (!(result instanceof Promise)) return result;
+  result.catch(() => {});
+  throw new TypeError('Rules must be synchronous, but one returned a promise. Use world.call to reach the outside');
 }
 
 /** A reason often quotes a player, so a long one is cut and stops no world. */
@@ -136,11 +147,13 @@ export class LoadedGame {
   }
 
   get facts(): GameFacts {
-    const { text, adapters = {}, outside } = this.rules;
+    const { text, adapters = {}, outside, upgradeSaved, onError } = this.rules;
     return {
       bundle: this.bundle,
       schema: this.schema,
       admits: outside?.admit !== undefined,
+      upgradesSaved: upgradeSaved !== undefined,
+      endsOnError: onError === 'end',
       text: text && { idleMs: text.idleMs },
       adapterPaths: Object.keys(adapters),
     };

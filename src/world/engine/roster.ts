@@ -1,12 +1,15 @@
 import { type Member, RESERVED_GROUPS } from '../../game/schema/audience.js';
 import type { Player } from '../../game/schema/field.js';
 import type { Payload } from '../../game/schema/values.js';
+import { sortByKey, type UndoLog } from '../../game/tables/undo-log.js';
 import { isBot, type Person } from './step.js';
 
 export interface Seated extends Person {
   readonly player: Player;
   connected: boolean;
   saved: Payload;
+  /** The account's stored record, if it holds more than `saved` does. */
+  readonly kept?: Payload;
   /** How far behind the last tick the player draws the world. */
   lagMs: number;
   /** The player's groups, sorted. */
@@ -25,29 +28,47 @@ export class Roster {
   private readonly groups = new Map<string, Set<Player>>();
 
   constructor(
+    private readonly undo: UndoLog,
     public lastPlayer = 0,
     seated: readonly Seated[] = [],
   ) {
-    for (const seat of seated) {
-      this.players.set(seat.player, { ...seat, groups: [] });
-      if (isBot(seat)) this.bots++;
-      for (const group of seat.groups) this.enter(group, seat.player);
-    }
+    for (const seat of seated) this.seat({ ...seat, groups: [] }, seat.groups);
   }
 
-  add({ account, name, guest }: Person, saved: Payload): Player {
+  private seat(seated: Seated, groups: readonly string[] = []): void {
+    this.players.set(seated.player, seated);
+    if (isBot(seated)) this.bots++;
+    for (const group of groups) this.enter(group, seated.player);
+  }
+
+  add({ account, name, guest }: Person, saved: Payload, kept?: Payload): Player {
     const player = ++this.lastPlayer as Player;
-    this.players.set(player, { player, account, name, guest, connected: true, saved, lagMs: 0, groups: [] });
-    if (isBot(this.get(player))) this.bots++;
+    this.seat({ player, account, name, guest, connected: true, saved, lagMs: 0, groups: [], ...(kept && { kept }) });
+    this.undo.add(() => {
+      this.remove(player);
+      this.lastPlayer--;
+    });
     this.revision++;
     return player;
   }
 
   remove(player: Player): void {
-    for (const group of this.get(player).groups) this.exit(group, player);
-    if (isBot(this.get(player))) this.bots--;
+    const seated = this.get(player);
+    for (const group of seated.groups) this.exit(group, player);
+    if (isBot(seated)) this.bots--;
     this.players.delete(player);
     this.revision++;
+    this.undo.add(() => {
+      this.seat(seated);
+      sortByKey(this.players);
+    });
+  }
+
+  change(player: number, changes: Partial<Pick<Seated, 'connected' | 'name' | 'guest' | 'saved'>>): void {
+    const seated = this.get(player);
+    const { connected, name, guest, saved } = seated;
+    this.undo.add(() => Object.assign(seated, { connected, name, guest, saved }));
+    Object.assign(seated, changes);
   }
 
   get(player: number): Seated {
@@ -65,6 +86,7 @@ export class Roster {
     if (seated.groups.length >= MAX_GROUPS_PER_PLAYER) {
       throw new RangeError(`A player can be in at most ${MAX_GROUPS_PER_PLAYER} groups`);
     }
+    this.undo.add(() => this.exit(group, player));
     seated.groups = [...seated.groups, group].sort();
     this.groups.set(group, (this.groups.get(group) ?? new Set()).add(player));
     this.revision++;
@@ -72,10 +94,12 @@ export class Roster {
 
   exit(group: string, player: Player): void {
     const members = this.groups.get(group);
-    if (!members?.delete(player)) return;
-    if (!members.size) this.groups.delete(group);
+    if (!members?.has(player)) return;
     const seated = this.get(player);
+    this.undo.add(() => this.enter(group, player));
     seated.groups = seated.groups.filter((name) => name !== group);
+    members.delete(player);
+    if (!members.size) this.groups.delete(group);
     this.revision++;
   }
 

@@ -1,21 +1,35 @@
 import type { Player } from '../../game/schema/field.js';
-import { copyValue, initialValue } from '../../game/schema/values.js';
-import { type LoadedGame, type LooseRules, rejectionIn } from './loaded-game.js';
-import type { Step } from './step.js';
-import { worldApi } from './world-api.js';
+import { copyValue, initialValue, type Payload } from '../../game/schema/values.js';
+import { MAX_ROWS } from '../../game/tables/table-set.js';
+import { sortByKey } from '../../game/tables/undo-log.js';
+import { type LoadedGame, type LooseRules, rejectionIn, synchronous } from './loaded-game.js';
+import { isRefusable, type Step } from './step.js';
+import { MAX_OPEN_CALLS, worldApi } from './world-api.js';
 import { type Origin, WorldState } from './world-state.js';
 
-/** Passes on what game code returned, unless it shows the code to be asynchronous. */
-export function synchronous<Result>(result: Result): Result {
-  if (!(result instanceof Promise)) return result;
-  result.catch(() => {});
-  throw new TypeError('Rules must be synchronous, but one returned a promise. Use world.call to reach the outside');
+/** Results that wait for mended rules. Past this, the oldest are dropped. */
+export const MAX_KEPT_RESULTS = 4 * MAX_OPEN_CALLS;
+
+/** The part of a step that is running, or that threw. */
+export interface Running {
+  /** `controls` is the game's `step` with a player's controls, and `checks` are the engine's, after the rules. */
+  part: 'own' | 'timer' | 'controls' | 'step' | 'leave' | 'checks';
+  player: number;
+  timer: string;
 }
+
+/** Hears of a part of a step that threw and was undone alone. It answers with the step as it now goes on. */
+export type OnPartFailed = (error: unknown) => Step;
 
 /** Runs a game's rules over a world's data, one step at a time. It knows no clock, wire or store. */
 export class Simulation {
   readonly world: object;
+  readonly running: Running = { part: 'own', player: 0, timer: '' };
+  /** The operator's limit. No rule can catch its error, so a journal replays the same whatever it is. */
+  maxRows = Infinity;
   private readonly rules: LooseRules;
+  private step: Step | undefined;
+  private onPartFailed: OnPartFailed | undefined;
 
   /** A world on which nothing has happened. Its first step is `start`. */
   static create(game: LoadedGame, origin: Origin): Simulation {
@@ -25,7 +39,7 @@ export class Simulation {
     data.tables.settle();
     data.keepHistory();
     const simulation = new Simulation(data);
-    simulation.openResources({});
+    data.resources.open({}, simulation.world);
     return simulation;
   }
 
@@ -34,46 +48,47 @@ export class Simulation {
     this.world = worldApi(data);
   }
 
-  /** Loads the resources that were saved, and creates the others. */
-  openResources(saved: Readonly<Record<string, Uint8Array>>): void {
-    for (const [name, resource] of Object.entries(this.rules.resources ?? {})) {
-      const open = (): unknown =>
-        saved[name] ? resource.load(new Uint8Array(saved[name]), this.world) : resource.create(this.world);
-      this.data.resources.set(name, synchronous(this.data.reading(open)));
-    }
-  }
-
-  /** A resource that cannot be disposed of is only reported: its world has ended, or lives on in another copy. */
   dispose(): void {
-    const open = [...this.data.resources];
-    this.data.resources.clear();
-    for (const [name, value] of open) {
-      try {
-        this.rules.resources?.[name].dispose?.(value);
-      } catch (error) {
-        console.error(`resources.${name}.dispose failed:`, error);
-      }
-    }
+    this.data.resources.dispose();
   }
 
-  /** Returns the reason if the rules rejected the step. After an exception, the world is in no state to go on. */
-  apply(step: Step): string | undefined {
+  /**
+   * Returns the reason if the rules rejected the step. If they throw, the step is undone and the error passed on. With
+   * `onPartFailed`, each player's controls and each `leave` can fail alone, which costs a savepoint for each.
+   */
+  apply(step: Step, onPartFailed?: OnPartFailed): string | undefined {
     const { data } = this;
-    if (!data.game.schema.tickMs && step.kind !== 'wait' && step.kind !== 'start') data.tick++;
-    const { readOnly } = data.tables;
-    data.tables.readOnly = false;
-    let result: unknown;
+    const { tables, undo } = data;
+    const { readOnly, rows } = tables;
+    const rollBack = data.savepoint();
+    let rejection: string | undefined;
+    this.step = step;
+    this.onPartFailed = onPartFailed;
+    this.running.part = 'own';
+    this.actFor(isRefusable(step));
+    data.earlierEvents = data.isRefusable ? 0 : data.events.length;
+    tables.readOnly = false;
+    undo.isOn = true;
     try {
-      result = this.dispatch(step);
-      data.tables.settle();
+      rejection = rejectionIn(this.dispatch(step));
+      this.running.part = 'checks';
+      this.limitRows(rows);
+      tables.settle();
+    } catch (error) {
+      rollBack();
+      data.resources.restore(this.world);
+      throw error;
     } finally {
-      data.tables.readOnly = readOnly;
+      undo.close();
+      tables.readOnly = readOnly;
+      this.step = this.onPartFailed = undefined;
+      this.actFor(false);
     }
     if (step.kind === 'tick' || step.kind === 'start') {
       data.settledTime = data.time;
       for (const history of data.history.values()) history.record(data.time);
     }
-    return rejectionIn(result);
+    return rejection;
   }
 
   /** Runs one rule, and then unseats whomever it kicked. */
@@ -85,30 +100,60 @@ export class Simulation {
     return result;
   }
 
+  private actFor(someoneRefusable: boolean): void {
+    const { data } = this;
+    data.isRefusable = someoneRefusable;
+    data.tables.maxRows = data.limit(MAX_ROWS);
+  }
+
+  private limitRows(before: number): void {
+    const { data, maxRows } = this;
+    const { rows } = data.tables;
+    if (rows > before && rows > data.limit(maxRows))
+      throw new RangeError(`Too many rows in one world: the limit is ${maxRows}`);
+  }
+
+  /** Runs a part of a step, and returns false if it failed alone. */
+  private runPart(part: () => void): boolean {
+    const { data, onPartFailed } = this;
+    if (!onPartFailed) {
+      part();
+      return true;
+    }
+    const rollBack = data.savepoint();
+    try {
+      part();
+      return true;
+    } catch (error) {
+      rollBack();
+      data.resources.restore(this.world);
+      this.step = onPartFailed(error);
+      return false;
+    }
+  }
+
   // Each payload is checked again here, which gives the rules a copy that they cannot change the journal through.
   private dispatch(step: Step): unknown {
     const { data, rules, world } = this;
-    const { check } = data.game;
+    const { check, schema } = data.game;
+    if (step.kind === 'result' && step.skipsRule) return this.keepResult(step);
+    if (!schema.tickMs && step.kind !== 'wait' && step.kind !== 'start') data.tick++;
     switch (step.kind) {
       case 'start':
         return this.run(() => rules.start?.(world));
       case 'tick':
         data.tick++;
-        data.time += data.game.schema.tickMs ?? 0;
+        data.time += schema.tickMs ?? 0;
         this.fireTimers(data.time);
-        if (rules.step) {
-          for (const player of data.roster.players.keys()) {
-            const controls = step.controls.get(player);
-            this.run(() => rules.step?.(world, player as Player, controls && check.controls(controls)));
-          }
-        }
+        if (rules.step) for (const player of [...data.roster.players.keys()]) this.stepPlayer(player as Player, step);
+        this.running.part = 'own';
         return this.run(() => rules.tick?.(world));
       case 'wait':
         this.fireTimers(step.until);
         data.time = step.until;
         return undefined;
       case 'join': {
-        const player = data.roster.add(step.person, check.saved(step.saved));
+        const player = data.roster.add(step.person, check.saved(step.saved), step.kept);
         return this.run(() => rules.join?.(world, player, check.profile(step.profile)));
       }
       case 'leave':
@@ -117,11 +162,12 @@ export class Simulation {
         data.roster.get(step.player).lagMs = step.ms;
         return undefined;
       case 'presence':
-        data.roster.get(step.player).connected = step.connected;
+        data.roster.change(step.player, { connected: step.connected });
+        if (step.skipsRule) return undefined;
         return this.run(() => (step.connected ? rules.back : rules.away)?.(world, step.player as Player));
       case 'rename':
-        Object.assign(data.roster.get(step.player), { name: step.name, guest: step.guest });
-        return this.run(() => rules.renamed?.(world, step.player as Player));
+        data.roster.change(step.player, { name: step.name, guest: step.guest });
+        return step.skipsRule ? undefined : this.run(() => rules.renamed?.(world, step.player as Player));
       case 'input':
         return this.run(() =>
           rules.on?.[step.name](world, step.player as Player, check.input(step.name, step.payload)),
@@ -129,28 +175,72 @@ export class Simulation {
       case 'server':
         return this.run(() => rules.onServer?.[step.name](world, check.serverInput(step.name, step.payload)));
       case 'result': {
-        const call = data.calls.get(step.call);
-        if (!call) throw new RangeError(`Call ${step.call} is not open`);
+        const call = data.openCall(step.call);
         data.calls.delete(call.id);
+        data.undo.add(() => sortByKey(data.calls.set(call.id, call)));
         const outcome = { call: call.id, request: copyValue(call.request), ...copyValue(step.outcome) };
         return this.run(() => rules.onResult?.[call.name](world, outcome));
       }
     }
   }
 
+  private keepResult({ call: id, outcome }: Step & { kind: 'result' }): void {
+    const { calls } = this.data;
+    calls.set(id, { ...this.data.openCall(id), outcome });
+    const kept = [...calls.values()].filter((call) => call.outcome);
+    if (kept.length > MAX_KEPT_RESULTS) calls.delete(kept[0].id);
+  }
+
+  private stepPlayer(player: Player, tick: Step & { kind: 'tick' }): void {
+    const { data, running } = this;
+    if (!data.roster.players.has(player)) return;
+    const controls = tick.controls.get(player);
+    running.player = player;
+    if (controls) {
+      running.part = 'controls';
+      this.actFor(true);
+      const isDone = this.runPart(() => this.applyControls(player, controls));
+      this.actFor(false);
+      if (isDone) return;
+    }
+    running.part = 'step';
+    this.run(() => this.rules.step?.(this.world, player, undefined));
+  }
+
+  private applyControls(player: Player, controls: Payload): void {
+    const { tables, game } = this.data;
+    const { rows } = tables;
+    this.run(() => this.rules.step?.(this.world, player, game.check.controls(controls)));
+    this.limitRows(rows);
+    if (this.onPartFailed) tables.touched.checkLent(false);
+  }
+
   private fireTimers(until: number): void {
-    const { data } = this;
+    const { data, running } = this;
     for (let timer = data.timers.takeDue(until); timer; timer = data.timers.takeDue(until)) {
       const { name, key, due, data: payload } = timer;
       if (!data.game.schema.tickMs) data.tick++;
       data.time = Math.max(data.time, due);
-      this.run(() => this.rules.onTimer?.[name](this.world, payload, key));
+      running.part = 'timer';
+      running.timer = name;
+      this.run(() => this.rules.onTimer?.[name](this.world, copyValue(payload), key));
     }
   }
 
   private unseat(player: Player, kicked?: string): void {
-    const { data } = this;
-    synchronous(this.rules.leave?.(this.world, player));
+    const { data, running } = this;
+    if (this.rules.leave && !this.step?.skipsLeave?.includes(player)) {
+      const { isRefusable: wasRefusable } = data;
+      const interrupted = { ...running };
+      Object.assign(running, { part: 'leave', player });
+      this.actFor(false);
+      this.runPart(() => {
+        synchronous(this.rules.leave?.(this.world, player));
+        if (this.onPartFailed) data.tables.touched.checkLent(false);
+      });
+      this.actFor(wasRefusable);
+      Object.assign(running, interrupted);
+    }
     for (const table of data.tables.tables) for (const row of [...table.rowsOf(player)]) table.remove(row.handle);
     data.roster.remove(player);
     data.kicks.delete(player);

@@ -13,21 +13,40 @@ export const isBot = ({ account }: Person): boolean => account === BOT_ACCOUNT;
 
 export type Outcome = { readonly ok: true; readonly result: Payload } | { readonly ok: false; readonly error: string };
 
+/** What a step goes without, because it threw. With these, the journal holds only steps that ran to their end. */
+interface Omissions {
+  /** A change of presence or of name is made without its rule, and a result is kept for later. */
+  readonly skipsRule?: boolean;
+  /** The players who are unseated without the game's `leave`. */
+  readonly skipsLeave?: readonly number[];
+}
+
 /** All that can happen to a world. Its state is a function of its seed and these. */
-export type Step =
-  | { readonly kind: 'start' }
-  | { readonly kind: 'tick'; readonly controls: ReadonlyMap<number, Payload> }
-  /** Time passes in a world that does not tick. */
-  | { readonly kind: 'wait'; readonly until: number }
-  | { readonly kind: 'join'; readonly person: Person; readonly profile: Payload; readonly saved: Payload }
-  | { readonly kind: 'leave'; readonly player: number }
-  /** The player's next input was sent while they drew the world this far behind. */
-  | { readonly kind: 'lag'; readonly player: number; readonly ms: number }
-  | { readonly kind: 'presence'; readonly player: number; readonly connected: boolean }
-  | { readonly kind: 'rename'; readonly player: number; readonly name: string; readonly guest: boolean }
-  | { readonly kind: 'input'; readonly player: number; readonly name: string; readonly payload: Payload }
-  | { readonly kind: 'server'; readonly name: string; readonly payload: Payload }
-  | { readonly kind: 'result'; readonly call: number; readonly outcome: Outcome };
+export type Step = Omissions &
+  (
+    | { readonly kind: 'start' }
+    | { readonly kind: 'tick'; readonly controls: ReadonlyMap<number, Payload> }
+    /** Time passes in a world that does not tick. */
+    | { readonly kind: 'wait'; readonly until: number }
+    | {
+        readonly kind: 'join';
+        readonly person: Person;
+        readonly profile: Payload;
+        readonly saved: Payload;
+        readonly kept?: Payload;
+      }
+    | { readonly kind: 'leave'; readonly player: number }
+    /** The player's next input was sent while they drew the world this far behind. */
+    | { readonly kind: 'lag'; readonly player: number; readonly ms: number }
+    | { readonly kind: 'presence'; readonly player: number; readonly connected: boolean }
+    | { readonly kind: 'rename'; readonly player: number; readonly name: string; readonly guest: boolean }
+    | { readonly kind: 'input'; readonly player: number; readonly name: string; readonly payload: Payload }
+    | { readonly kind: 'server'; readonly name: string; readonly payload: Payload }
+    | { readonly kind: 'result'; readonly call: number; readonly outcome: Outcome }
+  );
+
+/** Whether someone asked for the step, and can be turned down. */
+export const isRefusable = ({ kind }: Step): boolean => kind === 'input' || kind === 'join' || kind === 'server';
 
 /** A write to the store that the rules asked for. It commits with the journal record of the step that caused it. */
 export type Effect = {

@@ -1,5 +1,6 @@
 import type { TimerKey } from '../../game/api/world.js';
 import type { Payload } from '../../game/schema/values.js';
+import type { UndoLog } from '../../game/tables/undo-log.js';
 
 export interface Timer {
   readonly name: string;
@@ -18,6 +19,8 @@ export class TimerQueue {
   /** The next to fire is last. */
   private readonly queue: Timer[] = [];
 
+  constructor(private readonly undo: UndoLog) {}
+
   /** In the order that they will fire. */
   all(): Timer[] {
     return this.queue.toReversed();
@@ -31,24 +34,35 @@ export class TimerQueue {
     return this.byId.get(idOf(name, key));
   }
 
-  set(timer: Timer): void {
+  set(timer: Timer, max = Infinity): void {
     this.clear(timer.name, timer.key);
-    if (this.queue.length >= MAX_TIMERS) throw new RangeError(`A world holds at most ${MAX_TIMERS} timers`);
-    this.byId.set(idOf(timer.name, timer.key), timer);
-    this.queue.splice(this.firstDueBy(timer.due), 0, timer);
+    if (this.queue.length >= max) throw new RangeError(`A world holds at most ${max} timers`);
+    this.insertAt(this.firstDueBy(timer.due), timer);
   }
 
   clear(name: string, key: TimerKey | undefined): void {
     const timer = this.get(name, key);
-    if (!timer) return;
-    this.byId.delete(idOf(name, key));
-    this.queue.splice(this.queue.indexOf(timer, this.firstDueBy(timer.due)), 1);
+    if (timer) this.removeAt(this.queue.indexOf(timer, this.firstDueBy(timer.due)));
   }
 
   /** Removes and returns the next timer, if it is due by `time`. */
   takeDue(time: number): Timer | undefined {
-    const timer = this.nextDue <= time ? this.queue.pop() : undefined;
-    if (timer) this.byId.delete(idOf(timer.name, timer.key));
+    return this.nextDue <= time ? this.removeAt(this.queue.length - 1) : undefined;
+  }
+
+  private insertAt(place: number, timer: Timer): void {
+    const id = idOf(timer.name, timer.key);
+    this.undo.add(() => this.queue[place] === timer && this.removeAt(place));
+    this.queue.splice(place, 0, timer);
+    this.byId.set(id, timer);
+  }
+
+  private removeAt(place: number): Timer {
+    const timer = this.queue[place];
+    const id = idOf(timer.name, timer.key);
+    this.undo.add(() => this.queue[place] !== timer && this.insertAt(place, timer));
+    this.queue.splice(place, 1);
+    this.byId.delete(id);
     return timer;
   }
 

@@ -5,7 +5,9 @@ import { hashValue } from '../../game/schema/hash.js';
 import { checkOf, copyValue, payloadCheck } from '../../game/schema/values.js';
 import { pointOf } from '../../game/tables/row.js';
 import { cutReason } from './loaded-game.js';
+import { recordOf } from './saved-record.js';
 import { BOT_ACCOUNT, type Effect } from './step.js';
+import { MAX_TIMERS } from './timer-queue.js';
 import type { WorldState } from './world-state.js';
 
 export const MAX_OUTPUTS_PER_FRAME = 100_000;
@@ -31,12 +33,6 @@ function keyCheck(where: string): (key: unknown) => TimerKey | undefined {
 const checkKey = keyCheck("A timer's key");
 const checkCallKey = keyCheck("A call's key");
 
-function pushBounded<Item>(list: Item[], item: Item, what: string): void {
-  if (list.push(item) > MAX_OUTPUTS_PER_FRAME) {
-    throw new RangeError(`A world makes at most ${MAX_OUTPUTS_PER_FRAME} ${what} in one tick`);
-  }
-}
-
 function deepFreeze<Value>(value: Value): Value {
   if (typeof value !== 'object' || value === null || value instanceof Uint8Array) return value;
   for (const item of value instanceof Map ? value.values() : Object.values(value)) deepFreeze(item);
@@ -52,6 +48,11 @@ export function worldApi(data: WorldState): object {
   const act = (...what: unknown[]): void => {
     tables.requireWritable();
     data.trace = hashValue(data.trace, what);
+  };
+  const pushBounded = <Item>(list: Item[], item: Item, what: string, uncounted = 0): void => {
+    const max = data.limit(MAX_OUTPUTS_PER_FRAME);
+    if (list.length - uncounted >= max) throw new RangeError(`A world makes at most ${max} ${what} in one tick`);
+    list.push(item);
   };
   const store = (effect: Effect & { account: number }): void => {
     if (effect.account !== BOT_ACCOUNT) pushBounded(data.effects, effect, 'scores and saves');
@@ -110,7 +111,7 @@ export function worldApi(data: WorldState): object {
         const due = data.time + Math.max(1, checkDelay(when?.afterMs) as number);
         const timer = { name, key: checkKey(when.key), due, data: game.check.timer(name, given) };
         act('timer', timer);
-        timers.set(timer);
+        timers.set(timer, data.limit(MAX_TIMERS));
       },
       clear(name: string, key?: TimerKey): void {
         act('clear', name, key);
@@ -145,7 +146,7 @@ export function worldApi(data: WorldState): object {
         at: point && { x: point.x, y: point.y },
       };
       act('emit', event);
-      pushBounded(data.events, event, 'events');
+      pushBounded(data.events, event, 'events', data.earlierEvents);
     },
     asSeenBy(player: Player): object {
       const time = Math.max(0, data.settledTime - data.roster.get(player).lagMs);
@@ -183,24 +184,25 @@ export function worldApi(data: WorldState): object {
       const seated = data.roster.get(player);
       const saved = game.check.saved({ ...seated.saved, ...changes });
       act('save', player, saved);
-      seated.saved = saved;
-      store({ kind: 'save', account: seated.account, data: saved });
+      data.roster.change(player, { saved });
+      // A game that declares no saved data was not handed the record, and must not write over it.
+      if (game.schema.saved)
+        store({ kind: 'save', account: seated.account, data: recordOf(seated, game.schema.version) });
     },
     call(name: string, given: unknown, options?: { key?: unknown }): number {
       const request = game.check.request(name, given);
       const key = checkCallKey(options?.key);
       act('call', name, request, key);
-      if (data.calls.size >= MAX_OPEN_CALLS) throw new RangeError(`A world has at most ${MAX_OPEN_CALLS} open calls`);
+      const max = data.limit(MAX_OPEN_CALLS, MAX_OPEN_CALLS);
+      if (data.calls.size >= max && [...data.calls.values()].filter(({ outcome }) => !outcome).length >= max)
+        throw new RangeError(`A world has at most ${max} open calls`);
       const call = { id: ++data.lastCall, name, request, key };
+      data.undo.add(() => data.calls.delete(call.id));
       data.calls.set(call.id, call);
       data.newCalls.push(call);
       return call.id;
     },
-    resource(resource: unknown): unknown {
-      const entry = Object.entries(game.rules.resources ?? {}).find(([, listed]) => listed === resource);
-      if (entry) return data.resources.get(entry[0]);
-      throw new TypeError('world.resource needs one of the objects that the rules list under resources');
-    },
+    resource: (resource: unknown): unknown => data.resources.lend(resource),
     end(reason = 'The game is over'): void {
       act('end');
       data.ended ??= cutReason(String(reason));

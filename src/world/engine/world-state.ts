@@ -6,10 +6,12 @@ import type { Payload } from '../../game/schema/values.js';
 import type { RowParent } from '../../game/tables/row.js';
 import { RowIds } from '../../game/tables/row-ids.js';
 import { TableSet } from '../../game/tables/table-set.js';
+import { UndoLog } from '../../game/tables/undo-log.js';
 import { type StoredHistory, TableHistory } from './lag-history.js';
 import type { LoadedGame } from './loaded-game.js';
+import { Resources } from './resources.js';
 import { Roster } from './roster.js';
-import type { Effect } from './step.js';
+import type { Effect, Outcome } from './step.js';
 import { TimerQueue } from './timer-queue.js';
 
 export interface EmittedEvent {
@@ -26,6 +28,8 @@ export interface Call {
   readonly request: Payload;
   /** Given by the rules, for calls that a service should take as one. */
   readonly key?: string | number;
+  /** The service has answered, but `onResult` threw or the world was paused. It is offered again in the next epoch. */
+  readonly outcome?: Outcome;
 }
 
 export interface Departure {
@@ -48,7 +52,8 @@ export class WorldState {
   /** The time of the last tick that ended. While a tick runs, `time` is already ahead of it. */
   settledTime = 0;
   listing: Listing = { phase: '', open: true };
-  roster = new Roster();
+  readonly undo = new UndoLog();
+  roster = new Roster(this.undo);
   /** What the rules have put in the place of `seats.bots`. */
   botFill: number | undefined;
   lastCall = 0;
@@ -57,10 +62,16 @@ export class WorldState {
   ended: string | undefined;
   readonly random: SeededRandom;
   readonly tables: TableSet;
-  readonly timers = new TimerQueue();
+  readonly timers = new TimerQueue(this.undo);
   readonly calls = new Map<number, Call>();
   readonly history = new Map<RowParent, TableHistory>();
-  readonly resources = new Map<string, unknown>();
+  readonly resources: Resources;
+  /** Under `tickwell dev`: the stored values of the fields and tables that an upgrade has dropped. */
+  dropped: unknown;
+  /** Whether the running rule acts for someone who can be refused. Any other may go past a limit, into its reserve. */
+  isRefusable = false;
+  /** How many of `events` do not count against the running step. */
+  earlierEvents = 0;
 
   readonly kicks = new Map<number, string>();
   readonly events: EmittedEvent[] = [];
@@ -73,7 +84,8 @@ export class WorldState {
     readonly origin: Origin,
   ) {
     this.random = new SeededRandom(origin.seed);
-    this.tables = new TableSet(game.schema, new RowIds(origin.seed));
+    this.tables = new TableSet(game.schema, new RowIds(origin.seed), this.undo);
+    this.resources = new Resources(game.rules, this);
   }
 
   /** Starts keeping the past of the tables that the game looks back in. `stored` is by table name. */
@@ -89,6 +101,40 @@ export class WorldState {
   /** Equal for two runs that are in the same state. Resources are not part of it. */
   get hash(): number {
     return hashValue(hashValue(this.tables.hash ^ this.trace, this.random.drawn), this.time) >>> 0;
+  }
+
+  openCall(id: number): Call {
+    const call = this.calls.get(id);
+    if (call) return call;
+    throw new RangeError(`Call ${id} is not open`);
+  }
+
+  /** A limit as it holds for the running rule. Players who have used one up must not make the next tick fail. */
+  limit(max: number, reserve = Math.ceil(max / 10)): number {
+    return this.isRefusable ? max : max + reserve;
+  }
+
+  /** Between two rules: the result takes back all that is done from now on. Resources wait for their `restore`. */
+  savepoint(): () => void {
+    const { time, tick, listing, botFill, lastCall, trace, ended, tables, roster, random } = this;
+    const { open, hidden } = tables.ids;
+    const { drawn } = random;
+    const { revision } = roster;
+    const outputs = [this.events, this.departures, this.effects, this.newCalls];
+    const lengths = outputs.map(({ length }) => length);
+    const kicks = this.kicks.size ? [...this.kicks] : undefined;
+    const mark = tables.touched.mark();
+    this.resources.mark();
+    return () => {
+      tables.touched.undoTo(mark);
+      Object.assign(this, { time, tick, listing, botFill, lastCall, trace, ended });
+      Object.assign(tables.ids, { open, hidden });
+      random.rewind(drawn);
+      roster.revision = revision;
+      this.kicks.clear();
+      for (const [player, reason] of kicks ?? []) this.kicks.set(player, reason);
+      for (const [i, output] of outputs.entries()) output.length = lengths[i];
+    };
   }
 
   /** Runs game code that may look at the world but not change it. */

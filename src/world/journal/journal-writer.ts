@@ -41,6 +41,8 @@ export class JournalWriter {
   durable = true;
   private entries: JournalEntry[] = [];
   private effects: Effect[] = [];
+  /** The newest snapshot and the records since, in a world with resources: only running these can rebuild one. */
+  private recent: JournalRecord[] = [];
   private unwrittenSince: number | undefined;
   private urgent = false;
   /** When set, the next record is a snapshot, written once no other is in flight. */
@@ -61,6 +63,8 @@ export class JournalWriter {
     private nextSeq: number,
     /** Called when the journal wants `flush` to run. */
     private readonly onRetry: () => void,
+    /** Called when a resource's `save` throws, and the journal goes on without that snapshot. */
+    private readonly onUnsaved: (error: unknown) => void,
   ) {
     // Worlds that start together would otherwise all be snapshotted in the same tick, ever after.
     this.snapshotDue = simulation.data.time + this.snapshotMs * (0.5 + simulation.data.origin.seed[0] / 512);
@@ -94,25 +98,48 @@ export class JournalWriter {
     return !this.durable || !!this.restart || this.waiting.length > 0 || this.inFlight.some(carriesMore);
   }
 
-  /** Writes a snapshot for the next records to start from. */
-  begin(from: Restart): void {
+  /** Writes a snapshot for the next records to start from. `stored` are the records that it follows from. */
+  begin(from: Restart, stored: readonly JournalRecord[] = []): void {
     this.restart = from;
+    this.recent = this.simulation.data.resources.size && from.follows ? [...stored] : [];
     this.takeEffects();
     this.flush();
   }
 
-  /** Notes a step before it runs, so that one which throws is in the journal too. */
-  before(step: Step): void {
-    if (!this.write) return;
-    if (this.keepsSteps && !this.restart) this.entries.push(step);
-    this.unwrittenSince ??= this.clock.now();
-    this.stepsSinceSnapshot++;
+  /** Whether the journal leads, step by step, to the world as it is. */
+  private get isWhole(): boolean {
+    return !!this.write && this.keepsSteps && !this.restart;
   }
 
-  after(step: Step): void {
+  /** Notes a step that has run or, with `threw`, the one that ends its world. */
+  note(step: Step, threw = false): void {
     const { data } = this.simulation;
-    if (this.entries.length && (step.kind === 'tick' || !data.game.schema.tickMs)) this.entries.push(data.hash);
+    if (this.isWhole) {
+      this.entries.push(step);
+      if (!threw && (step.kind === 'tick' || !data.game.schema.tickMs)) this.entries.push(data.hash);
+    }
+    if (this.write) {
+      this.unwrittenSince ??= this.clock.now();
+      this.stepsSinceSnapshot++;
+    }
     this.takeEffects();
+  }
+
+  /** The next record as it would be if it ended here, with these further steps. */
+  nextRecord(...steps: Step[]): JournalRecord | undefined {
+    const { bundle, schema } = this.simulation.data.game;
+    if (!this.isWhole) return undefined;
+    return { seq: this.nextSeq, kind: 'steps', bundle, data: encodeSteps(schema, [...this.entries, ...steps]) };
+  }
+
+  /** Whether `replayable` has records. */
+  get canReplay(): boolean {
+    return this.isWhole && this.recent.length > 0;
+  }
+
+  /** Records that lead to a world with resources as it is. */
+  replayable(): JournalRecord[] {
+    return this.entries.length ? [...this.recent, this.nextRecord() as JournalRecord] : [...this.recent];
   }
 
   private takeEffects(): void {
@@ -200,8 +227,16 @@ export class JournalWriter {
   }
 
   private writeSnapshot({ follows, rewoundTo, beforeStart }: Restart): void {
-    const { data } = this.snapshot(beforeStart);
     if (this.stepsSinceSnapshot) this.snapshotDue = this.simulation.data.time + this.snapshotMs;
+    let data: Uint8Array;
+    try {
+      ({ data } = this.snapshot(beforeStart));
+    } catch (error) {
+      if (!follows || !this.recent.length) throw error;
+      this.restart = undefined;
+      this.onUnsaved(error);
+      return;
+    }
     this.stepsSinceSnapshot = 0;
     this.send(follows ? 'checkpoint' : 'snapshot', data, rewoundTo);
   }
@@ -215,6 +250,8 @@ export class JournalWriter {
     this.urgent = false;
     this.restart = undefined;
     this.inFlight.push(written);
+    if (kind !== 'steps') this.recent = [];
+    if (this.simulation.data.resources.size) this.recent.push(record);
     this.write?.(written);
   }
 

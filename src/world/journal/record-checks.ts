@@ -48,6 +48,9 @@ const isSamples: Shape = (value) =>
   listOf(starting(isNumber, optional(Array.isArray)))(value) && (value as unknown[]).length > 0;
 const isTables = byName(having({ fields: listOf(isText), rows: listOf(starting(isCount)) }));
 
+const isOutcome: Shape = (value) =>
+  isObject(value) && (value.ok === true ? isObject(value.result) : value.ok === false && isText(value.error));
+
 export const isSnapshotRecord = having({
   runtime: having({ engine: isCount, v8: isText }),
   hash: isNumber,
@@ -69,6 +72,7 @@ export const isSnapshotRecord = having({
         player: isCount,
         connected: isFlag,
         saved: isObject,
+        kept: optional(isObject),
         lagMs: isNumber,
         groups: listOf(isGroup),
       }),
@@ -77,24 +81,35 @@ export const isSnapshotRecord = having({
     timers: listOf(having({ name: isText, key: isKey, due: isNumber, data: isObject })),
     lastCall: isCount,
     calls: listOf(
-      having({ id: isCount, name: isText, request: isObject, key: isKey, firstRequest: optional(isObject) }),
+      having({
+        id: isCount,
+        name: isText,
+        request: isObject,
+        key: isKey,
+        firstRequest: optional(isObject),
+        outcome: optional(isOutcome),
+      }),
     ),
     ended: optional(isText),
     tables: (value) =>
       isTables(value) && having({ [GLOBALS]: having({ rows: starting(starting((id) => id === 0)) }) })(value),
     history: byName(listOf(starting(isCount, isSamples))),
     resources: byName(isBytes),
+    dropped: optional(isTables),
   }),
 });
 
-const isOutcome: Shape = (value) =>
-  isObject(value) && (value.ok === true ? isObject(value.result) : value.ok === false && isText(value.error));
+const hasOmissions = having({ skipsRule: optional(isFlag), skipsLeave: optional(listOf(isCount)) });
+const isControlMap: Shape = (value) =>
+  value instanceof Map && [...value].every(([player, controls]) => isCount(player) && isObject(controls));
 
-/** The steps that are stored as they are. */
+/** The steps that are stored as they are. A tick or an input is, only if it has omissions. */
 const STEPS = new Map<unknown, Shape>([
   ['start', isObject],
+  ['tick', having({ controls: isControlMap })],
+  ['input', having({ player: isCount, name: isText, payload: isObject })],
   ['wait', having({ until: isNumber })],
-  ['join', having({ person: having(PERSON), profile: isObject, saved: isObject })],
+  ['join', having({ person: having(PERSON), profile: isObject, saved: isObject, kept: optional(isObject) })],
   ['leave', having({ player: isCount })],
   ['lag', having({ player: isCount, ms: isNumber })],
   ['presence', having({ player: isCount, connected: isFlag })],
@@ -112,7 +127,7 @@ const isControls = starting(isCount);
 /** Whether this is a list of steps and hashes, for a game with so many inputs. */
 export function areEntries(value: unknown, inputs: number): boolean {
   return listOf((entry) => {
-    if (isObject(entry)) return STEPS.get(entry.kind)?.(entry) ?? false;
+    if (isObject(entry)) return hasOmissions(entry) && (STEPS.get(entry.kind)?.(entry) ?? false);
     if (!Array.isArray(entry)) return isNumber(entry);
     if (entry[0] === INPUT) return isCount(entry[1]) && isCount(entry[2]) && entry[2] < inputs;
     return entry[0] === TICK && entry.every((controls, i) => !i || isControls(controls));

@@ -77,7 +77,7 @@ export function encodeSteps(schema: Schema, entries: readonly JournalEntry[]): U
   };
   return encodeStored(
     entries.map((entry) => {
-      if (typeof entry === 'number') return entry;
+      if (typeof entry === 'number' || entry.skipsLeave) return entry;
       if (entry.kind === 'input')
         return listed(
           [INPUT, entry.player, inputs.indexOf(entry.name)],
@@ -121,6 +121,9 @@ export interface Ending {
   readonly detail?: string;
 }
 
+/** Whether a world ended by a fault, and not by anyone's decision. Such a world can be brought back. */
+export const isFault = (cause: string): boolean => cause !== 'finished' && cause !== 'killed' && cause !== 'empty';
+
 /** One record on its way to the store, with all that commits in the same transaction. */
 export interface JournalWrite {
   readonly world: number;
@@ -146,4 +149,6 @@ export interface StoredWorld {
   readonly unstored?: readonly Effect[];
   /** The code that wrote the world does not load. `records` is then a snapshot alone, named for the code to upgrade it. */
   readonly orphaned?: boolean;
+  /** The last step may be one that threw and ended the world. */
+  readonly endsInThrow?: boolean;
 }

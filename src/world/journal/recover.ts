@@ -4,8 +4,17 @@ import type { LoadedGame } from '../engine/loaded-game.js';
 import type { Simulation } from '../engine/simulation.js';
 import type { WorldState } from '../engine/world-state.js';
 import { FrameBuilder } from '../replication/frame-builder.js';
-import { decodeSnapshot, decodeSteps, decodeStored, type Runtime, type StoredWorld, THIS_RUNTIME } from './records.js';
-import { restoreSnapshot, takeSnapshot } from './snapshot.js';
+import { keepingDropped } from './dropped-state.js';
+import {
+  decodeSnapshot,
+  decodeSteps,
+  decodeStored,
+  encodeSteps,
+  type Runtime,
+  type StoredWorld,
+  THIS_RUNTIME,
+} from './records.js';
+import { restoreSnapshot, type Snapshot, takeSnapshot } from './snapshot.js';
 
 export interface Recovered {
   readonly simulation: Simulation;
@@ -48,11 +57,17 @@ export function recover(game: LoadedGame, stored: StoredWorld, progress: () => v
   const { data } = simulation;
   /** How many of the records after the snapshot lead to a state whose hash has matched. */
   let matched = 0;
+  /** The records without their very last step, while that step runs. */
+  let withoutLast: (() => StoredWorld) | undefined;
   try {
     for (const [i, record] of rest.entries()) {
       const entries = decodeSteps(game.schema, record.data);
-      for (const entry of entries) {
+      for (const [place, entry] of entries.entries()) {
         progress();
+        if (i === rest.length - 1 && place === entries.length - 1 && typeof entry !== 'number') {
+          const shortened = (): Uint8Array => encodeSteps(game.schema, entries.slice(0, -1));
+          withoutLast = () => ({ ...stored, records: stored.records.with(-1, { ...record, data: shortened() }) });
+        }
         if (typeof entry !== 'number') simulation.apply(entry);
         else if (entry !== data.hash) throw new Error('the state differs from the one recorded');
         discardOutput(data);
@@ -62,6 +77,9 @@ export function recover(game: LoadedGame, stored: StoredWorld, progress: () => v
     return { simulation, follows: !stored.damaged, rewoundTo, warnings: [] };
   } catch (error) {
     simulation.dispose();
+    // A world that an exception has ended is being brought back.
+    if (withoutLast && stored.endsInThrow)
+      return { ...recover(game, { ...withoutLast(), endsInThrow: false }, progress), follows: false };
     const change = runtimeChange(runtime);
     const why = change ?? 'the rules are not deterministic, which `tickwell replay` can show';
     const fault = `Its journal does not replay at tick ${data.tick} (${messageOf(error)}): ${why}`;
@@ -79,38 +97,74 @@ export function recover(game: LoadedGame, stored: StoredWorld, progress: () => v
   }
 }
 
-/**
- * Moves a recovered world to other code. If that fails, the world stays as it is, with a warning. `level` is as it was
- * first stored, since a later recovery will have nothing else.
- */
-export function upgrade(recovered: Recovered, game: LoadedGame, level: Uint8Array): Recovered {
-  const { simulation, warnings } = recovered;
-  if (simulation.data.game === game) return recovered;
-  let upgraded: Simulation;
+/** How a world moves to other code. */
+export interface Move {
+  readonly game: LoadedGame;
+  /** As it was first stored, since a later recovery will have nothing else. */
+  readonly level: Uint8Array;
+  /** The code is what the world had before its last upgrade. */
+  readonly goesBack?: boolean;
+  /** Under `tickwell dev`. */
+  readonly keepsDropped?: boolean;
+}
+
+/** Builds a world from a snapshot that other code took. */
+export function upgradeSnapshot(snapshot: Snapshot, { game, level, keepsDropped }: Move): Simulation {
+  const carried = keepsDropped ? keepingDropped(snapshot, game.schema) : { ...snapshot, dropped: undefined };
+  const simulation = restoreSnapshot(game, carried, decodeStored(level), true);
   try {
-    upgraded = restoreSnapshot(game, takeSnapshot(simulation), decodeStored(level), true);
+    simulation.data.resources.save();
+    return simulation;
   } catch (error) {
-    return {
-      ...recovered,
-      warnings: [...warnings, `It stays on its old code, since the upgrade failed: ${messageOf(error)}`],
-    };
+    simulation.dispose();
+    throw error;
   }
-  simulation.dispose();
-  return { ...recovered, simulation: upgraded, follows: false };
+}
+
+/** Throws if going back would lose values, or would have the next upgrade convert them a second time. */
+function requireWayBack({ schema, rules }: LoadedGame, old: LoadedGame): void {
+  if (schema.version !== old.schema.version && (rules.upgrade || rules.upgradeSaved))
+    throw new Error(`its state was upgraded from version ${old.schema.version} to ${schema.version}`);
+  for (const { name, fields } of old.schema.tables) {
+    const now = schema.tables.find((table) => table.name === name)?.fields;
+    const lost = Object.keys(fields).find((field) => !now || !Object.hasOwn(now, field));
+    if (lost) throw new Error(`the new code has dropped ${name}.${lost}`);
+  }
+}
+
+/** The new code's `save` may be the mend of the old code's. */
+function snapshotFor(simulation: Simulation, { rules }: LoadedGame): Snapshot {
+  try {
+    return takeSnapshot(simulation);
+  } catch {
+    return takeSnapshot(simulation, rules);
+  }
+}
+
+/** Builds a copy of a world on other code. */
+export function upgradeCopy(simulation: Simulation, move: Move): Simulation {
+  if (move.goesBack) requireWayBack(simulation.data.game, move.game);
+  return upgradeSnapshot(snapshotFor(simulation, move.game), move);
+}
+
+/** Moves a recovered world to other code. If that fails, the world stays as it is, with a warning. */
+export function upgrade(recovered: Recovered, move: Move): Recovered {
+  const { simulation, warnings } = recovered;
+  if (simulation.data.game === move.game) return recovered;
+  try {
+    const upgraded = upgradeCopy(simulation, move);
+    simulation.dispose();
+    return { ...recovered, simulation: upgraded, follows: false };
+  } catch (error) {
+    const outcome = move.goesBack
+      ? 'It cannot go back to its old code, since'
+      : 'It stays on its old code, since the upgrade failed:';
+    return { ...recovered, warnings: [...warnings, `${outcome} ${messageOf(error)}`] };
+  }
 }
 
 /** Runs the game's code that is not part of any step, its views and its resources' `save`, for what it may throw. */
 export function exercise(simulation: Simulation): void {
   new FrameBuilder(simulation, 0).writeFrame([]);
   takeSnapshot(simulation);
-}
-
-/** Upgrades a copy of a world and builds its players' views, to throw now whatever that would throw later. */
-export function tryUpgrade(game: LoadedGame, { records, level }: StoredWorld): void {
-  const simulation = restoreSnapshot(game, decodeSnapshot(records[0]).state, decodeStored(level), true);
-  try {
-    exercise(simulation);
-  } finally {
-    simulation.dispose();
-  }
 }

@@ -5,12 +5,15 @@ import { initialValue, type Payload, ValueError } from '../../game/schema/values
 import { type RowData, valuesOf } from '../../game/tables/row.js';
 import type { RowTable } from '../../game/tables/table.js';
 import { MAX_REWIND_MS, type StoredHistory } from '../engine/lag-history.js';
-import type { LoadedGame } from '../engine/loaded-game.js';
+import type { LoadedGame, LooseRules } from '../engine/loaded-game.js';
 import { Roster, type Seated } from '../engine/roster.js';
-import { Simulation, synchronous } from '../engine/simulation.js';
+import { recordOf, UNFIT_KEY, VERSION_KEY } from '../engine/saved-record.js';
+import { Simulation } from '../engine/simulation.js';
+import { isBot } from '../engine/step.js';
 import type { Timer } from '../engine/timer-queue.js';
 import { type Call, WorldState } from '../engine/world-state.js';
 import { migratePayload, migrateValue } from './migrate-value.js';
+import { readSaved } from './read-saved.js';
 import { JournalError } from './record-checks.js';
 
 /** An upgrade may change an open call's request, so the call remembers the one that it was made with. */
@@ -44,16 +47,13 @@ export interface Snapshot {
   /** The recent past of some tables. Its values are in the order of their `fields` too. */
   readonly history: Readonly<Record<string, StoredHistory>>;
   readonly resources: Readonly<Record<string, Uint8Array>>;
+  /** See `keepingDropped`. */
+  readonly dropped?: Snapshot['tables'];
 }
 
-/** The result shares values with the world: encode it before the next step. */
-export function takeSnapshot({ data }: Simulation): Snapshot {
+/** The result shares values with the world: encode it before the next step. `savers` save the resources. */
+export function takeSnapshot({ data }: Simulation, savers?: LooseRules): Snapshot {
   const { game, origin, roster, tables } = data;
-  const save = ([name, value]: [string, unknown]): [string, Uint8Array] => {
-    const bytes = synchronous(game.rules.resources?.[name].save(value));
-    if (bytes instanceof Uint8Array) return [name, bytes];
-    throw new TypeError(`resources.${name}.save must return a Uint8Array`);
-  };
   return {
     version: game.schema.version,
     seed: origin.seed,
@@ -83,7 +83,8 @@ export function takeSnapshot({ data }: Simulation): Snapshot {
     history: Object.fromEntries(
       Array.from(data.history, ([{ layout }, history]) => [layout.schema.name, history.toStored()]),
     ),
-    resources: Object.fromEntries([...data.resources].map(save)),
+    resources: data.resources.save(savers),
+    ...(data.dropped !== undefined && { dropped: data.dropped as Snapshot['tables'] }),
   };
 }
 
@@ -131,6 +132,14 @@ function fillTables(data: WorldState, snapshot: Snapshot): Misfits {
   return misfits;
 }
 
+/** A player who joined with a record that the old code could not read does not hold up new code. */
+function withSavedUpgraded(game: LoadedGame, { kept: before, ...seated }: Seated, version: number): Seated {
+  const stored = isBot(seated) ? undefined : recordOf({ ...seated, kept: before }, version);
+  const { saved, kept, problem } = readSaved(game, stored);
+  if (problem && !before?.[UNFIT_KEY] && !before?.[VERSION_KEY]) throw problem.error;
+  return { ...seated, saved, ...(kept && { kept }) };
+}
+
 function fill(
   game: LoadedGame,
   snapshot: Snapshot,
@@ -154,21 +163,28 @@ function fill(
   data.random.drawn = snapshot.drawn;
   data.tables.ids.open = snapshot.ids.open;
   data.tables.ids.hidden = snapshot.ids.hidden;
+  data.dropped = snapshot.dropped;
   data.roster = new Roster(
+    data.undo,
     snapshot.lastPlayer,
-    snapshot.players.map((seated) => ({ ...seated, saved: migratePayload(schema.saved, seated.saved, 'saved') })),
+    snapshot.players.map((seated) =>
+      upgrading
+        ? withSavedUpgraded(game, seated, snapshot.version)
+        : { ...seated, saved: migratePayload(schema.saved, seated.saved, 'saved') },
+    ),
   );
   for (const timer of snapshot.timers) {
     const fields = schema.timers[timer.name];
     if (fields) data.timers.set({ ...timer, data: migratePayload(fields, timer.data, `timers.${timer.name}`) });
   }
   for (const call of snapshot.calls) {
-    const fields = schema.services[call.name]?.request;
-    if (!fields) continue;
-    const request = migratePayload(fields, call.request, call.name);
+    const { name, outcome } = call;
+    const service = schema.services[name];
+    if (!service) continue;
     const carried: CarriedCall = {
       ...call,
-      request,
+      request: migratePayload(service.request, call.request, name),
+      ...(outcome?.ok && { outcome: { ok: true, result: migratePayload(service.result, outcome.result, name) } }),
       firstRequest: call.firstRequest ?? (upgrading ? call.request : undefined),
     };
     data.calls.set(call.id, carried);
@@ -198,7 +214,7 @@ export function restoreSnapshot(game: LoadedGame, snapshot: Snapshot, level: Pay
   try {
     // The past is not carried over to other code, so for half a second after an upgrade there is less to look back on.
     data.keepHistory(upgrading ? {} : snapshot.history);
-    simulation.openResources(snapshot.resources);
+    data.resources.open(snapshot.resources, simulation.world);
     if (upgrading) {
       data.tables.onWrite = (row, column) => misfits.get(row)?.delete(column.index);
       simulation.run(() => game.rules.upgrade?.(simulation.world, structuredClone(plainState(snapshot))));
@@ -208,8 +224,8 @@ export function restoreSnapshot(game: LoadedGame, snapshot: Snapshot, level: Pay
       const [error] = errors.values();
       if (error && !row.removed) throw new ValueError(`${error}, in row ${row.id}. Assign the field in upgrade`);
     }
-    for (const table of data.tables.tables) checkKeys(table);
     data.tables.settle();
+    for (const table of data.tables.tables) checkKeys(table);
     if (upgrading) for (const history of data.history.values()) history.record(data.time - MAX_REWIND_MS);
     return simulation;
   } catch (error) {

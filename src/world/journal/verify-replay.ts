@@ -1,5 +1,4 @@
-import { Console } from 'node:console';
-import { Writable } from 'node:stream';
+import { silently } from '../../base/silently.js';
 import { type Payload, sameValue } from '../../game/schema/values.js';
 import type { LoadedGame } from '../engine/loaded-game.js';
 import type { Simulation } from '../engine/simulation.js';
@@ -80,19 +79,6 @@ function atAnotherTime(action: () => void): void {
     globalThis.Date = RealDate;
     Date.now = now;
     performance.now = uptime;
-  }
-}
-
-const SILENT = new Console(new Writable({ write: (_chunk, _encoding, done) => done() }));
-
-/** Runs something whose `console` output has been shown once already. */
-function silently(action: () => void): void {
-  const shown = console;
-  globalThis.console = SILENT;
-  try {
-    action();
-  } finally {
-    globalThis.console = shown;
   }
 }
 

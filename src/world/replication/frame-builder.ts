@@ -7,7 +7,7 @@ import type { Simulation } from '../engine/simulation.js';
 import type { EmittedEvent } from '../engine/world-state.js';
 import type { Cell } from './cell.js';
 import { CellMap, EVERYWHERE } from './cell-map.js';
-import { type Viewpoint, Visibility } from './visibility.js';
+import { type ViewParent, type Viewpoint, Visibility } from './visibility.js';
 
 const MAX_BACKLOG = 1024;
 
@@ -25,6 +25,13 @@ export interface Viewer extends Viewpoint {
 }
 
 const NOBODY: readonly Viewer[] = [];
+
+const THROWING: ViewParent = {
+  runsViews: true,
+  viewFailed(_rule, error) {
+    throw error;
+  },
+};
 
 const out = new BitWriter(4096);
 const piece = new BitWriter(4096);
@@ -48,9 +55,10 @@ export class FrameBuilder {
   constructor(
     private readonly simulation: Simulation,
     private readonly epoch: number,
+    parent: ViewParent = THROWING,
   ) {
     const { data } = simulation;
-    this.visibility = new Visibility(simulation);
+    this.visibility = new Visibility(simulation, parent);
     this.cells = new CellMap(this.visibility, this.viewers);
     this.codec = GameCodec.of(data.game.schema);
     for (const player of data.roster.players.keys()) this.viewer(player);

@@ -8,8 +8,8 @@ import type { RowTable } from '../../game/tables/table.js';
 import { GameCodec } from '../../wire/codecs/game-codec.js';
 import type { Part } from '../../wire/frames/part.js';
 import { SPECTATORS } from '../../wire/frames/world-frame.js';
-import type { LoadedGame } from '../engine/loaded-game.js';
-import { type Simulation, synchronous } from '../engine/simulation.js';
+import { type LoadedGame, synchronous } from '../engine/loaded-game.js';
+import type { Simulation } from '../engine/simulation.js';
 import type { EmittedEvent } from '../engine/world-state.js';
 import { PartSource } from './part-encoder.js';
 
@@ -54,6 +54,12 @@ function tablesOf(schema: Schema, hasViews: boolean): Map<TableLayout, TableVisi
   );
 }
 
+/** Hears of a view that throws. That view stays where it was. */
+export interface ViewParent {
+  readonly runsViews: boolean;
+  viewFailed(rule: string, error: unknown): void;
+}
+
 const scratch = new Span();
 
 /** Decides who sees what. Frames, text modes, adapters and bots all ask here. */
@@ -64,7 +70,10 @@ export class Visibility {
   /** Views reach this much further, so that a row with a small extent need only be in the region of its centre. */
   private readonly margin: number = 0;
 
-  constructor(private readonly simulation: Simulation) {
+  constructor(
+    private readonly simulation: Simulation,
+    private readonly parent: ViewParent,
+  ) {
     const { game } = simulation.data;
     const { schema, rules } = game;
     const { space, tables } = schema;
@@ -88,8 +97,18 @@ export class Visibility {
    * in the world, and the world read-only.
    */
   look(viewpoint: Viewpoint): boolean {
-    const { regions, margin } = this;
-    if (!regions) return false;
+    const { regions, parent } = this;
+    if (!regions || !parent.runsViews) return false;
+    try {
+      return this.follow(viewpoint, regions);
+    } catch (error) {
+      parent.viewFailed(viewpoint.id === SPECTATORS ? 'spectatorView' : 'view', error);
+      return false;
+    }
+  }
+
+  private follow(viewpoint: Viewpoint, regions: Squares): boolean {
+    const { margin } = this;
     const { data, world } = this.simulation;
     const { rules, schema } = data.game;
     const { id } = viewpoint;

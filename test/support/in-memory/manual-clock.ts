@@ -1,4 +1,4 @@
-import { SteppedClock } from '../../../src/testing/stepped-clock.js';
+import { SteppedClock } from '../../../src/base/stepped-clock.js';
 
 /** A stepped clock for code that awaits, and that may be held up. */
 export class ManualClock extends SteppedClock {

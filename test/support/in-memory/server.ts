@@ -66,6 +66,7 @@ export async function serverInMemory(games, clock: Clock, limits = {}, publish =
       overload: new Overload(limits, lobbyLimits, log),
       requirePermit: permitCheck(),
       openKill: false,
+      supervisor,
       store,
       clock,
       log,

@@ -1,6 +1,6 @@
-import type { Clock } from '../base/clock.js';
+import type { Clock } from './clock.js';
 
-/** A clock that moves only when a test steps it. */
+/** A clock that moves only when it is stepped. */
 export class SteppedClock implements Clock {
   protected time = 0;
   protected timers: { due: number; action: () => void }[] = [];

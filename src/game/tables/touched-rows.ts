@@ -1,0 +1,125 @@
+import { Bag } from './bag.js';
+import type { RowData } from './row.js';
+import type { UndoLog } from './undo-log.js';
+import type { WorldTable } from './world-table.js';
+
+/** A moment in a step, to which its rows can be set back. */
+export interface RowMark {
+  readonly rows: number;
+  readonly lent: number;
+  readonly undos: number;
+}
+
+/** The numbers that rows had before a step touched them. One step runs at a time, so all worlds share this. */
+let before = new Float64Array(4096);
+
+function grow(length: number): void {
+  const grown = new Float64Array(2 * length);
+  grown.set(before);
+  before = grown;
+}
+
+/** The rows that the running step has touched, and what they held before. A row's `touched` has the bits. */
+export class TouchedRows {
+  /** In the order of their first touch. After a `mark`, a row can come again. */
+  private readonly rows = new Bag<RowData>();
+  /** The rows with lists, maps or records that the rules may have changed. */
+  private readonly lent = new Bag<RowData>();
+  /** The bits of the first so many rows, which a `mark` has moved here so that their next touch is noted again. */
+  private readonly earlier: number[] = [];
+  private used = 0;
+
+  constructor(private readonly undo: UndoLog) {}
+
+  /** Call it before the change. */
+  note(row: RowData, bits: number): void {
+    const fresh = bits & ~row.touched;
+    if (!fresh) return;
+    const { layout } = row.parent;
+    if (fresh & layout.othersBits) this.keepOthers(row, fresh);
+    if (!row.touched) {
+      const stride = this.undo.isOn ? layout.stride : 0;
+      const { numbers, at } = row;
+      const { used } = this;
+      if (used + stride > before.length) grow(used + stride);
+      for (let i = 0; i < stride; i++) before[used + i] = numbers[at + i];
+      this.rows.push(row);
+      this.used = used + stride;
+    }
+    row.touched |= bits;
+  }
+
+  private keepOthers(row: RowData, bits: number): void {
+    const { undo } = this;
+    const { others, parent } = row;
+    const { mutableBits } = parent as WorldTable;
+    const isOld = undo.isOn && (parent as WorldTable).rows.has(row.id);
+    for (const { index, bit, mutable } of parent.layout.otherColumns) {
+      if (!(bits & bit)) continue;
+      if (!isOld) continue;
+      const value = others[index];
+      undo.add(() => {
+        others[index] = value;
+      });
+      if (mutable) undo.keepContents(value);
+    }
+    if (bits & mutableBits && !(row.touched & mutableBits)) this.lent.push(row);
+  }
+
+  /**
+   * Throws if a list, map or record that was touched since the last mark no longer fits its field. With `copying`,
+   * each is replaced by a copy, which parts any that two rows had come to share, and all the step's are checked.
+   */
+  checkLent(copying: boolean): void {
+    const { lent, rows, earlier } = this;
+    if (copying) for (let i = 0; i < earlier.length; i++) rows.at(i).touched |= earlier[i];
+    for (let i = 0; i < lent.size; i++) {
+      const row = lent.at(i);
+      if (row.removed) continue;
+      for (const { index, check, mutable, bit } of row.parent.layout.otherColumns) {
+        if (!mutable || !(row.touched & bit)) continue;
+        const copy = check(row.others[index]);
+        if (copying) row.others[index] = copy;
+      }
+    }
+  }
+
+  mark(): RowMark {
+    const { rows, earlier } = this;
+    for (let i = earlier.length; i < rows.size; i++) {
+      earlier.push(rows.at(i).touched);
+      rows.at(i).touched = 0;
+    }
+    return { rows: rows.size, lent: this.lent.size, undos: this.undo.size };
+  }
+
+  /** Takes back all that was done since a mark, with all else in the undo log. */
+  undoTo(mark: RowMark): void {
+    const { rows, lent } = this;
+    const undone = new Set<RowData>();
+    for (let i = mark.rows; i < rows.size; i++) undone.add(rows.at(i));
+    for (const row of undone) (row.parent as WorldTable).beforeUndo(row);
+    this.undo.undoTo(mark.undos);
+    while (rows.size > mark.rows) {
+      const row = rows.pop() as RowData;
+      const { stride } = row.parent.layout;
+      this.used -= stride;
+      for (let i = 0; i < stride; i++) row.numbers[row.at + i] = before[this.used + i];
+      row.touched = 0;
+    }
+    while (lent.size > mark.lent) lent.pop();
+    this.earlier.length = mark.rows;
+    for (const row of undone) (row.parent as WorldTable).afterUndo(row);
+  }
+
+  /** Gives each row once, with all its bits, after `checkLent` has copied. The caller clears the bits. */
+  take(): RowData | undefined {
+    let row = this.rows.pop();
+    while (row && !row.touched) row = this.rows.pop();
+    if (row) return row;
+    while (this.lent.pop());
+    if (this.earlier.length) this.earlier.length = 0;
+    this.used = 0;
+    return undefined;
+  }
+}

@@ -1,0 +1,88 @@
+import type { Clock } from '../../base/clock.js';
+import type { Payload } from '../../game/schema/values.js';
+import type { WorldRow } from '../../store/queries/worlds.js';
+import type { Store } from '../../store/store.js';
+import type { Condition, LocalWorldHandle } from '../../supervisor/handles/local-world-handle.js';
+import type { Supervisor } from '../../supervisor/supervisor.js';
+import { decodeStored, type Ending, isFault } from '../../world/journal/records.js';
+import { LobbyError } from '../errors.js';
+import type { Seating } from '../seats/seating.js';
+
+/** How long a world that was resumed is watched, so that whoever asked hears if it pauses again at once. */
+export const WATCH_MS = 1000;
+
+interface ResumeDeps {
+  readonly supervisor: Supervisor;
+  readonly store: Store;
+  readonly clock: Clock;
+}
+
+const cannot = (message: string): LobbyError => new LobbyError('cannot-resume', message);
+
+/** Takes back the end of a world in the store. It comes back paused, and `resumeWorld` does the rest. */
+export async function revive(store: Store, id: number): Promise<WorldRow> {
+  const row = await store.query('world', id);
+  if (!row) throw new LobbyError('unknown-world', `World ${id} is not kept, so it cannot be brought back`);
+  const { end_cause: cause, end_reason: reason } = row;
+  if (cause !== null && !isFault(cause))
+    throw cannot(`World ${id} was not ended by a fault, so it stays ended. Its reason: ${reason}`);
+  const condition: Condition = { pause: { ending: { cause, reason } as Ending, isRevived: true } };
+  const revived = cause !== null && (await store.query('reviveWorld', id, cause, JSON.stringify(condition)));
+  if (revived) return revived;
+  throw cannot(`World ${id} is starting or ending just now. Try again`);
+}
+
+export const endedAgain = (id: number): LobbyError =>
+  cannot(`World ${id} ended again as it was brought back. The server's log says why`);
+
+/** Since the world ended, its players may have saved elsewhere. Its own copies must not be written over that. */
+async function dropStale(seating: Seating, world: LocalWorldHandle, others: Seating[], store: Store): Promise<void> {
+  const game = world.facts.schema.id;
+  const accounts = [];
+  for (const account of [...seating.seats.keys()]) {
+    const holder = world.fence === undefined ? undefined : await store.query('holderOfSaved', game, account);
+    const isElsewhere = others.some((other) => other.involves(account)) || (!!holder && holder.world !== world.id);
+    const data = await store.query('saved', game, account);
+    accounts.push({ account, stored: data && decodeStored<Payload>(data), isElsewhere });
+  }
+  await world.ask('dropStale', { accounts });
+}
+
+/** Takes one of this server's worlds out of its pause. `worldsOf` gives all that a game has here. */
+export async function resumeWorld(
+  seating: Seating,
+  worldsOf: (game: string) => Iterable<Seating>,
+  { supervisor, store }: ResumeDeps,
+): Promise<void> {
+  const world = await seating.started;
+  await world.settled();
+  const { id, saved } = world.facts.schema;
+  if (world.ending) return;
+  if (world.condition.pause?.isRevived && saved)
+    await dropStale(
+      seating,
+      world,
+      [...worldsOf(id)].filter((other) => other !== seating),
+      store,
+    );
+  await supervisor.resume(world);
+}
+
+/** Throws if a world that was just resumed does not play on for a moment. */
+export async function watchResumed(world: LocalWorldHandle, clock: Clock): Promise<void> {
+  if (!world.ending && !world.paused) {
+    await new Promise<void>((resolve) => {
+      const done = (): void => {
+        cancel();
+        world.off('listed', check).off('ended', done);
+        resolve();
+      };
+      const check = (): unknown => world.paused && done();
+      const cancel = clock.after(WATCH_MS, done);
+      world.on('listed', check).on('ended', done);
+    });
+  }
+  const { pause } = world.condition;
+  if (world.ending && !world.isGivenUp) throw cannot(`${world.name} has ended: ${world.ending.reason}`);
+  if (pause) throw cannot(`${world.name} has paused again. ${pause.ending.reason}`);
+}
