@@ -275,7 +275,7 @@ test.each([
   });
   const run = await hosted(game);
   run.tick();
-  expect(run.ending().reason).toBe(`The game failed: ${shown}`);
+  expect(run.failures()).toMatchObject([{ rule: 'tick', outcome: 'paused', message: shown }]);
 });
 
 test.each([

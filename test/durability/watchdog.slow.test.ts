@@ -1,8 +1,8 @@
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { add, answering, hostOf, ledgers, operatorOn, playerOn, throughRestart } from '../fixtures/ledger.js';
-import { scratchFolder, serverHere, serverProcess } from '../support/process/servers.js';
+import { add, answering, hostOf, ledgers, operatorOn, pauseOf, playerOn, throughRestart } from '../fixtures/ledger.js';
+import { scratchFolder, serverHere, serverProcess, tickwell } from '../support/process/servers.js';
 import { scoresIn } from '../support/stored.js';
 import { until } from '../support/until.js';
 
@@ -27,20 +27,47 @@ async function withBystanders(faulty, settings = {}) {
     }
     expect(culprit.statuses).toEqual([]);
   }
-  return { server, culprit, seats: others.map(({ seat }) => seat), expectOthersUnharmed };
+  return { games, server, culprit, seats: others.map(({ seat }) => seat), expectOthersUnharmed };
 }
 
-test('an endless loop ends its own world, with a reason', async () => {
-  const { culprit, expectOthersUnharmed } = await withBystanders({ trick: 'for (;;);' }, { stuckMs: 1500 });
+test('an endless loop pauses its own world, and the log has its line', async () => {
+  const { games, server, culprit, expectOthersUnharmed } = await withBystanders(
+    { trick: 'for (;;);' },
+    { stuckMs: 1500 },
+  );
+  await add(culprit.seat);
   void culprit.seat.send('trick');
-  expect(await culprit.seat.closed).toEqual({ code: 'crashed', message: expect.stringContaining('more than 1.5 s') });
+  expect(await pauseOf(culprit.seat)).toContain('more than 1.5 s');
+  expect(server.log()).toContain(`faulty.ts:${games.lineOf('for (;;)', 'faulty')}:`);
   await expectOthersUnharmed();
+  await server.resume(culprit.seat.world);
+  await add(culprit.seat);
+  expect(culprit.seat.state.globals.total).toBe(2);
 });
 
-test('an exception ends its own world, and no host restarts', async () => {
-  const { server, culprit, expectOthersUnharmed } = await withBystanders({ trick: "throw new Error('Oops');" });
+test("with onError: 'end', an endless loop ends its world", async () => {
+  const { culprit } = await withBystanders({ trick: 'for (;;);', rules: "onError: 'end'," }, { stuckMs: 1500 });
   void culprit.seat.send('trick');
-  expect(await culprit.seat.closed).toEqual({ code: 'crashed', message: 'The game failed: Oops' });
+  expect(await culprit.seat.closed).toEqual({ code: 'crashed', message: expect.stringContaining('more than 1.5 s') });
+});
+
+test.each([
+  ['leave', { rules: 'leave() { for (;;); },' }],
+  ['a view', { schema: 'space: { width: 9, height: 9 },', rules: 'view(world) { while (world.globals.other); },' }],
+])('an endless loop in %s does not take the host down again and again', async (rule, faulty) => {
+  const { server, culprit, expectOthersUnharmed } = await withBystanders(faulty, { stuckMs: 1000 });
+  const leaver = await playerOn(server, 'faulty');
+  if (rule !== 'leave') void server.send(culprit.seat.world, 'gift', { amount: 1 }).catch(() => {});
+  await leaver.seat.leave();
+  await pauseOf(culprit.seat);
+  await until(() => culprit.seat.state.sums.length === 1);
+  await expectOthersUnharmed();
+  expect(server.log().split('A host with').length - 1).toBeLessThanOrEqual(2);
+});
+
+test('an exception restarts no host', async () => {
+  const { server, culprit, expectOthersUnharmed } = await withBystanders({ trick: "throw new Error('Oops');" });
+  expect(await culprit.seat.send('trick')).toEqual({ ok: false, reason: 'The game failed: Oops' });
   await expectOthersUnharmed();
   expect(server.log()).not.toContain('A host');
 });
@@ -50,14 +77,14 @@ test.each([
   ['Buffers, at once', { trick: `for (let i = 0; i < 500; i++) ${BUFFERS}` }],
   ['heap, tick by tick', { tickMs: 10, tick: HEAP }],
   ['Buffers, tick by tick', { tickMs: 10, tick: BUFFERS }],
-])('runaway memory (%s) ends its own world', async (_kind, faulty) => {
+])('runaway memory (%s) pauses its own world', async (_kind, faulty) => {
   const { culprit, expectOthersUnharmed } = await withBystanders(faulty);
   void culprit.seat.send('trick');
-  expect(await culprit.seat.closed).toEqual({ code: 'crashed', message: expect.stringContaining('300 MB of memory') });
+  expect(await pauseOf(culprit.seat)).toContain('300 MB of memory');
   await expectOthersUnharmed();
 });
 
-test('a world that only allocates next is not ended, and its input applies once', async () => {
+test('a world that only allocates next is not paused, and its input applies once', async () => {
   // The pause lets the watchdog look while the second world is still at work.
   const fill = (to) => `while (process.memoryUsage.rss() < ${to} * 2 ** 20 && hoard.length < 100) ${BUFFERS}`;
   const pause = 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 500);';
@@ -85,15 +112,15 @@ test('the worlds of a killed host resume with their clients connected', async ()
   await expectOthersUnharmed();
 });
 
-test('a world that keeps taking its host down is set aside', async () => {
+test('a world that keeps taking its host down is paused', async () => {
   const tick = 'if (world.globals.other) process.exit(3);';
   const { server, culprit, expectOthersUnharmed } = await withBystanders({ tickMs: 500, tick });
   await server.send(culprit.seat.world, 'gift', { amount: 1 });
-  expect((await culprit.seat.closed).message).toContain('again and again');
+  expect(await pauseOf(culprit.seat)).toContain('again and again');
   await expectOthersUnharmed();
 });
 
-test('a world that hangs on recovery is set aside, and the next start does not try it', async () => {
+test('a world that hangs on recovery is paused at its snapshot', async () => {
   const mark = join(scratchFolder(), 'hang');
   const trick = `if (existsSync(${JSON.stringify(mark)})) for (;;);`;
   const games = ledgers({ id: 'faulty', top: "import { existsSync } from 'node:fs';", trick }, {});
@@ -104,12 +131,28 @@ test('a world that hangs on recovery is set aside, and the next start does not t
   await first.stop();
   writeFileSync(mark, '');
   const second = await throughRestart([other.seat], () => serverProcess(...first.again));
-  expect(second.log()).toMatch(/World 1 \(faulty\) is set aside.*while it was being recovered/);
+  expect(second.log()).toMatch(/World 1 \(faulty\) is paused.*while it was being recovered/);
+  expect(second.log()).toContain('It goes back to its newest snapshot');
   expect(other.seat.state.globals.total).toBe(1);
+});
+
+test('a world that hangs even as its snapshot is loaded is set aside, and the next start does not try it', async () => {
+  const mark = join(scratchFolder(), 'hang');
+  const load = `load() { while (existsSync(${JSON.stringify(mark)})); }`;
+  const rules = `resources: { box: { create() {}, save: () => new Uint8Array(1), ${load} } },`;
+  const games = ledgers({ id: 'faulty', top: "import { existsSync } from 'node:fs';", rules }, {});
+  const first = await serverProcess(...games.flags, '--hosts', '1', '--stuck-ms', '1000');
+  for (const game of ['faulty', 'ledger']) await playerOn(first, game);
+  await first.stop();
+  writeFileSync(mark, '');
+  const second = await serverProcess(...first.again);
+  expect(second.log()).toMatch(/World 1 \(faulty\) is set aside.*while it was being recovered/);
   await second.stop();
   const third = await serverProcess(...first.again);
   expect(third.log()).toContain('Recovered 1 of 1 worlds');
   expect((await (await operatorOn(third)).worlds()).map(({ id }) => id)).toEqual([2]);
+  rmSync(mark);
+  expect((await tickwell('resume', '1', '--data', third.data).exited).all).toBe('World 1 is brought back\n');
 });
 
 test('a player whose join never finishes is told why', async () => {

@@ -111,7 +111,7 @@ test('a showdown reveals a field, and hiding it again takes it away', async () =
   expect(cards()).toEqual([undefined, 12]);
 });
 
-test('an event for a player who was not found stops the world instead of going to everyone', async () => {
+test('an event for a player who was not found fails instead of going to everyone', async () => {
   const run = await hosted(
     defineGame({ id: 'slip', name: 'Slip', seats: { max: 1 }, inputs: { go: {} }, events: { secret: {} } }).rules({
       on: { go: (world) => world.emit('secret', {}, { to: undefined }) },
@@ -120,5 +120,5 @@ test('an event for a player who was not found stops the world instead of going t
   const client = run.join();
   client.send('go');
   expect(client.events).toEqual([]);
-  expect(run.ending().reason).toContain("An event's audience must be");
+  expect(run.failures()[0].message).toContain("An event's audience must be");
 });

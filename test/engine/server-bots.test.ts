@@ -81,7 +81,7 @@ describe.each([
   });
 
   test('the rules set the number, and no bot enters closed seats', async () => {
-    const { client, namesAfter, ending } = await open({}, { seats: { max: 3 } });
+    const { client, namesAfter, failures } = await open({}, { seats: { max: 3 } });
     expect(namesAfter(5000)).toEqual(['P1']);
     client.send('door', { open: false });
     client.send('fill', { to: 3 });
@@ -91,7 +91,7 @@ describe.each([
     client.send('fill', { to: 2 });
     expect(namesAfter(50)).toEqual(['P1', 'Bot 1']);
     client.send('fill', { to: 4 });
-    expect(ending().reason).toContain('world.setBots needs a whole number from 0 to 3');
+    expect(failures()[0].message).toContain('world.setBots needs a whole number from 0 to 3');
   });
 
   test('a game that kicks each bot is not offered one after another', async () => {
@@ -154,10 +154,11 @@ describe.each([
     ['by being async', () => async () => {}, 'synchronous'],
     ['by a bad payload', (me) => () => me.send('say', { number: 'one' }), 'say.number'],
     ['by a flood', (me) => () => Array.from({ length: 65 }, () => me.send('hide')), 'at most 64 inputs'],
-  ])('a bot that fails %s stops its world', async (_how, bot, reason) => {
-    const rig = await open({ bot });
-    rig.clock.advance(5000);
-    expect(rig.ending()).toMatchObject({ cause: 'error', reason: expect.stringContaining(reason) });
+  ])('a bot that fails %s is dropped alone, and another comes later', async (_how, bot, reason) => {
+    const rig = await open({ bot: (me) => (me.player === 2 ? bot(me) : idle()) });
+    expect(rig.namesAfter(6000)).toEqual(['P1', 'Bot 2']);
+    expect(rig.failures()).toMatchObject([{ rule: 'bot', count: 1, message: expect.stringContaining(reason) }]);
+    expect(rig.namesAfter(10_000)).toEqual(['P1', 'Bot 2', 'Bot 1']);
   });
 });
 

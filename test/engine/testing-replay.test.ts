@@ -9,7 +9,7 @@ const RECORDED = `
   import { defineGame, t } from 'tickwell';
   export default defineGame({
     id: 'sums', name: 'Sums', seats: { max: 2 }, globals: { sum: t.int({ max: 10 }) }, inputs: { add: { n: t.int() } },
-  }).rules({ on: { add(world, _player, { n }) { world.globals.sum += n; } } });`;
+  }).rules({ onError: 'end', on: { add(world, _player, { n }) { world.globals.sum += n; } } });`;
 
 const sums = (add: (sum: number, n: number) => number, id = 'sums') =>
   defineGame({

@@ -181,7 +181,7 @@ test.for([
     'random.float needs both a min and a max, or neither',
   ],
   ['a rule that returns a promise', () => Promise.resolve(), 'Rules must be synchronous'],
-])('%s stops the world with a clear error', async ([, rule, message]) => {
+])('%s fails its step with a clear error', async ([, rule, message]) => {
   const run = await hosted(
     defineGame({
       ...base,
@@ -191,7 +191,9 @@ test.for([
     }).rules({ on: { go: rule } }),
   );
   run.join().send('go');
-  expect(run.ending()).toMatchObject({ cause: 'error', reason: expect.stringContaining(message) });
+  expect(run.failures()).toMatchObject([
+    { rule: 'on.go', outcome: 'undone', message: expect.stringContaining(message) },
+  ]);
 });
 
 test.for([(world) => void world.globals.n++, (world) => void world.random.float()])(
@@ -202,8 +204,8 @@ test.for([(world) => void world.globals.n++, (world) => void world.random.float(
         view: (world) => change(world) ?? { around: undefined, width: 1, height: 1 },
       }),
     );
-    expect(() => run.seat()).toThrow();
-    expect(run.ending().reason).toContain('may read the world, but not change it');
+    run.seat();
+    expect(run.failures()[0].message).toContain('may read the world, but not change it');
   },
 );
 

@@ -52,7 +52,7 @@ test('an address starts and joins only so many', async () => {
   ]);
 });
 
-test('a world with more rows than the operator allows is ended, and says why', async () => {
+test('an input that would give a world more rows than the operator allows is refused, and told why', async () => {
   const game = gameFile(`
     import { defineGame, t } from 'tickwell';
     const heap = defineGame({
@@ -63,8 +63,9 @@ test('a world with more rows than the operator allows is ended, and says why', a
   const server = await limitedServer({ games: [game], maxRows: 3 });
   const seat = await (await sessionOn(server)).play('heap');
   expect(await times(3, () => seat.send('add'))).toEqual(Array(3).fill({ ok: true }));
-  void seat.send('add');
-  expect(await seat.closed).toEqual({ code: 'crashed', message: 'Too many rows in one world: the limit is 3' });
+  const reason = 'The game failed: Too many rows in one world: the limit is 3';
+  expect(await seat.send('add')).toEqual({ ok: false, reason });
+  expect([seat.status, seat.state.things.length]).toEqual(['playing', 3]);
 });
 
 async function loadedServer(settings = {}) {

@@ -14,12 +14,12 @@ const BRITTLE = `
     id: 'brittle', name: 'Brittle', tickMs: 20, seats: { max: 4 },
     options: { rule: t.string().default('') }, globals: { primed: t.boolean() }, inputs: { prime: {} },
   }).rules({
-    start: failIn('start'), join: failIn('join'), tick: failIn('tick'), leave: failIn('leave'),
+    onError: 'end', start: failIn('start'), join: failIn('join'), tick: failIn('tick'), leave: failIn('leave'),
     outside: { admit: (arrival) => failIn('admit')(arrival) ?? {} },
     on: { prime(world) { world.globals.primed = true; } },
   });`;
 
-test('an exception stops its world alone, and all in it are told and stay in the lobby', async () => {
+test("with onError: 'end', an exception stops its world alone, and all in it are told and stay in the lobby", async () => {
   const server = await serverHere({ games: [LOBBY_GAMES], hosts: 1, demo: false });
   const [texter, bystander] = [await seatedPlayer(server, 'pair'), await seatedPlayer(server, 'pair')];
   const [player, spectator] = [await sessionOn(server), await sessionOn(server)];
@@ -42,7 +42,7 @@ test('an exception stops its world alone, and all in it are told and stay in the
   expect(await texter.tcp.askAll('run pair')).toContain('world 3');
 });
 
-test('an exception in any other rule is told too, and leaves no world behind', async () => {
+test("with onError: 'end', an exception in any other rule is told too, and leaves no world behind", async () => {
   const server = await serverHere({ games: [gameFile(BRITTLE)], demo: false });
   const [session, other] = [await sessionOn(server), await sessionOn(server)];
   const play = (rule: string, who = session) => who.play('brittle', { options: { rule } });

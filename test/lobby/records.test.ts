@@ -47,10 +47,9 @@ test('a player reads their own saved data, less its secrets', async () => {
   expect((await apiOf(server)('GET /games/duel/saved')).status).toBe(401);
 });
 
-test('a result that names a player twice stops the world, and says why', async () => {
+test('a result that names a player twice fails its step, and says why', async () => {
   const seat = await (await sessionOn(server)).play('duel', { private: true });
-  seat.send('cheat');
-  expect((await seat.closed).message).toContain('world.rate needs a list of 2 to 256 different players');
+  expect((await seat.send('cheat')).reason).toContain('world.rate needs a list of 2 to 256 different players');
 });
 
 test.each([

@@ -93,11 +93,12 @@ test('others than admins may watch only ended, public worlds of a game that allo
   }
 });
 
-test('a world without ticks that crashed is replayed up to its crash', async () => {
+test('a world without ticks is replayed without the step that threw', async () => {
   const { player, windows, finish } = await theatre();
   const seat = await player.play('duel');
   for (const points of [1, 2]) await seat.send('score', { points });
-  const frames = (await windows(await finish(seat, 'throw'))).flatMap((window) => window.frames);
+  await seat.send('throw');
+  const frames = (await windows(await finish(seat))).flatMap((window) => window.frames);
   expect(frames.flatMap(({ events }) => events)).toEqual(
     [1, 2].map((points) => ({ name: 'scored', payload: { points } })),
   );

@@ -84,7 +84,7 @@ export class TableSet implements TableParent {
   /** Takes in what a step did. If a list, a map or a record no longer fits, it throws while that can still be undone. */
   settle(): void {
     const { touched } = this;
-    touched.checkLent(true);
+    touched.copyLent();
     for (let row = touched.take(); row; row = touched.take()) {
       if (row.removed) (row.parent as WorldTable).forget(row);
       const hash = row.removed ? 0 : hashOf(row);

@@ -66,21 +66,28 @@ export class TouchedRows {
     if (bits & mutableBits && !(row.touched & mutableBits)) this.lent.push(row);
   }
 
-  /**
-   * Throws if a list, map or record that was touched since the last mark no longer fits its field. With `copying`,
-   * each is replaced by a copy, which parts any that two rows had come to share, and all the step's are checked.
-   */
-  checkLent(copying: boolean): void {
-    const { lent, rows, earlier } = this;
-    if (copying) for (let i = 0; i < earlier.length; i++) rows.at(i).touched |= earlier[i];
-    for (let i = 0; i < lent.size; i++) {
-      const row = lent.at(i);
-      if (row.removed) continue;
-      for (const { index, check, mutable, bit } of row.parent.layout.otherColumns) {
-        if (!mutable || !(row.touched & bit)) continue;
-        const copy = check(row.others[index]);
-        if (copying) row.others[index] = copy;
+  /** The result throws if a list, map or record of a row that is touched from now on no longer fits its field. */
+  checkFromNow(): () => void {
+    const { lent } = this;
+    const from = lent.size;
+    return () => {
+      for (let i = from; i < lent.size; i++) {
+        const { removed, parent, others } = lent.at(i);
+        if (!removed)
+          for (const { index, check, mutable } of parent.layout.otherColumns) if (mutable) check(others[index]);
       }
+    };
+  }
+
+  /** Checks and copies each list, map and record that the step may have changed, which parts any that rows share. */
+  copyLent(): void {
+    const { lent, rows, earlier } = this;
+    for (let i = 0; i < earlier.length; i++) rows.at(i).touched |= earlier[i];
+    for (let i = 0; i < lent.size; i++) {
+      const { removed, parent, others, touched } = lent.at(i);
+      if (removed) continue;
+      for (const { index, check, mutable, bit } of parent.layout.otherColumns)
+        if (mutable && touched & bit) others[index] = check(others[index]);
     }
   }
 
@@ -112,7 +119,7 @@ export class TouchedRows {
     for (const row of undone) (row.parent as WorldTable).afterUndo(row);
   }
 
-  /** Gives each row once, with all its bits, after `checkLent` has copied. The caller clears the bits. */
+  /** Gives each row once, with all its bits, after `copyLent`. The caller clears the bits. */
   take(): RowData | undefined {
     let row = this.rows.pop();
     while (row && !row.touched) row = this.rows.pop();

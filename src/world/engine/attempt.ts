@@ -56,17 +56,17 @@ function retry(simulation: Simulation, given: Step, first: unknown): Attempt {
   const thrown: Thrown[] = [];
   let step = given;
   let error = first;
-  const dropPart = (cause: unknown): Step => {
+  const dropPart = (cause: unknown, whole: Step): Step => {
     if (cause instanceof UndoFailed) throw cause;
     thrown.push({ rule: ruleThatThrew(simulation, step), error: cause, step: given });
-    step = without(step, running) as Step;
+    step = without(whole, running) as Step;
     return step;
   };
   for (let tries = 1, isolates = false; ; tries++) {
     if (error instanceof UndoFailed) throw error;
     // A list that has outgrown its field is found after all the rules, so whose fault that is takes a try of its own.
     if (running.part === 'checks' && !isolates) isolates = true;
-    else if (without(step, running)) dropPart(error);
+    else if (without(step, running)) dropPart(error, step);
     else return { ran: undefined, thrown: [{ rule: ruleThatThrew(simulation, step), error, step }] };
     isolates ||= tries >= PLAIN_TRIES;
     data.resources.rewind = undefined;

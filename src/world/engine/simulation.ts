@@ -19,7 +19,7 @@ export interface Running {
 }
 
 /** Hears of a part of a step that threw and was undone alone. It answers with the step as it now goes on. */
-export type OnPartFailed = (error: unknown) => Step;
+export type OnPartFailed = (error: unknown, step: Step) => Step;
 
 /** Runs a game's rules over a world's data, one step at a time. It knows no clock, wire or store. */
 export class Simulation {
@@ -120,14 +120,17 @@ export class Simulation {
       part();
       return true;
     }
+    const step = this.step as Step;
     const rollBack = data.savepoint();
+    const check = data.tables.touched.checkFromNow();
     try {
       part();
+      check();
       return true;
     } catch (error) {
       rollBack();
       data.resources.restore(this.world);
-      this.step = onPartFailed(error);
+      this.step = onPartFailed(error, step);
       return false;
     }
   }
@@ -212,7 +215,6 @@ export class Simulation {
     const { rows } = tables;
     this.run(() => this.rules.step?.(this.world, player, game.check.controls(controls)));
     this.limitRows(rows);
-    if (this.onPartFailed) tables.touched.checkLent(false);
   }
 
   private fireTimers(until: number): void {
@@ -234,10 +236,7 @@ export class Simulation {
       const interrupted = { ...running };
       Object.assign(running, { part: 'leave', player });
       this.actFor(false);
-      this.runPart(() => {
-        synchronous(this.rules.leave?.(this.world, player));
-        if (this.onPartFailed) data.tables.touched.checkLent(false);
-      });
+      this.runPart(() => synchronous(this.rules.leave?.(this.world, player)));
       this.actFor(wasRefusable);
       Object.assign(running, interrupted);
     }

@@ -154,6 +154,8 @@ export async function hosted(game, options = {}) {
     join: () => client(seat()),
     leave: (player: number) => ask('leave', { player }),
     tick: (count = 1) => clock.advance(count * game.schema.tickMs),
+    /** What the game has thrown, as far as it is reported yet. */
+    failures: () => reports.flatMap((report) => (report.type === 'failed' ? report.failures : [])),
     ending: () => reports.find((report) => report.type === 'ended')?.ending,
   };
 }
