@@ -1,8 +1,10 @@
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { serverWithAdmin } from '../admin/setup.js';
+import { RANKED_GAMES } from '../fixtures/ranked-games/index.js';
 import { asAdmin } from '../support/browser/admin-page.js';
 import { browser, DESKTOP, PHONE, press, shows } from '../support/browser/browser.js';
+import { fragileGame } from '../support/process/fragile-game.js';
 import { sessionOn } from '../support/process/servers.js';
 import { until } from '../support/until.js';
 
@@ -42,10 +44,13 @@ test.for([
   ['a phone with text twice as large', PHONE, DOUBLE_TEXT],
   ['a phone zoomed to 200%', { ...PHONE, viewport: { width: 195, height: 332 } }, ''],
 ] as const)('on %s, nothing scrolls sideways and no short word breaks', async ([, device, script], context) => {
-  const { server, admin } = await serverWithAdmin();
+  const { server, admin } = await serverWithAdmin({ games: [RANKED_GAMES, fragileGame().file] });
   const player = await sessionOn(server);
   await player.setName('W'.repeat(32));
   await player.play('duel', { private: true });
+  const seat = await (await sessionOn(server)).play('fragile');
+  await seat.send('say', { text: 'x'.repeat(100) });
+  await seat.send('snap');
   await admin('POST /admin/bans', { name: 'michelangelo', reason: PROSE, seconds: 3600 });
   await admin('POST /admin/bans', { address: '2001:db8:1234:5678:9abc:def0:1234:5678', reason: 'x'.repeat(280) });
   const page = await (await browser(context)).open(`${server.url}/admin/`, device);
@@ -53,6 +58,8 @@ test.for([
   await page.evaluate(script);
   await fits(page);
   await asAdmin(page);
+  await shows(page, '#paused', 'fragile');
+  await page.locator('#failures li', { hasText: 'on.say' }).locator('summary').click();
   await press(page, 'Reload games');
   await shows(page, '#outcome', 'Reloaded');
   await shows(page, '[aria-label=Bytes] b', /\d.*B\/s out/);

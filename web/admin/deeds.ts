@@ -1,5 +1,5 @@
 import { toApi } from '../api.js';
-import type { AdminApi } from './admin-api.js';
+import type { AdminApi, News } from './admin-api.js';
 import { clearOutcome, showOutcome, showRefusal } from './outcome.js';
 
 /** Runs `deed`, unless the last one of this button or form is still under way. What it throws goes to `failed`. */
@@ -23,14 +23,16 @@ export async function whileBusy(
 export function orders(token: () => string | undefined, changed: () => void): AdminApi['order'] {
   // A refresh may replace a busy button with a fresh one.
   const underWay = new Map<string, Promise<unknown>>();
-  return async <Result>(route: string, news: string | ((result: Result) => string), body?: object): Promise<Result> => {
+  return async <Result>(route: string, news: News<Result>, body?: object): Promise<Result> => {
     const key = JSON.stringify([route, body]);
     if (underWay.has(key)) return underWay.get(key) as Promise<Result>;
     clearOutcome();
     const answer = toApi<Result>(route, token(), body).finally(() => underWay.delete(key));
     underWay.set(key, answer);
     const result = await answer;
-    showOutcome('done', typeof news === 'string' ? news : news(result));
+    const told = typeof news === 'string' ? news : news(result);
+    if (typeof told === 'string') showOutcome('done', told);
+    else showOutcome('warning', told.warning);
     changed();
     return result;
   };

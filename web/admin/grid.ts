@@ -22,13 +22,19 @@ export function action(text: string, ariaLabel: string, deed: () => unknown): No
   return button;
 }
 
+export function tag(text: string): Node {
+  const made = element('span', { className: 'tag' }, text);
+  made.dataset.tag = text;
+  return made;
+}
+
 /** Draws the cells that the server searches. Their texts may be users'. */
 export function drawn<Item, Heading extends string>(
   cells: Readonly<Record<Heading, (item: Item) => Cell>>,
 ): Record<Heading, (item: Item) => Content[]> {
   const draw = ([text, ...tags]: Cell): Content[] => [
     element('bdi', {}, text),
-    ...tags.flatMap((tag) => (tag ? [' ', element('span', { className: 'tag' }, tag)] : [])),
+    ...tags.flatMap((text) => (text ? [' ', tag(text)] : [])),
   ];
   const columns = (Object.keys(cells) as Heading[]).map((name) => [name, (item: Item) => draw(cells[name](item))]);
   return Object.fromEntries(columns);
@@ -56,7 +62,16 @@ export function tableIn<Item>(section: HTMLElement, { idOf, cells }: Columns<Ite
 }
 
 /** Fills a section with a table that the server searches and pages. */
-export function pagedTable<Item>(id: string, empty: string, list: Lister<Item>, columns: Columns<Item>): Part {
+export const pagedTable = <Item>(id: string, empty: string, list: Lister<Item>, columns: Columns<Item>): Part =>
+  pagedSection(id, empty, list, (section) => tableIn(section, columns));
+
+/** The same for any list. `addList` puts one in the section, and returns what shows some items in it. */
+export function pagedSection<Item>(
+  id: string,
+  empty: string,
+  list: Lister<Item>,
+  addList: (section: HTMLElement) => (items: readonly Item[]) => void,
+): Part {
   const section = find(`#${id}`);
   const count = element('span', { className: 'faint' });
   const search = element('input', { type: 'search', placeholder: 'Search', ariaLabel: `Search ${id}`, dir: 'auto' });
@@ -68,7 +83,7 @@ export function pagedTable<Item>(id: string, empty: string, list: Lister<Item>, 
   pager.dataset.repeatable = '';
   find(`#${id} h2`).append(' ', count);
   find(`#${id} h2`).after(search);
-  const show = tableIn(section, columns);
+  const show = addList(section);
   section.append(nothing, pager);
   let offset = 0;
   let asked = 0;

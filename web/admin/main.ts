@@ -1,5 +1,5 @@
 import type { TickwellError } from 'tickwell/client';
-import { fromApi } from '../api.js';
+import { fromApi, saveFromApi } from '../api.js';
 import { ignoreDoubleClicks } from '../double-click.js';
 import { element, find } from '../element.js';
 import { icon } from '../icons.js';
@@ -10,10 +10,13 @@ import '../page.css';
 import type { AdminApi } from './admin-api.js';
 import { bansPart } from './bans.js';
 import { orders, whileBusy } from './deeds.js';
+import { failuresPart } from './failures.js';
 import { onSubmit } from './forms.js';
 import { addInspector } from './inspector.js';
 import { nodesPart } from './nodes.js';
 import { isolated } from './outcome.js';
+import { pausedPart } from './paused.js';
+import { reloadGames } from './reload.js';
 import { sessionsPart } from './sessions.js';
 import { worldsPart } from './worlds.js';
 import './style.css';
@@ -29,9 +32,16 @@ const admin: AdminApi = {
     () => session.token,
     () => void refresh(lists),
   ),
+  download: (path, name) => saveFromApi(`/admin${path}`, session.token, name),
 };
 const inspector = addInspector(admin);
-const lists = [worldsPart(admin, inspector.open), sessionsPart(admin), bansPart(admin)];
+const lists = [
+  pausedPart(admin),
+  worldsPart(admin, inspector.open),
+  failuresPart(admin),
+  sessionsPart(admin),
+  bansPart(admin),
+];
 const parts = [nodesPart(admin), inspector.refresh, ...lists];
 
 async function refresh(which = parts): Promise<void> {
@@ -89,8 +99,7 @@ onSubmit(announce, async ({ text }) => {
 });
 const [signOut, reload] = [find('#sign-out'), find('#reload')];
 signOut.onclick = () => whileBusy(signOut, () => session.signOut());
-reload.onclick = () =>
-  whileBusy(reload, () => admin.order<{ message: string }>('POST /admin/reloads', ({ message }) => message));
+reload.onclick = () => whileBusy(reload, () => reloadGames(admin));
 
 ignoreDoubleClicks();
 session.onAccount(showAccount);

@@ -2,8 +2,8 @@ import { element } from '../element.js';
 import { icon } from '../icons.js';
 import './outcome.css';
 
-/** A refusal stays longer, since it may have an error to read and copy. */
-const SHOWN_MS = { done: 10_000, refused: 60_000 };
+/** Bad news stays longer, since it may have an error to read and copy. */
+const SHOWN_MS = { done: 10_000, warning: 60_000, refused: 60_000 };
 
 const text = element('p', { role: 'status' });
 const dismiss = element('button', { type: 'button', ariaLabel: 'Dismiss', onclick: clearOutcome }, icon('close'));

@@ -5,6 +5,27 @@ import { ask, textField } from './forms.js';
 import { action, drawn, pagedTable } from './grid.js';
 import { isolated } from './outcome.js';
 
+const ENDED = { Kill: 'Killed', End: 'Ended' };
+
+/** The button that kills a world, once that is confirmed. */
+export function killAction(admin: AdminApi, verb: keyof typeof ENDED, id: number, game: string): Node {
+  const title = `${verb} world ${id}`;
+  return action(verb, title, () =>
+    ask({
+      title,
+      note: 'It ends for everyone in it, and cannot be brought back.',
+      verb,
+      act: () => admin.order(`DELETE /worlds/${id}`, `${ENDED[verb]} world ${id} of ${game}`),
+    }),
+  );
+}
+
+/** The button that resumes a paused world, or brings back one that has crashed. */
+export const resumeAction = (admin: AdminApi, verb: 'Resume' | 'Bring back', id: number): Node =>
+  action(verb, `${verb} world ${id}`, () =>
+    admin.order<{ message: string }>(`POST /admin/worlds/${id}/resume`, ({ message }) => message),
+  );
+
 export function worldsPart(admin: AdminApi, inspect: (world: WorldSummary) => void): Part {
   const announce = ({ id }: WorldSummary): void =>
     ask({
@@ -16,22 +37,16 @@ export function worldsPart(admin: AdminApi, inspect: (world: WorldSummary) => vo
       act: ({ text }) =>
         admin.order('POST /admin/announcements', `Announced in world ${id}: ${isolated(text)}`, { text, world: id }),
     });
-  const kill = ({ id, game }: WorldSummary): void =>
-    ask({
-      title: `Kill world ${id}`,
-      note: 'It ends for everyone in it, and cannot be brought back.',
-      verb: 'Kill',
-      act: () => admin.order(`DELETE /worlds/${id}`, `Killed world ${id} of ${game}`),
-    });
   const list: Lister<WorldSummary> = (paging) => admin.read('/worlds', paging);
   return pagedTable('worlds', 'No world is running.', list, {
     idOf: ({ id }) => id,
     cells: {
       ...drawn(WORLD_CELLS),
       '': (world) => [
+        world.paused ? resumeAction(admin, 'Resume', world.id) : undefined,
         action('Inspect', `Inspect world ${world.id}`, () => inspect(world)),
         action('Announce', `Announce in world ${world.id}`, () => announce(world)),
-        action('Kill', `Kill world ${world.id}`, () => kill(world)),
+        killAction(admin, 'Kill', world.id, world.game),
       ],
     },
   });

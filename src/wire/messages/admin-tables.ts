@@ -20,7 +20,12 @@ export const timeText = (ms: number): string => `${new Date(ms).toISOString().sl
 export const endText = (ms: number): string => timeText(Math.ceil(ms / MINUTE_MS) * MINUTE_MS);
 
 export const WORLD_CELLS = {
-  World: ({ id, game, kind, durable }) => [`${game} ${id}`, kind === 'private' && 'private', !durable && 'not stored'],
+  World: ({ id, game, kind, durable, paused }) => [
+    `${game} ${id}`,
+    paused && 'paused',
+    kind === 'private' && 'private',
+    !durable && 'not stored',
+  ],
   Players: ({ players, seats }) => [`${players} of ${seats}`],
   Bots: ({ bots }) => [`${bots}`],
   Watching: ({ spectators }) => [`${spectators}`],
