@@ -5,9 +5,10 @@ const FLASH_MS = 3000;
 const ANNOUNCEMENT_MS = 15_000;
 
 const standing = element('p', { className: 'notice', role: 'status' });
+const paused = element('p', { className: 'notice paused', role: 'status' });
 const passing = element('p', { className: 'notice passing', role: 'status' });
 const announced = element('p', { className: 'notice announcement', role: 'status' });
-document.body.append(element('div', { className: 'notices' }, standing, announced, passing));
+document.body.append(element('div', { className: 'notices' }, paused, standing, announced, passing));
 let timer: number | undefined;
 let announcementTimer: number | undefined;
 
@@ -17,8 +18,15 @@ export function showStatus(text: string, ...more: Node[]): void {
   standing.replaceChildren(...(text ? [spinner, text, ...more] : []));
 }
 
+/** Says why the world stands still, until it is called without a reason. */
+export function showPause(reason: string | undefined, hasSeat: boolean): void {
+  paused.textContent = reason ? `${reason}.${hasSeat ? ' Your seat is kept.' : ''}` : '';
+}
+
 /** Says for a moment what has just happened. */
 export function flash(text: string, news: 'good' | 'bad' = 'bad'): void {
+  // Each input to a paused world is refused in the words that are on show already.
+  if (paused.textContent?.startsWith(text)) return;
   passing.textContent = text;
   passing.classList.toggle('good', news === 'good');
   clearTimeout(timer);

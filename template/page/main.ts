@@ -18,9 +18,16 @@ const seat = await takeSeat().catch((error: Error) => {
   say(error.message);
   throw error;
 });
-const sayStatus = () => say(seat.status === 'playing' ? 'Click where you want to run.' : `You are ${seat.status}.`);
+
+function sayStatus(): void {
+  const isPlaying = seat.status === 'playing';
+  // A world pauses when its `tick` or a timer throws, until the rules are mended.
+  if (seat.paused && seat.status !== 'reconnecting') say(`${seat.paused}.${isPlaying ? ' Your seat is kept.' : ''}`);
+  else say(isPlaying ? 'Click where you want to run.' : `You are ${seat.status}.`);
+}
 sayStatus();
 seat.onStatus(sayStatus);
+seat.onPause(sayStatus);
 seat.closed.then(({ message }) => say(message));
 
 // An admin's announcement is a chat message from the id 0.
@@ -41,7 +48,7 @@ canvas.addEventListener('pointerdown', ({ offsetX, offsetY }) => {
 });
 
 seat.onEvent('collected', ({ by, points }) => {
-  if (by === seat.player) say(`You got ${points} for that coin.`);
+  if (by === seat.player && !seat.paused) say(`You got ${points} for that coin.`);
 });
 
 seat.onFrame(() => {

@@ -8,10 +8,11 @@ const FIRST_SHOWN = 5;
 const MORE = 25;
 
 function worldEntry(session: Session, world: WorldInfo, game: GameInfo, mayKill: boolean): HTMLElement {
-  const { id, players, bots, seats, spectators, phase, open } = world;
+  const { id, players, bots, seats, spectators, phase, open, paused } = world;
   const facts = [
     `World ${id}`,
-    `${players.toLocaleString()} of ${seats.toLocaleString()} playing`,
+    paused && 'Paused',
+    `${players.toLocaleString()} of ${seats.toLocaleString()} ${paused ? 'seated' : 'playing'}`,
     bots && `${bots} ${bots > 1 ? 'bots' : 'bot'}`,
     spectators && `${spectators} watching`,
     phase !== 'playing' && phase,

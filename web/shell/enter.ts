@@ -1,7 +1,7 @@
 import type { Game } from 'tickwell';
 import { connect, type Seat, type Session } from 'tickwell/client';
 import { element, find } from '../element.js';
-import { PLAY_AGAIN, showEnd, showStatus } from '../notices.js';
+import { PLAY_AGAIN, showEnd, showPause, showStatus } from '../notices.js';
 import { ROOT } from '../root.js';
 import { addChat } from './chat.js';
 import { addInvite } from './invite.js';
@@ -38,11 +38,13 @@ function playLink(): HTMLElement {
 function followStatus(seat: Seat): void {
   const show = (): void => {
     Object.assign(document.body.dataset, { status: seat.status, world: seat.world });
+    showPause(seat.status === 'reconnecting' ? undefined : seat.paused, seat.status === 'playing');
     if (seat.status === 'spectating') showStatus('Spectating', playLink());
     else showStatus(seat.status === 'reconnecting' ? 'Reconnecting…' : '');
   };
   show();
   seat.onStatus(show);
+  seat.onPause(show);
   void seat.closed.then(({ code, message }) => {
     const hasReplay = seat.schema.replays === 'public' && ['finished', 'killed', 'ended'].includes(code);
     const replay = ['Replay', `${ROOT}replay/?world=${seat.world}&invite=${seat.invite}`] as const;

@@ -1,6 +1,6 @@
 import { connect, type Session } from 'tickwell/client';
 import { thirtyOne } from '../game.js';
-import { find, nameOf } from './elements.js';
+import { element, find, nameOf } from './elements.js';
 import { type Picked, showTable } from './show.js';
 import './style.css';
 
@@ -11,6 +11,16 @@ const MOVES = {
   knock: 'knocked',
   timeUp: 'ran out of time',
 };
+
+/** An admin's announcement is a chat message from this id. */
+const ADMIN = 0;
+const ANNOUNCEMENT_MS = 15_000;
+
+function announce(text: string): void {
+  const line = element('p', '', text);
+  find('#announcement').replaceChildren(line);
+  setTimeout(() => line.remove(), ANNOUNCEMENT_MS);
+}
 
 function note(text: string): void {
   find('#note').textContent = text;
@@ -72,12 +82,14 @@ async function play(): Promise<void> {
   // Frames also come when only time has passed, and a card that was replaced under a finger would miss its click.
   let shown = '';
   const showChanges = (): void => {
-    const now = JSON.stringify([seat.status, seat.state]);
+    const now = JSON.stringify([seat.status, seat.paused, seat.state]);
     if (now !== shown) show();
     shown = now;
   };
   seat.onFrame(showChanges);
   seat.onStatus(showChanges);
+  seat.onPause(showChanges);
+  seat.onChat(({ from, text }) => from.id === ADMIN && announce(text));
   void seat.closed.then(showEnd);
 
   requestAnimationFrame(function countDown() {

@@ -11,12 +11,13 @@ type Sitter = State<typeof thirtyOne>['seats'][number];
 export type Picked = { give?: number; take?: number };
 
 const worthText = (cards: readonly Card[]): string => String(worthOf(cards)).replace('.5', '½');
-const isOwnTurn = ({ status, state, player }: OwnSeat): boolean =>
-  status === 'playing' && state.globals.turn === player;
+const isOwnTurn = ({ status, paused, state, player }: OwnSeat): boolean =>
+  status === 'playing' && !paused && state.globals.turn === player;
 
 function statusOf(seat: OwnSeat): string {
   const { globals, seats } = seat.state;
   if (seat.status === 'reconnecting') return 'Reconnecting…';
+  if (seat.paused) return `${seat.paused}.${seat.player ? ' Your seat is kept.' : ''}`;
   if (globals.phase === 'waiting') return seats.length < 2 ? 'Waiting for another player' : 'Shuffling…';
   if (isOwnTurn(seat)) return globals.knocked ? 'Your last turn' : 'Your turn';
   if (globals.phase === 'playing') return `${seats.find(({ player }) => player === globals.turn)?.name} is thinking`;

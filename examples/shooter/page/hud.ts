@@ -1,9 +1,10 @@
 import type { Player } from 'tickwell';
-import type { Seat, Session } from 'tickwell/client';
+import type { ChatMessage, Seat, Session } from 'tickwell/client';
 import { HEALTH, type Shooter } from '../game.js';
 import { element, find, write } from './dom.js';
 
 const FEED_LINES = 4;
+const ADMIN_WORDS_MS = 15_000;
 
 export function announce(title: string, detail = ''): void {
   find('#banner').hidden = !title;
@@ -16,10 +17,19 @@ export function showEnd(title: string, detail: string): void {
   find('#again').hidden = false;
 }
 
+/** An admin's announcement is a chat message from the id 0. */
+function showIfFromAdmin({ from, text }: ChatMessage): void {
+  if (from.id !== 0) return;
+  const words = element('bdi', '', text);
+  find('#announcement').replaceChildren(words);
+  setTimeout(() => words.remove(), ADMIN_WORDS_MS);
+}
+
 function bannerOf(seat: Seat<Shooter>): [title: string, detail?: string] {
   const { winner, red, blue } = seat.state.globals;
   const [member] = seat.mine.members;
   if (seat.status === 'reconnecting') return ['Reconnecting…'];
+  if (seat.paused) return ['Paused', `${seat.paused}.${member ? ' Your seat is kept.' : ''}`];
   if (winner) return [`${winner} wins`, `${red} to ${blue}. The next round is about to start`];
   if (!member) return ['Spectating', 'The fog hides both teams from spectators'];
   if (seat.mine.soldiers.length) return [''];
@@ -99,5 +109,7 @@ export function showHud(session: Session, seat: Seat<Shooter>): void {
   wireButtons(session, seat);
   seat.onFrame(show);
   seat.onStatus(show);
+  seat.onPause(show);
+  seat.onChat(showIfFromAdmin);
   void seat.closed.then(({ message }) => showEnd('Game over', message));
 }

@@ -28,6 +28,11 @@ function viewLines(view: OpenView, { columns, rows }: Size, needs: Size = { colu
   return ['Terminal too small', `Needs ${needs.columns}x${needs.rows + 1}`, `Has ${columns}x${rows}`];
 }
 
+function pauseText({ paused, status }: Seat): string | undefined {
+  if (!paused || status === 'reconnecting') return undefined;
+  return printable(`${paused}.${status === 'playing' ? ' Your seat is kept.' : ''}`);
+}
+
 /** Plays a seat on the terminal. By the time that this settles, the terminal is as it was. */
 export function showSeat(session: Session, seat: Seat, own: TerminalView | undefined): Promise<Exit> {
   return new Promise((resolve) => {
@@ -53,10 +58,11 @@ export function showSeat(session: Session, seat: Seat, own: TerminalView | undef
       const lines = viewLines(view, tty.size, own?.needs);
       const status = statusLine(seat, session.stats, view.typing === true);
       lines[tty.size.rows - 1] = performance.now() < chat.until ? chat.line : status;
-      if (performance.now() < announcement.until) {
+      const notices = [pauseText(seat), performance.now() < announcement.until && announcement.text];
+      if (notices.some(Boolean)) {
         // Above the status line, where no player's chat can appear.
         const { columns, rows } = tty.size;
-        const shown = wrap(announcement.text, columns).slice(0, rows - 1);
+        const shown = notices.flatMap((text) => (text ? wrap(text, columns) : [])).slice(0, rows - 1);
         lines.splice(rows - 1 - shown.length, shown.length, ...shown);
       }
       tty.show(lines);

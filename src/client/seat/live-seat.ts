@@ -59,6 +59,8 @@ export class LiveSeat {
   #codec: GameCodec;
   private clientState: ClientState;
   #playhead: Playhead;
+  /** From a pause until the first frame after it, which sets the playhead anew. */
+  #timeStands = false;
   #timeline: Timeline | undefined;
   /** What `interpolated` last gave from this timeline, without the prediction. */
   #drawn: Drawn | undefined;
@@ -120,6 +122,7 @@ export class LiveSeat {
   }
 
   get serverTime(): number {
+    if (this.#timeStands) return this.time;
     return this.#playhead.newestTime(this.parent.clock.now()) + this.parent.roundTripMs() / 2;
   }
 
@@ -258,6 +261,7 @@ export class LiveSeat {
   setPaused(reason: string | undefined): void {
     if (reason === this.paused) return;
     this.paused = reason;
+    this.#timeStands = true;
     this.#stopControls();
     this.#tell('pause', reason);
   }
@@ -269,6 +273,7 @@ export class LiveSeat {
   }
 
   close(why: Failure): void {
+    this.paused = undefined;
     this.inputs.abandonAll(why.message);
     this.#stopControls();
     this.#setStatus('closed');
@@ -310,6 +315,7 @@ export class LiveSeat {
     }
     this.notice = notice;
     this.#next = undefined;
+    this.#timeStands = !!this.paused;
     this.hasState = true;
     this.#playhead = new Playhead(notice.schema.tickMs ?? 0);
     this.inputs.abandonAll(INTERRUPTED);

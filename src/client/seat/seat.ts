@@ -28,7 +28,7 @@ export interface SeatOf<D extends Definition> {
   /** Of the newest frame. Without `tickMs`, the tick stays 0. */
   readonly tick: number;
   readonly time: number;
-  /** The world's time on the server at this moment, as well as the client can tell. */
+  /** The world's time on the server at this moment, as well as the client can tell. It stands still in a pause. */
   readonly serverTime: number;
   /** How far `interpolated` stays behind the newest frame. It grows and shrinks with the jitter. */
   readonly delayMs: number;
