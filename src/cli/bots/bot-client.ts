@@ -26,6 +26,7 @@ const JOIN_TRIES = 3;
 const REJOIN_MS = 100;
 const CROWDED = { kind: 'no-seat', message: 'Every seat was taken, so the bot only watched' };
 const OFF_LINK = { kind: 'no-link', message: 'The UDP link was not in use, so the bot played over WebSocket' };
+const PAUSED = { kind: 'paused', message: "The bot's world was still paused at the end" };
 const UNFINISHED = { kind: 'disconnected', message: 'The bot was still reconnecting at the end' };
 
 /** One client of a run: it connects as a guest, and plays one world after another. */
@@ -92,6 +93,10 @@ export class BotClient {
     };
     notePlay();
     seat.onStatus(notePlay);
+    seat.onPause(() => {
+      meter.setPaused(!!seat.paused);
+      if (seat.paused && !this.closed) this.totals.error(PAUSED.kind, seat.paused);
+    });
     void seat.closed.then(async ({ code, message }) => {
       driver.stop();
       this.seated = undefined;
@@ -117,7 +122,11 @@ export class BotClient {
     const { tickMs } = plan.game.schema;
     if (tickMs) seated?.meter.finish(tickMs);
     const offLink = !cutShort && plan.link === 'udp' && session.stats.link !== 'udp';
-    const fault = session.status === 'reconnecting' ? UNFINISHED : !this.played ? CROWDED : offLink && OFF_LINK;
+    const fault =
+      (session.status === 'reconnecting' && UNFINISHED) ||
+      (seated?.seat.paused && PAUSED) ||
+      (!this.played && CROWDED) ||
+      (offLink && OFF_LINK);
     if (!fault) return;
     this.failed = true;
     this.totals.error(fault.kind, fault.message);

@@ -63,7 +63,7 @@ export class SeatDriver {
   };
 
   private attempt(action: (runner: BotRunner) => void): void {
-    if (this.stopped || this.seat.status !== 'playing') return;
+    if (this.stopped || this.seat.status !== 'playing' || this.seat.paused) return;
     try {
       if (!this.runner || this.player !== this.seat.player) this.runner = this.makeRunner();
       action(this.runner);
@@ -85,7 +85,8 @@ export class SeatDriver {
       mine: () => seat.mine,
       send: (name, payload) => {
         void seat.send(name, payload).then((result) => {
-          if (!result.ok && !this.stopped && seat.status !== 'closed') this.totals.error('rejected', result.reason);
+          if (!result.ok && !this.stopped && seat.status !== 'closed' && !seat.paused)
+            this.totals.error('rejected', result.reason);
         });
         this.followers.send(name, payload);
       },

@@ -33,6 +33,7 @@ class Unanswered {
 export class SeatMeter implements SeatProbe {
   private readonly unanswered = { input: new Unanswered(), controls: new Unanswered() };
   private lastFrameAt = performance.now();
+  private isPaused = false;
 
   constructor(
     private readonly totals: RunTotals,
@@ -56,7 +57,7 @@ export class SeatMeter implements SeatProbe {
     const now = performance.now();
     measures.frames++;
     measures.bytesReceived += bytes;
-    measures.frameGaps.add(now - this.lastFrameAt);
+    if (!this.isPaused) measures.frameGaps.add(now - this.lastFrameAt);
     this.lastFrameAt = now;
   }
 
@@ -70,9 +71,16 @@ export class SeatMeter implements SeatProbe {
     if (fresh) for (const unanswered of [input, controls]) unanswered.clear();
   }
 
+  /** A pause says nothing of the server's speed, so no gap or latency spans one. */
+  setPaused(isPaused: boolean): void {
+    this.isPaused = isPaused;
+    this.lastFrameAt = performance.now();
+    for (const unanswered of Object.values(this.unanswered)) unanswered.clear();
+  }
+
   /** Counts the wait for the next frame if it is overdue, or a server that stalled for good would show no gap. */
   finish(tickMs: number): void {
     const gap = performance.now() - this.lastFrameAt;
-    if (gap > 2 * tickMs) this.totals.measures.frameGaps.add(gap);
+    if (gap > 2 * tickMs && !this.isPaused) this.totals.measures.frameGaps.add(gap);
   }
 }

@@ -67,7 +67,9 @@ export class Swarm {
   progress(): string {
     const { plan, totals } = this;
     const { seconds, frames, controlLatency, inputLatency, utilisation } = totals.measures;
-    const playing = `${this.count(({ seat }) => seat?.status === 'playing')}/${plan.count} playing`;
+    const active = this.count(({ seat }) => seat?.status === 'playing' && !seat.paused);
+    const paused = this.count(({ seat }) => !!seat?.paused);
+    const playing = `${active}/${plan.count} playing${paused ? `, ${paused} paused` : ''}`;
     const errors = `${totals.errors.reduce((sum, { count }) => sum + count, 0)} errors`;
     if (this.phase === 'joining') return `Joining: ${playing}, ${errors}`;
     const rate = frames / seconds / (this.count(({ entered }) => entered) || 1);
