@@ -27,6 +27,15 @@ export async function buildDevServer(settings: Settings, clock: Clock, log: Log,
     refused: (error) => faults.refuse(faultOfRefusal(error, sources.paths)),
     open: (context) => new LiveReload({ ...context, sources, faults, overlayFiles, clock, log }),
   };
-  const noticing: Log = { ...log, error: (message, detail) => faults.failed(message, detail) };
+  const rechecking = (level: 'info' | 'warn') => (message: string) => {
+    log[level](message);
+    faults.recheck();
+  };
+  const noticing: Log = {
+    ...log,
+    info: rechecking('info'),
+    warn: rechecking('warn'),
+    error: (message, detail) => faults.failed(message, detail),
+  };
   return buildServer(settings, clock, noticing, { devHooks, nameOf });
 }

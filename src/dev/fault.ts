@@ -1,7 +1,8 @@
 import { relative, sep } from 'node:path';
 import { cutText } from '../base/cut-text.js';
+import { pagePath } from '../gateway/http/pages.js';
 import { type GameError, UpgradeError } from '../supervisor/game-error.js';
-import { locationInCall, locationOfField } from './key-location.js';
+import { locationInCall, locationOfField, locationOfId } from './key-location.js';
 import type { Fault } from './messages.js';
 import { linesOf, locationInMessage, locationsInStack, type SourceLocation } from './source-location.js';
 
@@ -10,6 +11,7 @@ const MAX_LINE = 200;
 const MAX_PLACES = 5;
 
 const shortPath = (file: string): string => (relative('.', file).startsWith('..') ? file : relative('.', file));
+const codeIn = (sources: readonly string[]): string[] => sources.filter((file) => /\.[cm]?[jt]sx?$/i.test(file));
 const untabbed = (text: string): string => text.replaceAll('\t', '  ');
 
 function excerptAt({ file, line, column }: SourceLocation): Fault['excerpt'] {
@@ -34,7 +36,8 @@ export function faultAt(kind: Fault['kind'], message: string, locations: readonl
 
 /** Why a build was refused. `sources` are where to look for a field that the error names. */
 export function faultOfRefusal(error: GameError, sources: readonly string[]): Fault {
-  const kind = error instanceof UpgradeError ? 'upgrade' : 'build';
+  const kind =
+    error instanceof UpgradeError ? 'upgrade' : error.message.startsWith('A new world of ') ? 'trial' : 'build';
   const built = locationInMessage(error.message);
   if (built) return faultAt(kind, error.message.replace(/^.*?:\d+:\d+: /, ''), [built]);
 
@@ -46,9 +49,18 @@ export function faultOfRefusal(error: GameError, sources: readonly string[]): Fa
   // A stored value that no longer fits is found after all of the author's code has returned.
   const [, game, field] = /([a-z\d-]+)\)? cannot be upgraded: (?:a key of )*(\S+\.\S+) /.exec(message) ?? [];
   if (!field || locations.length) return faultAt(kind, message, locations);
-  const code = sources.filter((file) => /\.[cm]?[jt]sx?$/i.test(file));
-  const declared = locationOfField(game, field, code);
+  const declared = locationOfField(game, field, codeIn(sources));
   return faultAt(kind, message, declared ? [declared] : []);
+}
+
+/** A misspelt id loads as well as any other, and makes another game. */
+export function faultOfId(old: string, id: string, sources: readonly string[]): Fault {
+  const declared = locationOfId(id, codeIn(sources));
+  return faultAt(
+    'id',
+    `The id "${old}" is now "${id}", which makes it another game. The worlds of ${old} play on with the old code, and its pages come back when the id does. If you meant it, open ${pagePath(id)}`,
+    declared ? [declared] : [],
+  );
 }
 
 /** A browser says only that a script did not load, and not whether it or one of its imports was missing. */

@@ -84,18 +84,27 @@ export function locationInCall(path: string, { file, line, column }: SourceLocat
   return start < 0 ? undefined : find(keysInCall(tokens, start), path, 1);
 }
 
-/** Where a game's `defineGame`, in one of these files, declares a field such as `runners.name` or `globals.round`. */
-export function locationOfField(game: string, field: string, files: readonly string[]): SourceLocation | undefined {
-  const definitions = files
+/** The keys of each `defineGame` in these files. */
+const definitionsIn = (files: readonly string[]): Key[][] =>
+  files
     .map(tokensOf)
     .flatMap((tokens) =>
       tokens.flatMap(({ text }, i) =>
         text === 'defineGame' && tokens[i + 1]?.text === '(' ? [keysInCall(tokens, i)] : [],
       ),
     );
-  const named = definitions.filter((keys) =>
-    keys.some(({ path, value = '' }) => path === 'id' && unquoted(value) === game),
-  );
+
+const idIn = (keys: readonly Key[], game: string): Key | undefined =>
+  keys.find(({ path, value = '' }) => path === 'id' && unquoted(value) === game);
+
+/** Where a `defineGame` in one of these files writes this id out. */
+export const locationOfId = (game: string, files: readonly string[]): SourceLocation | undefined =>
+  idIn(definitionsIn(files).flat(), game)?.location;
+
+/** Where a game's `defineGame`, in one of these files, declares a field such as `runners.name` or `globals.round`. */
+export function locationOfField(game: string, field: string, files: readonly string[]): SourceLocation | undefined {
+  const definitions = definitionsIn(files);
+  const named = definitions.filter((keys) => idIn(keys, game));
   const [keys, ...others] = named.length ? named : definitions;
   // One whose id is written out is another game's.
   const isOthers = !named.length && keys?.some(({ path, value = '' }) => path === 'id' && value !== unquoted(value));

@@ -10,7 +10,8 @@ import { pageFolder } from '../server/catalogue.js';
 import { describeReload } from '../server/control/commands.js';
 import type { DevContext, DevTools } from '../server/dev-hooks.js';
 import type { ReloadSummary } from '../supervisor/reload.js';
-import { detailOf, faultAt, faultOfScript } from './fault.js';
+import { detailOf, faultAt, faultOfId, faultOfScript } from './fault.js';
+import { causeOfPause, pausedWorlds, standingOf, worldsOnOldCode } from './held-worlds.js';
 import type { Fault, FromOverlay } from './messages.js';
 import type { OpenFaults } from './open-faults.js';
 import { Overlays } from './overlays.js';
@@ -18,7 +19,7 @@ import { locationsInPage } from './source-location.js';
 import type { SourceWatch } from './source-watch.js';
 
 /** How soon a page that is told to refresh goes, and how long its seat then waits, as for a mistake in it to be mended. */
-export const REFRESH = { withinMs: 5000, holdMs: 120_000 };
+export const REFRESH = { withinMs: 5000, holdMs: 24 * 3600_000 };
 
 /** Source maps are left out: a comment that moves lines is no reason to refresh. */
 function hashOf(page: Page): string {
@@ -41,12 +42,20 @@ export class LiveReload implements DevTools {
   private readonly overlays: Overlays;
   private readonly hashes = new WeakMap<Page, string>();
   private announced = new Map<string, string>();
+  /** The rules file of each id that has been served. */
+  private readonly files = new Map<string, string>();
+  /** By the old id, whose pages alone are told. */
+  private renames = new Map<string, Fault>();
   private stopWatching: (() => void) | undefined;
 
   constructor(private readonly deps: LiveReloadDeps) {
-    const { faults, sessions } = deps;
+    const { faults, sessions, supervisor } = deps;
     this.overlays = new Overlays(deps.overlayFiles, {
-      faults: () => faults.all,
+      faults: (game) => [...faults.all, ...[this.renames.get(game) ?? []].flat()],
+      meanwhile: () =>
+        standingOf(supervisor, !!faults.refusal)
+          .map((sentence) => `${sentence}.`)
+          .join(' '),
       versionOf: (game) => `${this.contentOf(game)}.${faults.restarts}`,
       willRefresh: () => sessions.expectRefresh(REFRESH.withinMs, REFRESH.holdMs),
       heard: (message, game) => this.heard(message, game),
@@ -70,12 +79,20 @@ export class LiveReload implements DevTools {
     this.announcePages();
     this.stopWatching = sources.start(clock, () => this.rebuild());
     faults.on('refused', (fault) => this.printRefusal(fault));
-    const isBehind = [...supervisor.worlds].some(
-      ({ facts }) => (supervisor.games.get(facts.schema.id) ?? facts).bundle !== facts.bundle,
-    );
+    this.noteRenames();
     if (faults.refusal) this.printRefusal(faults.refusal);
     // A stored world that did not take its upgrade says why when it is tried again.
-    else if (isBehind) void this.rebuild();
+    else if (worldsOnOldCode(supervisor).length) void this.rebuild();
+    else void this.recallPauses();
+  }
+
+  /** Shows why the worlds that come from the store are paused. If that cannot be read, the log still says that they are. */
+  private async recallPauses(): Promise<void> {
+    const { supervisor, faults } = this.deps;
+    for (const world of pausedWorlds(supervisor)) {
+      const cause = await causeOfPause(supervisor, world).catch(() => undefined);
+      if (cause && world.condition.pause) faults.failed(...cause);
+    }
   }
 
   upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): boolean {
@@ -95,17 +112,39 @@ export class LiveReload implements DevTools {
 
   reloaded(summary: ReloadSummary): void {
     const { faults, log } = this.deps;
-    const { added, changed, removed, upgraded, leftBehind } = summary;
-    if (added.length + changed.length + removed.length + upgraded) log.info(describeReload(summary));
+    const { added, changed, removed, upgraded, leftBehind, stillPaused } = summary;
+    const hasNewRules = added.length + changed.length + removed.length + upgraded > 0;
+    if (hasNewRules || stillPaused.length) log.info(describeReload(summary));
+    if (!hasNewRules) faults.keepThoseOfRules(stillPaused.length + leftBehind.length > 0);
     this.announcePages();
-    if (leftBehind.length)
+    const wasRenamed = [...this.renames.keys()].some((id) => added.includes(id));
+    this.noteRenames();
+    const isRenamed = removed.some((id) => this.renames.has(id));
+    // A world that has gone back to its old code is left behind too, and what it threw says why.
+    if (leftBehind.length && !faults.thrown.length)
       faults.refuse(faultAt('upgrade', `These worlds failed in their upgrade: ${leftBehind.join(', ')}`, []));
-    else if (faults.hadFaults && !faults.thrown.length) log.info('No errors');
+    if ((faults.hadFaults || wasRenamed) && !faults.all.length && !stillPaused.length && !isRenamed)
+      log.info('No errors');
     this.overlays.refresh();
   }
 
+  /** Finds the games that still have worlds, and whose file now gives another id. */
+  private noteRenames(): void {
+    const { catalogue, supervisor, sources, log } = this.deps;
+    const before = this.renames;
+    this.renames = new Map();
+    for (const [id, file] of catalogue.files) this.files.set(id, file);
+    for (const old of new Set(Array.from(supervisor.worlds, ({ facts }) => facts.schema.id))) {
+      const [id] = [...catalogue.files].find(([, file]) => file === this.files.get(old)) ?? [];
+      if (!id || catalogue.files.has(old)) continue;
+      const fault = faultOfId(old, id, sources.paths);
+      this.renames.set(old, fault);
+      if (before.get(old)?.message !== fault.message) log.error(fault.message, detailOf(fault).join('\n') || undefined);
+    }
+  }
+
   private printRefusal(fault: Fault): void {
-    const meanwhile = this.deps.catalogue.pages.size ? 'The old code plays on' : 'No game is served';
+    const [meanwhile] = standingOf(this.deps.supervisor, true);
     const orElse = fault.kind === 'upgrade' ? ', or end the worlds with the button on the page' : '';
     this.deps.log.error(fault.message, [...detailOf(fault), `${meanwhile} until you mend this${orElse}`].join('\n'));
   }

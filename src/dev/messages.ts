@@ -2,8 +2,11 @@
 
 /** A mistake in an author's code. */
 export interface Fault {
-  /** `build` and `upgrade`: the saved code is not served. `rule` and `page`: it is, and it failed. */
-  readonly kind: 'build' | 'upgrade' | 'rule' | 'page';
+  /**
+   * `build`, `trial` and `upgrade`: the saved code is not served. `rule` and `page`: it is, and it failed. `id`: it is
+   * served as another game.
+   */
+  readonly kind: 'build' | 'trial' | 'upgrade' | 'rule' | 'page' | 'id';
   readonly message: string;
   /** As `file:line:column`: the author's own line, and then its callers. */
   readonly locations: readonly string[];
@@ -11,7 +14,13 @@ export interface Fault {
   readonly excerpt: readonly { readonly line: number; readonly text: string; readonly column?: number }[];
 }
 
-export type ToOverlay = { readonly type: 'refresh' } | { readonly type: 'faults'; readonly faults: readonly Fault[] };
+export interface FaultReport {
+  readonly faults: readonly Fault[];
+  /** How the worlds stand just now, in whole sentences or none. */
+  readonly meanwhile: string;
+}
+
+export type ToOverlay = { readonly type: 'refresh' } | ({ readonly type: 'faults' } & FaultReport);
 
 export type FromOverlay =
   | { readonly type: 'threw'; readonly message: string; readonly stack: string }

@@ -5,6 +5,17 @@ import type { Fault } from './messages.js';
 import { locationsInStack } from './source-location.js';
 
 const MAX_THROWN = 5;
+/** The log says how a world stood at that moment. A fault stays on show for longer than that holds. */
+const STANDING = /^((?:World \d+|A practice world) \(\S+\)) (?:is paused|stays paused|plays on)\. /;
+/** The next line names the world and the place. */
+const HOST_STUCK = /^A host with .* was stuck$/;
+
+function withFault(faults: readonly Fault[], fault: Fault): Fault[] {
+  const same = ({ locations, message }: Fault): string => locations[0] ?? message;
+  // A page often throws because its world did, and many worlds throw at one line.
+  const others = faults.filter((other) => other.kind === fault.kind && same(other) !== same(fault));
+  return [fault, ...others].slice(0, MAX_THROWN);
+}
 
 interface Events {
   changed: [];
@@ -24,6 +35,10 @@ export class OpenFaults extends EventEmitter<Events> {
   hadFaults = false;
   /** It stays true when the faults are dismissed. */
   private hasThrown = false;
+  /** What the rules have thrown, dismissed or not. */
+  private ofRules: readonly Fault[] = [];
+  /** Both lists as they were before the last switch. */
+  private before = { thrown: this.thrown, ofRules: this.ofRules };
 
   constructor(private readonly log: Log) {
     super();
@@ -39,7 +54,23 @@ export class OpenFaults extends EventEmitter<Events> {
     if (this.hasThrown) this.restarts++;
     this.hasThrown = false;
     this.refusal = undefined;
-    this.thrown = [];
+    this.before = { thrown: this.thrown, ofRules: this.ofRules };
+    this.thrown = this.ofRules = [];
+  }
+
+  /** The last switch left the rules as they were, so their faults still stand. */
+  keepThoseOfRules(evenDismissed: boolean): void {
+    const { thrown, ofRules } = this.before;
+    if (this.ofRules.length || !ofRules.length) return;
+    this.ofRules = ofRules;
+    this.thrown = ofRules.filter((fault) => evenDismissed || thrown.includes(fault));
+    this.hasThrown = this.thrown.length > 0;
+  }
+
+  /** The server has logged something, so the worlds may stand otherwise than the pages say. */
+  recheck(): void {
+    // A line may be logged just ahead of the change that it tells of.
+    if (this.all.length) queueMicrotask(() => this.emit('changed'));
   }
 
   refuse(fault: Fault): void {
@@ -50,17 +81,17 @@ export class OpenFaults extends EventEmitter<Events> {
 
   /** Takes an error of the server's log. */
   failed(message: string, stack = ''): void {
-    const fault = faultAt('rule', message, locationsInStack(stack));
+    const fault = faultAt('rule', message.replace(STANDING, '$1: '), locationsInStack(stack));
     this.log.error(message, fault.locations.length ? detailOf(fault).join('\n') : stack || undefined);
+    if (HOST_STUCK.test(message)) return;
+    this.ofRules = withFault(this.ofRules, fault);
     this.keep(fault);
+    this.recheck();
   }
 
   keep(fault: Fault): void {
-    const same = ({ locations, message }: Fault): string => locations[0] ?? message;
-    // A page often throws because its world did, and many worlds throw at one line.
-    const others = this.thrown.filter((other) => other.kind === fault.kind && same(other) !== same(fault));
     this.hasThrown = true;
-    this.thrown = [fault, ...others].slice(0, MAX_THROWN);
+    this.thrown = withFault(this.thrown, fault);
     this.emit('changed');
   }
 

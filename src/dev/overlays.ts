@@ -18,7 +18,8 @@ const messageSchema: z.ZodType<FromOverlay> = z.union([
 ]);
 
 export interface OverlaysParent {
-  faults(): readonly Fault[];
+  faults(game: string): readonly Fault[];
+  meanwhile(): string;
   /** Differs whenever a page of this game, or of none, has to be refreshed. */
   versionOf(game: string): string;
   willRefresh(): void;
@@ -86,7 +87,7 @@ export class Overlays {
     } catch {
       return socket.close(1007, 'That is not a message of the overlay');
     }
-    if (page && message.type === 'dismiss') page.dismissed = this.parent.faults();
+    if (page && message.type === 'dismiss') page.dismissed = this.parent.faults(page.game);
     if (page && page.version === this.parent.versionOf(page.game)) this.parent.heard(message, page.game);
   }
 
@@ -94,8 +95,10 @@ export class Overlays {
     const page = this.pages.get(socket);
     const isStale = mayRefresh && page && page.version !== this.parent.versionOf(page.game);
     if (isStale) this.parent.willRefresh();
-    const faults = this.parent.faults().filter((fault) => !page?.dismissed.includes(fault));
-    const message: ToOverlay = isStale ? { type: 'refresh' } : { type: 'faults', faults };
+    const faults = this.parent.faults(page?.game ?? '').filter((fault) => !page?.dismissed.includes(fault));
+    const message: ToOverlay = isStale
+      ? { type: 'refresh' }
+      : { type: 'faults', faults, meanwhile: this.parent.meanwhile() };
     if (socket.bufferedAmount > MAX_UNREAD_BYTES) socket.terminate();
     else socket.send(JSON.stringify(message));
   }

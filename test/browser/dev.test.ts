@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { browser, press, seated, shows } from '../support/browser/browser.js';
-import { COUNTER, project } from '../support/process/dev-project.js';
+import { COUNTER, PAUSING, project } from '../support/process/dev-project.js';
 
 const errorIn = (page: Page, text: string) => shows(page, '[role=alertdialog]', text);
 const noErrorIn = (page: Page) => page.getByRole('alertdialog').waitFor({ state: 'detached' });
@@ -65,22 +65,78 @@ test('each kind of error covers the page, as text, and goes when it is mended', 
   await shows(page, 'p', 'World 2, player 1, count 5');
   await noErrorIn(page);
 
-  // The generic page opens a dialog of its own when its world ends.
   rmSync(pathOf('page'), { recursive: true });
   expect((await seated(page)).world).toBe(2);
   edit('lib/amount.ts', '=> 1;', "=> { throw new Error('<img src=x>'); };");
   await dev.prints('The page of counter is refreshed');
   await dev.prints('Worlds upgraded: 1');
   await press(page, 'Send add');
-  await errorIn(page, 'The game failed: <img src=x>');
+  await errorIn(page, 'on.add failed, and was undone: <img src=x>');
   await errorIn(page, 'lib/amount.ts:1:37');
-  await shows(page, 'dialog', 'Game over');
   expect(await page.locator('img').count()).toBe(0);
   await press(page, 'Dismiss');
   await noErrorIn(page);
   edit('lib/amount.ts', 'throw', 'return 1; throw');
-  await shows(page, '#clock', 'World 3');
+  await dev.prints('No errors');
+  await shows(page, '#clock', 'World 2');
   await noErrorIn(page);
+});
+
+test('the error of a rule says how its world stands now, and stays through a save of the page', async (context) => {
+  const { open } = await browser(context);
+  const { start, edit, save } = project(PAUSING);
+  const dev = await start();
+  const page = await open(`${dev.url}/games/counter/`);
+  const addUpTo = async (count: number) => {
+    await shows(page, 'p', `World 1, player 1, count ${count - 1}`);
+    await press(page, 'Add');
+  };
+  const staysThroughSave = async (standing: string) => {
+    await errorIn(page, standing);
+    await press(page, 'Dismiss');
+    await page.evaluate('document.querySelector("h1").remove()');
+    edit('page/index.html', '<h1>', '<h1>Saved ');
+    await shows(page, 'h1', 'Saved');
+    await errorIn(page, standing);
+    await errorIn(page, 'onTimer.ring failed: Typo');
+    await errorIn(page, 'rules.ts:4:');
+  };
+  for (const count of [1, 2]) await addUpTo(count);
+  await staysThroughSave('World 1 (counter) is paused with its seats kept.');
+  await page.evaluate('document.querySelector("p").remove()');
+  edit('rules.ts', 'throw new', 'if (false) throw new');
+  await shows(page, 'body > p', 'World 1, player 1, count 2');
+  await noErrorIn(page);
+
+  // A world that pauses just after an upgrade goes back.
+  save('rules.ts', PAUSING['rules.ts'].replace('=== 2', '=== 3'));
+  await dev.prints('No errors');
+  await dev.prints('Worlds upgraded: 1');
+  await addUpTo(3);
+  await staysThroughSave('World 1 (counter) plays on with the old code.');
+  expect(await page.getByRole('alertdialog').textContent()).not.toMatch(/paused|afresh/);
+});
+
+test('an endless loop is refused at its line, and a page whose id was misspelt comes back to its seat', async (context) => {
+  const { open } = await browser(context);
+  const { start, edit } = project();
+  const dev = await start();
+  const page = await open(`${dev.url}/games/counter/`);
+  await shows(page, 'p', 'count 0');
+  await press(page, 'Add');
+  await shows(page, 'p', 'count 1');
+  edit('rules.ts', '  on: {', '  start() { for (;;); },\n  on: {');
+  await errorIn(page, 'The new code failed when it was tried');
+  await errorIn(page, 'rules.ts:4:');
+  await errorIn(page, 'The old code plays on.');
+  edit('rules.ts', 'for (;;);', '');
+  await noErrorIn(page);
+
+  edit('game.ts', "'counter'", "'conter'");
+  await errorIn(page, 'is now "conter"');
+  expect(await page.locator('.place').textContent()).toBe('game.ts:3:3');
+  edit('game.ts', "'conter'", "'counter'");
+  await shows(page, 'p', 'World 1, player 1, count 1');
 });
 
 test("a page's own exception is traced to its source, and its seat waits for the mend", async (context) => {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { rmSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { COUNTER, project } from '../support/process/dev-project.js';
+import { COUNTER, PAUSING, project } from '../support/process/dev-project.js';
 import { scratchFolder, sessionOn, tickwellIn } from '../support/process/servers.js';
 import { until } from '../support/until.js';
 
@@ -70,12 +70,54 @@ test('an exception names the line that the file has now, after a save that only 
   const { dev, seat, edit } = await playing({ ...COUNTER, 'lib/amount.ts': `\ufeff${throwing}` });
   edit('lib/amount.ts', 'export', '// One\r\n// Two\r\nexport');
   await dev.prints('Worlds upgraded: 1');
-  await until(() => seat.send('add').then(() => seat.status === 'closed'));
-  await dev.prints('The game failed: Too \\u{1b}[2Jmuch');
+  await until(() => seat.send('add').then(() => dev.log().includes('on.add failed')));
+  await dev.prints('plays on. on.add failed, and was undone: Too \\u{1b}[2Jmuch');
   await dev.prints('at lib/amount.ts:4:8');
   await dev.prints("  > 4 |   throw new Error('Too \\u001b[2Jmuch');\n      |         ^\n");
   await dev.prints('from rules.ts:6:30');
-  expect((await seat.closed).code).toBe('crashed');
+  expect(seat.status).toBe('playing');
+});
+
+test('while a world is paused, no save is said to have no errors, and a restart says why it is', async () => {
+  const { dev, seat, add, edit, start } = await playing(PAUSING);
+  await add();
+  await add();
+  await dev.prints('World 1 (counter) is paused. onTimer.ring failed: Typo\n  at rules.ts:4:29');
+  edit('page/index.html', 'First', 'Second');
+  await dev.prints('Worlds that are still paused: 1');
+  edit('rules.ts', 'on: {', 'on: {{');
+  await dev.prints('World 1 (counter) is paused with its seats kept until you mend this');
+  edit('rules.ts', 'on: {{', 'on: {');
+  await dev.prints('Worlds that are still paused: 1');
+  expect(seat.paused).toBeDefined();
+  expect((await dev.stop('SIGTERM')).all).not.toContain('No errors');
+
+  const second = await start();
+  await second.prints('World 1 (counter) is paused. onTimer.ring failed: Typo\n  at rules.ts:4:29');
+  edit('rules.ts', 'Typo', 'Another');
+  await second.prints('stays paused. In the new code, onTimer.ring fails: Another');
+  edit('rules.ts', 'throw new', 'new');
+  await second.prints('Worlds resumed: 1');
+  await second.prints('No errors');
+  expect(second.log().match(/No errors/g)).toHaveLength(1);
+  expect((await (await sessionOn(second)).play('counter')).state.globals.count).toBe(2);
+});
+
+test("a misspelt field or id loses nothing, and the id's line is named", async () => {
+  const { dev, add, edit } = await playing();
+  await add();
+  edit('game.ts', 'count:', 'cont:');
+  await dev.prints('Worlds upgraded: 1');
+  edit('game.ts', 'cont:', 'count:');
+  await dev.prints('Worlds upgraded: 1');
+  expect(await add()).toBe(2);
+
+  edit('game.ts', "'counter'", "'conter'");
+  await dev.prints('The id "counter" is now "conter"');
+  await dev.prints('at game.ts:3:3');
+  edit('game.ts', "'conter'", "'counter'");
+  await dev.prints('No errors');
+  expect(await add()).toBe(3);
 });
 
 test('it starts with broken code, keeps the stored world, and says if that does not fit', async () => {

@@ -1,11 +1,13 @@
-import type { Fault, FromOverlay } from '../../src/dev/messages.js';
+import type { Fault, FaultReport, FromOverlay } from '../../src/dev/messages.js';
 import { element } from '../element.js';
 
 const TITLES: Record<Fault['kind'], string> = {
   build: 'The game does not load',
+  trial: 'The new code failed when it was tried',
   upgrade: 'A running world cannot be upgraded',
   rule: 'The rules failed',
   page: 'The page failed',
+  id: "The game's id has changed",
 };
 
 function lineOf({ line, text, column }: Fault['excerpt'][number]): Node {
@@ -34,7 +36,7 @@ function sectionOf({ kind, message, locations: [place, ...callers], excerpt }: F
 }
 
 /** Returns a function that covers the page with some faults, or uncovers it if there are none. */
-export function faultDialog(send: (message: FromOverlay) => void): (faults: readonly Fault[]) => void {
+export function faultDialog(send: (message: FromOverlay) => void): (report: FaultReport) => void {
   const dialog = element('dialog', { role: 'alertdialog', ariaLabel: 'Errors', tabIndex: -1 });
   // A shadow keeps the page's styles and the dialog's apart.
   const host = document.createElement('tickwell-errors');
@@ -42,6 +44,7 @@ export function faultDialog(send: (message: FromOverlay) => void): (faults: read
   host.attachShadow({ mode: 'open' }).append(styles, dialog);
   // A page may open a dialog of its own when its world ends, and the last to open is on top.
   const rivals = new MutationObserver(raise);
+  const meanwhile = element('b', { className: 'meanwhile' });
   let shown = '[]';
 
   function raise(): void {
@@ -67,17 +70,20 @@ export function faultDialog(send: (message: FromOverlay) => void): (faults: read
   // Keys are not for the game beneath.
   dialog.onkeydown = (event) => event.stopPropagation();
 
-  return (faults) => {
+  return (report) => {
+    const { faults } = report;
+    // It changes by itself, which must not undo a selection in the faults.
+    meanwhile.textContent = report.meanwhile;
     if (JSON.stringify(faults) === shown) return;
     shown = JSON.stringify(faults);
     if (!faults.length) return hide();
-    const afresh = { className: 'primary', onclick: () => send({ type: 'end-worlds' }) };
+    const afresh = { onclick: () => send({ type: 'end-worlds' }) };
     dialog.replaceChildren(
       ...faults.map(sectionOf),
       element(
         'footer',
         {},
-        element('p', { className: 'faint' }, 'Mend it and save, and this goes away.'),
+        element('p', { className: 'faint' }, meanwhile, ' Mend it and save, and this goes away.'),
         faults[0].kind === 'upgrade' ? element('button', afresh, 'End the worlds and start afresh') : '',
         element('button', { onclick: dismiss }, 'Dismiss'),
       ),

@@ -31,7 +31,7 @@ function connect(): void {
   socket.onmessage = ({ data }) => {
     const message: ToOverlay = JSON.parse(data);
     if (message.type === 'refresh') location.reload();
-    else show(message.faults);
+    else show(message);
   };
 }
 

@@ -38,6 +38,15 @@ seat.onFrame(() => {
 `,
 };
 
+/** The counter, in which a count of 2 sets off a timer that throws at `rules.ts:4:29`. */
+export const PAUSING = {
+  ...COUNTER,
+  'game.ts': COUNTER['game.ts'].replace('  inputs:', '  timers: { ring: {} },\n  inputs:'),
+  'rules.ts': COUNTER['rules.ts']
+    .replace('  on: {', '  onTimer: { ring() { throw new Error("Typo"); } },\n  on: {')
+    .replace('amount();', "amount();\n      if (world.globals.count === 2) world.timers.set('ring', { afterMs: 1 });"),
+};
+
 /** An author's folder, with a name that has to be escaped in a URL. */
 export function project(files: Record<string, string> = COUNTER) {
   const folder = join(scratchFolder(), 'mon jeu (été)');
