@@ -59,8 +59,8 @@ export class LiveSeat {
   #codec: GameCodec;
   private clientState: ClientState;
   #playhead: Playhead;
-  /** From a pause until the first frame after it, which sets the playhead anew. */
-  #timeStands = false;
+  /** The world's time, from a pause until the first frame after it, which sets the playhead anew. */
+  #pausedAt: number | undefined;
   #timeline: Timeline | undefined;
   /** What `interpolated` last gave from this timeline, without the prediction. */
   #drawn: Drawn | undefined;
@@ -122,8 +122,7 @@ export class LiveSeat {
   }
 
   get serverTime(): number {
-    if (this.#timeStands) return this.time;
-    return this.#playhead.newestTime(this.parent.clock.now()) + this.parent.roundTripMs() / 2;
+    return this.#pausedAt ?? this.#playhead.newestTime(this.parent.clock.now()) + this.parent.roundTripMs() / 2;
   }
 
   get delayMs(): number {
@@ -261,7 +260,8 @@ export class LiveSeat {
   setPaused(reason: string | undefined): void {
     if (reason === this.paused) return;
     this.paused = reason;
-    this.#timeStands = true;
+    // Without ticks, the newest frame may be long past.
+    this.#pausedAt = this.serverTime;
     this.#stopControls();
     this.#tell('pause', reason);
   }
@@ -293,6 +293,7 @@ export class LiveSeat {
     const before = this.clientState;
     if (next) this.#takeUp(next);
     const frame = this.clientState.apply(message);
+    if (next) this.#pausedAt = this.paused ? this.time : undefined;
     this.#probe?.received(frame, message.length);
     if (frame.fresh) this.#timeline = this.#drawn = undefined;
     this.#timeline?.record(frame);
@@ -315,7 +316,6 @@ export class LiveSeat {
     }
     this.notice = notice;
     this.#next = undefined;
-    this.#timeStands = !!this.paused;
     this.hasState = true;
     this.#playhead = new Playhead(notice.schema.tickMs ?? 0);
     this.inputs.abandonAll(INTERRUPTED);
