@@ -31,3 +31,13 @@ export function steerAll(clients, { width, height, retarget }, tally) {
   }, 1);
   return () => clearInterval(timer);
 }
+
+/** Has one client send the input that throws, so many times a second. The result stops it. */
+export function keepSlipping(client, perSecond) {
+  const start = performance.now();
+  let sent = 0;
+  const timer = setInterval(() => {
+    for (const due = ((performance.now() - start) / 1000) * perSecond; sent < due; sent++) client.slip();
+  }, 1);
+  return () => clearInterval(timer);
+}

@@ -4,7 +4,7 @@ import { SENDS_PER_SECOND } from '../game/loads.js';
 import { faultsOf } from '../game/truth.js';
 import { startProfiles, stopProfiles } from '../harness/profiles.js';
 import { cpuBetween, readCpu, readMemory } from '../harness/usage.js';
-import { gather, steerAll } from './crowd.js';
+import { gather, keepSlipping, steerAll } from './crowd.js';
 import { Tally } from './tally.js';
 
 const CHECKERS = 4;
@@ -45,6 +45,8 @@ export default async function play(job) {
     throw new Error(`The clients are in ${worlds} worlds, not ${load.worlds}`);
 
   const stopSteering = steerAll(clients, load, tally);
+  const stopSlipping = load.throwsPerSecond && keepSlipping(clients[1], load.throwsPerSecond);
+  const slippingSince = performance.now();
   await pause(job.warmup * 1000);
   if (profile) await startProfiles(profile);
 
@@ -85,6 +87,12 @@ export default async function play(job) {
     ...readMemory(group),
   };
   if (profile) await stopProfiles(profile);
+  if (stopSlipping) {
+    const metrics = await (await fetch(`${job.url}/metrics`)).text();
+    const undone = Number(/^tickwell_undone_steps_total\S* (\d+)/m.exec(metrics)[1]);
+    result.undonePerSecond = (1000 * undone) / (performance.now() - slippingSince);
+    stopSlipping();
+  }
   const checked = job.hasState ? await check(checkers, load) : { faults: [] };
   stopSteering();
   return { ...result, ...checked };

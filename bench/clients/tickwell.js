@@ -40,9 +40,11 @@ export async function counter(job, meter) {
   let seated;
   let joined;
   let id = 0;
+  let slips = 0;
   const hasState = new Promise((resolve) => (joined = resolve));
   const connection = await connectGuest(job, {
     notice(notice) {
+      if (notice.type === 'dropped' && slips) return;
       if (seated) throw new Error(`A client was interrupted: ${JSON.stringify(notice).slice(0, 200)}`);
       codec ??= GameCodec.of(notice.schema);
       seated = { seat: notice.seat, epoch: notice.epoch, world: notice.world };
@@ -62,6 +64,7 @@ export async function counter(job, meter) {
       while (byLink && !connection.duplex.usesLink) await pause(20);
       return seated.world;
     },
+    slip: () => connection.send(encodeInput(codec, seated, { kind: 'input', id: ++slips, name: 'slip', payload: {} })),
     close: () => connection.close(),
     isOffLink: () => byLink && !connection.duplex.usesLink,
     steer: (x, y) => connection.send(encodeInput(codec, seated, { kind: 'controls', id: ++id, payload: { x, y } })),

@@ -2,6 +2,7 @@ import { bundleSize } from './bundle.js';
 import { capacity } from './capacity.js';
 import { bigMap, decodeTime, doublePlayers, gapsAndMemory } from './field.js';
 import { idleConnections, idleWorlds } from './idle.js';
+import { throwingInputs, undoCost } from './mistakes.js';
 
 /** What `--only` can name. Each `run` prints its figures, and returns them for `--json`. */
 export const EXTRAS = {
@@ -12,5 +13,7 @@ export const EXTRAS = {
   'idle-worlds': { about: 'the CPU of 10,000 idle worlds of rps', run: idleWorlds },
   capacity: { about: 'the most players that hold 25 Hz in one world, at the density of field', run: capacity },
   decode: { about: 'the time that the SDK takes over a frame of field', run: decodeTime },
+  throwing: { about: 'room, in which one player sends an input that throws, at the rate limit', run: throwingInputs },
+  'undo-cost': { about: "the share of each load's CPU that goes to being able to undo a step", run: undoCost },
   bundle: { about: 'the size of the SDK in a browser bundle', run: bundleSize },
 };

@@ -37,6 +37,15 @@ export function gameFor(load) {
     }
   }
 
+  /** Changes, removes and adds rows, and draws numbers, before it fails. The state check finds any that stay. */
+  function slip(world, player) {
+    const { cells, foods } = world.tables;
+    for (const cell of cells.ownedBy(player)) Object.assign(cell, anywhere(world));
+    for (const food of [...foods].slice(0, 10)) foods.remove(food);
+    for (let i = 0; i < 20; i++) foods.add(anywhere(world));
+    world.restok();
+  }
+
   return defineGame({
     id: 'bench',
     name: 'Benchmark',
@@ -56,7 +65,7 @@ export function gameFor(load) {
       foods: t.table({ x: t.x(STEP), y: t.y(STEP) }),
     },
     controls: { x: t.int(), y: t.int() },
-    inputs: { freeze: {} },
+    inputs: { freeze: {}, ...(load.throwsPerSecond && { slip: {} }) },
     events: { truth },
   }).rules({
     start(world) {
@@ -84,6 +93,7 @@ export function gameFor(load) {
       }),
     }),
     on: {
+      ...(load.throwsPerSecond && { slip }),
       freeze(world, player) {
         const { cells, foods } = world.tables;
         world.globals.frozen = true;

@@ -50,8 +50,9 @@ test.each([
   ['a tick', { tickMs: 10, tick: THROW }],
   ['a view', { schema: 'space: { width: 99, height: 99 },', rules: viewing }],
   ['a resource', { tickMs: 10, top: saving, rules: 'resources: { box }, durability: { snapshotMs: 50 },' }],
-])("an exception in %s is reproduced with the author's file and line", async (_where, parts) => {
-  const { games, server, replay } = await recorded(parts, async (seat) => {
+])("an exception in %s that ends a world is reproduced with the author's file and line", async (_where, parts) => {
+  const ending = { ...parts, rules: `onError: 'end', ${parts.rules ?? ''}` };
+  const { games, server, replay } = await recorded(ending, async (seat) => {
     for (const input of ['add', 'add', 'trick']) await seat.send(input);
     await seat.closed;
   });

@@ -205,7 +205,12 @@ test('a result whose rule throws is undone, counts as no open call, and is offer
     {
       outside,
       on: { go: (w) => void w.call('charge', {}) },
-      onResult: { charge: (w) => void (w.globals.n++, isMended || w.saved(1)) },
+      onResult: {
+        charge(w) {
+          w.globals.n++;
+          if (!isMended) w.saved(1);
+        },
+      },
     },
     SHOP,
   );

@@ -7,6 +7,9 @@ import { SETTINGS, type Settings } from '../../server/settings/settings.js';
 import { gatherFor } from '../setting-flags.js';
 import { runServer, withServerFlags } from './serve.js';
 
+/** An author may leave a mistake until the morning. */
+const PAUSE_SECONDS = 86_400;
+
 async function start(settings: Settings, log: Log, nameOf: NameOf): Promise<Server> {
   return (await import('../../dev/dev-server.js')).buildDevServer(settings, systemClock, log, nameOf);
 }
@@ -19,7 +22,7 @@ export function addDevCommand(program: Command): void {
       const { values, ...rest } = gatherFor(command, SETTINGS);
       const games = [named, values.games ?? []].flat();
       // An author reads this log, also where an editor or a task runner pipes it.
-      const forDev = { logFormat: 'text', ...values, games: games.length ? games : ['.'] };
+      const forDev = { logFormat: 'text', pauseSeconds: PAUSE_SECONDS, ...values, games: games.length ? games : ['.'] };
       return runServer({ ...rest, values: forDev }, start, 'stop');
     });
 }

@@ -83,6 +83,8 @@ export class Seating {
   /** Why players were kicked so soon after joining that their seats did not yet know them. */
   private readonly earlyKicks = new Map<number, string>();
   private joinsAsked = 0;
+  /** The seats whose hold has run out while the world was paused. */
+  private readonly overdue = new WeakSet<Seat>();
   /** By account, the players whose leave is not known to be stored. */
   private readonly leaving = new Map<number, number>();
 
@@ -286,11 +288,13 @@ export class Seating {
     if (seat.player) this.world?.tell({ type: 'rename', player: seat.player, name: person.name, guest: person.guest });
   }
 
-  /** Keeps a player's seat for a while with no session in it. */
+  /** Keeps a player's seat for a while with no session in it. One that runs out in a pause starts anew after it. */
   hold(seat: Seat, ms: number): void {
     this.detach(seat, LEFT);
     this.world?.tell({ type: 'presence', player: seat.player as number, connected: false });
-    setState(seat, { is: 'held', cancelTimer: this.deps.clock.after(ms, () => void this.vacate(seat, LEFT)) });
+    const expire = (): void => void (this.world?.paused ? this.overdue.add(seat) : this.vacate(seat, LEFT));
+    this.overdue.delete(seat);
+    setState(seat, { is: 'held', cancelTimer: this.deps.clock.after(ms, expire) });
   }
 
   /** For a player whom the server has lost. They get no less time than one who lost their own connection. */
@@ -407,6 +411,7 @@ export class Seating {
       const seat = this.seats.get(account);
       if (seat?.player === player) {
         world.tell({ type: 'presence', player, connected: seat.state.is !== 'held' });
+        if (seat.state.is === 'held' && this.overdue.has(seat)) this.holdThroughRestart(seat);
         if (seat.person.name !== name || seat.person.guest !== guest) this.rename(seat, seat.person);
       } else if (!seat || seat.player !== undefined) void this.storeLeave(account, player);
     }

@@ -40,8 +40,12 @@ export class Sessions implements Iterable<Session> {
       const { seat } = session;
       accountSessions.forget(session);
       if (!seat || this.isStopping) return;
+      const { world, facts } = seat.seating;
+      // A paused world takes no joins, so whoever reloads its page must find their seat still there.
+      const isPaused = world?.id !== undefined && !!world.paused;
       const holdMs = Math.max(
-        dropped ? seat.seating.facts.schema.seats.holdMs : 0,
+        isPaused ? Math.max(1, facts.schema.seats.holdMs) : 0,
+        dropped ? facts.schema.seats.holdMs : 0,
         clock.now() < this.refreshing.until ? this.refreshing.holdMs : 0,
       );
       if (seat.player && holdMs) seat.seating.hold(seat, holdMs);
