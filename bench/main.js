@@ -36,6 +36,7 @@ const flags = new Command('npm run bench --')
       .argParser(someOf(EXTRAS))
       .conflicts(['loads', 'chart']),
   )
+  .option('--against <dir>', 'another built checkout, for step-cost to compare with')
   .option('--json', 'end with the results as one line of JSON')
   .option('--chart <file>', 'draw the results as SVG')
   .option('--verbose', 'split the CPU time of each run by process and thread')

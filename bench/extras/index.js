@@ -2,7 +2,7 @@ import { bundleSize } from './bundle.js';
 import { capacity } from './capacity.js';
 import { bigMap, decodeTime, doublePlayers, gapsAndMemory } from './field.js';
 import { idleConnections, idleWorlds } from './idle.js';
-import { throwingInputs, undoCost } from './mistakes.js';
+import { stepCost, throwingInputs } from './mistakes.js';
 
 /** What `--only` can name. Each `run` prints its figures, and returns them for `--json`. */
 export const EXTRAS = {
@@ -14,6 +14,6 @@ export const EXTRAS = {
   capacity: { about: 'the most players that hold 25 Hz in one world, at the density of field', run: capacity },
   decode: { about: 'the time that the SDK takes over a frame of field', run: decodeTime },
   throwing: { about: 'room, in which one player sends an input that throws, at the rate limit', run: throwingInputs },
-  'undo-cost': { about: "the share of each load's CPU that goes to being able to undo a step", run: undoCost },
+  'step-cost': { about: "the share of each load's CPU that its steps take, without frames or sockets", run: stepCost },
   bundle: { about: 'the size of the SDK in a browser bundle', run: bundleSize },
 };

@@ -1,14 +1,15 @@
 // What it costs that steps can be undone: when a player makes them throw, and when nothing does.
-import { UndoLog } from '../../dist/game/tables/undo-log.js';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { LIMITS } from '../../dist/lobby/limits/limit-table.js';
-import { LoadedGame } from '../../dist/world/engine/loaded-game.js';
-import { Simulation } from '../../dist/world/engine/simulation.js';
+import { bundleRules } from '../../dist/server/bundling/bundler.js';
+import { writeBundle } from '../../dist/supervisor/bundle-store.js';
 import { LOADS, SENDS_PER_SECOND } from '../game/loads.js';
 import { HZ } from '../game/rules.js';
 import { fixed, percent, resultsTable } from '../harness/report.js';
+import { ROOT } from '../harness/runtime.js';
 import { series } from '../harness/series.js';
 import { SERVERS } from '../harness/servers.js';
-import { gameFor } from '../servers/tickwell-game.js';
 
 const WARMUP_TICKS = 200;
 const TICKS = 1000;
@@ -26,16 +27,15 @@ export async function throwingInputs(settings) {
   return { hz, undonePerSecond, cpuMsPerTick, gapMs };
 }
 
-/** A load's worlds, with their players seated. Without `undoes`, they take no savepoint and note no change. */
-function worldsOf(game, load, undoes) {
+/** A load's worlds on one checkout's engine, with their players seated. */
+async function worldsOf(root, gamePath, load) {
+  const engine = (name) => import(pathToFileURL(resolve(root, `dist/world/engine/${name}.js`)));
+  const [{ LoadedGame }, { Simulation }] = await Promise.all(['loaded-game', 'simulation'].map(engine));
+  // Each engine has its own copy of the rules, so that V8 optimises them apart.
+  const { gameFor } = await import(`${pathToFileURL(gamePath)}?${encodeURIComponent(root)}`);
+  const game = new LoadedGame(gameFor(load), 'bench');
   return Array.from({ length: load.worlds }, (_, index) => {
     const simulation = Simulation.create(game, { seed: new Uint8Array(32).fill(index), options: {}, level: {} });
-    const { data } = simulation;
-    if (!undoes) {
-      data.savepoint = () => {};
-      // The step turns its own log on, and the tables keep the one that stays off.
-      data.undo = new UndoLog();
-    }
     simulation.apply({ kind: 'start' });
     for (let account = 1; account <= load.players; account++)
       simulation.apply({ kind: 'join', person: { account, name: '', guest: true }, profile: {}, saved: {} });
@@ -43,13 +43,11 @@ function worldsOf(game, load, undoes) {
   });
 }
 
-/** The milliseconds that undoing adds to a tick of all of a load's worlds. Two sets of them tick by turns. */
-function addedMs(load) {
-  const game = new LoadedGame(gameFor(load), 'bench');
-  const sets = [true, false].map((undoes) => worldsOf(game, load, undoes));
+/** The milliseconds that a tick takes in each set of worlds. The sets tick by turns, with the same controls. */
+function tickMs(sets, load) {
   const anywhere = () => ({ x: Math.floor(Math.random() * load.width), y: Math.floor(Math.random() * load.height) });
   const targets = Array.from({ length: load.players }, anywhere);
-  const spent = [0, 0];
+  const spent = sets.map(() => 0);
   for (let tick = -WARMUP_TICKS; tick < TICKS; tick++) {
     const controls = new Map();
     for (const i of targets.keys()) {
@@ -57,7 +55,7 @@ function addedMs(load) {
       if (Math.random() < load.retarget) targets[i] = anywhere();
       controls.set(i + 1, targets[i]);
     }
-    for (const set of tick % 2 ? [0, 1] : [1, 0]) {
+    for (const set of tick % 2 ? sets.keys() : [...sets.keys()].reverse()) {
       const start = performance.now();
       for (const simulation of sets[set]) {
         simulation.apply({ kind: 'tick', controls });
@@ -66,21 +64,32 @@ function addedMs(load) {
       if (tick >= 0) spent[set] += performance.now() - start;
     }
   }
-  return (spent[0] - spent[1]) / TICKS;
+  return spent.map((ms) => ms / TICKS);
 }
 
-/** Two runs of a whole server differ by more than this costs, so it is timed alone, and set against such a run. */
-export async function undoCost(settings) {
+/** Two runs of a whole server differ by more than undoing costs. So steps are timed alone, and set against such a run. */
+export async function stepCost(settings) {
   const loads = Object.values(LOADS);
+  const bundle = await bundleRules(join(ROOT, 'bench/servers/tickwell-game.js'));
+  const gamePath = await writeBundle(join(ROOT, 'bench/.cache'), bundle);
+  const roots = settings.against ? [ROOT, settings.against] : [ROOT];
+  const times = [];
+  for (const load of loads)
+    times.push(tickMs(await Promise.all(roots.map((root) => worldsOf(root, gamePath, load))), load));
   const results = await series(
     loads.map((load) => [load, SERVERS.tickwell]),
     settings,
   );
   const figures = {};
-  for (const load of loads) {
-    const [ms, whole] = [addedMs(load), results[load.name].tickwell.cpuMsPerTick];
-    figures[load.name] = { ms, share: ms / whole };
-    console.log(`${load.name}: ${fixed(ms, 3)} of ${fixed(whole, 1)} ms a tick, or ${percent(ms / whole, 1)}`);
+  for (const [i, { name }] of loads.entries()) {
+    const [ms, otherMs] = times[i];
+    const { cpuMsPerTick } = results[name].tickwell;
+    const addedShare = settings.against && (ms - otherMs) / cpuMsPerTick;
+    const other = settings.against
+      ? `. The other takes ${fixed(otherMs, 3)} ms, so this adds ${percent(addedShare, 1)}`
+      : '';
+    console.log(`${name}: steps take ${fixed(ms, 3)} of the server's ${fixed(cpuMsPerTick, 1)} ms a tick${other}`);
+    figures[name] = { ms, otherMs, cpuMsPerTick, addedShare };
   }
   return figures;
 }
