@@ -33,11 +33,13 @@ import { MAX_SEND_QUEUE } from '../../src/server/gateways.js';
 import { HANDSHAKE_MS, MAX_HANDSHAKES } from '../../src/server/listen/tls-handshake-limit.js';
 import { flagOf } from '../../src/server/settings/define.js';
 import { LIMIT_SETTINGS } from '../../src/server/settings/limits.js';
+import { MAX_FAILURES_PER_WORLD } from '../../src/store/queries/failures.js';
 import { MAX_UNHANDLED_BYTES } from '../../src/supervisor/hosts/host-client.js';
 import { MAX_ITEMS } from '../../src/wire/messages/input.js';
 import { MAX_REWIND_MS } from '../../src/world/engine/lag-history.js';
 import { MAX_REASON_LENGTH } from '../../src/world/engine/loaded-game.js';
 import { MAX_GROUPS_PER_PLAYER } from '../../src/world/engine/roster.js';
+import { MAX_KEPT_RESULTS } from '../../src/world/engine/simulation.js';
 import { MAX_TIMERS } from '../../src/world/engine/timer-queue.js';
 import {
   MAX_KEY_LENGTH,
@@ -63,6 +65,8 @@ const FIXED = [
   ['Groups', MAX_GROUPS_PER_PLAYER],
   ['rate', MAX_RATED],
   ['calls', MAX_OPEN_CALLS],
+  ['Results', MAX_KEPT_RESULTS],
+  ['Failures', MAX_FAILURES_PER_WORLD],
   ['phase', MAX_PHASE_LENGTH],
   ['reason', MAX_REASON_LENGTH],
   ['asSeenBy', MAX_REWIND_MS],
