@@ -31,6 +31,7 @@ import {
 import { Scheduler } from './scheduler.js';
 import { TickMeter } from './tick-meter.js';
 import { admit, callService, loadLevel, withTimeout } from './world/async-hooks.js';
+import { handleCommand } from './world/commands.js';
 import { HostedWorld, type WorldHost } from './world/hosted-world.js';
 import { inspectWorld } from './world/inspect.js';
 import { dropStale, seatPlayer, takeServerInput } from './world/requests.js';
@@ -193,7 +194,7 @@ export class Host implements WorldHost, ChecksParent {
       );
     } else if (command.type === 'stored') {
       for (const { world: key, ok } of command.answers) this.within(this.worlds.get(key), (world) => world.stored(ok));
-    } else this.within(this.worlds.get(command.world), (world) => world.handle(command));
+    } else this.within(this.worlds.get(command.world), (world) => handleCommand(world, command));
   }
 
   private answer(request: Request): void {

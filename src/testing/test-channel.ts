@@ -1,4 +1,5 @@
 import type { WorldReport } from '../host/protocol/messages.js';
+import { handleCommand } from '../host/world/commands.js';
 import type { AdapterData } from '../world/engine/loaded-game.js';
 import type { EmittedEvent } from '../world/engine/world-state.js';
 import type { TestHost } from './test-host.js';
@@ -27,7 +28,7 @@ export class TestChannel {
 
   attach(): void {
     const { id, viewer, path } = this;
-    this.host.world.handle({ type: 'open', world: this.host.world.key, link: id, viewer, path });
+    handleCommand(this.host.world, { type: 'open', world: this.host.world.key, link: id, viewer, path });
   }
 
   report(report: WorldReport): void {
@@ -40,6 +41,6 @@ export class TestChannel {
   }
 
   send(data: AdapterData): void {
-    this.host.act((world) => world.handle({ type: 'data', world: world.key, link: this.id, data }));
+    this.host.act((world) => handleCommand(world, { type: 'data', world: world.key, link: this.id, data }));
   }
 }

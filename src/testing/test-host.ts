@@ -3,6 +3,7 @@ import { SteppedClock } from '../base/stepped-clock.js';
 import { Feed } from '../gateway/fanout/feed.js';
 import type { Pause } from '../host/protocol/failures.js';
 import type { WorldReport } from '../host/protocol/messages.js';
+import { handleCommand } from '../host/world/commands.js';
 import { HostedWorld, type WorldHost } from '../host/world/hosted-world.js';
 import type { BitWriter } from '../wire/codecs/bits.js';
 import type { Simulation } from '../world/engine/simulation.js';
@@ -57,7 +58,8 @@ export class TestHost implements WorldHost {
     const epoch = this.epochs++;
     const settings = { key: 1, epoch, nextSeq: this.records.length + 1, kept: true, level: this.level, pause };
     const world = new HostedWorld(simulation, settings, this);
-    const tell = (type: 'watch' | 'unwatch') => (viewer: number) => world.handle({ type, world: world.key, viewer });
+    const tell = (type: 'watch' | 'unwatch') => (viewer: number) =>
+      handleCommand(world, { type, world: world.key, viewer });
     const { tickMs } = world.game.schema;
     this.world = world;
     this.simulation = simulation;

@@ -2,6 +2,7 @@ import type { InputResult } from '../game/api/view.js';
 import type { Payload } from '../game/schema/values.js';
 import { BotRunner, type BotSeat, ownRows } from '../host/bots/bot-runner.js';
 import { WORLD_GONE, type WorldReport } from '../host/protocol/messages.js';
+import { handleCommand } from '../host/world/commands.js';
 import { GameCodec } from '../wire/codecs/game-codec.js';
 import { type ClientInput, encodeInput } from '../wire/messages/input.js';
 import type { EmittedEvent } from '../world/engine/world-state.js';
@@ -116,7 +117,7 @@ export class TestSeat extends TestViewer {
   rename(name: string): void {
     const { player } = this;
     const { guest } = this.host.world.data.roster.get(player);
-    this.host.act((world) => world.handle({ type: 'rename', world: world.key, player, name, guest }));
+    this.host.act((world) => handleCommand(world, { type: 'rename', world: world.key, player, name, guest }));
   }
 
   away(): void {
@@ -131,7 +132,9 @@ export class TestSeat extends TestViewer {
   }
 
   private setPresence(connected: boolean): void {
-    this.host.act((world) => world.handle({ type: 'presence', world: world.key, player: this.player, connected }));
+    this.host.act((world) =>
+      handleCommand(world, { type: 'presence', world: world.key, player: this.player, connected }),
+    );
   }
 
   leave(): void {

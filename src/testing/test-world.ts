@@ -115,10 +115,7 @@ export function testWorld<D extends Definition>(
     stage: (change: (world: object) => unknown) => stage(host, change),
     send: (name: string, payload: unknown) => sendServerInput(host, name, payload),
     calls: (name: string) => openCalls(host, name),
-    kill: () =>
-      host.act((world) =>
-        world.handle({ type: 'stop', world: world.key, ending: { cause: 'killed', reason: 'The world was killed' } }),
-      ),
+    kill: () => host.act((world) => world.stop({ cause: 'killed', reason: 'The world was killed' })),
     save: () => saveWorld(host),
     recover: () => recoverWorld(host, host.world.pause),
     resume() {

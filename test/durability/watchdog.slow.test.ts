@@ -65,6 +65,14 @@ test.each([
   expect(server.log().split('A host with').length - 1).toBeLessThanOrEqual(2);
 });
 
+test('a world that is paused for a view that never returns ends without running it again', async () => {
+  const faulty = { schema: 'space: { width: 9, height: 9 },', rules: 'view(world) { while (world.globals.total); },' };
+  const { server, culprit } = await withBystanders({ ...faulty, tickMs: 20 }, { stuckMs: 500, pauseSeconds: 4 });
+  void culprit.seat.send('add');
+  expect(await culprit.seat.closed).toEqual({ code: 'crashed', message: expect.stringContaining('more than 0.5 s') });
+  expect(server.log().split('A host with').length - 1).toBeLessThanOrEqual(2);
+});
+
 test('an exception restarts no host', async () => {
   const { server, culprit, expectOthersUnharmed } = await withBystanders({ trick: "throw new Error('Oops');" });
   expect(await culprit.seat.send('trick')).toEqual({ ok: false, reason: 'The game failed: Oops' });

@@ -1,9 +1,5 @@
 import { stackOf } from '../../base/errors.js';
-import type { Listing } from '../../game/api/world.js';
 import type { Payload } from '../../game/schema/values.js';
-import { drain } from '../../game/tables/bag.js';
-import type { BitWriter } from '../../wire/codecs/bits.js';
-import { SPECTATORS } from '../../wire/frames/world-frame.js';
 import type { LoadedGame } from '../../world/engine/loaded-game.js';
 import type { Simulation } from '../../world/engine/simulation.js';
 import type { Step } from '../../world/engine/step.js';
@@ -20,12 +16,12 @@ import {
   type Requests,
   type Running,
   WORLD_GONE,
-  type WorldCommand,
   type WorldReport,
 } from '../protocol/messages.js';
 import { AdapterChannels } from './adapter-channels.js';
 import { describeWorld } from './describe.js';
 import { FailureReports } from './failure-reports.js';
+import { FrameSender, type Outlet } from './frame-sender.js';
 import { type InputsParent, PlayerInputs } from './player-inputs.js';
 import { type ServiceCaller, ServiceCalls } from './service-calls.js';
 import { gameFailed, StepRunner, type StepsParent } from './step-runner.js';
@@ -34,15 +30,13 @@ import { TurnClock, wakeFor } from './turn-clock.js';
 const NO_DISK = 'The world is paused, because the server cannot write to its disk';
 
 /** What a world needs of its host. */
-export interface WorldHost extends ServiceCaller {
+export interface WorldHost extends ServiceCaller, Outlet {
   /** The operator's limit. */
   readonly maxRows?: number;
   /** Takes the place of each game's `onError`. */
   readonly endsOnError?: boolean;
   /** 32 bytes that tell nothing of any other seed. */
   newSeed(): Uint8Array;
-  report(report: WorldReport): void;
-  frame(world: number, bytes: Uint8Array | BitWriter): void;
   write(world: HostedWorld, written: Written): void;
   /** Starts ticking the world. The result stops it. */
   schedule(world: HostedWorld, tickMs: number): () => void;
@@ -82,17 +76,17 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
   readonly frameBuilder: FrameBuilder;
   readonly journal: JournalWriter;
   readonly data: WorldState;
-  private readonly channels = new AdapterChannels(this);
-  private readonly inputs: PlayerInputs;
+  readonly channels = new AdapterChannels(this);
+  readonly inputs: PlayerInputs;
   readonly bots: BotSeats;
-  private readonly afterFrame: (() => void)[] = [];
-  private state: State;
+  readonly frames: FrameSender;
+  readonly level: Uint8Array;
   readonly endsOnError: boolean;
+  /** False for a world that has taken its host down even in a pause. */
+  readonly runsGameCode: boolean;
+  private state: State;
   private readonly steps: StepRunner;
   private readonly failures: FailureReports;
-  private needsFrame = true;
-  private listing: Listing;
-  readonly level: Uint8Array;
   private readonly turnClock: TurnClock;
   private readonly calls: ServiceCalls;
   private readonly stopTicking: (() => void) | undefined;
@@ -110,6 +104,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
     this.game = this.data.game;
     this.state = { is: 'live', pause };
     this.endsOnError = host.endsOnError ?? this.game.rules.onError === 'end';
+    this.runsGameCode = !pause?.caution;
     simulation.maxRows = host.maxRows ?? Infinity;
     const resume = (action: () => void = () => {}): void => host.resume(this, action);
     this.steps = new StepRunner(simulation, this);
@@ -120,7 +115,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
     );
     this.inputs = new PlayerInputs(this.data, this);
     this.bots = new BotSeats(this.data, this);
-    this.listing = this.data.listing;
+    this.frames = new FrameSender(this, host);
     this.level = level;
     this.turnClock = new TurnClock(host.clock, this.data.time, () => resume(() => this.wake()));
     this.journal = new JournalWriter(
@@ -152,8 +147,8 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
     return this.state.is === 'live' ? this.state.pause : undefined;
   }
 
-  get runsViews(): boolean {
-    return !this.pause?.caution;
+  get isClosed(): boolean {
+    return this.state.is === 'closed';
   }
 
   get savesNothing(): boolean {
@@ -164,8 +159,13 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
     return !this.game.schema.tickMs && !this.journal.durable;
   }
 
+  /** Whether the world's time stands still. */
+  get isWaiting(): boolean {
+    return !!this.pause || this.waitsForDisk;
+  }
+
   get takesSteps(): boolean {
-    return this.isLive && !this.pause && !this.waitsForDisk && !this.journal.isBehind;
+    return this.isLive && !this.isWaiting && !this.journal.isBehind;
   }
 
   get now(): number {
@@ -211,11 +211,10 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
     if ('player' in step && !this.data.roster.players.has(step.player)) return 'The player has left';
     const { pause } = this;
     if (pause && step.kind !== 'leave' && !step.skipsRule) return pauseReason(pause);
-    this.needsFrame = true;
+    this.frames.isDue = true;
     try {
-      const rejection = this.steps.run(
-        pause?.caution && step.kind === 'leave' ? { ...step, skipsLeave: [step.player] } : step,
-      );
+      const skipsLeave = !this.runsGameCode && step.kind === 'leave';
+      const rejection = this.steps.run(skipsLeave ? { ...step, skipsLeave: [step.player] } : step);
       if (this.data.ended !== undefined) this.end({ cause: 'finished', reason: this.data.ended });
       return rejection;
     } catch (error) {
@@ -226,7 +225,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
 
   /** Brings the time of a world without ticks up to the clock, firing the timers on the way. */
   catchUp(): void {
-    if (this.game.schema.tickMs || this.waitsForDisk || this.pause) return;
+    if (this.game.schema.tickMs || this.isWaiting) return;
     const until = this.turnClock.now;
     if (until > this.data.time) this.run({ kind: 'wait', until });
   }
@@ -239,7 +238,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
   tick(): void {
     if (this.journal.isBehind || this.pause) return;
     this.run({ kind: 'tick', controls: this.inputs.takeControls() });
-    if (this.isLive) this.sendFrame(true);
+    if (this.isLive) this.frames.send(true);
     this.bots.think();
   }
 
@@ -253,65 +252,28 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
 
   receive(player: number, message: Uint8Array, retried = false): void {
     this.inputs.receive(player, message, retried);
-    this.needsFrame = true;
+    this.frames.isDue = true;
   }
 
   /** `done` runs once the player has been sent all that was theirs. */
   leave(player: number, done: (stored: boolean) => void): void {
     this.run({ kind: 'leave', player });
-    this.needsFrame = true;
-    if (this.state.is === 'closed' || this.waitsForDisk) this.journal.afterCommit(done);
-    else this.afterFrame.push(() => this.journal.afterCommit(done));
+    this.frames.isDue = true;
+    if (this.isClosed || this.waitsForDisk) this.journal.afterCommit(done);
+    else this.frames.afterNext(() => this.journal.afterCommit(done));
   }
 
-  handle(command: WorldCommand): void {
-    const { frameBuilder, data } = this;
-    const exists = (viewer: number): boolean => viewer === SPECTATORS || frameBuilder.has(viewer);
-    if (command.type === 'discard') {
-      this.close();
-      this.dispose();
-    }
-    if (this.state.is === 'closed') return;
-    this.needsFrame = true;
-    switch (command.type) {
-      case 'presence':
-        if (data.roster.players.get(command.player)?.connected !== !command.connected) break;
-        this.inputs.controls.forget(command.player);
-        this.run({ kind: 'presence', player: command.player, connected: command.connected });
-        break;
-      case 'rename': {
-        const { player, name, guest } = command;
-        const seated = data.roster.players.get(player);
-        if (seated && (seated.name !== name || seated.guest !== guest))
-          this.run({ kind: 'rename', player, name, guest });
-        break;
-      }
-      case 'watch':
-        if (exists(command.viewer)) frameBuilder.watch(command.viewer);
-        break;
-      case 'unwatch':
-        frameBuilder.unwatch(command.viewer);
-        this.inputs.controls.forgetUnanswered(command.viewer);
-        break;
-      case 'open':
-        if (exists(command.viewer) && this.runsViews)
-          this.channels.open(command.link, frameBuilder.viewer(command.viewer), command.path);
-        break;
-      case 'data':
-        if (!this.waitsForDisk && !this.pause) this.channels.receive(command.link, command.data);
-        break;
-      case 'close':
-        this.afterFrame.push(() => this.channels.close(command.link));
-        break;
-      case 'retry':
-        this.receive(command.player, command.input, true);
-        break;
-      case 'stop':
-        // After a fault the players stay in the journal, so that the world can be brought back with them.
-        if (isFault(command.ending.cause)) this.calls.stop();
-        else for (const player of [...data.roster.players.keys()]) this.run({ kind: 'leave', player });
-        this.end(command.ending);
-    }
+  /** Ends the world at the server's word. After a fault its players stay, so that it can be brought back with them. */
+  stop(ending: Ending): void {
+    if (isFault(ending.cause)) this.calls.stop();
+    else for (const player of [...this.data.roster.players.keys()]) this.run({ kind: 'leave', player });
+    this.end(ending);
+  }
+
+  /** Nothing more of the world is stored or shown. */
+  discard(): void {
+    this.close();
+    this.dispose();
   }
 
   stored(ok: boolean): void {
@@ -325,11 +287,14 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
     const outcome = this.endsOnError && rule !== 'upgradeSaved' ? 'ended' : usual;
     this.host.threw?.(rule, outcome, error);
     this.failures.add(rule, outcome, error, () => (step ? this.journal.nextRecord(step) : this.journal.nextRecord()));
-    if (outcome === 'ended') this.stop(error);
-    if (outcome !== 'paused' || !this.isLive || this.pause) return;
-    const pause: Pause = { ending: { cause: 'error', reason: gameFailed(error) } };
-    this.state = { is: 'live', pause };
-    this.report({ type: 'paused', world: this.key, pause });
+    if (outcome === 'ended' && !this.isPastFailing) {
+      this.state = { is: 'ending', ending: { cause: 'error', reason: gameFailed(error), detail: stackOf(error) } };
+      this.calls.stop();
+    } else if (outcome === 'paused' && this.isLive && !this.pause) {
+      const pause: Pause = { ending: { cause: 'error', reason: gameFailed(error) } };
+      this.state = { is: 'live', pause };
+      this.report({ type: 'paused', world: this.key, pause });
+    }
   }
 
   viewFailed(rule: string, error: unknown): void {
@@ -338,24 +303,18 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
 
   /** Ends the world on an exception that may have left it half changed. */
   fail(error: unknown): void {
-    if (this.ending?.cause === 'error' || this.state.is === 'closed') return;
-    this.failed('server', 'ended', error);
+    if (!this.isPastFailing) this.failed('server', 'ended', error);
   }
 
-  private stop(error: unknown): void {
-    const ending: Ending = { cause: 'error', reason: gameFailed(error), detail: stackOf(error) };
-    if (this.ending?.cause === 'error' || this.state.is === 'closed') return;
-    this.state = { is: 'ending', ending };
-    this.calls.stop();
+  private get isPastFailing(): boolean {
+    return this.ending?.cause === 'error' || this.isClosed;
   }
 
   /** The end is stored only when the world's last calls have been made, so that a crash makes them again. */
   private end(ending: Ending): void {
     if (!this.isLive) return;
     this.state = { is: 'ending', ending };
-    if (!this.calls.arePending) return;
-    this.listing = this.data.listing;
-    this.report({ type: 'listing', world: this.key, listing: { ...this.listing, open: false } });
+    if (this.calls.arePending) this.frames.closeSeats();
   }
 
   /** Runs after each batch in which something happened to the world. */
@@ -363,12 +322,12 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
     const { tickMs = Infinity } = this.game.schema;
     if (this.data.ended !== undefined) this.end({ cause: 'finished', reason: this.data.ended });
     this.bots.settle();
-    const answersAtOnce = this.needsFrame && (!answersInTicks(tickMs) || !!this.pause) && !this.waitsForDisk;
-    const hasLastFrame = this.state.is === 'ending' && this.state.ending.cause !== 'error';
-    if (hasLastFrame || (this.isLive && answersAtOnce)) this.sendFrame(false);
-    if (!this.pause?.caution) this.calls.startNew();
+    const answersAtOnce = this.frames.isDue && (!answersInTicks(tickMs) || !!this.pause) && !this.waitsForDisk;
+    const hasLastFrame = this.state.is === 'ending' && !isFault(this.state.ending.cause);
+    if (hasLastFrame || (this.isLive && answersAtOnce)) this.frames.send(false);
+    if (this.runsGameCode || !this.isLive) this.calls.startNew();
     if (this.state.is === 'ending' && !this.calls.arePending) this.finish(this.state.ending);
-    const sleeps = !this.isLive || this.waitsForDisk || !!this.pause;
+    const sleeps = !this.isLive || this.isWaiting;
     if (tickMs === Infinity)
       this.turnClock.wakeAt(
         sleeps ? Infinity : Math.min(wakeFor(this.data.time, this.data.timers.nextDue), this.bots.nextDue),
@@ -378,41 +337,15 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
 
   /** Shows the viewers what has happened since the last frame, with no wait for a tick. */
   showNow(): void {
-    if (this.isLive) this.sendFrame(false);
-  }
-
-  private sendFrame(ticked: boolean): void {
-    const { data, frameBuilder } = this;
-    this.needsFrame = false;
-    const events = drain(data.events);
-    const departures = drain(data.departures);
-    const frame = frameBuilder.writeFrame(events);
-    if (frame && this.game.schema.tickMs) this.host.frame(this.key, frame);
-    else if (frame) {
-      const copy = frame.take();
-      this.journal.afterCommit(() => this.host.frame(this.key, copy), true);
-    }
-    this.channels.afterFrame(events, ticked);
-    this.bots.observe(events);
-    for (const { player, kicked } of departures) {
-      this.channels.closeAll(kicked ?? this.ending?.reason, player);
-      this.inputs.controls.forget(player);
-      frameBuilder.dropViewer(player);
-      if (kicked === undefined) continue;
-      const report = { type: 'kicked', world: this.key, player, reason: kicked } as const;
-      this.journal.afterCommit(() => this.host.report(report), !this.game.schema.tickMs);
-    }
-    if (this.listing !== data.listing) this.report({ type: 'listing', world: this.key, listing: data.listing });
-    this.listing = data.listing;
-    for (const action of drain(this.afterFrame)) action();
+    if (this.isLive) this.frames.send(false);
   }
 
   private finish(ending: Ending): void {
     this.close();
     this.journal.end(ending);
-    // After an exception no more of the game's code runs.
-    if (ending.cause !== 'error') this.channels.closeAll(ending.reason);
-    for (const action of this.afterFrame.splice(0)) action();
+    // After a fault no more of the game's code runs.
+    if (!isFault(ending.cause)) this.channels.closeAll(ending.reason);
+    this.frames.stopWaiting();
     const done = (stored: boolean): void => {
       this.host.report({
         type: 'ended',
@@ -440,7 +373,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
   /** Stops the world with all of it written, and hands over its state. */
   release({ checkpoint = false, early }: Requests['release'][0], done: (released: StoredWorld) => void): void {
     this.catchUp();
-    if (this.isLive) this.sendFrame(false);
+    if (this.isLive) this.frames.send(false);
     if (!this.isLive) throw new Refused(WORLD_GONE);
     this.journal.writeAll(checkpoint);
     const copy = this.copy();

@@ -55,7 +55,7 @@ export function tryOut(simulation: Simulation, { level, maxRows, isNew, working 
     });
     clock.advanceTo(Math.max(TRIAL_MS, 2 * (world.game.schema.tickMs ?? 0)));
     if (world.isLive) host.resume(world, () => world.copy());
-    world.handle({ type: 'discard', world: 0 });
+    world.discard();
   });
   return failures;
 }

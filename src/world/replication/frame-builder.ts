@@ -27,7 +27,7 @@ export interface Viewer extends Viewpoint {
 const NOBODY: readonly Viewer[] = [];
 
 const THROWING: ViewParent = {
-  runsViews: true,
+  runsGameCode: true,
   viewFailed(_rule, error) {
     throw error;
   },

@@ -56,7 +56,7 @@ function tablesOf(schema: Schema, hasViews: boolean): Map<TableLayout, TableVisi
 
 /** Hears of a view that throws. That view stays where it was. */
 export interface ViewParent {
-  readonly runsViews: boolean;
+  readonly runsGameCode: boolean;
   viewFailed(rule: string, error: unknown): void;
 }
 
@@ -98,7 +98,7 @@ export class Visibility {
    */
   look(viewpoint: Viewpoint): boolean {
     const { regions, parent } = this;
-    if (!regions || !parent.runsViews) return false;
+    if (!regions || !parent.runsGameCode) return false;
     try {
       return this.follow(viewpoint, regions);
     } catch (error) {
