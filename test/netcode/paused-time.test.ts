@@ -1,5 +1,6 @@
 import { defineGame } from 'tickwell';
 import { expect, test } from 'vitest';
+import { WATCH_MS } from '../../src/lobby/worlds/resume.js';
 import { simulated } from '../support/in-memory/simulated.js';
 
 test.for([40, undefined])(
@@ -35,7 +36,7 @@ test.for([40, undefined])(
     isBroken = false;
     await settled((await services.lobby.deps.worlds.find(seat.world)).resume());
     expect(atResume).toEqual([time]);
-    // A resume answers after a second.
-    expect(seat.serverTime).toEqual(near(time + 1000));
+    // A resume answers once it has watched the world for a while.
+    expect(seat.serverTime).toEqual(near(time + WATCH_MS));
   },
 );

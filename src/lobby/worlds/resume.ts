@@ -12,7 +12,7 @@ import type { Seating } from '../seats/seating.js';
  * How long a world that was resumed is watched, so that whoever asked hears if it pauses again at once. A world
  * without ticks goes on from up to a second before the timer that failed.
  */
-const WATCH_MS = 1300;
+export const WATCH_MS = 1300;
 
 interface ResumeDeps {
   readonly supervisor: Supervisor;
