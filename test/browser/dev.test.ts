@@ -103,9 +103,9 @@ test('the error of a rule says how its world stands now, and stays through a sav
   };
   for (const count of [1, 2]) await addUpTo(count);
   await staysThroughSave('World 1 (counter) is paused with its seats kept.');
-  await page.evaluate('document.querySelector("p").remove()');
+  await page.evaluate('document.querySelector("p").className = "old"');
   edit('rules.ts', 'throw new', 'if (false) throw new');
-  await shows(page, 'body > p', 'World 1, player 1, count 2');
+  await shows(page, 'body > p:not(.old)', 'World 1, player 1, count 2');
   await noErrorIn(page);
 
   // A world that pauses just after an upgrade goes back.

@@ -18,7 +18,7 @@ const PLACE_FRAMES = 6;
 function keyOf(about: string, error: unknown, stack: string): string {
   const field = error instanceof ValueError ? error.message.split(' ', 1)[0] : '';
   const frames = stack.split('\n').filter((line) => /^\s+at /.test(line));
-  const callers = frames.findIndex((line) => /\bSimulation\./.test(line));
+  const callers = frames.findIndex((line) => / _?Simulation\./.test(line));
   const place = frames.slice(0, callers < 0 ? PLACE_FRAMES : Math.min(callers, PLACE_FRAMES));
   return createHash('sha256')
     .update([about, field, ...place].join('\n'))
