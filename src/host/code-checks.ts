@@ -22,7 +22,7 @@ export interface ChecksParent {
 export function tryUpgrade(host: ChecksParent, { bundle, stored }: Requests['tryUpgrade'][0]): GameFailure[] {
   const { level, records } = stored;
   const working = (): void => host.working(0);
-  const move = { game: host.game(bundle), level, keepsDropped: host.keepsDropped };
+  const move = { game: host.game(bundle), level, keepsDropped: host.keepsDropped, progress: working };
   const settings = { level, maxRows: host.maxRows, isNew: false, working };
   if (records[0].bundle === bundle) return tryOut(recover(move.game, stored, working).simulation, settings);
   if (records.length === 1) return tryOut(upgradeSnapshot(decodeSnapshot(records[0]).state, move), settings);

@@ -228,10 +228,9 @@ export class Host implements WorldHost, ChecksParent {
     const { world: key, stored, epoch, nextSeq, kept, goesBack } = request;
     const { level, records } = stored;
     const written = this.game(records[0].bundle);
-    const { simulation, follows, rewoundTo, warnings } = upgrade(
-      recover(written, stored, () => this.deps.working(key)),
-      { game: this.game(request.bundle), level, goesBack, keepsDropped: this.keepsDropped },
-    );
+    const progress = (): void => this.deps.working(key);
+    const move = { game: this.game(request.bundle), level, goesBack, keepsDropped: this.keepsDropped, progress };
+    const { simulation, follows, rewoundTo, warnings } = upgrade(recover(written, stored, progress), move);
     const { effects, game } = simulation.data;
     for (const effect of [...(stored.unstored ?? []), ...effects.splice(0)]) effects.push(effect);
     const hasOtherCode = game !== written || stored.orphaned;

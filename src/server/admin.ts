@@ -19,6 +19,12 @@ interface AdminDeps extends Omit<AdminCommandsDeps, 'users' | 'failures' | 'node
   readonly topology: Topology;
 }
 
+/** The innermost line of a stack that is in a source file. The engine's own lines are URLs. */
+function placeIn(stack = ''): string {
+  const [, place] = /^\s+at (?:[^(\n]* \()?((?:\/|\w:\\)[^\n]*:\d+):\d+\)?$/m.exec(stack) ?? [];
+  return place ? ` (${place})` : '';
+}
+
 /** Puts the stored bans in force, and builds what admins and `tickwell users` work with. */
 export async function openAdmin(deps: AdminDeps, undo: (() => unknown)[]): Promise<AdminCommands> {
   const { accountSessions } = deps;
@@ -39,7 +45,8 @@ export async function openAdmin(deps: AdminDeps, undo: (() => unknown)[]): Promi
     }),
     reload: () =>
       deps.reload().catch((error) => {
-        throw new LobbyError('reload-refused', `The reload is refused, and the old code plays on. ${messageOf(error)}`);
+        const why = messageOf(error) + placeIn(error.detail);
+        throw new LobbyError('reload-refused', `The reload is refused, and the old code plays on. ${why}`);
       }),
   });
   return admin;

@@ -68,7 +68,7 @@ export async function chooseCode(
     bundle !== written.bundle && (world.hasRun || (await deps.bundleStore.supersedes(bundle, written.bundle)));
   if (isNewer && bundle !== unfitFor) return { stored, written, next: await pool.load(host, bundle), goesBack: false };
   if (!pause || !previous) return { stored, written, next: written, goesBack: false };
-  const next = await pool.load(host, previous).catch((error) => {
+  const next = await pool.load(host, previous[0]).catch((error) => {
     if (isPassing(error)) throw error;
     deps.log.warn(`${world.name}: It cannot go back to its old code, which no longer loads: ${messageOf(error)}`);
     return written;

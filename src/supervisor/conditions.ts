@@ -6,6 +6,8 @@ import type { Condition, LocalWorldHandle } from './handles/local-world-handle.j
 
 /** How long after an upgrade a world that pauses goes back to its old code. */
 export const PROBATION_MS = 60_000;
+/** Reloads may follow each other within that time. A world can go back through so many. */
+export const MAX_PREVIOUS = 8;
 export const DEFAULT_PAUSE_SECONDS = 3600;
 
 export interface ConditionsDeps {

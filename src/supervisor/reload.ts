@@ -69,7 +69,10 @@ async function tryAll(
   const unmended = new Map<LocalWorldHandle, GameFailure>();
   await inParallel(outdated, MOVE_WIDTH, async (world) => {
     const { facts: old } = world;
-    const failure = await tryWorld({ pool, host: nextHost(), old, next: games.get(old.schema.id) as GameFacts }, world);
+    const next = games.get(old.schema.id) as GameFacts;
+    // It will not move to this code, and must not hold up the reload of other games.
+    if (world.condition.unfitFor === next.bundle) return;
+    const failure = await tryWorld({ pool, host: nextHost(), old, next }, world);
     if (failure) unmended.set(world, failure);
   });
   return unmended;
@@ -139,7 +142,7 @@ export async function serveGames(
     changed,
     removed,
     upgraded,
-    leftBehind: idsOf(behind.filter((world) => !unmended.has(world))),
+    leftBehind: idsOf(behind.filter((world) => !paused.includes(world))),
     resumed: idsOf(paused.filter(({ condition, ending }) => !condition.pause && !ending)),
     stillPaused: idsOf(paused.filter(({ condition, ending }) => condition.pause && !ending)),
     longestPauseMs,

@@ -10,7 +10,7 @@ import type { GameFacts } from '../world/engine/loaded-game.js';
 import { type Ending, isFault, type StoredWorld } from '../world/journal/records.js';
 import type { BundleStore } from './bundle-store.js';
 import { type ChosenCode, chooseCode } from './choose-code.js';
-import { Conditions, type ConditionsDeps, PROBATION_MS } from './conditions.js';
+import { Conditions, type ConditionsDeps, MAX_PREVIOUS, PROBATION_MS } from './conditions.js';
 import { MOST_CAUTION, settleCrash } from './crashes.js';
 import { FailureLog } from './failure-log.js';
 import { LocalWorldHandle } from './handles/local-world-handle.js';
@@ -28,6 +28,9 @@ const LOAD_TRIES = 5;
 const STORE_RETRY_MS = 500;
 const RESUME_TRIES = 3;
 const STOPPED: Ending = { cause: 'killed', reason: 'The server is stopping' };
+
+const someOf = (bundles: readonly string[]): string[] | undefined =>
+  bundles.length ? bundles.slice(0, MAX_PREVIOUS) : undefined;
 
 interface WorldRecord {
   readonly kind: WorldKind;
@@ -66,8 +69,8 @@ export class Supervisor {
   readonly conditions: Conditions;
   readonly failures: FailureLog;
   private readonly endings: LateEndings;
-  /** By game: the code that a reload has replaced, and when. */
-  private readonly replaced = new Map<string, { bundle: string; at: number }>();
+  /** The code that reloads have replaced, newest first, each with the end of its successor's first minute. */
+  private replaced: { facts: GameFacts; until: number }[] = [];
   private readonly ids = new Set<number>();
   private served: ReadonlyMap<string, GameFacts> = new Map();
   private lastKey = 0;
@@ -91,9 +94,16 @@ export class Supervisor {
 
   /** Worlds that start or recover from now on get this code. A reload moves the ones that run. */
   serve(games: ReadonlyMap<string, GameFacts>): void {
-    for (const [id, { bundle }] of this.served)
-      if (games.get(id)?.bundle !== bundle) this.replaced.set(id, { bundle, at: this.deps.clock.now() });
+    const until = this.deps.clock.now() + PROBATION_MS;
+    for (const [id, facts] of this.served)
+      if (games.get(id)?.bundle !== facts.bundle) this.replaced.unshift({ facts, until });
     this.served = games;
+  }
+
+  /** The code that was replaced in the last minute, to which even a new world can go back. */
+  private lastMinute(): GameFacts[] {
+    this.replaced = this.replaced.filter(({ until }) => this.deps.clock.now() < until);
+    return this.replaced.map(({ facts }) => facts);
   }
 
   /** Without `kept`, the world is a practice world, which has no id and no journal. */
@@ -121,9 +131,8 @@ export class Supervisor {
       if (world.ending) throw new Refused(WORLD_GONE);
       await host.ask('start', { world: world.key, bundle, options, level, kept: !!kept }, (running) => {
         if (kept) this.deps.log.info(`${world.name} started`);
-        const old = this.replaced.get(schema.id);
-        if (old && old.bundle !== bundle && this.deps.clock.now() - old.at < PROBATION_MS)
-          this.conditions.change(world, { previous: old.bundle });
+        const replaced = this.lastMinute().filter((old) => old.schema.id === schema.id && old.bundle !== bundle);
+        this.conditions.change(world, { previous: someOf(replaced.map((old) => old.bundle)) });
         world.resume(running, facts);
       });
     } catch (error) {
@@ -244,10 +253,16 @@ export class Supervisor {
     const { conditions, deps } = this;
     const { bundle } = code.written;
     const wasPaused = !!world.condition.pause;
-    if (code.goesBack) conditions.change(world, { pause, previous: undefined, ...(hasMoved && { unfitFor: bundle }) });
+    const { previous = [], unfitFor = bundle } = world.condition;
+    if (code.goesBack && hasMoved) conditions.change(world, { pause, previous: someOf(previous.slice(1)), unfitFor });
+    else if (code.goesBack) conditions.change(world, { pause, previous: undefined });
     // Code that had paused the world is nothing to go back to.
     else if (hasMoved)
-      conditions.change(world, { pause, previous: wasPaused ? undefined : bundle, unfitFor: undefined });
+      conditions.change(world, {
+        pause,
+        previous: someOf(wasPaused ? [] : [bundle, ...previous]),
+        unfitFor: undefined,
+      });
     else conditions.change(world, { pause });
     if (code.goesBack && hasMoved) deps.log.warn(`${world.name} has gone back to its old code, and plays on`);
     else if (wasPaused && !pause) deps.log.info(`${world.name} is resumed`);
@@ -365,9 +380,10 @@ export class Supervisor {
   async tidy(servedElsewhere: readonly string[]): Promise<void> {
     const inUse = [...this.games.values(), ...Array.from(this.worlds, ({ facts }) => facts)];
     const previous = [...this.worlds].flatMap(({ condition }) => condition.previous ?? []);
-    const replaced = [...this.replaced.values()].filter(({ at }) => this.deps.clock.now() - at < PROBATION_MS);
     await this.deps.bundleStore
-      .tidy([...new Set([...[...inUse, ...replaced].map(({ bundle }) => bundle), ...previous, ...servedElsewhere])])
+      .tidy([
+        ...new Set([...[...inUse, ...this.lastMinute()].map(({ bundle }) => bundle), ...previous, ...servedElsewhere]),
+      ])
       .catch((error) => this.deps.log.warn(`Old game code could not be deleted: ${messageOf(error)}`));
   }
 }

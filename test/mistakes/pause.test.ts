@@ -95,6 +95,13 @@ test('a tick that throws pauses its world, with everyone seated and told, until 
   ]);
 });
 
+test("a reload that is refused on the admin page names the author's line", async () => {
+  const { games, admin } = await pausedWorld({ tickMs });
+  games.rewrite({ tickMs, tick: 'world.globals.total = -0.5;' });
+  const { message } = (await admin('POST /admin/reloads')).body.error;
+  expect(message).toContain(`(${games.paths[0]}:${games.lineOf('-0.5')})`);
+});
+
 test('tickwell resume says whether the world plays on', async () => {
   const { parts, mend } = flaky();
   const { server, seat, pause } = await pausedWorld(parts);
@@ -107,7 +114,7 @@ test('tickwell resume says whether the world plays on', async () => {
     stderr: expect.stringContaining('paused again. The game failed: Flaky'),
   });
   mend();
-  expect(await resume()).toMatchObject({ code: 0, stdout: 'World 1 is resumed\n' });
+  expect(await resume()).toMatchObject({ code: 0, stdout: 'Worlds resumed: 1\n' });
   await playingAgain(seat);
 });
 

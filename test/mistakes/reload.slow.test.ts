@@ -84,6 +84,23 @@ test.each([
   expect(await reload({ tickMs, step: 100 })).toMatchObject({ upgraded: 1, leftBehind: [] });
 });
 
+test('after two quick reloads, a world goes back until it finds code that works, and so does a new world', async () => {
+  const { server, seat, reload } = await playing({ tickMs });
+  for (const step of [10, 100]) await throughRestart([seat], () => reload({ tickMs, step, tick: LATENT }));
+  const newer = await (await sessionOn(server)).play('ledger', { private: true });
+  for (const [each, total] of [
+    [seat, 3],
+    [newer, 1],
+  ]) {
+    await server.send(each.world, 'gift', { amount: 1 });
+    await until(() => server.log().split(`World ${each.world} (ledger) has gone back`).length === 3);
+    await playingAgain(each);
+    await add(each);
+    expect(each.state.globals.total).toBe(total);
+  }
+  expect(await server.reload()).toMatchObject({ upgraded: 0, leftBehind: [1, 2] });
+});
+
 test.each([
   [{ schema: 'version: 2,', rules: 'upgrade() {},', globals: 'gems: t.int(),' }, 'upgraded from version 1 to 2'],
   [{}, 'has dropped globals.gems'],

@@ -80,6 +80,14 @@ test.each([
   expect(readSaved(mended, savedBy(broken, { xp: 9 }, { gold: 4 })).saved).toEqual({ exp: 9, gold: 4 });
 });
 
+test('a value that does not fit leaves the rest of an upgrade standing', () => {
+  const upgradeSaved = (old, version) => (version < 2 ? { ...old, gold: old.coins } : {});
+  const [narrow, wide] = [['axe'], ['axe', 'bow']].map((items) => game(bagOf(...items), 2, { upgradeSaved }));
+  const stored = { coins: 9000, bag: ['axe', 'bow'] };
+  expect(readSaved(narrow, stored).saved).toEqual({ gold: 9000, bag: ['axe'] });
+  expect(readSaved(wide, savedBy(narrow, stored, { gold: 10 })).saved).toEqual({ gold: 10, bag: ['axe', 'bow'] });
+});
+
 test('a test can join with what an older version stored', async () => {
   const world = await startWorld(
     game({ exp: t.int() }, 2, {

@@ -15,11 +15,11 @@ function watched() {
 
 test('new code is trusted after a minute', () => {
   const { clock, stored, world, conditions } = watched();
-  conditions.change(world, { previous: 'old' });
+  conditions.change(world, { previous: ['old'] });
   clock.advance(PROBATION_MS - 1);
-  expect(world.condition.previous).toBe('old');
+  expect(world.condition.previous).toEqual(['old']);
   clock.advance(1);
-  expect([stored, clock.pending]).toEqual([[{ previous: 'old' }, {}], 0]);
+  expect([stored, clock.pending]).toEqual([[{ previous: ['old'] }, {}], 0]);
 });
 
 test('each pause has the whole of its time limit', () => {

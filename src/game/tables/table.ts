@@ -35,6 +35,17 @@ function handlesOf(rows: readonly RowData[]): RowHandle[] {
   return handles;
 }
 
+/** Where a row is, or belongs, among rows that are oldest first. */
+function placeOf({ order }: RowData, rows: readonly RowData[]): number {
+  let low = 0;
+  for (let high = rows.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (rows[middle].order < order) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** Goes through the rows that there were when it began, and are still there. */
 class RowIterator implements Iterator<RowHandle> {
   constructor(
@@ -121,7 +132,8 @@ export class RowTable implements RowParent {
   }
 
   clear(): void {
-    for (const row of this.rows.values()) this.remove(row.handle);
+    // From the newest, so that an owner's list of rows shrinks at its end.
+    for (const row of [...this.rows.values()].reverse()) this.remove(row.handle);
   }
 
   has(handle: unknown): boolean {
@@ -209,7 +221,7 @@ export class RowTable implements RowParent {
     if (key !== undefined) this.keyed.set(key, row);
     if (row.owner === undefined) return;
     const rows = this.owned.get(row.owner);
-    if (rows) rows.splice(rows.findLastIndex((other) => other.order < row.order) + 1, 0, row);
+    if (rows) rows.splice(placeOf(row, rows), 0, row);
     else this.owned.set(row.owner, [row]);
   }
 
@@ -217,8 +229,10 @@ export class RowTable implements RowParent {
     const key = this.layout.key && row.value(this.layout.key);
     if (this.keyed.get(key) === row) this.keyed.delete(key);
     const rows = this.owned.get(row.owner);
-    if (rows?.includes(row)) rows.splice(rows.indexOf(row), 1);
-    if (rows?.length === 0) this.owned.delete(row.owner);
+    if (!rows) return;
+    const place = placeOf(row, rows);
+    if (rows[place] === row) rows.splice(place, 1);
+    if (!rows.length) this.owned.delete(row.owner);
   }
 
   private touching({ x, y, halfWidth, halfHeight, radius }: Shape): RowData[] {

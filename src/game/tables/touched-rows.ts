@@ -1,5 +1,5 @@
 import { Bag } from './bag.js';
-import type { RowData } from './row.js';
+import { oldestFirst, type RowData } from './row.js';
 import type { UndoLog } from './undo-log.js';
 import type { WorldTable } from './world-table.js';
 
@@ -103,9 +103,11 @@ export class TouchedRows {
   /** Takes back all that was done since a mark, with all else in the undo log. */
   undoTo(mark: RowMark): void {
     const { rows, lent } = this;
-    const undone = new Set<RowData>();
-    for (let i = mark.rows; i < rows.size; i++) undone.add(rows.at(i));
-    for (const row of undone) (row.parent as WorldTable).beforeUndo(row);
+    const distinct = new Set<RowData>();
+    for (let i = mark.rows; i < rows.size; i++) distinct.add(rows.at(i));
+    // In this order, an owner's list of rows changes only at its end.
+    const undone = [...distinct].sort(oldestFirst);
+    for (const row of undone.toReversed()) (row.parent as WorldTable).beforeUndo(row);
     this.undo.undoTo(mark.undos);
     while (rows.size > mark.rows) {
       const row = rows.pop() as RowData;

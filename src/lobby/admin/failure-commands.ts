@@ -58,8 +58,11 @@ export class FailureCommands {
   async resumeAll(by: Actor): Promise<string> {
     const ids = this.deps.worlds.all().flatMap(({ describe }) => (describe().paused ? describe().id : []));
     const outcomes = await Promise.allSettled(ids.map((id) => this.resume(by, id)));
-    const words = outcomes.map((each) => (each.status === 'fulfilled' ? each.value : (each.reason as Error).message));
-    if (outcomes.some(({ status }) => status === 'rejected')) throw new LobbyError('cannot-resume', words.join('. '));
-    return words.join('. ') || 'No world is paused';
+    const idsOf = (wanted: string): string => ids.filter((_, i) => outcomes[i].status === wanted).join(', ');
+    const resumed = idsOf('fulfilled') && `Worlds resumed: ${idsOf('fulfilled')}`;
+    const first = outcomes.find((outcome) => outcome.status === 'rejected');
+    if (!first) return resumed || 'No world is paused';
+    const sentences = [resumed, `Worlds not resumed: ${idsOf('rejected')}`, (first.reason as Error).message];
+    throw new LobbyError('cannot-resume', sentences.filter(Boolean).join('. '));
   }
 }

@@ -19,8 +19,8 @@ export type WorldRequest = 'admit' | 'join' | 'leave' | 'send' | 'inspect' | 'dr
 /** What is stored beside a world's journal, and so outlasts a crash and a move to another node. */
 export interface Condition {
   readonly pause?: Pause;
-  /** For a minute after an upgrade: the bundle that the world goes back to if it pauses. */
-  readonly previous?: string;
+  /** For a minute after an upgrade: the bundles that the world goes back to, one at each pause. */
+  readonly previous?: readonly string[];
   /** A bundle that the world is not to be upgraded to. */
   readonly unfitFor?: string;
 }

@@ -240,7 +240,8 @@ export class Simulation {
       this.actFor(wasRefusable);
       Object.assign(running, interrupted);
     }
-    for (const table of data.tables.tables) for (const row of [...table.rowsOf(player)]) table.remove(row.handle);
+    for (const table of data.tables.tables)
+      for (const row of table.rowsOf(player).toReversed()) table.remove(row.handle);
     data.roster.remove(player);
     data.kicks.delete(player);
     data.departures.push({ player, kicked });

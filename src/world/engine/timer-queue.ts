@@ -13,67 +13,101 @@ export const MAX_TIMERS = 100_000;
 
 const idOf = (name: string, key: TimerKey | undefined): string => JSON.stringify([name, key]);
 
+interface Entry {
+  readonly id: string;
+  readonly timer: Timer;
+  /** Rises with each timer that is set. */
+  readonly order: number;
+  /** In the heap. */
+  place: number;
+}
+
+const soonestFirst = (a: Entry, b: Entry): number => a.timer.due - b.timer.due || a.order - b.order;
+
 /** A world's timers. Those due at the same time fire in the order that they were set. */
 export class TimerQueue {
-  private readonly byId = new Map<string, Timer>();
-  /** The next to fire is last. */
-  private readonly queue: Timer[] = [];
+  private readonly byId = new Map<string, Entry>();
+  /** A binary heap, with the next to fire first. */
+  private readonly heap: Entry[] = [];
+  private lastOrder = 0;
 
   constructor(private readonly undo: UndoLog) {}
 
   /** In the order that they will fire. */
   all(): Timer[] {
-    return this.queue.toReversed();
+    return this.heap.toSorted(soonestFirst).map(({ timer }) => timer);
   }
 
   get nextDue(): number {
-    return this.queue.at(-1)?.due ?? Infinity;
+    return this.heap.length ? this.heap[0].timer.due : Infinity;
   }
 
   get(name: string, key: TimerKey | undefined): Timer | undefined {
-    return this.byId.get(idOf(name, key));
+    return this.byId.get(idOf(name, key))?.timer;
   }
 
   set(timer: Timer, max = Infinity): void {
-    this.clear(timer.name, timer.key);
-    if (this.queue.length >= max) throw new RangeError(`A world holds at most ${max} timers`);
-    this.insertAt(this.firstDueBy(timer.due), timer);
+    const id = idOf(timer.name, timer.key);
+    const replaced = this.byId.get(id);
+    if (replaced) this.remove(replaced);
+    if (this.heap.length >= max) throw new RangeError(`A world holds at most ${max} timers`);
+    this.insert({ id, timer, order: ++this.lastOrder, place: 0 });
   }
 
   clear(name: string, key: TimerKey | undefined): void {
-    const timer = this.get(name, key);
-    if (timer) this.removeAt(this.queue.indexOf(timer, this.firstDueBy(timer.due)));
+    const entry = this.byId.get(idOf(name, key));
+    if (entry) this.remove(entry);
   }
 
   /** Removes and returns the next timer, if it is due by `time`. */
   takeDue(time: number): Timer | undefined {
-    return this.nextDue <= time ? this.removeAt(this.queue.length - 1) : undefined;
+    if (this.nextDue > time) return undefined;
+    const [next] = this.heap;
+    this.remove(next);
+    return next.timer;
   }
 
-  private insertAt(place: number, timer: Timer): void {
-    const id = idOf(timer.name, timer.key);
-    this.undo.add(() => this.queue[place] === timer && this.removeAt(place));
-    this.queue.splice(place, 0, timer);
-    this.byId.set(id, timer);
+  private insert(entry: Entry): void {
+    this.undo.add(() => this.heap[entry.place] === entry && this.remove(entry));
+    this.put(entry, this.heap.length, this.heap.length + 1);
+    this.byId.set(entry.id, entry);
   }
 
-  private removeAt(place: number): Timer {
-    const timer = this.queue[place];
-    const id = idOf(timer.name, timer.key);
-    this.undo.add(() => this.queue[place] !== timer && this.insertAt(place, timer));
-    this.queue.splice(place, 1);
-    this.byId.delete(id);
-    return timer;
+  private remove(entry: Entry): void {
+    const { heap } = this;
+    this.undo.add(() => heap[entry.place] !== entry && this.insert(entry));
+    this.put(heap[heap.length - 1], entry.place, heap.length - 1);
+    this.byId.delete(entry.id);
   }
 
-  private firstDueBy(time: number): number {
-    let low = 0;
-    let high = this.queue.length;
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.queue[middle].due > time) low = middle + 1;
-      else high = middle;
+  /**
+   * Fills a gap with an entry, in a heap that is to have this length. It calls nothing, so that a rule which overflows
+   * the stack cannot stop it half-way.
+   */
+  private put(entry: Entry, gap: number, length: number): void {
+    const { heap } = this;
+    const { order } = entry;
+    const { due } = entry.timer;
+    let place = gap;
+    while (place > 0 && place < length) {
+      const parent = heap[(place - 1) >> 1];
+      if ((parent.timer.due - due || parent.order - order) < 0) break;
+      heap[place] = parent;
+      parent.place = place;
+      place = (place - 1) >> 1;
     }
-    return low;
+    for (let left = 2 * place + 1; place >= gap && left < length; left = 2 * place + 1) {
+      const one = heap[left];
+      const other = left + 1 < length ? heap[left + 1] : one;
+      const child = (other.timer.due - one.timer.due || other.order - one.order) < 0 ? other : one;
+      if ((due - child.timer.due || order - child.order) < 0) break;
+      const below = child.place;
+      heap[place] = child;
+      child.place = place;
+      place = below;
+    }
+    heap[place] = entry;
+    entry.place = place;
+    if (heap.length > length) heap.pop();
   }
 }

@@ -75,9 +75,12 @@ function upgraded(fields: FieldSpecs, old: Payload, changes: unknown): Payload {
         `upgradeSaved returned ${name}, which is no field. saved has: ${Object.keys(fields).join(', ')}`,
       );
   }
-  const declared = Object.entries(changes).filter(([name]) => Object.hasOwn(fields, name));
-  const record = withKept(old, Object.fromEntries(declared)) as Payload;
-  migratePayload(fields, record, 'saved');
+  const changed = Object.entries(changes).filter(
+    ([name, value]) => Object.hasOwn(fields, name) && !(sameValue(value, old[name]) && sameValue(old[name], value)),
+  );
+  const record = withKept(old, Object.fromEntries(changed)) as Payload;
+  // A field that it has left alone may not fit either, but that spoils none of its work.
+  for (const [name] of changed) migratePayload({ [name]: fields[name] }, record, 'saved');
   return record;
 }
 

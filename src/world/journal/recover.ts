@@ -46,14 +46,14 @@ export function recover(game: LoadedGame, stored: StoredWorld, progress: () => v
   const { state, runtime, beforeStart } = decodeSnapshot(first);
   const level = decodeStored<Payload>(stored.level);
   const fromSnapshotAlone = (): Simulation => {
-    const alone = restoreSnapshot(game, decodeSnapshot(first).state, level, stored.orphaned && !beforeStart);
+    const alone = restoreSnapshot(game, decodeSnapshot(first).state, level, stored.orphaned && !beforeStart, progress);
     if (beforeStart) alone.apply({ kind: 'start' });
     return alone;
   };
   const rewoundTo = stored.damaged ? stored.records.at(-1)?.seq : undefined;
   if (stored.orphaned || (beforeStart && !rest.length))
     return { simulation: fromSnapshotAlone(), follows: false, rewoundTo, warnings: [] };
-  const simulation = restoreSnapshot(game, state, level);
+  const simulation = restoreSnapshot(game, state, level, false, progress);
   const { data } = simulation;
   /** How many of the records after the snapshot lead to a state whose hash has matched. */
   let matched = 0;
@@ -106,12 +106,13 @@ export interface Move {
   readonly goesBack?: boolean;
   /** Under `tickwell dev`. */
   readonly keepsDropped?: boolean;
+  progress?(): void;
 }
 
 /** Builds a world from a snapshot that other code took. */
-export function upgradeSnapshot(snapshot: Snapshot, { game, level, keepsDropped }: Move): Simulation {
+export function upgradeSnapshot(snapshot: Snapshot, { game, level, keepsDropped, progress }: Move): Simulation {
   const carried = keepsDropped ? keepingDropped(snapshot, game.schema) : { ...snapshot, dropped: undefined };
-  const simulation = restoreSnapshot(game, carried, decodeStored(level), true);
+  const simulation = restoreSnapshot(game, carried, decodeStored(level), true, progress);
   try {
     simulation.data.resources.save();
     return simulation;

@@ -106,13 +106,14 @@ export function plainState(snapshot: Snapshot): PreviousState {
 /** For each row that has some, the stored values that do not fit their fields: the errors, by column. */
 type Misfits = Map<RowData, Map<number, string>>;
 
-function fillTables(data: WorldState, snapshot: Snapshot): Misfits {
+function fillTables(data: WorldState, snapshot: Snapshot, progress: () => void): Misfits {
   const misfits: Misfits = new Map();
   for (const table of data.tables.tables) {
     const { columns, schema } = table.layout;
     const stored = snapshot.tables[schema.name] ?? { fields: [], rows: [] };
     const places = columns.map(({ name }) => stored.fields.indexOf(name) + 1);
     for (const storedRow of stored.rows) {
+      progress();
       if (table.rows.has(storedRow[0] as number))
         throw new JournalError(`A snapshot has row ${storedRow[0]} of ${schema.name} twice`);
       let errors: Map<number, string> | undefined;
@@ -145,6 +146,7 @@ function fill(
   snapshot: Snapshot,
   level: Payload,
   upgrading: boolean,
+  progress: () => void,
 ): { data: WorldState; misfits: Misfits } {
   const { schema } = game;
   const data = new WorldState(game, {
@@ -189,7 +191,7 @@ function fill(
     };
     data.calls.set(call.id, carried);
   }
-  return { data, misfits: fillTables(data, snapshot) };
+  return { data, misfits: fillTables(data, snapshot, progress) };
 }
 
 /** Rebuilds a table's lookup by key, and throws if two rows share one. */
@@ -206,27 +208,38 @@ function checkKeys(table: RowTable): void {
 
 /**
  * Rebuilds a world. With `upgrading`, the snapshot is from other code: fields are carried over by name, and the
- * game's `upgrade` must then assign each value that did not fit, so that none is dropped unnoticed.
+ * game's `upgrade` must then assign each value that did not fit, so that none is dropped unnoticed. `progress` tells the
+ * watchdog that a large world is not stuck.
  */
-export function restoreSnapshot(game: LoadedGame, snapshot: Snapshot, level: Payload, upgrading = false): Simulation {
-  const { data, misfits } = fill(game, snapshot, level, upgrading);
+export function restoreSnapshot(
+  game: LoadedGame,
+  snapshot: Snapshot,
+  level: Payload,
+  upgrading = false,
+  progress: () => void = () => {},
+): Simulation {
+  const { data, misfits } = fill(game, snapshot, level, upgrading, progress);
   const simulation = new Simulation(data);
   try {
     // The past is not carried over to other code, so for half a second after an upgrade there is less to look back on.
     data.keepHistory(upgrading ? {} : snapshot.history);
     data.resources.open(snapshot.resources, simulation.world);
-    if (upgrading) {
+    if (upgrading && game.rules.upgrade) {
+      const previous = structuredClone(plainState(snapshot));
+      progress();
       data.tables.onWrite = (row, column) => misfits.get(row)?.delete(column.index);
-      simulation.run(() => game.rules.upgrade?.(simulation.world, structuredClone(plainState(snapshot))));
+      simulation.run(() => game.rules.upgrade?.(simulation.world, previous));
       data.tables.onWrite = undefined;
     }
     for (const [row, errors] of misfits) {
       const [error] = errors.values();
       if (error && !row.removed) throw new ValueError(`${error}, in row ${row.id}. Assign the field in upgrade`);
     }
+    progress();
     data.tables.settle();
     for (const table of data.tables.tables) checkKeys(table);
     if (upgrading) for (const history of data.history.values()) history.record(data.time - MAX_REWIND_MS);
+    progress();
     return simulation;
   } catch (error) {
     simulation.dispose();
