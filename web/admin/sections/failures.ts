@@ -1,10 +1,10 @@
-import type { FailureReport } from '../../src/wire/messages/admin.js';
-import { timeText } from '../../src/wire/messages/admin-tables.js';
-import { element } from '../element.js';
-import { showList } from '../lobby/list.js';
-import type { AdminApi, Lister, Part } from './admin-api.js';
-import { action, pagedSection, tag } from './grid.js';
-import { clearOutcome, showOutcome } from './outcome.js';
+import type { FailureReport } from '../../../src/wire/messages/admin.js';
+import { timeText } from '../../../src/wire/messages/admin-tables.js';
+import { element } from '../../element.js';
+import { showList } from '../../lobby/list.js';
+import type { AdminApi, Lister, Part } from '../admin-api.js';
+import { action, pagedSection, tag } from '../grid.js';
+import { clearOutcome, showOutcome } from '../outcome.js';
 import { killAction, resumeAction } from './worlds.js';
 import './failures.css';
 

@@ -1,10 +1,10 @@
-import type { Ban } from '../../src/wire/messages/admin.js';
-import { BAN_CELLS, endText } from '../../src/wire/messages/admin-tables.js';
-import { find } from '../element.js';
-import type { AdminApi, Lister, Part } from './admin-api.js';
-import { ask, choiceField, type Fields, textField } from './forms.js';
-import { action, drawn, pagedTable } from './grid.js';
-import { accountText } from './outcome.js';
+import type { Ban } from '../../../src/wire/messages/admin.js';
+import { BAN_CELLS, endText } from '../../../src/wire/messages/admin-tables.js';
+import { find } from '../../element.js';
+import type { AdminApi, Lister, Part } from '../admin-api.js';
+import { ask, choiceField, type Fields, textField } from '../forms.js';
+import { action, drawn, pagedTable } from '../grid.js';
+import { accountText } from '../outcome.js';
 
 const HOUR = 3600;
 const LENGTHS: [string, string][] = [

@@ -1,10 +1,10 @@
-import type { Inspection, WorldSummary } from '../../src/wire/messages/admin.js';
-import { element, find } from '../element.js';
-import { icon } from '../icons.js';
-import type { Table } from '../state/shape.js';
-import { heading, shortened } from '../state/tables.js';
-import { timeText } from '../time-text.js';
-import type { AdminApi, Part } from './admin-api.js';
+import type { Inspection, WorldSummary } from '../../../src/wire/messages/admin.js';
+import { element, find } from '../../element.js';
+import { icon } from '../../icons.js';
+import type { Table } from '../../state/shape.js';
+import { heading, shortened } from '../../state/tables.js';
+import { timeText } from '../../time-text.js';
+import type { AdminApi, Part } from '../admin-api.js';
 
 type Rows = Inspection['players'];
 

@@ -1,11 +1,11 @@
-import type { NodeReport } from '../../src/wire/messages/admin.js';
-import { type NodeSession, SESSION_CELLS } from '../../src/wire/messages/admin-tables.js';
-import type { AdminApi, Lister, Part } from './admin-api.js';
+import type { NodeReport } from '../../../src/wire/messages/admin.js';
+import { type NodeSession, SESSION_CELLS } from '../../../src/wire/messages/admin-tables.js';
+import type { AdminApi, Lister, Part } from '../admin-api.js';
+import { ask, choiceField, textField } from '../forms.js';
+import { action, drawn, pagedTable } from '../grid.js';
+import { accountText } from '../outcome.js';
+import { figure, sum } from '../rates.js';
 import { askBan } from './bans.js';
-import { ask, choiceField, textField } from './forms.js';
-import { action, drawn, pagedTable } from './grid.js';
-import { accountText } from './outcome.js';
-import { figure, sum } from './rates.js';
 
 const nameOf = ({ account, name }: NodeSession): string => account?.name ?? name;
 

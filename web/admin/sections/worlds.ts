@@ -1,9 +1,9 @@
-import type { WorldSummary } from '../../src/wire/messages/admin.js';
-import { WORLD_CELLS } from '../../src/wire/messages/admin-tables.js';
-import type { AdminApi, Lister, Part } from './admin-api.js';
-import { ask, textField } from './forms.js';
-import { action, drawn, pagedTable } from './grid.js';
-import { isolated } from './outcome.js';
+import type { WorldSummary } from '../../../src/wire/messages/admin.js';
+import { WORLD_CELLS } from '../../../src/wire/messages/admin-tables.js';
+import type { AdminApi, Lister, Part } from '../admin-api.js';
+import { ask, textField } from '../forms.js';
+import { action, drawn, pagedTable } from '../grid.js';
+import { isolated } from '../outcome.js';
 
 const ENDED = { Kill: 'Killed', End: 'Ended' };
 

@@ -1,9 +1,9 @@
-import type { NodeReport } from '../../src/wire/messages/admin.js';
-import { find } from '../element.js';
-import type { AdminApi, Part } from './admin-api.js';
-import { addCharts } from './charts.js';
-import { tableIn } from './grid.js';
-import { figure, type Rates, ratesOf, sum } from './rates.js';
+import type { NodeReport } from '../../../src/wire/messages/admin.js';
+import { find } from '../../element.js';
+import type { AdminApi, Part } from '../admin-api.js';
+import { addCharts } from '../charts.js';
+import { tableIn } from '../grid.js';
+import { figure, type Rates, ratesOf, sum } from '../rates.js';
 
 /** The charts of all nodes together, and a table of each. */
 export function nodesPart(admin: AdminApi): Part {

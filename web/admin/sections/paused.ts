@@ -1,6 +1,6 @@
-import type { Listed, WorldSummary } from '../../src/wire/messages/admin.js';
-import { find } from '../element.js';
-import type { AdminApi, Part } from './admin-api.js';
+import type { Listed, WorldSummary } from '../../../src/wire/messages/admin.js';
+import { find } from '../../element.js';
+import type { AdminApi, Part } from '../admin-api.js';
 import './paused.css';
 
 /** The most that the API gives at once. */
