@@ -11,7 +11,7 @@ export const pausedWorlds = ({ worlds }: Supervisor): LocalWorldHandle[] =>
   [...worlds].filter(({ condition }) => condition.pause);
 
 export const worldsOnOldCode = ({ worlds, games }: Supervisor): LocalWorldHandle[] =>
-  [...worlds].filter(({ facts }) => (games.get(facts.schema.id) ?? facts).bundle !== facts.bundle);
+  [...worlds].filter((world) => world.isOutdatedBy(games));
 
 function sentence(worlds: readonly LocalWorldHandle[], ofOne: string, ofMany: string): string[] {
   if (!worlds.length) return [];

@@ -90,7 +90,7 @@ export async function serveGames(
   const { pool, games: before } = supervisor;
   const successors = pool.spawnSuccessors(supervisor.worlds.size);
   const outdated = (games: ReadonlyMap<string, GameFacts>): LocalWorldHandle[] =>
-    [...supervisor.worlds].filter(({ facts }) => (games.get(facts.schema.id) ?? facts).bundle !== facts.bundle);
+    [...supervisor.worlds].filter((world) => world.isOutdatedBy(games));
   let turn = 0;
   const nextHost = (): PooledHost => successors[turn++ % successors.length];
   let games: Map<string, GameFacts>;

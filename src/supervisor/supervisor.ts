@@ -284,7 +284,7 @@ export class Supervisor {
     const loaded = await pool.load(to, world.facts.bundle).catch(() => undefined);
     const from = world.host;
     // Old code that no longer loads is not needed by a world that leaves it.
-    const isLeavingIt = (this.games.get(world.facts.schema.id) ?? world.facts).bundle !== world.facts.bundle;
+    const isLeavingIt = world.isOutdatedBy(this.games);
     if (!(loaded || isLeavingIt) || !from || !world.isRunning || this.closing) return 0;
     const began = deps.clock.now();
     world.suspend();

@@ -95,7 +95,7 @@ export class TestHost implements WorldHost {
     if (this.thrown.length) throw this.thrown.splice(0)[0];
   }
 
-  threw(rule: string, _outcome: string, error: unknown): void {
+  threw(rule: string, error: unknown): void {
     const isOwn = rule === 'start' || rule === 'server';
     if (this.actsAsServer && !isOwn) this.failures.push({ rule, error });
     else this.thrown.push(error);
@@ -144,7 +144,7 @@ export class TestHost implements WorldHost {
   report(report: WorldReport): void {
     // A server would close the client and log this.
     if (report.type === 'note' && report.stack)
-      this.threw('text', 'skipped', Object.assign(new Error(report.message), { stack: report.stack }));
+      this.threw('text', Object.assign(new Error(report.message), { stack: report.stack }));
     for (const observer of this.observers) observer.report?.(report);
   }
 

@@ -156,6 +156,11 @@ export function initialPayload(specs: FieldSpecs): Payload {
   return Object.fromEntries(Object.entries(specs).map(([name, spec]) => [name, initialValue(spec)]));
 }
 
+/** Whether a value is a plain object, and so no list, map or bytes. */
+export function isObject(value: unknown): value is Payload {
+  return typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
+
 /** Whether a value of this field can be changed in place. */
 export function isMutable(spec: FieldSpec): boolean {
   return spec.kind === 'optional' ? isMutable(spec.of) : ['bytes', 'list', 'map', 'record'].includes(spec.kind);

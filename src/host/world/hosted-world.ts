@@ -46,7 +46,7 @@ export interface WorldHost extends ServiceCaller, Outlet {
   /** Tells the watchdog that a long piece of the world's work has moved on. */
   working?(world: number): void;
   /** Hears of each exception at once, as it was thrown. */
-  threw?(rule: string, outcome: GameFailure['outcome'], error: unknown): void;
+  threw?(rule: string, error: unknown): void;
 }
 
 export interface WorldSettings {
@@ -285,7 +285,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
   /** Takes an exception of the game's, after which the world is still in a good state. */
   failed(rule: string, usual: GameFailure['outcome'], error: unknown, step?: Step): void {
     const outcome = this.endsOnError && rule !== 'upgradeSaved' ? 'ended' : usual;
-    this.host.threw?.(rule, outcome, error);
+    this.host.threw?.(rule, error);
     this.failures.add(rule, outcome, error, () => (step ? this.journal.nextRecord(step) : this.journal.nextRecord()));
     if (outcome === 'ended' && !this.isPastFailing) {
       this.state = { is: 'ending', ending: { cause: 'error', reason: gameFailed(error), detail: stackOf(error) } };

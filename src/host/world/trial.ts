@@ -7,7 +7,7 @@ import type { GameFailure } from '../protocol/failures.js';
 import { HostedWorld, type WorldHost } from './hosted-world.js';
 
 /** How much play a trial has. Bots take their seats after a second, and then think. */
-export const TRIAL_MS = 1500;
+const TRIAL_MS = 1500;
 
 const nothing = (): void => {};
 

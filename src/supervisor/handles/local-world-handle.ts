@@ -65,6 +65,12 @@ export class LocalWorldHandle extends WorldHandle implements HostedWorldListener
       : `World ${this.id} (${this.facts.schema.id})`;
   }
 
+  /** Whether `games` has other code for this world's game than it runs. */
+  isOutdatedBy(games: ReadonlyMap<string, GameFacts>): boolean {
+    const { facts } = this;
+    return (games.get(facts.schema.id) ?? facts).bundle !== facts.bundle;
+  }
+
   /** Takes up a world that its host has begun to run. `first` goes ahead of the commands that waited. */
   resume(running: Running, facts: GameFacts, first: readonly Command[] = []): void {
     this.hasRun = true;

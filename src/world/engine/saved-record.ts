@@ -1,4 +1,4 @@
-import { type Payload, sameValue } from '../../game/schema/values.js';
+import { isObject, type Payload, sameValue } from '../../game/schema/values.js';
 import type { Seated } from './roster.js';
 
 // An account's saved data is stored as an object of its fields. These two keys are the engine's own.
@@ -7,9 +7,6 @@ import type { Seated } from './roster.js';
 export const VERSION_KEY = 'tickwell version';
 /** By field, the values that did not fit, each with the value that the player was given in its place. */
 export const UNFIT_KEY = 'tickwell unfit';
-
-export const isRecord = (value: unknown): value is Payload =>
-  typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 
 /**
  * A value, with the fields that `kept` has and it lacks, at any depth. An item of a list gets those of an item that it
@@ -26,7 +23,7 @@ export function withKept(kept: unknown, value: unknown, byPlace = false): unknow
       return place < 0 ? item : withKept(left.splice(place, 1)[0], item, true);
     });
   }
-  if (!isRecord(kept) || !isRecord(value)) return value;
+  if (!isObject(kept) || !isObject(value)) return value;
   const fields = Object.entries(value).map(([name, item]) => [name, withKept(kept[name], item, byPlace)]);
   return { ...kept, ...Object.fromEntries(fields) };
 }

@@ -1,5 +1,5 @@
 import type { FieldSpec, FieldSpecs } from '../../game/schema/field.js';
-import { initialValue, type Payload, payloadCheck } from '../../game/schema/values.js';
+import { initialValue, isObject, type Payload, payloadCheck } from '../../game/schema/values.js';
 
 /** Carries a value that other code stored over to a field: added parts take their defaults, and dropped ones go. */
 export function migrateValue(spec: FieldSpec, value: unknown): unknown {
@@ -9,12 +9,11 @@ export function migrateValue(spec: FieldSpec, value: unknown): unknown {
   if (spec.kind === 'map' && value instanceof Map) {
     return new Map(Array.from(value, ([key, item]) => [key, migrateValue(spec.of, item)]));
   }
-  if (spec.kind !== 'record' || value === null || Object.getPrototypeOf(value) !== Object.prototype) return value;
-  const stored = value as Payload;
+  if (spec.kind !== 'record' || !isObject(value)) return value;
   return Object.fromEntries(
     Object.entries(spec.fields).map(([name, field]) => [
       name,
-      Object.hasOwn(stored, name) ? migrateValue(field, stored[name]) : initialValue(field),
+      Object.hasOwn(value, name) ? migrateValue(field, value[name]) : initialValue(field),
     ]),
   );
 }

@@ -1,8 +1,8 @@
 import type { FieldSpec, FieldSpecs } from '../../game/schema/field.js';
 import type { Schema } from '../../game/schema/schema.js';
-import { checkOf, initialValue, type Payload, sameValue, ValueError } from '../../game/schema/values.js';
+import { checkOf, initialValue, isObject, type Payload, sameValue, ValueError } from '../../game/schema/values.js';
 import { type LooseRules, synchronous } from '../engine/loaded-game.js';
-import { isRecord, UNFIT_KEY, VERSION_KEY, withKept } from '../engine/saved-record.js';
+import { UNFIT_KEY, VERSION_KEY, withKept } from '../engine/saved-record.js';
 import { migratePayload, migrateValue } from './migrate-value.js';
 
 /** A stored record, as a game can use it. */
@@ -42,7 +42,7 @@ function salvaged(spec: FieldSpec, value: unknown): unknown {
     const fitting = [...value].filter(([key, item]) => fits(spec.keys, key) && fits(spec.of, item));
     return fitted(spec, new Map(fitting.slice(0, spec.max)));
   }
-  if (spec.kind !== 'record' || !isRecord(value)) return initialValue(spec);
+  if (spec.kind !== 'record' || !isObject(value)) return initialValue(spec);
   return Object.fromEntries(Object.entries(spec.fields).map(([name, field]) => [name, salvaged(field, value[name])]));
 }
 
@@ -68,7 +68,7 @@ export function needsUpgrade(schema: Schema, stored: Payload): boolean {
 }
 
 function upgraded(fields: FieldSpecs, old: Payload, changes: unknown): Payload {
-  if (!isRecord(changes)) throw new TypeError('upgradeSaved must return an object with the fields to change');
+  if (!isObject(changes)) throw new TypeError('upgradeSaved must return an object with the fields to change');
   for (const name of Object.keys(changes)) {
     if (!Object.hasOwn(fields, name) && !Object.hasOwn(old, name))
       throw new ValueError(

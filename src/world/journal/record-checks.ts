@@ -1,5 +1,6 @@
 import { RESERVED_GROUPS } from '../../game/schema/audience.js';
 import { GLOBALS } from '../../game/schema/schema.js';
+import { isObject } from '../../game/schema/values.js';
 
 // What decoded records must look like. The values of a game's own fields are checked later, against its schema.
 // These are no zod schemas, so that a host need not load that library.
@@ -16,8 +17,6 @@ const isNumber: Shape = Number.isFinite;
 const isWhole: Shape = Number.isSafeInteger;
 const isCount: Shape = (value) => isWhole(value) && (value as number) >= 0 && (value as number) < 2 ** 52;
 const isKey: Shape = (value) => value === undefined || isText(value) || isNumber(value);
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 
 const optional =
   (shape: Shape): Shape =>
