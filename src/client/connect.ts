@@ -3,16 +3,21 @@ import type { LinkMaker } from '../link/link-maker.js';
 import { socketTo, socketUrl } from './connection/socket.js';
 import { KeptIdentity } from './session/identity.js';
 import { LiveSession } from './session/live-session.js';
-import type { Session } from './session/session.js';
+import type { WatchPage } from './session/page.js';
+import type { Session, Wait } from './session/session.js';
 
 export interface ConnectOptions {
   /** An earlier session's `token`. */
   readonly token?: string;
   /** How long to keep trying after the connection is lost: two minutes, unless given. */
   readonly reconnectMs?: number;
+  /** How long to keep trying a server that is busy or slow to answer, in `connect` and in entering a world: 30 s, unless given. */
+  readonly retryMs?: number;
+  /** Hears why the player has to wait, and `undefined` when that is over. */
+  onWait?(wait: Wait | undefined): void;
   /** Play moves to a datagram link when one can be had: UDP in Node, WebRTC in a browser. `'websocket'` stays put. */
   readonly link?: 'auto' | 'websocket';
-  /** For a page that takes no seat, such as a lobby: it is the browser's guest even while another tab plays as them. */
+  /** For a page that takes no seat, such as a lobby: it is the browser's guest even under `tickwell dev`, where a new tab is otherwise a new guest. */
   readonly onlooker?: boolean;
 }
 
@@ -20,12 +25,13 @@ export interface ConnectOptions {
 export interface Platform {
   newWebSocket(url: URL): WebSocket;
   linksTo(server: URL): LinkMaker | undefined;
+  readonly watchPage?: WatchPage;
 }
 
 export async function connectWith(
-  { newWebSocket, linksTo }: Platform,
+  { newWebSocket, linksTo, watchPage }: Platform,
   server: string | URL,
-  { token, reconnectMs = 120_000, link = 'auto', onlooker = false }: ConnectOptions = {},
+  { token, reconnectMs = 120_000, retryMs = 30_000, onWait, link = 'auto', onlooker = false }: ConnectOptions = {},
 ): Promise<Session> {
   const url = socketUrl(server);
   if (link !== 'auto' && link !== 'websocket')
@@ -41,6 +47,9 @@ export async function connectWith(
     identity: new KeptIdentity(url, onlooker),
     token,
     reconnectMs,
+    retryMs,
+    onWait,
+    watchPage,
   };
   return (await LiveSession.open(deps)) as unknown as Session;
 }

@@ -2,6 +2,7 @@ import type { Definition, Game } from '../game/api/definition.js';
 import { type ConnectOptions, connectWith, type Platform } from './connect.js';
 import { webRtcLinks } from './connection/webrtc-links.js';
 import type { SeatOf } from './seat/seat.js';
+import { watchPage } from './session/page.js';
 import type { AnyGame, Session } from './session/session.js';
 
 export type {
@@ -13,7 +14,14 @@ export type {
   Standing,
   WorldInfo,
 } from '../wire/messages/lobby.js';
-export type { ReplayDetail, ReplayFrame, ReplayInfo, ReplayWindow } from '../wire/messages/replay.js';
+export type {
+  ReplayDetail,
+  ReplayEvent,
+  ReplayEvents,
+  ReplayFrame,
+  ReplayInfo,
+  ReplayWindow,
+} from '../wire/messages/replay.js';
 export { TickwellError } from './error.js';
 export type { Session } from './session/session.js';
 export type { TerminalView } from './terminal-view.js';
@@ -24,6 +32,7 @@ export type Seat<G extends Game = Game<AnyGame>> = SeatOf<Extract<G['types'], De
 const BROWSER: Platform = {
   newWebSocket: (url) => Object.assign(new WebSocket(url), { binaryType: 'arraybuffer' }),
   linksTo: () => ('RTCPeerConnection' in globalThis ? webRtcLinks : undefined),
+  watchPage,
 };
 
 /** Connects to a server by the address of its pages, such as `http://localhost:8080`. */

@@ -5,7 +5,6 @@ import { messageOf } from '../base/errors.js';
 import type { Log } from '../base/log.js';
 import type { Games } from '../lobby/games.js';
 import type { Overload } from '../lobby/limits/overload.js';
-import type { FreeInCluster } from '../lobby/seats/saved-data-lock.js';
 import type { AccountSessions } from '../lobby/sessions/account-sessions.js';
 import type { Broadcast } from '../lobby/sessions/broadcasts.js';
 import type { LobbyBackend } from '../lobby/worlds/backend.js';
@@ -24,9 +23,9 @@ import { Isolation } from './membership/isolation.js';
 import { Lease, type NodeRole, type NodeStatus } from './membership/lease.js';
 import { MissedBroadcasts } from './membership/missed-broadcasts.js';
 import { type DrainSummary, drain, hasSuccessor } from './owner/drain.js';
-import { freeSavedData } from './owner/free-saved-data.js';
 import { Owner } from './owner/owner.js';
 import { OwnershipSync, type OwnershipSyncDeps } from './owner/ownership-sync.js';
+import { clusterHolders } from './owner/saved-data-holders.js';
 import { WorldList } from './remote/world-list.js';
 
 /** How long a node that starts waits to hear from the others, so that its first client sees their worlds. */
@@ -84,8 +83,12 @@ export class Cluster extends EventEmitter<Events> {
     lease.on('lost', () => peers.update(undefined, []));
     peers.on('stranger', () => void lease.renew()).onNote('look', () => void lease.renew());
 
-    const freeInCluster: FreeInCluster = (...wanted) => freeSavedData({ store, list, lease }, ...wanted);
-    const directory = new Directory({ supervisor, store, clock, freeInCluster });
+    const directory = new Directory({
+      supervisor,
+      store,
+      clock,
+      clusterHolders: clusterHolders({ store, list, lease }),
+    });
     const placement = new Placement(peers, list);
     const owner = new Owner({ peers, directory, store, clock, requireRoom: () => overload.requireRoom() });
     const takesWorlds = (): boolean => role !== 'gateway' && !this.isDraining && !this.isCutOff;

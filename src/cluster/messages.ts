@@ -36,6 +36,7 @@ export interface Epoch {
   readonly options: Payload;
   readonly levelMessage: Uint8Array | undefined;
   readonly paused?: string;
+  readonly awaitsPlayers?: boolean;
 }
 
 /** A session that wants a seat. Its keys cross the bus, where nodes of two releases may meet. */
@@ -46,6 +47,7 @@ export interface SeatClaim {
   readonly stay: number;
   readonly person: Person;
   readonly wishes: JoinParams;
+  readonly instance?: string;
   readonly isAdmin: boolean;
   /** The session has a seat in another world. */
   readonly isSeatedElsewhere: boolean;
@@ -65,7 +67,9 @@ export type RemoteError = Failure & { readonly refusal?: Refusal };
 /** Messages that are not answered. */
 export interface Notes {
   // From an owner to every node. Without `whole`, `accounts` has only the changes.
-  listed: About<[summary: Summary, accounts: [account: number, state: ListedSeat | undefined][], whole: boolean]>;
+  listed: About<
+    [summary: Summary, accounts: [account: number, state: ListedSeat | undefined, isHeld?: boolean][], whole: boolean]
+  >;
   /** Without an ending, the world has moved on. */
   unlisted: About<[ending: Ending | undefined]>;
   // From an owner to a gateway.
@@ -73,6 +77,7 @@ export interface Notes {
   seated: About<[seatRequest: number, role: Seat['role'], player: number | undefined]>;
   unseated: About<[seatRequest: number, why: Failure]>;
   paused: About<[reason: string]>;
+  stoppedAwaiting: About;
   frame: About<[frame: Uint8Array]>;
   output: About<[channels: number[], data: AdapterData]>;
   reported: About<[report: WorldReport]>;
@@ -103,7 +108,7 @@ export interface Questions {
   leave: [About<[seatRequest: number, account: number, player: number | undefined]>, boolean];
   expect: [About<[account: number]>, void];
   say: [About<[message: ChatMessage]>, void];
-  kill: [About, void];
+  kill: [About<[reason?: string]>, void];
   resume: [About<[isRevived: boolean]>, void];
   request: [About<[type: WorldRequest, request: object]>, unknown];
   /** Has the world give up an account's saved data. */

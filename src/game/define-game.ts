@@ -36,6 +36,7 @@ function schemaOf(definition: Definition): Schema {
       max: seats?.max,
       overflow: seats?.overflow ?? 'refuse',
       holdMs: seats?.holdMs ?? 30_000,
+      ...(seats?.silenceMs !== undefined && { silenceMs: seats.silenceMs }),
       ...(seats?.bots !== undefined && { bots: seats.bots }),
     },
     queue: queue && {

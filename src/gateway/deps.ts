@@ -38,5 +38,7 @@ export interface GatewayDeps extends LobbyServices {
   readonly log: Log;
   /** In a cluster, where else an SDK client can resume. */
   otherGateways?(): string[];
+  /** Under `tickwell dev`, a browser's new tab is another guest while the first one plays. */
+  readonly tabsPlayApart?: boolean;
   readonly site?: SiteSignIn;
 }

@@ -9,6 +9,7 @@ import type { Outcome } from '../world/engine/step.js';
 import { answersInTicks } from '../world/engine/step.js';
 import type { Call, WorldState } from '../world/engine/world-state.js';
 import type { Written } from '../world/journal/journal-writer.js';
+import { namesIn } from '../world/journal/player-names.js';
 import { readSaved } from '../world/journal/read-saved.js';
 import { decodeSnapshot, decodeStored, type JournalWrite } from '../world/journal/records.js';
 import { recover, upgrade } from '../world/journal/recover.js';
@@ -34,7 +35,7 @@ import { admit, callService, loadLevel, withTimeout } from './world/async-hooks.
 import { handleCommand } from './world/commands.js';
 import { HostedWorld, type WorldHost } from './world/hosted-world.js';
 import { inspectWorld } from './world/inspect.js';
-import { dropStale, seatPlayer, takeServerInput } from './world/requests.js';
+import { dropStale, rehearseJoin, rehearseLeave, seatPlayer, takeServerInput } from './world/requests.js';
 
 /** What a host is handed by the process, or the test, that it runs in. */
 export interface HostDeps {
@@ -109,13 +110,14 @@ export class Host implements WorldHost, ChecksParent {
     this.reports.pack(world, 0, bytes);
   }
 
-  write(world: HostedWorld, { record, effects, ending, rewoundTo, isRoutine }: Written): void {
+  write(world: HostedWorld, { record, effects, names, ending, rewoundTo, isRoutine }: Written): void {
     this.writes.push({
       world: world.key,
       epoch: world.epoch,
       batch: this.handled,
       record,
       effects,
+      names,
       ending,
       rewoundTo,
       isRoutine,
@@ -225,7 +227,7 @@ export class Host implements WorldHost, ChecksParent {
   }
 
   private restore(request: Requests['restore'][0]): Running {
-    const { world: key, stored, epoch, nextSeq, kept, goesBack } = request;
+    const { world: key, stored, epoch, nextSeq, kept, goesBack, awaitsPlayers } = request;
     const { level, records } = stored;
     const written = this.game(records[0].bundle);
     const progress = (): void => this.deps.working(key);
@@ -235,7 +237,7 @@ export class Host implements WorldHost, ChecksParent {
     for (const effect of [...(stored.unstored ?? []), ...effects.splice(0)]) effects.push(effect);
     const hasOtherCode = game !== written || stored.orphaned;
     const pause = hasOtherCode && !request.pause?.isRevived ? undefined : request.pause;
-    const world = new HostedWorld(simulation, { key, epoch, nextSeq, kept, level, pause }, this);
+    const world = new HostedWorld(simulation, { key, epoch, nextSeq, kept, level, pause, awaitsPlayers }, this);
     this.add(world, () => world.journal.begin({ follows, rewoundTo }, records));
     return world.describe(warnings);
   }
@@ -280,8 +282,12 @@ export class Host implements WorldHost, ChecksParent {
         return void reply(readSaved(this.game(request.bundle), request.stored).saved);
       case 'timeOf':
         return Promise.resolve(decodeSnapshot(request.record).state.time);
+      case 'namesIn':
+        return Promise.resolve(namesIn(request.records));
+      case 'events':
+        return Promise.resolve(this.playback.events(this.game(request.stored.records[0].bundle), request));
       case 'outline':
-        return Promise.resolve(this.playback.outline(this.game(request.stored.records[0].bundle), request.stored));
+        return Promise.resolve(this.playback.outline(this.game(request.stored.records[0].bundle), request));
       case 'window':
         return Promise.resolve(this.playback.window(this.game(request.stored.records[0].bundle), request));
       default:
@@ -301,6 +307,8 @@ export class Host implements WorldHost, ChecksParent {
       try {
         if (request.type === 'join') seatPlayer(world, request, reply);
         else if (request.type === 'leave') world.leave(request.player, reply);
+        else if (request.type === 'rehearseJoin') reply(rehearseJoin(world, request));
+        else if (request.type === 'rehearseLeave') reply(rehearseLeave(world, request.account));
         else if (request.type === 'send') takeServerInput(world, request.name, request.payload, reply);
         else if (request.type === 'dropStale') dropStale(world, request, reply);
         else if (request.type === 'release') world.release(request, reply);

@@ -54,7 +54,8 @@ export class Outbox {
   /** Timeouts since the last ack. Each doubles the next. */
   #timeouts = 0;
   #progressAt = -Infinity;
-  #bulkSentAt = -Infinity;
+  /** How far behind bulk has put the queue. It falls as the queue catches up. */
+  #behindMs = 0;
   readonly #eager: boolean;
 
   /** With `eager`, chunks are repeated until acknowledged even on a clean link, which suits small and urgent inputs. */
@@ -67,10 +68,10 @@ export class Outbox {
     return Math.max(this.#chunks[0]?.queuedAt ?? Infinity, this.#progressAt);
   }
 
-  /** Whether messages are queued faster than they leave. Those that wait behind bulk do not show that. */
+  /** Whether messages are queued faster than they leave. A wait that bulk has caused does not show that. */
   isLagging(now: number): boolean {
     const next = this.#chunks.at(this.#sent);
-    return !!next && !next.bulk && now - Math.max(next.queuedAt, this.#bulkSentAt) > LAGGING_MS;
+    return !!next && !next.bulk && now - next.queuedAt > this.#behindMs + LAGGING_MS;
   }
 
   /** Bytes must not change afterwards. */
@@ -145,7 +146,7 @@ export class Outbox {
     while (this.#sent < Math.min(chunks.length, CHUNK_WINDOW) && add(chunks[this.#sent])) {
       const chunk = chunks[this.#sent++];
       this.unsentBytes -= chunk.bytes.length;
-      if (chunk.bulk) this.#bulkSentAt = now;
+      this.#behindMs = Math.min(now - chunk.queuedAt, chunk.bulk ? Infinity : this.#behindMs);
     }
     if (picked.length || regardless) for (const chunk of spare) add(chunk);
     return picked.sort((a, b) => a.index - b.index);

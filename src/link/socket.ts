@@ -9,6 +9,9 @@ export interface Socket {
   /** The bytes that wait to leave. */
   backlog(): number;
   roundTripMs?(): number | undefined;
+  /** At the server's end: a count of the bytes that have come, and a ping, which a client answers by itself. */
+  bytesRead?(): number;
+  ping?(): void;
   close(code: number, reason: string): void;
 }
 

@@ -5,7 +5,7 @@ import { StoreError } from '../store/store.js';
 import { HostLost } from '../supervisor/hosts/host-client.js';
 import type { Failure } from '../wire/messages/lobby.js';
 
-/** A command that was turned down. Programs go by the `code`. The text protocol sends the message as it is. */
+/** A command that was turned down. Programs go by the `code`. The message is for people, and for the text protocol. */
 export class LobbyError extends Error implements Failure {
   constructor(
     readonly code: string,
@@ -20,7 +20,7 @@ export class LobbyError extends Error implements Failure {
 export const denied = (): LobbyError => new LobbyError('permission-denied', 'Permission denied');
 export const notAuthenticated = (): LobbyError => new LobbyError('not-authenticated', 'Not authenticated');
 export const notInAWorld = (): LobbyError => new LobbyError('not-in-a-world', 'Not in a world');
-export const joinRefused = (reason: string): LobbyError => new LobbyError('join-refused', `Join refused ${reason}`);
+export const joinRefused = (reason: string): LobbyError => new LobbyError('join-refused', `Join refused: ${reason}`);
 /** The refusal of something that a full queue has no room for. */
 export const tooMany = (what: string, max: number): LobbyError =>
   new LobbyError('busy', `Too many ${what}: the limit is ${max}`);
@@ -37,7 +37,8 @@ export const unknownWorld = (id: unknown): LobbyError => new LobbyError('unknown
 /** The text protocol has one form for every join that a world turns down, so only the code tells a fault apart. */
 export function joinFailed(refusal: Refusal): LobbyError {
   const { code, message } = joinRefused(refusal.message);
-  return new LobbyError(refusal.cause === 'error' ? 'game-failed' : code, message, refusal);
+  const { cause } = refusal;
+  return new LobbyError(cause === 'error' ? 'game-failed' : cause === 'stopping' ? 'busy' : code, message, refusal);
 }
 
 /** What a client is told of an error. One that nobody foresaw is logged, and the client hears only that there was one. */
@@ -50,6 +51,7 @@ export function failureOf(error: unknown, log: Log): Failure {
     return { code: 'storage', message: `The server cannot use its storage: ${error.message}` };
   if (refusal) {
     const { cause, message } = refusal;
+    if (cause === 'stopping') return { code: 'busy', message };
     return { code: cause === 'storage' || cause === 'finished' ? cause : 'game-failed', message };
   }
   if (error instanceof HostLost) return { code: 'game-failed', message: error.message };

@@ -1,6 +1,7 @@
 import type { Log } from '../base/log.js';
 import type { Store } from '../store/store.js';
-import type { Failure, Match, QueueProgress, WorldInfo } from '../wire/messages/lobby.js';
+import type { Failure, Match, QueueProgress, Resume, SeatInfo, WorldInfo } from '../wire/messages/lobby.js';
+import type { GameFacts } from '../world/engine/loaded-game.js';
 import type { Person } from '../world/engine/step.js';
 import { accountOf, type Caller } from './accounts/caller.js';
 import { adminOf, audit } from './admin/audit-log.js';
@@ -9,11 +10,13 @@ import type { Games } from './games.js';
 import type { TicketStatus } from './matchmaking/http-tickets.js';
 import { checkOptions } from './matchmaking/option-filter.js';
 import type { QueueRequest } from './matchmaking/queue.js';
+import type { QueuePlaces } from './matchmaking/queue-places.js';
 import type { RequirePermit } from './permissions.js';
 import { enter, requirePlayable } from './seats/enter.js';
 import { LEFT } from './seats/seating.js';
 import { Session, type Ticket } from './sessions/session.js';
 import type { Directory } from './worlds/directory.js';
+import { worldsWithSeat, worldToResume } from './worlds/held-seats.js';
 import type { JoinLimits } from './worlds/join-limits.js';
 import { controls, killable, mayKill } from './worlds/kill-rights.js';
 import type { JoinParams, PlayParams, WorldEntry, Worlds } from './worlds/worlds.js';
@@ -24,6 +27,7 @@ interface LobbyDeps {
   /** For practice worlds, which stay on this server. */
   readonly directory: Directory;
   readonly joinLimits: JoinLimits;
+  readonly queuePlaces: QueuePlaces;
   readonly requirePermit: RequirePermit;
   readonly store: Store;
   readonly log: Log;
@@ -33,8 +37,11 @@ interface LobbyDeps {
 
 const NOBODY: Person = { account: 0, name: 'Guest', guest: true };
 const INVITE = /^[0-9a-f]{24}$/;
-export const MAX_PRIVATE_WORLDS = 10;
+/** The codes with which a seat that was there a moment ago turns out not to be. */
+const GONE_MEANWHILE = ['seat-lost', 'unknown-invite', 'unknown-world', 'world-full', 'join-refused'];
 const LEFT_UNSTORED = 'You have left, but a crash would bring the seat back: the server cannot write to its disk';
+
+const matchIn = (entry: WorldEntry): Match => ({ world: entry.describe().id, invite: entry.config.invite });
 
 /**
  * The commands that find, start, enter, leave and end worlds, with the rights and limits on each. Gateways translate
@@ -57,11 +64,6 @@ export class Lobby {
     const invite = world.trim().toLowerCase();
     const entry = INVITE.test(invite) && (await this.deps.worlds.find(invite));
     if (entry) return entry;
-    if (/^\d{1,10}$/.test(world))
-      throw new LobbyError(
-        'bad-request',
-        `"${world}" is no invite. If it is a world's id, give it to join as a number`,
-      );
     throw new LobbyError('unknown-invite', 'The invite is wrong, or its world has ended');
   }
 
@@ -95,6 +97,11 @@ export class Lobby {
   /** `world` is an id or an invite code. The id of a private world does only for who has a seat in it. */
   async join(session: Session, world: number | string, params: JoinParams = {}): Promise<void> {
     const person = this.personOf(session);
+    if (typeof world === 'string' && /^\d{1,10}$/.test(world))
+      throw new LobbyError(
+        'bad-request',
+        `"${world}" is no invite. If it is a world's id, give it to join as a number`,
+      );
     const entry = await this.find(world, ({ seats }) => seats(person.account));
     const { game } = entry;
     if (params.game && params.game !== game) throw joinRefused(`World ${entry.describe().id} is a world of ${game}`);
@@ -103,11 +110,31 @@ export class Lobby {
     await entry.enter(session, this.personOf(session), params);
   }
 
+  /** The worlds in which the caller has a seat. Those that wait for them come first. */
+  seats({ account }: Caller): SeatInfo[] {
+    const entries = account ? worldsWithSeat(this.deps.worlds, account.id) : [];
+    return entries.map((entry) => ({ ...matchIn(entry), game: entry.game }));
+  }
+
+  /** Takes the seat that `params.resume` leads back to, and returns whether there was one. */
+  private async resume(session: Session, facts: GameFacts, params: PlayParams): Promise<boolean> {
+    const { id } = accountOf(session);
+    const wanted = { ...params, private: params.private || undefined };
+    const entry = await worldToResume(this.deps.worlds, id, facts.schema, wanted);
+    if (!entry) return false;
+    return this.join(session, entry.config.invite, { request: params.request, resume: entry.knows(id) }).then(
+      () => true,
+      (error: LobbyError) => (GONE_MEANWHILE.includes(error.code) ? false : Promise.reject(error)),
+    );
+  }
+
   /** Joins a world of the game that has the options wished for, and starts one if there is none to join. */
   async play(session: Session, game: string, params: PlayParams = {}, tried: readonly string[] = []): Promise<void> {
     const person = this.personOf(session);
     const facts = this.deps.games.require(game);
     requirePlayable(session, facts);
+    if (params.resume && !tried.length && (await this.resume(session, facts, params))) return;
+    if (params.private) await this.makeRoom(session, game);
     this.requirePlay(session, game, params);
     await this.deps.worlds.play(person.account, facts, params, tried, (entry, isNew) =>
       entry.enter(session, person, { request: params.request }).catch((error: LobbyError) => {
@@ -122,29 +149,55 @@ export class Lobby {
   async findSeat(caller: Caller, game: string, params: PlayParams): Promise<Match> {
     const { id } = accountOf(caller);
     const facts = this.deps.games.require(game);
+    if (params.private) await this.makeRoom(caller, game);
     this.requirePlay(caller, game, params);
     return this.deps.worlds.keepSeat(id, facts, params);
   }
 
-  private requirePlay(caller: Caller, game: string, params: PlayParams): void {
+  private makeRoom(caller: Caller, game: string): Promise<void> {
     this.deps.requirePermit(caller, { action: 'play', game });
-    if (!params.private) return this.deps.joinLimits.quickPlay(caller, this.deps.games.require(game).schema, params);
-    const own = this.deps.worlds.ownedBy(accountOf(caller).id).filter(({ kind }) => kind === 'private');
-    if (own.length >= MAX_PRIVATE_WORLDS)
-      throw new LobbyError('too-many', `You have ${MAX_PRIVATE_WORLDS} private worlds already`);
-    this.deps.joinLimits.world(caller);
+    return this.deps.joinLimits.makeRoom(caller);
   }
 
-  /** Puts a session in a game's queue. Its ticket goes when the session does. */
+  private requirePlay(caller: Caller, game: string, params: PlayParams): void {
+    this.deps.requirePermit(caller, { action: 'play', game });
+    if (params.private) this.deps.joinLimits.privateWorld(caller);
+    else this.deps.joinLimits.quickPlay(caller, this.deps.games.require(game).schema, params);
+  }
+
+  /** The match that `resume` leads back to, in place of a new wait. */
+  async matchToResume(
+    caller: Caller,
+    game: string,
+    wanted: { options?: object; resume?: Resume },
+  ): Promise<Match | undefined> {
+    const { schema } = this.deps.games.require(game);
+    const params = { ...wanted, private: false };
+    const entry = schema.queue && (await worldToResume(this.deps.worlds, accountOf(caller).id, schema, params));
+    return entry && matchIn(entry);
+  }
+
+  /** Puts a session in a game's queue. Its ticket goes when the session does, and its place is held if it drops. */
   async enqueue(
     session: Session,
     game: string,
     options: unknown,
     onProgress: (progress: QueueProgress) => void = () => {},
   ): Promise<Ticket> {
-    const ticket = await this.deps.worlds.enqueue(await this.queueRequest(session, game, options), onProgress);
+    const { queuePlaces, worlds } = this.deps;
+    const request = await this.queueRequest(session, game, options);
+    const ticket = await queuePlaces.take(request, (placed) => {
+      if (session.account?.id !== request.account) throw notAuthenticated();
+      return worlds.enqueue(placed, onProgress);
+    });
     session.waitWith(ticket);
     return ticket;
+  }
+
+  /** Also gives up a place that is held from an earlier connection. */
+  unqueue({ ticket, account }: Session): void {
+    if (ticket) ticket.cancel();
+    else if (account) this.deps.queuePlaces.giveUp(account.id);
   }
 
   /** Like `enqueue`, for a caller with no session, who then asks after their ticket. */

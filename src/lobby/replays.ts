@@ -1,11 +1,15 @@
 import { SerialQueue } from '../base/serial-queue.js';
+import type { ListedName } from '../store/journal/player-names.js';
 import type { StoredRecord } from '../store/journal/queries.js';
 import type { RecordedWorld } from '../store/queries/replays.js';
 import type { Store } from '../store/store.js';
 import type { PooledHost } from '../supervisor/hosts/host-pool.js';
 import type { ReplayHost } from '../supervisor/hosts/replay-host.js';
-import type { ReplayDetail, ReplayInfo } from '../wire/messages/replay.js';
+import { MAX_RECENT_EVENTS, type ReplayDetail, type ReplayInfo } from '../wire/messages/replay.js';
 import type { GameFacts } from '../world/engine/loaded-game.js';
+import type { PlayerName } from '../world/engine/step.js';
+import { type KnownName, NameMask } from '../world/journal/name-mask.js';
+import { publicAccount } from './accounts/accounts.js';
 import type { Caller } from './accounts/caller.js';
 import { LobbyError, unknownWorld, waitingLimit } from './errors.js';
 import type { RequirePermit } from './permissions.js';
@@ -14,6 +18,11 @@ export const MAX_WAITING_REPLAYS = 32;
 /** The most records that are read from one snapshot on: about eight minutes of a world that ticks. */
 const MAX_STRETCH = 4096;
 const MAX_KNOWN_TIMES = 10_000;
+/** How many stretches are run again to find the events before a moment. */
+const MAX_EVENT_STRETCHES = 4;
+const LISTED_PLAYERS = 10;
+/** A list reads only so many of a world's names to find those players. */
+const LISTED_NAMES = 50;
 
 interface Snapshot {
   readonly seq: number;
@@ -22,8 +31,28 @@ interface Snapshot {
 
 const nothingKept = (id: number): LobbyError => new LobbyError('unknown-world', `No play of world ${id} is kept`);
 
-function infoOf({ id, game, created_at, ended_at, end_reason }: RecordedWorld): ReplayInfo {
-  return { world: id, game, startedAt: created_at, endedAt: ended_at ?? undefined, reason: end_reason ?? undefined };
+/** Whether the rules gave the reason of the world's end, which may then name a player. */
+const hasOwnReason = ({ end_cause }: RecordedWorld): boolean => end_cause === 'finished';
+
+const knownNames = (listed: readonly ListedName[]): KnownName[] =>
+  listed.map(({ account, name, kind }) => ({ account, name, deleted: !kind }));
+
+function infoOf(world: RecordedWorld, names: readonly ListedName[]): ReplayInfo {
+  const { id, game, created_at, ended_at, end_reason } = world;
+  const players = new Map(
+    names.flatMap(({ account, kind, name_now }) =>
+      kind ? [[account, publicAccount({ id: account, kind, name: name_now })] as const] : [],
+    ),
+  );
+  const mask = new NameMask(hasOwnReason(world) ? knownNames(names) : []);
+  return {
+    world: id,
+    game,
+    startedAt: created_at,
+    endedAt: ended_at ?? undefined,
+    reason: end_reason === null ? undefined : mask.text(end_reason),
+    players: [...players.values()].slice(0, LISTED_PLAYERS),
+  };
 }
 
 /** Who may watch which replay, and where in a journal a moment lies. A host of their own runs them. */
@@ -43,11 +72,40 @@ export class Replays {
     return this.games().get(game)?.schema.replays === 'public';
   }
 
-  async list({ account }: Caller, search: { game?: string; before?: number; limit: number }): Promise<ReplayInfo[]> {
-    const { game, before, limit } = search;
+  async list(
+    { account }: Caller,
+    { game, ...search }: { game?: string; before?: number; minMs?: number; limit: number },
+  ): Promise<ReplayInfo[]> {
     const asked = game === undefined ? undefined : [game];
     const games = account?.admin ? asked : (asked ?? [...this.games().keys()]).filter((id) => this.isPublic(id));
-    return (await this.store.query('recordedWorlds', { games, before, limit, openOnly: !account?.admin })).map(infoOf);
+    const worlds = await this.store.query('recordedWorlds', { ...search, games, openOnly: !account?.admin });
+    for (const world of worlds) if (hasOwnReason(world)) await this.listNames(world);
+    return Promise.all(
+      worlds.map(async (world) =>
+        infoOf(world, await this.store.query('playerNames', world.id, hasOwnReason(world) ? undefined : LISTED_NAMES)),
+      ),
+    );
+  }
+
+  /** The names of a world that is older than their table are read from its journal, once. */
+  private async listNames({ id, names_listed }: RecordedWorld): Promise<void> {
+    if (names_listed) return;
+    await this.serial.run(async () => {
+      if ((await this.store.query('recordedWorld', id))?.names_listed) return;
+      const found = new Map<string, PlayerName & { seq: number }>();
+      for (const seq of (await this.store.query('snapshotsOf', id)).reverse()) {
+        const records = await this.store.query('stretch', id, seq, MAX_STRETCH);
+        const names = records.length ? await this.host.use((host) => host.ask('namesIn', { records })) : [];
+        for (const each of names) found.set(`${each.account} ${each.name}`, { ...each, seq });
+      }
+      await this.store.query('listPlayerNames', id, [...found.values()]);
+    });
+  }
+
+  /** Read for each request, so that a deletion counts at once, on any node. */
+  private async namesOf(world: RecordedWorld): Promise<ListedName[]> {
+    await this.listNames(world);
+    return this.store.query('playerNames', world.id);
   }
 
   private async permitted(
@@ -69,13 +127,15 @@ export class Replays {
 
   async detail(caller: Caller, id: number, invite?: string): Promise<ReplayDetail> {
     const world = await this.permitted(caller, id, invite);
+    const names = await this.namesOf(world);
     return this.serial.run(() =>
       this.host.use(async (host, load) => {
         const { at: first } = await this.locate(host, id, -Infinity);
         const records = await this.stretch(id, (await this.locate(host, id, Infinity)).at);
         const { schema } = await load(records[0].bundle);
-        const { to, options, level } = await host.ask('outline', { stored: { level: world.level, records } });
-        return { ...infoOf(world), from: first.time, to, schema, options, level: JSON.parse(level) };
+        const stored = { level: world.level, records };
+        const { to, options, level } = await host.ask('outline', { stored, names: knownNames(names) });
+        return { ...infoOf(world, names), from: first.time, to, schema, options, level: JSON.parse(level) };
       }),
     );
   }
@@ -86,14 +146,39 @@ export class Replays {
     id: number,
     { invite, ...wanted }: { invite?: string; from: number; span: number; step: number },
   ): Promise<string> {
-    const { level } = await this.permitted(caller, id, invite);
+    const world = await this.permitted(caller, id, invite);
+    const names = knownNames(await this.namesOf(world));
     return this.serial.run(() =>
       this.host.use(async (host, load) => {
         const { at, after } = await this.locate(host, id, wanted.from);
         const records = await this.stretch(id, at);
         await load(records[0].bundle);
+        const stored = { level: world.level, records };
         const stretch = `${id} ${at.seq} ${records.length}`;
-        return host.ask('window', { ...wanted, stretch, stored: { level, records }, until: after?.time });
+        return host.ask('window', { ...wanted, stretch, stored, names, until: after?.time });
+      }),
+    );
+  }
+
+  /** `ReplayEvents`, as JSON. */
+  async events(caller: Caller, id: number, { invite, until }: { invite?: string; until: number }): Promise<string> {
+    const world = await this.permitted(caller, id, invite);
+    const names = knownNames(await this.namesOf(world));
+    return this.serial.run(() =>
+      this.host.use(async (host, load) => {
+        const { at } = await this.locate(host, id, until);
+        const seqs = (await this.store.query('snapshotsOf', id)).filter((seq) => seq <= at.seq);
+        let events: string[] = [];
+        let since = at.time;
+        for (let tried = 0; seqs.length && tried < MAX_EVENT_STRETCHES && events.length < MAX_RECENT_EVENTS; tried++) {
+          const snapshot = await this.snapshot(host, id, seqs.pop() as number);
+          if (!snapshot) continue;
+          const stored = { level: world.level, records: await this.stretch(id, snapshot) };
+          await load(stored.records[0].bundle);
+          events = [...(await host.ask('events', { stored, names, until })), ...events];
+          since = snapshot.time;
+        }
+        return `{"events":[${events.slice(-MAX_RECENT_EVENTS).join()}]${seqs.length ? `,"since":${since}` : ''}}`;
       }),
     );
   }

@@ -10,6 +10,7 @@ import { Leaderboards } from '../lobby/leaderboards.js';
 import type { Limits } from '../lobby/limits/limits.js';
 import type { Overload } from '../lobby/limits/overload.js';
 import { Lobby } from '../lobby/lobby.js';
+import { QueuePlaces } from '../lobby/matchmaking/queue-places.js';
 import type { RequirePermit } from '../lobby/permissions.js';
 import { AccountSessions } from '../lobby/sessions/account-sessions.js';
 import type { Session } from '../lobby/sessions/session.js';
@@ -48,7 +49,9 @@ export function buildLobby(backend: LobbyBackend, deps: BuildLobbyDeps): BuiltLo
   const signIns = new SignInLimits(limits);
   const accountSessions = new AccountSessions({ ...deps, directory, queue, everyone, signIns, bans, publish });
   const sessions = new Sessions({ everyone, accountSessions, clock, log });
-  const lobby = new Lobby({ ...deps, worlds, directory, joinLimits: new JoinLimits(limits, overload, worlds) });
+  const queuePlaces = new QueuePlaces(store, clock);
+  const joinLimits = new JoinLimits(limits, overload, worlds);
+  const lobby = new Lobby({ ...deps, worlds, directory, joinLimits, queuePlaces });
   return {
     services: {
       lobby,
@@ -66,6 +69,7 @@ export function buildLobby(backend: LobbyBackend, deps: BuildLobbyDeps): BuiltLo
     stop() {
       sessions.stop();
       queue.stop();
+      queuePlaces.stop();
       httpTickets.close();
       for (const seating of directory.all()) seating.stopTimers();
     },

@@ -134,6 +134,7 @@ export async function buildServer(
       clock,
       log,
       otherGateways: topology.gateways,
+      tabsPlayApart: !!devHooks,
       site: signIn && new SiteSignIn(signIn, origins, { accounts, clock, log }),
     };
     const mounted = site && mount(site.http, site.path);

@@ -23,8 +23,17 @@ export interface Tables {
     /** Kept up only for guests. */
     seen_at: number;
   };
-  tokens: { hash: string; account_id: number; created_at: number; expires_at: number | null };
+  /** `guest_hash` names the token that a guest had when they became a member and got this one. */
+  tokens: {
+    hash: string;
+    account_id: number;
+    created_at: number;
+    expires_at: number | null;
+    guest_hash: string | null;
+  };
   mutes: { account_id: number; muted_id: number };
+  /** Who waits in the queue, or lately did. `line` names the game and its options. */
+  queue_places: { account_id: number; line: string; since: number; seen_at: number };
   bans: {
     /** `account 7`, or an address or a range. */
     target: string;
@@ -57,7 +66,11 @@ export interface Tables {
     fence: Generated<number>;
     /** JSON: whether the world is paused, and what code it may go back to. */
     condition: string | null;
+    /** 1 if `player_names` has the world's names. One that is older than that table has them only in its journal. */
+    names_listed: Generated<number>;
   };
+  /** The names under which accounts have played in a world, each with the first record that had it. */
+  player_names: { world_id: number; account_id: number; name: string; seq: number };
   /** The places at which a world's game has failed. `steps` can stand in for the record `seq`, and ends in the failure. */
   failures: {
     id: Generated<number>;
@@ -87,6 +100,8 @@ export interface Tables {
   /** What each account's `scores` come to. */
   standings: { game: string; account_id: number; highest: number; lowest: number; total: number; played: number };
   ratings: { game: string; account_id: number; rating: number; played: number };
+  /** The ratings of lately deleted accounts, for the results of the games that they were in. */
+  last_ratings: { game: string; account_id: number; rating: number; deleted_at: number };
   /** Kept as long as their world, so that a recovery which undoes play can take them back. */
   rating_changes: { game: string; account_id: number; change: number; world_id: number; seq: number };
   saved: { game: string; account_id: number; data: Uint8Array };

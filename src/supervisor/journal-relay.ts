@@ -7,7 +7,8 @@ import type { LocalWorldHandle } from './handles/local-world-handle.js';
 import type { PooledHost } from './hosts/host-pool.js';
 import { resultsOf } from './stored-effects.js';
 
-function appendOf(world: LocalWorldHandle, { epoch, record, effects, ending, rewoundTo }: JournalWrite): Append {
+function appendOf(world: LocalWorldHandle, write: JournalWrite): Append {
+  const { epoch, record, effects, names, ending, rewoundTo } = write;
   const { scores, rankings, saves, resentFrom } = resultsOf(effects);
   return {
     world: world.id as number,
@@ -15,6 +16,7 @@ function appendOf(world: LocalWorldHandle, { epoch, record, effects, ending, rew
     game: world.facts.schema.id,
     epoch,
     record,
+    names,
     scores,
     rankings,
     saves,

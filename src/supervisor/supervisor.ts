@@ -29,6 +29,8 @@ const STORE_RETRY_MS = 500;
 const RESUME_TRIES = 3;
 const STOPPED: Ending = { cause: 'killed', reason: 'The server is stopping' };
 
+const stopping = (): Refused => new Refused({ cause: 'stopping', message: STOPPED.reason });
+
 const someOf = (bundles: readonly string[]): string[] | undefined =>
   bundles.length ? bundles.slice(0, MAX_PREVIOUS) : undefined;
 
@@ -114,7 +116,7 @@ export class Supervisor {
   }
 
   private pickHost(): PooledHost {
-    if (this.closing) throw new Refused({ cause: 'gone', message: STOPPED.reason });
+    if (this.closing) throw stopping();
     return this.pool.pick();
   }
 
@@ -140,7 +142,7 @@ export class Supervisor {
       if (error instanceof Refused && error.refusal.cause === 'finished') throw error;
       const detail = error instanceof Refused ? error.refusal.detail : undefined;
       this.end(world, this.closing ? STOPPED : { cause: 'error', reason: messageOf(error), detail });
-      throw error;
+      throw this.closing ? stopping() : error;
     }
     return world;
   }
@@ -166,6 +168,7 @@ export class Supervisor {
     const condition = await this.conditions.read(row.id);
     if (!facts || this.closing) return;
     const world = this.track(row.id, facts, row.epoch, fence);
+    world.awaitsPlayers = !handed;
     this.conditions.take(world, condition);
     adopt(world, row);
     void this.recover(world, this.place(world, this.pool.pick()), [], handed);
@@ -238,9 +241,9 @@ export class Supervisor {
     if (next.bundle !== written.bundle) world.upgradingTo = next.bundle;
     const pause = world.isResuming ? undefined : world.condition.pause;
     world.isResuming = false;
-    const { key, id } = world;
+    const { key, id, awaitsPlayers } = world;
     const request = { world: key, bundle: next.bundle, epoch: ++world.epoch, nextSeq, stored, pause, goesBack };
-    await host.ask('restore', { ...request, kept: id !== undefined }, (running) => {
+    await host.ask('restore', { ...request, awaitsPlayers, kept: id !== undefined }, (running) => {
       const facts = running.bundle === next.bundle ? next : written;
       world.upgradingTo = undefined;
       for (const warning of running.warnings) this.deps.log.warn(`${world.name}: ${warning}`);

@@ -72,7 +72,7 @@ test('signing out everywhere frees a seat that is being held', async () => {
 test('a new password needs the old one, and signs out all but the token that set it', async () => {
   const { here, tab, away, tokens } = await thrice('Bowser');
   await expect(here.changePassword('wrong', 'new')).rejects.toMatchObject({ code: 'authentication-failed' });
-  await expect(here.changePassword('secret', 'a;b')).rejects.toMatchObject({ code: 'invalid-credentials' });
+  await expect(here.changePassword('secret', 'a\tb')).rejects.toMatchObject({ code: 'invalid-credentials' });
   await here.changePassword('secret', 'new one');
   await until(() => !away.account);
   expect([tab.account.name, ...(await Promise.all(tokens.map(works)))]).toEqual(['Bowser', true, false]);
@@ -106,6 +106,17 @@ test('deleting an account leaves nothing of it, and frees its name', async () =>
   expect((await doomed.leaderboard('duel')).total).toBe(0);
 });
 
+test('deleting an account in a rated duel gives the opponent the win and its rating', async () => {
+  const own = await serverHere({ games: ['rps-duel'] });
+  const [winner, quitter] = [await sessionOn(own), await sessionOn(own)];
+  const [seat] = await Promise.all([winner.queue('rps-duel'), quitter.queue('rps-duel')]);
+  await until(() => seat.state.globals.phase === 'playing');
+  await quitter.deleteAccount();
+  const ratings = async () => (await winner.leaderboard('rps-duel', { by: 'rating' })).entries;
+  await until(async () => (await ratings()).length);
+  expect(await ratings()).toMatchObject([{ account: winner.account, value: 1016 }]);
+});
+
 test('guests who have not come for long are deleted, and members are not', async () => {
   const first = await serverHere({ games: [RANKED_GAMES], demo: false });
   const [gone, back, member] = await Promise.all([1, 2, 3].map(() => sessionOn(first)));
@@ -120,4 +131,17 @@ test('guests who have not come for long are deleted, and members are not', async
   await until(async () => (await apiOf(second, gone.token)('GET /account')).status === 401);
   expect(sql(first.data, 'select name from accounts order by name')).toEqual([{ name: 'Back' }, { name: 'Toad' }]);
   expect(sql(first.data, 'select * from scores')).toEqual([]);
+});
+
+test.for(['the guest', 'the member'])('when a guest has registered, a sign-out as %s ends both tokens', async (who) => {
+  const guest = await sessionOn(server);
+  await guest.setName('Somebody');
+  const member = await sessionOn(server, { token: guest.token });
+  await member.register(`Once ${who}`, 'secret');
+  const phone = await sessionOn(server);
+  await phone.signIn(`Once ${who}`, 'secret');
+  const tokens = [guest.token, member.token, phone.token];
+  await (who === 'the guest' ? guest : member).signOut();
+  await until(() => !guest.account && !member.account);
+  expect(await Promise.all(tokens.map(works))).toEqual([false, false, true]);
 });

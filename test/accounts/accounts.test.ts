@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { connect } from '../../src/client/node.js';
 import { LOBBY_GAMES } from '../fixtures/lobby-games/index.js';
+import { apiOf } from '../support/clients/api.js';
 import { sessionOn } from '../support/process/servers.js';
 import { sharedServer } from '../support/process/shared-server.js';
 
@@ -16,6 +17,29 @@ test('a session signs in, and its token is the same account again', async () => 
   await expect(connect(server.url, { token: `${session.token}x` })).rejects.toMatchObject({
     code: 'authentication-failed',
   });
+});
+
+test.for([
+  ['Alice', 'aLICE'],
+  ['Straße', 'STRASSE'],
+  ['Ann Lee', ' ann_lee'],
+])('%s signs in as %j, which is taken, and keeps the registered name', async ([name, typed]) => {
+  const session = await sessionOn(server);
+  const account = await session.register(name, 'Secret');
+  await expect(session.register(typed, 'other')).rejects.toMatchObject({ code: 'name-taken' });
+  await expect(session.signIn(typed, 'secret')).rejects.toMatchObject({ code: 'authentication-failed' });
+  expect(await session.signIn(typed, 'Secret')).toEqual({ id: account.id, name, guest: false });
+  expect((await apiOf(server)('POST /sessions', { name: typed, password: 'Secret' })).body.account).toEqual(account);
+});
+
+test('a name is kept as it was typed, and a password may have a semicolon', async () => {
+  const session = await sessionOn(server);
+  expect((await session.setName('_pale_rider')).name).toBe('_pale_rider');
+  const account = await session.register('dark_knight', 'one;two');
+  expect(account.name).toBe('dark_knight');
+  await session.changePassword('one;two', ';three');
+  expect(await (await sessionOn(server)).signIn('dark_knight', ';three')).toEqual(account);
+  await expect((await sessionOn(server)).setName('dark knight')).rejects.toMatchObject({ code: 'name-taken' });
 });
 
 test('entering a world makes a guest, who lasts', async () => {

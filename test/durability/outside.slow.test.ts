@@ -171,7 +171,7 @@ test.each([
   const schema = part === 'load' ? 'level: { size: t.int() },' : '';
   const games = ledgers({ schema, outside: `async ${part}() { throw new Error('No route to db'); },` });
   const server = await serverHere({ games: games.paths });
-  await expect(playerOn(server)).rejects.toThrow(`Join refused ${told}`);
+  await expect(playerOn(server)).rejects.toThrow(`Join refused: ${told}`);
   expect(server.log()).toMatch(/A game failed: .*\nError: No route to db/);
   expect(server.log()).toContain(`ledger.ts:${games.lineOf('No route')}:`);
 });

@@ -16,7 +16,7 @@ test('an address has only so many connections, on every wire together, and is to
   const third = await tcpClient(server);
   expect(third.greeting).toBe(`err ${PER_ADDRESS.replaceAll(' ', '_')}`);
   await third.closed;
-  await expect(sessionOn(server)).rejects.toThrow(PER_ADDRESS);
+  await expect(sessionOn(server, { retryMs: 0 })).rejects.toThrow(PER_ADDRESS);
   expect(await (await webSocket(server, '/io-game')).closed).toBe(PER_ADDRESS);
   expect(await server.answer(undefined, 'GET /api/games')).toBe(`429 ${PER_ADDRESS}`);
   expect(server.log().match(/127.0.0.1 went past --address-connections/g)).toHaveLength(1);

@@ -29,6 +29,14 @@ test('guesses at an account are limited, even in a rush, and its owner gets in a
   expect(await signIn(HOME, 'Its-aMe')).toBe(201);
 });
 
+test('all the spellings of a name share one count of guesses', async () => {
+  const server = await limitedServer({ accountFailuresPerMinute: 3 });
+  const signIn = (name: string, password: string) => server.answer(STRANGER, 'POST /api/sessions', { name, password });
+  const spellings = ['Mario', '_MARIO_', 'ｍａｒｉｏ', 'ma\u200brio'];
+  expect(await times(4, (i) => signIn(spellings[i], 'Its-aMe'))).toEqual([201, 201, 201, 201]);
+  expect(await times(4, (i) => signIn(spellings[i], 'guess'))).toEqual([FAILED, FAILED, FAILED, GUESSED]);
+});
+
 test('every command that takes a password counts, on loopback too, and so does a name that nobody has', async () => {
   const server = await limitedServer({ accountFailuresPerMinute: 3 });
   const [tcp, other] = [await tcpClient(server), await tcpClient(server)];

@@ -1,5 +1,7 @@
+import { once } from 'node:events';
 import { expect, test } from 'vitest';
 import { tcpSocket, webSocket } from '../../bench/stress/wires.js';
+import { rawSocket } from '../support/clients/raw-socket.js';
 import { boundClient, seatedPlayer, tcpClient } from '../support/clients/text-clients.js';
 import { limitedServer } from '../support/process/limited-server.js';
 import { gameFile } from '../support/process/servers.js';
@@ -85,4 +87,25 @@ test.for([
   await socket.ended;
   await until(() => server.log().includes('went past --half-open-seconds'));
   expect(server.log()).not.toContain('A command failed');
+});
+
+test('the bytes of a message that comes slowly are a sign of life, but not for ever', async () => {
+  const server = await limitedServer({});
+  const { socket, closed } = await rawSocket(server, '/ws');
+  socket.send(JSON.stringify({ id: 1, command: 'hello', protocol: 1 }));
+  await once(socket, 'message');
+  // The head of a text message of 65,535 bytes. No pong can be sent in the middle of it.
+  socket._socket.write(Buffer.from([0x81, 0xfe, 0xff, 0xff]));
+  socket.pause();
+  let seconds = 0;
+  for (; seconds < 100 && !server.log().includes('disconnected'); seconds += 5) {
+    socket._socket.write('a');
+    await server.answer(undefined, 'GET /api/games');
+    await server.clock.run(5000);
+    await server.answer(undefined, 'GET /api/games');
+  }
+  expect(seconds).toBeGreaterThanOrEqual(45);
+  expect(seconds).toBeLessThanOrEqual(50);
+  socket.resume();
+  await closed;
 });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { BitWriter } from '../../src/wire/codecs/bits.js';
 import { LOBBY_GAMES } from '../fixtures/lobby-games/index.js';
+import { apiOf } from '../support/clients/api.js';
 import { handMadeClient } from '../support/clients/hand-made-client.js';
 import { rawSocket } from '../support/clients/raw-socket.js';
 import { sessionOn } from '../support/process/servers.js';
@@ -71,11 +72,12 @@ test.for([
   expect(seat.state.globals.total).toBe(1);
 });
 
-test('bytes that are no WebSocket frame close that connection alone', async () => {
+test("bytes that are no WebSocket frame close that connection alone, and hold its seat: they may be a proxy's", async () => {
   const { seat, rogue } = await twoPlayers();
   rogue.socket._socket.write(Buffer.alloc(64, 255));
   expect(await rogue.closed).toEqual({ code: 1002, reason: 'A WebSocket frame is malformed' });
   expect(await seat.send('add', { amount: 1 })).toEqual({ ok: true });
+  expect((await apiOf(server)(`GET /invites/${seat.invite}`)).body.players).toBe(2);
 });
 
 test('a text message that is not UTF-8 closes its connection', async () => {

@@ -82,7 +82,7 @@ test('a world that ends in its start gives the reason to whoever asked for it', 
   await session.register('asker', 'secret');
   await expect(session.play('fussy', { options })).rejects.toMatchObject({
     code: 'join-refused',
-    message: 'Join refused Nope',
+    message: 'Join refused: Nope',
   });
   await expect(session.run('fussy', options)).rejects.toMatchObject({ code: 'finished', message: 'Nope' });
   await logged(server, 'World 2');

@@ -187,12 +187,27 @@ describe('a private world', () => {
     expect(seat.status).toBe('spectating');
   });
 
-  test('is one of at most ten', async () => {
-    const { arrive, codeOf } = await lobbyOf();
+  test('is one of at most ten that people are in', async () => {
+    const { arrive, codeOf, settled } = await lobbyOf();
     const host = await arrive();
+    for (let i = 0; i < 10; i++) {
+      const { invite } = await settled(host.play('duel', { private: true }));
+      await settled((await arrive()).join(invite));
+    }
+    expect(await codeOf(host.play('duel', { private: true }))).toBe('too-many');
+  });
+
+  test('that nobody is in makes room for a new one, the oldest first', async () => {
+    const { arrive, codeOf, settled } = await lobbyOf();
+    const host = await arrive();
+    const invites = [];
+    for (let i = 0; i < 12; i++) {
+      invites.push((await settled(host.play('duel', { private: true }))).invite);
+      if (i === 0) await settled((await arrive()).join(invites[0]));
+    }
     const codes = [];
-    for (let i = 0; i < 11; i++) codes.push(await codeOf(host.play('duel', { private: true })));
-    expect(codes).toEqual([...Array(10).fill('ok'), 'too-many']);
+    for (const invite of invites) codes.push(await codeOf(host.invitation(invite)));
+    expect(codes).toEqual(['ok', 'unknown-invite', 'unknown-invite', ...Array(9).fill('ok')]);
   });
 });
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { RANKED_GAMES } from '../fixtures/ranked-games/index.js';
 import { apiOf } from '../support/clients/api.js';
 import { gameFile, serverHere, sessionOn, tickwell } from '../support/process/servers.js';
-import { damage, recordsIn } from '../support/stored.js';
+import { damage, recordsIn, sql } from '../support/stored.js';
 import { until } from '../support/until.js';
 
 async function theatre(games = [RANKED_GAMES]) {
@@ -71,6 +71,79 @@ test('a replay shows every tick with its secrets and events, at any speed and fr
   expect(second.seq).toBeGreaterThan(first.seq + 2);
 });
 
+test('the events before a moment are found in earlier stretches, as far back as the answer says', async () => {
+  const { player, anyone, finish } = await theatre();
+  const seat = await player.play('sprint');
+  await seat.send('score', { points: 1 });
+  const scoredAt = seat.time;
+  await until(() => seat.time > scoredAt + 2500);
+  for (let points = 2; points <= 23; points++) await seat.send('score', { points });
+  const world = await finish(seat);
+  const before = async (time: number) => (await anyone(`GET /replays/${world}/events?until=${time}`)).body;
+  expect(await before(scoredAt + 500)).toEqual({
+    events: [{ time: expect.any(Number), name: 'scored', payload: { points: 1 } }],
+  });
+  const quiet = await before(scoredAt + 2400);
+  expect([quiet.events, quiet.since > scoredAt]).toEqual([[], true]);
+  expect((await before(1e9)).events.map(({ payload }) => payload.points)).toEqual(
+    Array.from({ length: 20 }, (_, i) => i + 4),
+  );
+});
+
+/** Its rules keep every name in the state for good, and put one in the reason of the end. */
+const guestBook = () =>
+  gameFile(`import { defineGame, t } from 'tickwell';
+    const sign = (world, player) => {
+      const { name } = world.players.info(player);
+      world.globals.book = [...world.globals.book, name];
+      world.emit('signed', { line: name.toUpperCase() + ' was here' });
+    };
+    export default defineGame({
+      id: 'book', name: 'Book', tickMs: 20, seats: { max: 3 }, replays: 'public',
+      globals: { book: t.list(t.string()) }, inputs: { end: {} }, events: { signed: { line: t.string() } },
+    }).rules({
+      join: sign,
+      renamed: sign,
+      on: { end: (world) => world.end(world.globals.book[1] + ' wins') },
+      durability: { snapshotMs: 200 },
+    });`);
+
+test.for(['as it is played', 'before names were listed'])(
+  'no route has any name of a deleted account, in a world stored %s',
+  async (when) => {
+    const { server, player, anyone, windows, finish } = await theatre([guestBook()]);
+    const doomed = await sessionOn(server);
+    await Promise.all([player.setName('Ada'), doomed.setName('Wario')]);
+    const seat = await player.play('book');
+    const other = await doomed.play('book');
+    await doomed.register('Waluigi', 'secret');
+    await until(() => seat.state.globals.book.length === 3);
+    await other.leave();
+    const leftAt = seat.time;
+    await until(() => seat.time > leftAt + 500);
+    const world = await finish(seat);
+    const served = async () => ({
+      list: (await anyone('GET /replays')).body,
+      detail: (await anyone(`GET /replays/${world}`)).body,
+      events: (await anyone(`GET /replays/${world}/events?until=${leftAt}`)).body.events,
+      frames: (await windows(world)).flatMap(({ frames }) => frames),
+    });
+    const before = await served();
+    expect(before.list).toMatchObject([{ reason: 'Wario wins', players: [player.account, doomed.account] }]);
+
+    await doomed.deleteAccount('secret');
+    if (when === 'before names were listed')
+      for (const statement of ['delete from player_names', 'update worlds set names_listed = 0'])
+        sql(server.data, statement);
+    const after = await served();
+    expect(JSON.stringify(after)).not.toMatch(/wario|waluigi/i);
+    expect(after.list).toMatchObject([{ reason: 'Deleted player wins', players: [player.account] }]);
+    expect(after.events.at(-1).payload.line).toBe('Deleted player was here');
+    expect(after.frames.at(-1).state.globals.book).toEqual(['Ada', 'Deleted player', 'Deleted player']);
+    expect(after.frames.map(({ tick }) => tick)).toEqual(before.frames.map(({ tick }) => tick));
+  },
+);
+
 test('others than admins may watch only ended, public worlds of a game that allows it', async () => {
   const { server, player, admin, anyone, finish } = await theatre();
   const open = await finish(await player.play('sprint'));
@@ -80,15 +153,16 @@ test('others than admins may watch only ended, public worlds of a game that allo
   const running = (await player.play('sprint')).world;
   const listed = async (api, query = '') => (await api(`GET /replays${query}`)).body.map(({ world }) => world);
   expect([await listed(anyone), await listed(anyone, '?game=duel')]).toEqual([[open], []]);
+  expect([await listed(anyone, '?minMs=600000'), await listed(admin, '?minMs=600000')]).toEqual([[], [running]]);
   expect(await listed(admin)).toEqual([running, hidden, closed, open]);
   expect(await listed(admin, `?game=sprint&before=${running}&limit=1`)).toEqual([hidden]);
-  for (const path of ['', '/frames']) {
+  for (const path of ['?', '/frames?', '/events?until=0&']) {
     const statuses = (api, query = '') =>
       Promise.all(
         [open, closed, hidden, running, 99].map(async (id) => (await api(`GET /replays/${id}${path}${query}`)).status),
       );
     expect(await statuses(apiOf(server, player.token))).toEqual([200, 403, 404, 403, 404]);
-    expect(await statuses(anyone, `?invite=${seat.invite}`)).toEqual([200, 403, 200, 403, 404]);
+    expect(await statuses(anyone, `invite=${seat.invite}`)).toEqual([200, 403, 200, 403, 404]);
     expect(await statuses(admin)).toEqual([200, 200, 200, 200, 404]);
   }
 });

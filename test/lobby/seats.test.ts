@@ -38,7 +38,7 @@ test('a session has one seat at a time, and a refused join leaves it the one tha
 test('the request reaches admit, and a kick in join is a refusal that frees the seat', async () => {
   const world = await run('pair');
   expect((await world.join({ request: 'bowler' })).mine.people).toMatchObject([{ hat: 'bowler' }]);
-  await expect(world.join({ request: 'dunce' })).rejects.toMatchObject({ message: 'Join refused Wrong hat' });
+  await expect(world.join({ request: 'dunce' })).rejects.toMatchObject({ message: 'Join refused: Wrong hat' });
   expect((await world.join()).status).toBe('playing');
 });
 

@@ -122,7 +122,7 @@ test('a closed listing shows, refuses joins and is passed over by play, until it
   await seat.send('order', { order: 'close' });
   await until(async () => !(await worldsOf(first, 9))[0].open);
   expect(await worldsOf(first, 9)).toMatchObject([{ phase: 'close' }]);
-  await expect(second.join(seat.world)).rejects.toMatchObject({ message: 'Join refused Seats are closed' });
+  await expect(second.join(seat.world)).rejects.toMatchObject({ message: 'Join refused: Seats are closed' });
   expect((await second.play('mute', { options })).world).not.toBe(seat.world);
   await seat.send('order', { order: 'open' });
   await until(async () => (await worldsOf(first, 9))[0].open);
@@ -158,5 +158,15 @@ test("follow takes the seat that a page's address asks for", async () => {
   const open = await second.follow('pair', '', { options: { room: 77 } });
   expect(open.world).not.toBe(host.world);
   expect((await fourth.follow('pair', `?world=${open.world}`)).world).toBe(open.world);
-  await expect(first.follow('pair', '?world=1x')).rejects.toMatchObject({ code: 'bad-request' });
+  for (const query of [
+    '?world=1x',
+    '?world=abc',
+    '?world=',
+    '?world=-1',
+    '?world=0',
+    '?world=9999999999',
+    '?invite=12345',
+  ])
+    await expect(first.follow('pair', query)).rejects.toThrow('The link is wrong, or its world has ended');
+  await expect(first.invitation('12345')).rejects.toThrow('The invite is wrong, or its world has ended');
 });

@@ -35,7 +35,7 @@ test('each pause has the whole of its time limit', () => {
   expect(endings).toEqual([pause.ending]);
 });
 
-test('a seat is held for as long as its world is paused, even for a page that has closed', async () => {
+test('a seat is held for as long as its world is paused', async () => {
   const game = defineGame({
     id: 'late',
     name: 'Late',
@@ -52,7 +52,7 @@ test('a seat is held for as long as its world is paused, even for a page that ha
   const watching = await watcher.join(seat.world, { spectate: true });
   server.clock.advance(500);
   await until(() => seat.paused && watching.paused);
-  first.close();
+  server.cut(first);
   await until(() => server.log().includes('disconnected'));
   await watcher.worlds();
   server.clock.advance(600_000);

@@ -139,7 +139,7 @@ test('a new project passes its tests, is played in two pages, and takes a change
   expect(existsSync(join(project, '.gitignore'))).toBe(true);
   writeFileSync(join(project, 'plain.js'), 'export const one = 1;');
   writeFileSync(join(project, 'page/more.ts'), "import './style.css'; export { one } from '../plain.js';");
-  expect(await run(project, 'npm test')).toMatch(/Tests +3 passed/);
+  expect(await run(project, 'npm test')).toMatch(/Tests +4 passed/);
 
   const server = await serving(project, `npm run dev -- ${FREE_PORTS}`);
   const { open } = await browser(context);
@@ -195,7 +195,7 @@ test('the tutorial works as written', async (context) => {
   follow(project, 'Add a winner');
   await shows(page, '#news', 'wins the round!');
   follow(project, 'Test it');
-  expect(await run(project, 'npm test')).toMatch(/Tests +5 passed/);
+  expect(await run(project, 'npm test')).toMatch(/Tests +6 passed/);
 
   await server.stop();
   await shows(page, '#news', 'reconnecting');

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { MAX_EARLIER_NAMES } from '../../src/store/journal/player-names.js';
 import { DATABASES, databasesForFile, storeAt } from '../support/services/databases.js';
 import { addGuests, addWorld, board, KILLED, member, NO_RESULTS, pruneAll, record, seqsOf } from './writes.js';
 
@@ -159,6 +160,41 @@ describe.for(DATABASES)('on %s', (kind) => {
     expect(await seqsOf(store, world)).toHaveLength(6);
     await pruneAll(store, soon());
     expect(await seqsOf(store, world)).toEqual([3, 4, 5, 6]);
+  });
+
+  test("players' names outlast their accounts, and go with their world", async (context) => {
+    const store = await open(context);
+    const [[a, b], world] = [await addGuests(store, 2), await addWorld(store)];
+    const pat = { account: b, name: 'Pat' };
+    await store.query('append', [
+      record(world, 1, 'snapshot', { names: [pat, pat] }),
+      record(world, 2, 'steps', { names: [{ account: a, name: 'Sam' }] }),
+    ]);
+    await store.query('listPlayerNames', world, [{ ...pat, seq: 3 }]);
+    await store.query('deleteUnseenGuests', [b], soon());
+    expect(await store.query('playerNames', world)).toMatchObject([
+      { ...pat, kind: null },
+      { name: 'Sam', kind: 'guest' },
+    ]);
+    await store.query('endWorld', world, KILLED);
+    const listed = (minMs) => store.query('recordedWorlds', { limit: 5, minMs, openOnly: true });
+    expect([(await listed(0)).length, await listed(600_000)]).toEqual([1, []]);
+    await pruneAll(store, soon());
+    await store.query('listPlayerNames', world, [{ ...pat, seq: 3 }]);
+    expect(await store.query('playerNames', world)).toEqual([]);
+  });
+
+  test('a world that lasts keeps only so many names from before its journal', async (context) => {
+    const store = await open(context);
+    const world = await addWorld(store);
+    const named = (seq: number, length: number) =>
+      record(world, seq, 'checkpoint', {
+        names: Array.from({ length }, (_, i) => ({ account: i + 1, name: `${seq}` })),
+      });
+    await store.query('append', [named(1, 1), named(2, MAX_EARLIER_NAMES), named(3, 1), named(4, 1)]);
+    await pruneAll(store, soon());
+    const names = await store.query('playerNames', world);
+    expect([names.length, names[0].name]).toEqual([MAX_EARLIER_NAMES + 2, '2']);
   });
 
   test('above the size limit the oldest play goes, and no more than must', async (context) => {

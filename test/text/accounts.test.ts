@@ -72,24 +72,34 @@ test.for([
 test.for([
   ['Mary Jane', 'correct horse battery'],
   ['snake_case', 'under_score and space'],
+  ['_edged_', 'semi;colon;'],
+  ['wide gap', 'a\u3000b\u00a0c\u2028d\ufeffe'],
   ['  padded ', ' padded '],
   ['Zoe\u0308', 'cafe\u0301'],
 ])('%j, made through the SDK, signs in over text', async ([name, password]) => {
   await (await sessionOn(server)).register(name, password);
-  const [typedName, typedPassword] = [name, password].map((text) => text.replaceAll(' ', '_'));
+  const [typedName, typedPassword] = [name, password].map((text) => text.replace(/[\s;]/g, '_'));
   expect(await alone(`auth ${typedName} ${typedPassword}`)).toBe('ok');
   expect(await alone(`auth ${typedName} ${typedPassword}`.normalize('NFC'))).toBe('ok');
 });
 
 test.for([';', '\u037e', '\t', '\n', '\u00a0', '\u3000', '\u2028', '\ufeff', '\0', '\ud800'])(
-  'the SDK makes no account with %j, which could not be typed in a line',
+  'the SDK makes no name with %j, which could not be typed in a line',
   async (character) => {
     const session = await sessionOn(server);
-    const invalid = { code: 'invalid-credentials' };
-    await expect(session.register(`a${character}b`, 'secret')).rejects.toMatchObject(invalid);
-    await expect(session.register('ab', `a${character}b`)).rejects.toMatchObject(invalid);
+    await expect(session.register(`a${character}b`, 'secret')).rejects.toMatchObject({ code: 'invalid-credentials' });
   },
 );
+
+test.for(['\t', '\n', '\0', '\ud800'])('nor a password with %j', async (character) => {
+  const session = await sessionOn(server);
+  await expect(session.register('ab', `a${character}b`)).rejects.toMatchObject({ code: 'invalid-credentials' });
+});
+
+test('auth minds the case of a name that was kept with its underscore', async () => {
+  await (await sessionOn(server)).register('Dark_Knight', 'secret');
+  expect([await alone('auth dark_knight secret'), await alone('auth Dark_Knight secret')]).toEqual([FAILED, 'ok']);
+});
 
 test.for([
   ['Daisy', 'dAISY'],

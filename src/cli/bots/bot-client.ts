@@ -55,7 +55,9 @@ export class BotClient {
   async start(): Promise<void> {
     const { url, link } = this.plan;
     try {
-      this.session = await connect(url, { link: link === 'udp' ? 'auto' : 'websocket', reconnectMs: RECONNECT_MS });
+      // A load test is there to show when the server turns players away, so a bot does not try again.
+      const patience = { reconnectMs: RECONNECT_MS, retryMs: 0 };
+      this.session = await connect(url, { link: link === 'udp' ? 'auto' : 'websocket', ...patience });
     } catch (error) {
       return this.fail(error);
     }

@@ -33,14 +33,20 @@ async function takeSeat(session: Session, id: string, { invite, world, spectate 
   return session.join(invite ?? world ?? (await busiestWorld(session, id)), { game, spectate });
 }
 
+/** On one line, which is wiped when the wait is over. */
+function sayWait(wait: { message: string } | undefined): void {
+  process.stdout.write(`\r\x1b[K${wait?.message ?? ''}`);
+}
+
 async function play(game: string, flags: Flags): Promise<void> {
   if (!process.stdin.isTTY || !process.stdout.isTTY || process.env.TERM === 'dumb')
     throw new Error('play needs a terminal. Run it in one, with no pipe or redirection');
   const { findView } = await import('../terminal/find-view.js');
   let session: Session | undefined;
+  let isShown = false;
   try {
     const { id, view } = await findView(game);
-    session = await reachServer(flags.url);
+    session = await reachServer(flags.url, { onWait: (wait) => isShown || sayWait(wait) });
     await checkServed(session, id);
     if (flags.name !== undefined) {
       if (isInTheClear(flags.url))
@@ -52,7 +58,9 @@ async function play(game: string, flags: Flags): Promise<void> {
       }
       await session.signIn(flags.name, password);
     }
-    const { exitCode, why } = await showSeat(session, await takeSeat(session, id, flags), view);
+    const seat = await takeSeat(session, id, flags);
+    isShown = true;
+    const { exitCode, why } = await showSeat(session, seat, view);
     if (why) console.error(`tickwell: ${printable(why)}`);
     process.exitCode = exitCode;
   } finally {

@@ -6,9 +6,10 @@ import type { Message } from '../../link/inbox.js';
 import type { LinkMaker } from '../../link/link-maker.js';
 import type { Socket } from '../../link/socket.js';
 import { WireError } from '../../wire/codecs/bits.js';
-import { MAX_MESSAGE_BYTES as MAX_SENT_BYTES } from '../../wire/messages/input.js';
+import { MAX_MESSAGE_BYTES } from '../../wire/messages/input.js';
 import { Close, type Commands, type ServerMessage } from '../../wire/messages/lobby.js';
-import { TickwellError } from '../error.js';
+import { MAX_WHOLE_BYTES, PIECE, Pieces } from '../../wire/messages/pieces.js';
+import { failure, TickwellError } from '../error.js';
 import type { Stats } from '../session/session.js';
 import type { OpenSocket } from './socket.js';
 
@@ -23,6 +24,8 @@ export interface ConnectionDeps {
 export interface ConnectionListener {
   notice(notice: Notice): void;
   binary(message: Uint8Array): void;
+  /** Part of a long message has come. */
+  progress(received: number, total: number): void;
   /** With `final`, the server has said that coming back is no use. */
   lost(reason: string, final: boolean): void;
 }
@@ -31,7 +34,6 @@ export interface ConnectionListener {
 const SILENCE_CHECK_MS = 2000;
 /** The pause before a link is tried again. It doubles each time. */
 const LINK_RETRY_MS = 5000;
-const MAX_MESSAGE_BYTES = 2 ** 28;
 /** Once the socket has broken, how long the link has to show that the server is still there. */
 const LINK_GRACE_MS = 1000;
 
@@ -40,9 +42,12 @@ export class Connection {
   readonly #commands = new PendingRequests();
   private readonly duplex: Duplex;
   /** Why it closed, if it has. */
-  #closing: string | undefined;
+  #closing: TickwellError | undefined;
+  readonly #pieces = new Pieces();
   /** Checks are counted rather than time, since a hidden tab runs its timers seldom. */
   #silentChecks = 0;
+  /** The checks since this end last sent anything. */
+  #quietChecks = 0;
   #newestAcked = -1;
   readonly #stopChecking: () => void;
   #linkTries = 0;
@@ -53,7 +58,11 @@ export class Connection {
   static async open(deps: ConnectionDeps, listener: ConnectionListener): Promise<Connection> {
     // A socket is silent until the turn after the one in which it opened.
     const socket = await deps.openSocket({
-      receive: (message) => connection.duplex.fromSocket(message),
+      receive(message) {
+        // Even a message that the link has brought already, or that waits for another, shows that the server is there.
+        connection.#silentChecks = 0;
+        connection.duplex.fromSocket(message);
+      },
       closed(code, reason) {
         connection.duplex.socketClosed(code, reason);
         connection.duplex.link?.requireAnswerWithin(LINK_GRACE_MS);
@@ -70,7 +79,7 @@ export class Connection {
     this.#listener = listener;
     this.duplex = new Duplex(socket, deps.clock, {
       message: (message) => this.#receive(message),
-      closed: (code, reason) => this.#lose(reason || 'The connection was lost', code === Close.refused),
+      closed: (code, reason) => this.lose(reason, code === Close.refused),
       // Thrown as uncaught, it would end a Node program that can resume.
       failed: (error) => console.error(error),
       linkLost: () => this.#retryLink(),
@@ -95,12 +104,12 @@ export class Connection {
   ask<Name extends keyof Commands>(command: Name, args: Commands[Name][0]): Promise<Commands[Name][1]> {
     const askedAt = this.#deps.clock.now();
     const send = (id: number): void => {
-      if (this.#closing) throw new TickwellError('disconnected', this.#closing);
+      if (this.#closing) throw this.#closing;
       const text = JSON.stringify({ id, command, ...args });
       // The server would close the connection, and the seat would go with it.
-      if (new TextEncoder().encode(text).length > MAX_SENT_BYTES)
-        throw new TickwellError('bad-request', `A command may take at most ${MAX_SENT_BYTES} bytes`);
-      this.duplex.send(text);
+      if (new TextEncoder().encode(text).length > MAX_MESSAGE_BYTES)
+        throw new TickwellError('bad-request', `A command may take at most ${MAX_MESSAGE_BYTES} bytes`);
+      this.send(text);
     };
     return this.#commands.ask(send, () => {
       const sample = this.#deps.clock.now() - askedAt;
@@ -109,7 +118,8 @@ export class Connection {
     });
   }
 
-  send(message: Uint8Array): void {
+  send(message: Message): void {
+    this.#quietChecks = 0;
     this.duplex.send(message);
   }
 
@@ -123,7 +133,7 @@ export class Connection {
     this.#linkTries++;
     if (!links) return;
     try {
-      const settings = { clock, eager: true, maxMessageBytes: MAX_MESSAGE_BYTES };
+      const settings = { clock, eager: true, maxMessageBytes: MAX_WHOLE_BYTES };
       this.duplex.adopt(await links.make((command, args) => this.ask(command, args), settings));
     } catch (error) {
       // Play goes on over the socket.
@@ -138,16 +148,19 @@ export class Connection {
     );
   }
 
-  close(code: number = Close.normal, reason = 'The session was closed'): void {
-    this.#closing ??= reason;
+  /** Only `Close.normal` gives up a seat. */
+  close(code: number = Close.normal, reason = 'The session was closed', final = true): void {
+    const closing = (this.#closing ??= failure('disconnected', reason, !final));
     this.duplex.close(code, reason);
     this.#stopChecking();
     this.#cancelLinkRetry?.();
-    this.#commands.rejectAll(() => new TickwellError('disconnected', reason));
+    this.#commands.rejectAll(() => closing);
   }
 
-  #lose(reason: string, final = false): void {
-    this.close(Close.broken, reason);
+  lose(cause?: string, final = false): void {
+    const reason = cause || 'The connection was lost';
+    if (this.#closing) return;
+    this.close(Close.broken, reason, final);
     this.#listener.lost(reason, final);
   }
 
@@ -161,13 +174,19 @@ export class Connection {
     const acked = this.duplex.link?.outbox.newestAcked ?? -1;
     if (acked > this.#newestAcked) this.#silentChecks = 0;
     this.#newestAcked = acked;
-    if (++this.#silentChecks === 2) this.#ping();
-    else if (this.#silentChecks > 3) this.#lose('The server has stopped answering');
+    // On a slow line the server's own ping waits behind all that it has sent, so it must hear from this end unasked.
+    const isQuiet = ++this.#quietChecks > 1 && this.#silentChecks === 0 && !this.duplex.usesLink;
+    if (++this.#silentChecks > 3) this.lose('The server has stopped answering');
+    else if (this.#silentChecks === 2 || isQuiet) this.#ping();
   }
 
-  #receive(message: Message): void {
+  #receive(arrived: Message): void {
+    const pieces = this.#pieces;
     this.#silentChecks = 0;
     try {
+      const isPiece = typeof arrived !== 'string' && (arrived[0] & ~1) === PIECE;
+      const message = isPiece ? pieces.add(arrived) : arrived;
+      if (message === undefined) return this.#listener.progress(pieces.received, pieces.total);
       if (typeof message !== 'string') return this.#listener.binary(message);
       const parsed: ServerMessage = JSON.parse(message);
       if (parsed.type !== 'reply' && parsed.type !== 'failure') return this.#listener.notice(parsed);
@@ -176,7 +195,7 @@ export class Connection {
     } catch (error) {
       if (!(error instanceof WireError || error instanceof ValueError || error instanceof SyntaxError)) throw error;
       // Unlike a server, a client comes back, since a fresh view may mend it.
-      this.#lose(`The server sent a malformed message: ${error.message}`);
+      this.lose(`The server sent a malformed message: ${error.message}`);
     }
   }
 }

@@ -1,6 +1,6 @@
 import type { Socket, SocketListener } from '../../link/socket.js';
 import { Close, SDK_PATH } from '../../wire/messages/lobby.js';
-import { TickwellError } from '../error.js';
+import { failure } from '../error.js';
 
 /** Nothing more is heard from such a socket once it has been closed. */
 export type OpenSocket = (listener: SocketListener) => Promise<Socket>;
@@ -27,10 +27,14 @@ function bytesOf(data: ArrayBuffer | Uint8Array): Uint8Array {
 export function socketTo(url: URL, newWebSocket: (url: URL) => WebSocket): OpenSocket {
   return async (listener) => {
     const socket = newWebSocket(url);
-    const timeout = setTimeout(() => socket.close(), CONNECT_TIMEOUT_MS);
+    let isLate = false;
+    const timeout = setTimeout(() => {
+      isLate = true;
+      socket.close();
+    }, CONNECT_TIMEOUT_MS);
     await new Promise((resolve, reject) => {
       socket.onopen = resolve;
-      socket.onerror = () => reject(new TickwellError('unreachable', `No Tickwell server answers at ${url}`));
+      socket.onerror = () => reject(failure('unreachable', `No Tickwell server answers at ${url}`, isLate));
     }).finally(() => clearTimeout(timeout));
     socket.onmessage = ({ data }) => listener.receive(typeof data === 'string' ? data : bytesOf(data));
     socket.onclose = ({ code, reason }) => listener.closed(code, reason);
@@ -41,7 +45,7 @@ export function socketTo(url: URL, newWebSocket: (url: URL) => WebSocket): OpenS
         socket.onmessage = null;
         socket.onclose = null;
         // A browser lets a page close with no other codes than these.
-        socket.close(code >= 4000 ? code : Close.normal);
+        socket.close(code === Close.normal || code >= 4000 ? code : Close.broken);
       },
     };
   };

@@ -22,8 +22,8 @@ import type { SeatStatus } from './seat.js';
 export interface SeatParent {
   readonly clock: Clock;
   transmit(message: Uint8Array<ArrayBuffer>): void;
-  leave(): Promise<void>;
-  say(text: string): Promise<void>;
+  leave(seat: LiveSeat): Promise<void>;
+  say(seat: LiveSeat, text: string): Promise<void>;
   roundTripMs(): number;
 }
 
@@ -66,6 +66,8 @@ export class LiveSeat {
   #drawn: Drawn | undefined;
   #probe: SeatProbe | undefined;
   #lastControls = 0;
+  /** Gives the newest controls again, if the world could not hear them: a key may have been let go meanwhile. */
+  #unsent: (() => unknown) | undefined;
   #stepRule: StepRule | undefined;
   #predictor: Predictor | undefined;
   /** Given by the server, and taken up with the next frame. */
@@ -91,6 +93,11 @@ export class LiveSeat {
       this.#settleReady = resolve;
     });
     this.setPaused(notice.paused);
+  }
+
+  /** Whether it waits for a whole view of the world. */
+  get isLoading(): boolean {
+    return !!this.#next;
   }
 
   get world(): number {
@@ -182,8 +189,10 @@ export class LiveSeat {
     const type = this.#codec.controls;
     if (!type) throw new TypeError('The game has no controls');
     const given = this.#given(type.codec.round(type.check(controls)));
+    const isHeard = this.status === 'playing' && !this.paused;
+    this.#unsent = isHeard ? undefined : () => this.#codec.controls === type && this.control(controls);
     if (this.#predictor) this.#predictor.set(given);
-    else if (this.status === 'playing' && !this.paused) this.#controls.set(given, this.schema.tickMs as number);
+    else if (isHeard) this.#controls.set(given, this.schema.tickMs as number);
   }
 
   readonly #given = (payload?: Payload): GivenControls => ({
@@ -233,10 +242,10 @@ export class LiveSeat {
   };
 
   leave(): Promise<void> {
-    return this.status === 'closed' ? Promise.resolve() : this.parent.leave();
+    return this.status === 'closed' ? Promise.resolve() : this.parent.leave(this);
   }
 
-  say = (text: string): Promise<void> => this.parent.say(text);
+  say = (text: string): Promise<void> => this.parent.say(this, text);
   onChat = (listener: () => void): Stop => this.listeners.add('chat', listener);
   onEvent = (name: string, listener: () => void): Stop => this.listeners.add(`event ${name}`, listener);
   onAdd = (table: string, listener: () => void): Stop => this.listeners.add(`add ${table}`, listener);
@@ -264,6 +273,14 @@ export class LiveSeat {
     this.#pausedAt = this.serverTime;
     this.#stopControls();
     this.#tell('pause', reason);
+  }
+
+  /** The world goes on from the time at which it stood still. */
+  unpause(): void {
+    this.#playhead = new Playhead(this.schema.tickMs ?? 0);
+    this.#playhead.arrived(this.time, this.parent.clock.now());
+    this.setPaused(undefined);
+    this.#pausedAt = undefined;
   }
 
   interrupt(): void {
@@ -302,6 +319,7 @@ export class LiveSeat {
     this.#predictor?.reconcile(frame, this.clientState.tick);
     if (next) this.#setStatus(next.player ? 'playing' : 'spectating');
     if (!this.#predictor) this.#startPredicting();
+    if (this.status === 'playing' && !this.paused) this.#unsent?.();
     if (before !== this.clientState) {
       this.#tell('schema', this.schema);
       for (const { rows } of before.tables) for (const row of rows.values()) if (row.place >= 0) this.#tellRemoved(row);

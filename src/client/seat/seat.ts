@@ -17,7 +17,7 @@ export interface SeatOf<D extends Definition> {
   /** Absent while spectating. */
   readonly player: Player | undefined;
   readonly status: SeatStatus;
-  /** While the world waits for its game to be mended: a sentence that tells the player so. The seat is kept. */
+  /** While the world waits for its game to be mended, or for players after a restart: a sentence that says so. */
   readonly paused: string | undefined;
   /** Settles, with the cause, when the seat is gone for good. It never rejects. */
   readonly closed: Promise<Failure>;

@@ -7,6 +7,7 @@ import type {
   LeaderboardQuery,
   OptionFilter,
   QueueProgress,
+  SeatInfo,
   WorldInfo,
 } from '../../wire/messages/lobby.js';
 import type { SeatOf } from '../seat/seat.js';
@@ -23,6 +24,26 @@ export interface Stats {
   /** Of messages on the present connection, without what the wire adds or repeats. */
   readonly bytesSent: number;
   readonly bytesReceived: number;
+}
+
+/** What a session is waiting for. */
+export interface Wait {
+  /** `'busy'`: the server has turned the session away, or not answered in time. `'loading'`: a large state is coming. */
+  readonly code: 'busy' | 'loading';
+  /** For the player, such as `Loading… 40%`. */
+  readonly message: string;
+  /** While loading: the bytes of the level, and then those of the state. */
+  readonly received?: number;
+  readonly total?: number;
+}
+
+/** For `play`, `follow` and `queue`. */
+interface Entry<D extends Definition> {
+  options?: Options<D>;
+  /** Goes to the game's `admit`. */
+  request?: unknown;
+  /** Whether to take back a seat that is held for the account in this game. Unless given, a session's first entry does. */
+  resume?: boolean;
 }
 
 /** A game that the client has no schema for: any table, input or event may be named. */
@@ -87,11 +108,11 @@ export interface Session {
   ): Promise<SeatOf<D>>;
   /**
    * Joins a world of the game that has these `options` and passes the `filter`, or starts one. With `private`, it
-   * always starts one, which others can enter only by the seat's `invite`.
+   * starts one, which others can enter only by the seat's `invite`.
    */
   play<D extends Definition = AnyGame>(
     game: Game<D> | string,
-    params?: { options?: Options<D>; filter?: Filter<D>; private?: boolean; request?: unknown },
+    params?: Entry<D> & { filter?: Filter<D>; private?: boolean },
   ): Promise<SeatOf<D>>;
   /**
    * Takes the seat that a page's `location.search` asks for, as invite links and the web lobby write it. `?invite=code`
@@ -101,17 +122,22 @@ export interface Session {
   follow<D extends Definition = AnyGame>(
     game: Game<D> | string,
     query: string,
-    params?: { options?: Options<D>; filter?: Filter<D>; request?: unknown },
+    params?: Entry<D> & { filter?: Filter<D> },
   ): Promise<SeatOf<D>>;
   /**
    * Waits for players of a like rating who want the same options, and takes a seat with them in a new world.
    * `onProgress` runs at once and then every second. After `leaveQueue`, it fails with the code `'cancelled'`.
+   * The wait goes on through a reconnect.
    */
   queue<D extends Definition = AnyGame>(
     game: Game<D> | string,
-    params?: { options?: Options<D>; request?: unknown; onProgress?: (progress: QueueProgress) => void },
+    params?: Entry<D> & { onProgress?: (progress: QueueProgress) => void },
   ): Promise<SeatOf<D>>;
   leaveQueue(): Promise<void>;
+  /** The worlds in which the account has a seat. Those with no connection in the seat come first, newest first. */
+  seats(): Promise<SeatInfo[]>;
+  /** Takes the first of `seats`, or the first in this game. The result is absent if there is none. */
+  resume<D extends Definition = AnyGame>(game?: Game<D> | string): Promise<SeatOf<D> | undefined>;
   /** Runs with the list of `worlds` soon, and then when it changes, at most once a second. The result stops it. */
   onWorlds(listener: (worlds: readonly WorldInfo[]) => void): () => void;
   /** Runs when `account` changes, as when it is signed out from elsewhere. The result stops it. */

@@ -40,7 +40,8 @@ export class RemoteQueue {
 
   async add(request: QueueRequest, onProgress: Waiting['onProgress']): Promise<Ticket> {
     const number = ++this.lastNumber;
-    const waiting: Waiting = { request, since: this.peers.clock.now(), onProgress, accepted() {}, settle() {} };
+    const since = this.peers.clock.now() - (request.waitedMs ?? 0);
+    const waiting: Waiting = { request, since, onProgress, accepted() {}, settle() {} };
     const accepted = new Promise<void>((resolve) => {
       waiting.accepted = resolve;
     });

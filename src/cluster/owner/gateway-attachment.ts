@@ -53,7 +53,7 @@ export class GatewayAttachment {
 
   /** Tells the gateway of the world's epoch. It then asks anew for each view. */
   begin(): void {
-    const { epoch, facts, options, levelMessage, paused } = this.parent.world;
+    const { epoch, facts, options, levelMessage, paused, awaitsPlayers } = this.parent.world;
     const { bundle } = facts;
     const known = this.parent.bundlesAt(this.peer);
     this.traffic.watched.clear();
@@ -64,13 +64,15 @@ export class GatewayAttachment {
       options,
       levelMessage,
       paused,
+      awaitsPlayers,
     });
     known.add(bundle);
   }
 
-  async enter({ stay: seatRequest, person, wishes: params, isSeatedElsewhere, isBack }: SeatClaim): Promise<void> {
+  async enter(claim: SeatClaim): Promise<void> {
+    const { stay: seatRequest, person, wishes: params, instance, isSeatedElsewhere, isBack } = claim;
     const { seating, world } = this.parent;
-    const remoteSession = this.remoteSessions.get(seatRequest) ?? this.sessionFor(seatRequest);
+    const remoteSession = this.remoteSessions.get(seatRequest) ?? this.sessionFor(seatRequest, instance);
     const leaveEarlier = (): unknown => {
       if (remoteSession.seat) return seating.vacate(remoteSession.seat, LEFT);
       return isSeatedElsewhere && this.peer.ask('leaveEarlier', world.id as number, world.fence as number, seatRequest);
@@ -87,10 +89,11 @@ export class GatewayAttachment {
     }
   }
 
-  private sessionFor(seatRequest: number): RemoteSession {
+  private sessionFor(seatRequest: number, instance: string | undefined): RemoteSession {
     let player: number | undefined;
     const remoteSession: RemoteSession = {
       seat: undefined,
+      instance,
       entering: 0,
       client: {
         seated: (seat) => {

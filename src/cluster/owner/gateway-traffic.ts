@@ -44,7 +44,8 @@ export class GatewayTraffic {
     } else if (command.type === 'watch' && this.speaksFor(command.viewer)) {
       this.watched.add(command.viewer);
       this.parent.world.tell(command);
-    } else if (command.type === 'open' && !this.channels.has(command.link))
+    } else if (command.type === 'presence' && this.players.has(command.player)) this.parent.world.tell(command);
+    else if (command.type === 'open' && !this.channels.has(command.link))
       this.open(command.link, command.viewer, command.path);
   }
 

@@ -16,6 +16,7 @@ function noteOf(seating: Seating, changed?: Iterable<number>): Notes['listed'] {
   const accounts = Array.from(changed ?? seating.accounts(), (account): Notes['listed'][3][number] => [
     account,
     seating.seats.has(account) ? 'seated' : seating.knows(account) ? 'expected' : undefined,
+    seating.holds(account),
   ]);
   return [info.id, seating.world?.fence as number, summary, accounts, !changed];
 }

@@ -21,6 +21,9 @@ export class OwnedWorld implements AttachmentParent {
     world.on('paused', (reason) => {
       for (const { tell } of this.attachments.values()) tell('paused', reason);
     });
+    world.on('stoppedAwaiting', () => {
+      for (const { tell } of this.attachments.values()) tell('stoppedAwaiting');
+    });
     world.on('resumed', () => this.begin());
   }
 

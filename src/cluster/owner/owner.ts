@@ -50,7 +50,7 @@ export class Owner {
     this.onQuestion('leave', (owned, ...rest) => owned.leave(...rest));
     this.onQuestion('expect', ({ seating }, _peer, account) => seating.expect(account));
     this.onQuestion('say', ({ seating }, _peer, message) => seating.say(message));
-    this.onQuestion('kill', ({ seating }) => entryOf(seating, deps).kill());
+    this.onQuestion('kill', ({ seating }, _peer, reason) => entryOf(seating, deps).kill(reason));
     this.onQuestion('resume', ({ seating }, _peer, isRevived) => directory.resume(seating, isRevived), true);
     this.onQuestion('request', ({ world }, _peer, type, request) => world.ask(type, request as never), true);
     this.onQuestion('release', ({ world }, _peer, account) =>

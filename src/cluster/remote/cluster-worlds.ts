@@ -49,6 +49,10 @@ export class ClusterWorlds implements Worlds {
     return listed && !listed.summary.closing ? this.entryOf(listed) : undefined;
   }
 
+  knowing(account: number): WorldEntry[] {
+    return this.deps.list.running(({ accounts }) => accounts.has(account)).map((listed) => this.entryOf(listed));
+  }
+
   ownedBy(account: number): WorldEntry['config'][] {
     const { list } = this.deps;
     const listed = list.running(({ summary }) => summary.terms.owner === account);
@@ -127,7 +131,7 @@ export class ClusterWorlds implements Worlds {
 
   private entryOf(listed: Entry): WorldEntry {
     const { list, seatings } = this.deps;
-    const { id, summary, accounts } = listed;
+    const { id, summary, accounts, held } = listed;
     return {
       config: summary.terms,
       game: summary.info.game,
@@ -135,11 +139,12 @@ export class ClusterWorlds implements Worlds {
       describe: () => listed.summary.info,
       seats: (account) => accounts.get(account) === 'seated',
       knows: (account) => accounts.has(account),
-      async enter(session, person, { spectate, resume, request }) {
+      holds: (account) => held.has(account),
+      async enter(session, person, { spectate, resume, yields, request }) {
         requirePlayable(session, listed.summary);
-        await seatings.of(listed).enter(session, person, { spectate, resume, request });
+        await seatings.of(listed).enter(session, person, { spectate, resume, yields, request });
       },
-      kill: () => list.ask(id, 'kill', () => []).catch(unlessEnded),
+      kill: (reason) => list.ask(id, 'kill', () => [reason]).catch(unlessEnded),
       resume: () => list.ask(id, 'resume', () => [false], true),
       ask: (type, request) => list.ask(id, 'request', () => [type, request], true) as Promise<never>,
     };

@@ -99,6 +99,7 @@ export class RemoteSeating implements SeatParent {
       stay: number,
       person,
       wishes: params,
+      instance: session.instance,
       isAdmin: !!session.account?.admin,
       isSeatedElsewhere,
       isBack,

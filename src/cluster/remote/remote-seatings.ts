@@ -27,6 +27,7 @@ export class RemoteSeatings implements RemoteSeatingParent {
     });
     this.onNote('frame', ({ world }, frame) => world?.framed(frame));
     this.onNote('paused', ({ world }, reason) => world?.pause(reason));
+    this.onNote('stoppedAwaiting', ({ world }) => world?.stopAwaitingPlayers());
     this.onNote('seated', (seating, ...rest) => seating.seated(...rest));
     this.onNote('unseated', (seating, ...rest) => seating.unseated(...rest));
     this.onNote('chat', (seating, message) => seating.chat(message));

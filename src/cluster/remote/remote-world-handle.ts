@@ -38,9 +38,11 @@ export class RemoteWorldHandle extends WorldHandle {
     this.channels.get(channel)?.listener.refused?.(reason);
   }
 
-  resume(owner: Peer, fence: number, { epoch, options, levelMessage, paused }: Epoch, facts: GameFacts): void {
+  resume(owner: Peer, fence: number, running: Epoch, facts: GameFacts): void {
+    const { epoch, options, levelMessage, paused, awaitsPlayers = false } = running;
     this.route = routeTo(owner, fence);
     this.epoch = epoch;
+    this.awaitsPlayers = awaitsPlayers;
     this.reopen({ options, levelMessage, players: [] }, facts, paused);
     this.proceed();
   }

@@ -20,6 +20,8 @@ export interface Entry {
   owner: Peer | undefined;
   summary: Summary;
   readonly accounts: Map<number, ListedSeat>;
+  /** The accounts whose seats have no session. */
+  readonly held: Set<number>;
 }
 
 interface Events {
@@ -96,11 +98,12 @@ export class WorldList extends EventEmitter<Events> {
   private listed(owner: Peer, ...[id, fence, summary, accounts, whole]: Notes['listed']): void {
     const known = this.entries.get(id);
     if (known ? fence < known.fence : !whole) return;
-    const entry = known ?? { id, fence, owner, summary, accounts: new Map() };
+    const entry = known ?? { id, fence, owner, summary, accounts: new Map(), held: new Set() };
     const hasMoved = !known || entry.fence !== fence || entry.owner !== owner;
     Object.assign(entry, { fence, owner, summary: { ...summary, terms: entry.summary.terms } });
-    if (whole) entry.accounts.clear();
-    for (const [account, state] of accounts) {
+    if (whole) for (const known of [entry.accounts, entry.held]) known.clear();
+    for (const [account, state, isHeld] of accounts) {
+      entry.held[isHeld ? 'add' : 'delete'](account);
       if (state) entry.accounts.set(account, state);
       else entry.accounts.delete(account);
     }

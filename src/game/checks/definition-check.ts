@@ -17,6 +17,8 @@ const FIXED_AUDIENCES = ['all', 'owner', 'nobody'];
 const KEY_KINDS = ['number', 'string', 'enum', 'player', 'ref'];
 export const MAX_REGIONS = 65_536;
 export const MIN_TICK_MS = 5;
+/** Any less, and one lost packet would make a player away. */
+const MIN_SILENCE_MS = 500;
 export const MAX_ID_LENGTH = 40;
 
 const HABITS = new Map([
@@ -50,7 +52,7 @@ export function checkDefinition(given: unknown): void {
   ensure(isBraced(given), 'defineGame', "takes one object, as in { id: 'coins', name: 'Coins', seats: { max: 8 } }");
   requireKnownKeys(ensure, definition, DEFINITION_KEYS, '', HABITS);
   ensure(definition.seats !== undefined, 'seats', 'is missing. Add seats: { max: 8 }');
-  requireShape(ensure, definition.seats, 'seats', '{ max: 8 }', 'max overflow holdMs bots');
+  requireShape(ensure, definition.seats, 'seats', '{ max: 8 }', 'max overflow holdMs silenceMs bots');
   requireShape(ensure, definition.queue, 'queue', '{ size: 2 }', 'size minSize fillMs ratingGap widenPerSecond');
   requireShape(ensure, definition.space, 'space', '{ width: 800, height: 600 }', 'x y width height region');
   ensure(Array.isArray(definition.lagCompensation ?? []), 'lagCompensation', "must list tables, as in ['ships']");
@@ -212,7 +214,8 @@ export function checkSchema(schema: Schema): void {
   ensure(isCount(seats.max), 'seats.max', 'must be a whole number above 0');
   ensure(['refuse', 'spectate'].includes(seats.overflow), 'seats.overflow', "must be 'refuse' or 'spectate'");
   ensure(seats.holdMs === 0 || isPositive(seats.holdMs), 'seats.holdMs', 'must be 0 or more');
-  const { bots = 0 } = seats;
+  const { bots = 0, silenceMs = MIN_SILENCE_MS } = seats;
+  ensure(isPositive(silenceMs) && silenceMs >= MIN_SILENCE_MS, 'seats.silenceMs', `must be at least ${MIN_SILENCE_MS}`);
   ensure(
     bots === 0 || (isCount(bots) && bots <= seats.max),
     'seats.bots',

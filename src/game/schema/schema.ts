@@ -22,6 +22,8 @@ export interface Seats {
   readonly overflow: 'refuse' | 'spectate';
   /** How long a seat is held for a player whose connection dropped. */
   readonly holdMs: number;
+  /** After this long with no sign of life, a player is away, though their connection has yet to be given up. */
+  readonly silenceMs?: number;
   /** While a world has fewer players than this, the game's `bot` makes up the number. */
   readonly bots?: number;
 }

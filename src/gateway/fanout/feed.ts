@@ -6,7 +6,7 @@ import { type FeedCell, type FrameSink, Subscriber } from './subscriber.js';
 
 /** A client with more than this waiting to leave is skipped. */
 export const MAX_BACKLOG_BYTES = 256 * 1024;
-/** A client that is skipped for this long is disconnected. */
+/** A client that is skipped, and takes nothing of what waits for this long, is disconnected. */
 export const MAX_STALL_MS = 30_000;
 const DRAIN_CHECK_MS = 100;
 /** Frames are written in runs of about this size, and then sent. A system call between two would evict the cells. */
@@ -89,10 +89,13 @@ export class Feed implements WorldFrameVisitor {
   }
 
   private stall(subscriber: Subscriber): void {
-    const since = this.clock.now();
+    let since = this.clock.now();
+    let least = subscriber.sink.backlog();
     subscriber.state = 'stalled';
     const check = (): void => {
-      if (subscriber.sink.backlog() < MAX_BACKLOG_BYTES / 4) {
+      const backlog = subscriber.sink.backlog();
+      if (backlog < least) [least, since] = [backlog, this.clock.now()];
+      if (backlog < MAX_BACKLOG_BYTES / 4) {
         this.endStall(subscriber);
         subscriber.state = 'waiting';
         this.source.watch(subscriber.viewer);

@@ -131,10 +131,19 @@ function replayRoutes(replays: Replays): Hono<ApiEnv> {
     .use(compress())
     .get('/', async (c) => {
       const limit = z.int().min(1).max(100).default(20);
-      const search = queryOf(c, { game: game.optional(), before: z.int32().optional(), limit });
+      const search = queryOf(c, {
+        game: game.optional(),
+        before: z.int32().optional(),
+        minMs: z.int32().optional(),
+        limit,
+      });
       return c.json(await replays.list(c.var.caller, search));
     })
     .get('/:id', async (c) => c.json(await replays.detail(c.var.caller, idOf(c), queryOf(c, { invite }).invite)))
+    .get('/:id/events', async (c) => {
+      const wanted = queryOf(c, { invite, until: ms });
+      return c.body(await replays.events(c.var.caller, idOf(c), wanted), 200, { 'Content-Type': 'application/json' });
+    })
     .get('/:id/frames', async (c) => {
       const wanted = queryOf(c, { invite, from: ms.default(0), span: ms.default(5000), step: ms.default(0) });
       return c.body(await replays.window(c.var.caller, idOf(c), wanted), 200, { 'Content-Type': 'application/json' });

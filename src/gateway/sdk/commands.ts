@@ -13,9 +13,9 @@ type LobbyRequest = Exclude<
 >;
 
 async function greet(
-  { protocol, token, unlessInUse }: Commands['hello'][0],
+  { protocol, token, unlessInUse, newTab }: Commands['hello'][0],
   session: Session,
-  { accounts, accountSessions, bans }: GatewayDeps,
+  { accounts, accountSessions, bans, tabsPlayApart }: GatewayDeps,
   identifyUser: IdentifyUser | undefined,
 ): Promise<Commands['hello'][1]> {
   if (protocol !== PROTOCOL_VERSION) {
@@ -33,7 +33,8 @@ async function greet(
   }
   const account = token ? await accounts.byToken(token) : undefined;
   if (!account) return {};
-  if (unlessInUse && account.guest && accountSessions.isPlaying(account.id)) return { inUse: true };
+  const staysApart = unlessInUse || (newTab && tabsPlayApart);
+  if (staysApart && account.guest && accountSessions.isPlaying(account.id)) return { inUse: true };
   await accountSessions.identify(session, account, token);
   return { account: session.account };
 }
@@ -75,6 +76,8 @@ export async function handleInLobby(
       return games.list();
     case 'worlds':
       return lobby.worlds();
+    case 'seats':
+      return lobby.seats(session);
     case 'invitation':
       return lobby.worldInfo(request.invite);
     case 'run':
@@ -82,7 +85,7 @@ export async function handleInLobby(
     case 'kill':
       return lobby.kill(session, request.world);
     case 'unqueue':
-      return session.ticket?.cancel();
+      return lobby.unqueue(session);
     case 'leave':
       return lobby.leave(session);
     case 'leaderboard':

@@ -6,6 +6,7 @@ import { LobbyError } from '../../lobby/errors.js';
 import type { ClientAddress } from '../../lobby/limits/limits.js';
 import type { WireReport } from '../../wire/messages/admin.js';
 import { Close, isDeliberate, type UdpGrant } from '../../wire/messages/lobby.js';
+import { PIECE_BYTES, piecesOf } from '../../wire/messages/pieces.js';
 import type { UdpLinks } from '../datagram/udp-links.js';
 import type { WebRtcLinks } from '../datagram/webrtc-links.js';
 import type { GatewayDeps } from '../deps.js';
@@ -29,10 +30,14 @@ export interface ConnectionParent {
 export class SdkConnection implements SessionConnection, DuplexListener {
   readonly duplex: Duplex;
   readonly rates: ConnectionRates;
+  takesPieces = false;
   private readonly session: SdkSession;
   /** How much of what waits to leave may be replies and notices. */
   private unreadText = 0;
   private abandonOffer: (() => void) | undefined;
+  private packets = 0;
+  /** What `duplex` had received at the last probe. */
+  private receivedAtProbe = 0;
   private linkKind: 'udp' | 'webrtc' = 'udp';
 
   constructor(
@@ -78,6 +83,8 @@ export class SdkConnection implements SessionConnection, DuplexListener {
     if (unsentBytes > MAX_UNREAD_BYTES) this.close(Close.tooSlow, 'The client reads too slowly');
     else if (isText && unreadText > limits.max.maxUnreadBytes && this.parent.connections.has(this))
       this.close(Close.tooSlow, limits.refuse('maxUnreadBytes', this.from).message);
+    else if (this.takesPieces && message.length > PIECE_BYTES)
+      for (const piece of piecesOf(message)) duplex.send(piece);
     else duplex.send(isText || (this.socket.copies && !duplex.link) ? message : Buffer.from(message));
   }
 
@@ -108,7 +115,23 @@ export class SdkConnection implements SessionConnection, DuplexListener {
     return { wire: 'websocket', roundTripMs: this.socket.roundTripMs?.() };
   }
 
-  private readonly heard = (bytes: number): void => void this.rates.bytes(bytes + PACKET_BYTES);
+  private readonly heard = (bytes: number): void => {
+    this.packets++;
+    this.rates.bytes(bytes + PACKET_BYTES);
+  };
+
+  get signsOfLife(): number {
+    return this.packets + this.duplex.bytesReceived + (this.socket.bytesRead?.() ?? 0);
+  }
+
+  probe(always: boolean): void {
+    const { link, usesLink, bytesReceived } = this.duplex;
+    if (always || bytesReceived === this.receivedAtProbe) {
+      link?.probe();
+      if (!usesLink) this.socket.ping?.();
+    }
+    this.receivedAtProbe = bytesReceived;
+  }
 
   grantUdp(): UdpGrant {
     const { link, grant } = this.requireLinks(this.parent.links.udp, 'a link over UDP').grant(this.heard);

@@ -13,6 +13,11 @@ import {
 } from '../request-fields.js';
 
 const request = z.unknown().optional();
+const flag = z.boolean().optional();
+const resume = z
+  .union([z.boolean(), z.string().regex(/^(any|[0-9a-f]{24})$/)], { error: 'must be true, false, "any" or an invite' })
+  .optional();
+const seat = z.int().optional();
 
 const command = <Name extends string, Shape extends z.ZodRawShape>(name: Name, shape: Shape) =>
   z.object({ command: z.literal(name), ...shape });
@@ -30,13 +35,20 @@ export function envelopeOf(json: string): { id: number } {
 }
 
 export const requestSchema = z.discriminatedUnion('command', [
-  command('hello', { protocol: z.int(), token: text.optional(), unlessInUse: z.boolean().optional() }),
+  command('hello', {
+    protocol: z.int(),
+    token: text.optional(),
+    unlessInUse: flag,
+    newTab: flag,
+    pieces: flag,
+    instance: z.string().max(64).optional(),
+  }),
   command('guest', { name: text.optional() }),
   command('signIn', credentials),
   command('signInWithJwt', { jwt }),
   command('register', credentials),
   command('setName', { name: text }),
-  command('signOut', { everywhere: z.boolean().optional() }),
+  command('signOut', { everywhere: flag }),
   command('changePassword', passwordChange),
   command('deleteAccount', { password: text.optional() }),
   command('games', {}),
@@ -50,17 +62,19 @@ export const requestSchema = z.discriminatedUnion('command', [
       error: ({ input }) => (input === undefined ? undefined : 'must be a number or text'),
     }),
     game: game.optional(),
-    spectate: z.boolean().optional(),
-    resume: z.boolean().optional(),
+    spectate: flag,
+    resume: flag,
+    yields: flag,
     request,
   }),
-  command('play', { ...playParams, request }),
-  command('queue', { game, options }),
+  command('play', { ...playParams, resume, request }),
+  command('seats', {}),
+  command('queue', { game, options, resume }),
   command('unqueue', {}),
-  command('leave', {}),
+  command('leave', { seat }),
   command('leaderboard', { game, ...leaderboardQuery }),
   command('saved', { game }),
-  command('say', { text: z.string() }),
+  command('say', { text: z.string(), seat }),
   command('mute', { account: z.int(), muted: z.boolean() }),
   command('muted', {}),
   command('ping', {}),

@@ -1,5 +1,5 @@
 import type { Socket } from '../../link/socket.js';
-import { failureOf, LobbyError } from '../../lobby/errors.js';
+import { failureOf, LobbyError, notInAWorld } from '../../lobby/errors.js';
 import type { ClientAddress, LimitHit } from '../../lobby/limits/limits.js';
 import type { Session, SessionClient } from '../../lobby/sessions/session.js';
 import { type Seat, worldOf } from '../../lobby/sessions/session.js';
@@ -14,6 +14,7 @@ import {
   Close,
   type Commands,
   type Failure,
+  type Match,
   PROTOCOL_VERSION,
   type QueueProgress,
   type ServerMessage,
@@ -25,14 +26,18 @@ import type { ConnectionRates } from '../network/connection-rates.js';
 import { parsed } from '../request-fields.js';
 import { handleInLobby } from './commands.js';
 import { envelopeOf, requestSchema, type SdkRequest } from './request-schemas.js';
+import { type Audible, watchSilence } from './silence-watch.js';
 import type { Follower, WorldFeeds } from './world-feeds.js';
 
 const TURN_AWAY_MS = 1000;
+const AWAITING_PLAYERS = 'The server is back, and waits a moment for the other players';
 const SAY_HELLO = `Begin with ${JSON.stringify({ id: 1, command: 'hello', protocol: PROTOCOL_VERSION })}`;
 
 /** What a session needs of its connection: a socket that copies what it sends, and can move to a datagram link. */
-export interface SessionConnection extends Socket {
+export interface SessionConnection extends Socket, Audible {
   readonly rates: ConnectionRates;
+  /** Whether the client has said that it can join the pieces of a long message. */
+  takesPieces: boolean;
   grantUdp(): UdpGrant;
   answerWebRtc(offer: string): string;
   report(): WireReport;
@@ -47,8 +52,10 @@ export class SdkSession implements SessionClient, Follower {
   /** The newest id of each kind of input under this seat number. One that is not above it has been passed on already. */
   private lastIds = { input: 0, controls: 0 };
   private unfollow: (() => void) | undefined;
+  private stopWatchingSilence: (() => void) | undefined;
   private unwatch: (() => void) | undefined;
   private greeted = false;
+  private isClosed = false;
   private readonly stopAwaitingHello: () => void;
   private cancelTurnAway: (() => void) | undefined;
 
@@ -81,6 +88,8 @@ export class SdkSession implements SessionClient, Follower {
   closed(dropped: boolean): void {
     this.stopAwaitingHello();
     this.cancelTurnAway?.();
+    this.isClosed = true;
+    this.stopWatchingSilence?.();
     this.unfollow?.();
     void this.deps.sessions.disconnect(this.session, dropped).then(() => this.unwatch?.());
   }
@@ -129,13 +138,20 @@ export class SdkSession implements SessionClient, Follower {
       if (!this.greeted) throw new LobbyError('protocol', SAY_HELLO);
     } else if (request.protocol === PROTOCOL_VERSION) {
       this.greeted = true;
+      session.instance ??= request.instance;
+      this.connection.takesPieces ||= !!request.pieces;
       this.stopAwaitingHello();
     }
     if (request.command !== 'queue') return session.serial.run(() => this.handle(request));
-    const tell = (progress: QueueProgress): void => this.notify({ type: 'queued', progress });
     // Only taking the ticket is a turn, so that the session's other commands go on during the wait.
-    return (await session.serial.run(() => this.deps.lobby.enqueue(session, request.game, request.options, tell)))
-      .matched;
+    return (await session.serial.run(() => this.enqueue(request))).matched;
+  }
+
+  private async enqueue({ game, options, resume }: Commands['queue'][0]): Promise<{ matched: Match | Promise<Match> }> {
+    const { lobby } = this.deps;
+    const matched = resume && (await lobby.matchToResume(this.session, game, { options, resume }));
+    const tell = (progress: QueueProgress): void => this.notify({ type: 'queued', progress });
+    return matched ? { matched } : lobby.enqueue(this.session, game, options, tell);
   }
 
   private async handle(
@@ -143,6 +159,7 @@ export class SdkSession implements SessionClient, Follower {
   ): Promise<Commands[keyof Commands][1] | void> {
     const { session } = this;
     const { lobby, listUpdates, limits } = this.deps;
+    if ('seat' in request && (request.seat ?? this.seatNumber) !== this.seatNumber) throw notInAWorld();
     switch (request.command) {
       case 'join':
         await lobby.join(session, request.world, request);
@@ -200,13 +217,14 @@ export class SdkSession implements SessionClient, Follower {
 
   unseated(why: Failure): void {
     this.unfollow?.();
+    this.stopWatchingSilence?.();
     this.seat = undefined;
     this.notify({ type: 'unseated', seat: this.seatNumber, why });
   }
 
   begin(): void {
     const seat = this.seat as Seat;
-    const { id, epoch, facts, options, levelMessage, paused } = worldOf(seat);
+    const { id, epoch, facts, options, levelMessage, paused, awaitsPlayers } = worldOf(seat);
     this.notify({
       type: 'seated',
       seat: this.seatNumber,
@@ -216,13 +234,29 @@ export class SdkSession implements SessionClient, Follower {
       player: seat.player,
       schema: facts.schema,
       options,
-      paused,
+      paused: paused ?? (awaitsPlayers ? AWAITING_PLAYERS : undefined),
     });
     if (levelMessage) this.connection.send(levelMessage);
+    this.watchSilence(seat);
+  }
+
+  private watchSilence(seat: Seat): void {
+    const world = worldOf(seat);
+    const { player } = seat;
+    const { silenceMs } = world.facts.schema.seats;
+    this.stopWatchingSilence?.();
+    if (!player || !silenceMs || this.isClosed) return;
+    this.stopWatchingSilence = watchSilence(this.deps.clock, silenceMs, this.connection, (connected) =>
+      world.tell({ type: 'presence', player, connected }),
+    );
   }
 
   paused(reason: string): void {
     this.notify({ type: 'paused', seat: this.seatNumber, reason });
+  }
+
+  unpaused(): void {
+    this.notify({ type: 'unpaused', seat: this.seatNumber });
   }
 
   send(frame: Uint8Array): void {

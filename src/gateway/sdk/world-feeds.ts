@@ -8,6 +8,7 @@ export interface Follower extends FrameSink {
   /** Runs before the first frame of each epoch. */
   begin(): void;
   paused(reason: string): void;
+  unpaused(): void;
 }
 
 interface Following {
@@ -40,6 +41,9 @@ export class WorldFeeds {
     world.on('frame', (frame) => following.feed.receive(frame));
     world.on('paused', (reason) => {
       for (const follower of following.followers.keys()) follower.paused(reason);
+    });
+    world.on('stoppedAwaiting', () => {
+      if (!world.paused) for (const follower of following.followers.keys()) follower.unpaused();
     });
     world.on('resumed', () => {
       for (const entry of following.followers.values()) entry.unsubscribe?.();

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { failureOf, LobbyError } from '../../lobby/errors.js';
+import { LobbyError } from '../../lobby/errors.js';
 import type { ClientAddress } from '../../lobby/limits/limits.js';
 import type { Session, SessionClient } from '../../lobby/sessions/session.js';
 import { type Seat, worldOf } from '../../lobby/sessions/session.js';
@@ -12,7 +12,7 @@ import { ClientLog } from '../adapter/client-log.js';
 import type { GatewayDeps } from '../deps.js';
 import { ConnectionRates } from '../network/connection-rates.js';
 import { type Address, addressName } from '../network/udp-address.js';
-import { line } from './line.js';
+import { errorLine, line } from './line.js';
 import type { Bindable, UdpGateway } from './udp-binding.js';
 
 /** Names the game of practice worlds, if one is served. */
@@ -136,7 +136,7 @@ export class TextPlayer implements SessionClient, Bindable {
       this.findWorld()
         .catch((error) => {
           this.waiting.length = 0;
-          this.send(line('err', failureOf(error, this.deps.log).message));
+          this.send(errorLine(error, this.deps.log));
         })
         .finally(() => this.entered()),
     );

@@ -1,11 +1,10 @@
 import type { Socket } from 'node:net';
 import { messageOf, stackOf } from '../../base/errors.js';
 import { bannedFailure } from '../../lobby/accounts/bans.js';
-import { failureOf } from '../../lobby/errors.js';
 import type { Failure } from '../../wire/messages/lobby.js';
 import type { GatewayDeps } from '../deps.js';
 import { replyTo } from './commands/dispatch.js';
-import { line } from './line.js';
+import { errorLine, line } from './line.js';
 import type { PracticeChoice } from './player.js';
 import { LINGER_MS, TextSession } from './session.js';
 import type { UdpGateway } from './udp-binding.js';
@@ -62,7 +61,7 @@ export class TcpGateway {
       if (ban) client.expel(bannedFailure(ban));
       for await (const text of linesOf(socket, this.deps.limits.max.maxLineBytes)) {
         if (client.quitting) break;
-        const reply = this.answer(text, client).catch((error) => line('err', failureOf(error, this.deps.log).message));
+        const reply = this.answer(text, client).catch((error) => errorLine(error, this.deps.log));
         await client.reply(await reply);
         if (text === undefined || client.quitting || socket.destroyed) break;
         // Lines that are already here would otherwise all be answered before any other client is.

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { WebSocket, WebSocketServer } from 'ws';
+import { until } from '../../../test/support/until.js';
 import { WebSocketWriter } from './direct-writer.js';
 
 async function connected() {
@@ -47,6 +48,16 @@ describe('a WebSocket writer', () => {
     await once(client, 'close');
     expect(heard.length).toBe(sent.length);
     expect(heard.findIndex((message, i) => message !== sent[i])).toBe(-1);
+  });
+
+  test('shows a long backlog shrinking as the client reads, and not only when all of it has left', async () => {
+    const { client, heard, writer } = await connected();
+    const backlogs = new Set<number>();
+    client.on('message', () => backlogs.add(Math.ceil(writer.backlog() / 2 ** 20)));
+    let sent = 0;
+    for (; writer.backlog() < 32 * 2 ** 20; sent++) writer.send(new Uint8Array(2 ** 14));
+    await until(() => heard.length === sent);
+    expect(backlogs.size).toBeGreaterThan(3);
   });
 
   test("does not write to a destroyed stream's descriptor, which another may have taken", async () => {

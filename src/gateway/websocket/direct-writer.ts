@@ -42,6 +42,12 @@ export class WebSocketWriter implements Socket {
   readonly copies = true;
   bytesWritten = 0;
   private readonly descriptor: number;
+  /**
+   * What waits for the stream to drain. A stream writes all that it holds in one go, and counts it as waiting until the
+   * last byte has left, so it would hide that a slow client is getting on.
+   */
+  private queue: (string | Uint8Array)[] = [];
+  private queuedBytes = 0;
 
   constructor(
     private readonly socket: WebSocket,
@@ -49,6 +55,7 @@ export class WebSocketWriter implements Socket {
   ) {
     this.descriptor = descriptorOf(stream);
     directWriters.set(stream, this);
+    stream.on('drain', () => this.flush(false));
   }
 
   private get isClear(): boolean {
@@ -58,9 +65,21 @@ export class WebSocketWriter implements Socket {
   }
 
   send(message: string | Uint8Array): void {
-    if (typeof message === 'string') this.socket.send(message);
+    if (this.queue.length || this.stream.writableNeedDrain) {
+      this.queue.push(typeof message === 'string' ? message : Buffer.from(message));
+      this.queuedBytes += message.length;
+    } else if (typeof message === 'string') this.socket.send(message);
     else if (message.length > MAX_DIRECT_BYTES || !this.isClear) this.socket.send(Buffer.from(message));
     else this.write(frame(message));
+  }
+
+  private flush(isLast: boolean): void {
+    let sent = 0;
+    for (; sent < this.queue.length && (isLast || !this.stream.writableNeedDrain); sent++) {
+      this.queuedBytes -= this.queue[sent].length;
+      this.socket.send(this.queue[sent]);
+    }
+    this.queue = this.queue.slice(sent);
   }
 
   private write(length: number): void {
@@ -75,11 +94,12 @@ export class WebSocketWriter implements Socket {
   }
 
   backlog(): number {
-    return this.stream.writableLength;
+    return this.queuedBytes + this.stream.writableLength;
   }
 
   close(code: number, reason: string): void {
     const bytes = Buffer.alloc(MAX_REASON_BYTES);
+    this.flush(true);
     this.socket.close(isSendable(code) ? code : Close.broken, bytes.subarray(0, bytes.write(reason)));
   }
 }

@@ -17,7 +17,8 @@ import { roundTripOf } from './round-trip.js';
 
 /** A connection is pinged after one such period of silence, and closed after a second. */
 export const SILENCE_CHECK_MS = 5000;
-const TRY_AGAIN_LATER = 1013;
+/** Any other error is in the framing, which may be a proxy's: Caddy 2.6 does not mask the close with which it reloads. */
+const BAD_MESSAGE = /^WS_ERR_(UNSUPPORTED|INVALID_UTF8|TOO_MANY)/;
 
 /** One connection's own part of the simulated network. */
 type Directions = ReturnType<SimulatedNetwork['stream']>;
@@ -40,8 +41,8 @@ function delayedListener(listener: SocketListener, { incoming }: Directions): So
 /** Accepts WebSocket connections, for the SDK and for games' adapters. */
 export class WebSocketGateway {
   private readonly server: WebSocketServer;
-  /** For each connection, the checks since it was last heard from. */
-  private readonly silences = new Map<WebSocket, { checks: number }>();
+  /** For each connection, the checks since its last byte, and since its last whole message or pong. */
+  private readonly silences = new Map<WebSocket, { checks: number; unfinished: number }>();
   private readonly stopChecking: () => void;
   private connections = 0;
 
@@ -63,8 +64,10 @@ export class WebSocketGateway {
     this.stopChecking = every(deps.clock, SILENCE_CHECK_MS, () => {
       for (const [socket, silence] of this.silences) {
         const checks = silence.checks++;
-        if (checks === 1) socket.ping();
-        else if (checks > 1) socket.terminate();
+        // A byte now and then must not keep a connection for ever.
+        const isDripping = (silence.unfinished++ - 2) * SILENCE_CHECK_MS >= halfOpenSeconds * 1000;
+        if (checks > 1 || isDripping) socket.terminate();
+        else if (silence.unfinished === 2) socket.ping();
       }
     });
   }
@@ -73,7 +76,7 @@ export class WebSocketGateway {
   turnAway(request: IncomingMessage, stream: Duplex, head: Buffer, reason: string): void {
     this.server.handleUpgrade(request, stream, head, (socket) => {
       limitWebSocketRate(socket, stream, this.deps.addresses.ofRequest(request), this.deps.limits);
-      socket.close(TRY_AGAIN_LATER, reason);
+      socket.close(Close.tryLater, reason);
     });
   }
 
@@ -88,6 +91,8 @@ export class WebSocketGateway {
       const direct = new WebSocketWriter(socket, stream);
       const writer = Object.assign(directions ? delayedWriter(direct, directions) : direct, {
         roundTripMs: roundTripOf(socket, this.deps.clock),
+        bytesRead: () => request.socket.bytesRead,
+        ping: () => socket.ping(),
       });
       const session = game
         ? this.adapt(name, writer, path, game, request)
@@ -102,7 +107,7 @@ export class WebSocketGateway {
           listener.closed(Close.refused, reason);
         },
       });
-      this.serve(socket, metered);
+      this.serve(socket, stream, metered);
     });
   }
 
@@ -121,18 +126,24 @@ export class WebSocketGateway {
     return session;
   }
 
-  private serve(socket: WebSocket, listener: SocketListener): void {
-    const silence = { checks: 0 };
+  private serve(socket: WebSocket, stream: Duplex, listener: SocketListener): void {
+    const silence = { checks: 0, unfinished: 0 };
     this.silences.set(socket, silence);
-    socket.on('pong', () => {
+    // Any bytes will do, since on a slow line one message can take longer than a silence may.
+    stream.on('data', () => {
       silence.checks = 0;
     });
+    socket.on('pong', () => {
+      silence.unfinished = 0;
+    });
     socket.on('message', (data: Buffer, binary) => {
-      silence.checks = 0;
+      silence.unfinished = 0;
       listener.receive(binary ? data : data.toString());
     });
     // `ws` has already closed the connection with a code that says what was wrong.
-    socket.on('error', (error) => listener.closed(Close.refused, error.message));
+    socket.on('error', ({ code, message }: NodeJS.ErrnoException) =>
+      listener.closed(BAD_MESSAGE.test(code ?? '') ? Close.refused : Close.broken, message),
+    );
     socket.on('close', (code) => {
       this.silences.delete(socket);
       listener.closed(code, '');

@@ -2,7 +2,7 @@ import { messageOf } from '../../base/errors.js';
 import type { Listing } from '../../game/api/world.js';
 import type { Payload } from '../../game/schema/values.js';
 import type { AdapterData, GameFacts } from '../../world/engine/loaded-game.js';
-import type { Effect, Person } from '../../world/engine/step.js';
+import type { Effect, Person, PlayerName } from '../../world/engine/step.js';
 import {
   type Ending,
   isFault,
@@ -10,7 +10,7 @@ import {
   type JournalWrite,
   type StoredWorld,
 } from '../../world/journal/records.js';
-import type { Outline, WindowRequest } from '../../world/journal/replay-frames.js';
+import type { EventsRequest, Outline, Recording, WindowRequest } from '../../world/journal/replay-frames.js';
 import type { GameFailure, Pause } from './failures.js';
 
 /** A world that a host has begun to run. */
@@ -19,13 +19,14 @@ export interface Running {
   readonly options: Payload;
   readonly listing: Listing;
   /** The people among the players. The others are counted in `bots`. */
-  readonly players: readonly (Person & { readonly player: number })[];
+  readonly players: readonly (Person & { readonly player: number; readonly connected: boolean })[];
   readonly bots: number;
   /** The level as clients are sent it, if the game has one. */
   readonly levelMessage: Uint8Array | undefined;
   /** What went wrong on the way, though the world runs. */
   readonly warnings: readonly string[];
   readonly pause: Pause | undefined;
+  readonly awaitsPlayers: boolean;
 }
 
 /** What can be asked of a host: what each request takes, and what it answers. `world` is a key, not a world's id. */
@@ -48,6 +49,8 @@ export interface Requests {
       kept: boolean;
       pause?: Pause;
       goesBack?: boolean;
+      /** The world's time stands still until `stopAwaiting`. */
+      awaitsPlayers?: boolean;
     },
     Running,
   ];
@@ -75,11 +78,19 @@ export interface Requests {
   /** The world's time at a snapshot. */
   timeOf: [{ record: JournalRecord }, number];
   /** Runs a snapshot and its steps to their end. */
-  outline: [{ stored: StoredWorld }, Outline];
+  outline: [Recording, Outline];
+  /** The players' names in a snapshot and its steps. */
+  namesIn: [{ records: readonly JournalRecord[] }, PlayerName[]];
+  /** The last `ReplayEvent`s of a snapshot's steps, each as JSON. */
+  events: [EventsRequest, string[]];
   /** A `ReplayWindow` as JSON. */
   window: [WindowRequest, string];
   admit: [{ world: number; person: Person; request: unknown }, Payload];
   join: [{ world: number; person: Person; profile: Payload; saved: Payload | undefined }, number];
+  /** Is refused as `join` would be, and changes nothing. */
+  rehearseJoin: [Requests['join'][0], null];
+  /** The account's stored record as it would be if its player left now. It changes nothing. */
+  rehearseLeave: [{ world: number; account: number }, Payload | null];
   /** Answers whether the leave is stored. The player has gone either way. */
   leave: [{ world: number; player: number }, boolean];
   /** An `Inspection` without its schema, as JSON. */
@@ -97,6 +108,7 @@ export type WorldCommand = { readonly world: number } & (
   | { readonly type: 'open'; readonly link: number; readonly viewer: number; readonly path: string | undefined }
   | { readonly type: 'data'; readonly link: number; readonly data: AdapterData }
   | { readonly type: 'close'; readonly link: number }
+  | { readonly type: 'stopAwaiting' }
   | { readonly type: 'stop'; readonly ending: Ending }
   /** Another node has the world, so nothing more of it is stored or shown. */
   | { readonly type: 'discard' }
@@ -122,7 +134,7 @@ export interface CommandBatch {
 /** Why a request was turned down. */
 export interface Refusal {
   /** `closed` is for a world's seats, and `finished` for a world that its game ended as it started. */
-  readonly cause: 'rejected' | 'closed' | 'finished' | 'invalid' | 'gone' | 'storage' | 'error';
+  readonly cause: 'rejected' | 'closed' | 'finished' | 'invalid' | 'gone' | 'stopping' | 'storage' | 'error';
   readonly message: string;
   readonly detail?: string;
 }

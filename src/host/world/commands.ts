@@ -42,6 +42,9 @@ export function handleCommand(world: HostedWorld, command: WorldCommand): void {
     case 'retry':
       world.receive(command.player, command.input, true);
       break;
+    case 'stopAwaiting':
+      world.stopAwaitingPlayers();
+      break;
     case 'stop':
       world.stop(command.ending);
   }

@@ -3,14 +3,13 @@ import { GameCodec } from '../../wire/codecs/game-codec.js';
 import { LEVEL_MESSAGE } from '../../wire/frames/client-frame.js';
 import { isBot } from '../../world/engine/step.js';
 import type { WorldState } from '../../world/engine/world-state.js';
-import type { Pause } from '../protocol/failures.js';
 import type { Running } from '../protocol/messages.js';
 
 /** What the server needs to know of a world that a host has begun to run. */
 export function describeWorld(
   { game, origin, listing, roster }: WorldState,
   warnings: readonly string[],
-  pause: Pause | undefined,
+  { pause, awaitsPlayers }: Pick<Running, 'pause' | 'awaitsPlayers'>,
 ): Running {
   const level = new BitWriter();
   level.bits(LEVEL_MESSAGE, 8);
@@ -20,10 +19,11 @@ export function describeWorld(
     bundle: game.bundle,
     options: origin.options,
     listing,
-    players: people.map(({ player, account, name, guest }) => ({ player, account, name, guest })),
+    players: people.map(({ player, account, name, guest, connected }) => ({ player, account, name, guest, connected })),
     bots: roster.players.size - people.length,
     levelMessage: game.schema.level && level.take(),
     warnings,
     pause,
+    awaitsPlayers,
   };
 }

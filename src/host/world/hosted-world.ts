@@ -58,6 +58,7 @@ export interface WorldSettings {
   /** The level as it was first stored. */
   readonly level: Uint8Array;
   readonly pause?: Pause;
+  readonly awaitsPlayers?: boolean;
 }
 
 /** A world only ever moves down this list, and may skip `ending`. A paused one resumes as another, in a new epoch. */
@@ -84,8 +85,10 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
   readonly endsOnError: boolean;
   /** False for a world that has taken its host down even in a pause. */
   readonly runsGameCode: boolean;
+  /** Such a world takes what its players send, but no time passes in it. */
+  awaitsPlayers: boolean;
   private state: State;
-  private readonly steps: StepRunner;
+  readonly steps: StepRunner;
   private readonly failures: FailureReports;
   private readonly turnClock: TurnClock;
   private readonly calls: ServiceCalls;
@@ -93,7 +96,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
 
   constructor(
     private readonly simulation: Simulation,
-    { key, epoch, nextSeq, kept, level, pause }: WorldSettings,
+    { key, epoch, nextSeq, kept, level, pause, awaitsPlayers = false }: WorldSettings,
     private readonly host: WorldHost,
   ) {
     this.key = key;
@@ -103,6 +106,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
     this.data.tables.readOnly = true;
     this.game = this.data.game;
     this.state = { is: 'live', pause };
+    this.awaitsPlayers = awaitsPlayers;
     this.endsOnError = host.endsOnError ?? this.game.rules.onError === 'end';
     this.runsGameCode = !pause?.caution;
     simulation.maxRows = host.maxRows ?? Infinity;
@@ -159,13 +163,17 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
     return !this.game.schema.tickMs && !this.journal.durable;
   }
 
-  /** Whether the world's time stands still. */
+  /** Whether the world takes nothing from its players. */
   get isWaiting(): boolean {
     return !!this.pause || this.waitsForDisk;
   }
 
+  private get standsStill(): boolean {
+    return this.isWaiting || this.awaitsPlayers;
+  }
+
   get takesSteps(): boolean {
-    return this.isLive && !this.isWaiting && !this.journal.isBehind;
+    return this.isLive && !this.standsStill && !this.journal.isBehind;
   }
 
   get now(): number {
@@ -195,7 +203,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
   }
 
   describe(warnings: readonly string[]): Running {
-    return describeWorld(this.data, warnings, this.pause);
+    return describeWorld(this.data, warnings, this);
   }
 
   /** Without ticks, nobody is shown anything that a crash could still undo. */
@@ -225,9 +233,14 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
 
   /** Brings the time of a world without ticks up to the clock, firing the timers on the way. */
   catchUp(): void {
-    if (this.game.schema.tickMs || this.isWaiting) return;
+    if (this.game.schema.tickMs || this.standsStill) return;
     const until = this.turnClock.now;
     if (until > this.data.time) this.run({ kind: 'wait', until });
+  }
+
+  stopAwaitingPlayers(): void {
+    if (this.awaitsPlayers) this.turnClock.resumeAt(this.data.time);
+    this.awaitsPlayers = false;
   }
 
   private wake(): void {
@@ -236,7 +249,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
   }
 
   tick(): void {
-    if (this.journal.isBehind || this.pause) return;
+    if (this.journal.isBehind || this.pause || this.awaitsPlayers) return;
     this.run({ kind: 'tick', controls: this.inputs.takeControls() });
     if (this.isLive) this.frames.send(true);
     this.bots.think();
@@ -322,12 +335,13 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
     const { tickMs = Infinity } = this.game.schema;
     if (this.data.ended !== undefined) this.end({ cause: 'finished', reason: this.data.ended });
     this.bots.settle();
-    const answersAtOnce = this.frames.isDue && (!answersInTicks(tickMs) || !!this.pause) && !this.waitsForDisk;
+    const ticksSoon = answersInTicks(tickMs) && !this.standsStill;
+    const answersAtOnce = this.frames.isDue && !ticksSoon && !this.waitsForDisk;
     const hasLastFrame = this.state.is === 'ending' && !isFault(this.state.ending.cause);
     if (hasLastFrame || (this.isLive && answersAtOnce)) this.frames.send(false);
     if (this.runsGameCode || !this.isLive) this.calls.startNew();
     if (this.state.is === 'ending' && !this.calls.arePending) this.finish(this.state.ending);
-    const sleeps = !this.isLive || this.isWaiting;
+    const sleeps = !this.isLive || this.standsStill;
     if (tickMs === Infinity)
       this.turnClock.wakeAt(
         sleeps ? Infinity : Math.min(wakeFor(this.data.time, this.data.timers.nextDue), this.bots.nextDue),

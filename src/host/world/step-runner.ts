@@ -2,7 +2,7 @@ import { messageOf } from '../../base/errors.js';
 import { silently } from '../../base/silently.js';
 import { attempt, ruleThatThrew } from '../../world/engine/attempt.js';
 import { cutReason } from '../../world/engine/loaded-game.js';
-import type { SavedResources } from '../../world/engine/resources.js';
+import { type SavedResources, UndoFailed } from '../../world/engine/resources.js';
 import type { Simulation } from '../../world/engine/simulation.js';
 import { isRefusable, type Step } from '../../world/engine/step.js';
 import type { JournalWriter } from '../../world/journal/journal-writer.js';
@@ -52,6 +52,24 @@ export class StepRunner {
     if (parent.savesNothing) effects.push(...effects.splice(0).filter(({ kind }) => kind !== 'save'));
     parent.journal.note(ran);
     return rejection;
+  }
+
+  /** Runs a step for `look` to see, and undoes it. Returns the reason if it threw. */
+  rehearse(step: Step, look: () => void): string | undefined {
+    const { simulation, parent } = this;
+    const { resources } = simulation.data;
+    Object.assign(resources, { areUndone: true, rewind: undefined });
+    try {
+      silently(() => simulation.apply(step, undefined, look));
+      return undefined;
+    } catch (error) {
+      if (error instanceof UndoFailed) throw error;
+      // A join that throws is refused, and so never runs for real. A leave does, and is reported then.
+      if (isRefusable(step)) parent.failed(ruleThatThrew(simulation, step), 'undone', error, step);
+      return cutReason(gameFailed(error));
+    } finally {
+      resources.areUndone = !parent.endsOnError;
+    }
   }
 
   /** The step that ends a world is in its journal, so that a replay throws too. */

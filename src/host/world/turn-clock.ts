@@ -27,7 +27,8 @@ export class TurnClock {
   }
 
   get now(): number {
-    return Math.floor(this.clock.now() - this.zero);
+    // Rounding could leave the time a hair short at the very moment of an alarm, which would then ring again and again.
+    return Math.floor(this.clock.now() - this.zero + 1e-6);
   }
 
   /** Goes on from this time, however long the world has stood still. */

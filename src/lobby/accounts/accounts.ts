@@ -7,6 +7,7 @@ import type { Role } from '../../store/tables.js';
 import type { AccountInfo } from '../../wire/messages/lobby.js';
 import { LobbyError, notAuthenticated } from '../errors.js';
 import {
+  areTypedAlike,
   checkName,
   checkPassword,
   guestName,
@@ -78,10 +79,10 @@ export class Accounts {
     if ((await this.store.query('accountById', id))?.password_hash !== secret) throw failed();
   }
 
-  async signIn(givenName: string, password: string): Promise<Account> {
-    const name = plainName(givenName);
-    const stored = this.usable(await this.store.query('accountByName', nameKey(name)));
-    if (stored?.name !== name) throw failed();
+  /** Any name that registering would find taken names the account, unless `matchCase` is set. */
+  async signIn(name: string, password: string, matchCase = false): Promise<Account> {
+    const stored = this.usable(await this.store.query('accountByName', nameKey(plainName(name))));
+    if (!stored?.name || (matchCase && !areTypedAlike(stored.name, name))) throw failed();
     await this.requirePassword(stored, password);
     return accountOf(stored);
   }
@@ -179,14 +180,14 @@ export class Accounts {
     await this.store.query('deleteAccounts', [account.id]);
   }
 
-  async issueToken(account: Account, lastsMs?: number): Promise<string> {
+  async issueToken(account: Account, lastsMs?: number, guestToken?: string): Promise<string> {
     const token = randomBytes(32).toString('base64url');
-    await this.store.query('addToken', account.id, hashToken(token), lastsMs);
+    await this.store.query('addToken', account.id, hashToken(token), lastsMs, guestToken && hashToken(guestToken));
     return token;
   }
 
-  /** Without a `token`, all of the account's. */
-  endTokens(account: Account, token?: string): Promise<void> {
+  /** Without a `token`, all of the account's. Returns the hashes of those that have ended. */
+  endTokens(account: Account, token?: string): Promise<string[]> {
     return this.store.query('deleteTokens', account.id, token && hashToken(token));
   }
 

@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import { LobbyError } from '../errors.js';
 
 // The text protocol splits a line at whitespace and `;`, and writes a space as `_`. So that every account can sign in
-// there, `_` and a space are the same character in names and passwords, and nothing else that splits a line is allowed.
+// there, `_` matches a space in a name, and in a password it matches whatever would split a line.
 
 export const MAX_NAME = 32;
 export const MAX_PASSWORD = 128;
@@ -11,12 +11,20 @@ const UNTYPABLE = /[;\p{Cc}]|[^\S ]/u;
 const MISENCODED = /[\ufffd\p{Cs}]/u;
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 
+/** The form in which a password is hashed. Stored hashes rely on it. */
 export function plainPassword(password: string): string {
-  return password.normalize('NFC').replaceAll('_', ' ');
+  return password.normalize('NFC').replace(/[_;\p{Z}\ufeff]/gu, ' ');
 }
 
+/** The form in which a name is kept and shown. */
 export function plainName(name: string): string {
-  return plainPassword(name).trim();
+  return name.normalize('NFC').trim();
+}
+
+/** Whether two names are typed alike in the text protocol, where case counts. */
+export function areTypedAlike(name: string, other: string): boolean {
+  const spaced = (text: string): string => plainName(text.replaceAll('_', ' '));
+  return spaced(name) === spaced(other);
 }
 
 /** The same for names that differ only in case, Unicode form, spacing or invisible characters. */
@@ -58,9 +66,10 @@ export function checkName(name: string): void {
   ensure(!isGuestName(name), 'Name is kept for guests');
 }
 
+/** Throws unless an account may have this plain password. */
 export function checkPassword(password: string): void {
   ensure(password !== '', 'Password is empty');
   ensure(!MISENCODED.test(password), 'Password is not valid UTF-8');
   ensure([...password].length <= MAX_PASSWORD, `Password is longer than ${MAX_PASSWORD} characters`);
-  ensure(!UNTYPABLE.test(password), 'Password has a semicolon or a control character');
+  ensure(!UNTYPABLE.test(password), 'Password has a control character');
 }

@@ -16,7 +16,7 @@ export interface QueueRequest {
   readonly rating: number;
   readonly game: string;
   readonly options: Payload;
-  /** How long it has waited in another node's queue. */
+  /** How long it has waited in another node's queue, or on an earlier connection. */
   readonly waitedMs?: number;
 }
 
@@ -43,6 +43,10 @@ interface QueueDeps {
   startMatch(facts: GameFacts, options: Payload, accounts: number[]): Promise<Match>;
 }
 
+/** The same for all who can be matched with each other. */
+export const lineOf = ({ game, options }: Pick<QueueRequest, 'game' | 'options'>): string =>
+  JSON.stringify([game, options]);
+
 const noQueue = (game: string): LobbyError => new LobbyError('no-queue', `The game ${game} has no queue`);
 
 /** Forms matches of those who wait. An account has one place in it, which a newer one replaces. */
@@ -66,7 +70,7 @@ export class MatchQueue {
     if (!config) throw noQueue(game);
     this.ticketOf(account)?.cancel(new LobbyError('replaced', 'Your place in the queue was taken by a newer one'));
     if (this.byAccount.size >= MAX_QUEUED_ACCOUNTS) throw tooMany('players are in the queue', MAX_QUEUED_ACCOUNTS);
-    const key = JSON.stringify([game, options]);
+    const key = lineOf({ game, options });
     const line = this.lines.get(key) ?? { key, game, options, config, entries: new Set() };
     let resolve: (outcome: Promise<Match>) => void;
     const entry: Entry = {

@@ -2,9 +2,9 @@ import { expect, test, vi } from 'vitest';
 import { SavedDataLock } from './saved-data-lock.js';
 
 /** An account that sits in one world, and the join of another. */
-function seated(freeInCluster?) {
+function seated(free?) {
   const holder = { involves: () => true, release: vi.fn(async () => true) };
-  const savedData = new SavedDataLock({ query: async () => undefined } as never, () => [holder], freeInCluster);
+  const savedData = new SavedDataLock({ query: async () => undefined } as never, () => [holder], free && { free });
   const world = { id: 2, ending: undefined };
   const join = vi.fn(async () => {});
   return { holder, savedData, world, join, handOver: () => savedData.handOver('g', 1, world as never, join) };

@@ -9,13 +9,18 @@ import { decodeStored } from '../../world/journal/records.js';
 interface Holder {
   involves(account: number): boolean;
   release(account: number): Promise<boolean>;
+  savedAfterLeaving(account: number): Promise<Payload | undefined>;
 }
 
 /** Names a world as the holder in a cluster. It fails if another has become that since the data was freed. */
 export type Claim = () => Promise<boolean>;
 
-/** Has a world on any other node give up an account's saved data, so that this one can claim it. */
-export type FreeInCluster = (game: string, account: number, world: LocalWorldHandle) => Promise<Claim>;
+/** The worlds of all nodes, as far as they have copies of saved data. */
+export interface ClusterHolders {
+  /** Has any other world give up an account's saved data, so that this one can claim it. */
+  free(game: string, account: number, world: LocalWorldHandle): Promise<Claim>;
+  afterLeaving(game: string, account: number, world: LocalWorldHandle): Promise<Payload | undefined>;
+}
 
 /** Lets one world at a time have an account's saved data for a game. With two copies, one would overwrite the other. */
 export class SavedDataLock {
@@ -25,8 +30,21 @@ export class SavedDataLock {
   constructor(
     private readonly store: Store,
     private readonly worldsOf: (game: string) => Iterable<Holder>,
-    private readonly freeInCluster?: FreeInCluster,
+    private readonly cluster?: ClusterHolders,
   ) {}
+
+  /** If the account plays in another world of the game: its saved data as leaving that would make it. Nothing changes. */
+  async afterLeaving(game: string, account: number, world: LocalWorldHandle): Promise<Payload | undefined> {
+    const asked = this.cluster
+      ? [this.cluster.afterLeaving(game, account, world)]
+      : this.holdersOf(game, account).map((holder) => holder.savedAfterLeaving(account));
+    // A world that has ended meanwhile has no seat left to keep.
+    return (await Promise.all(asked.map((answer) => answer.catch(() => undefined)))).find(Boolean);
+  }
+
+  private holdersOf(game: string, account: number): Holder[] {
+    return [...this.worldsOf(game)].filter((world) => world.involves(account));
+  }
 
   /** Unseats the account from the game's other worlds, and then runs `join` with what they have saved. */
   async handOver(
@@ -37,7 +55,7 @@ export class SavedDataLock {
   ): Promise<void> {
     for (;;) {
       // No turn is held while another node is asked, or two nodes could wait for each other.
-      const claim = await this.freeInCluster?.(game, account, world);
+      const claim = await this.cluster?.free(game, account, world);
       const hasJoined = await this.inTurn(game, account, async () => {
         if (world.ending) throw new Refused(WORLD_GONE);
         await this.unseat(game, account);
@@ -56,8 +74,8 @@ export class SavedDataLock {
   }
 
   private async unseat(game: string, account: number): Promise<void> {
-    const holders = [...this.worldsOf(game)].filter((world) => world.involves(account));
-    for (const holder of holders) if (!(await holder.release(account))) throw new Refused(NOT_STORED);
+    for (const holder of this.holdersOf(game, account))
+      if (!(await holder.release(account))) throw new Refused(NOT_STORED);
   }
 
   private inTurn<Result>(game: string, account: number, run: () => Promise<Result>): Promise<Result> {

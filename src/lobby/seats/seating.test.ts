@@ -34,7 +34,7 @@ test('a kick right behind the answer to a join refuses the join, and frees the s
   const { seating, arrive, answer } = await oneSeat();
   const { outcome } = await arrive(1);
   await answer(1, 'Too slow');
-  expect(await outcome).toBe('Error: Join refused Too slow');
+  expect(await outcome).toBe('Error: Join refused: Too slow');
   expect(seating.seats.size).toBe(0);
 });
 
@@ -56,7 +56,13 @@ test.for([
 ])('where a dropped seat is held for %d ms, a recovered one is held for %d', async ([holdMs, heldMs]) => {
   const clock = new ManualClock();
   const facts = { schema: { seats: { max: 1, holdMs } } };
-  const world = Object.assign(new EventEmitter(), { facts, listing: {}, tell() {}, ask: async () => true });
+  const world = Object.assign(new EventEmitter(), {
+    facts,
+    listing: {},
+    tell() {},
+    stopAwaitingPlayers() {},
+    ask: async () => true,
+  });
   const seating = new Seating({ kind: 'run', facts }, world, { clock });
   world.emit('resumed', [{ player: 1, account: 7 }]);
   await clock.run(heldMs - 1);

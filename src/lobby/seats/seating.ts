@@ -8,8 +8,10 @@ import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Person } from '../../world/engine/step.js';
 import { type Ending, isFault } from '../../world/journal/records.js';
 import { WorldChat } from '../chat.js';
-import { joinFailed, joinRefused, LobbyError, seatsClosed } from '../errors.js';
+import { joinFailed, LobbyError, seatsClosed } from '../errors.js';
 import type { Seat, SeatOccupant, SeatState } from '../sessions/session.js';
+import { Admission, profileOf } from './admission.js';
+import { Returning } from './returning.js';
 import type { SavedDataLock } from './saved-data-lock.js';
 
 const HOLD_AFTER_RESTART_MS = 60_000;
@@ -80,9 +82,8 @@ export class Seating {
   /** Cancels the wait after which an empty world ends. */
   private cancelEnd: (() => void) | undefined;
   private chat: WorldChat | undefined;
-  /** Why players were kicked so soon after joining that their seats did not yet know them. */
-  private readonly earlyKicks = new Map<number, string>();
-  private joinsAsked = 0;
+  private readonly admission: Admission;
+  readonly returning: Returning;
   /** The seats whose hold has run out while the world was paused. */
   private readonly overdue = new WeakSet<Seat>();
   /** By account, the players whose leave is not known to be stored. */
@@ -94,6 +95,8 @@ export class Seating {
     world: LocalWorldHandle | Promise<LocalWorldHandle>,
     private readonly deps: SeatingDeps,
   ) {
+    this.admission = new Admission(deps.savedData);
+    this.returning = new Returning(deps.clock, () => this.world?.stopAwaitingPlayers());
     this.state = world instanceof Promise ? 'starting' : 'recovering';
     this.started =
       world instanceof Promise ? world.then((running) => this.follow(running)) : Promise.resolve(this.follow(world));
@@ -136,6 +139,10 @@ export class Seating {
     return this.seats.has(account) || this.expected.has(account);
   }
 
+  holds(account: number): boolean {
+    return this.seats.get(account)?.state.is === 'held';
+  }
+
   /** All that it `knows`. */
   accounts(): Set<number> {
     return new Set([...this.seats.keys(), ...this.expected.keys()]);
@@ -165,6 +172,7 @@ export class Seating {
 
   stopTimers(): void {
     this.cancelEnd?.();
+    this.returning.stop();
     for (const cancel of this.expected.values()) cancel();
     for (const seat of this.seats.values()) cancelTimerOf(seat);
   }
@@ -187,7 +195,7 @@ export class Seating {
     world.on('kicked', (player, message) => {
       const seat = [...this.seats.values()].find((candidate) => candidate.player === player);
       if (seat) this.drop(seat, { code: 'kicked', message });
-      else if (this.joinsAsked) this.earlyKicks.set(player, message);
+      else this.admission.kicked(player, message);
     });
     return world;
   }
@@ -208,7 +216,7 @@ export class Seating {
     return seat;
   }
 
-  /** Takes a reserved seat. `leaveEarlier` runs once the game has admitted the session. */
+  /** Takes a reserved seat. `leaveEarlier` runs only once the world has taken the session, or is sure to. */
   take(seat: Seat, session: SeatOccupant, request: unknown, leaveEarlier: () => unknown): Promise<void> {
     const taking = this.admit(seat, session, request, leaveEarlier).catch((error) => {
       const ending = this.world?.ending;
@@ -223,51 +231,23 @@ export class Seating {
   private async admit(seat: Seat, session: SeatOccupant, request: unknown, leaveEarlier: () => unknown): Promise<void> {
     const { person } = seat;
     const world = await this.started;
-    seat.profile ??= world.facts.admits ? await this.profileOf(person, world, request) : {};
-    await leaveEarlier();
-    if (seat.role === 'player') await this.join(seat, world);
+    seat.profile ??= world.facts.admits ? await profileOf(person, world, request) : {};
+    if (seat.role === 'player') await this.admission.join(seat, world, leaveEarlier);
     if (world.ending) throw refusalAfter(world.ending);
+    const leaving = leaveEarlier();
     this.attach(seat, session);
     this.promote();
-  }
-
-  /** What `admit` throws may tell of the author's services, so it is for the log and not for whoever knocks. */
-  private profileOf(person: Person, world: LocalWorldHandle, request: unknown): Promise<Payload> {
-    return world.ask('admit', { person, request }).catch((error) => {
-      if (!(error instanceof Refused) || error.refusal.cause !== 'error') throw error;
-      throw new Refused({ ...error.refusal, message: 'The game could not check your admission' });
-    });
-  }
-
-  private join(seat: Seat, world: LocalWorldHandle): Promise<void> {
-    const { id, saved } = world.facts.schema;
-    const join = (data?: Payload): Promise<void> => this.joinWith(seat, world, data);
-    return saved && world.id !== undefined
-      ? this.deps.savedData.handOver(id, seat.person.account, world, join)
-      : join();
-  }
-
-  private async joinWith(seat: Seat, world: LocalWorldHandle, saved: Payload | undefined): Promise<void> {
-    const { person, profile = {} } = seat;
-    this.joinsAsked++;
-    try {
-      const player = await world.ask('join', { person, profile, saved });
-      const kicked = this.earlyKicks.get(player);
-      if (kicked !== undefined) throw joinRefused(kicked);
-      seat.player = player;
-      if (seat.person !== person) this.rename(seat, seat.person);
-    } finally {
-      if (--this.joinsAsked === 0) this.earlyKicks.clear();
-    }
+    await Promise.allSettled([leaving]);
   }
 
   /** Gives a seat to a session. The newest connection wins it, and the one before is told. */
   attach(seat: Seat, session: SeatOccupant): void {
+    // A connection that is replaced may have fallen silent, and its player be away.
+    const mayBeAway = seat.state.is === 'held' || !!seat.session;
     if (seat.session && seat.session !== session) this.detach(seat, REPLACED);
     if (session.seat && session.seat !== seat) this.spectators.delete(session.seat);
-    this.deps.changed?.(this);
-    if (seat.state.is === 'held' && seat.player)
-      this.world?.tell({ type: 'presence', player: seat.player, connected: true });
+    this.deps.changed?.(this, seat.person.account);
+    if (mayBeAway && seat.player) this.returning.remove(seat.person.account, () => this.tellPresence(seat, true));
     setState(seat, { is: 'occupied' });
     seat.session = session;
     session.seat = seat;
@@ -282,6 +262,10 @@ export class Seating {
     session.client.unseated(why);
   }
 
+  private tellPresence(seat: Seat, connected: boolean): void {
+    this.world?.tell({ type: 'presence', player: seat.player as number, connected });
+  }
+
   /** The world ignores a name that it has already. */
   rename(seat: Seat, person: Person): void {
     seat.person = person;
@@ -291,9 +275,10 @@ export class Seating {
   /** Keeps a player's seat for a while with no session in it. One that runs out in a pause starts anew after it. */
   hold(seat: Seat, ms: number): void {
     this.detach(seat, LEFT);
-    this.world?.tell({ type: 'presence', player: seat.player as number, connected: false });
+    this.returning.defer(seat.person.account, () => this.tellPresence(seat, false));
     const expire = (): void => void (this.world?.paused ? this.overdue.add(seat) : this.vacate(seat, LEFT));
     this.overdue.delete(seat);
+    this.deps.changed?.(this, seat.person.account);
     setState(seat, { is: 'held', cancelTimer: this.deps.clock.after(ms, expire) });
   }
 
@@ -320,6 +305,12 @@ export class Seating {
     return player === undefined || this.storeLeave(account, player);
   }
 
+  /** The account's saved data as leaving would make it, if it plays here. */
+  async savedAfterLeaving(account: number): Promise<Payload | undefined> {
+    const isPlaying = this.seats.get(account)?.player !== undefined;
+    return (isPlaying && (await this.world?.ask('rehearseLeave', { account }))) || undefined;
+  }
+
   involves(account: number): boolean {
     return this.seats.has(account) || this.leaving.has(account);
   }
@@ -336,7 +327,10 @@ export class Seating {
     setState(seat, { is: 'given-up' });
     this.detach(seat, why);
     this.spectators.delete(seat);
-    if (this.seats.get(seat.person.account) === seat) this.seats.delete(seat.person.account);
+    if (this.seats.get(seat.person.account) === seat) {
+      this.seats.delete(seat.person.account);
+      this.returning.remove(seat.person.account);
+    }
     this.deps.changed?.(this, seat.person.account);
     this.promote();
     this.endIfEmpty();
@@ -370,7 +364,7 @@ export class Seating {
 
   private async seatSpectator(waiting: Seat, seat: Seat): Promise<void> {
     try {
-      await this.join(seat, this.world as LocalWorldHandle);
+      await this.admission.join(seat, this.world as LocalWorldHandle);
       if (waiting.session) this.attach(seat, waiting.session);
       else await this.vacate(seat, LEFT);
     } catch {
@@ -396,7 +390,9 @@ export class Seating {
         this.endIfEmpty();
       });
     }
-    for (const { player, ...person } of players) {
+    const awaited = players.filter(({ connected }) => connected && world.awaitsPlayers && !world.paused);
+    this.returning.expect(awaited.map(({ account }) => account));
+    for (const { player, connected: _, ...person } of players) {
       const seat: Seat = { seating: this, person, role: 'player', player, state: { is: 'reserved' } };
       const hold = (): void => this.holdThroughRestart(seat);
       this.seats.set(person.account, seat);
@@ -406,11 +402,11 @@ export class Seating {
   }
 
   /** Tells a world what has happened to its players while it was between hosts. */
-  private bringUpToDate(world: LocalWorldHandle, players: Running['players']): void {
+  private bringUpToDate(players: Running['players']): void {
     for (const { player, account, name, guest } of players) {
       const seat = this.seats.get(account);
       if (seat?.player === player) {
-        world.tell({ type: 'presence', player, connected: seat.state.is !== 'held' });
+        this.tellPresence(seat, seat.state.is !== 'held');
         if (seat.state.is === 'held' && this.overdue.has(seat)) this.holdThroughRestart(seat);
         if (seat.person.name !== name || seat.person.guest !== guest) this.rename(seat, seat.person);
       } else if (!seat || seat.player !== undefined) void this.storeLeave(account, player);
@@ -420,7 +416,7 @@ export class Seating {
   /** Squares the seats with the players that a recovered world has. */
   private reconcile(world: LocalWorldHandle, players: Running['players']): void {
     if (this.state === 'recovering') this.adopt(world, players);
-    else this.bringUpToDate(world, players);
+    else this.bringUpToDate(players);
     const known = new Map(players.map(({ account, player }) => [account, player]));
     this.deps.changed?.(this);
     for (const seat of [...this.seats.values()]) {

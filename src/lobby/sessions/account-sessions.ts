@@ -24,7 +24,8 @@ const SIGNED_OUT: Failure = { code: 'signed-out', message: 'You were signed out'
 /** The ways to come by an account. */
 export type Proof =
   | { readonly by: 'guest'; readonly name?: string }
-  | { readonly by: 'password' | 'registering'; readonly name: string; readonly password: string }
+  | { readonly by: 'password'; readonly name: string; readonly password: string; readonly matchCase?: boolean }
+  | { readonly by: 'registering'; readonly name: string; readonly password: string }
   | { readonly by: 'jwt'; readonly jwt: string };
 
 interface AccountSessionsDeps {
@@ -96,7 +97,7 @@ export class AccountSessions {
     if (proof.by === 'registering') requirePermit(caller, { action: 'register' });
     if (proof.by === 'guest') return signIns.guest(caller, () => accounts.addGuest(proof.name));
     if (proof.by === 'password')
-      return signIns.password(caller, proof.name, () => accounts.signIn(proof.name, proof.password));
+      return signIns.password(caller, proof.name, () => accounts.signIn(proof.name, proof.password, proof.matchCase));
     return this.changed(
       await (proof.by === 'jwt'
         ? signIns.jwt(caller, () => accounts.signInWithJwt(proof.jwt, earlier))
@@ -105,8 +106,11 @@ export class AccountSessions {
   }
 
   async issueToken(caller: Caller, proof: Proof): Promise<Identity> {
+    const { account: earlier, token: earlierToken } = caller;
     const account = await this.prove(caller, proof);
-    const token = await this.deps.accounts.issueToken(account, proof.by === 'jwt' ? JWT_TOKEN_MS : undefined);
+    const guestToken = earlier?.guest && earlier.id === account.id ? earlierToken : undefined;
+    const lastsMs = proof.by === 'jwt' ? JWT_TOKEN_MS : undefined;
+    const token = await this.deps.accounts.issueToken(account, lastsMs, guestToken);
     return { account, token };
   }
 
@@ -142,13 +146,15 @@ export class AccountSessions {
     return this.changed(await this.deps.accounts.nameGuest(accountOf(caller), name));
   }
 
-  /** Ends the caller's token, and with it the other sessions that came by it. */
+  /** Ends the caller's token, with the one that they had as a guest, and the other sessions that came by either. */
   async signOut(caller: Caller): Promise<void> {
     const account = accountOf(caller);
     const { token } = caller;
     const signIn = signInOf(caller);
-    if (token) await this.deps.accounts.endTokens(account, token);
-    this.tell({ type: 'dismissed', account: account.id, signIn, others: false });
+    const ended = token ? await this.deps.accounts.endTokens(account, token) : [];
+    const twins = ended.filter((hash) => hash !== signIn.tokenHash).map((tokenHash) => ({ tokenHash }));
+    for (const each of [signIn, ...twins])
+      this.tell({ type: 'dismissed', account: account.id, signIn: each, others: false });
   }
 
   async signOutEverywhere(caller: Caller): Promise<void> {

@@ -79,6 +79,8 @@ export interface SessionClient {
 /** Who can be in a seat: a session, or what stands in for one that is on another node. */
 export interface SeatOccupant {
   seat: Seat | undefined;
+  /** The same for all the connections that one client makes, one after another. */
+  readonly instance?: string;
   readonly client: Pick<SessionClient, 'seated' | 'unseated'>;
   hear(message: ChatMessage): void;
 }
@@ -99,6 +101,7 @@ export class Session implements Caller, SeatOccupant {
   account: Account | undefined;
   token: string | undefined;
   user: SiteUser | undefined;
+  instance: string | undefined;
   seat: Seat | undefined;
   ticket: Ticket | undefined;
   /** The accounts whose chat it is not sent. */

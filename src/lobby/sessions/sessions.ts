@@ -1,5 +1,6 @@
 import type { Clock } from '../../base/clock.js';
 import type { Log } from '../../base/log.js';
+import { connectionLost } from '../matchmaking/queue-places.js';
 import { LEFT } from '../seats/seating.js';
 import type { AccountSessions } from './account-sessions.js';
 import { Session, type SessionClient } from './session.js';
@@ -31,18 +32,19 @@ export class Sessions implements Iterable<Session> {
     return session;
   }
 
-  /** With `dropped`, the client did not mean to go, and a player's seat is held for a while. */
+  /** With `dropped`, the client did not mean to go, and a player's seat or place in the queue is held for a while. */
   disconnect(session: Session, dropped = false): Promise<void> {
     const { everyone, accountSessions, clock, log } = this.deps;
     if (!everyone.delete(session)) return Promise.resolve();
     log.info(`${session.name} disconnected.`);
     return session.serial.runUnbounded(async () => {
       const { seat } = session;
+      if (dropped) session.ticket?.cancel(connectionLost());
       accountSessions.forget(session);
       if (!seat || this.isStopping) return;
       const { world, facts } = seat.seating;
       // A paused world takes no joins, so whoever reloads its page must find their seat still there.
-      const isPaused = world?.id !== undefined && !!world.paused;
+      const isPaused = dropped && world?.id !== undefined && !!world.paused;
       const holdMs = Math.max(
         isPaused ? Math.max(1, facts.schema.seats.holdMs) : 0,
         dropped ? facts.schema.seats.holdMs : 0,

@@ -8,7 +8,7 @@ import type { Supervisor } from '../../supervisor/supervisor.js';
 import type { WorldInfo } from '../../wire/messages/lobby.js';
 import type { StoredWorld } from '../../world/journal/records.js';
 import { LobbyError } from '../errors.js';
-import { type FreeInCluster, SavedDataLock } from '../seats/saved-data-lock.js';
+import { type ClusterHolders, SavedDataLock } from '../seats/saved-data-lock.js';
 import { Seating, type SeatingDeps, type WorldConfig } from '../seats/seating.js';
 import { resumeWorld, watchResumed } from './resume.js';
 
@@ -18,7 +18,7 @@ interface DirectoryDeps {
   readonly supervisor: Supervisor;
   readonly store: Store;
   readonly clock: Clock;
-  readonly freeInCluster?: FreeInCluster;
+  readonly clusterHolders?: ClusterHolders;
 }
 
 export const newInvite = (): string => randomBytes(INVITE_BYTES).toString('hex');
@@ -59,7 +59,7 @@ export class Directory extends EventEmitter<Events> {
 
   constructor(private readonly deps: DirectoryDeps) {
     super();
-    this.savedData = new SavedDataLock(deps.store, (game) => this.byGame.get(game) ?? [], deps.freeInCluster);
+    this.savedData = new SavedDataLock(deps.store, (game) => this.byGame.get(game) ?? [], deps.clusterHolders);
     this.seatingDeps = {
       savedData: this.savedData,
       clock: deps.clock,
@@ -68,13 +68,16 @@ export class Directory extends EventEmitter<Events> {
   }
 
   /** Brings back the stored worlds, with their seats held. */
-  recover(): Promise<void> {
-    return this.deps.supervisor.recoverAll(this.follow);
+  async recover(): Promise<void> {
+    await this.deps.supervisor.recoverAll(this.follow);
+    // Nobody could come back sooner, since the server listens only from now on.
+    for (const { returning } of this.byId.values()) returning.startClock();
   }
 
   /** Brings back a world that has been revived or, with a `fence`, that this node of a cluster has taken. */
-  adopt(row: WorldRow, fence?: number, stored?: StoredWorld): Promise<void> {
-    return this.deps.supervisor.bringBack(row, fence, this.follow, stored);
+  async adopt(row: WorldRow, fence?: number, stored?: StoredWorld): Promise<void> {
+    await this.deps.supervisor.bringBack(row, fence, this.follow, stored);
+    this.byId.get(row.id)?.returning.startClock();
   }
 
   /** Takes a world out of its pause, and fails if it pauses again at once. With `isRevived`, that may be over. */
@@ -112,8 +115,8 @@ export class Directory extends EventEmitter<Events> {
   }
 
   /** Those of `all` that have an id, in its order. */
-  started(): Seating[] {
-    const running = [...this.byId].filter(([, { isClosing }]) => !isClosing);
+  started(isWanted: (seating: Seating) => boolean = () => true): Seating[] {
+    const running = [...this.byId].filter(([, seating]) => !seating.isClosing && isWanted(seating));
     return running.sort(([a], [b]) => a - b).map(([, seating]) => seating);
   }
 

@@ -28,12 +28,13 @@ export function entryOf(seating: Seating, { store, directory }: { store: Store; 
     describe: () => describe(seating),
     seats: (account) => seating.seats.has(account),
     knows: (account) => seating.knows(account),
+    holds: (account) => seating.holds(account),
     async enter(session, person, params) {
       requirePlayable(session, seating.facts);
       await enter(seating, session, person, params);
     },
-    async kill() {
-      const ending = { cause: 'killed', reason: 'The world was killed' } as const;
+    async kill(reason = 'The world was killed') {
+      const ending = { cause: 'killed', reason } as const;
       const world = await seating.started;
       await store.query('endWorld', world.id as number, ending, world.fence);
       await seating.stop(ending);
@@ -75,6 +76,10 @@ export class LocalWorlds implements Worlds {
   async find(world: number | string): Promise<WorldEntry | undefined> {
     const seating = this.directory.find(world);
     return seating && !seating.isClosing ? entryOf(seating, this) : undefined;
+  }
+
+  knowing(account: number): WorldEntry[] {
+    return this.directory.started((seating) => seating.knows(account)).map((seating) => entryOf(seating, this));
   }
 
   ownedBy(account: number): WorldEntry['config'][] {

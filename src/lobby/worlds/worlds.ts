@@ -1,7 +1,7 @@
 import type { Payload } from '../../game/schema/values.js';
 import type { Requests } from '../../host/protocol/messages.js';
 import type { WorldRequest } from '../../supervisor/handles/local-world-handle.js';
-import type { Match, QueueProgress, WorldInfo } from '../../wire/messages/lobby.js';
+import type { Match, QueueProgress, Resume, WorldInfo } from '../../wire/messages/lobby.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Person } from '../../world/engine/step.js';
 import type { TicketStatus } from '../matchmaking/http-tickets.js';
@@ -12,8 +12,10 @@ import type { Session, Ticket } from '../sessions/session.js';
 
 export interface JoinParams {
   readonly spectate?: boolean;
-  /** Only take back a seat that the account has. */
+  /** Only take back a seat that the account has, or that is kept for it. */
   readonly resume?: boolean;
+  /** Leave the seat to another client that is in it. */
+  readonly yields?: boolean;
   /** Refuse a world of any other game. */
   readonly game?: string;
   /** Passed to the game's `admit`. */
@@ -25,6 +27,7 @@ export interface PlayParams {
   readonly filter?: Filter;
   /** Start a private world, whatever others there are. */
   readonly private?: boolean;
+  readonly resume?: Resume;
   readonly request?: unknown;
 }
 
@@ -39,8 +42,10 @@ export interface WorldEntry {
   seats(account: number): boolean;
   /** Whether the account has a seat, or one is kept for it. */
   knows(account: number): boolean;
+  /** Whether the account's seat is held, with no session in it. */
+  holds(account: number): boolean;
   enter(session: Session, person: Person, params: JoinParams): Promise<void>;
-  kill(): Promise<void>;
+  kill(reason?: string): Promise<void>;
   /** Fails if the world is not paused, or pauses again at once. */
   resume(): Promise<void>;
   ask<Type extends WorldRequest>(type: Type, request: Omit<Requests[Type][0], 'world'>): Promise<Requests[Type][1]>;
@@ -52,6 +57,8 @@ export interface Worlds {
   all(): WorldEntry[];
   /** By id, or by an invite code in lower case. */
   find(world: number | string): Promise<WorldEntry | undefined>;
+  /** Those of `all` that know the account. */
+  knowing(account: number): WorldEntry[];
   /** The worlds that this account has started, with those that are still starting. */
   ownedBy(account: number): WorldEntry['config'][];
   run(owner: number, facts: GameFacts, options: Payload): Promise<WorldEntry>;

@@ -47,8 +47,10 @@ test('unchanged rules and pages are the same bytes, without esbuild', async () =
     Promise.all([bundleRules(packagePath('games/rps/rules.ts')), bundlePage(packagePath('games/rps/page'))]);
   const text = (built: unknown) => JSON.stringify(built, (_, value) => (value instanceof Map ? [...value] : value));
   const first = text(await both());
+  // The rules, the page's script, and its script for replays.
+  expect(builds()).toBe(3);
   expect(text(await both())).toBe(first);
-  expect(builds()).toBe(2);
+  expect(builds()).toBe(3);
 });
 
 test.for<[string, Files, Files]>([

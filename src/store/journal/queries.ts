@@ -5,6 +5,7 @@ import { IS_SNAPSHOT, worldWrites } from '../queries/worlds.js';
 import type { Database } from '../tables.js';
 import { type Fenced, isFromOwner } from './fencing.js';
 import { insertJournalRows } from './insert.js';
+import { addPlayerNames, type PlayerName, prunePlayerNames } from './player-names.js';
 import { hasResults, type Results, storeResults, undoResults } from './results.js';
 
 export interface StoredRecord {
@@ -25,6 +26,8 @@ export interface Append extends Results, Fenced {
   readonly game: string;
   readonly epoch: number;
   readonly record: StoredRecord;
+  /** The names that the record brings into the world. */
+  readonly names?: readonly PlayerName[];
   readonly ending: { cause: string; reason: string } | undefined;
   /** The play after this record was undone, and its scores go with it. */
   readonly rewoundTo: number | undefined;
@@ -110,8 +113,9 @@ export const journalReads = {
 async function endJournal(db: Database, world: number, ending: LateEnding['ending']): Promise<void> {
   // A killed world is marked as ended before its last records come, and may have been pruned in between.
   const kept = await db.selectFrom('worlds').select('id').where('id', '=', world).forUpdate().executeTakeFirst();
-  if (kept) await worldWrites.endWorld(db, world, ending);
-  else await db.deleteFrom('journal').where('world_id', '=', world).execute();
+  if (kept) return worldWrites.endWorld(db, world, ending);
+  await db.deleteFrom('journal').where('world_id', '=', world).execute();
+  await prunePlayerNames(db, world, null);
 }
 
 /** Notes each world's newest snapshot. The one before it is kept too, in case the newest is found damaged. */
@@ -141,6 +145,12 @@ export const journalWrites = {
       checksum: checksumOf(world, record),
     }));
     await insertJournalRows(db, rows);
+    await addPlayerNames(
+      db,
+      appends.flatMap(({ world, record: { seq }, names = [] }) =>
+        names.map(({ account, name }) => ({ world_id: world, account_id: account, name, seq })),
+      ),
+    );
     for (const { world, game, rewoundTo } of appends)
       if (rewoundTo !== undefined) await undoResults(db, world, game, rewoundTo);
     await storeResults(

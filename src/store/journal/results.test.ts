@@ -77,6 +77,25 @@ describe.for(DATABASES)('on %s', (kind) => {
     expect((await sql`select game from scores union all select game from saved`.execute(db)).rows).toEqual([]);
   });
 
+  test('a deleted account counts for its opponent with its last rating, and gets none', async (context) => {
+    const { db, store, ranks } = await stored(context, kind, 5);
+    await store({ rankings: [[[1], [2]]] });
+    await accountWrites.deleteAccounts(db, [1, 4]);
+    await store(
+      {
+        rankings: [
+          [[3], [1]],
+          [[4], [5]],
+        ],
+      },
+      2,
+    );
+    expect(await rankingReads.rating(db, 'duel', 3)).toBeCloseTo(1016.736, 3);
+    expect((await ranks('rating')).slice(1)).toEqual(['2: 2 has 984 of 1', '2: 5 has 984 of 1']);
+    await undoResults(db, 1, 'duel', 1);
+    expect(await ranks('rating')).toEqual(['1: 2 has 984 of 1']);
+  });
+
   test('play that is undone takes its scores and ratings with it', async (context) => {
     const { db, store, score, ranks } = await stored(context, kind, 3);
     await score([[1, 2]], 1);

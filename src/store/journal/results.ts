@@ -81,13 +81,20 @@ interface Ranking {
   readonly placed: { account: number; place: number }[];
 }
 
-async function addRankings(db: Database, rankings: Ranking[]): Promise<void> {
+/** An account that no longer is among the `existing` counts for the others, with the last rating that it had. */
+async function addRankings(db: Database, rankings: Ranking[], existing: Set<number>): Promise<void> {
   const stored = new Map<string, Tables['ratings']>();
+  const accounts = [...new Set(rankings.flatMap(({ placed }) => placed.map(({ account }) => account)))];
+  const isKept = ({ account_id }: { account_id: number }): boolean => existing.has(account_id);
+  await inChunks(accounts, async (chunk) => {
+    for (const row of await db.selectFrom('ratings').selectAll().where('account_id', 'in', chunk).execute())
+      stored.set(`${row.account_id} ${row.game}`, row);
+  });
   await inChunks(
-    [...new Set(rankings.flatMap(({ placed }) => placed.map(({ account }) => account)))],
+    accounts.filter((account) => !existing.has(account)),
     async (chunk) => {
-      for (const row of await db.selectFrom('ratings').selectAll().where('account_id', 'in', chunk).execute())
-        stored.set(`${row.account_id} ${row.game}`, row);
+      for (const row of await db.selectFrom('last_ratings').selectAll().where('account_id', 'in', chunk).execute())
+        stored.set(`${row.account_id} ${row.game}`, { ...row, played: 0 });
     },
   );
   const moved = new Map<string, Tables['ratings']>();
@@ -105,7 +112,7 @@ async function addRankings(db: Database, rankings: Ranking[]): Promise<void> {
       return { ...source, account_id: rows[i].account_id, change };
     });
   });
-  await inChunks([...moved.values()], (chunk) =>
+  await inChunks([...moved.values()].filter(isKept), (chunk) =>
     db
       .insertInto('ratings')
       .values(chunk)
@@ -116,7 +123,7 @@ async function addRankings(db: Database, rankings: Ranking[]): Promise<void> {
       )
       .execute(),
   );
-  await inChunks(changes, (chunk) => db.insertInto('rating_changes').values(chunk).execute());
+  await inChunks(changes.filter(isKept), (chunk) => db.insertInto('rating_changes').values(chunk).execute());
 }
 
 export const hasResults = ({ scores, saves, rankings }: Results): boolean =>
@@ -138,10 +145,11 @@ export async function storeResults(db: Database, all: readonly SourcedResults[])
     if (results.resentFrom !== undefined) await undoResults(db, source.world_id, source.game, results.resentFrom - 1);
 
   const isKept = ({ account }: { account: number }): boolean => accounts.has(account);
+  const hadAccount = ({ account }: { account: number }): boolean => account > 0;
   const rankings = all.flatMap(({ source, results }) =>
     results.rankings.map((places) => ({
       source,
-      placed: places.flatMap((tied, place) => tied.map((account) => ({ account, place }))).filter(isKept),
+      placed: places.flatMap((tied, place) => tied.map((account) => ({ account, place }))).filter(hadAccount),
     })),
   );
   await addScores(
@@ -151,6 +159,7 @@ export async function storeResults(db: Database, all: readonly SourcedResults[])
   await addRankings(
     db,
     rankings.filter(({ placed }) => placed.length > 1),
+    accounts,
   );
   await storeSaves(db, saves.filter(isKept));
 }

@@ -3,6 +3,8 @@ import { banMigration } from './bans.js';
 import { clusterMigration } from './cluster.js';
 import { failureMigration } from './failures.js';
 import { lobbyMigration } from './lobby.js';
+import { playerMigration } from './players.js';
+import { seatMigration } from './seats.js';
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
 /** With `autoIncrement`, SQLite never gives out the id of a deleted row again. */
@@ -127,6 +129,8 @@ export const MIGRATIONS: Record<string, Migration> = {
   },
   '007-cluster': clusterMigration,
   '008-failures': failureMigration,
+  '009-seats': seatMigration,
+  '010-players': playerMigration,
 };
 
 export async function migrate<Tables>(db: Kysely<Tables>): Promise<void> {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DATA_FORMAT } from '../data-format.js';
 import { StoreError } from '../errors.js';
+import { playerNameReads } from '../journal/player-names.js';
 import { journalReads, journalWrites } from '../journal/queries.js';
 import { migrate } from '../migrations/migrations.js';
 import { leaseWrites, ownershipWrites } from '../queries/cluster.js';
@@ -27,7 +28,7 @@ const GOODBYE_MS = 2000;
 
 const UPKEEP = ['prune', 'dropUnusedBundles'];
 const WORLD_WRITES = { ...worldWrites, ...journalWrites, ...ownershipWrites };
-const WORLD_READS = { ...worldReads, ...journalReads, ...rankingReads, ...replayReads };
+const WORLD_READS = { ...worldReads, ...journalReads, ...playerNameReads, ...rankingReads, ...replayReads };
 
 /** Adds a process's writers. It removes those of any server that cannot run beside it, which can then never write. */
 function enrol(db: Database, ids: string[], kind: Tables['writers']['kind']): Promise<void> {

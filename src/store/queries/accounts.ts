@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { AccountKind, Database, Role } from '../tables.js';
 
 export interface NamedAccount {
@@ -134,7 +135,11 @@ export const accountWrites = {
   /** Tokens, standings, ratings and mutes go with an account by their foreign keys. */
   async deleteAccounts(db: Database, accounts: number[]): Promise<void> {
     if (!accounts.length) return;
-    // The accounts go first. That waits for another process that is storing their results, which are then deleted too.
+    // This waits for another process that is storing their results, which are then deleted too.
+    await db.selectFrom('accounts').select('id').where('id', 'in', accounts).orderBy('id').forUpdate().execute();
+    await sql`insert into last_ratings (game, account_id, rating, deleted_at)
+      select game, account_id, rating, cast(${Date.now()} as bigint) from ratings
+      where account_id in (${sql.join(accounts)})`.execute(db);
     await db.deleteFrom('accounts').where('id', 'in', accounts).execute();
     await db.deleteFrom('scores').where('account_id', 'in', accounts).execute();
     await db.deleteFrom('saved').where('account_id', 'in', accounts).execute();
@@ -156,15 +161,24 @@ export const accountWrites = {
     );
   },
 
-  async addToken(db: Database, account: number, hash: string, lastsMs?: number): Promise<void> {
+  async addToken(db: Database, account: number, hash: string, lastsMs?: number, guest_hash?: string): Promise<void> {
     const expires_at = lastsMs === undefined ? null : Date.now() + lastsMs;
-    await db.insertInto('tokens').values({ hash, account_id: account, created_at: Date.now(), expires_at }).execute();
+    const token = { hash, account_id: account, created_at: Date.now(), expires_at, guest_hash };
+    await db.insertInto('tokens').values(token).execute();
   },
 
-  /** Without a `hash`, all of the account's. */
-  async deleteTokens(db: Database, account: number, hash?: string): Promise<void> {
-    const tokens = db.deleteFrom('tokens').where('account_id', '=', account);
-    await (hash === undefined ? tokens : tokens.where('hash', '=', hash)).execute();
+  /**
+   * Returns the hashes that are deleted. Without a `hash`, those are all of the account's. A guest's token and the one
+   * that they got on becoming a member are one browser's, so they go together.
+   */
+  async deleteTokens(db: Database, account: number, hash?: string): Promise<string[]> {
+    let tokens = db.deleteFrom('tokens').where('account_id', '=', account);
+    if (hash !== undefined) {
+      const token = await db.selectFrom('tokens').select('guest_hash').where('hash', '=', hash).executeTakeFirst();
+      const first = token?.guest_hash ?? hash;
+      tokens = tokens.where((where) => where.or([where('hash', '=', first), where('guest_hash', '=', first)]));
+    }
+    return (await tokens.returning('hash').execute()).map((deleted) => deleted.hash);
   },
 
   async deleteExpiredTokens(db: Database): Promise<void> {

@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { prunePlayerNames } from '../journal/player-names.js';
 import { ROW_BYTES, storedBytes } from '../journal/stored-size.js';
 import { type Database, isPostgres } from '../tables.js';
 
@@ -7,6 +8,8 @@ const STEP = { sqlite: 16, postgres: 128 };
 
 /** However little play is kept, a running world's failures are listed for this long. */
 const FAILURES_MS = 3_600_000;
+/** A deleted account's seats are freed at once, but a world that is paused or down gives its result later. */
+const LAST_RATINGS_MS = 24 * 3_600_000;
 
 /** Deletes a world's records below `seq` or, without one, the whole world. Returns about how many bytes that frees. */
 async function expend(db: Database, world: number, seq: number | null): Promise<number> {
@@ -19,6 +22,7 @@ async function expend(db: Database, world: number, seq: number | null): Promise<
     freed.push(...(await row.returning(sql<number>`length(level)`.as('bytes')).execute()));
     await db.deleteFrom('rating_changes').where('world_id', '=', world).execute();
   }
+  await prunePlayerNames(db, world, seq);
   const deleted = await records.returning(sql<number>`length(data)`.as('bytes')).execute();
   return freed.concat(deleted).reduce((sum, { bytes }) => sum + bytes + ROW_BYTES, 0);
 }
@@ -30,6 +34,10 @@ export const pruneWrites = {
     await db
       .deleteFrom('failures')
       .where('last_at', '<', Math.min(before, Date.now() - FAILURES_MS))
+      .execute();
+    await db
+      .deleteFrom('last_ratings')
+      .where('deleted_at', '<', Date.now() - LAST_RATINGS_MS)
       .execute();
     const oldest = await db.selectFrom('expendable').selectAll().orderBy('id').limit(step).forUpdate().execute();
     let excess: number | undefined;

@@ -1,3 +1,4 @@
+import { playerNameReads, playerNameWrites } from '../journal/player-names.js';
 import { journalReads, journalWrites } from '../journal/queries.js';
 import type { Database } from '../tables.js';
 import { accountReads, accountWrites } from './accounts.js';
@@ -6,6 +7,7 @@ import { clusterReads, clusterWrites, leaseWrites, ownershipWrites } from './clu
 import { failureReads, failureWrites } from './failures.js';
 import { muteReads, muteWrites } from './mutes.js';
 import { pruneWrites } from './prune.js';
+import { queuePlaceWrites } from './queue-places.js';
 import { rankingReads } from './rankings.js';
 import { replayReads } from './replays.js';
 import { worldReads, worldWrites } from './worlds.js';
@@ -18,6 +20,7 @@ export const reads = {
   ...worldReads,
   ...journalReads,
   ...muteReads,
+  ...playerNameReads,
   ...rankingReads,
   ...replayReads,
 };
@@ -31,7 +34,9 @@ export const writes = {
   ...worldWrites,
   ...journalWrites,
   ...muteWrites,
+  ...playerNameWrites,
   ...pruneWrites,
+  ...queuePlaceWrites,
 };
 
 export type Queries = typeof reads & typeof writes;

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { recordsFrom, type StoredRecord } from '../journal/queries.js';
 import type { Database, WorldKind } from '../tables.js';
 import { IS_SNAPSHOT } from './worlds.js';
@@ -9,7 +10,9 @@ export interface RecordedWorld {
   readonly invite: string;
   readonly created_at: number;
   readonly ended_at: number | null;
+  readonly end_cause: string | null;
   readonly end_reason: string | null;
+  readonly names_listed: number;
 }
 
 export interface RecordedSearch {
@@ -17,18 +20,32 @@ export interface RecordedSearch {
   readonly before?: number;
   readonly limit: number;
   readonly games?: string[];
+  /** Leaves out the worlds that ended sooner than this after they began. */
+  readonly minMs?: number;
   /** Leaves out the worlds that are private, and those that run. */
   readonly openOnly: boolean;
 }
 
-const COLUMNS = ['id', 'game', 'kind', 'invite', 'created_at', 'ended_at', 'end_reason'] as const;
+const COLUMNS = [
+  'id',
+  'game',
+  'kind',
+  'invite',
+  'created_at',
+  'ended_at',
+  'end_cause',
+  'end_reason',
+  'names_listed',
+] as const;
 
 export const replayReads = {
-  async recordedWorlds(db: Database, { before, limit, games, openOnly }: RecordedSearch): Promise<RecordedWorld[]> {
+  async recordedWorlds(db: Database, search: RecordedSearch): Promise<RecordedWorld[]> {
+    const { before, limit, games, minMs, openOnly } = search;
     if (games?.length === 0) return [];
     let query = db.selectFrom('worlds').select(COLUMNS).where('last_snapshot', '>', 0);
     if (before !== undefined) query = query.where('id', '<', before);
     if (games) query = query.where('game', 'in', games);
+    if (minMs) query = query.where(sql<boolean>`(ended_at is null or ended_at - created_at >= ${minMs})`);
     if (openOnly) query = query.where('ended_at', 'is not', null).where('kind', '<>', 'private');
     return query.orderBy('id', 'desc').limit(limit).execute();
   },

@@ -74,7 +74,7 @@ export const worldWrites = {
     db: Database,
     world: Pick<WorldRow, 'game' | 'kind' | 'owner_id' | 'invite'> & { level: Uint8Array; node_id?: number },
   ): Promise<number> {
-    const row = { ...world, epoch: 0, last_snapshot: 0, created_at: Date.now() };
+    const row = { ...world, epoch: 0, last_snapshot: 0, names_listed: 1, created_at: Date.now() };
     return (await db.insertInto('worlds').values(row).returning('id').executeTakeFirstOrThrow()).id;
   },
 

@@ -14,7 +14,8 @@ import type { Ending } from '../../world/journal/records.js';
 import { type HostClient, type HostedWorldListener, HostLost } from '../hosts/host-client.js';
 import { WorldHandle, type WorldRoute } from './world-handle.js';
 
-export type WorldRequest = 'admit' | 'join' | 'leave' | 'send' | 'inspect' | 'dropStale';
+export type WorldRequest =
+  'admit' | 'join' | 'leave' | 'rehearseJoin' | 'rehearseLeave' | 'send' | 'inspect' | 'dropStale';
 
 /** What is stored beside a world's journal, and so outlasts a crash and a move to another node. */
 export interface Condition {
@@ -77,8 +78,15 @@ export class LocalWorldHandle extends WorldHandle implements HostedWorldListener
     this.listing = running.listing;
     this.bots = running.bots;
     this.reopen(running, facts, running.pause && pauseReason(running.pause));
+    // The wait may have ended while the world was between hosts.
+    if (running.awaitsPlayers && !this.awaitsPlayers) this.tell({ type: 'stopAwaiting' });
     for (const command of first) this.host?.send(command);
     this.proceed();
+  }
+
+  override stopAwaitingPlayers(): void {
+    if (this.awaitsPlayers) this.tell({ type: 'stopAwaiting' });
+    super.stopAwaitingPlayers();
   }
 
   /** Settles when the world runs, or has ended. */

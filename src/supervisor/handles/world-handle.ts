@@ -46,6 +46,7 @@ interface Events {
   resumed: [players: Running['players']];
   /** The pause lasts until a `resumed` that finds `paused` absent. */
   paused: [reason: string];
+  stoppedAwaiting: [];
   kicked: [player: number, reason: string];
   listed: [];
   /** These two are for the supervisor, and come only from a world of this server. */
@@ -64,6 +65,8 @@ export abstract class WorldHandle extends EventEmitter<Events> {
   ending: Ending | undefined;
   /** While the world waits to be mended or resumed, what its players are told. */
   paused: string | undefined;
+  /** After a recovery: whether the world's time stands still, until those who were connected are back. */
+  awaitsPlayers = false;
   /** Leads to where the world runs, or is being brought back. */
   protected abstract readonly route: WorldRoute | undefined;
   protected running = false;
@@ -114,6 +117,12 @@ export abstract class WorldHandle extends EventEmitter<Events> {
   pause(reason: string): void {
     this.setPaused(reason);
     this.emit('paused', reason);
+  }
+
+  stopAwaitingPlayers(): void {
+    if (!this.awaitsPlayers) return;
+    this.awaitsPlayers = false;
+    this.emit('stoppedAwaiting');
   }
 
   private setPaused(reason: string | undefined): void {

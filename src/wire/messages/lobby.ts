@@ -69,6 +69,18 @@ export interface Match {
   readonly invite: string;
 }
 
+/** A world in which an account has a seat, held or in use. */
+export interface SeatInfo extends Match {
+  readonly game: string;
+}
+
+/**
+ * Has `play` or `queue` first look for a seat to take back. `true` is any that is held for the account and fits the
+ * command, and `'any'` also one that another connection is in. An invite is like `'any'`, but names a world whose seat
+ * comes before those, whether or not it fits.
+ */
+export type Resume = boolean | string;
+
 export interface LeaderboardQuery {
   /** `'score'`, unless given. */
   readonly by?: 'score' | 'rating';
@@ -127,7 +139,7 @@ export interface UdpGrant {
 /** Each command of the SDK's channel: what it takes, and what it answers. */
 export interface Commands {
   hello: [
-    { protocol: number; token?: string; unlessInUse?: boolean },
+    { protocol: number; token?: string; unlessInUse?: boolean; newTab?: boolean; pieces?: boolean; instance?: string },
     { account?: AccountInfo; inUse?: boolean; bySite?: boolean; gateways?: string[] },
   ];
   guest: [{ name?: string }, Identity];
@@ -144,21 +156,33 @@ export interface Commands {
   kill: [{ world: number }, null];
   /** `world` is an id, or an invite code. */
   join: [
-    { world: number | string; game?: string; spectate?: boolean; resume?: boolean; request?: unknown },
+    {
+      world: number | string;
+      game?: string;
+      spectate?: boolean;
+      resume?: boolean;
+      yields?: boolean;
+      request?: unknown;
+    },
     { seat: number },
   ];
-  play: [{ game: string; options?: object; filter?: object; private?: boolean; request?: unknown }, { seat: number }];
+  play: [
+    { game: string; options?: object; filter?: object; private?: boolean; resume?: Resume; request?: unknown },
+    { seat: number },
+  ];
+  seats: [object, SeatInfo[]];
   invitation: [{ invite: string }, WorldInfo];
   watchWorlds: [{ on: boolean }, null];
   /** Answers when a match is found. Later commands do not wait for it. */
-  queue: [{ game: string; options?: object }, Match];
+  queue: [{ game: string; options?: object; resume?: Resume }, Match];
   unqueue: [object, null];
   leaderboard: [{ game: string } & LeaderboardQuery, Leaderboard];
   saved: [{ game: string }, Record<string, unknown>];
-  say: [{ text: string }, null];
+  /** With `seat`, this and `leave` fail if the session has moved on to another. */
+  say: [{ text: string; seat?: number }, null];
   mute: [{ account: number; muted: boolean }, null];
   muted: [object, AccountInfo[]];
-  leave: [object, null];
+  leave: [{ seat?: number }, null];
   ping: [object, null];
   udp: [object, UdpGrant];
   webrtc: [{ offer: string }, { answer: string }];
@@ -191,8 +215,10 @@ export type ServerMessage =
   | SeatedNotice
   /** A one-off input was not passed to the world. */
   | { readonly type: 'dropped'; readonly seat: number; readonly id: number; readonly reason: string }
-  /** The world has paused. That lasts until a `seated` without `paused`. */
+  /** The world has paused. That lasts until a `seated` without `paused`, or an `unpaused`. */
   | { readonly type: 'paused'; readonly seat: number; readonly reason: string }
+  /** The world goes on from where it stood, in the same epoch. */
+  | { readonly type: 'unpaused'; readonly seat: number }
   | { readonly type: 'unseated'; readonly seat: number; readonly why: Failure }
   | { readonly type: 'chat'; readonly message: ChatMessage }
   | { readonly type: 'queued'; readonly progress: QueueProgress }
@@ -203,14 +229,19 @@ export type ServerMessage =
 /** Close codes, of a WebSocket and of a link. After any but `refused`, a client may come back. */
 export const Close = {
   normal: 1000,
+  goingAway: 1001,
   abrupt: 1006,
   refused: 1008,
   restarting: 1012,
+  tryLater: 1013,
   tooSlow: 4000,
   broken: 4001,
 } as const;
 
-/** Whether a connection that closed with this code has left. For any other, the player's seat is held. */
+/**
+ * Whether a connection that closed with this code has left, or was sent away. For any other, the player's seat is held.
+ * Those from 1011 to 1014 are what a proxy says when it fails or restarts.
+ */
 export function isDeliberate(code: number): boolean {
-  return code !== Close.abrupt && code !== Close.tooSlow && code !== Close.broken;
+  return ![Close.goingAway, Close.abrupt, 1011, 1012, 1013, 1014, Close.tooSlow, Close.broken].includes(code);
 }

@@ -1,4 +1,5 @@
 import type { Schema } from '../../game/schema/schema.js';
+import type { AccountInfo } from './lobby.js';
 
 type Json = Readonly<Record<string, unknown>>;
 
@@ -10,6 +11,8 @@ export interface ReplayInfo {
   /** Absent while the world runs, as is `reason`. */
   readonly endedAt?: number;
   readonly reason?: string;
+  /** The first ten who played, as they are named today. Deleted accounts are left out. */
+  readonly players: readonly AccountInfo[];
 }
 
 export interface ReplayDetail extends ReplayInfo {
@@ -30,6 +33,22 @@ export interface ReplayFrame {
   readonly state: Json;
   /** Those since the frame before. */
   readonly events: readonly { readonly name: string; readonly payload: Json }[];
+}
+
+export interface ReplayEvent {
+  readonly time: number;
+  readonly name: string;
+  readonly payload: Json;
+}
+
+export const MAX_RECENT_EVENTS = 20;
+
+/** What led up to a moment. */
+export interface ReplayEvents {
+  /** The last twenty, oldest first. */
+  readonly events: readonly ReplayEvent[];
+  /** How far back the server looked. Absent if that was to the start of the recording. */
+  readonly since?: number;
 }
 
 export interface ReplayWindow {

@@ -10,6 +10,8 @@ import { type Origin, WorldState } from './world-state.js';
 /** Results that wait for mended rules. Past this, the oldest are dropped. */
 export const MAX_KEPT_RESULTS = 4 * MAX_OPEN_CALLS;
 
+const REHEARSED = Symbol();
+
 /** The part of a step that is running, or that threw. */
 export interface Running {
   /** `controls` is the game's `step` with a player's controls, and `checks` are the engine's, after the rules. */
@@ -54,9 +56,10 @@ export class Simulation {
 
   /**
    * Returns the reason if the rules rejected the step. If they throw, the step is undone and the error passed on. With
-   * `onPartFailed`, each player's controls and each `leave` can fail alone, which costs a savepoint for each.
+   * `onPartFailed`, each player's controls and each `leave` can fail alone, which costs a savepoint for each. With
+   * `look`, the step is only rehearsed: that sees its result, and then it is undone.
    */
-  apply(step: Step, onPartFailed?: OnPartFailed): string | undefined {
+  apply(step: Step, onPartFailed?: OnPartFailed, look?: () => void): string | undefined {
     const { data } = this;
     const { tables, undo } = data;
     const { readOnly, rows } = tables;
@@ -73,11 +76,15 @@ export class Simulation {
       rejection = rejectionIn(this.dispatch(step));
       this.running.part = 'checks';
       this.limitRows(rows);
+      if (look) {
+        look();
+        throw REHEARSED;
+      }
       tables.settle();
     } catch (error) {
       rollBack();
       data.resources.restore(this.world);
-      throw error;
+      if (error !== REHEARSED) throw error;
     } finally {
       undo.close();
       tables.readOnly = readOnly;

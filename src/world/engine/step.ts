@@ -9,6 +9,9 @@ export interface Person {
   readonly guest: boolean;
 }
 
+/** A name under which an account has played. Rules may have copied it anywhere. */
+export type PlayerName = Pick<Person, 'account' | 'name'>;
+
 export const isBot = ({ account }: Person): boolean => account === BOT_ACCOUNT;
 
 export type Outcome = { readonly ok: true; readonly result: Payload } | { readonly ok: false; readonly error: string };

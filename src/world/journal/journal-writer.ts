@@ -1,8 +1,9 @@
 import type { Clock } from '../../base/clock.js';
 import { drain } from '../../game/tables/bag.js';
 import type { Simulation } from '../engine/simulation.js';
-import type { Effect, Step } from '../engine/step.js';
+import type { Effect, PlayerName, Step } from '../engine/step.js';
 import { answersInTicks } from '../engine/step.js';
+import { namesOf } from './player-names.js';
 import {
   type Ending,
   encodeSteps,
@@ -41,6 +42,8 @@ export class JournalWriter {
   durable = true;
   private entries: JournalEntry[] = [];
   private effects: Effect[] = [];
+  /** Who has joined or been renamed in `entries`. */
+  private named: PlayerName[] = [];
   /** The newest snapshot and the records since, in a world with resources: only running these can rebuild one. */
   private recent: JournalRecord[] = [];
   private unwrittenSince: number | undefined;
@@ -116,6 +119,9 @@ export class JournalWriter {
     const { data } = this.simulation;
     if (this.isWhole) {
       this.entries.push(step);
+      const person =
+        step.kind === 'join' ? step.person : step.kind === 'rename' && data.roster.players.get(step.player);
+      if (person) this.named.push(...namesOf([person]));
       if (!threw && (step.kind === 'tick' || !data.game.schema.tickMs)) this.entries.push(data.hash);
     }
     if (this.write) {
@@ -245,7 +251,8 @@ export class JournalWriter {
     const { bundle, schema } = this.simulation.data.game;
     const record = { seq: this.nextSeq++, kind, bundle, data };
     const isRoutine = kind === 'steps' && !this.urgent && !this.effects.length && answersInTicks(schema.tickMs);
-    const written = { record, effects: this.effects.splice(0), ending: this.ending, rewoundTo, isRoutine };
+    const names = kind === 'steps' ? this.named.splice(0) : namesOf(this.simulation.data.roster.players.values());
+    const written = { record, effects: this.effects.splice(0), names, ending: this.ending, rewoundTo, isRoutine };
     this.unwrittenSince = undefined;
     this.urgent = false;
     this.restart = undefined;
@@ -285,6 +292,7 @@ export class JournalWriter {
     );
     this.effects = failed.concat(this.effects);
     this.entries = [];
+    this.named = [];
     this.durable = false;
     this.restart = { follows: false, rewoundTo: written.rewoundTo ?? this.restart?.rewoundTo };
     this.cancelRetry ??= this.clock.after(RETRY_MS, () => {

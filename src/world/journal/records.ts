@@ -1,7 +1,7 @@
 import { Encoder } from 'cbor-x';
 import type { Schema } from '../../game/schema/schema.js';
 import type { Payload } from '../../game/schema/values.js';
-import type { Effect, Step } from '../engine/step.js';
+import type { Effect, PlayerName, Step } from '../engine/step.js';
 import { areEntries, INPUT, isSnapshotRecord, JournalError, TICK } from './record-checks.js';
 import type { Snapshot } from './snapshot.js';
 
@@ -132,6 +132,8 @@ export interface JournalWrite {
   readonly batch: number;
   readonly record: JournalRecord;
   readonly effects: Effect[];
+  /** The players' names that the record has in it. */
+  readonly names: readonly PlayerName[];
   readonly ending: Ending | undefined;
   /** The play after this record was undone, and its scores go with it. */
   readonly rewoundTo: number | undefined;

@@ -1,8 +1,9 @@
 import type { Clock } from '../../base/clock.js';
 import type { Payload } from '../../game/schema/values.js';
-import type { ReplayFrame } from '../../wire/messages/replay.js';
+import { MAX_RECENT_EVENTS, type ReplayEvent, type ReplayFrame } from '../../wire/messages/replay.js';
 import type { LoadedGame } from '../engine/loaded-game.js';
 import type { Simulation } from '../engine/simulation.js';
+import { type KnownName, NameMask } from './name-mask.js';
 import type { StoredWorld } from './records.js';
 import { decodeSnapshot, decodeSteps, decodeStored, type JournalEntry } from './records.js';
 import { discardOutput } from './recover.js';
@@ -17,8 +18,17 @@ export interface Outline {
   readonly level: string;
 }
 
-export interface WindowRequest {
+/** A snapshot and its steps, and the names that their world has known. */
+export interface Recording {
   readonly stored: StoredWorld;
+  readonly names: readonly KnownName[];
+}
+
+export interface EventsRequest extends Recording {
+  readonly until: number;
+}
+
+export interface WindowRequest extends Recording {
   /** Names these very records. */
   readonly stretch: string;
   readonly from: number;
@@ -43,6 +53,7 @@ class Run {
   /** The steps up to this time have run. */
   reached = -Infinity;
   readonly events: ReplayFrame['events'][number][] = [];
+  readonly recent: ReplayEvent[] = [];
   private readonly entries: JournalEntry[];
   private place = 0;
 
@@ -80,17 +91,23 @@ class Run {
     }
     for (const { name, payload } of data.events.slice(0, MAX_EVENTS_PER_FRAME - this.events.length))
       this.events.push({ name, payload });
+    for (const { name, payload } of data.events.slice(-MAX_RECENT_EVENTS))
+      if (this.recent.push({ time: data.time, name, payload }) > MAX_RECENT_EVENTS) this.recent.shift();
     discardOutput(data);
     return true;
   }
 
-  frame(): string {
+  masked<Event extends ReplayFrame['events'][number]>(event: Event, mask: NameMask): Event {
+    return { ...event, payload: mask.payload(this.simulation.data.game.schema.events[event.name], event.payload) };
+  }
+
+  frame(mask: NameMask): string {
     const { time, tick, roster, tables } = this.simulation.data;
     const [globals, ...others] = tables.tables.map(({ layout, rows }) => {
       const plain = Array.from(rows.values(), (stored) => {
         const row: Payload = { id: stored.id };
         for (const column of layout.columns) row[column.name] = stored.value(column);
-        return row;
+        return mask.payload(layout.schema.fields, row);
       });
       return [layout.schema.name, plain] as const;
     });
@@ -98,9 +115,9 @@ class Run {
     return toJson({
       time,
       tick,
-      players: Array.from(roster.players.values(), ({ player, name }) => ({ player, name })),
+      players: Array.from(roster.players.values(), (seated) => ({ player: seated.player, name: mask.nameOf(seated) })),
       state: { globals: globalValues, ...Object.fromEntries(others) },
-      events: this.events.splice(0),
+      events: this.events.splice(0).map((event) => this.masked(event, mask)),
     } satisfies ReplayFrame);
   }
 }
@@ -114,12 +131,25 @@ export class ReplayFrames {
     private readonly progress: () => void,
   ) {}
 
-  outline(game: LoadedGame, stored: StoredWorld): Outline {
+  outline(game: LoadedGame, { stored, names }: Recording): Outline {
+    const mask = new NameMask(names);
     const run = new Run(game, stored);
     try {
       run.advance(Infinity, this.budget());
       const { time, origin } = run.simulation.data;
-      return { to: time, options: origin.options, level: toJson(origin.level) };
+      const level = toJson(mask.payload(game.schema.level, origin.level));
+      return { to: time, options: mask.payload(game.schema.options, origin.options), level };
+    } finally {
+      run.simulation.dispose();
+    }
+  }
+
+  events(game: LoadedGame, { stored, names, until }: EventsRequest): string[] {
+    const mask = new NameMask(names);
+    const run = new Run(game, stored);
+    try {
+      run.advance(Math.max(until, run.began), this.budget());
+      return run.recent.map((event) => toJson(run.masked(event, mask)));
     } finally {
       run.simulation.dispose();
     }
@@ -140,20 +170,21 @@ export class ReplayFrames {
     return this.framesOf(run, wanted);
   }
 
-  private framesOf(run: Run, { from, span, step, until = Infinity }: WindowRequest): string {
+  private framesOf(run: Run, { from, span, step, until = Infinity, names }: WindowRequest): string {
+    const mask = new NameMask(names);
     const working = this.budget();
     // Should the budget run out part of the way, no later window can take the run up.
     run.reached = Infinity;
     run.advance(Math.max(from, run.began), working);
     if (from > run.began) run.events.length = 0;
-    const frames = [run.frame()];
+    const frames = [run.frame(mask)];
     let characters = frames[0].length;
     const isLast = (): boolean => run.nextTime === undefined || run.nextTime > until;
     while (!isLast()) {
       const target = Math.min(until, Math.max(run.nextTime as number, run.reached + step));
       run.reached = Infinity;
       run.advance(target, working);
-      frames.push(run.frame());
+      frames.push(run.frame(mask));
       characters += frames[frames.length - 1].length;
       if (target >= from + span || frames.length >= MAX_WINDOW_FRAMES || characters >= MAX_WINDOW_CHARACTERS) break;
     }

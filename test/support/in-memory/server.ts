@@ -32,12 +32,15 @@ export async function storeInMemory() {
   };
 }
 
-/** The real gateway of the SDK, lobby, supervisor, host and store, in this thread and with no socket, pipe or file. */
-export async function serverInMemory(games, clock: Clock, limits = {}, publish = () => {}) {
+/**
+ * The real gateway of the SDK, lobby, supervisor, host and store, in this thread and with no socket, pipe or file.
+ * With the store of an `earlier` one, it recovers that one's worlds.
+ */
+export async function serverInMemory(games, clock: Clock, limits = {}, publish = () => {}, earlier?) {
   const lines: string[] = [];
   const note = (message: string, detail = '') => void lines.push(message + detail);
   const log = { info: note, warn: note, error: note };
-  const store = await storeInMemory();
+  const store = earlier ?? (await storeInMemory());
   const importGame = async (id: string) => games.find((game) => game.id === id);
   const startHost = ({ received }) => {
     const send = (batch) => queueMicrotask(() => received(batch));
@@ -57,13 +60,15 @@ export async function serverInMemory(games, clock: Clock, limits = {}, publish =
   supervisor.serve(new Map(facts.map((each) => [each.schema.id, each])));
   const accounts = new Accounts(store, false);
   const lobbyLimits = new Limits(limits, clock, log);
-  const { services } = buildLobby(
-    { ...localBackend({ supervisor, store, clock }), publish },
+  const overload = new Overload(limits, lobbyLimits, log);
+  const backend = localBackend({ supervisor, store, clock });
+  const { services, stop } = buildLobby(
+    { ...backend, publish },
     {
       games: new Games(supervisor, () => ({})),
       accounts,
       limits: lobbyLimits,
-      overload: new Overload(limits, lobbyLimits, log),
+      overload,
       requirePermit: permitCheck(),
       openKill: false,
       supervisor,
@@ -73,6 +78,8 @@ export async function serverInMemory(games, clock: Clock, limits = {}, publish =
     },
   );
 
+  if (earlier) await backend.directory.recover();
+
   const routes = new Map<number, (datagram: Buffer) => void>();
   const drops = new DropCounts(clock, log);
   const settings = { clock, eager: false, maxMessageBytes: MAX_MESSAGE_BYTES };
@@ -81,5 +88,16 @@ export async function serverInMemory(games, clock: Clock, limits = {}, publish =
     { udp },
     { ...services, addresses: new ClientAddresses([], log), origins: new Origins([], log), clock, log },
   );
-  return { gateway, services, store, udp, routes, drops: drops.totals, log: () => lines.join('\n') };
+  return {
+    gateway,
+    services,
+    store,
+    overload,
+    supervisor,
+    stop,
+    udp,
+    routes,
+    drops: drops.totals,
+    log: () => lines.join('\n'),
+  };
 }

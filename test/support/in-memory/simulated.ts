@@ -1,5 +1,6 @@
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { LiveSession } from '../../../src/client/session/live-session.js';
+import { SeededRandom } from '../../../src/game/random.js';
 import { type Conditions, NetworkSimulator } from '../../../src/link/network-simulator.js';
 import { clientLink } from '../../../src/link/node/client-link.js';
 import { ManualClock } from './manual-clock.js';
@@ -9,8 +10,14 @@ import { serverInMemory } from './server.js';
 /** The real server and SDK in this process, in simulated time, with a simulated network between them. */
 export async function simulated(game, seed = 1, limits = {}, publish = () => {}) {
   const clock = new ManualClock();
-  const server = await serverInMemory([game], clock, limits, publish);
-  const { gateway, udp, routes } = server;
+  // The SDK's pauses are random.
+  const random = new SeededRandom(new Uint8Array(32).fill(seed));
+  vi.spyOn(Math, 'random').mockImplementation(() => random.float());
+  const games = [game].flat();
+  const server = await serverInMemory(games, clock, limits, publish);
+  const { udp, routes } = server;
+  let running = server;
+  let isDown = false;
   let serial = seed * 1000;
 
   /** Steps time until a promise settles. */
@@ -24,7 +31,7 @@ export async function simulated(game, seed = 1, limits = {}, publish = () => {})
     return promise;
   }
 
-  async function connect(conditions: Conditions = {}, link: 'udp' | 'websocket' = 'udp', token?: string) {
+  async function connect(conditions: Conditions = {}, link: 'udp' | 'websocket' = 'udp', token?: string, deps = {}) {
     const [up, down, socketUp, socketDown] = [0, 1, 2, 3].map(() => new NetworkSimulator(conditions, ++serial, clock));
     const wire = {
       /** Every datagram, as it was put on the network. */
@@ -47,28 +54,45 @@ export async function simulated(game, seed = 1, limits = {}, publish = () => {})
           if (!wire.blocked.down) down.datagram(datagram.length, () => receive(datagram));
         });
       },
-      breakSocket: () => {},
+      /** Both ends see the socket close with this code. */
+      breakSocket: (_code = 1006) => {},
     };
     let receive = (_datagram: Buffer) => {};
     wire.move();
 
     const openSocket = async (listener) => {
-      if (wire.blocked.socket) throw new Error('The network is down');
+      if (wire.blocked.socket || isDown) throw new Error('The network is down');
       let open = true;
       const pass = (network, deliver) => network.segment(() => open && !wire.blocked.socket && deliver());
-      const far = gateway.open(
+      let backlog = 0;
+      let pongs = 0;
+      let busyUntil = 0;
+      /** The server's messages queue at the bottleneck, if there is one. */
+      const queue = (bytes: number, deliver: () => void) => {
+        const { bytesPerSecond } = socketDown.conditions;
+        if (!bytesPerSecond) return pass(socketDown, deliver);
+        backlog += bytes;
+        busyUntil = Math.max(busyUntil, clock.now()) + (1000 * bytes) / bytesPerSecond;
+        clock.at(busyUntil, () => {
+          backlog -= bytes;
+          pass(socketDown, deliver);
+        });
+      };
+      const far = running.gateway.open(
         'Client',
         {
-          send: (message) => pass(socketDown, () => listener.receive(message)),
-          backlog: () => 0,
-          close: (code, reason) => pass(socketDown, () => listener.closed(code, reason)),
+          send: (message) => queue(message.length, () => listener.receive(message)),
+          backlog: () => backlog,
+          bytesRead: () => pongs,
+          ping: () => queue(2, () => pass(socketUp, () => pongs++)),
+          close: (code, reason) => queue(0, () => listener.closed(code, reason)),
         },
         '',
       );
-      wire.breakSocket = () => {
+      wire.breakSocket = (code = 1006) => {
         open = false;
-        far.closed(1006, '');
-        listener.closed(1006, '');
+        far.closed(code, '');
+        listener.closed(code, '');
       };
       return {
         send: (message) => pass(socketUp, () => far.receive(message)),
@@ -102,6 +126,7 @@ export async function simulated(game, seed = 1, limits = {}, publish = () => {})
         links: link === 'udp' ? links : undefined,
         token,
         reconnectMs: 120_000,
+        ...deps,
       }),
     );
     onTestFinished(() => session.close());
@@ -120,5 +145,17 @@ export async function simulated(game, seed = 1, limits = {}, publish = () => {})
     return { ...client, seat };
   }
 
-  return { ...server, clock, settled, connect, play };
+  /** Stops the server, and starts another on its store after `downMs`. That one has no links. */
+  async function restart(downMs = 1000) {
+    isDown = true;
+    running.stop();
+    void running.supervisor.close();
+    await clock.run(100);
+    running.gateway.close();
+    await clock.run(downMs);
+    running = await settled(serverInMemory(games, clock, limits, publish, server.store));
+    isDown = false;
+  }
+
+  return { ...server, restart, clock, settled, connect, play };
 }

@@ -11,8 +11,13 @@ async function become({ session }: TextSession, { accountSessions }: GatewayDeps
   await accountSessions.identify(session, await accountSessions.prove(session, proof()));
 }
 
+const spaced = (token: string | undefined): string | undefined => token?.replaceAll('_', ' ');
+
 function credentials([name, password]: Tokens): { name: string; password: string } {
-  return { name: name ?? refuse('Missing username and password'), password: password ?? refuse('Missing password') };
+  return {
+    name: spaced(name) ?? refuse('Missing username and password'),
+    password: password ?? refuse('Missing password'),
+  };
 }
 
 function leaderboard(
@@ -30,11 +35,13 @@ function rankLine({ rank, account, value, played }: Standing): string {
 export const ACCOUNT_COMMANDS: Record<string, TextCommand> = {
   auth: {
     summary: 'Sign in: auth <name> <password>',
-    run: (client, args, deps) => become(client, deps, () => ({ by: 'password', ...credentials(args) })),
+    run: (client, args, deps) =>
+      become(client, deps, () => ({ by: 'password', matchCase: true, ...credentials(args) })),
   },
   guest: {
     summary: 'Play as a guest, or change your name as one: guest [name]',
-    async run(client, [name], deps): Promise<void> {
+    async run(client, [token], deps): Promise<void> {
+      const name = spaced(token);
       if (!client.session.account?.guest) await become(client, deps, () => ({ by: 'guest', name }));
       else if (name !== undefined) await deps.accountSessions.setName(client.session, name);
     },

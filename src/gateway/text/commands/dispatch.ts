@@ -1,6 +1,5 @@
-import { failureOf } from '../../../lobby/errors.js';
 import type { GatewayDeps } from '../../deps.js';
-import { line, tokensOf } from '../line.js';
+import { errorLine, line, tokensOf } from '../line.js';
 import type { TextSession } from '../session.js';
 import { ACCOUNT_COMMANDS } from './accounts.js';
 import { gameId, refuse, requireReadyToPlay, type TextCommand, worldId } from './command.js';
@@ -80,6 +79,6 @@ export async function replyTo(text: string, client: TextSession, deps: GatewayDe
     const reply = await client.session.serial.runUnbounded(() => COMMANDS[name].run(client, args, deps));
     return typeof reply === 'string' ? reply : line('ok');
   } catch (error) {
-    return line('err', failureOf(error, deps.log).message);
+    return errorLine(error, deps.log);
   }
 }
