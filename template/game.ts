@@ -19,6 +19,7 @@ export const game = defineGame({
       x: t.x(0.25),
       y: t.y(0.25),
       goal: t.optional(t.record({ x: t.number(), y: t.number() })).visibleTo('owner'),
+      away: t.boolean().default(false),
       score: t.int().default(0),
     }),
     coins: t.table({ x: t.x(1), y: t.y(1) }),

@@ -26,6 +26,18 @@ test('only its owner sees where a runner is going', async () => {
   expect(bob.state.runners.map(({ goal }) => goal)).toEqual([undefined, undefined]);
 });
 
+test('a runner waits for a player who is away, and keeps its score', async () => {
+  const run = await startWorld(rules, { bots: 0 });
+  const ann = run.join();
+  const [runner] = ann.mine.runners;
+  ann.send('runTo', { x: 0, y: 0 });
+  ann.away();
+  run.advance(20_000);
+  ann.back();
+
+  expect(ann.mine.runners).toEqual([runner]);
+});
+
 test('bots play, and the same inputs give the same world', async () => {
   const run = await startWorld(rules);
   const ann = run.join();

@@ -26,6 +26,15 @@ export default game.rules({
     world.tables.runners.add({ player, name: world.players.info(player).name, ...anywhere(world) });
   },
 
+  // A player who reloads the page or loses their connection keeps their seat, and so their runner, for 30 seconds.
+  away(world, player) {
+    for (const runner of world.tables.runners.ownedBy(player)) Object.assign(runner, { away: true, goal: undefined });
+  },
+
+  back(world, player) {
+    for (const runner of world.tables.runners.ownedBy(player)) runner.away = false;
+  },
+
   on: {
     runTo(world, player, goal) {
       for (const runner of world.tables.runners.ownedBy(player)) runner.goal = goal;
@@ -35,6 +44,7 @@ export default game.rules({
   tick(world) {
     const { runners, coins } = world.tables;
     for (const runner of runners) {
+      if (runner.away) continue;
       run(runner, SPEED);
       for (const coin of coins.near(runner, RUNNER_RADIUS)) {
         coins.remove(coin);

@@ -4,6 +4,8 @@ import { RANKS, SUITS } from './cards.js';
 export const SEATS = 4;
 /** What each player puts in the pot. It divides evenly among any number of winners. */
 export const STAKE = 12;
+/** How long the clock of one round waits for each player, in all. */
+export const PATIENCE_MS = 60_000;
 
 const card = t.record({ rank: t.enum(...RANKS), suit: t.enum(...SUITS) });
 const three = t.list(card, 3);
@@ -16,7 +18,7 @@ export const thirtyOne = defineGame({
   id: 'thirty-one',
   name: 'Thirty-One',
   description: 'Swap cards for the best hand in one suit, and knock when you dare',
-  seats: { max: SEATS, overflow: 'spectate' },
+  seats: { max: SEATS, overflow: 'spectate', silenceMs: 3000 },
   leaderboard: 'total',
   options: {
     turnSeconds: t.int({ min: 5, max: 600 }).default(20),
@@ -32,6 +34,8 @@ export const thirtyOne = defineGame({
     turn: t.optional(t.player()),
     /** The world's time at which the turn runs out. */
     deadline: t.number(),
+    /** Since when the clock has stood still. The deadline moves on when it starts again. */
+    stoppedAt: t.optional(t.number()),
     knocked: t.boolean(),
     pot: t.int({ min: 0 }),
     bank: t.enum('settled', 'settling', 'unreachable'),
@@ -54,6 +58,7 @@ export const thirtyOne = defineGame({
       done: t.boolean().default(false),
       won: t.int({ min: 0 }).default(0),
       away: t.boolean().default(false),
+      patienceMs: t.int().default(PATIENCE_MS).visibleTo('nobody'),
       missedTurns: t.int({ min: 0 }).default(0).visibleTo('nobody'),
     }),
   },
@@ -61,6 +66,6 @@ export const thirtyOne = defineGame({
   events: {
     moved: { name, move: t.enum('swap', 'swapAll', 'pass', 'knock', 'timeUp'), took: t.optional(card) },
   },
-  timers: { deal: {}, timeUp: {}, settleAgain: {} },
+  timers: { deal: {}, timeUp: {}, patienceEnds: {}, bankIsSlow: {}, settleAgain: {} },
   services: { settle: { request: { payments }, result: { balances: payments } } },
 });

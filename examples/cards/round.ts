@@ -1,12 +1,15 @@
 import type { Player, Row, World } from 'tickwell';
 import { DECK, PERFECT, worthOf } from './cards.js';
-import { STAKE, type thirtyOne } from './game.js';
+import { beginTurn, endClock } from './clock.js';
+import { PATIENCE_MS, STAKE, type thirtyOne } from './game.js';
 
 export type Table = World<typeof thirtyOne>;
 export type Seat = Row<typeof thirtyOne, 'seats'>;
 
 export const FIRST_DEAL_MS = 1500;
 export const SHOWDOWN_MS = 6000;
+/** The players are told of a bank that has not answered by then. */
+export const SLOW_BANK_MS = 3000;
 
 export const seatOf = ({ tables }: Table, player: Player): Seat => tables.seats.ownedBy(player)[0];
 export const inRound = ({ tables }: Table): Seat[] => [...tables.seats].filter(({ dealtIn }) => dealtIn);
@@ -16,24 +19,18 @@ export function setPhase(world: Table, phase: Table['globals']['phase']): void {
   world.setListing({ phase });
 }
 
-function beginTurn(world: Table, { player }: Seat): void {
-  const afterMs = world.options.turnSeconds * 1000;
-  world.globals.turn = player;
-  world.globals.deadline = world.time + afterMs;
-  world.timers.set('timeUp', { afterMs });
-}
-
-/** Deals a round, once the last is paid for and has been shown for long enough. */
+/** Deals a round, once the last is paid for and has been shown for long enough. Nobody stakes while away. */
 export function dealIfReady(world: Table): void {
   const { globals } = world;
   if (globals.phase === 'playing' || globals.bank !== 'settled' || world.timers.remaining('deal')) return;
-  const seats = [...world.tables.seats];
-  for (const seat of seats) Object.assign(seat, { cards: [], shownTo: 'owner', dealtIn: false, done: false, won: 0 });
+  const seats = [...world.tables.seats].filter(({ away }) => !away);
+  for (const seat of world.tables.seats)
+    Object.assign(seat, { cards: [], shownTo: 'owner', dealtIn: false, done: false, won: 0 });
   Object.assign(globals, { open: [], knocked: false, pot: 0, passes: 0 });
   if (seats.length < 2) return setPhase(world, 'waiting');
 
   const deck = world.random.shuffle(DECK);
-  for (const seat of seats) Object.assign(seat, { cards: deck.splice(0, 3), dealtIn: true });
+  for (const seat of seats) Object.assign(seat, { cards: deck.splice(0, 3), dealtIn: true, patienceMs: PATIENCE_MS });
   globals.open = deck.splice(0, 3);
   globals.stock = deck;
   globals.pot = STAKE * seats.length;
@@ -65,7 +62,8 @@ export function showdown(world: Table): void {
   globals.turn = undefined;
   globals.bank = 'settling';
   setPhase(world, 'showdown');
-  world.timers.clear('timeUp');
+  endClock(world);
+  world.timers.set('bankIsSlow', { afterMs: SLOW_BANK_MS });
   world.timers.set('deal', { afterMs: SHOWDOWN_MS });
   settle(world);
 }

@@ -2,7 +2,10 @@ import { startWorld, type TestWorld } from 'tickwell/testing';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startBank } from './bank/server.js';
 import { type Card, DECK, worthOf } from './cards.js';
-import { FIRST_DEAL_MS, SHOWDOWN_MS } from './round.js';
+import { chipsBefore } from './chips.js';
+import { READY_MS } from './clock.js';
+import { PATIENCE_MS } from './game.js';
+import { FIRST_DEAL_MS, SHOWDOWN_MS, SLOW_BANK_MS } from './round.js';
 import thirtyOne from './rules.js';
 
 const TURN_MS = 20_000;
@@ -191,4 +194,55 @@ test('bots play ten rounds with no turn missed, and the play is deterministic', 
   expect([run.state.globals.round, run.state.seats.length]).toEqual([11, 4]);
   expect(new Set(ada.heard('moved').map(({ move }) => move))).toEqual(new Set(['swap', 'swapAll', 'pass', 'knock']));
   await run.checkDeterminism();
+});
+
+test('a turn waits for a player who is away, who comes back to their hand and their stake', async () => {
+  const { run, players } = await deal(HIGH, LOW);
+  const [ada] = players;
+  run.advance(TURN_MS - 1000);
+  ada.away();
+  run.advance(20_000);
+  run.recover();
+  ada.back();
+  run.advance(1000 + READY_MS - 1);
+  expect([ada.state.globals, ada.mine.seats[0].cards]).toMatchObject([{ turn: ada.player, pot: 24 }, cards(HIGH)]);
+  run.advance(1);
+  expect(ada.heard('moved')).toMatchObject([{ move: 'timeUp' }]);
+});
+
+test('a player who is away again and again holds the table up only for so long', async () => {
+  const { run, players } = await deal(HIGH, LOW);
+  const [ada, bob] = players;
+  const began = run.world.time;
+  for (let i = 0; i < 200 && run.state.globals.turn === ada.player; i++) {
+    ada.back();
+    ada.away();
+    run.advance(1000);
+  }
+  expect([run.state.globals.turn, run.world.time - began]).toEqual([bob.player, TURN_MS + PATIENCE_MS]);
+});
+
+test('nobody stakes while away, and the deal comes when they are back', async () => {
+  const run = await startWorld(thirtyOne, { options: { fillTo: 0 } });
+  const [ada] = [run.join(), run.join()];
+  ada.away();
+  run.advance(20_000);
+  expect(run.state.globals).toMatchObject({ phase: 'waiting', pot: 0 });
+  ada.back();
+  run.advance(FIRST_DEAL_MS);
+  expect(run.state.globals.round).toBe(1);
+});
+
+test('each chip is shown once, and a bank that hangs is soon mentioned', async () => {
+  const { run, players } = await deal(HIGH, LOW);
+  run.stage(({ tables }) => {
+    for (const seat of tables.seats) seat.chips = 100;
+  });
+  const shown = ({ seats, globals } = run.spectator.state) => seats.map((seat) => chipsBefore(seat, globals));
+  expect(shown()).toEqual([88, 88]);
+  players[0].send('swap', { give: 2, take: 0 });
+  run.advance(SLOW_BANK_MS);
+  expect([shown(), run.state.globals.bank]).toEqual([[112, 88], 'unreachable']);
+  run.calls('settle')[0].answer({ balances: [112, 88].map((chips, i) => ({ account: i + 1, chips })) });
+  expect([shown(), run.state.globals.bank]).toEqual([[112, 88], 'settled']);
 });

@@ -2,6 +2,7 @@ import type { Player } from 'tickwell';
 import * as bank from './bank/client.js';
 import { bot } from './bot.js';
 import type { Card } from './cards.js';
+import { adjustClock } from './clock.js';
 import { thirtyOne } from './game.js';
 import {
   dealIfReady,
@@ -34,6 +35,17 @@ function play(
   endTurn(world, seat, move === 'pass');
 }
 
+function dealSoon(world: Table): void {
+  if (world.globals.phase === 'waiting') world.timers.set('deal', { afterMs: FIRST_DEAL_MS });
+}
+
+function setAway(world: Table, player: Player, away: boolean): void {
+  const seat = seatOf(world, player);
+  seat.away = away;
+  adjustClock(world, seat);
+  if (!away) dealSoon(world);
+}
+
 export default thirtyOne.rules({
   start(world) {
     setPhase(world, 'waiting');
@@ -42,7 +54,7 @@ export default thirtyOne.rules({
 
   join(world, player, { chips }) {
     world.tables.seats.add({ player, name: world.players.info(player).name, chips });
-    if (world.globals.phase === 'waiting') world.timers.set('deal', { afterMs: FIRST_DEAL_MS });
+    dealSoon(world);
   },
 
   // The leaver's stake stays in the pot.
@@ -58,13 +70,8 @@ export default thirtyOne.rules({
     seatOf(world, player).name = world.players.info(player).name;
   },
 
-  away(world, player) {
-    seatOf(world, player).away = true;
-  },
-
-  back(world, player) {
-    seatOf(world, player).away = false;
-  },
+  away: (world, player) => setAway(world, player, true),
+  back: (world, player) => setAway(world, player, false),
 
   on: {
     swap: (world, player, { give, take }) =>
@@ -92,6 +99,12 @@ export default thirtyOne.rules({
   onTimer: {
     deal: dealIfReady,
     settleAgain: settle,
+    bankIsSlow({ globals }) {
+      if (globals.bank === 'settling') globals.bank = 'unreachable';
+    },
+    patienceEnds(world) {
+      for (const seat of inRound(world)) adjustClock(world, seat);
+    },
     timeUp(world) {
       const [seat] = inRound(world).filter(({ player }) => player === world.globals.turn);
       world.emit('moved', { name: seat.name, move: 'timeUp' });

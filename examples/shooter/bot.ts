@@ -38,7 +38,7 @@ export function bot(me: Bot<Shooter>): () => void {
   return () => {
     const [own] = me.mine.soldiers;
     if (!own) return;
-    const enemies = me.state.soldiers.filter(({ team }) => team !== own.team);
+    const enemies = me.state.soldiers.filter(({ team, faded }) => team !== own.team && !faded);
     enemies.sort((a, b) => distance(own, a) - distance(own, b));
     if (enemies.length) goal = { x: enemies[0].x, y: enemies[0].y };
 

@@ -17,7 +17,9 @@ function sees(level: Level<Shooter>, eye: Point, body: Point): boolean {
 export function updateFog({ level, tables }: World<Shooter>): void {
   for (const row of [...tables.soldiers, ...tables.shots]) {
     const enemy = enemyOf(row.team);
-    const isSpotted = tables.soldiers.near(row, RANGE).some((eye) => eye.team === enemy && sees(level, eye, row));
+    const isSpotted = tables.soldiers
+      .near(row, RANGE)
+      .some((eye) => eye.team === enemy && !eye.faded && sees(level, eye, row));
     row.seenBy = isSpotted ? [row.team, enemy] : row.team;
   }
 }

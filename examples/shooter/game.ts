@@ -25,7 +25,7 @@ export const shooter = defineGame({
   name: 'Blackout',
   description: 'Two teams in the dark. You see only what your side can see',
   tickMs: TICK_MS,
-  seats: { max: 12 },
+  seats: { max: 12, silenceMs: 2000 },
   leaderboard: 'total',
   space: { width: MAX_TILES, height: MAX_TILES },
   options: {
@@ -58,6 +58,8 @@ export const shooter = defineGame({
         health: t.int().default(HEALTH),
         /** Ticks until the next shot. */
         reload: count.visibleTo('owner'),
+        /** Out of play while its player is away: it neither sees nor is hit. */
+        faded: t.boolean().default(false),
         downedBy: t.optional(t.player()).visibleTo('nobody'),
         seenBy: t.audience(),
       })
@@ -80,7 +82,7 @@ export const shooter = defineGame({
   controls: { x: stick, y: stick, aim: t.angle().default(0), fire: t.boolean().default(false) },
   lagCompensation: ['soldiers'],
   events: { downed: { player: t.player(), by: t.player() } },
-  timers: { respawn: { player: t.player() }, nextRound: {} },
+  timers: { respawn: { player: t.player() }, fade: { player: t.player() }, nextRound: {} },
 });
 
 export type Shooter = typeof shooter;

@@ -1,7 +1,7 @@
 import { startWorld, type TestSeat, type TestWorld } from 'tickwell/testing';
 import { describe, expect, test } from 'vitest';
 import { HEALTH, RADIUS, RANGE, type Shooter, TICK_MS } from './game.js';
-import shooter, { BREAK_MS, RESPAWN_MS } from './rules.js';
+import shooter, { BREAK_MS, GRACE_MS, RESPAWN_MS } from './rules.js';
 import { RELOAD_TICKS, SPEED, TRACE_TICKS } from './step.js';
 import { ahead, isWall } from './tiles.js';
 
@@ -199,4 +199,31 @@ test('bots find each other and fight, never stand in a wall, and their world rec
   expect(run.state.members).toHaveLength(8);
   expect(Math.min(run.state.globals.red, run.state.globals.blue)).toBeGreaterThan(2);
   await run.checkDeterminism();
+});
+
+test('a soldier whose player is away can be hit for the grace, and then comes back safely with its health', async () => {
+  const { run, red, blue } = await faceToFace();
+  blue.away();
+  shoot(run, red);
+  run.advance(GRACE_MS);
+  shoot(run, red, HEALTH);
+  expect(red.state.soldiers.find(({ team }) => team === 'blue')).toMatchObject({ faded: true, health: HEALTH - 1 });
+  blue.back();
+  expect(blue.mine.soldiers).toMatchObject([{ faded: false, health: HEALTH - 1, x: 10.5, y: 4.5 }]);
+});
+
+test('a quick reload leaves a soldier where it stood', async () => {
+  const { run, blue } = await faceToFace();
+  blue.away();
+  run.advance(GRACE_MS / 2);
+  blue.back();
+  run.advance(GRACE_MS);
+  expect(blue.mine.soldiers).toMatchObject([{ faded: false, x: 8.5, y: 1.5 }]);
+});
+
+test.for([1, 2])('a leaver is scored their kills once, with %i to win', async (killsToWin) => {
+  const { run, red } = await faceToFace({ killsToWin });
+  shoot(run, red, HEALTH);
+  red.leave();
+  expect(run.scores.filter(({ account }) => account === red.account)).toEqual([{ account: red.account, points: 1 }]);
 });

@@ -12,7 +12,7 @@ function fire(world: World<Shooter>, { player, team, x, y, aim }: Row<Shooter, '
   const toWall = reach(world.level, from, aim, RANGE);
   // The others stand where this player drew them, and those who were hidden from the player are not there.
   const { soldiers } = world.asSeenBy(player).tables;
-  const hit = soldiers.along(from, ahead(from, aim, toWall)).find(({ row }) => row.team !== team);
+  const hit = soldiers.along(from, ahead(from, aim, toWall)).find(({ row }) => row.team !== team && !row.faded);
   world.tables.shots.add({ player, team, x, y, aim, length: hit?.distance ?? toWall, hit: hit !== undefined });
   const victim = world.tables.soldiers.get(hit?.row.id);
   if (victim && --victim.health === 0) victim.downedBy = player;
@@ -24,7 +24,7 @@ export function step(world: World<Shooter>, player: Player, controls: Controls<S
 
   // A soldier whose controls are late waits for them, reload and all, so the prediction needs no correction.
   const [soldier] = world.tables.soldiers.ownedBy(player);
-  if (!soldier || !controls) return;
+  if (!soldier || soldier.faded || !controls) return;
 
   const pace = SPEED / Math.max(1, Math.hypot(controls.x, controls.y));
   const wanted = { x: soldier.x + controls.x * pace, y: soldier.y + controls.y * pace };

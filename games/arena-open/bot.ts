@@ -37,7 +37,7 @@ export function bot(me: Bot<typeof arenaOpen>): () => void {
     pull(meal, 1);
 
     for (const other of cells) {
-      if (other.player === me.player) continue;
+      if (other.player === me.player || other.faded) continue;
       const gap = Math.max(30, distance(here, other) - other.radius - radius);
       if (other.radius >= EATING_RATIO * radius) pull(other, (-caution * 60_000) / gap ** 2);
       else if (isPrey(radius, other.radius)) pull(other, (12 * other.radius ** 2) / radius / gap);
@@ -52,7 +52,7 @@ export function bot(me: Bot<typeof arenaOpen>): () => void {
 
     const landing = { x: here.x + POUNCE * Math.cos(heading), y: here.y + POUNCE * Math.sin(heading) };
     const half = radiusOf(massOf(radius) / 2);
-    const prey = cells.find((other) => isPrey(half, other.radius) && distance(landing, other) < half);
+    const prey = cells.find((other) => !other.faded && isPrey(half, other.radius) && distance(landing, other) < half);
     if (prey && own.length === 1 && me.random.float() < 0.2) me.send('split');
   };
 }

@@ -1,5 +1,5 @@
 import type { Row, World } from 'tickwell';
-import { type arenaOpen, EATING_RATIO, MASS, massOf, radiusOf } from './game.js';
+import { type arenaOpen, EATING_RATIO, MASS, massOf, radiusOf, totalMass } from './game.js';
 import { distance, type Point } from './motion.js';
 import { burst } from './throwing.js';
 
@@ -27,7 +27,7 @@ function graze<Food extends Point>(
 }
 
 function mayEat({ time }: Arena, cell: Cell, other: Cell): boolean {
-  if (other.player !== cell.player) return cell.radius >= EATING_RATIO * other.radius;
+  if (other.player !== cell.player) return cell.radius >= EATING_RATIO * other.radius && !other.faded;
   const fits = massOf(cell.radius) + massOf(other.radius) <= MASS.largest;
   return fits && cell.radius >= other.radius && time >= Math.max(cell.mergesAt, other.mergesAt);
 }
@@ -38,7 +38,10 @@ function swallow(world: Arena, cell: Cell, other: Cell): void {
   grow(cell, massOf(other.radius));
   cells.remove(other);
   if (cells.ownedBy(player).length) return;
-  const [{ best }] = players.ownedBy(player);
+  const [me] = players.ownedBy(player);
+  // `best` is brought up to date only once a second.
+  const best = Math.max(me.best, totalMass([other]));
+  me.best = best;
   world.score(player, best);
   world.emit('eaten', { by: cell.name, best }, { to: player });
 }

@@ -29,7 +29,7 @@ export const arenaOpen = defineGame({
   name: 'Open Arena',
   description: 'Eat, split and grow on a map that widens with the crowd',
   tickMs: TICK_MS,
-  seats: { max: 2000, overflow: 'spectate', bots: 30 },
+  seats: { max: 2000, overflow: 'spectate', silenceMs: 2000, bots: 30 },
   replays: 'public',
   space: { x: -MAX_BORDER, y: -MAX_BORDER, width: 2 * MAX_BORDER, height: 2 * MAX_BORDER, region: 640 },
   globals: {
@@ -50,6 +50,7 @@ export const arenaOpen = defineGame({
         rank: count.default(0),
         /** The greatest mass of this life. */
         best: count.default(MASS.start),
+        away: t.boolean().default(false).visibleTo('nobody'),
         actedAt: t.int().default(-1).visibleTo('nobody'),
       })
       .visibleTo('owner'),
@@ -63,6 +64,8 @@ export const arenaOpen = defineGame({
       boostX: t.number().default(0).visibleTo('owner'),
       boostY: t.number().default(0).visibleTo('owner'),
       mergesAt: count.default(0).visibleTo('owner'),
+      /** Out of play: it neither eats, nor is eaten, nor decays. */
+      faded: t.boolean().default(false),
     }),
     foods: t.table({ x: t.x(1), y: t.y(1) }),
     pellets: t.table({ x: t.x(1), y: t.y(1), hue, heading: t.angle().visibleTo('nobody') }),
@@ -83,4 +86,5 @@ export const arenaOpen = defineGame({
   controls: { x: aim, y: aim },
   inputs: { split: {}, eject: {}, respawn: {}, holdScreen: { upright: t.boolean() } },
   events: { eaten: { by: name, best: count } },
+  timers: { fade: { player: t.player() }, wake: { player: t.player() } },
 });

@@ -72,7 +72,7 @@ export function step(world: World<typeof arenaOpen>, player: Player, aim: Point 
   const [me] = world.tables.players.ownedBy(player);
   const cells = world.tables.cells.ownedBy(player);
   if (!me || !cells.length) return;
-  if (aim) [me.aimX, me.aimY] = [aim.x, aim.y];
+  if (aim && !me.away) [me.aimX, me.aimY] = [aim.x, aim.y];
 
   const middle = middleOf(cells);
   const target = { x: middle.x + me.aimX, y: middle.y + me.aimY };

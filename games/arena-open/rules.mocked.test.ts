@@ -1,5 +1,6 @@
 import { startWorld } from 'tickwell/testing';
 import { afterEach, expect, test, vi } from 'vitest';
+import { GRACE_MS, WAKE_MS } from './absence.js';
 import { massOf, radiusOf, totalMass } from './game.js';
 import arenaOpen from './rules.js';
 
@@ -216,4 +217,46 @@ test('the map and its food grow with the players, and shrink when they have gone
   tick(250);
   expect(world.globals.border).toBe(4960);
   expect([...world.tables.foods].filter(({ x, y }) => Math.max(Math.abs(x), Math.abs(y)) > 4960)).toEqual([]);
+});
+
+test('the cells of a player who is away stand still, and may be eaten for the grace', async () => {
+  const { clients, own, tick } = await scene([{ mass: 50 }, { mass: 200, x: 300 }]);
+  for (let i = 0; i < 3; i++) clients[0].control({ x: -1000, y: 0 });
+  clients[0].away();
+  tick(5);
+  expect(own()[0].x).toBe(0);
+  clients[1].control({ x: -1000, y: 0 });
+  tick(40);
+  expect(own()).toEqual([]);
+});
+
+test('after the grace they keep their mass out of play, until they are back and clear of danger', async () => {
+  const { client, own, masses, advance, stage } = await scene([{ mass: 50 }, { mass: 200, x: 1000 }]);
+  client.away();
+  advance(GRACE_MS);
+  const kept = masses();
+  stage(({ tables }) => {
+    own(1)[0].x = 0;
+    tables.foods.add({ x: 0, y: 0 });
+  });
+  advance(17_000);
+  client.back();
+  client.send('split');
+  advance(3 * WAKE_MS);
+  expect([masses(), client.mine.cells[0].faded]).toEqual([kept, true]);
+  client.control({ x: 1000, y: 0 });
+  advance(2 * WAKE_MS);
+  expect([client.mine.cells[0].faded, client.events]).toEqual([false, []]);
+});
+
+test('mass that was gained in the last second of a life counts', async () => {
+  const { clients, own, tick, stage, scores } = await scene([{ mass: 10 }, { mass: 10, x: 1000 }]);
+  tick(2);
+  stage(() => {
+    own(0)[0].radius = radiusOf(50);
+    Object.assign(own(1)[0], { x: 0, radius: radiusOf(200) });
+  });
+  tick();
+  clients[1].leave();
+  expect(scores.map(({ points }) => points)).toEqual([50, 250]);
 });

@@ -1,7 +1,8 @@
 import type { Player, World } from 'tickwell';
+import { away, back, fade, wake } from './absence.js';
 import { bot } from './bot.js';
 import { eat } from './eating.js';
-import { arenaOpen, MASS, massOf, radiusOf, TICK_MS } from './game.js';
+import { arenaOpen, MASS, massOf, radiusOf, TICK_MS, totalMass } from './game.js';
 import { clearPlace, narrow, restock, widen } from './map.js';
 import { firstOf, middleOf, sightOf, step } from './motion.js';
 import { drawMinimap, rank } from './standings.js';
@@ -24,7 +25,7 @@ function spawn(world: Arena, player: Player): void {
 function decay({ tables }: Arena): void {
   for (const cell of tables.cells) {
     const mass = massOf(cell.radius) * (1 - DECAY_A_SECOND);
-    if (mass >= MASS.start) cell.radius = radiusOf(mass);
+    if (mass >= MASS.start && !cell.faded) cell.radius = radiusOf(mass);
   }
 }
 
@@ -38,9 +39,8 @@ export default arenaOpen.rules({
     spawn(world, player);
   },
 
-  away({ tables }, player) {
-    for (const me of tables.players.ownedBy(player)) Object.assign(me, { aimX: 0, aimY: 0 });
-  },
+  away,
+  back,
 
   renamed({ tables, players }, player) {
     for (const cell of tables.cells.ownedBy(player)) cell.name = players.info(player).name;
@@ -48,7 +48,8 @@ export default arenaOpen.rules({
 
   leave(world, player) {
     const [me] = world.tables.players.ownedBy(player);
-    if (world.tables.cells.ownedBy(player).length) world.score(player, me.best);
+    const cells = world.tables.cells.ownedBy(player);
+    if (cells.length) world.score(player, Math.max(me.best, totalMass(cells)));
   },
 
   on: {
@@ -63,11 +64,16 @@ export default arenaOpen.rules({
     },
   },
 
+  onTimer: {
+    fade: (world, { player }) => fade(world, player),
+    wake: (world, { player }) => wake(world, player),
+  },
+
   step,
 
   tick(world) {
     fly(world);
-    for (const cell of world.tables.cells) eat(world, cell);
+    for (const cell of world.tables.cells) if (!cell.faded) eat(world, cell);
     restock(world);
 
     // The slow jobs each have a tick of their own, so that no tick is much longer than the rest.

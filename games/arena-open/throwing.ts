@@ -34,7 +34,7 @@ function throwers(world: Arena, player: Player): { cell: Cell; heading: number }
   const cells = world.tables.cells.ownedBy(player);
   const { x, y } = middleOf(cells);
   return cells
-    .filter(({ radius }) => radius >= radiusOf(MASS.toSplit))
+    .filter(({ radius, faded }) => radius >= radiusOf(MASS.toSplit) && !faded)
     .sort((a, b) => b.radius - a.radius)
     .map((cell) => ({ cell, heading: Math.atan2(y + me.aimY - cell.y, x + me.aimX - cell.x) }));
 }

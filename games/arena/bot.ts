@@ -31,7 +31,8 @@ export function bot(me: Bot<typeof arena>): () => void {
   return () => {
     const [self] = me.mine.cells;
     if (!self) return;
-    const { cells, foods } = me.state;
+    const { foods } = me.state;
+    const cells = me.state.cells.filter(({ faded }) => !faded);
     const threat = nearest(self, cells, ({ radius }, far) => radius > LARGER * self.radius && far < radius + DANGER);
     if (threat) {
       // Leaning toward the middle keeps it out of the corners.

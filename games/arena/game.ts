@@ -11,7 +11,7 @@ export const arena = defineGame({
   name: 'Arena',
   description: 'Eat and grow, and keep away from anything bigger',
   tickMs: TICK_MS,
-  seats: { max: 200, overflow: 'spectate' },
+  seats: { max: 200, overflow: 'spectate', silenceMs: 2000 },
   replays: 'public',
   space: { width: WIDTH, height: HEIGHT },
   tables: {
@@ -23,17 +23,22 @@ export const arena = defineGame({
       radius: t.radius(0.25),
       targetX: t.optional(t.int()).visibleTo('owner'),
       targetY: t.optional(t.int()).visibleTo('owner'),
+      away: t.boolean().default(false).visibleTo('nobody'),
+      /** Out of play: it neither eats nor is eaten. */
+      faded: t.boolean().default(false),
     }),
     foods: t.table({ x: t.x(0.25), y: t.y(0.25) }),
   },
   /** The target, which may lie off the map. */
   controls: { x: t.int(), y: t.int() },
   events: { eaten: { by: t.player(), name: t.string(32) } },
+  timers: { fade: { player: t.player() }, wake: { player: t.player() } },
 });
 
 /** Moves a player's cell by one tick. The server runs it, and so does the page, ahead of the server. */
 export function step(world: World<typeof arena>, player: Player, target: { x: number; y: number } | undefined): void {
   for (const cell of world.tables.cells.ownedBy(player)) {
+    if (cell.away) continue;
     cell.targetX = target?.x ?? cell.targetX;
     cell.targetY = target?.y ?? cell.targetY;
     if (cell.targetX === undefined || cell.targetY === undefined) continue;

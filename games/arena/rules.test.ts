@@ -1,5 +1,6 @@
 import { startWorld } from 'tickwell/testing';
 import { expect, test } from 'vitest';
+import { GRACE_MS, WAKE_MS } from './absence.js';
 import arena from './rules.js';
 
 /** A world with only these cells and foods, and a client for each cell. */
@@ -151,4 +152,50 @@ test('a cell scores its radius when it is eaten, and when its player leaves', as
     [2, 30],
     [1, 50],
   ]);
+});
+
+test('the cell of a player who is away stands still, whatever was on its way, until it is steered again', async () => {
+  const { clients, cell, tick } = await scene([{}]);
+  for (let i = 0; i < 3; i++) clients[0].control({ x: 1_000_000, y: 500 });
+  tick();
+  clients[0].away();
+  tick(20);
+  clients[0].back();
+  tick(20);
+  expect(cell(0).x).toBe(508);
+  clients[0].control({ x: 0, y: 500 });
+  tick();
+  expect(cell(0).x).toBe(500);
+});
+
+test('going away is no escape, but the new cell is out of play', async () => {
+  const { clients, cell, advance } = await scene([{ radius: 20 }, { radius: 40, x: 600 }]);
+  clients[0].away();
+  clients[1].control({ x: 500, y: 500 });
+  advance(GRACE_MS / 2);
+  expect([cell(0).radius, cell(0).faded]).toEqual([10, true]);
+});
+
+test('after the grace a cell neither eats nor is eaten, until it is back and clear of larger ones', async () => {
+  const { clients, cell, advance, stage } = await scene([{ radius: 30 }, { radius: 60, x: 900 }]);
+  clients[0].away();
+  advance(GRACE_MS);
+  stage(({ tables }) => void tables.foods.add({ x: 500, y: 500 }));
+  advance(1000);
+  clients[1].control({ x: 500, y: 500 });
+  advance(16_000);
+  clients[0].back();
+  advance(3 * WAKE_MS);
+  expect([cell(1).x, clients[1].state.cells[0]]).toMatchObject([500, { radius: 30, faded: true }]);
+  clients[0].control({ x: 300, y: 500 });
+  advance(2 * WAKE_MS);
+  expect([cell(0).x, cell(0).faded, clients[0].events]).toEqual([300, false, []]);
+});
+
+test('a seat whose hold ends is scored, and its timers do no harm', async () => {
+  const { clients, advance, scores } = await scene([{ radius: 30 }, { radius: 20, x: 900 }]);
+  for (const client of clients) client.away();
+  clients[1].leave();
+  advance(60_000);
+  expect(scores.map(({ points }) => points)).toEqual([20, 30]);
 });

@@ -8,15 +8,19 @@ export const WAYS: Record<string, readonly [x: number, y: number] | undefined> =
 };
 
 type Point = { readonly x: number; readonly y: number };
+type Cell = Point & { readonly player: number; readonly radius: number; readonly faded?: boolean };
 type Mark = Point & { readonly radius?: number; readonly mark: string };
 
-/** `@` for the player's own cells, which come last, `#` for those larger than all of them, and `o` for the rest. */
-export function cellMarks(cells: readonly (Point & { player: number; radius: number })[], player?: number): Mark[] {
+/**
+ * `@` for the player's own cells, which come last, `:` for those out of play, `#` for those larger than all the
+ * player's, and `o` for the rest.
+ */
+export function cellMarks(cells: readonly Cell[], player?: number): Mark[] {
   const own = cells.filter((cell) => cell.player === player);
   const largest = own.length ? Math.max(...own.map(({ radius }) => radius)) : Infinity;
   const others = cells.filter((cell) => cell.player !== player).sort((a, b) => a.radius - b.radius);
   return [
-    ...others.map((cell) => ({ ...cell, mark: cell.radius > largest ? '#' : 'o' })),
+    ...others.map((cell) => ({ ...cell, mark: cell.faded ? ':' : cell.radius > largest ? '#' : 'o' })),
     ...own.map((cell) => ({ ...cell, mark: '@' })),
   ];
 }

@@ -7,6 +7,6 @@ export function bot(me: Bot<typeof rpsDuel>): () => void {
     const { globals, duelists } = me.state;
     const [own] = me.mine.duelists;
     if (globals.phase === 'playing' && !own.ready) me.send('play', { hand: me.random.pick(HANDS) });
-    if (globals.phase === 'over' && duelists.length === 2 && !own.wantsRematch) me.send('rematch');
+    if (globals.phase !== 'playing' && duelists.length === 2 && !own.wantsRematch) me.send('rematch');
   };
 }

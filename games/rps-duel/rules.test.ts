@@ -1,7 +1,8 @@
 import { startWorld } from 'tickwell/testing';
 import { expect, test } from 'vitest';
-import { BEATS, HANDS, type Hand, ROUND_MS } from './game.js';
-import rpsDuel from './rules.js';
+import { READY_MS } from './clock.js';
+import { BEATS, HANDS, type Hand, PATIENCE_MS, ROUND_MS } from './game.js';
+import rpsDuel, { OFFER_MS } from './rules.js';
 
 async function duel(options = {}) {
   const run = await startWorld(rpsDuel, { options });
@@ -75,12 +76,11 @@ test('a round that times out goes to whoever played, and after three with no han
   expect([globals().phase, globals().winner, results()]).toEqual(['over', undefined, NO_RESULT]);
 });
 
-test('to leave is to lose, and the next to come starts a new duel', async () => {
-  const { one, other, join, round, wins, globals, results } = await duel();
+test('to leave is to lose, and the next to come starts a new duel if that is unrated', async () => {
+  const { one, other, join, round, wins, globals } = await duel({ rated: false });
   round('rock', 'paper');
   other.leave();
   expect(one.events.at(-1)).toMatchObject({ name: 'over', payload: { winner: one.player, forfeit: true } });
-  expect(results()).toEqual(RESULT);
   join();
   expect([wins(), globals().phase]).toEqual([[0, 0], 'playing']);
 });
@@ -119,4 +119,97 @@ test('a text player hears each round from their own side', async () => {
     ...rounds.map((wins) => `paper against rock: ${wins}-0\n`),
     'You win the duel\n',
   ]);
+});
+
+test('a stranger cannot start a rated duel with one who stayed on the result', async () => {
+  const { one, other, join, round, advance, wins, globals, results } = await duel();
+  for (let i = 0; i < 3; i++) round('rock', 'scissors');
+  one.send('rematch');
+  other.leave();
+  const stranger = join();
+  expect(stranger.send('play', { hand: 'rock' })).toEqual({ ok: false, reason: 'No duel is on' });
+  advance(OFFER_MS - 1);
+  expect([globals().phase, wins(), results()]).toEqual(['waiting', [0, 0], RESULT]);
+  one.send('rematch');
+  expect(globals()).toMatchObject({ phase: 'playing', round: 1 });
+});
+
+test.for([
+  ['came a moment ago, as from the queue', 20_000, false, 'playing'],
+  ['has sat there for long', OFFER_MS, false, 'waiting'],
+  ['is away', 0, true, 'waiting'],
+] as const)('a newcomer meets a player who %s', async ([, waitMs, isAway, phase]) => {
+  const run = await startWorld(rpsDuel);
+  const first = run.join();
+  run.advance(waitMs);
+  if (isAway) first.away();
+  run.join();
+  expect(run.state.globals.phase).toBe(phase);
+});
+
+test('text players are asked to agree, and a newcomer who has tired of waiting is asked again', async () => {
+  const run = await startWorld(rpsDuel);
+  const first = run.join().openText();
+  run.advance(OFFER_MS);
+  const second = run.join().openText();
+  run.advance(OFFER_MS);
+  first.send('again');
+  second.send('again');
+  const [asked, waiting] = [
+    'Your opponent wants a duel. Send again to agree\n',
+    'Waiting for your opponent to agree\n',
+  ];
+  expect(first.received).toEqual([asked, waiting, 'The duel is on. Play r, p or s\n']);
+  expect(second.received).toEqual([waiting, asked, 'The duel is on. Play r, p or s\n']);
+});
+
+test('the clock waits for a player who is away and owes a hand', async () => {
+  const { one, other, advance, wins, recover } = await duel();
+  one.send('play', { hand: 'rock' });
+  advance(ROUND_MS - 1000);
+  other.away();
+  advance(20_000);
+  recover();
+  other.back();
+  advance(1000 + READY_MS - 1);
+  expect(wins()).toEqual([0, 0]);
+  advance(1);
+  expect(wins()).toEqual([1, 0]);
+});
+
+test('it does not wait for one whose hand is in, until the next round', async () => {
+  const { one, advance, wins, globals } = await duel();
+  one.send('play', { hand: 'rock' });
+  one.away();
+  advance(ROUND_MS);
+  expect([wins(), globals().stopped]).toEqual([[1, 0], { at: ROUND_MS, player: one.player }]);
+});
+
+test('it waits for a player only for so long in one duel', async () => {
+  const { one, other, advance, wins } = await duel();
+  one.send('play', { hand: 'rock' });
+  // Each return costs the patience of the absence, and of the moment to get ready.
+  for (let i = 0; i < 3; i++) {
+    other.away();
+    advance(PATIENCE_MS / 3 - READY_MS);
+    other.back();
+    advance(READY_MS);
+  }
+  other.away();
+  advance(ROUND_MS - 1);
+  expect(wins()).toEqual([0, 0]);
+  advance(1);
+  one.send('play', { hand: 'rock' });
+  advance(ROUND_MS - 1);
+  expect(wins()).toEqual([1, 0]);
+  other.back();
+  advance(1);
+  expect(wins()).toEqual([2, 0]);
+});
+
+test('a player who stays away for the whole hold loses the duel', async () => {
+  const { one, other, advance, globals, results } = await duel();
+  other.away();
+  advance(2 * PATIENCE_MS);
+  expect([globals().winner, globals().stopped, results()]).toEqual([one.player, undefined, RESULT]);
 });

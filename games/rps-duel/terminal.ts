@@ -14,7 +14,9 @@ export default {
     return {
       draw() {
         const { globals, duelists } = seat.state;
-        const duelling = globals.phase === 'playing' ? BEGAN : 'Press a to play again';
+        const asking = globals.phase === 'over' ? 'Press a to play again' : 'Press a to agree to a rated duel';
+        const between = seat.mine.duelists[0]?.wantsRematch ? 'Waiting for your opponent to agree' : asking;
+        const duelling = globals.phase === 'playing' ? BEGAN : between;
         const help = duelists.length < 2 ? 'Waiting for an opponent. Press b for a bot' : duelling;
         const sides = duelists.map(({ name, wins, ready }) => `${wins} ${name}${ready ? ' (hand in)' : ''}`);
         return [seat.player ? help : '', '', ...sides, '', ...news].join('\n');

@@ -35,6 +35,10 @@ export const text: TextMode<typeof rpsDuel> = {
         if (result && !result.ok) say(result.reason);
       },
       events: {
+        offered({ player }) {
+          if (player === client.player) say('Waiting for your opponent to agree');
+          else if (client.player) say('Your opponent wants a duel. Send again to agree');
+        },
         began: () => say(BEGAN),
         round: ({ plays }) => say(describeRound(plays, client.player)),
         over: ({ winner, forfeit }) => say(describeEnd(winner, forfeit, client.player)),

@@ -1,7 +1,9 @@
 import { startWorld } from 'tickwell/testing';
 import { expect, test } from 'vitest';
+import { GRACE_MS } from './absence.js';
 import { type Direction, isWall, MOVES, placeOf, squareAt } from './game.js';
 import snakePit from './rules.js';
+import { RESPAWN_MS } from './spawning.js';
 
 type Layout = [headX: number, headY: number, heading: Direction, length?: number];
 
@@ -123,4 +125,71 @@ test('the bot grows', async () => {
     tick();
   }
   expect([client.state.body.length, client.events]).toEqual([10, []]);
+});
+
+test('through a reload, a snake waits before the wall, and then moves on from there', async () => {
+  const { clients, crashes, advance, tick, body } = await scene([[1, 10, 'left', 4]]);
+  clients[0].away();
+  advance(2000);
+  clients[0].back();
+  clients[0].send('turn', { direction: 'up' });
+  tick(14);
+  expect(body()).toEqual(['4,10', '3,10', '2,10', '1,10']);
+  tick();
+  expect([body(), crashes()]).toEqual([['3,10', '2,10', '1,10', '1,9'], [[]]]);
+});
+
+test.for([
+  ['is in the way at first', 12, [{ length: 3, into: 'P1' }]],
+  ['is out of play after the grace', 40, []],
+] as const)('the snake of a player who is away %s', async ([, x, crashed]) => {
+  const { clients, crashes, snake, tick } = await scene([
+    [10, 10, 'down', 5],
+    [x, 8, 'left'],
+  ]);
+  clients[0].away();
+  tick(x - 8);
+  expect([crashes(), snake().length]).toEqual([[[], crashed], 5]);
+});
+
+test('a faded snake comes back on a clear stretch, and unrolls to its length', async () => {
+  const { clients, advance, tick, snake, body, scores, run } = await scene([[1, 10, 'left', 12]]);
+  clients[0].away();
+  advance(20_000);
+  expect([run.spectator.state.snakes[0].faded.length, body()]).toEqual([12, []]);
+  expect(run.spectator.state.body).toEqual([]);
+  run.recover();
+  clients[0].back();
+  advance(RESPAWN_MS);
+  tick(15);
+  expect([snake().faded, snake().length, body().length, scores]).toEqual([undefined, 12, 12, []]);
+});
+
+test('a snake that has faded is scored when the hold ends', async () => {
+  const { clients, advance, snake, scores, world } = await scene([[30, 10, 'left', 6]]);
+  clients[0].away();
+  advance(GRACE_MS + 500);
+  expect([snake().faded.length, placeOf(snake().head).x]).toEqual([6, 30]);
+  advance(60_000);
+  expect([scores, world.tables.snakes.size]).toEqual([[{ account: 1, points: 6 }], 0]);
+});
+
+test('a player who had crashed gets no snake until they are back', async () => {
+  const { clients, advance, tick, snake } = await scene([[1, 10, 'left']]);
+  tick();
+  clients[0].away();
+  advance(20_000);
+  expect(snake()).toBeUndefined();
+  clients[0].back();
+  advance(RESPAWN_MS + 140);
+  expect(snake()).toMatchObject({ still: false });
+});
+
+test('32 snakes have 32 colours, whoever has come and gone', async () => {
+  const run = await startWorld(snakePit, { bots: 0 });
+  for (let i = 0; i < 32; i++) {
+    run.join().leave();
+    run.join();
+  }
+  expect(new Set(run.state.snakes.map(({ colour }) => colour)).size).toBe(32);
 });

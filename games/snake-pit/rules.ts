@@ -1,41 +1,15 @@
-import type { Player, Row, World } from 'tickwell';
+import type { Row, World } from 'tickwell';
+import { away, back, fade, playOn } from './absence.js';
 import { bot } from './bot.js';
-import { HEIGHT, isWall, MOVES, snakePit, squareAt, WIDTH } from './game.js';
+import { isWall, MOVES, snakePit } from './game.js';
+import { anywhere, isFree, respawnLater, spawn } from './spawning.js';
 import { text } from './text.js';
 
 type Pit = World<typeof snakePit>;
 type Snake = Row<typeof snakePit, 'snakes'>;
 
-const START_LENGTH = 3;
-/** The free squares in front of a new snake. */
-const RUNWAY = 6;
-const RESPAWN_MS = 2000;
 const MAX_QUEUED_TURNS = 3;
 const FOODS = { least: 40, most: 300 };
-
-const anywhere = ({ random }: Pit): number => squareAt(random.int(1, WIDTH - 2), random.int(1, HEIGHT - 2));
-const isFree = ({ tables }: Pit, square: number): boolean =>
-  !isWall(square) && !tables.body.byKey(square) && !tables.foods.byKey(square);
-
-function respawnLater(world: Pit, player: Player): void {
-  world.timers.set('respawn', { afterMs: RESPAWN_MS, key: player }, { player });
-}
-
-/** Lays a new snake on a clear stretch, facing the far wall. With no room, or its player away, it tries again later. */
-function spawn(world: Pit, player: Player): void {
-  const { name, connected } = world.players.info(player);
-  for (let tries = 0; connected && tries < 30; tries++) {
-    const tail = anywhere(world);
-    const heading = tail % WIDTH < WIDTH / 2 ? 'right' : 'left';
-    const stretch = Array.from({ length: START_LENGTH + RUNWAY }, (_, i) => tail + i * MOVES[heading]);
-    if (!stretch.every((square) => isFree(world, square))) continue;
-    for (const square of stretch.slice(0, START_LENGTH)) world.tables.body.add({ player, square });
-    const head = stretch[START_LENGTH - 1];
-    world.tables.snakes.add({ player, name, head, heading, length: START_LENGTH, turns: [] });
-    return;
-  }
-  respawnLater(world, player);
-}
 
 function turnToFood(world: Pit, snake: Snake): void {
   const { snakes, body, foods } = world.tables;
@@ -50,18 +24,23 @@ function turnToFood(world: Pit, snake: Snake): void {
 /** All snakes move at once, so none gains by having joined first. */
 function move(world: Pit): void {
   const { snakes, body, foods } = world.tables;
-  const moves = Array.from(snakes, (snake) => {
-    snake.heading = snake.turns.shift() ?? snake.heading;
-    return { snake, to: snake.head + MOVES[snake.heading] };
-  });
+  const moves = [...snakes]
+    .filter(({ still }) => !still)
+    .map((snake) => {
+      snake.heading = snake.turns.shift() ?? snake.heading;
+      return { snake, to: snake.head + MOVES[snake.heading] };
+    });
 
-  // Tails go first, so a head may follow right behind one.
-  for (const { snake, to } of moves) if (!foods.byKey(to)) body.remove(body.ownedBy(snake.player)[0]);
+  // Tails go first, so a head may follow right behind one. That of a snake which grows or unrolls stays.
+  for (const { snake, to } of moves) {
+    const parts = body.ownedBy(snake.player);
+    if (!foods.byKey(to) && parts.length >= snake.length) body.remove(parts[0]);
+  }
 
   const outcomes = moves.map(({ snake, to }) => {
     const owner = body.byKey(to)?.player;
-    const met = moves.find((other) => other.snake.player === owner || (other.snake !== snake && other.to === to));
-    return { snake, to, hit: met?.snake };
+    const met = moves.find((other) => other.snake !== snake && other.to === to);
+    return { snake, to, hit: owner ? snakes.ownedBy(owner)[0] : met?.snake };
   });
 
   for (const { snake, to, hit } of outcomes) {
@@ -97,13 +76,15 @@ function restock(world: Pit): void {
 export default snakePit.rules({
   start: restock,
   join: spawn,
+  away,
+  back,
 
   renamed({ tables, players }, player) {
     for (const snake of tables.snakes.ownedBy(player)) snake.name = players.info(player).name;
   },
 
   leave(world, player) {
-    world.timers.clear('respawn', player);
+    for (const timer of ['respawn', 'fade'] as const) world.timers.clear(timer, player);
     for (const snake of world.tables.snakes.ownedBy(player)) turnToFood(world, snake);
   },
 
@@ -116,7 +97,10 @@ export default snakePit.rules({
     },
   },
 
-  onTimer: { respawn: (world, { player }) => spawn(world, player) },
+  onTimer: {
+    respawn: (world, { player }) => playOn(world, player),
+    fade: (world, { player }) => fade(world, player),
+  },
 
   tick(world) {
     move(world);

@@ -14,7 +14,7 @@ export function drawBoard(
   const marks = new Map<number, string>();
   for (const { square } of foods) marks.set(square, '$');
   for (const part of body) marks.set(part.square, part.player === player ? '*' : 'o');
-  for (const snake of snakes) marks.set(snake.head, snake.player === player ? '@' : 'O');
+  for (const snake of snakes) if (!snake.faded) marks.set(snake.head, snake.player === player ? '@' : 'O');
 
   const range = (middle: number, size: number, whole: number): number[] => {
     const first = Math.max(0, Math.min(whole - size, middle - Math.floor(size / 2)));

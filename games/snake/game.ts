@@ -28,9 +28,16 @@ export const snake = defineGame({
   name: 'Snake',
   description: 'Eat the food and keep clear of the walls and your own tail',
   tickMs: 200,
-  seats: { max: 1 },
+  seats: { max: 1, silenceMs: 900 },
   replays: 'public',
-  globals: { head: square, food: square, heading: direction, turns: t.list(direction).visibleTo('nobody') },
+  globals: {
+    head: square,
+    food: square,
+    heading: direction,
+    turns: t.list(direction).visibleTo('nobody'),
+    /** The snake stands still while its player is away, and for a moment once they are back. */
+    waiting: t.optional(t.enum('away', 'back')),
+  },
   tables: {
     walls: t.table({ square: square.key() }),
     // Oldest first, so the first row is the tail. A move adds one row and removes one.
@@ -38,4 +45,5 @@ export const snake = defineGame({
   },
   inputs: { turn: { direction } },
   events: { crashed: { length: t.int({ min: 0 }) } },
+  timers: { moveOn: {} },
 });

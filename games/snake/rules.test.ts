@@ -1,7 +1,7 @@
 import { startWorld } from 'tickwell/testing';
 import { expect, test } from 'vitest';
 import { placeOf, squareAt } from './game.js';
-import snake from './rules.js';
+import snake, { READY_MS } from './rules.js';
 
 const START = ['11,6', '12,6', '13,6'];
 const nameOf = (square: number) => Object.values(placeOf(square)).join();
@@ -50,13 +50,13 @@ test('food adds one square, and moves', async () => {
 });
 
 test('food comes only on a free square, and a full board starts again', async () => {
-  const { lay, tick, body, food } = await begin();
+  const { lay, tick, body, food, scores } = await begin();
   const inside = Array.from({ length: 39 * 19 }, (_, i) => squareAt(1 + (i % 39), 1 + Math.floor(i / 39)));
   lay(inside.slice(0, -2), squareAt(38, 19));
   tick();
   expect(food()).toBe('39,19');
   tick();
-  expect(body()).toEqual(START);
+  expect([body(), scores]).toEqual([START, [{ account: 1, points: 39 * 19 }]]);
 });
 
 test.for([
@@ -131,4 +131,27 @@ test('the snake waits while its player is away, and the next player starts afres
   client.leave();
   join();
   expect(nameOf(world.globals.head)).toBe('13,6');
+  tick();
+  expect(nameOf(world.globals.head)).toBe('14,6');
+});
+
+test('a player who is back has their snake, and a moment to turn it from the wall', async () => {
+  const { client, lay, advance, tick, turn, body } = await begin();
+  lay(row(30));
+  client.away();
+  advance(20_000);
+  client.back();
+  advance(READY_MS - 200);
+  expect([client.state.globals.waiting, body().length, body().at(-1)]).toEqual(['back', 30, '39,6']);
+  turn('down');
+  tick();
+  expect([client.state.globals.waiting, body().length, body().at(-1)]).toEqual([undefined, 30, '39,7']);
+});
+
+test.for(['leave', 'away'] as const)('a run that ends by %s is scored, once', async (how) => {
+  const { client, lay, advance, scores } = await begin();
+  lay(row(9));
+  client[how]();
+  advance(60_000);
+  expect(scores).toEqual([{ account: 1, points: 9 }]);
 });

@@ -6,6 +6,8 @@ import { text } from './text.js';
 type SnakeWorld = World<typeof snake>;
 
 const MAX_QUEUED_TURNS = 32;
+/** How long a player who is back has to find their snake. */
+export const READY_MS = 2000;
 const SQUARES = Array.from({ length: WIDTH * HEIGHT }, (_, square) => square);
 
 function restart({ globals, tables }: SnakeWorld): void {
@@ -15,6 +17,22 @@ function restart({ globals, tables }: SnakeWorld): void {
   globals.food = squareAt(20, 10);
   globals.heading = 'right';
   globals.turns = [];
+}
+
+function endRun(world: SnakeWorld, length: number): void {
+  for (const player of world.players) world.score(player, length);
+  restart(world);
+}
+
+function stop({ globals, timers }: SnakeWorld): void {
+  globals.waiting = 'away';
+  timers.clear('moveOn');
+}
+
+function getReady({ globals, timers }: SnakeWorld): void {
+  if (globals.waiting !== 'away') return;
+  globals.waiting = 'back';
+  timers.set('moveOn', { afterMs: READY_MS });
 }
 
 function isTaken({ tables }: SnakeWorld, square: number): boolean {
@@ -33,9 +51,8 @@ function move(world: SnakeWorld): void {
   const [tail] = body;
   if (head !== globals.food) body.remove(tail);
   if (isTaken(world, head)) {
-    for (const player of world.players) world.score(player, length);
     world.emit('crashed', { length });
-    restart(world);
+    endRun(world, length);
     return;
   }
   body.add({ square: head });
@@ -44,7 +61,7 @@ function move(world: SnakeWorld): void {
 
   const free = SQUARES.filter((square) => !isTaken(world, square));
   if (free.length) globals.food = world.random.pick(free);
-  else restart(world);
+  else endRun(world, body.size);
 }
 
 export default snake.rules({
@@ -58,7 +75,18 @@ export default snake.rules({
     restart(world);
   },
 
-  join: restart,
+  join(world) {
+    world.globals.waiting = undefined;
+    restart(world);
+  },
+
+  away: stop,
+  back: getReady,
+
+  leave(world, player) {
+    world.score(player, world.tables.body.size);
+    stop(world);
+  },
 
   on: {
     turn({ globals }, _player, { direction }) {
@@ -69,9 +97,15 @@ export default snake.rules({
     },
   },
 
+  onTimer: {
+    moveOn({ globals }) {
+      globals.waiting = undefined;
+    },
+  },
+
   tick(world) {
-    // The snake waits for a player who is away.
-    if ([...world.players].some((player) => world.players.info(player).connected)) move(world);
+    const isPlayed = [...world.players].some((player) => world.players.info(player).connected);
+    if (isPlayed && !world.globals.waiting) move(world);
   },
 
   bot,

@@ -12,8 +12,10 @@ export function draw(pen: CanvasRenderingContext2D, { coins, runners }: State<ty
   pen.font = '14px system-ui';
   pen.textAlign = 'center';
   for (const { x, y } of coins) circle(x, y, 6, '#facc15');
-  for (const { x, y, name, player } of runners) {
+  for (const { x, y, name, player, away } of runners) {
+    pen.globalAlpha = away ? 0.3 : 1;
     circle(x, y, RUNNER_RADIUS, player === me ? '#5eead4' : '#a5b4fc');
     pen.fillText(name, x, y - RUNNER_RADIUS - 6);
   }
+  pen.globalAlpha = 1;
 }

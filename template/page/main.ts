@@ -1,4 +1,4 @@
-import { connect, type Seat } from 'tickwell/client';
+import { connect, type Seat, type TickwellError } from 'tickwell/client';
 import { FIELD, game } from '../game.js';
 import { draw } from './draw.js';
 
@@ -7,20 +7,40 @@ const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
 const find = (selector: string) => document.querySelector(selector) as HTMLElement;
 const say = (text: string) => find('#news').replaceChildren(text);
 
+/** The codes of `seat.closed`, and of a failed `follow`, which say so. */
+const WORLD_IS_GONE = ['finished', 'killed', 'crashed', 'ended', 'unknown-invite', 'unknown-world'];
+
+/** Offers this page's address again, and so the same invite, unless its world is gone. */
+function sayEnd({ code, message }: { code: string; message: string }): void {
+  say(message);
+  const way = WORLD_IS_GONE.includes(code) ? { href: './', text: 'Join another world' } : { href: location.href };
+  Object.assign(find('#again'), way, { hidden: false });
+}
+
 /** Links from the lobby name a world. Without one, any world with a free seat will do. */
 async function takeSeat(): Promise<Seat<typeof game>> {
   // This page is at /games/<id>/ on the server.
-  const session = await connect(new URL('../..', location.href));
-  return session.follow(game, location.search);
+  const session = await connect(new URL('../..', location.href), {
+    reconnectMs: Infinity,
+    onWait: (wait) => wait && say(wait.message),
+  });
+  const isPrivate = new URLSearchParams(location.search).has('private');
+  // A seat that is still held is taken back, unless the address asks for a new private world.
+  const seat = await session.follow(game, location.search, { resume: !isPrivate });
+  // The address of that world becomes its invite, for friends and for coming back.
+  if (isPrivate) history.replaceState(null, '', `?invite=${seat.invite}`);
+  return seat;
 }
 
-const seat = await takeSeat().catch((error: Error) => {
-  say(error.message);
-  throw error;
+const seat = await takeSeat().catch((error: TickwellError) => {
+  sayEnd(error);
+  // Without a seat, the rest of this file never runs.
+  return new Promise<never>(() => {});
 });
 
 function sayStatus(): void {
   const isPlaying = seat.status === 'playing';
+  find('#leave').hidden = !isPlaying;
   // A world pauses when its `tick` or a timer throws, until the rules are mended.
   if (seat.paused && seat.status !== 'reconnecting') say(`${seat.paused}.${isPlaying ? ' Your seat is kept.' : ''}`);
   else say(isPlaying ? 'Click where you want to run.' : `You are ${seat.status}.`);
@@ -28,7 +48,8 @@ function sayStatus(): void {
 sayStatus();
 seat.onStatus(sayStatus);
 seat.onPause(sayStatus);
-seat.closed.then(({ message }) => say(message));
+seat.closed.then(sayEnd);
+find('#leave').onclick = () => seat.leave();
 
 // An admin's announcement is a chat message from the id 0.
 let announcementTimer: number | undefined;

@@ -12,6 +12,9 @@ const MOVES = {
   timeUp: 'ran out of time',
 };
 
+/** The codes of `seat.closed`, and of a failed `follow`, which say so. */
+const TABLE_IS_GONE = ['finished', 'killed', 'crashed', 'ended', 'unknown-invite', 'unknown-world'];
+
 /** An admin's announcement is a chat message from this id. */
 const ADMIN = 0;
 const ANNOUNCEMENT_MS = 15_000;
@@ -26,10 +29,12 @@ function note(text: string): void {
   find('#note').textContent = text;
 }
 
-function showEnd({ message }: { message: string }): void {
+/** Offers this page's address again, and so the same invite, unless its table is gone. */
+function showEnd({ code, message }: { code: string; message: string }): void {
   find('#status').textContent = message;
-  find('#invite').hidden = true;
-  find('#again').hidden = false;
+  document.body.classList.add('ended');
+  const way = TABLE_IS_GONE.includes(code) ? { href: './', text: 'Join a public table' } : { href: location.href };
+  Object.assign(find('#again'), way, { hidden: false });
 }
 
 function offerName(session: Session): void {
@@ -46,13 +51,26 @@ function offerName(session: Session): void {
 }
 
 async function play(): Promise<void> {
-  const session = await connect(new URL('../..', location.href), { link: 'websocket' });
+  const session = await connect(new URL('../..', location.href), {
+    reconnectMs: Infinity,
+    onWait: (wait) => note(wait?.message ?? ''),
+  });
   const isPrivate = new URLSearchParams(location.search).has('private');
-  const seat = await session.follow(thirtyOne, location.search, { options: { fillTo: isPrivate ? 0 : 3 } });
+  const seat = await session.follow(thirtyOne, location.search, {
+    options: { fillTo: isPrivate ? 0 : 3 },
+    resume: !isPrivate,
+  });
   const invite = new URL(`?invite=${seat.invite}`, location.href);
   if (isPrivate) history.replaceState(null, '', invite);
   find<HTMLInputElement>('#invite input').value = invite.href;
   offerName(session);
+  // A page that is only closed or left keeps its seat for a while, and the others would wait for it.
+  find('#leave').onclick = () => seat.leave();
+  find('#private').onclick = (event) => {
+    if (seat.status !== 'playing') return;
+    event.preventDefault();
+    void seat.leave().then(() => location.assign('?private'));
+  };
 
   let picked: Picked = {};
   let round = 0;
@@ -93,8 +111,9 @@ async function play(): Promise<void> {
   void seat.closed.then(showEnd);
 
   requestAnimationFrame(function countDown() {
-    const left = (seat.state.globals.deadline - seat.serverTime) / (seat.options.turnSeconds * 1000);
-    document.querySelector<HTMLElement>('.active')?.style.setProperty('--left', String(Math.max(0, left)));
+    const { deadline, stoppedAt = seat.serverTime } = seat.state.globals;
+    const left = (deadline - stoppedAt) / (seat.options.turnSeconds * 1000);
+    document.querySelector<HTMLElement>('.active')?.style.setProperty('--left', String(Math.max(0, Math.min(1, left))));
     if (seat.status !== 'closed') requestAnimationFrame(countDown);
   });
 }

@@ -1,7 +1,8 @@
 import type { State } from 'tickwell';
 import type { Seat } from 'tickwell/client';
 import { type Card, worthOf } from '../cards.js';
-import type { thirtyOne } from '../game.js';
+import { chipsBefore } from '../chips.js';
+import { STAKE, type thirtyOne } from '../game.js';
 import { blanks, cardFace, element, find } from './elements.js';
 
 type OwnSeat = Seat<typeof thirtyOne>;
@@ -18,9 +19,11 @@ function statusOf(seat: OwnSeat): string {
   const { globals, seats } = seat.state;
   if (seat.status === 'reconnecting') return 'Reconnecting…';
   if (seat.paused) return `${seat.paused}.${seat.player ? ' Your seat is kept.' : ''}`;
-  if (globals.phase === 'waiting') return seats.length < 2 ? 'Waiting for another player' : 'Shuffling…';
+  if (globals.phase === 'waiting')
+    return seats.filter(({ away }) => !away).length < 2 ? 'Waiting for another player' : 'Shuffling…';
   if (isOwnTurn(seat)) return globals.knocked ? 'Your last turn' : 'Your turn';
-  if (globals.phase === 'playing') return `${seats.find(({ player }) => player === globals.turn)?.name} is thinking`;
+  const mover = seats.find(({ player }) => player === globals.turn);
+  if (mover) return mover.away ? `Waiting for ${mover.name} to come back` : `${mover.name} is thinking`;
   if (globals.bank === 'unreachable') return 'Waiting for the bank to answer';
   const names = seats.filter(({ won }) => won).map(({ player, name }) => (player === seat.player ? 'You' : name));
   if (!names.length) return 'The winner has left';
@@ -28,20 +31,23 @@ function statusOf(seat: OwnSeat): string {
   return seat.mine.seats[0]?.won ? 'You take the pot' : `${names[0]} takes the pot`;
 }
 
-function detailOf({ dealtIn, chips, away }: Sitter): string {
+function detailOf({ state }: OwnSeat, sitter: Sitter): string {
+  const { dealtIn, away } = sitter;
   if (away) return 'Away';
+  const chips = chipsBefore(sitter, state.globals);
   return [chips !== undefined && `${chips} chips`, !dealtIn && 'Next deal'].filter(Boolean).join(' · ');
 }
 
-function sitterElement({ state }: OwnSeat, sitter: Sitter, faces: HTMLElement[] | undefined): HTMLElement {
+function sitterElement(seat: OwnSeat, sitter: Sitter, faces: HTMLElement[] | undefined): HTMLElement {
   const { player, name, cards, dealtIn, won } = sitter;
-  const about = element('div', 'about', element('b', '', name), element('span', 'chips', detailOf(sitter)));
+  const about = element('div', 'about', element('b', '', name), element('span', 'chips', detailOf(seat, sitter)));
   const plate = element('div', 'plate', about);
   if (cards?.length) plate.append(element('span', 'worth', worthText(cards)));
-  if (won) plate.append(element('span', 'won', `+${won}`));
+  if (won > STAKE) plate.append(element('span', 'won', `+${won - STAKE}`));
   const hand = element('div', 'cards', ...(dealtIn ? (faces ?? blanks('back')) : blanks('empty')));
   const sitting = element('article', 'sitter', hand, plate);
-  sitting.classList.toggle('active', state.globals.turn === player);
+  sitting.classList.toggle('active', seat.state.globals.turn === player);
+  sitting.classList.toggle('away', sitter.away);
   sitting.classList.toggle('winner', won > 0);
   return sitting;
 }
@@ -68,12 +74,15 @@ export function showTable(seat: OwnSeat, picked: Picked, pick: (side: keyof Pick
     .sort((one, other) => hasPlayedBefore(one) - hasPlayedBefore(other) || one.player - other.player);
 
   find('#others').replaceChildren(...others.map((other) => sitterElement(seat, other, other.cards?.map(cardFace))));
-  find('#own').replaceChildren(own ? sitterElement(seat, own, choices('give', own.cards ?? [])) : 'You are watching');
+  const instead = seat.status === 'spectating' ? 'You are watching' : '';
+  find('#own').replaceChildren(own ? sitterElement(seat, own, choices('give', own.cards ?? [])) : instead);
   find('#open').replaceChildren(...(globals.open.length ? choices('take', globals.open) : blanks('empty')));
-  find('#pot').textContent = globals.pot ? `Round ${globals.round} · Pot ${globals.pot}` : '';
+  const pot = globals.phase === 'playing' ? ` · Pot ${globals.pot}` : '';
+  find('#pot').textContent = globals.phase === 'waiting' ? '' : `Round ${globals.round}${pot}`;
   find('#status').textContent = statusOf(seat);
   find('#invite').hidden = seats.length > 1;
   for (const button of document.querySelectorAll<HTMLButtonElement>('footer button'))
     button.disabled = !canMove || (button.id === 'knock' && globals.knocked);
+  find<HTMLButtonElement>('#leave').disabled = seat.status === 'reconnecting';
   if (focused) document.getElementById(focused)?.focus();
 }

@@ -15,6 +15,7 @@ class Stick {
   private thumb: PointerEvent | undefined;
 
   constructor(private readonly ring: HTMLElement) {
+    addEventListener('blur', () => this.release());
     addEventListener('pointermove', (event) => this.holds(event) && this.move(event));
     for (const end of ['pointerup', 'pointercancel'] as const)
       addEventListener(end, (event) => this.holds(event) && this.release());
@@ -60,9 +61,12 @@ export function listen(canvas: HTMLCanvasElement): (onScreen: Point, aim: number
   };
   addEventListener('keydown', ({ code, target }) => target instanceof HTMLInputElement || press(code));
   addEventListener('keyup', ({ code }) => held.delete(code));
-  addEventListener('pointerup', () => held.delete('Mouse'));
+  for (const end of ['pointerup', 'pointercancel']) addEventListener(end, () => held.delete('Mouse'));
   addEventListener('pointermove', (event) => (mouse = event.pointerType === 'touch' ? undefined : event));
-  addEventListener('blur', () => held.clear());
+  addEventListener('blur', () => {
+    held.clear();
+    tapped.clear();
+  });
   canvas.addEventListener('contextmenu', (event) => event.preventDefault());
   canvas.addEventListener('pointerdown', (event) => {
     if (event.pointerType === 'touch') (event.x < innerWidth / 2 ? moving : aiming).grab(event);

@@ -78,15 +78,20 @@ export function painter(canvas: HTMLCanvasElement, seat: Seat<Shooter>) {
     pen.save();
     pen.transform(camera.scale, 0, 0, camera.scale, camera.x, camera.y);
     const own = soldiers.find(({ player }) => player === seat.player);
-    const mates = soldiers.filter((soldier) => soldier !== own && soldier.team === seat.mine.members[0]?.team);
+    const mates = soldiers.filter(
+      (soldier) => soldier !== own && !soldier.faded && soldier.team === seat.mine.members[0]?.team,
+    );
     drawLevel(pen, own, mates);
     for (const [soldier, fellAt] of falls) {
       const spent = Math.min(1, (performance.now() - fellAt) / FALL_MS);
       pen.globalAlpha = 0.7 * (1 - spent);
       disc(pen, soldier, RADIUS + Math.sqrt(spent), COLOURS[soldier.team]);
     }
+    for (const soldier of soldiers) {
+      pen.globalAlpha = soldier.faded ? 0.3 : 1;
+      drawSoldier(pen, soldier, soldier === own);
+    }
     pen.globalAlpha = 1;
-    for (const soldier of soldiers) drawSoldier(pen, soldier, soldier === own);
     for (const shot of shots) drawShot(pen, shot);
     pen.restore();
 

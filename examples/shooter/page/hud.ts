@@ -5,6 +5,8 @@ import { element, find, write } from './dom.js';
 
 const FEED_LINES = 4;
 const ADMIN_WORDS_MS = 15_000;
+/** The codes of `seat.closed`, and of a failed `follow`, which say so. */
+const WORLD_IS_GONE = ['finished', 'killed', 'crashed', 'ended', 'unknown-invite', 'unknown-world'];
 
 export function announce(title: string, detail = ''): void {
   find('#banner').hidden = !title;
@@ -12,9 +14,12 @@ export function announce(title: string, detail = ''): void {
   write('#banner p', detail);
 }
 
-export function showEnd(title: string, detail: string): void {
-  announce(title, detail);
-  find('#again').hidden = false;
+/** Offers this page's address again, and so the same invite, unless its world is gone. */
+export function showEnd(title: string, { code, message }: { code: string; message: string }): void {
+  announce(title, message);
+  document.body.dataset.status = 'closed';
+  const way = WORLD_IS_GONE.includes(code) ? { href: './', text: 'Join a public game' } : { href: location.href };
+  Object.assign(find('#again'), way, { hidden: false });
 }
 
 /** An admin's announcement is a chat message from the id 0. */
@@ -41,6 +46,8 @@ function wireButtons(session: Session, seat: Seat<Shooter>): void {
   // A button that was clicked would otherwise keep the space bar from the game.
   find('nav').addEventListener('click', ({ detail, target }) => detail && (target as HTMLElement).blur());
   scores.onclick = () => (scores.ariaPressed = String(scores.ariaPressed !== 'true'));
+  // A page that is only closed keeps its seat for a while.
+  find('#leave').onclick = () => seat.leave();
   invite.onclick = async () => {
     const link = new URL(`../../invite/${seat.invite}`, location.href).href;
     try {
@@ -111,5 +118,5 @@ export function showHud(session: Session, seat: Seat<Shooter>): void {
   seat.onStatus(show);
   seat.onPause(show);
   seat.onChat(showIfFromAdmin);
-  void seat.closed.then(({ message }) => showEnd('Game over', message));
+  void seat.closed.then((why) => showEnd('Game over', why));
 }

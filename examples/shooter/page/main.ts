@@ -1,10 +1,10 @@
-import { connect, type Seat, type Session } from 'tickwell/client';
+import { connect, type Seat, type Session, type TickwellError } from 'tickwell/client';
 import { type Shooter, shooter } from '../game.js';
 import { step } from '../step.js';
 import type { Point } from '../tiles.js';
 import { cameraOn, onScreen } from './camera.js';
 import { listen } from './controls.js';
-import { find } from './dom.js';
+import { find, write } from './dom.js';
 import { painter } from './draw.js';
 import { showEnd, showHud } from './hud.js';
 
@@ -16,7 +16,7 @@ async function takeSeat(session: Session): Promise<Seat<Shooter>> {
       .filter(([name]) => Object.hasOwn(shooter.schema.options, name))
       .map(([name, value]) => [name, name === 'level' ? value : Number(value)]),
   );
-  const seat = await session.follow(shooter, location.search, { options });
+  const seat = await session.follow(shooter, location.search, { options, resume: !query.has('private') });
   // A reload then comes back to this world, instead of making another.
   if (query.has('private')) history.replaceState(null, '', `?invite=${seat.invite}`);
   return seat;
@@ -41,10 +41,13 @@ function play(seat: Seat<Shooter>): void {
 }
 
 try {
-  const session = await connect(new URL('../..', location.href));
+  const session = await connect(new URL('../..', location.href), {
+    reconnectMs: Infinity,
+    onWait: (wait) => write('#banner p', wait?.message ?? ''),
+  });
   const seat = await takeSeat(session);
   showHud(session, seat);
   play(seat);
 } catch (error) {
-  showEnd('Could not join', (error as Error).message);
+  showEnd('Could not join', error as TickwellError);
 }

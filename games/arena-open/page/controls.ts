@@ -7,6 +7,8 @@ import type { Camera } from './camera.js';
 
 const KEY_AIM = 1000;
 const EJECT_EVERY_MS = 120;
+/** The bits of an event's `buttons`. */
+const [LEFT_IS_DOWN, RIGHT_IS_DOWN] = [1, 2];
 
 function throwing(seat: Seat<typeof arenaOpen>, canvas: HTMLCanvasElement): void {
   let repeating: number | undefined;
@@ -34,12 +36,15 @@ function throwing(seat: Seat<typeof arenaOpen>, canvas: HTMLCanvasElement): void
   find('#eject').onclick = ({ detail }) => detail === 0 && eject();
 
   canvas.oncontextmenu = (event) => event.preventDefault();
-  canvas.addEventListener('pointerdown', ({ pointerType, button }) => {
+  function hearMouse({ pointerType, button, buttons }: PointerEvent): void {
     // A click that only leaves a panel or a field should cost no mass.
     if (pointerType !== 'mouse' || document.querySelector(':popover-open, input:focus')) return;
-    if (button === 0) keepEjecting();
-    if (button === 2) split();
-  });
+    if (button === 0) (buttons & LEFT_IS_DOWN ? keepEjecting : stop)();
+    if (button === 2 && buttons & RIGHT_IS_DOWN) split();
+  }
+  canvas.addEventListener('pointerdown', hearMouse);
+  // While one button is held, another's press or release comes as a move.
+  canvas.addEventListener('pointermove', hearMouse);
 }
 
 /** Follows the pointer, the keys and the buttons. Call the result for each frame that is drawn. */
@@ -62,6 +67,7 @@ export function controls(seat: Seat<typeof arenaOpen>, canvas: HTMLCanvasElement
   const tellShape = (): void => void seat.send('holdScreen', { upright: innerHeight > innerWidth });
   tellShape();
   seat.onStatus(tellShape);
+  seat.onPause(tellShape);
   matchMedia('(orientation: portrait)').onchange = tellShape;
 
   return ({ scale }) => {

@@ -3,15 +3,20 @@ import { colour, disc, ring } from '../../../web/paint.js';
 import { type arenaOpen, MINIMAP } from '../game.js';
 import type { Point } from '../motion.js';
 
+/** Keeps a mark at the map's edge whole, and clear of the rounded corners. */
+const MARGIN = 9;
+
 /** The whole map: a glow where mass is, a dot for each of the top ten, and a ring for where the screen is. */
 export function drawMinimap(
   pen: CanvasRenderingContext2D,
-  side: number,
+  width: number,
   seat: Seat<typeof arenaOpen>,
   here: Point,
 ): void {
   const { globals, leaders } = seat.state;
+  const side = width - 2 * MARGIN;
   const square = side / MINIMAP;
+  pen.translate(MARGIN, MARGIN);
   globals.minimap.forEach((power, i) => {
     if (!power) return;
     pen.fillStyle = `rgb(129 150 230 / ${Math.min(0.5, power ** 2 / 320)})`;

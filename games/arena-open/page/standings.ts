@@ -31,7 +31,7 @@ export function showStandings(session: Session, seat: Seat<typeof arenaOpen>): v
     find('#mass').textContent = totalMass(cells).toLocaleString();
     find('#best').textContent = me?.best.toLocaleString() ?? '';
     find('#eaten').hidden = !me || cells.length > 0;
-    const canThrow = cells.some(({ radius }) => radius >= radiusOf(MASS.toSplit));
+    const canThrow = cells.some(({ radius, faded }) => radius >= radiusOf(MASS.toSplit) && !faded);
     for (const id of ['#split', '#eject']) find<HTMLButtonElement>(id).disabled = !canThrow;
   }
   show();

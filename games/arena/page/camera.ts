@@ -9,15 +9,17 @@ export type Camera = Point & { readonly scale: number };
 /** Below this scale, a new cell is too small to play. */
 const SMALLEST_SCALE = 0.5;
 const FOLLOWING_SCALE = 0.8;
+/** The view may go this many pixels past the map's edge, so that a cell there is clear of what lies over the map. */
+const OVERSHOOT = 190;
 
 /** Shows the whole map. On a small screen it follows the player's cell instead, and draws back as that grows. */
 export function cameraFor({ width, height }: Size, own: (Point & { radius: number }) | undefined): Camera {
   const whole = Math.min(width / WIDTH, height / HEIGHT);
-  const follows = own && whole < SMALLEST_SCALE;
-  const scale = follows ? Math.max(whole, Math.min(FOLLOWING_SCALE, Math.min(width, height) / 8 / own.radius)) : whole;
+  const isSmall = own && whole < SMALLEST_SCALE;
+  const scale = isSmall ? Math.max(whole, Math.min(FOLLOWING_SCALE, Math.min(width, height) / 8 / own.radius)) : whole;
   const offset = (screen: number, map: number, focus = 0): number => {
     const spare = screen - map * scale;
-    return spare >= 0 ? spare / 2 : Math.max(spare, Math.min(0, screen / 2 - focus * scale));
+    return spare >= -1 ? spare / 2 : Math.max(spare - OVERSHOOT, Math.min(OVERSHOOT, screen / 2 - focus * scale));
   };
   return { x: offset(width, WIDTH, own?.x), y: offset(height, HEIGHT, own?.y), scale };
 }

@@ -27,10 +27,11 @@ export function steering(seat: Seat<typeof arena>, canvas: HTMLCanvasElement): (
     if (cell) aim(keys ?? cell);
   });
 
-  // A new cell has no target, and a world that was interrupted may have missed the last one.
+  // A new cell has no target, nor has one whose player was away, and a world that was paused missed the last one.
   const forget = (): void => (sent = undefined);
-  seat.onEvent('eaten', forget);
+  seat.onFrame(() => seat.mine.cells[0]?.targetX === undefined && forget());
   seat.onStatus(forget);
+  seat.onPause(forget);
 
   return (camera) => {
     if (pointer) aim(onMap(camera, pointer));

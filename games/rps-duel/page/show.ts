@@ -40,14 +40,18 @@ function describe({ winner, plays }: Round): string {
 
 function headline({ state: { globals, duelists }, player }: Seat<typeof rpsDuel>, round: Round | undefined): string {
   if (globals.botIsComing) return 'A bot is on its way';
-  if (globals.phase === 'waiting') return 'Waiting for an opponent';
+  const own = duelists.find((duelist) => duelist.player === player);
+  if (globals.phase === 'waiting') {
+    if (duelists.length < 2) return 'Waiting for an opponent';
+    return own && !own.wantsRematch ? 'Play a rated duel?' : 'Waiting for them to agree';
+  }
   if (globals.phase === 'over') {
     const winner = duelists.find((duelist) => duelist.player === globals.winner);
     if (!globals.winner) return 'Nobody played, so nobody wins';
     return globals.winner === player ? 'You win the duel' : `${winner?.name ?? 'Your opponent'} wins the duel`;
   }
   if (round) return describe(round);
-  const own = duelists.find((duelist) => duelist.player === player);
+  if (globals.stopped && globals.stopped.player !== player) return 'The clock waits for them';
   return !own ? 'They are choosing' : own.ready ? 'Waiting for their hand' : 'Pick a hand';
 }
 
@@ -72,15 +76,18 @@ export function showDuel(session: Session, seat: Seat<typeof rpsDuel>): void {
     write('#round', phase === 'playing' ? `Round\n${globals.round}` : 'vs');
     write('#result', headline(seat, round));
     write('#detail', [terms, rating].filter(Boolean).join(' · '));
-    write('#rematch', own?.wantsRematch ? 'Waiting for them…' : 'Rematch');
+    write('#rematch', own?.wantsRematch ? 'Waiting for them…' : phase === 'over' ? 'Rematch' : 'Play');
 
+    // A button that was `disabled` would drop the focus, and Enter would then open the chat.
     for (const button of find('#hands').querySelectorAll('button')) {
-      button.disabled = phase !== 'playing' || !own || own.ready;
+      button.ariaDisabled = String(phase !== 'playing' || !own || own.ready);
       button.ariaPressed = String(button.value === own?.hand);
     }
-    find<HTMLButtonElement>('#rematch').disabled = !own || own.wantsRematch;
+    find('#rematch').ariaDisabled = String(!own || own.wantsRematch);
+    const hadFocus = find('.moves').contains(document.activeElement);
     find('#hands').hidden = phase !== 'playing' && !globals.botIsComing;
-    find('#rematch').hidden = phase !== 'over' || !right;
+    find('#rematch').hidden = phase === 'playing' || !right;
+    if (hadFocus && document.activeElement?.closest('[hidden]')) find('.moves').focus();
     const isAlone = !right && !globals.botIsComing;
     find('#call-bot').hidden = !isAlone;
     find('#friend').hidden = !isAlone || seat.options.rated;
@@ -114,8 +121,8 @@ export function showDuel(session: Session, seat: Seat<typeof rpsDuel>): void {
   const clock = find<HTMLProgressElement>('#clock');
   requestAnimationFrame(function tick() {
     requestAnimationFrame(tick);
-    const { deadline } = seat.state.globals;
+    const { deadline, stopped } = seat.state.globals;
     clock.classList.toggle('resting', deadline === undefined);
-    clock.value = deadline === undefined ? 0 : (deadline - seat.serverTime) / ROUND_MS;
+    clock.value = deadline === undefined ? 0 : (deadline - (stopped?.at ?? seat.serverTime)) / ROUND_MS;
   });
 }

@@ -1,12 +1,13 @@
 import { find } from '../../../web/element.js';
 import { onHand, pictureOf } from '../../../web/hands.js';
+import { flash } from '../../../web/notices.js';
 import { enter } from '../../../web/shell/enter.js';
 import { BEATS, rps } from '../game.js';
 import './style.css';
 
 const { seat } = await enter(rps, { board: { title: 'Most rounds won', howToRank: 'Win a round to get a place.' } });
 
-onHand(find('#hands'), (hand) => seat.send('play', { hand }));
+onHand(find('#hands'), (hand) => seat.send('play', { hand }).then((result) => result.ok || flash(result.reason)));
 
 // The score is state, so it is right for whoever arrives late. A round is an event, seen only as it happens.
 seat.onFrame(() => {

@@ -1,9 +1,10 @@
 import type { Player, State } from 'tickwell';
 import { ease, type Size } from '../../../web/animate.js';
 import { drawLabels } from '../../../web/labels.js';
-import { hueOf, ring } from '../../../web/paint.js';
+import { FADED, ring } from '../../../web/paint.js';
 import { paintBoard, paintFood, paintSnake, spineOf } from '../../../web/paint-snake.js';
 import { HEIGHT, placeOf, type snakePit, WIDTH } from '../game.js';
+import { colourOf } from './colours.js';
 
 type Point = { x: number; y: number };
 export type Squares = Map<Player, Point[]>;
@@ -24,8 +25,8 @@ interface Scene {
 const SMALLEST_SQUARE = 12;
 const FOLLOWING_SQUARE = 17;
 /** The view may go this many pixels past a wall, so that a snake there is clear of what lies over the board. */
-const OVERSHOOT = 110;
-/** Rings show a player where their new snake is, for this long. */
+const OVERSHOOT = 190;
+/** Rings show a player where their snake is while it stands still, and a new one for this long. */
 const BEACON_MS = 1500;
 
 /** The place that the view has glided to. */
@@ -39,20 +40,20 @@ function offset(screen: number, board: number, focus: number): number {
 
 /** The squares of each snake, from tail to head. */
 export function squaresOf({ snakes, body }: State<typeof snakePit>): Squares {
-  const squares: Squares = new Map(snakes.map(({ player }) => [player, []]));
+  const squares: Squares = new Map(snakes.map(({ player, faded = [] }) => [player, faded.map(placeOf)]));
   for (const { player, square } of body.toSorted((a, b) => a.id - b.id)) squares.get(player)?.push(placeOf(square));
   return squares;
 }
 
 /** Draws the pit, with each snake sliding from one move to the next. */
 export function draw(pen: CanvasRenderingContext2D, { width, height }: Size, scene: Scene, elapsedMs: number): void {
-  const { state, before, squares, progress, ownName, ageMs = Infinity } = scene;
+  const { state, before, squares, progress, ownName, ageMs = BEACON_MS } = scene;
   const snakes = state.snakes
-    .flatMap(({ player, name, length }) => {
-      const own = squares.get(player);
+    .flatMap((snake) => {
+      const own = squares.get(snake.player);
       if (!own) return [];
-      const spine = spineOf(before.get(player) ?? [], own, progress);
-      return { player, name, length, spine, head: spine[spine.length - 1], isOwn: player === scene.player };
+      const spine = spineOf(before.get(snake.player) ?? [], own, progress);
+      return { ...snake, spine, head: spine[spine.length - 1], isOwn: snake.player === scene.player };
     })
     .sort((a, b) => Number(b.isOwn) - Number(a.isOwn) || b.length - a.length || a.player - b.player);
 
@@ -70,8 +71,12 @@ export function draw(pen: CanvasRenderingContext2D, { width, height }: Size, sce
   pen.transform(scale, 0, 0, scale, left, top);
   paintBoard(pen, WIDTH, HEIGHT);
   for (const { square } of state.foods) paintFood(pen, placeOf(square), '#fcd34d');
-  for (const { player, spine, isOwn } of snakes) paintSnake(pen, spine, hueOf(player), isOwn);
-  if (followed?.isOwn && ageMs < BEACON_MS) {
+  for (const snake of snakes) {
+    pen.globalAlpha = snake.faded ? FADED : 1;
+    paintSnake(pen, snake.spine, colourOf(snake), snake.isOwn);
+  }
+  pen.globalAlpha = 1;
+  if (followed?.isOwn && !followed.faded && (ageMs < BEACON_MS || followed.still)) {
     ring(pen, followed.head.x, followed.head.y, 4 - (3 * (ageMs % 500)) / 500, 0.12, '#fff');
   }
   pen.restore();

@@ -2,7 +2,7 @@ import type { State } from 'tickwell';
 import { paintBoard, paintFood, paintSnake, spineOf } from '../../../web/paint-snake.js';
 import { HEIGHT, placeOf, type snake, WIDTH } from '../game.js';
 
-const HUE = 168;
+const COLOUR = '#1fccaa';
 
 /** The snake's squares, from tail to head. */
 export const squaresOf = ({ body }: State<typeof snake>): number[] =>
@@ -17,5 +17,5 @@ export function draw(
   pen.scale(width / WIDTH, width / WIDTH);
   paintBoard(pen, WIDTH, HEIGHT);
   paintFood(pen, placeOf(food));
-  if (squares.length) paintSnake(pen, spineOf(before.map(placeOf), squares.map(placeOf), progress), HUE);
+  if (squares.length) paintSnake(pen, spineOf(before.map(placeOf), squares.map(placeOf), progress), COLOUR);
 }

@@ -7,7 +7,10 @@ import { snake } from '../game.js';
 import { draw, squaresOf } from './draw.js';
 import './style.css';
 
-const { seat } = await enter(snake, { board: { title: 'Longest snakes', howToRank: 'A run counts when it ends.' } });
+const WAITING = { away: 'Paused', back: 'Get ready' };
+
+const board = { title: 'Longest snakes', howToRank: 'A run counts when you crash, or when you leave.' };
+const { session, seat } = await enter(snake, { board });
 onTurn(find('main'), (direction) => seat.send('turn', { direction }));
 
 /** The snake's squares from tail to head, now and one move ago. */
@@ -16,14 +19,27 @@ let before: number[] = [];
 let movedAt = 0;
 let best = 0;
 
+function showBest(length: number): void {
+  best = Math.max(best, length);
+  find('#best').textContent = String(best);
+}
+
+// Without the stored best, that of this visit will do.
+if (seat.player)
+  session.leaderboard(snake, { limit: 1 }).then(
+    ({ own }) => showBest(own?.value ?? 0),
+    () => {},
+  );
+
 seat.onFrame(() => {
-  if (seat.state.globals.head === squares.at(-1)) return;
+  const { head, waiting } = seat.state.globals;
+  find('#waiting').textContent = waiting ? WAITING[waiting] : '';
+  if (head === squares.at(-1)) return;
   before = squares;
   squares = squaresOf(seat.state);
   movedAt = performance.now();
-  best = Math.max(best, squares.length);
   find('#length').textContent = String(squares.length);
-  find('#best').textContent = String(best);
+  showBest(squares.length);
 });
 
 seat.onEvent('crashed', ({ length }) => flash(`Crashed at length ${length}`));
