@@ -20,11 +20,11 @@ type Hand = keyof typeof PICTURES;
 export const pictureOf = (hand: Hand): SVGElement =>
   drawing(`<svg viewBox="0 0 64 64" role="img" aria-label="${hand}">${PICTURES[hand]}</svg>`);
 
-/** Puts a button for each hand into `row`, and hears them and their keys. */
+/** Puts a button for each hand into `row`, and hears them and their keys, unless they are `aria-disabled`. */
 export function onHand(row: HTMLElement, play: (hand: Hand) => void): void {
   for (const hand of Object.keys(PICTURES) as Hand[]) {
-    const properties = { value: hand, ariaLabel: hand, onclick: () => play(hand) };
-    const button = element('button', properties, pictureOf(hand), hand, element('kbd', {}, hand[0]));
+    const properties = { value: hand, ariaLabel: hand, onclick: () => button.ariaDisabled !== 'true' && play(hand) };
+    const button: HTMLButtonElement = element('button', properties, pictureOf(hand), hand, element('kbd', {}, hand[0]));
     row.append(button);
     onKey(({ key, repeat }) => key.toLowerCase() === hand[0] && !repeat && button.click());
   }

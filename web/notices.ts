@@ -12,10 +12,21 @@ document.body.append(element('div', { className: 'notices' }, paused, standing, 
 let timer: number | undefined;
 let announcementTimer: number | undefined;
 
+let status: (Node | string)[] = [];
+let isWaiting = false;
+
+const spinner = (): Node => element('span', { className: 'spinner' });
+
 /** Says how things stand, until the next call. A text that ends in `…` gets a spinner, and an empty one says nothing. */
 export function showStatus(text: string, ...more: Node[]): void {
-  const spinner = text.endsWith('…') ? element('span', { className: 'spinner' }) : '';
-  standing.replaceChildren(...(text ? [spinner, text, ...more] : []));
+  status = text ? [text.endsWith('…') ? spinner() : '', text, ...more] : [];
+  if (!isWaiting) standing.replaceChildren(...status);
+}
+
+/** Says what the SDK is waiting for, in place of the status. */
+export function showWait(wait: { message: string } | undefined): void {
+  isWaiting = !!wait;
+  standing.replaceChildren(...(wait ? [spinner(), wait.message] : status));
 }
 
 /** Says why the world stands still, until it is called without a reason. */

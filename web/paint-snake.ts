@@ -1,4 +1,4 @@
-import { colour, disc } from './paint.js';
+import { disc } from './paint.js';
 
 // One unit of the pen is one square.
 
@@ -24,19 +24,19 @@ export function spineOf(before: readonly Point[], squares: readonly Point[], pro
   return spine.map(({ x, y }) => ({ x: x + 0.5, y: y + 0.5 }));
 }
 
-export function paintSnake(pen: Pen, spine: readonly Point[], hue: number, outlined = false): void {
+export function paintSnake(pen: Pen, spine: readonly Point[], colour: string, outlined = false): void {
   pen.beginPath();
   for (const { x, y } of spine) pen.lineTo(x, y);
   pen.lineCap = pen.lineJoin = 'round';
   const stroke = (lineWidth: number, strokeStyle: string): void =>
     Object.assign(pen, { lineWidth, strokeStyle }).stroke();
   if (outlined) stroke(1.04, '#fff');
-  stroke(0.82, colour(hue, 46));
-  stroke(0.36, colour(hue, 58));
+  stroke(0.82, colour);
+  stroke(0.36, '#ffffff30');
 
   const [neck, head] = spine.slice(-2);
   const [dx, dy] = [Math.sign(head.x - neck.x), Math.sign(head.y - neck.y)];
-  disc(pen, head.x, head.y, 0.52, colour(hue, 58));
+  disc(pen, head.x, head.y, 0.52, colour);
   for (const side of [-0.24, 0.24]) {
     const [x, y] = [head.x + side * dy + 0.08 * dx, head.y + side * dx + 0.08 * dy];
     disc(pen, x, y, 0.19, '#fff');

@@ -4,6 +4,9 @@ type Point = { readonly x: number; readonly y: number };
 const TURN = 2 * Math.PI;
 const FOOD_HUES = [0, 32, 52, 140, 175, 205, 265, 320];
 
+/** The opacity of what is out of play while its player is away. */
+export const FADED = 0.3;
+
 /** Steps round the colour wheel by the golden angle, so that near numbers get far hues. */
 export const hueOf = (number: number): number => (number * 137.5) % 360;
 export const colour = (hue: number, lightness = 60, alpha = 1): string => `hsl(${hue} 74% ${lightness}% / ${alpha})`;
@@ -24,7 +27,8 @@ export function ring(pen: Pen, x: number, y: number, radius: number, width: numb
 }
 
 /** A round cell with a rim and a gleam. */
-export function paintCell(pen: Pen, { x, y }: Point, radius: number, hue: number): void {
+export function paintCell(pen: Pen, { x, y, faded }: Point & { faded?: boolean }, radius: number, hue: number): void {
+  pen.globalAlpha = faded ? FADED : 1;
   const rim = Math.min(radius / 7, 4 + radius / 30);
   disc(pen, x, y, radius, colour(hue, 68));
   disc(pen, x, y, radius - rim, colour(hue, 50));
@@ -32,6 +36,7 @@ export function paintCell(pen: Pen, { x, y }: Point, radius: number, hue: number
   pen.arc(x, y, (radius - rim) * 0.8, 0.58 * TURN, 0.69 * TURN);
   Object.assign(pen, { lineWidth: radius / 12, lineCap: 'round', strokeStyle: '#ffffff40' });
   pen.stroke();
+  pen.globalAlpha = 1;
 }
 
 /** Dots in a few colours, which their ids pick. */

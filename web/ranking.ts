@@ -1,4 +1,4 @@
-import type { Leaderboard } from 'tickwell/client';
+import type { AccountInfo, Leaderboard } from 'tickwell/client';
 import { element } from './element.js';
 
 export interface RankingLine {
@@ -7,16 +7,24 @@ export interface RankingLine {
   readonly value: number;
   readonly isOwn: boolean;
   readonly colour?: string;
+  /** Stands behind the name, in small letters. */
+  readonly mark?: string;
+}
+
+/** Guests may share a name, so one who has chosen theirs is marked with the name that they would otherwise have. */
+export function guestMarkOf({ id, name, guest }: AccountInfo): string | undefined {
+  return guest && name !== `Guest ${id}` ? `Guest ${id}` : undefined;
 }
 
 /** Fills a list of the class `ranking`. */
 export function showRanking(list: Element, lines: readonly RankingLine[]): void {
   list.replaceChildren(
-    ...lines.map(({ place, name, value, isOwn, colour = '' }) => {
+    ...lines.map(({ place, name, value, isOwn, colour = '', mark }) => {
       const number = element('b', {}, String(place));
       number.style.color = colour;
       const figure = value.toLocaleString();
-      return element('li', { className: isOwn ? 'own' : '' }, number, element('bdi', {}, name), figure);
+      const who = [element('bdi', {}, name), mark ? element('small', {}, mark) : ''];
+      return element('li', { className: isOwn ? 'own' : '' }, number, ...who, figure);
     }),
   );
 }
@@ -35,6 +43,7 @@ export function linesOf({ entries, own }: Leaderboard): RankingLine[] {
   return [...entries, ...(own && !isListed ? [own] : [])].map(({ rank, account, value }) => ({
     place: rank,
     name: account.name,
+    mark: guestMarkOf(account),
     value,
     isOwn: account.id === own?.account.id,
   }));

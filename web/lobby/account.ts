@@ -2,6 +2,7 @@ import type { Session, TickwellError } from 'tickwell/client';
 import { element, find } from '../element.js';
 import { icon } from '../icons.js';
 import { flash } from '../notices.js';
+import { guestMarkOf } from '../ranking.js';
 import './account.css';
 
 const dialog = find<HTMLDialogElement>('#account-dialog');
@@ -36,13 +37,14 @@ function standingOf({ account }: Session, isRegistering: boolean): string {
   if (!account.guest) return account.admin ? 'You are signed in as an admin.' : 'You are signed in.';
   return isRegistering
     ? 'You are a guest. Register to keep your scores under a name that is yours alone.'
-    : 'You are a guest. Your scores as a guest do not move to an account that you already have.';
+    : 'You are a guest. Your scores and seats as a guest do not move to an account that you already have.';
 }
 
 /** Adds the button that says who the visitor is, and the dialog in which they change that. */
 export function addAccount(session: Session): void {
   const button = find('#account');
   const mode = find<HTMLFormElement>('#credentials').elements.namedItem('mode') as RadioNodeList;
+  const nameField = find<HTMLInputElement>('#credentials [name=username]');
 
   function show(): void {
     const { account } = session;
@@ -54,6 +56,8 @@ export function addAccount(session: Session): void {
     find('#who').textContent = account?.name ?? 'Your account';
     find('#standing').textContent = standingOf(session, isRegistering);
     find('#credentials').hidden = isMember;
+    // As a default, a guest's chosen name never replaces one that has been typed.
+    nameField.defaultValue = isRegistering && account && guestMarkOf(account) ? account.name : '';
     find('#credentials button').textContent = isRegistering ? 'Register' : 'Sign in';
     find<HTMLInputElement>('#credentials [type=password]').autocomplete = isRegistering
       ? 'new-password'
@@ -70,7 +74,7 @@ export function addAccount(session: Session): void {
     mode.value = session.account?.guest ? 'register' : 'signIn';
     show();
     dialog.showModal();
-    if (session.account?.guest !== false) find('#credentials [name=username]').focus();
+    if (session.account?.guest !== false) nameField.focus();
   };
   find('#close').append(icon('close'));
   find('#close').onclick = () => dialog.close();

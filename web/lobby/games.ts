@@ -5,6 +5,9 @@ import { flash, flashError } from '../notices.js';
 import { coverOf, link, showList } from './list.js';
 import './games.css';
 
+/** The games whose new world the server has yet to answer for. One more press meanwhile starts no second. */
+const starting = new Set<string>();
+
 function waysInto({ name, page, seats, queue }: GameInfo): (Node | string)[] {
   return [
     link(page, 'button primary', `Play ${name}`, icon('play'), 'Play'),
@@ -14,9 +17,15 @@ function waysInto({ name, page, seats, queue }: GameInfo): (Node | string)[] {
 }
 
 function runButton(session: Session, { id, name }: GameInfo): Node {
-  const onclick = () => session.run(id).then((world) => flash(`World ${world.id} is running`, 'good'), flashError);
+  async function onclick(): Promise<void> {
+    if (starting.has(id)) return;
+    starting.add(id);
+    await session.run(id).then((world) => flash(`World ${world.id} is running`, 'good'), flashError);
+    starting.delete(id);
+  }
   const title = 'Run a world that stays when it is empty';
-  return element('button', { className: 'run', title, ariaLabel: `Run a world of ${name}`, onclick }, icon('plus'));
+  const properties = { className: 'run', title, ariaLabel: `Run a world of ${name}`, onclick };
+  return element('button', properties, icon('plus'), 'Run a world');
 }
 
 function card(session: Session, game: GameInfo): HTMLElement {

@@ -1,8 +1,8 @@
 import type { GameInfo, Session } from 'tickwell/client';
-import { element, find } from '../element.js';
+import { find } from '../element.js';
 import { flashError } from '../notices.js';
 import { linesOf, showRanking } from '../ranking.js';
-import type { Part } from './list.js';
+import { type Part, showChoices } from './list.js';
 
 const PLACES = { first: 10, most: 100 };
 
@@ -38,12 +38,7 @@ export function leaderboards(session: Session): Part {
   find('#leaders').onchange = showTop(PLACES.first);
   find('#more-ranks').onclick = showTop(PLACES.most);
   return (served) => {
-    if (JSON.stringify(served) !== JSON.stringify(games)) {
-      const { value } = choice;
-      choice.replaceChildren(
-        ...served.map(({ id, name }) => element('option', { value: id, selected: id === value }, name)),
-      );
-    }
+    showChoices(choice, served);
     games = served;
     return show();
   };

@@ -22,6 +22,17 @@ export function showList(list: Element, entries: readonly HTMLElement[]): void {
   });
 }
 
+/** Offers the games in a list, after the choice of `all` if there is one, and keeps what was chosen. */
+export function showChoices(list: HTMLSelectElement, games: readonly GameInfo[], all?: string): void {
+  const choices = [...(all ? [{ id: '', name: all }] : []), ...games];
+  const options = choices.map(({ id, name }) => element('option', { value: id }, name));
+  // Replacing the options would close the list while it is open.
+  if (options.length === list.length && options.every((option, i) => option.isEqualNode(list.options[i]))) return;
+  const { value } = list;
+  list.replaceChildren(...options);
+  if (choices.some(({ id }) => id === value)) list.value = value;
+}
+
 export const link = (href: string, className: string, ariaLabel: string, ...children: (Node | string)[]): Node =>
   element('a', { href, className, ariaLabel }, ...children);
 

@@ -1,7 +1,7 @@
 import { connect, type Session } from 'tickwell/client';
 import { fromApi } from '../api.js';
 import { element } from '../element.js';
-import { showStatus } from '../notices.js';
+import { showStatus, showWait } from '../notices.js';
 import { ROOT } from '../root.js';
 
 type Fault = { readonly code?: string; readonly message: string };
@@ -28,7 +28,7 @@ async function whyClosed(session: Session): Promise<string> {
 /** Connects a page that takes no seat, and shows how its connection stands. If that fails, this never settles. */
 export async function connectAsOnlooker(): Promise<Session> {
   showStatus('Connecting…');
-  const session = await connect(ROOT, { reconnectMs: Infinity, onlooker: true }).catch((error) => {
+  const session = await connect(ROOT, { reconnectMs: Infinity, onlooker: true, onWait: showWait }).catch((error) => {
     showClosed(error.message);
     return new Promise<never>(() => {});
   });

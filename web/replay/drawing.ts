@@ -1,4 +1,5 @@
 import type { Game, Player, State } from 'tickwell';
+import type { ReplayEvent, ReplayFrame } from 'tickwell/client';
 import type { Size } from '../animate.js';
 
 /** A moment of a replay. It lies `share` of the way from one recorded frame to the `next`. */
@@ -7,6 +8,9 @@ export interface Moment<Shape> {
   readonly state: Shape;
   readonly next: Shape;
   readonly share: number;
+  readonly players: ReplayFrame['players'];
+  /** Up to twenty that led up to this moment, oldest first. */
+  readonly events: readonly ReplayEvent[];
   /** Whom the viewer has chosen to follow. */
   readonly followed: Player | undefined;
 }

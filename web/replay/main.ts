@@ -7,10 +7,12 @@ import { view } from './viewer.js';
 import '../shell/shell.css';
 import './style.css';
 
+const WRONG_LINK = 'The link is wrong, or its replay is no longer kept';
+
 async function open(): Promise<void> {
   const query = new URLSearchParams(location.search);
   const [world, invite] = [query.get('world') ?? '', query.get('invite')];
-  if (!/^\d{1,15}$/.test(world)) throw new Error('The world in the address must be a number');
+  if (!/^\d{1,15}$/.test(world)) throw new Error(WRONG_LINK);
   // Replays come over HTTP. The session only tells who this browser is.
   const session = await connect(ROOT, { onlooker: true });
   const [games, { token }] = [await session.games(), session];
@@ -23,8 +25,15 @@ async function open(): Promise<void> {
   document.title = `Replay of ${replay.schema.name} · Tickwell`;
   const began = new Date(replay.startedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   find('#about').append(`World ${world}`, element('span', { id: 'began' }, ` · ${began}`));
-  view(replay, script?.default, (wanted) => fromApi(`/replays/${world}/frames`, token, { ...wanted, invite }));
+  view(
+    replay,
+    script?.default,
+    (wanted) => fromApi(`/replays/${world}/frames`, token, { ...wanted, invite }),
+    (until) => fromApi(`/replays/${world}/events`, token, { until, invite }),
+  );
 }
 
 showStatus('Loading…');
-open().catch(({ message }: Error) => showEnd('No replay to show', message, []));
+open().catch(({ code, message }: Error & { code?: string }) =>
+  showEnd('No replay to show', code === 'unknown-world' || code === 'bad-request' ? WRONG_LINK : message, []),
+);

@@ -19,8 +19,8 @@ export class Reel {
 
   constructor(
     private readonly fetchWindow: FetchWindow,
-    /** Hears of each frame once, when the replay reaches it. */
-    private readonly reached: (frame: ReplayFrame) => void,
+    /** Hears of each frame once, when the replay reaches it. `soughtAt` is set if it jumped there, to that time. */
+    private readonly reached: (frame: ReplayFrame, soughtAt?: number) => void,
   ) {}
 
   /** The frames on either side of a time, unless they have yet to come. */
@@ -55,7 +55,7 @@ export class Reel {
       this.speed = speed;
       if (continues) return;
       this.from = from;
-      this.reached(frames[0]);
+      this.reached(frames[0], from);
     } catch (error) {
       this.failure = error as Error;
     } finally {

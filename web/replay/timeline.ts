@@ -3,20 +3,28 @@ import { icon } from '../icons.js';
 import { timeText } from '../time-text.js';
 
 const SKIP_MS = 5000;
+/** Seeks that follow each other more closely than this are one search. */
+const SETTLE_MS = 200;
+
+/** A list that was picked from with a pointer would keep the focus, and take the keys that were meant for the replay. */
+function giveKeysBack(list: HTMLElement): void {
+  let isPointed = false;
+  list.addEventListener('pointerdown', () => (isPointed = true));
+  list.addEventListener('keydown', () => (isPointed = false));
+  list.addEventListener('change', () => isPointed && list.blur());
+}
 
 /** Where a replay stands and how it runs, with the controls that change that. */
 export class Timeline {
   time: number;
+  private soughtAt = -Infinity;
   private isPlaying = true;
   private isDragging = false;
   private readonly button = find<HTMLButtonElement>('#play');
   private readonly slider = find<HTMLInputElement>('#seek');
   private readonly speeds = find<HTMLSelectElement>('#speed');
 
-  constructor(
-    private readonly span: { from: number; to: number },
-    private readonly jumped: () => void,
-  ) {
+  constructor(private readonly span: { from: number; to: number }) {
     const { slider, button } = this;
     this.time = span.from;
     Object.assign(slider, { min: Math.floor(span.from), max: Math.ceil(span.to) });
@@ -25,11 +33,17 @@ export class Timeline {
     for (const end of ['pointerup', 'pointercancel']) addEventListener(end, () => (this.isDragging = false));
     button.onclick = () => this.toggle();
     addEventListener('keydown', (event) => this.obey(event));
+    for (const list of document.querySelectorAll<HTMLElement>('footer select')) giveKeysBack(list);
     this.setPlaying(true);
   }
 
   get speed(): number {
     return Number(this.speeds.value);
+  }
+
+  /** Whether the viewer is still looking for a place, by a drag or a key that is held. */
+  get isSeeking(): boolean {
+    return performance.now() - this.soughtAt < SETTLE_MS;
   }
 
   /** Moves on by some of the viewer's time, but not past `limit`. */
@@ -47,7 +61,7 @@ export class Timeline {
 
   private seek(time: number): void {
     this.time = Math.max(this.span.from, Math.min(this.span.to, time));
-    this.jumped();
+    this.soughtAt = performance.now();
   }
 
   private toggle(): void {
@@ -62,7 +76,8 @@ export class Timeline {
   }
 
   private obey(event: KeyboardEvent): void {
-    const ownKeys = event.key === ' ' ? 'select, button, summary' : 'select, .rows';
+    // Left and right seek even in a list, which keeps up and down.
+    const ownKeys = event.key === ' ' ? 'select, button, summary' : '.rows';
     if (event.ctrlKey || event.metaKey || event.altKey || (event.target as Element).closest(ownKeys)) return;
     if (event.key === ' ') this.toggle();
     else if (event.key === 'ArrowLeft') this.seek(this.time - SKIP_MS);

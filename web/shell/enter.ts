@@ -1,12 +1,13 @@
 import type { Game } from 'tickwell';
-import { connect, type Seat, type Session } from 'tickwell/client';
-import { element, find } from '../element.js';
-import { PLAY_AGAIN, showEnd, showPause, showStatus } from '../notices.js';
+import { connect, type Seat, type Session, type TickwellError } from 'tickwell/client';
+import { find } from '../element.js';
+import { PLAY_AGAIN, showEnd, showStatus, showWait } from '../notices.js';
 import { ROOT } from '../root.js';
 import { addChat } from './chat.js';
 import { addInvite } from './invite.js';
 import { addLeaderboard, type Board } from './leaderboard.js';
 import { addNameField } from './name-field.js';
+import { followSeat } from './seat-status.js';
 import { addStats } from './stats.js';
 import './shell.css';
 
@@ -21,35 +22,12 @@ async function takeSeat<G extends Game>(session: Session, game: G, { seek }: Wis
   const query = new URLSearchParams(location.search);
   const namesWorld = query.has('invite') || query.has('world');
   const isPrivate = !namesWorld && query.has('private');
-  const seat = await (seek && !namesWorld ? seek(session, isPrivate) : session.follow(game, location.search));
+  const seat = await (seek && !namesWorld
+    ? seek(session, isPrivate)
+    : session.follow(game, location.search, { resume: !isPrivate }));
   // A reload then comes back to this world, instead of making another.
   if (isPrivate) history.replaceState(null, '', `?invite=${seat.invite}`);
   return seat as Seat<G>;
-}
-
-/** One who chose to watch plays in the same world. One who found it full goes to quick play. */
-function playLink(): HTMLElement {
-  const query = new URLSearchParams(location.search);
-  const choseToWatch = query.has('spectate');
-  query.delete('spectate');
-  return element('a', { href: choseToWatch ? `?${query}` : location.pathname }, 'Play');
-}
-
-function followStatus(seat: Seat): void {
-  const show = (): void => {
-    Object.assign(document.body.dataset, { status: seat.status, world: seat.world });
-    showPause(seat.status === 'reconnecting' ? undefined : seat.paused, seat.status === 'playing');
-    if (seat.status === 'spectating') showStatus('Spectating', playLink());
-    else showStatus(seat.status === 'reconnecting' ? 'Reconnecting…' : '');
-  };
-  show();
-  seat.onStatus(show);
-  seat.onPause(show);
-  void seat.closed.then(({ code, message }) => {
-    const hasReplay = seat.schema.replays === 'public' && ['finished', 'killed', 'ended'].includes(code);
-    const replay = ['Replay', `${ROOT}replay/?world=${seat.world}&invite=${seat.invite}`] as const;
-    showEnd('Game over', message, hasReplay ? [PLAY_AGAIN, replay] : [PLAY_AGAIN]);
-  });
 }
 
 /**
@@ -62,7 +40,7 @@ export async function enter<G extends Game>(game: G, wishes: Wishes<G>): Promise
   addEventListener('click', ({ detail, target }) => detail && (target as Element).closest('button')?.blur());
   showStatus('Connecting…');
   try {
-    const session = await connect(ROOT);
+    const session = await connect(ROOT, { reconnectMs: Infinity, onWait: showWait });
     const bar = find('header');
     addNameField(bar, session);
     addStats(bar, session);
@@ -74,10 +52,12 @@ export async function enter<G extends Game>(game: G, wishes: Wishes<G>): Promise
     addChat(bar, session, anySeat);
     addInvite(bar, anySeat);
     if (showsInvite) find('#invite').showPopover();
-    followStatus(anySeat);
+    followSeat(anySeat);
     return { session, seat };
   } catch (error) {
-    showEnd('Could not join', (error as Error).message);
+    const { code, message } = error as TickwellError;
+    const mayPass = ['unreachable', 'disconnected', 'busy', 'unavailable', 'rate-limited', 'storage'].includes(code);
+    showEnd('Could not join', message, [mayPass ? ['Try again', location.href] : PLAY_AGAIN]);
     return new Promise(() => {});
   }
 }
