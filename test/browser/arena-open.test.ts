@@ -59,6 +59,28 @@ test.for(['mouse and keys', 'touch'])('a cell is steered, fed from and split by 
   expect(Number(await page.innerText('#mass'))).toBeGreaterThan(10);
 });
 
+test('a right click splits while the left button ejects', async (context) => {
+  const { open } = await browser(context);
+  const server = await serveEdited(
+    ['game.ts', 'start: 10', 'start: 9000'],
+    ['game.ts', 'eject: 18', 'eject: 1'],
+    ['map.ts', 'virus: 1_500_000', 'virus: 1e9'],
+  );
+  const page = await open(pageOf(server));
+  const watcher = await (await sessionOn(server)).join((await seated(page)).world, { game: arenaOpen, spectate: true });
+  let ejected = 0;
+  watcher.onAdd('pellets', () => ejected++);
+  await page.mouse.move(400, 300);
+  await page.mouse.down();
+  await until(() => ejected);
+  await page.mouse.down({ button: 'right' });
+  await page.mouse.up({ button: 'right' });
+  await until(() => watcher.state.cells.length > 1);
+  const before = ejected;
+  await until(() => ejected > before + 4);
+  expect(watcher.state.cells).toHaveLength(2);
+});
+
 test('a player who is eaten is told by whom, finds their score on the leaderboard, and plays again', async (context) => {
   const { open } = await browser(context);
   const server = await serveEdited([

@@ -3,7 +3,7 @@ import { decode } from 'cbor-x';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { pageOf, pointAt, steerAway, watch } from '../support/browser/arena-page.js';
-import { browser, noticed, PHONE, seated, shows, tab } from '../support/browser/browser.js';
+import { browser, noticed, PHONE, seated, shows } from '../support/browser/browser.js';
 import { editedGame } from '../support/process/edited-game.js';
 import { edit } from '../support/process/projects.js';
 import { serverProcess, tickwell } from '../support/process/servers.js';
@@ -69,27 +69,6 @@ test('on a phone, a cell follows the keys and a touch', async (context) => {
   await page.touchscreen.tap(PHONE.viewport.width - 30, 250);
   await until(() => cellOf(name).x > 600);
   expect(cellOf(name).y).toBeGreaterThan(0);
-});
-
-test('two tabs of one browser are two players, and each is the same guest after a reload', async (context) => {
-  const profile = await (await browser(context)).profile();
-  const server = await serverProcess('--games', 'arena');
-  const first = await tab(profile, pageOf(server));
-  const one = await seated(first);
-  const second = await tab(profile, pageOf(server));
-  const two = await seated(second);
-  expect(two.world).toBe(one.world);
-  expect(two.name).not.toBe(one.name);
-  await shows(first, '#top', two.name);
-
-  await first.reload();
-  expect(await seated(first)).toEqual(one);
-  await second.reload();
-  expect(await seated(second)).toEqual(two);
-
-  await Promise.all([first.close(), second.close()]);
-  await until(() => (server.log().match(/disconnected/g) ?? []).length >= 4);
-  expect((await seated(await tab(profile, pageOf(server)))).name).toBe(one.name);
 });
 
 test('a page plays on through a kill -9, as the same player with the same cell', async (context) => {

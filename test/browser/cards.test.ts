@@ -51,10 +51,12 @@ test('two pages play Thirty-One with hidden hands to a showdown, and the bank pa
   for (const page of pages) await shows(page, '#status', 'Waiting for the bank');
   expect(await facesIn(friend, '#others')).toEqual(['7 of spades', 'K of spades', '9 of spades']);
   expect(await facesIn(host, '#others')).toEqual(['10 of spades', 'J of spades', 'Q of spades']);
-  await shows(friend, '#own .won', '+24');
+  await shows(friend, '#own .won', '+12');
+  await shows(friend, '#own .chips', /^112 chips$/);
 
   onTestFinished((await startBank(bankPort)).close);
-  await shows(host, '#own .chips', /^88 chips$/);
-  await shows(friend, '#own .chips', /^112 chips$/);
+  // The bank has paid, and the next round's stakes are in the pot.
+  await shows(host, '#own .chips', /^76 chips$/);
+  await shows(friend, '#own .chips', /^100 chips$/);
   for (const page of pages) await page.locator('#others .back').first().waitFor();
 });

@@ -2,7 +2,7 @@ import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { browser, PHONE, press, seated, shows } from '../support/browser/browser.js';
 import { editedGame } from '../support/process/edited-game.js';
-import { serverProcess } from '../support/process/servers.js';
+import { serverProcess, sessionOn } from '../support/process/servers.js';
 import { until } from '../support/until.js';
 
 async function duelPage() {
@@ -65,7 +65,7 @@ test('a friend comes by the link, a hand stays hidden, and a third to come watch
   await shows(host, '#detail', 'Your opponent left');
 });
 
-test('someone who gives up on the queue plays a bot', async (context) => {
+test('someone who gives up on the queue plays a bot, and can go on to wait for a friend', async (context) => {
   const { open } = await browser(context);
   const page = await open(`${await duelPage()}?queue`);
   await shows(page, '#queue', 'Ratings from');
@@ -75,4 +75,40 @@ test('someone who gives up on the queue plays a bot', async (context) => {
   await press(page, 'rock');
   await shows(page, '#round', /Round\s2/);
   expect(page.url()).not.toContain('queue');
+
+  await page.getByRole('link', { name: 'Play a friend' }).click();
+  await shows(page, '#result', 'Waiting for an opponent');
+});
+
+test('Enter plays hand after hand, since the focus stays on its button', async (context) => {
+  const { open } = await browser(context);
+  const host = await open(`${await duelPage()}?private`);
+  await seated(host);
+  const friend = await open(await host.getByLabel('Link to this duel').inputValue());
+  await shows(host, '#result', 'Pick a hand');
+  await host.getByRole('button', { name: 'paper' }).focus();
+  for (const round of [2, 3]) {
+    await host.keyboard.press('Enter');
+    await shows(friend, '#right .hand', '✓');
+    await press(friend, 'paper');
+    await shows(host, '#round', new RegExp(`Round\\s${round}`));
+  }
+  expect(await host.evaluate('document.activeElement.value')).toBe('paper');
+});
+
+test('one who stayed on the result is asked before a rated duel with a stranger', async (context) => {
+  const { open } = await browser(context);
+  const url = await duelPage();
+  const [idle, other] = [await open(`${url}?queue`), await sessionOn({ url: new URL(url).origin })];
+  const seat = await other.queue('rps-duel');
+  await shows(idle, '#result', 'Pick a hand');
+  await seat.leave();
+  await shows(idle, '#result', 'You win the duel');
+
+  const stranger = await open(`${url}?world=${seat.world}`, PHONE);
+  await shows(stranger, '#result', 'Waiting for them to agree');
+  await shows(idle, '#result', 'Play a rated duel?');
+  expect(await stranger.locator('#hands').isVisible()).toBe(false);
+  await press(idle, 'Play');
+  await shows(stranger, '#result', 'Pick a hand');
 });

@@ -3,6 +3,7 @@ import { BEATS, rps } from '../../games/rps/game.js';
 import { snake } from '../../games/snake/game.js';
 import { snakePit } from '../../games/snake-pit/game.js';
 import { browser, noticed, PHONE, press, seated, shows, swipe } from '../support/browser/browser.js';
+import { editedGame } from '../support/process/edited-game.js';
 import { serverProcess, sessionOn } from '../support/process/servers.js';
 import { until } from '../support/until.js';
 
@@ -39,6 +40,8 @@ test('rps is played by mouse and keyboard, and a late spectator sees the score',
     await shows(each, '#machine .points', new RegExp(`^${machineScore}$`));
   }
   expect(await spectator.locator('#hands').isVisible()).toBe(false);
+  await spectator.keyboard.press('r');
+  await noticed(spectator, 'A spectator cannot play');
 });
 
 test('snake turns by keyboard and by touch, and tells of a crash', async (context) => {
@@ -54,6 +57,19 @@ test('snake turns by keyboard and by touch, and tells of a crash', async (contex
   await until(() => page.tap('#up').then(() => headings.has('up')));
   await noticed(page, 'Crashed at length');
   expect([...headings].sort()).toEqual(['down', 'right', 'up']);
+});
+
+test("snake shows the player's stored best", async (context) => {
+  const { open } = await browser(context);
+  const server = await serverProcess(
+    '--games',
+    editedGame('games/snake', ['rules.ts', 'score(player, length)', 'score(player, 17)']),
+  );
+  const page = await open(`${server.url}/games/snake/`);
+  await until(() => page.keyboard.press('ArrowUp').then(() => page.locator('.notice.passing').isVisible()));
+  await page.reload();
+  await shows(page, '#best', '17');
+  expect(await page.innerText('#length')).toBe('3');
 });
 
 test('snake-pit is played among bots by swipe and by keyboard, and a crash brings a new snake', async (context) => {
@@ -82,11 +98,11 @@ test('a page says why it has no seat, and offers to play again', async (context)
   const { open } = await browser(context);
   const server = await serverProcess('--games', 'rps');
   const page = await open(`${server.url}/games/rps/?world=abc`);
-  await shows(page, 'dialog', 'must be a number');
+  await shows(page, 'dialog', 'The link is wrong');
   await page.goto(`${server.url}/games/rps/?invite=nonsense`);
   await shows(page, 'dialog', /invite/i);
   await page.goto(`${server.url}/games/rps/?world=99`);
-  await shows(page, 'dialog', 'Unknown world id 99');
+  await shows(page, 'dialog', 'The link is wrong');
 
   await page.getByRole('link', { name: 'Play again' }).click();
   const { world } = await seated(page);

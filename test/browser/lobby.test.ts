@@ -34,7 +34,10 @@ test('one tap plays the first game, and a small phone needs no sideways scrollin
   expect(await page.locator('#games li').count()).toBe(6);
   await until(() => page.evaluate('[...document.images].every((image) => image.naturalWidth)'));
 
-  await page.touchscreen.tap(160, 120);
+  await linkTo(page, 'Leaderboards').tap();
+  await until(() => page.evaluate("document.querySelector('#leaders').getBoundingClientRect().top < innerHeight / 2"));
+  await page.evaluate("scrollTo({ top: 0, behavior: 'instant' })");
+  await page.touchscreen.tap(160, 200);
   await seated(page);
   expect(page.url()).toBe(`${server.url}/games/arena-open/`);
 });
@@ -103,7 +106,7 @@ test('a guest far down a leaderboard registers in a second tab, and keeps their 
   const person = await profile();
   const game = await tab(person, `${server.url}/games/arena/`);
   const { name } = await seated(game);
-  const token = await game.evaluate<string>('Object.values(localStorage)[0]');
+  const token = await game.evaluate<string>("localStorage['tickwell ' + location.host + '/ws']");
   const players = [await sessionOn(server, { token })];
   for (let i = 0; i < 11; i++) players.push(await sessionOn(server));
   for (const [points, player] of players.entries())
@@ -118,13 +121,57 @@ test('a guest far down a leaderboard registers in a second tab, and keeps their 
 
   const second = await tab(person, server.url);
   await linkTo(second, 'Play Arena').click();
-  expect((await seated(second)).name).not.toBe(name);
+  expect((await seated(second)).name).toBe(name);
 
   await identify(lobby, 'I am new', 'MARIO', 'secret');
   await shows(lobby, '#problem', 'Name is taken');
   await identify(lobby, 'I am new', 'ナマエ 🎲', 'secret');
   await shows(lobby, '#board .own', /^12ナマエ 🎲1$/u);
-  await shows(game, '#top .own', 'ナマエ 🎲');
+  await shows(second, '#top .own', 'ナマエ 🎲');
+});
+
+test('a board tells guests of one name apart, and a guest is offered their name to register', async (context) => {
+  const { profile } = await browser(context);
+  const server = await serverProcess('--games', `${RANKED_GAMES},rps`);
+  const person = await profile();
+  const game = await tab(person, `${server.url}/games/rps/`);
+  await seated(game);
+  const token = await game.evaluate<string>("localStorage['tickwell ' + location.host + '/ws']");
+  const players = [await sessionOn(server, { token }), await sessionOn(server)];
+  for (const player of players) {
+    await player.setName('Pat_B');
+    await (await player.play('duel')).send('score', { points: 1 });
+  }
+  const page = await tab(person, server.url);
+  await page.getByLabel('Leaderboard of').selectOption('duel');
+  const marks = players.map(({ account }) => `Guest ${account.id}`);
+  await shows(page, '#board', marks[1]);
+  expect(await page.locator('#board small').allTextContents()).toEqual(marks);
+
+  await page.click('#account');
+  expect(await page.getByLabel('Name').inputValue()).toBe('Pat_B');
+  await page.getByLabel('I have an account').check();
+  expect(await page.getByLabel('Name').inputValue()).toBe('');
+  await page.getByLabel('I am new').check();
+  await page.getByLabel('Password', { exact: true }).fill('semi;colon');
+  await page.keyboard.press('Enter');
+  await shows(page, '#board .own', /^1Pat_B1$/);
+  expect(await page.locator('#board small').allTextContents()).toEqual([marks[1]]);
+});
+
+test('a double click on Run a world starts one, and so do two presses before the answer', async (context) => {
+  const { open } = await browser(context);
+  const server = await serverProcess('--games', 'arena');
+  const page = await open(server.url);
+  await identify(page, 'I have an account', 'MARIO', 'Its-aMe');
+  await page.getByText('Run a world').dblclick({ delay: 80 });
+  await noticed(page, 'World 1 is running');
+  await page.getByText('Run a world').evaluate((button: HTMLElement) => [button.click(), button.click()]);
+  await noticed(page, 'World 2 is running');
+  // A session's commands are answered in order, so any further world has been made by the time that this one is gone.
+  await press(page, 'Kill world 1');
+  await page.locator('#world-1').waitFor({ state: 'detached' });
+  expect((await (await sessionOn(server)).worlds()).map(({ id }) => id)).toEqual([2]);
 });
 
 test('an account signs in and out, changes its password, and is deleted', async (context) => {
@@ -176,8 +223,10 @@ test('the lobby explains an invite that it cannot follow, and outlasts a restart
   const { invite } = await (await sessionOn(server)).play('sprint', { private: true });
   const page = await open(`${server.url}/invite/${invite}`);
   expect(page.url()).toBe(`${server.url}/games/sprint/?invite=${invite}`);
-  await page.goto(`${server.url}/invite/nonsense`);
-  await shows(page, '#invitation', 'The invite is wrong, or its world has ended');
+  for (const wrong of ['x'.repeat(2000), '12345', 'nonsense']) {
+    await page.goto(`${server.url}/invite/${wrong}`);
+    await shows(page, '#invitation', 'The invite is wrong, or its world has ended');
+  }
 
   await server.stop('SIGTERM');
   await noticed(page, 'Reconnecting');

@@ -42,7 +42,7 @@ test.for([
   'the page of %s tells of a pause until it is over, and shows announcements',
   async ([folder, id, rule, line], context) => {
     const game = editedGame(folder, ['rules.ts', rule, rule + BREAK]);
-    if (id === 'thirty-one') edit(join(game, 'round.ts'), "'timeUp', { afterMs }", "'timeUp', { afterMs: 600 }");
+    if (id === 'thirty-one') edit(join(game, 'clock.ts'), 'world.options.turnSeconds * 1000', '600');
     const { server, admin } = await serverWithAdmin({ games: [game] });
     const { open } = await browser(context);
     const page = await open(`${server.url}/games/${id}/`, PHONE);

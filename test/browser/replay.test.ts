@@ -4,6 +4,7 @@ import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { browser, noticed, PHONE, press, replaying, shows } from '../support/browser/browser.js';
 import { gameFile, serverHere, sessionOn } from '../support/process/servers.js';
+import { sql } from '../support/stored.js';
 import { until } from '../support/until.js';
 
 /** A game that the viewer has never heard of: a ball that rolls to the right for four seconds. */
@@ -63,7 +64,10 @@ test('a replay of any game is drawn and tabled, and obeys pause, seek and speed'
 
   await page.getByLabel('Time').fill('2000');
   await until(async () => (await timeOf(page)) === 2000);
-  expect(await page.locator('#events li').count()).toBe(0);
+  await page.locator('#events[data-empty="None so far"]:empty').waitFor();
+  await page.getByLabel('Time').fill('3900');
+  await shows(page, '#events', 'by: <i>Roller</i>');
+  await page.getByLabel('Time').fill('2000');
   await until(async () => (await paintedAt(page)) < 0.55);
   const box = await page.getByLabel('Time').boundingBox();
   await page.touchscreen.tap(box.x + box.width * 0.75, box.y + box.height / 2);
@@ -73,8 +77,12 @@ test('a replay of any game is drawn and tabled, and obeys pause, seek and speed'
 
   await page.getByLabel('Speed').selectOption('0.25');
   const slow = page.waitForRequest(/from=0&.*step=20/);
-  await page.getByLabel('Time').press('ArrowLeft');
+  await page.getByLabel('Speed').press('ArrowLeft');
   await slow;
+  await page.getByLabel('Speed').press('ArrowRight');
+  await until(async () => (await timeOf(page)) > 3900);
+  expect(await page.getByLabel('Speed').inputValue()).toBe('0.25');
+  await page.getByLabel('Time').press('ArrowLeft');
   await page.keyboard.press('Space');
   await until(async () => (await timeOf(page)) > 0 && (await timeOf(page)) < 2000);
   await press(page, 'Pause');
@@ -103,11 +111,14 @@ test('a replay opens to an admin, and to others only if its game allows it and i
   await shows(page, 'dialog', 'Only admins may watch the replay of a world that has not ended');
   await page.goto(`${server.url}/replay/?world=${duel.world}`);
   await shows(page, 'dialog', 'Only admins may watch replays of rps-duel');
-  await page.goto(`${server.url}/replay/?world=..`);
-  await shows(page, 'dialog', 'must be a number');
+  for (const query of ['', 'world=..', 'world=abc', 'world=99', 'world=999999999999999', 'world=0']) {
+    await page.goto(`${server.url}/replay/?${query}`);
+    await shows(page, 'dialog', 'The link is wrong, or its replay is no longer kept');
+  }
 
   await page.getByRole('link', { name: 'Lobby' }).last().click();
   await running.leave();
+  sql(server.data, 'update worlds set created_at = created_at - 60000');
   await shows(page, '#recordings', `World ${running.world}`);
   expect(await page.locator('#recordings li').count()).toBe(1);
   await page.click('#account');
@@ -115,8 +126,47 @@ test('a replay opens to an admin, and to others only if its game allows it and i
   await page.getByLabel('Password', { exact: true }).fill('Its-aMe');
   await page.keyboard.press('Enter');
   await page.getByRole('link', { name: `Replay world ${duel.world}` }).click();
+  await page.locator('#table-duelists summary').click();
   await shows(page, '#table-duelists', 'scissors');
-  expect(await page.isVisible('canvas')).toBe(false);
+  await until(async () => (await paintedAt(page)) >= 0);
+});
+
+test('the list of replays names who played, leaves out the shortest, and can show one game', async (context) => {
+  const { open } = await browser(context);
+  const server = await serverHere({ games: ['rps', 'snake'] });
+  const player = await sessionOn(server);
+  await player.setName('<b>Pat</b>');
+  for (const game of ['rps', 'snake', 'rps']) await (await player.play(game)).leave();
+  await until(() => !sql(server.data, 'select id from worlds where ended_at is null').length);
+  sql(server.data, 'update worlds set created_at = ended_at - case id when 3 then 900 else 60000 end');
+  const page = await open(server.url);
+  await shows(page, '#replay-1', `<b>Pat</b> Guest ${player.account.id}`);
+  expect(await page.locator('#recordings h3').allTextContents()).toEqual(['Snake', 'Rock Paper Scissors']);
+  await page.getByLabel('Replays of').selectOption('rps');
+  await page.locator('#replay-2').waitFor({ state: 'detached' });
+  expect(await page.locator('#recordings h3').allTextContents()).toEqual(['Rock Paper Scissors']);
+});
+
+test('a replay of RPS shows the hands of the last round, after a seek too', async (context) => {
+  const { open } = await browser(context);
+  const server = await serverHere({ games: ['rps'] });
+  const seat = await (await sessionOn(server)).play('rps');
+  await seat.send('play', { hand: 'paper' });
+  await seat.leave();
+  await until(async () => (await fetch(`${server.url}/api/replays/${seat.world}`)).ok);
+  const page = await open(`${server.url}/replay/?world=${seat.world}`);
+  await page.getByRole('button', { name: 'Play' }).waitFor();
+  await page.getByLabel('Time').press('End');
+  await shows(page, '#events', 'player: paper');
+  expect(await page.locator('#events li').count()).toBe(1);
+  await until(() =>
+    page.evaluate(`{
+      const canvas = document.querySelector('canvas');
+      const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width / 2, canvas.height);
+      const PAPER = 0xffc7f3fe;
+      new Uint32Array(data.buffer).includes(PAPER);
+    }`),
+  );
 });
 
 test('the built-in games draw their own replays, and a drawing that fails gives way to the map', async (context) => {

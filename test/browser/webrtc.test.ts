@@ -19,19 +19,20 @@ const TAP = `
   };`;
 
 async function playing(context, ...flags: string[]) {
-  const profile = await (await browser(context)).profile();
+  const { profile: newProfile, open } = await browser(context);
+  const profile = await newProfile();
   await profile.addInitScript(TAP);
   const server = await serverProcess('--games', 'arena', ...flags);
   const page = await tab(profile, pageOf(server));
   const { world, name } = await seated(page);
   await press(page, 'Connection');
   const { cellOf } = await watch(server, world);
-  return { server, profile, page, steer: () => steerAway(page, () => cellOf(name)), cell: () => cellOf(name) };
+  return { server, open, page, steer: () => steerAway(page, () => cellOf(name)), cell: () => cellOf(name) };
 }
 
 test('pages play arena over data channels on one port, and fall back when a channel is cut', async (context) => {
-  const { server, profile, page, steer, cell } = await playing(context);
-  const second = await tab(profile, pageOf(server));
+  const { server, open, page, steer, cell } = await playing(context);
+  const second = await open(pageOf(server));
   await press(second, 'Connection');
   await shows(second, '#stats', 'WebRTC');
   await page.bringToFront();
