@@ -29,10 +29,21 @@ test.for(['coins', "'coins'"])("the README's game and client run as written, wit
   expect(output).toMatch(/heading: 1\.000/);
 });
 
-test.for([0, 2, -2.5])("a runner of the README's game stays on the map, with a heading of %d", async (heading) => {
+async function startCoins() {
   const file = join(scratchFolder(), 'game.ts');
   writeFileSync(file, game.replace("'tickwell'", JSON.stringify(packagePath('src/game/index.ts'))));
-  const run = await startWorld((await import(file)).default);
+  return startWorld((await import(file)).default);
+}
+
+test("a runner of the README's game waits for a player who is away", async () => {
+  const run = await startCoins();
+  run.join().away();
+  run.advance(20_000);
+  expect(run.state.runners).toMatchObject([{ x: 2000, y: 2000 }]);
+});
+
+test.for([0, 2, -2.5])("a runner of the README's game stays on the map, with a heading of %d", async (heading) => {
+  const run = await startCoins();
   const ann = run.join();
   ann.send('steer', { heading });
   run.advance(20_000);
