@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
+import { MAX_UNANSWERED_PINGS } from '../../src/gateway/websocket/pings.js';
 import { Flag } from '../../src/wire/frames/client-frame.js';
 import { handMadeClient } from '../support/clients/hand-made-client.js';
 import { DeadlineClock } from '../support/in-memory/deadline-clock.js';
@@ -14,9 +15,9 @@ export default defineGame({
   serverInputs: { fill: { n: t.int() } },
 }).rules({ onServer: { fill(world, { n }) { world.globals.text = ('fill ' + n + ';').padEnd(${MB / 2}); } } });`;
 
-async function boardWorld() {
+async function boardWorld(source = BOARD) {
   const clock = new DeadlineClock();
-  const server = await serverHere({ games: [gameFile(BOARD)] }, clock);
+  const server = await serverHere({ games: [gameFile(source)] }, clock);
   const owner = await sessionOn(server);
   await owner.signIn('mario', 'Its-aMe');
   const { id } = await owner.run('board');
@@ -58,4 +59,18 @@ test('the server drops a silent WebSocket within 15 s, and keeps one that only a
   dead.socket.resume();
   expect((await dead.closed).code).toBe(1006);
   expect(await hidden.ask('games')).toMatchObject({ type: 'reply' });
+});
+
+test('pings do not pile up for a client that is behind, and go on once it answers', async () => {
+  const { server, clock, id } = await boardWorld(BOARD.replace('max: 4', 'max: 4, silenceMs: 500'));
+  const { socket, ask } = await handMadeClient(server, id);
+  let pings = 0;
+  socket.on('ping', () => pings++);
+  for (const round of [1, 2]) {
+    socket.pause();
+    clock.advance(4000);
+    socket.resume();
+    for (let trips = 0; trips < 2; trips++) await ask('ping');
+    expect(pings).toBe(round * MAX_UNANSWERED_PINGS);
+  }
 });

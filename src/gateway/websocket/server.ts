@@ -11,9 +11,9 @@ import type { SimulatedNetwork } from '../network/simulated-network.js';
 import type { SdkConnections } from '../sdk/connections.js';
 import { socketWithCloseReasons } from './close-reasons.js';
 import { WebSocketWriter } from './direct-writer.js';
+import { boundedPing, roundTripOf } from './pings.js';
 import { limitWebSocketRate } from './rate-limit.js';
 import { refuseUpgrade } from './refuse-upgrade.js';
-import { roundTripOf } from './round-trip.js';
 
 /** A connection is pinged after one such period of silence, and closed after a second. */
 export const SILENCE_CHECK_MS = 5000;
@@ -92,7 +92,7 @@ export class WebSocketGateway {
       const writer = Object.assign(directions ? delayedWriter(direct, directions) : direct, {
         roundTripMs: roundTripOf(socket, this.deps.clock),
         bytesRead: () => request.socket.bytesRead,
-        ping: () => socket.ping(),
+        ping: boundedPing(socket),
       });
       const session = game
         ? this.adapt(name, writer, path, game, request)
