@@ -52,6 +52,17 @@ test('loopback is exempt from the limits on addresses, but not from that on the 
   expect(await server.answer(undefined, 'GET /')).toBe('503 Too many connections to the server: the limit is 3');
 });
 
+test('a browser that is turned away gets a page that tries again, and the API its error', async () => {
+  const server = await limitedServer({ maxConnections: 1 });
+  await tcpClient(server);
+  const get = (path: string) => fetch(server.url + path, { headers: { Accept: 'text/html,*/*;q=0.8' } });
+  const page = await get('/games/rps/');
+  expect([page.status, page.headers.get('Content-Type')]).toEqual([503, 'text/html']);
+  expect(page.headers.get('Refresh')).toMatch(/^[3-6]$/);
+  expect(await page.text()).toContain('Too many connections to the server: the limit is 1');
+  expect(await (await get('/api/games')).json()).toMatchObject({ error: { code: 'busy' } });
+});
+
 test("in another program's server, WebSockets are counted", async () => {
   const server = await site({ addressConnections: 2, limitLoopback: true });
   const sockets = await times(3, () => webSocket(server));

@@ -10,7 +10,7 @@ import { failureOf, LobbyError } from '../../lobby/errors.js';
 import { LimitError } from '../../lobby/limits/limits.js';
 import type { Replays } from '../../lobby/replays.js';
 import type { GatewayDeps } from '../deps.js';
-import { retryAfter } from '../network/connection-limits.js';
+import { retryAfter } from '../network/http-refusal.js';
 import {
   credentials,
   game,

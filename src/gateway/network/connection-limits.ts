@@ -1,9 +1,10 @@
 import type { EventEmitter } from 'node:events';
-import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
+import type { IncomingMessage, RequestListener } from 'node:http';
 import type { Socket } from 'node:net';
 import { Counts } from '../../lobby/limits/counts.js';
 import type { ClientAddress, LimitHit, Limits } from '../../lobby/limits/limits.js';
 import type { ClientAddresses } from './client-address.js';
+import { refuseRequest } from './http-refusal.js';
 
 /** A connection that is turned away has this long to be told why. */
 export const TELLING_MS = 2000;
@@ -19,20 +20,6 @@ interface Arrival {
 /** The same for a TLS socket as for the socket under it. */
 const nameOf = ({ localAddress, localPort, remoteAddress, remotePort }: Socket): string =>
   `${localAddress} ${localPort} ${remoteAddress} ${remotePort}`;
-
-export const retryAfter = ({ waitMs }: Pick<LimitHit, 'waitMs'>): Record<string, string> =>
-  waitMs ? { 'Retry-After': String(Math.ceil(waitMs / 1000)) } : {};
-
-function turnAway(response: ServerResponse, hit: LimitHit): void {
-  const { code, message } = hit;
-  response.writeHead(code === 'busy' ? 503 : 429, {
-    'Content-Type': 'application/json',
-    'Access-Control-Allow-Origin': '*',
-    Connection: 'close',
-    ...retryAfter(hit),
-  });
-  response.end(JSON.stringify({ error: { code, message } }));
-}
 
 /** Counts connections from the moment that they are accepted, and HTTP requests, and says which are too many. */
 export class ConnectionLimits {
@@ -79,7 +66,7 @@ export class ConnectionLimits {
       const { socket } = request;
       const from = this.addresses.ofRequest(request);
       const hit = this.limitHitBy(socket) ?? limits.spend('addressCommandsPerSecond', from);
-      if (hit) return turnAway(response, hit);
+      if (hit) return refuseRequest(request, response, hit);
       response.setTimeout(limits.max.halfOpenSeconds * 1000, () => {
         if (!socket.writableLength) return;
         limits.count('halfOpenSeconds', from);
