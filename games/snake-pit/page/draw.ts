@@ -5,6 +5,7 @@ import { FADED, ring } from '../../../web/paint.js';
 import { paintBoard, paintFood, paintSnake, spineOf } from '../../../web/paint-snake.js';
 import { HEIGHT, placeOf, type snakePit, WIDTH } from '../game.js';
 import { colourOf } from './colours.js';
+import { viewOf } from './view.js';
 
 type Point = { x: number; y: number };
 export type Squares = Map<Player, Point[]>;
@@ -21,22 +22,11 @@ interface Scene {
   readonly ageMs?: number;
 }
 
-/** The whole board is shown if a square then has this many pixels. Otherwise the view follows a snake. */
-const SMALLEST_SQUARE = 12;
-const FOLLOWING_SQUARE = 17;
-/** The view may go this many pixels past a wall, so that a snake there is clear of what lies over the board. */
-const OVERSHOOT = 190;
 /** Rings show a player where their snake is while it stands still, and a new one for this long. */
 const BEACON_MS = 1500;
 
 /** The place that the view has glided to. */
 let focus: Point | undefined;
-
-/** Where the board's edge goes on one axis of the screen. */
-function offset(screen: number, board: number, focus: number): number {
-  const spare = screen - board;
-  return spare >= -1 ? spare / 2 : Math.max(spare - OVERSHOOT, Math.min(OVERSHOOT, screen / 2 - focus));
-}
 
 /** The squares of each snake, from tail to head. */
 export function squaresOf({ snakes, body }: State<typeof snakePit>): Squares {
@@ -62,10 +52,7 @@ export function draw(pen: CanvasRenderingContext2D, { width, height }: Size, sce
     const { x, y } = focus ?? followed.head;
     focus = { x: ease(x, followed.head.x, elapsedMs, 120), y: ease(y, followed.head.y, elapsedMs, 120) };
   }
-  const whole = Math.min(width / WIDTH, height / HEIGHT);
-  const scale = whole >= SMALLEST_SQUARE ? whole : FOLLOWING_SQUARE;
-  const left = offset(width, WIDTH * scale, (focus?.x ?? WIDTH / 2) * scale);
-  const top = offset(height, HEIGHT * scale, (focus?.y ?? HEIGHT / 2) * scale);
+  const { scale, left, top } = viewOf(width, height, focus);
 
   pen.save();
   pen.transform(scale, 0, 0, scale, left, top);

@@ -1,0 +1,24 @@
+import { HEIGHT, WIDTH } from '../game.js';
+
+/** The whole board is shown if a square then has this many pixels. Otherwise the view follows a snake. */
+const SMALLEST_SQUARE = 12;
+const FOLLOWING_SQUARE = 17;
+/** The view may go this many pixels past a wall, so that a snake there is clear of what lies over the board. */
+const OVERSHOOT = 190;
+
+/** The pixels to a square, and where the board's corner goes, on a screen that shows the square `focus`. */
+export function viewOf(
+  width: number,
+  height: number,
+  focus = { x: WIDTH / 2, y: HEIGHT / 2 },
+): { scale: number; left: number; top: number } {
+  const whole = Math.min(width / WIDTH, height / HEIGHT);
+  const follows = whole < SMALLEST_SQUARE;
+  const scale = follows ? FOLLOWING_SQUARE : whole;
+  const offset = (screen: number, squares: number, square: number): number => {
+    const spare = screen - squares * scale;
+    if (!follows || spare >= 2 * OVERSHOOT) return spare / 2;
+    return Math.max(spare - OVERSHOOT, Math.min(OVERSHOOT, screen / 2 - square * scale));
+  };
+  return { scale, left: offset(width, WIDTH, focus.x), top: offset(height, HEIGHT, focus.y) };
+}
