@@ -7,8 +7,8 @@ const pen = canvas.getContext('2d') as CanvasRenderingContext2D;
 const find = (selector: string) => document.querySelector(selector) as HTMLElement;
 const say = (text: string) => find('#news').replaceChildren(text);
 
-/** The codes of `seat.closed`, and of a failed `follow`, which say so. */
-const WORLD_IS_GONE = ['finished', 'killed', 'crashed', 'ended', 'unknown-invite', 'unknown-world'];
+/** The codes of `seat.closed`, and of a failed `follow`, which say so or that the link is wrong. */
+const WORLD_IS_GONE = ['finished', 'killed', 'crashed', 'ended', 'unknown-invite', 'unknown-world', 'bad-request'];
 
 /** Offers this page's address again, and so the same invite, unless its world is gone. */
 function sayEnd({ code, message }: { code: string; message: string }): void {

@@ -43,7 +43,9 @@ test.for(PAGES)(
     expect(await page.innerText('body')).not.toContain('watching');
     expect(await page.getByRole('link', { name: 'Play again' }).getAttribute('href')).toBe(address);
 
-    await page.goto(`${wire.url}games/${id}/?world=99`);
-    expect(await page.getByRole('link', { name: /^Join / }).getAttribute('href')).toBe('./');
+    for (const world of ['99', 'abc']) {
+      await page.goto(`${wire.url}games/${id}/?world=${world}`);
+      expect(await page.getByRole('link', { name: /^Join / }).getAttribute('href')).toBe('./');
+    }
   },
 );

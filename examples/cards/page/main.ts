@@ -12,8 +12,8 @@ const MOVES = {
   timeUp: 'ran out of time',
 };
 
-/** The codes of `seat.closed`, and of a failed `follow`, which say so. */
-const TABLE_IS_GONE = ['finished', 'killed', 'crashed', 'ended', 'unknown-invite', 'unknown-world'];
+/** The codes of `seat.closed`, and of a failed `follow`, which say so or that the link is wrong. */
+const TABLE_IS_GONE = ['finished', 'killed', 'crashed', 'ended', 'unknown-invite', 'unknown-world', 'bad-request'];
 
 /** An admin's announcement is a chat message from this id. */
 const ADMIN = 0;

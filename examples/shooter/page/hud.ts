@@ -5,8 +5,8 @@ import { element, find, write } from './dom.js';
 
 const FEED_LINES = 4;
 const ADMIN_WORDS_MS = 15_000;
-/** The codes of `seat.closed`, and of a failed `follow`, which say so. */
-const WORLD_IS_GONE = ['finished', 'killed', 'crashed', 'ended', 'unknown-invite', 'unknown-world'];
+/** The codes of `seat.closed`, and of a failed `follow`, which say so or that the link is wrong. */
+const WORLD_IS_GONE = ['finished', 'killed', 'crashed', 'ended', 'unknown-invite', 'unknown-world', 'bad-request'];
 
 export function announce(title: string, detail = ''): void {
   find('#banner').hidden = !title;
