@@ -43,6 +43,30 @@ test("a guest's second tab is the same player, and the first says so and can tak
   await shows(second, 'dialog', 'another tab');
 });
 
+test('tabs that open together in a new browser are one guest, and each keeps its seat', async (context) => {
+  const { profile } = await browser(context);
+  const server = await serverHere({ games: ['rps', 'rps-duel'], webrtc: false });
+  for (let round = 0; round < 3; round++) {
+    const fresh = await profile();
+    const pages = await Promise.all(['rps', 'rps-duel'].map((id) => tab(fresh, `${server.url}/games/${id}/`)));
+    const [one, other] = await Promise.all(pages.map((page) => seated(page)));
+    expect(other.name).toBe(one.name);
+    for (const page of pages) expect(await page.getAttribute('body', 'data-status')).toBe('playing');
+    await fresh.close();
+  }
+});
+
+test('a second tab takes over the place in the queue, and the first can take it back', async (context) => {
+  const { game } = await person(context);
+  const first = await game('rps-duel/?queue');
+  await shows(first, '#progress', 'Ratings from');
+  const second = await game('rps-duel/?queue');
+  await shows(first, 'dialog', 'in the queue in another tab');
+  await first.getByRole('link', { name: 'Wait here' }).click();
+  await shows(first, '#progress', 'Ratings from');
+  expect(await second.innerText('dialog')).toContain('in the queue in another tab');
+});
+
 test('a banned guest is banned in a new tab too', async (context) => {
   const { server, game } = await person(context);
   const first = await game();

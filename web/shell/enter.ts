@@ -57,7 +57,11 @@ export async function enter<G extends Game>(game: G, wishes: Wishes<G>): Promise
   } catch (error) {
     const { code, message } = error as TickwellError;
     const mayPass = ['unreachable', 'disconnected', 'busy', 'unavailable', 'rate-limited', 'storage'].includes(code);
-    showEnd('Could not join', message, [mayPass ? ['Try again', location.href] : PLAY_AGAIN]);
+    if (code === 'replaced')
+      showEnd('Waiting elsewhere', 'You are in the queue in another tab, or on another device.', [
+        ['Wait here', location.href],
+      ]);
+    else showEnd('Could not join', message, [mayPass ? ['Try again', location.href] : PLAY_AGAIN]);
     return new Promise(() => {});
   }
 }

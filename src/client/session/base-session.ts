@@ -40,6 +40,7 @@ export abstract class BaseSession {
   protected params: { spectate?: boolean; request?: unknown } | undefined;
   /** Stands for the wait in the queue that is wanted. */
   protected queueing: object | undefined;
+  protected isEntering = false;
   protected reconnecting: Promise<void> | undefined;
   protected readonly listeners = new Listeners();
   protected readonly retries: Retries;
@@ -69,7 +70,7 @@ export abstract class BaseSession {
       throw new TickwellError('authentication-failed', 'The server does not know this token');
     }
     // The tab's own token has ended, and the browser's may not have.
-    if (!this.account && !this.#isSecondTab && identity?.token) await this.#greet(identity.recall());
+    await this.#recallBrowser();
     this.#established = true;
     this.#stopWatching = watchPage?.((hidden) => this.#pageChanged(hidden));
     return this;
@@ -114,6 +115,22 @@ export abstract class BaseSession {
     const isForgotten = !given && !identity?.token;
     if (isForgotten && !account.guest) await this.#connection.ask('signOut', {});
     else identity?.keep({ account, token: this.token }, given ? false : isForgotten || undefined);
+  }
+
+  /** Makes a session that is nobody whoever the browser is by now. */
+  async #recallBrowser(): Promise<void> {
+    const { identity } = this.deps;
+    await this.reconnecting;
+    if (!this.account && !this.#isSecondTab && identity?.token) await this.#greet(identity.recall());
+  }
+
+  protected async becomeGuest(name?: string): Promise<void> {
+    await this.#recallBrowser();
+    if (this.account) return;
+    const guest = await this.ask('guest', { name });
+    // What another tab has stored can take a moment to show here.
+    await this.#recallBrowser();
+    if (!this.account) this.become(guest);
   }
 
   protected async ask<Name extends keyof Commands>(command: Name, args: Commands[Name][0]): Promise<Commands[Name][1]> {
@@ -162,7 +179,7 @@ export abstract class BaseSession {
     await this.reconnecting;
     const { identity, token } = this.deps;
     if (token || !identity?.hasChanged) return;
-    if (identity.token && !((this.seat || this.queueing) && identity.isAnother))
+    if (identity.token && !((this.seat || this.isEntering || this.queueing) && identity.isAnother))
       await this.#greet({ ...identity.recall(), token: identity.token });
     else if (!identity.token && this.token && !this.account?.guest) await this.ask('signOut', {});
   }

@@ -73,6 +73,11 @@ export class KeptIdentity {
     return { token, newTab: token !== own && !this.#onlooker };
   }
 
+  /** Runs an action while no other tab does. Only a secure page has locks. */
+  inTurn(action: () => Promise<unknown>): Promise<unknown> {
+    return withStorage('localStorage', () => navigator.locks.request(this.#key, action)) ?? action();
+  }
+
   /** With `forAllTabs`, the token becomes the browser's, and with `false` the tab's alone. */
   keep({ token, account: { id } }: Identity, forAllTabs?: boolean): void {
     const key = this.#key;

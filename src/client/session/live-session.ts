@@ -37,9 +37,12 @@ export class LiveSession extends BaseSession {
     return new LiveSession(deps).start();
   }
 
-  /** Makes the session a guest, if it is nobody. */
-  #arrive(name?: string): Promise<unknown> {
-    const arrival = this.#arriving.then(() => this.account ?? this.ask('guest', { name }).then(this.become));
+  /** Makes the session a guest, if it is nobody. Other tabs wait for that and for `enter`, and so find the guest at play. */
+  #arrive(name?: string, enter?: () => Promise<unknown>): Promise<unknown> {
+    const asGuest = () => this.becomeGuest(name).then(enter);
+    const arrival = this.#arriving.then(() =>
+      this.account ? enter?.() : (this.deps.identity?.inTurn(asGuest) ?? asGuest()),
+    );
     this.#arriving = arrival.catch(() => {});
     return arrival;
   }
@@ -151,8 +154,8 @@ export class LiveSession extends BaseSession {
         // A seat that came just before the connection was lost is taken back with it.
         if (isRetry && this.seat && this.seat !== before) return;
         if (isRetry && this.reconnecting) throw failure('disconnected', 'The server has stopped answering', true);
-        await this.#arrive();
-        await ask(isRetry);
+        this.isEntering = true;
+        await this.#arrive(undefined, () => ask(isRetry)).finally(() => (this.isEntering = false));
       });
       const { seat } = this;
       this.params = params;
