@@ -63,6 +63,16 @@ test('a browser that is turned away gets a page that tries again, and the API it
   expect(await (await get('/api/games')).json()).toMatchObject({ error: { code: 'busy' } });
 });
 
+test("a page's script and styles come even on a connection that is one too many, which is then closed", async () => {
+  const server = await limitedServer({ maxConnections: 1 });
+  await tcpClient(server);
+  for (const [path, status] of Object.entries({ 'main.js': 200, 'main.css?v=2': 200, '?main.js': 503 })) {
+    const answer = await fetch(`${server.url}/games/rps/${path}`);
+    expect([answer.status, answer.headers.get('Connection')]).toEqual([status, 'close']);
+    await answer.text();
+  }
+});
+
 test("in another program's server, WebSockets are counted", async () => {
   const server = await site({ addressConnections: 2, limitLoopback: true });
   const sockets = await times(3, () => webSocket(server));

@@ -21,6 +21,10 @@ interface Arrival {
 const nameOf = ({ localAddress, localPort, remoteAddress, remotePort }: Socket): string =>
   `${localAddress} ${localPort} ${remoteAddress} ${remotePort}`;
 
+/** A browser fetches these on further connections. Without them, a page that was let in stays blank and cannot try again. */
+const isPagePart = ({ method, url = '' }: IncomingMessage): boolean =>
+  method === 'GET' && /\.(js|css)$/.test(url.split('?')[0]);
+
 /** Counts connections from the moment that they are accepted, and HTTP requests, and says which are too many. */
 export class ConnectionLimits {
   private readonly arrivals = new Map<string, Arrival>();
@@ -65,8 +69,10 @@ export class ConnectionLimits {
     return (request, response) => {
       const { socket } = request;
       const from = this.addresses.ofRequest(request);
-      const hit = this.limitHitBy(socket) ?? limits.spend('addressCommandsPerSecond', from);
+      const tooMany = this.limitHitBy(socket);
+      const hit = (!isPagePart(request) && tooMany) || limits.spend('addressCommandsPerSecond', from);
       if (hit) return refuseRequest(request, response, hit);
+      if (tooMany) response.setHeader('Connection', 'close');
       response.setTimeout(limits.max.halfOpenSeconds * 1000, () => {
         if (!socket.writableLength) return;
         limits.count('halfOpenSeconds', from);
