@@ -43,8 +43,8 @@ test.for(PAGES)(
     expect(await page.innerText('body')).not.toContain('watching');
     expect(await page.getByRole('link', { name: 'Play again' }).getAttribute('href')).toBe(address);
 
-    for (const world of ['99', 'abc']) {
-      await page.goto(`${wire.url}games/${id}/?world=${world}`);
+    for (const query of ['world=99', 'world=abc', ...(id === 'shooter' ? ['level=nope', 'bots=abc'] : [])]) {
+      await page.goto(`${wire.url}games/${id}/?${query}`);
       expect(await page.getByRole('link', { name: /^Join / }).getAttribute('href')).toBe('./');
     }
   },

@@ -5,8 +5,9 @@ import { element, find, write } from './dom.js';
 
 const FEED_LINES = 4;
 const ADMIN_WORDS_MS = 15_000;
-/** The codes of `seat.closed`, and of a failed `follow`, which say so or that the link is wrong. */
-const WORLD_IS_GONE = ['finished', 'killed', 'crashed', 'ended', 'unknown-invite', 'unknown-world', 'bad-request'];
+/** The codes of `seat.closed`, and of a failed `follow`, which say so. */
+const WORLD_IS_GONE = ['finished', 'killed', 'crashed', 'ended', 'unknown-invite', 'unknown-world'];
+const LINK_IS_WRONG = ['bad-request', 'invalid-options'];
 
 export function announce(title: string, detail = ''): void {
   find('#banner').hidden = !title;
@@ -14,11 +15,12 @@ export function announce(title: string, detail = ''): void {
   write('#banner p', detail);
 }
 
-/** Offers this page's address again, and so the same invite, unless its world is gone. */
+/** Offers this page's address again, and so the same invite, unless its world is gone or the link is wrong. */
 export function showEnd(title: string, { code, message }: { code: string; message: string }): void {
   announce(title, message);
   document.body.dataset.status = 'closed';
-  const way = WORLD_IS_GONE.includes(code) ? { href: './', text: 'Join a public game' } : { href: location.href };
+  const leadsNowhere = WORLD_IS_GONE.includes(code) || LINK_IS_WRONG.includes(code);
+  const way = leadsNowhere ? { href: './', text: 'Join a public game' } : { href: location.href };
   Object.assign(find('#again'), way, { hidden: false });
 }
 

@@ -14,7 +14,7 @@ async function takeSeat(session: Session): Promise<Seat<Shooter>> {
   const options = Object.fromEntries(
     [...query]
       .filter(([name]) => Object.hasOwn(shooter.schema.options, name))
-      .map(([name, value]) => [name, name === 'level' ? value : Number(value)]),
+      .map(([name, value]) => [name, Number.isNaN(Number(value)) ? value : Number(value)]),
   );
   const seat = await session.follow(shooter, location.search, { options, resume: !query.has('private') });
   // A reload then comes back to this world, instead of making another.
