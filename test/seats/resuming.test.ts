@@ -144,3 +144,15 @@ test.for([5, 15, 25, 35, 45])('an entry whose connection breaks after %d ms give
   await clock.run(1000);
   expect([seat.status, seat.player, (await settled(session.seats())).length]).toEqual(['playing', 1, 1]);
 });
+
+test.for([-1, 0, 1, 15, 25, 45])('one who registers %d ms after a first play has that seat', async (ms) => {
+  const { connect, settled, clock } = await simulated(diary('a'));
+  const { session } = await connect({ latencyMs: 20 }, 'websocket');
+  const early = ms < 0 && session.register('Pat', 'secret');
+  const playing = session.play('a');
+  if (ms > 0) await clock.run(ms);
+  const [seat, member] = await settled(Promise.all([playing, early || session.register('Pat', 'secret')]));
+  const other = (await connect({}, 'websocket', session.token)).session;
+  expect([session.account, other.account]).toEqual([member, member]);
+  expect(await settled(other.seats())).toMatchObject([{ world: seat.world }]);
+});

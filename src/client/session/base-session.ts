@@ -25,6 +25,7 @@ export interface SessionDeps extends ConnectionDeps, RetryDeps {
 }
 
 type Greeting = { token?: string; newTab?: boolean };
+type SignIn = 'signIn' | 'register' | 'signInWithJwt';
 
 const LEFT: Failure = { code: 'left', message: 'You left the world' };
 
@@ -50,6 +51,8 @@ export abstract class BaseSession {
   /** Tells the server this session's next connection from another client's. */
   readonly #instance = String(Math.random());
   #established = false;
+  /** Settles when the last sign-in is answered. A guest that was asked for behind it would take its place. */
+  #signingIn: Promise<unknown> | undefined;
   /** The number that this connection knows the seat by. It is absent while the seat is being taken back. */
   #seatNumber: number | undefined;
   /** Whether the server has kept this tab apart from the guest that the browser keeps. */
@@ -126,11 +129,12 @@ export abstract class BaseSession {
 
   protected async becomeGuest(name?: string): Promise<void> {
     await this.#recallBrowser();
+    await this.#signingIn;
     if (this.account) return;
     const guest = await this.ask('guest', { name });
     // What another tab has stored can take a moment to show here.
     await this.#recallBrowser();
-    if (!this.account) this.become(guest);
+    if (!this.account) this.#become(guest);
   }
 
   protected async ask<Name extends keyof Commands>(command: Name, args: Commands[Name][0]): Promise<Commands[Name][1]> {
@@ -154,12 +158,18 @@ export abstract class BaseSession {
     if (changed) this.listeners.call('account', account);
   }
 
-  protected become = ({ account, token }: Identity): AccountInfo => {
+  protected signInBy<Name extends SignIn>(command: Name, args: Commands[Name][0]): Promise<AccountInfo> {
+    const answer = this.ask(command, args).then((identity) => this.#become(identity));
+    this.#signingIn = answer.catch(() => {});
+    return answer;
+  }
+
+  #become({ account, token }: Identity): AccountInfo {
     this.token = token;
     this.deps.identity?.keep({ account, token }, !account.guest || !this.#isSecondTab);
     this.#setAccount(account);
     return account;
-  };
+  }
 
   /** A page that is not running is away, and says so rather than leave the server to find out. */
   #pageChanged(hidden: boolean | undefined): void {

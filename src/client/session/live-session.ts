@@ -47,11 +47,9 @@ export class LiveSession extends BaseSession {
     return arrival;
   }
 
-  signIn = (name: string, password: string): Promise<AccountInfo> =>
-    this.ask('signIn', { name, password }).then(this.become);
-  register = (name: string, password: string): Promise<AccountInfo> =>
-    this.ask('register', { name, password }).then(this.become);
-  signInWithJwt = (jwt: string): Promise<AccountInfo> => this.ask('signInWithJwt', { jwt }).then(this.become);
+  signIn = (name: string, password: string): Promise<AccountInfo> => this.signInBy('signIn', { name, password });
+  register = (name: string, password: string): Promise<AccountInfo> => this.signInBy('register', { name, password });
+  signInWithJwt = (jwt: string): Promise<AccountInfo> => this.signInBy('signInWithJwt', { jwt });
   setName = (name: string): Promise<AccountInfo> => this.#arrive(name).then(() => this.ask('setName', { name }));
   signOut = (scope?: object): Promise<void> => this.tell('signOut', { ...scope });
   changePassword = (password: string, newPassword: string): Promise<void> =>
