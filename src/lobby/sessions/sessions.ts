@@ -44,10 +44,9 @@ export class Sessions implements Iterable<Session> {
       if (!seat || this.isStopping) return;
       const { world, facts } = seat.seating;
       // A paused world takes no joins, so whoever reloads its page must find their seat still there.
-      const isPaused = dropped && world?.id !== undefined && !!world.paused;
+      const isPaused = world?.id !== undefined && !!world.paused;
       const holdMs = Math.max(
-        isPaused ? Math.max(1, facts.schema.seats.holdMs) : 0,
-        dropped ? facts.schema.seats.holdMs : 0,
+        dropped ? Math.max(isPaused ? 1 : 0, facts.schema.seats.holdMs) : 0,
         clock.now() < this.refreshing.until ? this.refreshing.holdMs : 0,
       );
       if (seat.player && holdMs) seat.seating.hold(seat, holdMs);

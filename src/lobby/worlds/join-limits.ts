@@ -38,20 +38,23 @@ export class JoinLimits {
     const leadsBack = (entry: WorldEntry): boolean =>
       entry.game === schema.id &&
       entry.config.kind !== 'private' &&
-      entry.knows(id) &&
       optionFilterOf(schema, options, filter).fits(entry.describe().options);
-    if (!this.overload.reason || !this.worlds.all().some(leadsBack)) this.newcomer(caller);
+    if (!this.overload.reason || !this.worlds.knowing(id).some(leadsBack)) this.newcomer(caller);
   }
 
   /** At a limit on the number of worlds, ends a private one that nobody would miss, so that another can start. */
   async makeRoom(caller: Caller): Promise<void> {
-    const { limits, worlds } = this;
+    const { limits } = this;
     const { id } = accountOf(caller);
-    const owned = worlds.all().filter(({ config }) => config.owner !== undefined);
+    const owned = this.ownedWorlds();
     const own = owned.filter(({ config }) => config.owner === id);
     const isAccountFull = own.length >= limits.max.accountWorlds || this.hasAllPrivate(id);
     if (isAccountFull || owned.length >= limits.max.maxOwnedWorlds)
       await leastMissed(isAccountFull ? own : owned, id)?.kill('Nobody was in it, and a newer world needed its place');
+  }
+
+  private ownedWorlds(): WorldEntry[] {
+    return this.worlds.all().filter(({ config }) => config.owner !== undefined);
   }
 
   private hasAllPrivate(account: number): boolean {
@@ -73,7 +76,7 @@ export class JoinLimits {
     this.overload.requireRoom(caller.from);
     if (worlds.ownedBy(owner).length >= limits.max.accountWorlds)
       throw new LimitError(limits.refuse('accountWorlds', from));
-    if (worlds.all().filter(({ config }) => config.owner !== undefined).length >= limits.max.maxOwnedWorlds)
+    if (this.ownedWorlds().length >= limits.max.maxOwnedWorlds)
       throw new LimitError(limits.refuse('maxOwnedWorlds', from));
     limits.enforce('addressWorldsPerHour', from);
   }
