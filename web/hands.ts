@@ -15,7 +15,7 @@ const PICTURES = {
     <circle cx="32" cy="30" r="2" fill="#475569"/>`,
 };
 
-type Hand = keyof typeof PICTURES;
+export type Hand = keyof typeof PICTURES;
 
 export const pictureOf = (hand: Hand): SVGElement =>
   drawing(`<svg viewBox="0 0 64 64" role="img" aria-label="${hand}">${PICTURES[hand]}</svg>`);

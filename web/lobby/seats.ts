@@ -51,18 +51,11 @@ export function ownSeats(session: Session): Part {
 
   async function show(): Promise<void> {
     const seats = session.account ? await session.seats() : [];
-    const cards = seats.flatMap(({ world, invite, game }) =>
-      games
-        .filter(({ id }) => id === game)
-        .map((served) =>
-          card(
-            world,
-            invite,
-            served,
-            seats.some((other) => other.game === game && other.world !== world),
-          ),
-        ),
-    );
+    const cards = seats.flatMap(({ world, invite, game }) => {
+      const served = games.find(({ id }) => id === game);
+      const isOneOfSeveral = seats.some((other) => other.game === game && other.world !== world);
+      return served ? card(world, invite, served, isOneOfSeveral) : [];
+    });
     showList(find('#seats'), cards);
     clearTimeout(timer);
     // If this fails, so does the next refresh, which says why.

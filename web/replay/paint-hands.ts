@@ -1,8 +1,6 @@
 import type { Size } from '../animate.js';
-import { pictureOf } from '../hands.js';
+import { type Hand, pictureOf } from '../hands.js';
 import { disc, ring } from '../paint.js';
-
-type Hand = Parameters<typeof pictureOf>[0];
 
 export interface Side {
   readonly name: string;

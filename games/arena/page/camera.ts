@@ -1,4 +1,5 @@
 import type { Size } from '../../../web/animate.js';
+import { followingOffset } from '../../../web/following.js';
 import { HEIGHT, WIDTH } from '../game.js';
 
 export type Point = { readonly x: number; readonly y: number };
@@ -9,8 +10,6 @@ export type Camera = Point & { readonly scale: number };
 /** Below this scale, a new cell is too small to play. */
 const SMALLEST_SCALE = 0.5;
 const FOLLOWING_SCALE = 0.8;
-/** The view may go this many pixels past the map's edge, so that a cell there is clear of what lies over the map. */
-const OVERSHOOT = 190;
 
 /** Shows the whole map. On a small screen it follows the player's cell instead, and draws back as that grows. */
 export function cameraFor({ width, height }: Size, own: (Point & { radius: number }) | undefined): Camera {
@@ -19,7 +18,7 @@ export function cameraFor({ width, height }: Size, own: (Point & { radius: numbe
   const scale = isSmall ? Math.max(whole, Math.min(FOLLOWING_SCALE, Math.min(width, height) / 8 / own.radius)) : whole;
   const offset = (screen: number, map: number, focus = 0): number => {
     const spare = screen - map * scale;
-    return spare >= -1 ? spare / 2 : Math.max(spare - OVERSHOOT, Math.min(OVERSHOOT, screen / 2 - focus * scale));
+    return spare >= -1 ? spare / 2 : followingOffset(screen, map * scale, focus * scale);
   };
   return { x: offset(width, WIDTH, own?.x), y: offset(height, HEIGHT, own?.y), scale };
 }

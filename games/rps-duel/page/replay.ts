@@ -1,9 +1,8 @@
 import type { Player, State } from 'tickwell';
 import type { ReplayDrawing } from '../../../web/replay/drawing.js';
 import { paintHands } from '../../../web/replay/paint-hands.js';
-import type { Hand, rpsDuel } from '../game.js';
-
-type Round = { winner?: Player; plays: readonly { player: Player; hand?: Hand }[] };
+import type { rpsDuel } from '../game.js';
+import type { Round } from './show.js';
 
 function headline({ globals, duelists }: State<typeof rpsDuel>, round: Round | undefined): string {
   const nameOf = (winner: Player): string => duelists.find(({ player }) => player === winner)?.name ?? 'Their opponent';

@@ -5,7 +5,7 @@ import { pictureOf } from '../../../web/hands.js';
 import { BEATS, type Hand, ROUND_MS, rpsDuel, WINS_NEEDED } from '../game.js';
 
 type Duelist = State<typeof rpsDuel>['duelists'][number];
-type Round = { winner?: Player; plays: readonly { player: Player; hand?: Hand }[] };
+export type Round = { winner?: Player; plays: readonly { player: Player; hand?: Hand }[] };
 
 /** How long both hands stay on show, unless the player picks their next. */
 const REVEAL_MS = 2200;

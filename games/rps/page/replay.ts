@@ -1,8 +1,8 @@
+import type { Hand } from '../../../web/hands.js';
 import type { ReplayDrawing } from '../../../web/replay/drawing.js';
 import { paintHands } from '../../../web/replay/paint-hands.js';
-import { BEATS, type HANDS, type rps } from '../game.js';
+import { BEATS, type rps } from '../game.js';
 
-type Hand = (typeof HANDS)[number];
 type Round = { player: Hand; machine: Hand; playerScore: number; machineScore: number };
 
 function describe({ player, machine }: Round): string {

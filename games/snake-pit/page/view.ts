@@ -1,10 +1,9 @@
+import { followingOffset, OVERSHOOT } from '../../../web/following.js';
 import { HEIGHT, WIDTH } from '../game.js';
 
 /** The whole board is shown if a square then has this many pixels. Otherwise the view follows a snake. */
 const SMALLEST_SQUARE = 12;
 const FOLLOWING_SQUARE = 17;
-/** The view may go this many pixels past a wall, so that a snake there is clear of what lies over the board. */
-const OVERSHOOT = 190;
 
 /** The pixels to a square, and where the board's corner goes, on a screen that shows the square `focus`. */
 export function viewOf(
@@ -18,7 +17,7 @@ export function viewOf(
   const offset = (screen: number, squares: number, square: number): number => {
     const spare = screen - squares * scale;
     if (!follows || spare >= 2 * OVERSHOOT) return spare / 2;
-    return Math.max(spare - OVERSHOOT, Math.min(OVERSHOOT, screen / 2 - square * scale));
+    return followingOffset(screen, squares * scale, square * scale);
   };
   return { scale, left: offset(width, WIDTH, focus.x), top: offset(height, HEIGHT, focus.y) };
 }
