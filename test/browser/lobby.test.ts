@@ -1,24 +1,12 @@
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { RANKED_GAMES } from '../fixtures/ranked-games/index.js';
+import { identify, signIn } from '../support/browser/account-dialog.js';
 import { browser, noticed, PHONE, press, replaying, seated, shows, tab } from '../support/browser/browser.js';
 import { serverProcess, sessionOn } from '../support/process/servers.js';
 import { until } from '../support/until.js';
 
 const linkTo = (page: Page, name: string) => page.getByRole('link', { name, exact: true });
-
-async function identify(page: Page, way: 'I am new' | 'I have an account', name: string, password: string) {
-  if (!(await page.isVisible('dialog'))) await page.click('#account');
-  await page.getByLabel(way).check();
-  await page.getByLabel('Name').fill(name);
-  await page.getByLabel('Password', { exact: true }).fill(password);
-  await page.keyboard.press('Enter');
-}
-
-async function signIn(page: Page, name: string, password: string) {
-  await identify(page, 'I have an account', name, password);
-  await shows(page, '#account', name);
-}
 
 test('one tap plays the first game, and a small phone needs no sideways scrolling', async (context) => {
   const { open } = await browser(context);

@@ -1,19 +1,11 @@
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
+import { register, signIn } from '../support/browser/account-dialog.js';
 import { browser, noticed, press, seated, shows, tab } from '../support/browser/browser.js';
 import { apiOf } from '../support/clients/api.js';
 import { project } from '../support/process/dev-project.js';
 import { serverHere } from '../support/process/servers.js';
 import { until } from '../support/until.js';
-
-async function identify(page: Page, way: 'I am new' | 'I have an account', name: string, password: string) {
-  await page.click('#account');
-  await page.getByLabel(way).check();
-  await page.getByLabel('Name').fill(name);
-  await page.getByLabel('Password', { exact: true }).fill(password);
-  await page.keyboard.press('Enter');
-  await shows(page, '#account', name);
-}
 
 async function signOut(page: Page) {
   await page.click('#account');
@@ -84,7 +76,7 @@ test('a front page that was open before there was a guest registers that guest',
   await shows(lobby, '#account', 'Sign in');
   const playing = await game();
   await shows(lobby, '#account', (await seated(playing)).name);
-  await identify(lobby, 'I am new', 'Pat', 'secret');
+  await register(lobby, 'Pat', 'secret');
   await until(async () => !(await playing.inputValue('#name')).startsWith('Guest'));
   expect(await playing.inputValue('#name')).toBe('Pat');
 });
@@ -94,7 +86,7 @@ test('registering and signing out in one tab signs out the tab in which the gues
   const playing = await game();
   await seated(playing);
   const lobby = await front();
-  await identify(lobby, 'I am new', 'Pat', 'secret');
+  await register(lobby, 'Pat', 'secret');
   await signOut(lobby);
   await shows(playing, 'dialog', 'You were signed out');
   await playing.reload();
@@ -106,7 +98,7 @@ test("signing in elsewhere leaves a guest's game alone, even through a reload, a
   const playing = await game();
   const guest = await seated(playing);
   const [lobby, idle] = [await front(), await front()];
-  await identify(lobby, 'I have an account', 'mario', 'Its-aMe');
+  await signIn(lobby, 'mario', 'Its-aMe');
   await shows(idle, '#account', 'mario');
   await playing.reload();
   expect(await seated(playing)).toEqual(guest);
@@ -123,7 +115,7 @@ test("signing in elsewhere leaves a guest's place in the queue alone, even throu
   const waiting = await game('rps-duel/?queue');
   await shows(waiting, '#progress', / [1-9]\d* s/);
   const name = await waiting.inputValue('#name');
-  await identify(await front(), 'I have an account', 'mario', 'Its-aMe');
+  await signIn(await front(), 'mario', 'Its-aMe');
   await waiting.reload();
   await shows(waiting, '#progress', 'Ratings from');
   expect(await waiting.inputValue('#name')).toBe(name);
@@ -135,7 +127,7 @@ test('a guest who registers in another tab, and changes the password there, play
   const playing = await game();
   const { world } = await seated(playing);
   const lobby = await front();
-  await identify(lobby, 'I am new', 'Pat', 'secret');
+  await register(lobby, 'Pat', 'secret');
   await playing.reload();
   await seated(playing);
   await lobby.click('#account');

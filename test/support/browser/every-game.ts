@@ -7,7 +7,7 @@ import { keptPorts } from '../process/ports.js';
 import { scratchFolder, serverProcess, tickwell } from '../process/servers.js';
 import { until } from '../until.js';
 
-export const BUILT_IN = ['rps', 'rps-duel', 'snake', 'snake-pit', 'arena', 'arena-open'];
+const BUILT_IN = ['rps', 'rps-duel', 'snake', 'snake-pit', 'arena', 'arena-open'];
 export const GAMES = [...BUILT_IN, 'thirty-one', 'shooter', 'tumbler', 'fresh'];
 
 /** A server with the built-in games, the examples, and the project `fresh` as `tickwell new` makes it. */

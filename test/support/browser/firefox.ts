@@ -45,7 +45,5 @@ export async function firefox(test: TestContext) {
     reload: () => ask('browsingContext.reload', { context, wait: 'interactive' }),
     goBack: () => go(-1),
     goForward: () => go(1),
-    evaluate: async (expression: string) =>
-      (await ask('script.evaluate', { target: { context }, expression, awaitPromise: true })).result?.value,
   };
 }
