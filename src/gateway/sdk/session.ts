@@ -25,6 +25,7 @@ import type { IdentifyUser } from '../http/site-sign-in.js';
 import type { ConnectionRates } from '../network/connection-rates.js';
 import { parsed } from '../request-fields.js';
 import { handleInLobby } from './commands.js';
+import { watchList } from './list-watch.js';
 import { envelopeOf, requestSchema, type SdkRequest } from './request-schemas.js';
 import { type Audible, watchSilence } from './silence-watch.js';
 import type { Follower, WorldFeeds } from './world-feeds.js';
@@ -169,9 +170,7 @@ export class SdkSession implements SessionClient, Follower {
         return { seat: this.seatNumber };
       case 'watchWorlds':
         this.unwatch?.();
-        this.unwatch = request.on
-          ? listUpdates.add((json) => this.connection.send(`{"type":"worlds","worlds":${json}}`))
-          : undefined;
+        this.unwatch = watchList(listUpdates, request, this.connection);
         return;
       case 'udp':
         return this.connection.grantUdp();
