@@ -16,7 +16,8 @@ export class QueryQueue {
   /** Settles when all that was asked so far is answered. */
   done: Promise<void> = Promise.resolve();
   unanswered = 0;
-  private readonly waiting: Query[] = [];
+  /** The newest group, until it starts. */
+  private open: Query[] | undefined;
   private readonly groups: GroupCommit;
 
   /** A group starts only when the lanes that it is `behind` have answered all that they had been asked by then. */
@@ -24,18 +25,25 @@ export class QueryQueue {
     runner: Runner,
     private readonly answer: Answer,
     private readonly behind: readonly QueryQueue[] = [],
+    private readonly maxGroup = Infinity,
   ) {
     this.groups = new GroupCommit(runner);
   }
 
   add(query: Query): void {
     this.unanswered++;
-    if (this.waiting.push(query) === 1) this.done = this.done.then(() => this.runGroup());
+    if (this.open && this.open.length < this.maxGroup) {
+      this.open.push(query);
+      return;
+    }
+    const group = [query];
+    this.open = group;
+    this.done = this.done.then(() => this.runGroup(group));
   }
 
-  private async runGroup(): Promise<void> {
+  private async runGroup(group: Query[]): Promise<void> {
     await new Promise(setImmediate);
-    const group = this.waiting.splice(0);
+    if (this.open === group) this.open = undefined;
     await Promise.all(this.behind.map(({ done }) => done));
     this.answer(await this.groups.run(group));
     this.unanswered -= group.length;

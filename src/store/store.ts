@@ -4,6 +4,7 @@ import { PendingRequests } from '../base/pending-requests.js';
 import { StoreError, StoreUnavailable } from './errors.js';
 import { faultOfUrl, isPostgresUrl, nameOfUrl } from './postgres/url.js';
 import type { ArgumentsOf, Opened, OpenOptions, Queries, Query, QueryName, QueryResult } from './queries/queries.js';
+import { type Reader, SlowReads } from './slow-reads.js';
 
 export { StoreError, StoreUnavailable };
 
@@ -20,6 +21,7 @@ type OnAppend = (committed: Promise<unknown>) => void;
 export class Store {
   private readonly pending = new PendingRequests();
   private readonly unsent: Query[] = [];
+  private readonly slowReads: SlowReads | undefined;
   private closed: Promise<unknown> | undefined;
 
   /** `location` is the path of a SQLite file, or a PostgreSQL URL. */
@@ -41,13 +43,17 @@ export class Store {
       await worker.terminate();
       throw new StoreError(`Cannot open ${isUrl ? nameOfUrl(location) : location}: ${error}`);
     }
-    return { store: new Store(worker, onAppend), warning };
+    const forReader = { readonly: true, checked: true, timeoutMs: options.timeoutMs };
+    const openReader = async (): Promise<Reader> => (await Store.open(workerUrl, location, forReader)).store as Reader;
+    return { store: new Store(worker, options.readonly ? undefined : openReader, onAppend), warning };
   }
 
   private constructor(
     private readonly worker: Worker,
+    openReader: (() => Promise<Reader>) | undefined,
     private readonly onAppend?: OnAppend,
   ) {
+    this.slowReads = openReader && new SlowReads(openReader, () => this.query('caughtUp'));
     worker.on('message', (results: QueryResult[]) => {
       for (const { id, value, error, unavailable } of results) {
         if (error === undefined) this.pending.resolve(id, value);
@@ -61,6 +67,7 @@ export class Store {
     // A journal record that is refused here would leave a gap that the worker does not know of. Hosts bound those.
     if (this.pending.size >= MAX_PENDING && name !== 'append')
       return Promise.reject(new StoreUnavailable('the store is too far behind'));
+    if (this.slowReads?.takes(name)) return this.slowReads.run(name, args) as Promise<ResultOf<Name>>;
     const result = this.pending.ask<ResultOf<Name>>((id) => {
       if (this.unsent.push({ id, name, args }) === 1) queueMicrotask(() => this.send());
     });
@@ -74,11 +81,15 @@ export class Store {
 
   /** Finishes the queries that were asked, and closes the database. */
   async close(): Promise<void> {
-    if (!this.closed) {
-      this.send();
-      this.worker.postMessage(null);
-      this.closed = once(this.worker, 'exit');
-    }
+    this.closed ??= this.finish();
     await this.closed;
+  }
+
+  private async finish(): Promise<void> {
+    this.send();
+    // SQLite's last connection clears its log away, which only one that writes can do.
+    await this.slowReads?.close();
+    this.worker.postMessage(null);
+    await once(this.worker, 'exit');
   }
 }

@@ -8,7 +8,7 @@ import type { PooledHost } from './hosts/host-pool.js';
 import { resultsOf } from './stored-effects.js';
 
 function appendOf(world: LocalWorldHandle, write: JournalWrite): Append {
-  const { epoch, record, effects, names, ending, rewoundTo } = write;
+  const { epoch, record, effects, names, ending, rewoundTo, isRoutine } = write;
   const { scores, rankings, saves, resentFrom } = resultsOf(effects);
   return {
     world: world.id as number,
@@ -23,6 +23,7 @@ function appendOf(world: LocalWorldHandle, write: JournalWrite): Append {
     resentFrom,
     ending: ending && { cause: ending.cause, reason: ending.reason },
     rewoundTo,
+    isRoutine,
   };
 }
 

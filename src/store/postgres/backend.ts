@@ -22,7 +22,7 @@ const TIMEOUT_MS = 5000;
 const OPEN_MS = 10_000;
 /** How many times longer a statement may take that reads or deletes much. */
 const SLOW = 6;
-const READ_QUEUES = 3;
+const READ_QUEUES = 2;
 /** How long a close waits to say goodbye. */
 const GOODBYE_MS = 2000;
 
@@ -46,7 +46,8 @@ const isSharing = ({ shared, command }: OpenOptions): boolean => !!(shared || co
 
 /** Locks and migrates the database, as far as `options` allow. */
 async function prepare(url: string, control: Database, options: OpenOptions, writers: string[]): Promise<void> {
-  const { readonly, command, shared = false } = options;
+  const { readonly, checked, command, shared = false } = options;
+  if (checked) return;
   const format = await checkFormat(control);
   if (readonly && !format)
     throw new StoreError("it holds no Tickwell data. Name the server's database with --database");
@@ -62,7 +63,7 @@ async function prepare(url: string, control: Database, options: OpenOptions, wri
 
 /**
  * Opens PostgreSQL with a connection for each lane, so that nothing holds up the journal: one for writes about worlds,
- * one for accounts and all else, one for pruning, one for a node's lease, and a few for reads about worlds, which see
+ * one for accounts and all else, one for pruning, one for a node's lease, and two for reads about worlds, which see
  * all earlier writes.
  */
 export async function postgresBackend(url: string, options: OpenOptions, answer: Answer): Promise<Backend> {
@@ -89,7 +90,7 @@ export async function postgresBackend(url: string, options: OpenOptions, answer:
     if (UPKEEP.includes(name)) return upkeep;
     if (name in leaseWrites) return leases;
     if (name in WORLD_WRITES) return worlds;
-    if (!(name in WORLD_READS)) return general;
+    if (!(name in WORLD_READS || name === 'caughtUp')) return general;
     return reading.reduce((best, queue) => (queue.unanswered < best.unanswered ? queue : best));
   };
   const leave = async (): Promise<void> => {

@@ -23,6 +23,8 @@ export const reads = {
   ...playerNameReads,
   ...rankingReads,
   ...replayReads,
+  /** Like any read about worlds, it is answered after the writes that were asked before it. */
+  async caughtUp(_db: Database): Promise<void> {},
 };
 export const writes = {
   ...accountWrites,
@@ -62,6 +64,8 @@ export interface QueryResult {
 export interface OpenOptions {
   /** Neither migrates nor locks the database. */
   readonly readonly?: boolean;
+  /** With `readonly`: another thread has opened the database, so this one connects only for its first query. */
+  readonly checked?: boolean;
   /** For a node of a cluster: it runs beside other nodes, but not beside a lone server. */
   readonly shared?: boolean;
   /** For a command that writes, beside a cluster or no server. A lone one that was only cut off can go on afterwards. */
