@@ -14,6 +14,9 @@ const WATCH_MS = 250;
 /** Messages that came over the link while some before them are still on their way over the socket. */
 const MAX_EARLY_BYTES = 4 * 2 ** 20;
 
+export const LOST_BETWEEN = 'A message was lost between the socket and the link';
+export const malformed = (reason: string): string => `Malformed message: ${reason.replace(/\s+/g, ' ')}`;
+
 export interface DuplexListener {
   /** Throws a `WireError` for a malformed message, which closes the connection for good. */
   message(message: Message): void;
@@ -47,6 +50,8 @@ export class Duplex {
   link: Link | undefined;
   bytesSent = 0;
   bytesReceived = 0;
+  /** What the messages that wait for an earlier one count for. */
+  earlyBytes = 0;
   #socket: Socket | undefined;
   readonly #bySocket: Route;
   #byLink: Route | undefined;
@@ -58,7 +63,6 @@ export class Duplex {
   readonly #unconfirmed: Message[] = [];
   #linkMessages = 0;
   readonly #early = new Map<number, Message>();
-  #earlyBytes = 0;
   #stopWatching: (() => void) | undefined;
   #ended = false;
   readonly #clock: Clock;
@@ -74,6 +78,16 @@ export class Duplex {
   /** Whether messages now go over the link. */
   get usesLink(): boolean {
     return this.#byLink !== undefined && !this.#doubting;
+  }
+
+  /** Whether the next message may be given straight to the socket, and then to `countSent`. */
+  get isPlain(): boolean {
+    return !this.#ended && !this.link && this.#bySocket.outgoing === this.#sent;
+  }
+
+  countSent(bytes: number): void {
+    this.bytesSent += bytes;
+    this.#bySocket.outgoing = ++this.#sent;
   }
 
   /** Bytes must not change afterwards. */
@@ -211,29 +225,27 @@ export class Duplex {
       if (number === this.#received) this.#deliver(message);
       else if (number > this.#received && !this.#early.has(number)) this.#keepEarly(number, message);
     } catch (error) {
-      if (error instanceof WireError)
-        this.#end(Close.refused, `Malformed message: ${error.message.replace(/\s+/g, ' ')}`);
+      if (error instanceof WireError) this.#end(Close.refused, malformed(error.message));
       else this.#fail(error);
     }
   }
 
   #keepEarly(number: number, message: Message): void {
-    this.#early.set(number, message);
-    this.#earlyBytes += message.length + 1200;
-    if (!this.#socket || this.#earlyBytes > MAX_EARLY_BYTES)
-      this.#end(Close.broken, 'A message was lost between the socket and the link');
+    // A copy, since the bytes may be part of a far larger buffer, or of one that is used again.
+    this.#early.set(number, typeof message === 'string' ? message : new Uint8Array(message));
+    this.earlyBytes += message.length + 1200;
+    if (!this.#socket || this.earlyBytes > MAX_EARLY_BYTES) this.#end(Close.broken, LOST_BETWEEN);
   }
 
   #deliver(first: Message): void {
-    for (
-      let message: Message | undefined = first;
-      message !== undefined && !this.#ended;
-      message = this.#early.get(this.#received)
-    ) {
-      this.#early.delete(this.#received++);
+    for (let message: Message | undefined = first; message !== undefined && !this.#ended; ) {
+      this.#received++;
       this.bytesReceived += message.length;
       this.#listener.message(message);
+      if (!this.earlyBytes) return;
+      message = this.#early.get(this.#received);
+      this.#early.delete(this.#received);
+      if (!this.#early.size) this.earlyBytes = 0;
     }
-    if (!this.#early.size) this.#earlyBytes = 0;
   }
 }

@@ -1,5 +1,5 @@
 import { WireError } from '../wire/codecs/bits.js';
-import type { Chunk } from './packet.js';
+import { type Chunk, MAX_DATAGRAM_BYTES } from './packet.js';
 
 export type Message = string | Uint8Array;
 
@@ -9,7 +9,6 @@ export const CHUNK_WINDOW = 1024;
 const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
 
 function joined(pieces: readonly Uint8Array[], length: number): Uint8Array {
-  if (pieces.length === 1) return pieces[0];
   const whole = new Uint8Array(length);
   let at = 0;
   for (const piece of pieces) {
@@ -22,8 +21,10 @@ function joined(pieces: readonly Uint8Array[], length: number): Uint8Array {
 /** Puts chunks in order, once each, and joins them into messages. */
 export class Inbox {
   delivered = 0;
+  /** What the chunks that wait for an earlier one count for. */
+  earlyBytes = 0;
   readonly #early = new Map<number, Chunk>();
-  #pieces: Uint8Array[] = [];
+  readonly #pieces: Uint8Array[] = [];
   #length = 0;
   readonly #maxMessageBytes: number;
 
@@ -31,32 +32,31 @@ export class Inbox {
     this.#maxMessageBytes = maxMessageBytes;
   }
 
-  /** Whether a chunk is missing before some that have come. */
-  get hasGap(): boolean {
-    return this.#early.size > 0;
+  /** Returns the messages that these chunks complete, which may share their memory. What has to wait is copied. */
+  take(chunks: readonly Chunk[]): Message[] {
+    const early = this.#early;
+    const messages: Message[] = [];
+    for (const chunk of chunks) {
+      const { index } = chunk;
+      if (index >= this.delivered + CHUNK_WINDOW) throw new WireError('A chunk is too far ahead');
+      if (index > this.delivered) early.set(index, { ...chunk, bytes: new Uint8Array(chunk.bytes) });
+      for (let next = index === this.delivered && chunk; next; next = early.get(++this.delivered) ?? false) {
+        if (early.size) early.delete(next.index);
+        this.#join(next, messages);
+      }
+    }
+    this.earlyBytes = early.size * MAX_DATAGRAM_BYTES;
+    return messages;
   }
 
-  /** Returns the messages that these chunks complete. */
-  take(chunks: readonly Chunk[]): Message[] {
-    for (const chunk of chunks) {
-      if (chunk.index >= this.delivered + CHUNK_WINDOW) throw new WireError('A chunk is too far ahead');
-      if (chunk.index >= this.delivered) this.#early.set(chunk.index, chunk);
-    }
-    const messages: Message[] = [];
-    for (let chunk = this.#early.get(this.delivered); chunk; chunk = this.#early.get(this.delivered)) {
-      this.#early.delete(this.delivered++);
-      if (!chunk.last && !chunk.bytes.length) throw new WireError('A chunk is empty');
-      this.#length += chunk.bytes.length;
-      if (this.#length > this.#maxMessageBytes)
-        throw new WireError(`A message is longer than ${this.#maxMessageBytes} bytes`);
-      // A piece that waits is copied, or a few bytes could keep a whole packet alive.
-      this.#pieces.push(chunk.last ? chunk.bytes : new Uint8Array(chunk.bytes));
-      if (!chunk.last) continue;
-      const bytes = joined(this.#pieces, this.#length);
-      messages.push(chunk.text ? utf8.decode(bytes) : bytes);
-      this.#pieces = [];
-      this.#length = 0;
-    }
-    return messages;
+  #join({ bytes, last, text }: Chunk, messages: Message[]): void {
+    if (!last && !bytes.length) throw new WireError('A chunk is empty');
+    this.#length += bytes.length;
+    if (this.#length > this.#maxMessageBytes)
+      throw new WireError(`A message is longer than ${this.#maxMessageBytes} bytes`);
+    if (!last) return void this.#pieces.push(new Uint8Array(bytes));
+    const whole = this.#pieces.length ? joined([...this.#pieces.splice(0), bytes], this.#length) : bytes;
+    messages.push(text ? utf8.decode(whole) : whole);
+    this.#length = 0;
   }
 }

@@ -55,7 +55,7 @@ export class Link {
   /** Opening takes three round trips, so until this moment any packet keeps the link from timing out. */
   readonly #openBy: number;
   readonly outbox: Outbox;
-  private readonly inbox: Inbox;
+  readonly inbox: Inbox;
   private readonly window = new PacketWindow();
   readonly #clock: Clock;
   private nextNumber = 0;
@@ -137,7 +137,7 @@ export class Link {
 
   #takeData({ ack, wantsAck }: Packet & { kind: 'data' }, messages: readonly Message[], now: number): void {
     if (wantsAck) {
-      const urgent = ++this.#unacked >= ACK_EVERY || this.inbox.hasGap || !this.isOpen;
+      const urgent = ++this.#unacked >= ACK_EVERY || this.inbox.earlyBytes > 0 || !this.isOpen;
       this.#ackAt = Math.min(this.#ackAt, urgent ? now : now + ACK_DELAY_MS);
     }
     if (ack) this.outbox.acknowledge(ack, now);

@@ -6,6 +6,8 @@ export interface Socket {
   send(message: Message): void;
   /** Whether `send` is done with the bytes when it returns. */
   readonly copies?: boolean;
+  /** At the server's end: see `FrameSink`. */
+  sendInPlace?(run: Uint8Array, start: number, end: number): boolean;
   /** The bytes that wait to leave. */
   backlog(): number;
   roundTripMs?(): number | undefined;
@@ -17,6 +19,7 @@ export interface Socket {
 
 /** Hears what comes from the other end of a socket. */
 export interface SocketListener {
+  /** At the server's end, the bytes are overwritten after the call. */
   receive(message: Message): void;
   closed(code: number, reason: string): void;
 }

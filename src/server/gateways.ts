@@ -16,6 +16,7 @@ import type { PracticeChoice } from '../gateway/text/player.js';
 import { TcpGateway } from '../gateway/text/tcp-server.js';
 import { UdpGateway } from '../gateway/text/udp-binding.js';
 import { refuseUpgrade } from '../gateway/websocket/refuse-upgrade.js';
+import { WebSocketRoutes } from '../gateway/websocket/routes.js';
 import { WebSocketGateway } from '../gateway/websocket/server.js';
 import { LINK_BYTE } from '../link/node/encryption.js';
 import type { DevTools } from './dev-hooks.js';
@@ -65,7 +66,7 @@ export function openGateways(
   const udpLinks = new UdpLinks(send, { address: publicAddress, port, family }, linkSettings, drops);
   const webrtc = webrtcPort && new WebRtcLinks(webrtcPort, linkSettings, drops, network, traffic.webrtc);
   const sdk = new SdkConnections({ udp: udpLinks, webrtc }, deps);
-  const websocket = new WebSocketGateway(sdk, network, deps);
+  const websocket = new WebSocketGateway(network, deps);
   const udp = new UdpGateway(send, settings.bareIds, clock, limits.max.maxDatagramBytes);
   const tcp = new TcpGateway(udp, practice, deps);
 
@@ -83,6 +84,7 @@ export function openGateways(
     }),
   );
   const connectionLimits = new ConnectionLimits(limits, deps.addresses);
+  const routes = new WebSocketRoutes({ websocket, sdk, connectionLimits }, deps);
   connectionLimits.watch(listeners.tcp, 'text');
   connectionLimits.watch(listeners.http, 'http');
   onConnection(listeners.tcp, (socket) => traffic.watch(socket, 'tcp'));
@@ -92,8 +94,8 @@ export function openGateways(
     const hit = connectionLimits.limitHitByUpgrade(request);
     if (settings.role === 'host') refuseUpgrade(stream, 404, 'This node is only a host. Connect to a gateway');
     else if (!deps.origins.admits(request)) refuseUpgrade(stream, 403, ORIGIN_REFUSED);
-    else if (hit) websocket.turnAway(request, stream, head, hit.message);
-    else if (!devTools?.upgrade(request, stream, head)) websocket.upgrade(request, stream, head);
+    else if (hit) websocket.turnAway({ request, stream, head, from: deps.addresses.ofRequest(request) }, hit.message);
+    else if (!devTools?.upgrade(request, stream, head)) routes.upgrade(request, stream, head);
   });
   if (settings.lag || settings.loss) {
     log.warn(
@@ -108,7 +110,7 @@ export function openGateways(
       const losses = links.map(({ outbox }) => outbox.path.loss);
       const sessions = { tcp: 0, websocket: 0, udp: 0, webrtc: 0 };
       for (const { client } of deps.sessions) {
-        const way = client.report?.().wire;
+        const way = client.wire;
         if (way) sessions[way === 'text' ? 'tcp' : way === 'adapter' ? 'websocket' : way]++;
       }
       return {

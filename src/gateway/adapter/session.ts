@@ -17,6 +17,7 @@ const SERVER_ERROR = 1011;
 
 /** A client on an adapter's path. It plays as a guest, in the same worlds as everyone else. */
 export class AdapterSession implements SessionClient {
+  readonly wire = 'adapter';
   private readonly session: Session;
   private readonly waiting: (string | Uint8Array)[] = [];
   private readonly notes: ClientLog;
@@ -91,7 +92,7 @@ export class AdapterSession implements SessionClient {
   }
 
   report(): WireReport {
-    return { wire: 'adapter', roundTripMs: this.socket.roundTripMs?.() };
+    return { wire: this.wire, roundTripMs: this.socket.roundTripMs?.() };
   }
 
   unseated({ code, message }: Failure): void {

@@ -1,8 +1,8 @@
 import { type Clock, every } from '../../base/clock.js';
 import { drain } from '../../game/tables/bag.js';
 import { BitWriter } from '../../wire/codecs/bits.js';
-import { readWorldFrame, type WorldFrameVisitor } from '../../wire/frames/world-frame.js';
-import { type FeedCell, type FrameSink, Subscriber } from './subscriber.js';
+import { MALFORMED, readWorldFrame, type WorldFrameVisitor } from '../../wire/frames/world-frame.js';
+import { type FeedCell, type FrameSink, HEADROOM, Subscriber } from './subscriber.js';
 
 /** A client with more than this waiting to leave is skipped. */
 export const MAX_BACKLOG_BYTES = 256 * 1024;
@@ -70,19 +70,24 @@ export class Feed implements WorldFrameVisitor {
     if (!header) return;
     const all = (this.all ??= [...this.viewers.values()].flat());
     for (let from = 0, to = 0; from < all.length; from = to) {
+      out.bits(0, 8 * HEADROOM);
       for (; to < all.length && out.length < RUN_BYTES; to++) {
         all[to].pass(out, bytes, header, this.frames, this.source.tickMs);
         all[to].runEnd = out.length;
       }
       const run = out.borrow();
-      for (let i = from, start = 0; i < to; start = all[i++].runEnd) this.send(all[i], run, start);
+      for (let i = from, start = HEADROOM; i < to; start = all[i++].runEnd) this.send(all[i], run, start);
     }
   }
 
   private send(subscriber: Subscriber, run: Uint8Array, start: number): void {
     const { sink, runEnd } = subscriber;
     if (subscriber.state === 'gone') return;
-    if (runEnd > start) sink.send(run.subarray(start, runEnd));
+    if (runEnd > start) {
+      // A sink that takes a frame in place had no backlog.
+      if (sink.sendInPlace?.(run, start, runEnd)) return;
+      sink.send(run.subarray(start, runEnd));
+    }
     if (subscriber.isOverfull) this.giveUp(subscriber);
     else if (subscriber.state === 'live' && sink.backlog() > MAX_BACKLOG_BYTES + subscriber.freshBytes)
       this.stall(subscriber);
@@ -161,7 +166,10 @@ export class Feed implements WorldFrameVisitor {
   }
 
   input(viewer: number, id: number, rejection: string | undefined): void {
-    for (const subscriber of this.viewers.get(viewer) ?? []) subscriber.acknowledgeInput(id, rejection);
+    for (const subscriber of this.viewers.get(viewer) ?? []) {
+      if (id !== MALFORMED) subscriber.acknowledgeInput(id, rejection);
+      else if (subscriber.state !== 'new') subscriber.sink.malformed?.(rejection as string);
+    }
   }
 
   controls(viewer: number, id: number): void {

@@ -19,11 +19,20 @@ export interface FeedCell {
 export interface FrameSink {
   /** `frame` is overwritten after the call. */
   send(frame: Uint8Array): void;
+  /**
+   * Sends the frame that lies in a part of `run`, if that can be done now and with no copy, and may overwrite the
+   * `HEADROOM` bytes before it. If it returns false, `send` is called.
+   */
+  sendInPlace?(run: Uint8Array, start: number, end: number): boolean;
   /** The bytes that were sent and have not yet left. */
   backlog(): number;
   /** The client has fallen too far behind to be caught up. */
   giveUp(): void;
+  /** The world could not decode what the client sent. */
+  malformed?(reason: string): void;
 }
+
+export const HEADROOM = 4;
 
 /** The most that is kept for a client that is being skipped: bytes of events, and of rejections. */
 export const MAX_PENDING_BYTES = 2 ** 20;

@@ -17,6 +17,16 @@ interface Arrival {
   readonly hasAddress?: boolean;
 }
 
+/** What a connection counts for, until its socket and all who keep its place have ended. */
+interface Place {
+  holders: number;
+  readonly frees: (() => void)[];
+}
+
+function release(place: Place): void {
+  if (!--place.holders) for (const free of place.frees) free();
+}
+
 /** The same for a TLS socket as for the socket under it. */
 const nameOf = ({ localAddress, localPort, remoteAddress, remotePort }: Socket): string =>
   `${localAddress} ${localPort} ${remoteAddress} ${remotePort}`;
@@ -29,6 +39,7 @@ const isPagePart = ({ method, url = '' }: IncomingMessage): boolean =>
 export class ConnectionLimits {
   private readonly arrivals = new Map<string, Arrival>();
   private readonly byAddress = new Counts();
+  private readonly places = new Map<string, Place>();
   private admitted = 0;
   private readonly beingTold = new Set<Socket>();
 
@@ -82,6 +93,27 @@ export class ConnectionLimits {
     };
   }
 
+  /** Keeps a connection counted after its socket has closed, until the result is called. */
+  keepPlace(socket: Socket): () => void {
+    const place = this.places.get(nameOf(socket));
+    if (!place) return () => {};
+    place.holders++;
+    return () => release(place);
+  }
+
+  private onLeaving(socket: Socket, free: () => void): void {
+    const name = nameOf(socket);
+    const known = this.places.get(name);
+    // Sockets that were reset before they were accepted, and those on a pipe, all have one name.
+    if (known && socket.remotePort) return void known.frees.push(free);
+    const place = { holders: 1, frees: [free] };
+    this.places.set(name, place);
+    socket.once('close', () => {
+      if (this.places.get(name) === place) this.places.delete(name);
+      release(place);
+    });
+  }
+
   close(): void {
     for (const socket of this.beingTold) socket.destroy();
   }
@@ -105,7 +137,7 @@ export class ConnectionLimits {
     const hit = this.admitAddress(socket, from);
     if (hit) return hit;
     this.admitted++;
-    socket.once('close', () => this.admitted--);
+    this.onLeaving(socket, () => this.admitted--);
     return undefined;
   }
 
@@ -117,7 +149,7 @@ export class ConnectionLimits {
       this.byAddress.of(key) >= limits.max.addressConnections
         ? limits.refuse('addressConnections', from)
         : limits.spend('addressCommandsPerSecond', from);
-    if (!hit) socket.once('close', this.byAddress.add(key));
+    if (!hit) this.onLeaving(socket, this.byAddress.add(key));
     return hit;
   }
 

@@ -1,88 +1,176 @@
+import type { Clock } from '../../base/clock.js';
 import { messageOf, stackOf } from '../../base/errors.js';
-import { Duplex, type DuplexListener } from '../../link/duplex.js';
+import type { Log } from '../../base/log.js';
+import { Duplex, type DuplexListener, LOST_BETWEEN, malformed } from '../../link/duplex.js';
 import type { Message } from '../../link/inbox.js';
-import type { Socket } from '../../link/socket.js';
+import type { Socket, SocketListener } from '../../link/socket.js';
 import { LobbyError } from '../../lobby/errors.js';
-import type { ClientAddress } from '../../lobby/limits/limits.js';
-import type { WireReport } from '../../wire/messages/admin.js';
-import { Close, isDeliberate, type UdpGrant } from '../../wire/messages/lobby.js';
+import type { ClientAddress, Limits } from '../../lobby/limits/limits.js';
+import { SPECTATORS } from '../../wire/frames/world-frame.js';
+import { headerOf } from '../../wire/messages/input.js';
+import { Close, isDeliberate, type ServerMessage, type UdpGrant } from '../../wire/messages/lobby.js';
 import { PIECE_BYTES, piecesOf } from '../../wire/messages/pieces.js';
 import type { UdpLinks } from '../datagram/udp-links.js';
 import type { WebRtcLinks } from '../datagram/webrtc-links.js';
-import type { GatewayDeps } from '../deps.js';
-import type { IdentifyUser } from '../http/site-sign-in.js';
+import type { FrameSink } from '../fanout/subscriber.js';
 import { ConnectionRates, PACKET_BYTES } from '../network/connection-rates.js';
-import { SdkSession, type SessionConnection } from './session.js';
-import type { WorldFeeds } from './world-feeds.js';
+import type { EarlyHolder, EarlyMessages } from './early-messages.js';
+import { envelopeOf } from './envelope.js';
+import { SeatInputs } from './seat-inputs.js';
+import type { ConnectionSession, Place, SdkWire, SessionConnection } from './session-connection.js';
+import { type Audible, watchSilence } from './silence-watch.js';
+import type { PlayedWorld, WorldFeeds } from './world-feeds.js';
 
 /** Frames are skipped long before this. It stops a client that joins again and again, and reads nothing. */
 export const MAX_UNREAD_BYTES = 32 * 2 ** 20;
 
-/** What all of a gateway's SDK connections share. */
-export interface ConnectionParent {
-  readonly links: { readonly udp?: UdpLinks; readonly webrtc?: WebRtcLinks };
+export interface Links {
+  readonly udp?: UdpLinks;
+  readonly webrtc?: WebRtcLinks;
+  /** Whether the process is too short of CPU for more links, each of which costs more than a WebSocket. */
+  isBusy?(): boolean;
+}
+
+export interface SocketDeps {
+  readonly limits: Limits;
+  readonly clock: Clock;
+  readonly log: Log;
+}
+
+/** What all the SDK connections of a process share. */
+export interface ConnectionParent extends SocketDeps {
+  readonly links: Links;
   readonly connections: Set<SdkConnection>;
   readonly feeds: WorldFeeds;
-  readonly deps: GatewayDeps;
+  readonly early: EarlyMessages;
+}
+
+/** Who a connection is with. */
+export interface Peer {
+  /** For the log. */
+  readonly name: string;
+  readonly from: ClientAddress | undefined;
+  /** The server's address as this client's socket reached it. */
+  readonly reachedAt: string;
 }
 
 /** One connection of the SDK. It begins on a WebSocket, and may gain a datagram link. */
-export class SdkConnection implements SessionConnection, DuplexListener {
-  readonly duplex: Duplex;
-  readonly rates: ConnectionRates;
-  takesPieces = false;
-  private readonly session: SdkSession;
+export class SdkConnection implements SessionConnection, DuplexListener, FrameSink, Audible, EarlyHolder {
+  private readonly duplex: Duplex;
+  private readonly rates: ConnectionRates;
+  private readonly inputs = new SeatInputs();
+  private readonly session: ConnectionSession;
+  private takesPieces = false;
   /** How much of what waits to leave may be replies and notices. */
   private unreadText = 0;
   private abandonOffer: (() => void) | undefined;
+  private unsubscribe: (() => void) | undefined;
+  private stopWatchingSilence: (() => void) | undefined;
   private packets = 0;
   /** What `duplex` had received at the last probe. */
   private receivedAtProbe = 0;
   private linkKind: 'udp' | 'webrtc' = 'udp';
 
   constructor(
-    private readonly name: string,
     private readonly socket: Socket,
-    /** The server's address as this client's socket reached it. */
-    private readonly reachedAt: string,
+    private readonly peer: Peer,
     private readonly parent: ConnectionParent,
-    identifyUser?: IdentifyUser,
-    private readonly from?: ClientAddress,
+    sessionOf: (connection: SdkConnection) => ConnectionSession,
   ) {
-    this.duplex = new Duplex(socket, parent.deps.clock, this);
-    this.rates = new ConnectionRates(parent.deps.limits, from, ({ message }) => this.close(Close.refused, message));
-    this.session = new SdkSession(name, this, parent.feeds, parent.deps, identifyUser, from);
+    this.duplex = new Duplex(socket, parent.clock, this);
+    this.rates = new ConnectionRates(parent.limits, peer.from, ({ message }) => this.close(Close.refused, message));
     parent.connections.add(this);
+    this.session = sessionOf(this);
   }
 
+  private get isOpen(): boolean {
+    return this.parent.connections.has(this);
+  }
+
+  get socketListener(): SocketListener {
+    return {
+      receive: (message) => {
+        this.duplex.fromSocket(message);
+        this.noteEarly();
+      },
+      closed: (code, reason) => this.duplex.socketClosed(code, reason),
+    };
+  }
+
+  /** Throws a `WireError` for a message that no SDK would send. */
   message(message: Message): void {
-    this.session.receive(message);
+    if (typeof message === 'string') return this.command(message);
+    const hit = this.rates.input(message.length);
+    const notice = this.inputs.pass(headerOf(message), message, hit);
+    if (notice) this.notify(notice);
+  }
+
+  private command(json: string): void {
+    const { id, command } = envelopeOf(json);
+    const hit = this.rates.command(json.length);
+    if (hit) this.notify({ type: 'failure', id, failure: { code: hit.code, message: hit.message } });
+    else if (command === 'ping') this.notify({ type: 'reply', id, result: null });
+    else this.session.command(json);
   }
 
   failed(error: unknown): void {
-    this.parent.deps.log.error(
-      `${this.name}: The server failed to serve its connection: ${messageOf(error)}`,
-      stackOf(error),
-    );
+    const what = `${this.peer.name}: The server failed to serve its connection: ${messageOf(error)}`;
+    this.parent.log.error(what, stackOf(error));
   }
 
   closed(code: number): void {
     if (!this.parent.connections.delete(this)) return;
     this.abandonOffer?.();
+    this.parent.early.forget(this);
     // Not within the call that closed the connection, which may be in the middle of a change to the seat.
-    queueMicrotask(() => this.session.closed(!isDeliberate(code)));
+    queueMicrotask(() => {
+      this.exit();
+      this.session.closed(!isDeliberate(code));
+    });
+  }
+
+  enter(world: PlayedWorld, { seat, player, tickMs, silenceMs }: Place): void {
+    const { feeds, clock } = this.parent;
+    this.exit();
+    if (!this.isOpen) return;
+    this.inputs.enter(world, seat, player);
+    this.unsubscribe = feeds.subscribe(world, tickMs, player ?? SPECTATORS, this);
+    if (!player || !silenceMs) return;
+    this.stopWatchingSilence = watchSilence(clock, silenceMs, this, (isHeard) => this.session.presence(seat, isHeard));
+  }
+
+  exit(): void {
+    this.inputs.exit();
+    this.unsubscribe?.();
+    this.stopWatchingSilence?.();
+    this.unsubscribe = this.stopWatchingSilence = undefined;
+  }
+
+  private notify(message: ServerMessage): void {
+    this.send(JSON.stringify(message));
+  }
+
+  sendInPieces(): void {
+    this.takesPieces = true;
+  }
+
+  sendInPlace(run: Uint8Array, start: number, end: number): boolean {
+    const { duplex } = this;
+    if (end - start > PIECE_BYTES || !duplex.isPlain || !this.socket.sendInPlace?.(run, start, end)) return false;
+    duplex.countSent(end - start);
+    return true;
   }
 
   send(message: Message): void {
     const { duplex } = this;
     const { unsentBytes } = duplex;
-    const { limits } = this.parent.deps;
+    const { limits } = this.parent;
     const unreadText = Math.min(this.unreadText, unsentBytes);
     const isText = typeof message === 'string';
     this.unreadText = isText ? unreadText + message.length : unreadText;
     if (unsentBytes > MAX_UNREAD_BYTES) this.close(Close.tooSlow, 'The client reads too slowly');
-    else if (isText && unreadText > limits.max.maxUnreadBytes && this.parent.connections.has(this))
-      this.close(Close.tooSlow, limits.refuse('maxUnreadBytes', this.from).message);
+    else if (isText && unreadText > limits.max.maxUnreadBytes && this.isOpen)
+      this.close(Close.tooSlow, limits.refuse('maxUnreadBytes', this.peer.from).message);
     else if (this.takesPieces && message.length > PIECE_BYTES)
       for (const piece of piecesOf(message)) duplex.send(piece);
     else duplex.send(isText || (this.socket.copies && !duplex.link) ? message : Buffer.from(message));
@@ -97,27 +185,44 @@ export class SdkConnection implements SessionConnection, DuplexListener {
     this.closed(code);
   }
 
-  private requireLinks<Links>(links: Links | undefined, what: string): Links {
-    if (links && this.parent.connections.has(this)) return links;
-    throw new LobbyError('no-link', `The server does not offer ${what}`);
+  giveUp(): void {
+    this.parent.limits.count('unreadFrames', this.peer.from);
+    this.close(Close.tooSlow, 'The client fell too far behind');
   }
 
-  private logMove(to: 'UDP' | 'WebRTC'): () => void {
-    return () => {
-      this.linkKind = to === 'UDP' ? 'udp' : 'webrtc';
-      this.parent.deps.log.info(`${this.name} has moved to ${to}`);
-    };
+  malformed(reason: string): void {
+    this.close(Close.refused, malformed(reason));
   }
 
-  report(): WireReport {
+  get earlyBytes(): number {
+    return this.duplex.earlyBytes + (this.duplex.link?.inbox.earlyBytes ?? 0);
+  }
+
+  get bytesDelivered(): number {
+    return this.duplex.bytesReceived;
+  }
+
+  private noteEarly(): void {
+    if (this.earlyBytes && this.isOpen) this.parent.early.note(this);
+  }
+
+  dropForGap(): void {
+    this.close(Close.broken, LOST_BETWEEN);
+  }
+
+  get wire(): SdkWire {
+    return this.duplex.usesLink ? this.linkKind : 'websocket';
+  }
+
+  roundTripMs(): number | undefined {
     const { link, usesLink } = this.duplex;
-    if (link && usesLink) return { wire: this.linkKind, roundTripMs: link.outbox.path.roundTripMs };
-    return { wire: 'websocket', roundTripMs: this.socket.roundTripMs?.() };
+    return link && usesLink ? link.outbox.path.roundTripMs : this.socket.roundTripMs?.();
   }
 
   private readonly heard = (bytes: number): void => {
     this.packets++;
     this.rates.bytes(bytes + PACKET_BYTES);
+    this.noteEarly();
   };
 
   get signsOfLife(): number {
@@ -133,6 +238,20 @@ export class SdkConnection implements SessionConnection, DuplexListener {
     this.receivedAtProbe = bytesReceived;
   }
 
+  private requireLinks<Kind>(links: Kind | undefined, what: string): Kind {
+    if (!links || !this.isOpen) throw new LobbyError('no-link', `The server does not offer ${what}`);
+    if (!this.parent.links.isBusy?.()) return links;
+    throw new LobbyError('busy', `The server is too busy for ${what} just now. Play goes on over the WebSocket`);
+  }
+
+  private logMove(to: 'UDP' | 'WebRTC'): () => void {
+    return () => {
+      this.linkKind = to === 'UDP' ? 'udp' : 'webrtc';
+      this.parent.log.info(`${this.peer.name} has moved to ${to}`);
+      this.session.moved?.();
+    };
+  }
+
   grantUdp(): UdpGrant {
     const { link, grant } = this.requireLinks(this.parent.links.udp, 'a link over UDP').grant(this.heard);
     this.duplex.adopt(link, this.logMove('UDP'));
@@ -143,7 +262,7 @@ export class SdkConnection implements SessionConnection, DuplexListener {
     this.abandonOffer?.();
     const { answer, abandon } = this.requireLinks(this.parent.links.webrtc, 'WebRTC').answer(
       offer,
-      this.reachedAt,
+      this.peer.reachedAt,
       this.heard,
       (link) => this.duplex.adopt(link, this.logMove('WebRTC')),
     );

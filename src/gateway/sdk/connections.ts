@@ -1,27 +1,21 @@
-import type { IncomingMessage } from 'node:http';
 import type { Socket, SocketListener } from '../../link/socket.js';
 import { Close } from '../../wire/messages/lobby.js';
-import type { GatewayDeps } from '../deps.js';
-import { type ConnectionParent, SdkConnection } from './connection.js';
+import { type ConnectionParent, type Links, type Peer, SdkConnection, type SocketDeps } from './connection.js';
+import { EarlyMessages } from './early-messages.js';
+import type { ConnectionSession } from './session-connection.js';
 import { WorldFeeds } from './world-feeds.js';
 
-/** The SDK's connections. */
+/** The SDK's connections whose sockets this process has. */
 export class SdkConnections {
   private readonly parent: ConnectionParent;
 
-  constructor(links: ConnectionParent['links'], deps: GatewayDeps) {
-    this.parent = { links, deps, connections: new Set(), feeds: new WorldFeeds(deps.clock) };
+  constructor(links: Links, { limits, clock, log }: SocketDeps) {
+    const early = new EarlyMessages(clock, limits.max.halfOpenSeconds * 1000);
+    this.parent = { links, limits, clock, log, early, connections: new Set(), feeds: new WorldFeeds(clock) };
   }
 
-  /** `reachedAt` is the server's address as this client's socket reached it. */
-  open(name: string, socket: Socket, reachedAt: string, request?: IncomingMessage): SocketListener {
-    const identifyUser = request && this.parent.deps.site?.identifierFor(request);
-    const from = request && this.parent.deps.addresses.ofRequest(request);
-    const { duplex } = new SdkConnection(name, socket, reachedAt, this.parent, identifyUser, from);
-    return {
-      receive: (message) => duplex.fromSocket(message),
-      closed: (code, reason) => duplex.socketClosed(code, reason),
-    };
+  open(socket: Socket, peer: Peer, sessionOf: (connection: SdkConnection) => ConnectionSession): SocketListener {
+    return new SdkConnection(socket, peer, this.parent, sessionOf).socketListener;
   }
 
   /** Tells every client that the server will be back. */

@@ -1,13 +1,10 @@
-import type { Socket } from '../../link/socket.js';
+import type { Schema } from '../../game/schema/schema.js';
 import { failureOf, LobbyError, notInAWorld } from '../../lobby/errors.js';
-import type { ClientAddress, LimitHit } from '../../lobby/limits/limits.js';
+import type { ClientAddress } from '../../lobby/limits/limits.js';
 import type { Session, SessionClient } from '../../lobby/sessions/session.js';
 import { type Seat, worldOf } from '../../lobby/sessions/session.js';
-import type { WorldHandle } from '../../supervisor/handles/world-handle.js';
-import { GameCodec } from '../../wire/codecs/game-codec.js';
-import { SPECTATORS } from '../../wire/frames/world-frame.js';
 import type { WireReport } from '../../wire/messages/admin.js';
-import { type ClientInput, decodeInput } from '../../wire/messages/input.js';
+import { headerOf } from '../../wire/messages/input.js';
 import {
   type AccountInfo,
   type ChatMessage,
@@ -18,56 +15,58 @@ import {
   PROTOCOL_VERSION,
   type QueueProgress,
   type ServerMessage,
-  type UdpGrant,
 } from '../../wire/messages/lobby.js';
 import type { GatewayDeps } from '../deps.js';
 import type { IdentifyUser } from '../http/site-sign-in.js';
-import type { ConnectionRates } from '../network/connection-rates.js';
 import { parsed } from '../request-fields.js';
 import { handleInLobby } from './commands.js';
+import type { Peer } from './connection.js';
+import type { Envelope } from './envelope.js';
+import type { Follower, Followers } from './followers.js';
 import { watchList } from './list-watch.js';
-import { envelopeOf, requestSchema, type SdkRequest } from './request-schemas.js';
-import { type Audible, watchSilence } from './silence-watch.js';
-import type { Follower, WorldFeeds } from './world-feeds.js';
+import { requestSchema, type SdkRequest } from './request-schemas.js';
+import type { ConnectionSession, SdkWire, SessionConnection } from './session-connection.js';
 
 const TURN_AWAY_MS = 1000;
 const AWAITING_PLAYERS = 'The server is back, and waits a moment for the other players';
 const SAY_HELLO = `Begin with ${JSON.stringify({ id: 1, command: 'hello', protocol: PROTOCOL_VERSION })}`;
 
-/** What a session needs of its connection: a socket that copies what it sends, and can move to a datagram link. */
-export interface SessionConnection extends Socket, Audible {
-  readonly rates: ConnectionRates;
-  /** Whether the client has said that it can join the pieces of a long message. */
-  takesPieces: boolean;
-  grantUdp(): UdpGrant;
-  answerWebRtc(offer: string): string;
-  report(): WireReport;
+export interface SessionHooks {
+  readonly identifyUser?: IdentifyUser;
+  /** Gives up its place among the server's connections. */
+  release?(): void;
 }
 
-/** One client of the SDK: it translates JSON commands onto the lobby, and passes inputs and frames. */
-export class SdkSession implements SessionClient, Follower {
+const schemaTexts = new WeakMap<Schema, string>();
+
+/** A schema is most of a `seated` notice, and the same in each. */
+function textOf(schema: Schema): string {
+  const text = schemaTexts.get(schema) ?? JSON.stringify(schema);
+  schemaTexts.set(schema, text);
+  return text;
+}
+
+/** One client of the SDK, as the lobby sees it: it translates JSON commands, and tells the client what happens to it. */
+export class SdkSession implements SessionClient, Follower, ConnectionSession {
+  readonly from: ClientAddress | undefined;
   private readonly session: Session;
   private seat: Seat | undefined;
   /** Rises each time that the session enters a world. A spectator who is given a seat keeps the number. */
   private seatNumber = 0;
-  /** The newest id of each kind of input under this seat number. One that is not above it has been passed on already. */
-  private lastIds = { input: 0, controls: 0 };
   private unfollow: (() => void) | undefined;
-  private stopWatchingSilence: (() => void) | undefined;
   private unwatch: (() => void) | undefined;
   private greeted = false;
-  private isClosed = false;
   private readonly stopAwaitingHello: () => void;
   private cancelTurnAway: (() => void) | undefined;
 
   constructor(
-    name: string,
+    { name, from }: Pick<Peer, 'name' | 'from'>,
     private readonly connection: SessionConnection,
-    private readonly feeds: WorldFeeds,
+    private readonly followers: Followers,
     private readonly deps: GatewayDeps,
-    private readonly identifyUser?: IdentifyUser,
-    readonly from?: ClientAddress,
+    private readonly hooks: SessionHooks = {},
   ) {
+    this.from = from;
     this.session = deps.sessions.connect(name, this);
     const { limits } = deps;
     this.stopAwaitingHello = deps.clock.after(limits.max.halfOpenSeconds * 1000, () => {
@@ -76,46 +75,31 @@ export class SdkSession implements SessionClient, Follower {
     });
   }
 
-  /** Throws a `WireError` for a message that no SDK would send. */
-  receive(message: string | Uint8Array): void {
-    const { rates } = this.connection;
-    if (typeof message !== 'string') return this.input(message, rates.input(message.length));
-    const request = envelopeOf(message);
-    const hit = rates.command(message.length);
-    if (hit) this.notify({ type: 'failure', id: request.id, failure: { code: hit.code, message: hit.message } });
-    else void this.answer(request);
+  command(json: string): void {
+    void this.answer(JSON.parse(json));
+  }
+
+  presence(seatNumber: number, connected: boolean): void {
+    const { seat } = this;
+    if (seat?.player && seatNumber === this.seatNumber)
+      worldOf(seat).tell({ type: 'presence', player: seat.player, connected });
   }
 
   closed(dropped: boolean): void {
     this.stopAwaitingHello();
     this.cancelTurnAway?.();
-    this.isClosed = true;
-    this.stopWatchingSilence?.();
-    this.unfollow?.();
-    void this.deps.sessions.disconnect(this.session, dropped).then(() => this.unwatch?.());
-  }
-
-  private decode(world: WorldHandle | undefined, message: Uint8Array): ClientInput | undefined {
-    const codec = world && GameCodec.of(world.facts.schema);
-    return decodeInput(codec, message, (to) => to.seat === this.seatNumber && to.epoch === world?.epoch);
-  }
-
-  private input(message: Uint8Array, hit: LimitHit | undefined): void {
-    const { seat } = this;
-    const world = seat && worldOf(seat);
-    const input = this.decode(world, message);
-    if (!input || !world || input.id <= this.lastIds[input.kind]) return;
-    this.lastIds[input.kind] = input.id;
-    const reason = hit?.message ?? (seat.player ? world.input(seat.player, message) : 'A spectator cannot play');
-    if (reason !== undefined && input.kind === 'input')
-      this.notify({ type: 'dropped', seat: this.seatNumber, id: input.id, reason });
+    this.hooks.release?.();
+    void this.deps.sessions.disconnect(this.session, dropped).then(() => {
+      this.unfollow?.();
+      this.unwatch?.();
+    });
   }
 
   private notify(message: ServerMessage): void {
     this.connection.send(JSON.stringify(message));
   }
 
-  private async answer({ id, ...rest }: { id: number; command?: unknown }): Promise<void> {
+  private async answer({ id, ...rest }: Envelope): Promise<void> {
     try {
       const result = await this.resultOf(parsed(requestSchema, rest));
       this.notify({ type: 'reply', id, result: result ?? null });
@@ -140,7 +124,7 @@ export class SdkSession implements SessionClient, Follower {
     } else if (request.protocol === PROTOCOL_VERSION) {
       this.greeted = true;
       session.instance ??= request.instance;
-      this.connection.takesPieces ||= !!request.pieces;
+      if (request.pieces) this.connection.sendInPieces();
       this.stopAwaitingHello();
     }
     if (request.command !== 'queue') return session.serial.run(() => this.handle(request));
@@ -176,16 +160,16 @@ export class SdkSession implements SessionClient, Follower {
         return this.connection.grantUdp();
       case 'webrtc':
         limits.enforce('addressOffersPerSecond', this.from);
-        return { answer: this.connection.answerWebRtc(request.offer) };
+        return { answer: await this.connection.answerWebRtc(request.offer) };
       default:
-        return handleInLobby(request, session, this.deps, this.identifyUser);
+        return handleInLobby(request, session, this.deps, this.hooks.identifyUser);
     }
   }
 
   dropped(message: Uint8Array, reason: string): void {
-    const world = this.seat && worldOf(this.seat);
-    const input = this.decode(world, message);
-    if (input) this.notify({ type: 'dropped', seat: this.seatNumber, id: input.id, reason });
+    const { seat, epoch, id } = headerOf(message);
+    if (this.seat && seat === this.seatNumber && epoch === worldOf(this.seat).epoch)
+      this.notify({ type: 'dropped', seat, id, reason });
   }
 
   chat(message: ChatMessage): void {
@@ -201,53 +185,49 @@ export class SdkSession implements SessionClient, Follower {
   }
 
   report(): WireReport {
-    return this.connection.report();
+    return { wire: this.wire, roundTripMs: this.connection.roundTripMs() };
+  }
+
+  get wire(): SdkWire {
+    return this.connection.wire;
   }
 
   seated(seat: Seat): void {
-    if (!this.seat) {
-      this.seatNumber++;
-      this.lastIds = { input: 0, controls: 0 };
-    }
+    if (!this.seat) this.seatNumber++;
     this.unfollow?.();
     this.seat = seat;
-    this.unfollow = this.feeds.follow(worldOf(seat), seat.player ?? SPECTATORS, this);
+    this.unfollow = this.followers.follow(worldOf(seat), this);
   }
 
   unseated(why: Failure): void {
     this.unfollow?.();
-    this.stopWatchingSilence?.();
+    this.connection.exit();
     this.seat = undefined;
     this.notify({ type: 'unseated', seat: this.seatNumber, why });
   }
 
   begin(): void {
+    const { connection, seatNumber } = this;
     const seat = this.seat as Seat;
-    const { id, epoch, facts, options, levelMessage, paused, awaitsPlayers } = worldOf(seat);
-    this.notify({
+    const { player } = seat;
+    const world = worldOf(seat);
+    const { id, epoch, facts, options, levelMessage, paused, awaitsPlayers } = world;
+    const { schema } = facts;
+    const notice: Omit<ServerMessage & { type: 'seated' }, 'schema'> = {
       type: 'seated',
-      seat: this.seatNumber,
+      seat: seatNumber,
       world: id as number,
       invite: seat.seating.config.invite,
       epoch,
-      player: seat.player,
-      schema: facts.schema,
+      player,
       options,
       paused: paused ?? (awaitsPlayers ? AWAITING_PLAYERS : undefined),
-    });
-    if (levelMessage) this.connection.send(levelMessage);
-    this.watchSilence(seat);
-  }
-
-  private watchSilence(seat: Seat): void {
-    const world = worldOf(seat);
-    const { player } = seat;
-    const { silenceMs } = world.facts.schema.seats;
-    this.stopWatchingSilence?.();
-    if (!player || !silenceMs || this.isClosed) return;
-    this.stopWatchingSilence = watchSilence(this.deps.clock, silenceMs, this.connection, (connected) =>
-      world.tell({ type: 'presence', player, connected }),
-    );
+    };
+    // No frame of the view before may follow the notice.
+    connection.exit();
+    connection.send(`${JSON.stringify(notice).slice(0, -1)},"schema":${textOf(schema)}}`);
+    if (levelMessage) connection.send(levelMessage);
+    connection.enter(world, { seat: seatNumber, player, tickMs: schema.tickMs, silenceMs: schema.seats.silenceMs });
   }
 
   paused(reason: string): void {
@@ -256,18 +236,5 @@ export class SdkSession implements SessionClient, Follower {
 
   unpaused(): void {
     this.notify({ type: 'unpaused', seat: this.seatNumber });
-  }
-
-  send(frame: Uint8Array): void {
-    this.connection.send(frame);
-  }
-
-  backlog(): number {
-    return this.connection.backlog();
-  }
-
-  giveUp(): void {
-    this.deps.limits.count('unreadFrames', this.from);
-    this.connection.close(Close.tooSlow, 'The client fell too far behind');
   }
 }

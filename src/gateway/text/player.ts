@@ -29,6 +29,7 @@ const UNEXPLAINED = ['banned', 'crashed', 'finished', 'kicked', 'lost', 'replace
 
 /** The playing side of a text session: it passes the datagrams of a bound address to its world, and back. */
 export class TextPlayer implements SessionClient, Bindable {
+  readonly wire = 'text';
   readonly session: Session;
   readonly token = randomBytes(24).toString('hex');
   readonly rates: ConnectionRates;
@@ -231,7 +232,7 @@ export class TextPlayer implements SessionClient, Bindable {
   }
 
   report(): WireReport {
-    return { wire: 'text' };
+    return { wire: this.wire };
   }
 
   close(): void {

@@ -3,6 +3,7 @@ import type { Duplex } from 'node:stream';
 import { WebSocket } from 'ws';
 import type { Socket } from '../../link/socket.js';
 import { Close } from '../../wire/messages/lobby.js';
+import { HEADROOM } from '../fanout/subscriber.js';
 import { directWriters } from '../network/byte-counts.js';
 
 const MAX_REASON_BYTES = 123;
@@ -11,7 +12,7 @@ const BINARY = 0x82;
 const LONGER = 126;
 const MAX_DIRECT_BYTES = 2 ** 16 - 1;
 
-const framed = new Uint8Array(4 + MAX_DIRECT_BYTES);
+const framed = new Uint8Array(HEADROOM + MAX_DIRECT_BYTES);
 
 /** The descriptor under a plain TCP stream, or -1. Windows has none, and TLS must not be written past. */
 function descriptorOf(stream: Duplex & { encrypted?: boolean; _handle?: { fd?: number } }): number {
@@ -23,20 +24,20 @@ function isSendable(code: number): boolean {
   return (code >= 1000 && code <= 1003) || (code >= 1007 && code <= 1014) || (code >= 3000 && code <= 4999);
 }
 
-function frame(message: Uint8Array): number {
-  const { length } = message;
-  const start = length < LONGER ? 2 : 4;
-  framed[0] = BINARY;
-  framed[1] = Math.min(length, LONGER);
-  framed[2] = length >> 8;
-  framed[3] = length;
-  framed.set(message, start);
-  return start + length;
+/** Writes the header of the message that lies in a part of `bytes`, just before it, and returns where it starts. */
+function writeHeader(bytes: Uint8Array, start: number, end: number): number {
+  const length = end - start;
+  const at = start - (length < LONGER ? 2 : 4);
+  bytes[start - 2] = length >> 8;
+  bytes[start - 1] = length;
+  bytes[at] = BINARY;
+  bytes[at + 1] = Math.min(length, LONGER);
+  return at;
 }
 
 /**
  * The sending side of a WebSocket. While nothing waits in its stream, a binary message goes straight to the system:
- * the way through `ws` and Node's streams cost about as much again as the system call.
+ * the way through `ws` and Node's streams cost about as much again as the system call. With TLS it goes to the stream.
  */
 export class WebSocketWriter implements Socket {
   readonly copies = true;
@@ -59,9 +60,14 @@ export class WebSocketWriter implements Socket {
   }
 
   private get isClear(): boolean {
-    const { stream } = this;
     // The descriptor of a destroyed stream may already be another's.
-    return this.descriptor >= 0 && this.socket.readyState === WebSocket.OPEN && !stream.destroyed && !this.backlog();
+    return this.socket.readyState === WebSocket.OPEN && !this.stream.destroyed && !this.backlog();
+  }
+
+  sendInPlace(run: Uint8Array, start: number, end: number): boolean {
+    if (end - start > MAX_DIRECT_BYTES || !this.isClear) return false;
+    this.write(run, writeHeader(run, start, end), end);
+    return true;
   }
 
   send(message: string | Uint8Array): void {
@@ -70,7 +76,10 @@ export class WebSocketWriter implements Socket {
       this.queuedBytes += message.length;
     } else if (typeof message === 'string') this.socket.send(message);
     else if (message.length > MAX_DIRECT_BYTES || !this.isClear) this.socket.send(Buffer.from(message));
-    else this.write(frame(message));
+    else {
+      framed.set(message, HEADROOM);
+      this.sendInPlace(framed, HEADROOM, HEADROOM + message.length);
+    }
   }
 
   private flush(isLast: boolean): void {
@@ -82,15 +91,15 @@ export class WebSocketWriter implements Socket {
     this.queue = this.queue.slice(sent);
   }
 
-  private write(length: number): void {
+  private write(bytes: Uint8Array, start: number, end: number): void {
     let written = 0;
     try {
-      written = writeSync(this.descriptor, framed, 0, length);
+      if (this.descriptor >= 0) written = writeSync(this.descriptor, bytes, start, end - start);
     } catch {
       // The system's buffer is full, or the connection is broken. The stream deals with both.
     }
     this.bytesWritten += written;
-    if (written < length) this.stream.write(framed.slice(written, length));
+    if (start + written < end) this.stream.write(Buffer.from(bytes.subarray(start + written, end)));
   }
 
   backlog(): number {

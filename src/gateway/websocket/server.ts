@@ -1,24 +1,28 @@
 import type { IncomingMessage } from 'node:http';
-import type { Duplex } from 'node:stream';
+import type { Socket as Stream } from 'node:net';
 import { type WebSocket, WebSocketServer } from 'ws';
-import { every } from '../../base/clock.js';
+import { type Clock, every } from '../../base/clock.js';
 import type { Socket, SocketListener } from '../../link/socket.js';
-import { Close, SDK_PATH } from '../../wire/messages/lobby.js';
-import { AdapterSession } from '../adapter/session.js';
-import type { GatewayDeps } from '../deps.js';
-import { plainIp } from '../network/client-address.js';
+import type { ClientAddress, Limits } from '../../lobby/limits/limits.js';
+import { Close } from '../../wire/messages/lobby.js';
 import type { SimulatedNetwork } from '../network/simulated-network.js';
-import type { SdkConnections } from '../sdk/connections.js';
 import { socketWithCloseReasons } from './close-reasons.js';
 import { WebSocketWriter } from './direct-writer.js';
+import type { FastFrames } from './fast-frames.js';
 import { boundedPing, roundTripOf } from './pings.js';
-import { limitWebSocketRate } from './rate-limit.js';
-import { refuseUpgrade } from './refuse-upgrade.js';
+import { WebSocketReader } from './reader.js';
 
 /** A connection is pinged after one such period of silence, and closed after a second. */
 export const SILENCE_CHECK_MS = 5000;
-/** Any other error is in the framing, which may be a proxy's: Caddy 2.6 does not mask the close with which it reloads. */
-const BAD_MESSAGE = /^WS_ERR_(UNSUPPORTED|INVALID_UTF8|TOO_MANY)/;
+
+/** A request for a WebSocket, and its connection. */
+export interface Upgrade {
+  readonly request: Pick<IncomingMessage, 'method' | 'url' | 'headers'>;
+  readonly stream: Stream;
+  /** What has come after the request. */
+  readonly head: Buffer;
+  readonly from: ClientAddress;
+}
 
 /** One connection's own part of the simulated network. */
 type Directions = ReturnType<SimulatedNetwork['stream']>;
@@ -33,23 +37,34 @@ function delayedWriter(socket: Socket, { outgoing }: Directions): Socket {
 
 function delayedListener(listener: SocketListener, { incoming }: Directions): SocketListener {
   return {
-    receive: (message) => incoming.segment(() => listener.receive(message)),
+    receive(message) {
+      const kept = typeof message === 'string' ? message : Buffer.from(message);
+      incoming.segment(() => listener.receive(kept));
+    },
     closed: (code, reason) => incoming.segment(() => listener.closed(code, reason)),
   };
 }
 
-/** Accepts WebSocket connections, for the SDK and for games' adapters. */
+interface Watched {
+  readonly stream: Stream;
+  readonly reader: WebSocketReader;
+  bytesRead: number;
+  /** The checks since its last byte, and since its last whole message or pong. */
+  silent: number;
+  unfinished: number;
+}
+
+const NOBODY: SocketListener = { receive() {}, closed() {} };
+
+/** Opens WebSockets, and closes those that go silent. */
 export class WebSocketGateway {
   private readonly server: WebSocketServer;
-  /** For each connection, the checks since its last byte, and since its last whole message or pong. */
-  private readonly silences = new Map<WebSocket, { checks: number; unfinished: number }>();
+  private readonly watched = new Map<WebSocket, Watched>();
   private readonly stopChecking: () => void;
-  private connections = 0;
 
   constructor(
-    private readonly sdk: SdkConnections,
     private readonly network: SimulatedNetwork,
-    private readonly deps: GatewayDeps,
+    private readonly deps: { readonly limits: Limits; readonly clock: Clock },
   ) {
     const { maxMessageBytes: maxPayload, halfOpenSeconds } = deps.limits.max;
     this.server = new WebSocketServer({
@@ -62,99 +77,66 @@ export class WebSocketGateway {
       WebSocket: socketWithCloseReasons(maxPayload),
     });
     this.stopChecking = every(deps.clock, SILENCE_CHECK_MS, () => {
-      for (const [socket, silence] of this.silences) {
-        const checks = silence.checks++;
-        // A byte now and then must not keep a connection for ever.
-        const isDripping = (silence.unfinished++ - 2) * SILENCE_CHECK_MS >= halfOpenSeconds * 1000;
-        if (checks > 1 || isDripping) socket.terminate();
-        else if (silence.unfinished === 2) socket.ping();
-      }
+      for (const [socket, watched] of this.watched) this.check(socket, watched);
     });
   }
 
+  private check(socket: WebSocket, watched: Watched): void {
+    const { reader, stream } = watched;
+    // Any bytes will do, since on a slow line one message can take longer than a silence may.
+    if (stream.bytesRead !== watched.bytesRead) watched.silent = 0;
+    if (reader.isHeard) watched.unfinished = 0;
+    watched.bytesRead = stream.bytesRead;
+    reader.isHeard = false;
+    // A byte now and then must not keep a connection for ever.
+    const isDripping = (watched.unfinished++ - 2) * SILENCE_CHECK_MS >= this.deps.limits.max.halfOpenSeconds * 1000;
+    if (watched.silent++ > 1 || isDripping) socket.terminate();
+    else if (watched.unfinished === 2) socket.ping();
+  }
+
+  private handshake({ request, stream, head }: Upgrade, opened: (socket: WebSocket) => void): void {
+    this.server.handleUpgrade(request as IncomingMessage, stream, head, opened);
+  }
+
   /** A page cannot read the status of a handshake that fails, but it can read why its socket was closed. */
-  turnAway(request: IncomingMessage, stream: Duplex, head: Buffer, reason: string): void {
-    this.server.handleUpgrade(request, stream, head, (socket) => {
-      limitWebSocketRate(socket, stream, this.deps.addresses.ofRequest(request), this.deps.limits);
+  turnAway(upgrade: Upgrade, reason: string): void {
+    this.handshake(upgrade, (socket) => {
+      new WebSocketReader(socket, upgrade.stream, upgrade.from, this.deps.limits, NOBODY, () => {});
       socket.close(Close.tryLater, reason);
     });
   }
 
-  upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): void {
-    const [path] = (request.url ?? '').split('?');
-    const game = this.deps.games.withAdapterAt(path)?.schema.id;
-    if (path !== SDK_PATH && !game) return refuseUpgrade(stream, 404);
-    const reachedAt = plainIp(request.socket.localAddress ?? '') ?? '';
-    this.server.handleUpgrade(request, stream, head, (socket) => {
-      const name = `[WS] Client ${++this.connections}`;
+  /** `open` is not called if the handshake fails. Otherwise the result takes the reads of a stream that has `onread`. */
+  accept(upgrade: Upgrade, open: (socket: Socket) => SocketListener): FastFrames | undefined {
+    const { stream, from } = upgrade;
+    let frames: FastFrames | undefined;
+    this.handshake(upgrade, (socket) => {
       const directions = this.network.isClear ? undefined : this.network.stream();
       const direct = new WebSocketWriter(socket, stream);
-      const writer = Object.assign(directions ? delayedWriter(direct, directions) : direct, {
-        roundTripMs: roundTripOf(socket, this.deps.clock),
-        bytesRead: () => request.socket.bytesRead,
-        ping: boundedPing(socket),
-      });
-      const session = game
-        ? this.adapt(name, writer, path, game, request)
-        : this.sdk.open(name, writer, reachedAt, request);
+      const session = open(
+        Object.assign(directions ? delayedWriter(direct, directions) : direct, {
+          roundTripMs: roundTripOf(socket, this.deps.clock),
+          bytesRead: () => stream.bytesRead,
+          ping: boundedPing(socket),
+        }),
+      );
       const listener = directions ? delayedListener(session, directions) : session;
-      const { addresses, limits } = this.deps;
-      const metered = limitWebSocketRate(socket, stream, addresses.ofRequest(request), limits, {
-        receive: (message) => listener.receive(message),
-        closed: (code, reason) => listener.closed(code, reason),
-        cutOff(reason) {
-          direct.close(Close.refused, reason);
-          listener.closed(Close.refused, reason);
-        },
+      const reader = new WebSocketReader(socket, stream, from, this.deps.limits, listener, (reason) => {
+        direct.close(Close.refused, reason);
+        listener.closed(Close.refused, reason);
       });
-      this.serve(socket, stream, metered);
+      frames = reader.frames;
+      this.watched.set(socket, { stream, reader, bytesRead: 0, silent: 0, unfinished: 0 });
+      socket.on('close', () => this.watched.delete(socket));
     });
-  }
-
-  private adapt(name: string, socket: Socket, path: string, game: string, request: IncomingMessage): SocketListener {
-    const closing: Socket = {
-      send: (message) => socket.send(message),
-      backlog: () => socket.backlog(),
-      roundTripMs: socket.roundTripMs,
-      close(code, reason) {
-        socket.close(code, reason);
-        // The other end may never answer the close, and must not keep its seat meanwhile.
-        queueMicrotask(() => session.closed());
-      },
-    };
-    const session = new AdapterSession(name, closing, path, game, this.deps, this.deps.addresses.ofRequest(request));
-    return session;
-  }
-
-  private serve(socket: WebSocket, stream: Duplex, listener: SocketListener): void {
-    const silence = { checks: 0, unfinished: 0 };
-    this.silences.set(socket, silence);
-    // Any bytes will do, since on a slow line one message can take longer than a silence may.
-    stream.on('data', () => {
-      silence.checks = 0;
-    });
-    socket.on('pong', () => {
-      silence.unfinished = 0;
-    });
-    socket.on('message', (data: Buffer, binary) => {
-      silence.unfinished = 0;
-      listener.receive(binary ? data : data.toString());
-    });
-    // `ws` has already closed the connection with a code that says what was wrong.
-    socket.on('error', ({ code, message }: NodeJS.ErrnoException) =>
-      listener.closed(BAD_MESSAGE.test(code ?? '') ? Close.refused : Close.broken, message),
-    );
-    socket.on('close', (code) => {
-      this.silences.delete(socket);
-      listener.closed(code, '');
-    });
+    return frames;
   }
 
   /** Tells every client that the server will be back. */
   async close(): Promise<void> {
     this.stopChecking();
     this.server.close();
-    const sockets = [...this.silences.keys()];
+    const sockets = [...this.watched.keys()];
     const closed = sockets.map((socket) => new Promise((resolve) => socket.once('close', resolve)));
     for (const socket of sockets) socket.close(Close.restarting, 'The server is restarting');
     const cancel = this.deps.clock.after(500, () => {

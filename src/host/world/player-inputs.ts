@@ -1,6 +1,8 @@
 import type { Payload } from '../../game/schema/values.js';
+import { WireError } from '../../wire/codecs/bits.js';
 import { GameCodec } from '../../wire/codecs/game-codec.js';
-import { decodeInput } from '../../wire/messages/input.js';
+import { MALFORMED } from '../../wire/frames/world-frame.js';
+import { type ClientInput, decodeInput } from '../../wire/messages/input.js';
 import { MAX_REWIND_MS } from '../../world/engine/lag-history.js';
 import type { Step } from '../../world/engine/step.js';
 import type { WorldState } from '../../world/engine/world-state.js';
@@ -18,21 +20,31 @@ export interface InputsParent {
 /** Turns what a world's clients send into steps, and has each acknowledged in the next frame. */
 export class PlayerInputs {
   readonly controls = new ControlBuffers();
+  private readonly codec: GameCodec;
 
   constructor(
     private readonly data: WorldState,
     private readonly parent: InputsParent,
-  ) {}
+  ) {
+    this.codec = GameCodec.of(data.game.schema);
+  }
 
-  /** Takes a client's binary message, which its gateway has checked. One `retried` after a crash is not answered. */
+  private decode(player: number, message: Uint8Array, retried: boolean): ClientInput | undefined {
+    const { parent } = this;
+    try {
+      return decodeInput(this.codec, message, ({ epoch }) => retried || epoch === parent.epoch);
+    } catch (error) {
+      if (!(error instanceof WireError)) throw error;
+      if (!retried) parent.frameBuilder.acknowledgeInput(player, MALFORMED, error.message);
+      return undefined;
+    }
+  }
+
+  /** Takes a client's binary message, of which its gateway has read the header. One `retried` after a crash is not answered. */
   receive(player: number, message: Uint8Array, retried: boolean): void {
     const { data, parent } = this;
-    const input = decodeInput(
-      GameCodec.of(data.game.schema),
-      message,
-      ({ epoch }) => retried || epoch === parent.epoch,
-    );
-    if (!input || !data.roster.players.has(player)) return;
+    const input = data.roster.players.has(player) && this.decode(player, message, retried);
+    if (!input) return;
     if (input.kind === 'controls') {
       if (input.predicted) parent.frameBuilder.sendExact(player);
       this.controls.push(player, {

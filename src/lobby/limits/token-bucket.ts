@@ -19,18 +19,23 @@ export class TokenBucket {
 
   /** How long it is until one more is allowed. */
   get waitMs(): number {
-    const ms = this.fullAt - this.clock.now() - (this.size - 1) * this.refillMs;
+    return this.waitAt(this.clock.now());
+  }
+
+  private waitAt(now: number): number {
+    const ms = this.fullAt - now - (this.size - 1) * this.refillMs;
     return ms > ROUNDING_MS ? ms : 0;
   }
 
-  take(count = 1): void {
-    this.fullAt = Math.max(this.fullAt, this.clock.now()) + count * this.refillMs;
+  take(count = 1, now = this.clock.now()): void {
+    this.fullAt = Math.max(this.fullAt, now) + count * this.refillMs;
   }
 
   /** Takes them if one more is allowed, and otherwise returns how long to wait. */
   spend(count = 1): number {
-    const { waitMs } = this;
-    if (!waitMs) this.take(count);
+    const now = this.clock.now();
+    const waitMs = this.waitAt(now);
+    if (!waitMs) this.take(count, now);
     return waitMs;
   }
 }

@@ -73,6 +73,8 @@ export interface SessionClient {
   accountChanged?(account: Account | undefined): void;
   /** Tells the client why it must go, and closes the connection for good. */
   expel?(why: Failure): void;
+  readonly wire?: WireReport['wire'];
+  /** It may cost a ping. */
   report?(): WireReport;
 }
 

@@ -3,6 +3,9 @@ import { BitReader, type BitWriter } from '../codecs/bits.js';
 /** The viewer that all spectators share. Every other viewer is a player, under the player's number. */
 export const SPECTATORS = 0;
 
+/** No input has this id. Its rejection says that the viewer has sent a malformed message, which ends their connection. */
+export const MALFORMED = 0;
+
 /** The sections of a world's frame. Each is a list, and each item starts with its tag. */
 const Tag = { end: 0, delta: 1, view: 2, full: 3, event: 4, input: 5, controls: 6 } as const;
 

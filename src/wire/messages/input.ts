@@ -30,6 +30,22 @@ export type ClientInput = {
 );
 
 export const isOneOff = (message: Uint8Array): boolean => message[0] === INPUT;
+
+/** All that a gateway reads of an input. */
+export interface InputHeader extends InputAddress {
+  readonly isOneOff: boolean;
+  readonly id: number;
+}
+
+function readHeader(source: BitReader): InputHeader {
+  const kind = source.bits(8);
+  if (kind !== INPUT && kind !== CONTROLS) throw new WireError(`${kind} is not a kind of message`);
+  return { isOneOff: kind === INPUT, seat: source.uint(), epoch: source.uint(), id: source.uint(8) };
+}
+
+/** Throws a `WireError` for a malformed one. */
+export const headerOf = (message: Uint8Array): InputHeader => readHeader(new BitReader(message));
+
 /** The items of all the lists and maps in one input. Each costs far more memory than bits. */
 export const MAX_ITEMS = 65_536;
 /** Items that take no bits, such as empty records, would let a few bytes reach that limit. */
@@ -69,14 +85,12 @@ function readInput(
   source: InputReader,
   isCurrent: (to: InputAddress) => boolean,
 ): ClientInput | undefined {
-  const kind = source.bits(8);
-  if (kind !== INPUT && kind !== CONTROLS) throw new WireError(`${kind} is not a kind of message`);
-  const to = { seat: source.uint(), epoch: source.uint() };
-  if (!codec || !isCurrent(to)) return undefined;
-  const id = source.uint(8);
+  const header = readHeader(source);
+  if (!codec || !isCurrent(header)) return undefined;
+  const { id } = header;
   const drawnTime = codec.schema.lagCompensation.length ? source.uint(16) : undefined;
   let input: ClientInput;
-  if (kind === INPUT) input = { kind: 'input', id, drawnTime, ...codec.inputs.read(source) };
+  if (header.isOneOff) input = { kind: 'input', id, drawnTime, ...codec.inputs.read(source) };
   else {
     const { controls } = codec;
     if (!controls) throw new WireError('The game has no controls');

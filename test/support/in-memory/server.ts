@@ -4,6 +4,8 @@ import { UdpLinks } from '../../../src/gateway/datagram/udp-links.js';
 import { Origins } from '../../../src/gateway/http/origins.js';
 import { ClientAddresses } from '../../../src/gateway/network/client-address.js';
 import { SdkConnections } from '../../../src/gateway/sdk/connections.js';
+import { Followers } from '../../../src/gateway/sdk/followers.js';
+import { SdkSession } from '../../../src/gateway/sdk/session.js';
 import { Host } from '../../../src/host/host.js';
 import { Accounts } from '../../../src/lobby/accounts/accounts.js';
 import { Games } from '../../../src/lobby/games.js';
@@ -84,10 +86,18 @@ export async function serverInMemory(games, clock: Clock, limits = {}, publish =
   const drops = new DropCounts(clock, log);
   const settings = { clock, eager: false, maxMessageBytes: MAX_MESSAGE_BYTES };
   const udp = new UdpLinks((datagram, to) => routes.get(to.port)?.(datagram), { port: 9999 }, settings, drops);
-  const gateway = new SdkConnections(
-    { udp },
-    { ...services, addresses: new ClientAddresses([], log), origins: new Origins([], log), clock, log },
-  );
+  const deps = { ...services, addresses: new ClientAddresses([], log), origins: new Origins([], log), clock, log };
+  const links = { udp, isBusy: () => false };
+  const sdk = new SdkConnections(links, deps);
+  const followers = new Followers();
+  const gateway = {
+    links,
+    open(name: string, socket, reachedAt: string) {
+      const peer = { name, reachedAt, from: undefined };
+      return sdk.open(socket, peer, (connection) => new SdkSession(peer, connection, followers, deps));
+    },
+    close: () => sdk.close(),
+  };
   return {
     gateway,
     services,
