@@ -90,7 +90,7 @@ export class Cluster extends EventEmitter<Events> {
       clusterHolders: clusterHolders({ store, list, lease }),
     });
     const placement = new Placement(peers, list);
-    const owner = new Owner({ peers, directory, store, clock, requireRoom: () => overload.requireRoom() });
+    const owner = new Owner({ peers, directory, store, clock, overload });
     const takesWorlds = (): boolean => role !== 'gateway' && !this.isDraining && !this.isCutOff;
     const hosting = { lease, peers, list, placement, owner, directory, supervisor, store, clock, log, takesWorlds };
     this.hosting = { ...hosting, ownership: new OwnershipSync(hosting) };
@@ -142,13 +142,15 @@ export class Cluster extends EventEmitter<Events> {
       isOnline: bus.isOnline,
       load: load(),
       worlds: this.hosting.owner.worlds.size,
-      overload: overload.reason,
+      overload: overload.reason ?? supervisor.pool.overload,
     };
   }
 
   /** Why a load balancer should send no clients here. */
-  faults(): (string | false)[] {
+  faults(): (string | false | undefined)[] {
     return [
+      // A node whose own hosts are full is still a good gateway to the others.
+      this.hosting.placement.overload && this.deps.supervisor.pool.overload,
       this.isDraining && 'The node is draining',
       !this.lease.leftMs && 'The node has no lease, because it cannot reach the database',
       !this.deps.bus.isOnline && 'The node cannot reach NATS',

@@ -23,6 +23,8 @@ export interface Summary {
   readonly text: GameFacts['text'];
   readonly info: WorldInfo;
   readonly closing: boolean;
+  /** Whether its host process takes no new players. */
+  readonly overloaded?: boolean;
 }
 
 export type ListedSeat = 'seated' | 'expected';

@@ -106,7 +106,8 @@ export class Lobby {
     const { game } = entry;
     if (params.game && params.game !== game) throw joinRefused(`World ${entry.describe().id} is a world of ${game}`);
     this.deps.requirePermit(session, { action: params.spectate ? 'spectate' : 'play', game });
-    if (params.spectate || !(params.resume || entry.knows(person.account))) this.deps.joinLimits.newcomer(session);
+    if (params.spectate || !(params.resume || entry.knows(person.account)))
+      this.deps.joinLimits.newcomer(session, entry);
     await entry.enter(session, this.personOf(session), params);
   }
 
@@ -230,7 +231,7 @@ export class Lobby {
     const facts = this.deps.games.require(game);
     requirePlayable(session, facts);
     this.deps.requirePermit(session, { action: 'play', game });
-    this.deps.joinLimits.newcomer(session);
+    this.deps.joinLimits.newcomer(session, this.deps.directory);
     const seating = this.deps.directory.start({ kind: 'practice', facts, options: checkOptions(facts.schema) });
     await enter(seating, session, session.account ? this.personOf(session) : NOBODY, {});
   }

@@ -6,7 +6,7 @@ import { pathsOf } from '../gateway/http/pages.js';
 import { Accounts } from '../lobby/accounts/accounts.js';
 import { Games } from '../lobby/games.js';
 import { Limits } from '../lobby/limits/limits.js';
-import { Overload, type Readings } from '../lobby/limits/overload.js';
+import { Overload } from '../lobby/limits/overload.js';
 import { permitCheck } from '../lobby/permissions.js';
 import { Replays } from '../lobby/replays.js';
 import { localBackend } from '../lobby/worlds/backend.js';
@@ -21,7 +21,7 @@ import { Catalogue } from './catalogue.js';
 import type { DevHooks } from './dev-hooks.js';
 import type { Embedding } from './embedding/options.js';
 import { trustedJwts } from './jwt-setup.js';
-import { readingsOf, watchLoad } from './monitoring/overload-readings.js';
+import { type ReadLoad, readingsOf, watchLoad } from './monitoring/overload-readings.js';
 import type { Stats } from './monitoring/stats.js';
 import { keepPruning, keepPruningGuests } from './retention.js';
 import type { NameOf } from './settings/define.js';
@@ -31,7 +31,7 @@ import { singleServer, type Topology } from './topology.js';
 export type Undo = (() => unknown)[];
 export type Additions = Embedding & {
   readonly devHooks?: DevHooks;
-  readonly readLoad?: () => Readings;
+  readonly readLoad?: ReadLoad;
   /** What errors and warnings call a setting. Without it, its flag. */
   readonly nameOf?: NameOf;
 };
@@ -55,7 +55,7 @@ export async function buildCore(
   log: Log,
   undo: Undo,
   stats: Stats,
-  { site, permit, devHooks, nameOf, readLoad = () => readingsOf(stats) }: Additions,
+  { site, permit, devHooks, nameOf, readLoad = readingsOf(stats) }: Additions,
 ): Promise<Core> {
   const verifyJwt = await trustedJwts(settings, nameOf);
   undo.push(folder.lock());
@@ -116,7 +116,7 @@ export async function buildCore(
     keepPruning(store, settings, clock),
     keepPruningGuests(accounts, services.accountSessions, settings, clock),
   );
-  if (settings.shedLoad) undo.push(watchLoad(overload, readLoad, clock));
+  if (settings.shedLoad) undo.push(watchLoad(overload, supervisor.pool, readLoad, clock));
   await supervisor.tidy(topology.bundles());
   return { store, supervisor, catalogue, services, overload, replays, topology, stopLobby: stop };
 }

@@ -19,7 +19,7 @@ export interface Topology {
     serve: (request: Request) => Answer | Promise<Answer>,
   ): (request: Request) => Promise<NodeAnswer<Answer>[]>;
   /** Why a load balancer should send no clients here. */
-  faults(): (string | false)[];
+  faults(): (string | false | undefined)[];
   /** The addresses of other gateways, at which an SDK client can resume. */
   gateways(): string[];
   busCounts(): BusCounts;
@@ -45,7 +45,7 @@ export function singleServer({ nodeName: name = hostname() }: Settings, backend:
         return [{ node: name, error: error as Error }];
       }
     },
-    faults: () => [],
+    faults: () => [backend.worlds.overload],
     gateways: () => [],
     busCounts: () => ({ bytesSent: 0, bytesReceived: 0, repaired: 0, nodes: 1 }),
     started() {},

@@ -224,6 +224,7 @@ export class Supervisor {
     world.upgradingTo = undefined;
     host.worlds.set(world.key, world);
     host.placed++;
+    host.gauge.addWorld();
     return host;
   }
 

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { READING_MS, READINGS_TO_TURN, SIGN_NAMES } from '../../src/lobby/limits/overload.js';
+import type { PooledHost } from '../../src/supervisor/hosts/host-pool.js';
 import { boundClient } from '../support/clients/text-clients.js';
 import { limitedServer, times } from '../support/process/limited-server.js';
 import { gameFile, sessionOn } from '../support/process/servers.js';
@@ -70,10 +71,10 @@ test('an input that would give a world more rows than the operator allows is ref
 
 async function loadedServer(settings = {}) {
   const calm = Object.fromEntries(SIGN_NAMES.map((name) => [name, 0]));
-  let readings = calm;
-  const server = await limitedServer({ shedLoad: true, ...settings }, () => readings);
+  let readings = (_host) => calm;
+  const server = await limitedServer({ shedLoad: true, hosts: 1, ...settings }, (host) => readings(host));
   const read = (given: object, count = READINGS_TO_TURN) => {
-    readings = { ...calm, ...given };
+    readings = (host) => ({ ...calm, ...(typeof given === 'function' ? given(host) : given) });
     return server.clock.run(count * READING_MS);
   };
   return { server, read, ready: async () => (await fetch(`${server.url}/readyz`)).text() };
@@ -114,6 +115,32 @@ test('under overload new worlds and players are refused, and those who have a se
 
   await read({});
   expect(await newcomer.outcome('join', { world: 1 })).toBe('ok');
+});
+
+test('only the host of a heavy world refuses, and new worlds and quick play go to the other', async () => {
+  const { server, read, ready } = await loadedServer({ hosts: 2 });
+  const mario = await member(server, 'mario');
+  const [player, ...newcomers] = await times(4, () => guest(server));
+  await player.ask('play', { game: 'arena' });
+  const hosts = new Set<PooledHost>();
+  await read((host) => {
+    if (host) hosts.add(host);
+    return { overloadBusyPercent: host?.worlds.has(1) ? 90 : 0 };
+  });
+  expect(await ready()).toBe('ok\n');
+  const refusal = 'busy: The server is overloaded: a host is too busy. Try again later';
+  expect(await newcomers[0].outcome('join', { world: 1 })).toBe(refusal);
+  for (const session of [player, ...newcomers]) await session.ask('play', { game: 'arena' });
+  await times(3, () => mario.ask('run', RPS));
+  const worlds = await mario.ask('worlds');
+  expect(worlds.map(({ players }) => players)).toEqual([1, 3, 0, 0, 0]);
+  expect([...hosts][0].worlds.size).toBe(1);
+
+  await read({ overloadLateMs: 50 });
+  expect(await ready()).toMatch(/^The server is overloaded: /);
+  expect(await mario.outcome('run', RPS)).toMatch(/^busy: /);
+  await read({});
+  expect(await mario.outcome('join', { world: 1 })).toBe('ok');
 });
 
 test('each sign begins an overload when it lasts, which ends only well below the threshold', async () => {

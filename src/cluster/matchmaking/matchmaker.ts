@@ -93,8 +93,9 @@ export class Matchmaker {
       return { invite, entry, options, isOpen, hasFreeSeat, knows };
     };
     // A large cluster's worlds are mostly full, and this runs for every join.
-    const mayTake = ({ owner, accounts }: Entry): boolean =>
-      accounts.has(account) || (!!owner && !owner.status.overload && (accounts.size < max || overflow === 'spectate'));
+    const mayTake = ({ owner, accounts, summary }: Entry): boolean =>
+      accounts.has(account) ||
+      (!!owner && !owner.status.overload && !summary.overloaded && (accounts.size < max || overflow === 'spectate'));
     const listed = this.list.running(
       (entry) => entry.summary.info.game === game && mayTake(entry) && entry.summary.terms.kind !== 'private',
     );

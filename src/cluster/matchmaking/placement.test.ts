@@ -49,3 +49,9 @@ test('a host with one heavy world gets none while another with many light ones i
     ]),
   ).toEqual([0, 20]);
 });
+
+test('an overloaded node gets no world, and the cluster refuses only when every node is overloaded', async () => {
+  const full = { load: 0.1, worlds: 1, overload: 'Late' };
+  expect(await burst(5, [full, { load: 0.7, worlds: 9 }])).toEqual([0, 5]);
+  await expect(burst(1, [full, full])).rejects.toMatchObject({ code: 'busy' });
+});

@@ -22,6 +22,12 @@ export class Placement {
     private readonly list: WorldList,
   ) {}
 
+  /** While every node that takes worlds is overloaded, why the first is. */
+  get overload(): string | undefined {
+    const hosts = this.peers.all.filter(takesWorlds);
+    return hosts.every(({ status }) => status.overload) ? hosts[0]?.status.overload : undefined;
+  }
+
   /** The result chooses a node for one world after another, reckoning each to cost what the cluster's worlds do. */
   round(isAllowed: (peer: Peer) => boolean = () => true): (game: string) => Peer | undefined {
     const hosts = this.peers.all.filter((peer) => takesWorlds(peer) && isAllowed(peer));

@@ -12,7 +12,8 @@ const CHANGES_MS = 100;
 function noteOf(seating: Seating, changed?: Iterable<number>): Notes['listed'] {
   const { kind, owner, invite } = seating.config;
   const info = describe(seating);
-  const summary = { terms: { kind, owner, invite }, text: seating.facts.text, info, closing: seating.isClosing };
+  const { facts, isClosing: closing, overload } = seating;
+  const summary = { terms: { kind, owner, invite }, text: facts.text, info, closing, overloaded: !!overload };
   const accounts = Array.from(changed ?? seating.accounts(), (account): Notes['listed'][3][number] => [
     account,
     seating.seats.has(account) ? 'seated' : seating.knows(account) ? 'expected' : undefined,

@@ -1,4 +1,5 @@
 import type { Clock } from '../../base/clock.js';
+import type { Overload } from '../../lobby/limits/overload.js';
 import type { Seating } from '../../lobby/seats/seating.js';
 import type { Directory } from '../../lobby/worlds/directory.js';
 import { entryOf } from '../../lobby/worlds/local-worlds.js';
@@ -16,8 +17,7 @@ interface OwnerDeps {
   readonly directory: Directory;
   readonly store: Store;
   readonly clock: Clock;
-  /** Throws while this node is overloaded. */
-  requireRoom(): void;
+  readonly overload: Overload;
 }
 
 /** Serves this node's worlds to the cluster. All of a world's seats are given out here, so none is given twice. */
@@ -44,7 +44,7 @@ export class Owner {
     this.onQuestion('enter', (owned, peer, arrival) => {
       const { person, wishes: params, isAdmin, isBack } = arrival;
       const isNew = params.spectate || !(params.resume || owned.seating.knows(person.account));
-      if (isNew && !isAdmin && !isBack) deps.requireRoom();
+      if (isNew && !isAdmin && !isBack) deps.overload.requireRoom(owned.seating.overload);
       return owned.enter(peer, arrival);
     });
     this.onQuestion('leave', (owned, ...rest) => owned.leave(...rest));

@@ -40,6 +40,10 @@ export class ClusterWorlds implements Worlds {
 
   constructor(private readonly deps: ClusterWorldsDeps) {}
 
+  get overload(): string | undefined {
+    return this.deps.placement.overload;
+  }
+
   all(): WorldEntry[] {
     return this.deps.list.running().map((listed) => this.entryOf(listed));
   }

@@ -16,38 +16,84 @@ export const SIGNS = {
 } as const;
 
 export type Sign = keyof typeof SIGNS;
-export type Readings = Readonly<Record<Sign, number>>;
+export type Readings = Readonly<Partial<Record<Sign, number>>>;
 
 export const SIGN_NAMES = Object.keys(SIGNS) as Sign[];
+const HOST_SIGNS: readonly Sign[] = ['overloadBusyPercent', 'overloadLateMs'];
+const SERVER_SIGNS = SIGN_NAMES.filter((sign) => !HOST_SIGNS.includes(sign));
 
-/** Says whether the server has all the work that it can do well. */
-export class Overload {
-  /** A sentence, while it has. */
+interface WatchedHost {
+  readonly gauge: { overload: string | undefined };
+  readonly worlds: { readonly size: number };
+}
+
+/** Whether the readings of one process have been past a threshold for long enough. */
+class Alarm {
+  /** A sentence, while they have. */
   reason: string | undefined;
+  /** The reading that raised it, in words. */
+  cause = '';
   private contrary = 0;
+
+  constructor(
+    private readonly signs: readonly Sign[],
+    private readonly thresholds: Readings,
+  ) {}
+
+  /** Returns whether an overload has begun or ended. */
+  note(readings: Readings): boolean {
+    const share = this.reason ? CALM_SHARE : 1;
+    const sign = this.signs.find((name) => (readings[name] ?? 0) > (this.thresholds[name] || Infinity) * share);
+    this.contrary = !sign === !this.reason ? 0 : this.contrary + 1;
+    if (this.contrary < READINGS_TO_TURN) return false;
+    this.contrary = 0;
+    this.reason = sign && `The server is overloaded: ${SIGNS[sign].words}`;
+    if (sign) this.cause = `${this.reason} (${Math.round(readings[sign] as number)} ${SIGNS[sign].of})`;
+    return true;
+  }
+}
+
+/** Says whether the server's own process, and each of its hosts, has all the work that it can do well. */
+export class Overload {
+  private readonly own: Alarm;
+  private readonly hosts = new WeakMap<WatchedHost, Alarm>();
 
   /** A threshold of 0 is never passed. */
   constructor(
-    private readonly thresholds: Partial<Readings>,
+    private readonly thresholds: Readings,
     private readonly limits: Limits,
     private readonly log: Log,
-  ) {}
+  ) {
+    this.own = new Alarm(SERVER_SIGNS, thresholds);
+  }
 
-  /** Refuses a newcomer while the server is overloaded. */
-  requireRoom(from?: ClientAddress): void {
-    if (!this.reason) return;
+  /** A sentence, while the server takes no newcomer for any world. */
+  get reason(): string | undefined {
+    return this.own.reason;
+  }
+
+  /** Refuses a newcomer while the server is overloaded, or for `hostOverload`: that of the host which they would play on. */
+  requireRoom(hostOverload: string | undefined, from?: ClientAddress): void {
+    const reason = this.reason ?? hostOverload;
+    if (!reason) return;
     this.limits.count('overload', from);
-    throw overloaded(this.reason);
+    throw overloaded(reason);
   }
 
   note(readings: Readings): void {
-    const share = this.reason ? CALM_SHARE : 1;
-    const sign = SIGN_NAMES.find((name) => readings[name] > (this.thresholds[name] || Infinity) * share);
-    this.contrary = !sign === !this.reason ? 0 : this.contrary + 1;
-    if (this.contrary < READINGS_TO_TURN) return;
-    this.contrary = 0;
-    this.reason = sign && `The server is overloaded: ${SIGNS[sign].words}`;
-    if (!sign) this.log.info('The overload is over');
-    else this.log.warn(`${this.reason} (${Math.round(readings[sign])} ${SIGNS[sign].of}). New players are refused`);
+    if (!this.own.note(readings)) return;
+    if (this.reason) this.log.warn(`${this.own.cause}. New players are refused`);
+    else this.log.info('The overload is over');
+  }
+
+  /** Returns whether the host's overload has begun or ended. */
+  noteHost(host: WatchedHost, readings: Readings): boolean {
+    const alarm = this.hosts.get(host) ?? new Alarm(HOST_SIGNS, this.thresholds);
+    this.hosts.set(host, alarm);
+    if (!alarm.note(readings)) return false;
+    host.gauge.overload = alarm.reason;
+    if (alarm.reason) this.log.warn(`${alarm.cause}. That host takes no new players. Its worlds: ${host.worlds.size}`);
+    else this.log.info("A host's overload is over");
+    return true;
   }
 }

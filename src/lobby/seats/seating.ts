@@ -118,6 +118,11 @@ export class Seating {
     return !this.isClosing && this.world?.listing.open !== false && !this.world?.paused;
   }
 
+  /** While the world's host takes no new players, why. */
+  get overload(): string | undefined {
+    return this.world?.host?.gauge.overload;
+  }
+
   get isPrivate(): boolean {
     return this.config.kind === 'private';
   }

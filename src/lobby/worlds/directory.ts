@@ -67,6 +67,11 @@ export class Directory extends EventEmitter<Events> {
     };
   }
 
+  /** While none of this server's hosts has room for a new world, why. */
+  get overload(): string | undefined {
+    return this.deps.supervisor.pool.overload;
+  }
+
   /** Brings back the stored worlds, with their seats held. */
   async recover(): Promise<void> {
     await this.deps.supervisor.recoverAll(this.follow);

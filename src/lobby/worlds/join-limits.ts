@@ -25,10 +25,10 @@ export class JoinLimits {
     private readonly worlds: Worlds,
   ) {}
 
-  /** For someone who has no seat yet, and for whom none is kept. */
-  newcomer(caller: Caller): void {
+  /** For someone who has no seat yet, and for whom none is kept. They are bound for one world, or for any that has room. */
+  newcomer(caller: Caller, boundFor: Pick<WorldEntry, 'overload'> = this.worlds): void {
     if (caller.account?.admin) return;
-    this.overload.requireRoom(caller.from);
+    this.overload.requireRoom(boundFor.overload, caller.from);
     this.limits.enforce('addressJoinsPerMinute', caller.from);
   }
 
@@ -39,7 +39,8 @@ export class JoinLimits {
       entry.game === schema.id &&
       entry.config.kind !== 'private' &&
       optionFilterOf(schema, options, filter).fits(entry.describe().options);
-    if (!this.overload.reason || !this.worlds.knowing(id).some(leadsBack)) this.newcomer(caller);
+    const isOverloaded = this.overload.reason ?? this.worlds.overload;
+    if (!isOverloaded || !this.worlds.knowing(id).some(leadsBack)) this.newcomer(caller);
   }
 
   /** At a limit on the number of worlds, ends a private one that nobody would miss, so that another can start. */
@@ -73,7 +74,7 @@ export class JoinLimits {
     const { id: owner, admin } = accountOf(caller);
     const { from } = caller;
     if (admin) return;
-    this.overload.requireRoom(caller.from);
+    this.overload.requireRoom(worlds.overload, from);
     if (worlds.ownedBy(owner).length >= limits.max.accountWorlds)
       throw new LimitError(limits.refuse('accountWorlds', from));
     if (this.ownedWorlds().length >= limits.max.maxOwnedWorlds)

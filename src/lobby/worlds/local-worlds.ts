@@ -25,6 +25,7 @@ export function entryOf(seating: Seating, { store, directory }: { store: Store; 
   return {
     config: seating.config,
     game: seating.facts.schema.id,
+    overload: seating.overload,
     describe: () => describe(seating),
     seats: (account) => seating.seats.has(account),
     knows: (account) => seating.knows(account),
@@ -67,6 +68,10 @@ export class LocalWorlds implements Worlds {
       startMatch: (...match) => this.startMatch(...match),
     });
     this.httpTickets = new HttpTickets(this.queue, clock);
+  }
+
+  get overload(): string | undefined {
+    return this.directory.overload;
   }
 
   all(): WorldEntry[] {
@@ -128,9 +133,11 @@ export class LocalWorlds implements Worlds {
     const { fits, forNewWorld: options } = optionFilterOf(facts.schema, params.options, params.filter);
     if (params.private)
       return { seating: directory.start({ kind: 'private', owner: account, facts, options }), isNew: true };
+    // When no host has room, only an admin gets this far, and a new world would be no better.
+    const hasRoom = (seating: Seating): boolean => !seating.overload || seating.knows(account) || !!this.overload;
     const candidates = directory
       .ofGame(facts.schema.id)
-      .filter(({ isPrivate, config }) => !isPrivate && !tried.includes(config.invite));
+      .filter((seating) => !seating.isPrivate && !tried.includes(seating.config.invite) && hasRoom(seating));
     const found = chooseWorld(candidates, facts.schema.seats, fits, account);
     return { seating: found ?? directory.start({ kind: 'play', facts, options }), isNew: !found };
   }

@@ -37,6 +37,8 @@ export interface WorldEntry {
   readonly game: string;
   /** The node of a cluster that runs it. */
   readonly node?: string;
+  /** While its host takes no new players, why. In a cluster its owner refuses them, and this is absent. */
+  readonly overload?: string;
   /** Only for a world that has started. */
   describe(): WorldInfo;
   seats(account: number): boolean;
@@ -53,6 +55,8 @@ export interface WorldEntry {
 
 /** The worlds that a lobby's sessions can reach: those of this server, or those of a whole cluster. It checks no rights. */
 export interface Worlds {
+  /** While no host has room for a new world, why. */
+  readonly overload: string | undefined;
   /** Those that have started and are not on their way out, private ones too, by id. */
   all(): WorldEntry[];
   /** By id, or by an invite code in lower case. */

@@ -1,19 +1,23 @@
 import { type Clock, every } from '../../base/clock.js';
 import { type Overload, READING_MS, type Readings } from '../../lobby/limits/overload.js';
+import type { HostPool, PooledHost } from '../../supervisor/hosts/host-pool.js';
 import type { Stats } from './stats.js';
 
-/** Worlds are placed by number and not by load, so the worst host speaks for all. */
-export function readingsOf(stats: Stats): Readings {
-  const hosts = stats.hosts();
-  return {
-    overloadBusyPercent: 100 * Math.max(0, ...hosts.map(({ busy }) => busy)),
-    overloadLateMs: Math.max(0, ...hosts.map(({ lateMs }) => lateMs)),
-    overloadLoopMs: stats.loopDelayMs().mean,
-    overloadStoreMs: stats.commitWaitMs(),
-  };
+/** Reads one host's signs or, without a host, the server's own. */
+export type ReadLoad = (host?: PooledHost) => Readings;
+
+export function readingsOf(stats: Stats): ReadLoad {
+  return (host) =>
+    host
+      ? { overloadBusyPercent: 100 * host.gauge.busy, overloadLateMs: host.gauge.lateMs }
+      : { overloadLoopMs: stats.loopDelayMs().mean, overloadStoreMs: stats.commitWaitMs() };
 }
 
-/** Keeps telling `overload` how the server fares. The result stops it. */
-export function watchLoad(overload: Overload, read: () => Readings, clock: Clock): () => void {
-  return every(clock, READING_MS, () => overload.note(read()));
+/** Keeps telling `overload` how the server and its hosts fare. The result stops it. */
+export function watchLoad(overload: Overload, pool: HostPool, read: ReadLoad, clock: Clock): () => void {
+  return every(clock, READING_MS, () => {
+    overload.note(read());
+    for (const host of pool.hosts)
+      if (overload.noteHost(host, read(host))) for (const world of host.worlds.values()) world.emit('listed');
+  });
 }

@@ -14,6 +14,7 @@ import {
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { JournalWrite } from '../../world/journal/records.js';
 import type { Death, HostChannel, StartHost } from './host-process.js';
+import { LoadGauge } from './load-gauge.js';
 import { TickForecast } from './tick-forecast.js';
 
 const INPUT_WAIT_MS = 4;
@@ -56,6 +57,7 @@ export class HostClient<World extends HostedWorldListener = HostedWorldListener>
   death: Death | undefined;
   /** How many worlds have ever been placed here. One that has gone may have left its memory behind. */
   placed = 0;
+  readonly gauge = new LoadGauge();
   private readonly channel: HostChannel;
   private readonly commands = new BatchBuilder<Command>((packed) => ({ type: 'inputs', packed }));
   /** Each is tagged with the key of the world that was asked, if any was. */
@@ -217,8 +219,9 @@ export class HostClient<World extends HostedWorldListener = HostedWorldListener>
     this.channel.send(batch);
   }
 
-  private receive({ handled, reports, writes, sentAt, nextTick }: ReportBatch): void {
+  private receive({ handled, reports, writes, sentAt, nextTick, load }: ReportBatch): void {
     if (this.death) return;
+    if (load) this.gauge.note(load);
     this.forecast.note(this.clock.now(), sentAt, nextTick);
     const first = this.sent[0]?.number ?? 0;
     for (; this.handled < handled; this.handled++) this.backlogBytes -= this.sent[this.handled + 1 - first].bytes;

@@ -16,6 +16,12 @@ export interface PoolOwner {
   crashed(host: PooledHost, death: Death): void;
 }
 
+const byRoom = (a: PooledHost, b: PooledHost): number =>
+  Number(!!a.gauge.overload) - Number(!!b.gauge.overload) ||
+  Number(a.worlds.size > 0) - Number(b.worlds.size > 0) ||
+  a.gauge.weight - b.gauge.weight ||
+  a.worlds.size - b.worlds.size;
+
 /** The host processes. Some take new worlds; side hosts hold suspects, or worlds on their way out, and end when empty. */
 export class HostPool {
   private readonly open = new Set<PooledHost>();
@@ -32,10 +38,25 @@ export class HostPool {
     private readonly owner: PoolOwner,
   ) {}
 
-  /** The host with the fewest worlds. Another is started while all have some and the pool has room. */
+  get hosts(): PooledHost[] {
+    return [...this.open, ...this.side];
+  }
+
+  /** While no host has room for a new world, and no other may be started, why. */
+  get overload(): string | undefined {
+    return this.open.size < this.size ? undefined : this.roomiest()?.gauge.overload;
+  }
+
+  private roomiest(): PooledHost | undefined {
+    let best: PooledHost | undefined;
+    for (const host of this.open) if (!best || byRoom(host, best) < 0) best = host;
+    return best;
+  }
+
+  /** The host with the most room. Another is started while all have worlds and the pool may grow. */
   pick(): PooledHost {
-    const emptiest = [...this.open].sort((a, b) => a.worlds.size - b.worlds.size).at(0);
-    if (emptiest && (!emptiest.worlds.size || this.open.size >= this.size)) return emptiest;
+    const best = this.roomiest();
+    if (best && (!best.worlds.size || this.open.size >= this.size)) return best;
     const host = this.spawn();
     this.open.add(host);
     return host;
@@ -58,7 +79,7 @@ export class HostPool {
   /** Lets every host tick for `ms` more. */
   lease(ms: number): void {
     this.leasedUntil = this.clock.now() + ms;
-    for (const host of [...this.open, ...this.side]) host.lease(ms);
+    for (const host of this.hosts) host.lease(ms);
   }
 
   takesWorlds(host: PooledHost): boolean {
@@ -97,7 +118,7 @@ export class HostPool {
 
   async close(): Promise<void> {
     this.isClosed = true;
-    for (const host of [...this.open, ...this.side]) this.dismiss(host);
+    for (const host of this.hosts) this.dismiss(host);
     await Promise.all(Array.from(this.dismissed, (host) => host.exited));
   }
 

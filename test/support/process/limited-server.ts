@@ -1,13 +1,13 @@
 import { onTestFinished } from 'vitest';
 import { WebSocket } from 'ws';
 import { bareSession, METRICS_TOKEN, metric, request } from '../../../bench/stress/wires.js';
-import type { Readings } from '../../../src/lobby/limits/overload.js';
+import type { ReadLoad } from '../../../src/server/monitoring/overload-readings.js';
 import type { Settings } from '../../../src/server/settings/settings.js';
 import { DeadlineClock } from '../in-memory/deadline-clock.js';
 import { serverHere } from './servers.js';
 
 /** A server whose time stands still, and which believes the address that a client claims. */
-export async function limitedServer(settings: Partial<Settings>, readLoad?: () => Readings) {
+export async function limitedServer(settings: Partial<Settings>, readLoad?: ReadLoad) {
   const clock = new DeadlineClock();
   const byDefault = { games: ['rps', 'arena'], trustedProxies: ['127.0.0.1'], metricsToken: METRICS_TOKEN };
   const server = await serverHere({ ...byDefault, ...settings }, clock, { readLoad });
