@@ -27,6 +27,9 @@ export interface WorldFrameVisitor {
   controls(viewer: number, id: number): void;
 }
 
+/** The bytes of a delta, a full copy or an event. */
+export type Piece = Pick<BitWriter, 'moveTo'>;
+
 export class WorldFrameWriter {
   constructor(private readonly out: BitWriter) {}
 
@@ -42,7 +45,7 @@ export class WorldFrameWriter {
     this.out.uint(subject, 8);
   }
 
-  delta(cell: number, piece: BitWriter): void {
+  delta(cell: number, piece: Piece): void {
     this.item(Tag.delta, cell);
     piece.moveTo(this.out);
   }
@@ -54,12 +57,12 @@ export class WorldFrameWriter {
     for (const cell of cells) this.out.uint(cell.id, 8);
   }
 
-  full(cell: number, piece: BitWriter): void {
+  full(cell: number, piece: Piece): void {
     this.item(Tag.full, cell);
     piece.moveTo(this.out);
   }
 
-  event(cells: readonly { id: number }[], piece: BitWriter): void {
+  event(cells: readonly { id: number }[], piece: Piece): void {
     this.item(Tag.event, cells.length);
     for (const cell of cells) this.out.uint(cell.id, 8);
     piece.moveTo(this.out);
@@ -88,10 +91,14 @@ function readCells(source: BitReader, count: number): number[] {
   return cells;
 }
 
+export function readFrameHeader(source: BitReader): FrameHeader {
+  return { epoch: source.uint(), tick: source.uint(8), time: source.float() };
+}
+
 /** Reads a frame, unless it is of another epoch. */
 export function readWorldFrame(bytes: Uint8Array, epoch: number, visitor: WorldFrameVisitor): FrameHeader | undefined {
   const source = new BitReader(bytes);
-  const header = { epoch: source.uint(), tick: source.uint(8), time: source.float() };
+  const header = readFrameHeader(source);
   if (header.epoch !== epoch) return undefined;
   for (let tag = source.bits(3); tag !== Tag.end; tag = source.bits(3)) {
     const subject = source.uint(8);

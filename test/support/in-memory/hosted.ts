@@ -42,12 +42,14 @@ export async function hosted(game, options = {}) {
     clock,
   );
 
+  let onFrame = (frame: Uint8Array) => feed.receive(frame);
+
   function take(batch: ReportBatch) {
     writes.push(...batch.writes);
     if (batch.writes.length)
       queue.push({ type: 'stored', answers: batch.writes.map(({ world }) => ({ world, ok: true })) });
     for (const report of batch.reports) {
-      if (report.type === 'frames') unpack(report.packed, (_world, _player, frame) => feed.receive(frame));
+      if (report.type === 'frames') unpack(report.packed, (_world, _player, frame) => onFrame(frame));
       else if ('asked' in report) askers.get(report.asked)(report);
       else reports.push(report);
     }
@@ -82,9 +84,8 @@ export async function hosted(game, options = {}) {
   const checked = payloadCheck(game.schema.options, 'options')(options);
   await answer('start', { options: checked, level: await answer('level', { options: checked }), kept: true });
 
-  /** A binary client of a player, or with 0, of the spectators. */
-  function client(player: number) {
-    const clientState = new ClientState(codec);
+  /** Sends a player's inputs and controls, and returns the id of each. */
+  function sender(player: number) {
     let lastId = 0;
     const transmit = (input) => {
       const batch = new BatchBuilder<Command>((packed) => ({ type: 'inputs', packed }));
@@ -92,6 +93,16 @@ export async function hosted(game, options = {}) {
       tell(batch.take()[0]);
       return lastId;
     };
+    return {
+      send: (name: string, payload?) =>
+        transmit({ kind: 'input', name, payload: codec.inputs.named(name).check(payload) }),
+      control: (payload) => transmit({ kind: 'controls', payload }),
+    };
+  }
+
+  /** A binary client of a player, or with 0, of the spectators. */
+  function client(player: number) {
+    const clientState = new ClientState(codec);
     const self = {
       player,
       clientState,
@@ -105,9 +116,7 @@ export async function hosted(game, options = {}) {
       },
       rows: (table: string) =>
         clientState.tables.find(({ name }) => name === table).list.toSorted((a, b) => a.id - b.id),
-      send: (name: string, payload?) =>
-        transmit({ kind: 'input', name, payload: codec.inputs.named(name).check(payload) }),
-      control: (payload) => transmit({ kind: 'controls', payload }),
+      ...sender(player),
     };
     self.stop = feed.subscribe(player, {
       send(frame) {
@@ -148,7 +157,10 @@ export async function hosted(game, options = {}) {
     ask,
     tell,
     client,
+    sender,
     link,
+    /** Takes the world's frames away from its own clients. */
+    divertFrames: (to: typeof onFrame) => void (onFrame = to),
     /** Seats a player with no client. */
     seat,
     join: () => client(seat()),
