@@ -3,6 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { every, systemClock } from '../base/clock.js';
 import { stackOf } from '../base/errors.js';
+import { ownWorkFlag } from '../world/engine/own-work.js';
 import { Host } from './host.js';
 import { type CommandBatch, LOAD_REPORT_MS } from './protocol/messages.js';
 import type { HostLimits, WatchdogSettings } from './protocol/watchdog.js';
@@ -19,7 +20,7 @@ const limits: HostLimits = JSON.parse(process.argv[2]);
 // The server names itself, since it may be dead by now, and `process.ppid` some other process.
 const parent = Number(process.argv[3]);
 const activity = new Int32Array(new SharedArrayBuffer(8));
-const settings: WatchdogSettings = { limits, activity, parent };
+const settings: WatchdogSettings = { limits, activity, ownWorkFlag, parent };
 const watchdog = new Worker(new URL('./watchdog.js', import.meta.url), { workerData: settings, execArgv: [] });
 // Without it, a stuck world would stop this host for ever. The server brings the worlds back on another.
 watchdog.on('error', (error) => {

@@ -8,12 +8,16 @@ import { NOTICE_FD, type WatchdogNotice, type WatchdogSettings } from './protoco
 const POLL_MS = 50;
 /** Native code cannot be interrupted, so its stack is not waited for. */
 const STACK_WAIT_MS = 250;
+/** Tickwell's own work on the largest world takes seconds. This is for a getter that a game has hidden in a value. */
+const MAX_OWN_WORK_MS = 120_000;
 
-const { limits, activity, parent } = workerData as WatchdogSettings;
+const { limits, activity, ownWorkFlag, parent } = workerData as WatchdogSettings;
 const memoryLimit = limits.memoryMb * 2 ** 20;
 
 let lastCount = -1;
 let polls = 0;
+/** Those of the polls that found Tickwell at its own work. */
+let ownPolls = 0;
 let memoryAtStart = 0;
 let isKilling = false;
 
@@ -50,12 +54,17 @@ setInterval(() => {
   if (count !== lastCount) {
     lastCount = count;
     polls = 0;
+    ownPolls = 0;
     memoryAtStart = memory;
+  } else {
     // Polls are counted rather than time, so that a frozen or starved process is not taken for a stuck world.
-  } else if (++polls === 1 && world && !isKilling) tell({ event: 'slow', world });
+    if (++polls === 1 && world && !isKilling) tell({ event: 'slow', world });
+    ownPolls += Atomics.load(ownWorkFlag, 0);
+  }
   if (memory > memoryLimit) kill({ event: 'memory', world });
+  const isStuck = (polls - ownPolls) * POLL_MS >= limits.stuckMs || ownPolls * POLL_MS >= MAX_OWN_WORK_MS;
+  if (!isStuck || isKilling) return;
   // Near the limit, any world can be slow for the garbage collector's sake.
-  if (polls * POLL_MS < limits.stuckMs || isKilling) return;
   if (memoryAtStart > memoryLimit / 2) kill({ event: 'memory', world });
   else killStuck(world);
 }, POLL_MS);

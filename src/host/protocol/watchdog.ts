@@ -13,6 +13,8 @@ export interface WatchdogSettings {
   readonly limits: HostLimits;
   /** Shared with the host's main thread: a count of pieces of work begun, and the world of the newest. */
   readonly activity: Int32Array;
+  /** Shared too: 1 while the work is Tickwell's own, and not the game's. */
+  readonly ownWorkFlag: Int32Array;
   readonly parent: number;
 }
 

@@ -3,6 +3,7 @@ import { copyValue, initialValue, type Payload } from '../../game/schema/values.
 import { MAX_ROWS } from '../../game/tables/table-set.js';
 import { sortByKey } from '../../game/tables/undo-log.js';
 import { type LoadedGame, type LooseRules, rejectionIn, synchronous } from './loaded-game.js';
+import { ownWork } from './own-work.js';
 import { isRefusable, type Step } from './step.js';
 import { MAX_OPEN_CALLS, worldApi } from './world-api.js';
 import { type Origin, WorldState } from './world-state.js';
@@ -80,9 +81,9 @@ export class Simulation {
         look();
         throw REHEARSED;
       }
-      tables.settle();
+      ownWork(this.settle);
     } catch (error) {
-      rollBack();
+      ownWork(rollBack);
       data.resources.restore(this.world);
       if (error !== REHEARSED) throw error;
     } finally {
@@ -93,10 +94,12 @@ export class Simulation {
     }
     if (step.kind === 'tick' || step.kind === 'start') {
       data.settledTime = data.time;
-      for (const history of data.history.values()) history.record(data.time);
+      for (const history of data.history.values()) ownWork(() => history.record(data.time));
     }
     return rejection;
   }
+
+  private readonly settle = (): void => this.data.tables.settle();
 
   /** Runs one rule, and then unseats whomever it kicked. */
   run(rule: () => unknown): unknown {

@@ -1,6 +1,7 @@
 import { Encoder } from 'cbor-x';
 import type { Schema } from '../../game/schema/schema.js';
 import type { Payload } from '../../game/schema/values.js';
+import { ownWork } from '../engine/own-work.js';
 import type { Effect, PlayerName, Step } from '../engine/step.js';
 import { areEntries, INPUT, isSnapshotRecord, JournalError, TICK } from './record-checks.js';
 import type { Snapshot } from './snapshot.js';
@@ -16,12 +17,12 @@ const cbor = new Encoder({ useRecords: false, mapsAsObjects: true, copyBuffers: 
 /** Plain CBOR, in which a `Map` has tag 259. */
 export function encodeStored(value: unknown): Uint8Array {
   // The encoder hands out pieces of one large buffer, all of which would cross a pipe or a thread with any piece.
-  return new Uint8Array(cbor.encode(value));
+  return ownWork(() => new Uint8Array(cbor.encode(value)));
 }
 
 export function decodeStored<Value>(bytes: Uint8Array): Value {
   try {
-    return cbor.decode(bytes);
+    return ownWork(() => cbor.decode(bytes));
   } catch (cause) {
     throw new JournalError('A stored value is damaged: it is not CBOR', { cause });
   }
@@ -61,7 +62,7 @@ export function decodeSnapshot(record: JournalRecord): SnapshotRecord {
     throw new JournalError(
       `A snapshot has format ${snapshot.format}, and this Tickwell reads format ${JOURNAL_FORMAT}`,
     );
-  if (snapshot?.format === JOURNAL_FORMAT && isSnapshotRecord(snapshot)) return snapshot;
+  if (snapshot?.format === JOURNAL_FORMAT && ownWork(() => isSnapshotRecord(snapshot))) return snapshot;
   throw new JournalError('A snapshot is damaged');
 }
 

@@ -1,6 +1,7 @@
 import { messageOf } from '../../base/errors.js';
 import type { Payload } from '../../game/schema/values.js';
 import type { LoadedGame } from '../engine/loaded-game.js';
+import { ownWork } from '../engine/own-work.js';
 import type { Simulation } from '../engine/simulation.js';
 import type { WorldState } from '../engine/world-state.js';
 import { FrameBuilder } from '../replication/frame-builder.js';
@@ -111,7 +112,9 @@ export interface Move {
 
 /** Builds a world from a snapshot that other code took. */
 export function upgradeSnapshot(snapshot: Snapshot, { game, level, keepsDropped, progress }: Move): Simulation {
-  const carried = keepsDropped ? keepingDropped(snapshot, game.schema) : { ...snapshot, dropped: undefined };
+  const carried = keepsDropped
+    ? ownWork(() => keepingDropped(snapshot, game.schema))
+    : { ...snapshot, dropped: undefined };
   const simulation = restoreSnapshot(game, carried, decodeStored(level), true, progress);
   try {
     simulation.data.resources.save();

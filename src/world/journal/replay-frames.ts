@@ -2,6 +2,7 @@ import type { Clock } from '../../base/clock.js';
 import type { Payload } from '../../game/schema/values.js';
 import { MAX_RECENT_EVENTS, type ReplayEvent, type ReplayFrame } from '../../wire/messages/replay.js';
 import type { LoadedGame } from '../engine/loaded-game.js';
+import { ownWork } from '../engine/own-work.js';
 import type { Simulation } from '../engine/simulation.js';
 import { type KnownName, NameMask } from './name-mask.js';
 import type { StoredWorld } from './records.js';
@@ -177,14 +178,14 @@ export class ReplayFrames {
     run.reached = Infinity;
     run.advance(Math.max(from, run.began), working);
     if (from > run.began) run.events.length = 0;
-    const frames = [run.frame(mask)];
+    const frames = [ownWork(() => run.frame(mask))];
     let characters = frames[0].length;
     const isLast = (): boolean => run.nextTime === undefined || run.nextTime > until;
     while (!isLast()) {
       const target = Math.min(until, Math.max(run.nextTime as number, run.reached + step));
       run.reached = Infinity;
       run.advance(target, working);
-      frames.push(run.frame(mask));
+      frames.push(ownWork(() => run.frame(mask)));
       characters += frames[frames.length - 1].length;
       if (target >= from + span || frames.length >= MAX_WINDOW_FRAMES || characters >= MAX_WINDOW_CHARACTERS) break;
     }

@@ -6,6 +6,7 @@ import { type RowData, valuesOf } from '../../game/tables/row.js';
 import type { RowTable } from '../../game/tables/table.js';
 import { MAX_REWIND_MS, type StoredHistory } from '../engine/lag-history.js';
 import type { LoadedGame, LooseRules } from '../engine/loaded-game.js';
+import { ownWork } from '../engine/own-work.js';
 import { Roster, type Seated } from '../engine/roster.js';
 import { recordOf, UNFIT_KEY, VERSION_KEY } from '../engine/saved-record.js';
 import { Simulation } from '../engine/simulation.js';
@@ -53,6 +54,11 @@ export interface Snapshot {
 
 /** The result shares values with the world: encode it before the next step. `savers` save the resources. */
 export function takeSnapshot({ data }: Simulation, savers?: LooseRules): Snapshot {
+  const resources = data.resources.save(savers);
+  return ownWork(() => snapshotOf(data, resources));
+}
+
+function snapshotOf(data: WorldState, resources: Snapshot['resources']): Snapshot {
   const { game, origin, roster, tables } = data;
   return {
     version: game.schema.version,
@@ -83,7 +89,7 @@ export function takeSnapshot({ data }: Simulation, savers?: LooseRules): Snapsho
     history: Object.fromEntries(
       Array.from(data.history, ([{ layout }, history]) => [layout.schema.name, history.toStored()]),
     ),
-    resources: data.resources.save(savers),
+    resources,
     ...(data.dropped !== undefined && { dropped: data.dropped as Snapshot['tables'] }),
   };
 }
@@ -175,10 +181,12 @@ function fill(
         : { ...seated, saved: migratePayload(schema.saved, seated.saved, 'saved') },
     ),
   );
-  for (const timer of snapshot.timers) {
-    const fields = schema.timers[timer.name];
-    if (fields) data.timers.set({ ...timer, data: migratePayload(fields, timer.data, `timers.${timer.name}`) });
-  }
+  ownWork(() => {
+    for (const timer of snapshot.timers) {
+      const fields = schema.timers[timer.name];
+      if (fields) data.timers.set({ ...timer, data: migratePayload(fields, timer.data, `timers.${timer.name}`) });
+    }
+  });
   for (const call of snapshot.calls) {
     const { name, outcome } = call;
     const service = schema.services[name];
@@ -191,7 +199,7 @@ function fill(
     };
     data.calls.set(call.id, carried);
   }
-  return { data, misfits: fillTables(data, snapshot, progress) };
+  return { data, misfits: ownWork(() => fillTables(data, snapshot, progress)) };
 }
 
 /** Rebuilds a table's lookup by key, and throws if two rows share one. */
@@ -222,10 +230,10 @@ export function restoreSnapshot(
   const simulation = new Simulation(data);
   try {
     // The past is not carried over to other code, so for half a second after an upgrade there is less to look back on.
-    data.keepHistory(upgrading ? {} : snapshot.history);
+    ownWork(() => data.keepHistory(upgrading ? {} : snapshot.history));
     data.resources.open(snapshot.resources, simulation.world);
     if (upgrading && game.rules.upgrade) {
-      const previous = structuredClone(plainState(snapshot));
+      const previous = ownWork(() => structuredClone(plainState(snapshot)));
       progress();
       data.tables.onWrite = (row, column) => misfits.get(row)?.delete(column.index);
       simulation.run(() => game.rules.upgrade?.(simulation.world, previous));
@@ -236,9 +244,11 @@ export function restoreSnapshot(
       if (error && !row.removed) throw new ValueError(`${error}, in row ${row.id}. Assign the field in upgrade`);
     }
     progress();
-    data.tables.settle();
-    for (const table of data.tables.tables) checkKeys(table);
-    if (upgrading) for (const history of data.history.values()) history.record(data.time - MAX_REWIND_MS);
+    ownWork(() => {
+      data.tables.settle();
+      for (const table of data.tables.tables) checkKeys(table);
+      if (upgrading) for (const history of data.history.values()) history.record(data.time - MAX_REWIND_MS);
+    });
     progress();
     return simulation;
   } catch (error) {

@@ -3,6 +3,7 @@ import { Span } from '../../game/tables/squares.js';
 import { BitWriter } from '../../wire/codecs/bits.js';
 import { GameCodec } from '../../wire/codecs/game-codec.js';
 import { SPECTATORS, WorldFrameWriter } from '../../wire/frames/world-frame.js';
+import { ownWork } from '../engine/own-work.js';
 import type { Simulation } from '../engine/simulation.js';
 import type { EmittedEvent } from '../engine/world-state.js';
 import type { Cell } from './cell.js';
@@ -152,10 +153,14 @@ export class FrameBuilder {
 
   /** Returns a writer that holds the frame until the next is made, or nothing when no gateway needs it. */
   writeFrame(events: readonly EmittedEvent[]): BitWriter | undefined {
+    const moved = this.followViewers();
+    return ownWork(() => this.encodeFrame(moved, events));
+  }
+
+  private encodeFrame(moved: readonly Viewer[], events: readonly EmittedEvent[]): BitWriter | undefined {
     const { data } = this.simulation;
     const { cells } = this;
     this.frames++;
-    const moved = this.followViewers();
     data.tables.takeChanged(cells);
     const gains = moved.map((viewer) => this.refresh(viewer));
 
