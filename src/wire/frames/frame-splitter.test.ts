@@ -27,7 +27,7 @@ const game = defineGame({
     if (player % 2) world.groups.add('odd', player);
   },
   step() {},
-  on: { poke: (world, _player, { isRude }) => (isRude ? { reject: 'Rude' } : undefined) },
+  on: { poke: (_world, _player, { isRude }) => (isRude ? { reject: 'Rude' } : undefined) },
   tick(world) {
     for (const walker of world.tables.walkers) {
       if (world.random.float() < 0.7) walker.x = (walker.x + 90 * world.random.float()) % SIZE;
