@@ -5,7 +5,7 @@ import { Inbox, type Message } from './inbox.js';
 import { Outbox } from './outbox.js';
 import { type Chunk, decodePacket, encodePacket, type Packet } from './packet.js';
 import { PacketWindow } from './packet-window.js';
-import { ACK_DELAY_MS } from './path-quality.js';
+import { ACK_DELAY_MS, RIDE_MS } from './path-quality.js';
 
 /** A link that has had nothing new acknowledged for this long is dead. */
 export const LINK_TIMEOUT_MS = 5000;
@@ -63,12 +63,16 @@ export class Link {
   #unacked = 0;
   #ackAt = Infinity;
   #askedAt = -Infinity;
+  /** By when the next input is likely to leave. */
+  #rideBy = 0;
+  readonly #rideMs: number;
   #timer = { due: Infinity, cancel: (): void => {} };
   readonly #carrier: Carrier;
 
   constructor(carrier: Carrier, { clock, eager, maxMessageBytes }: LinkSettings) {
     this.#carrier = carrier;
     this.#clock = clock;
+    this.#rideMs = eager ? RIDE_MS : 0;
     this.#heardAt = clock.now();
     this.#openBy = clock.now() + 2 * LINK_TIMEOUT_MS;
     this.outbox = new Outbox(eager);
@@ -84,8 +88,10 @@ export class Link {
   /** Bytes must not change afterwards. */
   send(message: Message): void {
     if (this.isClosed) return;
-    this.outbox.push(message, this.#clock.now());
-    this.#flush();
+    const now = this.#clock.now();
+    this.#rideBy = now + this.#rideMs;
+    this.outbox.push(message, now);
+    this.#flush(now);
   }
 
   /** Makes a packet that asks the other end to send `token` back. The carrier sends it where it likes. */
@@ -93,7 +99,7 @@ export class Link {
     return { number: this.nextNumber++, body: encodePacket({ kind: 'challenge', token }) };
   }
 
-  /** Takes a packet that the carrier knows to be the other end's, and keeps `body`. Returns nothing if it `failed`. */
+  /** Takes a packet that the carrier knows to be the other end's, and is done with `body`. Returns nothing if it `failed`. */
   receive(number: number, body: Uint8Array): Packet | Dropped | undefined {
     try {
       return this.#take(number, body);
@@ -138,7 +144,7 @@ export class Link {
   #takeData({ ack, wantsAck }: Packet & { kind: 'data' }, messages: readonly Message[], now: number): void {
     if (wantsAck) {
       const urgent = ++this.#unacked >= ACK_EVERY || this.inbox.earlyBytes > 0 || !this.isOpen;
-      this.#ackAt = Math.min(this.#ackAt, urgent ? now : now + ACK_DELAY_MS);
+      this.#ackAt = Math.min(this.#ackAt, urgent ? now : Math.max(now + ACK_DELAY_MS, this.#rideBy));
     }
     if (ack) this.outbox.acknowledge(ack, now);
     if (ack && !this.isOpen) {
@@ -146,7 +152,7 @@ export class Link {
       this.#listener?.opened();
     }
     for (const message of messages) if (!this.isClosed) this.#listener?.message(message);
-    this.#flush();
+    this.#flush(now);
   }
 
   /** Asks for an ack at once, as when the path has changed. */
@@ -190,10 +196,9 @@ export class Link {
     return this.#askedAt + (this.isOpen && now - this.#heardAt < 1.5 * KEEP_ALIVE_MS ? KEEP_ALIVE_MS : PROBE_MS);
   }
 
-  #flush(): void {
+  #flush(now = this.#clock.now()): void {
     if (this.isClosed) return;
     const { outbox } = this;
-    const now = this.#clock.now();
     outbox.declareLosses(now);
     for (;;) {
       const keepAlive = now >= this.#keepAliveAt(now);

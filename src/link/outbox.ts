@@ -45,6 +45,8 @@ export class Outbox {
   /** From the oldest chunk that is not acknowledged. The first `sent` have been sent. */
   readonly #chunks: Outgoing[] = [];
   #sent = 0;
+  /** Unless this is set, each chunk that was sent is acknowledged or on its way, and on a clean link needs no look. */
+  #mayHaveLost = false;
   private nextIndex = 0;
   readonly #flights = new Map<number, Flight>();
   /** Packets whose ack is overdue. Their chunks go again, but only an ack can tell a loss from a busy receiver. */
@@ -123,9 +125,9 @@ export class Outbox {
 
   /** The chunks for one more packet, or none if nothing is worth a packet now. `regardless` says that one goes anyway. */
   pick(now: number, regardless: boolean): Chunk[] {
-    if (!this.#hasRoom) return [];
     const chunks = this.#chunks;
     const repeats = this.#repeats(now);
+    if (!this.#hasRoom || !(repeats || this.#mayHaveLost || this.#sent < chunks.length)) return [];
     const picked: Outgoing[] = [];
     const spare: Outgoing[] = [];
     let room = CHUNK_ROOM;
@@ -136,9 +138,12 @@ export class Outbox {
       picked.push(chunk);
       return true;
     };
-    for (let i = 0; i < this.#sent; i++) {
+    const sent = repeats || this.#mayHaveLost ? this.#sent : 0;
+    this.#mayHaveLost = false;
+    for (let i = 0; i < sent; i++) {
       const chunk = chunks[i];
       if (chunk.acked) continue;
+      this.#mayHaveLost ||= !chunk.carriers;
       const repeatable = !chunk.bulk && chunk.sends <= repeats;
       if (chunk.carriers === 0 || (repeatable && now >= chunk.sentAt + REPEAT_MAX_MS)) add(chunk);
       else if (repeatable && now >= chunk.sentAt + REPEAT_MIN_MS) spare.push(chunk);
@@ -149,7 +154,7 @@ export class Outbox {
       this.#behindMs = Math.min(now - chunk.queuedAt, chunk.bulk ? Infinity : this.#behindMs);
     }
     if (picked.length || regardless) for (const chunk of spare) add(chunk);
-    return picked.sort((a, b) => a.index - b.index);
+    return spare.length ? picked.sort((a, b) => a.index - b.index) : picked;
   }
 
   /** Notes a packet that wants an ack, and holds what `pick` gave. */
@@ -227,6 +232,6 @@ export class Outbox {
   #land(number: number, flight: Flight): void {
     this.#flights.delete(number);
     this.#inFlight -= flight.bytes;
-    for (const chunk of flight.chunks) chunk.carriers--;
+    for (const chunk of flight.chunks) if (!--chunk.carriers && !chunk.acked) this.#mayHaveLost = true;
   }
 }

@@ -3,6 +3,8 @@ export const REPLAY_WINDOW = 1024;
 /** Remembers which of the newest packet numbers were received. An older number counts as seen. */
 export class PacketWindow {
   newest = -1;
+  /** Bit `i` is set if packet `newest - 1 - i` was received. */
+  before = 0;
   readonly #seen = new Uint8Array(REPLAY_WINDOW);
 
   /** Returns false for a number that was seen before. */
@@ -12,18 +14,15 @@ export class PacketWindow {
       this.#seen[skipped % REPLAY_WINDOW] = 0;
     }
     this.#seen[number % REPLAY_WINDOW] = 1;
-    this.newest = Math.max(this.newest, number);
+    const ahead = number - this.newest;
+    if (ahead > 0) {
+      this.before = ahead > 32 || this.newest < 0 ? 0 : (((this.before << 1) | 1) << (ahead - 1)) >>> 0;
+      this.newest = number;
+    } else if (ahead >= -32) this.before = (this.before | (1 << (-1 - ahead))) >>> 0;
     return true;
   }
 
   #has(number: number): boolean {
     return number >= 0 && number <= this.newest && this.#seen[number % REPLAY_WINDOW] === 1;
-  }
-
-  /** Bit `i` is set if packet `newest - 1 - i` was received. */
-  get before(): number {
-    let bits = 0;
-    for (let i = 0; i < 32; i++) if (this.#has(this.newest - 1 - i)) bits |= 1 << i;
-    return bits >>> 0;
   }
 }

@@ -96,7 +96,7 @@ export function decodePacket(body: Uint8Array): Packet {
 export const NUMBER_BYTES = 6;
 
 export function writeNumber(target: Uint8Array, at: number, number: number): void {
-  for (let i = NUMBER_BYTES - 1, rest = number; i >= 0; i--, rest = Math.floor(rest / 256)) target[at + i] = rest % 256;
+  for (let i = NUMBER_BYTES - 1, rest = number; i >= 0; i--, rest /= 256) target[at + i] = rest;
 }
 
 export function readNumber(source: Uint8Array, at: number): number {

@@ -2,6 +2,8 @@ import { MAX_DATAGRAM_BYTES } from './packet.js';
 
 /** The longest that a receiver keeps an ack back, in the hope of a packet to put it in. */
 export const ACK_DELAY_MS = 50;
+/** A client that sends inputs at least this often keeps an ack for the next of them. `timeoutMs` allows for it. */
+export const RIDE_MS = 120;
 
 const LOSS_WINDOW = 256;
 const FIRST_WINDOW = 32 * MAX_DATAGRAM_BYTES;
