@@ -1,5 +1,7 @@
 const SHARED = ['base', 'game', 'wire'];
 const RULES = ['world/engine', 'world/journal'];
+/** What a host may know of the store: the records that it sends there. */
+const APPENDS = ['store/hosts/packed-appends.ts', 'store/journal/(queries|results).ts'];
 /** What a server may know of a host: its messages, and the types of what it runs and stores. */
 const HOSTS = [...SHARED, ...RULES, 'host/protocol'];
 
@@ -17,8 +19,8 @@ const below = {
   world: SHARED,
   'world/engine': ['base', 'game'],
   'world/replication': [...SHARED, 'world/engine'],
-  host: [...SHARED, 'world'],
-  'host/protocol': [...SHARED, ...RULES],
+  host: [...SHARED, 'world', ...APPENDS],
+  'host/protocol': [...SHARED, ...RULES, ...APPENDS],
   supervisor: [...HOSTS, 'store'],
   lobby: [...HOSTS, 'store', 'supervisor'],
   'lobby/limits': [...SHARED, 'lobby/errors.ts'],

@@ -1,24 +1,35 @@
+import { Socket } from 'node:net';
 import { performance } from 'node:perf_hooks';
+import type { Duplex } from 'node:stream';
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { every, systemClock } from '../base/clock.js';
 import { stackOf } from '../base/errors.js';
+import { Pipe } from '../base/pipe.js';
+import { connectPrivately, listenPrivately } from '../base/private-port.js';
+import { appendParts } from '../store/hosts/packed-appends.js';
 import { ownWorkFlag } from '../world/engine/own-work.js';
 import { Host } from './host.js';
-import { type CommandBatch, LOAD_REPORT_MS } from './protocol/messages.js';
+import { appendOf } from './protocol/appends.js';
+import { LOAD_REPORT_MS } from './protocol/messages.js';
+import { commandBatchOf, reportParts } from './protocol/pipe-parts.js';
+import { CONNECTIONS_VARIABLE, type Connections, PIPE_FD, SERVER } from './protocol/start.js';
 import type { HostLimits, WatchdogSettings } from './protocol/watchdog.js';
+import type { SenderLine } from './sender.js';
 
 // The entry point of a host process.
 
-/** Batches that the server has not yet read. Past this, worlds skip ticks. */
-const MAX_UNSENT_BATCHES = 16;
-
 // The engine's frames can fill the usual ten, and leave the author's own line out.
 Error.stackTraceLimit = 30;
+// A terminal sends these to the whole process group. The server decides when its hosts stop.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});
 
 const limits: HostLimits = JSON.parse(process.argv[2]);
 // The server names itself, since it may be dead by now, and `process.ppid` some other process.
 const parent = Number(process.argv[3]);
+/** A host that only plays replays has none. */
+const connections: Connections | null = JSON.parse(process.env[CONNECTIONS_VARIABLE] as string);
+delete process.env[CONNECTIONS_VARIABLE];
 const activity = new Int32Array(new SharedArrayBuffer(8));
 const settings: WatchdogSettings = { limits, activity, ownWorkFlag, parent };
 const watchdog = new Worker(new URL('./watchdog.js', import.meta.url), { workerData: settings, execArgv: [] });
@@ -33,17 +44,43 @@ function working(world: number): void {
   activity[0]++;
 }
 
-let unsent = 0;
-const host = new Host({
+const pipes = new Map<number, Pipe>();
+
+function openPipe(stream: Duplex, sender: number, closed: () => void): SenderLine {
+  const pipe = new Pipe(stream, systemClock, {
+    message: (parts) => host.receive(commandBatchOf(parts), sender),
+    closed,
+    pipeFrom: (other) => pipes.get(other),
+  });
+  pipes.set(sender, pipe);
+  return { send: (batch) => pipe.send(reportParts(batch)), isCongested: () => pipe.isCongested };
+}
+
+function acceptWorker(stream: Duplex, worker: number): void {
+  const line = openPipe(stream, worker, () => {
+    pipes.delete(worker);
+    host.removeWorker(worker);
+  });
+  host.addWorker(worker, line);
+}
+
+const port = connections?.workers ? await listenPrivately(connections.secret, acceptWorker) : undefined;
+const store =
+  connections &&
+  new Pipe(connectPrivately(connections.storePort, connections.secret, connections.id), systemClock, {
+    message: ([taken]) => host.stored(taken as Uint8Array | string),
+    closed: () => process.exit(1),
+  });
+const host: Host = new Host({
+  ...openPipe(new Socket({ fd: PIPE_FD }), SERVER, () => process.exit()),
   clock: systemClock,
   maxRows: limits.maxRows,
   keepsDropped: limits.keepsDropped,
+  workers: connections?.workers,
+  port,
   working,
-  send(batch) {
-    unsent++;
-    process.send?.(batch, undefined, {}, () => unsent--);
-  },
-  isCongested: () => unsent > MAX_UNSENT_BATCHES,
+  write: (writes, covers) => store?.send([...covers, ...appendParts(writes.map(appendOf))]),
+  writeAfter: (other, count) => store?.after(other, count),
   importGame: async (path) => (await import(pathToFileURL(path).href)).default,
 });
 
@@ -53,10 +90,6 @@ every(systemClock, LOAD_REPORT_MS, () => {
   host.reportLoad(performance.eventLoopUtilization(measured).utilization);
   measured = performance.eventLoopUtilization();
 });
-process.on('message', (batch) => host.receive(batch as CommandBatch));
-process.on('disconnect', () => process.exit());
-// A terminal sends these to the whole process group. The server decides when its hosts stop.
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});
 // Rules run inside a try, so this is a game's stray timer or promise, or a fault of the host's own. The stack says which.
 process.on('uncaughtException', (error) =>
   console.error(`Uncaught in a host, by a game's timer or promise or by Tickwell itself: ${stackOf(error)}`),

@@ -13,7 +13,7 @@ export class TickMeter {
     this.lateMs += Math.max(0, lateMs);
   }
 
-  take(busy: number): HostLoad {
+  take(busy: number): Omit<HostLoad, 'commits'> {
     const lateMs = this.lateMs / Math.max(1, this.ticksMs.length);
     this.lateMs = 0;
     return { busy, lateMs, ticksMs: this.ticksMs.splice(0) };

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import type { Clock } from '../base/clock.js';
 import type { Log } from '../base/log.js';
 import { HOST_ENTRY, STORE_WORKER } from '../base/package-paths.js';
@@ -59,14 +60,11 @@ export async function buildCore(
 ): Promise<Core> {
   const verifyJwt = await trustedJwts(settings, nameOf);
   undo.push(folder.lock());
-  const { store, warning } = await Store.open(
-    STORE_WORKER,
-    settings.database ?? folder.database,
-    {
-      shared: !!settings.nats,
-    },
-    (committed) => stats.watchCommit(committed),
-  );
+  const secret = randomBytes(24).toString('hex');
+  const { store, warning, hostPort } = await Store.open(STORE_WORKER, settings.database ?? folder.database, {
+    shared: !!settings.nats,
+    hostSecret: secret,
+  });
   undo.push(() => store.close());
   if (warning) log.warn(warning);
 
@@ -78,7 +76,9 @@ export async function buildCore(
   };
   const bundleStore = new BundleStore(store, folder.bundles, !!settings.nats);
   const printed = log.about?.({ source: 'game' });
-  const startHost = stats.watchHosts(hostProcesses(HOST_ENTRY, hostLimits, false, printed));
+  const forHosts = { limits: hostLimits, output: printed };
+  const connections = { secret, storePort: hostPort as number, workers: 0, drain: (host: number) => store.drain(host) };
+  const startHost = stats.watchHosts(hostProcesses(HOST_ENTRY, { ...forHosts, connections }));
   const supervisor = new Supervisor({
     store,
     bundleStore,
@@ -109,7 +109,7 @@ export async function buildCore(
   const { services, stop } = buildLobby(topology.backend, { ...shared, accounts, limits, requirePermit, openKill });
   undo.push(stop);
   await topology.open(services.accountSessions);
-  const replayHost = new ReplayHost(hostProcesses(HOST_ENTRY, hostLimits, true, printed), supervisor.pool, clock);
+  const replayHost = new ReplayHost(hostProcesses(HOST_ENTRY, forHosts), supervisor.pool, clock);
   const replays = new Replays(store, replayHost, () => supervisor.games, requirePermit);
   undo.push(
     () => replayHost.close(),

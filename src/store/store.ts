@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { PendingRequests } from '../base/pending-requests.js';
 import { StoreError, StoreUnavailable } from './errors.js';
+import type { Covered, Drain, HostOptions, HostsOpened } from './hosts/journal-pipes.js';
 import { faultOfUrl, isPostgresUrl, nameOfUrl } from './postgres/url.js';
 import type { ArgumentsOf, Opened, OpenOptions, Queries, Query, QueryName, QueryResult } from './queries/queries.js';
 import { type Reader, SlowReads } from './slow-reads.js';
@@ -14,9 +15,6 @@ type ResultOf<Name extends QueryName> = Name extends 'append' ? boolean[] : Awai
 /** Past this many unanswered queries, further ones fail at once. */
 const MAX_PENDING = 20_000;
 
-/** Hears of each write of journals as it is asked for, so that it can be timed. */
-type OnAppend = (committed: Promise<unknown>) => void;
-
 /** The database, which a worker thread owns. A write's promise settles when it is committed. */
 export class Store {
   private readonly pending = new PendingRequests();
@@ -28,9 +26,8 @@ export class Store {
   static async open(
     workerUrl: URL,
     location: string,
-    options: OpenOptions = {},
-    onAppend?: OnAppend,
-  ): Promise<{ store: Store; warning?: string }> {
+    options: OpenOptions & HostOptions = {},
+  ): Promise<{ store: Store; warning?: string } & HostsOpened> {
     const isUrl = isPostgresUrl(location);
     if (isUrl && faultOfUrl(location)) throw new StoreError(`The database's address ${faultOfUrl(location)}`);
     const worker = new Worker(workerUrl, {
@@ -38,20 +35,19 @@ export class Store {
       execArgv: [],
       resourceLimits: { maxYoungGenerationSizeMb: 3 },
     });
-    const [{ error, warning }] = (await once(worker, 'message')) as [Opened];
+    const [{ error, warning, hostPort }] = (await once(worker, 'message')) as [Opened & HostsOpened];
     if (error !== undefined) {
       await worker.terminate();
       throw new StoreError(`Cannot open ${isUrl ? nameOfUrl(location) : location}: ${error}`);
     }
     const forReader = { readonly: true, checked: true, timeoutMs: options.timeoutMs };
     const openReader = async (): Promise<Reader> => (await Store.open(workerUrl, location, forReader)).store as Reader;
-    return { store: new Store(worker, options.readonly ? undefined : openReader, onAppend), warning };
+    return { store: new Store(worker, options.readonly ? undefined : openReader), warning, hostPort };
   }
 
   private constructor(
     private readonly worker: Worker,
     openReader: (() => Promise<Reader>) | undefined,
-    private readonly onAppend?: OnAppend,
   ) {
     this.slowReads = openReader && new SlowReads(openReader, () => this.query('caughtUp'));
     worker.on('message', (results: QueryResult[]) => {
@@ -64,15 +60,17 @@ export class Store {
 
   query<Name extends QueryName>(name: Name, ...args: ArgumentsOf<Name>): Promise<ResultOf<Name>> {
     if (this.closed) return Promise.reject(new StoreError('the store is closed'));
-    // A journal record that is refused here would leave a gap that the worker does not know of. Hosts bound those.
-    if (this.pending.size >= MAX_PENDING && name !== 'append')
-      return Promise.reject(new StoreUnavailable('the store is too far behind'));
+    if (this.pending.size >= MAX_PENDING) return Promise.reject(new StoreUnavailable('the store is too far behind'));
     if (this.slowReads?.takes(name)) return this.slowReads.run(name, args) as Promise<ResultOf<Name>>;
-    const result = this.pending.ask<ResultOf<Name>>((id) => {
+    return this.pending.ask<ResultOf<Name>>((id) => {
       if (this.unsent.push({ id, name, args }) === 1) queueMicrotask(() => this.send());
     });
-    if (name === 'append') this.onAppend?.(result);
-    return result;
+  }
+
+  /** For a host that has died: settles when every later read will find all that it sent. */
+  drain(host: number): Promise<Covered> {
+    if (this.closed) return Promise.resolve(new Map());
+    return this.pending.ask((id) => this.worker.postMessage({ id, host } satisfies Drain));
   }
 
   private send(): void {

@@ -13,6 +13,9 @@ import type { Death } from './hosts/host-process.js';
 /** A world that takes its host down even with this much caution is set aside. */
 export const MOST_CAUTION = 2;
 
+/** Gives the commands that a world is sent again once it is back. */
+export type Retry = () => Command[];
+
 /** What the aftermath of a crash needs of the supervisor. */
 export interface CrashParent {
   readonly deps: { readonly clock: Clock; readonly log: Log; readonly limits: HostLimits };
@@ -21,7 +24,7 @@ export interface CrashParent {
   readonly failures: FailureLog;
   readonly closing: boolean;
   place(world: LocalWorldHandle, host: PooledHost): PooledHost;
-  recover(world: LocalWorldHandle, host: PooledHost, retry: Command[]): Promise<void>;
+  recover(world: LocalWorldHandle, host: PooledHost, retry: Retry | undefined): Promise<void>;
   end(world: LocalWorldHandle, ending: Ending): void;
 }
 
@@ -64,7 +67,8 @@ export function settleCrash(parent: CrashParent, host: PooledHost, death: Death)
   const { blamed, cleared, apart, retried } = blameFor(suspects, death, pool.isSolitary(host), limits);
   const bringBack = (world: LocalWorldHandle, pick: () => PooledHost): void => {
     if (world.id === undefined) return parent.end(world, { cause: 'killed', reason: `The game's process ${what}` });
-    const retry = world === retried?.world ? host.inputsSince(world.key, world.journalledBatch) : [];
+    // It is worked out once the world runs again, by when the socket workers have said what they had sent.
+    const retry = world === retried?.world ? () => host.unjournalled(world.key, world.id as number) : undefined;
     void parent.recover(world, parent.place(world, pick()), retry);
   };
   for (const { world: suspect, ending: verdict } of blamed) {

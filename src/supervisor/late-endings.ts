@@ -1,12 +1,12 @@
 import type { Clock } from '../base/clock.js';
 import { messageOf } from '../base/errors.js';
 import type { Log } from '../base/log.js';
+import { resultsOf } from '../host/protocol/appends.js';
 import type { Fenced } from '../store/journal/fencing.js';
 import type { LateEnding } from '../store/journal/queries.js';
 import type { Store } from '../store/store.js';
 import type { Effect } from '../world/engine/step.js';
 import type { Ending } from '../world/journal/records.js';
-import { resultsOf } from './stored-effects.js';
 
 const RETRY_MS = 1000;
 

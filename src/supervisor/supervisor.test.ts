@@ -1,8 +1,8 @@
 import { defineGame } from 'tickwell';
 import { expect, test } from 'vitest';
+import { hostOn } from '../../test/support/in-memory/host.js';
 import { ManualClock } from '../../test/support/in-memory/manual-clock.js';
 import { storeInMemory } from '../../test/support/in-memory/server.js';
-import { Host } from '../host/host.js';
 import { prepareFor } from './hand-over.js';
 import { Supervisor } from './supervisor.js';
 
@@ -20,7 +20,7 @@ async function stepped(earlierStore?) {
     const kill = () =>
       living.delete(kill) && underWay.push(() => died({ cause: 'died', suspect: 0, detail: 'SIGKILL' }));
     const send = (batch) => living.has(kill) && underWay.push(() => received(batch));
-    const host = new Host({ clock, send, isCongested: () => false, importGame: async () => game, working() {} });
+    const host = hostOn(store, { clock, send, importGame: async () => game });
     living.add(kill);
     return { send: (batch) => underWay.push(() => living.has(kill) && host.receive(batch)), kill };
   };

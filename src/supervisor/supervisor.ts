@@ -1,7 +1,7 @@
 import { messageOf } from '../base/errors.js';
 import type { Payload } from '../game/schema/values.js';
 import type { Pause } from '../host/protocol/failures.js';
-import { type Command, Refused, WORLD_GONE } from '../host/protocol/messages.js';
+import { Refused, WORLD_GONE } from '../host/protocol/messages.js';
 import type { HostLimits } from '../host/protocol/watchdog.js';
 import type { WorldRow } from '../store/queries/worlds.js';
 import { StoreUnavailable } from '../store/store.js';
@@ -11,13 +11,12 @@ import { type Ending, isFault, type StoredWorld } from '../world/journal/records
 import type { BundleStore } from './bundle-store.js';
 import { type ChosenCode, chooseCode } from './choose-code.js';
 import { Conditions, type ConditionsDeps, MAX_PREVIOUS, PROBATION_MS } from './conditions.js';
-import { MOST_CAUTION, settleCrash } from './crashes.js';
+import { MOST_CAUTION, type Retry, settleCrash } from './crashes.js';
 import { FailureLog } from './failure-log.js';
 import { LocalWorldHandle } from './handles/local-world-handle.js';
 import { HostLost } from './hosts/host-client.js';
 import { HostPool, type PooledHost } from './hosts/host-pool.js';
 import type { StartHost } from './hosts/host-process.js';
-import { relayJournal } from './journal-relay.js';
 import { LateEndings } from './late-endings.js';
 
 /** How many worlds are read and rebuilt at a time. */
@@ -79,12 +78,11 @@ export class Supervisor {
   closing = false;
 
   constructor(readonly deps: SupervisorDeps) {
-    const { startHost, hosts, bundleStore, clock, store, log } = deps;
+    const { startHost, hosts, bundleStore, clock } = deps;
     this.endings = new LateEndings(deps);
     this.conditions = new Conditions(deps);
     this.failures = new FailureLog(deps);
     this.pool = new HostPool(startHost, hosts, bundleStore, clock, {
-      write: (host, writes) => void relayJournal(host, writes, store, log),
       crashed: (host, death) => settleCrash(this, host, death),
     });
   }
@@ -131,12 +129,16 @@ export class Supervisor {
       const host = this.place(world, this.pickHost());
       await this.pool.load(host, bundle);
       if (world.ending) throw new Refused(WORLD_GONE);
-      await host.ask('start', { world: world.key, bundle, options, level, kept: !!kept }, (running) => {
-        if (kept) this.deps.log.info(`${world.name} started`);
-        const replaced = this.lastMinute().filter((old) => old.schema.id === schema.id && old.bundle !== bundle);
-        this.conditions.change(world, { previous: someOf(replaced.map((old) => old.bundle)) });
-        world.resume(running, facts);
-      });
+      await host.ask(
+        'start',
+        { world: world.key, bundle, options, level, kept: !!kept, id, fence: world.fence },
+        (running) => {
+          if (kept) this.deps.log.info(`${world.name} started`);
+          const replaced = this.lastMinute().filter((old) => old.schema.id === schema.id && old.bundle !== bundle);
+          this.conditions.change(world, { previous: someOf(replaced.map((old) => old.bundle)) });
+          world.resume(running, facts);
+        },
+      );
     } catch (error) {
       // The host reports an end that the game chose, once it is stored.
       if (error instanceof Refused && error.refusal.cause === 'finished') throw error;
@@ -171,7 +173,7 @@ export class Supervisor {
     world.awaitsPlayers = !handed;
     this.conditions.take(world, condition);
     adopt(world, row);
-    void this.recover(world, this.place(world, this.pool.pick()), [], handed);
+    void this.recover(world, this.place(world, this.pool.pick()), undefined, handed);
     await world.settled();
   }
 
@@ -220,7 +222,6 @@ export class Supervisor {
     world.suspend();
     world.host?.worlds.delete(world.key);
     world.host = host;
-    world.journalledBatch = 0;
     world.upgradingTo = undefined;
     host.worlds.set(world.key, world);
     host.placed++;
@@ -234,7 +235,7 @@ export class Supervisor {
     host: PooledHost,
     given: StoredWorld,
     nextSeq = given.records[given.records.length - 1].seq + 1,
-    retry: Command[] = [],
+    retry?: Retry,
   ): Promise<void> {
     const code = await chooseCode(this, world, host, given);
     const { stored, written, next, goesBack } = code;
@@ -242,14 +243,14 @@ export class Supervisor {
     if (next.bundle !== written.bundle) world.upgradingTo = next.bundle;
     const pause = world.isResuming ? undefined : world.condition.pause;
     world.isResuming = false;
-    const { key, id, awaitsPlayers } = world;
+    const { key, id, fence, awaitsPlayers } = world;
     const request = { world: key, bundle: next.bundle, epoch: ++world.epoch, nextSeq, stored, pause, goesBack };
-    await host.ask('restore', { ...request, awaitsPlayers, kept: id !== undefined }, (running) => {
+    await host.ask('restore', { ...request, awaitsPlayers, kept: id !== undefined, id, fence }, (running) => {
       const facts = running.bundle === next.bundle ? next : written;
       world.upgradingTo = undefined;
       for (const warning of running.warnings) this.deps.log.warn(`${world.name}: ${warning}`);
       this.noteRestored(world, code, facts.bundle !== written.bundle, running.pause);
-      world.resume(running, facts, retry);
+      world.resume(running, facts, retry?.());
     });
   }
 
@@ -300,6 +301,7 @@ export class Supervisor {
     });
     if (!stored || world.host !== from) return 0;
     const host = this.place(world, to.death ? pool.pick() : to);
+    if (early) host.send({ type: 'writeAfter', host: from.id, count: from.status?.writes ?? 0 });
     await this.restore(world, host, stored).catch((error) => this.setAsideUnlessLost(world, host, error));
     return deps.clock.now() - began;
   }
@@ -319,7 +321,7 @@ export class Supervisor {
     this.end(world, { cause: 'set-aside', reason: `The world could not be recovered: ${messageOf(error)}` });
   }
 
-  async recover(world: LocalWorldHandle, host: PooledHost, retry: Command[] = [], handed?: StoredWorld): Promise<void> {
+  async recover(world: LocalWorldHandle, host: PooledHost, retry?: Retry, handed?: StoredWorld): Promise<void> {
     try {
       if (handed) return await this.restore(world, host, handed);
       const { level, records, nextSeq, damaged } = await this.deps.store.query('tail', world.id as number);
@@ -350,6 +352,11 @@ export class Supervisor {
     this.worlds.add(world);
     if (id !== undefined) this.ids.add(id);
     world.on('failed', (failures) => this.failures.add(world, failures));
+    world.on('durability', (failure) => {
+      const effect = world.facts.schema.tickMs ? 'plays on, but is no longer durable' : 'is paused';
+      if (failure === undefined) this.deps.log.info(`${world.name} is durable again`);
+      else this.deps.log.error(`${world.name} ${effect}: its journal cannot be written (${failure})`);
+    });
     world.on('pausedItself', (pause) => {
       this.conditions.change(world, { pause });
       if (world.condition.previous) void this.move(world);

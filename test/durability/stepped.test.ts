@@ -48,18 +48,19 @@ const counting = (tickMs?: number, durability = {}) =>
 /** A host whose store answers only when the test says so. */
 async function bare(game) {
   const clock = new ManualClock();
-  const [reports, writes] = [[], []];
+  const [reports, writes, unanswered] = [[], [], []];
   const host = new Host({
     clock,
-    send(batch) {
-      reports.push(...batch.reports);
-      writes.push(...structuredClone(batch.writes));
+    send: (batch) => reports.push(...batch.reports.filter(({ type }) => type !== 'durable')),
+    write(records) {
+      writes.push(...structuredClone(records));
+      unanswered.push(records);
     },
     isCongested: () => false,
     importGame: async () => game,
     working() {},
   });
-  let [number, answered] = [0, 0];
+  let number = 0;
   const tell = (command) => host.receive({ number: ++number, commands: [{ world: 1, bundle: 'test', ...command }] });
   const ask = (type, request = {}) => {
     const asked = number + 1;
@@ -67,10 +68,7 @@ async function bare(game) {
     return () => reports.find((report) => report.asked === asked);
   };
   const store = (ok: boolean) => {
-    for (const _ of writes.slice(answered)) {
-      answered++;
-      tell({ type: 'stored', answers: [{ world: 1, ok }] });
-    }
+    for (const records of unanswered.splice(0)) host.stored(records.map(() => ok));
   };
   ask('load', { path: '' });
   await clock.run(0);

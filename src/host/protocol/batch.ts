@@ -11,6 +11,11 @@ export class BatchBuilder<Message> {
     return !this.messages.length && !this.packed.length;
   }
 
+  /** Whether it holds more than one run of binary messages. */
+  get hasOthers(): boolean {
+    return this.messages.length > 0;
+  }
+
   add(message: Message): void {
     this.seal();
     this.messages.push(message);

@@ -3,13 +3,7 @@ import type { Listing } from '../../game/api/world.js';
 import type { Payload } from '../../game/schema/values.js';
 import type { AdapterData, GameFacts } from '../../world/engine/loaded-game.js';
 import type { Effect, Person, PlayerName } from '../../world/engine/step.js';
-import {
-  type Ending,
-  isFault,
-  type JournalRecord,
-  type JournalWrite,
-  type StoredWorld,
-} from '../../world/journal/records.js';
+import { type Ending, isFault, type JournalRecord, type StoredWorld } from '../../world/journal/records.js';
 import type { EventsRequest, Outline, Recording, WindowRequest } from '../../world/journal/replay-frames.js';
 import type { GameFailure, Pause } from './failures.js';
 
@@ -29,12 +23,19 @@ export interface Running {
   readonly awaitsPlayers: boolean;
 }
 
+/** Where a world's journal goes. A world that is not kept has none. */
+export interface StoredAs {
+  readonly id?: number;
+  /** In a cluster: the fencing number under which this node owns the world. */
+  readonly fence?: number;
+}
+
 /** What can be asked of a host: what each request takes, and what it answers. `world` is a key, not a world's id. */
 export interface Requests {
   load: [{ bundle: string; path: string }, GameFacts];
   /** Runs `outside.load`, and answers with the level in its stored form. */
   level: [{ bundle: string; options: Payload }, Uint8Array];
-  start: [{ world: number; bundle: string; options: Payload; level: Uint8Array; kept: boolean }, Running];
+  start: [{ world: number; bundle: string; options: Payload; level: Uint8Array; kept: boolean } & StoredAs, Running];
   /**
    * Resumes a world with the code that wrote it, and then moves it to `bundle`. With `goesBack`, that is the code which
    * it had before. It stays in its `pause` unless its code changes.
@@ -51,7 +52,7 @@ export interface Requests {
       goesBack?: boolean;
       /** The world's time stands still until `stopAwaiting`. */
       awaitsPlayers?: boolean;
-    },
+    } & StoredAs,
     Running,
   ];
   /** Runs a copy of a world on this code for a moment, and throws it away. It is refused if the upgrade fails. */
@@ -103,7 +104,8 @@ export type Request = { [Type in keyof Requests]: { type: Type; asked: number } 
 export type WorldCommand = { readonly world: number } & (
   | { readonly type: 'presence'; readonly player: number; readonly connected: boolean }
   | { readonly type: 'rename'; readonly player: number; readonly name: string; readonly guest: boolean }
-  | { readonly type: 'watch' | 'unwatch'; readonly viewer: number }
+  /** A socket worker names the epoch, since it hears of a new one later than the host does. */
+  | { readonly type: 'watch' | 'unwatch'; readonly viewer: number; readonly epoch?: number }
   /** Opens a channel to the adapter at `path`, or else to the text mode. `link` is the channel's id, here and below. */
   | { readonly type: 'open'; readonly link: number; readonly viewer: number; readonly path: string | undefined }
   | { readonly type: 'data'; readonly link: number; readonly data: AdapterData }
@@ -123,8 +125,8 @@ export type Command =
   | { readonly type: 'inputs'; readonly packed: Uint8Array }
   /** In a cluster, worlds tick only for this long from now. The server may freeze, so the host keeps the time. */
   | { readonly type: 'lease'; readonly ms: number }
-  /** For each world, the store's answer to its oldest write in flight. */
-  | { readonly type: 'stored'; readonly answers: readonly { world: number; ok: boolean }[] };
+  /** The store is to take this host's next write only after so many of another host's. */
+  | { readonly type: 'writeAfter'; readonly host: number; readonly count: number };
 
 export interface CommandBatch {
   readonly number: number;
@@ -142,6 +144,8 @@ export interface Refusal {
 export type WorldReport = { readonly world: number } & (
   | { readonly type: 'kicked'; readonly player: number; readonly reason: string }
   | { readonly type: 'listing'; readonly listing: Listing }
+  /** The store has taken a record or, with a `failure`, has not. */
+  | { readonly type: 'durable'; readonly failure: string | undefined }
   | { readonly type: 'bots'; readonly count: number }
   | { readonly type: 'failed'; readonly failures: readonly GameFailure[] }
   | { readonly type: 'paused'; readonly pause: Pause }
@@ -167,10 +171,19 @@ export interface ReportBatch {
   /** The newest batch of commands that the host has handled. */
   readonly handled: number;
   readonly reports: readonly Report[];
-  readonly writes: readonly JournalWrite[];
   /** By the host's clock: the present, and the next tick of any world that answers in its ticks, or `Infinity`. */
   readonly sentAt: number;
   readonly nextTick: number;
+  readonly status?: HostStatus;
+}
+
+/** What a host tells the server with any batch that holds more than frames. */
+export interface HostStatus {
+  /** Where socket workers reach it. */
+  readonly port: number | undefined;
+  /** How many batches it has sent to each socket worker, and how many writes to the store. */
+  readonly sentToWorkers: ReadonlyMap<number, number>;
+  readonly writes: number;
   readonly load?: HostLoad;
 }
 
@@ -209,4 +222,13 @@ export interface HostLoad {
   readonly lateMs: number;
   /** How long each tick took, of all the worlds in one phase: their rules, frames and journals. */
   readonly ticksMs: readonly number[];
+  readonly commits: CommitLoad;
+}
+
+export interface CommitLoad {
+  /** How long each write took to be answered, and how long the oldest that is not has waited. */
+  readonly timesMs: readonly number[];
+  readonly waitMs: number;
+  /** Whether the last answer was an error. Absent if none has come. */
+  readonly hasFailed: boolean | undefined;
 }

@@ -3,6 +3,7 @@ import { monitorEventLoopDelay } from 'node:perf_hooks';
 import type { Clock } from '../../base/clock.js';
 import type { DropCause } from '../../gateway/datagram/drop-counts.js';
 import type { ByteCounts, Transport } from '../../gateway/network/byte-counts.js';
+import type { HostLoad } from '../../host/protocol/messages.js';
 import type { Limits } from '../../lobby/limits/limits.js';
 import type { Session } from '../../lobby/sessions/session.js';
 import type { Death, StartHost } from '../../supervisor/hosts/host-process.js';
@@ -81,9 +82,8 @@ export class Stats extends EventEmitter<{ ticks: [ms: number]; commits: [ms: num
   private storeFailedAt = -Infinity;
   private readonly timings = { ticks: { count: 0, totalMs: 0 }, commits: { count: 0, totalMs: 0 } };
   private readonly loads = new Map<object, HostStats>();
+  private readonly commitWaits = new Map<object, number>();
   private readonly hostDeaths = { stuck: 0, memory: 0, died: 0 };
-  /** The commits that are under way, oldest first. */
-  private readonly committing = new Set<{ askedAt: number }>();
   private readonly loop = monitorEventLoopDelay({ resolution: LOOP_RESOLUTION_MS });
   private loopDelay = { readAt: -Infinity, ms: { mean: 0, p99: 0, max: 0 } };
 
@@ -98,15 +98,12 @@ export class Stats extends EventEmitter<{ ticks: [ms: number]; commits: [ms: num
       let isDismissed = false;
       const channel = start({
         received: (batch) => {
-          if (batch.load) {
-            const { busy, lateMs, ticksMs } = batch.load;
-            this.loads.set(listener, { busy, lateMs, longestTickMs: Math.max(0, ...ticksMs) });
-            for (const ms of ticksMs) this.time('ticks', ms);
-          }
+          if (batch.status?.load) this.noteLoad(listener, batch.status.load);
           listener.received(batch);
         },
         died: (death) => {
           this.loads.delete(listener);
+          this.commitWaits.delete(listener);
           if (!isDismissed) this.hostDeaths[death.cause]++;
           listener.died(death);
         },
@@ -119,27 +116,21 @@ export class Stats extends EventEmitter<{ ticks: [ms: number]; commits: [ms: num
     };
   }
 
-  /** Times a write of journals, from the moment that it is asked for. */
-  watchCommit(committed: Promise<unknown>): void {
-    const askedAt = this.clock.now();
-    const commit = { askedAt };
-    this.committing.add(commit);
-    const settled = (hasFailed: boolean) => (): void => {
-      this.committing.delete(commit);
-      this.storeFailedAt = hasFailed ? this.clock.now() : -Infinity;
-      if (!hasFailed) this.time('commits', this.clock.now() - askedAt);
-    };
-    committed.then(settled(false), settled(true));
+  private noteLoad(host: object, { busy, lateMs, ticksMs, commits }: HostLoad): void {
+    this.loads.set(host, { busy, lateMs, longestTickMs: Math.max(0, ...ticksMs) });
+    this.commitWaits.set(host, commits.waitMs);
+    for (const ms of ticksMs) this.time('ticks', ms);
+    for (const ms of commits.timesMs) this.time('commits', ms);
+    if (commits.hasFailed !== undefined) this.storeFailedAt = commits.hasFailed ? this.clock.now() : -Infinity;
   }
 
   isStoreFailing(): boolean {
     return this.clock.now() - this.storeFailedAt < STORE_DOUBT_MS;
   }
 
-  /** How long the oldest journal that is not yet committed has waited. */
+  /** How long the oldest journal that is not yet committed has waited, as of the hosts' last reports. */
   commitWaitMs(): number {
-    const [oldest] = this.committing;
-    return oldest ? this.clock.now() - oldest.askedAt : 0;
+    return Math.max(0, ...this.commitWaits.values());
   }
 
   /** Cheap enough to ask at every join. */

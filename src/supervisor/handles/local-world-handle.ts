@@ -32,8 +32,6 @@ export class LocalWorldHandle extends WorldHandle implements HostedWorldListener
   listing: Listing = { phase: '', open: true };
   bots = 0;
   durable = true;
-  /** The last batch of its host's commands that the journal covers. */
-  journalledBatch = 0;
   /** The crashes of hosts that held this world, each soon after the one before. */
   crashes = { count: 0, at: -Infinity };
   /** The bundle that a host is moving the world to. */
@@ -144,6 +142,13 @@ export class LocalWorldHandle extends WorldHandle implements HostedWorldListener
         break;
       case 'listing':
         this.listing = report.listing;
+        this.emit('listed');
+        break;
+      case 'durable':
+        if (this.durable === (report.failure === undefined)) break;
+        this.durable = !this.durable;
+        this.emit('durability', report.failure);
+        this.emit('changed');
         this.emit('listed');
         break;
       case 'bots':

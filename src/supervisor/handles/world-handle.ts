@@ -9,7 +9,7 @@ import type { Ending } from '../../world/journal/records.js';
 
 /** Commands that wait while a world is between hosts. */
 const MAX_WAITING = 4096;
-const BUSY = 'Too many inputs are waiting to reach the world';
+export const BUSY = 'Too many inputs are waiting to reach the world';
 
 /** The gateway's end of a text mode or adapter. */
 export interface ChannelListener {
@@ -49,8 +49,12 @@ interface Events {
   stoppedAwaiting: [];
   kicked: [player: number, reason: string];
   listed: [];
-  /** These two are for the supervisor, and come only from a world of this server. */
+  /** `refusal` may have changed. */
+  changed: [];
+  /** These three are for the supervisor, and come only from a world of this server. */
   failed: [failures: readonly GameFailure[]];
+  /** Its journal cannot be written or, without a failure, can be again. */
+  durability: [failure: string | undefined];
   pausedItself: [pause: Pause];
   /** With `unstored`, the store has taken neither the ending nor these. */
   ended: [ending: Ending, unstored?: readonly Effect[]];
@@ -94,6 +98,7 @@ export abstract class WorldHandle extends EventEmitter<Events> {
   /** Holds commands back until the world runs again. */
   suspend(): void {
     this.running = false;
+    this.emit('changed');
   }
 
   /** Takes up a world that has begun to run, and opens its channels again. `proceed` must follow. */
@@ -116,6 +121,7 @@ export abstract class WorldHandle extends EventEmitter<Events> {
 
   pause(reason: string): void {
     this.setPaused(reason);
+    this.emit('changed');
     this.emit('paused', reason);
   }
 
@@ -134,6 +140,7 @@ export abstract class WorldHandle extends EventEmitter<Events> {
   /** Lets the commands that waited go on, to the host that the world has now. */
   proceed(): void {
     this.running = !this.ending;
+    this.emit('changed');
     for (const action of this.waiting.splice(0)) action();
   }
 
@@ -147,11 +154,15 @@ export abstract class WorldHandle extends EventEmitter<Events> {
     return this.ending ? WORLD_GONE.message : this.paused;
   }
 
-  /** Passes a client's checked message on, or returns why it could not. */
+  /** Why an input would go no further just now. */
+  get refusal(): string | undefined {
+    return this.obstacle ?? (this.running ? undefined : 'The world is restarting');
+  }
+
+  /** Passes a client's message on, or returns why it could not. */
   input(player: number, message: Uint8Array): string | undefined {
-    if (!this.running) return this.obstacle ?? 'The world is restarting';
     const forTick = answersInTicks(this.facts.schema.tickMs);
-    return this.obstacle ?? (this.route?.sendInput(this.key, player, message, forTick) ? undefined : BUSY);
+    return this.refusal ?? (this.route?.sendInput(this.key, player, message, forTick) ? undefined : BUSY);
   }
 
   openChannel(viewer: number, path: string | undefined, listener: ChannelListener): AdapterChannel {

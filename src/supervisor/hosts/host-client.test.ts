@@ -16,11 +16,11 @@ function connected() {
       return { send: () => sentAt.push(clock.now() - start), kill() {} };
     },
     clock,
-    { write() {}, died() {} },
+    { died() {} },
   );
   const announce = (inMs, lateMs = 0) => {
     const sent = clock.now() + AHEAD - lateMs;
-    host.received({ handled: 0, reports: [], writes: [], sentAt: sent, nextTick: sent + inMs });
+    host.received({ handled: 0, reports: [], sentAt: sent, nextTick: sent + inMs });
   };
   const input = (forTick) => client.sendInput(1, 1, Uint8Array.of(2), forTick);
   return { clock, client, host, sentAt, announce, input };
@@ -76,6 +76,6 @@ test('all that was asked of a discarded world is refused, and nothing that was a
   client.discard(1);
   for (const asking of discarded) await expect(asking).rejects.toMatchObject({ refusal: { cause: 'gone' } });
   const reports = [1, 3, 4].map((asked) => ({ type: 'answer', asked, value: asked }));
-  host.received({ handled: 0, reports, writes: [], sentAt: 0 });
+  host.received({ handled: 0, reports, sentAt: 0 });
   expect([await Promise.all(others), client.isIdle]).toEqual([[3, 4], true]);
 });

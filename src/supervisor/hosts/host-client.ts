@@ -3,6 +3,8 @@ import { PendingRequests } from '../../base/pending-requests.js';
 import { BatchBuilder, unpack } from '../../host/protocol/batch.js';
 import {
   type Command,
+  type CommandBatch,
+  type HostStatus,
   Refused,
   type ReportBatch,
   type Request,
@@ -11,8 +13,8 @@ import {
   type WorldCommand,
   type WorldReport,
 } from '../../host/protocol/messages.js';
+import { SERVER } from '../../host/protocol/start.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
-import type { JournalWrite } from '../../world/journal/records.js';
 import type { Death, HostChannel, StartHost } from './host-process.js';
 import { LoadGauge } from './load-gauge.js';
 import { TickForecast } from './tick-forecast.js';
@@ -41,14 +43,12 @@ export interface HostedWorldListener {
   framed(frame: Uint8Array): void;
 }
 
-interface Sent {
-  readonly number: number;
-  readonly commands: readonly Command[];
+interface Sent extends CommandBatch {
   readonly bytes: number;
   readonly at: number;
 }
 
-/** The server's end of one host: it batches what goes there, and sorts what comes back. */
+/** The server's end of one host, or a socket worker's: it batches what goes there, and sorts what comes back. */
 export class HostClient<World extends HostedWorldListener = HostedWorldListener> {
   readonly worlds = new Map<number, World>();
   /** The game code that the host has been asked to load, by bundle. */
@@ -58,6 +58,11 @@ export class HostClient<World extends HostedWorldListener = HostedWorldListener>
   /** How many worlds have ever been placed here. One that has gone may have left its memory behind. */
   placed = 0;
   readonly gauge = new LoadGauge();
+  /** The last that the host has told the server. */
+  status: HostStatus | undefined;
+  readonly forecast = new TickForecast();
+  /** Once the host has died: what each socket worker had lately sent it. */
+  readonly sentByWorkers = new Map<number, readonly CommandBatch[]>();
   private readonly channel: HostChannel;
   private readonly commands = new BatchBuilder<Command>((packed) => ({ type: 'inputs', packed }));
   /** Each is tagged with the key of the world that was asked, if any was. */
@@ -72,13 +77,11 @@ export class HostClient<World extends HostedWorldListener = HostedWorldListener>
   private cancelFlush: (() => void) | undefined;
   /** Whether all that waits to be sent may wait for the host's next tick. */
   private isHeld = false;
-  private readonly forecast = new TickForecast();
 
   constructor(
     start: StartHost,
     private readonly clock: Clock,
-    private readonly owner: {
-      write(host: HostClient<World>, writes: readonly JournalWrite[]): void;
+    owner: {
       died(host: HostClient<World>, death: Death): void;
     },
   ) {
@@ -99,6 +102,15 @@ export class HostClient<World extends HostedWorldListener = HostedWorldListener>
         exit(death);
       },
     });
+  }
+
+  get id(): number {
+    return this.channel.id ?? 0;
+  }
+
+  /** The host takes the next batch only after so many of another sender's. */
+  after(sender: number, count: number): void {
+    this.channel.after?.(sender, count);
   }
 
   /** Whether the host has had a lease, which has run out. */
@@ -140,12 +152,6 @@ export class HostClient<World extends HostedWorldListener = HostedWorldListener>
     queueMicrotask(() => this.flush());
   }
 
-  /** Sends a command that nothing waits for, with the inputs of the next tick. */
-  sendLater(command: Command): void {
-    this.commands.add(command);
-    this.flushLater(true);
-  }
-
   /**
    * Queues what a client sent, or returns false if the host is too far behind. With `forTick`, its result is not shown
    * before the world's next tick, so the host is not woken for it any sooner.
@@ -185,13 +191,21 @@ export class HostClient<World extends HostedWorldListener = HostedWorldListener>
     });
   }
 
-  /** What clients and the server sent a world after the batch numbered `after`, ready to be sent again. */
-  inputsSince(world: number, after: number): Command[] {
+  /** Of a host that has died: the batches of the last moments, with what had not yet left. */
+  lastBatches(): CommandBatch[] {
+    if (!this.commands.isEmpty)
+      this.sent.push({ number: ++this.lastBatch, commands: this.commands.take(), bytes: 0, at: this.clock.now() });
+    return this.sent;
+  }
+
+  /** Of a host that has died: what clients and the server sent a world after its last record, ready to be sent again. */
+  unjournalled(world: number, id: number): Command[] {
     const again: Command[] = [];
-    const commands = [
-      ...this.sent.filter(({ number }) => number > after).flatMap((sent) => sent.commands),
-      ...this.commands.take(),
-    ];
+    const covers = this.death?.covered?.get(id) ?? [];
+    const commands = [[SERVER, this.lastBatches()] as const, ...this.sentByWorkers].flatMap(([sender, batches]) => {
+      const covered = covers.find((_, i) => i % 2 === 1 && covers[i - 1] === sender) ?? 0;
+      return batches.filter(({ number }) => number > covered).flatMap((batch) => batch.commands);
+    });
     for (const command of commands) {
       if ((command.type === 'data' || command.type === 'send') && command.world === world) {
         again.push(command.type === 'send' ? { ...command, asked: 0 } : command);
@@ -208,26 +222,28 @@ export class HostClient<World extends HostedWorldListener = HostedWorldListener>
     this.channel.kill();
   }
 
-  private flush(): void {
+  /** Sends what waits, and returns the number of the last batch. */
+  flush(): number {
     this.flushing = false;
     this.cancelFlush?.();
     this.cancelFlush = undefined;
-    if (this.commands.isEmpty || this.death) return;
+    if (this.commands.isEmpty || this.death) return this.lastBatch;
     const batch = { number: ++this.lastBatch, commands: this.commands.take() };
     this.sent.push({ ...batch, bytes: this.unsentBytes, at: this.clock.now() });
     this.unsentBytes = 0;
     this.channel.send(batch);
+    return batch.number;
   }
 
-  private receive({ handled, reports, writes, sentAt, nextTick, load }: ReportBatch): void {
+  private receive({ handled, reports, sentAt, nextTick, status }: ReportBatch): void {
     if (this.death) return;
-    if (load) this.gauge.note(load);
+    this.status = status ?? this.status;
+    if (status?.load) this.gauge.note(status.load);
     this.forecast.note(this.clock.now(), sentAt, nextTick);
     const first = this.sent[0]?.number ?? 0;
     for (; this.handled < handled; this.handled++) this.backlogBytes -= this.sent[this.handled + 1 - first].bytes;
     const forgetBefore = this.clock.now() - REMEMBER_MS;
     while (this.sent.length && this.sent[0].number <= handled && this.sent[0].at < forgetBefore) this.sent.shift();
-    if (writes.length) this.owner.write(this, writes);
     for (const report of reports) {
       if (report.type === 'frames') unpack(report.packed, (key, _player, frame) => this.worlds.get(key)?.framed(frame));
       else if (report.type === 'answer') this.requests.resolve(report.asked, report.value);

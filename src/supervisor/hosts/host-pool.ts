@@ -1,6 +1,5 @@
 import type { Clock } from '../../base/clock.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
-import type { JournalWrite } from '../../world/journal/records.js';
 import type { BundleStore } from '../bundle-store.js';
 import type { LocalWorldHandle } from '../handles/local-world-handle.js';
 import { HostClient } from './host-client.js';
@@ -12,7 +11,6 @@ export type PooledHost = HostClient<LocalWorldHandle>;
 const MAX_SIDE_HOSTS = 32;
 
 export interface PoolOwner {
-  write(host: PooledHost, writes: readonly JournalWrite[]): void;
   crashed(host: PooledHost, death: Death): void;
 }
 
@@ -134,7 +132,6 @@ export class HostPool {
 
   private spawn(): PooledHost {
     const spawned = new HostClient<LocalWorldHandle>(this.start, this.clock, {
-      write: (host, writes) => this.owner.write(host, writes),
       died: (host, death) => {
         this.open.delete(host);
         if (!this.dismissed.delete(host)) this.owner.crashed(host, death);

@@ -24,7 +24,7 @@ export class ReplayHost {
   ): Promise<Result> {
     if (this.closed) throw new Error('The server is stopping');
     this.cancelEnd?.();
-    if (!this.host || this.host.death) this.host = new HostClient(this.start, this.clock, { write() {}, died() {} });
+    if (!this.host || this.host.death) this.host = new HostClient(this.start, this.clock, { died() {} });
     const { host } = this;
     try {
       return await work(host, (bundle) => this.pool.load(host, bundle));

@@ -8,7 +8,8 @@ export class TickForecast {
   /** The server's clock less the host's. A batch that was read late would make it too large, so the least is kept. */
   private offset = Infinity;
   private heardAt = 0;
-  private nextTick = -Infinity;
+  /** It may be past. */
+  nextTick = -Infinity;
 
   /** `sentAt` and `nextTick` are by the host's clock. */
   note(now: number, sentAt: number, nextTick: number): void {

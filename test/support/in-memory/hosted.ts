@@ -1,12 +1,12 @@
 import { payloadCheck } from '../../../src/game/schema/values.js';
 import { Feed } from '../../../src/gateway/fanout/feed.js';
 import { Host } from '../../../src/host/host.js';
+import type { HostWrite } from '../../../src/host/protocol/appends.js';
 import { BatchBuilder, unpack } from '../../../src/host/protocol/batch.js';
 import type { Command, ReportBatch, WorldReport } from '../../../src/host/protocol/messages.js';
 import { GameCodec } from '../../../src/wire/codecs/game-codec.js';
 import { ClientState } from '../../../src/wire/frames/client-state.js';
 import { encodeInput } from '../../../src/wire/messages/input.js';
-import type { JournalWrite } from '../../../src/world/journal/records.js';
 import { ManualClock } from './manual-clock.js';
 
 /** One world on a real host, feed and decoder, all in this process and on a stepped clock. */
@@ -14,10 +14,11 @@ export async function hosted(game, options = {}) {
   const clock = new ManualClock();
   const codec = GameCodec.of(game.schema);
   const reports: WorldReport[] = [];
-  const writes: JournalWrite[] = [];
+  const writes: HostWrite[] = [];
   const askers = new Map();
   const queue: Command[] = [];
   const arrived: ReportBatch[] = [];
+  const answers: boolean[][] = [];
   let batches = 0;
   let pumping = false;
   let lastLink = 0;
@@ -26,6 +27,11 @@ export async function hosted(game, options = {}) {
     clock,
     send(batch) {
       arrived.push(structuredClone(batch));
+      clock.after(0, pump);
+    },
+    write(records) {
+      writes.push(...structuredClone(records));
+      answers.push(records.map(() => true));
       clock.after(0, pump);
     },
     isCongested: () => false,
@@ -45,21 +51,19 @@ export async function hosted(game, options = {}) {
   let onFrame = (frame: Uint8Array) => feed.receive(frame);
 
   function take(batch: ReportBatch) {
-    writes.push(...batch.writes);
-    if (batch.writes.length)
-      queue.push({ type: 'stored', answers: batch.writes.map(({ world }) => ({ world, ok: true })) });
     for (const report of batch.reports) {
       if (report.type === 'frames') unpack(report.packed, (_world, _player, frame) => onFrame(frame));
       else if ('asked' in report) askers.get(report.asked)(report);
-      else reports.push(report);
+      else if (report.type !== 'durable') reports.push(report);
     }
   }
 
   function pump() {
     if (pumping) return;
     pumping = true;
-    while (queue.length || arrived.length) {
+    while (queue.length || arrived.length || answers.length) {
       if (arrived.length) take(arrived.shift());
+      else if (!queue.length) host.stored(answers.shift());
       else host.receive({ number: ++batches, commands: queue.splice(0) });
     }
     pumping = false;

@@ -6,7 +6,6 @@ import { ClientAddresses } from '../../../src/gateway/network/client-address.js'
 import { SdkConnections } from '../../../src/gateway/sdk/connections.js';
 import { Followers } from '../../../src/gateway/sdk/followers.js';
 import { SdkSession } from '../../../src/gateway/sdk/session.js';
-import { Host } from '../../../src/host/host.js';
 import { Accounts } from '../../../src/lobby/accounts/accounts.js';
 import { Games } from '../../../src/lobby/games.js';
 import { Limits } from '../../../src/lobby/limits/limits.js';
@@ -19,6 +18,7 @@ import { migrate } from '../../../src/store/migrations/migrations.js';
 import { openSqlite } from '../../../src/store/sqlite/backend.js';
 import { Supervisor } from '../../../src/supervisor/supervisor.js';
 import { MAX_MESSAGE_BYTES } from '../../../src/wire/messages/input.js';
+import { hostOn } from './host.js';
 
 export async function storeInMemory() {
   const { db } = openSqlite(':memory:', false);
@@ -46,7 +46,7 @@ export async function serverInMemory(games, clock: Clock, limits = {}, publish =
   const importGame = async (id: string) => games.find((game) => game.id === id);
   const startHost = ({ received }) => {
     const send = (batch) => queueMicrotask(() => received(batch));
-    const host = new Host({ clock, send, isCongested: () => false, importGame, working() {} });
+    const host = hostOn(store, { clock, send, importGame });
     return { send: (batch) => queueMicrotask(() => host.receive(batch)), kill() {} };
   };
   const supervisor = new Supervisor({

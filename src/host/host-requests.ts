@@ -1,0 +1,165 @@
+import type { Clock } from '../base/clock.js';
+import { messageOf, stackOf } from '../base/errors.js';
+import type { Payload } from '../game/schema/values.js';
+import { LoadedGame } from '../world/engine/loaded-game.js';
+import { Simulation } from '../world/engine/simulation.js';
+import { namesIn } from '../world/journal/player-names.js';
+import { readSaved } from '../world/journal/read-saved.js';
+import { decodeSnapshot, decodeStored } from '../world/journal/records.js';
+import { recover, upgrade } from '../world/journal/recover.js';
+import { ReplayFrames } from '../world/journal/replay-frames.js';
+import { type ChecksParent, checkSaved, tryStart, tryUpgrade } from './code-checks.js';
+import {
+  type Refusal,
+  Refused,
+  type Report,
+  type Request,
+  type Requests,
+  type Running,
+  type StoredAs,
+  WORLD_GONE,
+} from './protocol/messages.js';
+import { admit, loadLevel, withTimeout } from './world/async-hooks.js';
+import { HostedWorld, type WorldHost } from './world/hosted-world.js';
+import { inspectWorld } from './world/inspect.js';
+import { dropStale, rehearseJoin, rehearseLeave, seatPlayer, takeServerInput } from './world/requests.js';
+
+/** What the requests need of their host. */
+export interface RequestsParent extends WorldHost, ChecksParent {
+  readonly clock: Clock;
+  readonly maxRows: number | undefined;
+  report(report: Report): void;
+  working(world: number): void;
+  /** Loads the game unless it is loaded already. */
+  addGame(bundle: string, load: () => LoadedGame): LoadedGame;
+  importGame(path: string): Promise<unknown>;
+  world(key: number): HostedWorld | undefined;
+  add(world: HostedWorld, storedAs: StoredAs, begin: () => void): void;
+  within(world: HostedWorld, action: () => void): void;
+  finishBatch(): void;
+}
+
+function refusalOf(error: unknown): Refusal {
+  if (error instanceof Refused) return error.refusal;
+  return { cause: 'error', message: messageOf(error), detail: stackOf(error) };
+}
+
+/** Answers what the server asks of a host. */
+export class HostRequests {
+  private readonly playback: ReplayFrames;
+
+  constructor(private readonly host: RequestsParent) {
+    this.playback = new ReplayFrames(host.clock, () => host.working(0));
+  }
+
+  answer(request: Request): void {
+    const { host } = this;
+    const reply = (value: unknown): void => {
+      if (value instanceof Error) host.report({ type: 'refusal', asked: request.asked, refusal: refusalOf(value) });
+      else host.report({ type: 'answer', asked: request.asked, value: value ?? null });
+    };
+    const refuse = (error: unknown): void => reply(error instanceof Error ? error : new Error(messageOf(error)));
+    host.working('world' in request ? request.world : 0);
+    try {
+      this.serve(request, reply)
+        ?.then(reply, refuse)
+        .then(() => host.finishBatch());
+    } catch (error) {
+      refuse(error);
+    }
+  }
+
+  private restore(request: Requests['restore'][0]): Running {
+    const { host } = this;
+    const { world: key, stored, epoch, nextSeq, kept, goesBack, awaitsPlayers } = request;
+    const { level, records } = stored;
+    const written = host.game(records[0].bundle);
+    const progress = (): void => host.working(key);
+    const move = { game: host.game(request.bundle), level, goesBack, keepsDropped: host.keepsDropped, progress };
+    const { simulation, follows, rewoundTo, warnings } = upgrade(recover(written, stored, progress), move);
+    const { effects, game } = simulation.data;
+    for (const effect of [...(stored.unstored ?? []), ...effects.splice(0)]) effects.push(effect);
+    const hasOtherCode = game !== written || stored.orphaned;
+    const pause = hasOtherCode && !request.pause?.isRevived ? undefined : request.pause;
+    const world = new HostedWorld(simulation, { key, epoch, nextSeq, kept, level, pause, awaitsPlayers }, host);
+    host.add(world, request, () => world.journal.begin({ follows, rewoundTo }, records));
+    return world.describe(warnings);
+  }
+
+  /** Either calls `reply`, now or later, or returns a promise of the answer. */
+  private serve(request: Request, reply: (value?: unknown) => void): Promise<unknown> | undefined {
+    const { host } = this;
+    switch (request.type) {
+      case 'load':
+        return withTimeout(host.clock, 'Loading the game', () => host.importGame(request.path)).then(
+          (exported) => host.addGame(request.bundle, () => new LoadedGame(exported, request.bundle)).facts,
+        );
+      case 'level':
+        return loadLevel(host.game(request.bundle), request.options, host.clock);
+      case 'start': {
+        const origin = { seed: host.newSeed(), options: request.options, level: decodeStored<Payload>(request.level) };
+        const simulation = Simulation.create(host.game(request.bundle), origin);
+        const world = new HostedWorld(
+          simulation,
+          { key: request.world, epoch: 0, nextSeq: 1, kept: request.kept, level: request.level },
+          host,
+        );
+        host.add(world, request, () => {
+          world.journal.begin({ follows: false, beforeStart: true });
+          world.run({ kind: 'start' });
+        });
+        world.journal.afterCommit((stored) => reply(world.started(stored)));
+        return undefined;
+      }
+      case 'restore':
+        return void reply(this.restore(request));
+      case 'tryUpgrade':
+        return void reply(tryUpgrade(host, request));
+      case 'tryStart':
+        return void reply(tryStart(host, request));
+      case 'checkSaved':
+        return void reply(checkSaved(host, request));
+      case 'readSaved':
+        return void reply(readSaved(host.game(request.bundle), request.stored).saved);
+      case 'timeOf':
+        return Promise.resolve(decodeSnapshot(request.record).state.time);
+      case 'namesIn':
+        return Promise.resolve(namesIn(request.records));
+      case 'events':
+        return Promise.resolve(this.playback.events(host.game(request.stored.records[0].bundle), request));
+      case 'outline':
+        return Promise.resolve(this.playback.outline(host.game(request.stored.records[0].bundle), request));
+      case 'window':
+        return Promise.resolve(this.playback.window(host.game(request.stored.records[0].bundle), request));
+      default:
+        return this.serveWorld(request, reply);
+    }
+  }
+
+  private serveWorld(
+    request: Request & { world: number },
+    reply: (value?: unknown) => void,
+  ): Promise<unknown> | undefined {
+    const { host } = this;
+    const world = host.world(request.world);
+    if (!world) throw new Refused(WORLD_GONE);
+    if (request.type === 'admit') return admit(world.game, world.options, request, host.clock);
+    if (request.type === 'inspect') return Promise.resolve(inspectWorld(world.data, request.offset));
+    host.within(world, () => {
+      try {
+        if (request.type === 'join') seatPlayer(world, request, reply);
+        else if (request.type === 'leave') world.leave(request.player, reply);
+        else if (request.type === 'rehearseJoin') reply(rehearseJoin(world, request));
+        else if (request.type === 'rehearseLeave') reply(rehearseLeave(world, request.account));
+        else if (request.type === 'send') takeServerInput(world, request.name, request.payload, reply);
+        else if (request.type === 'dropStale') dropStale(world, request, reply);
+        else if (request.type === 'release') world.release(request, reply);
+        else reply(world.copy());
+      } catch (error) {
+        reply(error instanceof Refused ? error : new Refused(WORLD_GONE));
+        if (!(error instanceof Refused)) throw error;
+      }
+    });
+    return undefined;
+  }
+}
