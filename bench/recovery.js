@@ -119,9 +119,11 @@ function lastRecords(data) {
 /** A recovery's first record is a snapshot of the world as it resumed. No client sees that moment. */
 function resumedStates(data, lastRecord) {
   return reading(data, (database) => {
-    const record = database.prepare('select data from journal where world_id = ? and seq = ?');
+    const record = database.prepare(
+      "select data from journal where world_id = ? and seq > ? and kind <> 'steps' order by seq",
+    );
     const states = lastRecord.map(([world, seq]) => {
-      const { state } = decodeSnapshot(record.get(world, seq + 1));
+      const { state } = decodeSnapshot(record.get(world, seq));
       return [world, { time: state.time, moves: plainState(state).globals.moves }];
     });
     return new Map(states);

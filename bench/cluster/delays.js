@@ -77,8 +77,10 @@ export function interruptions(worlds) {
     }, hasMoved);
     let lost = 0;
     // A recovery's first record is a snapshot of the world as it resumed.
-    const ids = [lastRecords.map(({ world_id }) => world_id), lastRecords.map(({ seq }) => seq + 1)];
-    const resumed = 'select * from journal where (world_id, seq) in (select * from unnest($1::bigint[], $2::bigint[]))';
+    const ids = [lastRecords.map(({ world_id }) => world_id), lastRecords.map(({ seq }) => seq)];
+    const resumed = `select distinct on (world_id) journal.* from journal
+      join unnest($1::bigint[], $2::bigint[]) as last (id, seq) on world_id = id and journal.seq > last.seq
+      where kind <> 'steps' order by world_id, journal.seq`;
     for (const record of await runSql(database, resumed, ids))
       lost = Math.max(lost, seen.get(record.world_id) - decodeSnapshot(record).state.time);
 

@@ -5,7 +5,7 @@ import { sqliteDriver } from '../../dist/store/sqlite/driver.js';
 import { until } from './server.js';
 
 /** What is meant to outlast a visit: who came, and how they did. */
-const LASTING = ['accounts', 'tokens', 'scores', 'standings', 'ratings', 'saved'];
+const LASTING = ['accounts', 'tokens', 'scores', 'standings', 'ratings', 'rank_bands', 'saved'];
 
 function isRunning(pid) {
   try {

@@ -16,7 +16,7 @@ const MAX_WAITING_READS = 1024;
 
 /** Reads what games have stored for accounts: leaderboards, ratings and saved data. */
 export class Leaderboards {
-  /** One leaderboard at a time, so that journals are never kept waiting behind many. */
+  /** One leaderboard at a time, so that a recovery's reads are never kept waiting behind many. */
   private readonly reading = new SerialQueue(waitingLimit('requests for leaderboards', MAX_WAITING_READS));
 
   constructor(

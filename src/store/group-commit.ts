@@ -1,4 +1,5 @@
 import { StoreUnavailable } from './errors.js';
+import { JournalEnds } from './journal/ends.js';
 import { checkFences } from './journal/fencing.js';
 import type { Append } from './journal/queries.js';
 import { type Query, type QueryResult, reads, writes } from './queries/queries.js';
@@ -24,6 +25,7 @@ export const runnerOn = (db: Database): Runner => ({
 export class GroupCommit {
   /** Worlds with a record missing, and the epoch that it was of. Their later steps would be of no use. */
   private readonly broken = new Map<number, number>();
+  private readonly ends = new JournalEnds();
   /** Fails the rest of a group at once, since each of its queries would wait as long again. */
   private outage: StoreUnavailable | undefined;
 
@@ -53,6 +55,7 @@ export class GroupCommit {
     try {
       if (this.outage) throw this.outage;
       const { results, mended } = await this.runner.write((transaction) => this.write(transaction, group));
+      this.ends.commit();
       for (const world of mended) this.broken.delete(world);
       return results;
     } catch (error) {
@@ -72,6 +75,7 @@ export class GroupCommit {
     const results: QueryResult[] = [];
     const mended = new Set<number>();
     const taken: Append[] = [];
+    this.ends.begin();
     const isOwners = await checkFences(
       db,
       group.flatMap(({ name, args }) => (name === 'append' ? (args[0] as Append[]) : [])),
@@ -92,7 +96,9 @@ export class GroupCommit {
       }
       // Each record is answered with whether it was taken. Those of neighbouring queries share their statements.
       results.push({ id, value: (args[0] as Append[]).map(take) });
-      if (group[i + 1]?.name !== 'append') await writes.append(db, taken.splice(0));
+      if (group[i + 1]?.name === 'append') continue;
+      const apart = await this.ends.add(db, taken);
+      await writes.append(db, taken.splice(0), (append) => !apart.has(append));
     }
     return { results, mended };
   }

@@ -6,6 +6,16 @@ export type Role = 'player' | 'admin';
 /** A world made by `run` lives until it is killed or ends. The others also end when they are empty. */
 export type WorldKind = 'run' | 'play' | 'private';
 
+export type Measure = 'highest' | 'lowest' | 'total' | 'rating';
+
+interface BoardPoint {
+  id: Generated<number>;
+  game: string;
+  measure: Measure;
+  place: number;
+  account_id: number;
+}
+
 /** Times are milliseconds since 1970. */
 export interface Tables {
   accounts: {
@@ -86,6 +96,7 @@ export interface Tables {
     seq: number | null;
     steps: Uint8Array | null;
   };
+  /** A row with `entries` is a pack of the records from `seq` on, and its `checksum` is their count. */
   journal: {
     world_id: number;
     seq: number;
@@ -93,6 +104,16 @@ export interface Tables {
     bundle: string;
     data: Uint8Array;
     checksum: number;
+    entries: Uint8Array | null;
+  };
+  /** The small records of the last seconds, a row for each commit and bundle. `checksum` is that of `entries`. */
+  journal_log: {
+    id: Generated<number>;
+    logged_at: number;
+    bundle: string;
+    checksum: number;
+    entries: Uint8Array;
+    data: Uint8Array;
   };
   /** A queue of what recovery no longer needs: a world's records below `before_seq` or, without one, the whole world. */
   expendable: { id: Generated<number>; world_id: number; before_seq: number | null; since: number };
@@ -100,6 +121,10 @@ export interface Tables {
   /** What each account's `scores` come to. */
   standings: { game: string; account_id: number; highest: number; lowest: number; total: number; played: number };
   ratings: { game: string; account_id: number; rating: number; played: number };
+  /** `size` accounts lie from this point of a leaderboard to the next band's, apart from the `rank_changes` there. */
+  rank_bands: BoardPoint & { size: number };
+  /** An account has come to this point of a leaderboard (1) or left it (-1). Triggers write these. */
+  rank_changes: BoardPoint & { change: number };
   /** The ratings of lately deleted accounts, for the results of the games that they were in. */
   last_ratings: { game: string; account_id: number; rating: number; deleted_at: number };
   /** Kept as long as their world, so that a recovery which undoes play can take them back. */

@@ -7,6 +7,7 @@ import { decodeStored } from '../../src/world/journal/records.js';
 import { replay } from '../../src/world/journal/verify-replay.js';
 import { ledgers, operatorOn } from '../fixtures/ledger.js';
 import { scratchFolder, sessionOn } from '../support/process/servers.js';
+import { recordsAmong } from '../support/stored.js';
 import { until } from '../support/until.js';
 
 const SEATS = 8;
@@ -24,13 +25,20 @@ export const loadGames = () => ledgers({ ...PARTS, id: 'turns' }, { ...PARTS, id
 
 /** Has the database note who writes each record, beside the owner and the fencing number that it has at that moment. */
 const WITNESS = `create table witness (n serial, world bigint, fence bigint, writer text, owner text);
-  create function note() returns trigger language plpgsql as $$ begin
+  create function note(world bigint) returns void language sql as $$
     insert into witness (world, fence, writer, owner)
       select worlds.id, fence, current_setting('application_name'), status::json->>'name'
-      from worlds left join nodes on nodes.id = node_id where worlds.id = new.world_id;
+      from worlds left join nodes on nodes.id = node_id where worlds.id = note.world $$;
+  create function note_row() returns trigger language plpgsql as $$ begin
+    perform note(new.world_id);
     return new;
   end $$;
-  create trigger note after insert on journal for each row execute function note()`;
+  create function note_logged() returns trigger language plpgsql as $$ begin
+    perform note(get_byte(new.entries, entry)) from generate_series(0, length(new.entries) - 1, 18) as entry;
+    return new;
+  end $$;
+  create trigger note after insert on journal for each row when (new.entries is null) execute function note_row();
+  create trigger note after insert on journal_log for each row execute function note_logged()`;
 
 /**
  * Plays on a cluster until `audit`: in each of four worlds a player on each gateway scores without a break, and in a
@@ -150,7 +158,8 @@ function replayer({ sql }) {
   };
   return async (world: number) => {
     const [{ level }] = await sql('select level from worlds where id = $1', world);
-    const records = await sql('select * from journal where world_id = $1 order by seq', world);
+    const log = await sql('select * from journal_log');
+    const records = recordsAmong(log, await sql('select * from journal where world_id = $1 order by seq', world));
     const { outcome, state } = await replay({ level, records }, load);
     expect([outcome, state.globals.starts]).toEqual(['matched', 1]);
     return state;

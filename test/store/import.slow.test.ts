@@ -51,6 +51,7 @@ test('every table comes over whole, ids go on, and a database in use is refused'
   const [world, gone] = [await addWorld(source), await addWorld(source)];
   const scores = guests.map((account) => ({ account, points: account / 7 }));
   await source.query('append', [record(world, 1, 'snapshot', { scores, rankings: [[[named], [guests[0]]]] })]);
+  await source.query('append', [record(world, 2)]);
   await source.query('mute', named, guests[0], 5);
   await source.query('deleteAccounts', guests.slice(-1));
   await source.query('endWorld', gone, KILLED);
@@ -58,6 +59,7 @@ test('every table comes over whole, ids go on, and a database in use is refused'
   const view = async (store) => [
     await board(store),
     await board(store, 'rating'),
+    await store.query('ranks', 'g', 'total', { limit: 1, offset: 700 }, guests[0]),
     await store.query('accountById', named),
     await store.query('mutedBy', named),
     await store.query('tail', world),

@@ -23,6 +23,9 @@ export async function board(store, measure = 'total') {
 export const seqsOf = async (store, world: number) =>
   (await store.query('history', world)).records.map(({ seq }) => seq);
 
-export async function pruneAll(store, before: number, maxBytes = 2 ** 30) {
-  while ((await store.query('prune', before, maxBytes)).more);
+export const pruneAll = (store, before: number, maxBytes = 2 ** 30) => inSteps(store, 'prune', before, maxBytes);
+
+/** Runs a query that goes in steps to its end. */
+export async function inSteps(store, name: string, ...args: unknown[]) {
+  while ((await store.query(name, ...args)).more);
 }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
+import { mergeRecords, recordsInLog, recordsInRow } from '../../src/store/journal/packing.js';
 import { sqliteDriver } from '../../src/store/sqlite/driver.js';
 import { decodeStored, encodeStored } from '../../src/world/journal/records.js';
 
@@ -20,12 +21,33 @@ export const scoresIn = (data: string, world: number) =>
 export const savedCount = (data: string, account: number) =>
   sql(data, 'select data from saved where account_id = ?', account).map((row) => decodeStored(row.data).count)[0] ?? 0;
 
+/** The records in one world's rows of the journal, and those that it has in the log, which must have been read first. */
+export const recordsAmong = (log, rows) => (rows.length ? mergeRecords(recordsInLog(log, rows[0].world_id), rows) : []);
+
 export const recordsIn = (data: string, world: number) =>
-  sql(data, 'select * from journal where world_id = ? order by seq', world);
+  recordsAmong(
+    sql(data, 'select * from journal_log'),
+    sql(data, 'select * from journal where world_id = ? order by seq', world),
+  );
 
 /** Changes a record's bytes and not its checksum. */
 export function damage(data: string, world: number, seq: number) {
-  sql(data, "update journal set data = x'00ff00' where world_id = ? and seq = ?", world, seq);
+  const tables = {
+    journal_log: (row) => recordsInLog([row], world),
+    journal: (row) => (row.world_id === world ? recordsInRow(row) : []),
+  };
+  const database = new (sqliteDriver())(join(data, 'tickwell.db'));
+  // A running server must not fold the record between the read and the write.
+  database.exec('begin immediate');
+  for (const [table, recordsOf] of Object.entries(tables)) {
+    for (const row of database.prepare(`select rowid as at, * from ${table}`).all()) {
+      const record = recordsOf(row).find((each) => each.seq === seq);
+      if (!record) continue;
+      record.data[0] ^= 0xff;
+      database.prepare(`update ${table} set data = ? where rowid = ?`).run(row.data, row.at);
+    }
+  }
+  database.exec('commit').close();
 }
 
 /** Rewrites every snapshot of a world, with good checksums. */

@@ -202,7 +202,7 @@ export class Accounts {
   /** Deletes the tokens that have expired, and the guests who are not connected and have not come for `unusedMs`. */
   async prune(unusedMs: number, isConnected: (account: number) => boolean): Promise<void> {
     const time = Date.now() - unusedMs;
-    await this.store.query('deleteExpiredTokens');
+    while ((await this.store.query('deleteExpiredTokens')).more);
     for (;;) {
       const guests = await this.store.query('guestsUnseenSince', time, PRUNE_STEP);
       if (!guests.length) return;

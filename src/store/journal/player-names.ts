@@ -1,4 +1,4 @@
-import { inChunks } from '../queries/bulk.js';
+import { runOnRows } from '../queries/bulk.js';
 import type { AccountKind, Database, Tables } from '../tables.js';
 
 /** Rules may remember a name for longer than its play is kept. A world keeps this many beside those of its journal. */
@@ -16,13 +16,11 @@ export interface ListedName extends PlayerName {
   readonly name_now: string | null;
 }
 
-export function addPlayerNames(db: Database, rows: readonly Tables['player_names'][]): Promise<void> {
-  return inChunks(rows, (chunk) =>
-    db
-      .insertInto('player_names')
-      .values(chunk)
-      .onConflict((conflict) => conflict.doNothing())
-      .execute(),
+export async function addPlayerNames(db: Database, rows: readonly Tables['player_names'][]): Promise<void> {
+  await runOnRows(
+    db,
+    (values) => `insert into player_names (world_id, account_id, name, seq) values ${values} on conflict do nothing`,
+    rows.map(({ world_id, account_id, name, seq }) => [world_id, account_id, name, seq]),
   );
 }
 

@@ -1,19 +1,14 @@
-import { crc32 } from 'node:zlib';
-import { sql } from 'kysely';
-import { inChunks, valuesOf } from '../queries/bulk.js';
+import { runOnRows } from '../queries/bulk.js';
 import { IS_SNAPSHOT, worldWrites } from '../queries/worlds.js';
 import type { Database } from '../tables.js';
 import { type Fenced, isFromOwner } from './fencing.js';
 import { insertJournalRows } from './insert.js';
+import { addToLog, loggedRecords, MAX_LOGGED_BYTES } from './log.js';
+import { checksumOf, isGood, mergeRecords, type StoredRecord } from './packing.js';
 import { addPlayerNames, type PlayerName, prunePlayerNames } from './player-names.js';
 import { hasResults, type Results, storeResults, undoResults } from './results.js';
 
-export interface StoredRecord {
-  readonly seq: number;
-  readonly kind: 'snapshot' | 'checkpoint' | 'steps';
-  readonly bundle: string;
-  readonly data: Uint8Array;
-}
+export type { StoredRecord };
 
 /** The end of a world that no journal record carries, with the results that none took. */
 export interface LateEnding extends Results, Fenced {
@@ -47,17 +42,14 @@ export interface JournalTail {
 /** The `seq` of the results that come with a late ending, which is after every record. */
 const LATE = Number.MAX_SAFE_INTEGER;
 
-function checksumOf(world: number, { seq, kind, bundle, data }: StoredRecord): number {
-  return crc32(data, crc32(`${world} ${seq} ${kind} ${bundle}`));
-}
-
-/** A world's records from `from` on. One that fails its checksum is given without its data. */
+/** A world's records from the snapshot `from` on, or all from 0. One that fails its checksum is given without its data. */
 export async function recordsFrom(
   db: Database,
   world: number,
   from: number,
   before = Number.MAX_SAFE_INTEGER,
 ): Promise<(StoredRecord & { good: boolean })[]> {
+  const logged = await loggedRecords(db, world);
   const rows = await db
     .selectFrom('journal')
     .selectAll()
@@ -66,10 +58,18 @@ export async function recordsFrom(
     .where('seq', '<', before)
     .orderBy('seq')
     .execute();
-  return rows.map(({ seq, kind, bundle, data, checksum }) => {
-    const good = data instanceof Uint8Array && checksum === checksumOf(world, { seq, kind, bundle, data });
-    return { seq, kind, bundle, data: good ? data : new Uint8Array(), good };
-  });
+  return mergeRecords(logged, rows)
+    .filter(({ seq }) => seq < before)
+    .map((record) => {
+      const { seq, kind, bundle, data } = record;
+      const good = isGood(world, record);
+      // A copy, since a part of a row would take the whole row along to another thread.
+      return { seq, kind, bundle, data: new Uint8Array(good ? data : []), good };
+    });
+}
+
+export async function lastStoredSeq(db: Database, world: number): Promise<number> {
+  return (await journalReads.tail(db, world)).nextSeq - 1;
 }
 
 async function levelOf(db: Database, world: number): Promise<Uint8Array> {
@@ -122,49 +122,72 @@ async function endJournal(db: Database, world: number, ending: LateEnding['endin
 
 /** Notes each world's newest snapshot. The one before it is kept too, in case the newest is found damaged. */
 async function noteSnapshots(db: Database, appends: Append[]): Promise<void> {
-  const ids = appends.map(({ world }) => world);
-  const rows = await db.selectFrom('worlds').select(['id', 'last_snapshot']).where('id', 'in', ids).execute();
+  const rows = await runOnRows<{ id: number; last_snapshot: number }>(
+    db,
+    (values) => `select id, last_snapshot from (values ${values}) as given join worlds on id = cast(column1 as bigint)`,
+    appends.map(({ world }) => [world]),
+  );
   const last = new Map(rows.map(({ id, last_snapshot }) => [id, last_snapshot]));
   const expendable = appends.flatMap(({ world, record }) => {
     const before_seq = last.get(world);
     if (before_seq !== undefined) last.set(world, record.seq);
-    return before_seq ? [{ world_id: world, before_seq, since: Date.now() }] : [];
+    return before_seq ? [[world, before_seq, Date.now()]] : [];
   });
-  if (expendable.length) await db.insertInto('expendable').values(expendable).execute();
+  await runOnRows(db, (values) => `insert into expendable (world_id, before_seq, since) values ${values}`, expendable);
   const newest = new Map(appends.map(({ world, record, epoch }) => [world, [world, record.seq, epoch]]));
-  await sql`update worlds set last_snapshot = newest.column2, epoch = newest.column3
-    from ${valuesOf([...newest.values()])} as newest where worlds.id = newest.column1`.execute(db);
+  await runOnRows(
+    db,
+    (values) => `update worlds set last_snapshot = cast(column2 as bigint), epoch = cast(column3 as bigint)
+      from (values ${values}) as newest where id = cast(column1 as bigint)`,
+    [...newest.values()],
+  );
+}
+
+const isSmallAndPlain = (append: Append): boolean =>
+  append.record.kind === 'steps' &&
+  append.record.data.length <= MAX_LOGGED_BYTES &&
+  !(hasResults(append) || append.names?.length || append.ending || append.rewoundTo !== undefined);
+
+/** Gives each record a row, and stores all that comes with it. */
+async function storeInRows(db: Database, appends: readonly Append[]): Promise<void> {
+  const rows = appends.map(({ world, record }) => ({
+    world_id: world,
+    seq: record.seq,
+    kind: record.kind,
+    bundle: record.bundle,
+    data: record.data,
+    checksum: checksumOf(world, record),
+    entries: null,
+  }));
+  await insertJournalRows(db, rows);
+  await addPlayerNames(
+    db,
+    appends.flatMap(({ world, record: { seq }, names = [] }) =>
+      names.map(({ account, name }) => ({ world_id: world, account_id: account, name, seq })),
+    ),
+  );
+  for (const { world, game, rewoundTo } of appends)
+    if (rewoundTo !== undefined) await undoResults(db, world, game, rewoundTo);
+  await storeResults(
+    db,
+    appends.filter(hasResults).map((results) => ({
+      source: { game: results.game, world_id: results.world, seq: results.record.seq },
+      results,
+    })),
+  );
+  const snapshots = appends.filter(({ record }) => record.kind !== 'steps');
+  await noteSnapshots(db, snapshots);
+  for (const { world, ending } of appends) if (ending) await endJournal(db, world, ending);
 }
 
 export const journalWrites = {
-  async append(db: Database, appends: readonly Append[]): Promise<void> {
-    const rows = appends.map(({ world, record }) => ({
-      world_id: world,
-      seq: record.seq,
-      kind: record.kind,
-      bundle: record.bundle,
-      data: record.data,
-      checksum: checksumOf(world, record),
-    }));
-    await insertJournalRows(db, rows);
-    await addPlayerNames(
-      db,
-      appends.flatMap(({ world, record: { seq }, names = [] }) =>
-        names.map(({ account, name }) => ({ world_id: world, account_id: account, name, seq })),
-      ),
-    );
-    for (const { world, game, rewoundTo } of appends)
-      if (rewoundTo !== undefined) await undoResults(db, world, game, rewoundTo);
-    await storeResults(
-      db,
-      appends.filter(hasResults).map((results) => ({
-        source: { game: results.game, world_id: results.world, seq: results.record.seq },
-        results,
-      })),
-    );
-    const snapshots = appends.filter(({ record }) => record.kind !== 'steps');
-    await inChunks(snapshots, (chunk) => noteSnapshots(db, chunk));
-    for (const { world, ending } of appends) if (ending) await endJournal(db, world, ending);
+  /** A record may go to the log only if it `follows` its world's last, since the log has no key to refuse it by. */
+  async append(db: Database, appends: readonly Append[], follows?: (append: Append) => boolean): Promise<void> {
+    const logged: Append[] = [];
+    const others: Append[] = [];
+    for (const append of appends) (isSmallAndPlain(append) && follows?.(append) ? logged : others).push(append);
+    await addToLog(db, logged);
+    if (others.length) await storeInRows(db, others);
   },
 
   /** It may be asked again after a failure, and its results count once. */

@@ -131,6 +131,7 @@ export const hasResults = ({ scores, saves, rankings }: Results): boolean =>
 
 /** Nothing is kept for a player who has no account, or whose account was deleted while they played. */
 export async function storeResults(db: Database, all: readonly SourcedResults[]): Promise<void> {
+  if (!all.length) return;
   const created_at = Date.now();
   const scores = all.flatMap(({ source, results }) =>
     results.scores.map(({ account, points }) => ({ ...source, account_id: account, points, created_at })),

@@ -3,6 +3,7 @@ import { banMigration } from './bans.js';
 import { clusterMigration } from './cluster.js';
 import { failureMigration } from './failures.js';
 import { lobbyMigration } from './lobby.js';
+import { logMigration } from './logs.js';
 import { playerMigration } from './players.js';
 import { seatMigration } from './seats.js';
 
@@ -131,6 +132,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   '008-failures': failureMigration,
   '009-seats': seatMigration,
   '010-players': playerMigration,
+  '011-logs': logMigration,
 };
 
 export async function migrate<Tables>(db: Kysely<Tables>): Promise<void> {

@@ -26,7 +26,7 @@ const READ_QUEUES = 2;
 /** How long a close waits to say goodbye. */
 const GOODBYE_MS = 2000;
 
-const UPKEEP = ['prune', 'dropUnusedBundles'];
+const UPKEEP = ['prune', 'foldLog', 'countRanks', 'dropUnusedBundles'];
 const WORLD_WRITES = { ...worldWrites, ...journalWrites, ...ownershipWrites };
 const WORLD_READS = { ...worldReads, ...journalReads, ...playerNameReads, ...rankingReads, ...replayReads };
 
@@ -63,7 +63,7 @@ async function prepare(url: string, control: Database, options: OpenOptions, wri
 
 /**
  * Opens PostgreSQL with a connection for each lane, so that nothing holds up the journal: one for writes about worlds,
- * one for accounts and all else, one for pruning, one for a node's lease, and two for reads about worlds, which see
+ * one for accounts and all else, one for upkeep, one for a node's lease, and two for reads about worlds, which see
  * all earlier writes.
  */
 export async function postgresBackend(url: string, options: OpenOptions, answer: Answer): Promise<Backend> {

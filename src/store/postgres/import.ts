@@ -6,8 +6,10 @@ import type Sqlite from 'better-sqlite3';
 import { sql } from 'kysely';
 import type { DataFolder } from '../data-folder.js';
 import { StoreError } from '../errors.js';
+import { logWrites } from '../journal/log.js';
 import { migrate } from '../migrations/migrations.js';
 import { inChunks } from '../queries/bulk.js';
+import { bandWrites } from '../ranks/bands.js';
 import { openSqlite } from '../sqlite/backend.js';
 import { sqliteDriver } from '../sqlite/driver.js';
 import type { Database } from '../tables.js';
@@ -81,6 +83,12 @@ async function copySequences(source: Sqlite.Database, target: Database): Promise
     await sql`alter table ${sql.table(table)} alter ${sql.id(column)} restart with ${sql.lit(seq + 1)}`.execute(target);
 }
 
+/** Leaderboards come over with their bands, so their rows must not be counted again. */
+async function setTriggers(target: Database, state: 'enable' | 'disable'): Promise<void> {
+  for (const table of ['standings', 'ratings'])
+    await sql`alter table ${sql.table(table)} ${sql.raw(state)} trigger user`.execute(target);
+}
+
 async function copyAll(source: Sqlite.Database, target: Database): Promise<Map<string, number>> {
   const tables = tablesOf(source);
   await checkFormat(target);
@@ -92,11 +100,20 @@ async function copyAll(source: Sqlite.Database, target: Database): Promise<Map<s
     await sql`lock table ${sql.join(tables.map((table) => sql.table(table)))}`.execute(transaction);
     await refuseData(transaction, tables);
     const rows = new Map<string, number>();
+    await setTriggers(transaction, 'disable');
     for (const table of tables) rows.set(table, await copyTable(source, transaction, table));
+    await setTriggers(transaction, 'enable');
     await copySequences(source, transaction);
     await sql`analyze ${sql.join(tables.map((table) => sql.table(table)))}`.execute(transaction);
     return rows;
   });
+}
+
+/** Empties the two queues whose ids are in no sequence, and would be given out again. */
+async function settle(db: Database): Promise<void> {
+  await migrate(db);
+  while ((await logWrites.foldLog(db, Infinity)).more);
+  while ((await bandWrites.countRanks(db)).more);
 }
 
 /** Opening a database changes its files, and an older one must be migrated, so that is done to a copy. */
@@ -106,7 +123,7 @@ async function openCopy(folder: DataFolder, scratch: string): Promise<{ source: 
     for (const suffix of ['', '-wal'])
       if (existsSync(folder.database + suffix)) await copyFile(folder.database + suffix, copy + suffix);
     const { db, warning } = openSqlite(copy, false);
-    await migrate(db).finally(() => db.destroy());
+    await settle(db).finally(() => db.destroy());
     return { source: new (sqliteDriver())(copy, { readonly: true }), warning: warning?.replace(copy, folder.database) };
   } catch (error) {
     throw new StoreError(`Cannot read ${folder.database} by way of a copy in ${tmpdir()}: ${(error as Error).message}`);

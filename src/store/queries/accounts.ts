@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import type { AccountKind, Database, Role } from '../tables.js';
+import { ROWS_AT_ONCE } from './bulk.js';
 
 export interface NamedAccount {
   readonly id: number;
@@ -181,7 +182,9 @@ export const accountWrites = {
     return (await tokens.returning('hash').execute()).map((deleted) => deleted.hash);
   },
 
-  async deleteExpiredTokens(db: Database): Promise<void> {
-    await db.deleteFrom('tokens').where('expires_at', '<=', Date.now()).execute();
+  async deleteExpiredTokens(db: Database): Promise<{ more: boolean }> {
+    const expired = db.selectFrom('tokens').select('hash').where('expires_at', '<=', Date.now()).limit(ROWS_AT_ONCE);
+    const { numDeletedRows } = await db.deleteFrom('tokens').where('hash', 'in', expired).executeTakeFirst();
+    return { more: numDeletedRows >= ROWS_AT_ONCE };
   },
 };

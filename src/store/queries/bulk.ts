@@ -1,4 +1,5 @@
-import { type RawBuilder, sql } from 'kysely';
+import { CompiledQuery, type RawBuilder, sql } from 'kysely';
+import { type Database, isPostgres } from '../tables.js';
 
 // Each statement is a round trip to PostgreSQL, so what many worlds write at once goes in a few statements.
 
@@ -6,6 +7,8 @@ import { type RawBuilder, sql } from 'kysely';
 const ROWS_PER_STATEMENT = 500;
 /** Small enough to be sent and stored well within a statement's time limit. */
 const BYTES_PER_STATEMENT = 4 * 2 ** 20;
+/** How many rows one step of a long deletion takes. On SQLite every commit waits for it. */
+export const ROWS_AT_ONCE = 500;
 
 export async function inChunks<Row>(
   rows: readonly Row[],
@@ -26,4 +29,33 @@ export function valuesOf(rows: readonly (readonly (number | string)[])[]): RawBu
   const typed = (value: number | string): unknown =>
     typeof value === 'number' ? sql`cast(${value} as bigint)` : value;
   return sql`(values ${sql.join(rows.map((row) => sql`(${sql.join(row.map(typed))})`))})`;
+}
+
+const sizeOf = (row: readonly unknown[]): number =>
+  row.reduce((sum: number, value) => sum + (value instanceof Uint8Array ? value.length : 0), 0);
+
+/**
+ * Runs a statement whose text has a list of rows as `values`, and returns the rows that it gives. It is for what most
+ * commits do, where building statements with Kysely took most of the store's time. SQLite gets one row at a time, so
+ * that it parses the statement only once.
+ */
+export async function runOnRows<Result>(
+  db: Database,
+  statement: (values: string) => string,
+  rows: readonly (readonly unknown[])[],
+): Promise<Result[]> {
+  const results: Result[] = [];
+  if (!rows.length) return results;
+  const run = async (text: string, values: readonly unknown[]): Promise<void> => {
+    results.push(...(await db.executeQuery<Result>(CompiledQuery.raw(text, values as unknown[]))).rows);
+  };
+  if (isPostgres(db)) {
+    const marks = (row: readonly unknown[], i: number): string =>
+      `(${row.map((_, j) => `$${i * row.length + j + 1}`)})`;
+    await inChunks(rows, (chunk) => run(statement(chunk.map(marks).join()), chunk.flat()), sizeOf);
+  } else {
+    const text = statement(`(?${',?'.repeat(rows[0].length - 1)})`);
+    for (const row of rows) await run(text, row);
+  }
+  return results;
 }

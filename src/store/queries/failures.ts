@@ -1,10 +1,9 @@
 import { type Selectable, sql } from 'kysely';
+import { hasMigration } from '../migrations/applied.js';
 import type { Database, Tables } from '../tables.js';
 
 /** Past this, a world's failures that were last seen longest ago are forgotten. */
 export const MAX_FAILURES_PER_WORLD = 20;
-/** The migration that made the table. `tickwell replay` reads older data without migrating it. */
-const MIGRATION = '008-failures';
 
 type Failure = Selectable<Tables['failures']>;
 export type NewFailure = Omit<Failure, 'id' | 'world_id' | 'first_at' | 'last_at'>;
@@ -45,8 +44,7 @@ export const failureReads = {
 
   /** The failure that a world is paused for, or was when it ended. */
   async pausingFailure(db: Database, world: number): Promise<FailurePlace | undefined> {
-    if (!(await sql`select 1 from kysely_migration where name = ${MIGRATION}`.execute(db)).rows.length)
-      return undefined;
+    if (!(await hasMigration(db, '008-failures'))) return undefined;
     const row = await db
       .selectFrom('failures')
       .innerJoin('worlds', 'worlds.id', 'failures.world_id')

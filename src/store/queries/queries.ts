@@ -1,5 +1,7 @@
+import { logWrites } from '../journal/log.js';
 import { playerNameReads, playerNameWrites } from '../journal/player-names.js';
 import { journalReads, journalWrites } from '../journal/queries.js';
+import { bandWrites } from '../ranks/bands.js';
 import type { Database } from '../tables.js';
 import { accountReads, accountWrites } from './accounts.js';
 import { banReads, banWrites } from './bans.js';
@@ -29,6 +31,8 @@ export const reads = {
 export const writes = {
   ...accountWrites,
   ...banWrites,
+  ...bandWrites,
+  ...logWrites,
   ...clusterWrites,
   ...failureWrites,
   ...leaseWrites,

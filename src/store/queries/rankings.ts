@@ -1,8 +1,8 @@
 import { sql } from 'kysely';
 import { FIRST_RATING } from '../journal/elo.js';
-import type { AccountKind, Database } from '../tables.js';
-
-export type Measure = 'highest' | 'lowest' | 'total' | 'rating';
+import { Board, numberOf, walkIndexes } from '../ranks/board.js';
+import { rankOf, startFor } from '../ranks/positions.js';
+import type { AccountKind, Database, Measure } from '../tables.js';
 
 export interface RankedAccount {
   readonly rank: number;
@@ -21,39 +21,45 @@ export interface Ranks {
 
 type Unranked = Omit<RankedAccount, 'rank'>;
 
-export const rankingReads = {
-  async ranks(
-    db: Database,
-    game: string,
-    measure: Measure,
-    page: { limit: number; offset: number },
-    account?: number,
-  ): Promise<Ranks> {
-    const table = sql.table(measure === 'rating' ? 'ratings' : 'standings');
-    const value = sql.ref(measure);
-    const [order, beats] = (measure === 'lowest' ? ['asc', '<'] : ['desc', '>']).map((word) => sql.raw(word));
-    const listing = sql`select id, kind, name, ${value} as value, played
-      from ${table} join accounts on id = account_id where game = ${game}`;
-    const count = async (condition = sql``): Promise<number> => {
-      const counting = sql<{ n: number }>`select count(*) as n from ${table} where game = ${game} ${condition}`;
-      return Number((await counting.execute(db)).rows[0].n);
-    };
-    const ranked = async (row: Unranked): Promise<RankedAccount> => ({
-      ...row,
-      rank: 1 + (await count(sql`and ${value} ${beats} ${row.value}`)),
-    });
+export interface Page {
+  readonly limit: number;
+  readonly offset: number;
+}
 
-    const { rows } = await sql<Unranked>`${listing}
-      order by ${value} ${order}, account_id limit ${page.limit} offset ${page.offset}`.execute(db);
-    const entries: RankedAccount[] = [];
-    for (const [i, row] of rows.entries()) {
-      const above = entries[i - 1];
-      if (above) entries.push({ ...row, rank: above.value === row.value ? above.rank : page.offset + i + 1 });
-      else entries.push(await ranked(row));
-    }
-    const own = account ? (await sql<Unranked>`${listing} and account_id = ${account}`.execute(db)).rows[0] : undefined;
-    return { entries, total: await count(), own: own && (await ranked(own)) };
-  },
+async function ranksOn(db: Database, board: Board, { limit, offset }: Page, account?: number): Promise<Ranks> {
+  const { table, value, game } = board;
+  const columns = sql`id, kind, name, ${value} as value, played`;
+  const { start, skip } = await startFor(db, board, offset);
+  // A cross join keeps SQLite from beginning with the whole board.
+  const { rows } = await sql<Unranked>`select ${columns}
+    from (${board.page(start, skip, limit)}) as page cross join ${table} cross join accounts
+    where ${table}.account_id = page.account_id and game = ${game} and id = page.account_id
+    order by place, page.account_id`.execute(db);
+  const entries: RankedAccount[] = [];
+  for (const [i, row] of rows.entries()) {
+    const above = entries[i - 1];
+    if (above) entries.push({ ...row, rank: above.value === row.value ? above.rank : offset + i + 1 });
+    else entries.push({ ...row, rank: offset ? await rankOf(db, board, row.value) : 1 });
+  }
+  const finding = sql<Unranked>`select ${columns} from ${table} join accounts on id = account_id
+    where game = ${game} and account_id = ${account}`;
+  const own = account ? (await finding.execute(db)).rows[0] : undefined;
+  return {
+    entries,
+    total: await numberOf(db, board.count()),
+    own: own && { ...own, rank: await rankOf(db, board, own.value) },
+  };
+}
+
+export const rankingReads = {
+  ranks: (db: Database, game: string, measure: Measure, page: Page, account?: number): Promise<Ranks> =>
+    db
+      .transaction()
+      .setIsolationLevel('repeatable read')
+      .execute(async (moment) => {
+        await walkIndexes(moment);
+        return ranksOn(moment, new Board(moment, game, measure), page, account);
+      }),
 
   async rating(db: Database, game: string, account: number): Promise<number> {
     const query = db.selectFrom('ratings').select('rating').where('game', '=', game).where('account_id', '=', account);
