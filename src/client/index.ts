@@ -13,6 +13,7 @@ export type {
   QueueProgress,
   Standing,
   WorldInfo,
+  WorldPage,
 } from '../wire/messages/lobby.js';
 export type {
   ReplayDetail,

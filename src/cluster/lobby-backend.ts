@@ -1,4 +1,5 @@
 import type { Clock } from '../base/clock.js';
+import { PublicList } from '../lobby/list/public-list.js';
 import { HttpTickets } from '../lobby/matchmaking/http-tickets.js';
 import { MatchQueue } from '../lobby/matchmaking/queue.js';
 import type { LobbyBackend } from '../lobby/worlds/backend.js';
@@ -11,7 +12,7 @@ import { serveQueue } from './matchmaking/queue-service.js';
 import type { RemoteQueue } from './matchmaking/remote-queue.js';
 import { ClusterWorlds } from './remote/cluster-worlds.js';
 import { RemoteSeatings } from './remote/remote-seatings.js';
-import type { WorldList } from './remote/world-list.js';
+import type { Entry, WorldList } from './remote/world-list.js';
 
 interface ClusterBackendDeps {
   readonly peers: Peers;
@@ -48,9 +49,16 @@ export function clusterBackend(deps: ClusterBackendDeps): LobbyBackend {
   list.on('ended', ({ id, summary }, { reason }) => {
     if (summary.terms.kind !== 'private') worldEvents.emit('ended', id, reason);
   });
+  const publicList = new PublicList((id) => {
+    const summary = list.get(id)?.summary;
+    return summary && summary.terms.kind !== 'private' && !summary.closing ? summary.info : undefined;
+  });
+  const touch = ({ id }: Entry): void => publicList.touch(id);
+  list.on('started', touch).on('changed', touch).on('ended', touch);
   return {
     worlds,
     worldEvents,
+    publicList,
     directory,
     queue,
     httpTickets,

@@ -4,6 +4,7 @@ import { LobbyError } from '../lobby/errors.js';
 
 export const MAX_LEADERBOARD_LIMIT = 100;
 export const MAX_LEADERBOARD_OFFSET = 10_000;
+export const MAX_PAGE_WORLDS = 100;
 
 // The shapes that the SDK's channel and the HTTP API share. The lobby has the finer limits.
 
@@ -36,6 +37,14 @@ export const leaderboardQuery = {
   by: z.enum(['score', 'rating']).optional(),
   limit: z.int().min(1).max(MAX_LEADERBOARD_LIMIT).optional(),
   offset: z.int().min(0).max(MAX_LEADERBOARD_OFFSET).optional(),
+};
+
+export const worldQuery = {
+  game: game.optional(),
+  joinable: z.boolean().optional(),
+  order: z.enum(['oldest', 'busiest']).optional(),
+  limit: z.int().min(1).max(MAX_PAGE_WORLDS).optional(),
+  offset: z.int32().min(0).optional(),
 };
 
 /** JSON parses at any depth, but what copies or compares a value, as the way to a host does, runs out of stack. */

@@ -50,10 +50,6 @@ const matchIn = (entry: WorldEntry): Match => ({ world: entry.describe().id, inv
 export class Lobby {
   constructor(private readonly deps: LobbyDeps) {}
 
-  worlds(): WorldInfo[] {
-    return this.deps.worlds.all().flatMap((entry) => (entry.config.kind === 'private' ? [] : [entry.describe()]));
-  }
-
   /** A world by its id or its invite code. A private world's id is as unknown as any, unless `mayKnow` says otherwise. */
   async find(world: number | string, mayKnow: (entry: WorldEntry) => boolean = () => false): Promise<WorldEntry> {
     if (typeof world === 'number') {
@@ -82,8 +78,10 @@ export class Lobby {
     return { ...entry.describe(), invite: entry.config.invite };
   }
 
-  killable(caller: Caller): number[] {
-    return killable(caller, this.deps.worlds.all(), this.deps.openKill, this.deps.requirePermit);
+  /** Of the worlds with these ids, or of all. */
+  killable(caller: Caller, among?: readonly number[]): number[] {
+    const { worlds, openKill, requirePermit } = this.deps;
+    return killable(caller, worlds.all(among), openKill, requirePermit);
   }
 
   async kill(caller: Caller, id: number): Promise<void> {
@@ -102,7 +100,7 @@ export class Lobby {
         'bad-request',
         `"${world}" is no invite. If it is a world's id, give it to join as a number`,
       );
-    const entry = await this.find(world, ({ seats }) => seats(person.account));
+    const entry = await this.find(world, (found) => found.seats(person.account));
     const { game } = entry;
     if (params.game && params.game !== game) throw joinRefused(`World ${entry.describe().id} is a world of ${game}`);
     this.deps.requirePermit(session, { action: params.spectate ? 'spectate' : 'play', game });

@@ -9,6 +9,7 @@ import type { Games } from '../lobby/games.js';
 import { Leaderboards } from '../lobby/leaderboards.js';
 import type { Limits } from '../lobby/limits/limits.js';
 import type { Overload } from '../lobby/limits/overload.js';
+import { ListUpdates } from '../lobby/list/list-updates.js';
 import { Lobby } from '../lobby/lobby.js';
 import { QueuePlaces } from '../lobby/matchmaking/queue-places.js';
 import type { RequirePermit } from '../lobby/permissions.js';
@@ -17,7 +18,6 @@ import type { Session } from '../lobby/sessions/session.js';
 import { Sessions } from '../lobby/sessions/sessions.js';
 import type { LobbyBackend } from '../lobby/worlds/backend.js';
 import { JoinLimits } from '../lobby/worlds/join-limits.js';
-import { ListUpdates } from '../lobby/worlds/list-updates.js';
 import type { Store } from '../store/store.js';
 import type { Supervisor } from '../supervisor/supervisor.js';
 
@@ -52,6 +52,7 @@ export function buildLobby(backend: LobbyBackend, deps: BuildLobbyDeps): BuiltLo
   const queuePlaces = new QueuePlaces(store, clock);
   const joinLimits = new JoinLimits(limits, overload, worlds);
   const lobby = new Lobby({ ...deps, worlds, directory, joinLimits, queuePlaces });
+  const listUpdates = new ListUpdates(clock, backend.publicList);
   return {
     services: {
       lobby,
@@ -64,10 +65,11 @@ export function buildLobby(backend: LobbyBackend, deps: BuildLobbyDeps): BuiltLo
       worldEvents,
       chat: new Chat(clock, requirePermit),
       leaderboards: new Leaderboards(store, (game) => games.require(game), deps.supervisor.pool),
-      listUpdates: new ListUpdates(clock, () => lobby.worlds()),
+      listUpdates,
     },
     stop() {
       sessions.stop();
+      listUpdates.stop();
       queue.stop();
       queuePlaces.stop();
       httpTickets.close();

@@ -21,7 +21,7 @@ interface Flags {
 }
 
 async function busiestWorld(session: Session, id: string): Promise<number> {
-  const [world] = (await session.worlds()).filter(({ game }) => game === id).sort((a, b) => b.players - a.players);
+  const [world] = (await session.worldPage({ game: id, order: 'busiest', limit: 1 })).worlds;
   if (world) return world.id;
   throw new Error(`No world of ${id} is running, so there is nothing to watch`);
 }

@@ -250,6 +250,7 @@ export abstract class BaseSession {
     else if (notice.type === 'chat') seat?.listeners.call('chat', notice.message);
     else if (notice.type === 'queued') listeners.call('queued', notice.progress);
     else if (notice.type === 'worlds') listeners.call('worlds', notice.worlds);
+    else if (notice.type === 'worldPage') listeners.call('worldPage', notice);
     else if (notice.type === 'account') this.#setAccount(notice.account);
     else if (notice.type === 'seated') {
       if (seat && (this.#seatNumber ?? notice.seat) === notice.seat) seat.renew(notice);

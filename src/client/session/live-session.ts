@@ -6,8 +6,12 @@ import type {
   Resume,
   SeatInfo,
   WorldInfo,
+  WorldPage,
+  WorldPageNotice,
+  WorldQuery,
 } from '../../wire/messages/lobby.js';
 import { failure, TickwellError } from '../error.js';
+import { reportUncaught } from '../report-uncaught.js';
 import type { LiveSeat } from '../seat/live-seat.js';
 import { BaseSession, type SessionDeps } from './base-session.js';
 
@@ -33,6 +37,8 @@ export class LiveSession extends BaseSession {
   /** Settles when the session is somebody, so that commands given together make one guest. */
   #arriving: Promise<unknown> = Promise.resolve();
 
+  #watches = 0;
+
   static open(deps: SessionDeps): Promise<LiveSession> {
     return new LiveSession(deps).start();
   }
@@ -57,6 +63,7 @@ export class LiveSession extends BaseSession {
   deleteAccount = (password?: string): Promise<void> => this.tell('deleteAccount', { password });
   games = (): Promise<GameInfo[]> => this.ask('games', {});
   worlds = (): Promise<WorldInfo[]> => this.ask('worlds', {});
+  worldPage = (query: WorldQuery = {}): Promise<WorldPage> => this.ask('worldPage', query);
   seats = (): Promise<SeatInfo[]> => this.ask('seats', {});
   invitation = (invite: string): Promise<WorldInfo> => this.ask('invitation', { invite });
   leaderboard = (game: Named, query?: object): Promise<Leaderboard> =>
@@ -75,6 +82,30 @@ export class LiveSession extends BaseSession {
     return () => {
       stop();
       this.watchWorlds();
+    };
+  }
+
+  onWorldPage(query: WorldQuery, listener: (page: WorldPage) => void): Stop {
+    const watch = ++this.#watches;
+    let worlds: WorldInfo[] = [];
+    let on = true;
+    const ask = () =>
+      this.ask('watchWorldPage', { ...query, watch, on }).catch(
+        (error) => error.code === 'disconnected' || reportUncaught(error),
+      );
+    const stopRenewing = this.listeners.add('status', (status) => status === 'connected' && ask());
+    const stop = this.listeners.add('worldPage', (notice: WorldPageNotice) => {
+      if (notice.watch !== watch) return;
+      const known = [...notice.changed, ...worlds];
+      worlds = notice.ids.map((id) => known.find((world) => world.id === id) as WorldInfo);
+      listener({ worlds, total: notice.total, players: notice.players });
+    });
+    void ask();
+    return () => {
+      on = false;
+      stop();
+      stopRenewing();
+      void ask();
     };
   }
 

@@ -9,6 +9,8 @@ import type {
   QueueProgress,
   SeatInfo,
   WorldInfo,
+  WorldPage,
+  WorldQuery,
 } from '../../wire/messages/lobby.js';
 import type { SeatOf } from '../seat/seat.js';
 
@@ -82,8 +84,10 @@ export interface Session {
   /** Deletes the account with its scores, ratings and saved data. An account that has a password must give it. */
   deleteAccount(password?: string): Promise<void>;
   games(): Promise<GameInfo[]>;
-  /** The running worlds, without the private ones. */
+  /** The running worlds, without the private ones. With thousands of them, `worldPage` is far quicker. */
   worlds(): Promise<WorldInfo[]>;
+  /** One page of `worlds`, with how many match. */
+  worldPage(query?: WorldQuery): Promise<WorldPage>;
   /** The world that an invite code leads to. */
   invitation(invite: string): Promise<WorldInfo>;
   leaderboard(game: Game | string, query?: LeaderboardQuery): Promise<Leaderboard>;
@@ -140,6 +144,8 @@ export interface Session {
   resume<D extends Definition = AnyGame>(game?: Game<D> | string): Promise<SeatOf<D> | undefined>;
   /** Runs with the list of `worlds` soon, and then when it changes, at most once a second. The result stops it. */
   onWorlds(listener: (worlds: readonly WorldInfo[]) => void): () => void;
+  /** Like `onWorlds`, for one page. Only the worlds that change are sent, and only they are new objects. */
+  onWorldPage(query: WorldQuery, listener: (page: WorldPage) => void): () => void;
   /** Runs when `account` changes, as when it is signed out from elsewhere. The result stops it. */
   onAccount(listener: (account: AccountInfo | undefined) => void): () => void;
   /** Returns a function that removes the listener. */

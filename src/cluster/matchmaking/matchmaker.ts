@@ -64,7 +64,7 @@ export class Matchmaker {
       const terms = { kind: 'private', owner: account, invite: newInvite() } as const;
       return { world: (await this.placement.start({ terms, game, options, expected: [account] })).id, isNew: true };
     }
-    const offers = this.offers(schema, account).filter(({ invite }) => !tried.includes(invite));
+    const offers = this.offers(schema, account, fits, tried);
     const found = chooseWorld(offers, schema.seats, fits, account);
     const { invite, entry: starting } = found ?? this.start(game, options, account);
     this.promised.set(invite, [...(this.promised.get(invite) ?? []), account]);
@@ -84,7 +84,12 @@ export class Matchmaker {
     return this.seat(account, game, params, [...tried, invite]);
   }
 
-  private offers({ id: game, seats: { max, overflow } }: Schema, account: number): Offer[] {
+  private offers(
+    { id: game, seats: { max, overflow } }: Schema,
+    account: number,
+    fits: (options: Offer['options']) => boolean,
+    tried: readonly string[],
+  ): Offer[] {
     const offerOf = (invite: string, entry: Offer['entry'], options: Offer['options'], isOpen: boolean): Offer => {
       const accounts = entry instanceof Promise ? new Map() : entry.accounts;
       const promised = (this.promised.get(invite) ?? []).filter((other) => !accounts.has(other));
@@ -92,19 +97,25 @@ export class Matchmaker {
       const knows = (other: number): boolean => accounts.has(other) || promised.includes(other);
       return { invite, entry, options, isOpen, hasFreeSeat, knows };
     };
-    // A large cluster's worlds are mostly full, and this runs for every join.
-    const mayTake = ({ owner, accounts, summary }: Entry): boolean =>
-      accounts.has(account) ||
-      (!!owner && !owner.status.overload && !summary.overloaded && (accounts.size < max || overflow === 'spectate'));
-    const listed = this.list.running(
-      (entry) => entry.summary.info.game === game && mayTake(entry) && entry.summary.terms.kind !== 'private',
+    const listedOffer = (entry: Entry): Offer => {
+      const { terms, info } = entry.summary;
+      return offerOf(terms.invite, entry, info.options, info.open);
+    };
+    const mayEnter = ({ owner, accounts, summary }: Entry): boolean =>
+      !tried.includes(summary.terms.invite) &&
+      (accounts.has(account) || (!!owner && !owner.status.overload && !summary.overloaded));
+    const hasFreeSeat = (entry: Entry): boolean => listedOffer(entry).hasFreeSeat;
+    const promisedTo: Entry[] = [];
+    for (const [invite, accounts] of this.promised) {
+      const entry = accounts.includes(account) && this.list.get(invite);
+      if (entry) promisedTo.push(entry);
+    }
+    const search = { game, account, mayWait: overflow === 'spectate', fits, mayEnter, hasFreeSeat };
+    const starting = [...this.starting].filter(
+      ([invite, world]) => world.game === game && !this.list.get(invite) && !tried.includes(invite),
     );
-    const starting = [...this.starting].filter(([invite, world]) => world.game === game && !this.list.get(invite));
     return [
-      ...listed.map((entry) => {
-        const { terms, info } = entry.summary;
-        return offerOf(terms.invite, entry, info.options, info.open);
-      }),
+      ...this.list.index.candidates(search, promisedTo).map(listedOffer),
       ...starting.map(([invite, { entry, options }]) => offerOf(invite, entry, options, true)),
     ];
   }
@@ -119,7 +130,7 @@ export class Matchmaker {
   }
 
   private stopExpecting(account: number, except: number): void {
-    for (const { id, fence, owner, accounts } of this.list.entries.values())
+    for (const { id, fence, owner, accounts } of this.list.knowing(account))
       if (id !== except && accounts.get(account) === 'expected') owner?.tell('stopExpecting', id, fence, account);
   }
 }

@@ -14,10 +14,9 @@ async function burst(count: number, said: { load: number; worlds: number }[]) {
       entries.set(terms.invite, { owner: this });
     },
   }));
-  for (const owner of hosts) for (let i = 0; i < owner.status.worlds; i++) entries.set({}, { owner });
   const placement = new Placement(
     { all: hosts, clock: new ManualClock() },
-    { entries, get: (invite) => entries.get(invite) },
+    { countOn: ({ status, started }) => status.worlds + started, get: (invite) => entries.get(invite) },
   );
   for (let invite = 0; invite < count; invite++) await placement.start({ game: 'chess', terms: { invite } });
   return hosts.map(({ started }) => started);

@@ -31,11 +31,10 @@ export class Placement {
   /** The result chooses a node for one world after another, reckoning each to cost what the cluster's worlds do. */
   round(isAllowed: (peer: Peer) => boolean = () => true): (game: string) => Peer | undefined {
     const hosts = this.peers.all.filter((peer) => takesWorlds(peer) && isAllowed(peer));
-    const counts = new Map(hosts.map((host) => [host, 0]));
+    const counts = new Map(hosts.map((host) => [host, this.list.countOn(host)]));
     const count = (peer: Peer | undefined): void => {
       if (peer && counts.has(peer)) counts.set(peer, (counts.get(peer) as number) + 1);
     };
-    for (const { owner } of this.list.entries.values()) count(owner);
     for (const peer of this.starting.values()) count(peer);
     const [load, worlds] = hosts.reduce(([a, b], { status }) => [a + status.load, b + status.worlds], [0, 0]);
     const perWorld = Math.max(LEAST_WORLD_LOAD, load / (worlds + hosts.length));

@@ -2,7 +2,7 @@ import type { Clock } from '../../base/clock.js';
 import type { Overload } from '../../lobby/limits/overload.js';
 import type { Seating } from '../../lobby/seats/seating.js';
 import type { Directory } from '../../lobby/worlds/directory.js';
-import { entryOf } from '../../lobby/worlds/local-worlds.js';
+import { LocalEntry } from '../../lobby/worlds/local-worlds.js';
 import type { Store } from '../../store/store.js';
 import type { LocalWorldHandle } from '../../supervisor/handles/local-world-handle.js';
 import type { Peer } from '../bus/peer.js';
@@ -50,7 +50,7 @@ export class Owner {
     this.onQuestion('leave', (owned, ...rest) => owned.leave(...rest));
     this.onQuestion('expect', ({ seating }, _peer, account) => seating.expect(account));
     this.onQuestion('say', ({ seating }, _peer, message) => seating.say(message));
-    this.onQuestion('kill', ({ seating }, _peer, reason) => entryOf(seating, deps).kill(reason));
+    this.onQuestion('kill', ({ seating }, _peer, reason) => new LocalEntry(seating, deps).kill(reason));
     this.onQuestion('resume', ({ seating }, _peer, isRevived) => directory.resume(seating, isRevived), true);
     this.onQuestion('request', ({ world }, _peer, type, request) => world.ask(type, request as never), true);
     this.onQuestion('release', ({ world }, _peer, account) =>

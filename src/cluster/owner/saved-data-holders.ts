@@ -46,10 +46,12 @@ export function clusterHolders(deps: HoldersDeps): ClusterHolders {
   return {
     free: (...wanted) => freeSavedData(deps, ...wanted),
     async afterLeaving(game, account, world) {
-      const [other] = deps.list.running(
-        ({ id, accounts, summary }) =>
-          accounts.get(account) === 'seated' && summary.info.game === game && id !== world.id,
-      );
+      const other = deps.list
+        .knowing(account)
+        .find(
+          ({ id, accounts, summary }) =>
+            accounts.get(account) === 'seated' && summary.info.game === game && id !== world.id,
+        );
       const saved = other && (await deps.list.ask(other.id, 'request', () => ['rehearseLeave', { account }]));
       return (saved as Payload | null) ?? undefined;
     },

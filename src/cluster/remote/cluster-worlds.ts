@@ -1,7 +1,6 @@
 import type { Payload } from '../../game/schema/values.js';
 import { unknownWorld } from '../../lobby/errors.js';
 import type { QueueRequest } from '../../lobby/matchmaking/queue.js';
-import { requirePlayable } from '../../lobby/seats/enter.js';
 import type { Ticket } from '../../lobby/sessions/session.js';
 import { newInvite } from '../../lobby/worlds/directory.js';
 import { endedAgain, revive } from '../../lobby/worlds/resume.js';
@@ -11,11 +10,12 @@ import type { Match, QueueProgress } from '../../wire/messages/lobby.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Peers } from '../bus/peers.js';
 import { withRetries } from '../bus/retry.js';
-import { moved, unlessEnded } from '../errors.js';
+import { moved } from '../errors.js';
 import { matchmakerAmong } from '../matchmaking/matchmaker.js';
 import type { Placement } from '../matchmaking/placement.js';
 import type { RemoteQueue } from '../matchmaking/remote-queue.js';
 import type { Questions } from '../messages.js';
+import { ListedEntry } from './listed-entry.js';
 import type { RemoteSeatings } from './remote-seatings.js';
 import type { Entry, WorldList } from './world-list.js';
 
@@ -44,8 +44,9 @@ export class ClusterWorlds implements Worlds {
     return this.deps.placement.overload;
   }
 
-  all(): WorldEntry[] {
-    return this.deps.list.running().map((listed) => this.entryOf(listed));
+  all(among?: readonly number[]): WorldEntry[] {
+    const { list } = this.deps;
+    return list.running(among?.flatMap((id) => list.get(id) ?? [])).map((listed) => this.entryOf(listed));
   }
 
   async find(world: number | string): Promise<WorldEntry | undefined> {
@@ -54,14 +55,26 @@ export class ClusterWorlds implements Worlds {
   }
 
   knowing(account: number): WorldEntry[] {
-    return this.deps.list.running(({ accounts }) => accounts.has(account)).map((listed) => this.entryOf(listed));
+    return this.deps.list.knowing(account).map((listed) => this.entryOf(listed));
   }
 
-  ownedBy(account: number): WorldEntry['config'][] {
-    const { list } = this.deps;
-    const listed = list.running(({ summary }) => summary.terms.owner === account);
-    const starting = [...this.starting].filter(({ owner, invite }) => owner === account && !list.get(invite));
-    return [...listed.map(({ summary }) => summary.terms), ...starting];
+  private unlisted(owner: number | undefined): WorldEntry['config'][] {
+    const isWanted = (config: WorldEntry['config']): boolean => owner === undefined || config.owner === owner;
+    return [...this.starting].filter((config) => isWanted(config) && !this.deps.list.get(config.invite));
+  }
+
+  countOwned(owner?: number): number {
+    return this.deps.list.index.countOwned(owner) + this.unlisted(owner).length;
+  }
+
+  countPrivate(owner: number): number {
+    const starting = this.unlisted(owner).filter(({ kind }) => kind === 'private');
+    return this.deps.list.index.countPrivate(owner) + starting.length;
+  }
+
+  oldestDeserted(owner?: number): WorldEntry | undefined {
+    const listed = this.deps.list.index.oldestDeserted(owner);
+    return listed && this.entryOf(listed);
   }
 
   async run(owner: number, { schema }: GameFacts, options: Payload): Promise<WorldEntry> {
@@ -134,23 +147,6 @@ export class ClusterWorlds implements Worlds {
   }
 
   private entryOf(listed: Entry): WorldEntry {
-    const { list, seatings } = this.deps;
-    const { id, summary, accounts, held } = listed;
-    return {
-      config: summary.terms,
-      game: summary.info.game,
-      node: listed.owner?.status.name,
-      describe: () => listed.summary.info,
-      seats: (account) => accounts.get(account) === 'seated',
-      knows: (account) => accounts.has(account),
-      holds: (account) => held.has(account),
-      async enter(session, person, { spectate, resume, yields, request }) {
-        requirePlayable(session, listed.summary);
-        await seatings.of(listed).enter(session, person, { spectate, resume, yields, request });
-      },
-      kill: (reason) => list.ask(id, 'kill', () => [reason]).catch(unlessEnded),
-      resume: () => list.ask(id, 'resume', () => [false], true),
-      ask: (type, request) => list.ask(id, 'request', () => [type, request], true) as Promise<never>,
-    };
+    return new ListedEntry(listed, this.deps);
   }
 }

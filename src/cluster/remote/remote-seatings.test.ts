@@ -15,7 +15,7 @@ function gateway() {
   const list = new WorldList(peers, undefined);
   const seatings = new RemoteSeatings(peers, list);
   const listed = (peer, fence, players) =>
-    hear('listed', peer, 7, fence, { terms: { invite: 'x' }, info: { players } }, [], true);
+    hear('listed', peer, 7, fence, { terms: { invite: 'x' }, info: { players, options: {} } }, [], true);
   return { hear, list, seatings, listed, clock: peers.clock };
 }
 

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { every } from '../../base/clock.js';
 import { unknownWorld } from '../../lobby/errors.js';
+import { type IndexedFacts, WorldIndex } from '../../lobby/worlds/world-index.js';
 import type { Store } from '../../store/store.js';
 import type { Ending } from '../../world/journal/records.js';
 import type { Peer } from '../bus/peer.js';
@@ -21,19 +22,35 @@ export interface Entry {
   summary: Summary;
   readonly accounts: Map<number, ListedSeat>;
   /** The accounts whose seats have no session. */
-  readonly held: Set<number>;
+  held?: Set<number>;
+}
+
+function indexedFactsOf({ id, summary: { terms, info, closing }, accounts }: Entry): IndexedFacts {
+  return {
+    order: id,
+    game: info.game,
+    config: terms,
+    options: info.options,
+    isClosing: closing,
+    isShared: info.open && info.seats > 1,
+    hasFreeSeat: accounts.size < info.seats,
+    isDeserted: !info.players && !info.spectators && !accounts.has(terms.owner as number),
+  };
 }
 
 interface Events {
   started: [entry: Entry];
   /** The world has another owner or fencing number, or none. */
   moved: [entry: Entry];
+  changed: [entry: Entry];
   ended: [entry: Entry, ending: Ending];
 }
 
 /** This node's copy of the list of all worlds, which their owners keep up. It only says whom to ask. */
 export class WorldList extends EventEmitter<Events> {
   readonly entries = new Map<number, Entry>();
+  readonly index = new WorldIndex(indexedFactsOf);
+  private readonly counts = new WeakMap<Peer, number>();
   private readonly byInvite = new Map<string, Entry>();
   private readonly ownerless = new Set<Entry>();
   private isSweeping = false;
@@ -62,9 +79,27 @@ export class WorldList extends EventEmitter<Events> {
   }
 
   /** Those that are not on their way out, oldest first. */
-  running(isWanted: (entry: Entry) => boolean = () => true): Entry[] {
-    const wanted = [...this.entries.values()].filter((entry) => isWanted(entry) && !entry.summary.closing);
-    return wanted.sort((a, b) => a.id - b.id);
+  running(among: Iterable<Entry> = this.entries.values()): Entry[] {
+    return [...among].filter(({ summary }) => !summary.closing).sort((a, b) => a.id - b.id);
+  }
+
+  knowing(account: number): Entry[] {
+    return this.running(this.index.involving(account));
+  }
+
+  /** How many worlds a node owns. */
+  countOn(peer: Peer): number {
+    return this.counts.get(peer) ?? 0;
+  }
+
+  private count(peer: Peer | undefined, change: number): void {
+    if (peer) this.counts.set(peer, this.countOn(peer) + change);
+  }
+
+  private setOwner(entry: Entry, owner: Peer | undefined): void {
+    this.count(entry.owner, -1);
+    this.count(owner, 1);
+    entry.owner = owner;
   }
 
   /** Like `get`, but it waits for a world that runs according to the database, and has not been heard of yet. */
@@ -98,15 +133,14 @@ export class WorldList extends EventEmitter<Events> {
   private listed(owner: Peer, ...[id, fence, summary, accounts, whole]: Notes['listed']): void {
     const known = this.entries.get(id);
     if (known ? fence < known.fence : !whole) return;
-    const entry = known ?? { id, fence, owner, summary, accounts: new Map(), held: new Set() };
-    const hasMoved = !known || entry.fence !== fence || entry.owner !== owner;
-    Object.assign(entry, { fence, owner, summary: { ...summary, terms: entry.summary.terms } });
-    if (whole) for (const known of [entry.accounts, entry.held]) known.clear();
-    for (const [account, state, isHeld] of accounts) {
-      entry.held[isHeld ? 'add' : 'delete'](account);
-      if (state) entry.accounts.set(account, state);
-      else entry.accounts.delete(account);
-    }
+    const entry: Entry = known ?? { id, fence, owner: undefined, summary, accounts: new Map() };
+    const hasMoved = entry.fence !== fence || entry.owner !== owner;
+    this.setOwner(entry, owner);
+    Object.assign(entry, { fence, summary: { ...summary, terms: entry.summary.terms } });
+    if (whole) for (const account of [...entry.accounts.keys()]) this.setAccount(entry, account, undefined);
+    for (const standing of accounts) this.setAccount(entry, ...standing);
+    this.index.update(entry);
+    if (known) this.emit('changed', entry);
     if (!hasMoved) return;
     this.entries.set(id, entry);
     this.byInvite.set(summary.terms.invite, entry);
@@ -115,8 +149,16 @@ export class WorldList extends EventEmitter<Events> {
     this.emit('moved', entry);
   }
 
+  private setAccount(entry: Entry, account: number, state: ListedSeat | undefined, isHeld = false): void {
+    if (isHeld) (entry.held ??= new Set()).add(account);
+    else entry.held?.delete(account);
+    if (state) entry.accounts.set(account, state);
+    else entry.accounts.delete(account);
+    this.index.setAccount(entry, account, !!state);
+  }
+
   private disown(entry: Entry): void {
-    entry.owner = undefined;
+    this.setOwner(entry, undefined);
     this.ownerless.add(entry);
     this.emit('moved', entry);
   }
@@ -125,6 +167,8 @@ export class WorldList extends EventEmitter<Events> {
     if (!this.entries.delete(entry.id)) return;
     this.byInvite.delete(entry.summary.terms.invite);
     this.ownerless.delete(entry);
+    this.index.remove(entry, entry.accounts.keys());
+    this.count(entry.owner, -1);
     this.emit('ended', entry, ending);
   }
 

@@ -24,6 +24,7 @@ import {
 import { adminRoutes } from './admin-api.js';
 import { ORIGIN_REFUSED } from './origins.js';
 import { type ApiEnv, bodyOf, idOf, queryOf } from './request.js';
+import { worldListRoutes } from './world-list-api.js';
 
 const CODES_BY_STATUS: [ContentfulStatusCode, string][] = [
   [400, 'bad-request invalid-chat invalid-credentials invalid-options'],
@@ -83,7 +84,8 @@ function accountRoutes({ accountSessions }: GatewayDeps): Hono<ApiEnv> {
     });
 }
 
-function worldRoutes({ lobby, games, accountSessions, leaderboards }: GatewayDeps): Hono<ApiEnv> {
+function worldRoutes(deps: GatewayDeps): Hono<ApiEnv> {
+  const { lobby, games, accountSessions, leaderboards } = deps;
   return new Hono<ApiEnv>()
     .get('/announcement', (c) => c.json({ text: accountSessions.announcement() }))
     .get('/games', (c) => c.json(games.list()))
@@ -92,17 +94,12 @@ function worldRoutes({ lobby, games, accountSessions, leaderboards }: GatewayDep
       c.json(await leaderboards.leaderboard(c.var.caller, c.req.param('game'), queryOf(c, leaderboardQuery))),
     )
     .get('/games/:game/saved', async (c) => c.json(await leaderboards.saved(c.var.caller, c.req.param('game'))))
-    .get('/worlds', (c) => {
-      const wanted = queryOf(c, { game: game.optional() }).game;
-      if (wanted) games.require(wanted);
-      return c.json(lobby.worlds().filter((world) => !wanted || world.game === wanted));
-    })
+    .route('/worlds', worldListRoutes(deps))
     .post('/worlds', async (c) => {
       accountOf(c.var.caller);
       const params = await bodyOf(c, body({ game, options }));
       return c.json(await lobby.run(c.var.caller, params.game, params.options), 201);
     })
-    .get('/worlds/killable', (c) => c.json(lobby.killable(c.var.caller)))
     .get('/worlds/:id', async (c) => c.json(await lobby.worldInfo(idOf(c))))
     .delete('/worlds/:id', (c) => {
       accountOf(c.var.caller);

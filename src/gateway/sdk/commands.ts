@@ -9,8 +9,13 @@ import type { SdkRequest } from './request-schemas.js';
 /** The commands that need nothing of the connection that they came by. */
 type LobbyRequest = Exclude<
   SdkRequest,
-  { command: 'join' | 'play' | 'watchWorlds' | 'queue' | 'ping' | 'udp' | 'webrtc' }
+  { command: 'join' | 'play' | 'watchWorlds' | 'watchWorldPage' | 'queue' | 'ping' | 'udp' | 'webrtc' }
 >;
+
+/** A result that is JSON already. If it has to wait, the session's later commands do not. */
+export class EncodedResult {
+  constructor(readonly json: string | Promise<string>) {}
+}
 
 async function greet(
   { protocol, token, unlessInUse, newTab }: Commands['hello'][0],
@@ -44,8 +49,8 @@ export async function handleInLobby(
   session: Session,
   deps: GatewayDeps,
   identifyUser?: IdentifyUser,
-): Promise<Commands[keyof Commands][1] | void> {
-  const { lobby, games, accountSessions, leaderboards, chat } = deps;
+): Promise<Commands[keyof Commands][1] | EncodedResult | void> {
+  const { lobby, games, accountSessions, leaderboards, chat, listUpdates } = deps;
   const become = async (proof: Proof): Promise<Identity> => {
     const identity = await accountSessions.issueToken(session, proof);
     await accountSessions.identify(session, identity.account, identity.token);
@@ -75,7 +80,9 @@ export async function handleInLobby(
     case 'games':
       return games.list();
     case 'worlds':
-      return lobby.worlds();
+      return new EncodedResult(listUpdates.json({ connection: session, isGone: () => session.isDisconnected }));
+    case 'worldPage':
+      return new EncodedResult(listUpdates.page(request));
     case 'seats':
       return lobby.seats(session);
     case 'invitation':

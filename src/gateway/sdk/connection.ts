@@ -167,7 +167,8 @@ export class SdkConnection implements SessionConnection, DuplexListener, FrameSi
     const { limits } = this.parent;
     const unreadText = Math.min(this.unreadText, unsentBytes);
     const isText = typeof message === 'string';
-    this.unreadText = isText ? unreadText + message.length : unreadText;
+    // A list of worlds may be longer than the limit, and the client must have time to read one.
+    this.unreadText = isText ? unreadText + Math.min(message.length, limits.max.maxUnreadBytes / 2) : unreadText;
     if (unsentBytes > MAX_UNREAD_BYTES) this.close(Close.tooSlow, 'The client reads too slowly');
     else if (isText && unreadText > limits.max.maxUnreadBytes && this.isOpen)
       this.close(Close.tooSlow, limits.refuse('maxUnreadBytes', this.peer.from).message);

@@ -10,6 +10,7 @@ import {
   passwordChange,
   playParams,
   text,
+  worldQuery,
 } from '../request-fields.js';
 
 const request = z.unknown().optional();
@@ -54,6 +55,8 @@ export const requestSchema = z.discriminatedUnion('command', [
   command('games', {}),
   command('worlds', {}),
   command('watchWorlds', { on: z.boolean() }),
+  command('worldPage', worldQuery),
+  command('watchWorldPage', { watch: z.int32(), on: z.boolean(), ...worldQuery }),
   command('invitation', { invite: text }),
   command('run', { game, options }),
   command('kill', { world: z.int() }),

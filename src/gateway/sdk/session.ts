@@ -19,11 +19,11 @@ import {
 import type { GatewayDeps } from '../deps.js';
 import type { IdentifyUser } from '../http/site-sign-in.js';
 import { parsed } from '../request-fields.js';
-import { handleInLobby } from './commands.js';
+import { EncodedResult, handleInLobby } from './commands.js';
 import type { Peer } from './connection.js';
 import type { Envelope } from './envelope.js';
 import type { Follower, Followers } from './followers.js';
-import { watchList } from './list-watch.js';
+import { ListWatches } from './list-watch.js';
 import { requestSchema, type SdkRequest } from './request-schemas.js';
 import type { ConnectionSession, SdkWire, SessionConnection } from './session-connection.js';
 
@@ -54,7 +54,7 @@ export class SdkSession implements SessionClient, Follower, ConnectionSession {
   /** Rises each time that the session enters a world. A spectator who is given a seat keeps the number. */
   private seatNumber = 0;
   private unfollow: (() => void) | undefined;
-  private unwatch: (() => void) | undefined;
+  private watches: ListWatches | undefined;
   private greeted = false;
   private readonly stopAwaitingHello: () => void;
   private cancelTurnAway: (() => void) | undefined;
@@ -91,7 +91,7 @@ export class SdkSession implements SessionClient, Follower, ConnectionSession {
     this.hooks.release?.();
     void this.deps.sessions.disconnect(this.session, dropped).then(() => {
       this.unfollow?.();
-      this.unwatch?.();
+      this.watches?.stop();
     });
   }
 
@@ -102,7 +102,9 @@ export class SdkSession implements SessionClient, Follower, ConnectionSession {
   private async answer({ id, ...rest }: Envelope): Promise<void> {
     try {
       const result = await this.resultOf(parsed(requestSchema, rest));
-      this.notify({ type: 'reply', id, result: result ?? null });
+      if (result instanceof EncodedResult)
+        this.connection.send(`{"type":"reply","id":${id},"result":${await result.json}}`);
+      else this.notify({ type: 'reply', id, result: result ?? null });
     } catch (error) {
       const failure = failureOf(error, this.deps.log);
       this.notify({ type: 'failure', id, failure });
@@ -141,7 +143,7 @@ export class SdkSession implements SessionClient, Follower, ConnectionSession {
 
   private async handle(
     request: Exclude<SdkRequest, { command: 'ping' | 'queue' }>,
-  ): Promise<Commands[keyof Commands][1] | void> {
+  ): Promise<Commands[keyof Commands][1] | EncodedResult | void> {
     const { session } = this;
     const { lobby, listUpdates, limits } = this.deps;
     if ('seat' in request && (request.seat ?? this.seatNumber) !== this.seatNumber) throw notInAWorld();
@@ -153,9 +155,8 @@ export class SdkSession implements SessionClient, Follower, ConnectionSession {
         await lobby.play(session, request.game, request);
         return { seat: this.seatNumber };
       case 'watchWorlds':
-        this.unwatch?.();
-        this.unwatch = watchList(listUpdates, request, this.connection);
-        return;
+      case 'watchWorldPage':
+        return (this.watches ??= new ListWatches(listUpdates, this.connection)).handle(request);
       case 'udp':
         return this.connection.grantUdp();
       case 'webrtc':

@@ -79,11 +79,10 @@ export class AdminCommands {
 
   /** Private worlds too. */
   async worlds(paging: Paging): Promise<Listed<WorldSummary>> {
-    const { self } = this.deps;
-    const worlds = this.deps.worlds
-      .all()
-      .map(({ describe, config: { kind, owner }, node = self.node }) => ({ ...describe(), kind, owner, node }));
-    return pageOfWorlds(worlds, paging);
+    return pageOfWorlds(this.deps.worlds.all(), paging, (entry) => {
+      const { config, node = this.deps.self.node } = entry;
+      return { ...entry.describe(), kind: config.kind, owner: config.owner, node };
+    });
   }
 
   private world(id: number): Promise<WorldEntry> {
@@ -92,8 +91,9 @@ export class AdminCommands {
 
   /** Each table's rows start at `offset`. */
   async inspect(by: Actor, id: number, offset: number): Promise<Inspection> {
-    const { config, ask } = await this.world(id);
-    const state = JSON.parse(await ask('inspect', { offset }));
+    const entry = await this.world(id);
+    const { config } = entry;
+    const state = JSON.parse(await entry.ask('inspect', { offset }));
     const known = this.inspectors.get(config) ?? new Set();
     if (!known.has(by.name)) audit(this.deps.log, by, `inspected world ${id}`);
     this.inspectors.set(config, known.add(by.name));

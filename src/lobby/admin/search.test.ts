@@ -24,8 +24,20 @@ test.for([
   ['west', [140]],
   ['duel west', []],
   ['.* (', []],
-] as const)('a search of worlds for "%s"', ([search, ids]) => {
-  expect(pageOfWorlds(WORLDS, paging(search)).items.map(({ id }) => id)).toEqual(ids);
+] as const)('a search of worlds for "%s"', async ([search, ids]) => {
+  expect((await pageOfWorlds(WORLDS, paging(search), (world) => world)).items.map(({ id }) => id)).toEqual(ids);
+});
+
+test('a search of many worlds lets the event loop turn, and a plain page reads only its own worlds', async () => {
+  const ids = Array.from({ length: 1000 }, (_, i) => i + 1);
+  let read = 0;
+  const summaryOf = (id: number) => ({ ...WORLDS[0], id, read: read++ });
+  expect(await pageOfWorlds(ids, paging(''), summaryOf)).toMatchObject({ total: 1000 });
+  expect(read).toBe(50);
+  const searching = pageOfWorlds(ids, paging('world 999'), summaryOf);
+  await new Promise(setImmediate);
+  expect(read).toBeLessThan(1000);
+  expect((await searching).items).toMatchObject([{ id: 999 }]);
 });
 
 const guest = (id: number, name: string) => ({ id, name, guest: true });
@@ -63,6 +75,9 @@ test.for([
   expect(pageOfBans(BANS, paging(search)).items).toEqual(places.map((i) => BANS[i]));
 });
 
-test('the total counts the matches on all pages', () => {
-  expect(pageOfWorlds(WORLDS, { search: 'east', offset: 1, limit: 1 })).toEqual({ total: 3, items: [WORLDS[1]] });
+test('the total counts the matches on all pages', async () => {
+  expect(await pageOfWorlds(WORLDS, { search: 'east', offset: 1, limit: 1 }, (world) => world)).toEqual({
+    total: 3,
+    items: [WORLDS[1]],
+  });
 });

@@ -17,14 +17,14 @@ export function profileOf(person: Person, world: LocalWorldHandle, request: unkn
 /** Asks one world to take players, each with their saved data. */
 export class Admission {
   /** Why players were kicked so soon after joining that their seats did not yet know them. */
-  private readonly earlyKicks = new Map<number, string>();
+  private earlyKicks: Map<number, string> | undefined;
   private joinsAsked = 0;
 
   constructor(private readonly savedData: SavedDataLock) {}
 
   /** For a player whom no seat knows. */
   kicked(player: number, reason: string): void {
-    if (this.joinsAsked) this.earlyKicks.set(player, reason);
+    if (this.joinsAsked) (this.earlyKicks ??= new Map()).set(player, reason);
   }
 
   /**
@@ -48,12 +48,12 @@ export class Admission {
     this.joinsAsked++;
     try {
       const player = await world.ask('join', { person, profile, saved });
-      const kicked = this.earlyKicks.get(player);
+      const kicked = this.earlyKicks?.get(player);
       if (kicked !== undefined) throw joinRefused(kicked);
       seat.player = player;
       if (seat.person !== person) seat.seating.rename(seat, seat.person);
     } finally {
-      if (--this.joinsAsked === 0) this.earlyKicks.clear();
+      if (--this.joinsAsked === 0) this.earlyKicks = undefined;
     }
   }
 }

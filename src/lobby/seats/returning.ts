@@ -6,7 +6,7 @@ export const RETURN_MS = 5000;
 /** The players whom a recovered world waits for, with its time standing still. */
 export class Returning {
   /** Each with what tells the world that they are away, once their seat is held. */
-  private readonly accounts = new Map<number, (() => void) | undefined>();
+  private accounts: Map<number, (() => void) | undefined> | undefined;
   private cancel: (() => void) | undefined;
 
   constructor(
@@ -15,36 +15,36 @@ export class Returning {
   ) {}
 
   expect(accounts: readonly number[]): void {
-    for (const account of accounts) this.accounts.set(account, undefined);
+    for (const account of accounts) (this.accounts ??= new Map()).set(account, undefined);
     if (!accounts.length) this.end();
   }
 
   /** From this moment they have `RETURN_MS`. */
   startClock(): void {
-    if (this.accounts.size) this.cancel ??= this.clock.after(RETURN_MS, () => this.end());
+    if (this.accounts?.size) this.cancel ??= this.clock.after(RETURN_MS, () => this.end());
   }
 
   /** One who is waited for stays connected in the journal until the wait ends, so another restart waits for them too. */
   defer(account: number, tellAway: () => void): void {
-    if (this.accounts.has(account)) this.accounts.set(account, tellAway);
+    if (this.accounts?.has(account)) this.accounts.set(account, tellAway);
     else tellAway();
   }
 
   /** The account is back, or has no seat any more. */
   remove(account: number, tellBack?: () => void): void {
-    this.accounts.get(account)?.();
+    this.accounts?.get(account)?.();
     tellBack?.();
-    if (this.accounts.delete(account) && !this.accounts.size) this.end();
+    if (this.accounts?.delete(account) && !this.accounts.size) this.end();
   }
 
   private end(): void {
-    for (const tellAway of this.accounts.values()) tellAway?.();
+    for (const tellAway of this.accounts?.values() ?? []) tellAway?.();
     this.stop();
     this.done();
   }
 
   stop(): void {
-    this.accounts.clear();
+    this.accounts = undefined;
     this.cancel?.();
   }
 }

@@ -3,7 +3,7 @@ import { SavedDataLock } from './saved-data-lock.js';
 
 /** An account that sits in one world, and the join of another. */
 function seated(free?) {
-  const holder = { involves: () => true, release: vi.fn(async () => true) };
+  const holder = { release: vi.fn(async () => true) };
   const savedData = new SavedDataLock({ query: async () => undefined } as never, () => [holder], free && { free });
   const world = { id: 2, ending: undefined };
   const join = vi.fn(async () => {});

@@ -7,7 +7,6 @@ import { decodeStored } from '../../world/journal/records.js';
 
 /** A world that may have a copy of some accounts' saved data. */
 interface Holder {
-  involves(account: number): boolean;
   release(account: number): Promise<boolean>;
   savedAfterLeaving(account: number): Promise<Payload | undefined>;
 }
@@ -29,7 +28,7 @@ export class SavedDataLock {
 
   constructor(
     private readonly store: Store,
-    private readonly worldsOf: (game: string) => Iterable<Holder>,
+    private readonly holdersOf: (game: string, account: number) => readonly Holder[],
     private readonly cluster?: ClusterHolders,
   ) {}
 
@@ -40,10 +39,6 @@ export class SavedDataLock {
       : this.holdersOf(game, account).map((holder) => holder.savedAfterLeaving(account));
     // A world that has ended meanwhile has no seat left to keep.
     return (await Promise.all(asked.map((answer) => answer.catch(() => undefined)))).find(Boolean);
-  }
-
-  private holdersOf(game: string, account: number): Holder[] {
-    return [...this.worldsOf(game)].filter((world) => world.involves(account));
   }
 
   /** Unseats the account from the game's other worlds, and then runs `join` with what they have saved. */

@@ -56,6 +56,8 @@ export interface SeatingDeps {
  */
 type SeatingState = 'starting' | 'recovering' | 'arriving' | 'running' | 'closing';
 
+let lastOrder = 0;
+
 function cancelTimerOf({ state }: Seat): void {
   if ('cancelTimer' in state) state.cancelTimer();
 }
@@ -70,6 +72,8 @@ function setState(seat: Seat, state: SeatState): void {
  * joins can overfill a world, and a world that is still starting already takes them.
  */
 export class Seating {
+  /** Lower for an older world. */
+  readonly order = ++lastOrder;
   /** Absent while the world is starting. */
   world: LocalWorldHandle | undefined;
   readonly started: Promise<LocalWorldHandle>;
@@ -78,16 +82,14 @@ export class Seating {
   readonly seats = new Map<number, Seat>();
   readonly spectators = new Set<Seat>();
   /** The accounts that a seat is kept for, each with what cancels its timer. */
-  private readonly expected = new Map<number, () => void>();
+  private expected: Map<number, () => void> | undefined;
   /** Cancels the wait after which an empty world ends. */
   private cancelEnd: (() => void) | undefined;
   private chat: WorldChat | undefined;
   private readonly admission: Admission;
   readonly returning: Returning;
-  /** The seats whose hold has run out while the world was paused. */
-  private readonly overdue = new WeakSet<Seat>();
   /** By account, the players whose leave is not known to be stored. */
-  private readonly leaving = new Map<number, number>();
+  private leaving: Map<number, number> | undefined;
 
   constructor(
     readonly config: WorldConfig,
@@ -128,7 +130,7 @@ export class Seating {
   }
 
   private get isFull(): boolean {
-    return this.seats.size + this.expected.size >= this.facts.schema.seats.max;
+    return this.seats.size + (this.expected?.size ?? 0) >= this.facts.schema.seats.max;
   }
 
   get hasFreeSeat(): boolean {
@@ -141,7 +143,7 @@ export class Seating {
 
   /** Whether the account has a seat here, or one is kept for it. */
   knows(account: number): boolean {
-    return this.seats.has(account) || this.expected.has(account);
+    return this.seats.has(account) || !!this.expected?.has(account);
   }
 
   holds(account: number): boolean {
@@ -150,13 +152,18 @@ export class Seating {
 
   /** All that it `knows`. */
   accounts(): Set<number> {
-    return new Set([...this.seats.keys(), ...this.expected.keys()]);
+    return new Set([...this.seats.keys(), ...(this.expected?.keys() ?? [])]);
+  }
+
+  /** The accounts whose leave is not known to be stored. */
+  leavers(): Iterable<number> {
+    return this.leaving?.keys() ?? [];
   }
 
   /** Keeps a seat for an account for a while, if one is free. */
   expect(account: number): void {
     if (this.knows(account) || !this.hasFreeSeat) return;
-    this.expected.set(
+    (this.expected ??= new Map()).set(
       account,
       this.deps.clock.after(EXPECT_MS, () => this.stopExpecting(account)),
     );
@@ -171,20 +178,21 @@ export class Seating {
   }
 
   private takeExpected(account: number): boolean {
-    this.expected.get(account)?.();
-    return this.expected.delete(account);
+    this.expected?.get(account)?.();
+    return !!this.expected?.delete(account);
   }
 
   stopTimers(): void {
     this.cancelEnd?.();
     this.returning.stop();
-    for (const cancel of this.expected.values()) cancel();
+    for (const cancel of this.expected?.values() ?? []) cancel();
     for (const seat of this.seats.values()) cancelTimerOf(seat);
   }
 
   /** Ends the world. Nobody gets a seat from this moment on. */
   async stop(ending: Ending): Promise<void> {
     this.state = 'closing';
+    this.deps.changed?.(this);
     await (this.world ?? (await this.started)).stop(ending);
   }
 
@@ -206,7 +214,14 @@ export class Seating {
   }
 
   reserve(person: Person, spectate: boolean): Seat {
-    this.deps.changed?.(this, person.account);
+    try {
+      return this.newSeat(person, spectate);
+    } finally {
+      this.deps.changed?.(this, person.account);
+    }
+  }
+
+  private newSeat(person: Person, spectate: boolean): Seat {
     if (!spectate && this.isOpen) this.takeExpected(person.account);
     if (!spectate && this.hasFreeSeat) {
       const seat: Seat = { seating: this, person, role: 'player', state: { is: 'reserved' } };
@@ -281,10 +296,12 @@ export class Seating {
   hold(seat: Seat, ms: number): void {
     this.detach(seat, LEFT);
     this.returning.defer(seat.person.account, () => this.tellPresence(seat, false));
-    const expire = (): void => void (this.world?.paused ? this.overdue.add(seat) : this.vacate(seat, LEFT));
-    this.overdue.delete(seat);
-    this.deps.changed?.(this, seat.person.account);
+    const expire = (): void => {
+      if (this.world?.paused) setState(seat, { is: 'held', isOverdue: true, cancelTimer() {} });
+      else void this.vacate(seat, LEFT);
+    };
     setState(seat, { is: 'held', cancelTimer: this.deps.clock.after(ms, expire) });
+    this.deps.changed?.(this, seat.person.account);
   }
 
   /** For a player whom the server has lost. They get no less time than one who lost their own connection. */
@@ -306,7 +323,7 @@ export class Seating {
       if (seat.state.is === 'taking') await seat.state.settled;
       if (this.seats.get(account) === seat) return this.vacate(seat, MOVED);
     }
-    const player = this.leaving.get(account);
+    const player = this.leaving?.get(account);
     return player === undefined || this.storeLeave(account, player);
   }
 
@@ -317,14 +334,19 @@ export class Seating {
   }
 
   involves(account: number): boolean {
-    return this.seats.has(account) || this.leaving.has(account);
+    return this.seats.has(account) || !!this.leaving?.has(account);
   }
 
   private async storeLeave(account: number, player: number): Promise<boolean> {
-    this.leaving.set(account, player);
+    (this.leaving ??= new Map()).set(account, player);
+    this.deps.changed?.(this, account);
     // A world that has ended has no seat left to free.
     const stored = await (this.world as LocalWorldHandle).ask('leave', { player }).catch(() => true);
-    if (stored && this.leaving.get(account) === player) this.leaving.delete(account);
+    if (stored && this.leaving?.get(account) === player) {
+      this.leaving.delete(account);
+      if (!this.leaving.size) this.leaving = undefined;
+      this.deps.changed?.(this, account);
+    }
     return stored;
   }
 
@@ -343,7 +365,7 @@ export class Seating {
 
   private endIfEmpty(hasWaited = false): void {
     if (this.config.kind === 'run' || this.state === 'closing' || this.state === 'arriving') return;
-    if (this.seats.size || this.spectators.size || this.expected.size) return;
+    if (this.seats.size || this.spectators.size || this.expected?.size) return;
     this.cancelEnd?.();
     if (this.isPrivate && this.world && !hasWaited) {
       this.cancelEnd = this.deps.clock.after(PRIVATE_EMPTY_MS, () => this.endIfEmpty(true));
@@ -403,6 +425,7 @@ export class Seating {
       this.seats.set(person.account, seat);
       if (this.state === 'arriving') setState(seat, { is: 'held', cancelTimer: clock.after(ARRIVAL_MS, hold) });
       else hold();
+      this.deps.changed?.(this, person.account);
     }
   }
 
@@ -412,7 +435,7 @@ export class Seating {
       const seat = this.seats.get(account);
       if (seat?.player === player) {
         this.tellPresence(seat, seat.state.is !== 'held');
-        if (seat.state.is === 'held' && this.overdue.has(seat)) this.holdThroughRestart(seat);
+        if (seat.state.is === 'held' && seat.state.isOverdue) this.holdThroughRestart(seat);
         if (seat.person.name !== name || seat.person.guest !== guest) this.rename(seat, seat.person);
       } else if (!seat || seat.player !== undefined) void this.storeLeave(account, player);
     }

@@ -56,13 +56,13 @@ function isOf({ session, tokenHash }: SignIn, { id, token }: Session): boolean {
 
 /** Which sessions are which account, and the commands on accounts, each of which reaches those sessions at once. */
 export class AccountSessions {
-  private readonly sessions = new Map<number, Set<Session>>();
+  private readonly sessions = new Map<number, readonly Session[]>();
   private announced = { text: '', at: -Infinity };
 
   constructor(private readonly deps: AccountSessionsDeps) {}
 
-  private sessionsOf(account: number): Session[] {
-    return [...(this.sessions.get(account) ?? [])];
+  private sessionsOf(account: number): readonly Session[] {
+    return this.sessions.get(account) ?? [];
   }
 
   /** The accounts of this process's sessions, by the hash of the token that each came by. */
@@ -123,23 +123,24 @@ export class AccountSessions {
     session.account = account;
     session.token = token;
     session.user = user;
-    this.sessions.set(account.id, (this.sessions.get(account.id) ?? new Set()).add(session));
+    if (earlier?.id !== account.id) this.sessions.set(account.id, this.sessionsOf(account.id).concat(session));
     if (earlier && earlier.id !== account.id) await seat?.seating.vacate(seat, LEFT);
     const muted = await this.deps.store.query('mutedBy', account.id);
-    if (session.account) for (const { id } of muted) session.muted.add(id);
+    if (session.account) for (const { id } of muted) (session.muted ??= new Set()).add(id);
   }
 
   /** Makes a session nobody's. */
   forget(session: Session): void {
     const { account } = session;
     if (!account) return;
-    const others = this.sessions.get(account.id);
-    if (others?.delete(session) && !others.size) this.sessions.delete(account.id);
+    const others = this.sessionsOf(account.id).filter((other) => other !== session);
+    if (others.length) this.sessions.set(account.id, others);
+    else this.sessions.delete(account.id);
     session.ticket?.cancel();
     session.account = undefined;
     session.token = undefined;
     session.user = undefined;
-    session.muted.clear();
+    session.muted = undefined;
   }
 
   async setName(caller: Caller, name: string): Promise<Account> {
@@ -227,8 +228,8 @@ export class AccountSessions {
         this.dismiss(broadcast.account, () => true);
         return this.release(broadcast.account, SIGNED_OUT);
       case 'muted':
-        for (const { muted } of this.sessionsOf(broadcast.account))
-          muted[broadcast.muted ? 'add' : 'delete'](broadcast.other);
+        for (const session of this.sessionsOf(broadcast.account))
+          (session.muted ??= new Set())[broadcast.muted ? 'add' : 'delete'](broadcast.other);
         return;
       case 'banned':
         return this.enforce([broadcast.ban]);
@@ -274,7 +275,10 @@ export class AccountSessions {
   private spread(account: Account): void {
     const { id, name, guest } = account;
     const sessions = this.sessionsOf(id);
-    const seats = [...this.deps.directory.all().map(({ seats }) => seats.get(id)), ...sessions.map(({ seat }) => seat)];
+    const seats = [
+      ...this.deps.directory.involving(id).map(({ seats }) => seats.get(id)),
+      ...sessions.map(({ seat }) => seat),
+    ];
     for (const seat of new Set(seats))
       if (seat?.person.account === id) seat.seating.rename(seat, { account: id, name, guest });
     for (const session of sessions) {
@@ -286,7 +290,7 @@ export class AccountSessions {
   /** Gives up an account's place in a queue, and the seats that are held or kept for it. */
   private release(account: number, why: Failure): void {
     this.deps.queue.ticketOf(account)?.cancel();
-    for (const seating of this.deps.directory.all()) {
+    for (const seating of this.deps.directory.involving(account)) {
       const seat = seating.seats.get(account);
       if (seat?.state.is === 'held') void seating.vacate(seat, why);
       seating.stopExpecting(account);

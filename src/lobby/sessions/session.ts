@@ -33,8 +33,8 @@ export type SeatState =
   /** The world is being asked for it, or for a waiting spectator's new seat. `settled` says when that is over. */
   | { readonly is: 'taking'; readonly settled: Promise<unknown> }
   | { readonly is: 'occupied' }
-  /** It is kept, until a timer fires, for a player who has no session. */
-  | { readonly is: 'held'; cancelTimer(): void }
+  /** It is kept, until a timer fires, for a player who has no session. It is overdue if that fired in a pause. */
+  | { readonly is: 'held'; readonly isOverdue?: boolean; cancelTimer(): void }
   /** The world has turned down this waiting spectator, who is passed over until a timer fires. */
   | { readonly is: 'passed-over'; cancelTimer(): void }
   | { readonly is: 'given-up' };
@@ -106,8 +106,9 @@ export class Session implements Caller, SeatOccupant {
   instance: string | undefined;
   seat: Seat | undefined;
   ticket: Ticket | undefined;
-  /** The accounts whose chat it is not sent. */
-  readonly muted = new Set<number>();
+  /** The accounts whose chat it is not sent. Most sessions have none. */
+  muted: Set<number> | undefined;
+  isDisconnected = false;
   /** A session's commands run in the order given, and its end comes after them. */
   readonly serial = new SerialQueue(waitingLimit('commands of one session', MAX_WAITING_COMMANDS));
 
@@ -118,7 +119,7 @@ export class Session implements Caller, SeatOccupant {
   ) {}
 
   hear(message: ChatMessage): void {
-    if (!this.muted.has(message.from.id)) this.client.chat?.(message);
+    if (!this.muted?.has(message.from.id)) this.client.chat?.(message);
   }
 
   get from(): ClientAddress | undefined {

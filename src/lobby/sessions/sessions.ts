@@ -36,6 +36,7 @@ export class Sessions implements Iterable<Session> {
   disconnect(session: Session, dropped = false): Promise<void> {
     const { everyone, accountSessions, clock, log } = this.deps;
     if (!everyone.delete(session)) return Promise.resolve();
+    session.isDisconnected = true;
     log.info(`${session.name} disconnected.`);
     return session.serial.runUnbounded(async () => {
       const { seat } = session;

@@ -1,6 +1,7 @@
 import type { Clock } from '../../base/clock.js';
 import type { Store } from '../../store/store.js';
 import type { Supervisor } from '../../supervisor/supervisor.js';
+import { PublicList } from '../list/public-list.js';
 import type { HttpTickets } from '../matchmaking/http-tickets.js';
 import type { MatchQueue } from '../matchmaking/queue.js';
 import type { Broadcast } from '../sessions/broadcasts.js';
@@ -14,6 +15,7 @@ export interface LobbyBackend {
   /** The worlds that its sessions can reach, which in a cluster are those of every node. */
   readonly worlds: Worlds;
   readonly worldEvents: WorldEvents;
+  readonly publicList: PublicList;
   /** The worlds that run on this server. */
   readonly directory: Directory;
   /** The queue that this server keeps. In a cluster, only the matchmaker's has anyone in it. */
@@ -28,10 +30,27 @@ export function localBackend(deps: { supervisor: Supervisor; store: Store; clock
   const directory = new Directory(deps);
   const worlds = new LocalWorlds({ ...deps, directory });
   const worldEvents = new WorldEvents();
+  const publicList = new PublicList((id) => {
+    const seating = directory.find(id);
+    return seating && !seating.isClosing ? describe(seating) : undefined;
+  });
+  directory.on('changed', ({ isPrivate, world }) => !isPrivate && world && publicList.touch(world.id as number));
   directory.on('listed', (seating, world) => {
     if (seating.isPrivate) return;
+    publicList.touch(world.id as number);
     worldEvents.emit('started', describe(seating));
-    world.once('ended', ({ reason }) => worldEvents.emit('ended', world.id as number, reason));
+    world.on('ended', ({ reason }) => {
+      publicList.touch(world.id as number);
+      worldEvents.emit('ended', world.id as number, reason);
+    });
   });
-  return { worlds, worldEvents, directory, queue: worlds.queue, httpTickets: worlds.httpTickets, publish() {} };
+  return {
+    worlds,
+    worldEvents,
+    publicList,
+    directory,
+    queue: worlds.queue,
+    httpTickets: worlds.httpTickets,
+    publish() {},
+  };
 }

@@ -11,6 +11,7 @@ import { LobbyError } from '../errors.js';
 import { type ClusterHolders, SavedDataLock } from '../seats/saved-data-lock.js';
 import { Seating, type SeatingDeps, type WorldConfig } from '../seats/seating.js';
 import { resumeWorld, watchResumed } from './resume.js';
+import { type IndexedFacts, WorldIndex } from './world-index.js';
 
 const INVITE_BYTES = 12;
 
@@ -47,25 +48,45 @@ export function describe(seating: Seating): WorldInfo {
   };
 }
 
-/** The worlds that run, by id, by game and by invite code. */
+function indexedFactsOf(seating: Seating): IndexedFacts {
+  const { order, config, options, isClosing, hasFreeSeat, world, seats, spectators } = seating;
+  const { schema } = seating.facts;
+  const isShared = seating.isOpen && schema.seats.max > 1;
+  const isDeserted = !!world && !seats.size && !spectators.size && !seating.knows(config.owner as number);
+  return { order, game: schema.id, config, options, isClosing, isShared, hasFreeSeat, isDeserted };
+}
+
+/** The worlds that run on this server. Practice worlds are started here, and cannot be found. */
 export class Directory extends EventEmitter<Events> {
   private readonly byId = new Map<number, Seating>();
   private readonly byInvite = new Map<string, Seating>();
-  /** The worlds of each game, oldest first, with those that are still starting. */
-  private readonly byGame = new Map<string, Set<Seating>>();
+  /** These two have the worlds that are still starting too. */
+  private readonly seatings = new Set<Seating>();
+  readonly index = new WorldIndex(indexedFactsOf);
   readonly savedData: SavedDataLock;
   private readonly seatingDeps: SeatingDeps;
   private readonly resuming = new Map<Seating, Promise<void>>();
 
   constructor(private readonly deps: DirectoryDeps) {
     super();
-    this.savedData = new SavedDataLock(deps.store, (game) => this.byGame.get(game) ?? [], deps.clusterHolders);
+    this.savedData = new SavedDataLock(deps.store, this.holdersOf, deps.clusterHolders);
     this.seatingDeps = {
       savedData: this.savedData,
       clock: deps.clock,
-      changed: (seating, account) => void this.emit('changed', seating, account),
+      changed: (seating, account) => this.changed(seating, account),
     };
   }
+
+  private changed(seating: Seating, account: number | undefined): void {
+    if (!this.seatings.has(seating)) return;
+    this.index.update(seating);
+    if (account !== undefined)
+      this.index.setAccount(seating, account, seating.knows(account) || seating.involves(account));
+    this.emit('changed', seating, account);
+  }
+
+  private readonly holdersOf = (game: string, account: number): Seating[] =>
+    this.index.involving(account).filter((seating) => seating.facts.schema.id === game && seating.involves(account));
 
   /** While none of this server's hosts has room for a new world, why. */
   get overload(): string | undefined {
@@ -94,10 +115,9 @@ export class Directory extends EventEmitter<Events> {
   }
 
   private resumeOnce(seating: Seating): Promise<void> {
-    const { resuming, byGame, deps } = this;
+    const { resuming, holdersOf, deps } = this;
     const resumed =
-      resuming.get(seating) ??
-      resumeWorld(seating, (game) => byGame.get(game) ?? [], deps).finally(() => resuming.delete(seating));
+      resuming.get(seating) ?? resumeWorld(seating, holdersOf, deps).finally(() => resuming.delete(seating));
     resuming.set(seating, resumed);
     return resumed;
   }
@@ -112,17 +132,19 @@ export class Directory extends EventEmitter<Events> {
 
   /** Without those that are on their way out. */
   all(): Seating[] {
-    return [...this.byGame.keys()].flatMap((game) => this.ofGame(game));
+    return [...this.seatings].filter(({ isClosing }) => !isClosing);
   }
 
-  ofGame(game: string): Seating[] {
-    return [...(this.byGame.get(game) ?? [])].filter(({ isClosing }) => !isClosing);
+  /** Those of `all` in which the account has a seat, is expected or has just left. */
+  involving(account: number): Seating[] {
+    return this.index.involving(account).filter(({ isClosing }) => !isClosing);
   }
 
-  /** Those of `all` that have an id, in its order. */
-  started(isWanted: (seating: Seating) => boolean = () => true): Seating[] {
-    const running = [...this.byId].filter(([, seating]) => !seating.isClosing && isWanted(seating));
-    return running.sort(([a], [b]) => a - b).map(([, seating]) => seating);
+  /** Those of these worlds that have an id and are not on their way out, in its order. */
+  started(among: Iterable<Seating> = this.byId.values()): Seating[] {
+    const idOf = ({ world }: Seating): number => world?.id as number;
+    const running = [...among].filter((seating) => !seating.isClosing && idOf(seating) !== undefined);
+    return running.sort((a, b) => idOf(a) - idOf(b));
   }
 
   /** By id or by invite code. The world may be on its way out. */
@@ -138,7 +160,7 @@ export class Directory extends EventEmitter<Events> {
     seating.started.then(
       (world) => kept && this.list(seating, world),
       () => {
-        this.byGame.get(facts.schema.id)?.delete(seating);
+        this.forget(seating);
         seating.stopTimers();
       },
     );
@@ -147,9 +169,14 @@ export class Directory extends EventEmitter<Events> {
 
   private seatingFor(config: WorldConfig, world: LocalWorldHandle | Promise<LocalWorldHandle>): Seating {
     const seating = new Seating(config, world, this.seatingDeps);
-    const { id } = config.facts.schema;
-    if (config.kind !== 'practice') this.byGame.set(id, (this.byGame.get(id) ?? new Set()).add(seating));
+    if (config.kind === 'practice') return seating;
+    this.seatings.add(seating);
+    this.index.update(seating);
     return seating;
+  }
+
+  private forget(seating: Seating): void {
+    if (this.seatings.delete(seating)) this.index.remove(seating, [...seating.accounts(), ...seating.leavers()]);
   }
 
   /** Lists a world until it ends, unless it ended as it started. */
@@ -158,12 +185,13 @@ export class Directory extends EventEmitter<Events> {
     const unlist = (): void => {
       this.byId.delete(id);
       this.byInvite.delete(seating.config.invite);
-      this.byGame.get(world.facts.schema.id)?.delete(seating);
+      this.forget(seating);
     };
     if (world.ending) return unlist();
     this.byId.set(id, seating);
     this.byInvite.set(seating.config.invite, seating);
-    world.once('ended', unlist);
+    this.index.update(seating);
+    world.on('ended', unlist);
     this.emit('listed', seating, world);
   }
 }

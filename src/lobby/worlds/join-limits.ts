@@ -8,15 +8,6 @@ import type { PlayParams, WorldEntry, Worlds } from './worlds.js';
 
 export const MAX_PRIVATE_WORLDS = 10;
 
-/** A private world that nobody is in, or else one that only holds a seat for `account`. The oldest goes first. */
-function leastMissed(worlds: readonly WorldEntry[], account: number): WorldEntry | undefined {
-  const unwatched = worlds.filter((entry) => entry.config.kind === 'private' && !entry.describe().spectators);
-  return (
-    unwatched.find((entry) => !entry.describe().players && !entry.knows(entry.config.owner as number)) ??
-    unwatched.find((entry) => entry.describe().players === 1 && entry.holds(account))
-  );
-}
-
 /** The limits on entering worlds and starting them. Admins are above all but that on private worlds. */
 export class JoinLimits {
   constructor(
@@ -45,21 +36,26 @@ export class JoinLimits {
 
   /** At a limit on the number of worlds, ends a private one that nobody would miss, so that another can start. */
   async makeRoom(caller: Caller): Promise<void> {
-    const { limits } = this;
+    const { limits, worlds } = this;
     const { id } = accountOf(caller);
-    const owned = this.ownedWorlds();
-    const own = owned.filter(({ config }) => config.owner === id);
-    const isAccountFull = own.length >= limits.max.accountWorlds || this.hasAllPrivate(id);
-    if (isAccountFull || owned.length >= limits.max.maxOwnedWorlds)
-      await leastMissed(isAccountFull ? own : owned, id)?.kill('Nobody was in it, and a newer world needed its place');
+    const isAccountFull = worlds.countOwned(id) >= limits.max.accountWorlds || this.hasAllPrivate(id);
+    if (!isAccountFull && worlds.countOwned() < limits.max.maxOwnedWorlds) return;
+    const leastMissed = this.leastMissed(id, isAccountFull ? id : undefined);
+    await leastMissed?.kill('Nobody was in it, and a newer world needed its place');
   }
 
-  private ownedWorlds(): WorldEntry[] {
-    return this.worlds.all().filter(({ config }) => config.owner !== undefined);
+  /** A private world that nobody is in, or else one that only holds a seat for `account`. The oldest goes first. */
+  private leastMissed(account: number, owner: number | undefined): WorldEntry | undefined {
+    const onlyHolds = (entry: WorldEntry): boolean => {
+      const { players, spectators } = entry.describe();
+      const isAmong = entry.config.kind === 'private' && (owner === undefined || entry.config.owner === owner);
+      return isAmong && players === 1 && !spectators && entry.holds(account);
+    };
+    return this.worlds.oldestDeserted(owner) ?? this.worlds.knowing(account).find(onlyHolds);
   }
 
   private hasAllPrivate(account: number): boolean {
-    return this.worlds.ownedBy(account).filter(({ kind }) => kind === 'private').length >= MAX_PRIVATE_WORLDS;
+    return this.worlds.countPrivate(account) >= MAX_PRIVATE_WORLDS;
   }
 
   privateWorld(caller: Caller): void {
@@ -75,10 +71,9 @@ export class JoinLimits {
     const { from } = caller;
     if (admin) return;
     this.overload.requireRoom(worlds.overload, from);
-    if (worlds.ownedBy(owner).length >= limits.max.accountWorlds)
+    if (worlds.countOwned(owner) >= limits.max.accountWorlds)
       throw new LimitError(limits.refuse('accountWorlds', from));
-    if (this.ownedWorlds().length >= limits.max.maxOwnedWorlds)
-      throw new LimitError(limits.refuse('maxOwnedWorlds', from));
+    if (worlds.countOwned() >= limits.max.maxOwnedWorlds) throw new LimitError(limits.refuse('maxOwnedWorlds', from));
     limits.enforce('addressWorldsPerHour', from);
   }
 }

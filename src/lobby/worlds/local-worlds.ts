@@ -1,19 +1,22 @@
 import type { Clock } from '../../base/clock.js';
 import type { Payload } from '../../game/schema/values.js';
+import type { Requests } from '../../host/protocol/messages.js';
 import type { Store } from '../../store/store.js';
+import type { WorldRequest } from '../../supervisor/handles/local-world-handle.js';
 import type { Supervisor } from '../../supervisor/supervisor.js';
-import type { Match, QueueProgress } from '../../wire/messages/lobby.js';
+import type { Match, QueueProgress, WorldInfo } from '../../wire/messages/lobby.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
+import type { Person } from '../../world/engine/step.js';
 import { HttpTickets } from '../matchmaking/http-tickets.js';
 import { optionFilterOf } from '../matchmaking/option-filter.js';
 import { MatchQueue, type QueueRequest } from '../matchmaking/queue.js';
 import { chooseWorld } from '../matchmaking/quick-play.js';
 import { enter, requirePlayable } from '../seats/enter.js';
 import type { Seating } from '../seats/seating.js';
-import type { Ticket } from '../sessions/session.js';
+import type { Session, Ticket } from '../sessions/session.js';
 import { type Directory, describe } from './directory.js';
 import { endedAgain, revive } from './resume.js';
-import type { PlayParams, WorldEntry, Worlds } from './worlds.js';
+import type { JoinParams, PlayParams, WorldEntry, Worlds } from './worlds.js';
 
 export async function keepSeats(seating: Seating, accounts: readonly number[]): Promise<Match> {
   for (const account of accounts) seating.expect(account);
@@ -21,28 +24,62 @@ export async function keepSeats(seating: Seating, accounts: readonly number[]): 
 }
 
 /** A world that this server runs. */
-export function entryOf(seating: Seating, { store, directory }: { store: Store; directory: Directory }): WorldEntry {
-  return {
-    config: seating.config,
-    game: seating.facts.schema.id,
-    overload: seating.overload,
-    describe: () => describe(seating),
-    seats: (account) => seating.seats.has(account),
-    knows: (account) => seating.knows(account),
-    holds: (account) => seating.holds(account),
-    async enter(session, person, params) {
-      requirePlayable(session, seating.facts);
-      await enter(seating, session, person, params);
-    },
-    async kill(reason = 'The world was killed') {
-      const ending = { cause: 'killed', reason } as const;
-      const world = await seating.started;
-      await store.query('endWorld', world.id as number, ending, world.fence);
-      await seating.stop(ending);
-    },
-    resume: () => directory.resume(seating),
-    ask: async (type, request) => (await seating.started).ask(type, request),
-  };
+export class LocalEntry implements WorldEntry {
+  constructor(
+    private readonly seating: Seating,
+    private readonly deps: { readonly store: Store; readonly directory: Directory },
+  ) {}
+
+  get config(): WorldEntry['config'] {
+    return this.seating.config;
+  }
+
+  get game(): string {
+    return this.seating.facts.schema.id;
+  }
+
+  get overload(): string | undefined {
+    return this.seating.overload;
+  }
+
+  describe(): WorldInfo {
+    return describe(this.seating);
+  }
+
+  seats(account: number): boolean {
+    return this.seating.seats.has(account);
+  }
+
+  knows(account: number): boolean {
+    return this.seating.knows(account);
+  }
+
+  holds(account: number): boolean {
+    return this.seating.holds(account);
+  }
+
+  async enter(session: Session, person: Person, params: JoinParams): Promise<void> {
+    requirePlayable(session, this.seating.facts);
+    await enter(this.seating, session, person, params);
+  }
+
+  async kill(reason = 'The world was killed'): Promise<void> {
+    const ending = { cause: 'killed', reason } as const;
+    const world = await this.seating.started;
+    await this.deps.store.query('endWorld', world.id as number, ending, world.fence);
+    await this.seating.stop(ending);
+  }
+
+  resume(): Promise<void> {
+    return this.deps.directory.resume(this.seating);
+  }
+
+  async ask<Type extends WorldRequest>(
+    type: Type,
+    request: Omit<Requests[Type][0], 'world'>,
+  ): Promise<Requests[Type][1]> {
+    return (await this.seating.started).ask(type, request);
+  }
 }
 
 interface LocalWorldsDeps {
@@ -74,27 +111,39 @@ export class LocalWorlds implements Worlds {
     return this.directory.overload;
   }
 
-  all(): WorldEntry[] {
-    return this.directory.started().map((seating) => entryOf(seating, this));
+  all(among?: readonly number[]): WorldEntry[] {
+    return this.directory
+      .started(among?.flatMap((id) => this.directory.find(id) ?? []))
+      .map((seating) => new LocalEntry(seating, this));
   }
 
   async find(world: number | string): Promise<WorldEntry | undefined> {
     const seating = this.directory.find(world);
-    return seating && !seating.isClosing ? entryOf(seating, this) : undefined;
+    return seating && !seating.isClosing ? new LocalEntry(seating, this) : undefined;
   }
 
   knowing(account: number): WorldEntry[] {
-    return this.directory.started((seating) => seating.knows(account)).map((seating) => entryOf(seating, this));
+    const known = this.directory.involving(account).filter((seating) => seating.knows(account));
+    return this.directory.started(known).map((seating) => new LocalEntry(seating, this));
   }
 
-  ownedBy(account: number): WorldEntry['config'][] {
-    return this.directory.all().flatMap(({ config }) => (config.owner === account ? [config] : []));
+  countOwned(owner?: number): number {
+    return this.directory.index.countOwned(owner);
+  }
+
+  countPrivate(owner: number): number {
+    return this.directory.index.countPrivate(owner);
+  }
+
+  oldestDeserted(owner?: number): WorldEntry | undefined {
+    const seating = this.directory.index.oldestDeserted(owner);
+    return seating && new LocalEntry(seating, this);
   }
 
   async run(owner: number, facts: GameFacts, options: Payload): Promise<WorldEntry> {
     const seating = this.directory.start({ kind: 'run', owner, facts, options });
     await seating.started;
-    return entryOf(seating, this);
+    return new LocalEntry(seating, this);
   }
 
   async bringBack(id: number): Promise<void> {
@@ -106,12 +155,12 @@ export class LocalWorlds implements Worlds {
 
   play(...[account, facts, params, tried, enter]: Parameters<Worlds['play']>): Promise<void> {
     const { seating, isNew } = this.choose(account, facts, params, tried);
-    return enter(entryOf(seating, this), isNew);
+    return enter(new LocalEntry(seating, this), isNew);
   }
 
   keepSeat(account: number, facts: GameFacts, params: PlayParams): Promise<Match> {
     const { seating } = this.choose(account, facts, params, []);
-    for (const other of this.directory.all()) if (other !== seating) other.stopExpecting(account);
+    for (const other of this.directory.involving(account)) if (other !== seating) other.stopExpecting(account);
     return keepSeats(seating, [account]);
   }
 
@@ -134,11 +183,18 @@ export class LocalWorlds implements Worlds {
     if (params.private)
       return { seating: directory.start({ kind: 'private', owner: account, facts, options }), isNew: true };
     // When no host has room, only an admin gets this far, and a new world would be no better.
-    const hasRoom = (seating: Seating): boolean => !seating.overload || seating.knows(account) || !!this.overload;
-    const candidates = directory
-      .ofGame(facts.schema.id)
-      .filter((seating) => !seating.isPrivate && !tried.includes(seating.config.invite) && hasRoom(seating));
-    const found = chooseWorld(candidates, facts.schema.seats, fits, account);
+    const isAllFull = !!this.overload;
+    const hasRoom = (seating: Seating): boolean => !seating.overload || seating.knows(account) || isAllFull;
+    const { id: game, seats } = facts.schema;
+    const mayEnter = (seating: Seating): boolean => hasRoom(seating) && !tried.includes(seating.config.invite);
+    const candidates = directory.index.candidates({
+      game,
+      account,
+      mayWait: seats.overflow === 'spectate',
+      fits,
+      mayEnter,
+    });
+    const found = chooseWorld(candidates, seats, fits, account);
     return { seating: found ?? directory.start({ kind: 'play', facts, options }), isNew: !found };
   }
 }

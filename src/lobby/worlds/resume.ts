@@ -20,6 +20,9 @@ interface ResumeDeps {
   readonly clock: Clock;
 }
 
+/** This server's worlds that may have a copy of an account's saved data for a game. */
+type HoldersOf = (game: string, account: number) => readonly Seating[];
+
 const cannot = (message: string): LobbyError => new LobbyError('cannot-resume', message);
 
 /** Takes back the end of a world in the store. It comes back paused, and `resumeWorld` does the rest. */
@@ -39,35 +42,29 @@ export const endedAgain = (id: number): LobbyError =>
   cannot(`World ${id} ended again as it was brought back. The server's log says why`);
 
 /** Since the world ended, its players may have saved elsewhere. Its own copies must not be written over that. */
-async function dropStale(seating: Seating, world: LocalWorldHandle, others: Seating[], store: Store): Promise<void> {
+async function dropStale(seating: Seating, world: LocalWorldHandle, holdersOf: HoldersOf, store: Store): Promise<void> {
   const game = world.facts.schema.id;
   const accounts = [];
   for (const account of [...seating.seats.keys()]) {
     const holder = world.fence === undefined ? undefined : await store.query('holderOfSaved', game, account);
-    const isElsewhere = others.some((other) => other.involves(account)) || (!!holder && holder.world !== world.id);
+    const isElsewhere =
+      holdersOf(game, account).some((other) => other !== seating) || (!!holder && holder.world !== world.id);
     const data = await store.query('saved', game, account);
     accounts.push({ account, stored: data && decodeStored<Payload>(data), isElsewhere });
   }
   await world.ask('dropStale', { accounts });
 }
 
-/** Takes one of this server's worlds out of its pause. `worldsOf` gives all that a game has here. */
+/** Takes one of this server's worlds out of its pause. */
 export async function resumeWorld(
   seating: Seating,
-  worldsOf: (game: string) => Iterable<Seating>,
+  holdersOf: HoldersOf,
   { supervisor, store }: ResumeDeps,
 ): Promise<void> {
   const world = await seating.started;
   await world.settled();
-  const { id, saved } = world.facts.schema;
   if (world.ending) return;
-  if (world.condition.pause?.isRevived && saved)
-    await dropStale(
-      seating,
-      world,
-      [...worldsOf(id)].filter((other) => other !== seating),
-      store,
-    );
+  if (world.condition.pause?.isRevived && world.facts.schema.saved) await dropStale(seating, world, holdersOf, store);
   await supervisor.resume(world);
 }
 

@@ -57,14 +57,17 @@ export interface WorldEntry {
 export interface Worlds {
   /** While no host has room for a new world, why. */
   readonly overload: string | undefined;
-  /** Those that have started and are not on their way out, private ones too, by id. */
-  all(): WorldEntry[];
+  /** Those that have started and are not on their way out, private ones too, by id. With `among`, only those with these ids. */
+  all(among?: readonly number[]): WorldEntry[];
   /** By id, or by an invite code in lower case. */
   find(world: number | string): Promise<WorldEntry | undefined>;
   /** Those of `all` that know the account. */
   knowing(account: number): WorldEntry[];
-  /** The worlds that this account has started, with those that are still starting. */
-  ownedBy(account: number): WorldEntry['config'][];
+  /** How many worlds an account owns, or all accounts do. Both counts have those that are still starting. */
+  countOwned(owner?: number): number;
+  countPrivate(owner: number): number;
+  /** The oldest private world, of this owner or of any, that nobody is in and that keeps its owner no seat. */
+  oldestDeserted(owner?: number): WorldEntry | undefined;
   run(owner: number, facts: GameFacts, options: Payload): Promise<WorldEntry>;
   /** Runs a world again that a fault has ended. It fails as `resume` does. */
   bringBack(id: number): Promise<void>;

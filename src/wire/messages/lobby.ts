@@ -48,6 +48,33 @@ export interface WorldInfo {
   readonly paused?: string;
 }
 
+/** Which of the public worlds to list. */
+export interface WorldQuery {
+  readonly game?: string;
+  /** Only the worlds that are open and have a free seat. */
+  readonly joinable?: boolean;
+  /** `'oldest'` first, unless given. `'busiest'` is by players, and then oldest first. */
+  readonly order?: 'oldest' | 'busiest';
+  /** From 1 to 100, and 25 unless given. */
+  readonly limit?: number;
+  readonly offset?: number;
+}
+
+export interface WorldPage {
+  readonly worlds: readonly WorldInfo[];
+  /** How many worlds match, on all pages, and how many players those have. */
+  readonly total: number;
+  readonly players: number;
+}
+
+/** A page that a client watches. It has each world of `ids` that is not among `changed` from an earlier notice. */
+export interface WorldPageNotice extends Omit<WorldPage, 'worlds'> {
+  readonly type: 'worldPage';
+  readonly watch: number;
+  readonly ids: readonly number[];
+  readonly changed: readonly WorldInfo[];
+}
+
 /** What quick play accepts for one option: any of some values, or a number in a range. */
 export type OptionFilter<Value = unknown> =
   { readonly oneOf: readonly Value[] } | { readonly min?: number; readonly max?: number };
@@ -173,6 +200,9 @@ export interface Commands {
   seats: [object, SeatInfo[]];
   invitation: [{ invite: string }, WorldInfo];
   watchWorlds: [{ on: boolean }, null];
+  worldPage: [WorldQuery, WorldPage];
+  /** `watch` is the client's own number for the page. */
+  watchWorldPage: [{ watch: number; on: boolean } & WorldQuery, null];
   /** Answers when a match is found. Later commands do not wait for it. */
   queue: [{ game: string; options?: object; resume?: Resume }, Match];
   unqueue: [object, null];
@@ -223,6 +253,7 @@ export type ServerMessage =
   | { readonly type: 'chat'; readonly message: ChatMessage }
   | { readonly type: 'queued'; readonly progress: QueueProgress }
   | { readonly type: 'worlds'; readonly worlds: readonly WorldInfo[] }
+  | WorldPageNotice
   /** The session's account has changed or, without one, the session has been signed out. */
   | { readonly type: 'account'; readonly account?: AccountInfo };
 

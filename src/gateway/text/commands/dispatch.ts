@@ -63,11 +63,11 @@ const COMMANDS: Record<string, TextCommand> = {
   },
   worlds: {
     summary: 'List the running worlds',
-    run: (_client, _args, { lobby }) =>
-      lobby
-        .worlds()
-        .map(({ id, game }) => line('world', id, game))
-        .join('') || refuse('No worlds running'),
+    async run({ session }, _args, { listUpdates }): Promise<string> {
+      const asker = { connection: session, isGone: () => session.isDisconnected };
+      // Neither kind of id has a character that `line` would replace, and its search for them is slow.
+      return (await listUpdates.lines(asker, ({ id, game }) => `world ${id};${game}\n`)) || refuse('No worlds running');
+    },
   },
 };
 

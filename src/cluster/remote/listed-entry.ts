@@ -1,0 +1,63 @@
+import type { Requests } from '../../host/protocol/messages.js';
+import { requirePlayable } from '../../lobby/seats/enter.js';
+import type { Session } from '../../lobby/sessions/session.js';
+import type { JoinParams, WorldEntry } from '../../lobby/worlds/worlds.js';
+import type { WorldRequest } from '../../supervisor/handles/local-world-handle.js';
+import type { WorldInfo } from '../../wire/messages/lobby.js';
+import type { Person } from '../../world/engine/step.js';
+import { unlessEnded } from '../errors.js';
+import type { RemoteSeatings } from './remote-seatings.js';
+import type { Entry, WorldList } from './world-list.js';
+
+/** A world of any node. What it says comes from this node's list, and what it does is asked of the owner. */
+export class ListedEntry implements WorldEntry {
+  constructor(
+    private readonly listed: Entry,
+    private readonly deps: { readonly list: WorldList; readonly seatings: RemoteSeatings },
+  ) {}
+
+  get config(): WorldEntry['config'] {
+    return this.listed.summary.terms;
+  }
+
+  get game(): string {
+    return this.listed.summary.info.game;
+  }
+
+  get node(): string | undefined {
+    return this.listed.owner?.status.name;
+  }
+
+  describe(): WorldInfo {
+    return this.listed.summary.info;
+  }
+
+  seats(account: number): boolean {
+    return this.listed.accounts.get(account) === 'seated';
+  }
+
+  knows(account: number): boolean {
+    return this.listed.accounts.has(account);
+  }
+
+  holds(account: number): boolean {
+    return !!this.listed.held?.has(account);
+  }
+
+  async enter(session: Session, person: Person, { spectate, resume, yields, request }: JoinParams): Promise<void> {
+    requirePlayable(session, this.listed.summary);
+    await this.deps.seatings.of(this.listed).enter(session, person, { spectate, resume, yields, request });
+  }
+
+  kill(reason?: string): Promise<void> {
+    return this.deps.list.ask(this.listed.id, 'kill', () => [reason]).catch(unlessEnded);
+  }
+
+  resume(): Promise<void> {
+    return this.deps.list.ask(this.listed.id, 'resume', () => [false], true);
+  }
+
+  ask<Type extends WorldRequest>(type: Type, request: Omit<Requests[Type][0], 'world'>): Promise<Requests[Type][1]> {
+    return this.deps.list.ask(this.listed.id, 'request', () => [type, request], true) as Promise<never>;
+  }
+}
