@@ -2,6 +2,7 @@ import { bundleSize } from './bundle.js';
 import { capacity } from './capacity.js';
 import { bigMap, decodeTime, doublePlayers, gapsAndMemory } from './field.js';
 import { idleConnections, idleWorlds } from './idle.js';
+import { largeWorld, stillRows } from './large-worlds.js';
 import { stepCost, throwingInputs } from './mistakes.js';
 
 /** What `--only` can name. Each `run` prints its figures, and returns them for `--json`. */
@@ -15,5 +16,7 @@ export const EXTRAS = {
   decode: { about: 'the time that the SDK takes over a frame of field', run: decodeTime },
   throwing: { about: 'room, in which one player sends an input that throws, at the rate limit', run: throwingInputs },
   'step-cost': { about: "the share of each load's CPU that its steps take, without frames or sockets", run: stepCost },
+  'large-world': { about: 'the times to join, recover and reload a world of 250,000 rows', run: largeWorld },
+  'still-rows': { about: 'the gaps and the bytes that snapshots cost in large worlds', run: stillRows },
   bundle: { about: 'the size of the SDK in a browser bundle', run: bundleSize },
 };

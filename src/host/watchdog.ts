@@ -1,5 +1,6 @@
 import { writeSync } from 'node:fs';
 import { Session } from 'node:inspector';
+import { setFlagsFromString } from 'node:v8';
 import { workerData } from 'node:worker_threads';
 import { NOTICE_FD, type WatchdogNotice, type WatchdogSettings } from './protocol/watchdog.js';
 
@@ -8,6 +9,7 @@ import { NOTICE_FD, type WatchdogNotice, type WatchdogSettings } from './protoco
 const POLL_MS = 50;
 /** Native code cannot be interrupted, so its stack is not waited for. */
 const STACK_WAIT_MS = 250;
+const MAX_GARBAGE_PERCENT = 20;
 /** Tickwell's own work on the largest world takes seconds. This is for a getter that a game has hidden in a value. */
 const MAX_OWN_WORK_MS = 120_000;
 
@@ -20,6 +22,7 @@ let polls = 0;
 let ownPolls = 0;
 let memoryAtStart = 0;
 let isKilling = false;
+let isThrifty = false;
 
 function tell(notice: WatchdogNotice): void {
   try {
@@ -32,6 +35,12 @@ function tell(notice: WatchdogNotice): void {
 function kill(notice: WatchdogNotice): void {
   tell(notice);
   process.kill(process.pid, 'SIGKILL');
+}
+
+/** V8 lets garbage grow to several times what is alive, which would take a large world's host past its limit. */
+function collectSooner(): void {
+  isThrifty = true;
+  setFlagsFromString(`--heap-growing-percent=${MAX_GARBAGE_PERCENT}`);
 }
 
 /** The inspector runs this between two instructions of the main thread, so the stack is that of the stuck code. */
@@ -61,6 +70,7 @@ setInterval(() => {
     if (++polls === 1 && world && !isKilling) tell({ event: 'slow', world });
     ownPolls += Atomics.load(ownWorkFlag, 0);
   }
+  if (memory > memoryLimit / 4 && !isThrifty) collectSooner();
   if (memory > memoryLimit) kill({ event: 'memory', world });
   const isStuck = (polls - ownPolls) * POLL_MS >= limits.stuckMs || ownPolls * POLL_MS >= MAX_OWN_WORK_MS;
   if (!isStuck || isKilling) return;

@@ -1,9 +1,7 @@
 import { SerialQueue } from '../base/serial-queue.js';
 import type { ListedName } from '../store/journal/player-names.js';
-import type { StoredRecord } from '../store/journal/queries.js';
 import type { RecordedWorld } from '../store/queries/replays.js';
 import type { Store } from '../store/store.js';
-import type { PooledHost } from '../supervisor/hosts/host-pool.js';
 import type { ReplayHost } from '../supervisor/hosts/replay-host.js';
 import { MAX_RECENT_EVENTS, type ReplayDetail, type ReplayInfo } from '../wire/messages/replay.js';
 import type { GameFacts } from '../world/engine/loaded-game.js';
@@ -13,23 +11,14 @@ import { publicAccount } from './accounts/accounts.js';
 import type { Caller } from './accounts/caller.js';
 import { LobbyError, unknownWorld, waitingLimit } from './errors.js';
 import type { RequirePermit } from './permissions.js';
+import { MAX_STRETCH, ReplayStretches } from './replay-stretches.js';
 
 export const MAX_WAITING_REPLAYS = 32;
-/** The most records that are read from one snapshot on: about eight minutes of a world that ticks. */
-const MAX_STRETCH = 4096;
-const MAX_KNOWN_TIMES = 10_000;
 /** How many stretches are run again to find the events before a moment. */
 const MAX_EVENT_STRETCHES = 4;
 const LISTED_PLAYERS = 10;
 /** A list reads only so many of a world's names to find those players. */
 const LISTED_NAMES = 50;
-
-interface Snapshot {
-  readonly seq: number;
-  readonly time: number;
-}
-
-const nothingKept = (id: number): LobbyError => new LobbyError('unknown-world', `No play of world ${id} is kept`);
 
 /** Whether the rules gave the reason of the world's end, which may then name a player. */
 const hasOwnReason = ({ end_cause }: RecordedWorld): boolean => end_cause === 'finished';
@@ -55,18 +44,19 @@ function infoOf(world: RecordedWorld, names: readonly ListedName[]): ReplayInfo 
   };
 }
 
-/** Who may watch which replay, and where in a journal a moment lies. A host of their own runs them. */
+/** Who may watch which replay. A host of their own runs them. */
 export class Replays {
   private readonly serial = new SerialQueue(waitingLimit('requests for replays', MAX_WAITING_REPLAYS));
-  /** The times of snapshots, by world and `seq`. Only a host reads them, since a snapshot can be large. */
-  private readonly times = new Map<string, number>();
+  private readonly stretches: ReplayStretches;
 
   constructor(
     private readonly store: Store,
     private readonly host: ReplayHost,
     private readonly games: () => ReadonlyMap<string, GameFacts>,
     private readonly requirePermit: RequirePermit,
-  ) {}
+  ) {
+    this.stretches = new ReplayStretches(store);
+  }
 
   private isPublic(game: string): boolean {
     return this.games().get(game)?.schema.replays === 'public';
@@ -130,12 +120,12 @@ export class Replays {
     const names = await this.namesOf(world);
     return this.serial.run(() =>
       this.host.use(async (host, load) => {
-        const { at: first } = await this.locate(host, id, -Infinity);
-        const records = await this.stretch(id, (await this.locate(host, id, Infinity)).at);
+        const from = await this.stretches.start(host, id);
+        const { records } = await this.stretches.at(host, id, Infinity);
         const { schema } = await load(records[0].bundle);
         const stored = { level: world.level, records };
         const { to, options, level } = await host.ask('outline', { stored, names: knownNames(names) });
-        return { ...infoOf(world, names), from: first.time, to, schema, options, level: JSON.parse(level) };
+        return { ...infoOf(world, names), from, to, schema, options, level: JSON.parse(level) };
       }),
     );
   }
@@ -150,12 +140,11 @@ export class Replays {
     const names = knownNames(await this.namesOf(world));
     return this.serial.run(() =>
       this.host.use(async (host, load) => {
-        const { at, after } = await this.locate(host, id, wanted.from);
-        const records = await this.stretch(id, at);
+        const { seq, records, until } = await this.stretches.at(host, id, wanted.from);
         await load(records[0].bundle);
         const stored = { level: world.level, records };
-        const stretch = `${id} ${at.seq} ${records.length}`;
-        return host.ask('window', { ...wanted, stretch, stored, names, until: after?.time });
+        const stretch = `${id} ${seq} ${records.length}`;
+        return host.ask('window', { ...wanted, stretch, stored, names, until });
       }),
     );
   }
@@ -166,56 +155,20 @@ export class Replays {
     const names = knownNames(await this.namesOf(world));
     return this.serial.run(() =>
       this.host.use(async (host, load) => {
-        const { at } = await this.locate(host, id, until);
-        const seqs = (await this.store.query('snapshotsOf', id)).filter((seq) => seq <= at.seq);
         let events: string[] = [];
-        let since = at.time;
-        for (let tried = 0; seqs.length && tried < MAX_EVENT_STRETCHES && events.length < MAX_RECENT_EVENTS; tried++) {
-          const snapshot = await this.snapshot(host, id, seqs.pop() as number);
-          if (!snapshot) continue;
-          const stored = { level: world.level, records: await this.stretch(id, snapshot) };
-          await load(stored.records[0].bundle);
-          events = [...(await host.ask('events', { stored, names, until })), ...events];
-          since = snapshot.time;
+        let since: number | undefined;
+        let tried = 0;
+        for await (const { records, time, isFirst } of this.stretches.backFrom(host, id, until)) {
+          await load(records[0].bundle);
+          events = [
+            ...(await host.ask('events', { stored: { level: world.level, records }, names, until })),
+            ...events,
+          ];
+          since = isFirst ? undefined : time;
+          if (++tried === MAX_EVENT_STRETCHES || events.length >= MAX_RECENT_EVENTS) break;
         }
-        return `{"events":[${events.slice(-MAX_RECENT_EVENTS).join()}]${seqs.length ? `,"since":${since}` : ''}}`;
+        return `{"events":[${events.slice(-MAX_RECENT_EVENTS).join()}]${since === undefined ? '' : `,"since":${since}`}}`;
       }),
     );
-  }
-
-  private async stretch(id: number, { seq }: Snapshot): Promise<StoredRecord[]> {
-    const records = await this.store.query('stretch', id, seq, MAX_STRETCH);
-    if (records.length) return records;
-    throw nothingKept(id);
-  }
-
-  /** The last snapshot that is not after `time`, or else the first, and the one after it. Damaged ones are passed over. */
-  private async locate(host: PooledHost, id: number, time: number): Promise<{ at: Snapshot; after?: Snapshot }> {
-    let seqs = await this.store.query('snapshotsOf', id);
-    let at: Snapshot | undefined;
-    let after: Snapshot | undefined;
-    while (seqs.length) {
-      const middle = seqs.length >> 1;
-      const snapshot = await this.snapshot(host, id, seqs[middle]);
-      if (!snapshot) seqs = seqs.toSpliced(middle, 1);
-      else if (snapshot.time <= time) [at, seqs] = [snapshot, seqs.slice(middle + 1)];
-      else [after, seqs] = [snapshot, seqs.slice(0, middle)];
-    }
-    if (at) return { at, after };
-    if (after) return this.locate(host, id, after.time);
-    throw nothingKept(id);
-  }
-
-  private async snapshot(host: PooledHost, id: number, seq: number): Promise<Snapshot | undefined> {
-    const key = `${id} ${seq}`;
-    let time = this.times.get(key);
-    if (time === undefined) {
-      const [record] = await this.store.query('stretch', id, seq, 1);
-      if (!record) return undefined;
-      time = await host.ask('timeOf', { record });
-      if (this.times.size >= MAX_KNOWN_TIMES) this.times.clear();
-      this.times.set(key, time);
-    }
-    return { seq, time };
   }
 }

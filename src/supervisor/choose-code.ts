@@ -2,6 +2,7 @@ import { messageOf } from '../base/errors.js';
 import type { Log } from '../base/log.js';
 import { StoreUnavailable } from '../store/store.js';
 import type { GameFacts } from '../world/engine/loaded-game.js';
+import { atNewestPatch } from '../world/journal/patches.js';
 import type { StoredWorld } from '../world/journal/records.js';
 import type { BundleStore } from './bundle-store.js';
 import type { LocalWorldHandle } from './handles/local-world-handle.js';
@@ -36,17 +37,18 @@ async function loadWritten(
   host: PooledHost,
   stored: StoredWorld,
 ): Promise<Pick<ChosenCode, 'stored' | 'written'>> {
-  const [snapshot, ...steps] = stored.records;
+  const [snapshot] = stored.records;
   try {
     return { written: await pool.load(host, snapshot.bundle), stored };
   } catch (error) {
     const bundle = games.get(world.facts.schema.id)?.bundle;
     if (isPassing(error) || !bundle || bundle === snapshot.bundle || bundle === world.condition.unfitFor) throw error;
+    const { state, steps } = atNewestPatch(stored.records);
     const loss = steps.length ? ', and loses the play since' : '';
     deps.log.warn(
       `${world.name}: Its old code no longer loads (${messageOf(error)}). It is upgraded from its snapshot${loss}`,
     );
-    const records = [{ ...snapshot, bundle }];
+    const records = state.map((record) => ({ ...record, bundle }));
     const damaged = stored.damaged || steps.length > 0;
     return { written: await pool.load(host, bundle), stored: { ...stored, records, damaged, orphaned: true } };
   }

@@ -7,6 +7,7 @@ import type { WorldRow } from '../store/queries/worlds.js';
 import { StoreUnavailable } from '../store/store.js';
 import type { WorldKind } from '../store/tables.js';
 import type { GameFacts } from '../world/engine/loaded-game.js';
+import { atNewestPatch } from '../world/journal/patches.js';
 import { type Ending, isFault, type StoredWorld } from '../world/journal/records.js';
 import type { BundleStore } from './bundle-store.js';
 import { type ChosenCode, chooseCode } from './choose-code.js';
@@ -329,16 +330,22 @@ export class Supervisor {
       if (!records.length) return this.end(world, { cause: 'killed', reason: 'It was interrupted as it started' });
       const last = records[records.length - 1].seq;
       const { pause } = world.condition;
-      if (pause?.caution === MOST_CAUTION && records.length > 1) {
+      const { state, steps } = atNewestPatch(records);
+      if (pause?.caution === MOST_CAUTION && steps.length) {
         this.deps.log.warn(`${world.name}: Its journal does not replay. It goes back to its newest snapshot`);
-        return await this.restore(world, host, { level, records: [records[0]], damaged: true }, nextSeq);
+        return await this.restore(world, host, { level, records: state, damaged: true }, nextSeq);
       }
       if (damaged.length) {
         this.deps.log.warn(
           `${world.name}: its journal is damaged at record ${damaged.join(', ')}. It recovers to its last good record, ${last}`,
         );
       }
-      const stored = { level, records, damaged: damaged.some((seq) => seq > last), endsInThrow: pause?.isRevived };
+      const stored = {
+        level,
+        records: [...state, ...steps],
+        damaged: damaged.some((seq) => seq > last),
+        endsInThrow: pause?.isRevived,
+      };
       await this.restore(world, host, stored, nextSeq, retry);
     } catch (error) {
       if (!(error instanceof StoreUnavailable)) return this.setAsideUnlessLost(world, host, error);

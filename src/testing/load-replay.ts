@@ -4,7 +4,9 @@ import type { Schema } from '../game/schema/schema.js';
 import { unpackReplay, withRecordedCode } from '../server/bundling/replay-file.js';
 import type { Simulation } from '../world/engine/simulation.js';
 import type { Step } from '../world/engine/step.js';
+import { isPatch } from '../world/journal/patches.js';
 import {
+  decodePatched,
   decodeSnapshot,
   decodeSteps,
   decodeStored,
@@ -61,7 +63,12 @@ export async function loadReplay<D extends Definition>(
   const [first, ...rest] = stretchTo(file.records, tick);
   if (!first) throw new Error(`${path} has no snapshot to start from at or before tick ${tick}`);
   const { schema } = await withRecordedCode(file, (fresh) => fresh(first.bundle));
-  const { state, runtime, beforeStart } = decodeSnapshot(first);
+  // A game that keeps no steps has only its patches to reach the tick by.
+  const stepsFrom = rest.findIndex((record) => !isPatch(record) || decodeSnapshot(record).state.tick > tick);
+  const { state, runtime, beforeStart } = decodePatched([
+    first,
+    ...rest.slice(0, stepsFrom < 0 ? undefined : stepsFrom),
+  ]);
   const upgrading = !beforeStart && state.version !== loaded.schema.version;
   const simulation = restoreSnapshot(loaded, state, decodeStored(file.level), upgrading);
   const { data } = simulation;

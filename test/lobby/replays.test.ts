@@ -90,6 +90,35 @@ test('the events before a moment are found in earlier stretches, as far back as 
   );
 });
 
+const quarry = (journal: boolean) =>
+  gameFile(`import { defineGame, t } from 'tickwell';
+    export default defineGame({
+      id: 'quarry', name: 'Quarry', tickMs: 10, seats: { max: 1 }, replays: 'public',
+      tables: { stones: t.table({ cut: t.int() }) }, events: { begun: {} },
+    }).rules({
+      durability: { snapshotMs: 100, journal: ${journal} },
+      start(world) { for (let i = 0; i < 1200; i++) world.tables.stones.add({ cut: 0 }); },
+      tick(world) {
+        world.tables.stones.get(world.tick).cut = 1;
+        if (world.tick === 35) world.emit('begun');
+        if (world.tick === 80) world.end('Done');
+      },
+    });`);
+
+test.each([true, false])("a large world's replay is sought through its patches (journal: %s)", async (journal) => {
+  const { server, player, anyone, windows } = await theatre([quarry(journal)]);
+  const seat = await player.play('quarry');
+  await seat.closed;
+  expect(recordsIn(server.data, seat.world).filter(({ kind }) => kind !== 'steps').length).toBeLessThan(5);
+  const frames = (await windows(seat.world, 'step=50')).flatMap((window) => window.frames);
+  expect(new Set(frames.map(({ tick }) => tick)).size).toBeGreaterThan(6);
+  for (const { tick, state } of frames) expect(state.stones.filter(({ cut }) => cut)).toHaveLength(tick);
+  const get = async (path: string) => (await anyone(`GET /replays/${seat.world}/${path}`)).body;
+  const { time } = (await get('frames?from=550&span=0')).frames[0];
+  expect(time <= 550 && time >= (journal ? 550 : 450)).toBe(true);
+  if (journal) expect((await get('events?until=550')).events).toMatchObject([{ time: 350, name: 'begun' }]);
+});
+
 /** Its rules keep every name in the state for good, and put one in the reason of the end. */
 const guestBook = () =>
   gameFile(`import { defineGame, t } from 'tickwell';

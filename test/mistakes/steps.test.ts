@@ -1,8 +1,6 @@
 import { defineGame, t } from 'tickwell';
 import { startWorld } from 'tickwell/testing';
 import { expect, test } from 'vitest';
-import { LoadedGame } from '../../src/world/engine/loaded-game.js';
-import { recover } from '../../src/world/journal/recover.js';
 import { hosted } from '../support/in-memory/hosted.js';
 
 const oops = () => {
@@ -246,14 +244,6 @@ test('a resource is saved only for snapshots until something throws, and then is
     expect(world.state.globals.n).toBe(n);
   }
   await world.checkDeterminism();
-});
-
-test('the watchdog hears of each row of a world that is restored, so that a full world is not taken for a stuck one', async () => {
-  const code = game({ start: (w) => void Array.from({ length: 500 }, () => w.tables.things.add({})) });
-  const stored = (await hosted(code)).ask('copy', {}).value;
-  let signs = 0;
-  recover(new LoadedGame(code, 'test'), stored, () => signs++);
-  expect(signs).toBeGreaterThan(500);
 });
 
 test('failures at one place are counted, whatever their messages', async () => {

@@ -79,10 +79,14 @@ export function checkOf(spec: FieldSpec, where: string): Check {
     }
     case 'list': {
       const check = checkOf(spec.of, `${where}[]`);
-      return (value) =>
-        Array.isArray(value) && value.length <= spec.max
-          ? Array.from(value, (item) => check(item))
-          : refuse(where, `a list of at most ${spec.max} items`, value);
+      return (value) => {
+        if (!Array.isArray(value) || value.length > spec.max)
+          refuse(where, `a list of at most ${spec.max} items`, value);
+        // Given a function, `Array.from` leaves its fast path, and was the largest cost of restoring a large world.
+        const list = Array.from(value);
+        for (let i = 0; i < list.length; i++) list[i] = check(list[i]);
+        return list;
+      };
     }
     case 'map': {
       const checkKey = checkOf(spec.keys, `a key of ${where}`);

@@ -40,6 +40,8 @@ export class TableSet implements TableParent {
   onWrite: ((row: RowData, column: Column) => void) | undefined;
   /** Hears of each row that a step touched, when the step is over. */
   onSettle: ((row: RowData) => void) | undefined;
+  /** The same, in the order of their first touch, so that new rows come oldest first. A row can come twice. */
+  onChange: ((row: RowData) => void) | undefined;
   readonly touched: TouchedRows;
   private readonly changed = new Bag<RowData>();
 
@@ -85,6 +87,7 @@ export class TableSet implements TableParent {
   settle(): void {
     const { touched } = this;
     touched.copyLent();
+    if (this.onChange) touched.showAll(this.onChange);
     for (let row = touched.take(); row; row = touched.take()) {
       if (row.removed) (row.parent as WorldTable).forget(row);
       const hash = row.removed ? 0 : hashOf(row);

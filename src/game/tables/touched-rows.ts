@@ -91,6 +91,10 @@ export class TouchedRows {
     }
   }
 
+  showAll(visit: (row: RowData) => void): void {
+    for (let i = 0; i < this.rows.size; i++) visit(this.rows.at(i));
+  }
+
   mark(): RowMark {
     const { rows, earlier } = this;
     for (let i = earlier.length; i < rows.size; i++) {

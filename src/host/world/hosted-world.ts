@@ -406,6 +406,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
     this.state = { is: 'closed', ending: this.ending };
     this.stopTicking?.();
     this.failures.close();
+    this.journal.dropDrafts();
     this.turnClock.wakeAt(Infinity);
     this.calls.stop();
   }

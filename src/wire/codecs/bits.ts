@@ -8,6 +8,9 @@ const scratch = new DataView(new ArrayBuffer(8));
 /** The widest run of bits that is handled in one piece, so that shifts stay within 32 bits. */
 const PIECE = 24;
 
+/** A writer lets go of a larger buffer when it is emptied. The first frame of a very large world needs one, once. */
+const MAX_KEPT_BYTES = 2 ** 23;
+
 function bitLength(value: number): number {
   return value < 2 ** 32 ? 32 - Math.clz32(value) : 64 - Math.clz32(value / 2 ** 32);
 }
@@ -117,10 +120,11 @@ export class BitWriter {
     this.align();
     out.uint(this.#filled, 3);
     out.raw(this.#buffer, 0, this.#filled);
-    this.#filled = 0;
+    this.clear();
   }
 
   clear(): void {
+    if (this.#filled > MAX_KEPT_BYTES) this.#buffer = new Uint8Array(256);
     this.#filled = 0;
     this.#pending = 0;
     this.#pendingBits = 0;
@@ -130,7 +134,7 @@ export class BitWriter {
   borrow(): Uint8Array {
     this.align();
     const written = this.#buffer.subarray(0, this.#filled);
-    this.#filled = 0;
+    this.clear();
     return written;
   }
 

@@ -15,7 +15,7 @@ const TELEPORT_FACTOR = 4;
 export type Sample = [time: number, values: unknown[] | undefined];
 
 /** For each row, oldest first, its id and its samples. */
-export type StoredHistory = [id: number, samples: Sample[]][];
+export type StoredHistory = Iterable<[id: number, samples: Sample[]]>;
 
 interface PastRow extends Shape {
   readonly id: number;
@@ -24,8 +24,10 @@ interface PastRow extends Shape {
 
 /** The last half second of one table. It is part of the world's state, since rules can read it. */
 export class TableHistory {
+  /** Hears of each row whose samples change. */
+  onChange: ((id: number) => void) | undefined;
   private readonly layout: TableLayout;
-  private readonly rows: Map<number, Sample[]>;
+  readonly rows: Map<number, Sample[]>;
   /** The rows that may have changed since the last tick ended. */
   private readonly pending: Set<number>;
   /** The rows that have more than one sample. */
@@ -42,10 +44,6 @@ export class TableHistory {
     this.pending = new Set([...this.rows.keys(), ...table.rows.keys()]);
   }
 
-  toStored(): StoredHistory {
-    return [...this.rows];
-  }
-
   note(row: RowData): void {
     this.pending.add(row.id);
   }
@@ -60,13 +58,19 @@ export class TableHistory {
       if (!samples || sameValue(samples[samples.length - 1][1], row && valuesOf(row))) continue;
       samples.push([time, row && valuesOf(row).map(copyValue)]);
       this.moving.add(id);
+      this.onChange?.(id);
     }
     this.pending.clear();
-    for (const row of added.sort((a, b) => a.order - b.order))
+    for (const row of added.sort((a, b) => a.order - b.order)) {
       this.rows.set(row.id, [[time, valuesOf(row).map(copyValue)]]);
+      this.onChange?.(row.id);
+    }
     for (const id of this.moving) {
       const samples = this.rows.get(id) as Sample[];
-      while (samples.length > 1 && samples[1][0] <= time - MAX_REWIND_MS - 2 * this.tickMs) samples.shift();
+      while (samples.length > 1 && samples[1][0] <= time - MAX_REWIND_MS - 2 * this.tickMs) {
+        samples.shift();
+        this.onChange?.(id);
+      }
       if (samples.length > 1) continue;
       this.moving.delete(id);
       if (!samples[0][1]) this.rows.delete(id);

@@ -24,8 +24,23 @@ interface Entry {
 
 const soonestFirst = (a: Entry, b: Entry): number => a.timer.due - b.timer.due || a.order - b.order;
 
+/** A timer as a large world stores it. The id holds its name and its key. */
+export type TimerEntry = [id: string, order: number, due: number, data: Payload];
+
+/** In the order that they were set. */
+export function timersOf(entries: Iterable<TimerEntry>): Timer[] {
+  return [...entries]
+    .sort((a, b) => a[1] - b[1])
+    .map(([id, , due, data]) => {
+      const [name, key] = JSON.parse(id);
+      return { name, key: key ?? undefined, due, data };
+    });
+}
+
 /** A world's timers. Those due at the same time fire in the order that they were set. */
 export class TimerQueue {
+  /** Hears of each timer that is about to be set or removed. */
+  onChange: ((id: string) => void) | undefined;
   private readonly byId = new Map<string, Entry>();
   /** A binary heap, with the next to fire first. */
   private readonly heap: Entry[] = [];
@@ -36,6 +51,19 @@ export class TimerQueue {
   /** In the order that they will fire. */
   all(): Timer[] {
     return this.heap.toSorted(soonestFirst).map(({ timer }) => timer);
+  }
+
+  get size(): number {
+    return this.heap.length;
+  }
+
+  ids(): Iterator<string> {
+    return this.byId.keys();
+  }
+
+  entry(id: string): TimerEntry | undefined {
+    const entry = this.byId.get(id);
+    return entry && [id, entry.order, entry.timer.due, entry.timer.data];
   }
 
   get nextDue(): number {
@@ -68,6 +96,7 @@ export class TimerQueue {
   }
 
   private insert(entry: Entry): void {
+    this.onChange?.(entry.id);
     this.undo.add(() => this.heap[entry.place] === entry && this.remove(entry));
     this.put(entry, this.heap.length, this.heap.length + 1);
     this.byId.set(entry.id, entry);
@@ -75,6 +104,7 @@ export class TimerQueue {
 
   private remove(entry: Entry): void {
     const { heap } = this;
+    this.onChange?.(entry.id);
     this.undo.add(() => heap[entry.place] !== entry && this.insert(entry));
     this.put(heap[heap.length - 1], entry.place, heap.length - 1);
     this.byId.delete(entry.id);

@@ -6,12 +6,12 @@ type Tables = Snapshot['tables'];
 /** A stored table, with the fields of another beside its own. A row that the other lacks has no value for them. */
 function joined(table: Tables[string], other: Tables[string] | undefined): Tables[string] {
   if (!other) return table;
-  const byId = new Map(other.rows.map((row) => [row[0], row]));
+  const byId = new Map(Array.from(other.rows, (row) => [row[0], row]));
   const added = other.fields.filter((field) => !table.fields.includes(field));
   const places = added.map((field) => other.fields.indexOf(field) + 1);
   return {
     fields: [...table.fields, ...added],
-    rows: table.rows.map((row) => [...row, ...places.map((place) => byId.get(row[0])?.[place])]),
+    rows: Array.from(table.rows, (row) => [...row, ...places.map((place) => byId.get(row[0])?.[place])]),
   };
 }
 
@@ -28,10 +28,11 @@ export function keepingDropped(snapshot: Snapshot, schema: Schema): Snapshot {
   const dropped: Record<string, Tables[string]> = {};
   for (const [name, { fields, rows }] of Object.entries(whole)) {
     const declared = schema.tables.find((table) => table.name === name)?.fields;
-    if (!declared || fields.some((field) => !Object.hasOwn(declared, field))) dropped[name] = { fields, rows };
+    if (!declared || fields.some((field) => !Object.hasOwn(declared, field)))
+      dropped[name] = { fields, rows: [...rows] };
     if (!declared) continue;
     const owner = name in tables ? 0 : fields.findIndex((field) => declared[field]?.role === 'owner') + 1;
-    tables[name] = { fields, rows: owner ? rows.filter((row) => seated.has(row[owner])) : rows };
+    tables[name] = { fields, rows: owner ? [...rows].filter((row) => seated.has(row[owner])) : rows };
   }
   return { ...snapshot, tables, dropped };
 }

@@ -3,19 +3,10 @@ import { drain } from '../../game/tables/bag.js';
 import type { Simulation } from '../engine/simulation.js';
 import type { Effect, PlayerName, Step } from '../engine/step.js';
 import { answersInTicks } from '../engine/step.js';
+import { isPatch } from './patches.js';
 import { namesOf } from './player-names.js';
-import {
-  type Ending,
-  encodeSteps,
-  encodeStored,
-  JOURNAL_FORMAT,
-  type JournalEntry,
-  type JournalRecord,
-  type JournalWrite,
-  type SnapshotRecord,
-  THIS_RUNTIME,
-} from './records.js';
-import { takeSnapshot } from './snapshot.js';
+import { type Ending, encodeSteps, type JournalEntry, type JournalRecord, type JournalWrite } from './records.js';
+import { encodeSnapshot, SnapshotMaker } from './snapshot-maker.js';
 
 /** How long a ticking world's steps wait to be written. The rest of the 250 ms promised is for the commit. */
 const BATCH_MS = 110;
@@ -55,6 +46,7 @@ export class JournalWriter {
   private ending: Ending | undefined;
   private cancelRetry: (() => void) | undefined;
   private onQuiet: (() => void) | undefined;
+  private readonly snapshots: SnapshotMaker;
   private readonly inFlight: Written[] = [];
   private waiting: { seq: number; patient: boolean; action: (stored: boolean) => void }[] = [];
 
@@ -64,11 +56,12 @@ export class JournalWriter {
     /** Absent for a world that is not kept. */
     private write: ((written: Written) => void) | undefined,
     private nextSeq: number,
-    /** Called when the journal wants `flush` to run. */
-    private readonly onRetry: () => void,
+    /** Runs something as a batch of the world's own, which ends in `flush`. */
+    private readonly resume: (action?: () => void) => void,
     /** Called when a resource's `save` throws, and the journal goes on without that snapshot. */
     private readonly onUnsaved: (error: unknown) => void,
   ) {
+    this.snapshots = new SnapshotMaker(simulation, clock, resume);
     // Worlds that start together would otherwise all be snapshotted in the same tick, ever after.
     this.snapshotDue = simulation.data.time + this.snapshotMs * (0.5 + simulation.data.origin.seed[0] / 512);
   }
@@ -190,41 +183,39 @@ export class JournalWriter {
   writeAll(checkpoint: boolean): void {
     this.stopRetrying();
     this.urgent = true;
-    this.flush();
+    this.flush(true);
     if (checkpoint && this.stepsSinceSnapshot && !this.restart) this.writeSnapshot({ follows: true });
   }
 
-  /** Writes what is due. */
-  flush(): void {
+  /** Writes what is due. Unless it is `hurried`, a large world whose store has failed takes its time over a snapshot. */
+  flush(hurried = false): void {
     if (!this.write) return;
+    const { snapshots } = this;
     if (this.restart && !(this.ending && this.durable)) {
-      if (!this.cancelRetry && this.isQuiet) this.writeSnapshot(this.restart);
+      if (this.cancelRetry || !this.isQuiet) return;
+      if (this.durable || hurried || this.ending || snapshots.prepare()) this.writeSnapshot(this.restart);
       return;
     }
-    if (this.unwrittenSince === undefined) return;
+    const { unwrittenSince } = this;
+    if (unwrittenSince === undefined && (!snapshots.isReady || this.ending)) return;
     const { time, game } = this.simulation.data;
     const { tickMs } = game.schema;
-    const snapshotDue = time >= this.snapshotDue && (!!tickMs || this.stepsSinceSnapshot >= SNAPSHOT_STEPS);
-    const late = this.keepsSteps && this.clock.now() - this.unwrittenSince + (tickMs ?? 0) > BATCH_MS;
-    if (!(this.urgent || !tickMs || late || snapshotDue)) return;
-    if (this.keepsSteps || this.ending) this.send('steps', encodeSteps(game.schema, this.entries.splice(0)));
+    const isTime = time >= this.snapshotDue && (!!tickMs || this.stepsSinceSnapshot >= SNAPSHOT_STEPS);
+    const snapshotDue = snapshots.isReady || (isTime && snapshots.prepare());
+    if (unwrittenSince !== undefined) {
+      const late = this.keepsSteps && this.clock.now() - unwrittenSince + (tickMs ?? 0) > BATCH_MS;
+      if (!(this.urgent || !tickMs || late || snapshotDue)) return;
+      if (this.keepsSteps || this.ending) this.writeSteps();
+    }
     if (this.ending) return;
     if (!this.keepsSteps) this.begin({ follows: false });
     else if (snapshotDue) this.writeSnapshot({ follows: true });
   }
 
   /** The world as a record, outside the journal. */
-  snapshot(beforeStart?: boolean): JournalRecord {
-    const { data } = this.simulation;
-    const state = takeSnapshot(this.simulation);
-    const record: SnapshotRecord = {
-      format: JOURNAL_FORMAT,
-      runtime: THIS_RUNTIME,
-      hash: data.hash,
-      state,
-      beforeStart,
-    };
-    return { seq: this.lastSeq, kind: 'snapshot', bundle: data.game.bundle, data: encodeStored(record) };
+  snapshot(): JournalRecord {
+    const data = encodeSnapshot(this.simulation, this.snapshots.isLarge);
+    return { seq: this.lastSeq, kind: 'snapshot', bundle: this.simulation.data.game.bundle, data };
   }
 
   /** Hands over the scores and saves that could not be stored. */
@@ -232,32 +223,46 @@ export class JournalWriter {
     return this.effects.splice(0);
   }
 
+  private writeSteps(): void {
+    const { schema } = this.simulation.data.game;
+    const data = encodeSteps(schema, this.entries.splice(0));
+    const isRoutine = !this.urgent && !this.effects.length && answersInTicks(schema.tickMs);
+    this.snapshots.count(data);
+    this.send('steps', data, drain(this.named), isRoutine);
+  }
+
   private writeSnapshot({ follows, rewoundTo, beforeStart }: Restart): void {
-    if (this.stepsSinceSnapshot) this.snapshotDue = this.simulation.data.time + this.snapshotMs;
-    let data: Uint8Array;
+    const { time, roster } = this.simulation.data;
+    if (this.stepsSinceSnapshot) this.snapshotDue = time + this.snapshotMs;
+    let made: ReturnType<SnapshotMaker['take']>;
     try {
-      ({ data } = this.snapshot(beforeStart));
+      made = this.snapshots.take(beforeStart);
     } catch (error) {
+      this.snapshots.reset();
       if (!follows || !this.recent.length) throw error;
       this.restart = undefined;
       this.onUnsaved(error);
       return;
     }
     this.stepsSinceSnapshot = 0;
-    this.send(follows ? 'checkpoint' : 'snapshot', data, rewoundTo);
+    this.recent = made.isPatch ? this.recent.filter((record, i) => !i || isPatch(record)) : [];
+    const whole = follows ? 'checkpoint' : 'snapshot';
+    this.send(made.isPatch ? 'steps' : whole, made.data, namesOf(roster.players.values()), false, rewoundTo);
   }
 
-  private send(kind: JournalRecord['kind'], data: Uint8Array, rewoundTo?: number): void {
-    const { bundle, schema } = this.simulation.data.game;
-    const record = { seq: this.nextSeq++, kind, bundle, data };
-    const isRoutine = kind === 'steps' && !this.urgent && !this.effects.length && answersInTicks(schema.tickMs);
-    const names = kind === 'steps' ? this.named.splice(0) : namesOf(this.simulation.data.roster.players.values());
+  private send(
+    kind: JournalRecord['kind'],
+    data: Uint8Array,
+    names: readonly PlayerName[],
+    isRoutine: boolean,
+    rewoundTo?: number,
+  ): void {
+    const record = { seq: this.nextSeq++, kind, bundle: this.simulation.data.game.bundle, data };
     const written = { record, effects: this.effects.splice(0), names, ending: this.ending, rewoundTo, isRoutine };
     this.unwrittenSince = undefined;
     this.urgent = false;
     this.restart = undefined;
     this.inFlight.push(written);
-    if (kind !== 'steps') this.recent = [];
     if (this.simulation.data.resources.size) this.recent.push(record);
     this.write?.(written);
   }
@@ -294,10 +299,11 @@ export class JournalWriter {
     this.entries = [];
     this.named = [];
     this.durable = false;
+    this.snapshots.reset();
     this.restart = { follows: false, rewoundTo: written.rewoundTo ?? this.restart?.rewoundTo };
     this.cancelRetry ??= this.clock.after(RETRY_MS, () => {
       this.cancelRetry = undefined;
-      this.onRetry();
+      this.resume();
     });
     const impatient = this.waiting.filter(({ patient }) => !patient);
     this.waiting = this.waiting.filter(({ patient }) => patient);
@@ -309,8 +315,14 @@ export class JournalWriter {
     this.cancelRetry = undefined;
   }
 
+  /** The world has taken its last step here, so no record may follow by itself. */
+  dropDrafts(): void {
+    this.snapshots.reset();
+  }
+
   close(): void {
     this.stopRetrying();
+    this.snapshots.reset();
     this.write = undefined;
   }
 }

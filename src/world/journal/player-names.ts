@@ -1,4 +1,5 @@
 import type { PlayerName, Step } from '../engine/step.js';
+import { isPatch } from './patches.js';
 import { JournalError } from './record-checks.js';
 import { decodeSnapshot, decodeStored, type JournalRecord } from './records.js';
 
@@ -12,7 +13,7 @@ function* peopleIn([snapshot, ...rest]: readonly JournalRecord[]): Generator<Pla
   yield* players;
   const accounts = new Map<number, number>(players.map(({ player, account }) => [player, account]));
   let joined = lastPlayer;
-  for (const { data } of rest) {
+  for (const { data } of rest.filter((record) => !isPatch(record))) {
     // Hashes, ticks and inputs are stored as numbers and lists, which have no `kind`.
     for (const step of decodeStored<Step[]>(data)) {
       if (step.kind === 'rename') yield { account: accounts.get(step.player) ?? 0, name: step.name };

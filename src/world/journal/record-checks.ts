@@ -8,7 +8,7 @@ import { isObject } from '../../game/schema/values.js';
 /** A record that cannot be read. */
 export class JournalError extends Error {}
 
-type Shape = (value: unknown) => boolean;
+export type Shape = (value: unknown) => boolean;
 
 const isText: Shape = (value) => typeof value === 'string';
 const isFlag: Shape = (value) => typeof value === 'boolean';
@@ -45,12 +45,15 @@ const PERSON = { account: isWhole, name: isText, guest: isFlag };
 const isGroup: Shape = (value) => typeof value === 'string' && value.isWellFormed() && !RESERVED_GROUPS.includes(value);
 const isSamples: Shape = (value) =>
   listOf(starting(isNumber, optional(Array.isArray)))(value) && (value as unknown[]).length > 0;
-const isTables = byName(having({ fields: listOf(isText), rows: listOf(starting(isCount)) }));
+export const isRowEntry = starting(isCount);
+export const isPastEntry = starting(isCount, isSamples);
+export const isTimerEntry = starting(isText, isCount, isNumber, isObject);
+const isTables = byName(having({ fields: listOf(isText), rows: listOf(isRowEntry) }));
 
 const isOutcome: Shape = (value) =>
   isObject(value) && (value.ok === true ? isObject(value.result) : value.ok === false && isText(value.error));
 
-export const isSnapshotRecord = having({
+const hasState = having({
   runtime: having({ engine: isCount, v8: isText }),
   hash: isNumber,
   beforeStart: optional(isFlag),
@@ -90,13 +93,20 @@ export const isSnapshotRecord = having({
       }),
     ),
     ended: optional(isText),
-    tables: (value) =>
-      isTables(value) && having({ [GLOBALS]: having({ rows: starting(starting((id) => id === 0)) }) })(value),
-    history: byName(listOf(starting(isCount, isSamples))),
+    tables: isTables,
+    history: byName(listOf(isPastEntry)),
     resources: byName(isBytes),
     dropped: optional(isTables),
   }),
 });
+
+const hasGlobals = having({
+  state: having({ tables: having({ [GLOBALS]: having({ rows: starting(starting((id) => id === 0)) }) }) }),
+});
+const hasChunks = having({ lists: byName(having({ all: listOf(isCount), changes: listOf(isCount) })), bytes: isBytes });
+
+export const isPlainSnapshot: Shape = (value) => hasState(value) && hasGlobals(value);
+export const isChunkedSnapshot: Shape = (value) => hasState(value) && hasChunks(value);
 
 const hasOmissions = having({ skipsRule: optional(isFlag), skipsLeave: optional(listOf(isCount)) });
 const isControlMap: Shape = (value) =>

@@ -1,34 +1,22 @@
-import { Encoder } from 'cbor-x';
 import type { Schema } from '../../game/schema/schema.js';
 import type { Payload } from '../../game/schema/values.js';
 import { ownWork } from '../engine/own-work.js';
 import type { Effect, PlayerName, Step } from '../engine/step.js';
-import { areEntries, INPUT, isSnapshotRecord, JournalError, TICK } from './record-checks.js';
+import { decodeStored, encodeStored, holdsObject } from './cbor.js';
+import { type ChunkedLists, withLists } from './chunks.js';
+import { areEntries, INPUT, isChunkedSnapshot, isPlainSnapshot, JournalError, TICK } from './record-checks.js';
 import type { Snapshot } from './snapshot.js';
 
-/** The version of the records below. Every later release reads it. */
-export const JOURNAL_FORMAT = 1;
+export { decodeStored, encodeStored };
+
+/** The formats of a small world's snapshot, and of a large one's snapshots and patches. Every later release reads them. */
+export const PLAIN_FORMAT = 1;
+export const CHUNKED_FORMAT = 2;
 
 /** Raised when a change to the engine makes the same steps give another state. */
 const ENGINE_VERSION = 1;
 
-const cbor = new Encoder({ useRecords: false, mapsAsObjects: true, copyBuffers: true });
-
-/** Plain CBOR, in which a `Map` has tag 259. */
-export function encodeStored(value: unknown): Uint8Array {
-  // The encoder hands out pieces of one large buffer, all of which would cross a pipe or a thread with any piece.
-  return ownWork(() => new Uint8Array(cbor.encode(value)));
-}
-
-export function decodeStored<Value>(bytes: Uint8Array): Value {
-  try {
-    return ownWork(() => cbor.decode(bytes));
-  } catch (cause) {
-    throw new JournalError('A stored value is damaged: it is not CBOR', { cause });
-  }
-}
-
-/** One entry of a world's journal: a snapshot, or the steps since the record before. */
+/** One entry of a world's journal: a snapshot, the steps since the record before, or a patch. See `isPatch`. */
 export interface JournalRecord {
   /** Rises by one with each record of a world. */
   readonly seq: number;
@@ -56,14 +44,39 @@ export interface SnapshotRecord {
   readonly beforeStart?: boolean;
 }
 
-export function decodeSnapshot(record: JournalRecord): SnapshotRecord {
-  const snapshot = decodeStored<SnapshotRecord>(record.data);
-  if (Number.isInteger(snapshot?.format) && snapshot.format !== JOURNAL_FORMAT)
-    throw new JournalError(
-      `A snapshot has format ${snapshot.format}, and this Tickwell reads format ${JOURNAL_FORMAT}`,
-    );
-  if (snapshot?.format === JOURNAL_FORMAT && ownWork(() => isSnapshotRecord(snapshot))) return snapshot;
+function decodeOne({ data }: JournalRecord): SnapshotRecord & ChunkedLists {
+  const snapshot = decodeStored<SnapshotRecord & ChunkedLists>(data);
+  const format = snapshot?.format;
+  if (format === PLAIN_FORMAT && ownWork(() => isPlainSnapshot(snapshot))) return snapshot;
+  if (format === CHUNKED_FORMAT && isChunkedSnapshot(snapshot)) return snapshot;
+  if (Number.isInteger(format) && format !== PLAIN_FORMAT && format !== CHUNKED_FORMAT)
+    throw new JournalError(`A snapshot has format ${format}, and this Tickwell reads up to format ${CHUNKED_FORMAT}`);
   throw new JournalError('A snapshot is damaged');
+}
+
+/** A patch can be read alone for its time, its players and the like. Its rows and timers are then incomplete. */
+export function decodeSnapshot(record: JournalRecord): SnapshotRecord {
+  return decodePatched([record]);
+}
+
+/** The state that a snapshot and its patches lead to. */
+export function decodePatched([first, ...patches]: readonly JournalRecord[]): SnapshotRecord {
+  const snapshot = decodeOne(first);
+  if (snapshot.format === PLAIN_FORMAT && !patches.length) return snapshot;
+  let newest = snapshot;
+  const chunked = [first, ...patches].map((record): ChunkedLists => {
+    if (record !== first) newest = decodeOne(record);
+    if (newest.format !== CHUNKED_FORMAT) throw new JournalError('A patch does not fit its snapshot');
+    return { lists: newest.lists, bytes: newest.bytes };
+  });
+  const { format, runtime, hash, state, beforeStart } = newest;
+  return {
+    format,
+    runtime,
+    hash,
+    beforeStart,
+    state: withLists({ ...state, dropped: snapshot.state.dropped }, chunked),
+  };
 }
 
 /** A step, or the state hash after the step before it. */
@@ -93,7 +106,9 @@ export function encodeSteps(schema: Schema, entries: readonly JournalEntry[]): U
   );
 }
 
+/** A patch has none. */
 export function decodeSteps(schema: Schema, data: Uint8Array): JournalEntry[] {
+  if (holdsObject(data)) return [];
   const inputs = Object.keys(schema.inputs);
   const named = (fields: object, values: unknown[]): Payload =>
     Object.fromEntries(Object.keys(fields).map((name, i) => [name, values[i]]));
@@ -150,7 +165,7 @@ export interface StoredWorld {
   readonly damaged?: boolean;
   /** Scores and saves that the world made and no store took. */
   readonly unstored?: readonly Effect[];
-  /** The code that wrote the world does not load. `records` is then a snapshot alone, named for the code to upgrade it. */
+  /** The code that wrote the world does not load. `records` is then a snapshot and its patches, named for the code to upgrade it. */
   readonly orphaned?: boolean;
   /** The last step may be one that threw and ended the world. */
   readonly endsInThrow?: boolean;

@@ -6,8 +6,9 @@ import type { Simulation } from '../engine/simulation.js';
 import type { WorldState } from '../engine/world-state.js';
 import { FrameBuilder } from '../replication/frame-builder.js';
 import { keepingDropped } from './dropped-state.js';
+import { atNewestPatch } from './patches.js';
 import {
-  decodeSnapshot,
+  decodePatched,
   decodeSteps,
   decodeStored,
   encodeSteps,
@@ -15,7 +16,7 @@ import {
   type StoredWorld,
   THIS_RUNTIME,
 } from './records.js';
-import { restoreSnapshot, type Snapshot, takeSnapshot } from './snapshot.js';
+import { restoreSnapshot, type Snapshot, viewAsSnapshot } from './snapshot.js';
 
 export interface Recovered {
   readonly simulation: Simulation;
@@ -42,12 +43,18 @@ export function runtimeChange({ engine, v8 }: Runtime): string | undefined {
 
 /** Rebuilds a world from its snapshot and the steps since. `game` must be the code that wrote them. */
 export function recover(game: LoadedGame, stored: StoredWorld, progress: () => void): Recovered {
-  const [first, ...rest] = stored.records;
+  const { state: snapshot, steps: rest } = atNewestPatch(stored.records);
   if (stored.records.some(({ bundle }) => bundle !== game.bundle)) throw new Error('Other rules wrote this journal');
-  const { state, runtime, beforeStart } = decodeSnapshot(first);
+  const { state, runtime, beforeStart } = decodePatched(snapshot);
   const level = decodeStored<Payload>(stored.level);
   const fromSnapshotAlone = (): Simulation => {
-    const alone = restoreSnapshot(game, decodeSnapshot(first).state, level, stored.orphaned && !beforeStart, progress);
+    const alone = restoreSnapshot(
+      game,
+      decodePatched(snapshot).state,
+      level,
+      stored.orphaned && !beforeStart,
+      progress,
+    );
     if (beforeStart) alone.apply({ kind: 'start' });
     return alone;
   };
@@ -67,7 +74,10 @@ export function recover(game: LoadedGame, stored: StoredWorld, progress: () => v
         progress();
         if (i === rest.length - 1 && place === entries.length - 1 && typeof entry !== 'number') {
           const shortened = (): Uint8Array => encodeSteps(game.schema, entries.slice(0, -1));
-          withoutLast = () => ({ ...stored, records: stored.records.with(-1, { ...record, data: shortened() }) });
+          withoutLast = () => ({
+            ...stored,
+            records: [...snapshot, ...rest.with(-1, { ...record, data: shortened() })],
+          });
         }
         if (typeof entry !== 'number') simulation.apply(entry);
         else if (entry !== data.hash) throw new Error('the state differs from the one recorded');
@@ -87,11 +97,11 @@ export function recover(game: LoadedGame, stored: StoredWorld, progress: () => v
     // Another runtime may have changed what no hash covers, such as a resource, so none of its steps is trusted.
     if (change || !matched) {
       const warning = `${fault}. It resumes from its snapshot at tick ${state.tick}`;
-      return { simulation: fromSnapshotAlone(), follows: false, rewoundTo: first.seq, warnings: [warning] };
+      return { simulation: fromSnapshotAlone(), follows: false, rewoundTo: snapshot.at(-1)?.seq, warnings: [warning] };
     }
     const shorter = recover(
       game,
-      { ...stored, records: stored.records.slice(0, matched + 1), damaged: true },
+      { ...stored, records: [...snapshot, ...rest.slice(0, matched)], damaged: true },
       progress,
     );
     return { ...shorter, warnings: [`${fault}. It resumes at tick ${shorter.simulation.data.tick}`] };
@@ -139,9 +149,9 @@ function requireWayBack({ schema, rules }: LoadedGame, old: LoadedGame): void {
 /** The new code's `save` may be the mend of the old code's. */
 function snapshotFor(simulation: Simulation, { rules }: LoadedGame): Snapshot {
   try {
-    return takeSnapshot(simulation);
+    return viewAsSnapshot(simulation);
   } catch {
-    return takeSnapshot(simulation, rules);
+    return viewAsSnapshot(simulation, rules);
   }
 }
 
@@ -170,5 +180,5 @@ export function upgrade(recovered: Recovered, move: Move): Recovered {
 /** Runs the game's code that is not part of any step, its views and its resources' `save`, for what it may throw. */
 export function exercise(simulation: Simulation): void {
   new FrameBuilder(simulation, 0).writeFrame([]);
-  takeSnapshot(simulation);
+  simulation.data.resources.save();
 }

@@ -5,8 +5,9 @@ import type { LoadedGame } from '../engine/loaded-game.js';
 import { ownWork } from '../engine/own-work.js';
 import type { Simulation } from '../engine/simulation.js';
 import { type KnownName, NameMask } from './name-mask.js';
+import { atNewestPatch } from './patches.js';
 import type { StoredWorld } from './records.js';
-import { decodeSnapshot, decodeSteps, decodeStored, type JournalEntry } from './records.js';
+import { decodePatched, decodeSteps, decodeStored, type JournalEntry } from './records.js';
 import { discardOutput } from './recover.js';
 import { restoreSnapshot } from './snapshot.js';
 import { toJson } from './to-json.js';
@@ -58,9 +59,10 @@ class Run {
   private readonly entries: JournalEntry[];
   private place = 0;
 
-  constructor(game: LoadedGame, { level, records: [snapshot, ...steps] }: StoredWorld) {
+  constructor(game: LoadedGame, { level, records }: StoredWorld) {
+    const { state, steps } = atNewestPatch(records);
     this.entries = steps.flatMap(({ data }) => decodeSteps(game.schema, data));
-    this.simulation = restoreSnapshot(game, decodeSnapshot(snapshot).state, decodeStored<Payload>(level));
+    this.simulation = restoreSnapshot(game, decodePatched(state).state, decodeStored<Payload>(level));
     this.began = this.simulation.data.time;
   }
 

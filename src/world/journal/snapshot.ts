@@ -1,10 +1,10 @@
 import type { PreviousState } from '../../game/api/rules.js';
 import type { Listing } from '../../game/api/world.js';
 import { GLOBALS } from '../../game/schema/schema.js';
-import { initialValue, type Payload, ValueError } from '../../game/schema/values.js';
-import { type RowData, valuesOf } from '../../game/tables/row.js';
+import { copyValue, initialValue, type Payload, ValueError } from '../../game/schema/values.js';
+import type { RowData } from '../../game/tables/row.js';
 import type { RowTable } from '../../game/tables/table.js';
-import { MAX_REWIND_MS, type StoredHistory } from '../engine/lag-history.js';
+import { MAX_REWIND_MS, type StoredHistory, type TableHistory } from '../engine/lag-history.js';
 import type { LoadedGame, LooseRules } from '../engine/loaded-game.js';
 import { ownWork } from '../engine/own-work.js';
 import { Roster, type Seated } from '../engine/roster.js';
@@ -36,15 +36,13 @@ export interface Snapshot {
   readonly lastPlayer: number;
   readonly players: readonly Seated[];
   readonly botFill?: number;
-  readonly timers: readonly Timer[];
+  readonly timers: Iterable<Timer>;
   readonly lastCall: number;
   readonly calls: readonly CarriedCall[];
   /** The reason, if the rules have ended the world and it waits for its last calls. */
   readonly ended?: string;
   /** Each row is its id and then its values, in the order of `fields`. */
-  readonly tables: Readonly<
-    Record<string, { readonly fields: readonly string[]; readonly rows: readonly unknown[][] }>
-  >;
+  readonly tables: Readonly<Record<string, { readonly fields: readonly string[]; readonly rows: Iterable<unknown[]> }>>;
   /** The recent past of some tables. Its values are in the order of their `fields` too. */
   readonly history: Readonly<Record<string, StoredHistory>>;
   readonly resources: Readonly<Record<string, Uint8Array>>;
@@ -52,13 +50,16 @@ export interface Snapshot {
   readonly dropped?: Snapshot['tables'];
 }
 
-/** The result shares values with the world: encode it before the next step. `savers` save the resources. */
-export function takeSnapshot({ data }: Simulation, savers?: LooseRules): Snapshot {
-  const resources = data.resources.save(savers);
-  return ownWork(() => snapshotOf(data, resources));
+export function storedRow(row: RowData): unknown[] {
+  const { columns } = row.parent.layout;
+  const stored = new Array<unknown>(columns.length + 1);
+  stored[0] = row.id;
+  for (let i = 0; i < columns.length; i++) stored[i + 1] = row.value(columns[i]);
+  return stored;
 }
 
-function snapshotOf(data: WorldState, resources: Snapshot['resources']): Snapshot {
+/** A world's state, with none of its rows, timers or past. */
+export function headOf(data: WorldState, resources: Snapshot['resources']): Snapshot {
   const { game, origin, roster, tables } = data;
   return {
     version: game.schema.version,
@@ -73,53 +74,94 @@ function snapshotOf(data: WorldState, resources: Snapshot['resources']): Snapsho
     lastPlayer: roster.lastPlayer,
     players: [...roster.players.values()],
     botFill: data.botFill,
-    timers: data.timers.all(),
+    timers: [],
     lastCall: data.lastCall,
     calls: [...data.calls.values()],
     ended: data.ended,
-    tables: Object.fromEntries(
-      tables.tables.map(({ layout, rows }) => [
-        layout.schema.name,
-        {
-          fields: layout.columns.map(({ name }) => name),
-          rows: Array.from(rows.values(), (row) => [row.id, ...valuesOf(row)]),
-        },
-      ]),
-    ),
-    history: Object.fromEntries(
-      Array.from(data.history, ([{ layout }, history]) => [layout.schema.name, history.toStored()]),
-    ),
+    tables: tablesOf(data, () => []),
+    history: historyOf(data, () => []),
     resources,
     ...(data.dropped !== undefined && { dropped: data.dropped as Snapshot['tables'] }),
   };
 }
 
-/** A snapshot's globals and tables as plain objects. */
-export function plainState(snapshot: Snapshot): PreviousState {
-  const { [GLOBALS]: globalRows, ...tables } = Object.fromEntries(
-    Object.entries(snapshot.tables).map(([name, { fields, rows }]) => [
-      name,
-      rows.map(([id, ...values]) => ({
-        id: id as number,
-        ...Object.fromEntries(fields.map((field, i) => [field, values[i]])),
-      })),
-    ]),
+function tablesOf({ tables }: WorldState, rowsOf: (table: RowTable) => Iterable<unknown[]>): Snapshot['tables'] {
+  return Object.fromEntries(
+    tables.tables.map((table) => {
+      const { schema, columns } = table.layout;
+      return [schema.name, { fields: columns.map(({ name }) => name), rows: rowsOf(table) }];
+    }),
   );
-  const { id: _id, ...globals } = globalRows[0];
-  return { version: snapshot.version, globals, tables };
 }
+
+function historyOf({ history }: WorldState, samplesOf: (past: TableHistory) => StoredHistory): Snapshot['history'] {
+  return Object.fromEntries(Array.from(history, ([{ layout }, past]) => [layout.schema.name, samplesOf(past)]));
+}
+
+/** The result shares values with the world: encode it before the next step. */
+export function takeSnapshot({ data }: Simulation): Snapshot {
+  const head = headOf(data, data.resources.save());
+  return ownWork(() => ({
+    ...head,
+    timers: data.timers.all(),
+    tables: tablesOf(data, ({ rows }) => [...rows.values()].map(storedRow)),
+    history: historyOf(data, ({ rows }) => [...rows]),
+  }));
+}
+
+/** A snapshot that reads the world as it is itself read, and so takes no memory. `savers` save the resources. */
+export function viewAsSnapshot({ data }: Simulation, savers?: LooseRules): Snapshot {
+  return {
+    ...headOf(data, data.resources.save(savers)),
+    timers: { [Symbol.iterator]: () => data.timers.all().values() },
+    tables: tablesOf(data, ({ rows }) => ({
+      *[Symbol.iterator]() {
+        for (const row of rows.values()) yield storedRow(row);
+      },
+    })),
+    history: historyOf(data, ({ rows }) => rows),
+  };
+}
+
+function plainRows({ fields, rows }: Snapshot['tables'][string]): (Payload & { id: number })[] {
+  // A copy of one object is far smaller than an object that is given many fields one by one.
+  const blank = Object.fromEntries(['id', ...fields].map((field) => [field, undefined]));
+  return Array.from(rows, (stored) => {
+    const row: Payload & { id: number } = { ...blank, id: stored[0] as number };
+    for (let i = 0; i < fields.length; i++) row[fields[i]] = copyValue(stored[i + 1]);
+    return row;
+  });
+}
+
+/** A copy of a snapshot's globals and tables as plain objects. Each table is copied when it is first read. */
+export function plainState({ version, tables: { [GLOBALS]: globalsTable, ...stored } }: Snapshot): PreviousState {
+  const { id: _id, ...globals } = plainRows(globalsTable)[0];
+  const tables: PreviousState['tables'] = {};
+  for (const [name, table] of Object.entries(stored)) {
+    let rows: unknown;
+    Object.defineProperty(tables, name, {
+      enumerable: true,
+      configurable: true,
+      get: () => (rows ??= ownWork(() => plainRows(table))),
+      set: (value) => void (rows = value),
+    });
+  }
+  return { version, globals, tables };
+}
+
+/** Settling copies each list. Done soon after the row is made, it leaves garbage that is still young and cheap. */
+const ROWS_PER_SETTLE = 128;
 
 /** For each row that has some, the stored values that do not fit their fields: the errors, by column. */
 type Misfits = Map<RowData, Map<number, string>>;
 
-function fillTables(data: WorldState, snapshot: Snapshot, progress: () => void): Misfits {
+function fillTables(data: WorldState, snapshot: Snapshot): Misfits {
   const misfits: Misfits = new Map();
   for (const table of data.tables.tables) {
     const { columns, schema } = table.layout;
     const stored = snapshot.tables[schema.name] ?? { fields: [], rows: [] };
     const places = columns.map(({ name }) => stored.fields.indexOf(name) + 1);
     for (const storedRow of stored.rows) {
-      progress();
       if (table.rows.has(storedRow[0] as number))
         throw new JournalError(`A snapshot has row ${storedRow[0]} of ${schema.name} twice`);
       let errors: Map<number, string> | undefined;
@@ -134,6 +176,7 @@ function fillTables(data: WorldState, snapshot: Snapshot, progress: () => void):
       });
       const row = table.insert(storedRow[0] as number, values);
       if (errors) misfits.set(row, errors);
+      if (table.size % ROWS_PER_SETTLE === 0) data.tables.settle();
     }
   }
   return misfits;
@@ -152,7 +195,6 @@ function fill(
   snapshot: Snapshot,
   level: Payload,
   upgrading: boolean,
-  progress: () => void,
 ): { data: WorldState; misfits: Misfits } {
   const { schema } = game;
   const data = new WorldState(game, {
@@ -199,7 +241,7 @@ function fill(
     };
     data.calls.set(call.id, carried);
   }
-  return { data, misfits: ownWork(() => fillTables(data, snapshot, progress)) };
+  return { data, misfits: ownWork(() => fillTables(data, snapshot)) };
 }
 
 /** Rebuilds a table's lookup by key, and throws if two rows share one. */
@@ -216,8 +258,8 @@ function checkKeys(table: RowTable): void {
 
 /**
  * Rebuilds a world. With `upgrading`, the snapshot is from other code: fields are carried over by name, and the
- * game's `upgrade` must then assign each value that did not fit, so that none is dropped unnoticed. `progress` tells the
- * watchdog that a large world is not stuck.
+ * game's `upgrade` must then assign each value that did not fit, so that none is dropped unnoticed. `progress` gives
+ * each of the game's rules that runs here a time limit of its own.
  */
 export function restoreSnapshot(
   game: LoadedGame,
@@ -226,14 +268,15 @@ export function restoreSnapshot(
   upgrading = false,
   progress: () => void = () => {},
 ): Simulation {
-  const { data, misfits } = fill(game, snapshot, level, upgrading, progress);
+  const { data, misfits } = fill(game, snapshot, level, upgrading);
+  progress();
   const simulation = new Simulation(data);
   try {
     // The past is not carried over to other code, so for half a second after an upgrade there is less to look back on.
     ownWork(() => data.keepHistory(upgrading ? {} : snapshot.history));
     data.resources.open(snapshot.resources, simulation.world);
     if (upgrading && game.rules.upgrade) {
-      const previous = ownWork(() => structuredClone(plainState(snapshot)));
+      const previous = plainState(snapshot);
       progress();
       data.tables.onWrite = (row, column) => misfits.get(row)?.delete(column.index);
       simulation.run(() => game.rules.upgrade?.(simulation.world, previous));

@@ -3,10 +3,19 @@ import { type Payload, sameValue } from '../../game/schema/values.js';
 import type { LoadedGame } from '../engine/loaded-game.js';
 import type { Simulation } from '../engine/simulation.js';
 import type { Step } from '../engine/step.js';
-import type { StoredWorld } from './records.js';
-import { decodeSnapshot, decodeSteps, decodeStored, encodeStored, type JournalEntry, type Runtime } from './records.js';
+import { isPatch } from './patches.js';
+import type { JournalRecord, StoredWorld } from './records.js';
+import {
+  decodePatched,
+  decodeSnapshot,
+  decodeSteps,
+  decodeStored,
+  type JournalEntry,
+  type Runtime,
+} from './records.js';
 import { discardOutput, exercise, runtimeChange } from './recover.js';
-import { plainState, restoreSnapshot, type Snapshot, takeSnapshot } from './snapshot.js';
+import { plainState, restoreSnapshot, viewAsSnapshot } from './snapshot.js';
+import { encodeSnapshot } from './snapshot-maker.js';
 
 type Finding =
   | { readonly outcome: 'matched'; readonly state: object }
@@ -27,6 +36,9 @@ export type ReplayResult = Finding & {
 
 /** Each instance of a module stays in memory, so a replay makes only this many. */
 const MAX_RECOVERIES = 48;
+/** A large world makes fewer: as many as read this much, and at least a few. */
+const MAX_RECOVERED_BYTES = 2 ** 24;
+const MIN_RECOVERIES = 2;
 const CLOCK_SHIFT_MS = 987_654_321;
 
 const show = (value: unknown): string =>
@@ -102,16 +114,21 @@ class Runs {
     return this.runs[0];
   }
 
-  private restore(game: LoadedGame, state: Uint8Array): Simulation {
-    return restoreSnapshot(game, decodeStored(state), this.level);
+  get keepsNoSteps(): boolean {
+    return this.first.data.game.rules.durability?.journal === false;
   }
 
-  async startFrom(bundle: string, snapshot: Snapshot): Promise<void> {
+  private restore(game: LoadedGame, records: readonly JournalRecord[]): Simulation {
+    return restoreSnapshot(game, decodePatched(records).state, this.level);
+  }
+
+  /** Takes a snapshot and its patches. */
+  async startFrom(records: readonly JournalRecord[]): Promise<void> {
+    const [{ bundle }] = records;
     const known = this.runs.map(({ data }) => data.game).filter((game) => game.bundle === bundle);
     const shared = known[0] ?? (await this.fresh(bundle));
     const games = [shared, shared, known[2] ?? (await this.fresh(bundle))];
-    const state = encodeStored(snapshot);
-    const restored = games.map((game) => this.restore(game, state));
+    const restored = games.map((game) => this.restore(game, records));
     this.dispose();
     this.runs = restored;
   }
@@ -120,7 +137,8 @@ class Runs {
     const { game, ended } = this.first.data;
     if (ended !== undefined) return;
     this.runs.pop()?.dispose();
-    this.runs.push(this.restore(await this.fresh(game.bundle), encodeStored(takeSnapshot(this.first))));
+    const record = { seq: 0, kind: 'snapshot', bundle: game.bundle, data: encodeSnapshot(this.first) } as const;
+    this.runs.push(this.restore(await this.fresh(game.bundle), [record]));
   }
 
   /** Returns how the runs now differ, if they do. */
@@ -143,10 +161,10 @@ class Runs {
 }
 
 function stateOf(simulation: Simulation): object {
-  const snapshot = takeSnapshot(simulation);
+  const snapshot = viewAsSnapshot(simulation);
   const { tick, time, players, timers, listing } = snapshot;
   const { globals, tables } = plainState(snapshot);
-  return { tick, time, listing, players, timers, globals, tables };
+  return { tick, time, listing, players, timers: [...timers], globals, tables: { ...tables } };
 }
 
 /** Runs a recorded world again up to a tick, and checks it against the recorded hashes and against itself. */
@@ -165,7 +183,9 @@ export async function replay(
   )
     throw new Error('The recording has steps that other rules wrote');
   const runs = new Runs(decodeStored(level), fresh);
-  const recoverEvery = Math.ceil(records.length / MAX_RECOVERIES);
+  const largest = records.reduce((most, { data }) => Math.max(most, data.length), 0);
+  const recoveries = Math.max(MIN_RECOVERIES, Math.min(MAX_RECOVERIES, MAX_RECOVERED_BYTES / largest));
+  const recoverEvery = Math.ceil(records.length / recoveries);
   let { runtime } = decodeSnapshot(start);
   let hashes = 0;
   const gaps = new Set<number>();
@@ -182,11 +202,18 @@ export async function replay(
   };
   const follow = async (): Promise<Finding> => {
     let lastSeq = start.seq;
+    /** In a game that keeps no steps: the newest snapshot and its patches, and whether the runs have yet to take them. */
+    let patched = [start];
+    let isBehind = false;
+    const catchUp = async (): Promise<void> => {
+      if (isBehind) await runs.startFrom(patched);
+      isBehind = false;
+    };
     for (const record of records.slice(records.indexOf(start) + 1)) {
       const inSequence = record.seq === lastSeq + 1;
       if (!inSequence) gaps.add(runs.first.data.tick);
-      if (record.kind === 'steps') {
-        if (!inSequence) continue;
+      if (record.kind === 'steps' && !inSequence) continue;
+      if (record.kind === 'steps' && !isPatch(record)) {
         for (const entry of decodeSteps(runs.first.data.game.schema, record.data)) {
           const finding = run(entry);
           if (finding) return finding;
@@ -194,26 +221,34 @@ export async function replay(
         if (record.seq % recoverEvery === 0) await runs.recoverThird();
       } else {
         const snapshot = decodeSnapshot(record);
-        if (snapshot.state.tick > untilTick) return matched();
+        if (snapshot.state.tick > untilTick) return catchUp().then(matched);
         runtime = snapshot.runtime;
-        if (record.kind === 'checkpoint' && inSequence) {
+        if (isPatch(record) && runs.keepsNoSteps) {
+          patched.push(record);
+          isBehind = true;
+        } else if (record.kind !== 'snapshot' && inSequence) {
           const finding = differs(snapshot.hash);
           if (finding) return finding;
-        } else await runs.startFrom(record.bundle, snapshot.state);
+        } else {
+          patched = [record];
+          isBehind = true;
+          await catchUp();
+        }
       }
       lastSeq = record.seq;
     }
+    await catchUp();
     exercise(runs.first);
     return matched();
   };
   try {
-    await runs.startFrom(start.bundle, decodeSnapshot(start).state);
+    await runs.startFrom([start]);
     return {
       ...(await follow().catch((error): Finding => ({ outcome: 'threw', error }))),
       firstTick: decodeSnapshot(start).state.tick,
       tick: runs.first.data.tick,
       hashes,
-      snapshotsAlone: runs.first.data.game.rules.durability?.journal === false,
+      snapshotsAlone: runs.keepsNoSteps,
       gaps: [...gaps],
       runtime,
     };
