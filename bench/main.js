@@ -25,7 +25,7 @@ const someOf = (known) => (text) => {
 
 const extrasHelp = Object.entries(EXTRAS).map(([name, { about }]) => `  ${name.padEnd(18)}${about}`);
 const flags = new Command('npm run bench --')
-  .description('Measure Tickwell beside Colyseus, a CBOR broadcast and a server with no game.')
+  .description('Measure Tickwell beside Colyseus, a CBOR broadcast and two servers with no game.')
   .option('--loads <list>', 'the loads to run', someOf(LOADS), Object.keys(LOADS))
   .option('--servers <list>', 'the servers to run them on', someOf(SERVERS), Object.keys(SERVERS))
   .option('--runs <count>', 'the interleaved runs to take the median of', whole(1, 99), 3)
@@ -66,10 +66,11 @@ function prepare() {
 async function runLoads(settings) {
   const pairs = settings.loads.flatMap((load) =>
     settings.servers
-      .filter((name) => (SERVERS[name].onlyLoad ?? load) === load)
+      .filter((name) => SERVERS[name].runs?.(LOADS[load]) ?? true)
       .map((name) => [LOADS[load], SERVERS[name]]),
   );
-  if (!pairs.length) throw new Error('None of these servers can run these loads. `cbor` runs only `room`.');
+  if (!pairs.length)
+    throw new Error('None of these servers can run these loads. `cbor` runs only `room`, and `lean` has no TLS.');
   const results = await series(pairs, settings);
   console.log(`\nMedians of ${settings.runs} × ${settings.seconds} s, each after ${settings.warmup} s of warm-up:`);
   for (const text of [resultsTable(results), ratiosTable(results)]) if (text) console.log(`\n${text}`);

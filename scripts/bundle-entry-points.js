@@ -27,6 +27,7 @@ function bundle(folder, name, options) {
 await Promise.all([
   bundle('cli', 'main'),
   bundle('host', 'main'),
+  bundle('server', 'socket-worker'),
   bundle('store', 'worker', {
     alias: { kysely: './node_modules/kysely/dist/esm/index.js' },
     banner: { js: `/*! The store's bundle includes Kysely.\n\n${licence}*/` },

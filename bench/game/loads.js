@@ -16,6 +16,9 @@ export const LOADS = {
   many: { name: 'many', worlds: 250, players: 4, ...SCREEN, foods: 100, retarget: 0.05 },
 };
 
+for (const load of [LOADS.room, LOADS.many])
+  LOADS[`${load.name}-wss`] = { ...load, name: `${load.name}-wss`, tls: true };
+
 export const SENDS_PER_SECOND = 10;
 
 /** `field` with this many times the area and the food. */

@@ -2,9 +2,9 @@
 
 const MEASURES = [
   { key: 'cpuMsPerTick', title: 'CPU per tick, ms', digits: 1 },
-  { key: 'bytesPerClientTick', title: 'Bytes per client per tick', digits: 0, without: 'floor' },
+  { key: 'bytesPerClientTick', title: 'Bytes per client per tick', digits: 0, without: ['floor', 'lean'] },
 ];
-const LABELS = { tickwell: 'Tickwell', colyseus: 'Colyseus', cbor: 'CBOR', floor: 'No game' };
+const LABELS = { tickwell: 'Tickwell', colyseus: 'Colyseus', cbor: 'CBOR', floor: 'No game', lean: 'Lean' };
 const MARGIN = 20;
 const PANEL = 390;
 const LABEL = 76;
@@ -27,7 +27,7 @@ const text = (x, y, content, kind) => `<text x="${x}" y="${y}"${kind ? ` class="
 
 /** Each panel has a scale of its own, from zero. */
 function panel(x, y, load, servers, { key, title, digits, without }) {
-  const bars = Object.entries(servers).filter(([name]) => name !== without);
+  const bars = Object.entries(servers).filter(([name]) => !without?.includes(name));
   const largest = Math.max(...bars.map(([, result]) => result[key]));
   const shapes = bars.flatMap(([name, result], index) => {
     const top = y + LINE * (index + 1);

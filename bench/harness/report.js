@@ -76,7 +76,7 @@ export function ratiosTable(results) {
     .filter(([load, server]) => server !== 'tickwell' && results[load].tickwell)
     .map(([load, server, theirs]) => {
       const ratio = (key) => (theirs[key] ? times(results[load].tickwell[key], theirs[key]) : '-');
-      const bytes = server === 'floor' ? '-' : ratio('bytesPerClientTick');
+      const bytes = ['floor', 'lean'].includes(server) ? '-' : ratio('bytesPerClientTick');
       return [load, server, ratio('cpuMsPerTick'), bytes, ratio('rssMb'), ratio('pssMb')];
     });
   return rows.length ? table(['Load', 'Tickwell against', 'CPU', 'Bytes', 'RSS', 'PSS'], rows) : undefined;

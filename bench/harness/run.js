@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { certificateIn } from './certificate.js';
 import { Stage } from './processes.js';
 
 /** The time that a run has beyond its warm-up and window, for starting, joining and checking. */
@@ -25,7 +26,7 @@ function profiling(stage, folder, name) {
 function urlOf(server) {
   return new Promise((found) => {
     server.stdout.on('data', function look() {
-      const [, url] = /(http:\/\/127\.0\.0\.1:\d+)\//.exec(server.output) ?? [];
+      const [, url] = /(https?:\/\/127\.0\.0\.1:\d+)\//.exec(server.output) ?? [];
       if (!url) return;
       server.stdout.off('data', look);
       found(url);
@@ -34,9 +35,9 @@ function urlOf(server) {
 }
 
 /** Starts a server, runs a script of clients/ against it in another process, and returns that script's result. */
-export async function runScript(script, server, load, settings) {
+export async function runScript(script, server, given, settings) {
   const { node, cli, cores, warmup, seconds, run = 1 } = settings;
-  const name = `${load.name}-${server.name}`;
+  const name = `${given.name}-${server.name}`;
   const limit = warmup + seconds + SPARE_SECONDS;
   const stage = new Stage();
   let timer;
@@ -48,6 +49,7 @@ export async function runScript(script, server, load, settings) {
       Promise.reject(new Error(`The ${what} ended (${signal ?? code})\n${tail(child)}`)),
     );
   try {
+    const load = given.tls ? { ...given, tls: certificateIn(stage.folder) } : given;
     const { profile, env } = settings.profile ? profiling(stage, settings.profile, `${name}-${run}`) : {};
     const serving = stage.start([node.path, ...server.args(load, stage.folder, cli)], { core: cores?.server, env });
     const stopped = Promise.race([late, death(serving, 'server')]);
@@ -56,7 +58,7 @@ export async function runScript(script, server, load, settings) {
     const job = { script, client, link, hasState, load, url, warmup, seconds, profile };
     const clients = stage.start(
       [node.path, beside('../clients/main.js'), JSON.stringify({ ...job, group: serving.pid, folder: stage.folder })],
-      { core: cores?.clients, ipc: true },
+      { core: cores?.clients, ipc: true, env: load.tls && { NODE_EXTRA_CA_CERTS: load.tls.cert } },
     );
     const [{ result, error }] = await Promise.race([
       once(clients, 'message'),
@@ -66,7 +68,7 @@ export async function runScript(script, server, load, settings) {
     if (error !== undefined) throw new Error(`${error}\nThe server's last lines:\n${tail(serving)}`);
     return result;
   } catch (error) {
-    throw new Error(`${server.name} on ${load.name}: ${error.message}`);
+    throw new Error(`${server.name} on ${given.name}: ${error.message}`);
   } finally {
     clearTimeout(timer);
     await stage.end();

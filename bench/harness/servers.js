@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 const file = (name) => fileURLToPath(new URL(`../servers/${name}.js`, import.meta.url));
 const peer = (name, client) => ({ name, client, hasState: true, args: (load) => [file(name), JSON.stringify(load)] });
 
-/** `args` are Node's arguments to start the server, and `client` names its file in clients/. */
+/** `args` are Node's arguments to start the server, and `client` names its file in clients/. `runs` says on which loads. */
 export const SERVERS = {
   tickwell: {
     name: 'tickwell',
@@ -18,10 +18,23 @@ export const SERVERS = {
       // The loads go past capacity on purpose, and one account runs all the idle worlds.
       const unlimited = ['--no-shed-load', '--account-worlds', '0', '--commands-per-second', '0'];
       const ports = ['--port', '0', '--http-port', '0'];
-      return [cli, 'serve', ...ports, '--data', join(folder, 'data'), '--games', game, ...unlimited];
+      const tls = load.tls ? ['--tls-cert', load.tls.cert, '--tls-key', load.tls.key] : [];
+      return [
+        cli,
+        'serve',
+        ...ports,
+        '--data',
+        join(folder, 'data'),
+        '--games',
+        game,
+        ...unlimited,
+        ...tls,
+        ...(load.flags ?? []),
+      ];
     },
   },
   colyseus: peer('colyseus', 'colyseus'),
-  cbor: { ...peer('cbor', 'plain'), onlyLoad: 'room' },
+  cbor: { ...peer('cbor', 'plain'), runs: ({ name }) => name === 'room' },
   floor: { ...peer('floor', 'plain'), hasState: false },
+  lean: { ...peer('lean', 'plain'), hasState: false, runs: ({ tls }) => !tls },
 };

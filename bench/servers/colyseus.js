@@ -1,5 +1,4 @@
 // The rules run on plain objects, and only rounded values reach the schema, so a change too small to show costs nothing.
-import { createServer } from 'node:http';
 import { Room, Server } from '@colyseus/core';
 import { Encoder, StateView, schema, t } from '@colyseus/schema';
 import { WebSocketTransport } from '@colyseus/ws-transport';
@@ -7,8 +6,8 @@ import { FREEZE, steer, TARGET, TICKS } from '../game/messages.js';
 import { PlainWorld } from '../game/plain-world.js';
 import { HZ, STEP } from '../game/rules.js';
 import { ViewGrid } from './colyseus-views.js';
+import { announce, http, load } from './http.js';
 
-const load = JSON.parse(process.argv[2]);
 if (Math.max(load.width, load.height) / STEP >= 2 ** 16) throw new Error('This map is too large for 16-bit fields');
 // All the views of a tick are encoded into one buffer, and growing it means encoding again.
 if (load.view) Encoder.BUFFER_SIZE = 256 * 1024;
@@ -73,8 +72,7 @@ class Arena extends Room {
   }
 }
 
-const http = createServer();
 const server = new Server({ transport: new WebSocketTransport({ server: http, pingInterval: 0 }), greet: false });
 server.define('bench', Arena);
 await server.listen(0, '127.0.0.1');
-console.log(`Listening at http://127.0.0.1:${http.address().port}/`);
+announce();

@@ -1,11 +1,10 @@
 import { WebSocketServer } from 'ws';
 import { TICK_MS } from '../game/rules.js';
+import { announce, http } from './http.js';
 
 /** A bare `ws` server. `join()` gives a client's `steer` and `freeze`, and `tick()` the message for all clients. */
 export function servePlain({ join, tick }) {
-  const server = new WebSocketServer({ host: '127.0.0.1', port: 0 }, () =>
-    console.log(`Listening at http://127.0.0.1:${server.address().port}/`),
-  );
+  const server = new WebSocketServer({ server: http.listen(0, '127.0.0.1', announce) });
   let ticks = 0;
   server.on('connection', (socket) => {
     const player = join();

@@ -10,4 +10,5 @@ export const packagePath = (path: string): string => fileURLToPath(packageUrl(pa
 export const VERSION: string = JSON.parse(readFileSync(packageUrl('package.json'), 'utf8')).version;
 export const STORE_WORKER = packageUrl('dist/store/worker.js');
 export const HOST_ENTRY = packageUrl('dist/host/main.js');
+export const SOCKET_WORKER = packageUrl('dist/server/socket-worker.js');
 export const UDP_READER = packageUrl('dist/gateway/datagram/udp-reader-thread.js');

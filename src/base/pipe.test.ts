@@ -8,7 +8,14 @@ import { SteppedClock } from './stepped-clock.js';
 /** Two ends. What `near` sends arrives only when it is passed on. */
 function joined(clock: SteppedClock, listener: Partial<PipeListener>) {
   const underWay: Buffer[] = [];
-  const streamTo = (take) => new Duplex({ read() {}, write: (chunk, _, done) => (take(chunk), done()) });
+  const streamTo = (take) =>
+    new Duplex({
+      read() {},
+      write(chunk, _, done) {
+        take(chunk);
+        done();
+      },
+    });
   const nearStream = streamTo((chunk) => underWay.push(chunk));
   const farStream = streamTo((chunk) => nearStream.push(chunk));
   const deaf = { message() {}, closed() {} };

@@ -38,6 +38,8 @@ export type Additions = Embedding & {
 };
 
 interface Core {
+  /** With which the server's processes know each other. */
+  readonly secret: string;
   readonly store: Store;
   readonly supervisor: Supervisor;
   readonly catalogue: Catalogue;
@@ -77,7 +79,9 @@ export async function buildCore(
   const bundleStore = new BundleStore(store, folder.bundles, !!settings.nats);
   const printed = log.about?.({ source: 'game' });
   const forHosts = { limits: hostLimits, output: printed };
-  const connections = { secret, storePort: hostPort as number, workers: 0, drain: (host: number) => store.drain(host) };
+  // In a cluster, all inputs and frames pass through the server's own process.
+  const workers = settings.nats ? 0 : settings.gateways;
+  const connections = { secret, storePort: hostPort as number, workers, drain: (host: number) => store.drain(host) };
   const startHost = stats.watchHosts(hostProcesses(HOST_ENTRY, { ...forHosts, connections }));
   const supervisor = new Supervisor({
     store,
@@ -118,5 +122,5 @@ export async function buildCore(
   );
   if (settings.shedLoad) undo.push(watchLoad(overload, supervisor.pool, readLoad, clock));
   await supervisor.tidy(topology.bundles());
-  return { store, supervisor, catalogue, services, overload, replays, topology, stopLobby: stop };
+  return { secret, store, supervisor, catalogue, services, overload, replays, topology, stopLobby: stop };
 }

@@ -25,13 +25,15 @@ import { mount, originOf } from './embedding/mount.js';
 import { openGateways } from './gateways.js';
 import { type Certificate, describeCertificate, readCertificate } from './listen/certificate.js';
 import { freeUdpPort, listen } from './listen/listeners.js';
+import { chooseWebRtcPort, chooseWorkerPorts } from './listen/udp-ports.js';
 import { exposureWarnings } from './listen/warnings.js';
-import { openWebRtcPort } from './listen/webrtc-port.js';
+import { holdWebRtcPort } from './listen/webrtc-library.js';
 import { withoutSecrets } from './log/redact.js';
 import { monitoringApp } from './monitoring/routes.js';
 import { Stats, type StatsSample } from './monitoring/stats.js';
 import { flagOf } from './settings/define.js';
 import type { Settings } from './settings/settings.js';
+import { buildWorkers, describeWorkers } from './socket-worker/pool.js';
 
 const listenerOf = ({ fetch }: Hono): RequestListener => getRequestListener(fetch, { overrideGlobalObjects: false });
 
@@ -59,15 +61,8 @@ export async function buildServer(
     // Another server on the port is found before the data folder is touched. On UDP, no client can connect too early.
     if (!isOnlyHost)
       await freeUdpPort(settings.host, settings.port, 'Port', { host: nameOf('host'), port: nameOf('port') });
-    const { store, supervisor, catalogue, services, overload, replays, topology, stopLobby } = await buildCore(
-      settings,
-      folder,
-      clock,
-      log,
-      undo,
-      stats,
-      additions,
-    );
+    const core = await buildCore(settings, folder, clock, log, undo, stats, additions);
+    const { store, supervisor, catalogue, services, overload, replays, topology, stopLobby } = core;
     const { lobby, sessions, accounts, limits } = services;
     const self = { node: topology.name, role: settings.role };
     const reload = reloadEverywhere(topology, (games) => server.reload(games));
@@ -86,14 +81,24 @@ export async function buildServer(
       undo,
     );
     const warnings: string[] = [];
-    const webrtcPort = await openWebRtcPort(settings, nameOf, (warning) => warnings.push(warning));
+    const warn = (warning: string): void => void warnings.push(warning);
+    const webrtc = await chooseWebRtcPort(settings, nameOf, warn);
+    const furtherPorts = isOnlyHost ? [] : await chooseWorkerPorts(settings, webrtc, nameOf);
+    const { publicAddress } = settings;
+    const webrtcPort =
+      webrtc && !furtherPorts.length ? await holdWebRtcPort({ ...webrtc, publicAddress }, warn) : undefined;
     undo.push(() => webrtcPort?.close());
     const listeners = await listen(settings, { certificate, isEmbedded: !!site, clock, nameOf });
     const { address, port } = listeners;
+    const ports = furtherPorts.map((each) => (each.isShared ? { ...each, udp: port } : each));
+    const forWorkers = { listeners, ports, certificate, secret: core.secret, limits, log };
+    const workers = ports.length ? buildWorkers(settings, forWorkers) : undefined;
+    if (workers) stats.workersLateMs = () => Math.max(0, ...workers.pool.stats().map(({ lateMs }) => lateMs));
     const url = site ? site.path : originOf(listeners.http);
     const useCertificate = (next: Certificate | undefined): void => {
       if (!next) return;
       listeners.renew(next);
+      workers?.renew(next);
       const [level, message] = describeCertificate(next, new Date());
       log[level](message);
     };
@@ -158,6 +163,7 @@ export async function buildServer(
         ),
       monitoring: monitoringApp({
         stats,
+        refresh: () => workers?.pool.refresh(),
         sample,
         addresses: deps.addresses,
         token: settings.metricsToken,
@@ -170,7 +176,11 @@ export async function buildServer(
     });
     const devTools = devHooks?.open({ server, app, catalogue, supervisor, sessions });
     const practice = () => catalogue.practice;
-    const gateways = openGateways({ ...listeners, http }, settings, webrtcPort, practice, deps, devTools);
+    const gateways = openGateways(
+      { listeners: { ...listeners, http }, workers, webrtcPort, practice, devTools },
+      settings,
+      deps,
+    );
     http.on('request', gateways.connectionLimits.guard(listenerOf(devTools?.app ?? app)));
     listeners.control.on('request', listenerOf(controlApp(control)));
     for (const socket of [listeners.udp, listeners.tcp, listeners.http, listeners.control])
@@ -186,6 +196,7 @@ export async function buildServer(
       await closed;
       await rm(folder.control, { force: true });
     });
+    await workers?.pool.open();
     topology.started(gateways.sendSdkClientsAway);
     await writeFile(folder.control, JSON.stringify({ url: originOf(listeners.control), secret }), {
       mode: 0o600,
@@ -197,7 +208,8 @@ export async function buildServer(
     if (isOnlyHost) log.info(`Health and metrics at ${url}/`);
     else {
       log.info(`Server listening at port ${port}`);
-      if (webrtcPort) log.info(`WebRTC on UDP at ${addressName(webrtcPort)}`);
+      if (webrtc && (webrtcPort || workers?.pool.offersWebRtc)) log.info(`WebRTC on UDP at ${addressName(webrtc)}`);
+      if (workers) log.info(describeWorkers(ports));
       log.info(
         `Text lobby on TCP and play on UDP at ${addressName({ address, port })}; pages and WebSocket at ${url}/`,
       );

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import type { Command } from 'commander';
 import { systemClock } from '../../base/clock.js';
 import type { Log } from '../../base/log.js';
@@ -9,6 +10,9 @@ import type { NameOf } from '../../server/settings/define.js';
 import { checkSettings, SETTINGS, type Settings, StartError } from '../../server/settings/settings.js';
 import type { Gathered } from '../../server/settings/sources.js';
 import { gatherFor, withSettings } from '../setting-flags.js';
+
+/** Sockets are about half of a busy server's work. */
+const GATEWAYS = Math.max(1, Math.min(8, Math.floor(availableParallelism() / 2)));
 
 /** The name comes with the first line of the log, so that a server which cannot start prints only why. */
 function namedFirst(log: Log): Log {
@@ -56,9 +60,9 @@ export async function runServer(
   });
 }
 
-export function withServerFlags(command: Command, defaultGames: string): Command {
+export function withServerFlags(command: Command, defaultGames: string, settings = SETTINGS): Command {
   const games = { ...SETTINGS.games, help: `${SETTINGS.games.help} (default: ${defaultGames})` };
-  return withSettings(command, { ...SETTINGS, games });
+  return withSettings(command, { ...settings, games });
 }
 
 async function start(settings: Settings, log: Log, nameOf: NameOf): Promise<Server> {
@@ -66,7 +70,11 @@ async function start(settings: Settings, log: Log, nameOf: NameOf): Promise<Serv
 }
 
 export function addServeCommand(program: Command): void {
-  withServerFlags(program.command('serve'), 'all the built-in games')
+  const gateways = { ...SETTINGS.gateways, schema: SETTINGS.gateways.schema.unwrap().default(GATEWAYS) };
+  withServerFlags(program.command('serve'), 'all the built-in games', { ...SETTINGS, gateways })
     .description('run the server')
-    .action((_flags: object, command: Command) => runServer(gatherFor(command, SETTINGS), start, 'reload'));
+    .action((_flags: object, command: Command) => {
+      const { values, ...rest } = gatherFor(command, SETTINGS);
+      return runServer({ ...rest, values: { gateways: GATEWAYS, ...values } }, start, 'reload');
+    });
 }

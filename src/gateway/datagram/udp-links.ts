@@ -1,6 +1,6 @@
 import { createHmac, randomBytes, randomInt, timingSafeEqual } from 'node:crypto';
 import { Link, type LinkSettings } from '../../link/link.js';
-import { KEY_BYTES, linkIdOf, SEAL_BYTES, seal, unseal } from '../../link/node/encryption.js';
+import { KEY_BYTES, LINK_BYTE, linkIdOf, SEAL_BYTES, seal, unseal } from '../../link/node/encryption.js';
 import { MAX_DATAGRAM_BYTES, TOKEN_BYTES } from '../../link/packet.js';
 import type { UdpGrant } from '../../wire/messages/lobby.js';
 import { type Address, addressName } from '../network/udp-address.js';
@@ -61,6 +61,11 @@ export class UdpLinks {
         serverKey: entry.sendKey.toString('base64'),
       },
     };
+  }
+
+  /** Whether a datagram claims to be of one of these links. */
+  has(datagram: Buffer): boolean {
+    return datagram[0] === LINK_BYTE && datagram.length > SEAL_BYTES && this.entries.has(linkIdOf(datagram));
   }
 
   receive(datagram: Buffer, from: Address): void {

@@ -5,7 +5,7 @@ import { ManualClock } from '../../../test/support/in-memory/manual-clock.js';
 import { keptPorts } from '../../../test/support/process/ports.js';
 import { until } from '../../../test/support/until.js';
 import { UDP_READER } from '../../base/package-paths.js';
-import { BEHIND_MS, CAN_READ_ON_THREAD, READS_PER_TURN, UdpSocket } from './udp-socket.js';
+import { BEHIND_MS, CAN_SHARE_PORT, READS_PER_TURN, UdpSocket } from './udp-socket.js';
 
 async function intakeOn(msPerDatagram: number) {
   const [port] = await keptPorts();
@@ -37,14 +37,11 @@ test('a server that keeps up reads the port itself', async () => {
   expect([got.directly, udpSocket.reader]).toEqual([got.all.length, undefined]);
 });
 
-test.runIf(CAN_READ_ON_THREAD)(
-  'one that falls behind has a thread read for it, and gets each datagram whole',
-  async () => {
-    const { got, send, one, other } = await intakeOn(BEHIND_MS / 10);
-    await until(() => send(one, ['probe']).then(() => got.directly < got.all.length));
-    const { directly } = got;
-    await send(one, ['a', 'bcd', 'é']);
-    await send(other, ['last']);
-    expect([got.all.slice(-4), got.directly]).toEqual([['a one', 'bcd one', 'é one', 'last other'], directly]);
-  },
-);
+test.runIf(CAN_SHARE_PORT)('one that falls behind has a thread read for it, and gets each datagram whole', async () => {
+  const { got, send, one, other } = await intakeOn(BEHIND_MS / 10);
+  await until(() => send(one, ['probe']).then(() => got.directly < got.all.length));
+  const { directly } = got;
+  await send(one, ['a', 'bcd', 'é']);
+  await send(other, ['last']);
+  expect([got.all.slice(-4), got.directly]).toEqual([['a one', 'bcd one', 'é one', 'last other'], directly]);
+});

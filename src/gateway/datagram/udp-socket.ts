@@ -1,15 +1,26 @@
-import type { Socket } from 'node:dgram';
+import { createSocket, type Socket } from 'node:dgram';
 import { Worker } from 'node:worker_threads';
 import type { Clock } from '../../base/clock.js';
 import type { Log } from '../../base/log.js';
 import type { Address } from '../network/udp-address.js';
 
 /** Where two sockets may share a port, Linux gives its datagrams to the one that was bound last. */
-export const CAN_READ_ON_THREAD = process.platform === 'linux';
+export const CAN_SHARE_PORT = process.platform === 'linux';
 /** Node reads at most this many datagrams from a socket in one turn of its loop. */
 export const READS_PER_TURN = 32;
 /** How long every turn must have used all its reads before the thread is started. */
 export const BEHIND_MS = 100;
+
+/** A socket to bind to this address. It sends only to IP addresses, so it need not put off each send for a lookup. */
+export function udpSocketFor(address: string): Socket {
+  const family = address.includes(':') ? 6 : 4;
+  return createSocket({
+    type: `udp${family}`,
+    recvBufferSize: 2 ** 22,
+    reuseAddr: CAN_SHARE_PORT,
+    lookup: (ip, _options, found) => found(null, ip, family),
+  });
+}
 
 /** Datagrams in the order that they came: each one's sender and length, and all their bytes. */
 export interface DatagramBatch {
@@ -30,16 +41,22 @@ export class UdpSocket {
 
   constructor(
     private readonly socket: Socket,
-    private readonly readerEntry: URL,
+    /** Without it, no thread is started. */
+    private readonly readerEntry: URL | undefined,
     private readonly parts: { readonly clock: Clock; readonly log: Log },
     private readonly receive: (datagram: Buffer, from: Address) => void,
   ) {
     socket.on('message', (datagram, from) => {
       this.reads++;
-      if (CAN_READ_ON_THREAD && !this.isWatching) setImmediate(this.afterTurn);
-      this.isWatching = true;
       receive(datagram, from);
+      if (!this.isWatching) setImmediate(this.afterTurn);
+      this.isWatching = true;
     });
+  }
+
+  /** Whether this turn has used all its reads, or a thread reads in its place. */
+  get mayHaveMore(): boolean {
+    return this.reads >= READS_PER_TURN || this.behindSince < Infinity;
   }
 
   /** After a full turn the next is looked at too, even if it reads nothing. */
@@ -48,12 +65,12 @@ export class UdpSocket {
     this.isWatching = this.reads >= READS_PER_TURN && !this.isClosed;
     this.reads = 0;
     this.behindSince = this.isWatching ? Math.min(this.behindSince, now) : Infinity;
-    if (now - this.behindSince >= BEHIND_MS) this.startReader();
+    if (now - this.behindSince >= BEHIND_MS && CAN_SHARE_PORT && this.readerEntry) this.startReader(this.readerEntry);
     else if (this.isWatching) setImmediate(this.afterTurn);
   };
 
-  private startReader(): void {
-    const reader = new Worker(this.readerEntry, {
+  private startReader(entry: URL): void {
+    const reader = new Worker(entry, {
       workerData: this.socket.address(),
       execArgv: [],
       resourceLimits: { maxYoungGenerationSizeMb: 3 },

@@ -10,13 +10,16 @@ import type { Peer } from '../sdk/connection.js';
 import type { SdkConnections } from '../sdk/connections.js';
 import { Followers } from '../sdk/followers.js';
 import { SdkSession } from '../sdk/session.js';
-import type { ConnectionSession, SessionConnection } from '../sdk/session-connection.js';
+import type { SessionConnection } from '../sdk/session-connection.js';
+import type { WorkerPool } from '../workers/lobby-end/worker-pool.js';
 import { refuseUpgrade } from './refuse-upgrade.js';
 import type { Upgrade, WebSocketGateway } from './server.js';
 
 export interface RouteParts {
   readonly websocket: WebSocketGateway;
   readonly sdk: SdkConnections;
+  /** They take the SDK's sockets, if there are any. */
+  readonly workers: WorkerPool | undefined;
   readonly connectionLimits: ConnectionLimits;
 }
 
@@ -32,25 +35,28 @@ export class WebSocketRoutes {
 
   upgrade(request: IncomingMessage, stream: Stream, head: Buffer): void {
     const { deps } = this;
-    const { websocket, sdk, connectionLimits } = this.parts;
+    const { websocket, sdk, workers, connectionLimits } = this.parts;
     const [path] = (request.url ?? '').split('?');
     const game = deps.games.withAdapterAt(path)?.schema.id;
     if (path !== SDK_PATH && !game) return refuseUpgrade(stream, 404);
     const from = deps.addresses.ofRequest(request);
     const upgrade: Upgrade = { request, stream, head, from };
-    const peer: Peer = {
+    const peer = {
       name: `[WS] Client ${++this.connections}`,
       from,
       reachedAt: plainIp(stream.localAddress ?? '') ?? '',
     };
     if (game) return void websocket.accept(upgrade, (socket) => this.adapt(socket, upgrade, peer, path, game));
     const identifyUser = deps.site?.identifierFor(request);
-    const sessionOf = (connection: SessionConnection): ConnectionSession => {
+    const sessionOf = (connection: SessionConnection): SdkSession => {
       // A session may outlive its socket, on a link.
       const release = connectionLimits.keepPlace(stream);
       return new SdkSession(peer, connection, this.followers, deps, { identifyUser, release });
     };
-    websocket.accept(upgrade, (socket) => sdk.open(socket, peer, sessionOf));
+    if (!workers) return void websocket.accept(upgrade, (socket) => sdk.open(socket, peer, sessionOf));
+    const { method, url, headers } = request;
+    if (!workers.upgrade(stream, { request: { method, url, headers }, head, peer }, sessionOf))
+      websocket.turnAway(upgrade, 'The server is restarting its socket workers');
   }
 
   private adapt(socket: Socket, { from }: Upgrade, { name }: Peer, path: string, game: string): SocketListener {

@@ -44,6 +44,8 @@ export class Limits {
   readonly max: Readonly<Record<LimitName, number>>;
   /** Since the start. */
   readonly refusals: Record<Cause, number>;
+  /** Hears of what an address has been allowed. */
+  onSpend: ((name: AddressRate, key: string, count: number) => void) | undefined;
   private readonly tables = new Map<RateName, BucketTable>();
   private readonly loggedAt = new Map<Cause, number>();
 
@@ -83,8 +85,11 @@ export class Limits {
   /** Takes from what an address is allowed, or says why not. */
   spend(name: AddressRate, from: ClientAddress | undefined, count = 1): LimitHit | undefined {
     const key = this.keyOf(from);
-    const waitMs = key === undefined ? 0 : this.table(name).of(key).spend(count);
-    return waitMs ? this.refuse(name, from, waitMs) : undefined;
+    if (key === undefined) return undefined;
+    const waitMs = this.table(name).of(key).spend(count);
+    if (waitMs) return this.refuse(name, from, waitMs);
+    this.onSpend?.(name, key, count);
+    return undefined;
   }
 
   enforce(name: AddressRate, from: ClientAddress | undefined): void {
@@ -102,8 +107,8 @@ export class Limits {
   }
 
   /** The log hears of each cause at most once a minute. */
-  count(cause: Cause, from: ClientAddress | undefined): void {
-    const count = ++this.refusals[cause];
+  count(cause: Cause, from: ClientAddress | undefined, times = 1): void {
+    const count = (this.refusals[cause] += times);
     const now = this.clock.now();
     if (now - (this.loggedAt.get(cause) ?? -Infinity) < LOG_EVERY_MS || !(cause in LIMITS)) return;
     this.loggedAt.set(cause, now);

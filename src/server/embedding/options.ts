@@ -61,6 +61,8 @@ export function checkOptions(given: unknown): { settings: Settings; embedding: E
   if (path && !http) throw new StartError('path needs http, the server to share');
   const ofPort = ['httpPort', 'httpHost', 'tlsHttp'].find((key) => rest[key] !== undefined);
   if (http && ofPort) throw new StartError(`With http, the port is yours. Leave ${ofPort} out`);
+  if (http instanceof HttpsServer && rest.gateways)
+    throw new StartError('Socket workers cannot take connections over from an https server. Leave gateways out');
   const site = http && { http, path: path?.replace(/\/$/, '') ?? '/tickwell' };
   // Within another program, no fixed port is taken unasked.
   const settings = checkSettings(

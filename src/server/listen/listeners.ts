@@ -7,7 +7,7 @@ import { createServer as createHttpsServer } from 'node:https';
 import { type AddressInfo, createServer as createTcpServer, type Socket, type Server as TcpServer } from 'node:net';
 import { createServer as createTlsServer, Server as TlsServer } from 'node:tls';
 import type { Clock } from '../../base/clock.js';
-import { CAN_READ_ON_THREAD } from '../../gateway/datagram/udp-socket.js';
+import { udpSocketFor } from '../../gateway/datagram/udp-socket.js';
 import type { NameOf } from '../settings/define.js';
 import { type Settings, StartError } from '../settings/settings.js';
 import type { Certificate } from './certificate.js';
@@ -92,15 +92,11 @@ export async function listen(settings: Settings, options: ListenOptions, tries =
   const { certificate, isEmbedded, clock, nameOf } = options;
   const names = { host: nameOf('host'), port: nameOf('port') };
   const httpNames = { host: httpHost ? nameOf('httpHost') : names.host, port: nameOf('httpPort') };
-  const { address, family } = await addressOf(host, names.host);
+  const { address } = await addressOf(host, names.host);
   const httpAddress = isEmbedded ? undefined : httpHost ? (await addressOf(httpHost, httpNames.host)).address : address;
   const halfOpen = { allowHalfOpen: true };
   const tcp = certificate ? createTlsServer({ ...halfOpen, ...certificate }) : createTcpServer(halfOpen);
-  const udp = createSocket({
-    type: family === 6 ? 'udp6' : 'udp4',
-    recvBufferSize: 2 ** 22,
-    reuseAddr: CAN_READ_ON_THREAD,
-  });
+  const udp = udpSocketFor(address);
   const waitMs = settings.halfOpenSeconds * 1000;
   const waits = { headersTimeout: waitMs, requestTimeout: waitMs, connectionsCheckingInterval: 1000 };
   const http: HttpServer =
@@ -124,7 +120,8 @@ export async function listen(settings: Settings, options: ListenOptions, tries =
     if (settings.role !== 'host') {
       await listening(tcp.listen({ port, host: address, backlog: BACKLOG }), `TCP port ${port}`, host, names);
       taken = (tcp.address() as AddressInfo).port;
-      await listening(udp.bind(taken, address), `UDP port ${taken}`, host, names);
+      // It binds at once, so the listeners must be there first.
+      await Promise.all([listening(udp, `UDP port ${taken}`, host, names), udp.bind(taken, address)]);
     }
     if (httpAddress) {
       http.listen({ port: httpPort, host: httpAddress, backlog: BACKLOG });

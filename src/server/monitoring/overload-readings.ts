@@ -10,7 +10,10 @@ export function readingsOf(stats: Stats): ReadLoad {
   return (host) =>
     host
       ? { overloadBusyPercent: 100 * host.gauge.busy, overloadLateMs: host.gauge.lateMs }
-      : { overloadLoopMs: stats.loopDelayMs().mean, overloadStoreMs: stats.commitWaitMs() };
+      : {
+          overloadLoopMs: Math.max(stats.loopDelayMs().mean, stats.workersLateMs()),
+          overloadStoreMs: stats.commitWaitMs(),
+        };
 }
 
 /** Keeps telling `overload` how the server and its hosts fare. The result stops it. */

@@ -66,6 +66,19 @@ const METRICS: Readonly<Record<string, Metric>> = {
     label: 'cause',
     read: ({ hostDeaths }) => hostDeaths,
   },
+  tickwell_socket_workers: { help: "Processes that serve the SDK's sockets", read: ({ workers }) => workers.length },
+  tickwell_socket_worker_busy_ratio: {
+    help: 'The share of the last moments in which the busiest socket worker had work',
+    read: ({ workers }) => Math.max(0, ...workers.map(({ busy }) => busy)),
+  },
+  tickwell_socket_worker_memory_bytes: {
+    help: 'The memory of all the socket workers',
+    read: ({ workers }) => workers.reduce((sum, { memoryBytes }) => sum + memoryBytes, 0),
+  },
+  tickwell_socket_worker_restarts_total: {
+    help: 'Socket workers that ended unasked, whose clients resumed through another',
+    read: ({ workerRestarts }) => workerRestarts,
+  },
   tickwell_event_loop_delay_seconds: {
     help: "How late the server's own timers have run, since this was last read",
     label: 'statistic',
@@ -75,8 +88,11 @@ const METRICS: Readonly<Record<string, Metric>> = {
   tickwell_bus_sent_bytes_total: { help: 'Bytes to other nodes', read: ({ bus }) => bus.bytesSent },
   tickwell_bus_received_bytes_total: { help: 'Bytes from other nodes', read: ({ bus }) => bus.bytesReceived },
   tickwell_bus_repairs_total: { help: 'Messages to other nodes that were sent again', read: ({ bus }) => bus.repaired },
-  process_cpu_seconds_total: { help: 'Processor time, without the hosts', read: cpuSeconds },
-  process_resident_memory_bytes: { help: 'Memory, without the hosts', read: () => process.memoryUsage.rss() },
+  process_cpu_seconds_total: { help: 'Processor time, without the hosts and socket workers', read: cpuSeconds },
+  process_resident_memory_bytes: {
+    help: 'Memory, without the hosts and socket workers',
+    read: () => process.memoryUsage.rss(),
+  },
   nodejs_heap_size_used_bytes: { help: 'The heap in use', read: () => process.memoryUsage().heapUsed },
 };
 

@@ -10,6 +10,8 @@ const NOT_YOURS = 'Ask from this machine and past any proxy, or give the bearer 
 
 export interface MonitoringDeps {
   readonly stats: Stats;
+  /** Settles when the socket workers' figures are of this moment. */
+  refresh(): unknown;
   sample(): StatsSample;
   readonly addresses: ClientAddresses;
   readonly token: string | undefined;
@@ -18,7 +20,7 @@ export interface MonitoringDeps {
 }
 
 /** `/readyz` for a load balancer, and `/metrics` for Prometheus. */
-export function monitoringApp({ stats, sample, addresses, token, faults }: MonitoringDeps): Hono<ApiEnv> {
+export function monitoringApp({ stats, refresh, sample, addresses, token, faults }: MonitoringDeps): Hono<ApiEnv> {
   const metrics = metricsOf(stats);
   const fresh = { 'Cache-Control': 'no-store' };
   return new Hono<ApiEnv>()
@@ -29,6 +31,7 @@ export function monitoringApp({ stats, sample, addresses, token, faults }: Monit
     .get('/metrics', async (c) => {
       if (!addresses.isFromThisMachine(c.env.incoming) && !(token && bears(c, token)))
         return c.text(NOT_YOURS, 401, { 'WWW-Authenticate': 'Bearer' });
+      await refresh();
       return c.body(await metrics(sample()), 200, { ...fresh, 'Content-Type': Registry.PROMETHEUS_CONTENT_TYPE });
     });
 }

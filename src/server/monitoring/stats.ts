@@ -3,6 +3,7 @@ import { monitorEventLoopDelay } from 'node:perf_hooks';
 import type { Clock } from '../../base/clock.js';
 import type { DropCause } from '../../gateway/datagram/drop-counts.js';
 import type { ByteCounts, Transport } from '../../gateway/network/byte-counts.js';
+import type { WorkerStats } from '../../gateway/workers/lobby-end/worker-pool.js';
 import type { HostLoad } from '../../host/protocol/messages.js';
 import type { Limits } from '../../lobby/limits/limits.js';
 import type { Session } from '../../lobby/sessions/session.js';
@@ -38,6 +39,8 @@ export interface GatewayStats {
   /** The share of recent packets that were lost, as a mean over the open datagram links. */
   readonly loss: number;
   readonly dropped: Readonly<Partial<Record<DropCause, number>>>;
+  readonly workers: readonly WorkerStats[];
+  readonly workerRestarts: number;
 }
 
 /** A node's traffic with the others. */
@@ -79,6 +82,8 @@ export interface StatsSources {
 
 /** Keeps the counts of one process, for `/metrics`, the admin page and the check for overload. */
 export class Stats extends EventEmitter<{ ticks: [ms: number]; commits: [ms: number] }> {
+  /** How late the timers of the worst socket worker run. */
+  workersLateMs = (): number => 0;
   private storeFailedAt = -Infinity;
   private readonly timings = { ticks: { count: 0, totalMs: 0 }, commits: { count: 0, totalMs: 0 } };
   private readonly loads = new Map<object, HostStats>();

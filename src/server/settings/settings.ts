@@ -75,6 +75,16 @@ const NETWORK = {
     help: 'the UDP port of WebRTC (default: the number of --http-port)',
     schema: whole(1, 65_535).optional(),
   },
+  gateways: {
+    takes: '<count>',
+    help: "how many socket workers serve the SDK's clients. With 0, the server's own process does",
+    schema: whole(0, 64).default(0),
+  },
+  gatewayPort: {
+    takes: '<port>',
+    help: 'the first of the UDP ports of further socket workers, which take two each (default: any that are free)',
+    schema: whole(1, 65_400).optional(),
+  },
   publicAddress: {
     takes: '<ip>',
     help: 'where clients reach the UDP ports, behind NAT or a proxy',

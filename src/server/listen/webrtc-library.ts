@@ -1,7 +1,9 @@
+import { createSocket } from 'node:dgram';
+import { once } from 'node:events';
+import { messageOf } from '../../base/errors.js';
 import type { WebRtcPort } from '../../gateway/datagram/webrtc-links.js';
-import type { NameOf } from '../settings/define.js';
-import type { Settings } from '../settings/settings.js';
-import { freeUdpPort } from './listeners.js';
+
+export const STAYING = 'Browsers stay on WebSocket.';
 
 /** The servers of this process that use the library. Its threads keep the process alive until it is cleaned up. */
 let users = 0;
@@ -10,28 +12,26 @@ let users = 0;
  * Loads the optional WebRTC library and takes its one UDP port, or says why browsers will stay on WebSocket. The port
  * is held from the start, because the library aborts the process when it finds it taken later.
  */
-export async function openWebRtcPort(
-  settings: Settings,
-  nameOf: NameOf,
+export async function holdWebRtcPort(
+  place: Omit<WebRtcPort, 'library'>,
   warn: (message: string) => void,
 ): Promise<(WebRtcPort & { close(): void }) | undefined> {
-  if (!settings.webrtc || settings.role === 'host') return undefined;
-  const { host, webrtcPort, httpPort, publicAddress } = settings;
+  const { address, port } = place;
   try {
     const library = await import('node-datachannel').catch(() =>
       Promise.reject(new Error('The optional package node-datachannel does not load')),
     );
-    const names = { host: nameOf('host'), port: nameOf('webrtcPort') };
-    const { address, port } = await freeUdpPort(host, webrtcPort ?? httpPort, 'UDP port', names);
+    const probe = createSocket(address.includes(':') ? 'udp6' : 'udp4');
+    await once(probe.bind(port, address), 'listening').finally(() => once(probe.close(), 'close'));
     const holder = new library.IceUdpMuxListener(port, address);
     users++;
     const close = (): void => {
       holder.stop();
       if (--users === 0) library.cleanup();
     };
-    return { library, address, port, publicAddress, close };
+    return { ...place, library, close };
   } catch (error) {
-    warn(`Browsers stay on WebSocket. ${(error as Error).message}`);
+    warn(`${STAYING} ${messageOf(error)}`);
     return undefined;
   }
 }

@@ -1,0 +1,70 @@
+import type { Clock } from '../../../base/clock.js';
+
+/** The longest that anything waits for a sleeping worker. */
+export const MAX_NAP_MS = 8;
+/** While a host makes its frames, the worker looks for them this often. */
+const FRAME_NAP_MS = 1;
+/** Inputs are read this long before they must leave for a tick. */
+const READ_MS = 1;
+
+/** A host that the worker has players on. */
+export interface TickingHost {
+  /** By the worker's clock: its next tick, and when the inputs for that must leave. Both may be past. */
+  readonly forecast: { readonly nextTick: number; readonly lastCall: number };
+  flush(): unknown;
+}
+
+export interface NapDeps {
+  readonly clock: Clock;
+  /** The hosts, if every client is in a world that shows inputs only in its ticks, and nothing else is going on. */
+  hostsIfAllTick(): Iterable<TickingHost> | undefined;
+  /** Blocks the thread. */
+  sleep(ms: number): void;
+  /** Runs an action once all that has come is read. */
+  afterTurn(action: () => void): void;
+}
+
+/**
+ * Waking for each input costs more than handling it. So after a turn in which something came, a worker whose inputs
+ * would all wait for a tick anyway sleeps, and then reads many at once. It is also the clock of the worker's rate limits:
+ * whatever comes reads it, which is how it learns of a turn, and it reads the real clock once for each.
+ */
+export class Naps implements Clock {
+  sleptMs = 0;
+  private turnBegan: number | undefined;
+  private awakeUntil = 0;
+
+  constructor(private readonly deps: NapDeps) {}
+
+  now(): number {
+    if (this.turnBegan === undefined) this.deps.afterTurn(this.endTurn);
+    return (this.turnBegan ??= this.deps.clock.now());
+  }
+
+  after(ms: number, action: () => void): () => void {
+    return this.deps.clock.after(ms, action);
+  }
+
+  stayAwake(ms: number): void {
+    this.awakeUntil = Math.max(this.awakeUntil, this.deps.clock.now() + ms);
+  }
+
+  private readonly endTurn = (): void => {
+    const { clock, hostsIfAllTick, sleep } = this.deps;
+    const now = clock.now();
+    const hosts = now >= this.awakeUntil && hostsIfAllTick();
+    this.turnBegan = undefined;
+    if (!hosts) return;
+    let until = now + MAX_NAP_MS;
+    for (const host of hosts) until = Math.min(until, this.wakeFor(host, now));
+    sleep(until - clock.now());
+    this.sleptMs += clock.now() - now;
+  };
+
+  private wakeFor(host: TickingHost, now: number): number {
+    const { nextTick, lastCall } = host.forecast;
+    if (now < lastCall - 2 * READ_MS) return lastCall - READ_MS;
+    if (now < lastCall + READ_MS) host.flush();
+    return Math.max(now, nextTick) + FRAME_NAP_MS;
+  }
+}

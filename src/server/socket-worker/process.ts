@@ -1,0 +1,34 @@
+import { fork, type SendHandle } from 'node:child_process';
+import type { Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { SOCKET_WORKER } from '../../base/package-paths.js';
+import type { WorkerProcess } from '../../gateway/workers/lobby-end/worker-client.js';
+import { PIPE_FD, type WorkerSettings } from './settings.js';
+
+/** A turn's garbage is small. V8's own limit for young objects costs tens of megabytes and saves no time. */
+const SEMI_SPACE_MB = 2;
+
+type WithHandle = Socket & { _handle: (SendHandle & { readStop(): void }) | null };
+
+export function startWorker(settings: WorkerSettings): WorkerProcess {
+  const child = fork(SOCKET_WORKER, {
+    serialization: 'advanced',
+    execArgv: [`--max-semi-space-size=${SEMI_SPACE_MB}`],
+    stdio: ['ignore', 'inherit', 'inherit', 'ipc', 'overlapped'],
+  });
+  // A send to a worker that has died, or a failure to start one, is followed by `close`.
+  child.on('error', () => {});
+  child.send(settings);
+  return {
+    pid: child.pid,
+    stream: child.stdio[PIPE_FD] as Duplex,
+    // The bare handle, as Node's own cluster sends it: a socket would go on reading here, and be read at once there.
+    hand(message, socket) {
+      const handle = (socket as WithHandle)._handle;
+      handle?.readStop();
+      if (handle) child.send(message, handle, (error) => error && socket.destroy());
+    },
+    kill: () => void child.kill('SIGKILL'),
+    exited: new Promise((resolve) => child.on('close', (code, signal) => resolve(signal ?? `exit code ${code}`))),
+  };
+}
