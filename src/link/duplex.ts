@@ -80,14 +80,14 @@ export class Duplex {
     return this.#byLink !== undefined && !this.#doubting;
   }
 
-  /** Whether the next message may be given straight to the socket, and then to `countSent`. */
+  /** Whether messages may be given straight to the socket. `countSent` must hear of them before anything else is sent. */
   get isPlain(): boolean {
     return !this.#ended && !this.link && this.#bySocket.outgoing === this.#sent;
   }
 
-  countSent(bytes: number): void {
-    this.bytesSent += bytes;
-    this.#bySocket.outgoing = ++this.#sent;
+  countSent(messages: number): void {
+    this.#sent += messages;
+    this.#bySocket.outgoing += messages;
   }
 
   /** Bytes must not change afterwards. */

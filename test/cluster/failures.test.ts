@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { hostsOf } from '../support/process/children.js';
+import { freeze } from '../support/process/freeze.js';
 import { until } from '../support/until.js';
-import { freeze, hostsOf } from './freeze.js';
 import { loadGames, loadOn } from './load.js';
 import { clustersForFile } from './setup.js';
 

@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { operatorOn } from '../fixtures/ledger.js';
+import { hostsOf } from '../support/process/children.js';
+import { freeze } from '../support/process/freeze.js';
 import { gameFile, sessionOn } from '../support/process/servers.js';
 import { holdLocks } from '../support/services/postgres.js';
 import { until } from '../support/until.js';
-import { freeze, hostsOf } from './freeze.js';
 import { clustersForFile } from './setup.js';
 
 // Commands that are under way when a node loses its worlds.

@@ -66,7 +66,7 @@ export class Feed implements WorldFrameVisitor {
     this.frames++;
     this.bytes = bytes;
     const header = readWorldFrame(bytes, this.source.epoch, this);
-    for (const cell of drain(this.loose)) if (!cell.subscribers.size) this.cells.delete(cell.id);
+    if (this.loose.length) for (const cell of drain(this.loose)) if (!cell.subscribers.size) this.cells.delete(cell.id);
     if (!header) return;
     const all = (this.all ??= [...this.viewers.values()].flat());
     for (let from = 0, to = 0; from < all.length; from = to) {
@@ -84,8 +84,7 @@ export class Feed implements WorldFrameVisitor {
     const { sink, runEnd } = subscriber;
     if (subscriber.state === 'gone') return;
     if (runEnd > start) {
-      // A sink that takes a frame in place had no backlog.
-      if (sink.sendInPlace?.(run, start, runEnd)) return;
+      if (subscriber.lane?.send(run, start, runEnd)) return;
       sink.send(run.subarray(start, runEnd));
     }
     if (subscriber.isOverfull) this.giveUp(subscriber);
@@ -126,6 +125,7 @@ export class Feed implements WorldFrameVisitor {
         id,
         subscribers: new Set(),
         marked: false,
+        held: false,
         deltaFrame: -1,
         deltaStart: 0,
         deltaEnd: 0,

@@ -8,6 +8,7 @@ export interface FeedCell {
   readonly subscribers: Set<Subscriber>;
   /** For whoever compares two lists of cells. */
   marked: boolean;
+  held: boolean;
   deltaFrame: number;
   deltaStart: number;
   deltaEnd: number;
@@ -20,10 +21,10 @@ export interface FrameSink {
   /** `frame` is overwritten after the call. */
   send(frame: Uint8Array): void;
   /**
-   * Sends the frame that lies in a part of `run`, if that can be done now and with no copy, and may overwrite the
-   * `HEADROOM` bytes before it. If it returns false, `send` is called.
+   * Sends the frame that lies in a part of `run`, if there is no backlog and that can be done with no copy. It may
+   * overwrite the `HEADROOM` bytes before it. If it returns false, the sink's own `send` is called.
    */
-  sendInPlace?(run: Uint8Array, start: number, end: number): boolean;
+  readonly lane?: { send(run: Uint8Array, start: number, end: number): boolean };
   /** The bytes that were sent and have not yet left. */
   backlog(): number;
   /** The client has fallen too far behind to be caught up. */
@@ -37,10 +38,34 @@ export const HEADROOM = 4;
 /** The most that is kept for a client that is being skipped: bytes of events, and of rejections. */
 export const MAX_PENDING_BYTES = 2 ** 20;
 
+/** The most flags that are written as one number. */
+const FLAGS_AT_ONCE = 24;
+
+/** Writes whether each of the first `count` cells has a delta in this frame, and then those deltas. */
+function writeDeltas(
+  out: BitWriter,
+  bytes: Uint8Array,
+  cells: readonly FeedCell[],
+  count: number,
+  frame: number,
+): void {
+  for (let from = 0; from < count; from += FLAGS_AT_ONCE) {
+    const to = Math.min(count, from + FLAGS_AT_ONCE);
+    let flags = 0;
+    for (let i = from; i < to; i++) flags = (flags << 1) | +(cells[i].deltaFrame === frame);
+    out.bits(flags, to - from);
+  }
+  for (let i = 0; i < count; i++) {
+    const { deltaFrame, deltaStart, deltaEnd } = cells[i];
+    if (deltaFrame === frame) out.raw(bytes, deltaStart, deltaEnd);
+  }
+}
+
 /** Joins the cells that one client sees into its frame. It copies bytes, and knows nothing of rows. */
 export class Subscriber {
   /** `new` before the first frame. A `stalled` client is skipped until it drains, and is then `waiting` for a fresh view. */
   state: 'new' | 'live' | 'stalled' | 'waiting' | 'gone' = 'new';
+  readonly lane: FrameSink['lane'];
   /** In the client's own order: those that it has kept, and then the `gained` last ones. */
   cells: FeedCell[] = [];
   /** The size of the last fresh frame, which may take a while to leave. */
@@ -63,7 +88,9 @@ export class Subscriber {
   constructor(
     readonly viewer: number,
     readonly sink: FrameSink,
-  ) {}
+  ) {
+    this.lane = sink.lane;
+  }
 
   get isOverfull(): boolean {
     return this.state !== 'live' && !this.fresh && this.pendingBytes > MAX_PENDING_BYTES;
@@ -71,15 +98,25 @@ export class Subscriber {
 
   /** `cells` must be the only ones that are marked. Those that lose their last subscriber are added to `loose`. */
   setView(cells: readonly FeedCell[], hasAllCopies: boolean, loose: FeedCell[]): void {
-    for (const cell of this.cells)
-      if (!cell.marked && cell.subscribers.delete(this) && !cell.subscribers.size) loose.push(cell);
-    const gained = cells.filter((cell) => !cell.subscribers.has(this));
-    for (const cell of gained) cell.subscribers.add(this);
+    const before = this.cells;
+    const after: FeedCell[] = [];
+    for (const cell of before) {
+      cell.held = cell.marked;
+      if (cell.marked) after.push(cell);
+      else if (cell.subscribers.delete(this) && !cell.subscribers.size) loose.push(cell);
+    }
+    const keptCount = after.length;
+    for (const cell of cells) {
+      if (!cell.held) {
+        after.push(cell);
+        cell.subscribers.add(this);
+      }
+      cell.held = false;
+    }
     if (this.state === 'live') {
-      this.kept = this.cells.map(({ marked }) => marked);
-      this.cells = [...this.cells.filter(({ marked }) => marked), ...gained];
-      this.gained = gained.length;
-      if (!gained.length && !this.kept.includes(false)) this.kept = undefined;
+      this.cells = after;
+      this.gained = after.length - keptCount;
+      this.kept = this.gained || keptCount < before.length ? before.map(({ marked }) => marked) : undefined;
       return;
     }
     this.cells = [...cells];
@@ -127,9 +164,7 @@ export class Subscriber {
     if (this.lastInput !== undefined) this.writeInputs(out, this.lastInput);
     if (flags & Flag.controls) out.uint(this.lastControls as number, 8);
     if (events) out.uint(events.length);
-    for (let i = 0; i < keptCount; i++) out.flag(cells[i].deltaFrame === frame);
-    for (let i = 0; i < keptCount; i++)
-      if (cells[i].deltaFrame === frame) out.raw(bytes, cells[i].deltaStart, cells[i].deltaEnd);
+    writeDeltas(out, bytes, cells, keptCount, frame);
     for (let i = keptCount; i < cells.length; i++) out.raw(bytes, cells[i].fullStart, cells[i].fullEnd);
     if (events) for (const event of events) out.raw(event);
     out.align();

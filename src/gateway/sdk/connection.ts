@@ -3,7 +3,8 @@ import { messageOf, stackOf } from '../../base/errors.js';
 import type { Log } from '../../base/log.js';
 import { Duplex, type DuplexListener, LOST_BETWEEN, malformed } from '../../link/duplex.js';
 import type { Message } from '../../link/inbox.js';
-import type { Socket, SocketListener } from '../../link/socket.js';
+import type { Link } from '../../link/link.js';
+import type { Lane, Socket, SocketListener } from '../../link/socket.js';
 import { LobbyError } from '../../lobby/errors.js';
 import type { ClientAddress, Limits } from '../../lobby/limits/limits.js';
 import { SPECTATORS } from '../../wire/frames/world-frame.js';
@@ -56,7 +57,8 @@ export interface Peer {
 
 /** One connection of the SDK. It begins on a WebSocket, and may gain a datagram link. */
 export class SdkConnection implements SessionConnection, DuplexListener, FrameSink, Audible, EarlyHolder {
-  private readonly duplex: Duplex;
+  readonly lane: Lane | undefined;
+  readonly duplex: Duplex;
   private readonly rates: ConnectionRates;
   private readonly inputs = new SeatInputs();
   private readonly session: ConnectionSession;
@@ -77,6 +79,7 @@ export class SdkConnection implements SessionConnection, DuplexListener, FrameSi
     private readonly parent: ConnectionParent,
     sessionOf: (connection: SdkConnection) => ConnectionSession,
   ) {
+    this.lane = socket.lane;
     this.duplex = new Duplex(socket, parent.clock, this);
     this.rates = new ConnectionRates(parent.limits, peer.from, ({ message }) => this.close(Close.refused, message));
     parent.connections.add(this);
@@ -85,16 +88,6 @@ export class SdkConnection implements SessionConnection, DuplexListener, FrameSi
 
   private get isOpen(): boolean {
     return this.parent.connections.has(this);
-  }
-
-  get socketListener(): SocketListener {
-    return {
-      receive: (message) => {
-        this.duplex.fromSocket(message);
-        this.noteEarly();
-      },
-      closed: (code, reason) => this.duplex.socketClosed(code, reason),
-    };
   }
 
   /** Throws a `WireError` for a message that no SDK would send. */
@@ -154,15 +147,18 @@ export class SdkConnection implements SessionConnection, DuplexListener, FrameSi
     this.takesPieces = true;
   }
 
-  sendInPlace(run: Uint8Array, start: number, end: number): boolean {
-    const { duplex } = this;
-    if (end - start > PIECE_BYTES || !duplex.isPlain || !this.socket.sendInPlace?.(run, start, end)) return false;
-    duplex.countSent(end - start);
-    return true;
+  /** Frames may take the lane while the duplex would only pass them to the socket. It must count them before it goes on. */
+  private shutLane(): void {
+    const { lane } = this;
+    if (!lane) return;
+    this.duplex.countSent(lane.messages);
+    lane.messages = 0;
+    lane.maxBytes = -1;
   }
 
   send(message: Message): void {
-    const { duplex } = this;
+    this.shutLane();
+    const { duplex, lane } = this;
     const { unsentBytes } = duplex;
     const { limits } = this.parent;
     const unreadText = Math.min(this.unreadText, unsentBytes);
@@ -175,6 +171,7 @@ export class SdkConnection implements SessionConnection, DuplexListener, FrameSi
     else if (this.takesPieces && message.length > PIECE_BYTES)
       for (const piece of piecesOf(message)) duplex.send(piece);
     else duplex.send(isText || (this.socket.copies && !duplex.link) ? message : Buffer.from(message));
+    if (lane && duplex.isPlain && this.socket.isClear?.()) lane.maxBytes = PIECE_BYTES;
   }
 
   backlog(): number {
@@ -203,7 +200,7 @@ export class SdkConnection implements SessionConnection, DuplexListener, FrameSi
     return this.duplex.bytesReceived;
   }
 
-  private noteEarly(): void {
+  noteEarly(): void {
     if (this.earlyBytes && this.isOpen) this.parent.early.note(this);
   }
 
@@ -222,7 +219,7 @@ export class SdkConnection implements SessionConnection, DuplexListener, FrameSi
 
   private readonly heard = (bytes: number): void => {
     this.packets++;
-    this.rates.bytes(bytes + PACKET_BYTES);
+    this.rates.fewBytes(bytes + PACKET_BYTES);
     this.noteEarly();
   };
 
@@ -245,17 +242,18 @@ export class SdkConnection implements SessionConnection, DuplexListener, FrameSi
     throw new LobbyError('busy', `The server is too busy for ${what} just now. Play goes on over the WebSocket`);
   }
 
-  private logMove(to: 'UDP' | 'WebRTC'): () => void {
-    return () => {
+  private adopt(link: Link, to: 'UDP' | 'WebRTC'): void {
+    this.shutLane();
+    this.duplex.adopt(link, () => {
       this.linkKind = to === 'UDP' ? 'udp' : 'webrtc';
       this.parent.log.info(`${this.peer.name} has moved to ${to}`);
       this.session.moved?.();
-    };
+    });
   }
 
   grantUdp(): UdpGrant {
     const { link, grant } = this.requireLinks(this.parent.links.udp, 'a link over UDP').grant(this.heard);
-    this.duplex.adopt(link, this.logMove('UDP'));
+    this.adopt(link, 'UDP');
     return grant;
   }
 
@@ -265,9 +263,23 @@ export class SdkConnection implements SessionConnection, DuplexListener, FrameSi
       offer,
       this.peer.reachedAt,
       this.heard,
-      (link) => this.duplex.adopt(link, this.logMove('WebRTC')),
+      (link) => this.adopt(link, 'WebRTC'),
     );
     this.abandonOffer = abandon;
     return answer;
+  }
+}
+
+/** Passes on what comes by a connection's socket. */
+export class SocketEnd implements SocketListener {
+  constructor(private readonly connection: SdkConnection) {}
+
+  receive(message: Message): void {
+    this.connection.duplex.fromSocket(message);
+    this.connection.noteEarly();
+  }
+
+  closed(code: number, reason: string): void {
+    this.connection.duplex.socketClosed(code, reason);
   }
 }

@@ -1,6 +1,13 @@
 import type { Socket, SocketListener } from '../../link/socket.js';
 import { Close } from '../../wire/messages/lobby.js';
-import { type ConnectionParent, type Links, type Peer, SdkConnection, type SocketDeps } from './connection.js';
+import {
+  type ConnectionParent,
+  type Links,
+  type Peer,
+  SdkConnection,
+  type SocketDeps,
+  SocketEnd,
+} from './connection.js';
 import { EarlyMessages } from './early-messages.js';
 import type { ConnectionSession } from './session-connection.js';
 import { WorldFeeds } from './world-feeds.js';
@@ -15,7 +22,7 @@ export class SdkConnections {
   }
 
   open(socket: Socket, peer: Peer, sessionOf: (connection: SdkConnection) => ConnectionSession): SocketListener {
-    return new SdkConnection(socket, peer, this.parent, sessionOf).socketListener;
+    return new SocketEnd(new SdkConnection(socket, peer, this.parent, sessionOf));
   }
 
   /** Tells every client that the server will be back. */

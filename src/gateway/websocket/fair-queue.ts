@@ -18,14 +18,9 @@ export class FairQueue {
     if (!this.waiting.length) this.used = 0;
   }
 
-  /** Whether work of this cost may be done now. If so, it counts as done. */
-  admits(cost: number): boolean {
-    return !this.waiting.length && (this.used += cost) <= TURN_SIZE;
-  }
-
   /** Does the work now, or in order in a later turn. */
   pass(cost: number, work: () => void): void {
-    if (this.admits(cost)) return work();
+    if (!this.waiting.length && (this.used += cost) <= TURN_SIZE) return work();
     if (this.waiting.push({ cost, work }) > 1) return;
     this.source.pause();
     setImmediate(this.takeTurn);

@@ -11,19 +11,16 @@ const REQUEST = {
 };
 
 /** All that a server hears of these reads, and how many messages took the fast way. */
-async function heardOf(reads: { bytes: Buffer; isPaused: boolean; isInSameTurn: boolean }[], room?: number) {
+async function heardOf(reads: { bytes: Buffer; isPaused: boolean; isInSameTurn: boolean }[], isFast = false) {
   const stream = new Duplex({ read() {}, write: (_chunk, _encoding, done) => done() });
   const heard: string[] = [];
   let fast = 0;
-  let left = 0;
   new WebSocketServer({ noServer: true, maxPayload: 1024 }).handleUpgrade(REQUEST, stream, Buffer.alloc(0), (ws) => {
     ws.on('message', (data, binary) => heard.push(`${binary ? 'binary' : 'text'} ${data.toString('hex')}`));
     for (const event of ['ping', 'pong']) ws.on(event, (data) => heard.push(`${event} ${data.toString('hex')}`));
     ws.on('error', ({ code }) => heard.push(code)).on('close', (code) => heard.push(`close ${code}`));
-    if (room === undefined) return;
+    if (!isFast) return;
     new FastFrames(ws, stream, {
-      beginRead: () => void (left = room),
-      hasRoom: () => left-- > 0,
       take(message) {
         fast++;
         heard.push(`binary ${Buffer.from(message).toString('hex')}`);
@@ -90,8 +87,8 @@ test('any bytes, cut at any places, are heard just as `ws` alone hears them', as
       streams,
       fc.array(cut, { minLength: 1 }),
       fc.boolean(),
-      fc.nat(8),
-      async (pieces, cuts, isCut, room) => {
+
+      async (pieces, cuts, isCut) => {
         const whole = Buffer.concat(pieces);
         const reads = [];
         for (let at = 0, i = 0; at < whole.length; i++) {
@@ -99,7 +96,7 @@ test('any bytes, cut at any places, are heard just as `ws` alone hears them', as
           reads.push({ bytes: whole.subarray(at, (at += isCut ? length : pieces[i].length)), ...how });
         }
         const filled = reads.filter(({ bytes }) => bytes.length);
-        const { heard, fast } = await heardOf(filled, room);
+        const { heard, fast } = await heardOf(filled, true);
         fastInAll += fast;
         expect(heard).toEqual((await heardOf(filled)).heard);
       },
@@ -113,7 +110,7 @@ test('inputs take the fast way again after a message that did not', async () => 
   const key = Uint8Array.of(1, 2, 3, 4);
   const frames = [frameOf(0x82, key, key), frameOf(0x81, key, key), frameOf(0x82, key, key)];
   const reads = frames.map((bytes) => ({ bytes, isPaused: false, isInSameTurn: false }));
-  expect(await heardOf(reads, 1)).toEqual({
+  expect(await heardOf(reads, true)).toEqual({
     heard: ['binary 01020304', 'text 01020304', 'binary 01020304', 'close 1006'],
     fast: 2,
   });

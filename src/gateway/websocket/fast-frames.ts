@@ -1,5 +1,6 @@
 import type { Duplex } from 'node:stream';
 import { WebSocket } from 'ws';
+import { TURN_SIZE } from './fair-queue.js';
 
 /** The first byte of a whole binary message. */
 const WHOLE_BINARY = 0x82;
@@ -10,11 +11,10 @@ const MAX_SHORT = 125;
 /** Two bytes, and the mask. */
 export const SHORT_HEADER = 6;
 
+/** One for each size, so that a message makes no object. */
+const messages: Uint8Array[] = [];
+
 export interface FastSink {
-  /** A read has come. */
-  beginRead(): void;
-  /** Whether it can take one more message of this read. Those that it cannot are left to `ws`. */
-  hasRoom(): boolean;
   /** The bytes are overwritten after the call. */
   take(message: Uint8Array): void;
 }
@@ -30,7 +30,8 @@ export class FastFrames {
   private isInFragments = false;
   /** `ws` tells of a bad frame only a moment after it has read it, and nothing may pass that frame. */
   private isSettling = false;
-  private isAtBoundary = true;
+  /** Whether the next byte begins a frame, and `ws` has done with all before it. */
+  private isFast = false;
   private readonly push: Duplex['push'];
 
   /** `socket` must have just been opened on `stream`. */
@@ -46,20 +47,31 @@ export class FastFrames {
 
   /** Takes the first `length` bytes, and is done with them when it returns. The result is that of a stream's `push`. */
   read(bytes: Uint8Array, length: number): boolean {
-    const { sink, stream, socket } = this;
     let at = 0;
-    if (this.isAtBoundary && !stream.readableLength && stream.readableFlowing) {
-      sink.beginRead();
-      while (at + SHORT_HEADER <= length && bytes[at] === WHOLE_BINARY && socket.readyState === WebSocket.OPEN) {
-        const size = bytes[at + 1] ^ MASKED;
-        const start = at + SHORT_HEADER;
-        if (size > MAX_SHORT || start + size > length || !sink.hasRoom()) break;
-        for (let i = 0; i < size; i++) bytes[start + i] ^= bytes[at + 2 + (i & 3)];
-        at = start + size;
-        sink.take(new Uint8Array(bytes.buffer, bytes.byteOffset + start, size));
-      }
+    // The rest of a burst is left to `ws`, whose messages are spread over turns.
+    for (let left = (this.isFast ||= this.isIdle) ? TURN_SIZE : 0; left > 0 && at + SHORT_HEADER <= length; left--) {
+      const size = bytes[at + 1] ^ MASKED;
+      const start = at + SHORT_HEADER;
+      if (bytes[at] !== WHOLE_BINARY || size > MAX_SHORT || start + size > length) break;
+      const message = (messages[size] ??= new Uint8Array(size));
+      for (let i = 0; i < size; i++) message[i] = bytes[start + i] ^ bytes[at + 2 + (i & 3)];
+      at = start + size;
+      this.sink.take(message);
     }
-    return at === length || this.push.call(stream, Buffer.copyBytesFrom(bytes, at, length - at));
+    if (at === length) return true;
+    this.isFast = false;
+    return this.push.call(this.stream, Buffer.copyBytesFrom(bytes, at, length - at));
+  }
+
+  private get isIdle(): boolean {
+    const { stream } = this;
+    const isBetweenMessages = !this.header.length && !this.left && !this.isInFragments && !this.isSettling;
+    return (
+      isBetweenMessages &&
+      !stream.readableLength &&
+      !!stream.readableFlowing &&
+      this.socket.readyState === WebSocket.OPEN
+    );
   }
 
   /** Follows where frames begin and end in what `ws` is about to read. */
@@ -71,12 +83,10 @@ export class FastFrames {
       at += skipped;
       if (at < chunk.length && header.push(chunk[at++]) >= 2) this.endHeaderIfWhole();
     }
-    this.isAtBoundary = false;
     if (this.isSettling) return;
     this.isSettling = true;
     queueMicrotask(() => {
       this.isSettling = false;
-      this.isAtBoundary = !header.length && !this.left && !this.isInFragments;
     });
   }
 

@@ -68,17 +68,9 @@ export class WebSocketReader implements FastSink {
     this.fairQueue.pass(1 + length / 1024, () => this.rates.bytes(PACKET_BYTES) && work());
   }
 
-  beginRead(): void {
-    this.fairQueue.refill();
-  }
-
-  hasRoom(): boolean {
-    return this.fairQueue.admits(1);
-  }
-
   take(message: Uint8Array): void {
     this.isHeard = true;
-    if (this.rates.bytes(SHORT_HEADER + message.length + PACKET_BYTES)) this.listener.receive(message);
+    if (this.rates.fewBytes(SHORT_HEADER + message.length + PACKET_BYTES)) this.listener.receive(message);
     else this.stream.pause();
   }
 }

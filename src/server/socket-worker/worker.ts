@@ -49,7 +49,7 @@ export async function buildWorker(settings: WorkerSettings, stream: Duplex, exit
     },
     afterTurn: setImmediate,
   });
-  const limits = new WorkerLimits(settings.limits, naps, log);
+  const limits = new WorkerLimits(settings.limits, clock, log);
   const spending = new SharedSpending(limits);
   const meter = new BusyMeter(() => naps.sleptMs);
   const isBusy = settings.shedLoad ? meter.isBusy : undefined;
@@ -57,6 +57,7 @@ export async function buildWorker(settings: WorkerSettings, stream: Duplex, exit
   const worlds: WorkerWorlds = new WorkerWorlds({
     clock,
     outbox,
+    noteInput: naps.noteInput,
     backlog: () => pipe.backlog,
     connect: (port) => connectPrivately(port, secret, id),
     stranded: (world) => connections.strand(world),
@@ -75,6 +76,7 @@ export async function buildWorker(settings: WorkerSettings, stream: Duplex, exit
   });
 
   function receiveDatagram(data: Buffer, from: Address): void {
+    naps.noteInput();
     if (!ports.isShared || sockets.udpLinks.has(data)) return sockets.receiveLinkDatagram(data, from);
     naps.stayAwake(AWAKE_MS.datagram);
     if (pipe.backlog < MAX_DATAGRAM_BACKLOG) tell({ type: 'datagram', data, from });

@@ -25,25 +25,20 @@ export interface NapDeps {
 }
 
 /**
- * Waking for each input costs more than handling it. So after a turn in which something came, a worker whose inputs
- * would all wait for a tick anyway sleeps, and then reads many at once. It is also the clock of the worker's rate limits:
- * whatever comes reads it, which is how it learns of a turn, and it reads the real clock once for each.
+ * Waking for each input costs more than handling it. So after a turn in which one came, a worker whose inputs would all
+ * wait for a tick anyway sleeps, and then reads many at once. A worker to which nothing comes does not sleep.
  */
-export class Naps implements Clock {
+export class Naps {
   sleptMs = 0;
-  private turnBegan: number | undefined;
+  private hasInput = false;
   private awakeUntil = 0;
 
   constructor(private readonly deps: NapDeps) {}
 
-  now(): number {
-    if (this.turnBegan === undefined) this.deps.afterTurn(this.endTurn);
-    return (this.turnBegan ??= this.deps.clock.now());
-  }
-
-  after(ms: number, action: () => void): () => void {
-    return this.deps.clock.after(ms, action);
-  }
+  readonly noteInput = (): void => {
+    if (!this.hasInput) this.deps.afterTurn(this.endTurn);
+    this.hasInput = true;
+  };
 
   stayAwake(ms: number): void {
     this.awakeUntil = Math.max(this.awakeUntil, this.deps.clock.now() + ms);
@@ -53,7 +48,7 @@ export class Naps implements Clock {
     const { clock, hostsIfAllTick, sleep } = this.deps;
     const now = clock.now();
     const hosts = now >= this.awakeUntil && hostsIfAllTick();
-    this.turnBegan = undefined;
+    this.hasInput = false;
     if (!hosts) return;
     let until = now + MAX_NAP_MS;
     for (const host of hosts) until = Math.min(until, this.wakeFor(host, now));

@@ -17,6 +17,7 @@ export interface WorldsDeps {
   readonly outbox: Outbox<FromWorker>;
   /** The bytes that wait to leave for the server's own process. */
   backlog(): number;
+  noteInput(): void;
   connect(port: number): Duplex;
   /** No frames can come for this world. */
   stranded(world: WorkerWorld): void;
@@ -42,6 +43,7 @@ export class WorkerWorld implements PlayedWorld {
 
   input(player: number, message: Uint8Array): string | undefined {
     const { host, mirror, deps } = this;
+    deps.noteInput();
     if (mirror.refusal !== undefined) return mirror.refusal;
     if (host) return host.sendInput(this.key, player, message, mirror.answersInTicks) ? undefined : BUSY;
     if (deps.backlog() > MAX_UNHANDLED_BYTES) return BUSY;
