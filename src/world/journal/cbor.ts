@@ -14,6 +14,9 @@ export function encodeStored(value: unknown): Uint8Array {
   return ownWork(() => new Uint8Array(cbor.encode(value)));
 }
 
+/** The result is a piece of the encoder's buffer, to be copied at once. */
+export const borrowEncoded = (value: unknown): Uint8Array => cbor.encode(value);
+
 /**
  * Encodes an object with one more field, `bytes`, which is these pieces joined. The encoder would copy them three
  * times, and keep a buffer of their size for good.

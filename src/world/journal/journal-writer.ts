@@ -5,8 +5,9 @@ import type { Effect, PlayerName, Step } from '../engine/step.js';
 import { answersInTicks } from '../engine/step.js';
 import { isPatch } from './patches.js';
 import { namesOf } from './player-names.js';
-import { type Ending, encodeSteps, type JournalEntry, type JournalRecord, type JournalWrite } from './records.js';
+import type { Ending, JournalRecord, JournalWrite } from './records.js';
 import { encodeSnapshot, SnapshotMaker } from './snapshot-maker.js';
+import { StepBuffer } from './step-buffer.js';
 
 /** How long a ticking world's steps wait to be written. The rest of the 250 ms promised is for the commit. */
 const BATCH_MS = 110;
@@ -31,7 +32,7 @@ interface Restart {
 export class JournalWriter {
   /** False from a failed write until a snapshot commits. */
   durable = true;
-  private entries: JournalEntry[] = [];
+  private readonly entries: StepBuffer;
   private effects: Effect[] = [];
   /** Who has joined or been renamed in `entries`. */
   private named: PlayerName[] = [];
@@ -61,6 +62,7 @@ export class JournalWriter {
     /** Called when a resource's `save` throws, and the journal goes on without that snapshot. */
     private readonly onUnsaved: (error: unknown) => void,
   ) {
+    this.entries = new StepBuffer(simulation.data.game.schema);
     this.snapshots = new SnapshotMaker(simulation, clock, resume);
     // Worlds that start together would otherwise all be snapshotted in the same tick, ever after.
     this.snapshotDue = simulation.data.time + this.snapshotMs * (0.5 + simulation.data.origin.seed[0] / 512);
@@ -111,11 +113,11 @@ export class JournalWriter {
   note(step: Step, threw = false): void {
     const { data } = this.simulation;
     if (this.isWhole) {
-      this.entries.push(step);
+      this.entries.add(step);
       const person =
         step.kind === 'join' ? step.person : step.kind === 'rename' && data.roster.players.get(step.player);
       if (person) this.named.push(...namesOf([person]));
-      if (!threw && (step.kind === 'tick' || !data.game.schema.tickMs)) this.entries.push(data.hash);
+      if (!threw && (step.kind === 'tick' || !data.game.schema.tickMs)) this.entries.add(data.hash);
     }
     if (this.write) {
       this.unwrittenSince ??= this.clock.now();
@@ -126,9 +128,9 @@ export class JournalWriter {
 
   /** The next record as it would be if it ended here, with these further steps. */
   nextRecord(...steps: Step[]): JournalRecord | undefined {
-    const { bundle, schema } = this.simulation.data.game;
+    const { bundle } = this.simulation.data.game;
     if (!this.isWhole) return undefined;
-    return { seq: this.nextSeq, kind: 'steps', bundle, data: encodeSteps(schema, [...this.entries, ...steps]) };
+    return { seq: this.nextSeq, kind: 'steps', bundle, data: this.entries.encodedWith(steps) };
   }
 
   /** Whether `replayable` has records. */
@@ -138,7 +140,7 @@ export class JournalWriter {
 
   /** Records that lead to a world with resources as it is. */
   replayable(): JournalRecord[] {
-    return this.entries.length ? [...this.recent, this.nextRecord() as JournalRecord] : [...this.recent];
+    return this.entries.count ? [...this.recent, this.nextRecord() as JournalRecord] : [...this.recent];
   }
 
   private takeEffects(): void {
@@ -225,7 +227,7 @@ export class JournalWriter {
 
   private writeSteps(): void {
     const { schema } = this.simulation.data.game;
-    const data = encodeSteps(schema, this.entries.splice(0));
+    const data = this.entries.take();
     const isRoutine = !this.urgent && !this.effects.length && answersInTicks(schema.tickMs);
     this.snapshots.count(data);
     this.send('steps', data, drain(this.named), isRoutine);
@@ -296,7 +298,7 @@ export class JournalWriter {
       effects.splice(0).map((effect): Effect => ({ failedWith: record.seq, ...effect })),
     );
     this.effects = failed.concat(this.effects);
-    this.entries = [];
+    this.entries.clear();
     this.named = [];
     this.durable = false;
     this.snapshots.reset();

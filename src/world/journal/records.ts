@@ -1,13 +1,14 @@
 import type { Schema } from '../../game/schema/schema.js';
 import type { Payload } from '../../game/schema/values.js';
 import { ownWork } from '../engine/own-work.js';
-import type { Effect, PlayerName, Step } from '../engine/step.js';
+import type { Effect, PlayerName } from '../engine/step.js';
 import { decodeStored, encodeStored, holdsObject } from './cbor.js';
 import { type ChunkedLists, withLists } from './chunks.js';
-import { areEntries, INPUT, isChunkedSnapshot, isPlainSnapshot, JournalError, TICK } from './record-checks.js';
+import { areEntries, INPUT, isChunkedSnapshot, isPlainSnapshot, JournalError } from './record-checks.js';
 import type { Snapshot } from './snapshot.js';
+import { type JournalEntry, StepBuffer } from './step-buffer.js';
 
-export { decodeStored, encodeStored };
+export { decodeStored, encodeStored, type JournalEntry };
 
 /** The formats of a small world's snapshot, and of a large one's snapshots and patches. Every later release reads them. */
 export const PLAIN_FORMAT = 1;
@@ -79,31 +80,8 @@ export function decodePatched([first, ...patches]: readonly JournalRecord[]): Sn
   };
 }
 
-/** A step, or the state hash after the step before it. */
-export type JournalEntry = Step | number;
-
 export function encodeSteps(schema: Schema, entries: readonly JournalEntry[]): Uint8Array {
-  const inputs = Object.keys(schema.inputs);
-  const controls = Object.keys(schema.controls ?? {});
-  const listed = (list: unknown[], names: readonly string[], payload: Payload): unknown[] => {
-    for (const name of names) list.push(payload[name]);
-    return list;
-  };
-  return encodeStored(
-    entries.map((entry) => {
-      if (typeof entry === 'number' || entry.skipsLeave) return entry;
-      if (entry.kind === 'input')
-        return listed(
-          [INPUT, entry.player, inputs.indexOf(entry.name)],
-          Object.keys(schema.inputs[entry.name]),
-          entry.payload,
-        );
-      if (entry.kind !== 'tick') return entry;
-      const tick: unknown[] = [TICK];
-      for (const [player, payload] of entry.controls) tick.push(listed([player], controls, payload));
-      return tick;
-    }),
-  );
+  return new StepBuffer(schema).encodedWith(entries);
 }
 
 /** A patch has none. */

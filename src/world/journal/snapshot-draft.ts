@@ -1,3 +1,4 @@
+import type { Clock } from '../../base/clock.js';
 import { ownWork } from '../engine/own-work.js';
 import type { WorldState } from '../engine/world-state.js';
 import { encodeStored, encodeWithBytes } from './cbor.js';
@@ -8,8 +9,9 @@ import { listsOf, type WorldList } from './world-lists.js';
 
 const CHUNK_BYTES = 16 * 1024;
 const MAX_CHUNK_ENTRIES = 256;
-/** About 2 ms of work. */
+/** A slice ends at either. The bytes take about 2 ms, but fifty times that while the garbage collector is marking. */
 const SLICE_BYTES = 128 * 1024;
+const SLICE_MS = 3;
 /** A slice also takes this many entries for each change since the last, so that it gains on any world. */
 const ENTRIES_PER_CHANGE = 2;
 
@@ -94,34 +96,37 @@ export class SnapshotDraft {
   }
 
   /** Like `slice`, with no allowance for the changes so far. */
-  firstSlice(): boolean {
+  firstSlice(clock: Clock): boolean {
     this.changesSinceSlice = 0;
-    return this.slice();
+    return this.slice(clock);
   }
 
   /** Returns whether the draft has caught up with the world. */
-  slice(bytes = SLICE_BYTES): boolean {
-    let bytesLeft = bytes;
+  slice(clock: Clock): boolean {
+    const deadline = clock.now() + SLICE_MS;
+    let bytesLeft = SLICE_BYTES;
     let allowance = ENTRIES_PER_CHANGE * this.changesSinceSlice;
     this.changesSinceSlice = 0;
-    ownWork(() => {
-      for (const list of this.lists) {
-        while (!list.isCurrent && bytesLeft > 0) {
-          allowance -= list.count;
-          const length = list.addChunk();
-          if (allowance < 0) bytesLeft -= length;
-        }
-      }
+    this.encodeWhile((entries, bytes) => {
+      allowance -= entries;
+      if (allowance < 0) bytesLeft -= bytes;
+      return allowance >= 0 || (bytesLeft > 0 && clock.now() < deadline);
     });
     this.waiting = this.lists.reduce((sum, { changed }) => sum + changed.size, 0);
     return this.lists.every(({ isCurrent }) => isCurrent);
+  }
+
+  private encodeWhile(goesOn: (entries: number, bytes: number) => boolean): void {
+    ownWork(() => {
+      for (const list of this.lists) while (!list.isCurrent) if (!goesOn(list.count, list.addChunk())) return;
+    });
   }
 
   /** The record's data. It runs the `save` of each resource. */
   finish(beforeStart?: boolean): Uint8Array {
     const { data, lists } = this;
     const head = headOf(data, data.resources.save());
-    this.slice(Infinity);
+    this.encodeWhile(() => true);
     const state = this.isPatch ? { ...head, dropped: undefined } : head;
     const record: SnapshotRecord = {
       format: CHUNKED_FORMAT,

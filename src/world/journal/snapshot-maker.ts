@@ -65,7 +65,7 @@ export class SnapshotMaker {
     const draft = this.patch ?? this.whole ?? this.beginWhole();
     if (draft === this.next) return false;
     this.next = draft;
-    this.isReady = draft.firstSlice();
+    this.isReady = draft.firstSlice(this.clock);
     if (!this.isReady) this.sliceLater();
     return this.isReady;
   }
@@ -116,7 +116,7 @@ export class SnapshotMaker {
       this.cancelSlice = undefined;
       this.resume(() => {
         if (!this.next || this.isReady) return;
-        this.isReady = this.next.slice();
+        this.isReady = this.next.slice(this.clock);
         if (!this.isReady) this.sliceLater();
       });
     });
