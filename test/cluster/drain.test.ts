@@ -1,6 +1,15 @@
 import { expect, test } from 'vitest';
 import { textClient } from '../durability/text-client.js';
-import { add, answering, ledgers, operatorOn, playerOn, throughRestart } from '../fixtures/ledger.js';
+import {
+  add,
+  answering,
+  LARGE,
+  LARGE_ROWS,
+  ledgers,
+  operatorOn,
+  playerOn,
+  throughRestart,
+} from '../fixtures/ledger.js';
 import { serverProcess, sessionOn, tickwell } from '../support/process/servers.js';
 import { until } from '../support/until.js';
 import { loadGames, loadOn, PARTS } from './load.js';
@@ -37,6 +46,19 @@ test('tickwell drain moves worlds away with their players, spectators and text c
   await add(seat);
   await until(() => watching.state.globals.total === 4);
   expect([seat.state.globals.aways, statuses]).toEqual([0, []]);
+});
+
+test('a large world moves to another node, and its player sees all of it', { timeout: 180_000 }, async (context) => {
+  const { start, owners } = await newCluster(context, [...ledgers(LARGE).flags, ...LONG_LEASE, '--no-shed-load']);
+  const first = await start('a');
+  const { seat } = await playerOn(first);
+  await until(() => seat.state.things.length === LARGE_ROWS);
+  await add(seat);
+  const second = await start('b');
+  expect((await throughRestart([seat], () => drain(first))).stdout).toContain('Worlds moved: 1');
+  await add(seat);
+  expect([...(await owners())]).toEqual([[seat.world, second.name]]);
+  expect([seat.state.things.length, seat.state.globals.total]).toEqual([LARGE_ROWS, 2]);
 });
 
 test('a server that stands alone refuses to drain', async () => {
