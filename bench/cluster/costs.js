@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { gather, steerAll } from '../clients/crowd.js';
 import { connectGuest, counter } from '../clients/tickwell.js';
-import { cpuOf, onSite, ownCpuOf } from './site.js';
+import { cpuOf, mainCpuOf, onSite, ownCpuOf } from './site.js';
 
 const WARM_UP_MS = 8000;
 const WINDOW_MS = 10_000;
@@ -43,6 +43,7 @@ export function costs(load, spread, spectators = 0) {
       frames,
       worlds: cpuOf(host.pid) - ownCpuOf(host.pid),
       node: ownCpuOf(host.pid),
+      relay: mainCpuOf(host.pid),
       ...fronts.map(({ pid }) => cpuOf(pid)),
       nats: cpuOf(nats.pid()),
       postgres: cpuOf(postgres.pid()),

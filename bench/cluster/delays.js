@@ -20,21 +20,22 @@ export default defineGame({
   on: { move(world) { world.globals.moves++; } },
 });`;
 
-/** From an input to its answer, in a world whose ticks are so far apart that it answers at once. */
-export function roundTrips(isCluster) {
-  return onSite(source(1000), async ({ start }) => {
+/** From an input to its answer, which comes in the next tick or, in a world whose ticks are far apart, at once. */
+export function roundTrips(isCluster, inTicks) {
+  return onSite(source(inTicks ? TICK_MS : 1000), async ({ start }) => {
     if (isCluster) await start('host');
     const session = await connect((await start(isCluster ? 'gateway' : undefined)).url, { link: 'websocket' });
     const seat = await session.play('bench');
-    const times = [];
+    const answers = [];
     for (let i = 0; i < ROUND_TRIPS; i++) {
       const began = performance.now();
-      await seat.send('move');
-      times.push(performance.now() - began);
-      await sleep(15);
+      answers.push(seat.send('move').then(() => performance.now() - began));
+      if (!inTicks) await answers[i];
+      // In ticks, inputs are sent at every moment of one, whenever the answers come.
+      await sleep(inTicks ? 7 : 15);
     }
+    const times = (await Promise.all(answers)).sort((a, b) => a - b);
     session.close();
-    times.sort((a, b) => a - b);
     return { median: times[ROUND_TRIPS / 2], p99: times[ROUND_TRIPS * 0.99] };
   });
 }

@@ -16,11 +16,19 @@ export async function until(what, condition) {
     if (performance.now() > end) throw new Error(`Gave up waiting for ${what}`);
 }
 
-/** The processor time of a process and its ended children so far, in milliseconds. */
-export function ownCpuOf(pid) {
-  const jiffies = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 15);
+function cpuIn(folder, fields) {
+  const jiffies = readFileSync(`${folder}/stat`, 'utf8')
+    .split(') ')[1]
+    .split(' ')
+    .slice(11, 11 + fields);
   return 10 * jiffies.reduce((sum, count) => sum + Number(count), 0);
 }
+
+/** The processor time of a process's main thread so far, in milliseconds. */
+export const mainCpuOf = (pid) => cpuIn(`/proc/${pid}/task/${pid}`, 2);
+
+/** The same for all its threads, and its ended children. */
+export const ownCpuOf = (pid) => cpuIn(`/proc/${pid}`, 4);
 
 /** The same with its running children. */
 export function cpuOf(pid) {
@@ -40,13 +48,13 @@ export async function onSite(source, use) {
     const tickwell = (...args) => stage.start([process.execPath, CLI, ...args], {});
 
     /** Without a role, the server stands alone. */
-    async function start(role) {
+    async function start(role, flags = []) {
       const { port, claim } = await reservePort();
       claim.close();
       const [url, data] = [`http://127.0.0.1:${port}`, join(stage.folder, String(port))];
       const own = ['--data', data, '--port', '0', '--http-port', port, '--no-webrtc', '--no-shed-load', '--hosts', '1'];
       const cluster = role ? ['--nats', nats.url, '--role', role, '--public-url', url] : [];
-      const child = tickwell('serve', '--games', game, '--database', database, ...own, ...cluster);
+      const child = tickwell('serve', '--games', game, '--database', database, ...own, ...cluster, ...flags);
       await until('a server', () => child.output.includes('Data in ') || child.exitCode !== null);
       if (child.exitCode !== null) throw new Error(child.output);
       return { url, data, pid: child.pid, kill: () => process.kill(-child.pid, 'SIGKILL') };

@@ -3,6 +3,7 @@ import { capacity } from './capacity.js';
 import { bigMap, decodeTime, doublePlayers, gapsAndMemory } from './field.js';
 import { idleConnections, idleWorlds } from './idle.js';
 import { largeWorld, stillRows } from './large-worlds.js';
+import { heavyWorld, manyWorlds, worldList } from './lobby.js';
 import { stepCost, throwingInputs } from './mistakes.js';
 
 /** What `--only` can name. Each `run` prints its figures, and returns them for `--json`. */
@@ -18,5 +19,8 @@ export const EXTRAS = {
   'step-cost': { about: "the share of each load's CPU that its steps take, without frames or sockets", run: stepCost },
   'large-world': { about: 'the times to join, recover and reload a world of 250,000 rows', run: largeWorld },
   'still-rows': { about: 'the gaps and the bytes that snapshots cost in large worlds', run: stillRows },
+  'heavy-world': { about: 'newcomers, while one world takes 36 ms of each tick on one of two hosts', run: heavyWorld },
+  'many-worlds': { about: "the time of the lobby's commands, with 100 to 9,900 worlds", run: manyWorlds },
+  'world-list': { about: 'what 200 clients cost who watch a list of 1,000 or 9,900 worlds', run: worldList },
   bundle: { about: 'the size of the SDK in a browser bundle', run: bundleSize },
 };

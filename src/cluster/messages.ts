@@ -80,7 +80,8 @@ export interface Notes {
   unseated: About<[seatRequest: number, why: Failure]>;
   paused: About<[reason: string]>;
   stoppedAwaiting: About;
-  frame: About<[frame: Uint8Array]>;
+  /** Cut for this gateway's viewers. Inputs that reach the owner within `lastCallMs` make the world's next tick. */
+  frame: About<[frame: Uint8Array, lastCallMs?: number]>;
   output: About<[channels: number[], data: AdapterData]>;
   reported: About<[report: WorldReport]>;
   chat: About<[message: ChatMessage]>;
@@ -132,6 +133,8 @@ export interface Questions {
   addPolled: [[request: QueueRequest], TicketStatus];
   poll: [[account: number], TicketStatus];
   removePolled: [[account: number], void];
+  // To any node.
+  ping: [[], void];
   /** Runs one of the services that the server has given every node. */
   service: [[name: string, request: unknown], unknown];
 }

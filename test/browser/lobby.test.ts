@@ -205,6 +205,34 @@ test('an account signs in and out, changes its password, and is deleted', async 
   await shows(page, '#problem', 'The name or the password is wrong');
 });
 
+test('many worlds are shown a page at a time, by game and by free seats', async (context) => {
+  const { open } = await browser(context);
+  const server = await serverProcess('--games', 'rps,arena');
+  const owner = await sessionOn(server);
+  await owner.register('owner', 'a long password');
+  for (let i = 0; i < 27; i++) await owner.run('rps');
+  await owner.run('arena');
+  await owner.join(27);
+  const page = await open(server.url);
+  const shown = () => page.locator('#worlds li').evaluateAll((entries) => entries.map(({ id }) => id.slice(6)).join());
+  const showsOnly = (ids: string) => until(async () => (await shown()) === ids);
+  await showsOnly('1,2,3,4,27');
+
+  await page.locator('#more-worlds').click();
+  await shows(page, '#world-range', '1 to 25 of 28');
+  await press(page, 'Next worlds');
+  await showsOnly('25,26,28');
+  await page.getByLabel('Worlds of').selectOption('rps');
+  await shows(page, '#world-range', '1 to 25 of 27');
+  await page.getByLabel('With a free seat').check();
+  await shows(page, '#world-range', '1 to 25 of 26');
+  await press(page, 'Next worlds');
+  await showsOnly('26');
+  await owner.kill(26);
+  await page.locator('#world-pages').waitFor({ state: 'hidden' });
+  expect(await page.locator('#worlds li').count()).toBe(25);
+});
+
 test('the lobby explains an invite that it cannot follow, and outlasts a restart', async (context) => {
   const { open } = await browser(context);
   const server = await serverProcess('--games', RANKED_GAMES);

@@ -41,6 +41,9 @@ test('one world is played on every wire through any gateway, and is listed, talk
   onTestFinished(() => adapter.terminate());
   for (let i = 0; i < 3; i++) await once(adapter, 'message');
   for (const node of [one, two]) await until(async () => (await apiOf(node)(`GET /worlds/${id}`)).body.players === 3);
+  const pages = [];
+  linked.onWorldPage({ game: 'arena', joinable: true }, (page) => pages.push(page));
+  await until(() => pages.at(-1)?.players === 3);
   const { tick } = byLink;
   await until(() => byLink.tick > tick + 3);
 
@@ -62,6 +65,7 @@ test('one world is played on every wire through any gateway, and is listed, talk
   expect(await text.command(`kill ${id}`)).toBe('ok');
   for (const seat of [bySocket, byLink]) expect((await seat.closed).code).toBe('killed');
   await until(async () => !(await idsOn(one)).includes(id));
+  await until(() => pages.at(-1).total === 0);
   await expect(linked.join(invite)).rejects.toMatchObject({ code: 'unknown-invite' });
 
   // A host takes no clients.

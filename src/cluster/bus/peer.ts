@@ -10,6 +10,9 @@ import type { OrderedStream } from './ordered-stream.js';
 /** Past this many unconfirmed bytes, inputs are refused. */
 const MAX_BACKLOG_BYTES = 8 * 2 ** 20;
 const MAX_OPEN_QUESTIONS = 50_000;
+const PING_MS = 1000;
+/** What is left of a slow round trip after each quicker one. */
+const SLOW_TRIP_DECAY = 0.7;
 
 type Message = [type: string, ...rest: unknown[]];
 
@@ -31,6 +34,9 @@ export class Peer {
   private isClosed = false;
   private isFlushing = false;
   private cancelFlush: (() => void) | undefined;
+  private flushAt = Infinity;
+  private pingedAt = -Infinity;
+  private slowTripMs: number | undefined;
 
   constructor(
     readonly id: number,
@@ -49,6 +55,18 @@ export class Peer {
     return (this.stream?.backlog ?? 0) > MAX_BACKLOG_BYTES;
   }
 
+  /** About the slowest of the last few round trips. They are measured for as long as someone looks. */
+  roundTripMs(now: number): number {
+    if (now - this.pingedAt >= PING_MS) {
+      this.pingedAt = now;
+      const note = (): void => {
+        this.slowTripMs = Math.max(this.parent.clock.now() - now, (this.slowTripMs ?? 0) * SLOW_TRIP_DECAY);
+      };
+      this.ask('ping').then(note, () => {});
+    }
+    return this.slowTripMs ?? Infinity;
+  }
+
   /** The newest note, while it has not left and may still be added to. */
   get unsent(): unknown[] | undefined {
     return this.batch.at(-1);
@@ -58,11 +76,15 @@ export class Peer {
     this.send([type, ...rest]);
   }
 
-  /** For what clients send, of which there is much. It waits about `ms` for more to share its packet. */
-  tellSoon<Type extends keyof Notes>(ms: number, type: Type, ...rest: Notes[Type]): void {
+  /** For what clients send, of which there is much. It waits until `time` at most, for more to share its packet. */
+  tellBy<Type extends keyof Notes>(time: number, type: Type, ...rest: Notes[Type]): void {
     if (!this.isUp) return;
     this.batch.push([type, ...rest]);
-    this.cancelFlush ??= this.parent.clock.after(ms, () => this.flush());
+    if (time >= this.flushAt) return;
+    const { clock } = this.parent;
+    this.flushAt = time;
+    this.cancelFlush?.();
+    this.cancelFlush = clock.after(time - clock.now(), () => this.flush());
   }
 
   ask<Type extends keyof Questions>(type: Type, ...rest: Questions[Type][0]): Promise<Questions[Type][1]> {
@@ -87,6 +109,7 @@ export class Peer {
     this.isFlushing = false;
     this.cancelFlush?.();
     this.cancelFlush = undefined;
+    this.flushAt = Infinity;
     if (!batch.length) return;
     this.batch = [];
     if (stream) stream.send(encodeStored(batch));

@@ -39,6 +39,7 @@ export class Peers extends EventEmitter<Events> implements PeerParent {
   ) {
     super();
     this.setMaxListeners(0);
+    this.onQuestion('ping', () => {});
     bus.subscribe(inbox, (packet) => this.receive(packet));
     this.stopChecking = every(clock, KEEP_ALIVE_MS, () => {
       for (const { stream } of this.byId.values()) stream?.check();

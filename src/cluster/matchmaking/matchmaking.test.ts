@@ -3,7 +3,8 @@ import { expect, test, vi } from 'vitest';
 import { ManualClock } from '../../../test/support/in-memory/manual-clock.js';
 import { unreachable } from '../errors.js';
 import { ClusterWorlds } from '../remote/cluster-worlds.js';
-import { matchmakerAmong } from './matchmaker.js';
+import { WorldList } from '../remote/world-list.js';
+import { Matchmaker, matchmakerAmong } from './matchmaker.js';
 import { RemoteQueue } from './remote-queue.js';
 
 // These need a node to die between a question and its answer, so the test plays the other nodes.
@@ -47,4 +48,22 @@ test('a match whose host dies as it is asked starts on another', async () => {
 test('the matchmaker is the oldest node that has the game which a deploy adds', () => {
   const nodes = [nodeWith({ a: '1' }), nodeWith({ a: '1', b: '2' }), nodeWith({ a: '1', b: '2' })];
   expect(matchmakerAmong(peersOf(...nodes))).toBe(nodes[1]);
+});
+
+test('quick play passes over a world whose host process is overloaded, unless the account has a seat there', async () => {
+  const handlers = new Map();
+  const on = (type, handler) => handlers.set(type, handler);
+  const peers = Object.assign(peersOf(), { onNote: on, onQuestion: on });
+  const owner = nodeWith({}, async (_type, id, _fence, account) => listed(id, [[account, 'expected']]));
+  function listed(id: number, accounts: unknown[]) {
+    const info = { game: 'a', options: {}, open: true, seats: 4 };
+    const summary = { terms: { kind: 'play', invite: `${id}` }, info, overloaded: id === 1 };
+    handlers.get('listed')(owner, id, 0, summary, accounts, true);
+  }
+  const schema = { id: 'a', options: {}, seats: { max: 4 } };
+  new Matchmaker(peers, new WorldList(peers, undefined), undefined, () => ({ schema }));
+  listed(1, [[7, 'seated']]);
+  listed(2, []);
+  const worldFor = async (account: number) => (await handlers.get('seat')(owner, account, 'a', {}, [], false)).world;
+  expect([await worldFor(8), await worldFor(7)]).toEqual([2, 1]);
 });

@@ -6,12 +6,11 @@ import type { LocalWorldHandle } from '../../supervisor/handles/local-world-hand
 import type { ChatMessage } from '../../wire/messages/lobby.js';
 import type { Peer } from '../bus/peer.js';
 import type { Notes, SeatClaim } from '../messages.js';
-import { GatewayTraffic, type Tell } from './gateway-traffic.js';
+import { GatewayTraffic, type Tell, type Views } from './gateway-traffic.js';
 
-export interface AttachmentParent {
+export interface AttachmentParent extends Views {
   readonly seating: Seating;
   readonly world: LocalWorldHandle;
-  isWatched(viewer: number): boolean;
   /** The bundles whose facts a gateway has been sent. */
   bundlesAt(peer: Peer): Set<string>;
   forget(attachment: GatewayAttachment): void;
@@ -35,12 +34,11 @@ export class GatewayAttachment {
     readonly peer: Peer,
     private readonly parent: AttachmentParent,
   ) {
-    const { world, isWatched } = parent;
     this.traffic = new GatewayTraffic({
-      world,
+      world: parent.world,
       peer,
       tell: this.tell,
-      isWatched,
+      views: parent,
       channelClosed: () => this.endIfEmpty(),
     });
   }

@@ -9,12 +9,17 @@ import type { AfterFence, Notes, WorldNote } from '../messages.js';
 
 export type Tell = <Type extends WorldNote>(type: Type, ...rest: AfterFence<Notes[Type]>) => void;
 
+/** Who watches which of a world's viewers. */
+export interface Views {
+  watch(traffic: GatewayTraffic, viewer: number): void;
+  unwatch(traffic: GatewayTraffic, viewer: number): void;
+}
+
 interface TrafficParent {
   readonly world: LocalWorldHandle;
   readonly peer: Peer;
   readonly tell: Tell;
-  /** Whether any gateway has a client for this viewer. */
-  isWatched(viewer: number): boolean;
+  readonly views: Views;
   channelClosed(): void;
 }
 
@@ -34,6 +39,10 @@ export class GatewayTraffic {
     if (reason !== undefined && isOneOff(message)) this.parent.tell('dropped', player, message, reason);
   }
 
+  sendFrame(frame: Uint8Array, lastCallMs: number | undefined): void {
+    this.parent.tell('frame', frame, lastCallMs);
+  }
+
   handle(command: WorldCommand): void {
     if (command.type === 'unwatch') this.unwatch(command.viewer);
     else if (command.type === 'close') this.channels.get(command.link)?.close();
@@ -43,7 +52,7 @@ export class GatewayTraffic {
       if (reason !== undefined) this.parent.tell('refused', command.link, reason);
     } else if (command.type === 'watch' && this.speaksFor(command.viewer)) {
       this.watched.add(command.viewer);
-      this.parent.world.tell(command);
+      this.parent.views.watch(this, command.viewer);
     } else if (command.type === 'presence' && this.players.has(command.player)) this.parent.world.tell(command);
     else if (command.type === 'open' && !this.channels.has(command.link))
       this.open(command.link, command.viewer, command.path);
@@ -54,8 +63,7 @@ export class GatewayTraffic {
   }
 
   unwatch(viewer: number): void {
-    if (this.watched.delete(viewer) && !this.parent.isWatched(viewer))
-      this.parent.world.tell({ type: 'unwatch', viewer });
+    if (this.watched.delete(viewer)) this.parent.views.unwatch(this, viewer);
   }
 
   private open(id: number, viewer: number, path: string | undefined): void {

@@ -61,7 +61,7 @@ export class Owner {
   private serve(seating: Seating, world: LocalWorldHandle): void {
     const id = world.id as number;
     const add = (): void => {
-      this.worlds.set(id, new OwnedWorld(seating, world, (peer) => this.bundlesAt(peer)));
+      this.worlds.set(id, new OwnedWorld(seating, world, this.bundlesAt, this.deps.clock));
       this.publisher.add(seating);
     };
     if (world.isRunning) add();
@@ -77,11 +77,11 @@ export class Owner {
     this.publisher.flush();
   }
 
-  private bundlesAt(peer: Peer): Set<string> {
+  private readonly bundlesAt = (peer: Peer): Set<string> => {
     const bundles = this.bundles.get(peer) ?? new Set();
     this.bundles.set(peer, bundles);
     return bundles;
-  }
+  };
 
   private owned(id: number, fence: number): OwnedWorld | undefined {
     const owned = this.worlds.get(id);

@@ -128,7 +128,12 @@ export class RemoteSeating implements SeatParent {
 
   running(owner: Peer, attachment: number, epoch: Epoch, facts: GameFacts): void {
     if (attachment === this.attachment)
-      (this.world ??= new RemoteWorldHandle(this.entry.id, facts)).resume(owner, this.entry.fence, epoch, facts);
+      (this.world ??= new RemoteWorldHandle(this.entry.id, facts, this.parent.peers.clock)).resume(
+        owner,
+        this.entry.fence,
+        epoch,
+        facts,
+      );
   }
 
   async leaveEarlier(number: number): Promise<void> {

@@ -25,7 +25,7 @@ export class RemoteSeatings implements RemoteSeatingParent {
       this.facts.set(peer, epoch.facts ? known.set(epoch.bundle, epoch.facts) : known);
       this.current(peer, id, fence)?.running(peer, attachment, epoch, known.get(epoch.bundle) as GameFacts);
     });
-    this.onNote('frame', ({ world }, frame) => world?.framed(frame));
+    this.onNote('frame', ({ world }, frame, lastCallMs) => world?.framed(frame, lastCallMs));
     this.onNote('paused', ({ world }, reason) => world?.pause(reason));
     this.onNote('stoppedAwaiting', ({ world }) => world?.stopAwaitingPlayers());
     this.onNote('seated', (seating, ...rest) => seating.seated(...rest));
