@@ -56,8 +56,9 @@ class Server {
   }
 
   command(...args) {
-    const { node, cli, cores } = this.settings;
-    return this.stage.start([node.path, cli, ...args, '--data', this.data], { core: cores?.server });
+    const { node, cli } = this.settings;
+    // Not pinned: the clients are all but idle, and the garbage collector of a large heap needs a core beside the host's.
+    return this.stage.start([node.path, cli, ...args, '--data', this.data], {});
   }
 
   async until(what, condition) {

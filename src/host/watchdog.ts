@@ -70,7 +70,7 @@ setInterval(() => {
     if (++polls === 1 && world && !isKilling) tell({ event: 'slow', world });
     ownPolls += Atomics.load(ownWorkFlag, 0);
   }
-  if (memory > memoryLimit / 2 && !isThrifty) collectSooner();
+  if (memory > memoryLimit / 3 && !isThrifty) collectSooner();
   if (memory > memoryLimit) kill({ event: 'memory', world });
   const isStuck = (polls - ownPolls) * POLL_MS >= limits.stuckMs || ownPolls * POLL_MS >= MAX_OWN_WORK_MS;
   if (!isStuck || isKilling) return;

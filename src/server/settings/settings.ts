@@ -128,7 +128,7 @@ const WORLDS = {
   hostMemoryMb: {
     takes: '<mb>',
     help: 'the most memory that each may hold',
-    schema: whole(128, 1_048_576).default(1024),
+    schema: whole(128, 1_048_576).default(1536),
   },
   stuckMs: {
     takes: '<ms>',
