@@ -1,9 +1,17 @@
 import { bundleSize } from './bundle.js';
 import { capacity } from './capacity.js';
+import { disk } from './disk.js';
 import { bigMap, decodeTime, doublePlayers, gapsAndMemory } from './field.js';
 import { idleConnections, idleWorlds } from './idle.js';
 import { largeWorld, stillRows } from './large-worlds.js';
+
+
 import { heavyWorld, manyWorlds, worldList } from './lobby.js';
+
+
+import { leaderboard } from './leaderboard.js';
+
+
 import { stepCost, throwingInputs } from './mistakes.js';
 
 /** What `--only` can name. Each `run` prints its figures, and returns them for `--json`. */
@@ -22,5 +30,10 @@ export const EXTRAS = {
   'heavy-world': { about: 'newcomers, while one world takes 36 ms of each tick on one of two hosts', run: heavyWorld },
   'many-worlds': { about: "the time of the lobby's commands, with 100 to 9,900 worlds", run: manyWorlds },
   'world-list': { about: 'what 200 clients cost who watch a list of 1,000 or 9,900 worlds', run: worldList },
+  leaderboard: {
+    about: 'reads of a leaderboard of 1,000,000, and turns beside them, on each database',
+    run: leaderboard,
+  },
+  disk: { about: 'what 100 worlds of four write to disk and store, on each database', run: disk },
   bundle: { about: 'the size of the SDK in a browser bundle', run: bundleSize },
 };
