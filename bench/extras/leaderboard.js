@@ -105,6 +105,7 @@ async function readBoard(stage, database, measure, settings) {
   const sessions = await gather(SCORERS + 2, () => connect(server.url, { link: 'websocket', reconnectMs: 0 }));
   try {
     const [reader, player, ...scorers] = sessions;
+    await reader.play('turns');
     await withDatabase(database, join(stage.folder, 'data'), (db) => putLast(db, reader.account.id));
     const turns = await player.play('turns');
     const seats = await Promise.all(scorers.map((session) => session.play('board')));

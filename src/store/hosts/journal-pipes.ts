@@ -26,6 +26,7 @@ export interface Drain {
 }
 
 interface HostEnd {
+  readonly stream: Duplex;
   readonly pipe: Pipe;
   readonly covered: Covered;
   readonly closed: Promise<void>;
@@ -59,7 +60,7 @@ export class JournalPipes {
       closed: close,
       pipeFrom: (sender) => this.hosts.get(sender)?.pipe,
     });
-    this.hosts.set(host, { pipe, covered, closed });
+    this.hosts.set(host, { stream, pipe, covered, closed });
   }
 
   private append(pipe: Pipe, covered: Covered, parts: unknown[]): void {
@@ -78,10 +79,14 @@ export class JournalPipes {
 
   /** Passes on the results that are for hosts, and returns the others. */
   answer(results: QueryResult[]): QueryResult[] {
-    return results.filter(({ id, value, error }) => {
+    // A commit answers several writes of a host, and this makes those answers one packet.
+    for (const { stream } of this.hosts.values()) stream.cork();
+    const others = results.filter(({ id, value, error }) => {
       this.asked.get(id)?.send([error ?? Uint8Array.from(value as number[])]);
       return !this.asked.delete(id);
     });
+    for (const { stream } of this.hosts.values()) stream.uncork();
+    return others;
   }
 
   /** For a host that has died: settles when all that it sent is queued, so that every later read finds it. */

@@ -1,5 +1,5 @@
-import { CompiledQuery, type RawBuilder, sql } from 'kysely';
-import { type Database, isPostgres } from '../tables.js';
+import { CompiledQuery, type RawBuilder, type SqliteDatabase, sql } from 'kysely';
+import type { Database } from '../tables.js';
 
 // Each statement is a round trip to PostgreSQL, so what many worlds write at once goes in a few statements.
 
@@ -34,28 +34,36 @@ export function valuesOf(rows: readonly (readonly (number | string)[])[]): RawBu
 const sizeOf = (row: readonly unknown[]): number =>
   row.reduce((sum: number, value) => sum + (value instanceof Uint8Array ? value.length : 0), 0);
 
+/** SQLite's adapter, which gives a transaction a way past Kysely's layers. */
+export interface DirectAdapter {
+  readonly direct: SqliteDatabase;
+}
+
 /**
  * Runs a statement whose text has a list of rows as `values`, and returns the rows that it gives. It is for what most
- * commits do, where building statements with Kysely took most of the store's time. SQLite gets one row at a time, so
- * that it parses the statement only once.
+ * commits do, where Kysely took most of the store's time. SQLite gets one row at a time, so that it parses the statement
+ * only once.
  */
 export async function runOnRows<Result>(
   db: Database,
-  statement: (values: string) => string,
+  textOf: (values: string) => string,
   rows: readonly (readonly unknown[])[],
 ): Promise<Result[]> {
-  const results: Result[] = [];
-  if (!rows.length) return results;
-  const run = async (text: string, values: readonly unknown[]): Promise<void> => {
-    results.push(...(await db.executeQuery<Result>(CompiledQuery.raw(text, values as unknown[]))).rows);
-  };
-  if (isPostgres(db)) {
-    const marks = (row: readonly unknown[], i: number): string =>
-      `(${row.map((_, j) => `$${i * row.length + j + 1}`)})`;
-    await inChunks(rows, (chunk) => run(statement(chunk.map(marks).join()), chunk.flat()), sizeOf);
-  } else {
-    const text = statement(`(?${',?'.repeat(rows[0].length - 1)})`);
-    for (const row of rows) await run(text, row);
+  const results: unknown[] = [];
+  if (!rows.length) return [];
+  const { direct } = db.getExecutor().adapter as Partial<DirectAdapter>;
+  if (direct) {
+    const statement = direct.prepare(textOf(`(?${',?'.repeat(rows[0].length - 1)})`));
+    for (const row of rows) {
+      if (statement.reader) results.push(...statement.all(row));
+      else statement.run(row);
+    }
+    return results as Result[];
   }
-  return results;
+  const marks = (row: readonly unknown[], i: number): string => `(${row.map((_, j) => `$${i * row.length + j + 1}`)})`;
+  const run = async (chunk: (readonly unknown[])[]): Promise<void> => {
+    results.push(...(await db.executeQuery(CompiledQuery.raw(textOf(chunk.map(marks).join()), chunk.flat()))).rows);
+  };
+  await inChunks(rows, run, sizeOf);
+  return results as Result[];
 }

@@ -11,6 +11,7 @@ import {
   SqliteDriver,
   SqliteQueryCompiler,
 } from 'kysely';
+import type { DirectAdapter } from '../queries/bulk.js';
 import type { Database } from '../tables.js';
 import { sqliteDriver } from './driver.js';
 
@@ -56,13 +57,16 @@ function keepingStatements(database: Sqlite.Database): SqliteDatabase {
 }
 
 function dialectOf(database: Sqlite.Database): Dialect {
+  const kept = keepingStatements(database);
   class Driver extends SqliteDriver {
     /** On a full disk SQLite rolls back by itself. A second rollback would fail, and hide the first error. */
     override async rollbackTransaction(connection: DatabaseConnection): Promise<void> {
       if (database.inTransaction) await super.rollbackTransaction(connection);
     }
   }
-  class Adapter extends SqliteAdapter {
+  class Adapter extends SqliteAdapter implements DirectAdapter {
+    readonly direct = kept;
+
     /** Kysely would run migrations outside a transaction, and a crash would leave one half done for ever. */
     override get supportsTransactionalDdl(): boolean {
       return true;
@@ -75,7 +79,7 @@ function dialectOf(database: Sqlite.Database): Dialect {
     }
   }
   return Object.assign(new SqliteDialect({ database }), {
-    createDriver: () => new Driver({ database: keepingStatements(database) }),
+    createDriver: () => new Driver({ database: kept }),
     createAdapter: () => new Adapter(),
     createQueryCompiler: () => new Compiler(),
   });
@@ -86,10 +90,11 @@ export function openSqlite(path: string, readonly: boolean): { db: Database; war
   const database = new (sqliteDriver())(path, { readonly, fileMustExist: readonly });
   const db: Database = new Kysely({ dialect: dialectOf(database) });
   if (readonly) return { db };
-  // Each world's record changes a page of the index, which is written whole. Small pages keep that write small.
+  // A commit changes a little of several pages, each of which is written whole. Small pages keep that write small.
   database.pragma('page_size = 1024');
   database.pragma('wal_autocheckpoint = 8000');
-  database.pragma('cache_size = -4096');
+  // The system caches the file too, and a commit touches few pages.
+  database.pragma('cache_size = -1024');
   database.pragma('journal_mode = WAL');
   // A commit then survives the death of the process. The disk is synced at checkpoints, not at each commit.
   database.pragma('synchronous = NORMAL');
