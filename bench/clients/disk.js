@@ -1,4 +1,5 @@
 // Plays a load, and measures what the server and its database write meanwhile.
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
@@ -9,25 +10,33 @@ import { gather, steerAll } from './crowd.js';
 import { Tally } from './tally.js';
 import { counter } from './tickwell.js';
 
-/** What Linux has had to send to the disk for a process and its children, those that have ended too. */
-function bytesWritten(pid) {
-  const own = Number(/^write_bytes: (\d+)/m.exec(readFileSync(`/proc/${pid}/io`, 'utf8'))[1]);
-  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').match(/\d+/g) ?? [];
-  return children.reduce((sum, child) => sum + bytesWritten(child), own);
+/**
+ * What the whole machine has sent to its disks, with the file system's own journal. Linux's count for one process is of
+ * the memory that it has made dirty, which can be a hundred times what it wrote there.
+ */
+function bytesWritten() {
+  execFileSync('sync');
+  return 1024 * Number(/^pgpgout (\d+)/m.exec(readFileSync('/proc/vmstat', 'utf8'))[1]);
 }
 
-async function read(db, { group, load: { database } }) {
+async function read(db, { load: { database } }) {
   const one = async (query) => (await query.execute(db)).rows[0].n;
   // A window is shorter than the time between PostgreSQL's own checkpoints, which write most of its pages.
   if (database.url) await sql`checkpoint`.execute(db);
   return {
     at: performance.now(),
-    disk: bytesWritten(group) + (database.url ? bytesWritten(database.pid) : 0),
+    disk: bytesWritten(),
     wal: database.url ? await one(sql`select pg_current_wal_lsn() - '0/0' as n`) : undefined,
     stored: await storedBytes(db),
     journal: await one(sql`select (select sum(length(data)) from journal)
       + (select coalesce(sum(length(data)), 0) from journal_log) as n`),
   };
+}
+
+/** A new PostgreSQL fills each file of its WAL with zeros first. One that has run a while uses old files again. */
+async function ageWal(db) {
+  for (let files = 0; files < 4; files++)
+    await sql`select pg_logical_emit_message(false, '', ''), pg_switch_wal()`.execute(db);
 }
 
 /** Megabytes a minute. */
@@ -39,6 +48,7 @@ export default async function disk(job) {
   steerAll(clients, load, tally);
   await pause(job.warmup * 1000);
   const measure = async (db) => {
+    if (load.database.url) await ageWal(db);
     const from = await read(db, job);
     await pause(job.seconds * 1000);
     const to = await read(db, job);

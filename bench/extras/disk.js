@@ -6,7 +6,7 @@ import { SERVERS } from '../harness/servers.js';
 
 const DEFAULT_RETAIN_MB = 1024;
 /** Snapshots, folds and SQLite's checkpoints come every 10 to 20 s, and a window must hold several of each. */
-const MIN_SECONDS = 40;
+const MIN_SECONDS = 30;
 /** A world has something to prune once it has had two snapshots after its first. */
 const PRUNING_FROM_SECONDS = 25;
 
@@ -18,7 +18,7 @@ function play(database, flags, settings, warmup) {
 }
 
 export async function disk(settings) {
-  if (process.platform !== 'linux') throw new Error('Only Linux says what a process has written to disk');
+  if (process.platform !== 'linux') throw new Error('This needs Linux, which says what was written to disk');
   const growing = await onEachDatabase((database) => play(database, [], settings, settings.warmup));
   const pruning = await onEachDatabase((database) =>
     play(database, ['--retain-minutes', '0'], settings, Math.max(settings.warmup, PRUNING_FROM_SECONDS)),

@@ -4,13 +4,8 @@ import { disk } from './disk.js';
 import { bigMap, decodeTime, doublePlayers, gapsAndMemory } from './field.js';
 import { idleConnections, idleWorlds } from './idle.js';
 import { largeWorld, stillRows } from './large-worlds.js';
-
-
-import { heavyWorld, manyWorlds, worldList } from './lobby.js';
-
-
 import { leaderboard } from './leaderboard.js';
-
+import { heavyWorld, manyWorlds, worldList } from './lobby.js';
 
 import { stepCost, throwingInputs } from './mistakes.js';
 

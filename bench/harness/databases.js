@@ -8,7 +8,7 @@ const KINDS = ['SQLite', 'PostgreSQL'];
 
 /**
  * Runs `measure` on SQLite and on an empty PostgreSQL with its default settings, or on the one that `BENCH_DATABASE`
- * names. It gets `flags` for a server, and for PostgreSQL the `url` and the `pid`.
+ * names. It gets `flags` for a server, and for PostgreSQL the `url`.
  */
 export async function onEachDatabase(measure) {
   const only = process.env.BENCH_DATABASE?.toLowerCase();
@@ -27,7 +27,7 @@ async function onPostgres(measure) {
   const postgres = await throwawayPostgres({ settings: { fsync: 'on', shared_buffers: '128MB' } });
   try {
     const url = await postgres.newDatabase();
-    return await measure({ kind: 'PostgreSQL', flags: ['--database', url], url, pid: postgres.pid() });
+    return await measure({ kind: 'PostgreSQL', flags: ['--database', url], url });
   } finally {
     await postgres.remove();
   }

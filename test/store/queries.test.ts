@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { MAX_EARLIER_NAMES } from '../../src/store/journal/player-names.js';
+import { ROWS_AT_ONCE } from '../../src/store/queries/bulk.js';
 import { DATABASES, databasesForFile, storeAt } from '../support/services/databases.js';
 import { addGuests, addWorld, board, KILLED, member, NO_RESULTS, pruneAll, record, seqsOf } from './writes.js';
 
@@ -195,6 +196,21 @@ describe.for(DATABASES)('on %s', (kind) => {
     await pruneAll(store, soon());
     const names = await store.query('playerNames', world);
     expect([names.length, names[0].name]).toEqual([MAX_EARLIER_NAMES + 2, '2']);
+  });
+
+  test('long deletions go in steps, and finish', async (context) => {
+    const store = await open(context);
+    const [[a, b], world] = [await addGuests(store, 2), await addWorld(store)];
+    const rankings = Array.from({ length: ROWS_AT_ONCE }, () => [[a], [b]]);
+    await store.query('append', [record(world, 1, 'snapshot', { rankings })]);
+    await store.query('endWorld', world, KILLED);
+    expect([await store.query('prune', soon(), 2 ** 30), await seqsOf(store, world)]).toEqual([{ more: true }, [1]]);
+    await pruneAll(store, soon());
+    expect(await store.query('world', world)).toBeUndefined();
+    for (const left of [[b], []]) {
+      await store.query('deleteUnseenGuests', [a, b], soon());
+      expect(await store.query('guestsUnseenSince', soon(), 10)).toEqual(left);
+    }
   });
 
   test('above the size limit the oldest play goes, and no more than must', async (context) => {

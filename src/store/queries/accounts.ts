@@ -146,20 +146,24 @@ export const accountWrites = {
     await db.deleteFrom('saved').where('account_id', 'in', accounts).execute();
   },
 
-  /** Spares those who have been seen since `time`, or have registered. */
+  /** Spares those who have been seen since `time`, or have registered. Of guests with many results, it takes only some. */
   async deleteUnseenGuests(db: Database, accounts: number[], time: number): Promise<void> {
     if (!accounts.length) return;
-    const query = db.selectFrom('accounts').select('id').where('id', 'in', accounts);
+    const results = sql<number>`(select coalesce(sum(played), 0) from standings where account_id = accounts.id)
+      + (select coalesce(sum(played), 0) from ratings where account_id = accounts.id)`.as('results');
+    const query = db.selectFrom('accounts').select(['id', results]).where('id', 'in', accounts);
     const unseen = await query
       .where('kind', '=', 'guest')
       .where('seen_at', '<', time)
       .orderBy('id')
       .forUpdate()
       .execute();
-    await accountWrites.deleteAccounts(
-      db,
-      unseen.map(({ id }) => id),
-    );
+    const taken: number[] = [];
+    for (let rows = 0; taken.length < unseen.length && rows < ROWS_AT_ONCE; ) {
+      rows += unseen[taken.length].results;
+      taken.push(unseen[taken.length].id);
+    }
+    await accountWrites.deleteAccounts(db, taken);
   },
 
   async addToken(db: Database, account: number, hash: string, lastsMs?: number, guest_hash?: string): Promise<void> {
