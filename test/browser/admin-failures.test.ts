@@ -47,6 +47,7 @@ test('a paused world tops the page, and neither a failed resume nor a vain reloa
   expect(await page.title()).toBe('(1 paused) Admin · Tickwell');
   await shows(page, '#worlds .tag', 'paused');
   expect((await admin('GET /admin/worlds?search=paused')).body.total).toBe(1);
+  expect((await admin('GET /admin/worlds/paused')).body).toMatchObject({ total: 1, items: [{ id: 1 }] });
   await shows(page, '#failures li', /fragile 1 paused.*tick failed\. The world was paused/);
 
   await page.locator('#worlds').getByLabel('Resume world 1').click();

@@ -28,6 +28,10 @@ export class ListedEntry implements WorldEntry {
     return this.listed.owner?.status.name;
   }
 
+  get isPaused(): boolean {
+    return !!this.listed.summary.info.paused;
+  }
+
   describe(): WorldInfo {
     return this.listed.summary.info;
   }

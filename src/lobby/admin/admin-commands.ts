@@ -78,8 +78,9 @@ export class AdminCommands {
   }
 
   /** Private worlds too. */
-  async worlds(paging: Paging): Promise<Listed<WorldSummary>> {
-    return pageOfWorlds(this.deps.worlds.all(), paging, (entry) => {
+  async worlds(paging: Paging, onlyPaused = false): Promise<Listed<WorldSummary>> {
+    const all = this.deps.worlds.all();
+    return pageOfWorlds(onlyPaused ? all.filter(({ isPaused }) => isPaused) : all, paging, (entry) => {
       const { config, node = this.deps.self.node } = entry;
       return { ...entry.describe(), kind: config.kind, owner: config.owner, node };
     });

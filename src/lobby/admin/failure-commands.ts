@@ -56,10 +56,7 @@ export class FailureCommands {
 
   /** Fails, when all have been tried, if any did not resume. */
   async resumeAll(by: Actor): Promise<string> {
-    const ids = this.deps.worlds
-      .all()
-      .map((entry) => entry.describe())
-      .flatMap(({ id, paused }) => (paused ? id : []));
+    const ids = this.deps.worlds.all().flatMap((entry) => (entry.isPaused ? entry.describe().id : []));
     const outcomes = await Promise.allSettled(ids.map((id) => this.resume(by, id)));
     const idsOf = (wanted: string): string => ids.filter((_, i) => outcomes[i].status === wanted).join(', ');
     const resumed = idsOf('fulfilled') && `Worlds resumed: ${idsOf('fulfilled')}`;

@@ -14,6 +14,7 @@ import { waitingLimit } from '../errors.js';
 import type { ClientAddress } from '../limits/limits.js';
 
 export const MAX_WAITING_COMMANDS = 64;
+const WAITING_COMMANDS = waitingLimit('commands of one session', MAX_WAITING_COMMANDS);
 
 /** The seating of one world, as far as a seat needs it. */
 export interface SeatParent {
@@ -110,7 +111,7 @@ export class Session implements Caller, SeatOccupant {
   muted: Set<number> | undefined;
   isDisconnected = false;
   /** A session's commands run in the order given, and its end comes after them. */
-  readonly serial = new SerialQueue(waitingLimit('commands of one session', MAX_WAITING_COMMANDS));
+  readonly serial = new SerialQueue(WAITING_COMMANDS);
 
   constructor(
     /** For the log, as in `[TCP] Client 1`. */

@@ -42,6 +42,10 @@ export class LocalEntry implements WorldEntry {
     return this.seating.overload;
   }
 
+  get isPaused(): boolean {
+    return !!this.seating.world?.paused;
+  }
+
   describe(): WorldInfo {
     return describe(this.seating);
   }

@@ -39,6 +39,7 @@ export interface WorldEntry {
   readonly node?: string;
   /** While its host takes no new players, why. In a cluster its owner refuses them, and this is absent. */
   readonly overload?: string;
+  readonly isPaused: boolean;
   /** Only for a world that has started. */
   describe(): WorldInfo;
   seats(account: number): boolean;

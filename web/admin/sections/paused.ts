@@ -3,8 +3,6 @@ import { find } from '../../element.js';
 import type { AdminApi, Part } from '../admin-api.js';
 import './paused.css';
 
-/** The most that the API gives at once. */
-const MOST_READ = 200;
 const MOST_NAMED = 5;
 
 /** Names the paused worlds at the top of the page, and counts them in its title, whatever the tables are showing. */
@@ -14,16 +12,13 @@ export function pausedPart(admin: AdminApi): Part {
   let asked = 0;
   return async () => {
     const turn = ++asked;
-    const { total, items } = await admin.read<Listed<WorldSummary>>('/worlds', { search: 'paused', limit: MOST_READ });
+    const { total, items } = await admin.read<Listed<WorldSummary>>('/worlds/paused', { limit: MOST_NAMED });
     if (turn !== asked) return;
-    // The search also finds a phase of that name.
-    const names = items.flatMap(({ game, id, paused }) => (paused ? `${game} ${id}` : []));
-    const count = `${names.length}${total > items.length ? ' or more' : ''}`;
-    const named = names.slice(0, MOST_NAMED).join(', ') + (names.length > MOST_NAMED ? ', …' : '');
-    const text = names.length ? `${count} ${count === '1' ? 'world is' : 'worlds are'} paused: ${named}` : '';
+    const named = items.map(({ game, id }) => `${game} ${id}`).join(', ') + (total > items.length ? ', …' : '');
+    const text = total ? `${total} ${total === 1 ? 'world is' : 'worlds are'} paused: ${named}` : '';
     find('#paused').hidden = !text;
     // A screen reader reads an alert out each time that it is written.
     if (line.textContent !== text) line.textContent = text;
-    document.title = text ? `(${count} paused) ${title}` : title;
+    document.title = text ? `(${total} paused) ${title}` : title;
   };
 }
