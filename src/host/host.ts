@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Clock } from '../base/clock.js';
 import type { BitWriter } from '../wire/codecs/bits.js';
+import { isOneOff } from '../wire/messages/input.js';
 import type { LoadedGame } from '../world/engine/loaded-game.js';
 import type { Outcome } from '../world/engine/step.js';
 import { answersInTicks } from '../world/engine/step.js';
@@ -40,7 +41,14 @@ export interface HostDeps extends SenderLine {
   working(world: number): void;
 }
 
-const tick = (world: HostedWorld): void => world.tick();
+/** A tick that has all its inputs runs at most this long before it is due. */
+const EARLY_TICK_MS = 6;
+
+function tick(world: HostedWorld): void {
+  world.tick();
+  world.finishBatch();
+}
+
 const finishBatch = (world: HostedWorld): void => world.finishBatch();
 
 /** Runs many worlds. Commands come in batches, and all that a batch or a phase produces leaves as one to each place. */
@@ -59,6 +67,9 @@ export class Host implements RequestsParent {
   private readonly requests: HostRequests;
   private readonly scheduler: Scheduler<HostedWorld>;
   private readonly meter = new TickMeter();
+  /** How far the newest records cover each sender's batches. */
+  private covers: number[] = [];
+  private hasNewRecords = false;
   private leasedUntil = Infinity;
 
   constructor(private readonly deps: HostDeps) {
@@ -70,6 +81,7 @@ export class Host implements RequestsParent {
     this.scheduler = new Scheduler(this.clock, (worlds, lateMs) => this.tick(worlds, lateMs));
     this.journal = new JournalSender({
       clock: this.clock,
+      wake: () => this.finishBatch(),
       durable: ({ key }, failure) => this.report({ type: 'durable', world: key, failure }),
       stored: (world, isTaken) =>
         this.worlds.get(world.key) === world && this.within(world, () => world.stored(isTaken)),
@@ -80,17 +92,19 @@ export class Host implements RequestsParent {
     const beganAt = this.clock.now();
     if (this.deps.isCongested() || beganAt >= this.leasedUntil) return;
     const isAnyBehind = [...this.workers.values()].some(({ line }) => line.isCongested());
-    for (const world of worlds) if (!(isAnyBehind && this.routes.get(world.key)?.isCongested)) this.within(world, tick);
+    for (const world of worlds) if (!(isAnyBehind && this.routes.get(world.key)?.isCongested)) this.guard(world, tick);
     this.finishBatch();
     this.meter.note(this.clock.now() - beganAt, lateMs);
   }
 
-  receive({ number, commands }: CommandBatch, from = SERVER): void {
+  receive({ number, isLastCall, commands }: CommandBatch, from = SERVER): void {
     const sender = from === SERVER ? this.server : this.workers.get(from);
     if (!sender) return;
     for (const command of commands) this.handle(command, sender);
     sender.handled = number;
     this.finishBatch();
+    // Waking once more for the tick, with cold caches, would cost more than a small world's whole tick.
+    if (isLastCall && this.deps.workers === 1) this.scheduler.hurry(EARLY_TICK_MS, answersInTicks);
   }
 
   /** Takes the store's answer to the oldest write: for each record whether it was taken, or why none was. */
@@ -129,6 +143,7 @@ export class Host implements RequestsParent {
 
   write(world: HostedWorld, written: Written): void {
     this.journal.add(world, written);
+    this.hasNewRecords = true;
   }
 
   newSeed(): Uint8Array {
@@ -196,31 +211,36 @@ export class Host implements RequestsParent {
     try {
       action(world);
     } catch (error) {
-      world.fail(error);
-      // The world must be finished again, to report its end.
-      if (this.worlds.has(world.key)) this.failed.add(world);
+      this.fail(world, error);
     }
   }
 
+  private fail(world: HostedWorld, error: unknown): void {
+    world.fail(error);
+    // The world must be finished again, to report its end.
+    if (this.worlds.has(world.key)) this.failed.add(world);
+  }
+
   finishBatch(load?: HostLoad): void {
+    // Whatever was asked of these worlds may now be waiting for a record that is held back.
+    const isHurried = this.active.size > 0;
     for (const world of this.active) this.guard(world, finishBatch);
     for (const world of [...this.failed]) this.guard(world, finishBatch);
-    this.active = new Set();
-    this.failed.clear();
+    if (this.active.size) this.active = new Set();
+    if (this.failed.size) this.failed.clear();
     this.deps.working(0);
-    this.flush(load);
+    this.flush(load, isHurried);
   }
 
   /** The server's batch leaves last, since it says how much has gone to the others. */
-  private flush(load: HostLoad | undefined): void {
+  private flush(load: HostLoad | undefined, isHurried: boolean): void {
     const { server, workers, journal, deps } = this;
     const now = this.clock.now();
     const nextTick = this.scheduler.nextDue(answersInTicks);
     for (const worker of workers.values()) if (worker.hasNews) worker.flush(now, nextTick);
-    if (!journal.isEmpty) {
-      const covers = [server, ...workers.values()].flatMap(({ id, handled }) => [id, handled]);
-      deps.write(journal.take(), covers);
-    }
+    if (this.hasNewRecords) this.covers = [server, ...workers.values()].flatMap(({ id, handled }) => [id, handled]);
+    this.hasNewRecords = false;
+    if (journal.size && (isHurried || journal.isDue(nextTick))) deps.write(journal.take(), this.covers);
     if (load || server.reports.hasOthers) {
       const sentToWorkers = new Map(Array.from(workers.values(), ({ id, sent }) => [id, sent]));
       server.flush(now, nextTick, { port: deps.port, sentToWorkers, writes: journal.count, load });
@@ -228,15 +248,24 @@ export class Host implements RequestsParent {
   }
 
   private handle(command: Command, sender: Sender): void {
-    if (command.type === 'inputs') {
-      unpack(command.packed, (key, player, input) =>
-        this.within(this.worlds.get(key), (world) => world.receive(player, input)),
-      );
-    } else if ('asked' in command) this.requests.answer(command);
+    if (command.type === 'inputs') unpack(command.packed, this.takeInput);
+    else if ('asked' in command) this.requests.answer(command);
     else if (command.type === 'lease') this.leasedUntil = this.clock.now() + command.ms;
     else if (command.type === 'writeAfter') this.deps.writeAfter?.(command.host, command.count);
     else this.within(this.worlds.get(command.world), (world) => this.tell(world, command, sender));
   }
+
+  private readonly takeInput = (key: number, player: number, input: Uint8Array): void => {
+    const world = this.worlds.get(key);
+    if (!world) return;
+    if (isOneOff(input) || !world.buffersControls) this.active.add(world);
+    this.deps.working(key);
+    try {
+      world.receive(player, input);
+    } catch (error) {
+      this.fail(world, error);
+    }
+  };
 
   private tell(world: HostedWorld, command: WorldCommand, sender: Sender): void {
     if (command.type === 'watch' || command.type === 'unwatch') {

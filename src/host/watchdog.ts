@@ -6,7 +6,6 @@ import { NOTICE_FD, type WatchdogNotice, type WatchdogSettings } from './protoco
 
 // A thread of the host process, which goes on running when the game's code never returns.
 
-const POLL_MS = 50;
 /** Native code cannot be interrupted, so its stack is not waited for. */
 const STACK_WAIT_MS = 250;
 const MAX_GARBAGE_PERCENT = 20;
@@ -14,6 +13,7 @@ const MAX_GARBAGE_PERCENT = 20;
 const MAX_OWN_WORK_MS = 120_000;
 
 const { limits, activity, ownWorkFlag, parent } = workerData as WatchdogSettings;
+const POLL_MS = Math.max(50, Math.min(125, limits.stuckMs / 16));
 const memoryLimit = limits.memoryMb * 2 ** 20;
 
 let lastCount = -1;

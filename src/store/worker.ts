@@ -5,7 +5,6 @@ import { type Drain, type HostOptions, type HostsOpened, JournalPipes } from './
 import { isPostgresUrl } from './postgres/url.js';
 import type { Opened, OpenOptions, Query } from './queries/queries.js';
 import type { Answer, Backend } from './query-queue.js';
-import { holdingRoutineAppends } from './routine-appends.js';
 import { sqliteBackend } from './sqlite/lanes.js';
 
 // The entry point of the thread that owns the database. A message of `null` closes it.
@@ -29,7 +28,7 @@ function take(message: Query[] | Drain | null): void {
 
 async function serve(): Promise<Opened & HostsOpened> {
   const open = isPostgresUrl(location) ? (await import('./postgres/backend.js')).postgresBackend : sqliteBackend;
-  backend = holdingRoutineAppends(await open(location, options, answer));
+  backend = await open(location, options, answer);
   port.on('message', take);
   const { hostSecret } = options;
   const hostPort = hostSecret ? await listenPrivately(hostSecret, (stream, host) => journals.accept(stream, host)) : 0;

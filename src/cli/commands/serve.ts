@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { systemClock } from '../../base/clock.js';
 import type { Log } from '../../base/log.js';
@@ -66,6 +67,8 @@ export function withServerFlags(command: Command, defaultGames: string, settings
 }
 
 async function start(settings: Settings, log: Log, nameOf: NameOf): Promise<Server> {
+  // With socket workers this process is mostly idle, and one rush of joins would leave it 30 MB of young objects for good.
+  if (settings.gateways) setFlagsFromString('--semi-space-growth-factor=1');
   return (await import('../../server/server.js')).buildServer(settings, systemClock, log, { nameOf });
 }
 

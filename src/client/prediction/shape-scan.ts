@@ -1,6 +1,6 @@
 import type { Box } from '../../game/schema/schema.js';
 import type { ShapeIndex } from '../../game/tables/row-slots.js';
-import { bridges } from '../../game/tables/shape.js';
+import { slotTouches } from '../../game/tables/shape.js';
 
 /** Finds shapes by looking at each. A client holds only the rows in its view, so it can do without a `Grid`'s code. */
 export class ShapeScan implements ShapeIndex {
@@ -26,14 +26,9 @@ export class ShapeScan implements ShapeIndex {
   }
 
   find(x: number, y: number, halfWidth: number, halfHeight: number, radius: number, found: number[]): number {
-    const numbers = this.#numbers;
     let count = 0;
-    for (const slot of this.#slots) {
-      const at = slot * this.#stride;
-      const gapX = Math.abs(numbers[at] - x) - numbers[at + 3] / 2 - halfWidth;
-      const gapY = Math.abs(numbers[at + 1] - y) - numbers[at + 4] / 2 - halfHeight;
-      if (bridges(gapX, gapY, numbers[at + 2] + radius)) found[count++] = slot;
-    }
+    for (const slot of this.#slots)
+      if (slotTouches(this.#numbers, slot * this.#stride, x, y, halfWidth, halfHeight, radius)) found[count++] = slot;
     return count;
   }
 }

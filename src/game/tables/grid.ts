@@ -1,5 +1,5 @@
 import type { Box } from '../schema/schema.js';
-import { bridges } from './shape.js';
+import { slotTouches } from './shape.js';
 import { Squares } from './squares.js';
 
 const COARSER = 4;
@@ -111,10 +111,7 @@ export class Grid {
       for (let row = level.row(y - halfHeight - reach); row <= bottom; row++) {
         for (let column = left; column <= right; column++) {
           for (let slot = heads[row * columns + column]; slot !== NONE; slot = links[slot * LINKS + NEXT]) {
-            const at = slot * stride;
-            const gapX = Math.abs(numbers[at] - x) - numbers[at + 3] / 2 - halfWidth;
-            const gapY = Math.abs(numbers[at + 1] - y) - numbers[at + 4] / 2 - halfHeight;
-            if (bridges(gapX, gapY, numbers[at + 2] + radius)) found[count++] = slot;
+            if (slotTouches(numbers, slot * stride, x, y, halfWidth, halfHeight, radius)) found[count++] = slot;
           }
         }
       }

@@ -2,6 +2,7 @@ import type { Box } from '../schema/schema.js';
 import { Bag } from './bag.js';
 import type { Grid } from './grid.js';
 import { oldestFirst, type RowData } from './row.js';
+import { slotTouches } from './shape.js';
 
 /** Up to this many found rows are put in order as they come, which is cheaper than a call of `sort`. */
 const FEW = 12;
@@ -98,10 +99,21 @@ export class RowSlots {
     return slots.map((slot) => this.rows[slot] as RowData);
   }
 
+  /** A look at each of a few rows costs less than keeping an index of them. */
+  private scan(x: number, y: number, halfWidth: number, halfHeight: number, radius: number): number {
+    const { rows, numbers, stride } = this;
+    let count = 0;
+    for (let slot = 0; slot < rows.length; slot++)
+      if (rows[slot] && slotTouches(numbers, slot * stride, x, y, halfWidth, halfHeight, radius)) found[count++] = slot;
+    return count;
+  }
+
   /** The rows that touch a shape, oldest first. */
   touching(space: Box, x: number, y: number, halfWidth: number, halfHeight: number, radius: number): RowData[] {
-    if (!this.rows.length) return [];
-    const count = this.currentGrid(space).find(x, y, halfWidth, halfHeight, radius, found);
+    const count =
+      this.rows.length > FEW
+        ? this.currentGrid(space).find(x, y, halfWidth, halfHeight, radius, found)
+        : this.scan(x, y, halfWidth, halfHeight, radius);
     const rows = new Array<RowData>(count);
     for (let i = 0; i < count; i++) {
       const row = this.rows[found[i]] as RowData;

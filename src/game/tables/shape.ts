@@ -116,3 +116,18 @@ export function segment(from: Point, to: Point, radius: number): Segment {
         .sort((a, b) => a.distance - b.distance),
   };
 }
+
+/** Whether the shape whose numbers begin `at` this index touches another. */
+export function slotTouches(
+  numbers: Float64Array,
+  at: number,
+  x: number,
+  y: number,
+  halfWidth: number,
+  halfHeight: number,
+  radius: number,
+): boolean {
+  const gapX = Math.abs(numbers[at] - x) - numbers[at + 3] / 2 - halfWidth;
+  const gapY = Math.abs(numbers[at + 1] - y) - numbers[at + 4] / 2 - halfHeight;
+  return bridges(gapX, gapY, numbers[at + 2] + radius);
+}

@@ -29,8 +29,9 @@ export interface TableParent {
 const NO_ROWS: readonly RowData[] = [];
 const NO_OTHERS: unknown[] = [];
 
-function handlesOf(rows: readonly RowData[]): RowHandle[] {
-  const handles = new Array<RowHandle>(rows.length);
+/** `list` may be `rows` itself, which saves making another. */
+function handlesOf(rows: readonly RowData[], list: unknown[] = new Array(rows.length)): RowHandle[] {
+  const handles = list as RowHandle[];
   for (let i = 0; i < rows.length; i++) handles[i] = rows[i].handle;
   return handles;
 }
@@ -161,7 +162,8 @@ export class RowTable implements RowParent {
 
   near(centre: unknown, radius: number): RowHandle[] {
     const { x, y } = pointOf(centre);
-    return handlesOf(this.slots.touching(this.space, x, y, 0, 0, size(radius, 'A radius')));
+    const rows = this.slots.touching(this.space, x, y, 0, 0, size(radius, 'A radius'));
+    return handlesOf(rows, rows);
   }
 
   within(box: Box): RowHandle[] {

@@ -10,6 +10,8 @@ export interface RowMark {
   readonly undos: number;
 }
 
+const START: RowMark = { rows: 0, lent: 0, undos: 0 };
+
 /** The numbers that rows had before a step touched them. One step runs at a time, so all worlds share this. */
 let before = new Float64Array(4096);
 
@@ -101,7 +103,7 @@ export class TouchedRows {
       earlier.push(rows.at(i).touched);
       rows.at(i).touched = 0;
     }
-    return { rows: rows.size, lent: this.lent.size, undos: this.undo.size };
+    return rows.size || this.undo.size ? { rows: rows.size, lent: this.lent.size, undos: this.undo.size } : START;
   }
 
   /** Takes back all that was done since a mark, with all else in the undo log. */

@@ -4,7 +4,7 @@ import type { Effect } from '../../world/engine/step.js';
 import { encodeStored, type JournalWrite } from '../../world/journal/records.js';
 
 /** A record on its way from a host to the store. `world` is its id. */
-export interface HostWrite extends Omit<JournalWrite, 'batch'> {
+export interface HostWrite extends JournalWrite {
   readonly game: string;
   readonly fence: number | undefined;
 }

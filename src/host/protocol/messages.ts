@@ -131,6 +131,8 @@ export type Command =
 export interface CommandBatch {
   readonly number: number;
   readonly commands: readonly Command[];
+  /** Whether the sender will have no more inputs for the host's next tick. */
+  readonly isLastCall?: boolean;
 }
 
 /** Why a request was turned down. */

@@ -2,13 +2,17 @@ import type { Command, CommandBatch, Report, ReportBatch } from './messages.js';
 
 // Batches as the parts of a pipe's messages. Those of a busy tick hold only numbers and bytes, so nothing is serialised.
 
-export function commandParts({ number, commands }: CommandBatch): unknown[] {
-  return [number, ...commands.map((command) => (command.type === 'inputs' ? command.packed : command))];
+export function commandParts({ number, isLastCall, commands }: CommandBatch): unknown[] {
+  return [
+    number,
+    isLastCall ? 1 : 0,
+    ...commands.map((command) => (command.type === 'inputs' ? command.packed : command)),
+  ];
 }
 
-export function commandBatchOf([number, ...rest]: unknown[]): CommandBatch {
+export function commandBatchOf([number, isLastCall, ...rest]: unknown[]): CommandBatch {
   const commands = rest.map((part) => (part instanceof Uint8Array ? { type: 'inputs', packed: part } : part));
-  return { number: number as number, commands: commands as Command[] };
+  return { number: number as number, isLastCall: !!isLastCall, commands: commands as Command[] };
 }
 
 export function reportParts({ handled, sentAt, nextTick, status, reports }: ReportBatch): unknown[] {

@@ -95,7 +95,10 @@ export class AdapterChannels {
 
   /** Passes on what the newest frame held. */
   afterFrame(events: readonly EmittedEvent[], ticked: boolean): void {
-    if (!this.channels.size) return;
+    if (this.channels.size) this.update(events, ticked);
+  }
+
+  private update(events: readonly EmittedEvent[], ticked: boolean): void {
     const { frameBuilder, game } = this.parent;
     const updates = (viewer: Viewer): boolean => (game.schema.tickMs ? ticked : frameBuilder.sawChange(viewer));
     const newestIds = new Map<string, number>();

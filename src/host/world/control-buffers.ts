@@ -1,6 +1,6 @@
 import { type Payload, sameValue } from '../../game/schema/values.js';
 
-interface Buffered {
+export interface Buffered {
   /** Absent for controls that need no acknowledgement. */
   readonly id: number | undefined;
   readonly payload: Payload | undefined;
@@ -12,6 +12,8 @@ export const MAX_BUFFERED_CONTROLS = 8;
 /** A buffer that has not run empty for this many ticks is longer than the jitter needs. */
 const SLACK_TICKS = 50;
 
+const NONE: ReadonlyMap<number, Payload> = new Map();
+
 /** Whether two controls can become one with no press or release lost. */
 function samePresses(one: Payload | undefined, other: Payload | undefined): boolean {
   return !one || !other || Object.keys(one).every((name) => (one[name] === true) === (other[name] === true));
@@ -19,60 +21,81 @@ function samePresses(one: Payload | undefined, other: Payload | undefined): bool
 
 /** The controls that players have sent ahead. Each tick takes one from each player. */
 export class ControlBuffers {
-  /** Made anew each tick. A lasting map holds on to what is deleted from it until a full garbage collection. */
-  private buffers = new Map<number, { queue: Buffered[]; ticks: number }>();
+  /**
+   * What the next tick takes from each. It is made anew for each tick, since a lasting map holds on to what is deleted
+   * from it until a full garbage collection.
+   */
+  private next: Map<number, Buffered> | undefined;
+  /** What follows that, for the few who are further ahead, and for how many ticks they have been. */
+  private later: Map<number, { queue: Buffered[]; ticks: number }> | undefined;
 
   push(player: number, controls: Buffered): void {
-    const buffer = this.buffers.get(player);
-    if (!buffer) this.replace(player, controls);
-    else if (buffer.queue.push(controls) > MAX_BUFFERED_CONTROLS) {
-      // A client that predicts sends empty controls between real ones, and a real one must not give way to those.
-      const { queue } = buffer;
-      const oldest = queue.findIndex(
-        ({ payload }, i) => i < MAX_BUFFERED_CONTROLS && samePresses(payload, queue[i + 1].payload),
-      );
-      const at = Math.max(0, oldest);
-      const [dropped, next] = queue.slice(at);
-      queue.splice(at, 2, { ...next, payload: next.payload ?? dropped.payload });
-    }
+    const next = (this.next ??= new Map());
+    const first = next.get(player);
+    if (!first) return void next.set(player, controls);
+    const buffer = this.later?.get(player) ?? { queue: [], ticks: 0 };
+    (this.later ??= new Map()).set(player, buffer);
+    if (buffer.queue.push(controls) < MAX_BUFFERED_CONTROLS) return;
+    // A client that predicts sends empty controls between real ones, and a real one must not give way to those.
+    const all = [first, ...buffer.queue];
+    const oldest = all.findIndex(
+      ({ payload }, i) => i < MAX_BUFFERED_CONTROLS && samePresses(payload, all[i + 1].payload),
+    );
+    const at = Math.max(0, oldest);
+    const [dropped, kept] = all.slice(at);
+    all.splice(at, 2, { ...kept, payload: kept.payload ?? dropped.payload });
+    next.set(player, all[0]);
+    buffer.queue = all.slice(1);
   }
 
   replace(player: number, controls: Buffered): void {
-    this.buffers.set(player, { queue: [controls], ticks: 0 });
+    this.later?.delete(player);
+    (this.next ??= new Map()).set(player, controls);
   }
 
   forget(player: number): void {
-    this.buffers.delete(player);
+    this.next?.delete(player);
+    this.later?.delete(player);
   }
 
   /** Drops what a connection that has gone sent ahead, whose ids the next one would take for its own. */
   forgetUnanswered(player: number): void {
-    if (this.buffers.get(player)?.queue.some(({ id }) => id !== undefined)) this.forget(player);
+    const all = [this.next?.get(player), ...(this.later?.get(player)?.queue ?? [])];
+    if (all.some((controls) => controls?.id !== undefined)) this.forget(player);
   }
 
-  take(acknowledge: (player: number, id: number, drawnTime: number | undefined) => void): Map<number, Payload> {
-    const taken = new Map<number, Payload>();
-    const { buffers } = this;
-    if (buffers.size) this.buffers = new Map();
-    for (const [player, buffer] of buffers) {
-      const { queue } = buffer;
-      let { id, payload, drawnTime } = queue.shift() as Buffered;
-      if (
-        ++buffer.ticks >= SLACK_TICKS &&
-        queue.length &&
-        (!queue[0].payload || !payload || sameValue(payload, queue[0].payload))
-      ) {
-        // Two controls that say the same become one, which takes a tick of delay away and loses no press.
-        const next = queue.shift() as Buffered;
-        id = next.id;
-        drawnTime = next.drawnTime;
-        payload ??= next.payload;
-        buffer.ticks = 0;
-      }
+  take(taker: {
+    acknowledge(player: number, id: number, drawnTime: number | undefined): void;
+  }): ReadonlyMap<number, Payload> {
+    const { next, later } = this;
+    if (!next) return NONE;
+    this.next = this.later = undefined;
+    if (later) for (const [player, buffer] of later) this.moveUp(player, next, buffer);
+    // The same map then holds the payloads, which saves making another.
+    const taken = next as Map<number, unknown>;
+    next.forEach(({ id, payload, drawnTime }, player) => {
       if (payload) taken.set(player, payload);
-      if (id !== undefined) acknowledge(player, id, drawnTime);
-      if (queue.length) this.buffers.set(player, buffer);
+      else taken.delete(player);
+      if (id !== undefined) taker.acknowledge(player, id, drawnTime);
+    });
+    return taken as Map<number, Payload>;
+  }
+
+  private moveUp(player: number, taking: Map<number, Buffered>, buffer: { queue: Buffered[]; ticks: number }): void {
+    const { queue } = buffer;
+    const { payload } = taking.get(player) as Buffered;
+    const [second] = queue;
+    if (
+      ++buffer.ticks >= SLACK_TICKS &&
+      second &&
+      (!second.payload || !payload || sameValue(payload, second.payload))
+    ) {
+      // Two controls that say the same become one, which takes a tick of delay away and loses no press.
+      taking.set(player, { ...(queue.shift() as Buffered), payload: payload ?? second.payload });
+      buffer.ticks = 0;
     }
-    return taken;
+    if (!queue.length) return;
+    (this.next ??= new Map()).set(player, queue.shift() as Buffered);
+    (this.later ??= new Map()).set(player, buffer);
   }
 }

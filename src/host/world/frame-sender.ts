@@ -1,7 +1,7 @@
 import type { Listing } from '../../game/api/world.js';
 import { drain } from '../../game/tables/bag.js';
 import type { BitWriter } from '../../wire/codecs/bits.js';
-import type { WorldState } from '../../world/engine/world-state.js';
+import type { Departure, WorldState } from '../../world/engine/world-state.js';
 import type { JournalWriter } from '../../world/journal/journal-writer.js';
 import type { Ending } from '../../world/journal/records.js';
 import type { FrameBuilder } from '../../world/replication/frame-builder.js';
@@ -60,29 +60,34 @@ export class FrameSender {
 
   send(ticked: boolean): void {
     const { world, outlet } = this;
-    const { key, data, frameBuilder, journal, channels } = world;
+    const { key, data, frameBuilder, channels } = world;
     const { tickMs } = data.game.schema;
     this.isDue = false;
     const events = drain(data.events);
     const departures = drain(data.departures);
     const frame = frameBuilder.writeFrame(events);
     if (frame && tickMs) outlet.frame(key, frame);
-    else if (frame) {
-      const copy = frame.take();
-      journal.afterCommit(() => outlet.frame(key, copy), true);
-    }
+    else if (frame) this.sendOnceStored(frame.take());
     channels.afterFrame(events, ticked);
     world.bots.observe(events);
-    for (const { player, kicked } of departures) {
-      channels.closeAll(kicked ?? world.ending?.reason, player);
-      world.inputs.controls.forget(player);
-      frameBuilder.dropViewer(player);
-      if (kicked === undefined) continue;
-      const report = { type: 'kicked', world: key, player, reason: kicked } as const;
-      journal.afterCommit(() => outlet.report(report), !tickMs);
-    }
+    for (let i = 0; i < departures.length; i++) this.seeOff(departures[i]);
     if (this.listing !== data.listing) world.report({ type: 'listing', world: key, listing: data.listing });
     this.listing = data.listing;
-    this.stopWaiting();
+    if (this.waiting.length) this.stopWaiting();
+  }
+
+  private sendOnceStored(frame: Uint8Array): void {
+    const { key, journal } = this.world;
+    journal.afterCommit(() => this.outlet.frame(key, frame), true);
+  }
+
+  private seeOff({ player, kicked }: Departure): void {
+    const { world } = this;
+    world.channels.closeAll(kicked ?? world.ending?.reason, player);
+    world.inputs.controls.forget(player);
+    world.frameBuilder.dropViewer(player);
+    if (kicked === undefined) return;
+    const report = { type: 'kicked', world: world.key, player, reason: kicked } as const;
+    world.journal.afterCommit(() => this.outlet.report(report), !world.data.game.schema.tickMs);
   }
 }

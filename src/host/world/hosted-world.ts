@@ -109,6 +109,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
     this.awaitsPlayers = awaitsPlayers;
     this.endsOnError = host.endsOnError ?? this.game.rules.onError === 'end';
     this.runsGameCode = !pause?.caution;
+    simulation.trustsControls = true;
     simulation.maxRows = host.maxRows ?? Infinity;
     const resume = (action: () => void = () => {}): void => host.resume(this, action);
     this.steps = new StepRunner(simulation, this);
@@ -266,6 +267,11 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
   receive(player: number, message: Uint8Array, retried = false): void {
     this.inputs.receive(player, message, retried);
     this.frames.isDue = true;
+  }
+
+  /** Whether controls that come now show nothing before the next tick, so that a batch of them needs no finishing. */
+  get buffersControls(): boolean {
+    return answersInTicks(this.game.schema.tickMs) && this.isLive && !this.standsStill;
   }
 
   /** `done` runs once the player has been sent all that was theirs. */

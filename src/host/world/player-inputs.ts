@@ -2,7 +2,7 @@ import type { Payload } from '../../game/schema/values.js';
 import { WireError } from '../../wire/codecs/bits.js';
 import { GameCodec } from '../../wire/codecs/game-codec.js';
 import { MALFORMED } from '../../wire/frames/world-frame.js';
-import { type ClientInput, decodeInput } from '../../wire/messages/input.js';
+import { type ClientInput, decodeInput, type InputAddress } from '../../wire/messages/input.js';
 import { MAX_REWIND_MS } from '../../world/engine/lag-history.js';
 import type { Step } from '../../world/engine/step.js';
 import type { WorldState } from '../../world/engine/world-state.js';
@@ -17,6 +17,8 @@ export interface InputsParent {
   input(player: number, name: string, payload: Payload): string | undefined;
 }
 
+const anyEpoch = (): boolean => true;
+
 /** Turns what a world's clients send into steps, and has each acknowledged in the next frame. */
 export class PlayerInputs {
   readonly controls = new ControlBuffers();
@@ -29,10 +31,12 @@ export class PlayerInputs {
     this.codec = GameCodec.of(data.game.schema);
   }
 
+  private readonly isCurrent = ({ epoch }: InputAddress): boolean => epoch === this.parent.epoch;
+
   private decode(player: number, message: Uint8Array, retried: boolean): ClientInput | undefined {
     const { parent } = this;
     try {
-      return decodeInput(this.codec, message, ({ epoch }) => retried || epoch === parent.epoch);
+      return decodeInput(this.codec, message, retried ? anyEpoch : this.isCurrent);
     } catch (error) {
       if (!(error instanceof WireError)) throw error;
       if (!retried) parent.frameBuilder.acknowledgeInput(player, MALFORMED, error.message);
@@ -47,11 +51,7 @@ export class PlayerInputs {
     if (!input) return;
     if (input.kind === 'controls') {
       if (input.predicted) parent.frameBuilder.sendExact(player);
-      this.controls.push(player, {
-        id: retried ? undefined : input.id,
-        payload: input.payload,
-        drawnTime: input.drawnTime,
-      });
+      this.controls.push(player, retried ? { ...input, id: undefined } : input);
       return;
     }
     this.noteLag(player, input.drawnTime);
@@ -60,11 +60,13 @@ export class PlayerInputs {
   }
 
   /** The controls for the next tick. */
-  takeControls(): Map<number, Payload> {
-    return this.controls.take((player, id, drawnTime) => {
-      this.parent.frameBuilder.acknowledgeControls(player, id);
-      this.noteLag(player, drawnTime);
-    });
+  takeControls(): ReadonlyMap<number, Payload> {
+    return this.controls.take(this);
+  }
+
+  acknowledge(player: number, id: number, drawnTime: number | undefined): void {
+    this.parent.frameBuilder.acknowledgeControls(player, id);
+    this.noteLag(player, drawnTime);
   }
 
   /** A client may claim any moment, so the claim is held to the half second that rules may look back. */

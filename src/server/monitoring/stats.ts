@@ -11,7 +11,8 @@ import type { Death, StartHost } from '../../supervisor/hosts/host-process.js';
 import type { Supervisor } from '../../supervisor/supervisor.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 
-const LOOP_RESOLUTION_MS = 20;
+/** Each look wakes the process, which on a virtual machine costs as much as several inputs. */
+const LOOP_RESOLUTION_MS = 125;
 /** The event loop's delay is of the time since it was last read, and never of less than this. */
 const LOOP_WINDOW_MS = 1000;
 /** A server that is sent no players writes nothing, so a failed write is held against the store only this long. */

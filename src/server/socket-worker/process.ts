@@ -2,10 +2,10 @@ import { fork, type SendHandle } from 'node:child_process';
 import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { SOCKET_WORKER } from '../../base/package-paths.js';
+import { leanFlags } from '../../base/v8-flags.js';
 import type { WorkerProcess } from '../../gateway/workers/lobby-end/worker-client.js';
 import { PIPE_FD, type WorkerSettings } from './settings.js';
 
-/** A turn's garbage is small. V8's own limit for young objects costs tens of megabytes and saves no time. */
 const SEMI_SPACE_MB = 2;
 
 type WithHandle = Socket & { _handle: (SendHandle & { readStop(): void }) | null };
@@ -13,7 +13,7 @@ type WithHandle = Socket & { _handle: (SendHandle & { readStop(): void }) | null
 export function startWorker(settings: WorkerSettings): WorkerProcess {
   const child = fork(SOCKET_WORKER, {
     serialization: 'advanced',
-    execArgv: [`--max-semi-space-size=${SEMI_SPACE_MB}`],
+    execArgv: leanFlags(SEMI_SPACE_MB),
     stdio: ['ignore', 'inherit', 'inherit', 'ipc', 'overlapped'],
   });
   // A send to a worker that has died, or a failure to start one, is followed by `close`.

@@ -26,7 +26,7 @@ export interface Append extends Results, Fenced {
   readonly ending: { cause: string; reason: string } | undefined;
   /** The play after this record was undone, and its scores go with it. */
   readonly rewoundTo: number | undefined;
-  /** Nothing waits for the commit, so the store may put it off for a moment, to share it with more records. */
+  /** Just a ticking world's steps, whose commit nothing waits for. */
   readonly isRoutine?: boolean;
 }
 

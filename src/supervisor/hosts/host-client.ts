@@ -223,12 +223,12 @@ export class HostClient<World extends HostedWorldListener = HostedWorldListener>
   }
 
   /** Sends what waits, and returns the number of the last batch. */
-  flush(): number {
+  flush(isLastCall = false): number {
     this.flushing = false;
     this.cancelFlush?.();
     this.cancelFlush = undefined;
-    if (this.commands.isEmpty || this.death) return this.lastBatch;
-    const batch = { number: ++this.lastBatch, commands: this.commands.take() };
+    if ((this.commands.isEmpty && !isLastCall) || this.death) return this.lastBatch;
+    const batch = { number: ++this.lastBatch, commands: this.commands.take(), isLastCall };
     this.sent.push({ ...batch, bytes: this.unsentBytes, at: this.clock.now() });
     this.unsentBytes = 0;
     this.channel.send(batch);

@@ -6,13 +6,13 @@ import { fileURLToPath } from 'node:url';
 import { systemClock } from '../../base/clock.js';
 import type { Log } from '../../base/log.js';
 import { Pipe } from '../../base/pipe.js';
+import { leanFlags } from '../../base/v8-flags.js';
 import type { CommandBatch, ReportBatch } from '../../host/protocol/messages.js';
 import { commandParts, reportBatchOf } from '../../host/protocol/pipe-parts.js';
 import { CONNECTIONS_VARIABLE, type Connections, PIPE_FD } from '../../host/protocol/start.js';
 import { type HostLimits, NOTICE_FD, type WatchdogNotice } from '../../host/protocol/watchdog.js';
 import type { Covered } from '../../store/hosts/journal-pipes.js';
 
-/** A tick's garbage is small. V8's own limit for young objects costs each host tens of megabytes and saves no time. */
 const SEMI_SPACE_MB = 4;
 
 /** How a host came to its end. `suspect` is the key of the world that was running, or 0. */
@@ -49,11 +49,7 @@ export interface HostOptions {
 /** Starts hosts as child processes. */
 export function hostProcesses(entry: URL, { limits, output, connections }: HostOptions): StartHost {
   const printed = output ? 'pipe' : 'inherit';
-  const flags = [
-    '--enable-source-maps',
-    `--max-old-space-size=${limits.memoryMb}`,
-    `--max-semi-space-size=${SEMI_SPACE_MB}`,
-  ];
+  const flags = ['--enable-source-maps', `--max-old-space-size=${limits.memoryMb}`, ...leanFlags(SEMI_SPACE_MB)];
   let lastId = 0;
   return (listener) => {
     const id = ++lastId;

@@ -136,7 +136,11 @@ export function payloadCodec(specs: FieldSpecs): Codec<Payload> {
     write(out, payload) {
       for (const { name, codec } of fields) codec.write(out, payload[name]);
     },
-    read: (source) => build((codec) => codec.read(source)),
+    read(source) {
+      const payload: Payload = {};
+      for (const { name, codec } of fields) payload[name] = codec.read(source);
+      return payload;
+    },
     writeChange(out, before, payload) {
       for (const { name, codec } of fields) {
         const changed = !sameValue(before[name], payload[name]);

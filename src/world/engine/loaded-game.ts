@@ -4,7 +4,7 @@ import type { InputResult } from '../../game/api/view.js';
 import type { TimerKey } from '../../game/api/world.js';
 import type { Player } from '../../game/schema/field.js';
 import type { Payloads, Schema } from '../../game/schema/schema.js';
-import { type Check, type Payload, payloadCheck, ValueError } from '../../game/schema/values.js';
+import { type Check, isMutable, type Payload, payloadCheck, ValueError } from '../../game/schema/values.js';
 
 export const MAX_REASON_LENGTH = 200;
 
@@ -115,6 +115,8 @@ export function rejectionIn(result: unknown): string | undefined {
 export class LoadedGame {
   readonly schema: Schema;
   readonly rules: LooseRules;
+  /** Whether controls hold nothing that a rule could change in place. */
+  readonly hasFlatControls: boolean;
   readonly check: Record<'input' | 'event' | 'timer' | 'serverInput' | 'request' | 'result', NamedCheck> &
     Record<'controls' | 'options' | 'level' | 'profile' | 'saved', Check<Payload>>;
 
@@ -129,6 +131,7 @@ export class LoadedGame {
     }
     this.schema = schema;
     this.rules = rules;
+    this.hasFlatControls = !Object.values(schema.controls ?? {}).some(isMutable);
     const side = (which: 'request' | 'result'): Payloads =>
       Object.fromEntries(Object.entries(schema.services).map(([name, service]) => [name, service[which]]));
     this.check = {

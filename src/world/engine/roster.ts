@@ -25,6 +25,7 @@ export class Roster {
   revision = 0;
   /** How many of the players are bots. */
   bots = 0;
+  private listed: readonly Player[] | undefined;
   private readonly groups = new Map<string, Set<Player>>();
 
   constructor(
@@ -35,7 +36,13 @@ export class Roster {
     for (const seat of seated) this.seat({ ...seat, groups: [] }, seat.groups);
   }
 
+  /** The players, in the order that they joined. A change makes a new list. */
+  get list(): readonly Player[] {
+    return (this.listed ??= [...this.players.keys()] as Player[]);
+  }
+
   private seat(seated: Seated, groups: readonly string[] = []): void {
+    this.listed = undefined;
     this.players.set(seated.player, seated);
     if (isBot(seated)) this.bots++;
     for (const group of groups) this.enter(group, seated.player);
@@ -56,6 +63,7 @@ export class Roster {
     const seated = this.get(player);
     for (const group of seated.groups) this.exit(group, player);
     if (isBot(seated)) this.bots--;
+    this.listed = undefined;
     this.players.delete(player);
     this.revision++;
     this.undo.add(() => {

@@ -4,6 +4,7 @@ import { MAX_ROWS } from '../../game/tables/table-set.js';
 import { sortByKey } from '../../game/tables/undo-log.js';
 import { type LoadedGame, type LooseRules, rejectionIn, synchronous } from './loaded-game.js';
 import { ownWork } from './own-work.js';
+import { Savepoint } from './savepoint.js';
 import { isRefusable, type Step } from './step.js';
 import { MAX_OPEN_CALLS, worldApi } from './world-api.js';
 import { type Origin, WorldState } from './world-state.js';
@@ -30,6 +31,8 @@ export class Simulation {
   readonly running: Running = { part: 'own', player: 0, timer: '' };
   /** The operator's limit. No rule can catch its error, so a journal replays the same whatever it is. */
   maxRows = Infinity;
+  /** Set where each tick's controls have just passed their check, and so need only be copied. */
+  trustsControls = false;
   private readonly rules: LooseRules;
   private step: Step | undefined;
   private onPartFailed: OnPartFailed | undefined;
@@ -64,7 +67,7 @@ export class Simulation {
     const { data } = this;
     const { tables, undo } = data;
     const { readOnly, rows } = tables;
-    const rollBack = data.savepoint();
+    const savepoint = new Savepoint(data);
     let rejection: string | undefined;
     this.step = step;
     this.onPartFailed = onPartFailed;
@@ -74,7 +77,7 @@ export class Simulation {
     tables.readOnly = false;
     undo.isOn = true;
     try {
-      rejection = rejectionIn(this.dispatch(step));
+      rejection = rejectionIn(step.kind === 'tick' ? this.tick(step.controls) : this.dispatch(step));
       this.running.part = 'checks';
       this.limitRows(rows);
       if (look) {
@@ -83,7 +86,7 @@ export class Simulation {
       }
       ownWork(this.settle);
     } catch (error) {
-      ownWork(rollBack);
+      ownWork(() => savepoint.rollBack());
       data.resources.restore(this.world);
       if (error !== REHEARSED) throw error;
     } finally {
@@ -94,19 +97,27 @@ export class Simulation {
     }
     if (step.kind === 'tick' || step.kind === 'start') {
       data.settledTime = data.time;
-      for (const history of data.history.values()) ownWork(() => history.record(data.time));
+      if (data.history.size) ownWork(() => this.recordHistory());
     }
     return rejection;
+  }
+
+  private recordHistory(): void {
+    for (const history of this.data.history.values()) history.record(this.data.time);
   }
 
   private readonly settle = (): void => this.data.tables.settle();
 
   /** Runs one rule, and then unseats whomever it kicked. */
   run(rule: () => unknown): unknown {
+    return this.data.ended === undefined ? this.afterRule(rule()) : undefined;
+  }
+
+  private afterRule(result: unknown): unknown {
     const { data } = this;
-    if (data.ended !== undefined) return undefined;
-    const result = synchronous(rule());
-    for (const [player, reason] of data.kicks) if (data.ended === undefined) this.unseat(player as Player, reason);
+    synchronous(result);
+    if (data.kicks.size)
+      for (const [player, reason] of data.kicks) if (data.ended === undefined) this.unseat(player as Player, reason);
     return result;
   }
 
@@ -131,14 +142,14 @@ export class Simulation {
       return true;
     }
     const step = this.step as Step;
-    const rollBack = data.savepoint();
+    const savepoint = new Savepoint(data);
     const check = data.tables.touched.checkFromNow();
     try {
       part();
       check();
       return true;
     } catch (error) {
-      rollBack();
+      savepoint.rollBack();
       data.resources.restore(this.world);
       this.step = onPartFailed(error, step);
       return false;
@@ -146,7 +157,7 @@ export class Simulation {
   }
 
   // Each payload is checked again here, which gives the rules a copy that they cannot change the journal through.
-  private dispatch(step: Step): unknown {
+  private dispatch(step: Exclude<Step, { kind: 'tick' }>): unknown {
     const { data, rules, world } = this;
     const { check, schema } = data.game;
     if (step.kind === 'result' && step.skipsRule) return this.keepResult(step);
@@ -154,13 +165,6 @@ export class Simulation {
     switch (step.kind) {
       case 'start':
         return this.run(() => rules.start?.(world));
-      case 'tick':
-        data.tick++;
-        data.time += schema.tickMs ?? 0;
-        this.fireTimers(data.time);
-        if (rules.step) for (const player of [...data.roster.players.keys()]) this.stepPlayer(player as Player, step);
-        this.running.part = 'own';
-        return this.run(() => rules.tick?.(world));
       case 'wait':
         this.fireTimers(step.until);
         data.time = step.until;
@@ -204,27 +208,49 @@ export class Simulation {
     if (kept.length > MAX_KEPT_RESULTS) calls.delete(kept[0].id);
   }
 
-  private stepPlayer(player: Player, tick: Step & { kind: 'tick' }): void {
+  // A tick makes no function, since it would make one for each player in each world.
+  private tick(controls: ReadonlyMap<number, Payload>): unknown {
+    const { data, rules } = this;
+    const { roster } = data;
+    const { tickMs } = data.game.schema;
+    data.tick++;
+    data.time += tickMs ?? 0;
+    if (data.timers.nextDue <= data.time) this.fireTimers(data.time);
+    const { list } = roster;
+    for (let i = 0; rules.step && i < list.length; i++)
+      if (roster.list === list || roster.players.has(list[i])) this.stepPlayer(list[i], controls.get(list[i]));
+    this.running.part = 'own';
+    return data.ended === undefined ? this.afterRule(rules.tick?.(this.world)) : undefined;
+  }
+
+  private stepPlayer(player: Player, controls: Payload | undefined): void {
     const { data, running } = this;
-    if (!data.roster.players.has(player)) return;
-    const controls = tick.controls.get(player);
     running.player = player;
     if (controls) {
       running.part = 'controls';
       this.actFor(true);
-      const isDone = this.runPart(() => this.applyControls(player, controls));
+      const isDone = this.onPartFailed
+        ? this.applyControlsAlone(player, controls)
+        : this.applyControls(player, controls);
       this.actFor(false);
       if (isDone) return;
     }
     running.part = 'step';
-    this.run(() => this.rules.step?.(this.world, player, undefined));
+    if (data.ended === undefined) this.afterRule(this.rules.step?.(this.world, player, undefined));
   }
 
-  private applyControls(player: Player, controls: Payload): void {
-    const { tables, game } = this.data;
+  private applyControlsAlone(player: Player, controls: Payload): boolean {
+    return this.runPart(() => this.applyControls(player, controls));
+  }
+
+  private applyControls(player: Player, controls: Payload): true {
+    const { tables, game, ended } = this.data;
     const { rows } = tables;
-    this.run(() => this.rules.step?.(this.world, player, game.check.controls(controls)));
+    if (ended !== undefined) return true;
+    const copy = this.trustsControls && game.hasFlatControls ? { ...controls } : game.check.controls(controls);
+    this.afterRule(this.rules.step?.(this.world, player, copy));
     this.limitRows(rows);
+    return true;
   }
 
   private fireTimers(until: number): void {

@@ -114,29 +114,6 @@ export class WorldState {
     return this.isRefusable ? max : max + reserve;
   }
 
-  /** Between two rules: the result takes back all that is done from now on. Resources wait for their `restore`. */
-  savepoint(): () => void {
-    const { time, tick, listing, botFill, lastCall, trace, ended, tables, roster, random } = this;
-    const { open, hidden } = tables.ids;
-    const { drawn } = random;
-    const { revision } = roster;
-    const outputs = [this.events, this.departures, this.effects, this.newCalls];
-    const lengths = outputs.map(({ length }) => length);
-    const kicks = this.kicks.size ? [...this.kicks] : undefined;
-    const mark = tables.touched.mark();
-    this.resources.mark();
-    return () => {
-      tables.touched.undoTo(mark);
-      Object.assign(this, { time, tick, listing, botFill, lastCall, trace, ended });
-      Object.assign(tables.ids, { open, hidden });
-      random.rewind(drawn);
-      roster.revision = revision;
-      this.kicks.clear();
-      for (const [player, reason] of kicks ?? []) this.kicks.set(player, reason);
-      for (const [i, output] of outputs.entries()) output.length = lengths[i];
-    };
-  }
-
   /** Runs game code that may look at the world but not change it. */
   reading<Result>(look: () => Result): Result {
     const { readOnly } = this.tables;

@@ -10,7 +10,11 @@ import { encodeSnapshot, SnapshotMaker } from './snapshot-maker.js';
 import { StepBuffer } from './step-buffer.js';
 
 /** How long a ticking world's steps wait to be written. The rest of the 250 ms promised is for the commit. */
-const BATCH_MS = 110;
+const BATCH_MS = 120;
+
+/** A host's time is cut into periods, and the steps of all its worlds in one period leave together at its end. */
+export const endOfPeriod = (time: number): number => (Math.floor(time / BATCH_MS) + 1) * BATCH_MS;
+
 const SNAPSHOT_MS = 10_000;
 /** A world that does not tick is snapshotted no sooner than this many steps after the last time. */
 const SNAPSHOT_STEPS = 100;
@@ -19,7 +23,10 @@ const MAX_IN_FLIGHT = 256;
 /** Scores and saves that wait for a failing store. Past this, the oldest are dropped. */
 const MAX_UNSTORED_EFFECTS = 100_000;
 
-export type Written = Omit<JournalWrite, 'world' | 'epoch' | 'batch'>;
+export interface Written extends Omit<JournalWrite, 'world' | 'epoch'> {
+  /** When its first step ran, by the host's clock. */
+  readonly unwrittenSince?: number;
+}
 
 /** How a snapshot stands to the records before it. */
 interface Restart {
@@ -205,7 +212,7 @@ export class JournalWriter {
     const isTime = time >= this.snapshotDue && (!!tickMs || this.stepsSinceSnapshot >= SNAPSHOT_STEPS);
     const snapshotDue = snapshots.isReady || (isTime && snapshots.prepare());
     if (unwrittenSince !== undefined) {
-      const late = this.keepsSteps && this.clock.now() - unwrittenSince + (tickMs ?? 0) > BATCH_MS;
+      const late = this.keepsSteps && this.clock.now() + (tickMs ?? 0) >= endOfPeriod(unwrittenSince);
       if (!(this.urgent || !tickMs || late || snapshotDue)) return;
       if (this.keepsSteps || this.ending) this.writeSteps();
     }
@@ -260,7 +267,8 @@ export class JournalWriter {
     rewoundTo?: number,
   ): void {
     const record = { seq: this.nextSeq++, kind, bundle: this.simulation.data.game.bundle, data };
-    const written = { record, effects: this.effects.splice(0), names, ending: this.ending, rewoundTo, isRoutine };
+    const { ending, unwrittenSince } = this;
+    const written = { record, effects: this.effects.splice(0), names, ending, rewoundTo, isRoutine, unwrittenSince };
     this.unwrittenSince = undefined;
     this.urgent = false;
     this.restart = undefined;

@@ -122,8 +122,6 @@ export const isFault = (cause: string): boolean => cause !== 'finished' && cause
 export interface JournalWrite {
   readonly world: number;
   readonly epoch: number;
-  /** The last batch of commands that the record covers. */
-  readonly batch: number;
   readonly record: JournalRecord;
   readonly effects: Effect[];
   /** The players' names that the record has in it. */

@@ -46,6 +46,17 @@ export class CellMap {
     return cell;
   }
 
+  /** Adds to a list the cell of a member that is everywhere, and then those of the regions in a span. */
+  addInView(member: Member, { left, top, right, bottom }: Span, cells: Cell[]): void {
+    const { regions } = this.visibility;
+    cells.push(this.cell(member, EVERYWHERE));
+    const layer = this.layers.get(member) as Map<number, Cell>;
+    for (let row = top; regions && row <= bottom; row++) {
+      for (let region = row * regions.columns + left; region <= row * regions.columns + right; region++)
+        cells.push(layer.get(region) ?? this.cell(member, region));
+    }
+  }
+
   dropIfUnused(cell: Cell): void {
     if (!cell.isUnused) return;
     const layer = this.layers.get(cell.member);

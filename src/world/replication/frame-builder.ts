@@ -1,4 +1,5 @@
 import { sameValue } from '../../game/schema/values.js';
+import { Bag } from '../../game/tables/bag.js';
 import { Span } from '../../game/tables/squares.js';
 import { BitWriter } from '../../wire/codecs/bits.js';
 import { GameCodec } from '../../wire/codecs/game-codec.js';
@@ -45,8 +46,8 @@ export class FrameBuilder {
   private readonly cells: CellMap;
   private readonly codec: GameCodec;
   private readonly inputs: { viewer: number; id: number; rejection: string | undefined }[] = [];
-  /** Pairs of a viewer and the id of their controls. */
-  private controls: number[] = [];
+  /** Pairs of the id of some controls and their viewer. A tick takes one from each, so the order does not matter. */
+  private readonly controls = new Bag<number>();
   private frames = 0;
   private rosterRevision = -1;
   private watchers = 0;
@@ -143,7 +144,8 @@ export class FrameBuilder {
   }
 
   acknowledgeControls(viewer: number, id: number): void {
-    this.controls.push(viewer, id);
+    this.controls.push(id);
+    this.controls.push(viewer);
   }
 
   /** Whether the newest frame changed anything in the viewer's cells. */
@@ -159,10 +161,10 @@ export class FrameBuilder {
 
   private encodeFrame(moved: readonly Viewer[], events: readonly EmittedEvent[]): BitWriter | undefined {
     const { data } = this.simulation;
-    const { cells } = this;
+    const { cells, controls } = this;
     this.frames++;
     data.tables.takeChanged(cells);
-    const gains = moved.map((viewer) => this.refresh(viewer));
+    const gains = moved.length ? moved.map(this.refresh, this) : [];
 
     // In a world that does not tick, the count of steps would give hidden inputs away.
     frame.begin(this.epoch, data.game.schema.tickMs ? data.tick : 0, data.time);
@@ -177,10 +179,7 @@ export class FrameBuilder {
     if (events.length) this.writeEvents(events);
     if (this.inputs.length)
       for (const { viewer, id, rejection } of this.inputs.splice(0)) frame.input(viewer, id, rejection);
-    if (this.controls.length) {
-      for (let i = 0; i < this.controls.length; i += 2) frame.controls(this.controls[i], this.controls[i + 1]);
-      this.controls = [];
-    }
+    while (controls.size) frame.controls(controls.pop() as number, controls.pop() as number);
     frame.end();
     return this.watchers ? out : undefined;
   }
@@ -233,12 +232,9 @@ export class FrameBuilder {
 
   /** Works out a viewer's cells, and returns those of which its clients need a full copy. */
   private refresh(viewer: Viewer): Cell[] {
-    const regions = this.visibility.regions?.numbers(viewer.span) ?? [];
     const cells: Cell[] = [];
-    for (const member of ['all', ...viewer.groups]) {
-      cells.push(this.cells.cell(member, EVERYWHERE));
-      for (const region of regions) cells.push(this.cells.cell(member, region));
-    }
+    this.cells.addInView('all', viewer.span, cells);
+    for (const group of viewer.groups) this.cells.addInView(group, viewer.span, cells);
     if (viewer.id !== SPECTATORS) cells.push(this.cells.cell(viewer.id, EVERYWHERE));
     for (const cell of viewer.cells) cell.marked = !viewer.fresh;
     const gained = cells.filter(({ marked }) => !marked);

@@ -26,8 +26,8 @@ function worker() {
 
 test('under a steady stream it sleeps in short naps, sends the inputs in time, and looks often for the frames', () => {
   const { clock, state, turn } = worker();
-  while (clock.now() < 43) turn(5);
-  expect(state).toMatchObject({ wokeAt: [8, 16, 24, 32, 36, 41, 42, 43], flushedAt: [36] });
+  while (clock.now() < 40) turn(5);
+  expect(state).toMatchObject({ wokeAt: [20, 36, 37, 38, 39, 40], flushedAt: [36] });
 });
 
 test('it does not sleep after a turn with no input, while a client is in no ticking world, or just after a command', () => {

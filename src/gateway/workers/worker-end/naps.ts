@@ -1,9 +1,10 @@
 import type { Clock } from '../../../base/clock.js';
 
 /** The longest that anything waits for a sleeping worker. */
-export const MAX_NAP_MS = 8;
+export const MAX_NAP_MS = 20;
 /** While a host makes its frames, the worker looks for them this often. */
 const FRAME_NAP_MS = 1;
+const MAX_FIRST_LOOK_MS = 8;
 /** Inputs are read this long before they must leave for a tick. */
 const READ_MS = 1;
 
@@ -11,7 +12,7 @@ const READ_MS = 1;
 export interface TickingHost {
   /** By the worker's clock: its next tick, and when the inputs for that must leave. Both may be past. */
   readonly forecast: { readonly nextTick: number; readonly lastCall: number };
-  flush(): unknown;
+  flush(isLastCall: boolean): unknown;
 }
 
 export interface NapDeps {
@@ -32,6 +33,8 @@ export class Naps {
   sleptMs = 0;
   private hasInput = false;
   private awakeUntil = 0;
+  /** For each host: the tick whose inputs it was last sent, the wait before the first look for its frames, and the looks since. */
+  private readonly calls = new WeakMap<TickingHost, { tick: number; waitMs: number; polls: number }>();
 
   constructor(private readonly deps: NapDeps) {}
 
@@ -59,7 +62,15 @@ export class Naps {
   private wakeFor(host: TickingHost, now: number): number {
     const { nextTick, lastCall } = host.forecast;
     if (now < lastCall - 2 * READ_MS) return lastCall - READ_MS;
-    if (now < lastCall + READ_MS) host.flush();
-    return Math.max(now, nextTick) + FRAME_NAP_MS;
+    const call = this.calls.get(host) ?? { tick: -Infinity, waitMs: 0, polls: 0 };
+    if (Math.abs(nextTick - call.tick) < READ_MS || now > nextTick) {
+      call.polls++;
+      return now + FRAME_NAP_MS;
+    }
+    host.flush(true);
+    // The first look comes a little sooner each time that it found the frames, and later each time that it did not.
+    const waitMs = Math.max(FRAME_NAP_MS, call.waitMs + (call.polls ? FRAME_NAP_MS / 2 : -FRAME_NAP_MS / 2));
+    this.calls.set(host, { tick: nextTick, waitMs: Math.min(MAX_FIRST_LOOK_MS, waitMs), polls: 0 });
+    return now + waitMs;
   }
 }
