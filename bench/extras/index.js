@@ -6,8 +6,8 @@ import { idleConnections, idleWorlds } from './idle.js';
 import { largeWorld, stillRows } from './large-worlds.js';
 import { leaderboard } from './leaderboard.js';
 import { heavyWorld, manyWorlds, worldList } from './lobby.js';
-
 import { stepCost, throwingInputs } from './mistakes.js';
+import { rush, threads, udpCost } from './sockets.js';
 
 /** What `--only` can name. Each `run` prints its figures, and returns them for `--json`. */
 export const EXTRAS = {
@@ -17,6 +17,12 @@ export const EXTRAS = {
   'idle-connections': { about: 'the memory of 10,000 idle connections', run: idleConnections },
   'idle-worlds': { about: 'the CPU of 10,000 idle worlds of rps', run: idleWorlds },
   capacity: { about: 'the most players that hold 25 Hz in one world, at the density of field', run: capacity },
+  udp: { about: 'the CPU of the same loads over WebSocket and over UDP', run: udpCost },
+  threads: {
+    about: "each thread's share of a core, with 1,000 players on two socket workers and two hosts",
+    run: threads,
+  },
+  rush: { about: '1,000 clients who quick-play within 5 s, on the default link', run: rush },
   decode: { about: 'the time that the SDK takes over a frame of field', run: decodeTime },
   throwing: { about: 'room, in which one player sends an input that throws, at the rate limit', run: throwingInputs },
   'step-cost': { about: "the share of each load's CPU that its steps take, without frames or sockets", run: stepCost },

@@ -30,6 +30,7 @@ test('it prints where it listens and who comes and goes, is healthy, and stops c
     `Tickwell ${VERSION}`,
     `Server listening at port ${server.port}`,
     expect.stringMatching(/^WebRTC on UDP at 127.0.0.1:\d+$/),
+    expect.stringMatching(/^\d socket worker/),
     `Text lobby on TCP and play on UDP at 127.0.0.1:${server.port}; pages and WebSocket at ${server.url}/`,
     expect.stringMatching(/^Games: arena, .*rps, .*snake.*\. Data in /),
     '[TCP] Client 1 connected',

@@ -39,7 +39,7 @@ test.for(commands)('%s has the arguments, flags and defaults that the page gives
   const options = command.options.filter(({ hidden, long }) => !hidden && !limitFlags.includes(long));
   expect(Object.keys(rows).sort()).toEqual([...usages, ...options.map(({ flags }) => flags)].sort());
   for (const { flags, long, defaultValue } of options) {
-    // That one depends on the machine.
-    if (defaultValue !== undefined && long !== '--hosts') expect(rows[flags], flags).toBe(String(defaultValue));
+    const dependsOnMachine = ['--hosts', '--gateways'].includes(long);
+    if (defaultValue !== undefined && !dependsOnMachine) expect(rows[flags], flags).toBe(String(defaultValue));
   }
 });

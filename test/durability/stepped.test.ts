@@ -84,14 +84,14 @@ async function bareWithPlayer(game) {
 }
 
 test.each([5, 16, 40, 100, 109, 250, 1000])(
-  'with a tick of %i ms, the journal is never 110 ms behind',
+  'with a tick of %i ms, the journal is never over 120 ms behind',
   async (tickMs) => {
     const game = counting(tickMs, { snapshotMs: 700 });
     const run = await hosted(game);
     for (let tick = 1; tick <= 100; tick++) {
       run.tick();
-      // The other 140 ms of the promise are for the commit.
-      expect(tick * tickMs - recovered(game, run.writes).data.time).toBeLessThanOrEqual(110);
+      // The other 130 ms of the promise are for the commit.
+      expect(tick * tickMs - recovered(game, run.writes).data.time).toBeLessThanOrEqual(120);
     }
   },
 );

@@ -24,6 +24,19 @@ async function playing(link?) {
   return { ...sim, ...client, server, statuses, flow, expectUnbroken };
 }
 
+test('a busy server keeps play on the socket, and grants the link once it has room', async () => {
+  const { game } = swarm(10);
+  const { clock, connect, settled, gateway } = await simulated(game);
+  gateway.links.isBusy = () => true;
+  const { session } = await connect(NEAR);
+  const seat = await settled(session.play(game));
+  await clock.run(8000);
+  expect([session.stats.link, seat.status]).toEqual(['websocket', 'playing']);
+  gateway.links.isBusy = () => false;
+  await clock.run(8000);
+  expect(session.stats.link).toBe('udp');
+});
+
 test('play starts on the socket, and stays there when UDP is blocked', async () => {
   const { game, server } = swarm(10);
   const { clock, connect, settled } = await simulated(game);

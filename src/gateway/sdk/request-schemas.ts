@@ -1,6 +1,4 @@
 import { z } from 'zod';
-import { parseOr } from '../../base/zod-errors.js';
-import { WireError } from '../../wire/codecs/bits.js';
 import {
   credentials,
   game,
@@ -22,18 +20,6 @@ const seat = z.int().optional();
 
 const command = <Name extends string, Shape extends z.ZodRawShape>(name: Name, shape: Shape) =>
   z.object({ command: z.literal(name), ...shape });
-
-const envelope = z.looseObject({ id: z.int() });
-const noEnvelope = (): Error => new WireError('A request must be a JSON object with a whole number as its id');
-
-/** What every message from an SDK client must have, so that it can be answered. Throws a `WireError` without it. */
-export function envelopeOf(json: string): { id: number } {
-  try {
-    return parseOr(envelope, JSON.parse(json), noEnvelope);
-  } catch (error) {
-    throw error instanceof SyntaxError ? new WireError(error.message) : error;
-  }
-}
 
 export const requestSchema = z.discriminatedUnion('command', [
   command('hello', {
