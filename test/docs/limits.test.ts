@@ -12,6 +12,7 @@ import { MAX_PENDING_BYTES } from '../../src/gateway/fanout/subscriber.js';
 import { MAX_LIST_LIMIT } from '../../src/gateway/http/admin-api.js';
 import { MAX_DEPTH, MAX_LEADERBOARD_LIMIT, MAX_LEADERBOARD_OFFSET } from '../../src/gateway/request-fields.js';
 import { MAX_UNREAD_BYTES } from '../../src/gateway/sdk/connection.js';
+import { MAX_EARLY_BYTES } from '../../src/gateway/sdk/early-messages.js';
 import { MAX_WAITING_DATAGRAMS } from '../../src/gateway/text/player.js';
 import { SILENCE_CHECK_MS } from '../../src/gateway/websocket/server.js';
 import { MAX_INPUTS_PER_TURN } from '../../src/host/bots/seated-bot.js';
@@ -95,6 +96,7 @@ const FIXED = [
   ['Events', MAX_PENDING_BYTES],
   ['waits to leave', MAX_UNREAD_BYTES],
   ['offers', MAX_OPENING],
+  ['earlier one', MAX_EARLY_BYTES],
   ['pinged', SILENCE_CHECK_MS],
   ['replay', MAX_WINDOW_FRAMES],
   ['Size', MAX_WINDOW_CHARACTERS],

@@ -1,12 +1,15 @@
 import { once } from 'node:events';
+import { writeSync } from 'node:fs';
 import { Agent } from 'node:https';
 import { connect } from 'node:net';
+import { connect as connectTls } from 'node:tls';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { requested } from '../support/clients/requests.js';
 import { certificate } from '../support/process/certificates.js';
 import { serverHere } from '../support/process/servers.js';
 import { until } from '../support/until.js';
+import { tallyGame } from './tally-game.js';
 
 async function opened(url: string, options) {
   const socket = new WebSocket(url, options);
@@ -40,6 +43,26 @@ test('under TLS, pages, the API, adapters and the SDK all come through the worke
   const closes = [sdk, adapter].map(({ socket }) => once(socket, 'close'));
   await Promise.all([server.close(), new Promise((resolve) => silent.on('close', resolve))]);
   expect((await Promise.all(closes)).map(([code]) => code)).toEqual([1012, 1012]);
+});
+
+test('under TLS, frames come, and a record that does not decrypt ends its connection', async (context) => {
+  const { files, ca } = certificate(context);
+  const server = await serverHere({ games: [tallyGame(5)], gateways: 1, ...files });
+  const plain = connect(Number(new URL(server.url).port), '127.0.0.1').on('error', () => {});
+  const createConnection = () => connectTls({ socket: plain, ca, host: '127.0.0.1' });
+  const { socket, heard } = await opened(`${server.url}/ws`, { createConnection });
+  const requests = [{ command: 'hello', protocol: 1 }, { command: 'guest' }, { command: 'play', game: 'tally' }];
+  for (const [id, request] of requests.entries()) socket.send(JSON.stringify({ id, ...request }));
+  await until(() => heard.length > 50);
+
+  const closed = once(
+    socket.on('error', () => {}),
+    'close',
+  ).catch(() => {});
+  writeSync(plain._handle.fd, Buffer.concat([Buffer.of(23, 3, 3, 0, 32), Buffer.alloc(32)]));
+  await closed;
+  await until(() => server.log().includes('Client 1 disconnected'));
+  expect(server.log()).not.toContain('died');
 });
 
 test('under TLS, the limit on connections spans the workers, and one that ends makes room', async (context) => {

@@ -35,10 +35,17 @@ export class DirectLane implements Lane {
     }
   }
 
+  /** Without a descriptor, each message waits in the stream for a moment, so the lane must look before the next. */
+  get looksAtStream(): boolean {
+    return this.descriptor < 0;
+  }
+
   send(run: Uint8Array, start: number, end: number): boolean {
-    if (end - start > this.maxBytes) return false;
+    const { maxBytes, looksAtStream } = this;
+    if (end - start > maxBytes || (looksAtStream && this.stream.writableLength)) return false;
     this.messages++;
     this.write(run, start, end);
+    if (looksAtStream) this.maxBytes = maxBytes;
     return true;
   }
 

@@ -4,7 +4,7 @@ import { WebSocket, WebSocketServer } from 'ws';
 import { until } from '../../../test/support/until.js';
 import { WebSocketWriter } from './direct-writer.js';
 
-async function connected() {
+async function connected(encrypted = false) {
   const server = new WebSocketServer({ host: '127.0.0.1', port: 0 });
   await once(server, 'listening');
   const client = new WebSocket(`ws://127.0.0.1:${server.address().port}`);
@@ -13,6 +13,8 @@ async function connected() {
     client.terminate();
     server.close();
   });
+  // The writer takes a stream that says so for one that it cannot write past.
+  request.socket.encrypted = encrypted;
   const heard = [];
   client.on('message', (data, binary) => heard.push(binary ? data.toString('hex') : `text ${data}`));
   return { client, heard, stream: request.socket, writer: new WebSocketWriter(socket, request.socket) };
@@ -58,6 +60,21 @@ describe('a WebSocket writer', () => {
     for (; writer.backlog() < 32 * 2 ** 20; sent++) writer.send(new Uint8Array(2 ** 14));
     await until(() => heard.length === sent);
     expect(backlogs.size).toBeGreaterThan(3);
+  });
+
+  test('keeps the lane of an encrypted stream open, but takes nothing while the stream is behind', async () => {
+    const { client, heard, writer } = await connected(true);
+    const { lane } = writer;
+    const offer = () => lane.send(new Uint8Array(60_004).fill(lane.messages), 4, 60_004);
+    lane.maxBytes = 60_000;
+    while (offer()) expect(writer.backlog()).toBeLessThanOrEqual(60_004);
+    await until(offer);
+    writer.close(1000, '');
+    expect(offer()).toBe(false);
+    await once(client, 'close');
+    expect(heard.map((message) => Number.parseInt(message.slice(0, 2), 16))).toEqual(
+      Array.from({ length: lane.messages }, (_, i) => i % 256),
+    );
   });
 
   test("does not write to a destroyed stream's descriptor, which another may have taken", async () => {

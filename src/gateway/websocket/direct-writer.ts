@@ -36,7 +36,9 @@ export class WebSocketWriter implements Socket {
   }
 
   isClear(): boolean {
-    return this.socket.readyState === WebSocket.OPEN && !this.stream.destroyed && !this.backlog();
+    const { socket, stream, lane } = this;
+    const isWaiting = this.queuedBytes || (!lane.looksAtStream && stream.writableLength);
+    return socket.readyState === WebSocket.OPEN && !stream.destroyed && !isWaiting;
   }
 
   send(message: string | Uint8Array): void {

@@ -1,10 +1,13 @@
+import { constants } from 'node:crypto';
 import { Socket, type SocketConstructorOpts } from 'node:net';
-import { createServer, type Server as TlsServer } from 'node:tls';
+import { createSecureContext, type SecureContext, TLSSocket, type TLSSocketOptions } from 'node:tls';
 import type { FastFrames } from '../../websocket/fast-frames.js';
 import type { Admitted, FromSocket, HandedSocket, TlsSettings, ToSocket } from '../messages.js';
 
-/** Every plain socket reads into this, so that a read makes no buffer. */
+/** Every socket reads into this, so that a read makes no buffer. */
 const buffer = new Uint8Array(2 ** 16);
+
+type Upgrade = (admitted: Admitted) => void;
 
 export interface SocketsDeps {
   tell(message: FromSocket): void;
@@ -12,28 +15,18 @@ export interface SocketsDeps {
   accept(id: number, stream: Socket, admitted: Admitted): FastFrames | undefined;
 }
 
-/** A secured socket does not lead back to the one beneath it, but has the same two ends. */
-const endsOf = ({ localAddress, remoteAddress, remotePort }: Socket): string =>
-  `${localAddress} ${remoteAddress} ${remotePort}`;
-
 /** The sockets that the server has handed to a worker. */
 export class HandedSockets {
   private readonly streams = new Map<number, Socket>();
-  private readonly handshakes = new Map<string, number>();
-  /** The connections that are no SDK's WebSocket, or not yet, each with what stops its tunnel. */
-  private readonly tunnels = new Map<number, (() => void) | undefined>();
-  private readonly tls: TlsServer | undefined;
+  /** The connections that are no SDK's WebSocket, or not yet, each with what ends that state. */
+  private readonly tunnels = new Map<number, Upgrade | undefined>();
+  private secureContext: SecureContext | undefined;
 
   constructor(
     tls: TlsSettings | undefined,
     private readonly deps: SocketsDeps,
   ) {
-    this.tls =
-      tls &&
-      createServer({ ...tls, ALPNProtocols: ['http/1.1'] }, (stream) => this.tunnel(stream)).on(
-        'tlsClientError',
-        (_error, stream) => stream.destroy(),
-      );
+    if (tls) this.renew(tls);
   }
 
   get hasTunnels(): boolean {
@@ -41,51 +34,58 @@ export class HandedSockets {
   }
 
   renew(tls: TlsSettings): void {
-    this.tls?.setSecureContext(tls);
+    const secureOptions = constants.SSL_OP_NO_RENEGOTIATION;
+    this.secureContext = createSecureContext({ ...tls, honorCipherOrder: true, secureOptions });
   }
 
   /** Takes a socket's handle, since only a socket that is made from one can be given a buffer to read into. */
   take({ id, admitted }: HandedSocket, handle: unknown): void {
     let frames: FastFrames | undefined;
     const callback = (length: number): boolean => {
-      frames?.read(buffer, length);
+      if (frames) frames.read(buffer, length);
+      else stream.push(Buffer.copyBytesFrom(buffer, 0, length));
       return true;
     };
-    const options = admitted ? { handle, allowHalfOpen: true, onread: { buffer, callback } } : { handle };
-    const stream = new Socket(options as SocketConstructorOpts).on('error', () => {});
-    const ends = admitted ? '' : endsOf(stream);
+    const onread = { buffer, callback };
+    const options = admitted ? { handle, allowHalfOpen: true, onread } : { handle };
+    const plain = new Socket(options as SocketConstructorOpts).on('error', () => {});
+    const stream = admitted ? plain : this.secure(plain, onread);
+    const upgrade: Upgrade = (given) => {
+      frames = this.deps.accept(id, stream, given);
+    };
     this.streams.set(id, stream);
-    stream.once('close', () => {
+    plain.once('close', () => {
       this.streams.delete(id);
       this.tunnels.delete(id);
-      if (this.handshakes.get(ends) === id) this.handshakes.delete(ends);
       this.deps.tell({ type: 'released', id });
     });
-    if (admitted) frames = this.deps.accept(id, stream, admitted);
-    else {
-      this.handshakes.set(ends, id);
-      this.tunnels.set(id, undefined);
-      this.tls?.emit('connection', stream);
-    }
+    if (admitted) return upgrade(admitted);
+    this.tunnels.set(id, undefined);
+    stream.once('secure', () => this.tunnel(id, stream, upgrade));
   }
 
-  private tunnel(stream: Socket): void {
+  /** A TLS server would do this too, but cannot give its sockets a buffer. */
+  private secure(plain: Socket, onread: unknown): Socket {
+    const options = { isServer: true, secureContext: this.secureContext, ALPNProtocols: ['http/1.1'], onread };
+    const stream = new TLSSocket(plain, options as TLSSocketOptions);
+    // A TLS socket that no server made tells of a bad record only by this event.
+    return stream.on('error', () => {}).on('_tlsError', () => stream.destroy());
+  }
+
+  private tunnel(id: number, stream: Socket, upgrade: Upgrade): void {
     const { tell } = this.deps;
-    const id = this.handshakes.get(endsOf(stream));
-    if (id === undefined) return void stream.destroy();
+    if (!this.tunnels.has(id)) return;
     const onEnd = (): void => tell({ type: 'ended', id });
     const onData = (data: Buffer): void => {
       stream.pause();
       tell({ type: 'data', id, data });
     };
-    this.handshakes.delete(endsOf(stream));
-    this.streams.set(id, stream);
-    this.tunnels.set(id, () => stream.off('data', onData).off('end', onEnd).resume());
-    stream
-      .on('error', () => {})
-      .on('data', onData)
-      .on('end', onEnd)
-      .pause();
+    this.tunnels.set(id, (admitted) => {
+      this.tunnels.delete(id);
+      stream.off('data', onData).off('end', onEnd).resume();
+      upgrade(admitted);
+    });
+    stream.on('data', onData).on('end', onEnd).pause();
     tell({ type: 'secured', id });
   }
 
@@ -97,10 +97,7 @@ export class HandedSockets {
     if (message.type === 'destroy') stream.destroy();
     else if (message.type === 'write') stream.write(message.data, written);
     else if (message.type === 'end') stream.end(written);
-    else if (message.type === 'upgrade') {
-      this.tunnels.get(id)?.();
-      this.tunnels.delete(id);
-      this.deps.accept(id, stream, message.admitted);
-    } else if (this.tunnels.has(id)) stream.resume();
+    else if (message.type === 'upgrade') this.tunnels.get(id)?.(message.admitted);
+    else if (this.tunnels.has(id)) stream.resume();
   }
 }
