@@ -63,6 +63,14 @@ test('a browser that is turned away gets a page that tries again, and the API it
   expect(await (await get('/api/games')).json()).toMatchObject({ error: { code: 'busy' } });
 });
 
+test('a server that is full is healthy and gives its metrics, but is not ready', async () => {
+  const server = await limitedServer({ maxConnections: 1 });
+  await tcpClient(server);
+  const statusOf = async (path: string) => (await fetch(server.url + path)).status;
+  expect(await Promise.all(['/healthz', '/readyz'].map(statusOf))).toEqual([200, 503]);
+  expect(await server.refusals()).toEqual({ maxConnections: 3 });
+});
+
 test("a page's script and styles come even on a connection that is one too many, which is then closed", async () => {
   const server = await limitedServer({ maxConnections: 1 });
   await tcpClient(server);

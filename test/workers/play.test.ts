@@ -119,7 +119,7 @@ test('a worker that stands still is replaced', async () => {
   const [{ seat }] = await seated(server, 1);
   const [stuck] = workersOf(server);
   freeze(stuck);
-  await until(() => server.log().includes('A socket worker died'));
+  await until(() => server.log().includes(`(it stood still, and was ended). The clients of process ${stuck} resume`));
   await until(async () => (await seat.send('add', {})).ok);
   expect([words(seat), workersOf(server).includes(stuck)]).toEqual([['of 1'], false]);
 });

@@ -69,7 +69,7 @@ test('under TLS, the limit on connections spans the workers, and one that ends m
   const { files, ca } = certificate(context);
   const server = await serverHere({ games: ['rps'], gateways: 2, maxConnections: 2, ...files });
   const [first] = [await opened(`${server.url}/ws`, { ca }), await opened(`${server.url}/ws`, { ca })];
-  const health = async () => (await requested(`${server.url}/healthz`, { ca })).status;
+  const health = async () => (await requested(`${server.url}/readyz`, { ca })).status;
   expect(await health()).toBe(503);
   first.socket.close();
   await until(async () => (await health()) === 200);

@@ -73,7 +73,12 @@ async function start(settings: Settings, log: Log, nameOf: NameOf): Promise<Serv
 }
 
 export function addServeCommand(program: Command): void {
-  const gateways = { ...SETTINGS.gateways, schema: SETTINGS.gateways.schema.unwrap().default(GATEWAYS) };
+  const { help, schema } = SETTINGS.gateways;
+  const gateways = {
+    ...SETTINGS.gateways,
+    help: `${help}. The default is half the cores`,
+    schema: schema.unwrap().default(GATEWAYS),
+  };
   withServerFlags(program.command('serve'), 'all the built-in games', { ...SETTINGS, gateways })
     .description('run the server')
     .action((_flags: object, command: Command) => {

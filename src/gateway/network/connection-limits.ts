@@ -31,9 +31,12 @@ function release(place: Place): void {
 const nameOf = ({ localAddress, localPort, remoteAddress, remotePort }: Socket): string =>
   `${localAddress} ${localPort} ${remoteAddress} ${remotePort}`;
 
-/** A browser fetches these on further connections. Without them, a page that was let in stays blank and cannot try again. */
-const isPagePart = ({ method, url = '' }: IncomingMessage): boolean =>
-  method === 'GET' && /\.(js|css)$/.test(url.split('?')[0]);
+/**
+ * What is answered even on a connection that is one too many. A browser fetches scripts and styles on further
+ * connections, and without them a page that was let in stays blank. And a server that is full must not look dead.
+ */
+const isAlwaysAnswered = ({ method, url = '' }: IncomingMessage): boolean =>
+  (method === 'GET' || method === 'HEAD') && /(\.js|\.css|^\/healthz|^\/metrics)$/.test(url.split('?')[0]);
 
 /** Counts connections from the moment that they are accepted, and HTTP requests, and says which are too many. */
 export class ConnectionLimits {
@@ -81,7 +84,7 @@ export class ConnectionLimits {
       const { socket } = request;
       const from = this.addresses.ofRequest(request);
       const tooMany = this.limitHitBy(socket);
-      const hit = (!isPagePart(request) && tooMany) || limits.spend('addressCommandsPerSecond', from);
+      const hit = (!isAlwaysAnswered(request) && tooMany) || limits.spend('addressCommandsPerSecond', from);
       if (hit) return refuseRequest(request, response, hit);
       if (tooMany) response.setHeader('Connection', 'close');
       response.setTimeout(limits.max.halfOpenSeconds * 1000, () => {

@@ -239,6 +239,7 @@ export class SdkConnection implements SessionConnection, DuplexListener, FrameSi
   private requireLinks<Kind>(links: Kind | undefined, what: string): Kind {
     if (!links || !this.isOpen) throw new LobbyError('no-link', `The server does not offer ${what}`);
     if (!this.parent.links.isBusy?.()) return links;
+    this.parent.limits.count('busyLinks', this.peer.from);
     throw new LobbyError('busy', `The server is too busy for ${what} just now. Play goes on over the WebSocket`);
   }
 

@@ -21,7 +21,7 @@ export type LimitSettings = Partial<Record<LimitName, number>> & { readonly limi
 /** Hosts hold worlds to `maxRows`, and the log tells of each that ends so. */
 type Counted = Exclude<LimitName, 'maxRows'>;
 /** What refusals are counted by. */
-export type Cause = Counted | 'unreadFrames' | 'overload';
+export type Cause = Counted | 'unreadFrames' | 'overload' | 'busyLinks';
 
 /** What a client is told past a limit. It is no exception, since a flood would pay for a stack each time. */
 export interface LimitHit extends Failure {
@@ -58,7 +58,7 @@ export class Limits {
       Object.fromEntries(LIMIT_NAMES.map((name) => [name, value(name)])) as Record<LimitName, number>;
     this.max = byName((name) => (settings[name] ?? LIMITS[name].byDefault) || Infinity);
     const { maxRows: _, ...counted } = byName(() => 0);
-    this.refusals = { ...counted, unreadFrames: 0, overload: 0 };
+    this.refusals = { ...counted, unreadFrames: 0, overload: 0, busyLinks: 0 };
   }
 
   /** What a client counts as in the limits on addresses, unless it is exempt. */

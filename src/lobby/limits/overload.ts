@@ -11,7 +11,11 @@ const CALM_SHARE = 0.9;
 export const SIGNS = {
   overloadBusyPercent: { of: 'percent of the time that a host is busy', byDefault: 85, words: 'a host is too busy' },
   overloadLateMs: { of: "milliseconds that a host's ticks are late", byDefault: 40, words: 'ticks are late' },
-  overloadLoopMs: { of: "milliseconds that the server's loop is late", byDefault: 40, words: 'its sockets are behind' },
+  overloadLoopMs: {
+    of: 'milliseconds that the loop of the server or a socket worker is late',
+    byDefault: 40,
+    words: 'its sockets are behind',
+  },
   overloadStoreMs: { of: 'milliseconds that a journal waits to commit', byDefault: 2000, words: 'its store is behind' },
 } as const;
 

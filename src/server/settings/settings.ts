@@ -77,7 +77,7 @@ const NETWORK = {
   },
   gateways: {
     takes: '<count>',
-    help: "how many socket workers serve the SDK's clients. With 0, the server's own process does",
+    help: "how many socket workers serve the SDK's clients, up to 64. With 0, the server's own process does",
     schema: whole(0, 64).default(0),
   },
   gatewayPort: {

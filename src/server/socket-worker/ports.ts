@@ -14,7 +14,7 @@ export async function bindPorts(
   const socket = udpSocketFor(address);
   const udp = await Promise.all([once(socket, 'listening'), socket.bind(ports.udp, address)]).then(
     () => ({ socket, address, port: ports.udp }),
-    (error) => void log.warn(`A socket worker offers no links over UDP. ${messageOf(error)}`),
+    (error) => void log.warn(`A socket worker offers no links over UDP until the server restarts. ${messageOf(error)}`),
   );
   socket.on('error', (error) => log.error(`A listener failed: ${error.message}`));
   if (ports.webrtc === undefined) return { udp, webrtcPort: undefined };

@@ -61,6 +61,9 @@ export interface NodeStats {
   readonly ticks: { readonly count: number; readonly totalMs: number };
   /** A mean over its datagram links, from 0 to 1. */
   readonly loss: number;
+  /** Its socket workers, each with the share of the last moments in which it had work. A node of an older release has none. */
+  readonly workers?: readonly { readonly clients: number; readonly busy: number }[];
+  readonly workerRestarts?: number;
 }
 
 /** What one process says of itself. */

@@ -5,6 +5,12 @@ import { addCharts } from '../charts.js';
 import { tableIn } from '../grid.js';
 import { figure, type Rates, ratesOf, sum } from '../rates.js';
 
+function workersOf({ workers, workerRestarts }: NodeReport['vitals']): string {
+  if (!workers?.length) return 'none';
+  const busiest = Math.round(100 * Math.max(...workers.map(({ busy }) => busy)));
+  return `${workers.length}, up to ${busiest}% busy${workerRestarts ? `, ${workerRestarts} replaced` : ''}`;
+}
+
 /** The charts of all nodes together, and a table of each. */
 export function nodesPart(admin: AdminApi): Part {
   const chart = addCharts();
@@ -16,6 +22,7 @@ export function nodesPart(admin: AdminApi): Part {
       Sessions: ({ sessions }) => sessions.total,
       Players: ({ players }) => players,
       Worlds: ({ vitals }) => sum(Object.values(vitals.worlds)),
+      'Socket workers': ({ vitals }) => workersOf(vitals),
       Tick: ({ tickMs }) => figure(tickMs, 'ms'),
       Out: ({ sentPerSecond }) => figure(sentPerSecond, 'B/s'),
       In: ({ receivedPerSecond }) => figure(receivedPerSecond, 'B/s'),

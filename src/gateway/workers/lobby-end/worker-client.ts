@@ -59,6 +59,8 @@ export class WorkerClient implements MirrorsParent, RemoteParent {
   status: WorkerStatus | undefined;
   /** The checks since it was last heard. */
   silentChecks = 0;
+  /** Why the server ended it, if it did. */
+  killedFor: string | undefined;
   private readonly sockets = new Map<number, Handed>();
   private readonly connections = new Map<number, RemoteConnection>();
   private readonly requests = new PendingRequests();
@@ -90,7 +92,7 @@ export class WorkerClient implements MirrorsParent, RemoteParent {
 
   tell(message: ToWorker): void {
     this.outbox.add(message);
-    if (this.pipe.backlog > MAX_BACKLOG_BYTES) this.process.kill();
+    if (this.pipe.backlog > MAX_BACKLOG_BYTES) this.kill('it fell too far behind, and was ended');
   }
 
   /** Sessions bound these, since each waits for one answer at a time. */
@@ -176,6 +178,11 @@ export class WorkerClient implements MirrorsParent, RemoteParent {
     if (!handed) return this.tell({ type: 'destroy', id });
     handed.tunnel = new Tunnel(id, handed.socket, (message) => this.tell(message));
     this.parent.secured(handed.tunnel);
+  }
+
+  kill(reason: string): void {
+    this.killedFor ??= reason;
+    this.process.kill();
   }
 
   /** None of its clients meant to go, so their seats are held. */

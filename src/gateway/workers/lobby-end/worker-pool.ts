@@ -79,7 +79,8 @@ export class WorkerPool implements WorkerParent {
       this.restarts++;
       if (status) this.start(place);
       else this.startLater(place);
-      this.log.error(`A socket worker died (${await process.exited}). Its clients resume through another`);
+      const cause = worker.killedFor ?? (await process.exited);
+      this.log.error(`A socket worker died (${cause}). The clients of process ${process.pid} resume through another`);
     });
     return worker;
   }
@@ -95,7 +96,8 @@ export class WorkerPool implements WorkerParent {
   private check(): void {
     this.share(this.spending.take());
     for (const worker of this.workers)
-      if (++worker.silentChecks > MAX_SILENT_CHECKS * (worker.status ? 1 : STARTING)) worker.process.kill();
+      if (++worker.silentChecks > MAX_SILENT_CHECKS * (worker.status ? 1 : STARTING))
+        worker.kill('it stood still, and was ended');
   }
 
   /** Of those that are ready, if any is, the one with the fewest clients. */
