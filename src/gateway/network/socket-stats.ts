@@ -1,6 +1,16 @@
 import type { DropCause } from '../datagram/drop-counts.js';
 import type { ByteCounts, Transport } from './byte-counts.js';
 
+/** One socket worker, as the metrics and the admin page show it. */
+export interface WorkerStats {
+  readonly pid: number | undefined;
+  readonly clients: number;
+  readonly busy: number;
+  readonly lateMs: number;
+  readonly cpuSeconds: number;
+  readonly memoryBytes: number;
+}
+
 /** What the sockets of one or more processes have done since they started. */
 export interface SocketStats {
   readonly bytes: Record<Transport, ByteCounts>;

@@ -3,7 +3,7 @@ import { monitorEventLoopDelay } from 'node:perf_hooks';
 import type { Clock } from '../../base/clock.js';
 import type { DropCause } from '../../gateway/datagram/drop-counts.js';
 import type { ByteCounts, Transport } from '../../gateway/network/byte-counts.js';
-import type { WorkerStats } from '../../gateway/workers/lobby-end/worker-pool.js';
+import type { WorkerStats } from '../../gateway/network/socket-stats.js';
 import type { HostLoad } from '../../host/protocol/messages.js';
 import type { Limits } from '../../lobby/limits/limits.js';
 import type { Session } from '../../lobby/sessions/session.js';

@@ -3,7 +3,7 @@ import { type Clock, every } from '../../../base/clock.js';
 import type { Log } from '../../../base/log.js';
 import type { Limits } from '../../../lobby/limits/limits.js';
 import { SharedSpending } from '../../../lobby/limits/shared-spending.js';
-import { addStats, noStats, type SocketStats } from '../../network/socket-stats.js';
+import { addStats, noStats, type SocketStats, type WorkerStats } from '../../network/socket-stats.js';
 import type { Address } from '../../network/udp-address.js';
 import { type Admitted, STATUS_MS, type ToWorker, type WorkerStatus } from '../messages.js';
 import { Relay } from './relay.js';
@@ -26,12 +26,6 @@ export interface PoolDeps {
   readonly log: Log;
   secured(tunnel: Tunnel): void;
   datagram(data: Buffer, from: Address): void;
-}
-
-/** One worker, as the metrics and the admin page show it. */
-export interface WorkerStats extends Pick<WorkerStatus, 'busy' | 'lateMs' | 'cpuSeconds' | 'memoryBytes'> {
-  readonly pid: number | undefined;
-  readonly clients: number;
 }
 
 /** The socket workers. It shares the clients out among them, and puts a new one in the place of any that dies. */
