@@ -35,6 +35,8 @@ interface Route {
   send(message: Message): void;
 }
 
+const isMarker = (message: Message): message is Uint8Array => typeof message !== 'string' && message[0] === MARKER;
+
 function marker(number: number): Uint8Array {
   const bytes = new Uint8Array(1 + NUMBER_BYTES);
   bytes[0] = MARKER;
@@ -59,9 +61,6 @@ export class Duplex {
   #doubting = false;
   #sent = 0;
   #received = 0;
-  /** The messages given to the link that may not have arrived, oldest first. */
-  readonly #unconfirmed: Message[] = [];
-  #linkMessages = 0;
   readonly #early = new Map<number, Message>();
   #stopWatching: (() => void) | undefined;
   #ended = false;
@@ -96,17 +95,14 @@ export class Duplex {
     this.bytesSent += message.length;
     const number = this.#sent++;
     if (!this.usesLink) this.#put(this.#bySocket, number, message);
-    if (!this.#byLink) return;
-    this.#forgetConfirmed();
-    this.#unconfirmed.push(message);
-    this.#put(this.#byLink, number, message);
+    if (this.#byLink) this.#put(this.#byLink, number, message);
   }
 
   /** The bytes that wait to leave, or `Infinity` when a link has had them waiting for too long. */
   backlog(): number {
     if (!this.link || !this.#byLink) return this.#socket?.backlog() ?? 0;
     const { outbox } = this.link;
-    return !this.#doubting && outbox.isLagging(this.#clock.now()) ? Infinity : outbox.unsentBytes;
+    return !this.#doubting && outbox.isLagging(this.#clock) ? Infinity : outbox.unsentBytes;
   }
 
   get unsentBytes(): number {
@@ -130,16 +126,8 @@ export class Duplex {
     this.link?.close(Close.broken, 'Another link has taken its place');
     this.#dropLink();
     if (this.#ended) return link.close(Close.broken, 'The connection has ended');
-    const route: Route = {
-      outgoing: -1,
-      incoming: 0,
-      send: (message) => {
-        this.#linkMessages++;
-        link.send(message);
-      },
-    };
+    const route: Route = { outgoing: -1, incoming: 0, send: (message) => link.send(message) };
     this.link = link;
-    this.#linkMessages = 0;
     link.listen({
       opened: () => {
         this.#byLink = route;
@@ -185,15 +173,10 @@ export class Duplex {
     route.send(message);
   }
 
-  #forgetConfirmed(): void {
-    const waiting = this.#linkMessages - (this.link?.outbox.messagesDelivered ?? 0);
-    if (this.#unconfirmed.length > waiting) this.#unconfirmed.splice(0, this.#unconfirmed.length - waiting);
-  }
-
   #resendBySocket(): void {
-    this.#forgetConfirmed();
-    const first = this.#sent - this.#unconfirmed.length;
-    this.#unconfirmed.forEach((message, i) => {
+    const unconfirmed = this.link?.outbox.undelivered().filter((message) => !isMarker(message)) ?? [];
+    const first = this.#sent - unconfirmed.length;
+    unconfirmed.forEach((message, i) => {
       if (first + i >= this.#bySocket.outgoing) this.#put(this.#bySocket, first + i, message);
     });
   }
@@ -207,7 +190,6 @@ export class Duplex {
   #dropLink(): void {
     this.#stopWatching?.();
     this.#resendBySocket();
-    this.#unconfirmed.length = 0;
     this.link = undefined;
     this.#byLink = undefined;
     this.#doubting = false;
@@ -216,7 +198,7 @@ export class Duplex {
   #arrived(route: Route, message: Message): void {
     if (this.#ended) return;
     try {
-      if (typeof message !== 'string' && message[0] === MARKER) {
+      if (isMarker(message)) {
         if (message.length !== 1 + NUMBER_BYTES) throw new WireError('A marker has the wrong length');
         route.incoming = readNumber(message, 1);
         return;

@@ -66,7 +66,8 @@ export class Link {
   /** By when the next input is likely to leave. */
   #rideBy = 0;
   readonly #rideMs: number;
-  #timer = { due: Infinity, cancel: (): void => {} };
+  #timerDue = Infinity;
+  #cancelTimer: (() => void) | undefined;
   readonly #carrier: Carrier;
 
   constructor(carrier: Carrier, { clock, eager, maxMessageBytes }: LinkSettings) {
@@ -77,7 +78,7 @@ export class Link {
     this.#openBy = clock.now() + 2 * LINK_TIMEOUT_MS;
     this.outbox = new Outbox(eager);
     this.inbox = new Inbox(maxMessageBytes);
-    this.#wakeAt(clock.now());
+    this.#wakeAt(this.#heardAt, this.#heardAt);
   }
 
   /** A carrier makes a link before any connection has taken it. Until then, nobody hears it. */
@@ -177,7 +178,7 @@ export class Link {
 
   #shut(): void {
     this.isClosed = true;
-    this.#timer.cancel();
+    this.#cancelTimer?.();
     this.#carrier.release();
   }
 
@@ -209,6 +210,7 @@ export class Link {
     }
     this.#wakeAt(
       Math.min(this.#ackAt, this.#keepAliveAt(now), outbox.nextDeadline(now), this.#heardAt + LINK_TIMEOUT_MS),
+      now,
     );
   }
 
@@ -229,19 +231,22 @@ export class Link {
   }
 
   /** The timer is only ever moved earlier. One that fires too soon finds nothing to do, and is set again. */
-  #wakeAt(due: number): void {
-    if (due >= this.#timer.due || this.isClosed) return;
-    this.#timer.cancel();
-    const wake = (): void => {
-      this.#timer.due = Infinity;
-      try {
-        if (this.#clock.now() - this.#heardAt < LINK_TIMEOUT_MS) this.#flush();
-        else this.end(Close.broken, 'The link timed out');
-      } catch (error) {
-        // The timer is not set again, so the link would never even time out.
-        this.#fail(error);
-      }
-    };
-    this.#timer = { due, cancel: this.#clock.after(due - this.#clock.now(), wake) };
+  #wakeAt(due: number, now: number): void {
+    if (due >= this.#timerDue || this.isClosed) return;
+    this.#cancelTimer?.();
+    this.#timerDue = due;
+    this.#cancelTimer = this.#clock.after(due - now, this.#wake);
   }
+
+  readonly #wake = (): void => {
+    this.#timerDue = Infinity;
+    try {
+      const now = this.#clock.now();
+      if (now - this.#heardAt < LINK_TIMEOUT_MS) this.#flush(now);
+      else this.end(Close.broken, 'The link timed out');
+    } catch (error) {
+      // The timer is not set again, so the link would never even time out.
+      this.#fail(error);
+    }
+  };
 }

@@ -19,7 +19,7 @@ function unanswered() {
 test('a receiver that was only busy has lost nothing', () => {
   const outbox = unanswered();
   outbox.acknowledge({ newest: 10, delayMs: 0, before: 0b1111111111, delivered: 11 }, 640);
-  expect([outbox.path.loss, outbox.messagesDelivered]).toEqual([0, 11]);
+  expect([outbox.path.loss, outbox.undelivered()]).toEqual([0, []]);
   expect(outbox.path.roundTripMs).toBeGreaterThan(10);
   expect(outbox.pick(5000, true)).toEqual([]);
 });

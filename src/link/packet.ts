@@ -53,17 +53,19 @@ export function encodePacket(packet: Packet): Uint8Array {
     if (ack) {
       out.uint(ack.newest, 8);
       out.uint(ack.delayMs, 5);
-      out.bits(ack.before, 32);
+      out.bits(ack.before >>> 16, 16);
+      out.bits(ack.before & 0xffff, 16);
       out.uint(ack.delivered, 8);
     }
     out.uint(chunks.length);
-    chunks.forEach(({ index, last, text, bytes }, i) => {
+    for (let i = 0; i < chunks.length; i++) {
+      const { index, last, text, bytes } = chunks[i];
       if (i) out.uint(index - chunks[i - 1].index - 1);
       else out.uint(index, 8);
       out.flag(last);
       out.flag(text);
       out.bytes(bytes);
-    });
+    }
   } else if (packet.kind === 'close') {
     out.bits(packet.code, 16);
     out.text([...packet.reason].slice(0, 200).join(''));

@@ -27,7 +27,7 @@ export class PathQuality {
   #variation = 150;
   #measured = false;
   #shortest = [Infinity, Infinity];
-  #shortestSince = 0;
+  #shortestSince = -Infinity;
   readonly #fates = new Uint8Array(LOSS_WINDOW);
   #judged = 0;
   #lost = 0;
@@ -78,7 +78,7 @@ export class PathQuality {
     this.#lost += fate - fates[this.#judged % LOSS_WINDOW];
     this.#lostLately += fate - fates[(this.#judged + LOSS_WINDOW - 64) % LOSS_WINDOW];
     fates[this.#judged++ % LOSS_WINDOW] = fate;
-    const queueing = this.roundTripMs > Math.min(...this.#shortest) + QUEUE_MS;
+    const queueing = this.roundTripMs > Math.min(this.#shortest[0], this.#shortest[1]) + QUEUE_MS;
     if (queueing || (lost && this.#lostLately >= HEAVY_LOSS)) this.backOff(inFlight, now);
     else if (!lost && inFlight > this.window / 4) {
       const growth = this.isCongested(now) ? (bytes * MAX_DATAGRAM_BYTES) / this.window : bytes;

@@ -3,6 +3,7 @@ import { sweepClock } from '../base/sweep-clock.js';
 import { ClientLog } from '../gateway/adapter/client-log.js';
 import { DropCounts } from '../gateway/datagram/drop-counts.js';
 import { UdpLinks } from '../gateway/datagram/udp-links.js';
+import { UdpSender } from '../gateway/datagram/udp-sender.js';
 import { WebRtcLinks, type WebRtcPort } from '../gateway/datagram/webrtc-links.js';
 import { ByteCounter } from '../gateway/network/byte-counts.js';
 import { type SimulatedNetwork, simulatedNetwork } from '../gateway/network/simulated-network.js';
@@ -12,8 +13,6 @@ import type { SocketDeps } from '../gateway/sdk/connection.js';
 import { SdkConnections } from '../gateway/sdk/connections.js';
 import { WebSocketGateway } from '../gateway/websocket/server.js';
 
-/** Datagrams that the system has not yet taken. Past this, further ones are dropped, as a network would. */
-export const MAX_SEND_QUEUE = 10_000;
 /** The timers of all links fire together, this far apart. */
 const SWEEP_MS = 10;
 
@@ -45,12 +44,10 @@ export function openSdkSockets(options: SocketOptions, { limits, clock, log }: S
   const { lag, loss, udp, webrtcPort, publicAddress, isBusy } = options;
   const network = simulatedNetwork(lag, loss, clock);
   const traffic = new ByteCounter();
+  const sender = udp && new UdpSender(udp.socket);
   const sendNow = (data: string | Uint8Array, to: Address): void => {
     traffic.udp.sent += typeof data === 'string' ? Buffer.byteLength(data) : data.length;
-    // A datagram that cannot be sent is lost, like any other. That includes one sent after the socket has closed.
-    try {
-      if (udp && udp.socket.getSendQueueCount() < MAX_SEND_QUEUE) udp.socket.send(data, to.port, to.address);
-    } catch {}
+    sender?.send(data, to);
   };
   const sendDatagram: SdkSockets['sendDatagram'] = network.isClear
     ? sendNow

@@ -6,6 +6,7 @@ import { MAX_ID_LENGTH, MAX_REGIONS, MIN_TICK_MS } from '../../src/game/checks/d
 import { MAX_STEPS } from '../../src/game/schema/values.js';
 import { MAX_ROWS } from '../../src/game/tables/table-set.js';
 import { LOG_BURST } from '../../src/gateway/adapter/client-log.js';
+import { MAX_SEND_QUEUE } from '../../src/gateway/datagram/udp-sender.js';
 import { MAX_OPENING } from '../../src/gateway/datagram/webrtc-links.js';
 import { MAX_BACKLOG_BYTES, MAX_STALL_MS } from '../../src/gateway/fanout/feed.js';
 import { MAX_PENDING_BYTES } from '../../src/gateway/fanout/subscriber.js';
@@ -31,7 +32,6 @@ import { MAX_MUTES } from '../../src/lobby/sessions/account-sessions.js';
 import { MAX_WAITING_COMMANDS } from '../../src/lobby/sessions/session.js';
 import { MAX_PRIVATE_WORLDS } from '../../src/lobby/worlds/join-limits.js';
 import { HANDSHAKE_MS, MAX_HANDSHAKES } from '../../src/server/listen/tls-handshake-limit.js';
-import { MAX_SEND_QUEUE } from '../../src/server/sdk-sockets.js';
 import { flagOf } from '../../src/server/settings/define.js';
 import { LIMIT_SETTINGS } from '../../src/server/settings/limits.js';
 import { MAX_FAILURES_PER_WORLD } from '../../src/store/queries/failures.js';

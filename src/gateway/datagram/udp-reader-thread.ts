@@ -3,7 +3,8 @@ import type { AddressInfo } from 'node:net';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import type { DatagramBatch } from './udp-socket.js';
 
-// The entry point of the thread that reads the UDP port. It sends one batch at a time, and any message asks for the next.
+// The entry point of the thread that reads the UDP port. It sends one batch at a time. A message asks for the next, and
+// says whether that is the last.
 
 /** What a batch holds. The rest is dropped, so one sender's flood costs the others nothing and the server little. */
 const MAX_PER_SENDER = 128;
@@ -37,8 +38,11 @@ socket.on('message', (datagram, from) => {
   senders.push({ address: from.address, port: from.port, size: datagram.length });
   if (datagrams.push(datagram) === 1) setImmediate(send);
 });
-server.on('message', () => {
+server.on('message', (isLast: boolean) => {
   isWanted = true;
   send();
+  if (!isLast) return;
+  socket.close();
+  server.close();
 });
 socket.bind(port, address);

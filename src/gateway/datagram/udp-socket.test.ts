@@ -5,7 +5,7 @@ import { ManualClock } from '../../../test/support/in-memory/manual-clock.js';
 import { keptPorts } from '../../../test/support/process/ports.js';
 import { until } from '../../../test/support/until.js';
 import { UDP_READER } from '../../base/package-paths.js';
-import { BEHIND_MS, CAN_SHARE_PORT, READS_PER_TURN, UdpSocket } from './udp-socket.js';
+import { BEHIND_MS, CAN_SHARE_PORT, CAUGHT_UP_MS, READS_PER_TURN, UdpSocket } from './udp-socket.js';
 
 async function intakeOn(msPerDatagram: number) {
   const [port] = await keptPorts();
@@ -29,7 +29,7 @@ async function intakeOn(msPerDatagram: number) {
     await until(() => got.all.length === expected);
   };
   await send(one, Array(3 * READS_PER_TURN).fill('burst'));
-  return { udpSocket, got, send, one, other };
+  return { udpSocket, clock, got, send, one, other };
 }
 
 test('a server that keeps up reads the port itself', async () => {
@@ -45,3 +45,19 @@ test.runIf(CAN_SHARE_PORT)('one that falls behind has a thread read for it, and 
   await send(other, ['last']);
   expect([got.all.slice(-4), got.directly]).toEqual([['a one', 'bcd one', 'é one', 'last other'], directly]);
 });
+
+test.runIf(CAN_SHARE_PORT)(
+  'the thread ends once the server has caught up, and the port is read as before',
+  async () => {
+    const { udpSocket, clock, got, send, one } = await intakeOn(BEHIND_MS / 10);
+    await until(() => send(one, ['probe']).then(() => got.directly < got.all.length));
+    const ended = once(udpSocket.reader, 'exit');
+    clock.advance(CAUGHT_UP_MS);
+    await send(one, ['the last by the thread']);
+    await ended;
+    const { directly } = got;
+    await send(one, ['a', 'b']);
+    await until(() => !udpSocket.mayHaveMore);
+    expect(got.directly).toBe(directly + 2);
+  },
+);

@@ -10,6 +10,8 @@ export const CAN_SHARE_PORT = process.platform === 'linux';
 export const READS_PER_TURN = 32;
 /** How long every turn must have used all its reads before the thread is started. */
 export const BEHIND_MS = 100;
+/** The thread doubles the cost of a datagram, so it is stopped once the server has kept up for this long. */
+export const CAUGHT_UP_MS = 2000;
 
 /** A socket to bind to this address. It sends only to IP addresses, so it need not put off each send for a lookup. */
 export function udpSocketFor(address: string): Socket {
@@ -36,6 +38,7 @@ export class UdpSocket {
   private reader: Worker | undefined;
   private reads = 0;
   private behindSince = Infinity;
+  private lastBehindAt = 0;
   private isWatching = false;
   private isClosed = false;
 
@@ -56,16 +59,25 @@ export class UdpSocket {
 
   /** Whether this turn has used all its reads, or a thread reads in its place. */
   get mayHaveMore(): boolean {
-    return this.reads >= READS_PER_TURN || this.behindSince < Infinity;
+    return this.reads >= READS_PER_TURN || this.behindSince < Infinity || !!this.reader;
+  }
+
+  /** Notes how many datagrams a turn has brought, and returns whether the server is behind. */
+  private noteTurn(datagrams: number): boolean {
+    const now = this.parts.clock.now();
+    this.behindSince = datagrams >= READS_PER_TURN ? Math.min(this.behindSince, now) : Infinity;
+    const isBehind = now - this.behindSince >= BEHIND_MS;
+    if (isBehind) this.lastBehindAt = now;
+    return isBehind;
   }
 
   /** After a full turn the next is looked at too, even if it reads nothing. */
   private readonly afterTurn = (): void => {
-    const now = this.parts.clock.now();
-    this.isWatching = this.reads >= READS_PER_TURN && !this.isClosed;
+    const { reads } = this;
     this.reads = 0;
-    this.behindSince = this.isWatching ? Math.min(this.behindSince, now) : Infinity;
-    if (now - this.behindSince >= BEHIND_MS && CAN_SHARE_PORT && this.readerEntry) this.startReader(this.readerEntry);
+    this.isWatching = reads >= READS_PER_TURN && !this.isClosed;
+    const isBehind = this.noteTurn(reads) && this.isWatching;
+    if (isBehind && CAN_SHARE_PORT && this.readerEntry) this.startReader(this.readerEntry);
     else if (this.isWatching) setImmediate(this.afterTurn);
   };
 
@@ -84,8 +96,19 @@ export class UdpSocket {
         this.receive(Buffer.from(bytes.buffer, bytes.byteOffset + at, from.size), from);
         at += from.size;
       }
-      setImmediate(() => reader.postMessage(null));
+      if (reader !== this.reader) return;
+      this.noteTurn(senders.length);
+      const isLast = this.parts.clock.now() - this.lastBehindAt >= CAUGHT_UP_MS;
+      setImmediate(() => reader.postMessage(isLast));
+      if (isLast) this.readAlone();
     });
+  }
+
+  private readAlone(): void {
+    this.reader = undefined;
+    this.reads = 0;
+    this.behindSince = Infinity;
+    this.isWatching = false;
   }
 
   async close(): Promise<void> {

@@ -157,8 +157,11 @@ export class SdkConnection implements SessionConnection, DuplexListener, FrameSi
   }
 
   send(message: Message): void {
-    this.shutLane();
     const { duplex, lane } = this;
+    // A link's frame needs no look at the socket, unless others wait before it.
+    if (typeof message !== 'string' && message.length <= PIECE_BYTES && duplex.usesLink && !duplex.backlog())
+      return duplex.send(Buffer.from(message));
+    this.shutLane();
     const { unsentBytes } = duplex;
     const { limits } = this.parent;
     const unreadText = Math.min(this.unreadText, unsentBytes);

@@ -1,11 +1,22 @@
 import { constants } from 'node:crypto';
 import { Socket, type SocketConstructorOpts } from 'node:net';
-import { createSecureContext, type SecureContext, TLSSocket, type TLSSocketOptions } from 'node:tls';
+import { createSecureContext, type SecureContext, TLSSocket } from 'node:tls';
 import type { FastFrames } from '../../websocket/fast-frames.js';
 import type { Admitted, FromSocket, HandedSocket, TlsSettings, ToSocket } from '../messages.js';
 
 /** Every socket reads into this, so that a read makes no buffer. */
 const buffer = new Uint8Array(2 ** 16);
+
+type Internals = Record<symbol, unknown> & { _handle: { useUserBuffer(buffer: Uint8Array): void } };
+
+/** Node ignores `onread` for a TLS socket that wraps another, so this gives it the two fields that the option sets. */
+function copyOnRead(plain: Socket, secure: TLSSocket, callback: unknown): void {
+  const [from, to] = [plain, secure] as unknown as Internals[];
+  const keys = Object.getOwnPropertySymbols(from).filter((key) => from[key] === buffer || from[key] === callback);
+  if (keys.length !== 2) return;
+  for (const key of keys) to[key] = from[key];
+  to._handle.useUserBuffer(buffer);
+}
 
 type Upgrade = (admitted: Admitted) => void;
 
@@ -46,10 +57,9 @@ export class HandedSockets {
       else stream.push(Buffer.copyBytesFrom(buffer, 0, length));
       return true;
     };
-    const onread = { buffer, callback };
-    const options = admitted ? { handle, allowHalfOpen: true, onread } : { handle };
+    const options = { handle, allowHalfOpen: !!admitted, onread: { buffer, callback } };
     const plain = new Socket(options as SocketConstructorOpts).on('error', () => {});
-    const stream = admitted ? plain : this.secure(plain, onread);
+    const stream = admitted ? plain : this.secure(plain, callback);
     const upgrade: Upgrade = (given) => {
       frames = this.deps.accept(id, stream, given);
     };
@@ -64,10 +74,10 @@ export class HandedSockets {
     stream.once('secure', () => this.tunnel(id, stream, upgrade));
   }
 
-  /** A TLS server would do this too, but cannot give its sockets a buffer. */
-  private secure(plain: Socket, onread: unknown): Socket {
-    const options = { isServer: true, secureContext: this.secureContext, ALPNProtocols: ['http/1.1'], onread };
-    const stream = new TLSSocket(plain, options as TLSSocketOptions);
+  private secure(plain: Socket, callback: unknown): Socket {
+    const options = { isServer: true, secureContext: this.secureContext, ALPNProtocols: ['http/1.1'] };
+    const stream = new TLSSocket(plain, options);
+    copyOnRead(plain, stream, callback);
     // A TLS socket that no server made tells of a bad record only by this event.
     return stream.on('error', () => {}).on('_tlsError', () => stream.destroy());
   }
