@@ -70,6 +70,8 @@ export class Host implements RequestsParent {
   /** How far the newest records cover each sender's batches. */
   private covers: number[] = [];
   private hasNewRecords = false;
+  /** Whether the records that are held back must leave with this batch. */
+  private isHurried = false;
   private leasedUntil = Infinity;
 
   constructor(private readonly deps: HostDeps) {
@@ -167,6 +169,8 @@ export class Host implements RequestsParent {
     this.worlds.delete(world.key);
     this.routes.delete(world.key);
     this.active.delete(world);
+    // Its next host may write at once, and must come after the records that are held back here.
+    this.isHurried = true;
   }
 
   working(world: number): void {
@@ -223,23 +227,23 @@ export class Host implements RequestsParent {
 
   finishBatch(load?: HostLoad): void {
     // Whatever was asked of these worlds may now be waiting for a record that is held back.
-    const isHurried = this.active.size > 0;
+    this.isHurried ||= this.active.size > 0;
     for (const world of this.active) this.guard(world, finishBatch);
     for (const world of [...this.failed]) this.guard(world, finishBatch);
     if (this.active.size) this.active = new Set();
     if (this.failed.size) this.failed.clear();
     this.deps.working(0);
-    this.flush(load, isHurried);
+    this.flush(load);
   }
 
   /** The server's batch leaves last, since it says how much has gone to the others. */
-  private flush(load: HostLoad | undefined, isHurried: boolean): void {
-    const { server, workers, journal, deps } = this;
+  private flush(load: HostLoad | undefined): void {
+    const { server, workers, journal, deps, isHurried } = this;
     const now = this.clock.now();
     const nextTick = this.scheduler.nextDue(answersInTicks);
     for (const worker of workers.values()) if (worker.hasNews) worker.flush(now, nextTick);
     if (this.hasNewRecords) this.covers = [server, ...workers.values()].flatMap(({ id, handled }) => [id, handled]);
-    this.hasNewRecords = false;
+    this.hasNewRecords = this.isHurried = false;
     if (journal.size && (isHurried || journal.isDue(nextTick))) deps.write(journal.take(), this.covers);
     if (load || server.reports.hasOthers) {
       const sentToWorkers = new Map(Array.from(workers.values(), ({ id, sent }) => [id, sent]));
