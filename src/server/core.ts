@@ -24,7 +24,7 @@ import type { Embedding } from './embedding/options.js';
 import { trustedJwts } from './jwt-setup.js';
 import { type ReadLoad, readingsOf, watchLoad } from './monitoring/overload-readings.js';
 import type { Stats } from './monitoring/stats.js';
-import { keepPruning, keepPruningGuests } from './retention.js';
+import { foldWholeLog, keepPruning, keepPruningGuests } from './retention.js';
 import type { NameOf } from './settings/define.js';
 import type { Settings } from './settings/settings.js';
 import { singleServer, type Topology } from './topology.js';
@@ -112,12 +112,13 @@ export async function buildCore(
   const openKill = settings.openKill || settings.demo;
   const { services, stop } = buildLobby(topology.backend, { ...shared, accounts, limits, requirePermit, openKill });
   undo.push(stop);
+  if (!nats) await foldWholeLog(store);
   await topology.open(services.accountSessions);
   const replayHost = new ReplayHost(hostProcesses(HOST_ENTRY, forHosts), supervisor.pool, clock);
   const replays = new Replays(store, replayHost, () => supervisor.games, requirePermit);
   undo.push(
     () => replayHost.close(),
-    keepPruning(store, settings, clock),
+    keepPruning(store, settings, clock, log),
     keepPruningGuests(accounts, services.accountSessions, settings, clock),
   );
   if (settings.shedLoad) undo.push(watchLoad(overload, supervisor.pool, readLoad, clock));

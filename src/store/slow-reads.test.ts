@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { StoreUnavailable } from './errors.js';
 import { IDLE_MS, SlowReads } from './slow-reads.js';
 
 beforeEach(() => void vi.useFakeTimers());
@@ -38,4 +39,11 @@ test('a read waits for earlier writes, and a close for the read', async () => {
   commit();
   await closed;
   expect(events).toEqual(['open', 'tail', 'close']);
+});
+
+test('a thread that cannot start counts as a store that is away, so that a recovery tries again', async () => {
+  const open = vi.fn(async () => ({ query: async () => 'found', close: async () => {} }));
+  const reads = new SlowReads(open.mockRejectedValueOnce(new Error('EMFILE')), async () => {});
+  await expect(reads.run('tail', [])).rejects.toThrow(StoreUnavailable);
+  expect(await reads.run('tail', [])).toBe('found');
 });

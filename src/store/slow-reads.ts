@@ -1,3 +1,5 @@
+import { messageOf } from '../base/errors.js';
+import { StoreUnavailable } from './errors.js';
 import type { QueryName } from './queries/queries.js';
 
 /** The reads whose work grows with what is stored. The others fetch a few rows by key. */
@@ -52,7 +54,8 @@ export class SlowReads {
     clearTimeout(this.idle);
     this.reader ??= this.open().catch((error) => {
       this.reader = undefined;
-      throw error;
+      // The database is open already, so what is short is memory or descriptors, and a later try may work.
+      throw new StoreUnavailable(`the thread for slow reads cannot start: ${messageOf(error)}`);
     });
     const result = Promise.all([this.reader, this.caughtUp()]).then(([reader]) => reader.query(name, ...args));
     const finish = (): void => {

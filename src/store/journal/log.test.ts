@@ -6,6 +6,7 @@ import { DATABASES, databasesForFile } from '../../../test/support/services/data
 import { MIGRATIONS, migrate } from '../migrations/migrations.js';
 import { MAX_LOGGED_BYTES } from './log.js';
 import { checksumOf } from './packing.js';
+import { recordsFrom } from './queries.js';
 
 const { emptyDatabase } = databasesForFile();
 const soon = () => Date.now() + 60_000;
@@ -106,6 +107,21 @@ describe.for(DATABASES)('on %s', (kind) => {
     expect(await seqsOf(store, worlds[0])).toEqual([5, 6, 7]);
     await fold();
     expect([await seqsOf(store, worlds[0]), await rows()]).toEqual([[5, 6, 7], { log: 0, journal: 3 }]);
+  });
+
+  test('a reader sees no gap when steps and their checkpoint are committed as it reads', async (context) => {
+    const { db, store, worlds } = await played(context);
+    await store.query('append', [record(worlds[0], 5), record(worlds[0], 6, 'checkpoint')]);
+    let listings = 0;
+    const reader = db.withPlugin({
+      transformQuery: ({ node }) => node,
+      // The first list of the log is from just before that commit.
+      transformResult: async ({ result: { rows } }) => ({
+        rows: Object.keys(rows[0]).join() === 'id,checksum' && !listings++ ? rows.slice(0, -1) : rows,
+      }),
+    });
+    expect((await recordsFrom(reader, worlds[0], 0)).map(({ seq }) => seq)).toEqual([1, 2, 3, 4, 5, 6]);
+    expect(listings).toBe(2);
   });
 
   test('a large log is folded in steps, however young it is', async (context) => {

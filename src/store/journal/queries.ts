@@ -4,7 +4,7 @@ import type { Database } from '../tables.js';
 import { type Fenced, isFromOwner } from './fencing.js';
 import { insertJournalRows } from './insert.js';
 import { addToLog, loggedRecords, MAX_LOGGED_BYTES } from './log.js';
-import { checksumOf, isGood, mergeRecords, type StoredRecord } from './packing.js';
+import { checksumOf, isGood, mergeRecords, type ReadRecord, type StoredRecord } from './packing.js';
 import { addPlayerNames, type PlayerName, prunePlayerNames } from './player-names.js';
 import { hasResults, type Results, storeResults, undoResults } from './results.js';
 
@@ -49,23 +49,27 @@ export async function recordsFrom(
   from: number,
   before = Number.MAX_SAFE_INTEGER,
 ): Promise<(StoredRecord & { good: boolean })[]> {
-  const logged = await loggedRecords(db, world);
-  const rows = await db
-    .selectFrom('journal')
-    .selectAll()
-    .where('world_id', '=', world)
-    .where('seq', '>=', from)
-    .where('seq', '<', before)
-    .orderBy('seq')
-    .execute();
-  return mergeRecords(logged, rows)
-    .filter(({ seq }) => seq < before)
-    .map((record) => {
-      const { seq, kind, bundle, data } = record;
-      const good = isGood(world, record);
-      // A copy, since a part of a row would take the whole row along to another thread.
-      return { seq, kind, bundle, data: new Uint8Array(good ? data : []), good };
-    });
+  const read = async (): Promise<ReadRecord[]> => {
+    const logged = await loggedRecords(db, world);
+    const rows = await db
+      .selectFrom('journal')
+      .selectAll()
+      .where('world_id', '=', world)
+      .where('seq', '>=', from)
+      .where('seq', '<', before)
+      .orderBy('seq')
+      .execute();
+    return mergeRecords(logged, rows).filter(({ seq }) => seq < before);
+  };
+  const first = await read();
+  // A commit between the two reads can put steps in the log, unseen, and the checkpoint after them in the journal.
+  const hasGap = first.some(({ seq }, i) => seq !== first[0].seq + i);
+  return (hasGap ? await read() : first).map((record) => {
+    const { seq, kind, bundle, data } = record;
+    const good = isGood(world, record);
+    // A copy, since a part of a row would take the whole row along to another thread.
+    return { seq, kind, bundle, data: new Uint8Array(good ? data : []), good };
+  });
 }
 
 export async function lastStoredSeq(db: Database, world: number): Promise<number> {
