@@ -113,6 +113,7 @@ export class Subscriber {
       }
       cell.held = false;
     }
+    if (this.state === 'live' && !cells.length) this.state = 'waiting';
     if (this.state === 'live') {
       this.cells = after;
       this.gained = after.length - keptCount;

@@ -3,6 +3,8 @@ import { defineGame, t } from 'tickwell';
 import { expect, test } from 'vitest';
 import { hosted } from '../../../test/support/in-memory/hosted.js';
 import { Feed } from '../../gateway/fanout/feed.js';
+import { GameCodec } from '../codecs/game-codec.js';
+import { ClientState } from './client-state.js';
 import { FrameSplitter } from './frame-splitter.js';
 import { readWorldFrame, SPECTATORS } from './world-frame.js';
 
@@ -169,6 +171,29 @@ test('a destination gets only the items of its own viewers, and a lone one gets 
   expect([[...viewers], strays, copied]).toEqual([[players[0]], [], []]);
   expect(splitter.unwatch(gateways[0], players[0])).toBe(false);
   expect(splitter.unwatch(gateways[1], players[0])).toBe(true);
+});
+
+test('a client that is given the late view of the one before it misses no change', async () => {
+  const { run, client, deliver } = await splitWorld(2);
+  const player = run.seat();
+  const stays = client(1, run.seat());
+  const first = client(0, player);
+  run.tick();
+  first.stop();
+  run.tick(5);
+  const second = client(0, player);
+  run.tick(5);
+  deliver();
+  const third = client(1, player);
+  run.tick();
+  deliver();
+  const walkersOf = (frames: string[]) => {
+    const state = new ClientState(GameCodec.of(game.schema));
+    for (const frame of frames) state.apply(Buffer.from(frame, 'hex'));
+    return state.tables.find(({ name }) => name === 'walkers').list.toSorted((a, b) => a.id - b.id);
+  };
+  expect([stays.cut.length, second.cut]).toEqual([12, second.whole]);
+  expect(walkersOf(second.cut)).toEqual(walkersOf(third.cut));
 });
 
 test('a frame of another epoch goes nowhere', async () => {

@@ -154,7 +154,7 @@ class FramePass implements WorldFrameVisitor {
     viewer.cells = cells;
     for (const [branch, isWaiting] of viewer.watchers) {
       const isFresh = fresh && isWaiting;
-      if (isFresh) viewer.watchers.set(branch, false);
+      if (isFresh || !cells.length) viewer.watchers.set(branch, !isFresh);
       count(branch, gained, 1);
       count(branch, lost, -1);
       for (const cell of isFresh ? cells : gained) this.copy(cell, branch);

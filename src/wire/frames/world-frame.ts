@@ -18,7 +18,10 @@ export interface FrameHeader {
 /** One tick of one world, as it goes from a host to a gateway. Byte ranges are in the buffer being read. */
 export interface WorldFrameVisitor {
   delta(cell: number, start: number, end: number): void;
-  /** The cells that a viewer now sees. With `fresh`, each has a full copy in this frame; otherwise the new ones do. */
+  /**
+   * The cells that a viewer now sees. With `fresh`, each has a full copy in this frame; otherwise the new ones do. A view
+   * of no cells says that the viewer was unwatched for a while, so all its clients need the fresh view that follows.
+   */
   view(viewer: number, fresh: boolean, cells: number[]): void;
   full(cell: number, start: number, end: number): void;
   /** An event for all who see any of these cells. */

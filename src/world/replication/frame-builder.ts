@@ -22,6 +22,8 @@ export interface Viewer extends Viewpoint {
   stale: boolean;
   /** Whether a client waits for the whole view. */
   fresh: boolean;
+  /** Whether deltas may have been left out since the last view. A new client may have taken that one, if it came late. */
+  hasGap: boolean;
   /** The events heard between a player's join and the moment that their client is attached. */
   backlog: EmittedEvent[] | undefined;
 }
@@ -81,6 +83,7 @@ export class FrameBuilder {
       watched: false,
       stale: true,
       fresh: false,
+      hasGap: false,
       backlog: id === SPECTATORS ? undefined : [],
     };
     if (this.isPresent(viewer)) this.simulation.data.reading(() => this.visibility.look(viewer));
@@ -123,6 +126,7 @@ export class FrameBuilder {
     viewer.stale ||= viewer.predicts;
     viewer.predicts = false;
     viewer.fresh = false;
+    viewer.hasGap = true;
     this.unsettled = true;
   }
 
@@ -265,8 +269,9 @@ export class FrameBuilder {
       cell.writeFull(piece);
       frame.full(cell.id, piece);
     }
+    if (viewer.hasGap) frame.view(viewer.id, false, []);
     frame.view(viewer.id, viewer.fresh, viewer.cells);
-    viewer.fresh = false;
+    viewer.fresh = viewer.hasGap = false;
     for (const event of viewer.backlog ?? []) this.writeEvent(event, [this.cells.cell(viewer.id, EVERYWHERE)]);
     viewer.backlog = undefined;
   }
