@@ -1,4 +1,5 @@
 import { deserialize, serialize } from 'node:v8';
+import { Rope } from './rope.js';
 
 // A message on a pipe is a header, and then its sections, each of which begins with its kind. The header has the whole
 // length, how many messages and bytes the sender has read, and a list of barriers. One with no section is just a receipt.
@@ -14,12 +15,19 @@ export interface Counts {
   bytes: number;
 }
 
-const isPlain = (part: unknown): part is number | Uint8Array => typeof part === 'number' || part instanceof Uint8Array;
+type Plain = number | Uint8Array | Rope;
 
-/** Numbers and bytes are written as they are. Each run of other parts is serialised as one. */
-export function encodeMessage(parts: readonly unknown[], read: Counts, barriers: ReadonlyMap<number, number>): Buffer {
-  const sections: [kind: number, content: number | Uint8Array][] = [];
+const isPlain = (part: unknown): part is Plain =>
+  typeof part === 'number' || part instanceof Uint8Array || part instanceof Rope;
+
+/**
+ * Numbers and bytes are written as they are. Each run of other parts is serialised as one. A rope is not copied, and
+ * arrives as bytes.
+ */
+export function encodeMessage(parts: readonly unknown[], read: Counts, barriers: ReadonlyMap<number, number>): Rope {
+  const sections: [kind: number, content: Plain][] = [];
   let length = BARRIERS_AT + 2 + BARRIER_BYTES * barriers.size;
+  let inRopes = 0;
   for (let i = 0, end = 1; i < parts.length; i = end++) {
     const part = parts[i];
     if (!isPlain(part)) while (end < parts.length && !isPlain(parts[end])) end++;
@@ -27,21 +35,28 @@ export function encodeMessage(parts: readonly unknown[], read: Counts, barriers:
     const isNumber = typeof content === 'number';
     sections.push([isNumber ? Section.number : content === part ? Section.bytes : Section.values, content]);
     length += 1 + (isNumber ? 8 : LENGTH_BYTES + content.length);
+    if (content instanceof Rope) inRopes += content.length;
   }
-  const message = Buffer.allocUnsafe(length);
+  const message = Buffer.allocUnsafe(length - inRopes);
   message.writeUInt32LE(length);
   message.writeDoubleLE(read.bytes, message.writeDoubleLE(read.messages, RECEIPT_AT));
   let at = message.writeUInt16LE(barriers.size, BARRIERS_AT);
   for (const [sender, count] of barriers) at = message.writeDoubleLE(count, message.writeUInt32LE(sender, at));
+  let pieces: Uint8Array[] = [];
+  let from = 0;
   for (const [kind, content] of sections) {
     message[at++] = kind;
-    if (typeof content === 'number') at = message.writeDoubleLE(content, at);
-    else {
-      message.set(content, message.writeUInt32LE(content.length, at));
-      at += LENGTH_BYTES + content.length;
+    at = typeof content === 'number' ? message.writeDoubleLE(content, at) : message.writeUInt32LE(content.length, at);
+    if (content instanceof Rope) {
+      pieces = pieces.concat([message.subarray(from, at)], content.pieces);
+      from = at;
+    } else if (typeof content !== 'number') {
+      message.set(content, at);
+      at += content.length;
     }
   }
-  return message;
+  pieces.push(from ? message.subarray(from) : message);
+  return new Rope(pieces);
 }
 
 export function receiptOf(message: Buffer): Counts {

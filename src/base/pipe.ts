@@ -1,6 +1,7 @@
 import type { Duplex } from 'node:stream';
 import type { Clock } from './clock.js';
 import { barriersOf, type Counts, encodeMessage, LENGTH_BYTES, partsOf, receiptOf } from './pipe-format.js';
+import type { Rope } from './rope.js';
 
 /** A message waits for another pipe for this many checks at most. They are counted, since this process may be held up. */
 export const MAX_CHECKS = 8;
@@ -75,7 +76,7 @@ export class Pipe {
     if (count) this.barriers.set(sender, count);
   }
 
-  /** It is done with the parts when it returns. */
+  /** It is done with the parts when it returns, but for ropes. */
   send(parts: readonly unknown[]): void {
     const message = encodeMessage(parts, this.received, this.barriers);
     if (this.barriers.size) this.barriers.clear();
@@ -84,9 +85,14 @@ export class Pipe {
     this.write(message);
   }
 
-  private write(message: Buffer): void {
+  private write({ pieces }: Rope): void {
+    const { stream } = this;
     this.sinceReceipt = 0;
-    if (this.stream.writable) this.stream.write(message);
+    if (!stream.writable) return;
+    if (pieces.length === 1) return void stream.write(pieces[0]);
+    stream.cork();
+    for (const piece of pieces) stream.write(piece);
+    stream.uncork();
   }
 
   close(): void {

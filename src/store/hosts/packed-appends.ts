@@ -1,3 +1,4 @@
+import { type Rope, ropeOf } from '../../base/rope.js';
 import type { Append } from '../journal/queries.js';
 
 // How a host's records travel to the store. Nearly all are routine steps, and serialising those as objects cost more
@@ -64,21 +65,34 @@ function unpack(bytes: Uint8Array, appends: Append[]): void {
   }
 }
 
+/** An append whose record's data is the next part. */
+type Headless = Omit<Append, 'record'> & { readonly record: Omit<Append['record'], 'data'> };
+
+function partsOfOne(append: Append): (Append | Headless | Rope)[] {
+  const rope = ropeOf(append.record);
+  const { seq, kind, bundle } = append.record;
+  return rope ? [{ ...append, record: { seq, kind, bundle } }, rope] : [append];
+}
+
 /** The parts of a pipe's message. None of them is a number. */
-export function appendParts(appends: readonly Append[]): (Append | Uint8Array)[] {
-  const parts: (Append | Uint8Array)[] = [];
+export function appendParts(appends: readonly Append[]): unknown[] {
+  const parts: unknown[] = [];
   for (let i = 0, end = 1; i < appends.length; i = end++) {
-    if (isBare(appends[i])) while (end < appends.length && isBare(appends[end])) end++;
-    parts.push(isBare(appends[i]) ? pack(appends.slice(i, end)) : appends[i]);
+    if (isBare(appends[i])) {
+      while (end < appends.length && isBare(appends[end])) end++;
+      parts.push(pack(appends.slice(i, end)));
+    } else parts.push(...partsOfOne(appends[i]));
   }
   return parts;
 }
 
 export function appendsOf(parts: readonly unknown[]): Append[] {
   const appends: Append[] = [];
-  for (const part of parts) {
+  for (let i = 0; i < parts.length; i++) {
+    const part = parts[i] as Append | Uint8Array;
     if (part instanceof Uint8Array) unpack(part, appends);
-    else appends.push(part as Append);
+    else if (part.record.data) appends.push(part);
+    else appends.push({ ...part, record: { ...part.record, data: parts[++i] as Uint8Array } });
   }
   return appends;
 }

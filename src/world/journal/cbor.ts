@@ -1,4 +1,5 @@
 import { Encoder } from 'cbor-x';
+import { Rope } from '../../base/rope.js';
 import { ownWork } from '../engine/own-work.js';
 import { JournalError } from './record-checks.js';
 
@@ -21,19 +22,11 @@ export const borrowEncoded = (value: unknown): Uint8Array => cbor.encode(value);
  * Encodes an object with one more field, `bytes`, which is these pieces joined. The encoder would copy them three
  * times, and keep a buffer of their size for good.
  */
-export function encodeWithBytes(fields: object, pieces: readonly Uint8Array[]): Uint8Array {
+export function encodeWithBytes(fields: object, pieces: readonly Uint8Array[]): Rope {
   const start = encodeStored({ ...fields, bytes: null }).subarray(0, -1);
-  const length = pieces.reduce((sum, piece) => sum + piece.length, 0);
-  const data = new Uint8Array(start.length + 5 + length);
-  data.set(start);
-  data[start.length] = LONG_BYTES;
-  new DataView(data.buffer).setUint32(start.length + 1, length);
-  let at = start.length + 5;
-  for (const piece of pieces) {
-    data.set(piece, at);
-    at += piece.length;
-  }
-  return data;
+  const head = Uint8Array.of(LONG_BYTES, 0, 0, 0, 0);
+  new DataView(head.buffer).setUint32(1, new Rope(pieces).length);
+  return new Rope([start, head, ...pieces]);
 }
 
 export function decodeStored<Value>(bytes: Uint8Array): Value {

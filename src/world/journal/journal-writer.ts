@@ -1,4 +1,5 @@
 import type { Clock } from '../../base/clock.js';
+import { Rope, withRope } from '../../base/rope.js';
 import { drain } from '../../game/tables/bag.js';
 import type { Simulation } from '../engine/simulation.js';
 import type { Effect, PlayerName, Step } from '../engine/step.js';
@@ -261,12 +262,14 @@ export class JournalWriter {
 
   private send(
     kind: JournalRecord['kind'],
-    data: Uint8Array,
+    data: Uint8Array | Rope,
     names: readonly PlayerName[],
     isRoutine: boolean,
     rewoundTo?: number,
   ): void {
-    const record = { seq: this.nextSeq++, kind, bundle: this.simulation.data.game.bundle, data };
+    const seq = this.nextSeq++;
+    const { bundle } = this.simulation.data.game;
+    const record = data instanceof Rope ? withRope({ seq, kind, bundle }, data) : { seq, kind, bundle, data };
     const { ending, unwrittenSince } = this;
     const written = { record, effects: this.effects.splice(0), names, ending, rewoundTo, isRoutine, unwrittenSince };
     this.unwrittenSince = undefined;

@@ -1,4 +1,5 @@
 import type { Clock } from '../../base/clock.js';
+import type { Rope } from '../../base/rope.js';
 import { ownWork } from '../engine/own-work.js';
 import type { WorldState } from '../engine/world-state.js';
 import { encodeStored, encodeWithBytes } from './cbor.js';
@@ -123,7 +124,7 @@ export class SnapshotDraft {
   }
 
   /** The record's data. It runs the `save` of each resource. */
-  finish(beforeStart?: boolean): Uint8Array {
+  finish(beforeStart?: boolean): Rope {
     const { data, lists } = this;
     const head = headOf(data, data.resources.save());
     this.encodeWhile(() => true);

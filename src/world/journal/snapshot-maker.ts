@@ -1,4 +1,5 @@
 import type { Clock } from '../../base/clock.js';
+import { Rope } from '../../base/rope.js';
 import type { Simulation } from '../engine/simulation.js';
 import { encodeStored } from './cbor.js';
 import type { Key } from './chunks.js';
@@ -23,7 +24,7 @@ export function encodeSnapshot(
   beforeStart?: boolean,
 ): Uint8Array {
   const { data } = simulation;
-  if (isLarge) return new SnapshotDraft(data, false).finish(beforeStart);
+  if (isLarge) return new SnapshotDraft(data, false).finish(beforeStart).join();
   const state = takeSnapshot(simulation);
   const record: SnapshotRecord = { format: PLAIN_FORMAT, runtime: THIS_RUNTIME, hash: data.hash, state, beforeStart };
   return encodeStored(record);
@@ -71,11 +72,11 @@ export class SnapshotMaker {
   }
 
   /** The world as it is. A patch builds on all that was taken before, so the caller must store each, or `reset`. */
-  take(beforeStart?: boolean): { data: Uint8Array; isPatch: boolean } {
+  take(beforeStart?: boolean): { data: Rope; isPatch: boolean } {
     const { simulation } = this;
     const draft = (this.isReady ? this.next : undefined) ?? this.patch ?? this.whole;
     const isChunked = !!draft || this.isLarge;
-    const data = draft?.finish() ?? encodeSnapshot(simulation, isChunked, beforeStart);
+    const data = draft?.finish() ?? new Rope([encodeSnapshot(simulation, isChunked, beforeStart)]);
     const isPatch = !!draft?.isPatch;
     if (isPatch) this.count(data);
     else Object.assign(this, { whole: undefined, wholeBytes: data.length, bytesSince: 0, recordsSince: 0 });
@@ -92,8 +93,8 @@ export class SnapshotMaker {
   }
 
   /** Notes a record of steps or a patch, which a recovery would have to read. */
-  count(data: Uint8Array): void {
-    this.bytesSince += data.length + RECORD_BYTES;
+  count({ length }: Uint8Array | Rope): void {
+    this.bytesSince += length + RECORD_BYTES;
     this.recordsSince++;
   }
 
