@@ -23,13 +23,10 @@ const someOf = (known) => (text) => {
   throw new InvalidArgumentError(`Give "all", or some of these with commas between: ${all.join(', ')}.`);
 };
 
-// Colyseus often fails the state check on the load that is left out, and that would end the whole run.
-const USUAL_LOADS = Object.keys(LOADS).filter((name) => name !== 'many-wss');
-
 const extrasHelp = Object.entries(EXTRAS).map(([name, { about }]) => `  ${name.padEnd(18)}${about}`);
 const flags = new Command('npm run bench --')
   .description('Measure Tickwell beside Colyseus, a CBOR broadcast and two servers with no game.')
-  .option('--loads <list>', 'the loads to run', someOf(LOADS), USUAL_LOADS)
+  .option('--loads <list>', 'the loads to run', someOf(LOADS), Object.keys(LOADS))
   .option('--servers <list>', 'the servers to run them on', someOf(SERVERS), Object.keys(SERVERS))
   .option('--runs <count>', 'the interleaved runs to take the median of', whole(1, 99), 3)
   .option('--warmup <s>', 'the play before each measurement', whole(0, 600), 8)

@@ -3,7 +3,7 @@ import { fieldOf } from '../game/loads.js';
 import { HZ } from '../game/rules.js';
 import { clientsAreLimit, describeRun, fixed, percent, table } from '../harness/report.js';
 import { measure, WrongState } from '../harness/run.js';
-import { SERVERS } from '../harness/servers.js';
+import { OVER_UDP, SERVERS } from '../harness/servers.js';
 
 const FIRST = 500;
 const GRAIN = 25;
@@ -14,7 +14,7 @@ const ENOUGH = 0.97;
 
 const CONTENDERS = {
   'tickwell-websocket': SERVERS.tickwell,
-  'tickwell-udp': { ...SERVERS.tickwell, link: 'udp' },
+  'tickwell-udp': OVER_UDP,
   colyseus: SERVERS.colyseus,
 };
 
@@ -58,7 +58,7 @@ export async function capacity(settings) {
   const figures = {};
   const rows = [];
   for (const [name, server] of Object.entries(CONTENDERS)) {
-    if (!settings.servers.includes(server.name)) continue;
+    if (!settings.servers.includes(server.client)) continue;
     const { held, failed } = await search((players) => attempt(name, players, settings));
     const { gapMs, serverCore, clientCore } = held.result ?? {};
     const limit = failed?.limit ?? 'the end of the search';

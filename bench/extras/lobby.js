@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { fixed, percent, table } from '../harness/report.js';
 import { runScript } from '../harness/run.js';
 import { ROOT } from '../harness/runtime.js';
+import { serveArgs } from '../harness/servers.js';
 
 /** One account runs all the worlds, as fast as it can. */
 export const MANY_WORLDS_FLAGS = ['--account-worlds', '0', '--commands-per-second', '0'];
@@ -17,8 +18,7 @@ function runOn(script, flags, settings) {
       writeFileSync(join(folder, `${id}.js`), gameSource(id));
       return join(folder, `${id}.js`);
     });
-    const ports = ['--port', '0', '--http-port', '0'];
-    return [cli, 'serve', ...ports, '--data', join(folder, 'data'), '--games', games.join(), ...flags];
+    return serveArgs(cli, folder, ['--games', games.join(), ...flags]);
   }
   return runScript(script, { name: 'tickwell', client: 'tickwell', args }, { name: script }, settings);
 }

@@ -4,9 +4,7 @@ import { HZ } from '../game/rules.js';
 import { fixed, percent, table, times } from '../harness/report.js';
 import { runScript } from '../harness/run.js';
 import { series } from '../harness/series.js';
-import { SERVERS } from '../harness/servers.js';
-
-const OVER_UDP = { ...SERVERS.tickwell, name: 'tickwell-udp', link: 'udp' };
+import { OVER_UDP, SERVERS, serveArgs } from '../harness/servers.js';
 
 export async function udpCost(settings) {
   // With more clients than these, their own core cannot keep up over UDP.
@@ -50,7 +48,7 @@ export async function threads(settings) {
 }
 
 export async function rush(settings) {
-  const args = (_load, folder, cli) => [cli, 'serve', '--port', '0', '--http-port', '0', '--data', `${folder}/data`];
+  const args = (_load, folder, cli) => serveArgs(cli, folder);
   const server = { name: 'tickwell', client: 'tickwell', args };
   const figures = await runScript('rush', server, { name: 'rush' }, { ...settings, profile: undefined });
   const { clients, outcomes, seatedMs, links } = figures;

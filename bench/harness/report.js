@@ -67,6 +67,8 @@ export function resultsTable(results) {
   ]);
   const notes = ['Memory is summed over processes. RSS counts a shared page in each of them, and PSS splits it.'];
   if (rows.some(([, server]) => server.endsWith('*'))) notes.push("* The clients' core was at its limit.");
+  for (const [load, server, { wrongStates }] of pairsOf(results))
+    if (wrongStates) notes.push(`${server} on ${load} failed the state check in ${wrongStates} of its runs.`);
   return [table(heading, rows), '', ...notes].join('\n');
 }
 

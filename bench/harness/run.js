@@ -78,7 +78,10 @@ export async function runScript(script, server, given, settings) {
 /** One checked measurement of one load on one server. */
 export async function measure(server, load, settings) {
   const { faults, ...result } = await runScript('play', server, load, settings);
-  if (!faults.length) return result;
+  if (!faults.length) return { ...result, wrongStates: 0 };
   const heading = `${server.name} on ${load.name} failed the state check, with ${faults.length} faults:`;
-  throw new WrongState([heading, ...faults.slice(0, SHOWN_FAULTS)].join('\n  '));
+  const text = [heading, ...faults.slice(0, SHOWN_FAULTS)].join('\n  ');
+  if (!server.mayBeWrong?.(load)) throw new WrongState(text);
+  console.error(text);
+  return { ...result, wrongStates: 1 };
 }

@@ -28,7 +28,11 @@ export async function series(pairs, settings) {
   pairs.forEach(([load, server], index) => {
     const cpu = runs[index].map(({ cpuMsPerTick }) => cpuMsPerTick);
     results[load.name] ??= {};
-    results[load.name][server.name] = { ...medians(runs[index]), cpuRange: [Math.min(...cpu), Math.max(...cpu)] };
+    results[load.name][server.name] = {
+      ...medians(runs[index]),
+      cpuRange: [Math.min(...cpu), Math.max(...cpu)],
+      wrongStates: runs[index].filter(({ wrongStates }) => wrongStates).length,
+    };
   });
   return results;
 }

@@ -3,7 +3,9 @@ import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { search } from '../../bench/extras/capacity.js';
 import { faultsOf, truthFor } from '../../bench/game/truth.js';
+import { resultsTable } from '../../bench/harness/report.js';
 import { measure, WrongState } from '../../bench/harness/run.js';
+import { series } from '../../bench/harness/series.js';
 import { SERVERS } from '../../bench/harness/servers.js';
 
 const view = { width: 1920, height: 1080 };
@@ -32,6 +34,9 @@ describe('the harness', () => {
     const run = measure({ ...SERVERS.tickwell, args }, load, settings);
     await expect(run).rejects.toThrow(WrongState);
     await expect(run).rejects.toThrow("The client's");
+    const excused = { ...SERVERS.tickwell, args, mayBeWrong: () => true };
+    const results = await series([[load, excused]], { ...settings, runs: 1 });
+    expect(resultsTable(results)).toContain('tickwell on tiny failed the state check in 1 of its runs.');
   });
 });
 
