@@ -6,7 +6,8 @@ import { leanFlags } from '../../base/v8-flags.js';
 import type { WorkerProcess } from '../../gateway/workers/lobby-end/worker-client.js';
 import { PIPE_FD, type WorkerSettings } from './settings.js';
 
-const SEMI_SPACE_MB = 2;
+/** What a link sends lives until its ack, three ticks later. With less, that outlives two collections and grows old. */
+const SEMI_SPACE_MB = 4;
 
 type WithHandle = Socket & { _handle: (SendHandle & { readStop(): void }) | null };
 
