@@ -1,14 +1,40 @@
 import { createCipheriv } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { SeededRandom } from './random.js';
+import { keyStream, SeededRandom, Stream } from './random.js';
 
 const seed = new Uint8Array(32).map((_, i) => i);
 
-test("numbers come from the ChaCha20 stream of the world's seed", () => {
-  const stream = createCipheriv('chacha20', seed, Buffer.alloc(16)).update(Buffer.alloc(8));
-  expect(new SeededRandom(seed).float()).toBe(
-    ((stream.readUInt32LE(0) >>> 11) * 2 ** 32 + stream.readUInt32LE(4)) / 2 ** 53,
-  );
+/** The 64 words that OpenSSL gives for a block. */
+function blockOf(key: Uint8Array, stream: number, index: number) {
+  const iv = Buffer.alloc(16);
+  iv.writeUInt32LE(stream, 4);
+  iv.writeBigUInt64LE(BigInt(index), 8);
+  return createCipheriv('chacha20', key, iv).update(Buffer.alloc(256));
+}
+
+test.each([0, 1, 2 ** 31, 2 ** 32 - 1, 2 ** 40])(
+  "numbers come from ChaCha20 of the world's seed, from block %d",
+  (first) => {
+    const key = seed.map((byte) => byte * 37 + 200);
+    const stream = Buffer.concat([first, first + 1].map((index) => blockOf(key, Stream.rules, index)));
+    const random = new SeededRandom(key, first * 64);
+    for (let at = 0; at < stream.length; at += 8)
+      expect(random.float()).toBe(((stream.readUInt32LE(at) >>> 11) * 2 ** 32 + stream.readUInt32LE(at + 4)) / 2 ** 53);
+  },
+);
+
+test('each use of a seed has its own stream', () => {
+  for (const stream of Object.values(Stream))
+    expect(Buffer.from(keyStream(seed, stream).buffer)).toEqual(blockOf(seed, stream, 0));
+});
+
+test('after a rewind the same numbers come again, within a block and across blocks', () => {
+  const random = new SeededRandom(seed);
+  const numbers = Array.from({ length: 100 }, () => random.float());
+  for (const from of [98, 96, 31, 0]) {
+    random.rewind(2 * from);
+    expect(numbers.slice(from).map(() => random.float())).toEqual(numbers.slice(from));
+  }
 });
 
 test('the seed and the count drawn are the whole state', () => {

@@ -1,23 +1,24 @@
-import { chacha20 } from '@noble/ciphers/chacha.js';
 import type { Random } from './api/world.js';
+import { fillKeyStream } from './chacha.js';
 
 const WORDS_PER_BLOCK = 64;
 
 /** Each use of a world's seed has a stream of its own, so that one tells nothing of another. */
 export const Stream = { rules: 0, rowIds: 1, name: 2 } as const;
 
-/** One block of the ChaCha20 key stream for a seed. */
-export function keyStream(seed: Uint8Array, stream: number, block = 0): DataView {
-  const nonce = new DataView(new ArrayBuffer(12));
-  nonce.setUint32(0, stream, true);
-  nonce.setBigUint64(4, BigInt(block), true);
-  const bytes = chacha20(seed, new Uint8Array(nonce.buffer), new Uint8Array(WORDS_PER_BLOCK * 4));
-  return new DataView(bytes.buffer, bytes.byteOffset);
+const newBlock = (): DataView => new DataView(new ArrayBuffer(WORDS_PER_BLOCK * 4));
+
+/** The first block of the ChaCha20 key stream for a seed. */
+export function keyStream(seed: Uint8Array, stream: number): DataView {
+  const block = newBlock();
+  fillKeyStream(block, seed, stream, 0);
+  return block;
 }
 
 /** The whole state is the seed and the count of 32-bit words `drawn`. */
 export class SeededRandom implements Random {
   private block: DataView | undefined;
+  private blockIndex = -1;
 
   constructor(
     private readonly seed: Uint8Array,
@@ -27,16 +28,14 @@ export class SeededRandom implements Random {
   /** Goes back to an earlier count of words. */
   rewind(drawn: number): void {
     this.drawn = drawn;
-    this.block = undefined;
   }
 
   private word(): number {
-    const index = this.drawn % WORDS_PER_BLOCK;
-    if (index === 0 || !this.block) {
-      this.block = keyStream(this.seed, Stream.rules, Math.floor(this.drawn / WORDS_PER_BLOCK));
-    }
-    this.drawn++;
-    return this.block.getUint32(index * 4, true);
+    const index = Math.floor(this.drawn / WORDS_PER_BLOCK);
+    this.block ??= newBlock();
+    if (index !== this.blockIndex) fillKeyStream(this.block, this.seed, Stream.rules, index);
+    this.blockIndex = index;
+    return this.block.getUint32((this.drawn++ % WORDS_PER_BLOCK) * 4, true);
   }
 
   private bits53(): number {
