@@ -6,15 +6,17 @@ import { encodeStored, encodeWithBytes } from './cbor.js';
 import type { Chunks, Key } from './chunks.js';
 import { CHUNKED_FORMAT, type SnapshotRecord, THIS_RUNTIME } from './records.js';
 import { headOf } from './snapshot.js';
-import { listsOf, type WorldList } from './world-lists.js';
+import { entryCount, listsOf, type WorldList } from './world-lists.js';
 
 const CHUNK_BYTES = 16 * 1024;
 const MAX_CHUNK_ENTRIES = 256;
 /** A slice ends at either. The bytes take about 2 ms, but fifty times that while the garbage collector is marking. */
 const SLICE_BYTES = 128 * 1024;
 const SLICE_MS = 3;
-/** A slice also takes this many entries for each change since the last, so that it gains on any world. */
+/** Slices owe this many entries for each change, so that they gain on any world. */
 const ENTRIES_PER_CHANGE = 2;
+/** They may owe this share of the world's entries before one runs past its end. That outlasts a collector's marking. */
+const MAX_OWED_SHARE = 1 / 2;
 
 /** One list of a draft. */
 class ListDraft implements Chunks<Uint8Array> {
@@ -76,7 +78,7 @@ class ListDraft implements Chunks<Uint8Array> {
 export class SnapshotDraft {
   /** How many entries have changed, and wait to be encoded. */
   private waiting = 0;
-  private changesSinceSlice = 0;
+  private owed = 0;
   private readonly lists: ListDraft[];
 
   /** A patch has only the changes that it is told of. */
@@ -91,27 +93,27 @@ export class SnapshotDraft {
   note(list: number, key: Key): number {
     const { changed } = this.lists[list];
     const { size } = changed;
-    this.changesSinceSlice++;
+    this.owed += ENTRIES_PER_CHANGE;
     this.waiting += changed.add(key).size - size;
     return this.waiting;
   }
 
-  /** Like `slice`, with no allowance for the changes so far. */
+  /** Like `slice`, with nothing owed for the changes so far. */
   firstSlice(clock: Clock): boolean {
-    this.changesSinceSlice = 0;
+    this.owed = 0;
     return this.slice(clock);
   }
 
   /** Returns whether the draft has caught up with the world. */
   slice(clock: Clock): boolean {
     const deadline = clock.now() + SLICE_MS;
+    const maxOwed = MAX_OWED_SHARE * entryCount(this.data);
     let bytesLeft = SLICE_BYTES;
-    let allowance = ENTRIES_PER_CHANGE * this.changesSinceSlice;
-    this.changesSinceSlice = 0;
     this.encodeWhile((entries, bytes) => {
-      allowance -= entries;
-      if (allowance < 0) bytesLeft -= bytes;
-      return allowance >= 0 || (bytesLeft > 0 && clock.now() < deadline);
+      this.owed = Math.max(0, this.owed - entries);
+      if (this.owed > maxOwed) return true;
+      bytesLeft -= bytes;
+      return bytesLeft > 0 && clock.now() < deadline;
     });
     this.waiting = this.lists.reduce((sum, { changed }) => sum + changed.size, 0);
     return this.lists.every(({ isCurrent }) => isCurrent);
