@@ -4,7 +4,7 @@ import { SERVERS } from '../harness/servers.js';
 
 const COUNT = 10_000;
 /** What the rush of arrivals left behind has this long to be collected and written, before the measurement. */
-const SETTLE_SECONDS = 15;
+const SETTLE_SECONDS = 50;
 
 async function hold(idle, settings) {
   const load = { name: `idle-${idle}`, idle, count: COUNT, builtIn: 'rps' };
