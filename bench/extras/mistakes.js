@@ -69,7 +69,7 @@ function tickMs(sets, load) {
 
 /** Two runs of a whole server differ by more than undoing costs. So steps are timed alone, and set against such a run. */
 export async function stepCost(settings) {
-  const loads = Object.values(LOADS);
+  const loads = Object.values(LOADS).filter(({ tls }) => !tls);
   const bundle = await bundleRules(join(ROOT, 'bench/servers/tickwell-game.js'));
   const gamePath = await writeBundle(join(ROOT, 'bench/.cache'), bundle);
   const roots = settings.against ? [ROOT, settings.against] : [ROOT];
