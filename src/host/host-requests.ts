@@ -8,6 +8,8 @@ import { readSaved } from '../world/journal/read-saved.js';
 import { decodeSnapshot, decodeStored } from '../world/journal/records.js';
 import { recover, upgrade } from '../world/journal/recover.js';
 import { ReplayFrames } from '../world/journal/replay-frames.js';
+import { LARGE_ENTRIES } from '../world/journal/snapshot-maker.js';
+import { entryCount } from '../world/journal/world-lists.js';
 import { type ChecksParent, checkSaved, tryStart, tryUpgrade } from './code-checks.js';
 import {
   type Refusal,
@@ -34,6 +36,7 @@ export interface RequestsParent extends WorldHost, ChecksParent {
   addGame(bundle: string, load: () => LoadedGame): LoadedGame;
   importGame(path: string): Promise<unknown>;
   world(key: number): HostedWorld | undefined;
+  allWorlds(): HostedWorld[];
   add(world: HostedWorld, storedAs: StoredAs, begin: () => void): void;
   within(world: HostedWorld, action: () => void): void;
   finishBatch(): void;
@@ -83,6 +86,8 @@ export class HostRequests {
     const pause = hasOtherCode && !request.pause?.isRevived ? undefined : request.pause;
     const world = new HostedWorld(simulation, { key, epoch, nextSeq, kept, level, pause, awaitsPlayers }, host);
     host.add(world, request, () => world.journal.begin({ follows, rewoundTo }, records));
+    // The first frame sorts every row into its cell. For a large world, that is a good part of the pause.
+    if (entryCount(simulation.data) >= LARGE_ENTRIES) host.within(world, () => world.showNow());
     return world.describe(warnings);
   }
 
@@ -113,6 +118,10 @@ export class HostRequests {
       }
       case 'restore':
         return void reply(this.restore(request));
+      case 'largeWorlds':
+        return void reply(
+          host.allWorlds().flatMap(({ key, data }) => (entryCount(data) >= request.entries ? key : [])),
+        );
       case 'tryUpgrade':
         return void reply(tryUpgrade(host, request));
       case 'tryStart':

@@ -196,6 +196,10 @@ export class Host implements RequestsParent {
     return this.worlds.get(key);
   }
 
+  allWorlds(): HostedWorld[] {
+    return [...this.worlds.values()];
+  }
+
   add(world: HostedWorld, storedAs: StoredAs, begin: () => void): void {
     this.worlds.set(world.key, world);
     this.routes.set(world.key, new FrameRoutes(world.key, world.epoch, (this.deps.workers ?? 0) > 1));

@@ -10,6 +10,9 @@ import { inParallel, type Supervisor } from './supervisor.js';
 /** How many worlds move at a time. Each waits for the others of its turn, so this bounds the pause. */
 const MOVE_WIDTH = 4;
 
+/** A world with this many rows and timers holds up the host that it moves to for about three ticks. */
+export const SLOW_MOVE_ENTRIES = 10_000;
+
 /** A game's code, and the file that it was built from. */
 export interface GameCode extends Bundle {
   readonly file: string;
@@ -78,6 +81,14 @@ async function tryAll(
   return unmended;
 }
 
+/** The worlds that are slow to move, and then the rest, which play on in the old hosts until the new ones are free. */
+async function inTurns(worlds: readonly LocalWorldHandle[]): Promise<LocalWorldHandle[][]> {
+  const hosts = new Set(worlds.flatMap(({ host }) => host ?? []));
+  const asked = [...hosts].map((host) => host.ask('largeWorlds', { entries: SLOW_MOVE_ENTRIES }).catch(() => []));
+  const slow = new Set((await Promise.all(asked)).flat());
+  return [worlds.filter(({ key }) => slow.has(key)), worlds.filter(({ key }) => !slow.has(key))];
+}
+
 /**
  * Serves this code from now on. Modules never unload, so it goes into new hosts, and every world moves there. If any
  * of it fails to load, or fails its trial, this throws and nothing has changed.
@@ -128,10 +139,11 @@ export async function serveGames(
     // An import holds up its host, and with it any world that is on its way there.
     const bundles = [...new Set(moving.map(({ facts }) => facts.bundle))];
     await Promise.allSettled(successors.flatMap((host) => bundles.map((bundle) => pool.load(host, bundle))));
-    await inParallel(moving, MOVE_WIDTH, async (world) => {
-      const pause = await supervisor.move(world, nextHost());
-      longestPauseMs = Math.max(longestPauseMs, Math.round(pause));
-    });
+    for (const worlds of await inTurns(moving))
+      await inParallel(worlds, MOVE_WIDTH, async (world) => {
+        const pause = await supervisor.move(world, nextHost());
+        longestPauseMs = Math.max(longestPauseMs, Math.round(pause));
+      });
     pool.dismissIdle();
   } else for (const host of successors) pool.dismiss(host);
   const behind = outdated(games);

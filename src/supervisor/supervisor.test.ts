@@ -1,12 +1,23 @@
-import { defineGame } from 'tickwell';
+import { defineGame, t } from 'tickwell';
 import { expect, test } from 'vitest';
 import { hostOn } from '../../test/support/in-memory/host.js';
 import { ManualClock } from '../../test/support/in-memory/manual-clock.js';
 import { storeInMemory } from '../../test/support/in-memory/server.js';
 import { prepareFor } from './hand-over.js';
+import { SLOW_MOVE_ENTRIES, serveGames } from './reload.js';
 import { Supervisor } from './supervisor.js';
 
-const game = defineGame({ id: 'still', name: 'Still', description: '', seats: { max: 4 } }).rules({});
+const game = defineGame({
+  id: 'still',
+  name: 'Still',
+  seats: { max: 4 },
+  options: { rows: t.int().default(0) },
+  tables: { things: t.table({ n: t.int() }) },
+}).rules({
+  start(world) {
+    for (let n = 0; n < world.options.rows; n++) world.tables.things.add({ n });
+  },
+});
 const KEPT = { kind: 'run', owner_id: null, invite: 'a' } as const;
 
 /** A supervisor whose messages travel one at a time. What a host has sent still arrives after it is killed. */
@@ -25,7 +36,7 @@ async function stepped(earlierStore?) {
     return { send: (batch) => underWay.push(() => living.has(kill) && host.receive(batch)), kill };
   };
   const log = { info() {}, warn() {}, error: (message) => errors.push(message) };
-  const bundleStore = { pathOf: async () => '' };
+  const bundleStore = { pathOf: async () => '', put() {} };
   const store = earlierStore ?? (await storeInMemory());
   const supervisor = new Supervisor({ store, bundleStore, startHost, hosts: 1, limits: {}, clock, log });
 
@@ -87,4 +98,17 @@ test('a server that stops starts no more hosts, even for a world whose game it n
   await Promise.all([prepareFor(supervisor, []), deliver()]);
   expect([living.size, next.living.size, errors, next.errors]).toEqual([0, 0, [], []]);
   expect(await supervisor.deps.store.query('worlds')).toMatchObject([{ id: 1, end_cause: null }]);
+});
+
+test('in a reload, a small world plays on until the large one has moved', async () => {
+  const { supervisor, facts, errors, deliver } = await stepped();
+  const starts = [1, SLOW_MOVE_ENTRIES].map((rows, i) =>
+    supervisor.start(facts, { rows }, { ...KEPT, invite: `${i}` }),
+  );
+  await deliver();
+  const [small, large] = await Promise.all(starts);
+  const whenLargeResumes = [];
+  large.on('resumed', () => whenLargeResumes.push(small.isRunning, small.facts.bundle));
+  const [summary] = await Promise.all([serveGames(supervisor, [{ hash: 'next' }], () => {}), deliver()]);
+  expect([whenLargeResumes, summary.upgraded, errors]).toEqual([[true, 'test'], 2, []]);
 });

@@ -68,6 +68,8 @@ export interface Requests {
     { world: number; accounts: readonly { account: number; stored: Payload | undefined; isElsewhere: boolean }[] },
     null,
   ];
+  /** The keys of the worlds that have at least this many rows and timers. */
+  largeWorlds: [{ entries: number }, number[]];
   /** A snapshot of a world that plays on. */
   copy: [{ world: number }, StoredWorld];
   /**
