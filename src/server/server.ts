@@ -48,6 +48,7 @@ export async function buildServer(
   const log = withoutSecrets(givenLog, settings);
   const isOnlyHost = settings.role === 'host';
   const undo: Undo = [];
+  let isStarting = true;
   let closing: Promise<void> | undefined;
   const unwind = async (): Promise<void> => {
     for (const step of undo.reverse()) await step();
@@ -154,7 +155,7 @@ export async function buildServer(
     };
     const app = (isOnlyHost ? healthApp : httpApp)({
       base: site?.path ?? '',
-      isReady: () => !closing,
+      isReady: () => !isStarting && !closing,
       api: apiApp(deps, replays, admin),
       invitedTo: (invite) =>
         lobby.find(invite).then(
@@ -167,7 +168,12 @@ export async function buildServer(
         sample,
         addresses: deps.addresses,
         token: settings.metricsToken,
-        faults: () => [closing && 'The server is stopping', overload.reason, ...topology.faults()],
+        faults: () => [
+          isStarting && 'The server is starting',
+          closing && 'The server is stopping',
+          overload.reason,
+          ...topology.faults(),
+        ],
       }),
       lobbyPage: pageOnDemand(packagePath('web/lobby')),
       replayPage: pageOnDemand(packagePath('web/replay')),
@@ -201,6 +207,7 @@ export async function buildServer(
     await writeFile(folder.control, JSON.stringify({ url: originOf(listeners.control), secret }), {
       mode: 0o600,
     }).catch((error) => log.warn(`tickwell reload will not find this server: ${messageOf(error)}`));
+    isStarting = false;
 
     if (!isOnlyHost) warnings.push(...exposureWarnings(settings, address, listeners.httpAddress, nameOf));
     for (const warning of warnings) log.warn(warning);

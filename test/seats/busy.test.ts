@@ -59,9 +59,9 @@ test.for([
 });
 
 test.for([
-  ['that hangs is tried again', true, 2],
-  ['that is refused is not', false, 1],
-] as const)('a connection %s', async ([, hangs, tries]) => {
+  ['that hangs is tried again', 'hang hang fail'],
+  ['that fails is tried only once more', 'fail fail'],
+] as const)('a connection %s', async ([, fates]) => {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   onTestFinished(() => void vi.useRealTimers());
   const clock = new ManualClock();
@@ -73,11 +73,12 @@ test.for([
   };
   const openSocket = socketTo(new URL('ws://127.0.0.1/ws'), newWebSocket);
   const opening = LiveSession.open({ openSocket, clock, reconnectMs: 0, retryMs: 30_000 }).catch(({ code }) => code);
-  if (hangs) vi.advanceTimersByTime(10_000);
-  else sockets[0].onerror();
-  await clock.run(100);
-  sockets.at(-1).onerror();
-  expect([await opening, sockets.length]).toEqual(['unreachable', tries]);
+  for (const fate of fates.split(' ')) {
+    if (fate === 'hang') vi.advanceTimersByTime(10_000);
+    else sockets.at(-1).onerror();
+    await clock.run(200);
+  }
+  expect([await opening, sockets.length]).toEqual(['unreachable', fates.split(' ').length]);
 });
 
 test('connect waits for a place on a server that has all the connections that it takes', async () => {

@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { GameCodec } from '../../src/wire/codecs/game-codec.js';
 import { encodeInput } from '../../src/wire/messages/input.js';
 import { handMadeClient } from '../support/clients/hand-made-client.js';
@@ -6,7 +8,8 @@ import { metricsOf } from '../support/clients/metrics.js';
 import { seatedPlayer } from '../support/clients/text-clients.js';
 import { hostsOf, workersOf } from '../support/process/children.js';
 import { freeze } from '../support/process/freeze.js';
-import { serverHere, serverProcess, sessionOn } from '../support/process/servers.js';
+import { keptPorts } from '../support/process/ports.js';
+import { scratchFolder, serverHere, serverProcess, sessionOn, tickwell } from '../support/process/servers.js';
 import { until } from '../support/until.js';
 import { tallyGame } from './tally-game.js';
 
@@ -122,4 +125,37 @@ test('a worker that stands still is replaced', async () => {
   await until(() => server.log().includes(`(it stood still, and was ended). The clients of process ${stuck} resume`));
   await until(async () => (await seat.send('add', {})).ok);
   expect([words(seat), workersOf(server).includes(stuck)]).toEqual([['of 1'], false]);
+});
+
+test('a newcomer whose worker dies before it has answered connects through the next', async () => {
+  const server = await serverProcess('--games', tallyGame(20), '--gateways', '1');
+  const [stuck] = workersOf(server);
+  freeze(stuck);
+  const connecting = sessionOn(server);
+  await metricsOf(server);
+  process.kill(stuck, 'SIGKILL');
+  expect((await connecting).status).toBe('connected');
+});
+
+test('a server is neither healthy nor ready until its workers are', async () => {
+  const [preload, gate] = ['preload.mjs', 'gate'].map((name) => join(scratchFolder(), name));
+  writeFileSync(
+    preload,
+    `import { existsSync } from 'node:fs';
+    import { setTimeout } from 'node:timers/promises';
+    while (process.argv[1]?.includes('socket-worker') && !existsSync(${JSON.stringify(gate)}) && process.connected) await setTimeout(10);`,
+  );
+  vi.stubEnv('NODE_OPTIONS', `--import=${preload}`);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const [port, httpPort] = (await keptPorts()).map(String);
+  const flags = ['--port', port, '--http-port', httpPort, '--data', scratchFolder(), '--gateways', '1'];
+  const server = tickwell('serve', '--games', tallyGame(20), ...flags);
+  const answers = () =>
+    Promise.all(
+      ['healthz', 'readyz'].map(async (path) => (await fetch(`http://127.0.0.1:${httpPort}/${path}`)).text()),
+    );
+  expect(await until(() => answers().catch(() => undefined))).toEqual(['not ready\n', 'The server is starting\n']);
+  writeFileSync(gate, '');
+  await until(() => server.log().includes('Data in '));
+  expect(await answers()).toEqual(['ok\n', 'ok\n']);
 });

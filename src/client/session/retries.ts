@@ -63,7 +63,11 @@ export class Retries {
         try {
           return await attempt(tries > 0);
         } catch (error) {
-          if (!mayPass(error as TickwellError) || session.status === 'closed') throw error;
+          if (!mayPass(error as TickwellError) || session.status === 'closed') {
+            // A browser cannot tell a closed port from a connection that was cut, as by a socket worker's death.
+            if (retryMs && !tries && (error as TickwellError).code === 'unreachable') continue;
+            throw error;
+          }
           const isAway = isPatient && session.status === 'reconnecting';
           giveUpAt = isAway ? undefined : (giveUpAt ?? clock.now() + retryMs);
           if (giveUpAt === undefined) continue;

@@ -14,8 +14,15 @@ import { type SessionOf, WorkerClient, type WorkerParent, type WorkerProcess } f
 export const MAX_SILENT_CHECKS = 10;
 /** One that has yet to say anything has this many times as long. */
 const STARTING = 12;
+/** One that has been silent for more than this many gets no new clients while there is another. */
+const LATE_CHECKS = 2;
+/** How long metrics wait for a worker, before they make do with its last status. */
+const REFRESH_MS = 1000;
 /** A worker that dies before it is ready is started again only after this long. */
 const RESTART_MS = 1000;
+
+/** 0 for a worker that is ready, 1 for one that is starting, and 2 for one that is late. */
+const rankOf = ({ status, silentChecks }: WorkerClient): number => (!status ? 1 : silentChecks > LATE_CHECKS ? 2 : 0);
 
 export interface PoolDeps {
   readonly size: number;
@@ -97,7 +104,7 @@ export class WorkerPool implements WorkerParent {
   /** Of those that are ready, if any is, the one with the fewest clients. */
   private pick(): WorkerClient | undefined {
     const living = [...this.workers].filter(({ isGone }) => !isGone);
-    return living.sort((a, b) => Number(!a.status) - Number(!b.status) || a.clients - b.clients).at(0);
+    return living.sort((a, b) => rankOf(a) - rankOf(b) || a.clients - b.clients).at(0);
   }
 
   /** Has a worker begin TLS on a connection. */
@@ -133,9 +140,13 @@ export class WorkerPool implements WorkerParent {
     return worker.ask((asked) => worker.tell({ type: 'status', asked })).catch(() => {});
   }
 
-  /** Settles when the figures are of this moment, and not of the workers' last statuses. */
+  /** Settles when the figures are of this moment, except those of a worker that is late. */
   async refresh(): Promise<void> {
-    await Promise.all([...this.workers].filter(({ status }) => status).map((worker) => this.askStatus(worker)));
+    const asked = [...this.workers].filter((worker) => !rankOf(worker)).map((worker) => this.askStatus(worker));
+    await new Promise<void>((resolve) => {
+      const cancel = this.clock.after(REFRESH_MS, resolve);
+      void Promise.all(asked).then(() => resolve(cancel()));
+    });
   }
 
   /** Adds the counts of all the workers that there have been. */
