@@ -31,3 +31,11 @@ export function every(clock: Clock, ms: number, action: () => void): () => void 
   cancel = clock.after(ms, run);
   return () => cancel();
 }
+
+/** Waits for `work`, but no longer than `ms`. */
+export function waitAtMost(clock: Clock, ms: number, work: Promise<unknown>): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    const cancel = clock.after(ms, () => resolve(undefined));
+    work.then(resolve, reject).finally(cancel);
+  });
+}

@@ -118,7 +118,7 @@ export class HostRequests {
       }
       case 'restore':
         return void reply(this.restore(request));
-      case 'largeWorlds':
+      case 'worldsWithAtLeast':
         return void reply(
           host.allWorlds().flatMap(({ key, data }) => (entryCount(data) >= request.entries ? key : [])),
         );

@@ -84,7 +84,7 @@ async function tryAll(
 /** The worlds that are slow to move, and then the rest, which play on in the old hosts until the new ones are free. */
 async function inTurns(worlds: readonly LocalWorldHandle[]): Promise<LocalWorldHandle[][]> {
   const hosts = new Set(worlds.flatMap(({ host }) => host ?? []));
-  const asked = [...hosts].map((host) => host.ask('largeWorlds', { entries: SLOW_MOVE_ENTRIES }).catch(() => []));
+  const asked = [...hosts].map((host) => host.ask('worldsWithAtLeast', { entries: SLOW_MOVE_ENTRIES }).catch(() => []));
   const slow = new Set((await Promise.all(asked)).flat());
   return [worlds.filter(({ key }) => slow.has(key)), worlds.filter(({ key }) => !slow.has(key))];
 }

@@ -59,7 +59,8 @@ test.for([
 });
 
 test.for([
-  ['that hangs is tried again', 'hang hang fail'],
+  ['that hangs is tried again', 'hang fail'],
+  ['that hangs twice is tried a third time', 'hang hang fail'],
   ['that fails is tried only once more', 'fail fail'],
 ] as const)('a connection %s', async ([, fates]) => {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });

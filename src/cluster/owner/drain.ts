@@ -1,4 +1,4 @@
-import type { Clock } from '../../base/clock.js';
+import { type Clock, waitAtMost } from '../../base/clock.js';
 import { LobbyError } from '../../lobby/errors.js';
 import { handOver } from '../../supervisor/hand-over.js';
 import { inParallel } from '../../supervisor/supervisor.js';
@@ -45,7 +45,7 @@ async function move(
   ownership.moving.add(id);
   try {
     const paused = Promise.allSettled(Array.from(attachments.keys(), (peer) => peer.ask('pause', id, fence)));
-    await Promise.race([paused, sleep(clock, PAUSE_WAIT_MS)]);
+    await waitAtMost(clock, PAUSE_WAIT_MS, paused);
     const expected = [...seating.accounts()].filter((account) => !seating.seats.has(account));
     const stored = await handOver(supervisor, world);
     if (!stored) {

@@ -69,7 +69,7 @@ export interface Requests {
     null,
   ];
   /** The keys of the worlds that have at least this many rows and timers. */
-  largeWorlds: [{ entries: number }, number[]];
+  worldsWithAtLeast: [{ entries: number }, number[]];
   /** A snapshot of a world that plays on. */
   copy: [{ world: number }, StoredWorld];
   /**

@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { type Clock, every } from '../../../base/clock.js';
+import { type Clock, every, waitAtMost } from '../../../base/clock.js';
 import type { Log } from '../../../base/log.js';
 import type { Limits } from '../../../lobby/limits/limits.js';
 import { SharedSpending } from '../../../lobby/limits/shared-spending.js';
@@ -21,8 +21,10 @@ const REFRESH_MS = 1000;
 /** A worker that dies before it is ready is started again only after this long. */
 const RESTART_MS = 1000;
 
-/** 0 for a worker that is ready, 1 for one that is starting, and 2 for one that is late. */
-const rankOf = ({ status, silentChecks }: WorkerClient): number => (!status ? 1 : silentChecks > LATE_CHECKS ? 2 : 0);
+const isLate = ({ status, silentChecks }: WorkerClient): boolean => !!status && silentChecks > LATE_CHECKS;
+
+const byFitness = (a: WorkerClient, b: WorkerClient): number =>
+  Number(isLate(a)) - Number(isLate(b)) || Number(!a.status) - Number(!b.status) || a.clients - b.clients;
 
 export interface PoolDeps {
   readonly size: number;
@@ -101,10 +103,10 @@ export class WorkerPool implements WorkerParent {
         worker.kill('it stood still, and was ended');
   }
 
-  /** Of those that are ready, if any is, the one with the fewest clients. */
+  /** The one with the fewest clients: of those that are ready, or else starting, or else late. */
   private pick(): WorkerClient | undefined {
     const living = [...this.workers].filter(({ isGone }) => !isGone);
-    return living.sort((a, b) => rankOf(a) - rankOf(b) || a.clients - b.clients).at(0);
+    return living.sort(byFitness).at(0);
   }
 
   /** Has a worker begin TLS on a connection. */
@@ -142,11 +144,8 @@ export class WorkerPool implements WorkerParent {
 
   /** Settles when the figures are of this moment, except those of a worker that is late. */
   async refresh(): Promise<void> {
-    const asked = [...this.workers].filter((worker) => !rankOf(worker)).map((worker) => this.askStatus(worker));
-    await new Promise<void>((resolve) => {
-      const cancel = this.clock.after(REFRESH_MS, resolve);
-      void Promise.all(asked).then(() => resolve(cancel()));
-    });
+    const ready = [...this.workers].filter((worker) => worker.status && !isLate(worker));
+    await waitAtMost(this.clock, REFRESH_MS, Promise.all(ready.map((worker) => this.askStatus(worker))));
   }
 
   /** Adds the counts of all the workers that there have been. */
