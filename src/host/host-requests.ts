@@ -3,6 +3,7 @@ import { messageOf, stackOf } from '../base/errors.js';
 import type { Payload } from '../game/schema/values.js';
 import { LoadedGame } from '../world/engine/loaded-game.js';
 import { Simulation } from '../world/engine/simulation.js';
+import { answersInTicks } from '../world/engine/step.js';
 import { namesIn } from '../world/journal/player-names.js';
 import { readSaved } from '../world/journal/read-saved.js';
 import { decodeSnapshot, decodeStored } from '../world/journal/records.js';
@@ -86,8 +87,10 @@ export class HostRequests {
     const pause = hasOtherCode && !request.pause?.isRevived ? undefined : request.pause;
     const world = new HostedWorld(simulation, { key, epoch, nextSeq, kept, level, pause, awaitsPlayers }, host);
     host.add(world, request, () => world.journal.begin({ follows, rewoundTo }, records));
-    // The first frame sorts every row into its cell. For a large world, that is a good part of the pause.
-    if (entryCount(simulation.data) >= LARGE_ENTRIES) host.within(world, () => world.showNow());
+    // The first frame sorts every row into its cell. For a large world, that is a good part of the pause, so it does
+    // not wait for the tick. The events do, since no spectator is watching yet.
+    if (world.isLive && answersInTicks(game.schema.tickMs) && entryCount(simulation.data) >= LARGE_ENTRIES)
+      host.within(world, () => world.frameBuilder.writeFrame([]));
     return world.describe(warnings);
   }
 
