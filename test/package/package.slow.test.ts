@@ -60,19 +60,13 @@ async function newProject(name: string) {
 const scoresOn = async (page: Page) =>
   Object.fromEntries((await page.locator('#scores li').allTextContents()).map((line) => line.split(': ')));
 
-/** Runs from corner to corner until the page has this news. */
+/** Runs from side to side until the page has this news. Each leg is new, since a fixed route may have no coin on it. */
 async function runUntil(page: Page, news: string) {
-  const [left, right, top, bottom] = [30, 770, 30, 470];
-  const corners = [
-    { x: left, y: top },
-    { x: right, y: bottom },
-    { x: right, y: top },
-    { x: left, y: bottom },
-  ];
+  const goalOf = (leg: number) => ({ x: leg % 2 ? 770 : 30, y: 30 + ((leg * 170) % 441) });
   const heard = page.locator('#news').filter({ hasText: news });
   let leg = 0;
   await until(async () => {
-    await page.locator('canvas').click({ position: corners[leg++ % corners.length] });
+    await page.locator('canvas').click({ position: goalOf(leg++) });
     return heard.waitFor({ timeout: 4000 }).then(
       () => true,
       () => false,
