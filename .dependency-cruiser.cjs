@@ -1,7 +1,7 @@
 const SHARED = ['base', 'game', 'wire'];
 const RULES = ['world/engine', 'world/journal'];
 /** What a host may know of the store: the records that it sends there. */
-const APPENDS = ['store/hosts/packed-appends.ts', 'store/journal/(queries|results).ts'];
+const APPENDS = ['store/hosts/packed-appends.ts', 'store/journal/(queries|results|changes).ts', 'store/mail/letters.ts'];
 /** What a server may know of a host: its messages, and the types of what it runs and stores. */
 const HOSTS = [...SHARED, ...RULES, 'host/protocol'];
 

@@ -2,6 +2,8 @@
 export interface Clock {
   /** Milliseconds since some fixed moment. It never runs backwards. */
   now(): number;
+  /** Unix time in milliseconds. It jumps when the machine's clock is set. */
+  date(): number;
   /** Runs `action` once, after `ms`. The result cancels it. */
   after(ms: number, action: () => void): () => void;
 }
@@ -10,6 +12,7 @@ const LONGEST_TIMEOUT = 2 ** 31 - 1;
 
 export const systemClock: Clock = {
   now: () => performance.now(),
+  date: () => Date.now(),
   after(ms, action) {
     let timeout: ReturnType<typeof setTimeout>;
     const wait = (left: number): void => {
@@ -39,3 +42,5 @@ export function waitAtMost(clock: Clock, ms: number, work: Promise<unknown>): Pr
     work.then(resolve, reject).finally(cancel);
   });
 }
+
+export const delay = (clock: Clock, ms: number): Promise<void> => new Promise((resolve) => clock.after(ms, resolve));

@@ -2,11 +2,22 @@ import type { Clock } from './clock.js';
 
 /** A clock that moves only when it is stepped. */
 export class SteppedClock implements Clock {
+  /** The date at which `now` was 0. */
+  zeroDate = Date.now();
   protected time = 0;
   protected timers: { due: number; action: () => void }[] = [];
 
   now(): number {
     return this.time;
+  }
+
+  date(): number {
+    return Math.floor(this.zeroDate + this.time);
+  }
+
+  /** When the next timer is due. */
+  get nextDue(): number {
+    return this.timers[0]?.due ?? Infinity;
   }
 
   after(ms: number, action: () => void): () => void {

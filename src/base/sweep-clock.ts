@@ -13,6 +13,7 @@ export function sweepClock(clock: Clock, sweepMs: number): Clock {
   };
   return {
     now: () => clock.now(),
+    date: () => clock.date(),
     after(ms, action) {
       const now = clock.now();
       const number = Math.ceil((now + Math.max(0, ms)) / sweepMs);

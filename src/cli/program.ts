@@ -10,6 +10,7 @@ import { addPlayCommand } from './commands/play.js';
 import { addReplayCommand } from './commands/replay.js';
 import { addServeCommand } from './commands/serve.js';
 import { addUsersCommands } from './commands/users.js';
+import { addWorldCommands } from './commands/worlds.js';
 
 export const program = new Command('tickwell')
   .description('An authoritative multiplayer game server')
@@ -32,6 +33,7 @@ addServeCommand(program);
 addPlayCommand(program);
 addBotsCommand(program);
 addControlCommands(program);
+addWorldCommands(program);
 addUsersCommands(program);
 addBackupCommand(program);
 addReplayCommand(program);

@@ -17,7 +17,7 @@ export interface ConnectOptions {
   onWait?(wait: Wait | undefined): void;
   /** Play moves to a datagram link when one can be had: UDP in Node, WebRTC in a browser. `'websocket'` stays put. */
   readonly link?: 'auto' | 'websocket';
-  /** For a page that takes no seat, such as a lobby: it is the browser's guest even under `tickwell dev`, where a new tab is otherwise a new guest. */
+  /** For a page that takes no seat, such as a lobby: it is the browser's guest even under `tickwell dev`, where a new tab is otherwise a new guest. It does not follow a party's leader. */
   readonly onlooker?: boolean;
 }
 
@@ -49,6 +49,7 @@ export async function connectWith(
     reconnectMs,
     retryMs,
     onWait,
+    onlooker,
     watchPage,
   };
   return (await LiveSession.open(deps)) as unknown as Session;

@@ -10,6 +10,7 @@ export type {
   ChatMessage,
   GameInfo,
   Leaderboard,
+  MyWorld,
   QueueProgress,
   Standing,
   WorldInfo,
@@ -24,6 +25,7 @@ export type {
   ReplayWindow,
 } from '../wire/messages/replay.js';
 export { TickwellError } from './error.js';
+export type { Party } from './session/party.js';
 export type { Session } from './session/session.js';
 export type { TerminalView } from './terminal-view.js';
 

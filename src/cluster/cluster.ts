@@ -38,6 +38,7 @@ export interface ClusterDeps {
   readonly role: NodeRole;
   readonly url: string | undefined;
   readonly leaseMs: number;
+  readonly sleepSeconds?: number;
   readonly bus: Bus;
   readonly games: Games;
   readonly overload: Overload;
@@ -87,17 +88,18 @@ export class Cluster extends EventEmitter<Events> {
       supervisor,
       store,
       clock,
+      sleepSeconds: deps.sleepSeconds,
       clusterHolders: clusterHolders({ store, list, lease }),
     });
     const placement = new Placement(peers, list);
-    const owner = new Owner({ peers, directory, store, clock, overload });
+    const owner = new Owner({ peers, directory, supervisor, store, clock, overload });
     const takesWorlds = (): boolean => role !== 'gateway' && !this.isDraining && !this.isCutOff;
     const hosting = { lease, peers, list, placement, owner, directory, supervisor, store, clock, log, takesWorlds };
     this.hosting = { ...hosting, ownership: new OwnershipSync(hosting) };
     this.isolation = new Isolation({ bus, lease, peers, clock, log, leaseMs: deps.leaseMs });
     this.services = new Services(peers);
     new Matchmaker(peers, list, placement, (game) => games.require(game));
-    this.backend = clusterBackend({ peers, list, placement, remoteQueue, directory, supervisor, clock });
+    this.backend = clusterBackend({ peers, list, placement, remoteQueue, directory, owner, supervisor, clock });
   }
 
   /** Joins the cluster. What other nodes broadcast then reaches `accountSessions`. */

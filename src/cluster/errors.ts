@@ -10,6 +10,6 @@ export const moved = (): LobbyError => new LobbyError('moved', 'The world is mov
 export const codeOf = (error: unknown): string | undefined => (error instanceof LobbyError ? error.code : undefined);
 
 /** Catches the failure of a question that the end of its world makes needless. */
-export function unlessEnded(error: unknown): void {
+export function unlessEnded(error: unknown): undefined {
   if (codeOf(error) !== 'unknown-world') throw error;
 }

@@ -3,7 +3,7 @@ import type { Refusal, WorldCommand, WorldReport } from '../host/protocol/messag
 import type { TicketStatus } from '../lobby/matchmaking/http-tickets.js';
 import type { QueueRequest } from '../lobby/matchmaking/queue.js';
 import type { Seat } from '../lobby/sessions/session.js';
-import type { JoinParams, PlayParams, WorldEntry } from '../lobby/worlds/worlds.js';
+import type { JoinParams, QuickPlay, WorldEntry } from '../lobby/worlds/worlds.js';
 import type { WorldRequest } from '../supervisor/handles/local-world-handle.js';
 import type { ChatMessage, Failure, Match, QueueProgress, WorldInfo } from '../wire/messages/lobby.js';
 import type { AdapterData, GameFacts } from '../world/engine/loaded-game.js';
@@ -25,6 +25,11 @@ export interface Summary {
   readonly closing: boolean;
   /** Whether its host process takes no new players. */
   readonly overloaded?: boolean;
+  readonly lasting?: boolean;
+  /** Whether it slept before it came to this owner. */
+  readonly woken?: boolean;
+  /** The name of its saved data, if that is not its game's. */
+  readonly savedAs?: string;
 }
 
 export type ListedSeat = 'seated' | 'expected';
@@ -62,6 +67,7 @@ export interface NewWorld {
   readonly game: string;
   readonly options: Payload;
   readonly expected: readonly number[];
+  readonly teams?: ReadonlyMap<number, number>;
 }
 
 export type RemoteError = Failure & { readonly refusal?: Refusal };
@@ -72,8 +78,8 @@ export interface Notes {
   listed: About<
     [summary: Summary, accounts: [account: number, state: ListedSeat | undefined, isHeld?: boolean][], whole: boolean]
   >;
-  /** Without an ending, the world has moved on. */
-  unlisted: About<[ending: Ending | undefined]>;
+  /** Without an ending, the world has moved on. One that has gone to sleep has an ending too, for nodes that know no sleep. */
+  unlisted: About<[ending: Ending | undefined, isAsleep?: boolean]>;
   // From an owner to a gateway.
   running: About<[attachment: number, epoch: Epoch]>;
   seated: About<[seatRequest: number, role: Seat['role'], player: number | undefined]>;
@@ -93,6 +99,9 @@ export interface Notes {
   command: About<[command: WorldCommand]>;
   hold: About<[seatRequest: number, ms: number]>;
   stopExpecting: About<[account: number]>;
+
+  /** From any node to an owner: the world has mail. */
+  mail: About;
   // Between a gateway and the matchmaker.
   queued: [ticket: number, progress: QueueProgress];
   matched: [ticket: number, outcome: Match | Failure];
@@ -107,26 +116,32 @@ export interface Questions {
   // To an owner.
   start: [[world: NewWorld], number];
   enter: [About<[arrival: SeatClaim]>, void];
-  /** Answers whether the leave is stored. */
-  leave: [About<[seatRequest: number, account: number, player: number | undefined]>, boolean];
+  /** Answers whether the leave is stored. A kept seat goes only `forGood`. */
+  leave: [About<[seatRequest: number, account: number, player: number | undefined, forGood?: boolean]>, boolean];
+  seatParty: [About<[people: readonly Person[], request: unknown]>, void];
+  /** Like any answer, this one comes behind all changes to the list so far. */
+  refresh: [About, void];
   expect: [About<[account: number]>, void];
   say: [About<[message: ChatMessage]>, void];
   kill: [About<[reason?: string]>, void];
   resume: [About<[isRevived: boolean]>, void];
   request: [About<[type: WorldRequest, request: object]>, unknown];
   /** Has the world give up an account's saved data. */
-  release: [About<[account: number]>, void];
+  release: [About<[account: number, isArriving?: boolean]>, void];
+  /** Answers false if the holder of the data has changed since this `turn`. */
+  changeSaved: [About<[game: string, account: number, changes: Payload, turn: number]>, boolean];
   // To a gateway.
   leaveEarlier: [About<[seatRequest: number]>, void];
   /** The world is about to move. Once this is answered, the gateway sends it nothing more. */
   pause: [About, void];
   // To the node that a world moves to.
+  wake: [[world: number], void];
   prepare: [[bundles: string[]], void];
   /** `stored` saves reading the journal, with which it agrees. */
   take: [About<[expected: number[], stored: StoredWorld | undefined]>, void];
   // To the matchmaker.
   seat: [
-    [account: number, game: string, params: PlayParams, tried: readonly string[], isOnly: boolean],
+    [account: number, game: string, params: QuickPlay, tried: readonly string[], isOnly: boolean],
     { world: number; isNew: boolean },
   ];
   enqueue: [[ticket: number, request: QueueRequest], QueueProgress];

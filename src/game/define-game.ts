@@ -1,6 +1,7 @@
 import type { Definition, FieldsByName, Game } from './api/definition.js';
 import type { Rules } from './api/rules.js';
 import { checkDefinition, checkSchema } from './checks/definition-check.js';
+import { checkLasting } from './checks/lasting-check.js';
 import { checkRules } from './checks/rules-check.js';
 import { specsOf } from './schema/field.js';
 import { GLOBALS, type Payloads, type Schema } from './schema/schema.js';
@@ -25,7 +26,8 @@ function defaultRegion(longerSide: number): number {
 }
 
 function schemaOf(definition: Definition): Schema {
-  const { space, seats, queue, tables = {}, services = {} } = definition;
+  const { space, seats, queue, lasting, sleep, entry, worlds, savedAs, tables = {}, services = {} } = definition;
+  const size = queue?.size ?? (queue?.teams?.reduce((sum, team) => sum + team, 0) as number);
   return {
     id: definition.id,
     name: definition.name,
@@ -38,14 +40,23 @@ function schemaOf(definition: Definition): Schema {
       holdMs: seats?.holdMs ?? 30_000,
       ...(seats?.silenceMs !== undefined && { silenceMs: seats.silenceMs }),
       ...(seats?.bots !== undefined && { bots: seats.bots }),
+      ...(seats?.keep !== undefined && { keep: seats.keep }),
     },
     queue: queue && {
-      size: queue.size,
-      minSize: queue.minSize ?? queue.size,
+      size,
+      minSize: queue.minSize ?? size,
       fillMs: queue.fillMs ?? 30_000,
       ratingGap: queue.ratingGap ?? 100,
       widenPerSecond: queue.widenPerSecond ?? 25,
+      ...(queue.teams && { teams: queue.teams }),
     },
+    ...(lasting !== undefined && { lasting }),
+    ...(sleep !== undefined && { sleep }),
+    ...(entry !== undefined && { entry }),
+    ...(worlds && {
+      worlds: Object.fromEntries(Object.entries(worlds).map(([key, { options = {} }]) => [key, options])),
+    }),
+    ...(savedAs !== undefined && { savedAs }),
     leaderboard: definition.leaderboard,
     replays: definition.replays,
     space: space && {
@@ -87,6 +98,7 @@ export function defineGame<const D extends Definition>(definition: D): DefinedGa
   checkDefinition(definition);
   const schema = schemaOf(definition);
   checkSchema(schema);
+  checkLasting(schema);
   return {
     id: schema.id,
     schema,

@@ -8,6 +8,8 @@ import type { Leaderboards } from '../lobby/leaderboards.js';
 import type { Limits } from '../lobby/limits/limits.js';
 import type { ListUpdates } from '../lobby/list/list-updates.js';
 import type { Lobby } from '../lobby/lobby.js';
+import type { Queueing } from '../lobby/matchmaking/queueing.js';
+import type { Parties } from '../lobby/parties.js';
 import type { AccountSessions } from '../lobby/sessions/account-sessions.js';
 import type { Sessions } from '../lobby/sessions/sessions.js';
 import type { WorldEvents } from '../lobby/worlds/world-events.js';
@@ -18,6 +20,8 @@ import type { ClientAddresses } from './network/client-address.js';
 /** The one implementation of every command, which each gateway translates its wire onto. */
 export interface LobbyServices {
   readonly lobby: Lobby;
+  readonly queueing: Queueing;
+  readonly parties: Parties;
   readonly games: Games;
   readonly sessions: Sessions;
   readonly accounts: Accounts;

@@ -28,6 +28,7 @@ const optionFilter = z.union(
 
 export const playParams = {
   game,
+  key: text.optional(),
   options,
   filter: z.record(z.string(), optionFilter).optional(),
   private: z.boolean().optional(),

@@ -1,3 +1,4 @@
+import type { Clock } from '../base/clock.js';
 import { messageOf, stackOf } from '../base/errors.js';
 import { type Payload, ValueError } from '../game/schema/values.js';
 import type { LoadedGame } from '../world/engine/loaded-game.js';
@@ -13,18 +14,23 @@ import { tryOut } from './world/trial.js';
 // What a host does with new code before a reload trusts it.
 
 export interface ChecksParent {
+  readonly clock: Clock;
   readonly maxRows: number | undefined;
   readonly keepsDropped: boolean | undefined;
   game(bundle: string): LoadedGame;
   working(world: number): void;
 }
 
-export function tryUpgrade(host: ChecksParent, { bundle, stored }: Requests['tryUpgrade'][0]): GameFailure[] {
+export function tryUpgrade(
+  host: ChecksParent,
+  { bundle, stored, nextLevel }: Requests['tryUpgrade'][0],
+): GameFailure[] {
   const { level, records } = stored;
   const working = (): void => host.working(0);
-  const move = { game: host.game(bundle), level, keepsDropped: host.keepsDropped, progress: working };
-  const settings = { level, maxRows: host.maxRows, isNew: false, working };
-  if (records[0].bundle === bundle) return tryOut(recover(move.game, stored, working).simulation, settings);
+  const move = { game: host.game(bundle), level, nextLevel, keepsDropped: host.keepsDropped, progress: working };
+  const settings = { level: nextLevel ?? level, maxRows: host.maxRows, isNew: false, working };
+  if (records[0].bundle === bundle && !nextLevel)
+    return tryOut(recover(move.game, stored, working).simulation, settings);
   if (records.length === 1) return tryOut(upgradeSnapshot(decodeSnapshot(records[0]).state, move), settings);
   const { simulation } = recover(host.game(records[0].bundle), stored, working);
   try {
@@ -40,7 +46,16 @@ export function tryStart(host: ChecksParent, { bundle, like }: Requests['tryStar
   const options = migratePayload(schema.options, like && decodeSnapshot(like.records[0]).state.options, 'options');
   const level = migratePayload(schema.level, like && decodeStored<Payload>(like.level), 'level');
   const settings = { level: encodeStored(level), maxRows: host.maxRows, isNew: true, working: () => host.working(0) };
-  return tryOut(Simulation.create(game, { seed: new Uint8Array(32), options, level }), settings);
+  return tryOut(
+    Simulation.create(game, {
+      seed: new Uint8Array(32),
+      options,
+      level,
+      identity: like && decodeSnapshot(like.records[0]).state.identity,
+      now: host.clock.date(),
+    }),
+    settings,
+  );
 }
 
 export function checkSaved(host: ChecksParent, { bundle, records }: Requests['checkSaved'][0]): void {

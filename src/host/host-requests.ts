@@ -1,9 +1,12 @@
 import type { Clock } from '../base/clock.js';
 import { messageOf, stackOf } from '../base/errors.js';
 import type { Payload } from '../game/schema/values.js';
+import type { Effect } from '../world/engine/effect.js';
 import { LoadedGame } from '../world/engine/loaded-game.js';
 import { Simulation } from '../world/engine/simulation.js';
-import { answersInTicks } from '../world/engine/step.js';
+import { answersInTicks, isBot } from '../world/engine/step.js';
+import type { WorldState } from '../world/engine/world-state.js';
+import { migratePayload } from '../world/journal/migrate-value.js';
 import { namesIn } from '../world/journal/player-names.js';
 import { readSaved } from '../world/journal/read-saved.js';
 import { decodeSnapshot, decodeStored } from '../world/journal/records.js';
@@ -25,7 +28,19 @@ import {
 import { admit, loadLevel, withTimeout } from './world/async-hooks.js';
 import { HostedWorld, type WorldHost } from './world/hosted-world.js';
 import { inspectWorld } from './world/inspect.js';
-import { dropStale, rehearseJoin, rehearseLeave, seatPlayer, takeServerInput } from './world/requests.js';
+import { deliver, flush } from './world/mailbox.js';
+import {
+  dropStale,
+  rehearseArrival,
+  rehearseJoin,
+  rehearseLeave,
+  seatGroup,
+  seatPlayer,
+  takeServerInput,
+} from './world/requests.js';
+import { changeSaved, lendSaved, mergeSaved, seeAway } from './world/saved-data.js';
+import { sleep } from './world/sleep.js';
+import { postRequests } from './world/transfer-requests.js';
 
 /** What the requests need of their host. */
 export interface RequestsParent extends WorldHost, ChecksParent {
@@ -46,6 +61,52 @@ export interface RequestsParent extends WorldHost, ChecksParent {
 function refusalOf(error: unknown): Refusal {
   if (error instanceof Refused) return error.refusal;
   return { cause: 'error', message: messageOf(error), detail: stackOf(error) };
+}
+
+/** The requests that change a world, or that need it between two steps. */
+function serveInBatch(world: HostedWorld, request: Request, reply: (value?: unknown) => void): void {
+  const onceStored = (value?: unknown): void => flush(world, world.epoch, (refused) => reply(refused ?? value));
+  switch (request.type) {
+    case 'join':
+      return seatPlayer(world, request, reply);
+    case 'arrive':
+      return seatGroup(world, request, reply);
+    case 'leave':
+      return world.leave(request.player, reply);
+    case 'rehearseJoin':
+      return reply(rehearseJoin(world, request));
+    case 'rehearseArrival':
+      return reply(void rehearseArrival(world, request.group));
+    case 'rehearseLeave':
+      return reply(rehearseLeave(world, request.account));
+    case 'send':
+      return takeServerInput(world, request.name, request.payload, reply);
+    case 'deliver':
+      return deliver(world, request, reply);
+    case 'flush':
+      return flush(world, request.epoch, reply);
+    case 'lendSaved':
+      return onceStored(lendSaved(world, request.player, request.stored));
+    case 'giveUpSaved':
+      seeAway(world, request.player);
+      return world.journal.afterCommit(reply);
+    case 'changeSaved':
+      return onceStored(changeSaved(world, request.account, request.changes));
+    case 'dropStale':
+      return dropStale(world, request, reply);
+    case 'release':
+      return world.release(request, reply);
+    case 'sleep':
+      return sleep(world, request.withinMs, reply);
+    default:
+      reply(world.copy());
+  }
+}
+
+/** All of a world's kept seats, for when its journal does not lead to its present state. */
+function keptSeatsOf({ game, roster }: WorldState): Effect {
+  const people = game.schema.seats.keep ? [...roster.players.values()].filter((seated) => !isBot(seated)) : [];
+  return { kind: 'seats', notes: people.map(({ account, note = '' }) => [account, note]) };
 }
 
 /** Answers what the server asks of a host. */
@@ -75,18 +136,35 @@ export class HostRequests {
 
   private restore(request: Requests['restore'][0]): Running {
     const { host } = this;
-    const { world: key, stored, epoch, nextSeq, kept, goesBack, awaitsPlayers } = request;
-    const { level, records } = stored;
+    const { world: key, stored, epoch, nextSeq, kept, goesBack, awaitsPlayers, identity, nextLevel } = request;
+    const { records } = stored;
     const written = host.game(records[0].bundle);
     const progress = (): void => host.working(key);
-    const move = { game: host.game(request.bundle), level, goesBack, keepsDropped: host.keepsDropped, progress };
-    const { simulation, follows, rewoundTo, warnings } = upgrade(recover(written, stored, progress), move);
+    const { keepsDropped, clock } = host;
+    const move = {
+      game: host.game(request.bundle),
+      level: stored.level,
+      nextLevel,
+      identity,
+      now: clock.date(),
+      goesBack,
+      keepsDropped,
+      progress,
+    };
+    const recovered = recover(written, stored, progress);
+    const { simulation, follows, rewoundTo, warnings } = upgrade(recovered, move);
+    const level = (simulation !== recovered.simulation && nextLevel) || stored.level;
     const { effects, game } = simulation.data;
     for (const effect of [...(stored.unstored ?? []), ...effects.splice(0)]) effects.push(effect);
-    const hasOtherCode = game !== written || stored.orphaned;
+    if (level !== stored.level) effects.push({ kind: 'level', level });
+    if (!follows && (game.schema.seats.keep || written.schema.seats.keep)) effects.push(keptSeatsOf(simulation.data));
+    const hasOtherCode = simulation !== recovered.simulation || stored.orphaned;
     const pause = hasOtherCode && !request.pause?.isRevived ? undefined : request.pause;
     const world = new HostedWorld(simulation, { key, epoch, nextSeq, kept, level, pause, awaitsPlayers }, host);
-    host.add(world, request, () => world.journal.begin({ follows, rewoundTo }, records));
+    host.add(world, request, () => {
+      postRequests(world);
+      world.journal.begin({ follows, rewoundTo }, records);
+    });
     // The first frame sorts every row into its cell. For a large world, that is a good part of the pause, so it does
     // not wait for the tick. The events do, since no spectator is watching yet.
     if (world.isLive && answersInTicks(game.schema.tickMs) && entryCount(simulation.data) >= LARGE_ENTRIES)
@@ -104,12 +182,25 @@ export class HostRequests {
         );
       case 'level':
         return loadLevel(host.game(request.bundle), request.options, host.clock);
+      case 'levelFor': {
+        const game = host.game(request.bundle);
+        const { options } = decodeSnapshot(request.record).state;
+        return loadLevel(game, migratePayload(game.schema.options, options, 'options'), host.clock);
+      }
       case 'start': {
-        const origin = { seed: host.newSeed(), options: request.options, level: decodeStored<Payload>(request.level) };
+        const { options, identity, teams, epoch = 0 } = request;
+        const origin = {
+          seed: host.newSeed(),
+          options,
+          level: decodeStored<Payload>(request.level),
+          identity,
+          teams,
+          now: host.clock.date(),
+        };
         const simulation = Simulation.create(host.game(request.bundle), origin);
         const world = new HostedWorld(
           simulation,
-          { key: request.world, epoch: 0, nextSeq: 1, kept: request.kept, level: request.level },
+          { key: request.world, epoch, nextSeq: 1, kept: request.kept, level: request.level },
           host,
         );
         host.add(world, request, () => {
@@ -133,6 +224,8 @@ export class HostRequests {
         return void reply(checkSaved(host, request));
       case 'readSaved':
         return void reply(readSaved(host.game(request.bundle), request.stored).saved);
+      case 'mergeSaved':
+        return void reply(mergeSaved(host.game(request.bundle), request.stored, request.changes));
       case 'timeOf':
         return Promise.resolve(decodeSnapshot(request.record).state.time);
       case 'namesIn':
@@ -155,18 +248,11 @@ export class HostRequests {
     const { host } = this;
     const world = host.world(request.world);
     if (!world) throw new Refused(WORLD_GONE);
-    if (request.type === 'admit') return admit(world.game, world.options, request, host.clock);
+    if (request.type === 'admit') return admit(world.data, request, host.clock);
     if (request.type === 'inspect') return Promise.resolve(inspectWorld(world.data, request.offset));
     host.within(world, () => {
       try {
-        if (request.type === 'join') seatPlayer(world, request, reply);
-        else if (request.type === 'leave') world.leave(request.player, reply);
-        else if (request.type === 'rehearseJoin') reply(rehearseJoin(world, request));
-        else if (request.type === 'rehearseLeave') reply(rehearseLeave(world, request.account));
-        else if (request.type === 'send') takeServerInput(world, request.name, request.payload, reply);
-        else if (request.type === 'dropStale') dropStale(world, request, reply);
-        else if (request.type === 'release') world.release(request, reply);
-        else reply(world.copy());
+        serveInBatch(world, request, reply);
       } catch (error) {
         reply(error instanceof Refused ? error : new Refused(WORLD_GONE));
         if (!(error instanceof Refused)) throw error;

@@ -63,6 +63,7 @@ export class JournalSender {
       world: id as number,
       fence,
       game: game.schema.id,
+      savedAs: game.schema.savedAs,
       epoch,
       record,
       effects,

@@ -56,10 +56,22 @@ export class Chat {
     if (!seat) throw notInAWorld();
     this.requirePermit(session, { action: 'chat', game: seat.seating.facts.schema.id });
     const message: ChatMessage = { from: { id, name, guest }, player: seat.player, text: plainChat(given) };
-    const own = this.speakers.get(id) ?? new TokenBucket(this.clock, ...ACCOUNT_CHAT_RATE);
+    return this.limited(id, () => seat.seating.say(message));
+  }
+
+  /** What someone says to their party. It counts against the same rate. */
+  partyMessage(session: Session, given: string): ChatMessage {
+    const { id, name, guest } = accountOf(session);
+    this.requirePermit(session, { action: 'chat' });
+    const message = { from: { id, name, guest }, text: plainChat(given) };
+    return this.limited(id, () => message);
+  }
+
+  private limited<Said>(account: number, say: () => Said): Said {
+    const own = this.speakers.get(account) ?? new TokenBucket(this.clock, ...ACCOUNT_CHAT_RATE);
     if (own.waitMs) throw new LobbyError('rate-limited', `Too many messages. Wait ${Math.ceil(own.waitMs / 1000)} s`);
-    const said = seat.seating.say(message);
-    this.spend(id, own);
+    const said = say();
+    this.spend(account, own);
     return said;
   }
 

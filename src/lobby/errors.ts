@@ -32,6 +32,9 @@ export const waitingLimit = (what: string, max: number): QueueBound => ({
 
 export const overloaded = (reason: string): LobbyError => new LobbyError('busy', `${reason}. Try again later`);
 export const seatsClosed = (message = SEATS_CLOSED.message): LobbyError => joinFailed({ ...SEATS_CLOSED, message });
+/** The world went to sleep under a command, which can be given again once it is awake. */
+export const asleep = (): LobbyError => new LobbyError('asleep', 'The world has just gone to sleep. Try again');
+export const worldFull = (message = 'World is full'): LobbyError => new LobbyError('world-full', message);
 export const unknownWorld = (id: unknown): LobbyError => new LobbyError('unknown-world', `Unknown world id ${id}`);
 
 /** The text protocol has one form for every join that a world turns down, so only the code tells a fault apart. */
@@ -52,6 +55,7 @@ export function failureOf(error: unknown, log: Log): Failure {
   if (refusal) {
     const { cause, message } = refusal;
     if (cause === 'stopping') return { code: 'busy', message };
+    if (cause === 'stale') return { code: 'lost', message };
     return { code: cause === 'storage' || cause === 'finished' ? cause : 'game-failed', message };
   }
   if (error instanceof HostLost) return { code: 'game-failed', message: error.message };

@@ -17,8 +17,28 @@ export class Games {
   }
 
   info(id: string): GameInfo {
-    const { name, description, seats, options, queue } = this.require(id).schema;
-    return { id, name, description, seats: seats.max, ...this.pathsOf(id), options, queue: queue?.size };
+    const { name, description, seats, options, queue, entry = 'open', worlds, lasting } = this.require(id).schema;
+    return {
+      id,
+      name,
+      description,
+      seats: seats.max,
+      ...this.pathsOf(id),
+      options,
+      queue: queue?.size,
+      ...(queue?.teams && { teams: queue.teams }),
+      ...(entry !== 'open' && { entry }),
+      ...(worlds && { worlds: Object.keys(worlds) }),
+      ...(lasting && { lasting }),
+    };
+  }
+
+  all(): GameFacts[] {
+    return [...this.supervisor.games.values()];
+  }
+
+  find(id: string): GameFacts | undefined {
+    return this.supervisor.games.get(id);
   }
 
   require(id: string): GameFacts {

@@ -1,4 +1,5 @@
 import { SerialQueue } from '../base/serial-queue.js';
+import { savedName } from '../game/schema/schema.js';
 import type { Payload } from '../game/schema/values.js';
 import type { RankedAccount } from '../store/queries/rankings.js';
 import type { Store } from '../store/store.js';
@@ -42,12 +43,17 @@ export class Leaderboards {
 
   /** Only fields that the game declares today are shown, so one that it has dropped stays secret. */
   async saved(caller: Caller, game: string): Promise<Payload> {
-    const { id } = accountOf(caller);
     const facts = this.factsOf(game);
-    const stored = await this.store.query('saved', game, id);
-    const data = await this.read(facts, stored && decodeStored<Payload>(stored));
+    const data = await this.savedOf(game, accountOf(caller).id);
     const open = Object.entries(data).filter(([name]) => facts.schema.saved?.[name].visibleTo !== 'nobody');
     return JSON.parse(toJson(Object.fromEntries(open)));
+  }
+
+  /** All of an account's saved data, as it is stored now. */
+  async savedOf(game: string, account: number): Promise<Payload> {
+    const facts = this.factsOf(game);
+    const stored = await this.store.query('saved', savedName(facts.schema), account);
+    return this.read(facts, stored && decodeStored<Payload>(stored));
   }
 
   /** Only a host runs a game's `upgradeSaved`. */

@@ -4,7 +4,7 @@ import { denied, LobbyError } from './errors.js';
 
 interface Action {
   readonly action: 'guest' | 'register' | 'play' | 'spectate' | 'run' | 'kill' | 'chat' | 'replay';
-  /** Absent for `guest` and `register`. */
+  /** Absent for `guest` and `register`, and for `chat` in a party. */
   readonly game?: string;
 }
 

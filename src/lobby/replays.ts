@@ -1,4 +1,5 @@
 import { SerialQueue } from '../base/serial-queue.js';
+import type { StoredRecord } from '../store/journal/packing.js';
 import type { ListedName } from '../store/journal/player-names.js';
 import type { RecordedWorld } from '../store/queries/replays.js';
 import type { Store } from '../store/store.js';
@@ -7,6 +8,7 @@ import { MAX_RECENT_EVENTS, type ReplayDetail, type ReplayInfo } from '../wire/m
 import type { GameFacts } from '../world/engine/loaded-game.js';
 import type { PlayerName } from '../world/engine/step.js';
 import { type KnownName, NameMask } from '../world/journal/name-mask.js';
+import type { StoredWorld } from '../world/journal/records.js';
 import { publicAccount } from './accounts/accounts.js';
 import type { Caller } from './accounts/caller.js';
 import { LobbyError, unknownWorld, waitingLimit } from './errors.js';
@@ -115,6 +117,10 @@ export class Replays {
     return world;
   }
 
+  private async storedOf(id: number, records: StoredRecord[]): Promise<StoredWorld> {
+    return { level: await this.store.query('levelAt', id, records[0].seq), records };
+  }
+
   async detail(caller: Caller, id: number, invite?: string): Promise<ReplayDetail> {
     const world = await this.permitted(caller, id, invite);
     const names = await this.namesOf(world);
@@ -123,7 +129,7 @@ export class Replays {
         const from = await this.stretches.start(host, id);
         const { records } = await this.stretches.at(host, id, Infinity);
         const { schema } = await load(records[0].bundle);
-        const stored = { level: world.level, records };
+        const stored = await this.storedOf(id, records);
         const { to, options, level } = await host.ask('outline', { stored, names: knownNames(names) });
         return { ...infoOf(world, names), from, to, schema, options, level: JSON.parse(level) };
       }),
@@ -142,7 +148,7 @@ export class Replays {
       this.host.use(async (host, load) => {
         const { seq, records, until } = await this.stretches.at(host, id, wanted.from);
         await load(records[0].bundle);
-        const stored = { level: world.level, records };
+        const stored = await this.storedOf(id, records);
         const stretch = `${id} ${seq} ${records.length}`;
         return host.ask('window', { ...wanted, stretch, stored, names, until });
       }),
@@ -161,7 +167,7 @@ export class Replays {
         for await (const { records, time, isFirst } of this.stretches.backFrom(host, id, until)) {
           await load(records[0].bundle);
           events = [
-            ...(await host.ask('events', { stored: { level: world.level, records }, names, until })),
+            ...(await host.ask('events', { stored: await this.storedOf(id, records), names, until })),
             ...events,
           ];
           since = isFirst ? undefined : time;

@@ -1,11 +1,10 @@
-import { type Clock, every } from '../base/clock.js';
+import { every } from '../base/clock.js';
 import { messageOf } from '../base/errors.js';
 import type { Accounts } from '../lobby/accounts/accounts.js';
 import { AdminCommands, type AdminCommandsDeps } from '../lobby/admin/admin-commands.js';
 import { FailureCommands } from '../lobby/admin/failure-commands.js';
 import { UserCommands } from '../lobby/admin/user-commands.js';
 import { LobbyError } from '../lobby/errors.js';
-import type { Store } from '../store/store.js';
 import type { Paging } from '../wire/messages/admin.js';
 import { exportFailure, packLater } from './bundling/replay-file.js';
 import type { Topology } from './topology.js';
@@ -13,9 +12,8 @@ import type { Topology } from './topology.js';
 export const REREAD_BANS_MS = 60_000;
 
 interface AdminDeps extends Omit<AdminCommandsDeps, 'users' | 'failures' | 'nodes'> {
-  readonly store: Store;
   readonly accounts: Accounts;
-  readonly clock: Clock;
+
   readonly topology: Topology;
 }
 

@@ -45,7 +45,9 @@ export class Catalogue {
 
   /** The game of practice worlds: the chosen or the usual one, and failing those any that has a text mode. */
   get practice(): string | undefined {
-    const playable = [...this.supervisor.games.values()].filter(({ text }) => text).map(({ schema }) => schema.id);
+    const playable = [...this.supervisor.games.values()]
+      .filter(({ text, schema: { entry = 'open' } }) => text && entry === 'open')
+      .map(({ schema }) => schema.id);
     return playable.find((id) => id === (this.chosenPractice ?? DEFAULT_PRACTICE)) ?? playable[0];
   }
 

@@ -17,7 +17,7 @@ import { BundleStore } from '../supervisor/bundle-store.js';
 import { hostProcesses } from '../supervisor/hosts/host-process.js';
 import { ReplayHost } from '../supervisor/hosts/replay-host.js';
 import { Supervisor } from '../supervisor/supervisor.js';
-import { buildLobby } from './build-lobby.js';
+import { type BuiltLobby, buildLobby } from './build-lobby.js';
 import { Catalogue } from './catalogue.js';
 import type { DevHooks } from './dev-hooks.js';
 import type { Embedding } from './embedding/options.js';
@@ -47,7 +47,7 @@ interface Core {
   readonly overload: Overload;
   readonly replays: Replays;
   readonly topology: Topology;
-  stopLobby(): void;
+  readonly built: BuiltLobby;
 }
 
 /** Builds all that lies behind the gateways, and brings the stored worlds back. */
@@ -108,12 +108,14 @@ export async function buildCore(
   const { nats } = settings;
   const topology = nats
     ? await (await import('./join-cluster.js')).joinCluster({ ...settings, nats }, { ...shared, stats }, undo)
-    : singleServer(settings, localBackend(shared));
+    : singleServer(settings, localBackend({ ...shared, sleepSeconds: settings.sleepSeconds }));
   const openKill = settings.openKill || settings.demo;
-  const { services, stop } = buildLobby(topology.backend, { ...shared, accounts, limits, requirePermit, openKill });
-  undo.push(stop);
+  const built = buildLobby(topology.backend, { ...shared, accounts, limits, requirePermit, openKill });
+  const { services } = built;
+  undo.push(built.stop);
   if (!nats) await foldWholeLog(store);
   await topology.open(services.accountSessions);
+  await topology.whenHosted(built.start());
   const replayHost = new ReplayHost(hostProcesses(HOST_ENTRY, forHosts), supervisor.pool, clock);
   const replays = new Replays(store, replayHost, () => supervisor.games, requirePermit);
   undo.push(
@@ -123,5 +125,5 @@ export async function buildCore(
   );
   if (settings.shedLoad) undo.push(watchLoad(overload, supervisor.pool, readLoad, clock));
   await supervisor.tidy(topology.bundles());
-  return { secret, store, supervisor, catalogue, services, overload, replays, topology, stopLobby: stop };
+  return { secret, store, supervisor, catalogue, services, overload, replays, topology, built };
 }

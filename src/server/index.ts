@@ -6,6 +6,7 @@ import { serverLog } from './log/server-log.js';
 import { buildServer } from './server.js';
 
 export type { SiteUser } from '../lobby/accounts/site-user.js';
+export type { ServerWorld } from '../lobby/admin/world-commands.js';
 export type { Attempt } from '../lobby/permissions.js';
 export type { Server } from './control/commands.js';
 export type { ServerOptions } from './embedding/options.js';

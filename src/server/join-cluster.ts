@@ -23,7 +23,7 @@ export async function joinCluster(
   });
   undo.push(() => bus.close());
   const load = (): number => stats.hosts().reduce((sum, { busy }) => sum + busy, 0) / settings.hosts;
-  const cluster = new Cluster({ ...deps, name, role, url, leaseMs, bus, load });
+  const cluster = new Cluster({ ...deps, name, role, url, leaseMs, sleepSeconds: settings.sleepSeconds, bus, load });
   return {
     name,
     backend: cluster.backend,
@@ -35,6 +35,7 @@ export async function joinCluster(
       await cluster.open(accountSessions);
       log.info(`Node ${name} has joined the cluster, in the role ${role}. Nodes: ${cluster.peers.all.length}`);
     },
+    whenHosted: (work) => (role === 'gateway' ? Promise.resolve() : work),
     bundles: () => cluster.bundles(),
     everywhere: (service, serve) => cluster.services.add(service, serve),
     faults: () => cluster.faults(),

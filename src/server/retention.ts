@@ -2,6 +2,7 @@ import { type Clock, every } from '../base/clock.js';
 import { messageOf } from '../base/errors.js';
 import type { Log } from '../base/log.js';
 import type { Accounts } from '../lobby/accounts/accounts.js';
+import { TRAIL_MS } from '../lobby/lasting/transfers.js';
 import type { AccountSessions } from '../lobby/sessions/account-sessions.js';
 import type { Store } from '../store/store.js';
 import type { Settings } from './settings/settings.js';
@@ -11,6 +12,8 @@ export const PRUNE_EVERY_MS = 5000;
 const LOG_MS = 1.5 * PRUNE_EVERY_MS;
 /** A short outage of the store is reported by the worlds that meet it, so only a chore that fails this often in a row is. */
 const FAILURES_TO_TELL = 12;
+/** Far longer than the last records of a killed world take. */
+const LATE_MAIL_MS = 10_000;
 const HOUR_MS = 3_600_000;
 
 type Chore = () => Promise<{ more: boolean }>;
@@ -27,6 +30,8 @@ export const foldWholeLog = (store: Store): Promise<void> =>
 export function keepPruning(store: Store, { retainMinutes, retainMb }: Settings, clock: Clock, log: Log): () => void {
   const chores: Record<string, Chore> = {
     "Folding the journal's log": () => store.query('foldLog', Date.now() - LOG_MS),
+    'Returning the mail of ended worlds': () => store.query('returnLateMail', Date.now() - LATE_MAIL_MS),
+    'Forgetting delivered mail': () => store.query('pruneMail', Date.now() - TRAIL_MS),
     'Counting ranks': () => store.query('countRanks'),
     'Deleting old play': () => store.query('prune', Date.now() - retainMinutes * 60_000, retainMb * 2 ** 20),
   };

@@ -63,7 +63,8 @@ export async function buildServer(
     if (!isOnlyHost)
       await freeUdpPort(settings.host, settings.port, 'Port', { host: nameOf('host'), port: nameOf('port') });
     const core = await buildCore(settings, folder, clock, log, undo, stats, additions);
-    const { store, supervisor, catalogue, services, overload, replays, topology, stopLobby } = core;
+    const { store, supervisor, catalogue, services, overload, replays, topology, built } = core;
+    const { worldCommands } = built;
     const { lobby, sessions, accounts, limits } = services;
     const self = { node: topology.name, role: settings.role };
     const reload = reloadEverywhere(topology, (games) => server.reload(games));
@@ -112,8 +113,12 @@ export async function buildServer(
       },
       port,
       close,
-      send: async (world, name, payload) =>
-        void (await (await lobby.find(world, () => true)).ask('send', { name, payload })),
+      worlds: (query) => worldCommands.list(query),
+      run: (game, params) => worldCommands.run(game, params),
+      kill: async (world) => void (await worldCommands.kill(world)),
+      send: async (world, name, payload) => void (await worldCommands.send(world, name, payload)),
+      saved: (game, account) => worldCommands.saved(game, account),
+      save: async (game, account, changes) => void (await worldCommands.save(game, account, changes)),
       resume: async (world) => void (await admin.failures.resume({ name: 'server.resume' }, world)),
       setRole: async (name, role) => void (await admin.users.setRole({ name: 'server.setRole' }, name, role)),
       async reload(games) {
@@ -121,6 +126,7 @@ export async function buildServer(
           useCertificate(readCertificate(settings));
           const summary = await catalogue.load(games);
           await topology.gamesChanged();
+          await topology.whenHosted(built.gamesChanged());
           if (devTools) devTools.reloaded(summary);
           else log.info(describeReload(summary));
           return summary;
@@ -151,7 +157,11 @@ export async function buildServer(
     const control = {
       secret,
       run: (command: string, body: unknown) =>
-        runControl({ server, reload, topology, users: admin.users, failures: admin.failures, settings }, command, body),
+        runControl(
+          { worlds: worldCommands, log, reload, topology, users: admin.users, failures: admin.failures, settings },
+          command,
+          body,
+        ),
     };
     const app = (isOnlyHost ? healthApp : httpApp)({
       base: site?.path ?? '',
@@ -195,7 +205,7 @@ export async function buildServer(
       await topology.windDown();
       mounted?.unmount();
       devTools?.close();
-      stopLobby();
+      built.stop();
       await catalogue.serial.runUnbounded(() => supervisor.close());
       const closed = listeners.close();
       await gateways.close();

@@ -11,6 +11,8 @@ export interface Topology {
   readonly backend: LobbyBackend;
   /** Once the lobby is built: brings the stored worlds back, or joins the cluster. */
   open(accountSessions: AccountSessions): Promise<void>;
+  /** Waits for work that needs a host, unless that may be a node which has yet to start. */
+  whenHosted(work: Promise<void>): Promise<void>;
   /** The bundles that the nodes of a cluster serve. */
   bundles(): string[];
   /** The result has every node run its own `serve`. */
@@ -37,6 +39,7 @@ export function singleServer({ nodeName: name = hostname() }: Settings, backend:
     name,
     backend,
     open: () => backend.directory.recover(),
+    whenHosted: (work) => work,
     bundles: () => [],
     everywhere: (_service, serve) => async (request) => {
       try {

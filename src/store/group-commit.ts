@@ -2,6 +2,7 @@ import { StoreUnavailable } from './errors.js';
 import { JournalEnds } from './journal/ends.js';
 import { checkFences } from './journal/fencing.js';
 import type { Append } from './journal/queries.js';
+import { type News, newsIn } from './news.js';
 import { type Query, type QueryResult, reads, writes } from './queries/queries.js';
 import type { Database } from './tables.js';
 
@@ -29,7 +30,10 @@ export class GroupCommit {
   /** Fails the rest of a group at once, since each of its queries would wait as long again. */
   private outage: StoreUnavailable | undefined;
 
-  constructor(private readonly runner: Runner) {}
+  constructor(
+    private readonly runner: Runner,
+    private readonly tell: (news: News) => void = () => {},
+  ) {}
 
   async run(group: readonly Query[]): Promise<QueryResult[]> {
     this.outage = undefined;
@@ -54,9 +58,10 @@ export class GroupCommit {
     if (!group.length) return [];
     try {
       if (this.outage) throw this.outage;
-      const { results, mended } = await this.runner.write((transaction) => this.write(transaction, group));
+      const { results, mended, news } = await this.runner.write((transaction) => this.write(transaction, group));
       this.ends.commit();
       for (const world of mended) this.broken.delete(world);
+      if (news) this.tell(news);
       return results;
     } catch (error) {
       if (group.length > 1 && !(error instanceof StoreUnavailable)) {
@@ -71,7 +76,10 @@ export class GroupCommit {
     }
   }
 
-  private async write(db: Database, group: readonly Query[]): Promise<{ results: QueryResult[]; mended: Set<number> }> {
+  private async write(
+    db: Database,
+    group: readonly Query[],
+  ): Promise<{ results: QueryResult[]; mended: Set<number>; news?: News }> {
     const results: QueryResult[] = [];
     const mended = new Set<number>();
     const taken: Append[] = [];
@@ -100,6 +108,6 @@ export class GroupCommit {
       const apart = await this.ends.add(db, taken);
       await writes.append(db, taken.splice(0), (append) => !apart.has(append));
     }
-    return { results, mended };
+    return { results, mended, news: newsIn(db) };
   }
 }

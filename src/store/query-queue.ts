@@ -1,7 +1,9 @@
 import { GroupCommit, type Runner } from './group-commit.js';
+import type { News } from './news.js';
 import type { Query, QueryResult } from './queries/queries.js';
 
-export type Answer = (results: QueryResult[]) => void;
+/** `news` are of the commits that gave these results. */
+export type Answer = (results: QueryResult[], news: News[]) => void;
 
 /** An open database, as the store's thread uses it. */
 export interface Backend {
@@ -19,6 +21,7 @@ export class QueryQueue {
   /** The newest group, until it starts. */
   private open: Query[] | undefined;
   private readonly groups: GroupCommit;
+  private readonly news: News[] = [];
 
   /** A group starts only when the lanes that it is `behind` have answered all that they had been asked by then. */
   constructor(
@@ -27,7 +30,7 @@ export class QueryQueue {
     private readonly behind: readonly QueryQueue[] = [],
     private readonly maxGroup = Infinity,
   ) {
-    this.groups = new GroupCommit(runner);
+    this.groups = new GroupCommit(runner, (news) => this.news.push(news));
   }
 
   add(query: Query): void {
@@ -45,7 +48,7 @@ export class QueryQueue {
     await new Promise(setImmediate);
     if (this.open === group) this.open = undefined;
     await Promise.all(this.behind.map(({ done }) => done));
-    this.answer(await this.groups.run(group));
+    this.answer(await this.groups.run(group), this.news.splice(0));
     this.unanswered -= group.length;
   }
 }

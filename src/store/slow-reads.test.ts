@@ -14,7 +14,17 @@ function slowReads(caughtUp = async () => {}) {
 
 test('what a server reads to start, sign in and seat its players starts no thread', () => {
   const { reads } = slowReads();
-  const names = ['worlds', 'bans', 'guestsUnseenSince', 'bundle', 'accountByToken', 'mutedBy', 'saved', 'rating'];
+  const names = [
+    'awakeWorlds',
+    'shortTail',
+    'bans',
+    'guestsUnseenSince',
+    'bundle',
+    'accountByToken',
+    'mutedBy',
+    'saved',
+    'rating',
+  ];
   expect(names.filter((name) => reads.takes(name))).toEqual([]);
   expect([reads.takes('bans'), reads.takes('ranks')]).toEqual([true, true]);
 });

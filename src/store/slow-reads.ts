@@ -6,9 +6,11 @@ import type { QueryName } from './queries/queries.js';
 const SLOW_READS: ReadonlySet<QueryName> = new Set([
   'accountsAfter',
   'bans',
+  'dormantWorlds',
   'failure',
   'failures',
   'history',
+  'livingWorlds',
   'playerNames',
   'ranks',
   'recordedWorld',
@@ -33,8 +35,8 @@ export interface Reader {
  * thread costs memory, so it starts with the first such read and ends when none has come for a while.
  */
 export class SlowReads {
-  /** Every server reads these once as it starts, before it has a journal to hold up. */
-  private readonly readAtStart = new Set<QueryName>(['bans', 'worlds']);
+  /** Every server reads this once as it starts, before it has a journal to hold up. */
+  private readonly readAtStart = new Set<QueryName>(['bans']);
   private readonly running = new Set<Promise<unknown>>();
   private reader: Promise<Reader> | undefined;
   private ending: Promise<unknown> | undefined;

@@ -3,6 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { PendingRequests } from '../base/pending-requests.js';
 import { StoreError, StoreUnavailable } from './errors.js';
 import type { Covered, Drain, HostOptions, HostsOpened } from './hosts/journal-pipes.js';
+import type { News } from './news.js';
 import { faultOfUrl, isPostgresUrl, nameOfUrl } from './postgres/url.js';
 import type { ArgumentsOf, Opened, OpenOptions, Queries, Query, QueryName, QueryResult } from './queries/queries.js';
 import { type Reader, SlowReads } from './slow-reads.js';
@@ -17,6 +18,8 @@ const MAX_PENDING = 20_000;
 
 /** The database, which a worker thread owns. A write's promise settles when it is committed. */
 export class Store {
+  /** Hears of what each commit has changed that the server must act on. */
+  onNews: ((news: News) => void) | undefined;
   private readonly pending = new PendingRequests();
   private readonly unsent: Query[] = [];
   private readonly slowReads: SlowReads | undefined;
@@ -50,7 +53,8 @@ export class Store {
     openReader: (() => Promise<Reader>) | undefined,
   ) {
     this.slowReads = openReader && new SlowReads(openReader, () => this.query('caughtUp'));
-    worker.on('message', (results: QueryResult[]) => {
+    worker.on('message', (results: QueryResult[] | News) => {
+      if (!Array.isArray(results)) return this.onNews?.(results);
       for (const { id, value, error, unavailable } of results) {
         if (error === undefined) this.pending.resolve(id, value);
         else this.pending.reject(id, unavailable ? new StoreUnavailable(error) : new StoreError(error));

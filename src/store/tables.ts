@@ -3,9 +3,11 @@ import { type Generated, type Kysely, PostgresAdapter } from 'kysely';
 /** An `external` account signs in with a JWT. */
 export type AccountKind = 'guest' | 'member' | 'demo' | 'external';
 export type Role = 'player' | 'admin';
-/** A world made by `run` lives until it is killed or ends. The others also end when they are empty. */
+/** A world made by `run` lives until it is killed or ends. The others also end when they are empty, unless their game is lasting. */
 export type WorldKind = 'run' | 'play' | 'private';
 
+/** `leave` is the store's own, and frees the kept seat of a deleted account. */
+export type LetterKind = 'mail' | 'request' | 'acceptance' | 'arrival' | 'leave';
 export type Measure = 'highest' | 'lowest' | 'total' | 'rating';
 
 interface BoardPoint {
@@ -78,7 +80,41 @@ export interface Tables {
     condition: string | null;
     /** 1 if `player_names` has the world's names. One that is older than that table has them only in its journal. */
     names_listed: Generated<number>;
+    key: string | null;
+    /** Set for a world that was made as a row, and is started when it first wakes. */
+    options: Uint8Array | null;
+    /** The account against whose limit it counts, and 1 if that is a guest. */
+    maker_id: number | null;
+    by_guest: Generated<number>;
+    /** 1 once it has run as a lasting world. If a fault ends it, this stays, and so do its key, its mail and its seats. */
+    lasting: Generated<number>;
+    asleep: Generated<number>;
+    /** While it sleeps: its next timer of the calendar, what lists say of it as JSON, and 1 if quick play may choose it. */
+    wake_at: number | null;
+    summary: string | null;
+    vacant: Generated<number>;
   };
+  /** The level of a world's snapshots from `seq` on. Before the first of these, it is the one in `worlds`. */
+  levels: { world_id: number; seq: number; level: Uint8Array };
+  /** Letters that wait, in the order of their ids. One with a `reason` has come back, and goes back no further. */
+  mail: {
+    id: Generated<number>;
+    to_world: number;
+    from_world: number | null;
+    from_seq: number | null;
+    kind: LetterKind;
+    reason: string | null;
+    data: Uint8Array;
+  };
+  /** As JSON, the letters that a record took, until a snapshot follows: a recovery which undoes play offers them again. */
+  taken_mail: { id: Generated<number>; world_id: number; seq: number; letters: string };
+  /** Where an account last went from a world. It has arrived once that letter has left `mail`. */
+  transfers: { account_id: number; from_invite: string; to_world: number; letter_id: number; created_at: number };
+  kept_seats: { account_id: number; world_id: number; note: string; changed_at: number };
+  /** `revision` rises with each change. `world` is JSON, and says where the leader last took the party. */
+  parties: { id: Generated<number>; code: string; revision: Generated<number>; world: string | null };
+  /** The member with the lowest `place` leads. */
+  party_members: { account_id: number; party_id: number; place: number; away: Generated<number>; seen_at: number };
   /** The names under which accounts have played in a world, each with the first record that had it. */
   player_names: { world_id: number; account_id: number; name: string; seq: number };
   /** The places at which a world's game has failed. `steps` can stand in for the record `seq`, and ends in the failure. */

@@ -14,9 +14,10 @@ const { location, options } = workerData as { location: string; options: OpenOpt
 let backend: Backend;
 const journals = new JournalPipes(systemClock, (queries) => backend.ask(queries));
 
-const answer: Answer = (results) => {
+const answer: Answer = (results, news) => {
   const ours = journals.answer(results);
   if (ours.length) port.postMessage(ours);
+  for (const each of news) port.postMessage(each);
 };
 
 function take(message: Query[] | Drain | null): void {

@@ -1,6 +1,8 @@
+import { savedName } from '../game/schema/schema.js';
 import type { GameFailure } from '../host/protocol/failures.js';
 import type { Store } from '../store/store.js';
 import type { GameFacts } from '../world/engine/loaded-game.js';
+import { migratePayload } from '../world/journal/migrate-value.js';
 import type { StoredWorld } from '../world/journal/records.js';
 import { GameError, gameError, UpgradeError } from './game-error.js';
 import type { LocalWorldHandle } from './handles/local-world-handle.js';
@@ -52,13 +54,18 @@ export async function tryNewWorld(trial: Trial, like: StoredWorld | undefined): 
 }
 
 /** Tries a copy of a world, which plays on meanwhile. If it is paused, returns a failure that would pause it again. */
-export async function tryWorld(trial: Trial, world: LocalWorldHandle): Promise<GameFailure | undefined> {
+export async function tryWorld(
+  trial: Trial,
+  world: LocalWorldHandle,
+  nextLevel?: Uint8Array,
+): Promise<GameFailure | undefined> {
   const { pool, host, old, next } = trial;
   const stored = await copyOf(world);
   if (!stored) return undefined;
-  const run = ({ bundle }: GameFacts): Promise<GameFailure[]> => host.ask('tryUpgrade', { bundle, stored });
+  const run = ({ bundle }: GameFacts, level?: Uint8Array): Promise<GameFailure[]> =>
+    host.ask('tryUpgrade', { bundle, stored, nextLevel: level });
   const failures = await Promise.resolve(stored.records.length > 1 && pool.load(host, old.bundle))
-    .then(() => run(next))
+    .then(() => run(next, nextLevel))
     .catch((error) => {
       throw gameError(`${world.name} cannot be upgraded`, error, UpgradeError);
     });
@@ -68,13 +75,25 @@ export async function tryWorld(trial: Trial, world: LocalWorldHandle): Promise<G
   return undefined;
 }
 
+/** Runs `load` for the worlds that a game lists, which may be asleep. */
+export async function tryListedLevels({ host, next: { bundle, schema } }: Trial): Promise<void> {
+  const distinct = new Map(Object.entries(schema.worlds ?? {}).map(([key, options]) => [JSON.stringify(options), key]));
+  for (const key of distinct.values()) {
+    const options = migratePayload(schema.options, schema.worlds?.[key], 'options');
+    await host.ask('level', { bundle, options }).catch((error) => {
+      throw gameError(`The level of ${schema.id}/${key} does not load`, error);
+    });
+  }
+}
+
 /** Reads every account's saved data with the new code, unless that code reads it just as the old did. */
 export async function trySavedData({ host, old, next }: Trial, store: Store): Promise<void> {
   const { id, saved } = next.schema;
-  const isSame = JSON.stringify(saved) === JSON.stringify(old.schema.saved);
+  const name = savedName(next.schema);
+  const isSame = JSON.stringify(saved) === JSON.stringify(old.schema.saved) && name === savedName(old.schema);
   if (!saved || (isSame && !next.upgradesSaved && !old.upgradesSaved)) return;
   for (let after = 0; ; ) {
-    const records = await store.query('savedRecords', id, after, RECORDS_AT_ONCE);
+    const records = await store.query('savedRecords', name, after, RECORDS_AT_ONCE);
     if (!records.length) return;
     after = records[records.length - 1].account;
     await host.ask('checkSaved', { bundle: next.bundle, records }).catch((error) => {

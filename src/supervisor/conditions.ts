@@ -14,7 +14,7 @@ export interface ConditionsDeps {
   readonly store: Store;
   readonly clock: Clock;
   readonly log: Log;
-  /** How long a world stays paused before it ends. */
+  /** How long a world stays paused before it ends, unless it is lasting. */
   readonly pauseSeconds?: number;
 }
 
@@ -40,7 +40,7 @@ export class Conditions {
     world.condition = next;
     if (!next.pause !== !last.pause) {
       timers.pause?.();
-      const end = (): unknown => world.condition.pause && world.stop(world.condition.pause.ending);
+      const end = (): unknown => world.condition.pause && !world.isLasting && world.stop(world.condition.pause.ending);
       timers.pause = next.pause && clock.after(this.pauseSeconds * 1000, end);
     }
     if (next.previous !== last.previous) {
@@ -63,6 +63,16 @@ export class Conditions {
     store
       .query('setCondition', { world: id, fence }, stored)
       .catch((error) => log.warn(`${world.name}: Whether it is paused could not be stored: ${messageOf(error)}`));
+  }
+
+  /** Has the store know whether a world that runs is lasting. If this fails, the world's next epoch tries again. */
+  noteLasting(world: LocalWorldHandle): void {
+    const { id, fence, isLasting } = world;
+    if (isLasting === world.isStoredAsLasting) return;
+    this.deps.store.query('setLasting', { world: id as number, fence }, isLasting).then(
+      () => (world.isStoredAsLasting = isLasting),
+      () => {},
+    );
   }
 
   forget(world: LocalWorldHandle): void {

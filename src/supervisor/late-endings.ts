@@ -5,7 +5,7 @@ import { resultsOf } from '../host/protocol/appends.js';
 import type { Fenced } from '../store/journal/fencing.js';
 import type { LateEnding } from '../store/journal/queries.js';
 import type { Store } from '../store/store.js';
-import type { Effect } from '../world/engine/step.js';
+import type { Effect } from '../world/engine/effect.js';
 import type { Ending } from '../world/journal/records.js';
 
 const RETRY_MS = 1000;

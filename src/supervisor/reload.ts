@@ -1,10 +1,12 @@
+import { savedName } from '../game/schema/schema.js';
 import type { GameFailure } from '../host/protocol/failures.js';
 import type { GameFacts } from '../world/engine/loaded-game.js';
 import type { Bundle } from './bundle-store.js';
-import { copyOf, tryNewWorld, trySavedData, tryWorld } from './code-trial.js';
-import { GameError, gameError } from './game-error.js';
+import { copyOf, tryListedLevels, tryNewWorld, trySavedData, tryWorld } from './code-trial.js';
+import { GameError, gameError, UpgradeError } from './game-error.js';
 import type { LocalWorldHandle } from './handles/local-world-handle.js';
 import type { PooledHost } from './hosts/host-pool.js';
+import { changedLevel, takesNewLevels } from './levels.js';
 import { inParallel, type Supervisor } from './supervisor.js';
 
 /** How many worlds move at a time. Each waits for the others of its turn, so this bounds the pause. */
@@ -52,7 +54,43 @@ async function loadAll(
     }
     games.set(id, facts);
   }
+  requireOneVersion([...games.values()]);
   return games;
+}
+
+/** A record says which version it is for, so games that share one would otherwise upgrade it again and again. */
+function requireOneVersion(games: readonly GameFacts[]): void {
+  for (const { schema } of games.filter(({ upgradesSaved }) => upgradesSaved)) {
+    const other = games.find(
+      (each) =>
+        each.schema.saved && savedName(each.schema) === savedName(schema) && each.schema.version !== schema.version,
+    );
+    if (other)
+      throw new GameError(
+        `The games "${schema.id}" and "${other.schema.id}" share saved data that has an upgradeSaved. Give them the same version`,
+      );
+  }
+}
+
+/** The new levels of the lasting worlds that are awake. */
+async function loadLevels(
+  { worlds }: Supervisor,
+  games: ReadonlyMap<string, GameFacts>,
+  nextHost: () => PooledHost,
+): Promise<Map<LocalWorldHandle, Uint8Array>> {
+  const levels = new Map<LocalWorldHandle, Uint8Array>();
+  await inParallel([...worlds], MOVE_WIDTH, async (world) => {
+    const next = games.get(world.facts.schema.id);
+    if (!next || !takesNewLevels(next) || world.id === undefined || world.condition.unfitFor === next.bundle) return;
+    const stored = await copyOf(world);
+    const level =
+      stored &&
+      (await changedLevel(nextHost(), next, stored).catch((error) => {
+        throw gameError(`${world.name} cannot load its level`, error, UpgradeError);
+      }));
+    if (level) levels.set(world, level);
+  });
+  return levels;
 }
 
 /** Throws if the new code fails where the old did not. Returns the paused worlds that it does not mend. */
@@ -60,22 +98,25 @@ async function tryAll(
   { pool, deps, games: before, worlds }: Supervisor,
   games: ReadonlyMap<string, GameFacts>,
   outdated: readonly LocalWorldHandle[],
+  levels: ReadonlyMap<LocalWorldHandle, Uint8Array>,
   nextHost: () => PooledHost,
 ): Promise<Map<LocalWorldHandle, GameFailure>> {
   for (const [id, next] of games) {
     const old = before.get(id);
-    if (!old || old.bundle === next.bundle) continue;
+    if (!old) continue;
+    if (takesNewLevels(next)) await tryListedLevels({ pool, host: nextHost(), old, next });
+    if (old.bundle === next.bundle) continue;
     const trial = { pool, host: nextHost(), old, next };
     await tryNewWorld(trial, await copyOf([...worlds].find(({ facts }) => facts.bundle === old.bundle)));
     await trySavedData(trial, deps.store);
   }
   const unmended = new Map<LocalWorldHandle, GameFailure>();
-  await inParallel(outdated, MOVE_WIDTH, async (world) => {
+  await inParallel([...new Set([...outdated, ...levels.keys()])], MOVE_WIDTH, async (world) => {
     const { facts: old } = world;
-    const next = games.get(old.schema.id) as GameFacts;
+    const next = games.get(old.schema.id) ?? old;
     // It will not move to this code, and must not hold up the reload of other games.
     if (world.condition.unfitFor === next.bundle) return;
-    const failure = await tryWorld({ pool, host: nextHost(), old, next }, world);
+    const failure = await tryWorld({ pool, host: nextHost(), old, next }, world, levels.get(world));
     if (failure) unmended.set(world, failure);
   });
   return unmended;
@@ -108,7 +149,9 @@ export async function serveGames(
   let unmended: Map<LocalWorldHandle, GameFailure>;
   try {
     games = await loadAll(supervisor, successors, code);
-    unmended = await tryAll(supervisor, games, outdated(games), nextHost);
+    const levels = await loadLevels(supervisor, games, nextHost);
+    unmended = await tryAll(supervisor, games, outdated(games), levels, nextHost);
+    for (const [world, level] of levels) if (!unmended.has(world)) world.nextLevel = level;
   } catch (error) {
     for (const host of successors) pool.dismiss(host);
     throw error;

@@ -1,11 +1,10 @@
+import { delay } from '../base/clock.js';
 import { messageOf } from '../base/errors.js';
 import type { Payload } from '../game/schema/values.js';
 import type { Pause } from '../host/protocol/failures.js';
-import { Refused, WORLD_GONE } from '../host/protocol/messages.js';
 import type { HostLimits } from '../host/protocol/watchdog.js';
-import type { WorldRow } from '../store/queries/worlds.js';
+import type { RunnableRow } from '../store/queries/worlds.js';
 import { StoreUnavailable } from '../store/store.js';
-import type { WorldKind } from '../store/tables.js';
 import type { GameFacts } from '../world/engine/loaded-game.js';
 import { atNewestPatch } from '../world/journal/patches.js';
 import { type Ending, isFault, type StoredWorld } from '../world/journal/records.js';
@@ -19,6 +18,9 @@ import { HostLost } from './hosts/host-client.js';
 import { HostPool, type PooledHost } from './hosts/host-pool.js';
 import type { StartHost } from './hosts/host-process.js';
 import { LateEndings } from './late-endings.js';
+import { levelToTake } from './levels.js';
+import { type Beginning, startMade, startWorld, type WorldRecord } from './start.js';
+import { STOPPED, stopping } from './stopping.js';
 
 /** How many worlds are read and rebuilt at a time. */
 export const RECOVERY_WIDTH = 32;
@@ -27,20 +29,9 @@ const LOAD_TRIES = 5;
 /** How long a recovery waits for a database that is out of reach, before it tries again. */
 const STORE_RETRY_MS = 500;
 const RESUME_TRIES = 3;
-const STOPPED: Ending = { cause: 'killed', reason: 'The server is stopping' };
-
-const stopping = (): Refused => new Refused({ cause: 'stopping', message: STOPPED.reason });
 
 const someOf = (bundles: readonly string[]): string[] | undefined =>
   bundles.length ? bundles.slice(0, MAX_PREVIOUS) : undefined;
-
-interface WorldRecord {
-  readonly kind: WorldKind;
-  readonly owner_id: number | null;
-  readonly invite: string;
-  /** This node, in a cluster. */
-  readonly node_id?: number;
-}
 
 export interface SupervisorDeps extends ConditionsDeps {
   readonly bundleStore: BundleStore;
@@ -107,54 +98,29 @@ export class Supervisor {
     return this.replaced.map(({ facts }) => facts);
   }
 
+  /** The code that a new world of this game can go back to. */
+  replacedCodeOf({ schema, bundle }: GameFacts): string[] | undefined {
+    const replaced = this.lastMinute().filter((old) => old.schema.id === schema.id && old.bundle !== bundle);
+    return someOf(replaced.map((old) => old.bundle));
+  }
+
   /** Without `kept`, the world is a practice world, which has no id and no journal. */
-  start(facts: GameFacts, options: Payload, kept?: WorldRecord): Promise<LocalWorldHandle> {
-    const start = this.create(facts, options, kept).finally(() => this.starting.delete(start));
+  start(facts: GameFacts, options: Payload, kept?: WorldRecord, teams?: Beginning['teams']): Promise<LocalWorldHandle> {
+    const start = startWorld(this, facts, { options, teams }, kept).finally(() => this.starting.delete(start));
     this.starting.add(start);
     return start;
   }
 
-  private pickHost(): PooledHost {
+  pickHost(): PooledHost {
     if (this.closing) throw stopping();
     return this.pool.pick();
   }
 
-  private async create(facts: GameFacts, options: Payload, kept?: WorldRecord): Promise<LocalWorldHandle> {
-    const { bundle, schema } = facts;
-    const loader = this.pickHost();
-    await this.pool.load(loader, bundle);
-    const level = await loader.ask('level', { bundle, options });
-    const id = kept && (await this.deps.store.query('addWorld', { ...kept, game: schema.id, level }));
-    const world = this.track(id, facts, 0, kept?.node_id === undefined ? undefined : 0);
-    try {
-      const host = this.place(world, this.pickHost());
-      await this.pool.load(host, bundle);
-      if (world.ending) throw new Refused(WORLD_GONE);
-      await host.ask(
-        'start',
-        { world: world.key, bundle, options, level, kept: !!kept, id, fence: world.fence },
-        (running) => {
-          if (kept) this.deps.log.info(`${world.name} started`);
-          const replaced = this.lastMinute().filter((old) => old.schema.id === schema.id && old.bundle !== bundle);
-          this.conditions.change(world, { previous: someOf(replaced.map((old) => old.bundle)) });
-          world.resume(running, facts);
-        },
-      );
-    } catch (error) {
-      // The host reports an end that the game chose, once it is stored.
-      if (error instanceof Refused && error.refusal.cause === 'finished') throw error;
-      const detail = error instanceof Refused ? error.refusal.detail : undefined;
-      this.end(world, this.closing ? STOPPED : { cause: 'error', reason: messageOf(error), detail });
-      throw this.closing ? stopping() : error;
-    }
-    return world;
-  }
-
   /** Brings back the worlds that ran when the server last stopped. `adopt` sees each before it runs. */
-  async recoverAll(adopt: (world: LocalWorldHandle, row: WorldRow) => void): Promise<void> {
+  async recoverAll(adopt: (world: LocalWorldHandle, row: RunnableRow) => void): Promise<void> {
     const { store, clock, log } = this.deps;
     const began = clock.now();
-    const rows = (await store.query('worlds')).filter((row) => row.end_cause === null);
+    const rows = await store.query('awakeWorlds');
     await inParallel(rows, RECOVERY_WIDTH, (row) => this.bringBack(row, undefined, adopt));
     if (rows.length)
       log.info(`Recovered ${this.worlds.size} of ${rows.length} worlds in ${Math.round(clock.now() - began)} ms`);
@@ -162,16 +128,19 @@ export class Supervisor {
 
   /** Settles when a stored world runs again, or has been set aside. Its last owner may have `handed` it over. */
   async bringBack(
-    row: WorldRow,
+    row: RunnableRow,
     fence: number | undefined,
-    adopt: (world: LocalWorldHandle, row: WorldRow) => void,
+    adopt: (world: LocalWorldHandle, row: RunnableRow) => void,
     handed?: StoredWorld,
   ): Promise<void> {
     const facts = this.games.get(row.game) ?? (await this.storedFacts(row, fence));
     const condition = await this.conditions.read(row.id);
-    if (!facts || this.closing) return;
+    if (!facts || this.closing || this.ids.has(row.id)) return;
     const world = this.track(row.id, facts, row.epoch, fence);
-    world.awaitsPlayers = !handed;
+    world.identity = { id: row.id, invite: row.invite, ...(row.key !== null && { key: row.key }) };
+    world.firstOptions = row.last_snapshot ? undefined : (row.options ?? undefined);
+    world.isStoredAsLasting = !!row.lasting;
+    world.awaitsPlayers = !handed && !world.firstOptions;
     this.conditions.take(world, condition);
     adopt(world, row);
     void this.recover(world, this.place(world, this.pool.pick()), undefined, handed);
@@ -185,10 +154,17 @@ export class Supervisor {
 
   /** The facts of a game that is no longer served. Its worlds play on with the code that was stored. */
   private async storedFacts(
-    row: WorldRow,
+    row: RunnableRow,
     fence: number | undefined,
     tries = LOAD_TRIES,
   ): Promise<GameFacts | undefined> {
+    if (row.options && !row.last_snapshot) {
+      this.endings.add({ world: row.id, fence }, row.game, {
+        cause: 'killed',
+        reason: `The server has no game ${row.game}`,
+      });
+      return undefined;
+    }
     try {
       const { records } = await this.deps.store.query('tail', row.id);
       if (!records.length) throw new Error('its journal has no good snapshot');
@@ -240,19 +216,24 @@ export class Supervisor {
   ): Promise<void> {
     const code = await chooseCode(this, world, host, given);
     const { stored, written, next, goesBack } = code;
+    const nextLevel = await levelToTake(world, host, next, stored, this.deps.log);
     if (world.ending || world.host !== host) return;
     if (next.bundle !== written.bundle) world.upgradingTo = next.bundle;
     const pause = world.isResuming ? undefined : world.condition.pause;
     world.isResuming = false;
-    const { key, id, fence, awaitsPlayers } = world;
+    const { key, id, fence, awaitsPlayers, identity } = world;
     const request = { world: key, bundle: next.bundle, epoch: ++world.epoch, nextSeq, stored, pause, goesBack };
-    await host.ask('restore', { ...request, awaitsPlayers, kept: id !== undefined, id, fence }, (running) => {
-      const facts = running.bundle === next.bundle ? next : written;
-      world.upgradingTo = undefined;
-      for (const warning of running.warnings) this.deps.log.warn(`${world.name}: ${warning}`);
-      this.noteRestored(world, code, facts.bundle !== written.bundle, running.pause);
-      world.resume(running, facts, retry?.());
-    });
+    await host.ask(
+      'restore',
+      { ...request, awaitsPlayers, identity, nextLevel, kept: id !== undefined, id, fence },
+      (running) => {
+        const facts = running.bundle === next.bundle ? next : written;
+        world.upgradingTo = undefined;
+        for (const warning of running.warnings) this.deps.log.warn(`${world.name}: ${warning}`);
+        this.noteRestored(world, code, facts.bundle !== written.bundle, running.pause);
+        world.resume(running, facts, retry?.());
+      },
+    );
   }
 
   private noteRestored(world: LocalWorldHandle, code: ChosenCode, hasMoved: boolean, pause: Pause | undefined): void {
@@ -275,8 +256,9 @@ export class Supervisor {
     else if (pause && !pause.isRevived && (code.goesBack || !world.paused)) this.tellOfPause(world);
   }
 
-  private tellOfPause({ name, id }: LocalWorldHandle): void {
+  private tellOfPause({ name, id, isLasting }: LocalWorldHandle): void {
     const command = id === undefined ? '' : `, or run tickwell resume ${id}`;
+    if (isLasting) return this.deps.log.warn(`${name} waits until you mend the game and reload${command}`);
     this.deps.log.warn(
       `${name} ends unless you mend the game and reload${command} within ${this.conditions.pauseSeconds} s`,
     );
@@ -325,8 +307,13 @@ export class Supervisor {
   async recover(world: LocalWorldHandle, host: PooledHost, retry?: Retry, handed?: StoredWorld): Promise<void> {
     try {
       if (handed) return await this.restore(world, host, handed);
-      const { level, records, nextSeq, damaged } = await this.deps.store.query('tail', world.id as number);
+      const { store } = this.deps;
+      const id = world.id as number;
+      const isWaking = world.isWoken || world.firstOptions;
+      const { level, records, nextSeq, damaged } =
+        (isWaking && (await store.query('shortTail', id))) || (await store.query('tail', id));
       if (!records.length && damaged.length) throw new Error('its journal has no good snapshot');
+      if (!records.length && world.firstOptions) return await startMade(this, world, host);
       if (!records.length) return this.end(world, { cause: 'killed', reason: 'It was interrupted as it started' });
       const last = records[records.length - 1].seq;
       const { pause } = world.condition;
@@ -349,16 +336,17 @@ export class Supervisor {
       await this.restore(world, host, stored, nextSeq, retry);
     } catch (error) {
       if (!(error instanceof StoreUnavailable)) return this.setAsideUnlessLost(world, host, error);
-      await new Promise<void>((resolve) => this.deps.clock.after(STORE_RETRY_MS, resolve));
+      await delay(this.deps.clock, STORE_RETRY_MS);
       if (world.host === host && !world.ending && !this.closing) await this.recover(world, host, retry);
     }
   }
 
-  private track(id: number | undefined, facts: GameFacts, epoch: number, fence: number | undefined): LocalWorldHandle {
+  track(id: number | undefined, facts: GameFacts, epoch: number, fence: number | undefined): LocalWorldHandle {
     const world = new LocalWorldHandle(++this.lastKey, id, facts, epoch, fence);
     this.worlds.add(world);
     if (id !== undefined) this.ids.add(id);
     world.on('failed', (failures) => this.failures.add(world, failures));
+    world.on('resumed', () => this.conditions.noteLasting(world));
     world.on('durability', (failure) => {
       const effect = world.facts.schema.tickMs ? 'plays on, but is no longer durable' : 'is paused';
       if (failure === undefined) this.deps.log.info(`${world.name} is durable again`);

@@ -24,16 +24,12 @@ export function recoverWorld(host: TestHost, pause?: Pause): void {
   if (crashed.warnings.length) throw new Error(`The world would not survive a crash. ${crashed.warnings[0]}`);
   const { simulation } = resume(world.copy());
   host.resume(world, () => world.release({ world: world.key }, () => {}));
-  host.run(simulation, pause);
-  host.act(({ journal }) => {
-    journal.begin({ follows: true });
-    for (const observer of host.observers) observer.attach?.();
-  });
+  host.restart(simulation, pause);
   // The results that the world has kept are offered again.
   host.clock.advanceTo(host.clock.now());
 }
 
-export async function checkDeterminism({ level, records, world: { game } }: TestHost): Promise<void> {
+export async function checkDeterminism({ level, records, current: { game } }: TestHost): Promise<void> {
   const result = await replay({ level, records: [...records] }, async () => game);
   if (result.snapshotsAlone) throw new Error('The game keeps no steps to run again: durability.journal is false');
   if (result.outcome === 'threw') throw result.error;

@@ -56,7 +56,7 @@ export async function loadReplay<D extends Definition>(
   path: string | URL,
   settings: ReplaySettings = {},
 ): Promise<TestWorldOf<D>> {
-  const loaded = loadGame(game, settings, 'tick hashes seed bots');
+  const loaded = loadGame(game, settings, 'tick hashes seed bots now');
   const { tick = Infinity, hashes = true } = settings;
   const file = unpackReplay(await readFile(path), String(path));
   if (file.game !== game.id) throw new Error(`${path} is a replay of the game "${file.game}", not of "${game.id}"`);
@@ -70,7 +70,8 @@ export async function loadReplay<D extends Definition>(
     ...rest.slice(0, stepsFrom < 0 ? undefined : stepsFrom),
   ]);
   const upgrading = !beforeStart && state.version !== loaded.schema.version;
-  const simulation = restoreSnapshot(loaded, state, decodeStored(file.level), upgrading);
+  const level = file.records.findLast((record) => record.level && record.seq <= first.seq)?.level ?? file.level;
+  const simulation = restoreSnapshot(loaded, state, decodeStored(level), upgrading);
   const { data } = simulation;
   try {
     for (const entry of entriesOf(schema, rest)) {
@@ -88,5 +89,5 @@ export async function loadReplay<D extends Definition>(
     simulation.dispose();
     throw error;
   }
-  return testWorld(simulation, file.level, settings);
+  return testWorld<D>(simulation, level, settings).run;
 }

@@ -1,16 +1,22 @@
 import { createHash } from 'node:crypto';
-import { SteppedClock } from '../base/stepped-clock.js';
+import type { SteppedClock } from '../base/stepped-clock.js';
 import { Feed } from '../gateway/fanout/feed.js';
 import type { Pause } from '../host/protocol/failures.js';
 import type { WorldReport } from '../host/protocol/messages.js';
+import { Refused } from '../host/protocol/messages.js';
 import { handleCommand } from '../host/world/commands.js';
 import { HostedWorld, type WorldHost } from '../host/world/hosted-world.js';
+import { sleep } from '../host/world/sleep.js';
 import type { BitWriter } from '../wire/codecs/bits.js';
+import type { Effect } from '../world/engine/effect.js';
 import type { Simulation } from '../world/engine/simulation.js';
-import type { Effect, Outcome } from '../world/engine/step.js';
+import { isBot, type Outcome } from '../world/engine/step.js';
 import type { Call, WorldState } from '../world/engine/world-state.js';
 import type { Written } from '../world/journal/journal-writer.js';
-import type { JournalRecord } from '../world/journal/records.js';
+import type { JournalRecord, StoredWorld } from '../world/journal/records.js';
+import { recover } from '../world/journal/recover.js';
+
+const SLEEP_MS = 10_000;
 
 /** One of the seeds that follow from a test's own. */
 export function seedFrom(seed: number | string, use: number): Uint8Array {
@@ -28,7 +34,6 @@ export interface WorldObserver {
 
 /** Hosts one world on a stepped clock, with its store in memory. All that an action causes is done when it returns. */
 export class TestHost implements WorldHost {
-  readonly clock = new SteppedClock();
   readonly observers = new Set<WorldObserver>();
   readonly records: JournalRecord[] = [];
   readonly calls = new Map<Call, (outcome: Outcome) => void>();
@@ -36,7 +41,8 @@ export class TestHost implements WorldHost {
   readonly thrown: unknown[] = [];
   readonly failures: { rule: string; error: unknown }[] = [];
   readonly endsOnError: boolean | undefined;
-  world!: HostedWorld;
+  /** The world as it runs or, while it sleeps, as it last did. */
+  current!: HostedWorld;
   simulation!: Simulation;
   feed!: Feed;
   nextTick = 0;
@@ -44,13 +50,67 @@ export class TestHost implements WorldHost {
   private seeds = 0;
   private unanswered = 0;
   private isBusy = false;
+  private slumber: { readonly stored: StoredWorld; readonly cancelAlarm?: () => void } | undefined;
+  private cancelSleep: (() => void) | undefined;
 
   constructor(
+    /** The worlds of one test share it. */
+    readonly clock: SteppedClock,
     readonly level: Uint8Array,
     private readonly seed: number | string,
     private readonly actsAsServer: boolean,
   ) {
     this.endsOnError = actsAsServer ? undefined : true;
+  }
+
+  get isAsleep(): boolean {
+    return !!this.slumber;
+  }
+
+  /** The world, which is woken if it sleeps. */
+  get world(): HostedWorld {
+    const { slumber } = this;
+    if (!slumber) return this.current;
+    this.slumber = undefined;
+    slumber.cancelAlarm?.();
+    this.restart(recover(this.current.game, slumber.stored, () => {}).simulation);
+    return this.current;
+  }
+
+  /** Begins an epoch that follows from the journal, and brings the clients along. */
+  restart(simulation: Simulation, pause?: Pause): void {
+    this.run(simulation, pause);
+    this.act(({ journal }) => {
+      journal.begin({ follows: true });
+      for (const observer of this.observers) observer.attach?.();
+    });
+  }
+
+  /** A lasting world sleeps as on a server, where spectators do not count. */
+  private sleepLater(): void {
+    const { lasting, sleep: maySleep = true, seats } = this.current.game.schema;
+    this.cancelSleep?.();
+    if (!lasting || !maySleep || !this.current.isLive) return;
+    this.cancelSleep = this.clock.after(SLEEP_MS, () => {
+      const world = this.current;
+      const isInUse = [...world.data.roster.players.values()].some(
+        (seated) => !isBot(seated) && (seated.connected || !seats.keep),
+      );
+      if (!isInUse) this.resume(world, () => this.fallAsleep(world));
+      this.sleepLater();
+    });
+  }
+
+  private fallAsleep(world: HostedWorld): void {
+    try {
+      sleep(world, SLEEP_MS, ({ stored, wakeAt }) => {
+        const cancelAlarm =
+          wakeAt === undefined ? undefined : this.clock.after(wakeAt - this.clock.date(), () => this.world);
+        this.slumber = { stored, cancelAlarm };
+      });
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+    }
   }
 
   /** Begins an epoch with this state. Its first action must begin the journal. */
@@ -61,7 +121,7 @@ export class TestHost implements WorldHost {
     const tell = (type: 'watch' | 'unwatch') => (viewer: number) =>
       handleCommand(world, { type, world: world.key, viewer });
     const { tickMs } = world.game.schema;
-    this.world = world;
+    this.current = world;
     this.simulation = simulation;
     this.feed = new Feed({ epoch, tickMs, watch: tell('watch'), unwatch: tell('unwatch') }, this.clock);
     this.calls.clear();
@@ -76,11 +136,12 @@ export class TestHost implements WorldHost {
       world.showNow();
     });
     this.flush();
+    this.sleepLater();
     return result as Result;
   }
 
   flush(): void {
-    this.resume(this.world, () => this.world.journal.writeAll(false));
+    if (!this.slumber) this.resume(this.current, () => this.current.journal.writeAll(false));
   }
 
   resume(_world: HostedWorld, action: () => void): void {
@@ -102,7 +163,7 @@ export class TestHost implements WorldHost {
   }
 
   private finishBatch(): void {
-    const { world } = this;
+    const world = this.current;
     for (let isDone = false; !isDone; ) {
       try {
         world.finishBatch();

@@ -3,9 +3,11 @@ import type { Payload } from '../game/schema/values.js';
 import { BotRunner, type BotSeat, ownRows } from '../host/bots/bot-runner.js';
 import { WORLD_GONE, type WorldReport } from '../host/protocol/messages.js';
 import { handleCommand } from '../host/world/commands.js';
+import { lendSaved } from '../host/world/saved-data.js';
 import { GameCodec } from '../wire/codecs/game-codec.js';
 import { type ClientInput, encodeInput } from '../wire/messages/input.js';
 import type { EmittedEvent } from '../world/engine/world-state.js';
+import type { TestAccounts } from './test-accounts.js';
 import type { TestHost } from './test-host.js';
 import { TestViewer } from './test-viewer.js';
 
@@ -13,6 +15,7 @@ import { TestViewer } from './test-viewer.js';
 export class TestSeat extends TestViewer {
   readonly account: number;
   kicked: string | undefined;
+  transferred = false;
   lagMs = 0;
   private lastInput = 0;
   private lastControls = 0;
@@ -22,6 +25,7 @@ export class TestSeat extends TestViewer {
 
   constructor(
     host: TestHost,
+    private readonly accounts: TestAccounts,
     readonly player: number,
     greeting?: EmittedEvent[],
   ) {
@@ -31,18 +35,23 @@ export class TestSeat extends TestViewer {
   }
 
   get mine(): object {
-    return ownRows(this.host.world.game.schema, this.state, this.player);
+    return ownRows(this.host.current.game.schema, this.state, this.player);
+  }
+
+  get note(): string {
+    return this.host.current.data.roster.players.get(this.player)?.note ?? '';
   }
 
   report(report: WorldReport): void {
     if (report.type === 'kicked' && report.player === this.player) this.kicked = report.reason;
+    if (report.type === 'transferred' && report.player === this.player) this.transferred = true;
   }
 
   /** Why nothing that the player sends would arrive, if so. */
   private get obstacle(): string | undefined {
-    const { isLive, data } = this.host.world;
+    const { isLive, data } = this.host.current;
     const seated = data.roster.players.get(this.player);
-    if (!isLive) return WORLD_GONE.message;
+    if (!isLive && !this.host.isAsleep) return WORLD_GONE.message;
     if (!seated) return 'The player has left';
     return seated.connected ? undefined : 'The player is away';
   }
@@ -55,7 +64,7 @@ export class TestSeat extends TestViewer {
   }
 
   send(name: string, given?: unknown): InputResult {
-    const payload = this.host.world.game.check.input(name, given);
+    const payload = this.host.current.game.check.input(name, given);
     let reason = this.obstacle;
     if (reason === undefined) {
       const id = ++this.lastInput;
@@ -120,20 +129,30 @@ export class TestSeat extends TestViewer {
     this.host.act((world) => handleCommand(world, { type: 'rename', world: world.key, player, name, guest }));
   }
 
+  setParty(party: number | undefined): void {
+    this.host.act((world) => handleCommand(world, { type: 'party', world: world.key, player: this.player, party }));
+  }
+
   away(): void {
-    this.stopHoldingSeat ??= this.host.clock.after(this.host.world.game.schema.seats.holdMs, () => this.leave());
+    const { keep, holdMs } = this.host.world.game.schema.seats;
+    if (!keep) this.stopHoldingSeat ??= this.host.clock.after(holdMs, () => this.leave());
     this.setPresence(false);
   }
 
   back(): void {
     this.stopHoldingSeat?.();
     this.stopHoldingSeat = undefined;
+    const { host, account, player } = this;
+    if (host.world.data.roster.players.get(player)?.lacksSaved) {
+      const stored = this.accounts.handOver(host, account);
+      host.act((world) => lendSaved(world, player, stored));
+    }
     this.setPresence(true);
   }
 
   private setPresence(connected: boolean): void {
     this.host.act((world) =>
-      handleCommand(world, { type: 'presence', world: world.key, player: this.player, connected }),
+      handleCommand(world, { type: 'presence', world: world.key, player: this.player, connected, isGone: !connected }),
     );
   }
 

@@ -68,7 +68,7 @@ export class TestViewer {
   }
 
   heard(name: string): Payload[] {
-    GameCodec.of(this.host.world.game.schema).events.named(name);
+    GameCodec.of(this.host.current.game.schema).events.named(name);
     return this.events.flatMap((event) => (event.name === name ? [event.payload] : []));
   }
 

@@ -204,7 +204,10 @@ test.for([
   [() => startWorld(lab(), { options: { begin: 1 } }), 'options has no field "begin"'],
   [() => startWorld(lab(), { bot: 0 }), 'settings.bot is not known. Did you mean bots?'],
   [() => startWorld(lab(), 7), 'settings must be an object, as in { seed: 7 }'],
-  [(run) => restoreWorld(lab(), run.save(), { options: {} }), 'settings.options is not known. Use one of: seed, bots'],
+  [
+    (run) => restoreWorld(lab(), run.save(), { options: {} }),
+    'settings.options is not known. Use one of: level, seed, bots',
+  ],
   [(run) => run.join('Ann'), "arrival must be an object, as in { name: 'Ann' }"],
   [(run) => run.join({ request: 1 }), 'arrival.request is not known'],
   [(run) => run.admit({ profile: {} }), 'arrival.profile is not known'],

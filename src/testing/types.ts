@@ -1,4 +1,5 @@
-import type { Definition, FieldsOf, NamesOf, PayloadOf, TableOf } from '../game/api/definition.js';
+import type { Definition, FieldsOf, Game, NamesOf, PayloadOf, TableOf } from '../game/api/definition.js';
+import type { ReturnedLetter, Sender } from '../game/api/mail.js';
 import type { InputResult, OwnRows, StateOf } from '../game/api/view.js';
 import type { Row, ServiceFields, WorldOf } from '../game/api/world.js';
 import type { GameRules } from '../game/define-game.js';
@@ -12,6 +13,8 @@ export interface Settings {
   readonly seed?: number | string;
   /** Takes the place of `seats.bots`. With 0, only `world.setBots` brings the server's bots. */
   readonly bots?: number;
+  /** Where the calendar starts. It starts as 1 January 2030, in UTC, and for a world that is restored as its own `now`. */
+  readonly now?: number | Date;
   /**
    * It starts as `'throw'`: what the game throws ends the world, and comes out of the test's call. With `'server'`,
    * the step is undone or the world pauses, as on a server, and the exception goes to `failures`.
@@ -21,6 +24,9 @@ export interface Settings {
 
 export interface StartSettings<D extends Definition> extends Settings {
   readonly options?: Partial<Values<FieldsOf<D, 'options'>>>;
+  readonly key?: string;
+  /** The accounts of each team, as the queue would have made them. */
+  readonly teams?: readonly (readonly number[])[];
   /** Without this, `outside.load` makes the level. */
   readonly level?: Given<FieldsOf<D, 'level'>>;
 }
@@ -31,6 +37,8 @@ export interface Arrival<D extends Definition> {
   /** It starts as `P` and the account: `P1`, `P2`. */
   readonly name?: string;
   readonly guest?: boolean;
+  /** Any number, the same for all who are in one party. */
+  readonly party?: number;
   readonly saved?: Partial<Values<FieldsOf<D, 'saved'>>>;
 }
 
@@ -74,6 +82,10 @@ export interface TestSeatOf<D extends Definition> extends TestViewerOf<D> {
   readonly mine: OwnRows<D>;
   /** The reason, once the rules have kicked the player. */
   readonly kicked: string | undefined;
+  /** Whether a transfer has taken the player to another world. */
+  readonly transferred: boolean;
+  /** What `world.setNote` has last said of this kept seat. */
+  readonly note: string;
   /** How far behind the player draws the world, for `world.asSeenBy`. It goes with their next input or controls. */
   lagMs: number;
   /** Applies a one-off input at once, and throws if the payload does not fit. */
@@ -85,7 +97,8 @@ export interface TestSeatOf<D extends Definition> extends TestViewerOf<D> {
   /** Lets the game's `bot` have one thought as this player. The first call makes the bot. */
   think(): void;
   rename(name: string): void;
-  /** Drops the connection. Unless `back` follows within `seats.holdMs`, the player leaves. */
+  setParty(party: number | undefined): void;
+  /** Drops the connection. Unless `back` follows within `seats.holdMs`, or the seat is kept, the player leaves. */
   away(): void;
   back(): void;
   leave(): void;
@@ -101,6 +114,8 @@ export interface OpenCall<Request, Result> {
   make(): Promise<void>;
 }
 
+export type PostedMail = Pick<ReturnedLetter, 'to' | 'name' | 'payload'>;
+
 /** The whole state as plain data, secrets included, oldest row first. */
 export type WholeState<D extends Definition> = { readonly globals: Values<FieldsOf<D, 'globals'>> } & {
   readonly [N in NamesOf<D, 'tables'>]: Row<TableOf<D, N>['fields']>[];
@@ -115,6 +130,8 @@ export interface TestWorldOf<D extends Definition> {
   readonly spectator: TestViewerOf<D>;
   /** The reason, once the world has ended. */
   readonly ended: string | undefined;
+  /** A lasting world sleeps after ten seconds with nobody connected. Acting on it wakes it, and reading its `state` does not. */
+  readonly asleep: boolean;
   /** With `onError: 'server'`: what players are told while the world is paused, and all that the game has thrown. */
   readonly paused: string | undefined;
   readonly failures: readonly { readonly rule: string; readonly error: unknown }[];
@@ -124,6 +141,9 @@ export interface TestWorldOf<D extends Definition> {
   readonly ratings: readonly (readonly (readonly number[])[])[];
   /** What `world.save` has stored, by account. */
   readonly saved: ReadonlyMap<number, Values<FieldsOf<D, 'saved'>>>;
+  /** What `world.post` has sent, oldest first. Only `startWorlds` delivers it. */
+  readonly posted: readonly PostedMail[];
+
   /** Seats a player, with no `outside.admit`. It throws if they are refused. */
   join(arrival?: (Arrival<D> | OldArrival<D>) & { readonly profile?: Given<FieldsOf<D, 'profile'>> }): TestSeatOf<D>;
   /** Runs `outside.admit` on the request, and then seats the player. */
@@ -135,10 +155,12 @@ export interface TestWorldOf<D extends Definition> {
   advance(ms: number): void;
   /** Sets a scene: `change` may do all that a rule may. No time passes. */
   stage(change: (world: WorldOf<D>) => void): void;
-  /** Sends a server input. */
+  /** Sends a server input. With `from`, it comes as that world's mail. */
   send<N extends NamesOf<D, 'serverInputs'>>(
     name: N,
-    ...payload: PayloadArguments<PayloadOf<D, 'serverInputs', N>>
+    ...payload:
+      | PayloadArguments<PayloadOf<D, 'serverInputs', N>>
+      | [payload: Given<PayloadOf<D, 'serverInputs', N>>, mail: { from?: Sender }]
   ): InputResult;
   /** The open calls to one service, oldest first. */
   calls<N extends NamesOf<D, 'services'>>(
@@ -154,4 +176,38 @@ export interface TestWorldOf<D extends Definition> {
   resume(): void;
   /** Runs all play so far again, as `tickwell replay` does, and throws at the first difference. */
   checkDeterminism(): Promise<void>;
+}
+
+/** Several worlds under test. They share one clock, so time that passes in one passes in all. */
+export interface TestWorlds {
+  /** The calendar, in Unix time. */
+  readonly now: number;
+  /** How many letters wait. A transfer takes three. */
+  readonly letters: number;
+  /** Starts a world. With a `key` that has a world already, it gives that one. */
+  run<D extends Definition>(
+    game: Game<D>,
+    settings?: Pick<StartSettings<NoInfer<D>>, 'key' | 'options' | 'level' | 'teams'>,
+  ): Promise<TestWorldOf<D>>;
+  /** The world with this key or id. It throws if there is none. */
+  world<D extends Definition>(game: Game<D>, world: string | number): TestWorldOf<D>;
+  /** A game's worlds that have not ended, oldest first. */
+  all<D extends Definition>(game: Game<D>): TestWorldOf<D>[];
+  /** An account's seat in the newest of a game's worlds that it is in, as after a transfer. It throws if there is none. */
+  seat<D extends Definition>(game: Game<D>, account: number): TestSeatOf<D>;
+  /** An account's kept seats, oldest world first. */
+  myWorlds(
+    account: number,
+  ): { readonly world: number; readonly game: string; readonly key?: string; readonly note: string }[];
+  saved<D extends Definition>(game: Game<D>, account: number): Values<FieldsOf<D, 'saved'>>;
+  /** Changes saved data as `server.save` does. */
+  save<D extends Definition>(
+    game: Game<D>,
+    account: number,
+    changes: Partial<Values<FieldsOf<NoInfer<D>, 'saved'>>>,
+  ): void;
+  /** Delivers the mail and the transfers that wait, and all that they lead to. No time passes. */
+  deliver(): Promise<void>;
+  /** Lets time pass. Worlds tick, sleep and wake for their calendars, and mail is delivered as it is posted. */
+  advance(ms: number): Promise<void>;
 }

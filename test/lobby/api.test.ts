@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { UNPOLLED_MS } from '../../src/lobby/matchmaking/http-tickets.js';
-import { EXPECT_MS } from '../../src/lobby/seats/seating.js';
+import { EXPECT_MS } from '../../src/lobby/seats/expected.js';
 import { RANKED_GAMES } from '../fixtures/ranked-games/index.js';
 import { apiOf, guestApi } from '../support/clients/api.js';
 import { ManualClock } from '../support/in-memory/manual-clock.js';

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { EXPECT_MS, PRIVATE_EMPTY_MS } from '../../src/lobby/seats/seating.js';
+import { EXPECT_MS } from '../../src/lobby/seats/expected.js';
+import { PRIVATE_EMPTY_MS } from '../../src/lobby/seats/seating.js';
 import { rankedGame } from '../fixtures/ranked-games/ranked-game.js';
 import { simulated } from '../support/in-memory/simulated.js';
 

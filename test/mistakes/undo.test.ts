@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { SteppedClock } from '../../src/base/stepped-clock.js';
 import { TestHost } from '../../src/testing/test-host.js';
 import { TestViewer } from '../../src/testing/test-viewer.js';
 import { LoadedGame } from '../../src/world/engine/loaded-game.js';
@@ -29,7 +30,7 @@ const actions = fc.record({ kind: kinds, n, who: fc.nat(20), controls: some(fc.o
 function play(plan, tickMs: number | undefined, skips: boolean) {
   const sound = (list) => list.map((script) => (skips && script.fails ? { deeds: [] } : script));
   const game = new LoadedGame(randomRules({ ...plan, leave: sound(plan.leave), away: sound(plan.away) }, tickMs), 'a');
-  const host = new TestHost(level, 1, true);
+  const host = new TestHost(new SteppedClock(), level, 1, true);
   const effects = [];
   host.observers.add({ store: (effect) => effects.push(effect) });
   host.run(Simulation.create(game, { seed: new Uint8Array(32), options: {}, level: {} }));

@@ -9,17 +9,9 @@ import { askServer } from '../running-server.js';
 import { storageOf, withStorage } from '../setting-flags.js';
 
 /** Sends a command to the server that has a data folder open, and prints its answer. */
-async function control(data: string, command: string, body: object): Promise<void> {
+export async function control(data: string, command: string, body: object): Promise<void> {
   const { message } = await askServer<{ message: string }>(new DataFolder(data), command, body);
   console.log(printable(message));
-}
-
-function jsonObject(text: string): object {
-  try {
-    const value = JSON.parse(text);
-    if (value?.constructor === Object) return value;
-  } catch {}
-  throw new InvalidArgumentError(`It must be a JSON object, such as '{"amount": 5}'.`);
 }
 
 /** An empty list, as an unset shell variable gives, would take every game off a running server. */
@@ -45,12 +37,4 @@ export function addControlCommands(program: Command): void {
   withStorage(program.command('drain'))
     .description("move a node's worlds to the rest of its cluster, and have it take no more")
     .action((_flags: object, command: Command) => control(storageOf(command).data, 'drain', {}));
-  withStorage(program.command('send'))
-    .description("send a running world one of its game's server inputs")
-    .argument('<world>', 'the id of the world', wholeNumber)
-    .argument('<input>', 'the name of the server input')
-    .argument('[payload]', 'its fields, as JSON', jsonObject)
-    .action((world: number, input: string, payload: object | undefined, _flags: object, command: Command) =>
-      control(storageOf(command).data, 'send', { world, input, payload }),
-    );
 }

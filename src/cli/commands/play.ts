@@ -16,6 +16,7 @@ interface Flags {
   readonly url: string;
   readonly world?: number;
   readonly invite?: string;
+  readonly key?: string;
   readonly spectate?: boolean;
   readonly name?: string;
 }
@@ -26,8 +27,10 @@ async function busiestWorld(session: Session, id: string): Promise<number> {
   throw new Error(`No world of ${id} is running, so there is nothing to watch`);
 }
 
-async function takeSeat(session: Session, id: string, { invite, world, spectate }: Flags): Promise<Seat> {
-  if (invite === undefined && world === undefined && !spectate) return session.play(id);
+async function takeSeat(session: Session, id: string, { invite, key, world, spectate }: Flags): Promise<Seat> {
+  if (key !== undefined && (invite !== undefined || world !== undefined || spectate))
+    throw new Error('--key goes with none of --world, --invite and --spectate');
+  if (invite === undefined && world === undefined && !spectate) return session.play(id, { key });
   // The server checks only the id of the game.
   const game = { id } as Game<AnyGame>;
   return session.join(invite ?? world ?? (await busiestWorld(session, id)), { game, spectate });
@@ -41,7 +44,7 @@ function sayWait(wait: { message: string } | undefined): void {
 async function play(game: string, flags: Flags): Promise<void> {
   if (!process.stdin.isTTY || !process.stdout.isTTY || process.env.TERM === 'dumb')
     throw new Error('play needs a terminal. Run it in one, with no pipe or redirection');
-  const { findView } = await import('../terminal/find-view.js');
+  const { findView, findViewBeside } = await import('../terminal/find-view.js');
   let session: Session | undefined;
   let isShown = false;
   try {
@@ -60,7 +63,7 @@ async function play(game: string, flags: Flags): Promise<void> {
     }
     const seat = await takeSeat(session, id, flags);
     isShown = true;
-    const { exitCode, why } = await showSeat(session, seat, view);
+    const { exitCode, why } = await showSeat(session, seat, view, (other) => findViewBeside(game, other));
     if (why) console.error(`tickwell: ${printable(why)}`);
     process.exitCode = exitCode;
   } finally {
@@ -77,6 +80,7 @@ export function addPlayCommand(program: Command): void {
     .addOption(urlOption())
     .option('--world <id>', 'join this world (default: any with a free seat, or a new one)', wholeNumber)
     .option('--invite <code>', 'join the world of this invite code')
+    .option('--key <key>', 'join the world that has this key')
     .option('--spectate', 'watch that world, or else the busiest')
     .option('--name <account>', 'sign in, and be asked for the password (default: play as a guest)')
     .action(play);

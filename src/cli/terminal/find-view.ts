@@ -33,3 +33,13 @@ export async function findView(game: string): Promise<{ id: string; view?: Termi
   const view = await loadModule(file, checkView);
   return { id: view.game.id, view };
 }
+
+/** The view of the game that a transfer has led to: a built-in one's, or that of a game in a folder beside the first's. */
+export async function findViewBeside(first: string, id: string): Promise<TerminalView | undefined> {
+  const [rules] = rulesFiles(first);
+  for (const candidate of [id, ...(rules ? [join(dirname(rules), '..', id)] : [])]) {
+    const found = await findView(candidate).catch(() => undefined);
+    if (found?.id === id && found.view) return found.view;
+  }
+  return undefined;
+}

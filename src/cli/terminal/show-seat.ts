@@ -3,7 +3,7 @@ import { stackOf } from '../../base/errors.js';
 import type { Seat, Session, TerminalView } from '../../client/index.js';
 import type { OpenView } from '../../client/terminal-view.js';
 import { printable, withLocation } from '../../server/log/console-log.js';
-import { ANNOUNCER } from '../../wire/messages/lobby.js';
+import { ANNOUNCER, type ChatMessage } from '../../wire/messages/lobby.js';
 import { wrap } from './clip.js';
 import { openGenericView } from './generic-view.js';
 import type { Size } from './screen.js';
@@ -33,9 +33,19 @@ function pauseText({ paused, status }: Seat): string | undefined {
   return printable(`${paused}.${status === 'playing' ? ' Your seat is kept.' : ''}`);
 }
 
-/** Plays a seat on the terminal. By the time that this settles, the terminal is as it was. */
-export function showSeat(session: Session, seat: Seat, own: TerminalView | undefined): Promise<Exit> {
+/**
+ * Plays a seat on the terminal, and then each that a transfer leads to. `viewOf` gives a game's own view. By the time
+ * that this settles, the terminal is as it was.
+ */
+export function showSeat(
+  session: Session,
+  first: Seat,
+  firstView: TerminalView | undefined,
+  viewOf: (game: string) => Promise<TerminalView | undefined>,
+): Promise<Exit> {
   return new Promise((resolve) => {
+    let seat = first;
+    let own = firstView;
     let view: OpenView | undefined;
     let hasEnded = false;
     let chat = { line: '', until: 0 };
@@ -78,18 +88,38 @@ export function showSeat(session: Session, seat: Seat, own: TerminalView | undef
     for (const signal of SIGNALS) process.on(signal, () => end(signalled(signal)));
     const timer = setInterval(redraw, REDRAW_MS);
     const tty = new Tty(key, () => end(signalled('SIGHUP')));
-    seat.onChat(({ from, text }) => {
+    function hear({ from, text }: ChatMessage): void {
       const line = printable(`${from.name}: ${text}`);
       if (from.id === ANNOUNCER.id) announcement = { text: line, until: performance.now() + ANNOUNCEMENT_MS };
       else chat = { line, until: performance.now() + CHAT_MS };
-    });
-    void seat.closed.then(({ code, message }) => end({ exitCode: code === 'finished' ? 0 : 1, why: message }));
-    try {
-      view = own ? own.open(seat as Parameters<TerminalView['open']>[0]) : openGenericView(seat);
-      if (typeof view?.draw !== 'function')
-        end({ exitCode: 1, why: "The view's open(seat) must return { draw(columns, rows) { … } }" });
-    } catch (error) {
-      failed(error);
     }
+
+    function watch(taken: Seat): void {
+      taken.onChat(hear);
+      void taken.closed.then(({ code, message }) => {
+        if (code !== 'transferred') end({ exitCode: code === 'finished' ? 0 : 1, why: message });
+      });
+    }
+
+    function open(): void {
+      try {
+        view = own ? own.open(seat as Parameters<TerminalView['open']>[0]) : openGenericView(seat);
+        if (typeof view?.draw !== 'function')
+          end({ exitCode: 1, why: "The view's open(seat) must return { draw(columns, rows) { … } }" });
+      } catch (error) {
+        failed(error);
+      }
+    }
+
+    session.onSeat(async (next) => {
+      if (next === seat) return;
+      watch(next);
+      const nextView = next.schema.id === first.schema.id ? firstView : await viewOf(next.schema.id);
+      if (next !== session.seat || hasEnded) return;
+      [seat, own] = [next, nextView];
+      open();
+    });
+    watch(seat);
+    open();
   });
 }

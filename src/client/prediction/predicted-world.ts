@@ -88,6 +88,9 @@ export class PredictedWorld {
       get globals(): unknown {
         return self.#current(0).get(0);
       },
+      get now(): number {
+        return Date.now();
+      },
       tables: named,
       options: deps.options,
       level: deps.level,
@@ -106,10 +109,9 @@ export class PredictedWorld {
       listing: { phase: '', open: true },
       saved: () => initialValue({ kind: 'record', fields: schema.saved ?? {} }),
       ...Object.fromEntries(
-        ['emit', 'setListing', 'setBots', 'kick', 'score', 'rate', 'save', 'call', 'resource', 'end'].map((name) => [
-          name,
-          nothing,
-        ]),
+        'emit setListing setBots kick score rate save call post transfer setNote resource end'
+          .split(' ')
+          .map((name) => [name, nothing]),
       ),
     };
   }

@@ -25,6 +25,8 @@ export interface SeatParent {
   leave(seat: LiveSeat): Promise<void>;
   say(seat: LiveSeat, text: string): Promise<void>;
   roundTripMs(): number;
+  /** Settles once all that the seat's world has done in this epoch is stored. */
+  stored(seat: LiveSeat, epoch: number): Promise<void>;
 }
 
 /** Sees each input leave and each frame arrive, for measuring. */
@@ -108,6 +110,10 @@ export class LiveSeat {
     return this.notice.invite;
   }
 
+  get key(): string | undefined {
+    return this.notice.key;
+  }
+
   get player(): number | undefined {
     return this.notice.player;
   }
@@ -174,7 +180,7 @@ export class LiveSeat {
     return this.#named(tables);
   }
 
-  send(name: string, payload?: unknown): Promise<InputResult> {
+  send(name: string, payload?: unknown, options?: { stored?: boolean }): Promise<InputResult> {
     const checked = this.#codec.inputs.named(name).check(payload);
     const reason = {
       playing: undefined,
@@ -182,7 +188,16 @@ export class LiveSeat {
       reconnecting: 'The seat is reconnecting',
       closed: 'The seat is closed',
     }[this.status];
-    return reason ? Promise.resolve({ ok: false, reason }) : this.inputs.send(name, checked);
+    if (reason) return Promise.resolve({ ok: false, reason });
+    const { epoch } = this.notice;
+    const answer = this.inputs.send(name, checked);
+    if (!options?.stored || !this.schema.tickMs) return answer;
+    return answer
+      .then(async (result) => {
+        if (result.ok) await this.parent.stored(this, epoch);
+        return result;
+      })
+      .catch(() => ({ ok: false, reason: INTERRUPTED }));
   }
 
   control(controls: unknown): void {

@@ -14,6 +14,8 @@ export interface SeatOf<D extends Definition> {
   readonly world: number;
   /** The code that `join` takes to enter this world. The server's path `/invite/<code>` is a link to it. */
   readonly invite: string;
+  /** The name that the world has within its game, if it has one. */
+  readonly key: string | undefined;
   /** Absent while spectating. */
   readonly player: Player | undefined;
   readonly status: SeatStatus;
@@ -39,10 +41,15 @@ export interface SeatOf<D extends Definition> {
   get<N extends SeenTables<D>>(table: N, id: number | undefined): SeenRow<D, N> | undefined;
   /** The state to draw now: a moment shortly before the newest frame, with numbers and angles between two frames. */
   interpolated(): StateOf<D>;
-  /** Sends a one-off input, and throws if the payload does not fit. The promise never rejects, so it may be ignored. */
+  /**
+   * Sends a one-off input, and throws if the payload does not fit. The promise never rejects, so it may be ignored.
+   * With `stored`, it is `ok` only once no crash can undo the input. A world without ticks always waits for that.
+   */
   send<N extends NamesOf<D, 'inputs'>>(
     name: N,
-    ...payload: PayloadArguments<PayloadOf<D, 'inputs', N>>
+    ...payload:
+      | PayloadArguments<PayloadOf<D, 'inputs', N>>
+      | [payload: Given<PayloadOf<D, 'inputs', N>>, options: { stored?: boolean }]
   ): Promise<InputResult>;
   /**
    * Gives the controls for the next tick. Call it as often as you like: the newest are sent, once a tick. A

@@ -18,6 +18,8 @@ import type { SessionStatus, Stats } from './session.js';
 export interface SessionDeps extends ConnectionDeps, RetryDeps {
   readonly identity?: KeptIdentity;
   readonly token?: string;
+  /** It takes no seat that a party's leader gets it. */
+  readonly onlooker?: boolean;
   wayTo?(gateway: string): Partial<ConnectionDeps>;
   /** How long to keep trying after the connection is lost. */
   readonly reconnectMs: number;
@@ -29,12 +31,14 @@ type SignIn = 'signIn' | 'register' | 'signInWithJwt';
 
 const LEFT: Failure = { code: 'left', message: 'You left the world' };
 
+const TRANSFERRED: Failure = { code: 'transferred', message: 'You have moved to another world' };
+
 /** What a session keeps from one connection to the next: who it is, and its seat. */
 export abstract class BaseSession {
   status: SessionStatus = 'connected';
   account: AccountInfo | undefined;
   token: string | undefined;
-  protected seat: LiveSeat | undefined;
+  seat: LiveSeat | undefined;
   /** Why the last seat closed. That can come ahead of the answer to its join. */
   protected lastClosing = LEFT;
   /** Of the last entry, if there has been one. */
@@ -220,9 +224,9 @@ export abstract class BaseSession {
   }
 
   /** The seat's number keeps a command from reaching a later seat, which the server may have given already. */
-  async #tellAs(seat: LiveSeat, command: 'leave' | 'say', args?: object): Promise<void> {
+  async #tellAs(seat: LiveSeat, command: 'leave' | 'say' | 'stored', args?: object): Promise<void> {
     if (this.reconnecting) await this.reconnecting;
-    await this.tell(command, { ...args, seat: seat === this.seat ? this.#seatNumber : -1 });
+    await this.tell(command as 'leave', { ...args, seat: seat === this.seat ? this.#seatNumber : -1 });
   }
 
   async #leave(seat: LiveSeat): Promise<void> {
@@ -250,19 +254,23 @@ export abstract class BaseSession {
     else if (notice.type === 'chat') seat?.listeners.call('chat', notice.message);
     else if (notice.type === 'queued') listeners.call('queued', notice.progress);
     else if (notice.type === 'worlds') listeners.call('worlds', notice.worlds);
-    else if (notice.type === 'worldPage') listeners.call('worldPage', notice);
+    else if (/^(worldPage|myWorlds|party)/.test(notice.type)) listeners.call(notice.type, notice);
     else if (notice.type === 'account') this.#setAccount(notice.account);
     else if (notice.type === 'seated') {
-      if (seat && (this.#seatNumber ?? notice.seat) === notice.seat) seat.renew(notice);
+      if (seat?.invite === notice.invite && !notice.transferred && (this.#seatNumber ?? notice.seat) === notice.seat)
+        seat.renew(notice);
       else {
-        this.#closeSeat(LEFT);
-        this.seat = new LiveSeat(notice, {
+        this.#closeSeat(notice.transferred ? TRANSFERRED : LEFT);
+        const taken = new LiveSeat(notice, {
           clock: this.deps.clock,
           transmit: (message) => this.#connection.send(message),
           leave: (leaving) => this.#leave(leaving),
           say: (speaking, text) => this.#tellAs(speaking, 'say', { text }),
+          stored: (sending, epoch) => this.#tellAs(sending, 'stored', { epoch }),
           roundTripMs: () => this.stats.roundTripMs,
         });
+        this.seat = taken;
+        void taken.ready.then(() => taken.hasState && listeners.call('seat', taken));
       }
       this.#seatNumber = notice.seat;
       this.deps.identity?.keepSeat(notice.invite);
@@ -312,7 +320,7 @@ export abstract class BaseSession {
     await this.#connection
       .ask('join', { world: invite, spectate, request, resume: player !== undefined, yields: true })
       .catch((error: TickwellError) => {
-        if (/^(disconnected|busy|unavailable|rate-limited)/.test(error.code)) throw error;
+        if (/^(disconnected|busy|unavailable|storage|rate-limited)/.test(error.code)) throw error;
         this.#closeSeat(
           error.code === 'unknown-invite'
             ? { code: 'ended', message: 'The world ended while you were away' }

@@ -1,7 +1,10 @@
 import type {
   AccountInfo,
+  ChatMessage,
   GameInfo,
   Leaderboard,
+  MyWorld,
+  PartyInfo,
   QueueProgress,
   Resume,
   SeatInfo,
@@ -14,12 +17,14 @@ import { failure, TickwellError } from '../error.js';
 import { reportUncaught } from '../report-uncaught.js';
 import type { LiveSeat } from '../seat/live-seat.js';
 import { BaseSession, type SessionDeps } from './base-session.js';
+import type { Party } from './party.js';
 
 interface EntryParams {
   readonly game?: Named;
   readonly options?: object;
   readonly filter?: object;
   readonly private?: boolean;
+  readonly key?: string;
   readonly spectate?: boolean;
   readonly resume?: boolean;
   readonly request?: unknown;
@@ -28,6 +33,7 @@ interface EntryParams {
 
 type Named = { id: string } | string;
 type Stop = () => void;
+type SeatListener = (seat: LiveSeat) => void;
 
 const idOf = (game: Named): string => (typeof game === 'string' ? game : game.id);
 
@@ -38,6 +44,8 @@ export class LiveSession extends BaseSession {
   #arriving: Promise<unknown> = Promise.resolve();
 
   #watches = 0;
+  #party: Party | undefined;
+  #isWatchingParty = false;
 
   static open(deps: SessionDeps): Promise<LiveSession> {
     return new LiveSession(deps).start();
@@ -109,6 +117,90 @@ export class LiveSession extends BaseSession {
     };
   }
 
+  onSeat(game: { id: string } | SeatListener, listener?: SeatListener): Stop {
+    return this.listeners.add('seat', (seat: LiveSeat) =>
+      'id' in game ? game.id === seat.schema.id && listener?.(seat) : game(seat),
+    );
+  }
+
+  myWorlds = (): Promise<MyWorld[]> => this.ask('myWorlds', {});
+
+  onMyWorlds(listener: (worlds: MyWorld[]) => void): Stop {
+    let asked = 0;
+    let isStopped = false;
+    // Changes that come while one list is on its way share the next.
+    const ask = async (): Promise<void> => {
+      if (asked++) return;
+      for (let covered = 0; covered < asked; ) {
+        covered = asked;
+        const worlds = await this.myWorlds().catch(() => {});
+        if (worlds && !isStopped) queueMicrotask(() => listener(worlds));
+      }
+      asked = 0;
+    };
+    const stops = [this.listeners.add('myWorlds', ask), this.#renewing(ask)];
+    return () => {
+      isStopped = true;
+      for (const stop of stops) stop();
+    };
+  }
+
+  /** Runs something now, and again for each new connection and account. */
+  #renewing(ask: () => unknown): Stop {
+    const stops = [
+      this.listeners.add('status', (status) => status === 'connected' && ask()),
+      this.listeners.add('account', ask),
+    ];
+    ask();
+    return () => {
+      for (const stop of stops) stop();
+    };
+  }
+
+  party = (): Promise<Party> => this.#enterParty('party');
+  joinParty = (code: string): Promise<Party> => this.#enterParty('joinParty', code);
+
+  onParty(listener: (party: Party | undefined) => void): Stop {
+    const stop = this.listeners.add('ownParty', listener);
+    this.#watchParty(true);
+    return stop;
+  }
+
+  async #enterParty(command: 'party' | 'joinParty', code?: string): Promise<Party> {
+    await this.#arrive();
+    this.#watchParty();
+    return this.#setParty(await this.ask(command, { code, onlooker: this.deps.onlooker })) as Party;
+  }
+
+  #watchParty(again?: boolean): void {
+    const ask = () =>
+      this.ask('watchParty', { onlooker: this.deps.onlooker }).then(
+        (party) => this.#setParty(party),
+        () => {},
+      );
+    if (this.#isWatchingParty) return void (again && ask());
+    this.#isWatchingParty = true;
+    this.listeners.add('party', ({ party }: { party?: PartyInfo }) => this.#setParty(party));
+    this.#renewing(ask);
+  }
+
+  #setParty(info?: PartyInfo | null): Party | undefined {
+    const isSame = (): boolean => this.#party?.id === info?.id;
+    if (!info) this.#party = undefined;
+    else if (isSame()) Object.assign(this.#party as Party, info);
+    else
+      this.#party = {
+        ...info,
+        say: (text) => this.tell('sayToParty', { text }),
+        onChat: (listener) =>
+          this.listeners.add('partyChat', ({ message }: { message: ChatMessage }) => isSame() && listener(message)),
+        leave: () => this.tell('leaveParty', {}),
+        remove: (account) => this.tell('leaveParty', { account }),
+      };
+    this.listeners.call('ownParty', this.#party);
+    return this.#party;
+  }
+
   join(world: number | string, params: EntryParams = {}): Promise<LiveSeat> {
     const { game, spectate, request } = params;
     return this.#enter(params, () => this.ask('join', { world, game: game && idOf(game), spectate, request }));
@@ -130,7 +222,13 @@ export class LiveSession extends BaseSession {
     const asked = new URLSearchParams(query);
     const invite = asked.get('invite');
     const world = invite ?? asked.get('world');
-    if (world === null) return this.play(game, { ...params, private: asked.has('private') });
+    if (world === null)
+      return this.play(
+        game,
+        asked.has('private')
+          ? { ...params, key: undefined, private: true }
+          : { ...params, key: asked.get('key') ?? params.key, private: false },
+      );
     // An address is a player's, who should not be told about arguments.
     const wrongLink = (code: string) => new TickwellError(code, 'The link is wrong, or its world has ended');
     if (/^\d{1,10}$/.test(world.trim()) !== (invite === null)) throw wrongLink('bad-request');
@@ -141,12 +239,12 @@ export class LiveSession extends BaseSession {
     });
   }
 
-  async resume(game?: Named): Promise<LiveSeat | undefined> {
+  async resume(games?: Named | Named[]): Promise<LiveSeat | undefined> {
     for (const { game: id, invite } of await this.seats()) {
-      if (game && id !== idOf(game)) continue;
-      const seat = await this.#enter({}, () => this.ask('join', { world: invite, resume: true })).catch((error) =>
-        /^(seat-lost|unknown-invite)/.test(error.code) ? undefined : Promise.reject(error),
-      );
+      if (games && ![games].flat().map(idOf).includes(id)) continue;
+      const seat = await this.#enter({}, () =>
+        this.ask('join', { world: invite, resume: true, game: games && !Array.isArray(games) ? id : undefined }),
+      ).catch((error) => (/^(seat-lost|unknown-invite)/.test(error.code) ? undefined : Promise.reject(error)));
       if (seat) return seat;
     }
   }

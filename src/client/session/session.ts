@@ -5,6 +5,7 @@ import type {
   GameInfo,
   Leaderboard,
   LeaderboardQuery,
+  MyWorld,
   OptionFilter,
   QueueProgress,
   SeatInfo,
@@ -13,6 +14,7 @@ import type {
   WorldQuery,
 } from '../../wire/messages/lobby.js';
 import type { SeatOf } from '../seat/seat.js';
+import type { Party } from './party.js';
 
 export type SessionStatus = 'connected' | 'reconnecting' | 'closed';
 
@@ -70,6 +72,8 @@ export interface Session {
   /** Pass this to `connect` to be the same account or guest again. In a browser, that happens by itself. */
   readonly token: string | undefined;
   readonly stats: Stats;
+  /** The present seat. A transfer, or a party's leader, may replace it at any time. */
+  readonly seat: SeatOf<AnyGame> | undefined;
   signIn(name: string, password: string): Promise<AccountInfo>;
   /** Makes an account and signs in. A guest becomes that account, and keeps their scores and saved data. */
   register(name: string, password: string): Promise<AccountInfo>;
@@ -112,21 +116,21 @@ export interface Session {
   ): Promise<SeatOf<D>>;
   /**
    * Joins a world of the game that has these `options` and passes the `filter`, or starts one. With `private`, it
-   * starts one, which others can enter only by the seat's `invite`.
+   * starts one, which others can enter only by the seat's `invite`. With `key`, it joins the one world of that name.
    */
   play<D extends Definition = AnyGame>(
     game: Game<D> | string,
-    params?: Entry<D> & { filter?: Filter<D>; private?: boolean },
+    params?: Entry<D> & { filter?: Filter<D>; private?: boolean; key?: string },
   ): Promise<SeatOf<D>>;
   /**
    * Takes the seat that a page's `location.search` asks for, as invite links and the web lobby write it. `?invite=code`
    * and `?world=3` join that world, or watch it if it is full or `&spectate` follows. Otherwise this is `play`, in a new
-   * private world for `?private`.
+   * private world for `?private`, and in the world of that name for `?key=main`.
    */
   follow<D extends Definition = AnyGame>(
     game: Game<D> | string,
     query: string,
-    params?: Entry<D> & { filter?: Filter<D> },
+    params?: Entry<D> & { filter?: Filter<D>; key?: string },
   ): Promise<SeatOf<D>>;
   /**
    * Waits for players of a like rating who want the same options, and takes a seat with them in a new world.
@@ -140,8 +144,26 @@ export interface Session {
   leaveQueue(): Promise<void>;
   /** The worlds in which the account has a seat. Those with no connection in the seat come first, newest first. */
   seats(): Promise<SeatInfo[]>;
-  /** Takes the first of `seats`, or the first in this game. The result is absent if there is none. */
+  /** Takes the first of `seats`, or the first in this game or in any of these. The result is absent if there is none. */
+  resume(games: readonly (Game | string)[]): Promise<SeatOf<AnyGame> | undefined>;
   resume<D extends Definition = AnyGame>(game?: Game<D> | string): Promise<SeatOf<D> | undefined>;
+  /**
+   * Runs with each new seat, once it has its first state, whether a command, a transfer or a party's leader has brought
+   * it. With a `game`, only for seats in that one. The result stops it.
+   */
+  onSeat(listener: (seat: SeatOf<AnyGame>) => void): () => void;
+  onSeat<D extends Definition>(game: Game<D>, listener: (seat: SeatOf<D>) => void): () => void;
+  /** The worlds in which the account keeps a seat, the last to change first. It wakes none of them. */
+  myWorlds(): Promise<MyWorld[]>;
+  /** Runs with `myWorlds` soon, and then whenever a seat or its note changes. The result stops it. */
+  onMyWorlds(listener: (worlds: readonly MyWorld[]) => void): () => void;
+
+  /** The account's party, which is made if it has none. When its leader enters a world, this session does too. */
+  party(): Promise<Party>;
+  /** Leaves any other party for the one that has this code. */
+  joinParty(code: string): Promise<Party>;
+  /** Runs with the account's party soon, or with `undefined`, and then whenever that changes. The result stops it. */
+  onParty(listener: (party: Party | undefined) => void): () => void;
   /** Runs with the list of `worlds` soon, and then when it changes, at most once a second. The result stops it. */
   onWorlds(listener: (worlds: readonly WorldInfo[]) => void): () => void;
   /** Like `onWorlds`, for one page. Only the worlds that change are sent, and only they are new objects. */

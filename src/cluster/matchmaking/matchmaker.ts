@@ -1,8 +1,8 @@
 import type { Schema } from '../../game/schema/schema.js';
 import { optionFilterOf } from '../../lobby/matchmaking/option-filter.js';
-import { type Candidate, chooseWorld } from '../../lobby/matchmaking/quick-play.js';
-import { newInvite } from '../../lobby/worlds/directory.js';
-import type { PlayParams } from '../../lobby/worlds/worlds.js';
+import { type Candidate, chooseWorld, requireMayStart } from '../../lobby/matchmaking/quick-play.js';
+import type { QuickPlay } from '../../lobby/worlds/worlds.js';
+import { newInvite } from '../../store/mail/addresses.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Peer } from '../bus/peer.js';
 import type { Peers } from '../bus/peers.js';
@@ -55,17 +55,24 @@ export class Matchmaker {
   private async seat(
     account: number,
     game: string,
-    params: PlayParams,
+    params: QuickPlay,
     tried: readonly string[],
   ): Promise<Questions['seat'][1]> {
     const { schema } = this.factsOf(game);
     const { fits, forNewWorld: options } = optionFilterOf(schema, params.options, params.filter);
     if (params.private) {
-      const terms = { kind: 'private', owner: account, invite: newInvite() } as const;
+      requireMayStart(params);
+      const terms = { kind: 'private', owner: account, maker: account, invite: newInvite() } as const;
       return { world: (await this.placement.start({ terms, game, options, expected: [account] })).id, isNew: true };
     }
-    const offers = this.offers(schema, account, fits, tried);
-    const found = chooseWorld(offers, schema.seats, fits, account);
+    const offers = this.offers(schema, account, fits, tried, params.size);
+    const found = chooseWorld(
+      offers,
+      (params.size ?? 1) > 1 ? { ...schema.seats, overflow: 'refuse' } : schema.seats,
+      fits,
+      account,
+    );
+    if (!found) requireMayStart(params);
     const { invite, entry: starting } = found ?? this.start(game, options, account);
     this.promised.set(invite, [...(this.promised.get(invite) ?? []), account]);
     try {
@@ -89,11 +96,12 @@ export class Matchmaker {
     account: number,
     fits: (options: Offer['options']) => boolean,
     tried: readonly string[],
+    size = 1,
   ): Offer[] {
     const offerOf = (invite: string, entry: Offer['entry'], options: Offer['options'], isOpen: boolean): Offer => {
       const accounts = entry instanceof Promise ? new Map() : entry.accounts;
       const promised = (this.promised.get(invite) ?? []).filter((other) => !accounts.has(other));
-      const hasFreeSeat = isOpen && accounts.size + promised.length < max;
+      const hasFreeSeat = isOpen && accounts.size + promised.length + size <= max;
       const knows = (other: number): boolean => accounts.has(other) || promised.includes(other);
       return { invite, entry, options, isOpen, hasFreeSeat, knows };
     };
@@ -110,7 +118,7 @@ export class Matchmaker {
       const entry = accounts.includes(account) && this.list.get(invite);
       if (entry) promisedTo.push(entry);
     }
-    const search = { game, account, mayWait: overflow === 'spectate', fits, mayEnter, hasFreeSeat };
+    const search = { game, account, mayWait: overflow === 'spectate' && size === 1, fits, mayEnter, hasFreeSeat };
     const starting = [...this.starting].filter(
       ([invite, world]) => world.game === game && !this.list.get(invite) && !tried.includes(invite),
     );
@@ -123,7 +131,7 @@ export class Matchmaker {
   private start(game: string, options: Offer['options'], account: number): Pick<Offer, 'invite' | 'entry'> {
     const invite = newInvite();
     const entry = this.placement
-      .start({ terms: { kind: 'play', invite }, game, options, expected: [account] })
+      .start({ terms: { kind: 'play', maker: account, invite }, game, options, expected: [account] })
       .finally(() => this.starting.delete(invite));
     this.starting.set(invite, { game, options, entry });
     return { invite, entry };

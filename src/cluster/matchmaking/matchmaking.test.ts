@@ -38,7 +38,11 @@ test('a session whose matchmaker dies as it is asked gets its place from the nex
 test('a match whose host dies as it is asked starts on another', async () => {
   const peers = peersOf();
   const start = vi.fn().mockRejectedValueOnce(unreachable()).mockResolvedValueOnce({ id: 5 });
-  const match = new ClusterWorlds({ peers, placement: { start } }).startMatch({ schema: { id: 'duel' } }, {}, [1, 2]);
+  const match = new ClusterWorlds({ peers, placement: { start } }).startMatch(
+    { schema: { id: 'duel' } },
+    {},
+    { accounts: [1, 2] },
+  );
   await peers.clock.run(1000);
   const [first, second] = start.mock.calls.map(([{ terms }]) => terms.invite);
   expect(await match).toEqual({ world: 5, invite: second });

@@ -53,6 +53,11 @@ export class Placement {
     };
   }
 
+  /** The node for a world that wakes. */
+  forWaking(game: string): Peer | undefined {
+    return this.round((peer) => !peer.status.overload)(game) ?? this.round()(game);
+  }
+
   /** Starts a world on the least busy node that serves its game. */
   async start(world: NewWorld): Promise<Entry> {
     const { game, terms } = world;

@@ -57,6 +57,7 @@ export class RemoteQueue {
     await Promise.race([accepted, matched]);
     return {
       matched,
+      companions: request.companions,
       progress: () => ({ ...(waiting.progress as QueueProgress), waitedMs: this.waitOf(waiting) }),
       cancel(why = new LobbyError('cancelled', 'You left the queue')) {
         waiting.sentTo?.tell('unqueue', number);

@@ -1,4 +1,4 @@
-import { type Clock, waitAtMost } from '../../base/clock.js';
+import { type Clock, delay, waitAtMost } from '../../base/clock.js';
 import { LobbyError } from '../../lobby/errors.js';
 import { handOver } from '../../supervisor/hand-over.js';
 import { inParallel } from '../../supervisor/supervisor.js';
@@ -26,8 +26,6 @@ interface DrainDeps extends OwnershipSyncDeps {
   readonly ownership: OwnershipSync;
   readonly clock: Clock;
 }
-
-const sleep = (clock: Clock, ms: number): Promise<void> => new Promise((resolve) => clock.after(ms, resolve));
 
 /** Hands a world to another node, and returns how long it stood still. If that fails half-way, a renewal finds it. */
 async function move(
@@ -83,7 +81,7 @@ export async function drain(deps: DrainDeps): Promise<DrainSummary> {
       pauses.push(pause);
       progressAt = clock.now();
     });
-    if (left()) await sleep(clock, ROUND_MS);
+    if (left()) await delay(clock, ROUND_MS);
   }
   return { moved: pauses.length, longestPauseMs: Math.round(pauses.reduce((a, b) => Math.max(a, b), 0)) };
 }

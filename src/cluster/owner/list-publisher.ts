@@ -1,6 +1,6 @@
 import type { Clock } from '../../base/clock.js';
 import type { Seating } from '../../lobby/seats/seating.js';
-import { describe } from '../../lobby/worlds/directory.js';
+import { describe } from '../../lobby/worlds/describe.js';
 import type { Ending } from '../../world/journal/records.js';
 import type { Peer } from '../bus/peer.js';
 import type { Peers } from '../bus/peers.js';
@@ -10,10 +10,19 @@ import type { Notes } from '../messages.js';
 const CHANGES_MS = 100;
 
 function noteOf(seating: Seating, changed?: Iterable<number>): Notes['listed'] {
-  const { kind, owner, invite } = seating.config;
+  const { kind, owner, invite, key } = seating.config;
   const info = describe(seating);
   const { facts, isClosing: closing, overload } = seating;
-  const summary = { terms: { kind, owner, invite }, text: facts.text, info, closing, overloaded: !!overload };
+  const summary = {
+    terms: { kind, owner, invite, key },
+    text: facts.text,
+    info,
+    closing,
+    overloaded: !!overload,
+    lasting: seating.isLasting,
+    woken: seating.world?.isWoken,
+    savedAs: facts.schema.savedAs,
+  };
   const accounts = Array.from(changed ?? seating.accounts(), (account): Notes['listed'][3][number] => [
     account,
     seating.seats.has(account) ? 'seated' : seating.knows(account) ? 'expected' : undefined,
@@ -52,13 +61,16 @@ export class ListPublisher {
 
   /** Without an ending, the world has moved on. */
   remove(seating: Seating, ending: Ending | undefined): void {
-    const { id, fence } = seating.world ?? {};
+    const { id, fence, isAsleep } = seating.world ?? {};
+    // Lists show a sleeping world as it last was.
+    if (isAsleep) this.flush();
     this.changes.delete(seating);
     if (this.listed.delete(seating))
       this.tellAll('unlisted', [
         id as number,
         fence as number,
         ending && { cause: ending.cause, reason: ending.reason },
+        isAsleep,
       ]);
   }
 

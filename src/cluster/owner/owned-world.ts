@@ -72,11 +72,17 @@ export class OwnedWorld implements AttachmentParent {
   }
 
   /** The seat may be one that is held, if the gateway first asked an earlier owner. */
-  async leave(peer: Peer, seatRequest: number, account: number, player: number | undefined): Promise<boolean> {
+  async leave(
+    peer: Peer,
+    seatRequest: number,
+    account: number,
+    player: number | undefined,
+    forGood = false,
+  ): Promise<boolean> {
     const held = this.seating.seats.get(account);
     const isTheirs = player !== undefined && held?.player === player && !held.session;
     const seat = this.attachments.get(peer)?.seatOf(seatRequest) ?? (isTheirs ? held : undefined);
-    return !seat || this.seating.vacate(seat, LEFT);
+    return !seat || this.seating.vacate(seat, LEFT, forGood);
   }
 
   hold(peer: Peer, seatRequest: number, ms: number): void {

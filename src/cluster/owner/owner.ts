@@ -1,10 +1,14 @@
+import { EventEmitter } from 'node:events';
 import type { Clock } from '../../base/clock.js';
+import { savedName } from '../../game/schema/schema.js';
 import type { Overload } from '../../lobby/limits/overload.js';
+import { changeSavedHere } from '../../lobby/seats/change-saved.js';
 import type { Seating } from '../../lobby/seats/seating.js';
 import type { Directory } from '../../lobby/worlds/directory.js';
 import { LocalEntry } from '../../lobby/worlds/local-worlds.js';
 import type { Store } from '../../store/store.js';
 import type { LocalWorldHandle } from '../../supervisor/handles/local-world-handle.js';
+import type { Supervisor } from '../../supervisor/supervisor.js';
 import type { Peer } from '../bus/peer.js';
 import type { Peers } from '../bus/peers.js';
 import { moved, unreachable } from '../errors.js';
@@ -18,15 +22,17 @@ interface OwnerDeps {
   readonly store: Store;
   readonly clock: Clock;
   readonly overload: Overload;
+  readonly supervisor: Supervisor;
 }
 
 /** Serves this node's worlds to the cluster. All of a world's seats are given out here, so none is given twice. */
-export class Owner {
+export class Owner extends EventEmitter<{ mail: [world: number] }> {
   readonly worlds = new Map<number, OwnedWorld>();
   private readonly publisher: ListPublisher;
   private readonly bundles = new Map<Peer, Set<string>>();
 
   constructor(private readonly deps: OwnerDeps) {
+    super();
     const { peers, directory, clock } = deps;
     this.publisher = new ListPublisher(peers, clock);
     directory.on('listed', (seating, world) => this.serve(seating, world));
@@ -41,6 +47,16 @@ export class Owner {
     this.onNote('command', ({ attachments }, peer, command) => attachments.get(peer)?.traffic.handle(command));
     this.onNote('hold', (owned, ...rest) => owned.hold(...rest));
     this.onNote('stopExpecting', ({ seating }, _peer, account) => seating.stopExpecting(account));
+    peers.onNote('mail', (_peer, id) => this.emit('mail', id));
+    this.onQuestion('refresh', () => {});
+    this.onQuestion('seatParty', ({ seating }, _peer, ...party) => new LocalEntry(seating, deps).seatParty(...party));
+    this.onQuestion('changeSaved', ({ world }, _peer, game, ...change) =>
+      changeSavedHere(
+        { supervisor: deps.supervisor, savedData: directory.savedData },
+        deps.supervisor.games.get(game) ?? world.facts,
+        ...change,
+      ),
+    );
     this.onQuestion('enter', (owned, peer, arrival) => {
       const { person, wishes: params, isAdmin, isBack } = arrival;
       const isNew = params.spectate || !(params.resume || owned.seating.knows(person.account));
@@ -53,8 +69,8 @@ export class Owner {
     this.onQuestion('kill', ({ seating }, _peer, reason) => new LocalEntry(seating, deps).kill(reason));
     this.onQuestion('resume', ({ seating }, _peer, isRevived) => directory.resume(seating, isRevived), true);
     this.onQuestion('request', ({ world }, _peer, type, request) => world.ask(type, request as never), true);
-    this.onQuestion('release', ({ world }, _peer, account) =>
-      directory.savedData.release(world.facts.schema.id, account),
+    this.onQuestion('release', ({ world }, _peer, account, isArriving) =>
+      directory.savedData.release(savedName(world.facts.schema), account, isArriving),
     );
   }
 
@@ -68,7 +84,7 @@ export class Owner {
     else world.once('resumed', add);
     world.once('ended', (ending) => {
       this.worlds.delete(id);
-      this.publisher.remove(seating, world.isGivenUp ? undefined : ending);
+      this.publisher.remove(seating, world.isGivenUp && !world.isAsleep ? undefined : ending);
     });
   }
 
@@ -112,7 +128,7 @@ export class Owner {
     this.deps.peers.onQuestion(type, async (peer, ...question) => {
       const [id, fence, ...rest] = question as unknown as [number, number, ...AfterFence<Questions[Type][0]>];
       const owned = this.owned(id, fence);
-      if (!owned || owned.isLeaving) throw moved();
+      if (!owned || owned.isLeaving || owned.seating.isSleeping) throw moved();
       const answering = (async () => handler(owned, peer, ...rest))();
       const [{ status }] = await Promise.allSettled([answering]);
       if (owned.world.isGivenUp && !once) throw moved();

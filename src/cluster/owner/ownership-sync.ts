@@ -1,5 +1,6 @@
 import { messageOf } from '../../base/errors.js';
 import type { Log } from '../../base/log.js';
+import { savedName } from '../../game/schema/schema.js';
 import { LobbyError } from '../../lobby/errors.js';
 import { checkOptions } from '../../lobby/matchmaking/option-filter.js';
 import type { Directory } from '../../lobby/worlds/directory.js';
@@ -52,6 +53,7 @@ export class OwnershipSync {
       if (world && (world.fence as number) < fence) giveUp(world);
     });
     peers.onQuestion('start', (_peer, world) => this.start(world));
+    peers.onQuestion('wake', (_peer, id) => this.wake(id));
     peers.onQuestion('prepare', (_peer, bundles) =>
       this.deps.takesWorlds() ? prepareFor(supervisor, bundles) : Promise.reject(moved()),
     );
@@ -63,12 +65,20 @@ export class OwnershipSync {
     });
   }
 
-  private async start({ terms, game, options, expected }: NewWorld): Promise<number> {
+  private async wake(id: number): Promise<void> {
+    const { lease, directory, owner } = this.deps;
+    if (!this.deps.takesWorlds() || !lease.leftMs || this.moving.has(id)) throw moved();
+    this.moving.add(id);
+    await directory.wake(id, lease.id).finally(() => this.moving.delete(id));
+    owner.announce();
+  }
+
+  private async start({ terms, game, options, expected, teams }: NewWorld): Promise<number> {
     const { lease, supervisor, directory, owner } = this.deps;
     const facts = supervisor.games.get(game);
     if (!this.deps.takesWorlds() || !facts) throw moved();
     if (!lease.leftMs) throw new LobbyError('storage', 'The server cannot reach its database');
-    const seating = directory.start({ ...terms, facts, options: checkOptions(facts.schema, options) }, lease.id);
+    const seating = directory.start({ ...terms, teams, facts, options: checkOptions(facts.schema, options) }, lease.id);
     const { world } = await keepSeats(seating, expected);
     owner.announce();
     return world;
@@ -119,9 +129,9 @@ export class OwnershipSync {
       if (!seating) return;
       log.info(`World ${id} (${row.game}) runs here now, with fencing number ${row.fence}`);
       // Its players may have joined before there was a cluster.
-      if (seating.facts.schema.saved)
+      if (seating.facts.schema.saved && !seating.keepsSeats)
         void store
-          .query('claimSaved', row.game, [...seating.seats.keys()], id)
+          .query('claimSaved', savedName(seating.facts.schema), [...seating.seats.keys()], id)
           .catch((error) => log.warn(`World ${id} could not claim its players' saved data: ${messageOf(error)}`));
     } finally {
       this.moving.delete(id);

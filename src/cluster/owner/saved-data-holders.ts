@@ -22,6 +22,7 @@ async function freeSavedData(
   game: string,
   account: number,
   world: LocalWorldHandle,
+  isArriving?: boolean,
 ): Promise<Claim> {
   /** A node that was frozen goes on from here when it wakes, and must then unseat nobody. */
   const requireOwnership = (): void => {
@@ -30,9 +31,9 @@ async function freeSavedData(
   };
   const holder = await store.query('holderOfSaved', game, account);
   if (holder && holder.world !== world.id && (await list.find(holder.world))) {
-    const question = (): [number] => {
+    const question = (): [number, boolean?] => {
       requireOwnership();
-      return [account];
+      return [account, isArriving];
     };
     await list.ask(holder.world, 'release', question).catch(unlessEnded);
   }
@@ -50,7 +51,7 @@ export function clusterHolders(deps: HoldersDeps): ClusterHolders {
         .knowing(account)
         .find(
           ({ id, accounts, summary }) =>
-            accounts.get(account) === 'seated' && summary.info.game === game && id !== world.id,
+            accounts.get(account) === 'seated' && (summary.savedAs ?? summary.info.game) === game && id !== world.id,
         );
       const saved = other && (await deps.list.ask(other.id, 'request', () => ['rehearseLeave', { account }]));
       return (saved as Payload | null) ?? undefined;

@@ -1,16 +1,20 @@
+import { savedName } from '../../game/schema/schema.js';
 import type { Payload } from '../../game/schema/values.js';
 import { unknownWorld } from '../../lobby/errors.js';
-import type { QueueRequest } from '../../lobby/matchmaking/queue.js';
+import type { Lineup, QueueRequest } from '../../lobby/matchmaking/queue.js';
+import { changeSavedHere } from '../../lobby/seats/change-saved.js';
 import type { Ticket } from '../../lobby/sessions/session.js';
-import { newInvite } from '../../lobby/worlds/directory.js';
+import type { Directory } from '../../lobby/worlds/directory.js';
 import { endedAgain, revive } from '../../lobby/worlds/resume.js';
-import type { PlayParams, WorldEntry, Worlds } from '../../lobby/worlds/worlds.js';
+import type { QuickPlay, WorldEntry, Worlds } from '../../lobby/worlds/worlds.js';
+import { newInvite } from '../../store/mail/addresses.js';
 import type { Store } from '../../store/store.js';
+import type { Supervisor } from '../../supervisor/supervisor.js';
 import type { Match, QueueProgress } from '../../wire/messages/lobby.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Peers } from '../bus/peers.js';
 import { withRetries } from '../bus/retry.js';
-import { moved } from '../errors.js';
+import { moved, unlessEnded } from '../errors.js';
 import { matchmakerAmong } from '../matchmaking/matchmaker.js';
 import type { Placement } from '../matchmaking/placement.js';
 import type { RemoteQueue } from '../matchmaking/remote-queue.js';
@@ -26,6 +30,8 @@ interface ClusterWorldsDeps {
   readonly seatings: RemoteSeatings;
   readonly queue: RemoteQueue;
   readonly store: Store;
+  readonly supervisor: Supervisor;
+  readonly directory: Directory;
 }
 
 /** The worlds of every node. A session reaches this node's own in the same way as any other, so that they can move. */
@@ -77,10 +83,39 @@ export class ClusterWorlds implements Worlds {
     return listed && this.entryOf(listed);
   }
 
-  async run(owner: number, { schema }: GameFacts, options: Payload): Promise<WorldEntry> {
-    const config = { kind: 'run', owner, invite: newInvite() } as const;
+  wake(id: number, game: string): Promise<void> {
+    const { peers, placement, list } = this.deps;
+    const ask = async (): Promise<void> =>
+      list.get(id) ? undefined : (placement.forWaking(game)?.ask('wake', id) ?? Promise.reject(moved()));
+    return withRetries(peers, ask);
+  }
+
+  tellOfMail(id: number): boolean {
+    const { owner, fence = 0 } = this.deps.list.get(id) ?? {};
+    if (!owner || owner === this.deps.peers.self) return false;
+    owner.tell('mail', id, fence);
+    return true;
+  }
+
+  /** The holder's node makes the change in its turn, so that no join there can be reading the data meanwhile. */
+  async changeSaved(facts: GameFacts, account: number, changes: Payload): Promise<void> {
+    const { store, list, supervisor, directory } = this.deps;
+    const { schema } = facts;
+    for (let isDone = false; !isDone; ) {
+      const { world, turn = 0 } = (await store.query('holderOfSaved', savedName(schema), account)) ?? {};
+      isDone =
+        world && (await list.find(world))
+          ? await list
+              .ask(world, 'changeSaved', () => [schema.id, account, changes, turn])
+              .catch((error) => unlessEnded(error) ?? false)
+          : await changeSavedHere({ supervisor, savedData: directory.savedData }, facts, account, changes, turn);
+    }
+  }
+
+  async run(owner: number | undefined, { schema }: GameFacts, options: Payload): Promise<WorldEntry> {
+    const config = { kind: 'run', owner, maker: owner, invite: newInvite() } as const;
     const start = this.deps.placement.start({ terms: config, game: schema.id, options, expected: [] });
-    return this.entryOf(await this.counted(config, start));
+    return this.entryOf(await (owner === undefined ? start : this.counted(config, start)));
   }
 
   /** A world that runs and has no node is given to one at the next renewal of any lease. */
@@ -97,17 +132,17 @@ export class ClusterWorlds implements Worlds {
     await enter(this.entryOf(await this.listingOf(world)), isNew);
   }
 
-  async keepSeat(account: number, { schema }: GameFacts, params: PlayParams): Promise<Match> {
+  async keepSeat(account: number, { schema }: GameFacts, params: QuickPlay): Promise<Match> {
     const { world } = await this.seat(account, schema, params, [], true);
     return { world, invite: (await this.listingOf(world)).summary.terms.invite };
   }
 
   /** If the host that was asked has died, another is. A world that the first did start ends when nobody comes. */
-  startMatch({ schema }: GameFacts, options: Payload, expected: number[]): Promise<Match> {
+  startMatch({ schema }: GameFacts, options: Payload, { accounts: expected, teams }: Lineup): Promise<Match> {
     const { peers, placement } = this.deps;
     return withRetries(peers, async () => {
-      const config = { kind: 'play', invite: newInvite() } as const;
-      const { id } = await placement.start({ terms: config, game: schema.id, options, expected });
+      const config = { kind: 'play', maker: expected[0], invite: newInvite() } as const;
+      const { id } = await placement.start({ terms: config, game: schema.id, options, expected, teams });
       return { world: id, invite: config.invite };
     });
   }
@@ -119,11 +154,18 @@ export class ClusterWorlds implements Worlds {
   private seat(
     account: number,
     { id: game }: GameFacts['schema'],
-    { options, filter, private: isPrivate }: PlayParams,
+    { options, filter, private: isPrivate, size, cannotStart }: QuickPlay,
     tried: readonly string[],
     isOnly: boolean,
   ): Promise<Questions['seat'][1]> {
-    const found = this.askMatchmaker('seat', account, game, { options, filter, private: isPrivate }, tried, isOnly);
+    const found = this.askMatchmaker(
+      'seat',
+      account,
+      game,
+      { options, filter, private: isPrivate, size, cannotStart },
+      tried,
+      isOnly,
+    );
     return isPrivate ? this.counted({ kind: 'private', owner: account, invite: '' }, found) : found;
   }
 

@@ -1,4 +1,5 @@
 import type { Requests } from '../../host/protocol/messages.js';
+import { asleep } from '../../lobby/errors.js';
 import { requirePlayable } from '../../lobby/seats/enter.js';
 import type { Session } from '../../lobby/sessions/session.js';
 import type { JoinParams, WorldEntry } from '../../lobby/worlds/worlds.js';
@@ -32,6 +33,10 @@ export class ListedEntry implements WorldEntry {
     return !!this.listed.summary.info.paused;
   }
 
+  get isLasting(): boolean {
+    return !!this.listed.summary.lasting;
+  }
+
   describe(): WorldInfo {
     return this.listed.summary.info;
   }
@@ -50,11 +55,21 @@ export class ListedEntry implements WorldEntry {
 
   async enter(session: Session, person: Person, { spectate, resume, yields, request }: JoinParams): Promise<void> {
     requirePlayable(session, this.listed.summary);
+    if (this.listed.isAsleep) throw asleep();
     await this.deps.seatings.of(this.listed).enter(session, person, { spectate, resume, yields, request });
   }
 
+  seatParty(people: readonly Person[], request: unknown): Promise<void> {
+    return this.deps.list.ask(this.listed.id, 'seatParty', () => [people, request]);
+  }
+
+  refresh(): Promise<void> {
+    return this.deps.list.ask(this.listed.id, 'refresh', () => []);
+  }
+
   kill(reason?: string): Promise<void> {
-    return this.deps.list.ask(this.listed.id, 'kill', () => [reason]).catch(unlessEnded);
+    const killing = this.deps.list.ask(this.listed.id, 'kill', () => [reason]);
+    return killing.catch((error) => (this.listed.isAsleep ? Promise.reject(error) : unlessEnded(error)));
   }
 
   resume(): Promise<void> {

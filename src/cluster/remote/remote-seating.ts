@@ -1,6 +1,6 @@
-import { LobbyError } from '../../lobby/errors.js';
-import { LEFT, REPLACED } from '../../lobby/seats/seating.js';
-import type { Seat, SeatParent, Session } from '../../lobby/sessions/session.js';
+import { asleep, LobbyError } from '../../lobby/errors.js';
+import { LEFT, LOST, REPLACED } from '../../lobby/seats/seating.js';
+import { type Seat, type SeatParent, type Session, tellUnseated } from '../../lobby/sessions/session.js';
 import type { JoinParams } from '../../lobby/worlds/worlds.js';
 import type { ChatMessage, Failure } from '../../wire/messages/lobby.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
@@ -9,11 +9,9 @@ import type { Peer } from '../bus/peer.js';
 import type { Peers } from '../bus/peers.js';
 import { withRetries } from '../bus/retry.js';
 import { codeOf } from '../errors.js';
-import type { Epoch, SeatClaim } from '../messages.js';
+import type { AfterFence, Epoch, Questions, SeatClaim } from '../messages.js';
 import { RemoteWorldHandle } from './remote-world-handle.js';
 import type { Entry, WorldList } from './world-list.js';
-
-const LOST: Failure = { code: 'lost', message: 'The world was restarted without your seat' };
 
 /** A session's time in one world, from its asking for a seat until it has none. */
 interface SeatRequest {
@@ -67,7 +65,11 @@ export class RemoteSeating implements SeatParent {
     seatRequest.entering++;
     try {
       await this.awaitSeat(
-        this.parent.list.ask(this.entry.id, 'enter', () => [this.arrivalOf(seatRequest, params, false)]),
+        this.parent.list.ask(this.entry.id, 'enter', () => {
+          // If it has woken again already, its owner's answers would go to another seating than this.
+          if (this.entry.isAsleep) throw asleep();
+          return [this.arrivalOf(seatRequest, params, false)];
+        }),
       );
     } finally {
       seatRequest.entering--;
@@ -151,15 +153,13 @@ export class RemoteSeating implements SeatParent {
     session.client.seated(seatRequest.seat);
   }
 
-  unseated(number: number, why: Failure): void {
+  /** With `isLate`, the world has ended without its owner's saying so. */
+  unseated(number: number, why: Failure, isLate = false): void {
     const seatRequest = this.seatRequests.get(number);
     if (!seatRequest) return;
     const { session, seat } = seatRequest;
     seatRequest.seat = undefined;
-    if (seat && session.seat === seat) {
-      session.seat = undefined;
-      session.client.unseated(why);
-    }
+    if (seat && session.seat === seat) tellUnseated(session, seat, why, isLate);
     this.dropIfIdle(seatRequest);
   }
 
@@ -183,20 +183,20 @@ export class RemoteSeating implements SeatParent {
   }
 
   /** Ends a stay here at once. Whatever the owner still says of it is not heard. */
-  private end(seatRequest: SeatRequest, why: Failure): void {
-    this.unseated(seatRequest.number, why);
+  private end(seatRequest: SeatRequest, why: Failure, isLate = false): void {
+    this.unseated(seatRequest.number, why, isLate);
     this.drop(seatRequest);
   }
 
-  async vacate(seat: Seat, why: Failure): Promise<boolean> {
+  async vacate(seat: Seat, why: Failure, forGood = false): Promise<boolean> {
     const seatRequest = this.seatRequestOf(seat);
     if (!seatRequest) return true;
-    const stored = this.leave(seatRequest.number, seat.person.account, seat.player);
+    const stored = this.leave(seatRequest.number, seat.person.account, seat.player, forGood);
     this.end(seatRequest, why);
     return stored;
   }
 
-  private leave(...leaver: [seatRequest: number, account: number, player: number | undefined]): Promise<boolean> {
+  private leave(...leaver: AfterFence<Questions['leave'][0]>): Promise<boolean> {
     return this.parent.list
       .ask(this.entry.id, 'leave', () => leaver)
       .catch((error) => codeOf(error) === 'unknown-world');
@@ -233,7 +233,7 @@ export class RemoteSeating implements SeatParent {
   }
 
   ended(why: Failure): void {
-    for (const seatRequest of this.seatRequests.values()) this.end(seatRequest, why);
+    for (const seatRequest of this.seatRequests.values()) this.end(seatRequest, why, true);
     this.parent.forget(this);
   }
 }

@@ -1,4 +1,4 @@
-import { failureAfter } from '../../lobby/seats/seating.js';
+import { failureAfter, LOST } from '../../lobby/seats/seating.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Peer } from '../bus/peer.js';
 import type { Peers } from '../bus/peers.js';
@@ -18,7 +18,7 @@ export class RemoteSeatings implements RemoteSeatingParent {
     readonly list: WorldList,
   ) {
     list.on('moved', ({ id }) => this.byId.get(id)?.moved());
-    list.on('ended', ({ id }, ending) => this.byId.get(id)?.ended(failureAfter(ending)));
+    list.on('ended', ({ id, isAsleep }, ending) => this.byId.get(id)?.ended(isAsleep ? LOST : failureAfter(ending)));
     peers.on('down', (peer) => this.facts.delete(peer));
     peers.onNote('running', (peer, id, fence, attachment, epoch) => {
       const known = this.facts.get(peer) ?? new Map<string, GameFacts>();

@@ -23,14 +23,17 @@ export interface Entry {
   readonly accounts: Map<number, ListedSeat>;
   /** The accounts whose seats have no session. */
   held?: Set<number>;
+  /** Set once it has left the list by going to sleep. When it wakes, it is another entry. */
+  isAsleep?: boolean;
 }
 
-function indexedFactsOf({ id, summary: { terms, info, closing }, accounts }: Entry): IndexedFacts {
+function indexedFactsOf({ id, summary: { terms, info, closing, lasting }, accounts }: Entry): IndexedFacts {
   return {
     order: id,
     game: info.game,
     config: terms,
     options: info.options,
+    isLasting: lasting,
     isClosing: closing,
     isShared: info.open && info.seats > 1,
     hasFreeSeat: accounts.size < info.seats,
@@ -62,10 +65,10 @@ export class WorldList extends EventEmitter<Events> {
   ) {
     super();
     peers.onNote('listed', (...note) => this.listed(...note));
-    peers.onNote('unlisted', (_peer, id, fence, ending) => {
+    peers.onNote('unlisted', (_peer, id, fence, ending, isAsleep) => {
       const entry = this.entries.get(id);
       if (!entry || fence < entry.fence) return;
-      if (ending) this.end(entry, ending);
+      if (ending) this.end(entry, ending, isAsleep);
       else this.disown(entry);
     });
     peers.on('down', (peer) => {
@@ -163,8 +166,9 @@ export class WorldList extends EventEmitter<Events> {
     this.emit('moved', entry);
   }
 
-  private end(entry: Entry, ending: Ending): void {
+  private end(entry: Entry, ending: Ending, isAsleep = false): void {
     if (!this.entries.delete(entry.id)) return;
+    entry.isAsleep = isAsleep;
     this.byInvite.delete(entry.summary.terms.invite);
     this.ownerless.delete(entry);
     this.index.remove(entry, entry.accounts.keys());
@@ -172,7 +176,7 @@ export class WorldList extends EventEmitter<Events> {
     this.emit('ended', entry, ending);
   }
 
-  /** Finds the worlds that ended while no owner could say so. */
+  /** Finds the worlds that ended, or went to sleep, while no owner could say so. */
   private async sweep(): Promise<void> {
     if (this.isSweeping || !this.ownerless.size) return;
     this.isSweeping = true;
@@ -180,7 +184,7 @@ export class WorldList extends EventEmitter<Events> {
     // If the database fails, the next round tries again.
     for (const { id, ...ending } of await this.store.query('endedAmong', ids).catch(() => [])) {
       const entry = this.entries.get(id);
-      if (entry && !entry.owner) this.end(entry, ending as Ending);
+      if (entry && !entry.owner) this.end(entry, ending as Ending, ending.cause === 'asleep');
     }
     this.isSweeping = false;
   }

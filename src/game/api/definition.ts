@@ -1,5 +1,5 @@
 import type { Fields, TableDefinition } from '../schema/field.js';
-import type { QueueConfig, Ranking, Schema, Seats } from '../schema/schema.js';
+import type { Entry, QueueConfig, Ranking, Schema, Seats } from '../schema/schema.js';
 
 export type FieldsByName = Readonly<Record<string, Fields>>;
 
@@ -16,10 +16,18 @@ export interface Definition {
   /** `overflow` starts as `'refuse'`, and `holdMs` as 30 seconds. */
   readonly seats: Pick<Seats, 'max'> & Partial<Seats>;
   /**
-   * Gives the game a queue. `minSize` starts as `size`, `fillMs` as 30 seconds, `ratingGap` as 100, and
-   * `widenPerSecond` as 25.
+   * Gives the game a queue. `size` starts as the sum of `teams`, `minSize` as `size`, `fillMs` as 30 seconds,
+   * `ratingGap` as 100, and `widenPerSecond` as 25.
    */
-  readonly queue?: Pick<QueueConfig, 'size'> & Partial<QueueConfig>;
+  readonly queue?: (Pick<QueueConfig, 'size'> | Required<Pick<QueueConfig, 'teams'>>) & Partial<QueueConfig>;
+  /** Its worlds end only when the rules, an admin or the server's own code end them. They sleep while nobody is connected. */
+  readonly lasting?: boolean;
+  /** With `false`, a lasting world stays awake with nobody in it. */
+  readonly sleep?: boolean;
+  /** Which worlds clients may enter and make. It starts as `'open'`. */
+  readonly entry?: Entry;
+  /** The worlds that the server makes as it starts, by key. */
+  readonly worlds?: Readonly<Record<string, { readonly options?: Readonly<Record<string, unknown>> }>>;
   /** How the results of `world.score` rank accounts. It starts as `'highest'`. */
   readonly leaderboard?: Ranking;
   /** A replay shows all that was hidden. With `'public'`, anyone may watch an ended world's; otherwise only admins. */
@@ -47,11 +55,13 @@ export interface Definition {
   readonly options?: Fields;
   /** Data that never changes in a world. `outside.load` makes it, and each client is sent it once. */
   readonly level?: Fields;
-  /** What `outside.admit` hands to `join`. */
+  /** What `outside.admit`, or a transfer, hands to `join`. */
   readonly profile?: Fields;
   /** Data that is kept for each account between worlds. Its player can read all but the fields visible to `'nobody'`. */
   readonly saved?: Fields;
-  /** Inputs that only the server can send, each with a handler under `onServer`. */
+  /** Games that give the same name here share one record of saved data. It starts as the game's id. */
+  readonly savedAs?: string;
+  /** Inputs that only the server and other worlds can send, each with a handler under `onServer`. */
   readonly serverInputs?: FieldsByName;
   /** What `world.call` can reach. */
   readonly services?: Readonly<Record<string, { readonly request: Fields; readonly result: Fields }>>;

@@ -2,6 +2,7 @@ import type { Given, Player, Values } from '../schema/field.js';
 import type { Adapter, TextMode } from './adapter.js';
 import type { BotOf } from './bot.js';
 import type { Definition, FieldsOf, NamesOf, PayloadOf } from './definition.js';
+import type { FailedTransfer, ReturnedLetter, Sender } from './mail.js';
 import type { PlayerInfo, PointOrRow, Resource, ServiceFields, TimerKey, WorldOf, WorldState } from './world.js';
 
 /** Return this from an input's handler, or from `admit`, to turn the sender down. */
@@ -22,6 +23,7 @@ export interface ViewArea {
 /** A world's state under the code before an upgrade, as plain data. Rows keep their ids across the upgrade. */
 export interface PreviousState {
   readonly version: number;
+  readonly level: Readonly<Record<string, unknown>>;
   readonly globals: Readonly<Record<string, unknown>>;
   readonly tables: Readonly<Record<string, readonly (Readonly<Record<string, unknown>> & { readonly id: number })[]>>;
 }
@@ -43,9 +45,17 @@ type Eventually<Value> = Value | Promise<Value>;
 export interface Outside<D extends Definition> {
   /** Runs before anyone enters a world. `request` is whatever the client passed when it joined. */
   admit?(
-    arrival: Omit<PlayerInfo, 'connected' | 'bot'> & { readonly request: unknown; readonly options: Options<D> },
+    arrival: Pick<PlayerInfo, 'account' | 'name' | 'guest' | 'party'> & {
+      readonly request: unknown;
+      /** These three are the world's. */
+      readonly id: number;
+      readonly key: string | undefined;
+      readonly options: Options<D>;
+      /** A copy of what is stored for the account. */
+      readonly saved: Values<FieldsOf<D, 'saved'>>;
+    },
   ): Eventually<Given<FieldsOf<D, 'profile'>> | Rejection>;
-  /** Runs once, before a world starts, and makes its `level`. */
+  /** Makes a world's `level` before it starts. For a lasting world, it runs again at each reload and each waking. */
   load?(options: Options<D>): Eventually<Given<FieldsOf<D, 'level'>>>;
   readonly services?: {
     readonly [N in NamesOf<D, 'services'>]: (
@@ -72,7 +82,10 @@ interface Lifecycle<D extends Definition> {
   view?(world: WorldState<D>, player: Player): ViewArea;
   /** The view that all spectators share. Without this, it is the whole space. */
   spectatorView?(world: WorldState<D>): ViewArea;
-  /** Runs when a world moves to this code, after fields were carried over by name. */
+  /** A letter of this world's was rejected, or its world has ended. */
+  onReturned?(world: WorldOf<D>, letter: ReturnedLetter): Done;
+  onTransferFailed?(world: WorldOf<D>, transfer: FailedTransfer): Done;
+  /** Runs when a world moves to this code or to a new level, after fields were carried over by name. */
   upgrade?(world: WorldOf<D>, previous: PreviousState): Done;
   /**
    * Runs when an account's saved data is read, if it was stored under a lower `version` of the game or no longer fits.
@@ -119,6 +132,8 @@ type ServerHandlers<D extends Definition> = {
   readonly [N in NamesOf<D, 'serverInputs'>]: (
     world: WorldOf<D>,
     payload: Values<PayloadOf<D, 'serverInputs', N>>,
+    /** `from` is absent when the server sent it. */
+    mail: { readonly from?: Sender },
   ) => Done | Rejection;
 };
 

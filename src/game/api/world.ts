@@ -1,6 +1,7 @@
 import type { Audience, Fields, Given, OrNothing, PayloadArguments, Player, Values } from '../schema/field.js';
 import type { Box, Point } from '../schema/schema.js';
-import type { Definition, FieldsOf, NamesOf, Part, PayloadOf, TableOf } from './definition.js';
+import type { Definition, FieldsOf, Game, NamesOf, Part, PayloadOf, TableOf } from './definition.js';
+import type { Destination } from './mail.js';
 
 /** A row. Assign to its fields to change it. It is no plain object: spreading it copies nothing. */
 export type Row<F extends Fields> = Values<F> & { readonly id: number };
@@ -65,6 +66,12 @@ export interface PlayerInfo {
   readonly bot: boolean;
   /** False while the seat is held for a player who is away. */
   readonly connected: boolean;
+  /** The player's place in `queue.teams`, from 0, if the queue made this match. */
+  readonly team?: number;
+  /** The same number for all who are in one party now. */
+  readonly party?: number;
+  /** Present from `world.transfer` until the transfer fails, or the player's `leave` has run. */
+  readonly transferring?: true;
 }
 
 /** The seated players, in the order that they joined. */
@@ -88,7 +95,8 @@ export type TimerKey = string | number;
 export interface Timers<D extends Definition> {
   set<N extends NamesOf<D, 'timers'>>(
     name: N,
-    when: { afterMs: number; key?: TimerKey },
+    /** `afterMs` goes by the world's `time`, and `at` by the calendar, like `now`. */
+    when: ({ afterMs: number; at?: never } | { at: number; afterMs?: never }) & { key?: TimerKey },
     ...data: PayloadArguments<PayloadOf<D, 'timers', N>>
   ): void;
   clear(name: NamesOf<D, 'timers'>, key?: TimerKey): void;
@@ -116,7 +124,14 @@ export type ServiceFields<D extends Definition, N, Side extends 'request' | 'res
 
 /** The part of a world that holds its state. */
 export interface WorldState<D extends Definition> {
-  /** Milliseconds of play since the world began. It stands still while the server is down. */
+  readonly id: number;
+  /** The name that the world has within its game, if it has one. */
+  readonly key: string | undefined;
+  /** The code that `session.join` takes to enter this world. */
+  readonly invite: string;
+  /** Unix time in milliseconds. It goes on while the world sleeps or the server is down, and never goes back. */
+  readonly now: number;
+  /** Milliseconds of play since the world began. It stands still while the world sleeps or the server is down. */
   readonly time: number;
   /** Ticks so far. Without `tickMs`, the number of joins, leaves, inputs and timers so far. */
   readonly tick: number;
@@ -167,6 +182,24 @@ export interface WorldActions<D extends Definition> {
     request: Given<ServiceFields<D, N, 'request'>>,
     options?: { key?: string | number },
   ): number;
+  /** Sends one of a game's `serverInputs` to the world with this key or id. It takes effect once, or comes to `onReturned`. */
+  post<To extends Definition, N extends NamesOf<To, 'serverInputs'>>(
+    game: Game<To>,
+    world: string | number,
+    name: N,
+    ...payload: PayloadArguments<PayloadOf<To, 'serverInputs', N>>
+  ): void;
+  /**
+   * Moves players to another world: all of them or, with a call of `onTransferFailed`, none. They play on here until
+   * that world has seats for them. Returns false, and does nothing, if one of them is `transferring` already.
+   */
+  transfer<To extends Definition>(
+    players: Player | Iterable<Player>,
+    game: Game<To>,
+    to?: Destination<NoInfer<To>>,
+  ): boolean;
+  /** Sets what `session.myWorlds` says of a kept seat, such as `'Your move'`. It is cut to 200 characters. */
+  setNote(player: Player, note: string): void;
   /** This world's value of a resource that the rules list under `resources`. */
   resource<Value>(resource: Resource<Value, D>): Value;
   /** Ends the world when the running rule returns. The reason is cut to 200 characters. */

@@ -52,8 +52,17 @@ export function checkDefinition(given: unknown): void {
   ensure(isBraced(given), 'defineGame', "takes one object, as in { id: 'coins', name: 'Coins', seats: { max: 8 } }");
   requireKnownKeys(ensure, definition, DEFINITION_KEYS, '', HABITS);
   ensure(definition.seats !== undefined, 'seats', 'is missing. Add seats: { max: 8 }');
-  requireShape(ensure, definition.seats, 'seats', '{ max: 8 }', 'max overflow holdMs silenceMs bots');
-  requireShape(ensure, definition.queue, 'queue', '{ size: 2 }', 'size minSize fillMs ratingGap widenPerSecond');
+  requireShape(ensure, definition.seats, 'seats', '{ max: 8 }', 'max overflow holdMs silenceMs bots keep');
+  requireShape(ensure, definition.queue, 'queue', '{ size: 2 }', 'size minSize fillMs ratingGap widenPerSecond teams');
+  const teams = definition.queue?.teams ?? [1, 1];
+  ensure(
+    Array.isArray(teams) && teams.length > 1 && teams.every(isCount),
+    'queue.teams',
+    'must list the sizes of two or more teams, as in [2, 2]',
+  );
+  requireShape(ensure, definition.worlds, 'worlds', '{ main: { options: {} } }');
+  for (const [key, world] of Object.entries(definition.worlds ?? {}))
+    requireShape(ensure, world ?? null, `worlds.${key}`, '{ options: {} }', 'options');
   requireShape(ensure, definition.space, 'space', '{ width: 800, height: 600 }', 'x y width height region');
   ensure(Array.isArray(definition.lagCompensation ?? []), 'lagCompensation', "must list tables, as in ['ships']");
   requireShape(ensure, definition.tables, 'tables', '{ coins: t.table({ … }) }');
@@ -191,6 +200,9 @@ function checkLobbyConfig(ensure: Ensure, { queue, seats, leaderboard = 'highest
   ensure(['highest', 'lowest', 'total'].includes(leaderboard), 'leaderboard', "must be 'highest', 'lowest' or 'total'");
   ensure(['admins', 'public'].includes(replays), 'replays', "must be 'admins' or 'public'");
   if (!queue) return;
+  const inTeams = queue.teams?.reduce((sum, team) => sum + team, 0);
+  ensure((inTeams ?? 0) <= seats.max, 'queue.teams', `has ${inTeams} players, and seats.max is ${seats.max}`);
+  ensure((inTeams ?? queue.size) === queue.size, 'queue.size', 'must be the sum of queue.teams. Leave it out');
   ensure(isCount(queue.size) && queue.size <= seats.max, 'queue.size', 'must be a whole number from 1 to seats.max');
   ensure(isCount(queue.minSize) && queue.minSize <= queue.size, 'queue.minSize', 'must be from 1 to queue.size');
   for (const name of ['fillMs', 'ratingGap', 'widenPerSecond'] as const)

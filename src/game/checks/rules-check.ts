@@ -19,6 +19,7 @@ const HABITS = [
   ...fixing('onCreate onStart create init setup', 'Did you mean start?'),
   ...fixing('onJoin', 'Did you mean join?'),
   ...fixing('onLeave', 'Did you mean leave?'),
+  ...fixing('onMail onPost', 'Mail is one of the serverInputs, and its handler goes under onServer'),
   ...fixing('onTick update', 'Did you mean tick?'),
 ];
 
@@ -81,7 +82,15 @@ export function checkRules(schema: Schema, given: object): void {
   ensure(!rules.tick || schema.tickMs, 'tick', 'never runs without tickMs. Add tickMs to the game');
   ensure(!rules.step === !schema.controls, 'step', 'and controls go together. Add the one that is missing');
   ensure(!outside.load === !schema.level, 'outside.load', 'and level go together. Add the one that is missing');
-  ensure(outside.admit || !Object.keys(schema.profile).length, 'profile', 'comes from outside.admit. Add that');
+  // A transfer brings a profile too. Whoever walks in without one gets the defaults.
+  const needsProfile = Object.values(schema.profile).some(
+    (spec) => spec.default === undefined && spec.kind !== 'optional',
+  );
+  ensure(
+    outside.admit || !needsProfile || schema.entry === 'server',
+    'profile',
+    'comes from outside.admit. Add that or, if only transfers bring it, give its fields defaults',
+  );
   ensure(
     !(rules.view || rules.spectatorView) || schema.space,
     rules.view ? 'view' : 'spectatorView',
@@ -90,6 +99,11 @@ export function checkRules(schema: Schema, given: object): void {
   ensure(rules.bot || !schema.seats.bots, 'seats.bots', 'needs a bot. Add one to the rules');
   ensure(!rules.upgradeSaved || schema.saved, 'upgradeSaved', 'needs the game to have saved: { … }');
   ensure([undefined, 'undo', 'end'].includes(rules.onError as never), 'onError', "must be 'undo' or 'end'");
+  ensure(
+    !schema.lasting || (rules.onError as unknown) !== 'end',
+    'onError',
+    "cannot be 'end' in a lasting game, whose worlds no mistake may end",
+  );
   const { snapshotMs, journal = true } = durability;
   ensure(typeof journal === 'boolean', 'durability.journal', 'must be true or false');
   ensure(snapshotMs === undefined || isPositive(snapshotMs), 'durability.snapshotMs', 'must be above 0');

@@ -26,7 +26,12 @@ export interface Seats {
   readonly silenceMs?: number;
   /** While a world has fewer players than this, the game's `bot` makes up the number. */
   readonly bots?: number;
+  /** A seat stays the account's until they leave, however long they are away. */
+  readonly keep?: boolean;
 }
+
+/** `'open'`: clients enter any world, and make new ones. `'listed'`: only those of `worlds`. `'server'`: only by a transfer. */
+export type Entry = 'open' | 'listed' | 'server';
 
 export interface QueueConfig {
   /** How many players make a match. */
@@ -37,6 +42,8 @@ export interface QueueConfig {
   /** How far apart the ratings in a match may be at first, and how much further with each second of waiting. */
   readonly ratingGap: number;
   readonly widenPerSecond: number;
+  /** The size of each team. A party is put on one. */
+  readonly teams?: readonly number[];
 }
 
 /** Which of an account's scores ranks it: its highest, its lowest, or the total of all. */
@@ -62,6 +69,11 @@ export interface Schema {
   readonly tickMs?: number;
   readonly seats: Seats;
   readonly queue?: QueueConfig;
+  readonly lasting?: boolean;
+  readonly sleep?: boolean;
+  readonly entry?: Entry;
+  /** The options of the worlds that the server makes as it starts, by key. */
+  readonly worlds?: Readonly<Record<string, Readonly<Record<string, unknown>>>>;
   readonly leaderboard?: Ranking;
   readonly replays?: 'admins' | 'public';
   readonly space?: Space;
@@ -76,6 +88,14 @@ export interface Schema {
   readonly level?: FieldSpecs;
   readonly profile: FieldSpecs;
   readonly saved?: FieldSpecs;
+  readonly savedAs?: string;
   readonly serverInputs: Payloads;
   readonly services: Readonly<Record<string, { readonly request: FieldSpecs; readonly result: FieldSpecs }>>;
 }
+
+/** The name under which a game's saved data is stored. */
+export const savedName = ({ savedAs, id }: Schema): string => savedAs ?? id;
+
+/** Whether a key is one of those under a game's `worlds`. */
+export const isListedKey = ({ worlds = {} }: Schema, key: string | null | undefined): key is string =>
+  typeof key === 'string' && Object.hasOwn(worlds, key);

@@ -27,6 +27,7 @@ export function adminRoutes(admin: AdminCommands): Hono<ApiEnv> {
     .get('/nodes', async (c) => c.json(await admin.nodes(pagingOf(c))))
     .get('/worlds', async (c) => c.json(await admin.worlds(pagingOf(c))))
     .get('/worlds/paused', async (c) => c.json(await admin.worlds(pagingOf(c), true)))
+    .get('/worlds/sleeping', async (c) => c.json(await admin.sleepingWorlds(pagingOf(c))))
     .get('/worlds/:id', async (c) => c.json(await admin.inspect(by(c), idOf(c), queryOf(c, { offset }).offset)))
     .post('/worlds/:id/resume', async (c) => c.json({ message: await failures.resume(by(c), idOf(c)) }))
     .get('/failures', async (c) => c.json(await failures.list(pagingOf(c))))

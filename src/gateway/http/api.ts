@@ -85,7 +85,7 @@ function accountRoutes({ accountSessions }: GatewayDeps): Hono<ApiEnv> {
 }
 
 function worldRoutes(deps: GatewayDeps): Hono<ApiEnv> {
-  const { lobby, games, accountSessions, leaderboards } = deps;
+  const { lobby, queueing, games, accountSessions, leaderboards } = deps;
   return new Hono<ApiEnv>()
     .get('/announcement', (c) => c.json({ text: accountSessions.announcement() }))
     .get('/games', (c) => c.json(games.list()))
@@ -94,6 +94,10 @@ function worldRoutes(deps: GatewayDeps): Hono<ApiEnv> {
       c.json(await leaderboards.leaderboard(c.var.caller, c.req.param('game'), queryOf(c, leaderboardQuery))),
     )
     .get('/games/:game/saved', async (c) => c.json(await leaderboards.saved(c.var.caller, c.req.param('game'))))
+    .get('/account/worlds', async (c) => {
+      accountOf(c.var.caller);
+      return c.json(await lobby.myWorlds(c.var.caller));
+    })
     .route('/worlds', worldListRoutes(deps))
     .post('/worlds', async (c) => {
       accountOf(c.var.caller);
@@ -112,11 +116,11 @@ function worldRoutes(deps: GatewayDeps): Hono<ApiEnv> {
     })
     .post('/queue', async (c) => {
       const params = await bodyOf(c, body({ game, options }));
-      return c.json(await lobby.addTicket(c.var.caller, params.game, params.options), 202);
+      return c.json(await queueing.addTicket(c.var.caller, params.game, params.options), 202);
     })
-    .get('/queue', async (c) => c.json(await lobby.pollTicket(c.var.caller)))
+    .get('/queue', async (c) => c.json(await queueing.pollTicket(c.var.caller)))
     .delete('/queue', async (c) => {
-      await lobby.removeTicket(c.var.caller);
+      await queueing.removeTicket(c.var.caller);
       return c.body(null, 204);
     });
 }

@@ -50,7 +50,7 @@ export async function handleInLobby(
   deps: GatewayDeps,
   identifyUser?: IdentifyUser,
 ): Promise<Commands[keyof Commands][1] | EncodedResult | void> {
-  const { lobby, games, accountSessions, leaderboards, chat, listUpdates } = deps;
+  const { lobby, queueing, parties, games, accountSessions, leaderboards, chat, listUpdates } = deps;
   const become = async (proof: Proof): Promise<Identity> => {
     const identity = await accountSessions.issueToken(session, proof);
     await accountSessions.identify(session, identity.account, identity.token);
@@ -85,6 +85,20 @@ export async function handleInLobby(
       return new EncodedResult(listUpdates.page(request));
     case 'seats':
       return lobby.seats(session);
+    case 'myWorlds':
+      return lobby.myWorlds(session);
+    case 'stored':
+      return lobby.stored(session, request.epoch);
+    case 'party':
+      return parties.make(session, request.onlooker);
+    case 'joinParty':
+      return parties.join(session, request.code, request.onlooker);
+    case 'watchParty':
+      return parties.watch(session, request.onlooker);
+    case 'leaveParty':
+      return parties.leave(session, request.account);
+    case 'sayToParty':
+      return parties.say(session, request.text);
     case 'invitation':
       return lobby.worldInfo(request.invite);
     case 'run':
@@ -92,7 +106,7 @@ export async function handleInLobby(
     case 'kill':
       return lobby.kill(session, request.world);
     case 'unqueue':
-      return lobby.unqueue(session);
+      return queueing.unqueue(session);
     case 'leave':
       return lobby.leave(session);
     case 'leaderboard':

@@ -12,6 +12,7 @@ import {
   type Commands,
   type Failure,
   type Match,
+  type PartyInfo,
   PROTOCOL_VERSION,
   type QueueProgress,
   type ServerMessage,
@@ -129,16 +130,18 @@ export class SdkSession implements SessionClient, Follower, ConnectionSession {
       if (request.pieces) this.connection.sendInPieces();
       this.stopAwaitingHello();
     }
+    // A player may have many inputs that wait to be stored, and no other command need wait for those.
+    if (request.command === 'stored') return this.handle(request);
     if (request.command !== 'queue') return session.serial.run(() => this.handle(request));
     // Only taking the ticket is a turn, so that the session's other commands go on during the wait.
     return (await session.serial.run(() => this.enqueue(request))).matched;
   }
 
   private async enqueue({ game, options, resume }: Commands['queue'][0]): Promise<{ matched: Match | Promise<Match> }> {
-    const { lobby } = this.deps;
-    const matched = resume && (await lobby.matchToResume(this.session, game, { options, resume }));
+    const { queueing } = this.deps;
+    const matched = resume && (await queueing.matchToResume(this.session, game, { options, resume }));
     const tell = (progress: QueueProgress): void => this.notify({ type: 'queued', progress });
-    return matched ? { matched } : lobby.enqueue(this.session, game, options, tell);
+    return matched ? { matched } : queueing.enqueue(this.session, game, options, tell);
   }
 
   private async handle(
@@ -177,6 +180,18 @@ export class SdkSession implements SessionClient, Follower, ConnectionSession {
     this.notify({ type: 'chat', message });
   }
 
+  myWorldsChanged(): void {
+    this.notify({ type: 'myWorlds' });
+  }
+
+  partyChanged(party: PartyInfo | undefined): void {
+    this.notify({ type: 'party', party });
+  }
+
+  partyChat(message: ChatMessage): void {
+    this.notify({ type: 'partyChat', message });
+  }
+
   accountChanged(account: AccountInfo | undefined): void {
     this.notify({ type: 'account', account });
   }
@@ -200,10 +215,14 @@ export class SdkSession implements SessionClient, Follower, ConnectionSession {
     this.unfollow = this.followers.follow(worldOf(seat), this);
   }
 
-  unseated(why: Failure): void {
+  leaving(): void {
     this.unfollow?.();
     this.connection.exit();
     this.seat = undefined;
+  }
+
+  unseated(why: Failure): void {
+    this.leaving();
     this.notify({ type: 'unseated', seat: this.seatNumber, why });
   }
 
@@ -222,6 +241,8 @@ export class SdkSession implements SessionClient, Follower, ConnectionSession {
       epoch,
       player,
       options,
+      key: seat.seating.config.key,
+      transferred: this.session.isTransferring || undefined,
       paused: paused ?? (awaitsPlayers ? AWAITING_PLAYERS : undefined),
     };
     // No frame of the view before may follow the notice.

@@ -2,11 +2,11 @@ import { randomBytes } from 'node:crypto';
 import { LobbyError } from '../../lobby/errors.js';
 import type { ClientAddress } from '../../lobby/limits/limits.js';
 import type { Session, SessionClient } from '../../lobby/sessions/session.js';
-import { type Seat, worldOf } from '../../lobby/sessions/session.js';
+import { type Seat, TRANSFERRED, worldOf } from '../../lobby/sessions/session.js';
 import type { AdapterChannel, WorldHandle } from '../../supervisor/handles/world-handle.js';
 import { SPECTATORS } from '../../wire/frames/world-frame.js';
 import type { WireReport } from '../../wire/messages/admin.js';
-import type { AccountInfo, ChatMessage, Failure } from '../../wire/messages/lobby.js';
+import type { AccountInfo, ChatMessage, Failure, PartyInfo } from '../../wire/messages/lobby.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import { ClientLog } from '../adapter/client-log.js';
 import type { GatewayDeps } from '../deps.js';
@@ -38,6 +38,8 @@ export class TextPlayer implements SessionClient, Bindable {
   heardAt: number;
   private toldAt = -Infinity;
   private world: WorldHandle | undefined;
+  /** The world that the player has gone from, until the client is told why. */
+  private left: number | undefined;
   private link: AdapterChannel | undefined;
   /** The link that the player had as a spectator. They have not left the world, so its farewell is not passed on. */
   private outgrown: AdapterChannel | undefined;
@@ -188,6 +190,7 @@ export class TextPlayer implements SessionClient, Bindable {
   seated(seat: Seat): void {
     const { lobby } = this.deps;
     const world = worldOf(seat);
+    this.tellLeft(TRANSFERRED.message);
     this.link?.close();
     this.outgrown = this.link ?? this.outgrown;
     this.world = world;
@@ -214,13 +217,43 @@ export class TextPlayer implements SessionClient, Bindable {
     if (world.id !== undefined) this.event(seat.player ? 'seated' : 'spectating', world.id);
   }
 
+  /** Datagrams wait for the new seat, and start no practice world. */
+  leaving(): void {
+    this.exit();
+    this.entries++;
+    // This comes behind the search for that seat.
+    queueMicrotask(() => void this.session.serial.runUnbounded(() => this.entered()));
+  }
+
   unseated({ code, message }: Failure): void {
+    this.exit();
+    if (UNEXPLAINED.includes(code)) this.send(line('err', message));
+    this.tellLeft(message);
+  }
+
+  private exit(): void {
     this.link?.close();
     this.cancelIdle?.();
-    if (UNEXPLAINED.includes(code)) this.send(line('err', message));
-    if (this.world?.id !== undefined) this.event('left', this.world.id, message);
+    this.left = this.world?.id ?? this.left;
     this.link = undefined;
     this.world = undefined;
+  }
+
+  private tellLeft(message: string): void {
+    if (this.left !== undefined) this.event('left', this.left, message);
+    this.left = undefined;
+  }
+
+  myWorldsChanged(): void {
+    this.event('myworlds');
+  }
+
+  partyChanged(party: PartyInfo | undefined): void {
+    this.event('party', party?.members.length ?? 0);
+  }
+
+  partyChat({ from, text }: ChatMessage): void {
+    this.event('partychat', from.id, from.name, text);
   }
 
   chat({ from, text }: ChatMessage): void {

@@ -1,8 +1,11 @@
 import { messageOf } from '../../base/errors.js';
+import type { FailedTransfer } from '../../game/api/mail.js';
 import type { Listing } from '../../game/api/world.js';
 import type { Payload } from '../../game/schema/values.js';
+import type { Effect } from '../../world/engine/effect.js';
 import type { AdapterData, GameFacts } from '../../world/engine/loaded-game.js';
-import type { Effect, Person, PlayerName } from '../../world/engine/step.js';
+import type { Person, PlayerName } from '../../world/engine/step.js';
+import type { Origin, WorldIdentity } from '../../world/engine/world-state.js';
 import { type Ending, isFault, type JournalRecord, type StoredWorld } from '../../world/journal/records.js';
 import type { EventsRequest, Outline, Recording, WindowRequest } from '../../world/journal/replay-frames.js';
 import type { GameFailure, Pause } from './failures.js';
@@ -30,12 +33,40 @@ export interface StoredAs {
   readonly fence?: number;
 }
 
+/** Someone who asks for a seat, with their account's stored record. */
+export interface Joining {
+  readonly person: Person;
+  readonly profile: Payload;
+  readonly saved: Payload | undefined;
+}
+
+/** A stored letter on its way into a world. */
+export interface Delivery {
+  readonly id: number;
+  readonly data: Uint8Array;
+  /** Why it has come back, if it is the world's own. */
+  readonly reason: string | null;
+  /** The lobby has turned it down already. */
+  readonly refusal?: string;
+  /** For a request for seats: each traveller's stored record. */
+  readonly saved?: readonly (Payload | undefined)[];
+}
+
 /** What can be asked of a host: what each request takes, and what it answers. `world` is a key, not a world's id. */
 export interface Requests {
   load: [{ bundle: string; path: string }, GameFacts];
   /** Runs `outside.load`, and answers with the level in its stored form. */
   level: [{ bundle: string; options: Payload }, Uint8Array];
-  start: [{ world: number; bundle: string; options: Payload; level: Uint8Array; kept: boolean } & StoredAs, Running];
+  /** The same for a world that has been stored, with the options of this snapshot. */
+  levelFor: [{ bundle: string; record: JournalRecord }, Uint8Array];
+  start: [
+    { world: number; bundle: string; level: Uint8Array; kept: boolean; epoch?: number } & Pick<
+      Origin,
+      'options' | 'identity' | 'teams'
+    > &
+      StoredAs,
+    Running,
+  ];
   /**
    * Resumes a world with the code that wrote it, and then moves it to `bundle`. With `goesBack`, that is the code which
    * it had before. It stays in its `pause` unless its code changes.
@@ -50,19 +81,24 @@ export interface Requests {
       kept: boolean;
       pause?: Pause;
       goesBack?: boolean;
+      identity?: WorldIdentity;
+      /** A level to move to. */
+      nextLevel?: Uint8Array;
       /** The world's time stands still until `stopAwaiting`. */
       awaitsPlayers?: boolean;
     } & StoredAs,
     Running,
   ];
   /** Runs a copy of a world on this code for a moment, and throws it away. It is refused if the upgrade fails. */
-  tryUpgrade: [{ bundle: string; stored: StoredWorld }, GameFailure[]];
+  tryUpgrade: [{ bundle: string; stored: StoredWorld; nextLevel?: Uint8Array }, GameFailure[]];
   /** The same for a new world, with the options and the level of `like`, or else the default options. */
   tryStart: [{ bundle: string; like: StoredWorld | undefined }, GameFailure[]];
   /** Reads accounts' stored records. It is refused at the first that does not fit. */
   checkSaved: [{ bundle: string; records: readonly { account: number; data: Uint8Array }[] }, null];
   /** A stored record as this code's `upgradeSaved` leaves it. */
   readSaved: [{ bundle: string; stored: Payload }, Payload];
+  /** A stored record with some fields changed. It is refused if they do not fit. */
+  mergeSaved: [{ bundle: string; stored: Payload | undefined; changes: Payload }, Payload];
   /** Unseats each of these accounts that has played elsewhere, or whose stored record is not the world's copy. */
   dropStale: [
     { world: number; accounts: readonly { account: number; stored: Payload | undefined; isElsewhere: boolean }[] },
@@ -78,6 +114,32 @@ export interface Requests {
    * a commit that nothing depends on. The world must then not come back to this host, which the store has yet to answer.
    */
   release: [{ world: number; checkpoint?: boolean; early?: boolean }, StoredWorld];
+  /** Like `release`, for a world with nobody connected. It is refused if the world has work to finish, or soon will have. */
+  sleep: [{ world: number; withinMs: number }, { stored: StoredWorld; wakeAt: number | undefined }];
+  /** Answers once all that the world has done in this epoch is stored. */
+  flush: [{ world: number; epoch: number }, null];
+  /** Answers, once that is stored, with why each letter went back, if it did. It stops early at a pause or an end. */
+  deliver: [{ world: number; epoch: number; letters: readonly Delivery[] }, (string | null)[]];
+  /**
+   * Seats all of a group or none, and answers with their players. With `letter`, that is taken in the same commit. In a
+   * later epoch than the letter's nothing is done, and the answer has those who are seated already.
+   */
+  arrive: [
+    {
+      world: number;
+      group: readonly Joining[];
+      letter?: { id: number; epoch: number; failure?: Omit<FailedTransfer, 'players'> };
+    },
+    (number | undefined)[],
+  ];
+  /** Is refused as `arrive` would be, and changes nothing. */
+  rehearseArrival: [{ world: number; group: readonly Joining[] }, null];
+  /** Gives a kept seat its account's saved data again. */
+  lendSaved: [{ world: number; player: number; stored: Payload | undefined }, null];
+  /** Has a kept seat's player go away and give up their saved data. Answers whether that is stored. */
+  giveUpSaved: [{ world: number; player: number }, boolean];
+  /** Changes an account's saved data, and answers whether this world had it. */
+  changeSaved: [{ world: number; account: number; changes: Payload }, boolean];
   /** The world's time at a snapshot. */
   timeOf: [{ record: JournalRecord }, number];
   /** Runs a snapshot and its steps to their end. */
@@ -88,8 +150,8 @@ export interface Requests {
   events: [EventsRequest, string[]];
   /** A `ReplayWindow` as JSON. */
   window: [WindowRequest, string];
-  admit: [{ world: number; person: Person; request: unknown }, Payload];
-  join: [{ world: number; person: Person; profile: Payload; saved: Payload | undefined }, number];
+  admit: [{ world: number; person: Person; request: unknown; saved?: Payload }, Payload];
+  join: [{ world: number } & Joining, number];
   /** Is refused as `join` would be, and changes nothing. */
   rehearseJoin: [Requests['join'][0], null];
   /** The account's stored record as it would be if its player left now. It changes nothing. */
@@ -103,8 +165,11 @@ export interface Requests {
 
 export type Request = { [Type in keyof Requests]: { type: Type; asked: number } & Requests[Type][0] }[keyof Requests];
 
-export type WorldCommand = { readonly world: number } & (
-  | { readonly type: 'presence'; readonly player: number; readonly connected: boolean }
+export type WorldCommand = {
+  readonly world: number;
+} /** With `isGone`, the player has no session any more, and is not just silent. */ & (
+  | { readonly type: 'presence'; readonly player: number; readonly connected: boolean; readonly isGone?: boolean }
+  | { readonly type: 'party'; readonly player: number; readonly party: number | undefined }
   | { readonly type: 'rename'; readonly player: number; readonly name: string; readonly guest: boolean }
   /** A socket worker names the epoch, since it hears of a new one later than the host does. */
   | { readonly type: 'watch' | 'unwatch'; readonly viewer: number; readonly epoch?: number }
@@ -139,14 +204,15 @@ export interface CommandBatch {
 
 /** Why a request was turned down. */
 export interface Refusal {
-  /** `closed` is for a world's seats, and `finished` for a world that its game ended as it started. */
-  readonly cause: 'rejected' | 'closed' | 'finished' | 'invalid' | 'gone' | 'stopping' | 'storage' | 'error';
+  /** `closed` is for a world's seats, `finished` for a world that its game ended as it started, and `stale` for an earlier epoch. */
+  readonly cause: 'rejected' | 'closed' | 'finished' | 'invalid' | 'gone' | 'stale' | 'stopping' | 'storage' | 'error';
   readonly message: string;
   readonly detail?: string;
 }
 
 export type WorldReport = { readonly world: number } & (
   | { readonly type: 'kicked'; readonly player: number; readonly reason: string }
+  | { readonly type: 'transferred'; readonly player: number }
   | { readonly type: 'listing'; readonly listing: Listing }
   /** The store has taken a record or, with a `failure`, has not. */
   | { readonly type: 'durable'; readonly failure: string | undefined }
@@ -207,6 +273,7 @@ export function orRefuse(context: string, check: () => Payload): Payload {
 }
 
 export const WORLD_GONE: Refusal = { cause: 'gone', message: 'The world has ended' };
+export const STALE: Refusal = { cause: 'stale', message: 'The world has been restarted meanwhile' };
 export const SEATS_CLOSED: Refusal = { cause: 'closed', message: 'Seats are closed' };
 export const NOT_STORED: Refusal = { cause: 'storage', message: 'The server cannot write to its disk' };
 

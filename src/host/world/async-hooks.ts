@@ -6,6 +6,7 @@ import { copyValue, type Payload } from '../../game/schema/values.js';
 import { type LoadedGame, rejectionIn } from '../../world/engine/loaded-game.js';
 import type { Outcome } from '../../world/engine/step.js';
 import type { Call, WorldState } from '../../world/engine/world-state.js';
+import { readSaved } from '../../world/journal/read-saved.js';
 import { encodeStored } from '../../world/journal/records.js';
 import type { CarriedCall } from '../../world/journal/snapshot.js';
 import { Refused, type Requests } from '../protocol/messages.js';
@@ -70,13 +71,14 @@ export async function loadLevel({ rules, check }: LoadedGame, options: Payload, 
 
 /** Runs the game's `admit`, and returns the profile for `join`. */
 export async function admit(
-  { rules, check }: LoadedGame,
-  options: Payload,
-  { person, request }: Requests['admit'][0],
+  { game, origin: { options, identity } }: WorldState,
+  { person, request, saved: stored }: Omit<Requests['admit'][0], 'world'>,
   clock: Clock,
 ): Promise<Payload> {
+  const { rules, check } = game;
+  const { saved } = readSaved(game, stored);
   const result = await withTimeout(clock, 'outside.admit', () =>
-    rules.outside?.admit?.({ ...person, request, options }),
+    rules.outside?.admit?.({ ...person, request, id: identity?.id ?? 0, key: identity?.key, options, saved }),
   );
   const message = rejectionIn(result);
   if (message !== undefined) throw new Refused({ cause: 'rejected', message });

@@ -1,6 +1,7 @@
 import { SPECTATORS } from '../../wire/frames/world-frame.js';
 import type { WorldCommand } from '../protocol/messages.js';
 import type { HostedWorld } from './hosted-world.js';
+import { seeAway } from './saved-data.js';
 
 /** Carries out what the server tells a world, and expects no answer to. */
 export function handleCommand(world: HostedWorld, command: WorldCommand): void {
@@ -11,10 +12,18 @@ export function handleCommand(world: HostedWorld, command: WorldCommand): void {
   frames.isDue = true;
   switch (command.type) {
     case 'presence':
-      if (data.roster.players.get(command.player)?.connected !== !command.connected) break;
-      inputs.controls.forget(command.player);
-      world.run({ kind: 'presence', player: command.player, connected: command.connected });
+      if (data.roster.players.get(command.player)?.connected === !command.connected) {
+        inputs.controls.forget(command.player);
+        world.run({ kind: 'presence', player: command.player, connected: command.connected });
+      }
+      if (command.isGone && !world.pause) seeAway(world, command.player);
       break;
+    case 'party': {
+      const { player, party } = command;
+      if (data.roster.players.get(player)?.party !== party)
+        world.run({ kind: 'party', player, party, skipsRule: true });
+      break;
+    }
     case 'rename': {
       const { player, name, guest } = command;
       const seated = data.roster.players.get(player);

@@ -1,7 +1,7 @@
 import { BitWriter } from '../../wire/codecs/bits.js';
 import { GameCodec } from '../../wire/codecs/game-codec.js';
 import { LEVEL_MESSAGE } from '../../wire/frames/client-frame.js';
-import { isBot } from '../../world/engine/step.js';
+import { isBot, personOf } from '../../world/engine/step.js';
 import type { WorldState } from '../../world/engine/world-state.js';
 import type { Running } from '../protocol/messages.js';
 
@@ -19,7 +19,7 @@ export function describeWorld(
     bundle: game.bundle,
     options: origin.options,
     listing,
-    players: people.map(({ player, account, name, guest, connected }) => ({ player, account, name, guest, connected })),
+    players: people.map((seated) => ({ player: seated.player, ...personOf(seated), connected: seated.connected })),
     bots: roster.players.size - people.length,
     levelMessage: game.schema.level && level.take(),
     warnings,

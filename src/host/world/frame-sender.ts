@@ -81,11 +81,13 @@ export class FrameSender {
     journal.afterCommit(() => this.outlet.frame(key, frame), true);
   }
 
-  private seeOff({ player, kicked }: Departure): void {
+  private seeOff({ player, kicked, isTransferred }: Departure): void {
     const { world } = this;
     world.channels.closeAll(kicked ?? world.ending?.reason, player);
     world.inputs.controls.forget(player);
     world.frameBuilder.dropViewer(player);
+    if (isTransferred)
+      world.journal.afterCommit(() => this.outlet.report({ type: 'transferred', world: world.key, player }), true);
     if (kicked === undefined) return;
     const report = { type: 'kicked', world: world.key, player, reason: kicked } as const;
     world.journal.afterCommit(() => this.outlet.report(report), !world.data.game.schema.tickMs);

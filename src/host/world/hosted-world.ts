@@ -19,12 +19,14 @@ import {
   type WorldReport,
 } from '../protocol/messages.js';
 import { AdapterChannels } from './adapter-channels.js';
+import { clockStep, nextTimerAt } from './calendar-sync.js';
 import { describeWorld } from './describe.js';
 import { FailureReports } from './failure-reports.js';
 import { FrameSender, type Outlet } from './frame-sender.js';
 import { type InputsParent, PlayerInputs } from './player-inputs.js';
 import { type ServiceCaller, ServiceCalls } from './service-calls.js';
 import { gameFailed, StepRunner, type StepsParent } from './step-runner.js';
+import { postRequests } from './transfer-requests.js';
 import { TurnClock, wakeFor } from './turn-clock.js';
 
 const NO_DISK = 'The world is paused, because the server cannot write to its disk';
@@ -91,6 +93,8 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
   readonly steps: StepRunner;
   private readonly failures: FailureReports;
   private readonly turnClock: TurnClock;
+  /** From its first tick on, a ticking world keeps its calendar right in its ticks. */
+  private hasTicked = false;
   private readonly calls: ServiceCalls;
   private readonly stopTicking: (() => void) | undefined;
 
@@ -177,6 +181,10 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
     return this.isLive && !this.standsStill && !this.journal.isBehind;
   }
 
+  get hasOpenCalls(): boolean {
+    return this.calls.arePending;
+  }
+
   get now(): number {
     return this.game.schema.tickMs ? this.data.time : this.turnClock.now;
   }
@@ -215,7 +223,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
 
   /** Applies a step, and returns the reason if it was turned down. */
   run(step: Step): string | undefined {
-    if (step.kind !== 'wait') this.catchUp();
+    if (step.kind !== 'wait' && step.kind !== 'clock') this.catchUp();
     if (!this.isLive) return WORLD_GONE.message;
     if ('player' in step && !this.data.roster.players.has(step.player)) return 'The player has left';
     const { pause } = this;
@@ -224,6 +232,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
     try {
       const skipsLeave = !this.runsGameCode && step.kind === 'leave';
       const rejection = this.steps.run(skipsLeave ? { ...step, skipsLeave: [step.player] } : step);
+      if (this.data.newTransfers.length) postRequests(this);
       if (this.data.ended !== undefined) this.end({ cause: 'finished', reason: this.data.ended });
       return rejection;
     } catch (error) {
@@ -232,11 +241,19 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
     }
   }
 
-  /** Brings the time of a world without ticks up to the clock, firing the timers on the way. */
+  /** Brings the calendar, and the time of a world without ticks, up to the clock, firing the timers on the way. */
   catchUp(): void {
-    if (this.game.schema.tickMs || this.standsStill) return;
-    const until = this.turnClock.now;
-    if (until > this.data.time) this.run({ kind: 'wait', until });
+    const { data } = this;
+    if (this.hasTicked || this.isWaiting) return;
+    const until = this.game.schema.tickMs || this.awaitsPlayers ? data.time : this.turnClock.now;
+    if (until > data.time) this.run({ kind: 'wait', until });
+    this.setCalendar(until);
+  }
+
+  /** `time` is what the world's time is about to be. */
+  private setCalendar(time: number): void {
+    const step = clockStep(this.data, this.host.clock, time);
+    if (step && this.isLive && !this.pause) this.run(step);
   }
 
   stopAwaitingPlayers(): void {
@@ -251,6 +268,8 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
 
   tick(): void {
     if (this.journal.isBehind || this.pause || this.awaitsPlayers) return;
+    this.hasTicked = true;
+    this.setCalendar(this.data.time + (this.game.schema.tickMs as number));
     this.run({ kind: 'tick', controls: this.inputs.takeControls() });
     if (this.isLive) this.frames.send(true);
     this.bots.think();
@@ -339,6 +358,7 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
   /** Runs after each batch in which something happened to the world. */
   finishBatch(): void {
     const { tickMs = Infinity } = this.game.schema;
+    if (tickMs === Infinity && this.data.timers.nextDate < Infinity && this.isLive) this.catchCalendarUp();
     if (this.data.ended !== undefined) this.end({ cause: 'finished', reason: this.data.ended });
     this.bots.settle();
     const ticksSoon = answersInTicks(tickMs) && !this.standsStill;
@@ -350,9 +370,14 @@ export class HostedWorld implements BotSeatsParent, InputsParent, StepsParent {
     const sleeps = !this.isLive || this.standsStill;
     if (tickMs === Infinity)
       this.turnClock.wakeAt(
-        sleeps ? Infinity : Math.min(wakeFor(this.data.time, this.data.timers.nextDue), this.bots.nextDue),
+        sleeps ? Infinity : Math.min(wakeFor(this.data.time, nextTimerAt(this.data)), this.bots.nextDue),
       );
     this.journal.flush();
+  }
+
+  /** The alarm goes by the world's time, so it would be late for the calendar after that has stood still. */
+  private catchCalendarUp(): void {
+    if (!this.standsStill && clockStep(this.data, this.host.clock, this.now)) this.catchUp();
   }
 
   /** Shows the viewers what has happened since the last frame, with no wait for a tick. */

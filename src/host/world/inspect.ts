@@ -28,7 +28,8 @@ function shortened(value: unknown, budget = { parts: MAX_PARTS }): unknown {
 type Fields = [name: string, value: unknown][];
 
 /** An `Inspection` as JSON: a bounded part of a world, with nothing hidden. It changes nothing. */
-export function inspectWorld({ game, time, tick, roster, timers, tables }: WorldState, offset: number): string {
+export function inspectWorld(data: WorldState, offset: number): string {
+  const { game, time, now, tick, roster, timers, tables, transfers } = data;
   const share = MAX_CHARACTERS / (tables.tables.length + 2);
 
   function listed<Item>(all: Iterable<Item>, total: number, fieldsOf: (item: Item) => Fields): Listed<object> {
@@ -53,8 +54,15 @@ export function inspectWorld({ game, time, tick, roster, timers, tables }: World
   return JSON.stringify({
     schema: game.schema,
     time,
+    now,
     tick,
-    players: listed(roster.players.values(), roster.players.size, Object.entries),
+    transfers: listed(transfers.values(), transfers.size, ({ to, players }) => [
+      ['to', to],
+      ['players', players.map(({ player }) => player)],
+    ]),
+    players: listed(roster.players.values(), roster.players.size, (seated) =>
+      Object.entries({ ...seated, team: data.origin.teams?.get(seated.account) }),
+    ),
     timers: listed(due, due.length, Object.entries),
     tables: Object.fromEntries(
       tables.tables.map(({ layout, rows }) => [

@@ -1,8 +1,11 @@
 import { messageOf } from '../../base/errors.js';
 import { silently } from '../../base/silently.js';
+import { copyValue, type Payload } from '../../game/schema/values.js';
 import { attempt, ruleThatThrew } from '../../world/engine/attempt.js';
 import { cutReason } from '../../world/engine/loaded-game.js';
 import { type SavedResources, UndoFailed } from '../../world/engine/resources.js';
+import type { Seated } from '../../world/engine/roster.js';
+import { recordOf } from '../../world/engine/saved-record.js';
 import type { Simulation } from '../../world/engine/simulation.js';
 import { isRefusable, type Step } from '../../world/engine/step.js';
 import type { JournalWriter } from '../../world/journal/journal-writer.js';
@@ -70,6 +73,18 @@ export class StepRunner {
     } finally {
       resources.areUndone = !parent.endsOnError;
     }
+  }
+
+  /** A player's stored record as it would be if they left now, if the world has it. */
+  recordAfterLeaving(seated: Seated, runsLeave = true): Payload | undefined {
+    if (seated.lacksSaved) return undefined;
+    const record = (): Payload => copyValue(recordOf(seated, this.simulation.data.game.schema.version));
+    let after = record();
+    if (runsLeave)
+      this.rehearse({ kind: 'leave', player: seated.player }, () => {
+        after = record();
+      });
+    return after;
   }
 
   /** The step that ends a world is in its journal, so that a replay throws too. */

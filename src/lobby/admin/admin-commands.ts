@@ -1,4 +1,7 @@
+import { type Clock, waitAtMost } from '../../base/clock.js';
 import type { Log } from '../../base/log.js';
+import type { DormantRow } from '../../store/queries/sleepers.js';
+import type { Store } from '../../store/store.js';
 import type {
   Ban,
   Inspection,
@@ -13,13 +16,17 @@ import { LobbyError } from '../errors.js';
 import type { Lobby } from '../lobby.js';
 import type { AccountSessions } from '../sessions/account-sessions.js';
 import type { Session } from '../sessions/session.js';
+import { describeDormant } from '../worlds/describe.js';
 import type { WorldEntry, Worlds } from '../worlds/worlds.js';
 import { type Actor, accountText, audit } from './audit-log.js';
-import type { FailureCommands } from './failure-commands.js';
+import { type FailureCommands, MAX_WORDS } from './failure-commands.js';
 import { pageOfBans, pageOfSessions, pageOfWorlds } from './search.js';
 import type { UserCommands } from './user-commands.js';
 
+const BACKLOGS_MS = 500;
+
 export interface AdminCommandsDeps {
+  readonly clock: Clock;
   readonly lobby: Lobby;
   readonly worlds: Worlds;
   readonly sessions: Iterable<Session>;
@@ -27,6 +34,7 @@ export interface AdminCommandsDeps {
   readonly users: UserCommands;
   readonly failures: FailureCommands;
   readonly log: Log;
+  readonly store: Store;
   /** This process. */
   readonly self: Pick<NodeReport, 'node' | 'role'>;
   stats(): NodeReport['vitals'];
@@ -62,12 +70,13 @@ export class AdminCommands {
     };
   }
 
-  private sessionReport({ id, name, from, account, seat, client }: Session): SessionReport {
+  private sessionReport({ id, name, from, account, party, seat, client }: Session): SessionReport {
     return {
       id: `${this.deps.self.node}:${id}`,
       name,
       address: from?.ip,
       account,
+      party,
       ...client.report?.(),
       ...(seat && { game: seat.seating.facts.schema.id, world: seat.seating.world?.id, spectating: !seat.player }),
     };
@@ -80,10 +89,47 @@ export class AdminCommands {
   /** Private worlds too. */
   async worlds(paging: Paging, onlyPaused = false): Promise<Listed<WorldSummary>> {
     const all = this.deps.worlds.all();
-    return pageOfWorlds(onlyPaused ? all.filter(({ isPaused }) => isPaused) : all, paging, (entry) => {
-      const { config, node = this.deps.self.node } = entry;
-      return { ...entry.describe(), kind: config.kind, owner: config.owner, node };
+    const { total, items } = await pageOfWorlds(
+      onlyPaused ? all.filter(({ isPaused }) => isPaused) : all,
+      paging,
+      (entry) => {
+        const { config, isLasting, node = this.deps.self.node } = entry;
+        return {
+          ...entry.describe(),
+          kind: config.kind,
+          owner: config.owner,
+          node,
+          ...(isLasting && { lasting: true }),
+        };
+      },
+    );
+    return { total, items: await this.withMail(items) };
+  }
+
+  /** The lasting worlds that a fault has set aside, and then those that sleep. It wakes none. */
+  async sleepingWorlds({ search, offset, limit }: Paging): Promise<Listed<WorldSummary>> {
+    const words = search.normalize('NFC').split(/\s+/).filter(Boolean).slice(0, MAX_WORDS);
+    const { total, items } = await this.deps.store.query('dormantWorlds', { words, offset, limit });
+    const summaryOf = (row: DormantRow): WorldSummary => ({
+      ...describeDormant(row),
+      kind: row.kind,
+      owner: row.owner_id ?? undefined,
+      wakeAt: row.wake_at ?? undefined,
+      ...(row.lasting && { lasting: true }),
     });
+    return { total, items: await this.withMail(items.map(summaryOf)) };
+  }
+
+  /** The list is of use while the store is down, too. */
+  private async withMail(worlds: readonly WorldSummary[]): Promise<WorldSummary[]> {
+    const counted = this.deps.store
+      .query(
+        'backlogs',
+        worlds.map(({ id }) => id),
+      )
+      .catch(() => undefined);
+    const backlogs = (await waitAtMost(this.deps.clock, BACKLOGS_MS, counted)) as Map<number, number> | undefined;
+    return worlds.map((world) => ({ ...world, mail: backlogs?.get(world.id) }));
   }
 
   private world(id: number): Promise<WorldEntry> {
@@ -93,8 +139,8 @@ export class AdminCommands {
   /** Each table's rows start at `offset`. */
   async inspect(by: Actor, id: number, offset: number): Promise<Inspection> {
     const entry = await this.world(id);
-    const { config } = entry;
     const state = JSON.parse(await entry.ask('inspect', { offset }));
+    const { config } = this.deps.worlds.all([id]).at(0) ?? entry;
     const known = this.inspectors.get(config) ?? new Set();
     if (!known.has(by.name)) audit(this.deps.log, by, `inspected world ${id}`);
     this.inspectors.set(config, known.add(by.name));

@@ -8,7 +8,7 @@ import { LobbyError } from '../errors.js';
 import type { Worlds } from '../worlds/worlds.js';
 import { type Actor, audit } from './audit-log.js';
 
-const MAX_WORDS = 8;
+export const MAX_WORDS = 8;
 
 export interface FailureCommandsDeps {
   readonly worlds: Worlds;

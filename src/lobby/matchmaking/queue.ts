@@ -5,7 +5,9 @@ import type { Match, QueueProgress } from '../../wire/messages/lobby.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import { LobbyError, tooMany } from '../errors.js';
 import type { Ticket } from '../sessions/session.js';
-import { groupsOf, requirementsOf, type Waiter } from './rating-groups.js';
+
+import { groupsOf, requirementsOf } from './rating-groups.js';
+import { type Entrant, matchesOf } from './teams.js';
 
 const ROUND_MS = 1000;
 export const MAX_QUEUED_ACCOUNTS = 10_000;
@@ -13,15 +15,25 @@ export const MAX_QUEUED_ACCOUNTS = 10_000;
 /** An account that wants a match of a game with these options. */
 export interface QueueRequest {
   readonly account: number;
+  /** For a party, the mean of its members'. */
   readonly rating: number;
+  /** The rest of the party that the account leads. */
+  readonly companions?: readonly number[];
   readonly game: string;
   readonly options: Payload;
   /** How long it has waited in another node's queue, or on an earlier connection. */
   readonly waitedMs?: number;
 }
 
-interface Entry extends Waiter {
-  readonly account: number;
+/** The accounts that the queue has matched. */
+export interface Lineup {
+  readonly accounts: readonly number[];
+  readonly teams?: ReadonlyMap<number, number>;
+}
+
+interface Entry extends Entrant {
+  /** The one who asked comes first. */
+  readonly accounts: readonly number[];
   readonly ticket: Ticket;
   tell(): void;
   settle(outcome: Promise<Match>): void;
@@ -34,13 +46,15 @@ interface Line {
   readonly options: Payload;
   config: QueueConfig;
   readonly entries: Set<Entry>;
+  /** How many accounts those are. */
+  players: number;
 }
 
 interface QueueDeps {
   readonly clock: Clock;
   factsOf(game: string): GameFacts | undefined;
   /** Starts a world that keeps seats for these accounts. */
-  startMatch(facts: GameFacts, options: Payload, accounts: number[]): Promise<Match>;
+  startMatch(facts: GameFacts, options: Payload, lineup: Lineup): Promise<Match>;
 }
 
 /** The same for all who can be matched with each other. */
@@ -62,19 +76,28 @@ export class MatchQueue {
   }
 
   add(
-    { account, rating, game, options, waitedMs = 0 }: QueueRequest,
+    { account, rating, companions = [], game, options, waitedMs = 0 }: QueueRequest,
     onProgress: (progress: QueueProgress) => void,
   ): Ticket {
     const { clock } = this.deps;
     const config = this.deps.factsOf(game)?.schema.queue;
     if (!config) throw noQueue(game);
-    this.ticketOf(account)?.cancel(new LobbyError('replaced', 'Your place in the queue was taken by a newer one'));
+    const accounts = [account, ...companions];
+    const largest = Math.max(...(config.teams ?? [config.size]));
+    if (accounts.length > largest)
+      throw new LobbyError(
+        'party-too-large',
+        `A ${config.teams ? 'team' : 'match'} of ${game} has ${largest}, and your party has ${accounts.length}`,
+      );
+    for (const each of accounts)
+      this.ticketOf(each)?.cancel(new LobbyError('replaced', 'Your place in the queue was taken by a newer one'));
     if (this.byAccount.size >= MAX_QUEUED_ACCOUNTS) throw tooMany('players are in the queue', MAX_QUEUED_ACCOUNTS);
     const key = lineOf({ game, options });
-    const line = this.lines.get(key) ?? { key, game, options, config, entries: new Set() };
+    const line = this.lines.get(key) ?? { key, game, options, config, entries: new Set(), players: 0 };
     let resolve: (outcome: Promise<Match>) => void;
     const entry: Entry = {
-      account,
+      accounts,
+      size: accounts.length,
       rating,
       since: clock.now() - waitedMs,
       ticket: {
@@ -82,6 +105,7 @@ export class MatchQueue {
           resolve = settle;
         }),
         progress: () => this.progressOf(entry, line),
+        companions,
         cancel: (why = new LobbyError('cancelled', 'You left the queue')) => {
           if (line.entries.has(entry)) entry.settle(Promise.reject(why));
         },
@@ -95,8 +119,9 @@ export class MatchQueue {
     // A ticket may be cancelled before its holder has had the chance to listen.
     entry.ticket.matched.catch(() => {});
     this.lines.set(key, line);
-    this.byAccount.set(account, entry);
+    for (const each of accounts) this.byAccount.set(each, entry);
     line.entries.add(entry);
+    line.players += entry.size;
     this.stopRounds ??= every(clock, ROUND_MS, () => this.round());
     entry.tell();
     this.formMatches(line);
@@ -108,14 +133,15 @@ export class MatchQueue {
     for (const line of this.lines.values()) for (const entry of line.entries) this.remove(entry, line);
   }
 
-  private progressOf({ since, rating }: Entry, { config, entries }: Line): QueueProgress {
+  private progressOf({ since, rating }: Entry, { config, players }: Line): QueueProgress {
     const waitedMs = Math.round(this.deps.clock.now() - since);
-    return { waiting: entries.size, waitedMs, rating: Math.round(rating), ...requirementsOf(config, waitedMs) };
+    return { waiting: players, waitedMs, rating: Math.round(rating), ...requirementsOf(config, waitedMs) };
   }
 
   private remove(entry: Entry, line: Line): void {
     line.entries.delete(entry);
-    this.byAccount.delete(entry.account);
+    line.players -= entry.size;
+    for (const account of entry.accounts) this.byAccount.delete(account);
     if (!line.entries.size) this.lines.delete(line.key);
     if (this.lines.size) return;
     this.stopRounds?.();
@@ -124,7 +150,7 @@ export class MatchQueue {
 
   private round(): void {
     for (const line of this.lines.values()) this.formMatches(line);
-    for (const entry of this.byAccount.values()) entry.tell();
+    for (const { entries } of this.lines.values()) for (const entry of entries) entry.tell();
   }
 
   private formMatches(line: Line): void {
@@ -136,10 +162,19 @@ export class MatchQueue {
       return;
     }
     line.config = facts.schema.queue;
-    for (const group of groupsOf([...line.entries], line.config, clock.now())) {
-      const accounts = group.map(({ account }) => account);
-      const match = startMatch(facts, line.options, accounts);
-      for (const entry of group) entry.settle(match);
+    const { config } = line;
+    const entries = [...line.entries];
+    const isPlain = !config.teams && line.players === entries.length;
+    for (const teams of isPlain
+      ? groupsOf(entries, config, clock.now()).map((group) => [group])
+      : matchesOf(entries, config, clock.now())) {
+      const places = new Map(
+        teams.flatMap((team, place) =>
+          team.flatMap(({ accounts }) => accounts.map((account) => [account, place] as const)),
+        ),
+      );
+      const match = startMatch(facts, line.options, { accounts: [...places.keys()], teams: config.teams && places });
+      for (const entry of teams.flat()) entry.settle(match);
     }
   }
 }

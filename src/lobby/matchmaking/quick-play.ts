@@ -1,5 +1,7 @@
 import type { Schema } from '../../game/schema/schema.js';
 import type { Payload } from '../../game/schema/values.js';
+import type { Failure } from '../../wire/messages/lobby.js';
+import { LobbyError } from '../errors.js';
 
 /** What quick play weighs of a world. */
 export interface Candidate {
@@ -25,4 +27,8 @@ export function chooseWorld<World extends Candidate>(
     shared.find(({ hasFreeSeat }) => hasFreeSeat) ??
     (overflow === 'spectate' ? shared.at(0) : undefined)
   );
+}
+
+export function requireMayStart({ cannotStart }: { readonly cannotStart?: Failure }): void {
+  if (cannotStart) throw new LobbyError(cannotStart.code, cannotStart.message);
 }

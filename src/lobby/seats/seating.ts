@@ -1,6 +1,7 @@
 import type { Clock } from '../../base/clock.js';
 import type { Payload } from '../../game/schema/values.js';
 import { Refused, type Running, refusalAfter } from '../../host/protocol/messages.js';
+import type { Store } from '../../store/store.js';
 import type { WorldKind } from '../../store/tables.js';
 import type { LocalWorldHandle } from '../../supervisor/handles/local-world-handle.js';
 import type { ChatMessage, Failure } from '../../wire/messages/lobby.js';
@@ -8,30 +9,36 @@ import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Person } from '../../world/engine/step.js';
 import { type Ending, isFault } from '../../world/journal/records.js';
 import { WorldChat } from '../chat.js';
-import { joinFailed, LobbyError, seatsClosed } from '../errors.js';
-import type { Seat, SeatOccupant, SeatState } from '../sessions/session.js';
-import { Admission, profileOf } from './admission.js';
+import { joinFailed, seatsClosed, worldFull } from '../errors.js';
+import { type Seat, type SeatOccupant, type SeatState, TRANSFERRED, tellUnseated } from '../sessions/session.js';
+import { Admission } from './admission.js';
+import { EXPECT_MS, Expected } from './expected.js';
 import { Returning } from './returning.js';
 import type { SavedDataLock } from './saved-data-lock.js';
 
 const HOLD_AFTER_RESTART_MS = 60_000;
-/** How long a seat is kept for someone who has been told to come. */
-export const EXPECT_MS = 20_000;
+
 /** How long a private world waits with nobody in it, so that its invite outlasts a break. */
 export const PRIVATE_EMPTY_MS = 300_000;
 /** How long a world that has come from another node waits for its gateways, before its players count as away. */
 const ARRIVAL_MS = 2000;
+/** How long a player who has come with a group has to take their seat, before they count as away. */
+export const FOLLOW_MS = 5000;
 const RETRY_SEAT_MS = 1000;
 export const MAX_SPECTATORS = 10_000;
 
 export const LEFT: Failure = { code: 'left', message: 'You left the world' };
 export const REPLACED: Failure = { code: 'replaced', message: 'Your seat was taken by a newer connection' };
+export const LOST: Failure = { code: 'lost', message: 'The world was restarted without your seat' };
 const MOVED: Failure = { code: 'replaced', message: 'You took a seat in another world of this game' };
 
 export interface WorldConfig {
   readonly kind: WorldKind | 'practice';
   readonly owner?: number;
   readonly invite: string;
+  readonly key?: string;
+  /** The account against whose limit of lasting worlds it counts. */
+  readonly maker?: number;
   readonly facts: GameFacts;
   readonly options: Payload;
 }
@@ -43,6 +50,7 @@ export function failureAfter({ cause, reason }: Ending): Failure {
 
 export interface SeatingDeps {
   readonly savedData: SavedDataLock;
+  readonly store: Store;
   readonly clock: Clock;
   /** Something that a list of worlds shows has changed, or how this account stands. */
   changed?(seating: Seating, account?: number): void;
@@ -52,9 +60,10 @@ export interface SeatingDeps {
  * - `starting`: the world is being made, and seats can be reserved already.
  * - `recovering`: the world is being rebuilt, and has yet to say who its players are.
  * - `arriving`: it has come from another node, and waits a moment for its gateways.
+ * - `sleeping`: it is being put to sleep. If it has work to do after all, it goes on `running`.
  * - `closing`: it is on its way out. Any state can lead here, and none follows.
  */
-type SeatingState = 'starting' | 'recovering' | 'arriving' | 'running' | 'closing';
+type SeatingState = 'starting' | 'recovering' | 'arriving' | 'running' | 'sleeping' | 'closing';
 
 let lastOrder = 0;
 
@@ -81,12 +90,15 @@ export class Seating {
   /** By account. */
   readonly seats = new Map<number, Seat>();
   readonly spectators = new Set<Seat>();
-  /** The accounts that a seat is kept for, each with what cancels its timer. */
-  private expected: Map<number, () => void> | undefined;
+  /** Those who have been told to come, and those whom a transfer is about to bring. Only the first may walk in. */
+  private readonly expected: Expected;
+  private readonly promised: Expected;
+  /** When a transfer last took a player away. The other world may yet send them back. */
+  private transferredAt = -Infinity;
   /** Cancels the wait after which an empty world ends. */
   private cancelEnd: (() => void) | undefined;
   private chat: WorldChat | undefined;
-  private readonly admission: Admission;
+  readonly admission: Admission;
   readonly returning: Returning;
   /** By account, the players whose leave is not known to be stored. */
   private leaving: Map<number, number> | undefined;
@@ -97,7 +109,9 @@ export class Seating {
     world: LocalWorldHandle | Promise<LocalWorldHandle>,
     private readonly deps: SeatingDeps,
   ) {
-    this.admission = new Admission(deps.savedData);
+    this.admission = new Admission(deps.savedData, deps.store);
+    this.expected = new Expected(deps.clock, (account) => this.stopExpecting(account));
+    this.promised = new Expected(deps.clock, (account) => this.stopExpecting(account, this.promised));
     this.returning = new Returning(deps.clock, () => this.world?.stopAwaitingPlayers());
     this.state = world instanceof Promise ? 'starting' : 'recovering';
     this.started =
@@ -113,11 +127,41 @@ export class Seating {
   }
 
   get isClosing(): boolean {
-    return this.state === 'closing';
+    return this.state === 'closing' || this.state === 'sleeping';
+  }
+
+  get isSleeping(): boolean {
+    return this.state === 'sleeping';
+  }
+
+  get isRecovering(): boolean {
+    return this.state === 'recovering';
+  }
+
+  get isLasting(): boolean {
+    return !!this.facts.schema.lasting && this.config.kind !== 'practice';
+  }
+
+  get keepsSeats(): boolean {
+    return this.isLasting && !!this.facts.schema.seats.keep;
+  }
+
+  /** Whether nobody is connected, on their way in or out, or in a seat that will run out. */
+  get isUnused(): boolean {
+    if (this.state !== 'running' || this.spectators.size || this.expected.size || this.promised.size || this.leaving)
+      return false;
+    for (const { state } of this.seats.values()) if (state.is !== 'held' || !state.isKept) return false;
+    return true;
+  }
+
+  setSleeping(isSleeping: boolean): void {
+    if (this.state === 'closing') return;
+    this.state = isSleeping ? 'sleeping' : 'running';
+    this.deps.changed?.(this);
   }
 
   get isOpen(): boolean {
-    return !this.isClosing && this.world?.listing.open !== false && !this.world?.paused;
+    return !this.isClosing && !this.isRecovering && this.world?.listing.open !== false && !this.world?.paused;
   }
 
   /** While the world's host takes no new players, why. */
@@ -129,8 +173,12 @@ export class Seating {
     return this.config.kind === 'private';
   }
 
+  get freeSeats(): number {
+    return this.facts.schema.seats.max - this.seats.size - this.expected.size - this.promised.size;
+  }
+
   private get isFull(): boolean {
-    return this.seats.size + (this.expected?.size ?? 0) >= this.facts.schema.seats.max;
+    return this.freeSeats <= 0;
   }
 
   get hasFreeSeat(): boolean {
@@ -143,7 +191,7 @@ export class Seating {
 
   /** Whether the account has a seat here, or one is kept for it. */
   knows(account: number): boolean {
-    return this.seats.has(account) || !!this.expected?.has(account);
+    return this.seats.has(account) || this.expected.has(account);
   }
 
   holds(account: number): boolean {
@@ -152,7 +200,7 @@ export class Seating {
 
   /** All that it `knows`. */
   accounts(): Set<number> {
-    return new Set([...this.seats.keys(), ...(this.expected?.keys() ?? [])]);
+    return new Set([...this.seats.keys(), ...this.expected.accounts()]);
   }
 
   /** The accounts whose leave is not known to be stored. */
@@ -163,29 +211,40 @@ export class Seating {
   /** Keeps a seat for an account for a while, if one is free. */
   expect(account: number): void {
     if (this.knows(account) || !this.hasFreeSeat) return;
-    (this.expected ??= new Map()).set(
-      account,
-      this.deps.clock.after(EXPECT_MS, () => this.stopExpecting(account)),
-    );
+    this.expected.add(account);
     this.deps.changed?.(this, account);
   }
 
-  stopExpecting(account: number): void {
-    if (!this.takeExpected(account)) return;
+  /** Throws unless the world has a seat for each of these accounts that lacks one. */
+  requireRoom(accounts: readonly number[]): void {
+    if (!this.isOpen) throw seatsClosed(this.world?.paused);
+    const needed = accounts.filter((account) => !this.knows(account) && !this.promised.has(account)).length;
+    if (needed && needed > this.freeSeats)
+      throw worldFull(accounts.length > 1 ? `The world has no room for ${accounts.length} more` : undefined);
+  }
+
+  /** Sets seats aside for a transfer. The result frees them. */
+  promise(accounts: readonly number[]): () => void {
+    this.requireRoom(accounts);
+    for (const account of accounts) if (!this.knows(account)) this.promised.add(account);
+    this.deps.changed?.(this);
+    return () => {
+      for (const account of accounts) this.stopExpecting(account, this.promised);
+    };
+  }
+
+  stopExpecting(account: number, among = this.expected): void {
+    if (!among.delete(account)) return;
     this.deps.changed?.(this, account);
     this.promote();
     this.endIfEmpty();
   }
 
-  private takeExpected(account: number): boolean {
-    this.expected?.get(account)?.();
-    return !!this.expected?.delete(account);
-  }
-
   stopTimers(): void {
     this.cancelEnd?.();
     this.returning.stop();
-    for (const cancel of this.expected?.values() ?? []) cancel();
+    this.expected.stopTimers();
+    this.promised.stopTimers();
     for (const seat of this.seats.values()) cancelTimerOf(seat);
   }
 
@@ -205,10 +264,17 @@ export class Seating {
       this.promote();
     });
     world.on('ended', (ending) => this.clear(ending));
+    const seatOf = (player: number): Seat | undefined =>
+      [...this.seats.values()].find((seat) => seat.player === player);
     world.on('kicked', (player, message) => {
-      const seat = [...this.seats.values()].find((candidate) => candidate.player === player);
+      const seat = seatOf(player);
       if (seat) this.drop(seat, { code: 'kicked', message });
       else this.admission.kicked(player, message);
+    });
+    world.on('transferred', (player) => {
+      const seat = seatOf(player);
+      this.transferredAt = this.deps.clock.now();
+      if (seat) this.drop(seat, TRANSFERRED);
     });
     return world;
   }
@@ -222,7 +288,7 @@ export class Seating {
   }
 
   private newSeat(person: Person, spectate: boolean): Seat {
-    if (!spectate && this.isOpen) this.takeExpected(person.account);
+    if (!spectate && this.isOpen) this.expected.delete(person.account);
     if (!spectate && this.hasFreeSeat) {
       const seat: Seat = { seating: this, person, role: 'player', state: { is: 'reserved' } };
       this.seats.set(person.account, seat);
@@ -230,10 +296,28 @@ export class Seating {
     }
     const mayWatch = spectate || this.facts.schema.seats.overflow === 'spectate';
     if (!mayWatch && !this.isFull) throw seatsClosed(this.world?.paused);
-    if (!mayWatch || this.spectators.size >= MAX_SPECTATORS) throw new LobbyError('world-full', 'World is full');
+    if (!mayWatch || this.spectators.size >= MAX_SPECTATORS) throw worldFull();
     const seat: Seat = { seating: this, person, role: spectate ? 'watching' : 'waiting', state: { is: 'reserved' } };
     this.spectators.add(seat);
     return seat;
+  }
+
+  /** Reserves a seat for one of a group, whether or not one is free. Once `settled`, `arrived` must have been called. */
+  reserveForGroup(person: Person, settled: Promise<unknown>): Seat {
+    const seat: Seat = { seating: this, person, role: 'player', state: { is: 'taking', settled } };
+    this.expected.delete(person.account);
+    this.promised.delete(person.account);
+    this.seats.set(person.account, seat);
+    this.deps.changed?.(this, person.account);
+    return seat;
+  }
+
+  /** The seat waits for its session, if the world has taken its player. */
+  arrived(seat: Seat): void {
+    if (seat.state.is !== 'taking') return;
+    if (seat.player === undefined) return this.drop(seat);
+    setState(seat, { is: 'held', cancelTimer: this.deps.clock.after(FOLLOW_MS, () => this.holdThroughRestart(seat)) });
+    this.deps.changed?.(this, seat.person.account);
   }
 
   /** Takes a reserved seat. `leaveEarlier` runs only once the world has taken the session, or is sure to. */
@@ -251,7 +335,8 @@ export class Seating {
   private async admit(seat: Seat, session: SeatOccupant, request: unknown, leaveEarlier: () => unknown): Promise<void> {
     const { person } = seat;
     const world = await this.started;
-    seat.profile ??= world.facts.admits ? await profileOf(person, world, request) : {};
+    if (seat.role === 'player' && this.keepsSeats) await this.admission.requireKeepable([person.account]);
+    seat.profile ??= world.facts.admits ? await this.admission.profileOf(person, world, request) : {};
     if (seat.role === 'player') await this.admission.join(seat, world, leaveEarlier);
     if (world.ending) throw refusalAfter(world.ending);
     const leaving = leaveEarlier();
@@ -278,29 +363,32 @@ export class Seating {
     const { session } = seat;
     seat.session = undefined;
     if (session?.seat !== seat) return;
-    session.seat = undefined;
-    session.client.unseated(why);
+    tellUnseated(session, seat, why);
   }
 
   private tellPresence(seat: Seat, connected: boolean): void {
-    this.world?.tell({ type: 'presence', player: seat.player as number, connected });
+    this.world?.tell({ type: 'presence', player: seat.player as number, connected, isGone: !connected });
   }
 
-  /** The world ignores a name that it has already. */
+  /** The world ignores a name or a party that it has already. */
   rename(seat: Seat, person: Person): void {
+    const { player } = seat;
     seat.person = person;
-    if (seat.player) this.world?.tell({ type: 'rename', player: seat.player, name: person.name, guest: person.guest });
+    if (!player) return;
+    this.world?.tell({ type: 'rename', player, name: person.name, guest: person.guest });
+    this.world?.tell({ type: 'party', player, party: person.party });
   }
 
-  /** Keeps a player's seat for a while with no session in it. One that runs out in a pause starts anew after it. */
-  hold(seat: Seat, ms: number): void {
-    this.detach(seat, LEFT);
+  /** Holds a player's seat with no session in it: for a while, unless it is kept. One that runs out in a pause starts anew after it. */
+  hold(seat: Seat, ms: number, why = LEFT): void {
+    this.detach(seat, why);
     this.returning.defer(seat.person.account, () => this.tellPresence(seat, false));
     const expire = (): void => {
       if (this.world?.paused) setState(seat, { is: 'held', isOverdue: true, cancelTimer() {} });
       else void this.vacate(seat, LEFT);
     };
-    setState(seat, { is: 'held', cancelTimer: this.deps.clock.after(ms, expire) });
+    const isKept = this.keepsSeats;
+    setState(seat, { is: 'held', isKept, cancelTimer: isKept ? () => {} : this.deps.clock.after(ms, expire) });
     this.deps.changed?.(this, seat.person.account);
   }
 
@@ -310,18 +398,30 @@ export class Seating {
   }
 
   /** Resolves to whether the leave is stored. The seat is free at once, since a later join reaches the world later. */
-  async vacate(seat: Seat, why: Failure): Promise<boolean> {
+  async vacate(seat: Seat, why: Failure, forGood = false): Promise<boolean> {
+    if (this.keepsSeats && seat.player && !forGood) {
+      if (this.seats.get(seat.person.account) === seat) this.hold(seat, 0, why);
+      return true;
+    }
     const stored = seat.player ? this.storeLeave(seat.person.account, seat.player) : true;
     this.drop(seat, why);
     return stored;
   }
 
-  /** Unseats an account, and resolves to whether all that this world saved for it is stored. */
-  async release(account: number): Promise<boolean> {
+  /**
+   * Takes an account's saved data from this world, and resolves to whether all that it saved is stored. That costs the
+   * account its seat, unless the seat is kept. With `isArriving`, it may have left already, by a transfer yet to be heard of.
+   */
+  async release(account: number, isArriving = false): Promise<boolean> {
+    const world = this.world as LocalWorldHandle;
+    if (isArriving && this.seats.get(account)?.player) await world.ask('flush', { epoch: world.epoch }).catch(() => {});
     const seat = this.seats.get(account);
     if (seat?.player) {
       if (seat.state.is === 'taking') await seat.state.settled;
-      if (this.seats.get(account) === seat) return this.vacate(seat, MOVED);
+      if (this.seats.get(account) === seat) {
+        const isStored = this.vacate(seat, MOVED);
+        return this.keepsSeats ? world.ask('giveUpSaved', { player: seat.player }).catch(() => true) : isStored;
+      }
     }
     const player = this.leaving?.get(account);
     return player === undefined || this.storeLeave(account, player);
@@ -363,12 +463,23 @@ export class Seating {
     this.endIfEmpty();
   }
 
+  /** How long the world waits with nobody in it. One that a transfer has made has no invite that anyone needs. */
+  private get emptyMs(): number {
+    const { owner, key } = this.config;
+    if (this.isPrivate && (owner !== undefined || key !== undefined)) return PRIVATE_EMPTY_MS;
+    if (this.isPrivate && this.transferredAt === -Infinity) return EXPECT_MS;
+    return this.transferredAt + FOLLOW_MS - this.deps.clock.now();
+  }
+
   private endIfEmpty(hasWaited = false): void {
-    if (this.config.kind === 'run' || this.state === 'closing' || this.state === 'arriving') return;
-    if (this.seats.size || this.spectators.size || this.expected?.size) return;
+    if (this.config.kind === 'run' || this.state === 'closing' || this.state === 'arriving' || this.isRecovering)
+      return;
+    if (this.seats.size || this.spectators.size || this.expected.size || this.promised.size) return;
+    if (this.isLasting && this.world) return;
     this.cancelEnd?.();
-    if (this.isPrivate && this.world && !hasWaited) {
-      this.cancelEnd = this.deps.clock.after(PRIVATE_EMPTY_MS, () => this.endIfEmpty(true));
+    const waitMs = this.world && !hasWaited ? this.emptyMs : 0;
+    if (waitMs > 0) {
+      this.cancelEnd = this.deps.clock.after(waitMs, () => this.endIfEmpty(true));
       return;
     }
     // A world that fails to start has told those who waited for it.
@@ -409,11 +520,12 @@ export class Seating {
   /** Holds a seat for each player of a world that this seating has not seen run. */
   private adopt(world: LocalWorldHandle, players: Running['players']): void {
     const { clock } = this.deps;
-    this.state = world.fence === undefined ? 'running' : 'arriving';
+    this.state = world.fence === undefined || world.isWoken || world.firstOptions ? 'running' : 'arriving';
     if (this.state === 'arriving') {
       this.cancelEnd?.();
       this.cancelEnd = clock.after(ARRIVAL_MS, () => {
         if (this.state === 'arriving') this.state = 'running';
+        this.deps.changed?.(this);
         this.endIfEmpty();
       });
     }
@@ -431,12 +543,15 @@ export class Seating {
 
   /** Tells a world what has happened to its players while it was between hosts. */
   private bringUpToDate(players: Running['players']): void {
-    for (const { player, account, name, guest } of players) {
+    for (const { player, account, name, guest, party } of players) {
       const seat = this.seats.get(account);
       if (seat?.player === player) {
         this.tellPresence(seat, seat.state.is !== 'held');
-        if (seat.state.is === 'held' && seat.state.isOverdue) this.holdThroughRestart(seat);
-        if (seat.person.name !== name || seat.person.guest !== guest) this.rename(seat, seat.person);
+        const { state, person } = seat;
+        // A reload may have made the game keep seats, or stop doing so.
+        if (state.is === 'held' && (state.isOverdue || (state.isKept ?? this.keepsSeats) !== this.keepsSeats))
+          this.holdThroughRestart(seat);
+        if (person.name !== name || person.guest !== guest || person.party !== party) this.rename(seat, person);
       } else if (!seat || seat.player !== undefined) void this.storeLeave(account, player);
     }
   }
@@ -449,7 +564,7 @@ export class Seating {
     this.deps.changed?.(this);
     for (const seat of [...this.seats.values()]) {
       if (seat.player === undefined || known.get(seat.person.account) === seat.player) continue;
-      this.drop(seat, { code: 'lost', message: 'The world was restarted without your seat' });
+      this.drop(seat, LOST);
     }
     this.promote();
     this.endIfEmpty();

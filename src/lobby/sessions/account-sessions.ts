@@ -1,7 +1,9 @@
+import { EventEmitter } from 'node:events';
 import type { Clock } from '../../base/clock.js';
 import type { Store } from '../../store/store.js';
 import type { Ban } from '../../wire/messages/admin.js';
 import { type AccountInfo, ANNOUNCER, type Failure, type Identity } from '../../wire/messages/lobby.js';
+import { type Person, personOf } from '../../world/engine/step.js';
 import { type Account, type Accounts, hashToken, publicAccount } from '../accounts/accounts.js';
 import { type Bans, bannedFailure, banOf } from '../accounts/bans.js';
 import { accountOf, type Caller } from '../accounts/caller.js';
@@ -54,14 +56,24 @@ function isOf({ session, tokenHash }: SignIn, { id, token }: Session): boolean {
   return id === session || (!!token && hashToken(token) === tokenHash);
 }
 
+interface Events {
+  /** A session has become an account that is in a party, or has stopped being one. */
+  memberCame: [account: number];
+  memberWent: [account: number];
+  party: [broadcast: Broadcast & { type: 'party' }];
+}
+
 /** Which sessions are which account, and the commands on accounts, each of which reaches those sessions at once. */
-export class AccountSessions {
+export class AccountSessions extends EventEmitter<Events> {
   private readonly sessions = new Map<number, readonly Session[]>();
   private announced = { text: '', at: -Infinity };
 
-  constructor(private readonly deps: AccountSessionsDeps) {}
+  constructor(private readonly deps: AccountSessionsDeps) {
+    super();
+  }
 
-  private sessionsOf(account: number): readonly Session[] {
+  /** Those of this process, oldest first. */
+  sessionsOf(account: number): readonly Session[] {
     return this.sessions.get(account) ?? [];
   }
 
@@ -125,8 +137,12 @@ export class AccountSessions {
     session.user = user;
     if (earlier?.id !== account.id) this.sessions.set(account.id, this.sessionsOf(account.id).concat(session));
     if (earlier && earlier.id !== account.id) await seat?.seating.vacate(seat, LEFT);
-    const muted = await this.deps.store.query('mutedBy', account.id);
+    const { store } = this.deps;
+    const [muted, party] = await Promise.all([store.query('mutedBy', account.id), store.query('partyOf', account.id)]);
     if (session.account) for (const { id } of muted) (session.muted ??= new Set()).add(id);
+    if (!party || session.account?.id !== account.id) return;
+    session.party = party.id;
+    this.emit('memberCame', account.id);
   }
 
   /** Makes a session nobody's. */
@@ -141,6 +157,9 @@ export class AccountSessions {
     session.token = undefined;
     session.user = undefined;
     session.muted = undefined;
+    const { party } = session;
+    session.party = undefined;
+    if (party !== undefined && !others.length) this.emit('memberWent', account.id);
   }
 
   async setName(caller: Caller, name: string): Promise<Account> {
@@ -238,8 +257,18 @@ export class AccountSessions {
       case 'kicked': {
         const message = `An admin has removed you${broadcast.reason && `: ${broadcast.reason}`}`;
         const session = [...this.deps.everyone].find(({ id }) => id === broadcast.session);
-        return session && this.expel(session, { code: 'kicked', message });
+        return session && this.expel(session, { code: 'kicked', message }, true);
       }
+      case 'seats':
+        for (const account of broadcast.accounts)
+          for (const { client } of this.sessionsOf(account)) client.myWorldsChanged?.();
+        return;
+      case 'party':
+        return void this.emit('party', broadcast);
+      case 'partyChat':
+        for (const { client, muted, partyRole } of broadcast.to.flatMap((account) => this.sessionsOf(account)))
+          if (partyRole && !muted?.has(broadcast.message.from.id)) client.partyChat?.(broadcast.message);
+        return;
       case 'announced':
         if (broadcast.world === undefined) this.announced = { text: broadcast.text, at: this.deps.clock.now() };
         for (const { seat, client } of this.deps.everyone)
@@ -259,10 +288,10 @@ export class AccountSessions {
   }
 
   /** The client is not told that it is signed out: it would drop its token, and a banned guest come back as another. */
-  private expel(session: Session, why: Failure): void {
+  private expel(session: Session, why: Failure, forGood = false): void {
     const { seat } = session;
     this.forget(session);
-    void seat?.seating.vacate(seat, why);
+    void seat?.seating.vacate(seat, why, forGood);
     session.client.expel?.(why);
   }
 
@@ -271,23 +300,28 @@ export class AccountSessions {
     return account;
   }
 
+  /** Tells the worlds that an account sits or waits in. */
+  changePerson(account: number, changes: Partial<Person>): void {
+    const seats = [
+      ...this.deps.directory.involving(account).map(({ seats }) => seats.get(account)),
+      ...this.sessionsOf(account).map(({ seat }) => seat),
+    ];
+    for (const seat of new Set(seats))
+      if (seat?.person.account === account) seat.seating.rename(seat, personOf({ ...seat.person, ...changes }));
+  }
+
   /** Tells an account's sessions, and the worlds that it sits or waits in, how it stands now. */
   private spread(account: Account): void {
     const { id, name, guest } = account;
     const sessions = this.sessionsOf(id);
-    const seats = [
-      ...this.deps.directory.involving(id).map(({ seats }) => seats.get(id)),
-      ...sessions.map(({ seat }) => seat),
-    ];
-    for (const seat of new Set(seats))
-      if (seat?.person.account === id) seat.seating.rename(seat, { account: id, name, guest });
+    this.changePerson(id, { name, guest });
     for (const session of sessions) {
       session.account = account;
       session.client.accountChanged?.(account);
     }
   }
 
-  /** Gives up an account's place in a queue, and the seats that are held or kept for it. */
+  /** Gives up an account's place in a queue, and the seats that are held or expected for it. Its kept seats stay. */
   private release(account: number, why: Failure): void {
     this.deps.queue.ticketOf(account)?.cancel();
     for (const seating of this.deps.directory.involving(account)) {

@@ -1,5 +1,5 @@
 import type { Ban } from '../../wire/messages/admin.js';
-import type { AccountInfo } from '../../wire/messages/lobby.js';
+import type { AccountInfo, ChatMessage, PartyInfo } from '../../wire/messages/lobby.js';
 
 /** One session by its id, and all that came by the token with this hash. A broadcast never holds a token. */
 export interface SignIn {
@@ -19,5 +19,16 @@ export type Broadcast =
   | { readonly type: 'banned'; readonly ban: Ban }
   | { readonly type: 'unbanned'; readonly target: string }
   | { readonly type: 'kicked'; readonly session: string; readonly reason: string }
+  /** These accounts' kept seats have changed. */
+  | { readonly type: 'seats'; readonly accounts: readonly number[] }
+  /** A party has changed, and has lost the members who are `gone`. With `hasMoved`, its leader has taken it to its `world`. */
+  | {
+      readonly type: 'party';
+      readonly party: PartyInfo;
+      readonly revision: number;
+      readonly gone: readonly number[];
+      readonly hasMoved?: boolean;
+    }
+  | { readonly type: 'partyChat'; readonly to: readonly number[]; readonly message: ChatMessage }
   /** To everyone, or to those in one world. */
   | { readonly type: 'announced'; readonly text: string; readonly world?: number };

@@ -3,11 +3,11 @@ import { SerialQueue } from '../../base/serial-queue.js';
 import type { Payload } from '../../game/schema/values.js';
 import type { WorldHandle } from '../../supervisor/handles/world-handle.js';
 import type { WireReport } from '../../wire/messages/admin.js';
-import type { ChatMessage, Failure, Match, QueueProgress } from '../../wire/messages/lobby.js';
+import type { ChatMessage, Failure, Match, PartyInfo, QueueProgress } from '../../wire/messages/lobby.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
-import type { Person } from '../../world/engine/step.js';
+import { type Person, personOf } from '../../world/engine/step.js';
 import type { Account } from '../accounts/accounts.js';
-import type { Caller } from '../accounts/caller.js';
+import { accountOf, type Caller } from '../accounts/caller.js';
 import type { SiteUser } from '../accounts/site-user.js';
 import type { LobbyError } from '../errors.js';
 import { waitingLimit } from '../errors.js';
@@ -20,12 +20,13 @@ const WAITING_COMMANDS = waitingLimit('commands of one session', MAX_WAITING_COM
 export interface SeatParent {
   readonly world: WorldHandle | undefined;
   readonly facts: GameFacts;
-  readonly config: { readonly invite: string };
+  readonly config: { readonly invite: string; readonly key?: string };
   /** Passes chat to its players and spectators, unless too many are talking. */
   say(message: ChatMessage): void | Promise<void>;
   hold(seat: Seat, ms: number): void;
   rename(seat: Seat, person: Person): void;
-  vacate(seat: Seat, why: Failure): Promise<boolean>;
+  /** Takes the session out. A kept seat stays the account's, unless this is `forGood`. */
+  vacate(seat: Seat, why: Failure, forGood?: boolean): Promise<boolean>;
 }
 
 export type SeatState =
@@ -34,8 +35,8 @@ export type SeatState =
   /** The world is being asked for it, or for a waiting spectator's new seat. `settled` says when that is over. */
   | { readonly is: 'taking'; readonly settled: Promise<unknown> }
   | { readonly is: 'occupied' }
-  /** It is kept, until a timer fires, for a player who has no session. It is overdue if that fired in a pause. */
-  | { readonly is: 'held'; readonly isOverdue?: boolean; cancelTimer(): void }
+  /** It waits for a player who has no session: until a timer fires, unless it is kept. It is overdue if that fired in a pause. */
+  | { readonly is: 'held'; readonly isOverdue?: boolean; readonly isKept?: boolean; cancelTimer(): void }
   /** The world has turned down this waiting spectator, who is passed over until a timer fires. */
   | { readonly is: 'passed-over'; cancelTimer(): void }
   | { readonly is: 'given-up' };
@@ -67,6 +68,11 @@ export interface SessionClient {
   /** The session has entered a world, or a spectator has been given a seat in the same one. */
   seated(seat: Seat): void;
   unseated(why: Failure): void;
+  /** The seat has gone, perhaps by a transfer: `seated` or `unseated` follows. A client without this follows no transfer. */
+  leaving?(): void;
+  myWorldsChanged?(): void;
+  partyChanged?(party: PartyInfo | undefined): void;
+  partyChat?(message: ChatMessage): void;
   /** The node that has the world could not pass on this one-off input. */
   dropped?(input: Uint8Array, reason: string): void;
   chat?(message: ChatMessage): void;
@@ -84,8 +90,20 @@ export interface SeatOccupant {
   seat: Seat | undefined;
   /** The same for all the connections that one client makes, one after another. */
   readonly instance?: string;
-  readonly client: Pick<SessionClient, 'seated' | 'unseated'>;
+  readonly client: Pick<SessionClient, 'seated' | 'unseated' | 'leaving'>;
+  /** Looks for the seat that a transfer has given it in place of this one. If there is none, its client is `unseated`. */
+  followTransfer?(seat: Seat, why: Failure): void;
   hear(message: ChatMessage): void;
+}
+
+export const TRANSFERRED: Failure = { code: 'transferred', message: 'You have moved to another world' };
+
+/** A crash can hide a transfer, so that a seat seems only to be lost. With `isLate`, the world ended out of hearing. */
+export function tellUnseated(occupant: SeatOccupant, seat: Seat, why: Failure, isLate = false): void {
+  const mayHaveMoved = seat.player !== undefined && (isLate || why.code === TRANSFERRED.code || why.code === 'lost');
+  occupant.seat = undefined;
+  if (mayHaveMoved && occupant.followTransfer && occupant.client.leaving) occupant.followTransfer(seat, why);
+  else occupant.client.unseated(why);
 }
 
 /** A place in the queue. */
@@ -93,6 +111,8 @@ export interface Ticket {
   /** Fails if the ticket is cancelled, or the world cannot start. */
   readonly matched: Promise<Match>;
   progress(): QueueProgress;
+  /** The rest of the party that waits with it. */
+  readonly companions?: readonly number[];
   /** Does nothing once a match is found. */
   cancel(why?: LobbyError): void;
 }
@@ -110,6 +130,12 @@ export class Session implements Caller, SeatOccupant {
   /** The accounts whose chat it is not sent. Most sessions have none. */
   muted: Set<number> | undefined;
   isDisconnected = false;
+  /** The id of the account's party. */
+  party: number | undefined;
+  /** Set once the client has asked after its party. One that `follows` takes the seats that the leader gets it. */
+  partyRole: 'follows' | 'watches' | undefined;
+  /** Whether the seat that it is taking is one that a transfer has given it. */
+  isTransferring = false;
   /** A session's commands run in the order given, and its end comes after them. */
   readonly serial = new SerialQueue(WAITING_COMMANDS);
 
@@ -117,7 +143,12 @@ export class Session implements Caller, SeatOccupant {
     /** For the log, as in `[TCP] Client 1`. */
     readonly name: string,
     readonly client: SessionClient,
+    private readonly follow?: (session: Session, from: Seat, why: Failure) => void,
   ) {}
+
+  followTransfer(seat: Seat, why: Failure): void {
+    this.follow?.(this, seat, why);
+  }
 
   hear(message: ChatMessage): void {
     if (!this.muted?.has(message.from.id)) this.client.chat?.(message);
@@ -134,4 +165,10 @@ export class Session implements Caller, SeatOccupant {
     this.ticket = ticket;
     ticket.matched.then(done, done);
   }
+}
+
+/** Who a session is to the rules. */
+export function personIn(session: Session): Person {
+  const { id: account, name, guest } = accountOf(session);
+  return personOf({ account, name, guest, party: session.party });
 }

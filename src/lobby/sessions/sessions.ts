@@ -1,14 +1,16 @@
 import type { Clock } from '../../base/clock.js';
 import type { Log } from '../../base/log.js';
+import type { Failure } from '../../wire/messages/lobby.js';
 import { connectionLost } from '../matchmaking/queue-places.js';
 import { LEFT } from '../seats/seating.js';
 import type { AccountSessions } from './account-sessions.js';
-import { Session, type SessionClient } from './session.js';
+import { type Seat, Session, type SessionClient } from './session.js';
 
 interface SessionsDeps {
   /** Filled here, and read by the parts that reach every client. */
   readonly everyone: Set<Session>;
   readonly accountSessions: AccountSessions;
+  followTransfer(session: Session, from: Seat, why: Failure): void;
   readonly clock: Clock;
   readonly log: Log;
 }
@@ -26,7 +28,7 @@ export class Sessions implements Iterable<Session> {
 
   connect(name: string, client: SessionClient): Session {
     const { everyone, log } = this.deps;
-    const session = new Session(name, client);
+    const session = new Session(name, client, this.deps.followTransfer);
     everyone.add(session);
     (log.about?.({ address: client.from?.ip }) ?? log).info(`${name} connected`);
     return session;

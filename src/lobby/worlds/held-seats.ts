@@ -1,6 +1,10 @@
 import type { Schema } from '../../game/schema/schema.js';
+import type { Match } from '../../wire/messages/lobby.js';
+import type { WorldFinder } from '../lasting/world-finder.js';
 import { optionFilterOf } from '../matchmaking/option-filter.js';
 import type { PlayParams, WorldEntry, Worlds } from './worlds.js';
+
+export const matchIn = (entry: WorldEntry): Match => ({ world: entry.describe().id, invite: entry.config.invite });
 
 /** Whether a seat waits for the account, with no session in it. */
 const awaits = (entry: WorldEntry, account: number): boolean =>
@@ -14,7 +18,7 @@ export function worldsWithSeat(worlds: Worlds, account: number): WorldEntry[] {
 
 /** The world that a command's `resume` leads back to. `private: false` rules out private worlds. */
 export async function worldToResume(
-  worlds: Worlds,
+  { worlds, finder }: { worlds: Worlds; finder: WorldFinder },
   account: number,
   schema: Schema,
   { resume, options, filter, private: isPrivate }: PlayParams,
@@ -23,10 +27,12 @@ export async function worldToResume(
   const { fits } = optionFilterOf(schema, options, filter);
   // A second tab takes the game over, unless it asks for a private world of its own.
   const takesOver = resume !== true && !isPrivate;
-  const named = resume !== true && resume !== 'any' ? await worlds.find(resume) : undefined;
+  const named = resume !== true && resume !== 'any' ? await finder.find(resume, account) : undefined;
   // Friends may have the invite of a private world, so its host goes back there even after the hold has run out.
   const isHosted = isPrivate && named?.config.kind === 'private' && named.config.owner === account;
   if (named?.game === schema.id && (named.knows(account) || isHosted)) return named;
+  // An account may keep many seats, and asks for a new game with all of them held.
+  if (schema.seats.keep) return undefined;
   return worldsWithSeat(worlds, account).find(
     (entry) =>
       entry.game === schema.id &&

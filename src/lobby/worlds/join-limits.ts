@@ -48,7 +48,8 @@ export class JoinLimits {
   private leastMissed(account: number, owner: number | undefined): WorldEntry | undefined {
     const onlyHolds = (entry: WorldEntry): boolean => {
       const { players, spectators } = entry.describe();
-      const isAmong = entry.config.kind === 'private' && (owner === undefined || entry.config.owner === owner);
+      const isAmong =
+        !entry.isLasting && entry.config.kind === 'private' && (owner === undefined || entry.config.owner === owner);
       return isAmong && players === 1 && !spectators && entry.holds(account);
     };
     return this.worlds.oldestDeserted(owner) ?? this.worlds.knowing(account).find(onlyHolds);

@@ -8,6 +8,7 @@ export function controls({ account }: Caller, { config }: WorldEntry): boolean {
 
 /** Before the author's `permit` has its say. */
 export function mayKill(caller: Caller, entry: WorldEntry, openKill: boolean): boolean {
+  if (entry.isLasting) return !!caller.account?.admin;
   return controls(caller, entry) || (openKill && caller.account?.guest === false);
 }
 

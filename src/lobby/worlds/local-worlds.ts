@@ -2,21 +2,26 @@ import type { Clock } from '../../base/clock.js';
 import type { Payload } from '../../game/schema/values.js';
 import type { Requests } from '../../host/protocol/messages.js';
 import type { Store } from '../../store/store.js';
-import type { WorldRequest } from '../../supervisor/handles/local-world-handle.js';
+import type { WorldKind } from '../../store/tables.js';
+import type { LocalWorldHandle, WorldRequest } from '../../supervisor/handles/local-world-handle.js';
 import type { Supervisor } from '../../supervisor/supervisor.js';
 import type { Match, QueueProgress, WorldInfo } from '../../wire/messages/lobby.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Person } from '../../world/engine/step.js';
+import { asleep } from '../errors.js';
 import { HttpTickets } from '../matchmaking/http-tickets.js';
 import { optionFilterOf } from '../matchmaking/option-filter.js';
-import { MatchQueue, type QueueRequest } from '../matchmaking/queue.js';
-import { chooseWorld } from '../matchmaking/quick-play.js';
+import { type Lineup, MatchQueue, type QueueRequest } from '../matchmaking/queue.js';
+import { chooseWorld, requireMayStart } from '../matchmaking/quick-play.js';
+import { changeSavedHere } from '../seats/change-saved.js';
 import { enter, requirePlayable } from '../seats/enter.js';
+import { seatGroup } from '../seats/group.js';
 import type { Seating } from '../seats/seating.js';
 import type { Session, Ticket } from '../sessions/session.js';
-import { type Directory, describe } from './directory.js';
+import { describe } from './describe.js';
+import type { Directory } from './directory.js';
 import { endedAgain, revive } from './resume.js';
-import type { JoinParams, PlayParams, WorldEntry, Worlds } from './worlds.js';
+import type { JoinParams, QuickPlay, WorldEntry, Worlds } from './worlds.js';
 
 export async function keepSeats(seating: Seating, accounts: readonly number[]): Promise<Match> {
   for (const account of accounts) seating.expect(account);
@@ -46,6 +51,10 @@ export class LocalEntry implements WorldEntry {
     return !!this.seating.world?.paused;
   }
 
+  get isLasting(): boolean {
+    return this.seating.isLasting;
+  }
+
   describe(): WorldInfo {
     return describe(this.seating);
   }
@@ -67,10 +76,20 @@ export class LocalEntry implements WorldEntry {
     await enter(this.seating, session, person, params);
   }
 
+  seatParty(people: readonly Person[], request: unknown): Promise<void> {
+    return seatGroup(
+      this.seating,
+      people.map((person) => ({ person })),
+      { request },
+    );
+  }
+
+  async refresh(): Promise<void> {}
+
   async kill(reason = 'The world was killed'): Promise<void> {
     const ending = { cause: 'killed', reason } as const;
-    const world = await this.seating.started;
-    await this.deps.store.query('endWorld', world.id as number, ending, world.fence);
+    const world = await this.awake();
+    await world.busyWith(this.deps.store.query('endWorld', world.id as number, ending, world.fence));
     await this.seating.stop(ending);
   }
 
@@ -82,7 +101,13 @@ export class LocalEntry implements WorldEntry {
     type: Type,
     request: Omit<Requests[Type][0], 'world'>,
   ): Promise<Requests[Type][1]> {
-    return (await this.seating.started).ask(type, request);
+    return (await this.awake()).ask(type, request);
+  }
+
+  private async awake(): Promise<LocalWorldHandle> {
+    const world = await this.seating.started;
+    if (this.seating.isSleeping || world.isAsleep) throw asleep();
+    return world;
   }
 }
 
@@ -99,10 +124,12 @@ export class LocalWorlds implements Worlds {
   readonly httpTickets: HttpTickets;
   readonly directory: Directory;
   readonly store: Store;
+  private readonly supervisor: Supervisor;
 
   constructor({ directory, supervisor, store, clock }: LocalWorldsDeps) {
     this.directory = directory;
     this.store = store;
+    this.supervisor = supervisor;
     this.queue = new MatchQueue({
       clock,
       factsOf: (game) => supervisor.games.get(game),
@@ -144,8 +171,25 @@ export class LocalWorlds implements Worlds {
     return seating && new LocalEntry(seating, this);
   }
 
-  async run(owner: number, facts: GameFacts, options: Payload): Promise<WorldEntry> {
-    const seating = this.directory.start({ kind: 'run', owner, facts, options });
+  wake(id: number): Promise<void> {
+    return this.directory.wake(id);
+  }
+
+  tellOfMail(): boolean {
+    return false;
+  }
+
+  async changeSaved(facts: GameFacts, account: number, changes: Payload): Promise<void> {
+    await changeSavedHere(
+      { supervisor: this.supervisor, savedData: this.directory.savedData },
+      facts,
+      account,
+      changes,
+    );
+  }
+
+  async run(owner: number | undefined, facts: GameFacts, options: Payload): Promise<WorldEntry> {
+    const seating = this.directory.start({ kind: 'run', owner, maker: owner, facts, options });
     await seating.started;
     return new LocalEntry(seating, this);
   }
@@ -162,14 +206,14 @@ export class LocalWorlds implements Worlds {
     return enter(new LocalEntry(seating, this), isNew);
   }
 
-  keepSeat(account: number, facts: GameFacts, params: PlayParams): Promise<Match> {
+  keepSeat(account: number, facts: GameFacts, params: QuickPlay): Promise<Match> {
     const { seating } = this.choose(account, facts, params, []);
     for (const other of this.directory.involving(account)) if (other !== seating) other.stopExpecting(account);
     return keepSeats(seating, [account]);
   }
 
-  startMatch(facts: GameFacts, options: Payload, accounts: number[]): Promise<Match> {
-    return keepSeats(this.directory.start({ kind: 'play', facts, options }), accounts);
+  startMatch(facts: GameFacts, options: Payload, { accounts, teams }: Lineup): Promise<Match> {
+    return keepSeats(this.directory.start({ kind: 'play', maker: accounts[0], facts, options, teams }), accounts);
   }
 
   enqueue(request: QueueRequest, onProgress: (progress: QueueProgress) => void): Ticket {
@@ -179,18 +223,25 @@ export class LocalWorlds implements Worlds {
   private choose(
     account: number,
     facts: GameFacts,
-    params: PlayParams,
+    params: QuickPlay,
     tried: readonly string[],
   ): { seating: Seating; isNew: boolean } {
     const { directory } = this;
     const { fits, forNewWorld: options } = optionFilterOf(facts.schema, params.options, params.filter);
-    if (params.private)
-      return { seating: directory.start({ kind: 'private', owner: account, facts, options }), isNew: true };
+    const start = (kind: WorldKind, owner?: number): { seating: Seating; isNew: boolean } => {
+      requireMayStart(params);
+      return { seating: directory.start({ kind, owner, maker: account, facts, options }), isNew: true };
+    };
+    if (params.private) return start('private', account);
     // When no host has room, only an admin gets this far, and a new world would be no better.
     const isAllFull = !!this.overload;
     const hasRoom = (seating: Seating): boolean => !seating.overload || seating.knows(account) || isAllFull;
     const { id: game, seats } = facts.schema;
-    const mayEnter = (seating: Seating): boolean => hasRoom(seating) && !tried.includes(seating.config.invite);
+    const { size = 1 } = params;
+    const mayEnter = (seating: Seating): boolean =>
+      hasRoom(seating) &&
+      !tried.includes(seating.config.invite) &&
+      (size === 1 || seating.freeSeats >= size || seating.knows(account));
     const candidates = directory.index.candidates({
       game,
       account,
@@ -199,6 +250,6 @@ export class LocalWorlds implements Worlds {
       mayEnter,
     });
     const found = chooseWorld(candidates, seats, fits, account);
-    return { seating: found ?? directory.start({ kind: 'play', facts, options }), isNew: !found };
+    return found ? { seating: found, isNew: false } : start('play');
   }
 }

@@ -1,6 +1,7 @@
 import type { Clock } from '../../base/clock.js';
+import { savedName } from '../../game/schema/schema.js';
 import type { Payload } from '../../game/schema/values.js';
-import type { WorldRow } from '../../store/queries/worlds.js';
+import type { RunnableRow } from '../../store/queries/worlds.js';
 import type { Store } from '../../store/store.js';
 import type { Condition, LocalWorldHandle } from '../../supervisor/handles/local-world-handle.js';
 import type { Supervisor } from '../../supervisor/supervisor.js';
@@ -26,7 +27,7 @@ type HoldersOf = (game: string, account: number) => readonly Seating[];
 const cannot = (message: string): LobbyError => new LobbyError('cannot-resume', message);
 
 /** Takes back the end of a world in the store. It comes back paused, and `resumeWorld` does the rest. */
-export async function revive(store: Store, id: number): Promise<WorldRow> {
+export async function revive(store: Store, id: number): Promise<RunnableRow> {
   const row = await store.query('world', id);
   if (!row) throw new LobbyError('unknown-world', `World ${id} is not kept, so it cannot be brought back`);
   const { end_cause: cause, end_reason: reason } = row;
@@ -35,7 +36,7 @@ export async function revive(store: Store, id: number): Promise<WorldRow> {
   const condition: Condition = { pause: { ending: { cause, reason } as Ending, isRevived: true } };
   const revived = cause !== null && (await store.query('reviveWorld', id, cause, JSON.stringify(condition)));
   if (revived) return revived;
-  throw cannot(`World ${id} is starting or ending just now. Try again`);
+  throw cannot(`World ${id} is not paused. It sleeps, or is starting or ending just now`);
 }
 
 export const endedAgain = (id: number): LobbyError =>
@@ -43,7 +44,7 @@ export const endedAgain = (id: number): LobbyError =>
 
 /** Since the world ended, its players may have saved elsewhere. Its own copies must not be written over that. */
 async function dropStale(seating: Seating, world: LocalWorldHandle, holdersOf: HoldersOf, store: Store): Promise<void> {
-  const game = world.facts.schema.id;
+  const game = savedName(world.facts.schema);
   const accounts = [];
   for (const account of [...seating.seats.keys()]) {
     const holder = world.fence === undefined ? undefined : await store.query('holderOfSaved', game, account);

@@ -3,13 +3,14 @@ import type { Payload } from '../../game/schema/values.js';
 import { WorldsByOptions } from '../matchmaking/worlds-by-options.js';
 import type { WorldConfig } from '../seats/seating.js';
 
-/** What the index reads of a world. Only the last five may change. */
+/** What the index reads of a world. Only the last six may change. */
 export interface IndexedFacts {
   /** Lower for an older world, and the same for no two. */
   readonly order: number;
   readonly game: string;
   readonly config: Pick<WorldConfig, 'kind' | 'owner'>;
   readonly options: Payload;
+  readonly isLasting?: boolean;
   readonly isClosing: boolean;
   /** Whether it is open, and has more than one seat. */
   readonly isShared: boolean;
@@ -71,7 +72,8 @@ export class WorldIndex<World> {
 
   private file(world: World, facts: IndexedFacts, isLive: boolean): void {
     const { order, game, config, options } = facts;
-    if (config.owner !== undefined) this.setOwned(world, config.owner, isLive);
+    // Lasting worlds have limits of their own, which count those that sleep too.
+    if (config.owner !== undefined) this.setOwned(world, config.owner, isLive && !facts.isLasting);
     if (config.kind === 'private') return this.filePrivate(world, facts, isLive);
     const lists = this.byGame.get(game) ?? { shared: new WorldsByOptions(), vacant: new WorldsByOptions() };
     this.byGame.set(game, lists);
@@ -89,9 +91,10 @@ export class WorldIndex<World> {
     else this.ownedCounts.delete(owner);
   }
 
-  private filePrivate(world: World, { order, config, isDeserted }: IndexedFacts, isLive: boolean): void {
-    if (config.owner !== undefined) setMember(this.privateByOwner, config.owner, world, isLive);
-    if (isLive && isDeserted) {
+  private filePrivate(world: World, { order, config, isDeserted, isLasting }: IndexedFacts, isLive: boolean): void {
+    const isCounted = isLive && !isLasting && config.owner !== undefined;
+    if (config.owner !== undefined) setMember(this.privateByOwner, config.owner, world, isCounted);
+    if (isCounted && isDeserted) {
       this.deserted.set(order, world);
       this.desertedOrders.add(order);
     } else if (this.deserted.delete(order)) this.desertedOrders.delete(order);

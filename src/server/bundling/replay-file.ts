@@ -32,7 +32,13 @@ const replaySchema = z.object({
   bundles: z.record(hash, z.string()),
   level: bytes,
   records: z.array(
-    z.object({ seq: z.int(), kind: z.enum(['snapshot', 'checkpoint', 'steps']), bundle: hash, data: bytes }),
+    z.object({
+      seq: z.int(),
+      kind: z.enum(['snapshot', 'checkpoint', 'steps']),
+      bundle: hash,
+      data: bytes,
+      level: bytes.optional(),
+    }),
   ),
 });
 
@@ -141,6 +147,5 @@ export async function exportFailure(store: Store, id: number): Promise<ReplayFil
   const from = (await store.query('snapshotsOf', world)).findLast((snapshot) => snapshot < seq);
   const records =
     from === undefined ? undefined : endingIn(await store.query('stretch', world, from, seq - from), failure);
-  const row = await store.query('recordedWorld', world);
-  return records && row && fileOf(store, world, row.level, records);
+  return records && fileOf(store, world, await store.query('levelAt', world, records[0].seq), records);
 }

@@ -1,12 +1,21 @@
 import { z } from 'zod';
+import type { Log } from '../../base/log.js';
 import { parsed } from '../../gateway/request-fields.js';
 import type { FailureCommands } from '../../lobby/admin/failure-commands.js';
 import type { UserCommands } from '../../lobby/admin/user-commands.js';
+import type {
+  RunParams,
+  ServerWorld,
+  WorldCommands,
+  WorldName,
+  WorldsQuery,
+} from '../../lobby/admin/world-commands.js';
 import { nameOfUrl } from '../../store/postgres/url.js';
 import type { ReloadSummary } from '../../supervisor/reload.js';
 import type { Settings } from '../settings/settings.js';
 import type { Topology } from '../topology.js';
 import { handleUserRequest } from './user-requests.js';
+import { handleWorldRequest } from './world-requests.js';
 
 /** A running server. */
 export interface Server {
@@ -14,8 +23,18 @@ export interface Server {
   readonly url: string;
   /** The port of the text protocol, on TCP and UDP. */
   readonly port: number;
-  /** Sends a world one of its game's `serverInputs`. It settles once that is stored, and fails if the rules reject it. */
-  send(world: number, input: string, payload?: object): Promise<void>;
+  /** The worlds that have not ended, private and sleeping ones too, in the order of their ids. It wakes none. */
+  worlds(query?: WorldsQuery): Promise<ServerWorld[]>;
+  /** Starts a world, whatever its game's `entry`. With a `key` that has a world already, it gives that one. */
+  run(game: string, params?: RunParams): Promise<ServerWorld>;
+  /** Ends a world for good. Its players leave, and its mail goes back. */
+  kill(world: WorldName): Promise<void>;
+  /** Sends a world one of its game's `serverInputs`, and wakes it for that. It settles once that is stored, and fails if the rules reject it. */
+  send(world: WorldName, input: string, payload?: object): Promise<void>;
+  /** All that a game has stored for an account, which is named by its id or its registered name. */
+  saved(game: string, account: number | string): Promise<Record<string, unknown>>;
+  /** Changes some fields of that, whether or not the account has a seat. It settles once that is stored. */
+  save(game: string, account: number | string, changes: object): Promise<void>;
   /** Builds the games again, and moves running worlds to the new code. With `games`, serves those from now on. */
   reload(games?: readonly string[]): Promise<ReloadSummary>;
   /** Resumes a paused world, or brings back one that a fault has ended. It fails if the world pauses again at once. */
@@ -28,11 +47,6 @@ export interface Server {
 
 const reloadSchema = z.object({ games: z.array(z.string()).optional() });
 const resumeSchema = z.object({ world: z.int32().optional() });
-const sendSchema = z.object({
-  world: z.int(),
-  input: z.string(),
-  payload: z.record(z.string(), z.unknown()).optional(),
-});
 
 export function describeReload({
   added,
@@ -56,7 +70,8 @@ export function describeReload({
 }
 
 interface Controlled {
-  readonly server: Server;
+  readonly worlds: WorldCommands;
+  readonly log: Log;
   readonly users: UserCommands;
   readonly failures: FailureCommands;
   readonly settings: Settings;
@@ -66,7 +81,7 @@ interface Controlled {
 
 /** Carries out a command that `tickwell` has sent to the running server. */
 export async function runControl(
-  { server, reload, topology, users, failures, settings }: Controlled,
+  { worlds, log, reload, topology, users, failures, settings }: Controlled,
   command: string,
   body: unknown,
 ): Promise<object> {
@@ -84,8 +99,5 @@ export async function runControl(
   }
   if (command === 'users') return handleUserRequest(users, body);
   if (command === 'storage') return { database: settings.database && nameOfUrl(settings.database) };
-  if (command !== 'send') throw new Error(`The server has no command "${command}"`);
-  const { world, input, payload } = parsed(sendSchema, body);
-  await server.send(world, input, payload);
-  return { message: `World ${world} has taken ${input}` };
+  return handleWorldRequest(worlds, log, command, body);
 }

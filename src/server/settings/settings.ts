@@ -6,6 +6,7 @@ import { rangeOf } from '../../base/address-range.js';
 import { parseOr } from '../../base/zod-errors.js';
 import { nearest } from '../../game/checks/mistakes.js';
 import { ANY_ORIGIN, isOrigin } from '../../gateway/http/origins.js';
+import { DEFAULT_SLEEP_SECONDS } from '../../lobby/lasting/sleep.js';
 import { faultOfUrl } from '../../store/postgres/url.js';
 import { DEFAULT_PAUSE_SECONDS } from '../../supervisor/conditions.js';
 import { gameWithin } from '../bundling/find-games.js';
@@ -139,6 +140,11 @@ const WORLDS = {
     takes: '<seconds>',
     help: 'how long a world that a mistake has paused waits to be resumed, before it ends',
     schema: whole(1, 31_536_000).default(DEFAULT_PAUSE_SECONDS),
+  },
+  sleepSeconds: {
+    takes: '<seconds>',
+    help: 'how long a lasting world has nobody connected and no mail, before it sleeps',
+    schema: whole(1, 86_400).default(DEFAULT_SLEEP_SECONDS),
   },
   retainMinutes: {
     takes: '<minutes>',

@@ -1,12 +1,17 @@
+import { sql } from 'kysely';
+import { returnMail } from '../mail/letters.js';
 import { runOnRows } from '../queries/bulk.js';
-import { IS_SNAPSHOT, worldWrites } from '../queries/worlds.js';
+import { worldWrites } from '../queries/worlds.js';
 import type { Database } from '../tables.js';
+import { storeChanges, undoChanges } from './changes.js';
 import { type Fenced, isFromOwner } from './fencing.js';
 import { insertJournalRows } from './insert.js';
+import { levelAt, levelChanges } from './levels.js';
 import { addToLog, loggedRecords, MAX_LOGGED_BYTES } from './log.js';
 import { checksumOf, isGood, mergeRecords, type ReadRecord, type StoredRecord } from './packing.js';
 import { addPlayerNames, type PlayerName, prunePlayerNames } from './player-names.js';
 import { hasResults, type Results, storeResults, undoResults } from './results.js';
+import { IS_SNAPSHOT, RECORD_BYTES } from './stored-size.js';
 
 export type { StoredRecord };
 
@@ -41,6 +46,7 @@ export interface JournalTail {
 
 /** The `seq` of the results that come with a late ending, which is after every record. */
 const LATE = Number.MAX_SAFE_INTEGER;
+const SHORT_TAIL_BYTES = 256 * 1024;
 
 /** A world's records from the snapshot `from` on, or all from 0. One that fails its checksum is given without its data. */
 export async function recordsFrom(
@@ -76,14 +82,9 @@ export async function lastStoredSeq(db: Database, world: number): Promise<number
   return (await journalReads.tail(db, world)).nextSeq - 1;
 }
 
-async function levelOf(db: Database, world: number): Promise<Uint8Array> {
-  return (await db.selectFrom('worlds').select('level').where('id', '=', world).executeTakeFirstOrThrow()).level;
-}
-
 export const journalReads = {
   /** What recovery starts from. */
   async tail(db: Database, world: number): Promise<JournalTail> {
-    const level = await levelOf(db, world);
     const snapshots = db.selectFrom('journal').select('seq').where('world_id', '=', world).where(IS_SNAPSHOT);
     let nextSeq = 1;
     for (const { seq: from } of await snapshots.orderBy('seq', 'desc').execute()) {
@@ -104,22 +105,40 @@ export const journalReads = {
         // The steps before a damaged checkpoint lead to the same state, so those after it still apply.
         if (!inPlace || record.kind !== 'checkpoint') break;
       }
-      return { level, records, nextSeq, damaged };
+      return { level: await levelAt(db, world, from), records, nextSeq, damaged };
     }
-    return { level, records: [], nextSeq, damaged: nextSeq > 1 ? [nextSeq - 1] : [] };
+    return { level: await levelAt(db, world, 0), records: [], nextSeq, damaged: nextSeq > 1 ? [nextSeq - 1] : [] };
   },
 
-  /** All that is kept of a world, less any damaged records. */
-  async history(db: Database, world: number): Promise<{ level: Uint8Array; records: StoredRecord[] }> {
+  /** The same, if there is little to read. A world that wakes then need not wait for the thread of slow reads to start. */
+  async shortTail(db: Database, world: number): Promise<JournalTail | undefined> {
+    const { rows } = await sql<{ bytes: number | null }>`select sum(${RECORD_BYTES}) as bytes from journal
+      where world_id = ${world} and seq >= (select last_snapshot from worlds where id = ${world})`.execute(db);
+    return (rows[0].bytes ?? 0) > SHORT_TAIL_BYTES ? undefined : journalReads.tail(db, world);
+  },
+
+  levelAt,
+
+  /** All that is kept of a world, less any damaged records. `level` is the first's, and a record that changed it has the next. */
+  async history(
+    db: Database,
+    world: number,
+  ): Promise<{ level: Uint8Array; records: (StoredRecord & { level?: Uint8Array })[] }> {
     const records = (await recordsFrom(db, world, 0)).filter(({ good }) => good);
-    return { level: await levelOf(db, world), records: records.map(({ good: _good, ...record }) => record) };
+    const levels = new Map((await levelChanges(db, world)).map(({ seq, level }) => [seq, { level }]));
+    return {
+      level: await levelAt(db, world, records[0]?.seq ?? 0),
+      records: records.map(({ good: _good, ...record }, i) => (i ? { ...record, ...levels.get(record.seq) } : record)),
+    };
   },
 };
 
 async function endJournal(db: Database, world: number, ending: LateEnding['ending']): Promise<void> {
   // A killed world is marked as ended before its last records come, and may have been pruned in between.
   const kept = await db.selectFrom('worlds').select('id').where('id', '=', world).forUpdate().executeTakeFirst();
-  if (kept) return worldWrites.endWorld(db, world, ending);
+  if (kept) await worldWrites.endWorld(db, world, ending);
+  await returnMail(db, world);
+  if (kept) return;
   await db.deleteFrom('journal').where('world_id', '=', world).execute();
   await prunePlayerNames(db, world, null);
 }
@@ -150,7 +169,7 @@ async function noteSnapshots(db: Database, appends: Append[]): Promise<void> {
 const isSmallAndPlain = (append: Append): boolean =>
   append.record.kind === 'steps' &&
   append.record.data.length <= MAX_LOGGED_BYTES &&
-  !(hasResults(append) || append.names?.length || append.ending || append.rewoundTo !== undefined);
+  !(hasResults(append) || append.changes || append.names?.length || append.ending || append.rewoundTo !== undefined);
 
 /** Gives each record a row, and stores all that comes with it. */
 async function storeInRows(db: Database, appends: readonly Append[]): Promise<void> {
@@ -170,14 +189,21 @@ async function storeInRows(db: Database, appends: readonly Append[]): Promise<vo
       names.map(({ account, name }) => ({ world_id: world, account_id: account, name, seq })),
     ),
   );
-  for (const { world, game, rewoundTo } of appends)
-    if (rewoundTo !== undefined) await undoResults(db, world, game, rewoundTo);
+  for (const { world, game, rewoundTo } of appends) {
+    if (rewoundTo === undefined) continue;
+    await undoResults(db, world, game, rewoundTo);
+    await undoChanges(db, { world, seq: rewoundTo });
+  }
   await storeResults(
     db,
     appends.filter(hasResults).map((results) => ({
       source: { game: results.game, world_id: results.world, seq: results.record.seq },
       results,
     })),
+  );
+  await storeChanges(
+    db,
+    appends.flatMap(({ world, record: { seq }, changes }) => (changes ? { world, seq, changes } : [])),
   );
   const snapshots = appends.filter(({ record }) => record.kind !== 'steps');
   await noteSnapshots(db, snapshots);
@@ -200,6 +226,10 @@ export const journalWrites = {
     const source = { game: late.game, world_id: late.world, seq: LATE };
     if (hasResults(late))
       await storeResults(db, [{ source, results: { ...late, resentFrom: late.resentFrom ?? LATE } }]);
+    const { world, changes } = late;
+    const hasPosted = db.selectFrom('mail').select('id').where('from_world', '=', world).where('from_seq', '=', LATE);
+    if (changes && !(await hasPosted.executeTakeFirst()))
+      await storeChanges(db, [{ world, seq: LATE, changes: { ...changes, level: undefined } }]);
     await endJournal(db, late.world, late.ending);
   },
 };

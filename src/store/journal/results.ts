@@ -1,6 +1,7 @@
 import { type RawBuilder, sql } from 'kysely';
 import { inChunks } from '../queries/bulk.js';
 import type { Database, Tables } from '../tables.js';
+import type { WorldChanges } from './changes.js';
 import { FIRST_RATING, ratingChanges } from './elo.js';
 import { type Save, type Source, storeSaves, undoSaves } from './saves.js';
 
@@ -8,6 +9,9 @@ import { type Save, type Source, storeSaves, undoSaves } from './saves.js';
 export interface Results {
   readonly scores: readonly { account: number; points: number }[];
   readonly saves: readonly Save[];
+  /** The name of the saved data, if it is not the game's. */
+  readonly savedAs?: string;
+  readonly changes?: WorldChanges;
   /** For each rated result, the accounts in each place, best first. */
   readonly rankings: readonly (readonly (readonly number[])[])[];
   /**
@@ -136,7 +140,9 @@ export async function storeResults(db: Database, all: readonly SourcedResults[])
   const scores = all.flatMap(({ source, results }) =>
     results.scores.map(({ account, points }) => ({ ...source, account_id: account, points, created_at })),
   );
-  const saves = all.flatMap(({ source, results }) => results.saves.map((save) => ({ ...source, ...save })));
+  const saves = all.flatMap(({ source, results }) =>
+    results.saves.map((save) => ({ ...source, game: results.savedAs ?? source.game, ...save })),
+  );
   const accounts = await lockAccounts(db, [
     ...scores.map(({ account_id }) => account_id),
     ...saves.map(({ account }) => account),
@@ -186,7 +192,7 @@ export async function undoResults(db: Database, world: number, game: string, seq
     db,
     rows.map(({ account_id }) => account_id),
   );
-  await undoSaves(db, { game, world_id: world, seq });
+  await undoSaves(db, world, seq);
   const scores = await db.deleteFrom('scores').where(undone).returning('account_id').execute();
   await inChunks([...new Set(scores.map(({ account_id }) => account_id))], (chunk) =>
     recountStandings(db, game, chunk),

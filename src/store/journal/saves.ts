@@ -1,7 +1,8 @@
 import { sql } from 'kysely';
 import { inChunks, valuesOf } from '../queries/bulk.js';
-import { IS_SNAPSHOT } from '../queries/worlds.js';
+
 import type { Database, Tables } from '../tables.js';
+import { IS_SNAPSHOT } from './stored-size.js';
 
 export interface Save {
   readonly account: number;
@@ -63,16 +64,42 @@ export async function storeSaves(db: Database, saves: readonly (Save & Source)[]
   }
 }
 
+/** Names the world that has an account's saved data, unless the holder has changed since it had this `turn`, which is 0 if there was none. */
+export async function holdSaved(
+  db: Database,
+  game: string,
+  account: number,
+  world: number,
+  turn: number,
+): Promise<boolean> {
+  const holder = { world_id: world, turn: turn + 1 };
+  const held = await db
+    .insertInto('saved_holders')
+    .values({ game, account_id: account, ...holder })
+    .onConflict((conflict) =>
+      conflict.columns(['account_id', 'game']).doUpdateSet(holder).where('saved_holders.turn', '=', turn),
+    )
+    .returning('turn')
+    .executeTakeFirst();
+  return !!held;
+}
+
+/** Writes a record that no world has. No recovery may then put an earlier one back. */
+export async function overwriteSaved(db: Database, game: string, account: number, data: Uint8Array): Promise<void> {
+  await db.deleteFrom('replaced_saves').where('account_id', '=', account).where('game', '=', game).execute();
+  await write(db, [{ game, account_id: account, data }]);
+}
+
 /** Puts back what a world's records after `seq` replaced. */
-export async function undoSaves(db: Database, { game, world_id, seq }: Source): Promise<void> {
+export async function undoSaves(db: Database, world_id: number, seq: number): Promise<void> {
   const undone = await db
     .deleteFrom('replaced_saves')
     .where('world_id', '=', world_id)
     .where('seq', '>', seq)
-    .returning(['account_id', 'seq', 'data'])
+    .returning(['game', 'account_id', 'seq', 'data'])
     .execute();
-  const earliest = new Map(undone.sort((a, b) => b.seq - a.seq).map(({ account_id, data }) => [account_id, data]));
-  for (const [account_id, data] of earliest) {
+  const earliest = new Map(undone.sort((a, b) => b.seq - a.seq).map((row) => [`${row.account_id} ${row.game}`, row]));
+  for (const { game, account_id, data } of earliest.values()) {
     if (data) await write(db, [{ game, account_id, data }]);
     else await db.deleteFrom('saved').where('game', '=', game).where('account_id', '=', account_id).execute();
   }

@@ -3,6 +3,8 @@ import { type Database, isPostgres } from '../tables.js';
 
 /** About what a row takes in PostgreSQL beside its data, with its index entry. */
 export const ROW_BYTES = 128;
+/** Written out, not bound, so that the index of snapshots is used. */
+export const IS_SNAPSHOT = sql<boolean>`kind <> 'steps'`;
 /** The bytes of a row of the journal, apart from those that every row has. */
 export const RECORD_BYTES = sql<number>`length(data) + coalesce(length(entries), 0)`;
 /** How much of a table is read to estimate the whole. */

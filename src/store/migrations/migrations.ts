@@ -2,6 +2,7 @@ import { type ColumnDefinitionBuilder, type Kysely, type Migration, Migrator, sq
 import { banMigration } from './bans.js';
 import { clusterMigration } from './cluster.js';
 import { failureMigration } from './failures.js';
+import { lastingMigration } from './lasting.js';
 import { lobbyMigration } from './lobby.js';
 import { logMigration } from './logs.js';
 import { playerMigration } from './players.js';
@@ -133,6 +134,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   '009-seats': seatMigration,
   '010-players': playerMigration,
   '011-logs': logMigration,
+  '012-lasting': lastingMigration,
 };
 
 export async function migrate<Tables>(db: Kysely<Tables>): Promise<void> {

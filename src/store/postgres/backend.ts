@@ -9,6 +9,7 @@ import { leaseWrites, ownershipWrites } from '../queries/cluster.js';
 import type { OpenOptions, Query } from '../queries/queries.js';
 import { rankingReads } from '../queries/rankings.js';
 import { replayReads } from '../queries/replays.js';
+import { sleeperWrites } from '../queries/sleepers.js';
 import { worldReads, worldWrites } from '../queries/worlds.js';
 import { type Answer, type Backend, QueryQueue } from '../query-queue.js';
 import type { Database, Tables } from '../tables.js';
@@ -26,8 +27,8 @@ const READ_QUEUES = 2;
 /** How long a close waits to say goodbye. */
 const GOODBYE_MS = 2000;
 
-const UPKEEP = ['prune', 'foldLog', 'countRanks', 'dropUnusedBundles'];
-const WORLD_WRITES = { ...worldWrites, ...journalWrites, ...ownershipWrites };
+const UPKEEP = ['prune', 'foldLog', 'countRanks', 'dropUnusedBundles', 'pruneMail', 'returnLateMail'];
+const WORLD_WRITES = { ...worldWrites, ...journalWrites, ...ownershipWrites, ...sleeperWrites };
 const WORLD_READS = { ...worldReads, ...journalReads, ...playerNameReads, ...rankingReads, ...replayReads };
 
 /** Adds a process's writers. It removes those of any server that cannot run beside it, which can then never write. */

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { AccountKind, Database, Role } from '../tables.js';
 import { ROWS_AT_ONCE } from './bulk.js';
+import { freeSeatsOf } from './kept-seats.js';
 
 export interface NamedAccount {
   readonly id: number;
@@ -26,6 +27,8 @@ export type Credentials = UniqueName &
   );
 
 const COLUMNS = ['id', 'kind', 'role', 'name', 'password_hash', 'seen_at'] as const;
+
+const HAS_NO_KEPT_SEAT = sql<boolean>`not exists (select 1 from kept_seats where account_id = accounts.id)`;
 
 function newcomer(): { role: Role; created_at: number; seen_at: number } {
   return { role: 'player', created_at: Date.now(), seen_at: Date.now() };
@@ -68,7 +71,7 @@ export const accountReads = {
 
   async guestsUnseenSince(db: Database, time: number, limit: number): Promise<number[]> {
     const query = db.selectFrom('accounts').select('id').where('kind', '=', 'guest').where('seen_at', '<', time);
-    return (await query.limit(limit).execute()).map(({ id }) => id);
+    return (await query.where(HAS_NO_KEPT_SEAT).limit(limit).execute()).map(({ id }) => id);
   },
 };
 
@@ -97,7 +100,15 @@ export const accountWrites = {
   async register(db: Database, credentials: Credentials, guest?: number): Promise<StoredAccount | undefined> {
     if (await accountReads.accountByName(db, credentials.name_key)) return undefined;
     const promoted = guest && (await accountWrites.changeGuest(db, guest, credentials));
-    if (promoted) return promoted;
+    if (promoted) {
+      await db
+        .updateTable('worlds')
+        .set({ by_guest: 0 })
+        .where('maker_id', '=', guest)
+        .where('ended_at', 'is', null)
+        .execute();
+      return promoted;
+    }
     const account = { ...credentials, ...newcomer() };
     return db.insertInto('accounts').values(account).returning(COLUMNS).executeTakeFirstOrThrow();
   },
@@ -142,6 +153,7 @@ export const accountWrites = {
       select game, account_id, rating, cast(${Date.now()} as bigint) from ratings
       where account_id in (${sql.join(accounts)})`.execute(db);
     await db.deleteFrom('accounts').where('id', 'in', accounts).execute();
+    await freeSeatsOf(db, accounts);
     await db.deleteFrom('scores').where('account_id', 'in', accounts).execute();
     await db.deleteFrom('saved').where('account_id', 'in', accounts).execute();
   },
@@ -155,6 +167,7 @@ export const accountWrites = {
     const unseen = await query
       .where('kind', '=', 'guest')
       .where('seen_at', '<', time)
+      .where(HAS_NO_KEPT_SEAT)
       .orderBy('id')
       .forUpdate()
       .execute();

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
+import { holdSaved } from '../journal/saves.js';
 import type { Database } from '../tables.js';
-import { WORLD_COLUMNS, type WorldRow } from './worlds.js';
+import { IS_AWAKE, RUNNABLE_COLUMNS, type RunnableRow } from './worlds.js';
 
 // These run on PostgreSQL alone. Its clock is the only one that leases go by.
 
@@ -38,11 +39,11 @@ export const leaseWrites = {
     if (!(await renewing.where('id', '=', id).executeTakeFirst()).numUpdatedRows) return undefined;
     const expired = db.selectFrom('nodes').select('id').where('expires_at', '<', NOW).forUpdate().skipLocked();
     if (evict) await db.deleteFrom('nodes').where('id', 'in', expired).execute();
-    const running = db.selectFrom('worlds').where('ended_at', 'is', null);
+    const running = db.selectFrom('worlds').where(IS_AWAKE);
     const own = running
       .select(sql<number[]>`coalesce(json_agg(id), '[]')`.as('ids'))
       .where('node_id', '=', id)
-      .where(sql<boolean>`(last_snapshot > 0 or created_at < ${NOW} - ${START_MS})`);
+      .where(sql<boolean>`(last_snapshot > 0 or options is not null or created_at < ${NOW} - ${START_MS})`);
     return {
       nodes: await db.selectFrom('nodes').select(['id', 'status']).execute(),
       own: (await own.executeTakeFirstOrThrow()).ids,
@@ -62,7 +63,7 @@ export const ownershipWrites = {
     await db
       .updateTable('worlds')
       .set({ node_id: node })
-      .where('id', 'in', free.where('ended_at', 'is', null).forNoKeyUpdate().skipLocked())
+      .where('id', 'in', free.where(IS_AWAKE).forNoKeyUpdate().skipLocked())
       .execute();
   },
 
@@ -70,14 +71,14 @@ export const ownershipWrites = {
    * Raises the fencing number of a world that names this node or, with `fence`, that still has that number. From the
    * commit on, no earlier owner can write. The epoch rises too, in case that owner began one and stored nothing.
    */
-  takeWorld(db: Database, id: number, node: number, fence?: number): Promise<WorldRow | undefined> {
+  takeWorld(db: Database, id: number, node: number, fence?: number): Promise<RunnableRow | undefined> {
     return db
       .updateTable('worlds')
       .set({ node_id: node, fence: sql`fence + 1`, epoch: sql`epoch + 1` })
       .where('id', '=', id)
-      .where('ended_at', 'is', null)
+      .where(IS_AWAKE)
       .where(fence === undefined ? 'node_id' : 'fence', '=', fence ?? node)
-      .returning(WORLD_COLUMNS)
+      .returning(RUNNABLE_COLUMNS)
       .executeTakeFirst();
   },
 
@@ -87,19 +88,7 @@ export const ownershipWrites = {
 };
 
 export const clusterWrites = {
-  /** Succeeds unless the holder has changed since it had this `turn`, which is 0 if there was none. */
-  async holdSaved(db: Database, game: string, account: number, world: number, turn: number): Promise<boolean> {
-    const holder = { world_id: world, turn: turn + 1 };
-    const held = await db
-      .insertInto('saved_holders')
-      .values({ game, account_id: account, ...holder })
-      .onConflict((conflict) =>
-        conflict.columns(['account_id', 'game']).doUpdateSet(holder).where('saved_holders.turn', '=', turn),
-      )
-      .returning('turn')
-      .executeTakeFirst();
-    return !!held;
-  },
+  holdSaved,
 
   /** Names the world for those of these accounts that have no holder, as none has on a server that stands alone. */
   async claimSaved(db: Database, game: string, accounts: number[], world: number): Promise<void> {
@@ -133,16 +122,21 @@ export const clusterReads = {
 
   /** By its id or its invite code. */
   async isRunning(db: Database, world: number | string): Promise<boolean> {
-    const running = db.selectFrom('worlds').select('id').where('ended_at', 'is', null);
+    const running = db.selectFrom('worlds').select('id').where(IS_AWAKE);
     return !!(await running.where(typeof world === 'string' ? 'invite' : 'id', '=', world).executeTakeFirst());
   },
 
-  /** One whose row is gone has ended too. */
+  /** One whose row is gone has ended too. One that sleeps has `asleep` for its cause. */
   async endedAmong(db: Database, ids: number[]): Promise<{ id: number; cause: string; reason: string }[]> {
-    const rows = await db.selectFrom('worlds').select(['id', 'end_cause', 'end_reason']).where(among(ids)).execute();
+    const rows = await db
+      .selectFrom('worlds')
+      .select(['id', 'end_cause', 'end_reason', 'asleep'])
+      .where(among(ids))
+      .execute();
     const byId = new Map(rows.map((row) => [row.id, row]));
     return ids.flatMap((id) => {
-      const { end_cause: cause, end_reason } = byId.get(id) ?? { end_cause: 'killed', end_reason: null };
+      const { end_cause, end_reason, asleep } = byId.get(id) ?? { end_cause: 'killed', end_reason: null };
+      const cause = asleep ? 'asleep' : end_cause;
       return cause === null ? [] : [{ id, cause, reason: end_reason ?? 'The world has ended' }];
     });
   },

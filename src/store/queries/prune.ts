@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { pruneLevels } from '../journal/levels.js';
 import { prunePlayerNames } from '../journal/player-names.js';
 import { RECORD_BYTES, ROW_BYTES, storedBytes } from '../journal/stored-size.js';
 import { type Database, isPostgres } from '../tables.js';
@@ -17,8 +18,10 @@ const LAST_RATINGS_MS = 24 * 3_600_000;
 async function expend(db: Database, world: number, seq: number | null): Promise<number> {
   let records = db.deleteFrom('journal').where('world_id', '=', world);
   const freed: { bytes: number }[] = [];
-  if (seq !== null) records = records.where('seq', '<', seq);
-  else {
+  if (seq !== null) {
+    records = records.where('seq', '<', seq);
+    await pruneLevels(db, world, seq);
+  } else {
     // The world goes first. That waits for a commit which ends it, whose records are then deleted too.
     const row = db.deleteFrom('worlds').where('id', '=', world);
     freed.push(...(await row.returning(sql<number>`length(level)`.as('bytes')).execute()));

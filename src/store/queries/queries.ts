@@ -1,17 +1,21 @@
 import { logWrites } from '../journal/log.js';
 import { playerNameReads, playerNameWrites } from '../journal/player-names.js';
 import { journalReads, journalWrites } from '../journal/queries.js';
+import { mailReads, mailWrites } from '../mail/letters.js';
 import { bandWrites } from '../ranks/bands.js';
 import type { Database } from '../tables.js';
 import { accountReads, accountWrites } from './accounts.js';
 import { banReads, banWrites } from './bans.js';
 import { clusterReads, clusterWrites, leaseWrites, ownershipWrites } from './cluster.js';
 import { failureReads, failureWrites } from './failures.js';
+import { keptSeatReads } from './kept-seats.js';
 import { muteReads, muteWrites } from './mutes.js';
+import { partyReads, partyWrites } from './parties.js';
 import { pruneWrites } from './prune.js';
 import { queuePlaceWrites } from './queue-places.js';
 import { rankingReads } from './rankings.js';
 import { replayReads } from './replays.js';
+import { sleeperReads, sleeperWrites } from './sleepers.js';
 import { worldReads, worldWrites } from './worlds.js';
 
 export const reads = {
@@ -21,6 +25,10 @@ export const reads = {
   ...failureReads,
   ...worldReads,
   ...journalReads,
+  ...keptSeatReads,
+  ...mailReads,
+  ...partyReads,
+  ...sleeperReads,
   ...muteReads,
   ...playerNameReads,
   ...rankingReads,
@@ -39,6 +47,9 @@ export const writes = {
   ...ownershipWrites,
   ...worldWrites,
   ...journalWrites,
+  ...mailWrites,
+  ...partyWrites,
+  ...sleeperWrites,
   ...muteWrites,
   ...playerNameWrites,
   ...pruneWrites,

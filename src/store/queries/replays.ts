@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import { recordsFrom, type StoredRecord } from '../journal/queries.js';
+import { IS_SNAPSHOT } from '../journal/stored-size.js';
 import type { Database, WorldKind } from '../tables.js';
-import { IS_SNAPSHOT } from './worlds.js';
 
 export interface RecordedWorld {
   readonly id: number;

@@ -1,6 +1,10 @@
 import { sql } from 'kysely';
 import { type Fenced, isFromOwner } from '../journal/fencing.js';
+import { holdSaved, overwriteSaved } from '../journal/saves.js';
+import { IS_SNAPSHOT } from '../journal/stored-size.js';
+import { madeBy } from '../mail/addresses.js';
 import type { Database, WorldKind } from '../tables.js';
+import { keepSeats } from './kept-seats.js';
 
 export interface WorldRow {
   readonly id: number;
@@ -14,7 +18,15 @@ export interface WorldRow {
   readonly end_reason: string | null;
 }
 
-export const WORLD_COLUMNS = [
+/** What a server needs of a world to run it. */
+export interface RunnableRow extends WorldRow {
+  readonly key: string | null;
+  readonly options: Uint8Array | null;
+  readonly lasting: number;
+  readonly last_snapshot: number;
+}
+
+const WORLD_COLUMNS = [
   'id',
   'game',
   'kind',
@@ -26,12 +38,25 @@ export const WORLD_COLUMNS = [
   'end_reason',
 ] as const;
 
-/** Written out, not bound, so that the index of snapshots is used. */
-export const IS_SNAPSHOT = sql<boolean>`kind <> 'steps'`;
+export const RUNNABLE_COLUMNS = [...WORLD_COLUMNS, 'key', 'options', 'lasting', 'last_snapshot'] as const;
+
+/** Written out, not bound, so that the index of these worlds is used. */
+export const IS_AWAKE = sql<boolean>`ended_at is null and asleep = 0`;
+/** The causes of an end that someone has decided on. Any other is a fault. */
+const DECISIONS = ['finished', 'killed', 'empty'];
+/** The columns of a world that does not sleep. */
+export const AWAKE = { asleep: 0, wake_at: null, summary: null, vacant: 0 };
 
 export const worldReads = {
   /** The worlds that run, and the ended ones that are still kept. */
   worlds: (db: Database): Promise<WorldRow[]> => db.selectFrom('worlds').select(WORLD_COLUMNS).orderBy('id').execute(),
+
+  async awakeWorlds(db: Database): Promise<RunnableRow[]> {
+    // Sorting in the query would have it read every world, and not the index.
+    return (await db.selectFrom('worlds').select(RUNNABLE_COLUMNS).where(IS_AWAKE).execute()).sort(
+      (a, b) => a.id - b.id,
+    );
+  },
 
   world: (db: Database, id: number): Promise<WorldRow | undefined> =>
     db.selectFrom('worlds').select(WORLD_COLUMNS).where('id', '=', id).executeTakeFirst(),
@@ -72,24 +97,47 @@ export const worldReads = {
 export const worldWrites = {
   async addWorld(
     db: Database,
-    world: Pick<WorldRow, 'game' | 'kind' | 'owner_id' | 'invite'> & { level: Uint8Array; node_id?: number },
+    {
+      maker,
+      ...world
+    }: Pick<WorldRow, 'game' | 'kind' | 'owner_id' | 'invite'> & {
+      level: Uint8Array;
+      node_id?: number;
+      maker?: number;
+    },
   ): Promise<number> {
-    const row = { ...world, epoch: 0, last_snapshot: 0, names_listed: 1, created_at: Date.now() };
+    const row = { ...world, ...madeBy(maker), epoch: 0, last_snapshot: 0, names_listed: 1, created_at: Date.now() };
     return (await db.insertInto('worlds').values(row).returning('id').executeTakeFirstOrThrow()).id;
   },
 
-  /** Only the first ending of a world counts. */
+  /** Only the first ending of a world counts. A fault only sets a lasting world aside, until it is revived or killed. */
   async endWorld(db: Database, id: number, ending: { cause: string; reason: string }, fence?: number): Promise<void> {
     if (!(await isFromOwner(db, { world: id, fence }))) throw new Error('another node has the world');
-    const { numUpdatedRows } = await db
+    const isDecided = DECISIONS.includes(ending.cause);
+    const ended = await db
       .updateTable('worlds')
-      .set({ ended_at: Date.now(), end_cause: ending.cause, end_reason: ending.reason, node_id: null })
+      .set({ ended_at: Date.now(), end_cause: ending.cause, end_reason: ending.reason, node_id: null, ...AWAKE })
+      .$if(isDecided, (query) => query.set({ lasting: 0 }))
       .where('id', '=', id)
-      .where('ended_at', 'is', null)
+      .where(isDecided ? sql<boolean>`(ended_at is null or lasting = 1)` : sql<boolean>`ended_at is null`)
+      .returning('lasting')
       .executeTakeFirst();
-    if (!numUpdatedRows) return;
-    await db.insertInto('expendable').values({ world_id: id, since: Date.now() }).execute();
+    if (!ended) return;
+    if (!ended.lasting) {
+      await db.insertInto('expendable').values({ world_id: id, since: Date.now() }).execute();
+      await keepSeats(db, id, [], true);
+    }
     await db.deleteFrom('replaced_saves').where('world_id', '=', id).execute();
+  },
+
+  async setLasting(db: Database, world: Fenced, lasting: boolean): Promise<void> {
+    if (!(await isFromOwner(db, world))) return;
+    await db
+      .updateTable('worlds')
+      .set({ lasting: Number(lasting) })
+      .where('id', '=', world.world)
+      .where('ended_at', 'is', null)
+      .execute();
   },
 
   async setCondition(db: Database, world: Fenced, condition: string): Promise<void> {
@@ -103,19 +151,30 @@ export const worldWrites = {
   },
 
   /** Makes a world run again that ended for this cause. It answers with nothing if the world is gone, or runs already. */
-  async reviveWorld(db: Database, id: number, cause: string, condition: string): Promise<WorldRow | undefined> {
+  async reviveWorld(db: Database, id: number, cause: string, condition: string): Promise<RunnableRow | undefined> {
     // Pruning locks these rows in the same order.
     const ended = db.selectFrom('worlds').select('id').where('id', '=', id).where('end_cause', '=', cause);
     await db.deleteFrom('expendable').where('world_id', 'in', ended).where('before_seq', 'is', null).execute();
+    // Unless it is lasting, it has let its key go, and another world may have that now.
+    const isTaken = sql<boolean>`exists (select 1 from worlds as other where other.game = worlds.game and other.key = worlds.key
+      and other.id <> worlds.id and other.key is not null and (other.ended_at is null or other.lasting = 1))`;
+    await db.updateTable('worlds').set({ key: null }).where('id', 'in', ended).where(isTaken).execute();
     const row = await db
       .updateTable('worlds')
       .set({ ended_at: null, end_cause: null, end_reason: null, condition })
       .where('id', 'in', ended)
-      .returning(WORLD_COLUMNS)
+      .returning(RUNNABLE_COLUMNS)
       .executeTakeFirst();
     // A world that has just found this one gone, and is about to take an account's saved data, must ask again.
     if (row) await db.updateTable('saved_holders').set({ turn: sql`turn + 1` }).where('world_id', '=', id).execute();
     return row;
+  },
+
+  /** In a cluster, it fails to if the holder of the data has changed since it had this `turn`. */
+  async setSaved(db: Database, game: string, account: number, data: Uint8Array, turn?: number): Promise<boolean> {
+    if (turn !== undefined && !(await holdSaved(db, game, account, 0, turn))) return false;
+    await overwriteSaved(db, game, account, data);
+    return true;
   },
 
   async saveBundle(db: Database, hash: string, code: string): Promise<void> {

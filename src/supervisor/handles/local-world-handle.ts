@@ -8,14 +8,29 @@ import {
   WORLD_GONE,
   type WorldReport,
 } from '../../host/protocol/messages.js';
+import type { Effect } from '../../world/engine/effect.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
-import type { Effect } from '../../world/engine/step.js';
+import type { WorldIdentity } from '../../world/engine/world-state.js';
 import type { Ending } from '../../world/journal/records.js';
 import { type HostClient, type HostedWorldListener, HostLost } from '../hosts/host-client.js';
 import { WorldHandle, type WorldRoute } from './world-handle.js';
 
 export type WorldRequest =
-  'admit' | 'join' | 'leave' | 'rehearseJoin' | 'rehearseLeave' | 'send' | 'inspect' | 'dropStale';
+  | 'admit'
+  | 'join'
+  | 'leave'
+  | 'rehearseJoin'
+  | 'rehearseLeave'
+  | 'send'
+  | 'inspect'
+  | 'dropStale'
+  | 'arrive'
+  | 'rehearseArrival'
+  | 'deliver'
+  | 'flush'
+  | 'lendSaved'
+  | 'giveUpSaved'
+  | 'changeSaved';
 
 /** What is stored beside a world's journal, and so outlasts a crash and a move to another node. */
 export interface Condition {
@@ -39,8 +54,20 @@ export class LocalWorldHandle extends WorldHandle implements HostedWorldListener
   condition: Condition = {};
   /** Whether the world leaves its pause when it is next restored. */
   isResuming = false;
-  /** In a cluster: whether this node has let the world go. */
+  /** Whether this server has let the world go: to another node, or to sleep. */
   isGivenUp = false;
+  isAsleep = false;
+  /** Whether it slept before it came here. */
+  isWoken = false;
+  identity: WorldIdentity | undefined;
+  /** For a world that was made as a row: the options that it starts with, if it has not yet. */
+  firstOptions: Uint8Array | undefined;
+  /** Whether the store has it as lasting. */
+  isStoredAsLasting = false;
+  /** The level that a reload has made for it. */
+  nextLevel: Uint8Array | undefined;
+  /** How many requests it has been asked, and how many of them it has answered. */
+  readonly requests = { asked: 0, answered: 0 };
   hasRun = false;
 
   constructor(
@@ -64,10 +91,14 @@ export class LocalWorldHandle extends WorldHandle implements HostedWorldListener
       : `World ${this.id} (${this.facts.schema.id})`;
   }
 
-  /** Whether `games` has other code for this world's game than it runs. */
+  get isLasting(): boolean {
+    return !!this.facts.schema.lasting && this.id !== undefined;
+  }
+
+  /** Whether `games` has other code for this world's game than it runs, or there is another level for it. */
   isOutdatedBy(games: ReadonlyMap<string, GameFacts>): boolean {
     const { facts } = this;
-    return (games.get(facts.schema.id) ?? facts).bundle !== facts.bundle;
+    return (games.get(facts.schema.id) ?? facts).bundle !== facts.bundle || !!this.nextLevel;
   }
 
   /** Takes up a world that its host has begun to run. `first` goes ahead of the commands that waited. */
@@ -103,7 +134,7 @@ export class LocalWorldHandle extends WorldHandle implements HostedWorldListener
 
   /** Asks again if the host dies, except for `send`, which must not happen twice. */
   ask<Type extends WorldRequest>(type: Type, request: Omit<Requests[Type][0], 'world'>): Promise<Requests[Type][1]> {
-    return new Promise((resolve, reject) => {
+    const answer = new Promise<Requests[Type][1]>((resolve, reject) => {
       const attempt = (): void => {
         if (this.ending) reject(new Refused(WORLD_GONE));
         // A dead host refuses at once, so asking it again would never let the event loop turn.
@@ -118,6 +149,15 @@ export class LocalWorldHandle extends WorldHandle implements HostedWorldListener
       };
       attempt();
     });
+    return this.busyWith(answer);
+  }
+
+  /** The world does not go to sleep while this is under way, or soon after. */
+  busyWith<Result>(work: Promise<Result>): Promise<Result> {
+    const count = (): unknown => this.requests.answered++;
+    this.requests.asked++;
+    work.then(count, count);
+    return work;
   }
 
   /** Ends the world, and settles once its players have had their farewells. */
@@ -139,6 +179,9 @@ export class LocalWorldHandle extends WorldHandle implements HostedWorldListener
     switch (report.type) {
       case 'kicked':
         this.emit('kicked', report.player, report.reason);
+        break;
+      case 'transferred':
+        this.emit('transferred', report.player);
         break;
       case 'listing':
         this.listing = report.listing;

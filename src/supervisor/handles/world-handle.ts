@@ -2,8 +2,8 @@ import { EventEmitter } from 'node:events';
 import type { Payload } from '../../game/schema/values.js';
 import type { GameFailure, Pause } from '../../host/protocol/failures.js';
 import { type Running, WORLD_GONE, type WorldCommand, type WorldReport } from '../../host/protocol/messages.js';
+import type { Effect } from '../../world/engine/effect.js';
 import type { AdapterData, GameFacts } from '../../world/engine/loaded-game.js';
-import type { Effect } from '../../world/engine/step.js';
 import { answersInTicks } from '../../world/engine/step.js';
 import type { Ending } from '../../world/journal/records.js';
 
@@ -48,6 +48,7 @@ interface Events {
   paused: [reason: string];
   stoppedAwaiting: [];
   kicked: [player: number, reason: string];
+  transferred: [player: number];
   listed: [];
   /** `refusal` may have changed. */
   changed: [];

@@ -20,8 +20,11 @@ export const timeText = (ms: number): string => `${new Date(ms).toISOString().sl
 export const endText = (ms: number): string => timeText(Math.ceil(ms / MINUTE_MS) * MINUTE_MS);
 
 export const WORLD_CELLS = {
-  World: ({ id, game, kind, durable, paused }) => [
+  World: ({ id, game, key, kind, durable, paused, lasting, mail }) => [
     `${game} ${id}`,
+    key && `key ${key}`,
+    lasting && 'lasting',
+    !!mail && `${mail} ${mail === 1 ? 'letter waits' : 'letters wait'}`,
     paused && 'paused',
     kind === 'private' && 'private',
     !durable && 'not stored',
@@ -34,8 +37,14 @@ export const WORLD_CELLS = {
 } satisfies Cells<WorldSummary>;
 
 export const SESSION_CELLS = {
-  Account: ({ account, name }) =>
-    account ? [account.name, `${account.admin ? 'admin ' : account.guest ? 'guest ' : ''}#${account.id}`] : [name],
+  Account: ({ account, name, party }) =>
+    account
+      ? [
+          account.name,
+          `${account.admin ? 'admin ' : account.guest ? 'guest ' : ''}#${account.id}`,
+          !!party && `party ${party}`,
+        ]
+      : [name],
   Wire: ({ wire }) => [wire ? WIRES[wire] : '–'],
   Address: ({ address = '–' }) => [address],
   World: ({ game, world, spectating }) => (game ? [`${game} ${world ?? 'practice'}`, spectating && 'watching'] : ['–']),

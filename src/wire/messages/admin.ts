@@ -42,6 +42,8 @@ export interface SessionReport extends Partial<WireReport> {
   readonly name: string;
   readonly address?: string;
   readonly account?: AccountInfo;
+  /** The id of the account's party. */
+  readonly party?: number;
   readonly game?: string;
   /** Absent in a practice world. */
   readonly world?: number;
@@ -79,6 +81,11 @@ export interface WorldSummary extends WorldInfo {
   /** The id of the account that started it, if one did. */
   readonly owner?: number;
   readonly node?: string;
+  readonly lasting?: true;
+  /** How many letters wait for it. Absent when none does. */
+  readonly mail?: number;
+  /** While it sleeps: when its calendar wakes it. */
+  readonly wakeAt?: number;
 }
 
 /** One place at which one world's game has failed, however often. */
@@ -104,7 +111,10 @@ export interface FailureReport {
 export interface Inspection {
   readonly schema: Schema;
   readonly time: number;
+  readonly now: number;
   readonly tick: number;
+  /** Those that wait for the other world's answer. */
+  readonly transfers: Listed<Readonly<Record<string, unknown>>>;
   readonly players: Listed<Readonly<Record<string, unknown>>>;
   readonly timers: Listed<Readonly<Record<string, unknown>>>;
   /** By name. `globals` has one row. */

@@ -29,6 +29,13 @@ export interface GameInfo {
   readonly options: FieldSpecs;
   /** How many players the queue puts in a match. Absent if the game has no queue. */
   readonly queue?: number;
+  /** The size of each team that the queue makes. */
+  readonly teams?: readonly number[];
+  /** Absent when it is `'open'`. */
+  readonly entry?: 'listed' | 'server';
+  /** The keys of the worlds that the game lists. */
+  readonly worlds?: readonly string[];
+  readonly lasting?: true;
 }
 
 export interface WorldInfo {
@@ -46,6 +53,9 @@ export interface WorldInfo {
   readonly durable: boolean;
   /** Present while the world waits for its game to be mended. It is a sentence for players. */
   readonly paused?: string;
+  readonly key?: string;
+  /** Present while the world sleeps. Joining wakes it. */
+  readonly asleep?: true;
 }
 
 /** Which of the public worlds to list. */
@@ -99,6 +109,30 @@ export interface Match {
 /** A world in which an account has a seat, held or in use. */
 export interface SeatInfo extends Match {
   readonly game: string;
+}
+
+/** A world in which an account keeps a seat. */
+export interface MyWorld extends SeatInfo {
+  readonly key?: string;
+  /** What the rules last said with `world.setNote`. It is no HTML: show it as text. */
+  readonly note: string;
+  /** When the seat was taken, or its note last changed, in Unix time. */
+  readonly changedAt: number;
+}
+
+export interface PartyMember extends AccountInfo {
+  readonly connected: boolean;
+}
+
+export interface PartyInfo {
+  /** What `world.players.info(player).party` is for its members. */
+  readonly id: number;
+  /** What `joinParty` takes. */
+  readonly code: string;
+  /** The leader first, and then the others in the order that they came. */
+  readonly members: readonly PartyMember[];
+  /** Where the leader last took the party, and when, in Unix time. */
+  readonly world?: SeatInfo & { readonly at: number };
 }
 
 /**
@@ -194,10 +228,28 @@ export interface Commands {
     { seat: number },
   ];
   play: [
-    { game: string; options?: object; filter?: object; private?: boolean; resume?: Resume; request?: unknown },
+    {
+      game: string;
+      key?: string;
+      options?: object;
+      filter?: object;
+      private?: boolean;
+      resume?: Resume;
+      request?: unknown;
+    },
     { seat: number },
   ];
   seats: [object, SeatInfo[]];
+  myWorlds: [object, MyWorld[]];
+  /** Answers once all that the seat's world has done in this epoch is stored. */
+  stored: [{ seat: number; epoch: number }, null];
+  /** These three start the `party` notices. Unless it is an `onlooker`, the session then takes the seats that the leader gets it. */
+  party: [{ onlooker?: boolean }, PartyInfo];
+  joinParty: [{ code: string; onlooker?: boolean }, PartyInfo];
+  watchParty: [{ onlooker?: boolean }, PartyInfo | null];
+  /** With `account`, the leader removes that member. */
+  leaveParty: [{ account?: number }, null];
+  sayToParty: [{ text: string }, null];
   invitation: [{ invite: string }, WorldInfo];
   watchWorlds: [{ on: boolean }, null];
   worldPage: [WorldQuery, WorldPage];
@@ -236,6 +288,9 @@ export interface SeatedNotice {
   readonly options: Readonly<Record<string, unknown>>;
   /** Present if the world is paused. */
   readonly paused?: string;
+  readonly key?: string;
+  /** The player has come here by a transfer. Their seat before gets no `unseated`. */
+  readonly transferred?: true;
 }
 
 /** The JSON messages that a server sends. */
@@ -254,6 +309,11 @@ export type ServerMessage =
   | { readonly type: 'queued'; readonly progress: QueueProgress }
   | { readonly type: 'worlds'; readonly worlds: readonly WorldInfo[] }
   | WorldPageNotice
+  /** The account's kept seats, or their notes, have changed. */
+  | { readonly type: 'myWorlds' }
+  /** Without a party, the account is in none. */
+  | { readonly type: 'party'; readonly party?: PartyInfo }
+  | { readonly type: 'partyChat'; readonly message: ChatMessage }
   /** The session's account has changed or, without one, the session has been signed out. */
   | { readonly type: 'account'; readonly account?: AccountInfo };
 

@@ -27,11 +27,19 @@ export interface ReplayDetail extends ReplayInfo {
 /** One moment of a world, with nothing hidden. Maps are objects here, and bytes are lists of numbers. */
 export interface ReplayFrame {
   readonly time: number;
+  /** In a lasting game, `world.now`. */
+  readonly now?: number;
   readonly tick: number;
-  readonly players: readonly { readonly player: number; readonly name: string }[];
+  readonly players: readonly {
+    readonly player: number;
+    readonly name: string;
+    readonly team?: number;
+    readonly party?: number;
+    readonly note?: string;
+  }[];
   /** Shaped like a seat's `state`: `globals`, and a list of rows for each table. */
   readonly state: Json;
-  /** Those since the frame before. */
+  /** Those since the frame before. Those whose names start with `@` tell of mail and transfers. */
   readonly events: readonly { readonly name: string; readonly payload: Json }[];
 }
 
@@ -54,6 +62,8 @@ export interface ReplayEvents {
 export interface ReplayWindow {
   /** The first is the world as it stood at the time asked for. */
   readonly frames: readonly ReplayFrame[];
+  /** In a lasting game, the level of these frames. */
+  readonly level?: Json;
   /** The time to ask for next. Absent at the end of the recording. */
   readonly next?: number;
 }

@@ -26,6 +26,10 @@ function ownRule({ data }: Simulation, step: Step): string {
   if (step.kind === 'input') return `on.${step.name}`;
   if (step.kind === 'server') return `onServer.${step.name}`;
   if (step.kind === 'result') return `onResult.${data.calls.get(step.call)?.name}`;
+  if (step.kind === 'returned') return 'onReturned';
+  if (step.kind === 'transfer') return step.refusal === undefined ? 'leave' : 'onTransferFailed';
+  if (step.kind === 'arrive') return 'join';
+  if (step.kind === 'clock') return 'onTimer';
   if (step.kind === 'presence') return step.connected ? 'back' : 'away';
   return step.kind === 'rename' ? 'renamed' : step.kind === 'wait' ? 'onTimer' : step.kind;
 }
@@ -39,6 +43,9 @@ export function ruleThatThrew(simulation: Simulation, step: Step): string {
 
 /** The step without the part that threw, if it can do without that. */
 function without(step: Step, { part, player }: Running): Step | undefined {
+  // Players whose `leave` throws would arrive without what it saves, so they stay.
+  if (step.kind === 'transfer' && step.refusal === undefined)
+    return { ...step, refusal: 'The game failed as the players left' };
   const { skipsLeave = [] } = step;
   const leaver = part === 'leave' ? player : step.kind === 'leave' && step.player;
   if (leaver) return skipsLeave.includes(leaver) ? undefined : { ...step, skipsLeave: [...skipsLeave, leaver] };
@@ -47,7 +54,7 @@ function without(step: Step, { part, player }: Running): Step | undefined {
     controls.delete(player);
     return { ...step, controls };
   }
-  const hasHappened = step.kind === 'presence' || step.kind === 'rename' || step.kind === 'result';
+  const hasHappened = ['presence', 'rename', 'result', 'transfer'].includes(step.kind);
   return hasHappened && !step.skipsRule ? { ...step, skipsRule: true } : undefined;
 }
 

@@ -1,4 +1,5 @@
 import { cutText } from '../../base/cut-text.js';
+import type { FailedTransfer, Sender } from '../../game/api/mail.js';
 import type { PreviousState, ViewArea } from '../../game/api/rules.js';
 import type { InputResult } from '../../game/api/view.js';
 import type { TimerKey } from '../../game/api/world.js';
@@ -56,7 +57,9 @@ export interface LooseRules {
   onError?: 'undo' | 'end';
   on?: Record<string, (world: object, player: Player, payload: Payload) => unknown>;
   onTimer?: Record<string, (world: object, data: Payload, key: TimerKey | undefined) => unknown>;
-  onServer?: Record<string, (world: object, payload: Payload) => unknown>;
+  onServer?: Record<string, (world: object, payload: Payload, mail: { from?: Sender }) => unknown>;
+  onReturned?(world: object, letter: object): unknown;
+  onTransferFailed?(world: object, transfer: FailedTransfer): unknown;
   onResult?: Record<string, (world: object, outcome: object) => unknown>;
   outside?: {
     admit?(arrival: object): unknown;

@@ -2,14 +2,21 @@ import { type Member, RESERVED_GROUPS } from '../../game/schema/audience.js';
 import type { Player } from '../../game/schema/field.js';
 import type { Payload } from '../../game/schema/values.js';
 import { sortByKey, type UndoLog } from '../../game/tables/undo-log.js';
-import { isBot, type Person } from './step.js';
+import { isBot, type Person, personOf } from './step.js';
 
 export interface Seated extends Person {
   readonly player: Player;
   connected: boolean;
   saved: Payload;
   /** The account's stored record, if it holds more than `saved` does. */
-  readonly kept?: Payload;
+  kept?: Payload;
+  /** Set while a kept seat has given up the account's saved data. `saved` is then only what it last was. */
+  lacksSaved?: true;
+  /** What they joined with, unless that was empty. */
+  readonly profile?: Payload;
+  party?: number;
+  /** What `session.myWorlds` says of a kept seat. */
+  note?: string;
   /** How far behind the last tick the player draws the world. */
   lagMs: number;
   /** The player's groups, sorted. */
@@ -48,9 +55,10 @@ export class Roster {
     for (const group of groups) this.enter(group, seated.player);
   }
 
-  add({ account, name, guest }: Person, saved: Payload, kept?: Payload): Player {
+  add(person: Person, saved: Payload, kept?: Payload, profile: Payload = {}): Player {
     const player = ++this.lastPlayer as Player;
-    this.seat({ player, account, name, guest, connected: true, saved, lagMs: 0, groups: [], ...(kept && { kept }) });
+    const extras = { ...(kept && { kept }), ...(Object.keys(profile).length > 0 && { profile }) };
+    this.seat({ player, ...personOf(person), connected: true, saved, lagMs: 0, groups: [], ...extras });
     this.undo.add(() => {
       this.remove(player);
       this.lastPlayer--;
@@ -72,10 +80,14 @@ export class Roster {
     });
   }
 
-  change(player: number, changes: Partial<Pick<Seated, 'connected' | 'name' | 'guest' | 'saved'>>): void {
+  change(player: number, changes: Partial<Omit<Seated, 'player' | 'account' | 'groups'>>): void {
     const seated = this.get(player);
-    const { connected, name, guest, saved } = seated;
-    this.undo.add(() => Object.assign(seated, { connected, name, guest, saved }));
+    const before = { ...seated };
+    this.undo.add(() => {
+      for (const name of Object.keys(changes) as (keyof Seated)[])
+        if (name in before) Object.assign(seated, { [name]: before[name] });
+        else delete seated[name];
+    });
     Object.assign(seated, changes);
   }
 

@@ -1,11 +1,14 @@
+import type { FailedTransfer } from '../../game/api/mail.js';
 import type { Player } from '../../game/schema/field.js';
 import { copyValue, initialValue, type Payload } from '../../game/schema/values.js';
 import { MAX_ROWS } from '../../game/tables/table-set.js';
 import { sortByKey } from '../../game/tables/undo-log.js';
+import type { Transfer } from './letters.js';
 import { type LoadedGame, type LooseRules, rejectionIn, synchronous } from './loaded-game.js';
+import { arrivalOf } from './mail-api.js';
 import { ownWork } from './own-work.js';
 import { Savepoint } from './savepoint.js';
-import { isRefusable, type Step } from './step.js';
+import { BOT_ACCOUNT, isBot, isRefusable, type Newcomer, type Step } from './step.js';
 import { MAX_OPEN_CALLS, worldApi } from './world-api.js';
 import { type Origin, WorldState } from './world-state.js';
 
@@ -13,6 +16,8 @@ import { type Origin, WorldState } from './world-state.js';
 export const MAX_KEPT_RESULTS = 4 * MAX_OPEN_CALLS;
 
 const REHEARSED = Symbol();
+/** The steps that are no tick of a world without `tickMs`. */
+const UNCOUNTED: readonly Step['kind'][] = ['start', 'wait', 'clock', 'party', 'saved'];
 
 /** The part of a step that is running, or that threw. */
 export interface Running {
@@ -78,6 +83,7 @@ export class Simulation {
     undo.isOn = true;
     try {
       rejection = rejectionIn(step.kind === 'tick' ? this.tick(step.controls) : this.dispatch(step));
+      if (data.ended !== undefined && data.transfers.size) this.sendOnAll();
       this.running.part = 'checks';
       this.limitRows(rows);
       if (look) {
@@ -92,7 +98,8 @@ export class Simulation {
     } finally {
       undo.close();
       tables.readOnly = readOnly;
-      this.step = this.onPartFailed = undefined;
+      this.step = this.onPartFailed = data.actingFor = undefined;
+      data.firingDate = -Infinity;
       this.actFor(false);
     }
     if (step.kind === 'tick' || step.kind === 'start') {
@@ -161,7 +168,7 @@ export class Simulation {
     const { data, rules, world } = this;
     const { check, schema } = data.game;
     if (step.kind === 'result' && step.skipsRule) return this.keepResult(step);
-    if (!schema.tickMs && step.kind !== 'wait' && step.kind !== 'start') data.tick++;
+    if (!schema.tickMs && !UNCOUNTED.includes(step.kind)) data.tick++;
     switch (step.kind) {
       case 'start':
         return this.run(() => rules.start?.(world));
@@ -169,9 +176,30 @@ export class Simulation {
         this.fireTimers(step.until);
         data.time = step.until;
         return undefined;
-      case 'join': {
-        const player = data.roster.add(step.person, check.saved(step.saved), step.kept);
-        return this.run(() => rules.join?.(world, player, check.profile(step.profile)));
+      case 'clock':
+        data.setNow(step.now);
+        return this.fireTimers(data.time);
+      case 'join':
+        return this.seat(step);
+      case 'arrive': {
+        const { lastPlayer } = data.roster;
+        for (const newcomer of step.newcomers) this.seat(newcomer);
+        return (
+          step.failure &&
+          this.tellOfFailure(
+            data.roster.list.filter((player) => player > lastPlayer),
+            step.failure,
+          )
+        );
+      }
+      case 'transfer':
+        return this.settleTransfer(step);
+      case 'party':
+        return data.roster.change(step.player, { party: step.party });
+      case 'saved': {
+        const { copy } = step;
+        const changes = copy && { saved: check.saved(copy.saved), kept: copy.kept, lacksSaved: undefined };
+        return data.roster.change(step.player, changes ?? { lacksSaved: true });
       }
       case 'leave':
         return this.run(() => this.unseat(step.player as Player));
@@ -186,11 +214,25 @@ export class Simulation {
         data.roster.change(step.player, { name: step.name, guest: step.guest });
         return step.skipsRule ? undefined : this.run(() => rules.renamed?.(world, step.player as Player));
       case 'input':
+        data.actingFor = data.roster.players.get(step.player)?.account;
         return this.run(() =>
           rules.on?.[step.name](world, step.player as Player, check.input(step.name, step.payload)),
         );
       case 'server':
-        return this.run(() => rules.onServer?.[step.name](world, check.serverInput(step.name, step.payload)));
+        return this.run(() =>
+          rules.onServer?.[step.name](
+            world,
+            check.serverInput(step.name, step.payload),
+            step.from ? { from: { ...step.from } } : {},
+          ),
+        );
+      case 'returned': {
+        const { to, name, payload, reason } = step;
+        const is = (game: { id: string }, input: string): boolean => game.id === to.game && input === name;
+        return void this.run(() =>
+          rules.onReturned?.(world, { to: { ...to }, name, payload: copyValue(payload), reason, is }),
+        );
+      }
       case 'result': {
         const call = data.openCall(step.call);
         data.calls.delete(call.id);
@@ -199,6 +241,50 @@ export class Simulation {
         return this.run(() => rules.onResult?.[call.name](world, outcome));
       }
     }
+  }
+
+  private seat({ person, profile, saved, kept }: Newcomer): unknown {
+    const { data } = this;
+    const { check, schema } = data.game;
+    const player = data.roster.add(person, check.saved(saved), kept, profile);
+    if (schema.seats.keep && !isBot(person)) data.effects.push({ kind: 'seat', account: person.account, note: '' });
+    return this.run(() => this.rules.join?.(this.world, player, check.profile(profile)));
+  }
+
+  private settleTransfer({ transfer: id, world, refusal, skipsRule }: Step & { kind: 'transfer' }): void {
+    const { data, onPartFailed } = this;
+    const transfer = data.transfers.get(id);
+    if (!transfer) return;
+    const players = transfer.players.flatMap(({ player }) =>
+      data.roster.players.has(player) ? (player as Player) : [],
+    );
+    if (refusal === undefined && players.length === transfer.players.length) {
+      // No `leave` may fail alone, since all go or none does.
+      this.onPartFailed = undefined;
+      this.run(() => this.sendOn(transfer, world));
+      this.onPartFailed = onPartFailed;
+      return;
+    }
+    data.setTransfer(id, undefined);
+    if (!skipsRule) this.tellOfFailure(players, { to: transfer.to, reason: refusal ?? 'One of the players has left' });
+  }
+
+  private tellOfFailure(players: Player[], { to, reason }: Omit<FailedTransfer, 'players'>): void {
+    this.run(() => this.rules.onTransferFailed?.(this.world, { players, to: { ...to }, reason }));
+  }
+
+  private sendOn(transfer: Transfer, world?: number): void {
+    const { data } = this;
+    const players = transfer.players.filter(({ player }) => data.roster.players.has(player));
+    const arrival = players.length > 0 && arrivalOf(data, { ...transfer, players }, world);
+    for (const { player } of players) this.unseat(player as Player, undefined, true);
+    data.setTransfer(transfer.id, undefined);
+    if (arrival) data.effects.push(arrival);
+  }
+
+  /** A world that ends can wait for no answer, so those who were to go elsewhere leave at once. */
+  private sendOnAll(): void {
+    for (const transfer of [...this.data.transfers.values()]) this.sendOn(transfer);
   }
 
   private keepResult({ call: id, outcome }: Step & { kind: 'result' }): void {
@@ -215,7 +301,7 @@ export class Simulation {
     const { tickMs } = data.game.schema;
     data.tick++;
     data.time += tickMs ?? 0;
-    if (data.timers.nextDue <= data.time) this.fireTimers(data.time);
+    if (data.timers.size) this.fireTimers(data.time);
     const { list } = roster;
     for (let i = 0; rules.step && i < list.length; i++)
       if (roster.list === list || roster.players.has(list[i])) this.stepPlayer(list[i], controls.get(list[i]));
@@ -253,19 +339,28 @@ export class Simulation {
     return true;
   }
 
+  /** Fires the timers of both kinds that are due by a time of the world's, each at its own moment. */
   private fireTimers(until: number): void {
     const { data, running } = this;
-    for (let timer = data.timers.takeDue(until); timer; timer = data.timers.takeDue(until)) {
-      const { name, key, due, data: payload } = timer;
+    const { timers } = data;
+    const { offset, floor } = data.calendar;
+    const now = Math.max(floor, Math.floor(until + offset));
+    for (;;) {
+      const dateAt = timers.nextDate <= now ? Math.min(until, Math.ceil(timers.nextDate - offset)) : Infinity;
+      const timer = dateAt < timers.nextDue ? timers.takeDate(now) : timers.takeDue(until);
+      if (!timer) break;
+      const { name, key, due, isDate, data: payload } = timer;
       if (!data.game.schema.tickMs) data.tick++;
-      data.time = Math.max(data.time, due);
+      data.time = Math.max(data.time, isDate ? dateAt : due);
+      data.firingDate = isDate ? due : -Infinity;
       running.part = 'timer';
       running.timer = name;
       this.run(() => this.rules.onTimer?.[name](this.world, copyValue(payload), key));
     }
+    data.firingDate = -Infinity;
   }
 
-  private unseat(player: Player, kicked?: string): void {
+  private unseat(player: Player, kicked?: string, isTransferred?: boolean): void {
     const { data, running } = this;
     if (this.rules.leave && !this.step?.skipsLeave?.includes(player)) {
       const { isRefusable: wasRefusable } = data;
@@ -278,8 +373,10 @@ export class Simulation {
     }
     for (const table of data.tables.tables)
       for (const row of table.rowsOf(player).toReversed()) table.remove(row.handle);
+    const { account } = data.roster.get(player);
+    if (data.game.schema.seats.keep && account !== BOT_ACCOUNT) data.effects.push({ kind: 'seat', account });
     data.roster.remove(player);
     data.kicks.delete(player);
-    data.departures.push({ player, kicked });
+    data.departures.push(isTransferred ? { player, isTransferred } : { player, kicked });
   }
 }

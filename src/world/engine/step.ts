@@ -1,3 +1,4 @@
+import type { FailedTransfer, ReturnedLetter, Sender } from '../../game/api/mail.js';
 import type { Payload } from '../../game/schema/values.js';
 
 /** The account of every bot that the server seats. No person has it. */
@@ -7,6 +8,24 @@ export interface Person {
   readonly account: number;
   readonly name: string;
   readonly guest: boolean;
+  /** The id of the account's party. */
+  readonly party?: number;
+}
+
+export function personOf({ account, name, guest, party }: Person): Person {
+  return party === undefined ? { account, name, guest } : { account, name, guest, party };
+}
+
+/** An account's saved data, as a world holds it. */
+export interface SavedCopy {
+  readonly saved: Payload;
+  /** The stored record, if it holds more than `saved` does. */
+  readonly kept?: Payload;
+}
+
+export interface Newcomer extends SavedCopy {
+  readonly person: Person;
+  readonly profile: Payload;
 }
 
 /** A name under which an account has played. Rules may have copied it anywhere. */
@@ -31,36 +50,40 @@ export type Step = Omissions &
     | { readonly kind: 'tick'; readonly controls: ReadonlyMap<number, Payload> }
     /** Time passes in a world that does not tick. */
     | { readonly kind: 'wait'; readonly until: number }
+    /** `world.now` is set right, and the calendar's timers that are due by then fire. */
+    | { readonly kind: 'clock'; readonly now: number }
+    | ({ readonly kind: 'join' } & Newcomer)
+    /** Several join together. With `failure`, they had left by a transfer, and the other world has sent them back. */
     | {
-        readonly kind: 'join';
-        readonly person: Person;
-        readonly profile: Payload;
-        readonly saved: Payload;
-        readonly kept?: Payload;
+        readonly kind: 'arrive';
+        readonly newcomers: readonly Newcomer[];
+        readonly failure?: Omit<FailedTransfer, 'players'>;
       }
+    /** The answer to a transfer: its players leave for that `world`, or stay because of the `refusal`. */
+    | { readonly kind: 'transfer'; readonly transfer: number; readonly world?: number; readonly refusal?: string }
+    | { readonly kind: 'party'; readonly player: number; readonly party?: number }
+    /** A player's saved data is replaced or, without a `copy`, is given up by their kept seat. */
+    | { readonly kind: 'saved'; readonly player: number; readonly copy?: SavedCopy }
     | { readonly kind: 'leave'; readonly player: number }
     /** The player's next input was sent while they drew the world this far behind. */
     | { readonly kind: 'lag'; readonly player: number; readonly ms: number }
     | { readonly kind: 'presence'; readonly player: number; readonly connected: boolean }
     | { readonly kind: 'rename'; readonly player: number; readonly name: string; readonly guest: boolean }
     | { readonly kind: 'input'; readonly player: number; readonly name: string; readonly payload: Payload }
-    | { readonly kind: 'server'; readonly name: string; readonly payload: Payload }
+    | { readonly kind: 'server'; readonly name: string; readonly payload: Payload; readonly from?: Sender }
+    | ({ readonly kind: 'returned' } & Omit<ReturnedLetter, 'is'>)
     | { readonly kind: 'result'; readonly call: number; readonly outcome: Outcome }
   );
 
 /** Whether someone asked for the step, and can be turned down. */
-export const isRefusable = ({ kind }: Step): boolean => kind === 'input' || kind === 'join' || kind === 'server';
+export function isRefusable(step: Step): boolean {
+  const { kind } = step;
+  return kind === 'input' || kind === 'join' || kind === 'server' || (kind === 'arrive' && !step.failure);
+}
 
-/** A write to the store that the rules asked for. It commits with the journal record of the step that caused it. */
-export type Effect = {
-  /** The `seq` of the first record that it was sent with, if the store failed that record. */
-  readonly failedWith?: number;
-} & (
-  | { readonly kind: 'score'; readonly account: number; readonly points: number }
-  /** Accounts by their places in a result, best first. */
-  | { readonly kind: 'rate'; readonly places: readonly (readonly number[])[] }
-  | { readonly kind: 'save'; readonly account: number; readonly data: Payload }
-);
+/** The people whom a step seats. */
+export const newcomersIn = (step: Step): readonly Newcomer[] =>
+  step.kind === 'join' ? [step] : step.kind === 'arrive' ? step.newcomers : [];
 
 /** A world that ticks at least this often answers inputs in its next tick. Any other answers at once. */
 export const answersInTicks = (tickMs: number | undefined): boolean => tickMs !== undefined && tickMs <= 100;

@@ -7,6 +7,8 @@ export interface Timer {
   readonly key: TimerKey | undefined;
   readonly due: number;
   readonly data: Payload;
+  /** Set on a timer of the calendar, which is due at a `world.now` and not at a `world.time`. */
+  readonly isDate?: true;
 }
 
 export const MAX_TIMERS = 100_000;
@@ -25,15 +27,15 @@ interface Entry {
 const soonestFirst = (a: Entry, b: Entry): number => a.timer.due - b.timer.due || a.order - b.order;
 
 /** A timer as a large world stores it. The id holds its name and its key. */
-export type TimerEntry = [id: string, order: number, due: number, data: Payload];
+export type TimerEntry = [id: string, order: number, due: number, data: Payload, isDate?: true];
 
 /** In the order that they were set. */
 export function timersOf(entries: Iterable<TimerEntry>): Timer[] {
   return [...entries]
     .sort((a, b) => a[1] - b[1])
-    .map(([id, , due, data]) => {
+    .map(([id, , due, data, isDate]) => {
       const [name, key] = JSON.parse(id);
-      return { name, key: key ?? undefined, due, data };
+      return { name, key: key ?? undefined, due, data, ...(isDate && { isDate }) };
     });
 }
 
@@ -42,19 +44,23 @@ export class TimerQueue {
   /** Hears of each timer that is about to be set or removed. */
   onChange: ((id: string) => void) | undefined;
   private readonly byId = new Map<string, Entry>();
-  /** A binary heap, with the next to fire first. */
+  /** Binary heaps, with the next to fire first: one for the world's time, and one for the calendar. */
   private readonly heap: Entry[] = [];
+  private readonly dates: Entry[] = [];
   private lastOrder = 0;
 
   constructor(private readonly undo: UndoLog) {}
 
-  /** In the order that they will fire. */
+  /** In the order that they will fire, with the calendar's last. */
   all(): Timer[] {
-    return this.heap.toSorted(soonestFirst).map(({ timer }) => timer);
+    return this.heap
+      .toSorted(soonestFirst)
+      .concat(this.dates.toSorted(soonestFirst))
+      .map(({ timer }) => timer);
   }
 
   get size(): number {
-    return this.heap.length;
+    return this.heap.length + this.dates.length;
   }
 
   ids(): Iterator<string> {
@@ -63,11 +69,17 @@ export class TimerQueue {
 
   entry(id: string): TimerEntry | undefined {
     const entry = this.byId.get(id);
-    return entry && [id, entry.order, entry.timer.due, entry.timer.data];
+    if (!entry) return undefined;
+    const { due, data, isDate } = entry.timer;
+    return isDate ? [id, entry.order, due, data, isDate] : [id, entry.order, due, data];
   }
 
   get nextDue(): number {
     return this.heap.length ? this.heap[0].timer.due : Infinity;
+  }
+
+  get nextDate(): number {
+    return this.dates.length ? this.dates[0].timer.due : Infinity;
   }
 
   get(name: string, key: TimerKey | undefined): Timer | undefined {
@@ -78,7 +90,7 @@ export class TimerQueue {
     const id = idOf(timer.name, timer.key);
     const replaced = this.byId.get(id);
     if (replaced) this.remove(replaced);
-    if (this.heap.length >= max) throw new RangeError(`A world holds at most ${max} timers`);
+    if (this.size >= max) throw new RangeError(`A world holds at most ${max} timers`);
     this.insert({ id, timer, order: ++this.lastOrder, place: 0 });
   }
 
@@ -89,24 +101,32 @@ export class TimerQueue {
 
   /** Removes and returns the next timer, if it is due by `time`. */
   takeDue(time: number): Timer | undefined {
-    if (this.nextDue > time) return undefined;
-    const [next] = this.heap;
-    this.remove(next);
-    return next.timer;
+    return this.nextDue > time ? undefined : this.take(this.heap[0]);
+  }
+
+  /** Removes and returns the calendar's next timer, if it is due by `now`. */
+  takeDate(now: number): Timer | undefined {
+    return this.nextDate > now ? undefined : this.take(this.dates[0]);
+  }
+
+  private take(entry: Entry): Timer {
+    this.remove(entry);
+    return entry.timer;
   }
 
   private insert(entry: Entry): void {
     this.onChange?.(entry.id);
-    this.undo.add(() => this.heap[entry.place] === entry && this.remove(entry));
-    this.put(entry, this.heap.length, this.heap.length + 1);
+    const heap = entry.timer.isDate ? this.dates : this.heap;
+    this.undo.add(() => heap[entry.place] === entry && this.remove(entry));
+    this.put(heap, entry, heap.length, heap.length + 1);
     this.byId.set(entry.id, entry);
   }
 
   private remove(entry: Entry): void {
-    const { heap } = this;
+    const heap = entry.timer.isDate ? this.dates : this.heap;
     this.onChange?.(entry.id);
     this.undo.add(() => heap[entry.place] !== entry && this.insert(entry));
-    this.put(heap[heap.length - 1], entry.place, heap.length - 1);
+    this.put(heap, heap[heap.length - 1], entry.place, heap.length - 1);
     this.byId.delete(entry.id);
   }
 
@@ -114,8 +134,7 @@ export class TimerQueue {
    * Fills a gap with an entry, in a heap that is to have this length. It calls nothing, so that a rule which overflows
    * the stack cannot stop it half-way.
    */
-  private put(entry: Entry, gap: number, length: number): void {
-    const { heap } = this;
+  private put(heap: Entry[], entry: Entry, gap: number, length: number): void {
     const { order } = entry;
     const { due } = entry.timer;
     let place = gap;

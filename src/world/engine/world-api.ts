@@ -1,13 +1,15 @@
-import type { Groups, Listing, Players, Random, TimerKey } from '../../game/api/world.js';
+import type { Groups, Listing, PlayerInfo, Players, Random, TimerKey } from '../../game/api/world.js';
 import { type Members, membersOf } from '../../game/schema/audience.js';
 import type { Player } from '../../game/schema/field.js';
 import { hashValue } from '../../game/schema/hash.js';
 import { checkOf, copyValue, payloadCheck } from '../../game/schema/values.js';
 import { pointOf } from '../../game/tables/row.js';
+import type { Effect } from './effect.js';
 import { cutReason } from './loaded-game.js';
+import { mailApi } from './mail-api.js';
 import { recordOf } from './saved-record.js';
-import { BOT_ACCOUNT, type Effect } from './step.js';
-import { MAX_TIMERS } from './timer-queue.js';
+import { BOT_ACCOUNT } from './step.js';
+import { MAX_TIMERS, type Timer } from './timer-queue.js';
 import type { WorldState } from './world-state.js';
 
 export const MAX_OUTPUTS_PER_FRAME = 100_000;
@@ -16,9 +18,12 @@ export const MAX_RATED = 256;
 export const MAX_PHASE_LENGTH = 64;
 export const MAX_KEY_LENGTH = 200;
 
+type Mutable<Type> = { -readonly [Key in keyof Type]: Type[Key] };
+
 const checkAudience = checkOf({ kind: 'audience' }, "An event's audience");
 const checkPoints = checkOf({ kind: 'number' }, 'A score');
 const checkDelay = checkOf({ kind: 'number' }, "A timer's afterMs");
+const checkDate = checkOf({ kind: 'number' }, "A timer's at");
 const checkListing = payloadCheck(
   { phase: { kind: 'string', max: MAX_PHASE_LENGTH }, open: { kind: 'boolean' } },
   'listing',
@@ -37,6 +42,14 @@ function deepFreeze<Value>(value: Value): Value {
   if (typeof value !== 'object' || value === null || value instanceof Uint8Array) return value;
   for (const item of value instanceof Map ? value.values() : Object.values(value)) deepFreeze(item);
   return Object.freeze(value);
+}
+
+function dueOf(data: WorldState, when: { afterMs?: unknown; at?: unknown } | undefined): number {
+  // At least a millisecond, so that a timer which sets itself again cannot hold time still.
+  if (when?.at === undefined) return data.time + Math.max(1, checkDelay(when?.afterMs) as number);
+  if (when.afterMs !== undefined) throw new TypeError('A timer takes afterMs or at, not both');
+  const at = Math.ceil(checkDate(when.at) as number);
+  return at > data.firingDate ? at : data.now + 1;
 }
 
 /** The `world` that rules are handed. The `World` type describes it for each game. */
@@ -69,6 +82,12 @@ export function worldApi(data: WorldState): object {
     get tick(): number {
       return data.tick;
     },
+    get now(): number {
+      return data.now;
+    },
+    id: data.origin.identity?.id ?? 0,
+    key: data.origin.identity?.key,
+    invite: data.origin.identity?.invite ?? '',
     get listing(): Listing {
       return Object.freeze(data.listing);
     },
@@ -89,8 +108,13 @@ export function worldApi(data: WorldState): object {
       },
       has: (player) => data.roster.players.has(player),
       info(player) {
-        const { account, name, guest, connected } = data.roster.get(player);
-        return { account, name, guest, bot: account === BOT_ACCOUNT, connected };
+        const { account, name, guest, connected, party } = data.roster.get(player);
+        const info: Mutable<PlayerInfo> = { account, name, guest, bot: account === BOT_ACCOUNT, connected };
+        const team = data.origin.teams?.get(account);
+        if (team !== undefined) info.team = team;
+        if (party !== undefined) info.party = party;
+        if (data.transferOf(player)) info.transferring = true;
+        return info;
       },
     } satisfies Players,
     groups: {
@@ -106,10 +130,10 @@ export function worldApi(data: WorldState): object {
       members: (group) => data.roster.playersIn([group]),
     } satisfies Groups,
     timers: {
-      set(name: string, when: { afterMs: number; key?: TimerKey }, given: unknown): void {
-        // At least a millisecond, so that a timer which sets itself again cannot hold time still.
-        const due = data.time + Math.max(1, checkDelay(when?.afterMs) as number);
-        const timer = { name, key: checkKey(when.key), due, data: game.check.timer(name, given) };
+      set(name: string, when: { afterMs?: number; at?: number; key?: TimerKey }, given: unknown): void {
+        const due = dueOf(data, when);
+        const plain = { name, key: checkKey(when.key), due, data: game.check.timer(name, given) };
+        const timer: Timer = when.at === undefined ? plain : { ...plain, isDate: true };
         act('timer', timer);
         timers.set(timer, data.limit(MAX_TIMERS));
       },
@@ -119,7 +143,7 @@ export function worldApi(data: WorldState): object {
       },
       remaining(name: string, key?: TimerKey): number | undefined {
         const timer = timers.get(name, checkKey(key));
-        return timer && Math.max(0, timer.due - data.time);
+        return timer && Math.max(0, timer.due - (timer.isDate ? data.now : data.time));
       },
     },
     setListing(changes: Partial<Listing>): void {
@@ -182,6 +206,10 @@ export function worldApi(data: WorldState): object {
     saved: (player: Player) => copyValue(data.roster.get(player).saved),
     save(player: Player, changes: object): void {
       const seated = data.roster.get(player);
+      if (seated.lacksSaved)
+        throw new Error(
+          `Player ${player} is away from a kept seat, so another world may have their saved data. Save in away, or after back`,
+        );
       const saved = game.check.saved({ ...seated.saved, ...changes });
       act('save', player, saved);
       data.roster.change(player, { saved });
@@ -202,6 +230,19 @@ export function worldApi(data: WorldState): object {
       data.newCalls.push(call);
       return call.id;
     },
+    ...mailApi(data, { act, store: (effect) => pushBounded(data.effects, effect, 'letters, scores and saves') }),
+
+    setNote(player: Player, given: unknown): void {
+      if (!game.schema.seats.keep) throw new TypeError('world.setNote is for kept seats. Add keep: true to seats');
+      if (typeof given !== 'string') throw new TypeError('world.setNote needs a player and some text');
+      const { account, note: before = '' } = data.roster.get(player);
+      const note = cutReason(given);
+      act('note', player, note);
+      if (note === before) return;
+      data.roster.change(player, { note });
+      store({ kind: 'seat', account, note });
+    },
+
     resource: (resource: unknown): unknown => data.resources.lend(resource),
     end(reason = 'The game is over'): void {
       act('end');

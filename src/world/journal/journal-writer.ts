@@ -1,9 +1,10 @@
 import type { Clock } from '../../base/clock.js';
 import { Rope, withRope } from '../../base/rope.js';
 import { drain } from '../../game/tables/bag.js';
+import { type Effect, isMail } from '../engine/effect.js';
 import type { Simulation } from '../engine/simulation.js';
-import type { Effect, PlayerName, Step } from '../engine/step.js';
-import { answersInTicks } from '../engine/step.js';
+import type { PlayerName, Step } from '../engine/step.js';
+import { answersInTicks, newcomersIn } from '../engine/step.js';
 import { isPatch } from './patches.js';
 import { namesOf } from './player-names.js';
 import type { Ending, JournalRecord, JournalWrite } from './records.js';
@@ -21,7 +22,7 @@ const SNAPSHOT_MS = 10_000;
 const SNAPSHOT_STEPS = 100;
 const RETRY_MS = 1000;
 const MAX_IN_FLIGHT = 256;
-/** Scores and saves that wait for a failing store. Past this, the oldest are dropped. */
+/** Effects that wait for a failing store. Past this, the oldest are dropped or, if there is mail among them, the world waits. */
 const MAX_UNSTORED_EFFECTS = 100_000;
 
 export interface Written extends Omit<JournalWrite, 'world' | 'epoch'> {
@@ -42,6 +43,8 @@ export class JournalWriter {
   durable = true;
   private readonly entries: StepBuffer;
   private effects: Effect[] = [];
+  /** Whether mail was among the effects since the store last had them all. */
+  private hasMail = false;
   /** Who has joined or been renamed in `entries`. */
   private named: PlayerName[] = [];
   /** The newest snapshot and the records since, in a world with resources: only running these can rebuild one. */
@@ -93,9 +96,9 @@ export class JournalWriter {
     return !this.inFlight.length;
   }
 
-  /** Whether the store has stalled with many records unanswered. The world then waits, so that no more pile up. */
+  /** Whether the store has stalled with many records unanswered, or has failed with much mail unsent. The world then waits, so that no more pile up. */
   get isBehind(): boolean {
-    return this.inFlight.length > MAX_IN_FLIGHT;
+    return this.inFlight.length > MAX_IN_FLIGHT || (this.hasMail && this.effects.length > MAX_UNSTORED_EFFECTS);
   }
 
   /** Whether anything hangs on the store's answers. If not, a later snapshot makes up for any record that fails. */
@@ -122,9 +125,10 @@ export class JournalWriter {
     const { data } = this.simulation;
     if (this.isWhole) {
       this.entries.add(step);
-      const person =
-        step.kind === 'join' ? step.person : step.kind === 'rename' && data.roster.players.get(step.player);
-      if (person) this.named.push(...namesOf([person]));
+      const renamed = step.kind === 'rename' && data.roster.players.get(step.player);
+      if (renamed) this.named.push(...namesOf([renamed]));
+      if (step.kind === 'join' || step.kind === 'arrive')
+        this.named.push(...namesOf(newcomersIn(step).map(({ person }) => person)));
       if (!threw && (step.kind === 'tick' || !data.game.schema.tickMs)) this.entries.add(data.hash);
     }
     if (this.write) {
@@ -155,9 +159,17 @@ export class JournalWriter {
     const effects = drain(this.simulation.data.effects);
     if (!this.write || !effects.length) return;
     for (const effect of effects) this.effects.push(effect);
-    if (!this.durable && this.effects.length > MAX_UNSTORED_EFFECTS)
+    if (effects.some(isMail)) this.hasMail = this.urgent = true;
+    if (!this.durable && !this.hasMail && this.effects.length > MAX_UNSTORED_EFFECTS)
       this.effects.splice(0, this.effects.length - MAX_UNSTORED_EFFECTS);
     this.urgent ||= !this.keepsSteps;
+  }
+
+  /** Adds an effect that no rule made to the next record. */
+  add(effect: Effect): void {
+    this.simulation.data.effects.push(effect);
+    if (this.write) this.unwrittenSince ??= this.clock.now();
+    this.takeEffects();
   }
 
   /** Makes the next record the world's last. */
@@ -297,6 +309,7 @@ export class JournalWriter {
       this.durable = true;
       this.stopRetrying();
     }
+    if (this.isQuiet && !this.effects.length) this.hasMail = false;
     while (this.waiting.length && this.waiting[0].seq <= seq) this.waiting.shift()?.action(true);
   }
 

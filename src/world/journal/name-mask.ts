@@ -1,5 +1,5 @@
 import type { FieldSpec, FieldSpecs } from '../../game/schema/field.js';
-import type { Payload } from '../../game/schema/values.js';
+import { isObject, type Payload } from '../../game/schema/values.js';
 import type { PlayerName } from '../engine/step.js';
 
 /** A name in a world, and whether its account has since been deleted. */
@@ -55,6 +55,16 @@ export class NameMask {
   payload(fields: FieldSpecs | undefined, payload: Payload): Payload {
     if (!this.labels.size || !fields) return payload;
     return Object.fromEntries(Object.entries(payload).map(([name, value]) => [name, this.value(fields[name], value)]));
+  }
+
+  /** For a value whose fields are another game's: any text in it is changed. */
+  anything<Value>(value: Value): Value {
+    if (typeof value === 'string') return this.text(value) as Value;
+    if (Array.isArray(value)) return value.map((item) => this.anything(item)) as Value;
+    if (value instanceof Map) return new Map(this.anything([...value])) as Value;
+    return isObject(value)
+      ? (Object.fromEntries(Object.entries(value).map(([name, item]) => [name, this.anything(item)])) as Value)
+      : value;
   }
 
   private value(spec: FieldSpec | undefined, value: unknown): unknown {

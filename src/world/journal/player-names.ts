@@ -1,4 +1,4 @@
-import type { PlayerName, Step } from '../engine/step.js';
+import { newcomersIn, type PlayerName, type Step } from '../engine/step.js';
 import { isPatch } from './patches.js';
 import { JournalError } from './record-checks.js';
 import { decodeSnapshot, decodeStored, type JournalRecord } from './records.js';
@@ -17,9 +17,10 @@ function* peopleIn([snapshot, ...rest]: readonly JournalRecord[]): Generator<Pla
     // Hashes, ticks and inputs are stored as numbers and lists, which have no `kind`.
     for (const step of decodeStored<Step[]>(data)) {
       if (step.kind === 'rename') yield { account: accounts.get(step.player) ?? 0, name: step.name };
-      if (step.kind !== 'join') continue;
-      accounts.set(++joined, step.person.account);
-      yield step.person;
+      for (const { person } of newcomersIn(step)) {
+        accounts.set(++joined, person.account);
+        yield person;
+      }
     }
   }
 }

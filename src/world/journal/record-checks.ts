@@ -41,7 +41,15 @@ function having(shapes: Record<string, Shape>): Shape {
   return (value) => isObject(value) && fields.every(([name, shape]) => shape(value[name]));
 }
 
-const PERSON = { account: isWhole, name: isText, guest: isFlag };
+const PERSON = { account: isWhole, name: isText, guest: isFlag, party: optional(isCount) };
+const SAVED_COPY = { saved: isObject, kept: optional(isObject) };
+const isNewcomer = having({ person: having(PERSON), profile: isObject, ...SAVED_COPY });
+const isAddress = having({ game: isText, key: optional(isText), id: optional(isCount) });
+const isTransfer = having({
+  id: isCount,
+  to: isAddress,
+  players: listOf(having({ player: isCount, profile: isObject })),
+});
 const isGroup: Shape = (value) => typeof value === 'string' && value.isWellFormed() && !RESERVED_GROUPS.includes(value);
 const isSamples: Shape = (value) =>
   listOf(starting(isNumber, optional(Array.isArray)))(value) && (value as unknown[]).length > 0;
@@ -61,6 +69,10 @@ const hasState = having({
     version: isNumber,
     seed: (value) => value instanceof Uint8Array && value.length === 32,
     options: isObject,
+    identity: optional(having({ id: isCount, key: optional(isText), invite: isText })),
+    calendar: optional(having({ offset: isNumber, floor: isNumber })),
+    teams: optional((value) => value instanceof Map),
+    transfers: optional(having({ last: isCount, open: listOf(isTransfer) })),
     time: isNumber,
     tick: isCount,
     trace: isNumber,
@@ -75,6 +87,8 @@ const hasState = having({
         connected: isFlag,
         saved: isObject,
         kept: optional(isObject),
+        profile: optional(isObject),
+        note: optional(isText),
         lagMs: isNumber,
         groups: listOf(isGroup),
       }),
@@ -118,12 +132,18 @@ const STEPS = new Map<unknown, Shape>([
   ['tick', having({ controls: isControlMap })],
   ['input', having({ player: isCount, name: isText, payload: isObject })],
   ['wait', having({ until: isNumber })],
-  ['join', having({ person: having(PERSON), profile: isObject, saved: isObject, kept: optional(isObject) })],
+  ['clock', having({ now: isNumber })],
+  ['join', isNewcomer],
+  ['arrive', having({ newcomers: listOf(isNewcomer), failure: optional(having({ to: isAddress, reason: isText })) })],
+  ['transfer', having({ transfer: isCount, world: optional(isCount), refusal: optional(isText) })],
+  ['party', having({ player: isCount, party: optional(isCount) })],
+  ['saved', having({ player: isCount, copy: optional(having(SAVED_COPY)) })],
   ['leave', having({ player: isCount })],
   ['lag', having({ player: isCount, ms: isNumber })],
   ['presence', having({ player: isCount, connected: isFlag })],
   ['rename', having({ player: isCount, name: isText, guest: isFlag })],
-  ['server', having({ name: isText, payload: isObject })],
+  ['server', having({ name: isText, payload: isObject, from: optional(isAddress) })],
+  ['returned', having({ to: isAddress, name: isText, payload: isObject, reason: isText })],
   ['result', having({ call: isCount, outcome: isOutcome })],
 ]);
 

@@ -1,7 +1,8 @@
 import type { Schema } from '../../game/schema/schema.js';
 import type { Payload } from '../../game/schema/values.js';
+import type { Effect } from '../engine/effect.js';
 import { ownWork } from '../engine/own-work.js';
-import type { Effect, PlayerName } from '../engine/step.js';
+import type { PlayerName } from '../engine/step.js';
 import { decodeStored, encodeStored, holdsObject } from './cbor.js';
 import { type ChunkedLists, withLists } from './chunks.js';
 import { areEntries, INPUT, isChunkedSnapshot, isPlainSnapshot, JournalError } from './record-checks.js';
@@ -26,6 +27,8 @@ export interface JournalRecord {
   /** The hash of the game's bundle that wrote the record. */
   readonly bundle: string;
   readonly data: Uint8Array;
+  /** In a recording: the level from this snapshot on, if a reload changed it here. */
+  readonly level?: Uint8Array;
 }
 
 /** What decides the results of a game's arithmetic, beside the game. */

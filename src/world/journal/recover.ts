@@ -3,7 +3,7 @@ import type { Payload } from '../../game/schema/values.js';
 import type { LoadedGame } from '../engine/loaded-game.js';
 import { ownWork } from '../engine/own-work.js';
 import type { Simulation } from '../engine/simulation.js';
-import type { WorldState } from '../engine/world-state.js';
+import type { WorldIdentity, WorldState } from '../engine/world-state.js';
 import { FrameBuilder } from '../replication/frame-builder.js';
 import { keepingDropped } from './dropped-state.js';
 import { atNewestPatch } from './patches.js';
@@ -33,6 +33,7 @@ export function discardOutput(data: WorldState): void {
   data.departures.length = 0;
   data.effects.length = 0;
   data.newCalls.length = 0;
+  data.newTransfers.length = 0;
 }
 
 /** Says how the runtime that wrote a journal differs from this one, if it does. */
@@ -108,11 +109,17 @@ export function recover(game: LoadedGame, stored: StoredWorld, progress: () => v
   }
 }
 
-/** How a world moves to other code. */
+/** How a world moves to other code, or to another level. */
 export interface Move {
   readonly game: LoadedGame;
   /** As it was first stored, since a later recovery will have nothing else. */
   readonly level: Uint8Array;
+  /** What a lasting world's `load` gives now, if that is another level. */
+  readonly nextLevel?: Uint8Array;
+  /** A snapshot of an older release has none. */
+  readonly identity?: WorldIdentity;
+  /** Unix time. */
+  readonly now?: number;
   /** The code is what the world had before its last upgrade. */
   readonly goesBack?: boolean;
   /** Under `tickwell dev`. */
@@ -121,11 +128,15 @@ export interface Move {
 }
 
 /** Builds a world from a snapshot that other code took. */
-export function upgradeSnapshot(snapshot: Snapshot, { game, level, keepsDropped, progress }: Move): Simulation {
+export function upgradeSnapshot(snapshot: Snapshot, move: Move): Simulation {
+  const { game, level, nextLevel, now, keepsDropped, progress, identity = snapshot.identity } = move;
   const carried = keepsDropped
     ? ownWork(() => keepingDropped(snapshot, game.schema))
     : { ...snapshot, dropped: undefined };
-  const simulation = restoreSnapshot(game, carried, decodeStored(level), true, progress);
+  const simulation = restoreSnapshot(game, { ...carried, identity }, decodeStored(level), true, progress, {
+    level: nextLevel && decodeStored<Payload>(nextLevel),
+    now,
+  });
   try {
     simulation.data.resources.save();
     return simulation;
@@ -164,7 +175,7 @@ export function upgradeCopy(simulation: Simulation, move: Move): Simulation {
 /** Moves a recovered world to other code. If that fails, the world stays as it is, with a warning. */
 export function upgrade(recovered: Recovered, move: Move): Recovered {
   const { simulation, warnings } = recovered;
-  if (simulation.data.game === move.game) return recovered;
+  if (simulation.data.game === move.game && !move.nextLevel) return recovered;
   try {
     const upgraded = upgradeCopy(simulation, move);
     simulation.dispose();
@@ -172,7 +183,7 @@ export function upgrade(recovered: Recovered, move: Move): Recovered {
   } catch (error) {
     const outcome = move.goesBack
       ? 'It cannot go back to its old code, since'
-      : 'It stays on its old code, since the upgrade failed:';
+      : `It stays on its old ${simulation.data.game === move.game ? 'level' : 'code'}, since the upgrade failed:`;
     return { ...recovered, warnings: [...warnings, `${outcome} ${messageOf(error)}`] };
   }
 }

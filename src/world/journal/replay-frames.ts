@@ -9,6 +9,7 @@ import { atNewestPatch } from './patches.js';
 import type { StoredWorld } from './records.js';
 import { decodePatched, decodeSteps, decodeStored, type JournalEntry } from './records.js';
 import { discardOutput } from './recover.js';
+import { mailEventsOf } from './replay-mail.js';
 import { restoreSnapshot } from './snapshot.js';
 import { toJson } from './to-json.js';
 
@@ -92,20 +93,22 @@ class Run {
     } catch {
       return false;
     }
-    for (const { name, payload } of data.events.slice(0, MAX_EVENTS_PER_FRAME - this.events.length))
+    const events = [...mailEventsOf(entry, data), ...data.events];
+    for (const { name, payload } of events.slice(0, MAX_EVENTS_PER_FRAME - this.events.length))
       this.events.push({ name, payload });
-    for (const { name, payload } of data.events.slice(-MAX_RECENT_EVENTS))
+    for (const { name, payload } of events.slice(-MAX_RECENT_EVENTS))
       if (this.recent.push({ time: data.time, name, payload }) > MAX_RECENT_EVENTS) this.recent.shift();
     discardOutput(data);
     return true;
   }
 
   masked<Event extends ReplayFrame['events'][number]>(event: Event, mask: NameMask): Event {
+    if (event.name.startsWith('@')) return { ...event, payload: mask.anything(event.payload) };
     return { ...event, payload: mask.payload(this.simulation.data.game.schema.events[event.name], event.payload) };
   }
 
   frame(mask: NameMask): string {
-    const { time, tick, roster, tables } = this.simulation.data;
+    const { time, now, tick, roster, tables, game, origin } = this.simulation.data;
     const [globals, ...others] = tables.tables.map(({ layout, rows }) => {
       const plain = Array.from(rows.values(), (stored) => {
         const row: Payload = { id: stored.id };
@@ -117,8 +120,15 @@ class Run {
     const { id: _id, ...globalValues } = globals[1][0];
     return toJson({
       time,
+      now: game.schema.lasting ? now : undefined,
       tick,
-      players: Array.from(roster.players.values(), (seated) => ({ player: seated.player, name: mask.nameOf(seated) })),
+      players: Array.from(roster.players.values(), (seated) => ({
+        player: seated.player,
+        name: mask.nameOf(seated),
+        team: origin.teams?.get(seated.account),
+        party: seated.party,
+        note: seated.note && mask.text(seated.note),
+      })),
       state: { globals: globalValues, ...Object.fromEntries(others) },
       events: this.events.splice(0).map((event) => this.masked(event, mask)),
     } satisfies ReplayFrame);
@@ -192,7 +202,13 @@ export class ReplayFrames {
       if (target >= from + span || frames.length >= MAX_WINDOW_FRAMES || characters >= MAX_WINDOW_CHARACTERS) break;
     }
     const next = isLast() ? until : run.reached;
-    return `{"frames":[${frames.join()}]${Number.isFinite(next) ? `,"next":${next}` : ''}}`;
+    // A reload may have given a lasting world another level than its last.
+    const { game, origin } = run.simulation.data;
+    const level =
+      game.schema.lasting && game.schema.level
+        ? `,"level":${toJson(mask.payload(game.schema.level, origin.level))}`
+        : '';
+    return `{"frames":[${frames.join()}]${level}${Number.isFinite(next) ? `,"next":${next}` : ''}}`;
   }
 
   private budget(): () => void {

@@ -5,6 +5,7 @@ import { copyValue, initialValue, type Payload, ValueError } from '../../game/sc
 import type { RowData } from '../../game/tables/row.js';
 import type { RowTable } from '../../game/tables/table.js';
 import { MAX_REWIND_MS, type StoredHistory, type TableHistory } from '../engine/lag-history.js';
+import type { Transfer } from '../engine/letters.js';
 import type { LoadedGame, LooseRules } from '../engine/loaded-game.js';
 import { ownWork } from '../engine/own-work.js';
 import { Roster, type Seated } from '../engine/roster.js';
@@ -12,7 +13,7 @@ import { recordOf, UNFIT_KEY, VERSION_KEY } from '../engine/saved-record.js';
 import { Simulation } from '../engine/simulation.js';
 import { isBot } from '../engine/step.js';
 import type { Timer } from '../engine/timer-queue.js';
-import { type Call, WorldState } from '../engine/world-state.js';
+import { type Calendar, type Call, type WorldIdentity, WorldState } from '../engine/world-state.js';
 import { migratePayload, migrateValue } from './migrate-value.js';
 import { readSaved } from './read-saved.js';
 import { JournalError } from './record-checks.js';
@@ -27,6 +28,11 @@ export interface Snapshot {
   readonly version: number;
   readonly seed: Uint8Array;
   readonly options: Payload;
+  /** These four are absent from a snapshot of data folder 11 or earlier, and the last two while there are none. */
+  readonly identity?: WorldIdentity;
+  readonly calendar?: Calendar;
+  readonly teams?: ReadonlyMap<number, number>;
+  readonly transfers?: { readonly last: number; readonly open: readonly Transfer[] };
   readonly time: number;
   readonly tick: number;
   readonly trace: number;
@@ -65,6 +71,10 @@ export function headOf(data: WorldState, resources: Snapshot['resources']): Snap
     version: game.schema.version,
     seed: origin.seed,
     options: origin.options,
+    identity: origin.identity,
+    calendar: data.calendar,
+    ...(origin.teams && { teams: origin.teams }),
+    ...(data.lastTransfer > 0 && { transfers: { last: data.lastTransfer, open: [...data.transfers.values()] } }),
     time: data.time,
     tick: data.tick,
     trace: data.trace,
@@ -134,7 +144,10 @@ function plainRows({ fields, rows }: Snapshot['tables'][string]): (Payload & { i
 }
 
 /** A copy of a snapshot's globals and tables as plain objects. Each table is copied when it is first read. */
-export function plainState({ version, tables: { [GLOBALS]: globalsTable, ...stored } }: Snapshot): PreviousState {
+export function plainState({
+  version,
+  tables: { [GLOBALS]: globalsTable, ...stored },
+}: Snapshot): Omit<PreviousState, 'level'> {
   const { id: _id, ...globals } = plainRows(globalsTable)[0];
   const tables: PreviousState['tables'] = {};
   for (const [name, table] of Object.entries(stored)) {
@@ -201,7 +214,12 @@ function fill(
     seed: snapshot.seed,
     options: migratePayload(schema.options, snapshot.options, 'options'),
     level: migratePayload(schema.level, level, 'level'),
+    identity: snapshot.identity,
+    teams: snapshot.teams,
   });
+  data.calendar = snapshot.calendar ?? data.calendar;
+  data.lastTransfer = snapshot.transfers?.last ?? 0;
+  for (const transfer of snapshot.transfers?.open ?? []) data.setTransfer(transfer.id, transfer);
   data.time = snapshot.time;
   data.settledTime = snapshot.time;
   data.tick = snapshot.tick;
@@ -259,7 +277,7 @@ function checkKeys(table: RowTable): void {
 /**
  * Rebuilds a world. With `upgrading`, the snapshot is from other code: fields are carried over by name, and the
  * game's `upgrade` must then assign each value that did not fit, so that none is dropped unnoticed. `progress` gives
- * each of the game's rules that runs here a time limit of its own.
+ * each of the game's rules that runs here a time limit of its own. The last argument has what an upgrade changes.
  */
 export function restoreSnapshot(
   game: LoadedGame,
@@ -267,8 +285,10 @@ export function restoreSnapshot(
   level: Payload,
   upgrading = false,
   progress: () => void = () => {},
+  { level: nextLevel = level, now }: { level?: Payload; now?: number } = {},
 ): Simulation {
-  const { data, misfits } = fill(game, snapshot, level, upgrading);
+  const { data, misfits } = fill(game, snapshot, nextLevel, upgrading);
+  if (now !== undefined) data.setNow(now);
   progress();
   const simulation = new Simulation(data);
   try {
@@ -276,7 +296,7 @@ export function restoreSnapshot(
     ownWork(() => data.keepHistory(upgrading ? {} : snapshot.history));
     data.resources.open(snapshot.resources, simulation.world);
     if (upgrading && game.rules.upgrade) {
-      const previous = plainState(snapshot);
+      const previous = { ...plainState(snapshot), level: copyValue(level) };
       progress();
       data.tables.onWrite = (row, column) => misfits.get(row)?.delete(column.index);
       simulation.run(() => game.rules.upgrade?.(simulation.world, previous));

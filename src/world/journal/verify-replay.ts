@@ -64,7 +64,7 @@ function firstDifference(one: Simulation, other: Simulation): string {
     'the count of random numbers drawn': ({ data }) => data.random.drawn,
     'the list of events': ({ data }) => data.events,
     'the list of timers': ({ data }) => data.timers.all(),
-    'the list of scores and saves': ({ data }) => data.effects,
+    'the list of letters, scores and saves': ({ data }) => data.effects,
     'the list of calls': ({ data }) => data.newCalls,
     'the list of players and their groups': ({ data }) => data.roster.players,
     'the listing': ({ data }) => data.listing,
@@ -106,7 +106,7 @@ class Runs {
   private runs: Simulation[] = [];
 
   constructor(
-    private readonly level: Payload,
+    private level: Payload,
     private readonly fresh: FreshGame,
   ) {}
 
@@ -124,7 +124,8 @@ class Runs {
 
   /** Takes a snapshot and its patches. */
   async startFrom(records: readonly JournalRecord[]): Promise<void> {
-    const [{ bundle }] = records;
+    const [{ bundle, level }] = records;
+    if (level) this.level = decodeStored(level);
     const known = this.runs.map(({ data }) => data.game).filter((game) => game.bundle === bundle);
     const shared = known[0] ?? (await this.fresh(bundle));
     const games = [shared, shared, known[2] ?? (await this.fresh(bundle))];

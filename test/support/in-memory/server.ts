@@ -23,15 +23,17 @@ import { hostOn } from './host.js';
 export async function storeInMemory() {
   const { db } = openSqlite(':memory:', false);
   await migrate(db);
-  const groups = new GroupCommit(runnerOn(db));
+  const groups = new GroupCommit(runnerOn(db), (news) => queueMicrotask(() => store.onNews?.(news)));
   let last: Promise<unknown> = Promise.resolve();
-  return {
+  const store = {
+    onNews: undefined,
     query(name, ...args) {
       const result = last.then(() => groups.run([{ id: 1, name, args }]));
       last = result;
       return result.then(([{ value, error }]) => (error ? Promise.reject(new Error(error)) : value));
     },
   };
+  return store;
 }
 
 /**
@@ -64,7 +66,7 @@ export async function serverInMemory(games, clock: Clock, limits = {}, publish =
   const lobbyLimits = new Limits(limits, clock, log);
   const overload = new Overload(limits, lobbyLimits, log);
   const backend = localBackend({ supervisor, store, clock });
-  const { services, stop } = buildLobby(
+  const { services, worldCommands, start, stop } = buildLobby(
     { ...backend, publish },
     {
       games: new Games(supervisor, () => ({})),
@@ -81,6 +83,7 @@ export async function serverInMemory(games, clock: Clock, limits = {}, publish =
   );
 
   if (earlier) await backend.directory.recover();
+  await start();
 
   const routes = new Map<number, (datagram: Buffer) => void>();
   const drops = new DropCounts(clock, log);
@@ -101,6 +104,7 @@ export async function serverInMemory(games, clock: Clock, limits = {}, publish =
   return {
     gateway,
     services,
+    worldCommands,
     store,
     overload,
     supervisor,

@@ -17,7 +17,7 @@ export function sharedServer(settings: Partial<Settings> = {}, clock: Clock = sy
     data = mkdtempSync(join(tmpdir(), 'tickwell-test-'));
     const checked = checkSettings({ port: 0, httpPort: 0, demo: true, shedLoad: false, ...settings, data });
     server = await buildServer(checked, clock, { info: note, warn: note, error: note });
-    Object.assign(shared, { url: server.url, port: server.port });
+    Object.assign(shared, server);
   });
   beforeEach(() => void lines.splice(0));
   afterAll(async () => {

@@ -28,3 +28,8 @@ export async function requireReadyToPlay({ session, player }: TextSession): Prom
   if (!session.account) throw notAuthenticated();
   if (!(await player.awaitHandshake())) refuse('UDP handshake required');
 }
+
+export function accountId(token: string | undefined): number {
+  if (token === undefined) refuse('An account id is required');
+  return /^[1-9]\d{0,8}$/.test(token) ? Number(token) : refuse(`Invalid account id ${token}`);
+}

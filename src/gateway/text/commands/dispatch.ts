@@ -4,10 +4,12 @@ import type { TextSession } from '../session.js';
 import { ACCOUNT_COMMANDS } from './accounts.js';
 import { gameId, refuse, requireReadyToPlay, type TextCommand, worldId } from './command.js';
 import { MATCHMAKING_AND_CHAT_COMMANDS } from './matchmaking-and-chat.js';
+import { PARTY_COMMANDS } from './parties.js';
 
 const COMMANDS: Record<string, TextCommand> = {
   ...ACCOUNT_COMMANDS,
   ...MATCHMAKING_AND_CHAT_COMMANDS,
+  ...PARTY_COMMANDS,
   events: {
     summary: 'Hear of worlds, of your seat and of chat unasked: events on, events off',
     run: (client, [setting]) => client.setEvents(setting === 'on' || (setting !== 'off' && refuse('Unknown command'))),
@@ -50,7 +52,7 @@ const COMMANDS: Record<string, TextCommand> = {
     summary: 'Close the connection',
     async run(client, _args, { lobby }): Promise<void> {
       client.quitting = true;
-      if (client.session.seat) await lobby.leave(client.session);
+      if (client.session.seat) await lobby.leave(client.session, false);
     },
   },
   run: {

@@ -1,10 +1,12 @@
 import type { Schema } from '../../../game/schema/schema.js';
+import { accountOf } from '../../../lobby/accounts/caller.js';
 import { failureOf, notInAWorld } from '../../../lobby/errors.js';
 import { worldOf } from '../../../lobby/sessions/session.js';
+import type { PlayParams } from '../../../lobby/worlds/worlds.js';
 import type { GatewayDeps } from '../../deps.js';
 import { line } from '../line.js';
 import type { TextSession } from '../session.js';
-import { gameId, refuse, requireReadyToPlay, type TextCommand, type Tokens, worldId } from './command.js';
+import { accountId, gameId, refuse, requireReadyToPlay, type TextCommand, type Tokens, worldId } from './command.js';
 
 const INVITE = /^[0-9a-f]{24}$/i;
 
@@ -25,11 +27,6 @@ function optionsOf({ options }: Schema, tokens: Tokens): object {
   return Object.fromEntries(entries);
 }
 
-function accountId(token: string | undefined): number {
-  if (token === undefined) refuse('An account id is required');
-  return /^[1-9]\d{0,8}$/.test(token) ? Number(token) : refuse(`Invalid account id ${token}`);
-}
-
 async function entered({ session, player }: TextSession, entry: Promise<void>): Promise<string> {
   await player.entering(entry);
   return line('world', worldOf(session.seat ?? refuse('The world ended at once')).id);
@@ -39,20 +36,17 @@ async function play(
   client: TextSession,
   [game, ...rest]: Tokens,
   { lobby, games }: GatewayDeps,
-  isPrivate: boolean,
+  which: Pick<PlayParams, 'private' | 'key'>,
 ): Promise<string> {
   await requireReadyToPlay(client);
   const { schema } = games.require(gameId(game));
-  return entered(
-    client,
-    lobby.play(client.session, schema.id, { options: optionsOf(schema, rest), private: isPrivate }),
-  );
+  return entered(client, lobby.play(client.session, schema.id, { options: optionsOf(schema, rest), ...which }));
 }
 
 async function queue(
   client: TextSession,
   [game, ...rest]: Tokens,
-  { lobby, games, log }: GatewayDeps,
+  { lobby, queueing, games, log }: GatewayDeps,
 ): Promise<string | undefined> {
   const { session, player } = client;
   if (game === undefined) {
@@ -60,7 +54,7 @@ async function queue(
     return line('queued', waiting, needed, waitedMs, rating, ratingGap);
   }
   await requireReadyToPlay(client);
-  const { matched } = await lobby.enqueue(session, game, optionsOf(games.require(game).schema, rest));
+  const { matched } = await queueing.enqueue(session, game, optionsOf(games.require(game).schema, rest));
   matched
     .then(({ invite }) => session.serial.runUnbounded(() => player.entering(lobby.join(session, invite))))
     .catch((error) => client.event('unqueued', failureOf(error, log).message));
@@ -87,13 +81,23 @@ export const MATCHMAKING_AND_CHAT_COMMANDS: Record<string, TextCommand> = {
     summary: "Stop hearing someone's chat: mute <account id>",
     run: ({ session }, [id], { accountSessions }) => accountSessions.mute(session, accountId(id), true),
   },
+  myworlds: {
+    summary: 'List the worlds in which you keep a seat',
+    async run({ session }, _args, { lobby }): Promise<string> {
+      accountOf(session);
+      const lines = (await lobby.myWorlds(session)).map(({ world, game, key = '', note }) =>
+        line('myworld', world, game, key, note),
+      );
+      return lines.join('') || refuse('No kept seats');
+    },
+  },
   play: {
     summary: 'Join a world with a free seat, or a new one: play <game id> [option=value ...]',
-    run: (...args) => play(...args, false),
+    run: (...args) => play(...args, { private: false }),
   },
   private: {
     summary: 'Start a private world and join it: private <game id> [option=value ...]',
-    run: (...args) => play(...args, true),
+    run: (...args) => play(...args, { private: true }),
   },
   queue: {
     summary: 'Wait for a match: queue <game id> [option=value ...]. Alone, show how the wait goes',
@@ -110,6 +114,17 @@ export const MATCHMAKING_AND_CHAT_COMMANDS: Record<string, TextCommand> = {
   unqueue: {
     summary: 'Leave the queue',
     run: ({ session }) => (session.ticket ?? refuse('Not in the queue')).cancel(),
+  },
+  visit: {
+    summary: 'Join the world that has a key, or make it: visit <game id> <key> [option=value ...]',
+    async run(client, [game, token, ...rest], deps): Promise<string> {
+      await requireReadyToPlay(client);
+      const { worlds = {} } = deps.games.require(gameId(game)).schema;
+      const typed = token ?? refuse('A key is required');
+      return play(client, [game, ...rest], deps, {
+        key: Object.hasOwn(worlds, typed) ? typed : typed.replaceAll('_', ' '),
+      });
+    },
   },
   watch: {
     summary: 'Spectate: watch <world id or invite code>',
