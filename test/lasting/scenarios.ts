@@ -1,3 +1,4 @@
+import type { Party } from 'tickwell/client';
 import { expect } from 'vitest';
 import { cave, doubles, inn, letters, vault } from '../fixtures/lasting-games/schemas.js';
 import { until } from '../support/until.js';
@@ -353,7 +354,7 @@ const PARTIES = {
     members[1].close();
     await until(() => !party.members[1].connected);
     const reloaded = await context.session({ token });
-    let found;
+    let found: Party | undefined;
     reloaded.onParty((now) => void (found = now));
     await until(() => found && party.members[1].connected);
     expect(await failure(found.remove(ids[2]))).toMatchObject({ code: 'permission-denied' });
