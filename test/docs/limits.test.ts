@@ -3,7 +3,9 @@ import { expect, test } from 'vitest';
 import { packagePath } from '../../src/base/package-paths.js';
 import { MAX_UNANSWERED } from '../../src/client/seat/input-sender.js';
 import { MAX_ID_LENGTH, MAX_REGIONS, MIN_TICK_MS } from '../../src/game/checks/definition-check.js';
+import { MAX_LISTED_WORLDS } from '../../src/game/checks/lasting-check.js';
 import { MAX_STEPS } from '../../src/game/schema/values.js';
+import { MAX_WORLD_KEY_LENGTH } from '../../src/game/schema/world-key.js';
 import { MAX_ROWS } from '../../src/game/tables/table-set.js';
 import { LOG_BURST } from '../../src/gateway/adapter/client-log.js';
 import { MAX_SEND_QUEUE } from '../../src/gateway/datagram/udp-sender.js';
@@ -25,8 +27,11 @@ import { LAGGING_MS } from '../../src/link/outbox.js';
 import { MAX_NAME, MAX_PASSWORD } from '../../src/lobby/accounts/credential-forms.js';
 import { MAX_BANS } from '../../src/lobby/admin/user-commands.js';
 import { ACCOUNT_CHAT_RATE, MAX_CHAT_LENGTH, WORLD_CHAT_RATE } from '../../src/lobby/chat.js';
+import { MAX_LISTED_SLEEPERS } from '../../src/lobby/lasting/listed-sleepers.js';
 import { MAX_QUEUED_ACCOUNTS } from '../../src/lobby/matchmaking/queue.js';
+import { MAX_PARTY_SIZE } from '../../src/lobby/parties.js';
 import { MAX_WAITING_REPLAYS } from '../../src/lobby/replays.js';
+import { MAX_KEPT_SEATS } from '../../src/lobby/seats/admission.js';
 import { MAX_SPECTATORS } from '../../src/lobby/seats/seating.js';
 import { MAX_MUTES } from '../../src/lobby/sessions/account-sessions.js';
 import { MAX_WAITING_COMMANDS } from '../../src/lobby/sessions/session.js';
@@ -34,11 +39,13 @@ import { MAX_PRIVATE_WORLDS } from '../../src/lobby/worlds/join-limits.js';
 import { HANDSHAKE_MS, MAX_HANDSHAKES } from '../../src/server/listen/tls-handshake-limit.js';
 import { flagOf } from '../../src/server/settings/define.js';
 import { LIMIT_SETTINGS } from '../../src/server/settings/limits.js';
+import { MAX_BACKLOG } from '../../src/store/mail/letters.js';
 import { MAX_FAILURES_PER_WORLD } from '../../src/store/queries/failures.js';
 import { MAX_UNHANDLED_BYTES } from '../../src/supervisor/hosts/host-client.js';
 import { MAX_ITEMS } from '../../src/wire/messages/input.js';
 import { MAX_REWIND_MS } from '../../src/world/engine/lag-history.js';
 import { MAX_REASON_LENGTH } from '../../src/world/engine/loaded-game.js';
+import { MAX_TRANSFERRED } from '../../src/world/engine/mail-api.js';
 import { MAX_GROUPS_PER_PLAYER } from '../../src/world/engine/roster.js';
 import { MAX_KEPT_RESULTS } from '../../src/world/engine/simulation.js';
 import { MAX_TIMERS } from '../../src/world/engine/timer-queue.js';
@@ -58,6 +65,7 @@ const FIXED = [
   ["game's id", MAX_ID_LENGTH],
   ['tickMs', MIN_TICK_MS],
   ['Regions', MAX_REGIONS],
+  ['`worlds`', MAX_LISTED_WORLDS],
   ['Rows', MAX_ROWS],
   ['Steps', MAX_STEPS],
   ['Timers', MAX_TIMERS],
@@ -75,11 +83,18 @@ const FIXED = [
   ['bot', MAX_INPUTS_PER_TURN],
   ['admit', HOOK_TIMEOUT_MS],
   ['Spectators', MAX_SPECTATORS],
+  ["world's key", MAX_WORLD_KEY_LENGTH],
+  ['Letters', MAX_BACKLOG],
+  ['transfer', MAX_TRANSFERRED],
+  ['note', MAX_REASON_LENGTH],
+  ['Kept seats', MAX_KEPT_SEATS],
+  ['Sleeping', MAX_LISTED_SLEEPERS],
   ['name', MAX_NAME],
   ['password', MAX_PASSWORD],
   ['Private', MAX_PRIVATE_WORLDS],
   ['mutes', MAX_MUTES],
   ['queues', MAX_QUEUED_ACCOUNTS],
+  ['party', MAX_PARTY_SIZE],
   ['Commands', MAX_WAITING_COMMANDS],
   ['chat', MAX_CHAT_LENGTH],
   ['account', ACCOUNT_CHAT_RATE[0]],

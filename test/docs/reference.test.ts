@@ -27,13 +27,17 @@ function missingFrom(page: string, names: string[]) {
 }
 
 test('game-api.md names every export, key and member', () => {
-  const ofWorlds = 'WorldState WorldActions Table Random Players PlayerInfo Groups Timers';
+  const ofWorlds = 'WorldState WorldActions Table Random Players PlayerInfo Groups Timers ReturnedLetter Destination';
   const names = namesIn('game', `${ofWorlds} AdapterClient AdapterHandlers TextMode Adapter`);
   const keys = [...Object.keys(t), ...`${DEFINITION_KEYS} ${RULES_KEYS}`.split(' ')];
   expect(missingFrom('game-api', [...names, ...keys])).toEqual([]);
 });
 
 test('sdk.md names every export and member', () => {
-  const ofLobby = 'AccountInfo GameInfo WorldInfo QueueProgress Leaderboard Standing';
+  const ofLobby = 'AccountInfo GameInfo WorldInfo QueueProgress Leaderboard Standing MyWorld Party';
   expect(missingFrom('sdk', namesIn('client', `ConnectOptions Session SeatOf ${ofLobby}`))).toEqual([]);
+});
+
+test('testing.md names every export, and every member of a world, a seat and several worlds', () => {
+  expect(missingFrom('testing', namesIn('testing', 'TestWorldOf TestSeatOf TestWorlds StartSettings'))).toEqual([]);
 });
