@@ -9,7 +9,7 @@ import { denied, joinRefused, LobbyError, notInAWorld, unknownWorld } from './er
 import type { Games } from './games.js';
 import type { Transfers } from './lasting/transfers.js';
 import { mayHaveSlept } from './lasting/waking-entry.js';
-import type { WorldChooser } from './lasting/world-chooser.js';
+import { keyOf, type WorldChooser } from './lasting/world-chooser.js';
 import type { WorldFinder } from './lasting/world-finder.js';
 import type { WorldQuota } from './lasting/world-quota.js';
 import { checkOptions } from './matchmaking/option-filter.js';
@@ -48,6 +48,8 @@ const INVITE = /^[0-9a-f]{24}$/;
 /** The codes with which a seat that was there a moment ago turns out not to be. */
 const GONE_MEANWHILE = ['seat-lost', 'unknown-invite', 'unknown-world', 'world-full', 'join-refused'];
 const NO_LONGER_THERE = ['seat-lost', 'unknown-invite', 'unknown-world'];
+/** How long a list of seats waits for a player who is between two worlds. */
+const SEATS_PATIENCE_MS = 10_000;
 const LEFT_UNSTORED = 'You have left, but a crash would bring the seat back: the server cannot write to its disk';
 
 /**
@@ -147,6 +149,7 @@ export class Lobby {
     if (!party || entry.seats(person.account)) return entry.enter(session, person, params);
     const facts = this.deps.games.find(entry.game);
     if (facts) requirePlayable(session, facts);
+    this.deps.parties.requirePermits(session, party, entry.game);
     const people = party.members.map(({ id: account, name, guest }) => ({ account, name, guest, party: party.id }));
     await entry.seatParty(people, params.request);
     await this.deps.parties.moved(party, { ...matchIn(entry), game: entry.game });
@@ -168,7 +171,11 @@ export class Lobby {
     const { worlds, transfers } = this.deps;
     if (!caller.account) return [];
     const { id } = caller.account;
-    const [destination, kept] = await Promise.all([transfers.destination(id), this.myWorlds(caller)]);
+    // While the store is down, the seats of the worlds that are awake can still be taken.
+    const [destination, kept] = await Promise.all([
+      transfers.destination(id, undefined, SEATS_PATIENCE_MS).catch(() => undefined),
+      this.myWorlds(caller).catch(() => []),
+    ]);
     // It may have gone to sleep or ended since, and then has no seat that the store does not know of.
     if (destination)
       await worlds
@@ -191,18 +198,23 @@ export class Lobby {
     }));
   }
 
-  /** Settles once all that the session's world has done in this epoch is stored. */
-  async stored({ seat }: Session, epoch: number): Promise<void> {
-    const entry = seat && (await this.deps.worlds.find(worldOf(seat).id as number));
+  /** Settles once all that the player's world has done in this epoch is stored. */
+  async stored({ seat }: Session, world: number, epoch: number): Promise<void> {
+    const entry = seat?.player && worldOf(seat).id === world && (await this.deps.worlds.find(world));
     if (!entry) throw notInAWorld();
     await entry.ask('flush', { epoch });
+  }
+
+  async hasKey(game: string, key: string): Promise<boolean> {
+    return !!(await this.deps.finder.find({ game, key: keyOf(key) }));
   }
 
   /** Takes the seat that `params.resume` leads back to, and returns whether there was one. */
   private async resume(session: Session, facts: GameFacts, params: PlayParams): Promise<boolean> {
     const { id } = accountOf(session);
     const wanted = { ...params, private: params.private || undefined };
-    if (INVITE.test(String(params.resume))) await this.deps.transfers.destination(id, String(params.resume));
+    if (INVITE.test(String(params.resume)))
+      await this.deps.transfers.destination(id, String(params.resume), SEATS_PATIENCE_MS).catch(() => {});
     const entry = await worldToResume(this.deps, id, facts.schema, wanted);
     if (!entry) return false;
     return this.join(session, entry.config.invite, {
@@ -225,7 +237,6 @@ export class Lobby {
     const party = session.party === undefined ? undefined : await this.deps.parties.ledBy(session);
     const found = await this.prepare(session, facts, params, party?.members.length);
     if ('enter' in found) return this.joinWorld(session, found, { request: params.request });
-    this.requirePlay(session, game, params);
     await this.deps.worlds.play(account, facts, found, tried, (entry, isNew) =>
       this.enter(session, entry, { request: params.request }, party).catch((error: LobbyError) => {
         // The game may have closed the seats while the join was on its way. Any other refusal would come again.
@@ -245,7 +256,6 @@ export class Lobby {
     const facts = this.deps.games.require(game);
     const found = await this.prepare(caller, facts, params);
     if ('enter' in found) return matchIn(found);
-    this.requirePlay(caller, game, params);
     return this.deps.worlds.keepSeat(id, facts, found);
   }
 
@@ -263,12 +273,15 @@ export class Lobby {
         'party-too-large',
         `A world of ${schema.id} has ${schema.seats.max} ${schema.seats.max === 1 ? 'seat' : 'seats'}, and your party has ${size}`,
       );
-    const wanted = { options, filter, private: isPrivate, size };
-    if (!isPrivate && !schema.lasting && !schema.entry && key === undefined) return wanted;
     requirePermit(caller, { action: 'play', game: schema.id });
-    const chosen = await chooser.choose(caller, schema, params, size);
+    const chosen = (key !== undefined || schema.entry) && (await chooser.choose(caller, schema, params, size));
     if (chosen) return chosen;
-    if (!schema.lasting) return isPrivate ? joinLimits.makeRoom(caller).then(() => wanted) : wanted;
+    if (isPrivate && !schema.lasting) await joinLimits.makeRoom(caller);
+    if (!isPrivate) joinLimits.quickPlay(caller, schema, params);
+    else if (schema.lasting) joinLimits.world(caller);
+    else joinLimits.privateWorld(caller);
+    const wanted = { options, filter, private: isPrivate, size };
+    if (!schema.lasting) return wanted;
     if (!isPrivate) await chooser.wakeForQuickPlay(accountOf(caller).id, schema, params, size);
     return { ...wanted, cannotStart: await this.quotaRefusal(caller) };
   }
@@ -276,12 +289,6 @@ export class Lobby {
   private async quotaRefusal(caller: Caller): Promise<Failure | undefined> {
     const { id, admin } = accountOf(caller);
     return admin ? undefined : this.deps.quota.refusal(id, caller.from);
-  }
-
-  private requirePlay(caller: Caller, game: string, params: PlayParams): void {
-    this.deps.requirePermit(caller, { action: 'play', game });
-    if (params.private) this.deps.joinLimits.privateWorld(caller);
-    else this.deps.joinLimits.quickPlay(caller, this.deps.games.require(game).schema, params);
   }
 
   /** Seats a session in a world of its own, which is not listed or kept and goes when its player does. */

@@ -8,6 +8,7 @@ import { accountOf, type Caller } from './accounts/caller.js';
 import type { Chat } from './chat.js';
 import { LobbyError } from './errors.js';
 import type { Limits } from './limits/limits.js';
+import type { RequirePermit } from './permissions.js';
 import type { AccountSessions } from './sessions/account-sessions.js';
 import type { Broadcast } from './sessions/broadcasts.js';
 import type { Session, Ticket } from './sessions/session.js';
@@ -26,6 +27,7 @@ const CODE_LENGTH = 10;
 interface PartiesDeps {
   readonly accountSessions: AccountSessions;
   readonly chat: Chat;
+  readonly requirePermit: RequirePermit;
   readonly limits: Limits;
   readonly store: Store;
   readonly clock: Clock;
@@ -33,6 +35,8 @@ interface PartiesDeps {
   takeSeat(session: Session, invite: string): Promise<void>;
 }
 
+const newCode = (): string =>
+  Array.from({ length: CODE_LENGTH }, () => CODE_LETTERS[randomInt(CODE_LETTERS.length)]).join('');
 const notInAParty = (): LobbyError => new LobbyError('not-in-a-party', 'Not in a party');
 
 function infoOf({ id, code, members, world }: StoredParty): PartyInfo {
@@ -56,16 +60,24 @@ export class Parties {
     accountSessions.on('party', (broadcast) => this.hear(broadcast));
     // If the store fails, the next renewal says who is there.
     accountSessions.on('memberCame', (account) => void this.came(account).catch(() => {}));
+    accountSessions.on(
+      'memberChanged',
+      (party) =>
+        void deps.store.query('changeParty', party).then(
+          (changed) => this.tell(changed),
+          () => {},
+        ),
+    );
     accountSessions.on('memberWent', (account) => void this.went(account).catch(() => {}));
   }
 
   /** The caller's party, which is made if they have none. */
   async make(session: Session, onlooker?: boolean): Promise<PartyInfo> {
     const { id } = accountOf(session);
-    const code = Array.from({ length: CODE_LENGTH }, () => CODE_LETTERS[randomInt(CODE_LETTERS.length)]).join('');
+
     this.deps.limits.enforce('addressJoinsPerMinute', session.from);
     this.subscribe(session, onlooker);
-    return this.tell(await this.deps.store.query('addParty', id, code));
+    return this.tell(await this.deps.store.query('addParty', id, newCode()));
   }
 
   async join(session: Session, given: string, onlooker?: boolean): Promise<PartyInfo> {
@@ -90,13 +102,15 @@ export class Parties {
     return party;
   }
 
-  /** With `account`, the leader removes that member. */
+  /** With `account`, the leader removes that member. The party then gets a new code, so that they cannot come back unasked. */
   async leave(caller: Caller, account = accountOf(caller).id): Promise<void> {
     const { id } = accountOf(caller);
     const party = await this.of(caller);
     if (!party) throw notInAParty();
     if (account !== id && party.members[0].id !== id)
       throw new LobbyError('permission-denied', 'Only the leader can remove a member');
+    if (account !== id && party.members.some((member) => member.id === account))
+      await this.deps.store.query('changeParty', party.id, { code: newCode() });
     const changed = await this.deps.store.query('leaveParty', account, party.id);
     if (!changed.length) throw new LobbyError('unknown-account', `Account ${account} is not in the party`);
     this.tell(changed, [account]);
@@ -120,10 +134,25 @@ export class Parties {
     return party && party.members.length > 1 && party.members[0].id === caller.account?.id ? party : undefined;
   }
 
+  /**
+   * Throws unless the author's `permit` lets each member play a game. Who a member is on the author's own site is known only
+   * to their session's node, so one whose session is elsewhere is checked as they take their seat.
+   */
+  requirePermits(leader: Session, { members }: PartyInfo, game: string): void {
+    for (const { connected: _, ...account } of members.slice(1)) {
+      const user = this.deps.accountSessions.sessionsOf(account.id).at(-1)?.user;
+      if (user || !leader.user) this.deps.requirePermit({ account, user }, { action: 'play', game });
+    }
+  }
+
   /** All the members have seats in a world, which their sessions now take. */
   async moved({ id }: PartyInfo, world: SeatInfo): Promise<void> {
     const { store, clock } = this.deps;
-    this.tell(await store.query('setPartyWorld', id, JSON.stringify({ ...world, at: clock.date() })), [], true);
+    this.tell(
+      await store.query('changeParty', id, { world: JSON.stringify({ ...world, at: clock.date() }) }),
+      [],
+      true,
+    );
   }
 
   stop(): void {

@@ -73,6 +73,7 @@ export function buildLobby(backend: LobbyBackend, deps: BuildLobbyDeps): BuiltLo
   const parties: Parties = new Parties({
     accountSessions,
     chat,
+    requirePermit,
     limits,
     store,
     clock,

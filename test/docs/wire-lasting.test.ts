@@ -54,14 +54,14 @@ test('a client follows its leader, a transfer, and one that it has missed', asyn
   expect(await again.ask('watchParty')).toMatchObject({ members: [{ id: leader.account.id }, {}] });
 });
 
-test('stored answers for the present seat and epoch alone', async () => {
+test('stored answers for the present world and epoch alone', async () => {
   const { ask, seated } = await client();
   await ask('play', { game: 'inn', key: 'annex' });
-  const { seat, epoch } = await seated(1);
+  const { world, epoch } = await seated(1);
   expect([
-    await ask('stored', { seat, epoch }),
-    await ask('stored', { seat, epoch: epoch + 1 }),
-    await ask('stored', { seat: seat + 1, epoch }),
+    await ask('stored', { world, epoch }),
+    await ask('stored', { world, epoch: epoch + 1 }),
+    await ask('stored', { world: world + 1, epoch }),
   ]).toEqual([null, 'lost', 'not-in-a-world']);
 });
 

@@ -215,7 +215,7 @@ const TRANSFERS = {
     const client = await session();
     const first = await client.play(inn);
     const inCave = new Promise((resolve) => client.onSeat(cave, resolve));
-    expect(await Promise.all([first.send('go', {}), first.send('go', {})])).toEqual([
+    expect(await Promise.all([first.send('go', {}, { stored: true }), first.send('go', {})])).toEqual([
       { ok: true },
       { ok: false, reason: 'Already on the way' },
     ]);
@@ -242,8 +242,10 @@ const TRANSFERS = {
     await seat.send('go', {});
     await stays(`${ids} stay out of cave: The world has no room for 3 more`);
 
+    const { code } = party;
     await party.remove(ids.pop());
     await until(() => party.members.length === 2);
+    expect(await failure(members[2].joinParty(code))).toMatchObject({ code: 'unknown-party' });
     // The party may have changed on another node than the world's.
     await until(async () => {
       const { length } = logOf(seat);

@@ -25,8 +25,8 @@ export interface SeatParent {
   leave(seat: LiveSeat): Promise<void>;
   say(seat: LiveSeat, text: string): Promise<void>;
   roundTripMs(): number;
-  /** Settles once all that the seat's world has done in this epoch is stored. */
-  stored(seat: LiveSeat, epoch: number): Promise<void>;
+  /** Settles once all that a world has done in this epoch is stored. */
+  stored(world: number, epoch: number): Promise<void>;
 }
 
 /** Sees each input leave and each frame arrive, for measuring. */
@@ -189,12 +189,12 @@ export class LiveSeat {
       closed: 'The seat is closed',
     }[this.status];
     if (reason) return Promise.resolve({ ok: false, reason });
-    const { epoch } = this.notice;
+    const { world, epoch } = this.notice;
     const answer = this.inputs.send(name, checked);
     if (!options?.stored || !this.schema.tickMs) return answer;
     return answer
       .then(async (result) => {
-        if (result.ok) await this.parent.stored(this, epoch);
+        if (result.ok) await this.parent.stored(world, epoch);
         return result;
       })
       .catch(() => ({ ok: false, reason: INTERRUPTED }));

@@ -224,9 +224,9 @@ export abstract class BaseSession {
   }
 
   /** The seat's number keeps a command from reaching a later seat, which the server may have given already. */
-  async #tellAs(seat: LiveSeat, command: 'leave' | 'say' | 'stored', args?: object): Promise<void> {
+  async #tellAs(seat: LiveSeat, command: 'leave' | 'say', args?: object): Promise<void> {
     if (this.reconnecting) await this.reconnecting;
-    await this.tell(command as 'leave', { ...args, seat: seat === this.seat ? this.#seatNumber : -1 });
+    await this.tell(command, { ...args, seat: seat === this.seat ? this.#seatNumber : -1 });
   }
 
   async #leave(seat: LiveSeat): Promise<void> {
@@ -266,7 +266,7 @@ export abstract class BaseSession {
           transmit: (message) => this.#connection.send(message),
           leave: (leaving) => this.#leave(leaving),
           say: (speaking, text) => this.#tellAs(speaking, 'say', { text }),
-          stored: (sending, epoch) => this.#tellAs(sending, 'stored', { epoch }),
+          stored: (world, epoch) => this.tell('stored', { world, epoch }),
           roundTripMs: () => this.stats.roundTripMs,
         });
         this.seat = taken;

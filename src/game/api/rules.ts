@@ -1,4 +1,4 @@
-import type { Given, Player, Values } from '../schema/field.js';
+import type { Fields, Given, Player, Values } from '../schema/field.js';
 import type { Adapter, TextMode } from './adapter.js';
 import type { BotOf } from './bot.js';
 import type { Definition, FieldsOf, NamesOf, PayloadOf } from './definition.js';
@@ -39,6 +39,8 @@ type Handling<Key extends string, Handlers> = keyof Handlers extends never
   : { readonly [K in Key]: Handlers };
 
 type Options<D extends Definition> = Readonly<Values<FieldsOf<D, 'options'>>>;
+/** In `ok ? {} : { reject }`, the compiler gives the first a `reject` that is undefined. */
+type Admitted<F extends Fields> = Given<F> | ([keyof F] extends [never] ? { readonly reject?: undefined } : never);
 type Eventually<Value> = Value | Promise<Value>;
 
 /** The asynchronous side of a game. It never touches a world, and a replay never runs it. */
@@ -54,7 +56,7 @@ export interface Outside<D extends Definition> {
       /** A copy of what is stored for the account. */
       readonly saved: Values<FieldsOf<D, 'saved'>>;
     },
-  ): Eventually<Given<FieldsOf<D, 'profile'>> | Rejection>;
+  ): Eventually<Admitted<FieldsOf<D, 'profile'>> | Rejection>;
   /** Makes a world's `level` before it starts. For a lasting world, it runs again at each reload and each waking. */
   load?(options: Options<D>): Eventually<Given<FieldsOf<D, 'level'>>>;
   readonly services?: {

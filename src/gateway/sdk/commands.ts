@@ -9,7 +9,7 @@ import type { SdkRequest } from './request-schemas.js';
 /** The commands that need nothing of the connection that they came by. */
 type LobbyRequest = Exclude<
   SdkRequest,
-  { command: 'join' | 'play' | 'watchWorlds' | 'watchWorldPage' | 'queue' | 'ping' | 'udp' | 'webrtc' }
+  { command: 'join' | 'play' | 'watchWorlds' | 'watchWorldPage' | 'queue' | 'stored' | 'ping' | 'udp' | 'webrtc' }
 >;
 
 /** A result that is JSON already. If it has to wait, the session's later commands do not. */
@@ -87,8 +87,7 @@ export async function handleInLobby(
       return lobby.seats(session);
     case 'myWorlds':
       return lobby.myWorlds(session);
-    case 'stored':
-      return lobby.stored(session, request.epoch);
+
     case 'party':
       return parties.make(session, request.onlooker);
     case 'joinParty':

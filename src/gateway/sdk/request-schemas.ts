@@ -59,7 +59,7 @@ export const requestSchema = z.discriminatedUnion('command', [
   command('play', { ...playParams, resume, request }),
   command('seats', {}),
   command('myWorlds', {}),
-  command('stored', { seat: z.int(), epoch: z.int() }),
+  command('stored', { world: z.int(), epoch: z.int() }),
   command('party', { onlooker: flag }),
   command('joinParty', { code: text, onlooker: flag }),
   command('watchParty', { onlooker: flag }),

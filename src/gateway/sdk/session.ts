@@ -1,8 +1,8 @@
 import type { Schema } from '../../game/schema/schema.js';
-import { failureOf, LobbyError, notInAWorld } from '../../lobby/errors.js';
+import { failureOf, LobbyError, notInAWorld, tooMany } from '../../lobby/errors.js';
 import type { ClientAddress } from '../../lobby/limits/limits.js';
 import type { Session, SessionClient } from '../../lobby/sessions/session.js';
-import { type Seat, worldOf } from '../../lobby/sessions/session.js';
+import { MAX_WAITING_COMMANDS, type Seat, worldOf } from '../../lobby/sessions/session.js';
 import type { WireReport } from '../../wire/messages/admin.js';
 import { headerOf } from '../../wire/messages/input.js';
 import {
@@ -29,6 +29,7 @@ import { requestSchema, type SdkRequest } from './request-schemas.js';
 import type { ConnectionSession, SdkWire, SessionConnection } from './session-connection.js';
 
 const TURN_AWAY_MS = 1000;
+const BY_THE_RULES = ['transferred', 'kicked', 'finished'];
 const AWAITING_PLAYERS = 'The server is back, and waits a moment for the other players';
 const SAY_HELLO = `Begin with ${JSON.stringify({ id: 1, command: 'hello', protocol: PROTOCOL_VERSION })}`;
 
@@ -57,6 +58,9 @@ export class SdkSession implements SessionClient, Follower, ConnectionSession {
   private unfollow: (() => void) | undefined;
   private watches: ListWatches | undefined;
   private greeted = false;
+  private storing = 0;
+  /** The last seat that the rules took away. They say so only once that step, and so each before it, is stored. */
+  private lastStored: { readonly world?: number; readonly epoch: number } | undefined;
   private readonly stopAwaitingHello: () => void;
   private cancelTurnAway: (() => void) | undefined;
 
@@ -130,11 +134,23 @@ export class SdkSession implements SessionClient, Follower, ConnectionSession {
       if (request.pieces) this.connection.sendInPieces();
       this.stopAwaitingHello();
     }
-    // A player may have many inputs that wait to be stored, and no other command need wait for those.
-    if (request.command === 'stored') return this.handle(request);
+    if (request.command === 'stored') return this.stored(request);
     if (request.command !== 'queue') return session.serial.run(() => this.handle(request));
     // Only taking the ticket is a turn, so that the session's other commands go on during the wait.
     return (await session.serial.run(() => this.enqueue(request))).matched;
+  }
+
+  /** It takes no turn, since a player may have many inputs that wait to be stored, and no other command need wait for those. */
+  private async stored({ world, epoch }: Commands['stored'][0]): Promise<void> {
+    if (this.storing >= MAX_WAITING_COMMANDS) throw tooMany('inputs are waiting to be stored', MAX_WAITING_COMMANDS);
+    this.storing++;
+    try {
+      await this.deps.lobby.stored(this.session, world, epoch);
+    } catch (error) {
+      if (this.lastStored?.world !== world || this.lastStored.epoch !== epoch) throw error;
+    } finally {
+      this.storing--;
+    }
   }
 
   private async enqueue({ game, options, resume }: Commands['queue'][0]): Promise<{ matched: Match | Promise<Match> }> {
@@ -145,7 +161,7 @@ export class SdkSession implements SessionClient, Follower, ConnectionSession {
   }
 
   private async handle(
-    request: Exclude<SdkRequest, { command: 'ping' | 'queue' }>,
+    request: Exclude<SdkRequest, { command: 'ping' | 'queue' | 'stored' }>,
   ): Promise<Commands[keyof Commands][1] | EncodedResult | void> {
     const { session } = this;
     const { lobby, listUpdates, limits } = this.deps;
@@ -215,14 +231,16 @@ export class SdkSession implements SessionClient, Follower, ConnectionSession {
     this.unfollow = this.followers.follow(worldOf(seat), this);
   }
 
-  leaving(): void {
+  leaving({ code }: Failure): void {
+    const world = this.seat && worldOf(this.seat);
+    if (world && BY_THE_RULES.includes(code)) this.lastStored = { world: world.id, epoch: world.epoch };
     this.unfollow?.();
     this.connection.exit();
     this.seat = undefined;
   }
 
   unseated(why: Failure): void {
-    this.leaving();
+    this.leaving(why);
     this.notify({ type: 'unseated', seat: this.seatNumber, why });
   }
 

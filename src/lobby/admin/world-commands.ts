@@ -96,11 +96,10 @@ export class WorldCommands {
     const { games, worlds, finder } = this.deps;
     const facts = games.require(game);
     const checked = checkOptions(facts.schema, options);
-    // A world that does not last would otherwise end as soon as it had been empty for a while.
-    const kind = facts.schema.lasting ? 'private' : 'run';
+
     const entry = await (key === undefined
       ? worlds.run(undefined, facts, checked)
-      : finder.make(game, keyOf(key), { options: checked, kind }));
+      : finder.make(game, keyOf(key), { options: checked }));
     return { ...entry.describe(), invite: entry.config.invite };
   }
 

@@ -31,9 +31,9 @@ export class Transfers {
   constructor(private readonly deps: TransfersDeps) {}
 
   /** The id of the world that an account was last transferred to, or last from this invite's, once it has arrived. */
-  async destination(account: number, from?: string): Promise<number | undefined> {
+  async destination(account: number, from?: string, patienceMs = PATIENCE_MS): Promise<number | undefined> {
     const { store, clock } = this.deps;
-    const giveUpAt = clock.now() + PATIENCE_MS;
+    const giveUpAt = clock.now() + patienceMs;
     for (let pauseMs = 2; clock.now() < giveUpAt; pauseMs = Math.min(LONGEST_PAUSE_MS, pauseMs * 1.5)) {
       const transfer = await store.query('lastTransfer', account, from);
       if (!transfer || transfer.letter === null) return transfer?.world;
@@ -74,7 +74,7 @@ export class Transfers {
 
   /** For a session whose seat has gone, perhaps by a transfer. */
   readonly follow = (session: Session, { seating, person }: Seat, why: Failure): void => {
-    session.client.leaving?.();
+    session.client.leaving?.(why);
     void session.serial.runUnbounded(async () => {
       let failure =
         why.code === TRANSFERRED.code ? { code: 'lost', message: 'Your seat in the other world has gone' } : why;

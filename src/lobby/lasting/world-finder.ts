@@ -4,7 +4,6 @@ import type { Payload } from '../../game/schema/values.js';
 import type { WorldAddress } from '../../store/mail/addresses.js';
 import type { DormantRow } from '../../store/queries/sleepers.js';
 import type { Store } from '../../store/store.js';
-import type { WorldKind } from '../../store/tables.js';
 import { encodeStored } from '../../world/journal/records.js';
 import { LobbyError, unknownWorld } from '../errors.js';
 import type { Games } from '../games.js';
@@ -48,11 +47,7 @@ export class WorldFinder implements Waker {
   }
 
   /** The world that has a key, which is made and started if there is none. It counts against its `maker`'s limit. */
-  async make(
-    game: string,
-    key: string,
-    making: { options?: Payload; maker?: number; kind?: WorldKind },
-  ): Promise<WorldEntry> {
+  async make(game: string, key: string, making: { options?: Payload; maker?: number }): Promise<WorldEntry> {
     const options = making.options && encodeStored(making.options);
     const id = await this.deps.store.query('makeWorld', { game, key }, { ...making, options });
     return new WakingEntry(id, await this.awake(id), this);

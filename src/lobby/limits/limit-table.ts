@@ -47,7 +47,7 @@ export const LIMITS = {
   guestLastingWorlds: { of: 'lasting or keyed worlds made by one guest', byDefault: 20 },
   maxConnections: { of: 'connections to the server', byDefault: 20_000 },
   maxOwnedWorlds: { of: 'worlds of all accounts', byDefault: 10_000 },
-  maxGuestLastingWorlds: { of: 'lasting or keyed worlds made by all guests', byDefault: 10_000 },
+  maxGuestLastingWorlds: { of: 'lasting or keyed worlds made by all guests in 30 days', byDefault: 10_000 },
   maxWaitingPasswords: { of: 'passwords that wait to be checked', byDefault: 512, range: [1, 10_000] },
   maxRows: { of: 'rows in one world', byDefault: MAX_ROWS, range: [1, MAX_ROWS] },
 } as const satisfies Record<string, Limit>;

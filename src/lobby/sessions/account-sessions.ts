@@ -60,6 +60,8 @@ interface Events {
   /** A session has become an account that is in a party, or has stopped being one. */
   memberCame: [account: number];
   memberWent: [account: number];
+  /** A member of this party has another name, or has been deleted. Only the node that did it says so. */
+  memberChanged: [party: number];
   party: [broadcast: Broadcast & { type: 'party' }];
 }
 
@@ -194,8 +196,10 @@ export class AccountSessions extends EventEmitter<Events> {
 
   async deleteAccount(caller: Caller, password?: string): Promise<void> {
     const account = accountOf(caller);
+    const party = await this.deps.store.query('partyOf', account.id);
     await this.deps.signIns.password(caller, account.name, () => this.deps.accounts.delete(account, password));
     this.tell({ type: 'banished', account: account.id });
+    if (party) this.emit('memberChanged', party.id);
   }
 
   async mute(caller: Caller, other: number, muted: boolean): Promise<void> {
@@ -297,6 +301,8 @@ export class AccountSessions extends EventEmitter<Events> {
 
   private changed(account: Account): Account {
     this.tell({ type: 'changed', account });
+    const party = this.sessionsOf(account.id).at(0)?.party;
+    if (party !== undefined) this.emit('memberChanged', party);
     return account;
   }
 

@@ -69,7 +69,7 @@ export interface SessionClient {
   seated(seat: Seat): void;
   unseated(why: Failure): void;
   /** The seat has gone, perhaps by a transfer: `seated` or `unseated` follows. A client without this follows no transfer. */
-  leaving?(): void;
+  leaving?(why: Failure): void;
   myWorldsChanged?(): void;
   partyChanged?(party: PartyInfo | undefined): void;
   partyChat?(message: ChatMessage): void;

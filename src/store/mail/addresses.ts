@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { sql } from 'kysely';
 import { runOnRows } from '../queries/bulk.js';
-import type { Database, WorldKind } from '../tables.js';
+import type { Database } from '../tables.js';
 
 const INVITE_BYTES = 12;
 /** A CBOR map with no entries. */
@@ -22,7 +22,6 @@ export interface WorldAddress {
 
 /** What a world is made with, if its key or invite names none yet. */
 export interface Making {
-  readonly kind?: WorldKind;
   readonly options?: Uint8Array;
   readonly maker?: number;
 }
@@ -65,7 +64,7 @@ export const madeBy = (maker: number | undefined) =>
 export async function addresseeOrNew(
   db: Database,
   to: WorldAddress,
-  { kind = 'private', options = NO_OPTIONS, maker }: Making,
+  { options = NO_OPTIONS, maker }: Making,
 ): Promise<Addressee | undefined> {
   for (;;) {
     const found = await findAddressee(db, to);
@@ -74,7 +73,7 @@ export async function addresseeOrNew(
     const blank = { level: new Uint8Array(), epoch: 0, last_snapshot: 0, names_listed: 1, created_at: Date.now() };
     await db
       .insertInto('worlds')
-      .values({ ...blank, game, key, invite, kind, options, asleep: 1, ...madeBy(maker) })
+      .values({ ...blank, game, key, invite, kind: 'private', options, asleep: 1, ...madeBy(maker) })
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   }

@@ -11,7 +11,7 @@ export const MAX_BACKLOG = 10_000;
 const WORLD_ENDED = 'The world has ended';
 const SET_ASIDE = 'The world has been stopped by a fault';
 
-export interface PostedLetter extends Omit<Making, 'kind'> {
+export interface PostedLetter extends Making {
   readonly kind: LetterKind;
   readonly to: WorldAddress;
   readonly data: Uint8Array;
@@ -294,7 +294,7 @@ export const mailWrites = {
       .selectFrom('taken_mail')
       .leftJoin('worlds', 'worlds.id', 'world_id')
       .select('taken_mail.id')
-      .where(sql<boolean>`(worlds.id is null or seq <= last_snapshot)`)
+      .where(sql<boolean>`(worlds.id is null or seq < last_snapshot)`)
       .limit(ROWS_AT_ONCE);
     const old = db.selectFrom('transfers').select('letter_id').where('created_at', '<', before).limit(ROWS_AT_ONCE);
     const results = [

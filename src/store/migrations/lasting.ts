@@ -89,7 +89,7 @@ const INDEXES = [
   'index awake_worlds on worlds (node_id) where ended_at is null and asleep = 0',
   'index worlds_by_alarm on worlds (wake_at) where wake_at is not null',
   'index worlds_by_maker on worlds (maker_id, id) where maker_id is not null and ended_at is null',
-  'index worlds_by_guests on worlds (id) where by_guest = 1 and ended_at is null',
+  'index worlds_by_guests on worlds (created_at) where by_guest = 1 and ended_at is null',
   'index vacant_worlds on worlds (game, id) where vacant = 1',
   "index listed_sleepers on worlds (id) where asleep = 1 and kind = 'run'",
   'index mail_by_world on mail (to_world, id)',

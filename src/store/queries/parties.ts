@@ -106,8 +106,9 @@ export const partyWrites = {
     );
   },
 
-  setPartyWorld: (db: Database, id: number, world: string): Promise<StoredParty[]> =>
-    change(db, id, () => db.updateTable('parties').set({ world }).where('id', '=', id).execute()),
+  /** With no changes, it is for a party whose members' accounts have changed. */
+  changeParty: (db: Database, id: number, changes?: { world?: string; code?: string }): Promise<StoredParty[]> =>
+    change(db, id, async () => changes && db.updateTable('parties').set(changes).where('id', '=', id).execute()),
 
   /**
    * Notes that these members are connected. Of the others, those unseen for `awayMs` are away, and those unseen for

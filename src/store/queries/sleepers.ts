@@ -55,6 +55,8 @@ const COLUMNS = [
 ] as const;
 const IS_ALIVE = sql<boolean>`(ended_at is null or lasting = 1)`;
 const CAN_RUN = sql<boolean>`ended_at is null and (last_snapshot > 0 or options is not null)`;
+/** Guests come and go, and leave worlds behind. If those counted for ever, no later guest could make one. */
+const GUEST_WORLDS_MS = 30 * 86_400_000;
 const COUNT = sql<number>`count(*)`.as('worlds');
 
 const alive = (db: Database) => db.selectFrom('worlds').select(COLUMNS).where(IS_ALIVE);
@@ -95,10 +97,12 @@ export const sleeperReads = {
     let found = db.selectFrom('worlds').where(sql<boolean>`(asleep = 1 or (ended_at is not null and lasting = 1))`);
     for (const word of words) {
       const id = /^#?\d{1,10}$/.test(word) ? Number(word.replace('#', '')) : 0;
-      const part = `%${word.replace(/[%_!]/g, '!$&')}%`;
-      found = found.where(
-        sql<boolean>`(id = ${id} or game = lower(${word}) or lower(key) like lower(${part}) escape '!')`,
+      // SQLite knows the case of ASCII letters alone.
+      const cases = [word, word.toLowerCase(), word.toUpperCase(), word[0].toUpperCase() + word.slice(1).toLowerCase()];
+      const isInKey = cases.map(
+        (each) => sql`lower(key) like lower(${`%${each.replace(/[%_!]/g, '!$&')}%`}) escape '!'`,
       );
+      found = found.where(sql<boolean>`(id = ${id} or game = lower(${word}) or ${sql.join(isInKey, sql` or `)})`);
     }
     const { worlds: total } = await found.select(COUNT).executeTakeFirstOrThrow();
     return {
@@ -141,7 +145,7 @@ export const sleeperReads = {
       .limit(limit)
       .execute(),
 
-  /** How many worlds an account has made and, if it is a guest, all guests have. With `before`, only those with a lower id. */
+  /** How many worlds an account has made and, if it is a guest, all guests lately have. With `before`, only those with a lower id. */
   async madeWorlds(
     db: Database,
     account: number,
@@ -156,7 +160,12 @@ export const sleeperReads = {
     if (maker?.kind !== 'guest') return { own: own.worlds };
     return {
       own: own.worlds,
-      byGuests: (await earlier.where(sql<boolean>`by_guest = 1`).executeTakeFirstOrThrow()).worlds,
+      byGuests: (
+        await earlier
+          .where(sql<boolean>`by_guest = 1`)
+          .where('created_at', '>', Date.now() - GUEST_WORLDS_MS)
+          .executeTakeFirstOrThrow()
+      ).worlds,
     };
   },
 };

@@ -242,7 +242,7 @@ export interface Commands {
   seats: [object, SeatInfo[]];
   myWorlds: [object, MyWorld[]];
   /** Answers once all that the seat's world has done in this epoch is stored. */
-  stored: [{ seat: number; epoch: number }, null];
+  stored: [{ world: number; epoch: number }, null];
   /** These three start the `party` notices. Unless it is an `onlooker`, the session then takes the seats that the leader gets it. */
   party: [{ onlooker?: boolean }, PartyInfo];
   joinParty: [{ code: string; onlooker?: boolean }, PartyInfo];

@@ -119,11 +119,10 @@ export const MATCHMAKING_AND_CHAT_COMMANDS: Record<string, TextCommand> = {
     summary: 'Join the world that has a key, or make it: visit <game id> <key> [option=value ...]',
     async run(client, [game, token, ...rest], deps): Promise<string> {
       await requireReadyToPlay(client);
-      const { worlds = {} } = deps.games.require(gameId(game)).schema;
+      const { id, worlds = {} } = deps.games.require(gameId(game)).schema;
       const typed = token ?? refuse('A key is required');
-      return play(client, [game, ...rest], deps, {
-        key: Object.hasOwn(worlds, typed) ? typed : typed.replaceAll('_', ' '),
-      });
+      const isAsTyped = Object.hasOwn(worlds, typed) || (typed.includes('_') && (await deps.lobby.hasKey(id, typed)));
+      return play(client, [game, ...rest], deps, { key: isAsTyped ? typed : typed.replaceAll('_', ' ') });
     },
   },
   watch: {
