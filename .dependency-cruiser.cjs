@@ -1,7 +1,11 @@
 const SHARED = ['base', 'game', 'wire'];
 const RULES = ['world/engine', 'world/journal'];
 /** What a host may know of the store: the records that it sends there. */
-const APPENDS = ['store/hosts/packed-appends.ts', 'store/journal/(queries|results|changes).ts', 'store/mail/letters.ts'];
+const APPENDS = [
+  'store/hosts/packed-appends.ts',
+  'store/journal/(queries|results|changes).ts',
+  'store/mail/letters.ts',
+];
 /** What a server may know of a host: its messages, and the types of what it runs and stores. */
 const HOSTS = [...SHARED, ...RULES, 'host/protocol'];
 
@@ -79,7 +83,7 @@ module.exports = {
       { path: '^(examples/[^/]+)/' },
       { path: '^(src|dist|games|web|test|examples)/', pathNot: ['^$1/', '^src/(game|client|server)/index\\.ts$'] },
     ),
-    rule('pages-hold-no-rules', { path: '^(games|examples)/[^/]+/page/' }, { path: '/rules\\.ts$', pathNot: '^src/' }),
+    rule('pages-hold-no-rules', { path: '^(games|examples)/.+/page/' }, { path: '/rules\\.ts$', pathNot: '^src/' }),
     rule(
       'no-dev-dependency',
       { pathNot: '^examples/(physics|embedding)/' },

@@ -1,0 +1,2 @@
+/** What the handler of an input returns. */
+export type Answer = { reject: string } | undefined;
