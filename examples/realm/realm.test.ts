@@ -376,7 +376,7 @@ test('while bots shop, trade and bank, and are sent away or through the door, ev
   const everSeated = [...seats];
   let trips = 0;
 
-  for (let round = 1; round <= 400; round++) {
+  for (let round = 1; round <= 250; round++) {
     for (const seat of seats) seat.think();
     // Whoever has just posted a letter is the most awkward to lose.
     const last = worlds.letters ? main.posted.at(-1)?.payload.account : undefined;

@@ -6,7 +6,7 @@ import { editedGame } from '../support/process/edited-game.js';
 import { edit } from '../support/process/projects.js';
 import { serverProcess, tickwell } from '../support/process/servers.js';
 
-/** Its page lets the test look at its seat and its camera, and notices stay on the screen. */
+/** Its page lets the test look at its seat and its camera, notices stay on the screen, and midnight never comes. */
 const copyOfRealm = () =>
   editedGame(
     'examples/realm',
@@ -16,6 +16,7 @@ const copyOfRealm = () =>
       '  const { scale } = camera; Object.assign(window, { seat, camera });',
     ],
     ['town/page/notices.ts', 'SHOWN_MS = 4000', 'SHOWN_MS = 600_000'],
+    ['town/daily-reward.ts', 'DAY_MS = 86_400_000', 'DAY_MS = 1e13'],
   );
 
 const holds = (page: Page, condition: string) => page.waitForFunction(condition);

@@ -23,14 +23,11 @@ import { buy, sell } from './shop.js';
 import { accept, decline, dropOffersTo, offer } from './trade.js';
 import { upgrade } from './upgrade.js';
 
-// The map is imported, so `tickwell dev` watches it. It is checked here, and not in `load`, so that a broken one
-// refuses a reload even while the town sleeps.
-const level = townLevel(map);
-
 const NOT_BY_MAIL = { reject: 'The town takes this only from a bank' };
 
 export default town.rules({
-  outside: { load: () => level },
+  // `tickwell dev` watches the map because it is imported. It would not watch a file that `load` read.
+  outside: { load: () => townLevel(map) },
   start(world) {
     placeNpcs(world);
     newDay(world);
