@@ -1,0 +1,23 @@
+import type { MyWorld } from 'tickwell/client';
+import { chess } from '../game.js';
+import { type Note, readNote, wantsAttention } from '../note.js';
+import { addressOf } from './enter.js';
+
+export interface ListedGame extends Note {
+  readonly world: number;
+  readonly address: string;
+  readonly wantsAttention: boolean;
+}
+
+const urgency = ({ deadline }: Note): number => deadline ?? Number.MAX_SAFE_INTEGER;
+
+/** The account's games of chess. Those that wait for the player come first, and then the nearest deadline. */
+export function listView(worlds: readonly MyWorld[]): ListedGame[] {
+  return worlds
+    .filter(({ game }) => game === chess.id)
+    .map((kept) => {
+      const note = readNote(kept.note);
+      return { ...note, world: kept.world, address: addressOf(kept), wantsAttention: wantsAttention(note) };
+    })
+    .sort((one, other) => Number(other.wantsAttention) - Number(one.wantsAttention) || urgency(one) - urgency(other));
+}
