@@ -86,7 +86,7 @@ module.exports = {
     rule('pages-hold-no-rules', { path: '^(games|examples)/.+/page/' }, { path: '/rules\\.ts$', pathNot: '^src/' }),
     rule(
       'no-dev-dependency',
-      { pathNot: '^examples/(physics|embedding)/' },
+      { pathNot: '^examples/(physics|embedding|chess)/' },
       { dependencyTypes: ['npm-dev'], dependencyTypesNot: ['type-only'], pathNot: '@types/' },
     ),
   ],

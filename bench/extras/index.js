@@ -4,6 +4,7 @@ import { disk } from './disk.js';
 import { bigMap, decodeTime, doublePlayers, gapsAndMemory } from './field.js';
 import { idleConnections, idleWorlds } from './idle.js';
 import { largeWorld, stillRows } from './large-worlds.js';
+import { mail, sleeping } from './lasting.js';
 import { leaderboard } from './leaderboard.js';
 import { heavyWorld, manyWorlds, worldList } from './lobby.js';
 import { stepCost, throwingInputs } from './mistakes.js';
@@ -36,5 +37,10 @@ export const EXTRAS = {
     run: leaderboard,
   },
   disk: { about: 'what 100 worlds of four write to disk and store, on each database', run: disk },
+  sleeping: {
+    about: 'the start-up time and memory that 100,000 sleeping worlds cost, and the time to wake one',
+    run: sleeping,
+  },
+  mail: { about: 'the times of letters and transfers, and 5,000 letters a second, on each database', run: mail },
   bundle: { about: 'the size of the SDK in a browser bundle', run: bundleSize },
 };

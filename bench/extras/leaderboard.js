@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as pause } from 'node:timers/promises';
+
 import { Migrator, sql } from 'kysely';
 import { connect } from '../../dist/client/node.js';
 import { MAX_LEADERBOARD_LIMIT, MAX_LEADERBOARD_OFFSET } from '../../dist/gateway/request-fields.js';
@@ -10,6 +10,7 @@ import { until } from '../cluster/site.js';
 import { onEachDatabase, withDatabase } from '../harness/databases.js';
 import { Stage } from '../harness/processes.js';
 import { fixed, table } from '../harness/report.js';
+import { timed } from '../harness/timed.js';
 
 const ACCOUNTS = 1_000_000;
 const SCORERS = 20;
@@ -70,19 +71,6 @@ async function putLast(db, account_id) {
     .insertInto('ratings')
     .values({ ...row, rating })
     .execute();
-}
-
-/** Starts `action` at a steady rate, whether or not the last has finished, and sums up how long each took. */
-async function timed(perSecond, seconds, action) {
-  const start = performance.now();
-  const running = [];
-  for (let i = 0; i < perSecond * seconds; i++) {
-    await pause(Math.max(0, start + (1000 * i) / perSecond - performance.now()));
-    const began = performance.now();
-    running.push(action(i).then(() => performance.now() - began));
-  }
-  const times = (await Promise.all(running)).sort((a, b) => a - b);
-  return { p50: times[times.length >> 1], p99: times[Math.floor(0.99 * times.length)], worst: times.at(-1) };
 }
 
 async function serve(stage, database, measure, { node, cli }) {

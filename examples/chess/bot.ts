@@ -52,7 +52,7 @@ export function bot(me: Bot<typeof chess>): () => void {
     const { phase, fen, drawOfferedBy } = me.state.globals;
     const [side] = me.mine.sides;
     if (!side || phase === 'waiting') return;
-    if (phase === 'over') return me.send('putAway');
+    if (phase === 'over') return me.leave();
     const board = new Chess(fen);
     if (drawOfferedBy === other(side.color))
       return me.send(leadOf(board, side.color) < -1 ? 'offerDraw' : 'declineDraw');

@@ -1,6 +1,6 @@
 import type { Player, Row, World } from 'tickwell';
 import { type chess, DAY_MS, hasBegun, other, type Result } from './game.js';
-import { UNSEEN, writeNote, YOUR_MOVE } from './note.js';
+import type { Note } from './note.js';
 import { canMate, positionOf, turnOf } from './position.js';
 import { describeResult } from './wording.js';
 
@@ -25,9 +25,9 @@ function setPhase(world: ChessWorld, phase: ChessWorld['globals']['phase']): voi
 }
 
 function headlineFor({ globals }: ChessWorld, side: Side): string {
-  if (globals.result) return (side.sawResult ? '' : UNSEEN) + describeResult(globals.result, side.color);
+  if (globals.result) return (side.sawResult ? '' : 'New: ') + describeResult(globals.result, side.color);
   if (globals.phase === 'waiting') return 'Waiting for an opponent';
-  const turn = turnOf(globals.fen) === side.color ? YOUR_MOVE : 'Their move';
+  const turn = turnOf(globals.fen) === side.color ? 'Your move' : 'Their move';
   return globals.drawOfferedBy === other(side.color) ? `${turn}, draw offered` : turn;
 }
 
@@ -35,9 +35,13 @@ function headlineFor({ globals }: ChessWorld, side: Side): string {
 export function writeNotes(world: ChessWorld): void {
   const { globals, tables } = world;
   for (const side of tables.sides) {
-    const deadline = globals.result ? undefined : globals.deadline;
-    const opponent = tables.sides.byKey(other(side.color))?.name;
-    if (side.player) world.setNote(side.player, writeNote({ headline: headlineFor(world, side), deadline, opponent }));
+    const isOnMove = globals.phase === 'playing' && turnOf(globals.fen) === side.color;
+    const note: Note = {
+      deadline: globals.result ? undefined : globals.deadline,
+      opponent: tables.sides.byKey(other(side.color))?.name,
+      wantsAttention: globals.result ? !side.sawResult : isOnMove,
+    };
+    if (side.player) world.setNote(side.player, headlineFor(world, side), note);
   }
 }
 
@@ -47,8 +51,8 @@ export function waitForOpponent(world: ChessWorld): void {
 }
 
 export function beginGame(world: ChessWorld): void {
-  const { globals, players } = world;
-  globals.rated = [...players].every((player) => players.info(player).team !== undefined);
+  const { globals } = world;
+  globals.rated = world.matched;
   globals.positions = [positionOf(globals.fen)];
   setPhase(world, 'playing');
   beginTurn(world);

@@ -45,12 +45,12 @@ export const chess = defineGame({
   description: 'Several games at once, with days for each move',
   lasting: true,
   seats: { max: 2, keep: true },
-  // Only the queue gives a player a team, so that tells a rated game. Any client could set an option.
-  queue: { teams: [1, 1] },
+  queue: { size: 2 },
   replays: 'public',
   options: { daysPerMove: t.int({ min: 1, max: 14 }).default(3) },
   globals: {
     phase: t.enum('waiting', 'playing', 'over'),
+    /** For the page. Only the queue's games are rated. */
     rated: t.boolean(),
     fen: fen.default(DEFAULT_POSITION),
     /** The positions since the last capture or pawn move, which are the only ones that can come again. */
@@ -81,8 +81,6 @@ export const chess = defineGame({
     declineDraw: {},
     callBot: {},
     sawResult: {},
-    /** Gives up the seat in a finished game. It is for bots, which have no `seat.leave()`. */
-    putAway: {},
   },
   timers: { deadline: {} },
 });

@@ -2,7 +2,7 @@ import { Chess } from 'chess.js';
 import { startWorld, startWorlds, type TestSeat, type TestWorld } from 'tickwell/testing';
 import { describe, expect, test } from 'vitest';
 import { chess, DAY_MS } from './game.js';
-import { readNote, wantsAttention, writeNote } from './note.js';
+
 import { canMate, inputOf, positionOf, turnOf } from './position.js';
 import rules from './rules.js';
 
@@ -10,11 +10,11 @@ type Run = TestWorld<typeof chess>;
 type Seat = TestSeat<typeof chess>;
 
 const HOUR_MS = 3_600_000;
-const MATCHED = { teams: [[1], [2]] };
+const MATCHED = { matched: true };
 const FOOLS_MATE = 'f3 e5 g4 Qh4#';
 
 const colorOf = (seat: Seat) => seat.mine.sides[0].color;
-const headline = (seat: Seat) => readNote(seat.note).headline;
+const headline = (seat: Seat) => seat.note;
 
 function sitDown(run: Run, accounts = [1, 2]) {
   const seats = accounts.map((account) => run.join({ account }));
@@ -167,7 +167,11 @@ describe('the calendar', () => {
     play('e4');
     run.advance(2 * DAY_MS);
     play('e5');
-    expect(white.note).toBe(`Your move · until 2030-01-06 00:00 UTC · against P${black.account}`);
+    expect(white.noteData).toEqual({
+      wantsAttention: true,
+      deadline: Date.UTC(2030, 0, 6),
+      opponent: `P${black.account}`,
+    });
     for (const seat of [white, black]) seat.away();
     run.recover();
     run.advance(3 * DAY_MS - 1);
@@ -237,11 +241,11 @@ describe('my games', () => {
 
   test('a finished game goes an hour after both have seen it, or when both have left', async () => {
     const { run, white, black, play } = await game();
-    expect([white.send('sawResult').ok, white.send('putAway').ok]).toEqual([false, false]);
+    expect(white.send('sawResult').ok).toBe(false);
     play(FOOLS_MATE);
     black.send('sawResult');
     run.advance(6 * DAY_MS);
-    expect([white, black].map(({ note }) => wantsAttention(readNote(note)))).toEqual([true, false]);
+    expect([white, black].map(({ noteData }) => noteData?.wantsAttention)).toEqual([true, false]);
     white.send('sawResult');
     run.advance(HOUR_MS - 1);
     expect(run.ended).toBeUndefined();
@@ -251,16 +255,14 @@ describe('my games', () => {
     const next = await game();
     next.white.leave();
     expect(next.run.ended).toBeUndefined();
-    next.black.send('putAway');
+    next.black.think();
     expect(next.run.ended).toBe('Both players have left');
   });
 
-  test('a new name reaches the note, whatever is in it', async () => {
+  test('a new name reaches the note', async () => {
     const { white, black } = await game();
-    const opponent = 'A · until 1 2 UTC · against B';
-    black.rename(opponent);
-    expect(readNote(white.note)).toEqual({ headline: 'Your move', deadline: Date.UTC(2030, 0, 4), opponent });
-    expect(readNote(writeNote({ headline: 'Aborted', opponent }))).toEqual({ headline: 'Aborted', opponent });
+    black.rename('Zoë');
+    expect([white.note, white.noteData?.opponent]).toEqual(['Your move', 'Zoë']);
   });
 });
 
@@ -300,7 +302,7 @@ describe('the bot', () => {
       person.back();
     }
     expect(run.state.moves.length).toBeGreaterThan(10);
-    expect([readNote(person.note).opponent, run.ratings]).toEqual(['Computer', []]);
+    expect([person.noteData?.opponent, run.ratings]).toEqual(['Computer', []]);
     person.leave();
     expect(run.ended).toBeDefined();
     await run.checkDeterminism();

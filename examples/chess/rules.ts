@@ -101,10 +101,6 @@ export default chess.rules({
       writeNotes(world);
       putAwayWhenDone(world);
     },
-    putAway(world, player) {
-      if (!world.globals.result) return NOT_OVER;
-      world.kick(player, 'You have put the game away');
-    },
   },
   onTimer: { deadline: meetDeadline },
   bot,

@@ -14,13 +14,9 @@ export const isInTown = (seat: HeroSeat): seat is Seat<Town> => seat.schema.id =
 /** TypeScript cannot call a generic method of two games at once. Both have the same events. */
 export const eventsOf = (seat: HeroSeat): Pick<Seat<Town>, 'onEvent'> => seat as Seat<Town>;
 
-/** The session's present seat, which a door may replace at any time. */
-export const seatOf = (session: Session): HeroSeat | undefined => session.seat as unknown as HeroSeat | undefined;
-
-/** Takes back the hero's seat, wherever it is, or else enters the town. */
+/** Takes back the hero's seat, wherever it is, or else enters the town. Their party stays where it is. */
 export async function enterRealm(session: Session): Promise<HeroSeat> {
-  const seat = (await session.resume([town, dungeon])) ?? (await session.play(town, { key: TOWN_KEY }));
-  return seat as HeroSeat;
+  return (await session.resume([town, dungeon])) ?? session.play(town, { key: TOWN_KEY, alone: true });
 }
 
 /** Steers towards a point in each tick, until `isOver` or the patience runs out. Returns whether it was over. */
@@ -41,13 +37,14 @@ export async function walkTo(seat: HeroSeat, where: PlaceKind | Point): Promise<
   return isOver && seat.status !== 'closed';
 }
 
-/** Walks onto the door of the session's world, and gives the seat on its other side, or else why it stayed shut. */
-export async function goThroughDoor(session: Session): Promise<{ seat: HeroSeat } | { reason: string }> {
-  const seat = seatOf(session);
-  if (!seat) return { reason: 'The session has no seat' };
+/** Walks onto the door of a seat's world, and gives the seat on its other side, or else why it stayed shut. */
+export async function goThroughDoor(
+  session: Session,
+  seat: HeroSeat,
+): Promise<{ seat: HeroSeat } | { reason: string }> {
   let result: { seat: HeroSeat } | { reason: string } | undefined;
   const stops = [
-    session.onSeat((next) => (result = { seat: next as unknown as HeroSeat })),
+    session.onSeat([town, dungeon], (next) => (result = { seat: next })),
     eventsOf(seat).onEvent('doorShut', ({ reason }) => (result ??= { reason })),
   ];
   void seat.closed.then(({ code, message }) => code === 'transferred' || (result ??= { reason: message }));

@@ -1,7 +1,7 @@
 import type { Player, World } from 'tickwell';
 import type { Dungeon } from './dungeon/game.js';
 import { covers, type Goods, minus, plus } from './goods.js';
-import { MAX_TEXT, TICK_MS } from './hero.js';
+
 import { reachableFrom } from './paths.js';
 import { isDoor, type PlaceKind, type Point, placeOf } from './tiles.js';
 import type { Town } from './town/game.js';
@@ -13,15 +13,13 @@ export type HeroWorld = World<Town> | World<Dungeon>;
 
 /** TypeScript cannot call a generic method of two games at once. Both have the same events. */
 const eventsOf = (world: HeroWorld): Pick<World<Town>, 'emit'> => world as World<Town>;
-/** A reason that Tickwell gives may be of any length, and text that does not fit an event throws. */
-const cut = (text: string): string => [...text].slice(0, MAX_TEXT).join('');
 
 export function tell(world: HeroWorld, player: Player, text: string): void {
-  eventsOf(world).emit('notice', { text: cut(text) }, { to: player });
+  eventsOf(world).emit('notice', { text }, { to: player });
 }
 
 export function tellWhyShut(world: HeroWorld, players: readonly Player[], reason: string): void {
-  eventsOf(world).emit('doorShut', { reason: cut(reason) }, { to: [...players] });
+  eventsOf(world).emit('doorShut', { reason }, { to: [...players] });
 }
 
 /** The tile of a place or, if a hero stands there, a free one close by. */
@@ -75,11 +73,7 @@ export function spend(world: HeroWorld, player: Player, goods: Goods): void {
   world.save(player, { spent: plus(world.saved(player).spent, goods) });
 }
 
-/** No rule hears of `tickwell save`, so each second the bags are copied anew. */
-export function refreshBags(world: HeroWorld): void {
-  if (world.tick % (1000 / TICK_MS)) return;
-  for (const hero of world.tables.heroes) {
-    const { has } = world.saved(hero.player);
-    if (!covers(has, hero.bag) || !covers(hero.bag, has)) hero.bag = has;
-  }
+/** Shows a hero what `tickwell save` has done to their bag. */
+export function savedChanged(world: HeroWorld, player: Player): void {
+  for (const hero of world.tables.heroes.ownedBy(player)) hero.bag = world.saved(player).has;
 }

@@ -106,7 +106,7 @@ function serveInBatch(world: HostedWorld, request: Request, reply: (value?: unkn
 /** All of a world's kept seats, for when its journal does not lead to its present state. */
 function keptSeatsOf({ game, roster }: WorldState): Effect {
   const people = game.schema.seats.keep ? [...roster.players.values()].filter((seated) => !isBot(seated)) : [];
-  return { kind: 'seats', notes: people.map(({ account, note = '' }) => [account, note]) };
+  return { kind: 'seats', notes: people.map(({ account, note = '', noteData }) => [account, note, noteData]) };
 }
 
 /** Answers what the server asks of a host. */

@@ -134,7 +134,8 @@ export class Lobby {
     if (params.game && params.game !== game) throw joinRefused(`World ${entry.describe().id} is a world of ${game}`);
     this.deps.requirePermit(session, { action: params.spectate ? 'spectate' : 'play', game });
     if (params.spectate || !(params.resume || entry.knows(account))) this.deps.joinLimits.newcomer(session, entry);
-    const goesAlone = session.party === undefined || params.spectate || (params.resume && !entry.knows(account));
+    const goesAlone =
+      session.party === undefined || params.alone || params.spectate || (params.resume && !entry.knows(account));
     await this.enter(session, entry, params, goesAlone ? undefined : await this.deps.parties.ledBy(session));
   }
 
@@ -191,9 +192,10 @@ export class Lobby {
   /** The caller's kept seats, the last to change first. It wakes no world. */
   async myWorlds({ account }: Caller): Promise<MyWorld[]> {
     const seats = account ? await this.deps.store.query('keptSeats', account.id) : [];
-    return seats.map(({ key, changed_at, ...seat }) => ({
+    return seats.map(({ key, changed_at, note_data, ...seat }) => ({
       ...seat,
       ...(key !== null && { key }),
+      ...(note_data !== null && { data: JSON.parse(note_data) }),
       changedAt: changed_at,
     }));
   }
@@ -219,6 +221,7 @@ export class Lobby {
     if (!entry) return false;
     return this.join(session, entry.config.invite, {
       request: params.request,
+      alone: params.alone,
       resume: entry.knows(id),
       game: entry.game,
     }).then(
@@ -234,9 +237,9 @@ export class Lobby {
     requirePlayable(session, facts);
     if (params.resume && params.key === undefined && !tried.length && (await this.resume(session, facts, params)))
       return;
-    const party = session.party === undefined ? undefined : await this.deps.parties.ledBy(session);
+    const party = session.party === undefined || params.alone ? undefined : await this.deps.parties.ledBy(session);
     const found = await this.prepare(session, facts, params, party?.members.length);
-    if ('enter' in found) return this.joinWorld(session, found, { request: params.request });
+    if ('enter' in found) return this.joinWorld(session, found, { request: params.request, alone: params.alone });
     await this.deps.worlds.play(account, facts, found, tried, (entry, isNew) =>
       this.enter(session, entry, { request: params.request }, party).catch((error: LobbyError) => {
         // The game may have closed the seats while the join was on its way. Any other refusal would come again.

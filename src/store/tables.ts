@@ -110,7 +110,7 @@ export interface Tables {
   taken_mail: { id: Generated<number>; world_id: number; seq: number; letters: string };
   /** Where an account last went from a world. It has arrived once that letter has left `mail`. */
   transfers: { account_id: number; from_invite: string; to_world: number; letter_id: number; created_at: number };
-  kept_seats: { account_id: number; world_id: number; note: string; changed_at: number };
+  kept_seats: { account_id: number; world_id: number; note: string; note_data: string | null; changed_at: number };
   /** `revision` rises with each change. `world` is JSON, and says where the leader last took the party. */
   parties: { id: Generated<number>; code: string; revision: Generated<number>; world: string | null };
   /** The member with the lowest `place` leads. */

@@ -49,9 +49,10 @@ export async function hostWorld<D extends Definition>(
     level: loaded.check.level(decodeStored(level)),
     identity: { id, invite: id.toString(16).padStart(24, '0'), ...(key !== undefined && { key: checkWorldKey(key) }) },
     now: shared.clock.date(),
-    teams: teams.length
-      ? new Map(teams.flatMap((accounts, team) => accounts.map((account) => [account, team])))
-      : undefined,
+    teams:
+      teams.length || settings.matched
+        ? new Map(teams.flatMap((accounts, team) => accounts.map((account) => [account, team])))
+        : undefined,
   };
   return testWorld(Simulation.create(loaded, origin), level, { ...settings, beforeStart: true }, shared);
 }
@@ -61,7 +62,7 @@ export async function startWorld<D extends Definition>(
   game: WithRules<D>,
   settings: StartSettings<NoInfer<D>> = {},
 ): Promise<TestWorldOf<D>> {
-  const loaded = loadGame(game, settings, 'options level key teams seed bots now');
+  const loaded = loadGame(game, settings, 'options level key teams matched seed bots now');
   return (await hostWorld(loaded, 1, settings, newShared(settings.now))).run;
 }
 

@@ -96,7 +96,7 @@ class Worlds implements MailParent {
   }
 
   async run(game: Game, settings: StartSettings<Definition> = {}): Promise<unknown> {
-    requireShape(ensureFor(game.id), settings, 'settings', "{ key: 'main' }", 'key options level teams');
+    requireShape(ensureFor(game.id), settings, 'settings', "{ key: 'main' }", 'key options level teams matched');
     const key = settings.key === undefined ? undefined : checkWorldKey(settings.key);
     return (
       (key !== undefined && this.withKey(game.id, key)) ||

@@ -1,4 +1,5 @@
 import type { InputResult } from '../game/api/view.js';
+import type { NoteData } from '../game/api/world.js';
 import type { Payload } from '../game/schema/values.js';
 import { BotRunner, type BotSeat, ownRows } from '../host/bots/bot-runner.js';
 import { WORLD_GONE, type WorldReport } from '../host/protocol/messages.js';
@@ -40,6 +41,11 @@ export class TestSeat extends TestViewer {
 
   get note(): string {
     return this.host.current.data.roster.players.get(this.player)?.note ?? '';
+  }
+
+  get noteData(): NoteData | undefined {
+    const text = this.host.current.data.roster.players.get(this.player)?.noteData;
+    return text === undefined ? undefined : JSON.parse(text);
   }
 
   report(report: WorldReport): void {
@@ -104,6 +110,7 @@ export class TestSeat extends TestViewer {
     for (const { name, payload } of unheard) bot.runner.hear(name, payload);
     bot.runner.think();
     this.held = bot.runner.controls ?? this.held;
+    if (bot.runner.isLeaving && !this.obstacle) this.leave();
   }
 
   private makeBot(): BotRunner {

@@ -1,7 +1,7 @@
 import type { Definition, FieldsOf, Game, NamesOf, PayloadOf, TableOf } from '../game/api/definition.js';
 import type { ReturnedLetter, Sender } from '../game/api/mail.js';
 import type { InputResult, OwnRows, StateOf } from '../game/api/view.js';
-import type { Row, ServiceFields, WorldOf } from '../game/api/world.js';
+import type { NoteData, Row, ServiceFields, WorldOf } from '../game/api/world.js';
 import type { GameRules } from '../game/define-game.js';
 import type { Given, PayloadArguments, Player, Values } from '../game/schema/field.js';
 
@@ -27,6 +27,8 @@ export interface StartSettings<D extends Definition> extends Settings {
   readonly key?: string;
   /** The accounts of each team, as the queue would have made them. */
   readonly teams?: readonly (readonly number[])[];
+  /** Stands for a world that the queue has made. `teams` implies it. */
+  readonly matched?: boolean;
   /** Without this, `outside.load` makes the level. */
   readonly level?: Given<FieldsOf<D, 'level'>>;
 }
@@ -86,6 +88,7 @@ export interface TestSeatOf<D extends Definition> extends TestViewerOf<D> {
   readonly transferred: boolean;
   /** What `world.setNote` has last said of this kept seat. */
   readonly note: string;
+  readonly noteData: NoteData | undefined;
   /** How far behind the player draws the world, for `world.asSeenBy`. It goes with their next input or controls. */
   lagMs: number;
   /** Applies a one-off input at once, and throws if the payload does not fit. */
@@ -187,7 +190,7 @@ export interface TestWorlds {
   /** Starts a world. With a `key` that has a world already, it gives that one. */
   run<D extends Definition>(
     game: Game<D>,
-    settings?: Pick<StartSettings<NoInfer<D>>, 'key' | 'options' | 'level' | 'teams'>,
+    settings?: Pick<StartSettings<NoInfer<D>>, 'key' | 'options' | 'level' | 'teams' | 'matched'>,
   ): Promise<TestWorldOf<D>>;
   /** The world with this key or id. It throws if there is none. */
   world<D extends Definition>(game: Game<D>, world: string | number): TestWorldOf<D>;

@@ -56,6 +56,7 @@ export function caravan(): Cast {
     folder,
     rules: ['market', 'mine', 'bank'].map((game) => join(folder, game, 'game.ts')),
     bots: BOTS,
+    movesPerFault: 20 * BOTS,
     async enter(sessions) {
       for (const [i, session] of sessions.entries()) await session.play('market', { key: MARKETS[i % 2] });
       for (const i of [0, 1]) await sessions[i + 2].joinParty((await sessions[i].party()).code);

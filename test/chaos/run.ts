@@ -1,7 +1,7 @@
 import { expect, onTestFinished } from 'vitest';
 import { SeededRandom } from '../../src/game/random.js';
 import { seedFrom } from '../../src/testing/test-host.js';
-import { sessionOn } from '../support/process/servers.js';
+import { sessionOn, tickwell } from '../support/process/servers.js';
 import { until } from '../support/until.js';
 import { control, Faults } from './faults.js';
 
@@ -21,12 +21,24 @@ export interface Cast {
   readonly folder: string;
   readonly rules: string[];
   readonly bots: number;
+  /** The most moves that the bots make between two faults, but for a lull. */
+  readonly movesPerFault: number;
   /** Seats the bots. */
   enter(sessions: object[]): Promise<void>;
   /** One bot's next move, in whatever seat it has. Returns whether the world took it. */
   act(session: object, random: SeededRandom): Promise<boolean>;
   /** Once the bots have stopped and all mail is delivered. Returns what was done, for the report. */
   audit(context: object): Promise<object>;
+}
+
+/** Gives the function that reads a world's tables, hidden ones too. */
+async function inspector(node) {
+  const admin = await sessionOn(node);
+  await admin.register('Auditor', 'a long password');
+  await tickwell('users', 'role', 'Auditor', 'admin', '--data', node.data).exited;
+  const headers = { authorization: `Bearer ${admin.token}` };
+  return async (world: number) =>
+    (await (await fetch(`${node.url}/api/admin/worlds/${world}`, { headers })).json()).tables;
 }
 
 /** Has bots play while their servers are killed, and then checks what must hold in any game. `sql` reads the database. */
@@ -84,7 +96,7 @@ export async function runChaos(cast: Cast, nodes, sql, kills: number) {
   async function strikeAndAudit() {
     while (faults.kills < kills) {
       // Now and then there is a lull, long enough for worlds to fall asleep.
-      const goal = moves + random.int(1, 20 * cast.bots) + (random.int(0, 4) ? 0 : 100 * cast.bots);
+      const goal = moves + random.int(1, cast.movesPerFault) + (random.int(0, 4) ? 0 : 5 * cast.movesPerFault);
       await until(() => moves >= goal || lostSeats.length || stuck().length, 2 * PATIENCE_MS);
       expect([...lostSeats, ...stuck().map(standing)]).toEqual([]);
       await faults.strike();
@@ -97,7 +109,7 @@ export async function runChaos(cast: Cast, nodes, sql, kills: number) {
     const settled = () =>
       until(async () => !(await sql('select id from mail')).length && sessions.every(isSeated), PATIENCE_MS);
     await settled();
-    const done = await cast.audit({ sessions, ask, sql, settled });
+    const done = await cast.audit({ sessions, ask, inspect: await inspector(nodes[0]) });
     expect(
       await sql(
         'select game, key from worlds where key is not null and ended_at is null group by game, key having count(*) > 1',

@@ -192,3 +192,36 @@ test('worlds that answer each other for ever are stopped', async () => {
   worlds.world(echo, 'a').send('ping');
   await expect(worlds.deliver()).rejects.toThrow('letters, and go on');
 });
+
+test("savedChanged runs when the server changes a player's saved data, and may save over it", async () => {
+  const savedChanged = (world, player) => world.save(player, { gold: Math.min(500, world.saved(player).gold) });
+  const { worlds, main } = await start({ innRules: changed(innRules, { savedChanged }) });
+  const ann = main.join();
+  worlds.save(inn, ann.account, { gold: 900 });
+  expect([main.world.saved(ann.player).gold, worlds.saved(inn, ann.account).gold]).toEqual([500, 500]);
+  await main.checkDeterminism();
+});
+
+test('byAccount finds a seated player', async () => {
+  const { main } = await start();
+  const [ann, bob] = [main.join(), main.join()];
+  ann.leave();
+  expect([ann, bob].map(({ account }) => main.world.players.byAccount(account))).toEqual([undefined, bob.player]);
+});
+
+test.for([
+  [{ list: [] }, 'values are text, numbers or booleans'],
+  [{ text: 'x'.repeat(490) }, 'takes 501 characters as JSON, and the limit is 500'],
+])("a note's data %j is refused", async ([data, message]) => {
+  const run = await startWorld(changed(lettersRules, { join: (world, player) => world.setNote(player, '', data) }));
+  expect(() => run.join()).toThrow(message);
+});
+
+test('a world stays awake until its bot has taken its turn, and a bot can leave', async () => {
+  const bot = (me) => () => (me.time < 3000 ? me.send('move') : me.leave());
+  const leave = (world) => world.setBots(0);
+  const run = await startWorld(changed(lettersRules, { bot, leave, start: (world) => world.setBots(2) }));
+  run.join().away();
+  run.advance(60_000);
+  expect([run.world.players.size, run.world.time >= 3000]).toEqual([1, true]);
+});

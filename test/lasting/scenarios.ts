@@ -294,6 +294,7 @@ const KEPT_SEATS = {
     let notes: string[] = [];
     later.onMyWorlds((worlds) => void (notes = worlds.map(({ note }) => note)));
     await until(() => notes[0] === 'Waiting');
+    expect((await later.myWorlds())[0].data).toEqual({ matched: true });
     await hers.send('move');
     await until(() => notes[0] === 'Your move');
     ann.close();
@@ -309,6 +310,17 @@ const KEPT_SEATS = {
     await again.send('win');
     await until(() => !notes.length);
     expect((await later.leaderboard(letters, { by: 'rating' })).entries.map(({ value }) => value)).toEqual([1016, 984]);
+  },
+
+  async 'a session steps away from a seat and keeps it'({ session }) {
+    const client = await session();
+    const seat = await client.play(letters, { private: true });
+    await seat.leave({ keep: true });
+    expect([seat.status, client.seat]).toEqual(['closed', undefined]);
+    expect(await client.myWorlds()).toMatchObject([{ world: seat.world, data: { matched: false } }]);
+    const back = await client.resume([letters, inn]);
+    await until(() => logOf(back).length === 2);
+    expect(logOf(back)).toEqual(['1 away', '1 back with 0']);
   },
 
   async 'several seats take turns with one record of saved data, and only leave gives one up'({ server, session }) {
@@ -386,6 +398,14 @@ const PARTIES = {
     expect(seats[0].world).not.toBe(crowded.world);
     expect(seats[0].state.sides.map(({ party }) => party)).toEqual(Array(3).fill(party.id));
     expect(party.world).toMatchObject({ game: 'doubles', invite: seats[0].invite });
+  },
+
+  async 'a leader who plays or joins alone leaves the party where it is'(context) {
+    const { members, party } = await partyOf(context, 3);
+    const kept = await members[0].play(letters, { private: true, alone: true });
+    const { invite } = await context.server.run('vault', { key: 'for one' });
+    await members[0].join(invite, { alone: true });
+    expect([kept.status, party.world, members[1].seat]).toEqual(['closed', undefined, undefined]);
   },
 
   async 'the queue keeps a party on one team'(context) {

@@ -147,7 +147,8 @@ export async function client(): Promise<void> {
   session.onSeat((seat) => seat.schema.id satisfies string);
   // @ts-expect-error: the listener is for another game
   session.onSeat(dungeon, (seat: Seat<typeof town>) => seat.leave());
-  (await session.resume([town, dungeon])) satisfies Seat | undefined;
+  (await session.resume([town, dungeon])) satisfies Seat<typeof town> | Seat<typeof dungeon> | undefined;
+  session.onSeat([town, dungeon], (seat) => seat satisfies Seat<typeof town> | Seat<typeof dungeon>);
   (await session.myWorlds()) satisfies MyWorld[];
   (await session.joinParty('code')) satisfies Party;
   // @ts-expect-error: the account may be in no party

@@ -1,4 +1,4 @@
-import type { QueueProgress, Seat, Session, TickwellError } from 'tickwell/client';
+import type { QueueProgress, Seat, Session } from 'tickwell/client';
 import { chess } from '../game.js';
 
 export type ChessSeat = Seat<typeof chess>;
@@ -9,20 +9,13 @@ export const addressOf = ({ invite }: { invite: string }): string => `?invite=${
 export const leadsToGame = (query: URLSearchParams): boolean =>
   ['invite', 'world', 'queue', 'private', 'computer'].some((name) => query.has(name));
 
-/** `follow` watches a world that is full, but not one whose seats are closed, as against the computer. */
-const follow = (session: Session, query: URLSearchParams): Promise<ChessSeat> =>
-  session.follow(chess, `${query}`).catch((error: TickwellError) => {
-    if (error.code !== 'join-refused') throw error;
-    return session.follow(chess, `${query}&spectate`);
-  });
-
 /** Takes the seat that the address asks for. A new game's own address replaces it, so no reload or Back starts another. */
 export async function enter(
   session: Session,
   query: URLSearchParams,
   onProgress: (progress: QueueProgress) => void,
 ): Promise<ChessSeat> {
-  if (query.has('invite') || query.has('world')) return follow(session, query);
+  if (query.has('invite') || query.has('world')) return session.follow(chess, `${query}`, { orWatch: true });
   const options = { daysPerMove: Number(query.get('days') ?? 3) };
   const seat = await (query.has('queue')
     ? session.queue(chess, { options, onProgress })

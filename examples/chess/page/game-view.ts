@@ -1,6 +1,6 @@
 import { Chess, type Color, type Piece, SQUARES, type Square } from 'chess.js';
 import { hasBegun, other } from '../game.js';
-import { YOUR_MOVE } from '../note.js';
+
 import { turnOf } from '../position.js';
 import { COLOR_NAMES, describeResult } from '../wording.js';
 import type { ChessSeat } from './enter.js';
@@ -60,7 +60,7 @@ function statusOf(seat: ChessSeat, board: Chess): string {
   if (phase === 'waiting') return 'Waiting for an opponent';
   const check = board.inCheck() ? '. Check!' : '';
   if (!own) return `${COLOR_NAMES[board.turn()]} to move${check}`;
-  return (board.turn() === own ? YOUR_MOVE : 'Their move') + check;
+  return (board.turn() === own ? 'Your move' : 'Their move') + check;
 }
 
 function actionsOf(seat: ChessSeat): Action[] {

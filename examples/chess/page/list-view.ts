@@ -1,11 +1,12 @@
 import type { MyWorld } from 'tickwell/client';
 import { chess } from '../game.js';
-import { type Note, readNote, wantsAttention } from '../note.js';
+import type { Note } from '../note.js';
 import { addressOf } from './enter.js';
 
 export interface ListedGame extends Note {
   readonly world: number;
   readonly address: string;
+  readonly headline: string;
   readonly wantsAttention: boolean;
 }
 
@@ -15,9 +16,12 @@ const urgency = ({ deadline }: Note): number => deadline ?? Number.MAX_SAFE_INTE
 export function listView(worlds: readonly MyWorld[]): ListedGame[] {
   return worlds
     .filter(({ game }) => game === chess.id)
-    .map((kept) => {
-      const note = readNote(kept.note);
-      return { ...note, world: kept.world, address: addressOf(kept), wantsAttention: wantsAttention(note) };
-    })
+    .map((kept) => ({
+      wantsAttention: false,
+      ...(kept.data as Note),
+      headline: kept.note,
+      world: kept.world,
+      address: addressOf(kept),
+    }))
     .sort((one, other) => Number(other.wantsAttention) - Number(one.wantsAttention) || urgency(one) - urgency(other));
 }

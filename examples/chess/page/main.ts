@@ -1,6 +1,6 @@
 import { connect, type Session, type TickwellError } from 'tickwell/client';
 import { chess } from '../game.js';
-import { redrawClocks } from './draw/elements.js';
+import { redrawClocks, setClocks } from './draw/elements.js';
 import { drawBanner, drawLayout, drawLostSeat, drawName, drawWait } from './draw/frame.js';
 import { gameScreen } from './draw/game.js';
 import { drawLeaderboard, drawMyGames } from './draw/lists.js';
@@ -64,6 +64,7 @@ async function start(): Promise<void> {
     drawBanner({ connected: '', reconnecting: 'Reconnecting…', closed: 'Disconnected' }[status]),
   );
   offerName(session);
+  session.now().then(setClocks, complain);
 
   let games: ReturnType<typeof listView> = [];
   session.onMyWorlds((worlds) => {

@@ -20,8 +20,6 @@ export const dungeon = defineGame({
     heroes: t.table({ ...heroFields, health: t.int({ min: 0 }).default(HERO_HEALTH), struckAt }),
     monsters: t.table({ x: t.x(), y: t.y(), health: t.int().default(MONSTER_HEALTH), struckAt }),
     loot: t.table({ x: t.x(), y: t.y(), goods: goodsField }),
-    /** Who has given up a key. `join` runs again for a hero whom the town sends back, and they must not pay twice. */
-    tickets: t.table({ account: t.int().key() }).visibleTo('nobody'),
   },
   inputs: { drink: {} },
   timers: { carryHome: { player: t.player() } },

@@ -1,6 +1,6 @@
 import type { Player, World } from 'tickwell';
 import { goods, inWords } from '../goods.js';
-import { arrivalAt, gain, owns, refreshBags, renamed, spend, steppedOnDoor, tell, tellWhyShut } from '../heroes.js';
+import { arrivalAt, gain, owns, renamed, savedChanged, spend, steppedOnDoor, tell, tellWhyShut } from '../heroes.js';
 import map from '../maps/dungeon.json' with { type: 'json' };
 import { step } from '../step.js';
 import { readTiled } from '../tiled.js';
@@ -30,18 +30,17 @@ export default dungeon.rules({
 
   /** A kick here fails the whole party's transfer, and undoes what `join` did for the others. */
   join(world, player) {
-    const { account, name } = world.players.info(player);
-    const { heroes, tickets } = world.tables;
-    if (!tickets.byKey(account)) {
+    const { account, name, sentBack } = world.players.info(player);
+    if (!sentBack) {
       if (!owns(world, player, KEY)) return world.kick(player, `${name} has no key`);
       spend(world, player, KEY);
-      tickets.add({ account });
     }
     const { x, y } = arrivalAt(world, 'spawn');
-    heroes.add({ player, account, name, x, y, bag: world.saved(player).has, wasOnDoor: true });
+    world.tables.heroes.add({ player, account, name, x, y, bag: world.saved(player).has, wasOnDoor: true });
   },
   leave: (world, player) => world.timers.clear('carryHome', player),
   renamed,
+  savedChanged,
 
   step,
   tick(world) {
@@ -57,7 +56,6 @@ export default dungeon.rules({
     }
     for (const monster of monsters) monsterHunts(world, monster);
     for (const player of steppedOnDoor(world)) goHome(world, player);
-    refreshBags(world);
   },
   on: {
     drink(world, player) {

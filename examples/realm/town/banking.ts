@@ -12,9 +12,6 @@ const NO_GOODS = { reject: 'Choose some coins or items' };
 
 type Hero = Row<Town, 'heroes'>;
 
-export const heroWith = (world: World<Town>, account: number): Hero | undefined =>
-  [...world.tables.heroes].find((hero) => hero.account === account);
-
 /** Lets a hero who stands at the bank, and has named a guild, do business. */
 function atCounter(world: World<Town>, player: Player, business: (hero: Hero) => Answer): Answer {
   const [hero] = world.tables.heroes.ownedBy(player);
@@ -75,17 +72,17 @@ export function showStatement(world: World<Town>, guild: string | undefined, vau
 
 /** A rejection sends the goods back to the bank. */
 export function payOut(world: World<Town>, account: number, goods: Goods): Answer {
-  const hero = heroWith(world, account);
-  if (!hero) return { reject: 'The hero is not in town' };
-  receive(world, hero.player, goods);
-  tell(world, hero.player, `You withdrew ${inWords(goods)}`);
+  const player = world.players.byAccount(account);
+  if (!player) return { reject: 'The hero is not in town' };
+  receive(world, player, goods);
+  tell(world, player, `You withdrew ${inWords(goods)}`);
 }
 
 /** A returned letter cannot be rejected, so the town keeps the goods of a hero who is not there. */
 export function refund(world: World<Town>, account: number, goods: Goods): void {
-  const hero = heroWith(world, account);
+  const player = world.players.byAccount(account);
   const parcel = world.tables.parcels.byKey(account);
-  if (hero) receive(world, hero.player, goods);
+  if (player) receive(world, player, goods);
   else if (parcel) parcel.goods = plus(parcel.goods, goods);
   else world.tables.parcels.add({ account, goods });
 }

@@ -1,18 +1,8 @@
 import { bank } from '../bank/game.js';
-import { arrivalAt, refreshBags, renamed, steppedOnDoor, tell, tellWhyShut } from '../heroes.js';
+import { arrivalAt, renamed, savedChanged, steppedOnDoor, tell, tellWhyShut } from '../heroes.js';
 import map from '../maps/town.json' with { type: 'json' };
 import { step } from '../step.js';
-import {
-  admit,
-  collectParcel,
-  deposit,
-  heroWith,
-  joinGuild,
-  payOut,
-  refund,
-  showStatement,
-  withdraw,
-} from './banking.js';
+import { admit, collectParcel, deposit, joinGuild, payOut, refund, showStatement, withdraw } from './banking.js';
 import { bot } from './bot.js';
 import { newDay, reward } from './daily-reward.js';
 import { enterDungeon } from './door.js';
@@ -44,12 +34,12 @@ export default town.rules({
   },
   leave: dropOffersTo,
   renamed,
+  savedChanged,
 
   step,
   tick(world) {
     moveVillagers(world);
     for (const player of steppedOnDoor(world)) enterDungeon(world, player);
-    refreshBags(world);
   },
   on: { buy, sell, offer, accept, decline, joinGuild, admit, deposit, withdraw },
   onTimer: { newDay },
@@ -60,8 +50,8 @@ export default town.rules({
   },
   onReturned(world, letter) {
     // Each letter to a bank names the account that it is for.
-    const hero = heroWith(world, Number(letter.payload.account));
-    if (hero) tell(world, hero.player, letter.reason);
+    const player = world.players.byAccount(Number(letter.payload.account));
+    if (player) tell(world, player, letter.reason);
     if (letter.is(bank, 'deposit')) refund(world, letter.payload.account, letter.payload.goods);
   },
   onTransferFailed: (world, { players, reason }) => tellWhyShut(world, players, reason),

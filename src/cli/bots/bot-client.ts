@@ -24,6 +24,7 @@ const RECONNECT_MS = 10_000;
 /** A world may end just as a bot joins it. */
 const JOIN_TRIES = 3;
 const REJOIN_MS = 100;
+const BY_THE_GAME = ['finished', 'kicked', 'left', 'transferred'];
 const CROWDED = { kind: 'no-seat', message: 'Every seat was taken, so the bot only watched' };
 const OFF_LINK = { kind: 'no-link', message: 'The UDP link was not in use, so the bot played over WebSocket' };
 const PAUSED = { kind: 'paused', message: "The bot's world was still paused at the end" };
@@ -102,8 +103,13 @@ export class BotClient {
     void seat.closed.then(async ({ code, message }) => {
       driver.stop();
       this.seated = undefined;
-      if (code !== 'finished' && code !== 'kicked') return this.fail(new TickwellError(code, message));
+      if (!BY_THE_GAME.includes(code)) return this.fail(new TickwellError(code, message));
       if (code === 'kicked') this.totals.error(code, message);
+      const next = code === 'transferred' ? (session.seat as unknown as LiveSeat | undefined) : undefined;
+      await next?.ready;
+      if (next?.schema.id === this.plan.game.schema.id) return this.sit(session, next);
+      // The bot knows no other game.
+      await next?.leave();
       await pause(REJOIN_MS);
       await this.enter(session);
     });

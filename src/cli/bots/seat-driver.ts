@@ -67,6 +67,9 @@ export class SeatDriver {
     try {
       if (!this.runner || this.player !== this.seat.player) this.runner = this.makeRunner();
       action(this.runner);
+      if (!this.runner.isLeaving) return;
+      this.stop();
+      void this.seat.leave();
     } catch (error) {
       this.stop();
       this.threw(error);

@@ -97,6 +97,7 @@ export class PredictedWorld {
       asSeenBy,
       players: Object.assign(new Set([player]), {
         info: () => ({ account: 0, name: '', guest: true, bot: false, connected: true }),
+        byAccount: () => undefined,
       }),
       groups: { add: nothing, remove: nothing, has: () => false, members: () => [] },
       random: {

@@ -22,7 +22,7 @@ import type { SeatStatus } from './seat.js';
 export interface SeatParent {
   readonly clock: Clock;
   transmit(message: Uint8Array<ArrayBuffer>): void;
-  leave(seat: LiveSeat): Promise<void>;
+  leave(seat: LiveSeat, keep?: boolean): Promise<void>;
   say(seat: LiveSeat, text: string): Promise<void>;
   roundTripMs(): number;
   /** Settles once all that a world has done in this epoch is stored. */
@@ -256,8 +256,8 @@ export class LiveSeat {
     return this.#lastControls;
   };
 
-  leave(): Promise<void> {
-    return this.status === 'closed' ? Promise.resolve() : this.parent.leave(this);
+  leave(options?: { keep?: boolean }): Promise<void> {
+    return this.status === 'closed' ? Promise.resolve() : this.parent.leave(this, options?.keep);
   }
 
   say = (text: string): Promise<void> => this.parent.say(this, text);

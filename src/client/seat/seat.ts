@@ -63,7 +63,8 @@ export interface SeatOf<D extends Definition> {
   predict(
     step: (world: WorldOf<D>, player: Player, controls: Values<FieldsOf<D, 'controls'>> | undefined) => unknown,
   ): Stop;
-  leave(): Promise<void>;
+  /** Gives up the seat. With `keep`, a kept seat stays the account's, and its player is away. */
+  leave(options?: { keep?: boolean }): Promise<void>;
   /** Says something to all in the world, the speaker included. It fails with `'invalid-chat'` or `'rate-limited'`. */
   say(text: string): Promise<void>;
   onChat(listener: (message: ChatMessage) => void): Stop;

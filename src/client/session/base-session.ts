@@ -229,9 +229,11 @@ export abstract class BaseSession {
     await this.tell(command, { ...args, seat: seat === this.seat ? this.#seatNumber : -1 });
   }
 
-  async #leave(seat: LiveSeat): Promise<void> {
+  async #leave(seat: LiveSeat, keep?: boolean): Promise<void> {
     // A seat that has gone meanwhile needs no leaving. If the connection is lost first, the seat comes back with it.
-    await this.#tellAs(seat, 'leave').catch((error) => (passing.has(error) ? seat.leave() : undefined));
+    await this.#tellAs(seat, 'leave', { keep }).catch((error) =>
+      passing.has(error) ? seat.leave({ keep }) : undefined,
+    );
     if (this.seat === seat) this.#closeSeat(LEFT);
   }
 
@@ -264,7 +266,7 @@ export abstract class BaseSession {
         const taken = new LiveSeat(notice, {
           clock: this.deps.clock,
           transmit: (message) => this.#connection.send(message),
-          leave: (leaving) => this.#leave(leaving),
+          leave: (leaving, keep) => this.#leave(leaving, keep),
           say: (speaking, text) => this.#tellAs(speaking, 'say', { text }),
           stored: (world, epoch) => this.tell('stored', { world, epoch }),
           roundTripMs: () => this.stats.roundTripMs,

@@ -27,6 +27,8 @@ interface EntryParams {
   readonly key?: string;
   readonly spectate?: boolean;
   readonly resume?: boolean;
+  readonly alone?: boolean;
+  readonly orWatch?: boolean;
   readonly request?: unknown;
   onProgress?(progress: QueueProgress): void;
 }
@@ -36,6 +38,8 @@ type Stop = () => void;
 type SeatListener = (seat: LiveSeat) => void;
 
 const idOf = (game: Named): string => (typeof game === 'string' ? game : game.id);
+
+const isAmong = (id: string, games: Named | Named[]): boolean => [games].flat().map(idOf).includes(id);
 
 /** A session's commands. `Session` describes them. */
 export class LiveSession extends BaseSession {
@@ -78,6 +82,7 @@ export class LiveSession extends BaseSession {
     this.ask('leaderboard', { ...query, game: idOf(game) });
   saved = (game: Named): Promise<object> => this.#arrive().then(() => this.ask('saved', { game: idOf(game) }));
   mute = (account: number, muted = true): Promise<void> => this.tell('mute', { account, muted });
+  now = (): Promise<number> => this.ask('now', {});
   muted = (): Promise<AccountInfo[]> => this.ask('muted', {});
   run = (game: Named, options?: object): Promise<WorldInfo> => this.ask('run', { game: idOf(game), options });
   kill = (world: number): Promise<void> => this.tell('kill', { world });
@@ -117,9 +122,9 @@ export class LiveSession extends BaseSession {
     };
   }
 
-  onSeat(game: { id: string } | SeatListener, listener?: SeatListener): Stop {
+  onSeat(games: Named | Named[] | SeatListener, listener?: SeatListener): Stop {
     return this.listeners.add('seat', (seat: LiveSeat) =>
-      'id' in game ? game.id === seat.schema.id && listener?.(seat) : game(seat),
+      typeof games === 'function' ? games(seat) : isAmong(seat.schema.id, games) && listener?.(seat),
     );
   }
 
@@ -202,8 +207,8 @@ export class LiveSession extends BaseSession {
   }
 
   join(world: number | string, params: EntryParams = {}): Promise<LiveSeat> {
-    const { game, spectate, request } = params;
-    return this.#enter(params, () => this.ask('join', { world, game: game && idOf(game), spectate, request }));
+    const { game, spectate, request, alone } = params;
+    return this.#enter(params, () => this.ask('join', { world, game: game && idOf(game), spectate, request, alone }));
   }
 
   play(game: Named, params: EntryParams = {}): Promise<LiveSeat> {
@@ -234,14 +239,14 @@ export class LiveSession extends BaseSession {
     if (/^\d{1,10}$/.test(world.trim()) !== (invite === null)) throw wrongLink('bad-request');
     const join = (spectate: boolean) => this.join(invite ?? Number(world), { ...params, game, spectate });
     return join(asked.has('spectate')).catch((error: TickwellError) => {
-      if (error.code === 'world-full') return join(true);
+      if (error.code === 'world-full' || (params.orWatch && error.code === 'join-refused')) return join(true);
       throw error.code === 'unknown-world' ? wrongLink(error.code) : error;
     });
   }
 
   async resume(games?: Named | Named[]): Promise<LiveSeat | undefined> {
     for (const { game: id, invite } of await this.seats()) {
-      if (games && ![games].flat().map(idOf).includes(id)) continue;
+      if (games && !isAmong(id, games)) continue;
       const seat = await this.#enter({}, () =>
         this.ask('join', { world: invite, resume: true, game: games && !Array.isArray(games) ? id : undefined }),
       ).catch((error) => (/^(seat-lost|unknown-invite)/.test(error.code) ? undefined : Promise.reject(error)));

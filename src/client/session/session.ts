@@ -61,6 +61,7 @@ export interface AnyGame extends Definition {
   readonly level: NonNullable<Definition['level']>;
 }
 
+type SeatIn<G> = G extends Game<infer D> ? SeatOf<D> : SeatOf<AnyGame>;
 type Options<D extends Definition> = OrNothing<Partial<Values<FieldsOf<D, 'options'>>>>;
 type Filter<D extends Definition> = { readonly [Name in keyof Options<D>]?: OptionFilter<Options<D>[Name]> };
 
@@ -87,6 +88,8 @@ export interface Session {
   changePassword(password: string, newPassword: string): Promise<void>;
   /** Deletes the account with its scores, ratings and saved data. An account that has a password must give it. */
   deleteAccount(password?: string): Promise<void>;
+  /** The server's clock, in Unix time. A countdown to a time of the calendar should go by it, and not by the device's. */
+  now(): Promise<number>;
   games(): Promise<GameInfo[]>;
   /** The running worlds, without the private ones. With thousands of them, `worldPage` is far quicker. */
   worlds(): Promise<WorldInfo[]>;
@@ -112,25 +115,27 @@ export interface Session {
    */
   join<D extends Definition = AnyGame>(
     world: number | string,
-    params?: { game?: Game<D>; spectate?: boolean; request?: unknown },
+    params?: { game?: Game<D>; spectate?: boolean; request?: unknown; alone?: boolean },
   ): Promise<SeatOf<D>>;
   /**
    * Joins a world of the game that has these `options` and passes the `filter`, or starts one. With `private`, it
    * starts one, which others can enter only by the seat's `invite`. With `key`, it joins the one world of that name.
+   * With `alone`, here and in `join`, a party's leader leaves the party behind.
    */
   play<D extends Definition = AnyGame>(
     game: Game<D> | string,
-    params?: Entry<D> & { filter?: Filter<D>; private?: boolean; key?: string },
+    params?: Entry<D> & { filter?: Filter<D>; private?: boolean; key?: string; alone?: boolean },
   ): Promise<SeatOf<D>>;
   /**
    * Takes the seat that a page's `location.search` asks for, as invite links and the web lobby write it. `?invite=code`
    * and `?world=3` join that world, or watch it if it is full or `&spectate` follows. Otherwise this is `play`, in a new
-   * private world for `?private`, and in the world of that name for `?key=main`.
+   * private world for `?private`, and in the world of that name for `?key=main`. With `orWatch`, a world whose seats are
+   * closed is watched too.
    */
   follow<D extends Definition = AnyGame>(
     game: Game<D> | string,
     query: string,
-    params?: Entry<D> & { filter?: Filter<D>; key?: string },
+    params?: Entry<D> & { filter?: Filter<D>; key?: string; alone?: boolean; orWatch?: boolean },
   ): Promise<SeatOf<D>>;
   /**
    * Waits for players of a like rating who want the same options, and takes a seat with them in a new world.
@@ -145,14 +150,15 @@ export interface Session {
   /** The worlds in which the account has a seat. Those with no connection in the seat come first, newest first. */
   seats(): Promise<SeatInfo[]>;
   /** Takes the first of `seats`, or the first in this game or in any of these. The result is absent if there is none. */
-  resume(games: readonly (Game | string)[]): Promise<SeatOf<AnyGame> | undefined>;
+  resume<G extends Game | string>(games: readonly G[]): Promise<SeatIn<G> | undefined>;
   resume<D extends Definition = AnyGame>(game?: Game<D> | string): Promise<SeatOf<D> | undefined>;
   /**
    * Runs with each new seat, once it has its first state, whether a command, a transfer or a party's leader has brought
-   * it. With a `game`, only for seats in that one. The result stops it.
+   * it. With a game or a list of them, only for seats in those. The result stops it.
    */
   onSeat(listener: (seat: SeatOf<AnyGame>) => void): () => void;
   onSeat<D extends Definition>(game: Game<D>, listener: (seat: SeatOf<D>) => void): () => void;
+  onSeat<G extends Game | string>(games: readonly G[], listener: (seat: SeatIn<G>) => void): () => void;
   /** The worlds in which the account keeps a seat, the last to change first. It wakes none of them. */
   myWorlds(): Promise<MyWorld[]>;
   /** Runs with `myWorlds` soon, and then whenever a seat or its note changes. The result stops it. */

@@ -20,6 +20,8 @@ export interface BotOf<D extends Definition> {
   send<N extends NamesOf<D, 'inputs'>>(name: N, ...payload: PayloadArguments<PayloadOf<D, 'inputs', N>>): void;
   /** Holds these controls, like keys kept down: `step` gets them in every tick until the next call. */
   control(controls: Given<FieldsOf<D, 'controls'>>): void;
+  /** Gives up the seat when this thought is over. */
+  leave(): void;
   /** Listens for an event that the player hears. Call it while the bot is made, not in a thought. */
   onEvent<N extends NamesOf<D, 'events'>>(
     name: N,

@@ -77,6 +77,8 @@ interface Lifecycle<D extends Definition> {
   back?(world: WorldOf<D>, player: Player): Done;
   /** A guest has taken another name, or has registered. `world.players.info` has the new name. */
   renamed?(world: WorldOf<D>, player: Player): Done;
+  /** The server's code or an admin has changed the player's saved data. `world.saved` has the new values. */
+  savedChanged?(world: WorldOf<D>, player: Player): Done;
   /** Runs once for each player before each `tick`, with the oldest of their buffered controls, if there are any. */
   step?(world: WorldOf<D>, player: Player, controls: Values<FieldsOf<D, 'controls'>> | undefined): Done;
   tick?(world: WorldOf<D>): Done;

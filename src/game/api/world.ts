@@ -72,6 +72,8 @@ export interface PlayerInfo {
   readonly party?: number;
   /** Present from `world.transfer` until the transfer fails, or the player's `leave` has run. */
   readonly transferring?: true;
+  /** Present in the `join` and `onTransferFailed` of a player who had left by a transfer, and was sent back. */
+  readonly sentBack?: true;
 }
 
 /** The seated players, in the order that they joined. */
@@ -79,6 +81,8 @@ export interface Players extends Iterable<Player> {
   readonly size: number;
   has(player: Player): boolean;
   info(player: Player): PlayerInfo;
+  /** The player whom an account has here, if any. Letters name accounts, since players differ from world to world. */
+  byAccount(account: number): Player | undefined;
 }
 
 /** Named sets of players, such as teams. A group's name can stand in an audience. */
@@ -103,6 +107,8 @@ export interface Timers<D extends Definition> {
   /** The milliseconds left, or `undefined` when no such timer is set. */
   remaining(name: NamesOf<D, 'timers'>, key?: TimerKey): number | undefined;
 }
+
+export type NoteData = Readonly<Record<string, string | number | boolean | undefined>>;
 
 /** What the lobby shows of a world. */
 export interface Listing {
@@ -129,6 +135,8 @@ export interface WorldState<D extends Definition> {
   readonly key: string | undefined;
   /** The code that `session.join` takes to enter this world. */
   readonly invite: string;
+  /** Whether the game's queue has made this world. No client can pretend that, as it could with an option. */
+  readonly matched: boolean;
   /** Unix time in milliseconds. It goes on while the world sleeps or the server is down, and never goes back. */
   readonly now: number;
   /** Milliseconds of play since the world began. It stands still while the world sleeps or the server is down. */
@@ -198,8 +206,11 @@ export interface WorldActions<D extends Definition> {
     game: Game<To>,
     to?: Destination<NoInfer<To>>,
   ): boolean;
-  /** Sets what `session.myWorlds` says of a kept seat, such as `'Your move'`. It is cut to 200 characters. */
-  setNote(player: Player, note: string): void;
+  /**
+   * Sets what `session.myWorlds` says of a kept seat, such as `'Your move'`. It is cut to 200 characters. `data` is for
+   * a page that sorts or draws the list, and takes up to 500 characters as JSON.
+   */
+  setNote(player: Player, note: string, data?: NoteData): void;
   /** This world's value of a resource that the rules list under `resources`. */
   resource<Value>(resource: Resource<Value, D>): Value;
   /** Ends the world when the running rule returns. The reason is cut to 200 characters. */

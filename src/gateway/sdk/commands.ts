@@ -107,7 +107,9 @@ export async function handleInLobby(
     case 'unqueue':
       return queueing.unqueue(session);
     case 'leave':
-      return lobby.leave(session);
+      return lobby.leave(session, !request.keep);
+    case 'now':
+      return Date.now();
     case 'leaderboard':
       return leaderboards.leaderboard(session, request.game, request);
     case 'saved':

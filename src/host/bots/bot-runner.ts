@@ -35,6 +35,8 @@ export class BotRunner {
   readonly random: SeededRandom;
   /** The controls that the bot holds. */
   controls: Payload | undefined;
+  /** Whether the bot has asked to give up its seat. */
+  isLeaving = false;
   private readonly listeners = new Map<string, ((payload: Payload) => unknown)[]>();
   private readonly thought: () => unknown;
   /** These are fetched when the bot first asks, and kept until its next turn. */
@@ -62,6 +64,9 @@ export class BotRunner {
       send: (name: string, payload: unknown): void => seat.send(name, payload),
       control: (controls: unknown): void => {
         this.controls = seat.checkControls(controls);
+      },
+      leave: (): void => {
+        this.isLeaving = true;
       },
       onEvent: (name: string, listener: (payload: Payload) => unknown): void => {
         if (isMade) throw new TypeError('Call onEvent while the bot is made, not in a thought');

@@ -141,6 +141,7 @@ export class BotSeats {
       } catch (error) {
         this.drop(bot.player, error);
       }
+      if (bot.isLeaving && data.roster.players.has(bot.player)) parent.run({ kind: 'leave', player: bot.player });
       bot.holdControls();
     }
   }

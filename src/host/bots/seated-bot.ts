@@ -53,6 +53,10 @@ export class SeatedBot {
     this.rouse();
   }
 
+  get isLeaving(): boolean {
+    return this.runner.isLeaving;
+  }
+
   /** Takes note of the newest frame. */
   observe(events: readonly EmittedEvent[]): void {
     const { frameBuilder, game } = this.parent;

@@ -31,9 +31,9 @@ function postedOf({ letter, world, options, invite, maker, failedWith }: Effect 
 function changesOf(effects: readonly Effect[]): WorldChanges | undefined {
   if (effects.every(({ kind }) => kind === 'score' || kind === 'rate' || kind === 'save')) return undefined;
   const since = effects.findLastIndex(({ kind }) => kind === 'seats');
-  const seats = effects.flatMap((effect, i): (readonly [number, string | undefined])[] => {
+  const seats = effects.flatMap((effect, i): WorldChanges['seats'] => {
     if (effect.kind === 'seats') return i === since ? [...effect.notes] : [];
-    return effect.kind === 'seat' && i > since ? [[effect.account, effect.note]] : [];
+    return effect.kind === 'seat' && i > since ? [[effect.account, effect.note, effect.noteData]] : [];
   });
   return {
     posted: effects.flatMap((effect) => (effect.kind === 'post' ? postedOf(effect) : [])),

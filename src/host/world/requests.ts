@@ -20,8 +20,7 @@ import type { HostedWorld } from './hosted-world.js';
 
 const TAKEN_UNSTORED = 'The world has taken the input, but a crash would lose it: the server cannot write to its disk';
 
-export const seatedAs = ({ data }: HostedWorld, account: number): Seated | undefined =>
-  [...data.roster.players.values()].find((seated) => seated.account === account);
+export const seatedAs = ({ data }: HostedWorld, account: number): Seated | undefined => data.roster.byAccount(account);
 
 export function requireWritable(world: HostedWorld): void {
   world.catchUp();

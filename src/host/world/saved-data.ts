@@ -35,7 +35,8 @@ export function changeSaved(world: HostedWorld, account: number, changes: Payloa
   const seated = seatedAs(world, account);
   if (!seated || seated.lacksSaved || world.savesNothing) return false;
   const data = mergeSaved(game, recordOf(seated, game.schema.version), changes);
-  world.run({ kind: 'saved', player: seated.player, copy: savedCopy(world, data), skipsRule: true });
-  world.journal.add({ kind: 'save', account, data });
+  world.run({ kind: 'saved', player: seated.player, copy: savedCopy(world, data) });
+  // The game's `savedChanged` may have saved over it.
+  world.journal.add({ kind: 'save', account, data: recordOf(seated, game.schema.version) });
   return true;
 }

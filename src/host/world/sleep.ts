@@ -9,7 +9,8 @@ export function sleep(world: HostedWorld, withinMs: number, done: (asleep: Reque
   const { data } = world;
   for (const seated of [...data.roster.players.values()]) if (!isBot(seated)) seeAway(world, seated.player);
   requireWritable(world);
-  if (world.pause || world.hasOpenCalls || data.timers.nextDate < data.now + withinMs)
+  const isBusy = world.hasOpenCalls || world.bots.nextDue < Infinity;
+  if (world.pause || isBusy || data.timers.nextDate < data.now + withinMs)
     throw new Refused({ cause: 'closed', message: 'The world has work to do' });
   world.release({ world: world.key, checkpoint: true }, (stored) => {
     const { nextDate } = data.timers;

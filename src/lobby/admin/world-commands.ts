@@ -145,7 +145,9 @@ export class WorldCommands {
       ? store.query('accountByName', nameKey(account))
       : Number.isSafeInteger(account) && store.query('accountById', account));
     if (found) return found.id;
-    throw new LobbyError('unknown-account', `Unknown account ${JSON.stringify(account)}`);
+    const hint =
+      typeof account === 'string' && /^\d+$/.test(account) ? `. In a shell, write an id as "#${account}"` : '';
+    throw new LobbyError('unknown-account', `Unknown account ${JSON.stringify(account)}${hint}`);
   }
 
   private async find(world: WorldName): Promise<WorldEntry> {

@@ -173,7 +173,10 @@ export class MatchQueue {
           team.flatMap(({ accounts }) => accounts.map((account) => [account, place] as const)),
         ),
       );
-      const match = startMatch(facts, line.options, { accounts: [...places.keys()], teams: config.teams && places });
+      const match = startMatch(facts, line.options, {
+        accounts: [...places.keys()],
+        teams: config.teams ? places : new Map(),
+      });
       for (const entry of teams.flat()) entry.settle(match);
     }
   }

@@ -16,6 +16,8 @@ export interface JoinParams {
   readonly resume?: boolean;
   /** Leave the seat to another client that is in it. */
   readonly yields?: boolean;
+  /** Leave behind the party that the account leads. */
+  readonly alone?: boolean;
   /** Refuse a world of any other game. */
   readonly game?: string;
   /** Passed to the game's `admit`. */
@@ -28,6 +30,7 @@ export interface PlayParams {
   readonly filter?: Filter;
   /** Start a private world, whatever others there are. */
   readonly private?: boolean;
+  readonly alone?: boolean;
   readonly resume?: Resume;
   readonly request?: unknown;
 }

@@ -7,7 +7,7 @@ export interface WorldChanges {
   readonly posted: readonly PostedLetter[];
   readonly taken: readonly { readonly letter: number; readonly refusal?: string }[];
   /** Without a note, the account's seat has gone. With `hasAllSeats`, so has any that is not among these. */
-  readonly seats: readonly (readonly [account: number, note: string | undefined])[];
+  readonly seats: readonly (readonly [account: number, note: string | undefined, data?: string])[];
   readonly hasAllSeats: boolean;
   readonly level: Uint8Array | undefined;
 }

@@ -63,6 +63,7 @@ async function addSeatsAndParties({ schema }: Kysely<unknown>): Promise<void> {
     .addColumn('account_id', 'integer', required)
     .addColumn('world_id', 'integer', required)
     .addColumn('note', 'text', required)
+    .addColumn('note_data', 'text')
     .addColumn('changed_at', 'bigint', required)
     .addPrimaryKeyConstraint('kept_seats_key', ['account_id', 'world_id'])
     .execute();

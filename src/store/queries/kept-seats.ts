@@ -10,6 +10,7 @@ export interface KeptSeat {
   readonly key: string | null;
   readonly invite: string;
   readonly note: string;
+  readonly note_data: string | null;
   readonly changed_at: number;
 }
 
@@ -17,12 +18,12 @@ export interface KeptSeat {
 export async function keepSeats(
   db: Database,
   world: number,
-  seats: readonly (readonly [account: number, note: string | undefined])[],
+  seats: readonly (readonly [account: number, note: string | undefined, data?: string])[],
   areAll: boolean,
 ): Promise<void> {
   const stored = await db
     .selectFrom('kept_seats')
-    .select(['account_id', 'note'])
+    .select(['account_id', 'note', 'note_data'])
     .where('world_id', '=', world)
     .$if(!areAll && seats.length <= ROWS_AT_ONCE, (query) =>
       query.where(
@@ -32,18 +33,19 @@ export async function keepSeats(
       ),
     )
     .execute();
-  const before = new Map(stored.map(({ account_id, note }) => [account_id, note]));
-  const after = new Map<number, string | undefined>([
-    ...(areAll ? stored : []).map(({ account_id }) => [account_id, undefined] as const),
-    ...seats,
-  ]);
-  const changes = [...after].filter(([account, note]) => before.get(account) !== note);
+  const before = new Map(stored.map((seat) => [seat.account_id, seat]));
+  const gone: typeof seats = areAll ? stored.map(({ account_id }) => [account_id, undefined]) : [];
+  const after = new Map([...gone, ...seats].map((seat) => [seat[0], seat]));
+  const changes = [...after.values()].filter(([account, note, data]) => {
+    const old = before.get(account);
+    return old?.note !== note || (old?.note_data ?? undefined) !== data;
+  });
   for (const [account] of changes) newsOf(db).seats.add(account);
   await inChunks(changes, async (chunk) => {
     const accounts = chunk.map(([account]) => account);
     await db.deleteFrom('kept_seats').where('world_id', '=', world).where('account_id', 'in', accounts).execute();
-    const rows = chunk.flatMap(([account_id, note]) =>
-      note === undefined ? [] : { account_id, world_id: world, note, changed_at: Date.now() },
+    const rows = chunk.flatMap(([account_id, note, note_data = null]) =>
+      note === undefined ? [] : { account_id, world_id: world, note, note_data, changed_at: Date.now() },
     );
     if (rows.length) await db.insertInto('kept_seats').values(rows).execute();
   });
@@ -68,7 +70,7 @@ export const keptSeatReads = {
     db
       .selectFrom('kept_seats')
       .innerJoin('worlds', 'worlds.id', 'world_id')
-      .select(['world_id as world', 'game', 'key', 'invite', 'note', 'changed_at'])
+      .select(['world_id as world', 'game', 'key', 'invite', 'note', 'note_data', 'changed_at'])
       .where('account_id', '=', account)
       .where(sql<boolean>`(ended_at is null or lasting = 1)`)
       .orderBy('changed_at', 'desc')

@@ -116,6 +116,8 @@ export interface MyWorld extends SeatInfo {
   readonly key?: string;
   /** What the rules last said with `world.setNote`. It is no HTML: show it as text. */
   readonly note: string;
+  /** What the rules gave with that note. */
+  readonly data?: Readonly<Record<string, string | number | boolean | undefined>>;
   /** When the seat was taken, or its note last changed, in Unix time. */
   readonly changedAt: number;
 }
@@ -223,6 +225,7 @@ export interface Commands {
       spectate?: boolean;
       resume?: boolean;
       yields?: boolean;
+      alone?: boolean;
       request?: unknown;
     },
     { seat: number },
@@ -231,6 +234,7 @@ export interface Commands {
     {
       game: string;
       key?: string;
+      alone?: boolean;
       options?: object;
       filter?: object;
       private?: boolean;
@@ -264,7 +268,8 @@ export interface Commands {
   say: [{ text: string; seat?: number }, null];
   mute: [{ account: number; muted: boolean }, null];
   muted: [object, AccountInfo[]];
-  leave: [{ seat?: number }, null];
+  leave: [{ seat?: number; keep?: boolean }, null];
+  now: [object, number];
   ping: [object, null];
   udp: [object, UdpGrant];
   webrtc: [{ offer: string }, { answer: string }];

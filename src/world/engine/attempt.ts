@@ -29,6 +29,7 @@ function ownRule({ data }: Simulation, step: Step): string {
   if (step.kind === 'returned') return 'onReturned';
   if (step.kind === 'transfer') return step.refusal === undefined ? 'leave' : 'onTransferFailed';
   if (step.kind === 'arrive') return 'join';
+  if (step.kind === 'saved') return 'savedChanged';
   if (step.kind === 'clock') return 'onTimer';
   if (step.kind === 'presence') return step.connected ? 'back' : 'away';
   return step.kind === 'rename' ? 'renamed' : step.kind === 'wait' ? 'onTimer' : step.kind;
@@ -54,7 +55,7 @@ function without(step: Step, { part, player }: Running): Step | undefined {
     controls.delete(player);
     return { ...step, controls };
   }
-  const hasHappened = ['presence', 'rename', 'result', 'transfer'].includes(step.kind);
+  const hasHappened = ['presence', 'rename', 'result', 'transfer', 'saved'].includes(step.kind);
   return hasHappened && !step.skipsRule ? { ...step, skipsRule: true } : undefined;
 }
 

@@ -14,9 +14,9 @@ export type Effect = {
   /** The world has dealt with a letter. With a `refusal`, that goes back to its sender. */
   | { readonly kind: 'took'; readonly letter: number; readonly refusal?: string }
   /** An account has a kept seat with this note or, without a note, no longer has. */
-  | { readonly kind: 'seat'; readonly account: number; readonly note?: string }
+  | { readonly kind: 'seat'; readonly account: number; readonly note?: string; readonly noteData?: string }
   /** These are all the world's kept seats. */
-  | { readonly kind: 'seats'; readonly notes: readonly (readonly [account: number, note: string])[] }
+  | { readonly kind: 'seats'; readonly notes: readonly (readonly [account: number, note: string, data?: string])[] }
   /** The snapshot that this commits with has another level than the one before. */
   | { readonly kind: 'level'; readonly level: Uint8Array }
 );

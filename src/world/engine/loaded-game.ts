@@ -48,6 +48,7 @@ export interface LooseRules {
   away?(world: object, player: Player): unknown;
   back?(world: object, player: Player): unknown;
   renamed?(world: object, player: Player): unknown;
+  savedChanged?(world: object, player: Player): unknown;
   step?(world: object, player: Player, controls: Payload | undefined): unknown;
   tick?(world: object): unknown;
   view?(world: object, player: Player): ViewArea;

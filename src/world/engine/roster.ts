@@ -2,7 +2,7 @@ import { type Member, RESERVED_GROUPS } from '../../game/schema/audience.js';
 import type { Player } from '../../game/schema/field.js';
 import type { Payload } from '../../game/schema/values.js';
 import { sortByKey, type UndoLog } from '../../game/tables/undo-log.js';
-import { isBot, type Person, personOf } from './step.js';
+import { BOT_ACCOUNT, isBot, type Person, personOf } from './step.js';
 
 export interface Seated extends Person {
   readonly player: Player;
@@ -17,6 +17,8 @@ export interface Seated extends Person {
   party?: number;
   /** What `session.myWorlds` says of a kept seat. */
   note?: string;
+  /** In JSON. */
+  noteData?: string;
   /** How far behind the last tick the player draws the world. */
   lagMs: number;
   /** The player's groups, sorted. */
@@ -95,6 +97,11 @@ export class Roster {
     const seated = this.players.get(player);
     if (seated) return seated;
     throw new RangeError(`Player ${player} is not in the world. Check with world.players.has first`);
+  }
+
+  byAccount(account: number): Seated | undefined {
+    if (account !== BOT_ACCOUNT)
+      for (const seated of this.players.values()) if (seated.account === account) return seated;
   }
 
   enter(group: string, player: Player): void {

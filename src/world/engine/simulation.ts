@@ -4,7 +4,7 @@ import { copyValue, initialValue, type Payload } from '../../game/schema/values.
 import { MAX_ROWS } from '../../game/tables/table-set.js';
 import { sortByKey } from '../../game/tables/undo-log.js';
 import type { Transfer } from './letters.js';
-import { type LoadedGame, type LooseRules, rejectionIn, synchronous } from './loaded-game.js';
+import { cutReason, type LoadedGame, type LooseRules, rejectionIn, synchronous } from './loaded-game.js';
 import { arrivalOf } from './mail-api.js';
 import { ownWork } from './own-work.js';
 import { Savepoint } from './savepoint.js';
@@ -181,17 +181,8 @@ export class Simulation {
         return this.fireTimers(data.time);
       case 'join':
         return this.seat(step);
-      case 'arrive': {
-        const { lastPlayer } = data.roster;
-        for (const newcomer of step.newcomers) this.seat(newcomer);
-        return (
-          step.failure &&
-          this.tellOfFailure(
-            data.roster.list.filter((player) => player > lastPlayer),
-            step.failure,
-          )
-        );
-      }
+      case 'arrive':
+        return this.arrive(step);
       case 'transfer':
         return this.settleTransfer(step);
       case 'party':
@@ -199,7 +190,8 @@ export class Simulation {
       case 'saved': {
         const { copy } = step;
         const changes = copy && { saved: check.saved(copy.saved), kept: copy.kept, lacksSaved: undefined };
-        return data.roster.change(step.player, changes ?? { lacksSaved: true });
+        data.roster.change(step.player, changes ?? { lacksSaved: true });
+        return step.skipsRule ? undefined : this.run(() => rules.savedChanged?.(world, step.player as Player));
       }
       case 'leave':
         return this.run(() => this.unseat(step.player as Player));
@@ -230,7 +222,13 @@ export class Simulation {
         const { to, name, payload, reason } = step;
         const is = (game: { id: string }, input: string): boolean => game.id === to.game && input === name;
         return void this.run(() =>
-          rules.onReturned?.(world, { to: { ...to }, name, payload: copyValue(payload), reason, is }),
+          rules.onReturned?.(world, {
+            to: { ...to },
+            name,
+            payload: copyValue(payload),
+            reason: cutReason(reason),
+            is,
+          }),
         );
       }
       case 'result': {
@@ -249,6 +247,22 @@ export class Simulation {
     const player = data.roster.add(person, check.saved(saved), kept, profile);
     if (schema.seats.keep && !isBot(person)) data.effects.push({ kind: 'seat', account: person.account, note: '' });
     return this.run(() => this.rules.join?.(this.world, player, check.profile(profile)));
+  }
+
+  private arrive({ newcomers, failure }: Step & { kind: 'arrive' }): void {
+    const { data } = this;
+    const { lastPlayer } = data.roster;
+    if (failure) data.sentBackAfter = lastPlayer;
+    try {
+      for (const newcomer of newcomers) this.seat(newcomer);
+      if (failure)
+        this.tellOfFailure(
+          data.roster.list.filter((player) => player > lastPlayer),
+          failure,
+        );
+    } finally {
+      data.sentBackAfter = Infinity;
+    }
   }
 
   private settleTransfer({ transfer: id, world, refusal, skipsRule }: Step & { kind: 'transfer' }): void {
@@ -270,7 +284,7 @@ export class Simulation {
   }
 
   private tellOfFailure(players: Player[], { to, reason }: Omit<FailedTransfer, 'players'>): void {
-    this.run(() => this.rules.onTransferFailed?.(this.world, { players, to: { ...to }, reason }));
+    this.run(() => this.rules.onTransferFailed?.(this.world, { players, to: { ...to }, reason: cutReason(reason) }));
   }
 
   private sendOn(transfer: Transfer, world?: number): void {

@@ -7,6 +7,7 @@ import { pointOf } from '../../game/tables/row.js';
 import type { Effect } from './effect.js';
 import { cutReason } from './loaded-game.js';
 import { mailApi } from './mail-api.js';
+import { noteDataText } from './note-data.js';
 import { recordOf } from './saved-record.js';
 import { BOT_ACCOUNT } from './step.js';
 import { MAX_TIMERS, type Timer } from './timer-queue.js';
@@ -88,6 +89,7 @@ export function worldApi(data: WorldState): object {
     id: data.origin.identity?.id ?? 0,
     key: data.origin.identity?.key,
     invite: data.origin.identity?.invite ?? '',
+    matched: !!data.origin.teams,
     get listing(): Listing {
       return Object.freeze(data.listing);
     },
@@ -114,8 +116,10 @@ export function worldApi(data: WorldState): object {
         if (team !== undefined) info.team = team;
         if (party !== undefined) info.party = party;
         if (data.transferOf(player)) info.transferring = true;
+        if (player > data.sentBackAfter) info.sentBack = true;
         return info;
       },
+      byAccount: (account) => data.roster.byAccount(account)?.player,
     } satisfies Players,
     groups: {
       add(group, player) {
@@ -232,15 +236,17 @@ export function worldApi(data: WorldState): object {
     },
     ...mailApi(data, { act, store: (effect) => pushBounded(data.effects, effect, 'letters, scores and saves') }),
 
-    setNote(player: Player, given: unknown): void {
+    setNote(player: Player, given: unknown, givenData?: unknown): void {
       if (!game.schema.seats.keep) throw new TypeError('world.setNote is for kept seats. Add keep: true to seats');
       if (typeof given !== 'string') throw new TypeError('world.setNote needs a player and some text');
-      const { account, note: before = '' } = data.roster.get(player);
-      const note = cutReason(given);
-      act('note', player, note);
-      if (note === before) return;
-      data.roster.change(player, { note });
-      store({ kind: 'seat', account, note });
+      const { account, note: before = '', noteData: dataBefore } = data.roster.get(player);
+      // PostgreSQL stores no NUL in text.
+      const note = cutReason(given).replaceAll('\0', '');
+      const noteData = noteDataText(givenData);
+      act('note', player, note, noteData);
+      if (note === before && noteData === dataBefore) return;
+      data.roster.change(player, { note, noteData });
+      store({ kind: 'seat', account, note, noteData });
     },
 
     resource: (resource: unknown): unknown => data.resources.lend(resource),

@@ -62,7 +62,7 @@ export interface Origin {
   readonly identity?: WorldIdentity;
   /** Unix time as the world began. */
   readonly now?: number;
-  /** The team of each account that the queue has matched. */
+  /** Present if the queue has made the world. It has each account's team, if the game has teams. */
   readonly teams?: ReadonlyMap<number, number>;
 }
 
@@ -100,6 +100,8 @@ export class WorldState {
   isRefusable = false;
   /** The account whose input is running. A world that its mail makes counts against that account's limit. */
   actingFor: number | undefined;
+  /** In a step that takes back those whom another world has turned down: the last player before them. */
+  sentBackAfter = Infinity;
   /** How many of `events` do not count against the running step. */
   earlierEvents = 0;
 

@@ -89,6 +89,7 @@ const hasState = having({
         kept: optional(isObject),
         profile: optional(isObject),
         note: optional(isText),
+        noteData: optional(isText),
         lagMs: isNumber,
         groups: listOf(isGroup),
       }),

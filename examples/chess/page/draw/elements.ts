@@ -26,13 +26,21 @@ export function setText(selector: string, text: string): void {
 export const pieceElement = ({ type, color }: Piece): HTMLElement =>
   Object.assign(element('span', `piece ${color}`, `${GLYPHS[type]}\uFE0E`), { ariaHidden: 'true' });
 
+/** How far the server's clock is ahead of this device's. */
+let aheadMs = 0;
+
 export function clock(deadline: number): HTMLElement {
   const date = new Date(deadline);
-  const made = element('time', '', timeLeft(deadline, Date.now()));
+  const made = element('time', '', timeLeft(deadline, Date.now() + aheadMs));
   return Object.assign(made, { dateTime: date.toISOString(), title: date.toLocaleString() });
 }
 
 export function redrawClocks(): void {
   for (const time of document.querySelectorAll('time'))
-    time.textContent = timeLeft(Date.parse(time.dateTime), Date.now());
+    time.textContent = timeLeft(Date.parse(time.dateTime), Date.now() + aheadMs);
+}
+
+export function setClocks(serverNow: number): void {
+  aheadMs = serverNow - Date.now();
+  redrawClocks();
 }

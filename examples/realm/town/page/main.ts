@@ -19,8 +19,7 @@ try {
     reconnectMs: Infinity,
     onWait: (wait) => write('#banner', wait?.message ?? ''),
   });
-  session.onSeat(town, play);
-  session.onSeat(dungeon, play);
+  session.onSeat([town, dungeon], play);
   await enterRealm(session);
   showHeader(session);
   showParty(session);
