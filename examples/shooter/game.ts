@@ -11,6 +11,8 @@ export const HEALTH = 4;
 
 export const TEAMS = ['red', 'blue'] as const;
 export type Team = (typeof TEAMS)[number];
+/** The players on each side of a match that the queue makes. */
+export const MATCH_SIDE = 2;
 export const enemyOf = (team: Team): Team => (team === 'red' ? 'blue' : 'red');
 
 /** The files in `levels/`, less their `.txt`. */
@@ -26,6 +28,7 @@ export const shooter = defineGame({
   description: 'Two teams in the dark. You see only what your side can see',
   tickMs: TICK_MS,
   seats: { max: 12, silenceMs: 2000 },
+  queue: { teams: [MATCH_SIDE, MATCH_SIDE] },
   leaderboard: 'total',
   space: { width: MAX_TILES, height: MAX_TILES },
   options: {
@@ -35,7 +38,13 @@ export const shooter = defineGame({
     killsToWin: t.int({ min: 1, max: 100 }).default(25),
   },
   level: { tiles: t.list(t.string(MAX_TILES), MAX_TILES) },
-  globals: { red: count, blue: count, winner: t.optional(team) },
+  globals: {
+    red: count,
+    blue: count,
+    winner: t.optional(team),
+    /** Only in a world that the queue has made. Its one rated round starts when all have come. */
+    match: t.optional(t.enum('gathering', 'rated', 'over')),
+  },
   tables: {
     /** The scoreboard, which everyone sees. It says nothing of where anyone is. */
     members: t.table({

@@ -35,6 +35,9 @@ function shoot(run: Run, seat: Seat, times = 1, aim = 0): void {
   seat.hold(undefined);
 }
 
+/** Time enough for the server's bots to come, and too little for them to down anyone. */
+const BOTS_MS = 1200;
+
 const seenBy = (seat: Seat) => seat.state.soldiers.map(({ player }) => player).sort();
 const healthOf = (seat: Seat) => seat.mine.soldiers[0]?.health;
 
@@ -45,6 +48,91 @@ test('a newcomer joins the smaller team, at its start', async () => {
   expect(run.join().mine.members[0].team).toBe('red');
   blue.leave();
   expect([run.join(), run.join()].map(({ mine }) => mine.members[0].team)).toEqual(['blue', 'blue']);
+});
+
+test('a party shares a side while bots can even the sides, and not in a duel', async () => {
+  const sidesWith = async (bots: number) => {
+    const run = await startWorld(shooter, { options: { bots } });
+    const friends = [1, 2, 3].map(() => run.join({ party: 7 }));
+    run.advance(BOTS_MS);
+    const reds = run.state.members.filter(({ team }) => team === 'red').length;
+    const teams = friends.map(({ mine }) => mine.members[0].team);
+    return [teams.filter((team) => team === teams[0]).length, reds, run.state.members.length - reds];
+  };
+  expect(await sidesWith(8)).toEqual([3, 4, 4]);
+  expect(await sidesWith(4)).toEqual([2, 2, 2]);
+  expect(await sidesWith(0)).toEqual([2, 2, 1]);
+});
+
+describe('a match of two against two', () => {
+  /** Accounts 1 and 2 are red, and 3 and 4 blue. */
+  async function match(accounts: number[]) {
+    const teams = [
+      [1, 2],
+      [3, 4],
+    ];
+    const run = await startWorld(shooter, { options: { level: 'pillar', killsToWin: 1 }, teams });
+    const seats = accounts.map((account) => run.join({ account }));
+    run.advance(BOTS_MS);
+    return { run, seats };
+  }
+  const sidesOf = (run: Run) => run.state.members.map(({ team }) => team).sort();
+  const EVEN = ['blue', 'blue', 'red', 'red'];
+
+  function downBy(run: Run, victim: Seat, { player }: Seat): void {
+    run.stage((world) => Object.assign(world.tables.soldiers.ownedBy(victim.player)[0], { downedBy: player }));
+    run.tick();
+  }
+
+  test('takes its sides from the queue, and bots stand in until the last has come', async () => {
+    const { run, seats } = await match([3, 4]);
+    expect(seats.map(({ mine }) => mine.soldiers[0].team)).toEqual(['blue', 'blue']);
+    expect([run.state.globals.match, sidesOf(run)]).toEqual(['gathering', EVEN]);
+    downBy(run, seats[0], seats[1]);
+    expect(run.ratings).toEqual([]);
+
+    const late = [1, 2].map((account) => run.join({ account }));
+    run.tick();
+    expect(late.map(({ mine }) => mine.soldiers[0].team)).toEqual(['red', 'red']);
+    expect([run.state.globals, sidesOf(run)]).toEqual([{ red: 0, blue: 0, match: 'rated' }, EVEN]);
+    run.advance(BREAK_MS);
+    expect(run.state.soldiers).toHaveLength(4);
+  });
+
+  test('rates its first round by team, and no later one', async () => {
+    const { run, seats } = await match([1, 2, 3, 4]);
+    downBy(run, seats[0], seats[2]);
+    run.advance(BREAK_MS + TICK_MS);
+    downBy(run, seats[2], seats[0]);
+    seats[0].leave();
+    expect(run.state.globals).toMatchObject({ winner: 'red', match: 'over' });
+    expect(run.ratings).toEqual([
+      [
+        [3, 4],
+        [1, 2],
+      ],
+    ]);
+  });
+
+  test('is lost by leaving, and has room for a newcomer only where someone has left', async () => {
+    const { run, seats } = await match([1, 2, 3, 4]);
+    expect(() => run.join({ account: 5 })).toThrow('Both sides of this match are full');
+    seats[3].leave();
+    run.advance(BOTS_MS);
+    expect([run.state.globals.winner, run.ratings, sidesOf(run)]).toEqual([
+      'red',
+      [
+        [
+          [1, 2],
+          [3, 4],
+        ],
+      ],
+      EVEN,
+    ]);
+    const newcomer = run.join({ account: 5 });
+    run.tick(2);
+    expect([newcomer.mine.members[0].team, sidesOf(run)]).toEqual(['blue', EVEN]);
+  });
 });
 
 describe('moving', () => {

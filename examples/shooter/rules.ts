@@ -1,8 +1,9 @@
 import type { Player, Row, World } from 'tickwell';
 import { bot } from './bot.js';
 import { updateFog } from './fog.js';
-import { enemyOf, HEALTH, type Shooter, shooter, type Team } from './game.js';
+import { enemyOf, HEALTH, MATCH_SIDE, type Shooter, shooter, TEAMS, type Team } from './game.js';
 import { loadLevel } from './level-file.js';
+import { matchedOn, sideFor, spareBot } from './sides.js';
 import { step } from './step.js';
 import { bearing, placesOf, SPAWN } from './tiles.js';
 
@@ -21,10 +22,44 @@ function spawn(world: World<Shooter>, player: Player, health = HEALTH): void {
   world.tables.soldiers.add({ player, team, ...place, aim, health, faded, seenBy: team });
 }
 
+function startRound(world: World<Shooter>): void {
+  Object.assign(world.globals, { red: 0, blue: 0, winner: undefined });
+  world.timers.clear('nextRound');
+  world.tables.soldiers.clear();
+  for (const member of world.tables.members) {
+    Object.assign(member, { kills: 0, deaths: 0 });
+    world.timers.clear('respawn', member.player);
+    spawn(world, member.player);
+  }
+}
+
+/** For each player whom the queue has sent. Bots stand in for the others, and the rated round starts with the last. */
+function gather(world: World<Shooter>): void {
+  world.globals.match ??= 'gathering';
+  world.setBots(2 * MATCH_SIDE);
+  if (world.globals.match !== 'gathering' || TEAMS.some((team) => matchedOn(world, team).length < MATCH_SIDE)) return;
+  world.globals.match = 'rated';
+  startRound(world);
+}
+
+function changeSide(world: World<Shooter>, player: Player): void {
+  const [member] = world.tables.members.ownedBy(player);
+  world.groups.remove(member.team, player);
+  member.team = enemyOf(member.team);
+  world.groups.add(member.team, player);
+  const [soldier] = world.tables.soldiers.ownedBy(player);
+  if (!soldier) return;
+  world.tables.soldiers.remove(soldier);
+  spawn(world, player);
+}
+
 function win(world: World<Shooter>, team: Team): void {
   world.globals.winner = team;
   for (const { player, kills } of world.tables.members) world.score(player, kills);
   world.timers.set('nextRound', { afterMs: BREAK_MS });
+  if (world.globals.match !== 'rated') return;
+  world.globals.match = 'over';
+  world.rate([matchedOn(world, team), matchedOn(world, enemyOf(team))]);
 }
 
 function down(world: World<Shooter>, soldier: Row<Shooter, 'soldiers'>, by: Player): void {
@@ -45,10 +80,12 @@ export default shooter.rules({
   outside: { load: ({ level }) => loadLevel(level) },
   start: (world) => world.setBots(world.options.bots),
   join(world, player) {
-    const team = world.groups.members('blue').length < world.groups.members('red').length ? 'blue' : 'red';
+    const team = sideFor(world, player);
+    if (!team) return world.kick(player, 'Both sides of this match are full');
     world.groups.add(team, player);
     world.tables.members.add({ player, team, name: world.players.info(player).name });
     spawn(world, player);
+    if (world.players.info(player).team !== undefined) gather(world);
   },
   renamed(world, player) {
     world.tables.members.ownedBy(player)[0].name = world.players.info(player).name;
@@ -64,13 +101,19 @@ export default shooter.rules({
   },
   leave(world, player) {
     world.timers.clear('respawn', player);
-    const [{ kills }] = world.tables.members.ownedBy(player);
-    if (kills && !world.globals.winner) world.score(player, kills);
+    const [member] = world.tables.members.ownedBy(player);
+    if (!member) return;
+    // Leaving loses a rated round, or it would be a way round every loss.
+    if (world.globals.match === 'rated' && world.players.info(player).team !== undefined)
+      win(world, enemyOf(member.team));
+    if (member.kills && !world.globals.winner) world.score(player, member.kills);
   },
   step,
   tick(world) {
     // Every player has stepped by now, so two who shoot each other in one tick both fall.
     for (const soldier of world.tables.soldiers) if (soldier.downedBy) down(world, soldier, soldier.downedBy);
+    const spare = spareBot(world);
+    if (spare) changeSide(world, spare);
     updateFog(world);
   },
   onTimer: {
@@ -78,15 +121,7 @@ export default shooter.rules({
     fade({ tables }, { player }) {
       for (const soldier of tables.soldiers.ownedBy(player)) soldier.faded = true;
     },
-    nextRound(world) {
-      Object.assign(world.globals, { red: 0, blue: 0, winner: undefined });
-      world.tables.soldiers.clear();
-      for (const member of world.tables.members) {
-        Object.assign(member, { kills: 0, deaths: 0 });
-        world.timers.clear('respawn', member.player);
-        spawn(world, member.player);
-      }
-    },
+    nextRound: startRound,
   },
   bot,
 });

@@ -8,6 +8,7 @@ const ADMIN_WORDS_MS = 15_000;
 /** The codes of `seat.closed`, and of a failed `follow`, which say so. */
 const WORLD_IS_GONE = ['finished', 'killed', 'crashed', 'ended', 'unknown-invite', 'unknown-world'];
 const LINK_IS_WRONG = ['bad-request', 'invalid-options'];
+const MATCH_TEXTS = { gathering: 'Waiting for all four', rated: 'Rated round', over: '' };
 
 export function announce(title: string, detail = ''): void {
   find('#banner').hidden = !title;
@@ -37,7 +38,10 @@ function bannerOf(seat: Seat<Shooter>): [title: string, detail?: string] {
   const [member] = seat.mine.members;
   if (seat.status === 'reconnecting') return ['Reconnecting…'];
   if (seat.paused) return ['Paused', `${seat.paused}.${member ? ' Your seat is kept.' : ''}`];
-  if (winner) return [`${winner} wins`, `${red} to ${blue}. The next round is about to start`];
+  if (winner) {
+    const how = Math.max(red, blue) < seat.options.killsToWin ? 'One of the other side has left' : `${red} to ${blue}`;
+    return [`${winner} wins`, `${how}. The next round is about to start`];
+  }
   if (!member) return ['Spectating', 'The fog hides both teams from spectators'];
   if (seat.mine.soldiers.length) return [''];
   return ['You are down', `Back in ${Math.ceil((member.backAt - seat.time) / 1000)}`];
@@ -50,6 +54,10 @@ function wireButtons(session: Session, seat: Seat<Shooter>): void {
   scores.onclick = () => (scores.ariaPressed = String(scores.ariaPressed !== 'true'));
   // A page that is only closed keeps its seat for a while.
   find('#leave').onclick = () => seat.leave();
+  find<HTMLAnchorElement>('#queue').onclick = (click) => {
+    click.preventDefault();
+    void seat.leave().then(() => location.assign('?queue'));
+  };
   invite.onclick = async () => {
     const link = new URL(`../../invite/${seat.invite}`, location.href).href;
     try {
@@ -92,10 +100,12 @@ export function showHud(session: Session, seat: Seat<Shooter>): void {
 
   const show = (): void => {
     if (seat.status === 'closed') return;
-    const { red, blue, winner } = seat.state.globals;
+    const { red, blue, winner, match } = seat.state.globals;
     Object.assign(document.body.dataset, { status: seat.status, team: seat.mine.members[0]?.team ?? '' });
     write('#red', String(red));
     write('#blue', String(blue));
+    write('#match', match ? MATCH_TEXTS[match] : '');
+    find('#queue').hidden = match === 'gathering' || match === 'rated';
     write('#ping', `${Math.round(session.stats.roundTripMs / 5) * 5} ms`);
     announce(...bannerOf(seat));
     find('#board').hidden = !winner && find('#scores').ariaPressed !== 'true';
@@ -120,5 +130,5 @@ export function showHud(session: Session, seat: Seat<Shooter>): void {
   seat.onStatus(show);
   seat.onPause(show);
   seat.onChat(showIfFromAdmin);
-  void seat.closed.then((why) => showEnd('Game over', why));
+  void seat.closed.then((why) => showEnd(session.seat ? 'Following your party' : 'Game over', why));
 }

@@ -6,7 +6,26 @@ import { cameraOn, onScreen } from './camera.js';
 import { listen } from './controls.js';
 import { find, write } from './dom.js';
 import { painter } from './draw.js';
-import { showEnd, showHud } from './hud.js';
+import { announce, showEnd, showHud } from './hud.js';
+import { followLeader } from './party.js';
+
+/** Four players take longer over a kill than eight. */
+const KILLS_IN_A_MATCH = 10;
+
+async function waitForMatch(session: Session, options: object): Promise<Seat<Shooter>> {
+  const cancel = find('#cancel');
+  cancel.hidden = false;
+  cancel.onclick = () => session.leaveQueue().catch(() => {});
+  try {
+    return await session.queue(shooter, {
+      options: { killsToWin: KILLS_IN_A_MATCH, ...options },
+      resume: false,
+      onProgress: ({ waiting }) => announce('2 against 2', `Looking for a match. ${waiting} waiting`),
+    });
+  } finally {
+    cancel.hidden = true;
+  }
+}
 
 /** Follows the links of the lobby and of invitations. The game's options may be in the address too. */
 async function takeSeat(session: Session): Promise<Seat<Shooter>> {
@@ -16,9 +35,11 @@ async function takeSeat(session: Session): Promise<Seat<Shooter>> {
       .filter(([name]) => Object.hasOwn(shooter.schema.options, name))
       .map(([name, value]) => [name, Number.isNaN(Number(value)) ? value : Number(value)]),
   );
-  const seat = await session.follow(shooter, location.search, { options, resume: !query.has('private') });
+  const seat = await (query.has('queue')
+    ? waitForMatch(session, options)
+    : session.follow(shooter, location.search, { options, resume: !query.has('private') }));
   // A reload then comes back to this world, instead of making another.
-  if (query.has('private')) history.replaceState(null, '', `?invite=${seat.invite}`);
+  if (query.has('private') || query.has('queue')) history.replaceState(null, '', `?invite=${seat.invite}`);
   return seat;
 }
 
@@ -45,9 +66,11 @@ try {
     reconnectMs: Infinity,
     onWait: (wait) => write('#banner p', wait?.message ?? ''),
   });
+  await followLeader(session);
   const seat = await takeSeat(session);
   showHud(session, seat);
   play(seat);
 } catch (error) {
-  showEnd('Could not join', error as TickwellError);
+  const refusal = error as TickwellError;
+  showEnd(refusal.code === 'cancelled' ? 'Out of the queue' : 'Could not join', refusal);
 }
