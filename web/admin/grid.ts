@@ -65,12 +65,16 @@ export function tableIn<Item>(section: HTMLElement, { idOf, cells }: Columns<Ite
 export const pagedTable = <Item>(id: string, empty: string, list: Lister<Item>, columns: Columns<Item>): Part =>
   pagedSection(id, empty, list, (section) => tableIn(section, columns));
 
-/** The same for any list. `addList` puts one in the section, and returns what shows some items in it. */
+/**
+ * The same for any list. `addList` puts one in the section, and returns what shows some items in it. A search that costs
+ * the server much waits for a pause of `typingMs`.
+ */
 export function pagedSection<Item>(
   id: string,
   empty: string,
   list: Lister<Item>,
   addList: (section: HTMLElement) => (items: readonly Item[]) => void,
+  typingMs = 0,
 ): Part {
   const section = find(`#${id}`);
   const count = element('span', { className: 'faint' });
@@ -107,6 +111,11 @@ export function pagedSection<Item>(
     return refresh().catch(flashError);
   }
 
-  search.oninput = () => turnTo(0);
+  let typing: number | undefined;
+  search.oninput = () => {
+    clearTimeout(typing);
+    if (typingMs) typing = window.setTimeout(turnTo, typingMs, 0);
+    else void turnTo(0);
+  };
   return refresh;
 }

@@ -18,6 +18,7 @@ import { addInspector } from './sections/inspector.js';
 import { nodesPart } from './sections/nodes.js';
 import { pausedPart } from './sections/paused.js';
 import { sessionsPart } from './sections/sessions.js';
+import { sleepingPart } from './sections/sleeping.js';
 import { worldsPart } from './sections/worlds.js';
 import './style.css';
 
@@ -30,11 +31,12 @@ const admin: AdminApi = {
   read: (path, query) => fromApi(`/admin${path}`, session.token, query),
   order: orders(
     () => session.token,
-    () => void refresh(lists),
+    () => void refresh([...lists, sleeping.refresh]),
   ),
   download: (path, name) => saveFromApi(`/admin${path}`, session.token, name),
 };
 const inspector = addInspector(admin);
+const sleeping = sleepingPart(admin, inspector.open);
 const lists = [
   pausedPart(admin),
   worldsPart(admin, inspector.open),
@@ -42,7 +44,7 @@ const lists = [
   sessionsPart(admin),
   bansPart(admin),
 ];
-const parts = [nodesPart(admin), inspector.refresh, ...lists];
+const parts = [nodesPart(admin), inspector.refresh, sleeping.refreshIfOld, ...lists];
 
 async function refresh(which = parts): Promise<void> {
   if (!session.account?.admin || session.status !== 'connected') return;
@@ -100,6 +102,8 @@ onSubmit(announce, async ({ text }) => {
 const [signOut, reload] = [find('#sign-out'), find('#reload')];
 signOut.onclick = () => whileBusy(signOut, () => session.signOut());
 reload.onclick = () => whileBusy(reload, () => reloadGames(admin));
+
+find('nav [href="#sleeping"]').onclick = () => void refresh([sleeping.refresh]);
 
 ignoreDoubleClicks();
 session.onAccount(showAccount);

@@ -11,6 +11,7 @@ export type Cells<Item> = Readonly<Record<string, (item: Item) => Cell>>;
 export type NodeSession = SessionReport & { readonly node: string };
 
 const MINUTE_MS = 60_000;
+const LAST_DATE = Date.UTC(10_000, 0) - 1;
 const WIRES = { websocket: 'WebSocket', udp: 'UDP', webrtc: 'WebRTC', text: 'Text', adapter: 'Adapter' };
 
 /** Like `2031-05-04 17:00 UTC`. */
@@ -34,6 +35,21 @@ export const WORLD_CELLS = {
   Watching: ({ spectators }) => [`${spectators}`],
   Phase: ({ phase, open }) => [phase || '–', !open && 'closed'],
   Node: ({ node = '' }) => [node],
+} satisfies Cells<WorldSummary>;
+
+/** The store searches these worlds by their id, game and key alone. */
+export const SLEEPER_CELLS = {
+  World: (world) => {
+    const [name, ...tags] = WORLD_CELLS.World({ ...world, lasting: undefined, paused: undefined });
+    return [name, !world.asleep && 'set aside', ...tags];
+  },
+  // One that has yet to start has not said how many seats it has.
+  Players: ({ players, seats }) => [seats ? `${players} of ${seats}` : '–'],
+  Phase: ({ phase }) => [phase || '–'],
+  Wakes: ({ asleep, paused, wakeAt }) => {
+    if (!asleep) return [`When resumed. ${paused ?? ''}`];
+    return [wakeAt === undefined ? 'When needed' : wakeAt > LAST_DATE ? 'After the year 9999' : timeText(wakeAt)];
+  },
 } satisfies Cells<WorldSummary>;
 
 export const SESSION_CELLS = {

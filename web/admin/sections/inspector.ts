@@ -1,4 +1,5 @@
 import type { Inspection, WorldSummary } from '../../../src/wire/messages/admin.js';
+import { dateText } from '../../date-text.js';
 import { element, find } from '../../element.js';
 import { icon } from '../../icons.js';
 import type { Table } from '../../state/shape.js';
@@ -24,8 +25,14 @@ function linesOf({ items }: Rows, table: Table | undefined, isGlobals: boolean):
   ];
 }
 
+/** A timer of the calendar is due at a date, and any other at a time of the world's own. */
+const withDates = ({ total, items }: Rows): Rows => ({
+  total,
+  items: items.map(({ isDate, ...timer }) => (isDate ? { ...timer, due: dateText(Number(timer.due)) } : timer)),
+});
+
 /** The dialog that shows a world's state, secrets too. */
-export function addInspector(admin: AdminApi): { open(world: WorldSummary): void; refresh: Part } {
+export function addInspector(admin: AdminApi): { open(world: WorldSummary): Promise<void>; refresh: Part } {
   const dialog = find<HTMLDialogElement>('#inspector');
   const [earlier, later] = ['#earlier-rows', '#later-rows'].map((id) => find<HTMLButtonElement>(id));
   const sections = new Map<string, HTMLDetailsElement>();
@@ -54,18 +61,21 @@ export function addInspector(admin: AdminApi): { open(world: WorldSummary): void
     return details;
   }
 
-  function show({ schema, time, tick, tables, players, timers }: Inspection): void {
+  function show({ schema, time, now, tick, tables, players, timers, transfers }: Inspection): void {
     nextOffset = Infinity;
-    find('#moment').textContent = `${schema.tickMs ? `Tick ${tick.toLocaleString()} · ` : ''}${timeText(time)}`;
+    find('#moment').textContent =
+      `${schema.tickMs ? `Tick ${tick.toLocaleString()} · ` : ''}${timeText(time)} · ${dateText(now)}`;
     const shown = schema.tables
       .filter(({ fields }) => Object.keys(fields).length)
       .map((table) =>
         showRows(`table ${table.name}`, table.name, tables[table.name], table, table === schema.tables[0]),
       );
-    shown.push(showRows('players', 'Seats', players), showRows('timers', 'Timers', timers));
+    shown.push(showRows('players', 'Seats', players), showRows('timers', 'Timers', withDates(timers)));
+    if (transfers.total) shown.push(showRows('transfers', 'Transfers', transfers));
     // A reload may have added, removed or reordered tables.
     const home = find('#tables');
-    if (shown.some((section, i) => home.children[i] !== section)) home.replaceChildren(...shown);
+    if (shown.length !== home.children.length || shown.some((section, i) => home.children[i] !== section))
+      home.replaceChildren(...shown);
     earlier.disabled = offsets.length < 2;
     later.disabled = nextOffset === Infinity;
     earlier.hidden = later.hidden = earlier.disabled && later.disabled;
@@ -100,12 +110,12 @@ export function addInspector(admin: AdminApi): { open(world: WorldSummary): void
   find('#close-inspector').append(icon('close'));
   find('#close-inspector').onclick = () => dialog.close();
   return {
-    open({ id, game }) {
+    open({ id, game, key }) {
       clear();
       world = id;
-      find('#inspected').textContent = `World ${id} · ${game}`;
+      find('#inspected').textContent = `World ${id} · ${game}${key ? `/${key}` : ''}`;
       dialog.showModal();
-      void turnTo([0]);
+      return turnTo([0]);
     },
     refresh: async () => (dialog.open && find<HTMLInputElement>('#follow').checked ? read() : undefined),
   };

@@ -1,0 +1,35 @@
+import type { WorldSummary } from '../../../src/wire/messages/admin.js';
+import { SLEEPER_CELLS } from '../../../src/wire/messages/admin-tables.js';
+import type { AdminApi, Lister, Part } from '../admin-api.js';
+import { action, drawn, pagedSection, tableIn } from '../grid.js';
+import { killAction, resumeAction } from './worlds.js';
+
+/** The store counts and searches all of these worlds for each page, and there may be very many. */
+const REFRESH_MS = 30_000;
+const TYPING_MS = 300;
+
+/** The worlds that sleep or are set aside. `refresh` reads them afresh, and `refreshIfOld` only seldom. */
+export function sleepingPart(
+  admin: AdminApi,
+  inspect: (world: WorldSummary) => Promise<void>,
+): Record<'refresh' | 'refreshIfOld', Part> {
+  let askedAt = -Infinity;
+  const list: Lister<WorldSummary> = (paging) => {
+    askedAt = performance.now();
+    return admin.read('/worlds/sleeping', paging);
+  };
+  const buttons = (world: WorldSummary): Node[] => [
+    world.asleep
+      ? action('Wake and inspect', `Wake and inspect world ${world.id}`, () => inspect(world).then(refresh))
+      : resumeAction(admin, 'Resume', world.id),
+    killAction(admin, 'Kill', world.id, world.game),
+  ];
+  const refresh: Part = pagedSection(
+    'sleeping',
+    'No world is asleep.',
+    list,
+    (section) => tableIn(section, { idOf: ({ id }) => id, cells: { ...drawn(SLEEPER_CELLS), '': buttons } }),
+    TYPING_MS,
+  );
+  return { refresh, refreshIfOld: async () => (performance.now() - askedAt > REFRESH_MS ? refresh() : undefined) };
+}
