@@ -9,6 +9,7 @@ const FRAME_GAP_MS = 80;
 /** Holds the frames of a replay from the moment that is shown to a little after it, and fetches more as they run out. */
 export class Reel {
   private frames: ReplayFrame[] = [];
+  private readonly levels = new WeakMap<ReplayFrame, ReplayWindow['level']>();
   /** `frames` tell of all from this time until that. */
   private from = Infinity;
   private until = -Infinity;
@@ -39,6 +40,11 @@ export class Reel {
     return [frames[0], frames[1] ?? frames[0]];
   }
 
+  /** The level that came with a frame. Only a lasting world's can change, so no other has one here. */
+  levelOf(frame: ReplayFrame): ReplayWindow['level'] {
+    return this.levels.get(frame);
+  }
+
   /** The furthest that play can go from a time before it has to wait. */
   reachFrom(time: number): number {
     return time < this.from ? time : Math.max(time, this.until);
@@ -49,7 +55,12 @@ export class Reel {
     if (this.isFetching || this.failure) return;
     this.isFetching = true;
     try {
-      const { frames, next } = await this.fetchWindow({ from, span: WINDOW_MS * speed, step: FRAME_GAP_MS * speed });
+      const { frames, next, level } = await this.fetchWindow({
+        from,
+        span: WINDOW_MS * speed,
+        step: FRAME_GAP_MS * speed,
+      });
+      for (const frame of frames) this.levels.set(frame, level);
       this.frames = continues ? [...this.frames, ...frames] : [...frames];
       this.until = next ?? Infinity;
       this.speed = speed;

@@ -9,6 +9,7 @@ import { timeText } from '../time-text.js';
 import { between } from './between.js';
 import type { Drawing, Moment } from './drawing.js';
 import { EventLog, type FetchEvents } from './event-log.js';
+import { addFacts } from './facts.js';
 import { Players } from './players.js';
 import { type FetchWindow, Reel } from './reel.js';
 import { Timeline } from './timeline.js';
@@ -38,6 +39,7 @@ export function view(
   const map = mapOf(schema, players.nameOf);
   let drawing = own ?? map;
   const canvas = Object.assign(find<HTMLCanvasElement>('canvas'), { hidden: !drawing });
+  const showFacts = addFacts(find('#tables'));
   const tables = new Tables(find('#tables'), schema, players.nameOf, !drawing);
   const timeline = new Timeline(replay);
   const log = new EventLog(fetchEvents);
@@ -71,11 +73,12 @@ export function view(
         state: shown.at(share),
         next: to.state,
         share,
+        level: reel.levelOf(from) ?? replay.level,
         players: from.players,
         events: log.events,
         followed: players.followed,
       };
-      if (!timeline.isSeeking && Object.keys(schema.events).length) void log.fill();
+      if (!timeline.isSeeking) void log.fill();
     }
     timeline.advance(Math.min(LONGEST_STEP_MS, now - (before || now)), limit);
     before = now;
@@ -83,6 +86,7 @@ export function view(
 
     if (shown && now - tablesAt > TABLES_EVERY_MS) {
       tablesAt = now;
+      showFacts(shown.frames[0], players.followed);
       tables.show(shown.frames[0], players.followed);
       if (listed !== log.events) showEvents(tables, log);
       listed = log.events;

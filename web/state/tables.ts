@@ -2,6 +2,7 @@ import type { ReplayFrame } from 'tickwell/client';
 import { element } from '../element.js';
 import { icon } from '../icons.js';
 import { timeText } from '../time-text.js';
+import { mailText } from './mail-text.js';
 import { type Field, type Row, rolesOf, rowsOf, type Schema, type Table } from './shape.js';
 import './tables.css';
 
@@ -26,10 +27,11 @@ export function heading(name: string, field: Field | undefined, scope: 'row' | '
 /** Shows the events so far and each table of a frame, with what is secret in play marked. */
 export class Tables {
   private readonly log = element('ol', { id: 'events' });
+  private readonly logSection = element('details', { open: true }, element('summary', {}, 'events'), this.log);
   private readonly sections;
 
   constructor(
-    home: HTMLElement,
+    private readonly home: HTMLElement,
     private readonly schema: Schema,
     private readonly nameOf: (player: number) => string,
     startOpen: boolean,
@@ -44,8 +46,7 @@ export class Tables {
         return { table, count, body, details };
       });
     home.append(...this.sections.map(({ details }) => details));
-    if (Object.keys(schema.events).length)
-      home.append(element('details', { open: true }, element('summary', {}, 'events'), this.log));
+    if (Object.keys(schema.events).length) home.append(this.logSection);
   }
 
   private textOf(value: unknown, field: Field | undefined): string {
@@ -87,16 +88,21 @@ export class Tables {
 
   addEvents({ time, events }: Pick<ReplayFrame, 'time' | 'events'>): void {
     for (const { name, payload } of events.slice(-MAX_EVENTS)) {
-      const fields = Object.entries(payload).map(
-        ([key, value]) => `${key}: ${this.textOf(value, this.schema.events[name]?.[key])}`,
-      );
+      const fieldsText = (fields: object): string =>
+        Object.entries(fields)
+          .map(([key, value]) => `${key}: ${this.textOf(value, this.schema.events[name]?.[key])}`)
+          .join(', ');
+      const mail = mailText({ name, payload }, fieldsText);
+      const [title, text] = mail ?? [name, fieldsText(payload)];
       const parts = [
         element('time', {}, timeText(time)),
-        element('b', {}, name),
-        element('bdi', {}, fields.join(', ')),
+        element('b', { className: mail ? 'mail' : '' }, title),
+        element('bdi', {}, text),
       ];
       this.log.prepend(element('li', {}, ...parts));
     }
+    // A game with no events of its own may still have mail.
+    if (events.length && !this.logSection.parentNode) this.home.append(this.logSection);
     while (this.log.children.length > MAX_EVENTS) this.log.lastElementChild?.remove();
   }
 
