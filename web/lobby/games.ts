@@ -8,11 +8,32 @@ import './games.css';
 /** The games whose new world the server has yet to answer for. One more press meanwhile starts no second. */
 const starting = new Set<string>();
 
-function waysInto({ name, page, seats, queue }: GameInfo): (Node | string)[] {
+/** A game's other listed worlds are among the live ones. */
+const MOST_KEYS = 6;
+
+/** Like `2 against 2`. Many teams of one size are counted. */
+function teamsText(teams: readonly number[]): string {
+  const areAlike = teams.length > 3 && teams.every((size) => size === teams[0]);
+  return areAlike ? `${teams.length} teams of ${teams[0]}` : teams.join(' against ');
+}
+
+function waysInto({ name, page, seats, queue, teams, entry, worlds = [] }: GameInfo): (Node | string)[] {
+  if (entry === 'server') return [element('p', { className: 'faint' }, 'Only the game itself takes players here.')];
+  const keyed = worlds
+    .slice(0, MOST_KEYS)
+    .map((key) =>
+      link(`${page}?${new URLSearchParams({ key })}`, 'button', `Enter ${key} in ${name}`, element('bdi', {}, key)),
+    );
+  const play = link(page, 'button primary', `Play ${name}`, icon('play'), 'Play');
+  if (entry === 'listed') return [play, ...keyed];
+  const match = teams && teamsText(teams);
   return [
-    link(page, 'button primary', `Play ${name}`, icon('play'), 'Play'),
-    queue ? link(`${page}?queue`, 'button', `Rated match of ${name}`, 'Rated') : '',
+    play,
+    queue
+      ? link(`${page}?queue`, 'button', match ? `${match} in ${name}` : `Rated match of ${name}`, match ?? 'Rated')
+      : '',
     seats > 1 ? link(`${page}?private`, 'button', `Private world of ${name}`, 'Private') : '',
+    ...keyed,
   ];
 }
 
@@ -43,8 +64,8 @@ function card(session: Session, game: GameInfo): HTMLElement {
       element('p', { className: 'faint' }, description),
     ),
     element('div', { className: 'actions' }, ...waysInto(game)),
-    // The server would refuse a guest.
-    session.account?.guest === false ? runButton(session, game) : '',
+    // The server would refuse a guest, and let nobody into a new world of a game that limits its entry.
+    session.account?.guest === false && !game.entry ? runButton(session, game) : '',
   );
 }
 

@@ -8,6 +8,7 @@ import '../page.css';
 import { addAccount } from './account.js';
 import { showGames } from './games.js';
 import { leaderboards } from './leaderboards.js';
+import { addParty } from './party.js';
 import { replays } from './replays.js';
 import { ownSeats } from './seats.js';
 import { connectAsOnlooker } from './status.js';
@@ -36,12 +37,14 @@ const session = await connectAsOnlooker();
 
 ignoreDoubleClicks();
 addAccount(session);
+addParty(session);
 const showSeats = ownSeats(session);
 const parts = [liveWorlds(session), leaderboards(session), replays(session), showAnnouncement];
 
 async function refresh(): Promise<void> {
-  // The roomiest game leads, since there a visitor is surest of company.
-  const games: GameInfo[] = (await session.games()).sort((a, b) => b.seats - a.seats);
+  // The roomiest game leads, since there a visitor is surest of company. Those with no way in come last.
+  const roomIn = ({ entry, seats }: GameInfo): number => (entry === 'server' ? 0 : seats);
+  const games: GameInfo[] = (await session.games()).sort((a, b) => roomIn(b) - roomIn(a));
   showGames(session, games);
   // A seat's card comes with the games, so that it does not push them from under a finger.
   const seats = showSeats(games).finally(() => (find('main').hidden = false));

@@ -8,24 +8,27 @@ const FIRST_SHOWN = 5;
 const PAGE = 25;
 
 function worldEntry(session: Session, world: WorldInfo, game: GameInfo, mayKill: boolean): HTMLElement {
-  const { id, players, bots, seats, spectators, phase, open, paused } = world;
+  const { id, players, bots, seats, spectators, phase, open, paused, key, asleep } = world;
   const facts = [
     `World ${id}`,
+    key && `\u2068${key}\u2069`,
+    asleep && 'Asleep',
     paused && 'Paused',
-    `${players.toLocaleString()} of ${seats.toLocaleString()} ${paused ? 'seated' : 'playing'}`,
+    `${players.toLocaleString()} of ${seats.toLocaleString()} ${paused || asleep ? 'seated' : 'playing'}`,
     bots && `${bots} ${bots > 1 ? 'bots' : 'bot'}`,
     spectators && `${spectators} watching`,
     phase !== 'playing' && phase,
   ];
   const address = `${game.page}?world=${id}`;
+  const mayEnter = !game.entry || (game.entry === 'listed' && key !== undefined && game.worlds?.includes(key));
   const kill = { className: 'quiet', ariaLabel: `Kill world ${id}`, onclick: () => session.kill(id).catch(flashError) };
   return entry(
     `world-${id}`,
     game,
     facts,
     mayKill ? element('button', kill, 'Kill') : '',
-    link(`${address}&spectate`, 'button', `Watch world ${id}`, 'Watch'),
-    open && players < seats ? link(address, 'button primary', `Join world ${id}`, 'Join') : '',
+    mayEnter ? link(`${address}&spectate`, 'button', `Watch world ${id}`, 'Watch') : '',
+    mayEnter && open && players < seats ? link(address, 'button primary', `Join world ${id}`, 'Join') : '',
   );
 }
 

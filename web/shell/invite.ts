@@ -8,9 +8,9 @@ const COPIED_MS = 2500;
 export const inviteLink = (invite: string): string => new URL(`?invite=${invite}`, location.href).href;
 
 /** A link with a button that copies it. */
-export function copyRow(label: string, link: string): { row: HTMLElement; copy(): void } {
+export function copyRow(label: string, link: string, action?: string): { row: HTMLElement; copy(): void } {
   const field = element('input', { value: link, readOnly: true, ariaLabel: label, onfocus: () => field.select() });
-  const button = element('button', { onclick: copy }, 'Copy');
+  const button = element('button', { onclick: copy, ariaLabel: action ?? null }, 'Copy');
   async function copy(): Promise<void> {
     try {
       await navigator.clipboard.writeText(link);
@@ -27,6 +27,9 @@ export function copyRow(label: string, link: string): { row: HTMLElement; copy()
 
 /** Adds a button that copies the link to this world, and shows the other ways to bring people in. */
 export function addInvite(bar: HTMLElement, seat: Seat): void {
+  const { entry = 'open' } = seat.schema;
+  // No link leads into such a world.
+  if (entry === 'server') return;
   const link = inviteLink(seat.invite);
   const watch = copyRow('Link to watch', `${link}&spectate`);
   const isSolo = seat.schema.seats.max === 1;
@@ -41,8 +44,11 @@ export function addInvite(bar: HTMLElement, seat: Seat): void {
     play.row,
     element('h3', { className: 'caption' }, 'To watch'),
     watch.row,
-    element('a', { className: 'button', href: '?private' }, icon('lock'), 'Start a private world'),
-    element('p', { className: 'faint' }, `This is world ${seat.world}. A private one opens only by its link.`),
   );
+  if (entry === 'open')
+    panel.append(
+      element('a', { className: 'button', href: '?private' }, icon('lock'), 'Start a private world'),
+      element('p', { className: 'faint' }, `This is world ${seat.world}. A private one opens only by its link.`),
+    );
   bar.append(button, panel);
 }

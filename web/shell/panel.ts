@@ -1,5 +1,6 @@
 import { element } from '../element.js';
 import { icon } from '../icons.js';
+import './panel.css';
 
 export function barButton(picture: Parameters<typeof icon>[0], label: string): HTMLButtonElement {
   return element('button', { className: 'quiet', ariaLabel: label, title: label }, icon(picture));

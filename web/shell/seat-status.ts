@@ -1,7 +1,9 @@
-import type { Seat } from 'tickwell/client';
+import type { Seat, Session } from 'tickwell/client';
 import { element } from '../element.js';
 import { flash, PLAY_AGAIN, showEnd, showPause, showStatus } from '../notices.js';
+import { pageOfWorld } from '../party/moves.js';
 import { ROOT } from '../root.js';
+import type { Departure } from './departure.js';
 
 const choseToWatch = (): boolean => new URLSearchParams(location.search).has('spectate');
 
@@ -18,6 +20,7 @@ function showClosed(seat: Seat, { code, message }: { code: string; message: stri
   const sameWorld = `?invite=${seat.invite}${choseToWatch() ? '&spectate' : ''}`;
   const hasReplay = seat.schema.replays === 'public' && ['finished', 'killed', 'ended'].includes(code);
   const replay = ['Replay', `${ROOT}replay/?world=${seat.world}&invite=${seat.invite}`] as const;
+  const again = seat.schema.entry === 'server' ? [] : [PLAY_AGAIN];
   if (code === 'replaced')
     showEnd('Playing elsewhere', 'You have opened this game in another tab, or on another device.', [
       ['Play here', sameWorld],
@@ -25,11 +28,17 @@ function showClosed(seat: Seat, { code, message }: { code: string; message: stri
   else if (code === 'seat-lost')
     showEnd('You were away too long', 'Your seat is gone, but the world is still there.', [['Play again', sameWorld]]);
   else if (code === 'lost' || code === 'disconnected') showEnd('Game over', message, [['Play again', sameWorld]]);
-  else showEnd('Game over', message, hasReplay ? [PLAY_AGAIN, replay] : [PLAY_AGAIN]);
+  else showEnd('Game over', message, hasReplay ? [...again, replay] : again);
+}
+
+function showMoved({ invite, schema }: Seat): void {
+  showEnd('You have moved', `Your seat is now in another world, of ${schema.name}.`, [
+    ['Go there', pageOfWorld(invite)],
+  ]);
 }
 
 /** Keeps the page saying how its seat stands, and offers the way on when that is gone. */
-export function followSeat(seat: Seat): void {
+export function followSeat(session: Session, seat: Seat, departure: Departure): void {
   const show = (): void => {
     Object.assign(document.body.dataset, { status: seat.status, world: seat.world });
     showPause(seat.status === 'reconnecting' ? undefined : seat.paused, seat.status === 'playing');
@@ -37,24 +46,27 @@ export function followSeat(seat: Seat): void {
     else showStatus(seat.status === 'reconnecting' ? 'Reconnecting…' : '');
   };
   show();
-  if (seat.status === 'spectating' && !choseToWatch()) flash('No seat is free here, so you are watching');
   seat.onStatus(show);
   seat.onPause(show);
-  let isLeaving = false;
   void seat.closed.then((why) => {
-    // Back can bring this very page out of the browser's cache.
-    if (isLeaving) addEventListener('pageshow', () => showClosed(seat, why), { once: true });
-    else showClosed(seat, why);
+    const next = session.seat;
+    if (why.code === 'transferred' && next) departure.afterTransfer(next.invite);
+    return departure.unlessLeaving(() => (next ? showMoved(next) : showClosed(seat, why)));
   });
 
-  // A link to another world of this game is a decision, after which the seat would only stand in the way.
-  addEventListener('click', async (click) => {
+  // A link to another world of this game is a decision, after which the seat would only stand in the way. A kept seat
+  // stands in the way of nothing.
+  addEventListener('click', (click) => {
     const link = (click.target as Element).closest('a');
     const opensTab = click.ctrlKey || click.metaKey || click.shiftKey;
-    if (link?.pathname !== location.pathname || seat.status !== 'playing' || opensTab) return;
+    if (link?.pathname !== location.pathname || seat.status !== 'playing' || opensTab || seat.schema.seats.keep) return;
     click.preventDefault();
-    isLeaving = true;
-    await seat.leave();
-    location.assign(link.href);
+    void departure.byLink(link.href, () => seat.leave());
   });
+}
+
+/** Says why a visitor who came to play is watching. */
+export function explainWatching(seat: Seat, leadsOthers: boolean): void {
+  if (seat.status !== 'spectating' || choseToWatch()) return;
+  flash(`${leadsOthers ? 'There is no room for your whole party' : 'No seat is free'} here, so you are watching`);
 }

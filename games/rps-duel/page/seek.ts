@@ -16,12 +16,17 @@ async function queue(session: Session): Promise<DuelSeat | undefined> {
   showStatus('');
   document.body.dataset.status = 'queued';
   find('#queue').hidden = false;
-  find('#cancel').onclick = () => session.leaveQueue().catch(() => {});
+  let hasGivenUp = false;
+  find('#cancel').onclick = () => {
+    hasGivenUp = true;
+    session.leaveQueue().catch(() => {});
+  };
   const stop = session.onStatus((status) => showStatus(status === 'reconnecting' ? 'Reconnecting…' : ''));
   try {
     return await session.queue(rpsDuel, { onProgress: showProgress });
   } catch (error) {
-    if ((error as TickwellError).code !== 'cancelled') throw error;
+    // A change in the player's party cancels the wait too.
+    if ((error as TickwellError).code !== 'cancelled' || !hasGivenUp) throw error;
     history.replaceState(null, '', location.pathname);
     return undefined;
   } finally {
