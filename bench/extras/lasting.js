@@ -21,9 +21,10 @@ const TOWNS = 20;
 const VAULTS = 100;
 const LETTERS_PER_SECOND = 100;
 const FLOODS = [5000, 10_000];
-const PATIENCE_MS = 120_000;
+const TIMES = ['From the rule, p50 ms', 'p99', 'From the input, p99'];
+const PATIENCE_MS = 30_000;
 const GAMES = { vault: 'vault', turns: "town('turns')", ticks: `town('ticks', ${TICK_MS})` };
-const UNLIMITED = ['commands-per-second', 'guest-lasting-worlds', 'max-guest-lasting-worlds'];
+const UNLIMITED = ['commands-per-second', 'account-lasting-worlds', 'guest-lasting-worlds', 'max-guest-lasting-worlds'];
 
 /** A server of the games in `lasting-games.js`. It is not pinned to a core, since the clients are all but idle. */
 class Server {
@@ -155,28 +156,45 @@ export function sleeping(settings) {
 const seatsIn = (server, game, count, prefix) =>
   gather(count, async (i) => (await server.connect()).play(game, { key: `${prefix}${i}` }));
 
-/** From a player's input in one town to the event that a player of another gets. */
+/**
+ * Sends inputs at a steady rate, and times each until it has `arrived`. With ticks, an input first waits for one, so
+ * `fromRule` begins at the frame that answers it. Without them, the rule runs at once.
+ */
+async function timeInputs(perSecond, seconds, begin) {
+  const fromRule = [];
+  const fromInput = await timed(perSecond, seconds, async (i) => {
+    const { seat, name, payload, arrived } = begin(i);
+    const sentAt = performance.now();
+    const now = () => performance.now();
+    const [answeredAt, arrivedAt] = await Promise.all([send(seat, name, payload).then(now), arrived.then(now)]);
+    fromRule.push(arrivedAt - (seat.schema.tickMs ? answeredAt : sentAt));
+  });
+  return { fromRule: percentiles(fromRule), fromInput };
+}
+
+/** Until a player of the other town gets the event that the letter causes. */
 function letterTimes(towns, seconds) {
   const waiting = new Map();
   const stops = towns.map((seat) => seat.onEvent('read', ({ letter }) => waiting.get(letter)()));
-  return timed(LETTERS_PER_SECOND, seconds, (letter) => {
-    const read = new Promise((resolve) => waiting.set(letter, resolve));
-    const { key } = towns[(letter + 1) % TOWNS];
-    return Promise.all([read, send(towns[letter % TOWNS], 'write', { key, letter })]);
-  }).finally(() => stops.map((stop) => stop()));
+  return timeInputs(LETTERS_PER_SECOND, seconds, (letter) => ({
+    seat: towns[letter % TOWNS],
+    name: 'write',
+    payload: { key: towns[(letter + 1) % TOWNS].key, letter },
+    arrived: new Promise((resolve) => waiting.set(letter, resolve)),
+  })).finally(() => stops.map((stop) => stop()));
 }
 
-/** From a player's input to their first frame in the other town. Each walks once a second. */
+/** Until the player's first frame in the other town. Each walks once a second. */
 async function transferTimes(server, game, seconds) {
   const walkers = await gather(TOWNS + 1, () => server.connect());
   await Promise.all(walkers.map((session, i) => session.play(game, { key: `t${i % TOWNS}` })));
-  return timed(walkers.length, seconds, (i) => {
+  return timeInputs(walkers.length, seconds, (i) => {
     const session = walkers[i % walkers.length];
-    const key = `t${(Number(session.seat.key.slice(1)) + 1) % TOWNS}`;
-    void session.seat.send('walk', { key });
-    return new Promise((resolve) => {
+    const { seat } = session;
+    const arrived = new Promise((resolve) => {
       const stop = session.onSeat(() => resolve(stop()));
     });
+    return { seat, name: 'walk', payload: { key: `t${(Number(seat.key.slice(1)) + 1) % TOWNS}` }, arrived };
   });
 }
 
@@ -217,9 +235,9 @@ export function mail(settings) {
       times[`A letter, with ${game}`] = await letterTimes(towns, settings.seconds);
       times[`A transfer, with ${game}`] = await transferTimes(server, game, 2 * settings.seconds);
     }
-    const cells = ({ p50, p99 }) => [fixed(p50, 1), fixed(p99, 1)];
+    const cells = ({ fromRule, fromInput }) => [fromRule.p50, fromRule.p99, fromInput.p99].map((ms) => fixed(ms, 1));
     const rows = Object.entries(times).map(([name, ms]) => [name, ...cells(ms)]);
-    console.log(table([server.database.kind, 'p50 ms', 'p99 ms'], rows));
+    console.log(table([server.database.kind, ...TIMES], rows));
 
     const vaults = await seatsIn(server, 'vault', VAULTS, 'v');
     const floods = [];
@@ -227,13 +245,7 @@ export function mail(settings) {
       floods.push(await flood(server, towns, vaults, perSecond));
       if (floods.at(-1).taken < 0.97 * perSecond) break;
     }
-    const heading = [
-      'Letters posted a second',
-      'Taken',
-      "The server's cores",
-      'A letter beside them, p50 ms',
-      'p99 ms',
-    ];
+    const heading = ['Letters posted a second', 'Taken', "The server's cores", ...TIMES];
     const row = ({ perSecond, taken, cores, letterMs }) => [
       perSecond,
       fixed(taken, 0),

@@ -230,11 +230,11 @@ describe('my games', () => {
       play(white.account === 1 ? 'e4 e5' : 'e4 e5 d4');
       for (const seat of [white, black]) seat.away();
     }
-    const list = () => worlds.myWorlds(1).map(({ note }) => note);
-    const slow = 'Your move · until 2030-01-15 00:00 UTC · against P3';
-    expect(list()).toEqual(['Your move · until 2030-01-02 00:00 UTC · against P2', slow]);
+    const list = () => worlds.myWorlds(1).map(({ note, data }) => [note, data?.deadline, data?.opponent]);
+ const slow = ['Your move', Date.UTC(2030, 0, 15), 'P3'];
+ expect(list()).toEqual([['Your move', Date.UTC(2030, 0, 2), 'P2'], slow]);
     await worlds.advance(8 * DAY_MS - 1);
-    expect(list()).toEqual(['New: You lost on time · against P2', slow]);
+    expect(list()).toEqual([['New: You lost on time', undefined, 'P2'], slow]);
     await worlds.advance(1);
     expect(list()).toEqual([slow]);
   });

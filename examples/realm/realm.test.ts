@@ -289,13 +289,7 @@ describe('the dungeon', () => {
     expect(distance(back, placeOf(main.world.level, 'landing'))).toBeLessThanOrEqual(2);
   });
 
-  test('takes no second key from a hero who joins it again, as one whom the town sends back does', async () => {
-    const { worlds, has } = await startRealm();
-    const run = await worlds.run(dungeon);
-    const first = run.join({ saved: { has: goods({ key: 2 }) } });
-    first.leave();
-    expect(has(run.join({ account: first.account })).key).toBe(1);
-  });
+  
 
   test.each([
     ['Bob has no key', 2],

@@ -74,7 +74,6 @@ export class Parties {
   /** The caller's party, which is made if they have none. */
   async make(session: Session, onlooker?: boolean): Promise<PartyInfo> {
     const { id } = accountOf(session);
-
     this.deps.limits.enforce('addressJoinsPerMinute', session.from);
     this.subscribe(session, onlooker);
     return this.tell(await this.deps.store.query('addParty', id, newCode()));
@@ -94,11 +93,13 @@ export class Parties {
     return this.tell(changed, [id]);
   }
 
-  /** From now on the session hears of its party, if it has one. */
-  async watch(session: Session, onlooker?: boolean): Promise<PartyInfo | undefined> {
+  /** From now on the session hears of its party, if it has one. It follows a recent move, unless it has `followed` that. */
+  async watch(session: Session, onlooker?: boolean, followed?: number): Promise<PartyInfo | undefined> {
     this.subscribe(session, onlooker);
     const party = await this.of(session);
-    if (party?.world && this.deps.clock.date() - party.world.at < FOLLOW_MS) this.follow(session, party.world.invite);
+    const moved = party?.world;
+    if (moved && moved.at !== followed && this.deps.clock.date() - moved.at < FOLLOW_MS)
+      this.follow(session, moved.invite);
     return party;
   }
 

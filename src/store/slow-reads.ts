@@ -7,6 +7,7 @@ const SLOW_READS: ReadonlySet<QueryName> = new Set([
   'accountsAfter',
   'bans',
   'dormantWorlds',
+  'dormantWorlds',
   'failure',
   'failures',
   'history',

@@ -12,6 +12,7 @@ const MAX_PLACES = 20;
 function consequenceOf({ rule, outcome }: GameFailure): string {
   if (outcome === 'undone') return rule === 'step' ? 'its controls were dropped' : 'was undone';
   if (rule === 'upgradeSaved') return 'the player was given as much of their saved data as fits';
+  if (rule === 'onReturned') return 'the letter was dropped';
   return rule === 'bot' ? 'that bot was dropped' : 'the view stays where it was';
 }
 

@@ -130,7 +130,14 @@ class Worlds implements MailParent {
       const { current } = world.host;
       const { id, key } = identityOf(world);
       const seated = current.game.schema.seats.keep && seatedAs(current, account);
-      return seated ? { world: id, game: gameOf(world), key, note: seated.note ?? '' } : [];
+      if (!seated) return [];
+      return {
+        world: id,
+        game: gameOf(world),
+        key,
+        note: seated.note ?? '',
+        data: seated.noteData && JSON.parse(seated.noteData),
+      };
     });
   }
 

@@ -201,7 +201,13 @@ export interface TestWorlds {
   /** An account's kept seats, oldest world first. */
   myWorlds(
     account: number,
-  ): { readonly world: number; readonly game: string; readonly key?: string; readonly note: string }[];
+  ): {
+    readonly world: number;
+    readonly game: string;
+    readonly key?: string;
+    readonly note: string;
+    readonly data?: NoteData;
+  }[];
   saved<D extends Definition>(game: Game<D>, account: number): Values<FieldsOf<D, 'saved'>>;
   /** Changes saved data as `server.save` does. */
   save<D extends Definition>(

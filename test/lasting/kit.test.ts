@@ -123,6 +123,15 @@ test('those who find the last seat taken are sent back, with their profile and t
   await main.checkDeterminism();
 });
 
+test('join is told who has been sent back, and nothing later is', async () => {
+  const join = (world, player) => void world.globals.log.push(`${player} ${world.players.info(player).sentBack}`);
+  const { worlds, main } = await start({ innRules: changed(innRules, { join }) });
+  for (const seat of [main.join(), main.join(), main.join()]) seat.send('go', { key: 'deep' });
+  await worlds.deliver();
+  expect(main.state.globals.log).toEqual(expect.arrayContaining(['3 undefined', '4 true']));
+  expect(main.world.players.info(worlds.seat(inn, 3).player).sentBack).toBeUndefined();
+});
+
 test('a kept seat lasts for weeks, and has the saved data only while its player is there', async () => {
   const { worlds } = await start();
   const [first, second] = [await worlds.run(letters), await worlds.run(letters, { key: 'other' })];

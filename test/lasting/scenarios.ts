@@ -408,6 +408,15 @@ const PARTIES = {
     expect([kept.status, party.world, members[1].seat]).toEqual(['closed', undefined, undefined]);
   },
 
+  async 'a member who has followed the leader, and then gone elsewhere, stays there'(context) {
+    const [leader, member] = (await partyOf(context, 2)).members;
+    await Promise.all([nextSeat(member), leader.play(letters, { private: true })]);
+    const seat = await member.play(vault, { key: 'elsewhere' });
+    await member.setName('Renamed');
+    for (const _ of [1, 2]) await member.seats();
+    expect(member.seat).toBe(seat);
+  },
+
   async 'the queue keeps a party on one team'(context) {
     const { members, party } = await partyOf(context, 2);
     const loners = await Promise.all([context.session(), context.session()]);

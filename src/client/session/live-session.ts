@@ -50,6 +50,8 @@ export class LiveSession extends BaseSession {
   #watches = 0;
   #party: Party | undefined;
   #isWatchingParty = false;
+  /** The time of the last move of the party's that this session has followed. */
+  #followed: number | undefined;
 
   static open(deps: SessionDeps): Promise<LiveSession> {
     return new LiveSession(deps).start();
@@ -179,12 +181,16 @@ export class LiveSession extends BaseSession {
 
   #watchParty(again?: boolean): void {
     const ask = () =>
-      this.ask('watchParty', { onlooker: this.deps.onlooker }).then(
+      this.ask('watchParty', { onlooker: this.deps.onlooker, followed: this.#followed }).then(
         (party) => this.#setParty(party),
         () => {},
       );
     if (this.#isWatchingParty) return void (again && ask());
     this.#isWatchingParty = true;
+    this.listeners.add('seat', ({ invite }: LiveSeat) => {
+      const moved = this.#party?.world;
+      if (moved?.invite === invite) this.#followed = moved.at;
+    });
     this.listeners.add('party', ({ party }: { party?: PartyInfo }) => this.#setParty(party));
     this.#renewing(ask);
   }

@@ -93,7 +93,7 @@ export async function handleInLobby(
     case 'joinParty':
       return parties.join(session, request.code, request.onlooker);
     case 'watchParty':
-      return parties.watch(session, request.onlooker);
+      return parties.watch(session, request.onlooker, request.followed);
     case 'leaveParty':
       return parties.leave(session, request.account);
     case 'sayToParty':

@@ -63,7 +63,7 @@ export const requestSchema = z.discriminatedUnion('command', [
   command('stored', { world: z.int(), epoch: z.int() }),
   command('party', { onlooker: flag }),
   command('joinParty', { code: text, onlooker: flag }),
-  command('watchParty', { onlooker: flag }),
+  command('watchParty', { onlooker: flag, followed: z.number().optional() }),
   command('leaveParty', { account: z.int32().optional() }),
   command('sayToParty', { text: z.string() }),
   command('queue', { game, options, resume }),

@@ -38,7 +38,7 @@ function changesOf(effects: readonly Effect[]): WorldChanges | undefined {
   return {
     posted: effects.flatMap((effect) => (effect.kind === 'post' ? postedOf(effect) : [])),
     taken: effects.filter((effect) => effect.kind === 'took'),
-    seats: [...new Map(seats)],
+    seats: [...new Map(seats.map((seat) => [seat[0], seat])).values()],
     hasAllSeats: since >= 0,
     level: effects.findLast((effect) => effect.kind === 'level')?.level,
   };

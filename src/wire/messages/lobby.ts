@@ -250,7 +250,7 @@ export interface Commands {
   /** These three start the `party` notices. Unless it is an `onlooker`, the session then takes the seats that the leader gets it. */
   party: [{ onlooker?: boolean }, PartyInfo];
   joinParty: [{ code: string; onlooker?: boolean }, PartyInfo];
-  watchParty: [{ onlooker?: boolean }, PartyInfo | null];
+  watchParty: [{ onlooker?: boolean; followed?: number }, PartyInfo | null];
   /** With `account`, the leader removes that member. */
   leaveParty: [{ account?: number }, null];
   sayToParty: [{ text: string }, null];
