@@ -21,7 +21,7 @@ const TOWNS = 20;
 const VAULTS = 100;
 const LETTERS_PER_SECOND = 100;
 const FLOODS = [5000, 10_000];
-const TIMES = ['From the rule, p50 ms', 'p99', 'From the input, p99'];
+const TIMES = ['p50 ms', 'p99 ms'];
 const PATIENCE_MS = 30_000;
 const GAMES = { vault: 'vault', turns: "town('turns')", ticks: `town('ticks', ${TICK_MS})` };
 const UNLIMITED = ['commands-per-second', 'account-lasting-worlds', 'guest-lasting-worlds', 'max-guest-lasting-worlds'];
@@ -156,20 +156,12 @@ export function sleeping(settings) {
 const seatsIn = (server, game, count, prefix) =>
   gather(count, async (i) => (await server.connect()).play(game, { key: `${prefix}${i}` }));
 
-/**
- * Sends inputs at a steady rate, and times each until it has `arrived`. With ticks, an input first waits for one, so
- * `fromRule` begins at the frame that answers it. Without them, the rule runs at once.
- */
-async function timeInputs(perSecond, seconds, begin) {
-  const fromRule = [];
-  const fromInput = await timed(perSecond, seconds, async (i) => {
+/** Sends inputs at a steady rate, and times each until its effect has `arrived` at a client. */
+function timeInputs(perSecond, seconds, begin) {
+  return timed(perSecond, seconds, (i) => {
     const { seat, name, payload, arrived } = begin(i);
-    const sentAt = performance.now();
-    const now = () => performance.now();
-    const [answeredAt, arrivedAt] = await Promise.all([send(seat, name, payload).then(now), arrived.then(now)]);
-    fromRule.push(arrivedAt - (seat.schema.tickMs ? answeredAt : sentAt));
+    return Promise.all([send(seat, name, payload), arrived]);
   });
-  return { fromRule: percentiles(fromRule), fromInput };
 }
 
 /** Until a player of the other town gets the event that the letter causes. */
@@ -235,7 +227,7 @@ export function mail(settings) {
       times[`A letter, with ${game}`] = await letterTimes(towns, settings.seconds);
       times[`A transfer, with ${game}`] = await transferTimes(server, game, 2 * settings.seconds);
     }
-    const cells = ({ fromRule, fromInput }) => [fromRule.p50, fromRule.p99, fromInput.p99].map((ms) => fixed(ms, 1));
+    const cells = ({ p50, p99 }) => [fixed(p50, 1), fixed(p99, 1)];
     const rows = Object.entries(times).map(([name, ms]) => [name, ...cells(ms)]);
     console.log(table([server.database.kind, ...TIMES], rows));
 

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { expect, onTestFinished } from 'vitest';
 import { SeededRandom } from '../../src/game/random.js';
 import { seedFrom } from '../../src/testing/test-host.js';
@@ -81,6 +82,7 @@ export async function runChaos(cast: Cast, nodes, sql, kills: number) {
   const explained = (work: Promise<unknown>) =>
     work.catch(async (cause) => {
       const mail = JSON.stringify(await sql('select id, to_world, kind, reason from mail order by id limit 10'));
+      if (process.env.CHAOS_LOG) writeFileSync(process.env.CHAOS_LOG, faults.log);
       const trouble = faults.log
         .split('\n')
         .filter(

@@ -11,13 +11,14 @@ export class WorldQuota {
   /** Why an account may not make one more. With `before`, only worlds with a lower id count, so a rush cannot pass a limit. */
   async refusal(account: number, from?: ClientAddress, before?: number): Promise<LimitHit | undefined> {
     const { limits } = this;
+    const { accountLastingWorlds, guestLastingWorlds, maxGuestLastingWorlds } = limits.max;
+    // Counting takes as long as there are worlds, which only a limit keeps short.
+    if (Math.min(accountLastingWorlds, guestLastingWorlds, maxGuestLastingWorlds) === Infinity) return undefined;
     const { own, byGuests } = await this.store.query('madeWorlds', account, before);
-    if (own >= limits.max.accountLastingWorlds) return limits.refuse('accountLastingWorlds', from);
+    if (own >= accountLastingWorlds) return limits.refuse('accountLastingWorlds', from);
     if (byGuests === undefined) return undefined;
     const name =
-      own >= limits.max.guestLastingWorlds
-        ? 'guestLastingWorlds'
-        : byGuests >= limits.max.maxGuestLastingWorlds && 'maxGuestLastingWorlds';
+      own >= guestLastingWorlds ? 'guestLastingWorlds' : byGuests >= maxGuestLastingWorlds && 'maxGuestLastingWorlds';
     return name
       ? { code: 'too-many', message: `${limits.refuse(name, from).message}. Register to make more` }
       : undefined;
