@@ -199,9 +199,7 @@ export interface TestWorlds {
   /** An account's seat in the newest of a game's worlds that it is in, as after a transfer. It throws if there is none. */
   seat<D extends Definition>(game: Game<D>, account: number): TestSeatOf<D>;
   /** An account's kept seats, oldest world first. */
-  myWorlds(
-    account: number,
-  ): {
+  myWorlds(account: number): {
     readonly world: number;
     readonly game: string;
     readonly key?: string;

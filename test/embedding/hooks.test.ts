@@ -118,3 +118,12 @@ test('an async permit permits nothing, and the log says why', async () => {
   await expect((await sessionOn(server)).play('rps')).rejects.toMatchObject({ code: 'internal' });
   expect(server.log()).toContain('It cannot be async');
 });
+
+test("a party's leader takes no member where permit forbids them", async () => {
+  const permit = ({ action, account }: Attempt) => action !== 'play' || account?.name !== 'Barred';
+  const server = await site({ games: ['arena'], signIn: byQuery, permit });
+  const [leader, member] = [await as(server, 'id=1&name=Leader'), await as(server, 'id=2&name=Barred')];
+  await member.joinParty((await leader.party()).code);
+  await expect(leader.play('arena')).rejects.toMatchObject(DENIED);
+  expect([leader.seat, member.seat]).toEqual([undefined, undefined]);
+});

@@ -30,7 +30,7 @@ const actions = fc.record({ kind: kinds, n, who: fc.nat(20), controls: some(fc.o
 function play(plan, tickMs: number | undefined, skips: boolean) {
   const sound = (list) => list.map((script) => (skips && script.fails ? { deeds: [] } : script));
   const game = new LoadedGame(randomRules({ ...plan, leave: sound(plan.leave), away: sound(plan.away) }, tickMs), 'a');
-  const host = new TestHost(new SteppedClock(), level, 1, true);
+  const host = new TestHost(Object.assign(new SteppedClock(), { zeroDate: 0 }), level, 1, true);
   const effects = [];
   host.observers.add({ store: (effect) => effects.push(effect) });
   host.run(Simulation.create(game, { seed: new Uint8Array(32), options: {}, level: {} }));

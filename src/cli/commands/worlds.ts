@@ -86,12 +86,14 @@ export function addWorldCommands(program: Command): void {
     .action((game: string | undefined) => list(dataOf('worlds'), game));
 
   command('run', 'start a world, unless its key has one')
-    .argument('<game>', 'the id of the game')
+    .argument('<game>', 'the id of the game, or that and a key, as in bank/guild-7')
     .option('--key <key>', 'the name of the world within its game')
     .option('--options <json>', 'its options', jsonObject)
-    .action((game: string, { key, options }: { key?: string; options?: object }) => ask('run', { game, key, options }));
+    .action((game: string, { key, options }: { key?: string; options?: object }) =>
+      ask('run', { game, key, options, ...(game.includes('/') && (worldName(game) as object)) }),
+    );
 
-  command('kill', 'end a world for good')
+  command('kill', 'end a world for good, with all that it holds')
     .argument('<world>', WORLD_HELP, worldName)
     .action((world: unknown) => ask('kill', { world }));
 

@@ -69,6 +69,8 @@ export class WorldCommands {
       last = rows[rows.length - 1].id;
       for (const world of await Promise.all(rows.map((row) => this.describe(row)))) if (world) found.push(world);
     }
+    // A game that has been removed may still have worlds.
+    if (game !== undefined && !after && !found.length) this.deps.games.require(game);
     return found;
   }
 

@@ -23,8 +23,8 @@ export async function handleWorldRequest(
       return { worlds: await worlds.list(given({ game: game.optional(), after: z.int(), limit: z.int().min(1) })) };
     case 'run': {
       const params = given({ game, key: text.optional(), options });
-      const { id, invite } = await worlds.run(params.game, params);
-      return { message: `World ${id} runs. Its invite is ${invite}` };
+      const { id, invite, game: name, key } = await worlds.run(params.game, params);
+      return { message: `World ${id}${key === undefined ? '' : ` (${name}/${key})`} runs. Its invite is ${invite}` };
     }
     case 'kill': {
       const id = await worlds.kill(given({ world }).world);

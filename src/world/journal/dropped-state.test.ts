@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { defineGame, t } from '../../game/index.js';
 import { LoadedGame } from '../engine/loaded-game.js';
 import { Simulation } from '../engine/simulation.js';
+import { requireNothingDropped } from './dropped-state.js';
 import { encodeStored } from './records.js';
 import { upgradeCopy } from './recover.js';
 import { plainState, takeSnapshot } from './snapshot.js';
@@ -32,4 +33,35 @@ test.each([
   for (const step of [{ kind: 'leave', player: 1 } as const, join]) broken.apply(step);
   const mended = takeSnapshot(move(broken, right));
   expect(plainState(mended).tables.runners.map(({ score }) => score)).toEqual(scores);
+});
+
+test.for([
+  [{ tables: {} }, 'rows of lots'],
+  [{ tables: { lots: t.table({ cost: t.int() }) } }, 'values of lots.price'],
+  [{ globals: {} }, 'values of globals.gold'],
+  [{ timers: {} }, 'timer close'],
+])('a lasting game loses nothing by a changed name, unless its version rises: %#', ([change, lost]) => {
+  const tables = { lots: t.table({ price: t.int() }) };
+  const house = {
+    id: 'house',
+    name: 'House',
+    seats: { max: 1 },
+    lasting: true,
+    globals: { gold: t.int() },
+    tables,
+    timers: { close: {} },
+  };
+  const stored = {
+    lots: { fields: ['price'], rows: [[1, 5]] },
+    globals: { fields: ['gold'], rows: [[0, 7]] },
+    empty: { fields: ['x'], rows: [] },
+  };
+  const upgrade = (changes) => () =>
+    requireNothingDropped(
+      { version: 1, tables: stored, timers: [{ name: 'close' }] },
+      defineGame({ ...house, ...changes }).schema,
+    );
+  expect(upgrade(change)).toThrow(`would lose its ${lost},`);
+  for (const changes of [{}, { ...change, version: 2 }, { ...change, lasting: false }])
+    expect(upgrade(changes)).not.toThrow();
 });

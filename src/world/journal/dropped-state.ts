@@ -1,4 +1,4 @@
-import type { Schema } from '../../game/schema/schema.js';
+import { GLOBALS, type Schema } from '../../game/schema/schema.js';
 import type { Snapshot } from './snapshot.js';
 
 type Tables = Snapshot['tables'];
@@ -13,6 +13,26 @@ function joined(table: Tables[string], other: Tables[string] | undefined): Table
     fields: [...table.fields, ...added],
     rows: Array.from(table.rows, (row) => [...row, ...places.map((place) => byId.get(row[0])?.[place])]),
   };
+}
+
+/** What a snapshot holds that a schema has no name for. */
+function firstDropped({ tables, timers }: Snapshot, schema: Schema): string | undefined {
+  for (const [name, { fields, rows }] of Object.entries(tables)) {
+    const declared = schema.tables.find((table) => table.name === name)?.fields;
+    const field = fields.find((each) => !declared || !Object.hasOwn(declared, each));
+    if (field === undefined || rows[Symbol.iterator]().next().done) continue;
+    return declared || name === GLOBALS ? `values of ${name}.${field}` : `rows of ${name}`;
+  }
+  for (const { name } of timers) if (!Object.hasOwn(schema.timers, name)) return `timer ${name}`;
+}
+
+/** A lasting world holds what players own, and a misspelt name must not destroy that. A new `version` says that it is meant. */
+export function requireNothingDropped(snapshot: Snapshot, schema: Schema): void {
+  const dropped = schema.lasting && schema.version === snapshot.version && firstDropped(snapshot, schema);
+  if (dropped)
+    throw new Error(
+      `The world would lose its ${dropped}, which the new code does not name. If you mean that, raise the game's version`,
+    );
 }
 
 /**

@@ -5,7 +5,7 @@ import { ownWork } from '../engine/own-work.js';
 import type { Simulation } from '../engine/simulation.js';
 import type { WorldIdentity, WorldState } from '../engine/world-state.js';
 import { FrameBuilder } from '../replication/frame-builder.js';
-import { keepingDropped } from './dropped-state.js';
+import { keepingDropped, requireNothingDropped } from './dropped-state.js';
 import { atNewestPatch } from './patches.js';
 import {
   decodePatched,
@@ -130,6 +130,7 @@ export interface Move {
 /** Builds a world from a snapshot that other code took. */
 export function upgradeSnapshot(snapshot: Snapshot, move: Move): Simulation {
   const { game, level, nextLevel, now, keepsDropped, progress, identity = snapshot.identity } = move;
+  if (!keepsDropped && !move.goesBack) ownWork(() => requireNothingDropped(snapshot, game.schema));
   const carried = keepsDropped
     ? ownWork(() => keepingDropped(snapshot, game.schema))
     : { ...snapshot, dropped: undefined };
