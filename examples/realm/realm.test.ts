@@ -289,8 +289,6 @@ describe('the dungeon', () => {
     expect(distance(back, placeOf(main.world.level, 'landing'))).toBeLessThanOrEqual(2);
   });
 
-  
-
   test.each([
     ['Bob has no key', 2],
     ['Bob is too far from it', 2],

@@ -44,6 +44,7 @@ test.each<[string, (copy: TiledMap) => unknown]>([
   ['the layer "walls", column 1, line 1: tile 77 has none of these classes', (copy) => wallsOf(copy).fill(77, 25, 26)],
   ['object 1 has the class "spwan"', (copy) => Object.assign(objectsOf(copy)[0], { type: 'spwan' })],
   ['object 1 is not on the map', (copy) => Object.assign(objectsOf(copy)[0], { x: 'left' })],
+  ['object 1 has the property "Says"', (copy) => Object.assign(objectsOf(copy)[0], { properties: [{ name: 'Says' }] })],
   ['it has no spawn', (copy) => objectsOf(copy).shift()],
   ['the bank at column 19, line 4 is not on open ground', (copy) => wallsOf(copy).fill(WALL, 115, 116)],
   ['no way leads from the spawn to the door at column 11, line 1', (copy) => wallsOf(copy).fill(WALL, 59, 61)],

@@ -101,7 +101,10 @@ function readPlaces(map: Json, kinds: readonly PlaceKind[]): Place[] {
   const objects = layersOf(map).flatMap((layer) => listOf(layer.objects));
   return objects.flatMap((object) => {
     const label = `object ${object.id}`;
-    const property = (name: string): unknown => listOf(object.properties).find((each) => each.name === name)?.value;
+    const properties = listOf(object.properties);
+    const stray = properties.find(({ name }) => name !== 'wander' && name !== 'says');
+    if (stray) fail(`${label} has the property ${JSON.stringify(stray.name)}. The known ones are "wander" and "says"`);
+    const property = (name: string): unknown => properties.find((each) => each.name === name)?.value;
     const place = {
       kind:
         kinds.find((kind) => kind === classOf(object)) ??

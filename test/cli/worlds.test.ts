@@ -20,7 +20,7 @@ test('run, send, worlds and kill name a world by its game and its key', async ()
   const key = 'гильдия 7/east';
   const started = await printed('run', 'vault', '--key', key, '--options', '{"rate": 4}');
   const [{ id, invite, options }] = await server.worlds({ game: 'vault' });
-  expect([started, options]).toEqual([`World ${id} (vault/Guild 7) runs. Its invite is ${invite}`, { rate: 4 }]);
+  expect([started, options]).toEqual([`World ${id} (vault/${key}) runs. Its invite is ${invite}`, { rate: 4 }]);
   expect(
     await Promise.all([
       printed('run', 'vault', '--key', key),
