@@ -231,8 +231,8 @@ describe('my games', () => {
       for (const seat of [white, black]) seat.away();
     }
     const list = () => worlds.myWorlds(1).map(({ note, data }) => [note, data?.deadline, data?.opponent]);
- const slow = ['Your move', Date.UTC(2030, 0, 15), 'P3'];
- expect(list()).toEqual([['Your move', Date.UTC(2030, 0, 2), 'P2'], slow]);
+    const slow = ['Your move', Date.UTC(2030, 0, 15), 'P3'];
+    expect(list()).toEqual([['Your move', Date.UTC(2030, 0, 2), 'P2'], slow]);
     await worlds.advance(8 * DAY_MS - 1);
     expect(list()).toEqual([['New: You lost on time', undefined, 'P2'], slow]);
     await worlds.advance(1);
