@@ -197,7 +197,8 @@ export async function serveGames(
     changed,
     removed,
     upgraded,
-    leftBehind: idsOf(behind.filter((world) => !paused.includes(world))),
+    // One that has woken meanwhile is on its way to the new code.
+    leftBehind: idsOf(behind.filter((world) => toUpgrade.includes(world) && !paused.includes(world))),
     resumed: idsOf(paused.filter(({ condition, ending }) => !condition.pause && !ending)),
     stillPaused: idsOf(paused.filter(({ condition, ending }) => condition.pause && !ending)),
     longestPauseMs,

@@ -13,8 +13,9 @@ export const CHAOS_TIMEOUT = { timeout: 120_000 + 30_000 * chaosKills(10) };
 export const CHAOS_FLAGS = ['--sleep-seconds', '1', '--guest-lasting-worlds', '0'];
 const PATIENCE_MS = 90_000;
 
-const standing = ({ account, status, seat }) =>
-  `Account ${account?.id} is ${status}, and ${seat?.status} in world ${seat?.world} of ${seat?.schema.id}`;
+/** `onSeat` misses a seat that closes before its first frame, so the session is asked why it has none. */
+const standing = ({ account, status, seat, lastClosing }) =>
+  `Account ${account?.id} is ${status}, and ${seat ? `${seat.status} in world ${seat.world} of ${seat.schema.id}` : `has no seat: ${JSON.stringify(lastClosing)}`}`;
 
 /** The games that are played through the faults. */
 export interface Cast {

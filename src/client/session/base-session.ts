@@ -316,18 +316,21 @@ export abstract class BaseSession {
   }
 
   async #retakeSeat(): Promise<void> {
-    if (!this.seat) return;
-    const { invite, player } = this.seat;
+    const { seat } = this;
+    if (!seat) return;
+    const { invite, player } = seat;
     const { spectate, request } = this.params ?? {};
     await this.#connection
       .ask('join', { world: invite, spectate, request, resume: player !== undefined, yields: true })
       .catch((error: TickwellError) => {
         if (/^(disconnected|busy|unavailable|storage|rate-limited)/.test(error.code)) throw error;
-        this.#closeSeat(
-          error.code === 'unknown-invite'
-            ? { code: 'ended', message: 'The world ended while you were away' }
-            : { code: error.code, message: error.message },
-        );
+        // The server may have followed a transfer, and given another seat, before the command failed.
+        if (this.seat === seat)
+          this.#closeSeat(
+            error.code === 'unknown-invite'
+              ? { code: 'ended', message: 'The world ended while you were away' }
+              : { code: error.code, message: error.message },
+          );
       });
   }
 

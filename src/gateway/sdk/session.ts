@@ -59,6 +59,8 @@ export class SdkSession implements SessionClient, Follower, ConnectionSession {
   private watches: ListWatches | undefined;
   private greeted = false;
   private storing = 0;
+  /** Whether a transfer gave the seat that the client has yet to hear of. It hears only once the world runs. */
+  private isTransferred = false;
   /** The last seat that the rules took away. They say so only once that step, and so each before it, is stored. */
   private lastStored: { readonly world?: number; readonly epoch: number } | undefined;
   private readonly stopAwaitingHello: () => void;
@@ -226,6 +228,7 @@ export class SdkSession implements SessionClient, Follower, ConnectionSession {
 
   seated(seat: Seat): void {
     if (!this.seat) this.seatNumber++;
+    this.isTransferred = this.session.isTransferring;
     this.unfollow?.();
     this.seat = seat;
     this.unfollow = this.followers.follow(worldOf(seat), this);
@@ -260,9 +263,10 @@ export class SdkSession implements SessionClient, Follower, ConnectionSession {
       player,
       options,
       key: seat.seating.config.key,
-      transferred: this.session.isTransferring || undefined,
+      transferred: this.isTransferred || undefined,
       paused: paused ?? (awaitsPlayers ? AWAITING_PLAYERS : undefined),
     };
+    this.isTransferred = false;
     // No frame of the view before may follow the notice.
     connection.exit();
     connection.send(`${JSON.stringify(notice).slice(0, -1)},"schema":${textOf(schema)}}`);

@@ -81,7 +81,8 @@ export class Transfers {
       for (let tries = 0; tries < FOLLOW_TRIES; tries++) {
         if (session.seat || session.isDisconnected || session.account?.id !== person.account) break;
         try {
-          await this.takeSeat(session, seating.config.invite, { yields: true });
+          // If that seat has gone already, another call is following it.
+          if (await this.takeSeat(session, seating.config.invite, { yields: true })) return;
           break;
         } catch (error) {
           const { code, message } = failureOf(error, this.deps.log);
