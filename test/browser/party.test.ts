@@ -41,6 +41,7 @@ test('friends make a party in the lobby, talk, play together, and part', async (
   await press(leader, 'Party');
   await leader.getByRole('button', { name: /^Remove / }).click();
   await noticed(friend, 'You are no longer in the party');
+  await members(leader, 1);
   await press(friend, 'Party');
   await friend.getByLabel('Party code').fill((await leader.innerText('#party-code')).toLowerCase());
   await friend.keyboard.press('Enter');

@@ -43,6 +43,7 @@ function codeOf({ code }: Party): Node[] {
 export function partyPanel(session: Session): PartyPanel {
   let party: Party | undefined;
   let shownId: number | undefined;
+  let shownCode: string | undefined;
   let stopHearing: (() => void) | undefined;
 
   const problem = element('p', { className: 'problem', role: 'alert' });
@@ -104,13 +105,15 @@ export function partyPanel(session: Session): PartyPanel {
     stopHearing = party?.onChat(hear);
     chat.clear();
     button.classList.remove('unread');
-    code.replaceChildren(...(party ? codeOf(party) : []));
+
     [outside.hidden, inside.hidden] = [!!party, !party];
   }
 
   session.onParty((now) => {
     party = now;
     if (now?.id !== shownId) showAnother();
+    if (now?.code !== shownCode) code.replaceChildren(...(now ? codeOf(now) : []));
+    shownCode = now?.code;
     count.textContent = now ? String(now.members.length) : '';
     const own = session.account?.id;
     const remove = (id: number): void => void attempt(now?.remove(id));
