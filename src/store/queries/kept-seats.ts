@@ -3,6 +3,7 @@ import { addLetters } from '../mail/letters.js';
 import { newsOf } from '../news.js';
 import type { Database } from '../tables.js';
 import { inChunks, ROWS_AT_ONCE } from './bulk.js';
+import { IS_ALIVE } from './is-alive.js';
 
 export interface KeptSeat {
   readonly world: number;
@@ -72,7 +73,7 @@ export const keptSeatReads = {
       .innerJoin('worlds', 'worlds.id', 'world_id')
       .select(['world_id as world', 'game', 'key', 'invite', 'note', 'note_data', 'changed_at'])
       .where('account_id', '=', account)
-      .where(sql<boolean>`(ended_at is null or lasting = 1)`)
+      .where(IS_ALIVE)
       .orderBy('changed_at', 'desc')
       .orderBy('world_id', 'desc')
       .execute(),

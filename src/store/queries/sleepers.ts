@@ -3,6 +3,7 @@ import { type Fenced, isFromOwner } from '../journal/fencing.js';
 import { addresseeOrNew, findAddressee, type Making, type WorldAddress } from '../mail/addresses.js';
 import { returnMail } from '../mail/letters.js';
 import type { Database, WorldKind } from '../tables.js';
+import { IS_ALIVE } from './is-alive.js';
 import { AWAKE, RUNNABLE_COLUMNS, type RunnableRow, worldWrites } from './worlds.js';
 
 // The worlds that are rows alone: those that sleep, those that have yet to start, and lasting ones that are set aside.
@@ -53,7 +54,6 @@ const COLUMNS = [
   'summary',
   'end_reason',
 ] as const;
-const IS_ALIVE = sql<boolean>`(ended_at is null or lasting = 1)`;
 const CAN_RUN = sql<boolean>`ended_at is null and (last_snapshot > 0 or options is not null)`;
 /** Guests come and go, and leave worlds behind. If those counted for ever, no later guest could make one. */
 const GUEST_WORLDS_MS = 30 * 86_400_000;

@@ -4,6 +4,7 @@ import { holdSaved, overwriteSaved } from '../journal/saves.js';
 import { IS_SNAPSHOT } from '../journal/stored-size.js';
 import { madeBy } from '../mail/addresses.js';
 import type { Database, WorldKind } from '../tables.js';
+import { IS_ALIVE } from './is-alive.js';
 import { keepSeats } from './kept-seats.js';
 
 export interface WorldRow {
@@ -119,7 +120,7 @@ export const worldWrites = {
       .set({ ended_at: Date.now(), end_cause: ending.cause, end_reason: ending.reason, node_id: null, ...AWAKE })
       .$if(isDecided, (query) => query.set({ lasting: 0 }))
       .where('id', '=', id)
-      .where(isDecided ? sql<boolean>`(ended_at is null or lasting = 1)` : sql<boolean>`ended_at is null`)
+      .where(isDecided ? IS_ALIVE : sql<boolean>`ended_at is null`)
       .returning('lasting')
       .executeTakeFirst();
     if (!ended) return;

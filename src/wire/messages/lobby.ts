@@ -1,3 +1,4 @@
+import type { NoteData } from '../../game/api/world.js';
 import type { FieldSpecs } from '../../game/schema/field.js';
 import type { Schema } from '../../game/schema/schema.js';
 
@@ -117,7 +118,7 @@ export interface MyWorld extends SeatInfo {
   /** What the rules last said with `world.setNote`. It is no HTML: show it as text. */
   readonly note: string;
   /** What the rules gave with that note. */
-  readonly data?: Readonly<Record<string, string | number | boolean | undefined>>;
+  readonly data?: NoteData;
   /** When the seat was taken, or its note last changed, in Unix time. */
   readonly changedAt: number;
 }
