@@ -173,14 +173,14 @@ export class Lobby {
     if (!caller.account) return [];
     const { id } = caller.account;
     // While the store is down, the seats of the worlds that are awake can still be taken.
-    const [destination, kept] = await Promise.all([
-      transfers.destination(id, undefined, SEATS_PATIENCE_MS).catch(() => undefined),
+    const [transfer, kept] = await Promise.all([
+      transfers.last(id, undefined, SEATS_PATIENCE_MS).catch(() => undefined),
       this.myWorlds(caller).catch(() => []),
     ]);
     // It may have gone to sleep or ended since, and then has no seat that the store does not know of.
-    if (destination)
+    if (transfer)
       await worlds
-        .all([destination])
+        .all([transfer.world])
         .at(0)
         ?.refresh()
         .catch(() => {});
@@ -216,7 +216,7 @@ export class Lobby {
     const { id } = accountOf(session);
     const wanted = { ...params, private: params.private || undefined };
     if (INVITE.test(String(params.resume)))
-      await this.deps.transfers.destination(id, String(params.resume), SEATS_PATIENCE_MS).catch(() => {});
+      await this.deps.transfers.last(id, String(params.resume), SEATS_PATIENCE_MS).catch(() => {});
     const entry = await worldToResume(this.deps, id, facts.schema, wanted);
     if (!entry) return false;
     return this.join(session, entry.config.invite, {

@@ -10,8 +10,8 @@ import type { WorldFinder } from './world-finder.js';
 /** How long a client waits for its player to arrive. */
 const PATIENCE_MS = 30_000;
 const LONGEST_PAUSE_MS = 80;
-/** How many transfers a client is followed through, if they all happened while it was away. */
-const MAX_HOPS = 16;
+/** How many transfers a client is followed through, if its player is ahead of it. */
+const MAX_HOPS = 64;
 const FOLLOW_TRIES = 3;
 /** How long a client can find the way that a transfer took its player. */
 export const TRAIL_MS = 24 * 3_600_000;
@@ -30,13 +30,17 @@ interface TransfersDeps {
 export class Transfers {
   constructor(private readonly deps: TransfersDeps) {}
 
-  /** The id of the world that an account was last transferred to, or last from this invite's, once it has arrived. */
-  async destination(account: number, from?: string, patienceMs = PATIENCE_MS): Promise<number | undefined> {
+  /** An account's last transfer, or its last from this invite's world, once the player has arrived. */
+  async last(
+    account: number,
+    from?: string,
+    patienceMs = PATIENCE_MS,
+  ): Promise<{ world: number; number: number } | undefined> {
     const { store, clock } = this.deps;
     const giveUpAt = clock.now() + patienceMs;
     for (let pauseMs = 2; clock.now() < giveUpAt; pauseMs = Math.min(LONGEST_PAUSE_MS, pauseMs * 1.5)) {
       const transfer = await store.query('lastTransfer', account, from);
-      if (!transfer || transfer.letter === null) return transfer?.world;
+      if (!transfer || transfer.letter === null) return transfer;
       await delay(clock, pauseMs);
     }
     throw new LobbyError('unavailable', 'You are still on your way to another world. Try again');
@@ -50,12 +54,13 @@ export class Transfers {
   ): Promise<boolean> {
     const { finder, store } = this.deps;
     const { id: account } = accountOf(session);
-    const passed = new Set<string>();
-    for (let invite: string | undefined = from; invite && !passed.has(invite) && passed.size < MAX_HOPS; ) {
-      passed.add(invite);
-      const id = await this.destination(account, invite);
-      if (id === undefined) return false;
-      const entry = await finder.find(id, account);
+    let invite: string | undefined = from;
+    // The way can lead through one world again and again, so it ends only where no later transfer leads on.
+    for (let hops = 0, followed = 0; invite && hops < MAX_HOPS; hops++) {
+      const transfer = await this.last(account, invite);
+      if (!transfer || transfer.number <= followed) return false;
+      followed = transfer.number;
+      const entry = await finder.find(transfer.world, account);
       session.isTransferring = true;
       try {
         if (entry && entry.game === (game ?? entry.game)) {
@@ -67,7 +72,7 @@ export class Transfers {
       } finally {
         session.isTransferring = false;
       }
-      invite = (await store.query('world', id))?.invite;
+      invite = (await store.query('world', transfer.world))?.invite;
     }
     return false;
   }

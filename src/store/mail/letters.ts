@@ -257,16 +257,19 @@ export const mailReads = {
     return new Map(rows.map(({ to_world, letters }) => [to_world, letters]));
   },
 
-  /** An account's last transfer, or its last from the world with this invite. `letter` is set while it is on its way. */
+  /**
+   * An account's last transfer, or its last from the world with this invite. A later one has a higher `number`, and
+   * `letter` is set while it is on its way.
+   */
   lastTransfer(
     db: Database,
     account: number,
     from?: string,
-  ): Promise<{ world: number; letter: number | null } | undefined> {
+  ): Promise<{ world: number; number: number; letter: number | null } | undefined> {
     return db
       .selectFrom('transfers')
       .leftJoin('mail', 'mail.id', 'letter_id')
-      .select(['transfers.to_world as world', 'mail.id as letter'])
+      .select(['transfers.to_world as world', 'letter_id as number', 'mail.id as letter'])
       .where('account_id', '=', account)
       .$if(from !== undefined, (query) => query.where('from_invite', '=', from as string))
       .orderBy('letter_id', 'desc')
