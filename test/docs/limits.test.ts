@@ -39,7 +39,7 @@ import { MAX_PRIVATE_WORLDS } from '../../src/lobby/worlds/join-limits.js';
 import { HANDSHAKE_MS, MAX_HANDSHAKES } from '../../src/server/listen/tls-handshake-limit.js';
 import { flagOf } from '../../src/server/settings/define.js';
 import { LIMIT_SETTINGS } from '../../src/server/settings/limits.js';
-import { MAX_BACKLOG } from '../../src/store/mail/letters.js';
+import { MAX_BACKLOG } from '../../src/store/mail/destinations.js';
 import { MAX_FAILURES_PER_WORLD } from '../../src/store/queries/failures.js';
 import { MAX_UNHANDLED_BYTES } from '../../src/supervisor/hosts/host-client.js';
 import { MAX_ITEMS } from '../../src/wire/messages/input.js';

@@ -21,11 +21,11 @@ describe.for(DATABASES)('on %s', (kind) => {
     const [a, b] = [await addWorld(store, { invite: 'a' }), await addWorld(store, { invite: 'b' })];
     for (const world of [a, b]) await append(world, 1, 'snapshot');
     const waiting = async (world: number) =>
-      (await store.query('letters', world, 100)).map(({ data, reason }) =>
+      (await store.query('letters', [world], 100))[0].map(({ data, reason }) =>
         reason === null ? data[0] : [data[0], reason],
       );
     const take = async (world: number, seq: number) => {
-      const taken = (await store.query('letters', world, 100)).map(({ id }) => ({ letter: id }));
+      const taken = (await store.query('letters', [world], 100))[0].map(({ id }) => ({ letter: id }));
       await append(world, seq, 'steps', changes({ taken }));
     };
     return { store, append, a, b, waiting, take };
@@ -42,6 +42,23 @@ describe.for(DATABASES)('on %s', (kind) => {
     ];
     await append(a, 4, 'snapshot', changes({ posted: resent }));
     expect(await waiting(b)).toEqual([2, 3]);
+  });
+
+  test('one commit finds worlds by every kind of address, and one read gives each world its oldest letters', async (context) => {
+    const { store, append, a, b } = await open(context);
+    const old = await store.query('makeWorld', { game: 'g', key: 'old' }, {});
+    const addresses = [{ key: 'new' }, { id: b }, { key: 'old' }, { invite: 'b' }, { key: 'new' }, { id: b }];
+    const posted = [...addresses.map((to, n) => letter(to, n)), letter({ id: b }, 6, { kind: 'request' })];
+    await append(a, 2, 'steps', changes({ posted }));
+    const worlds = [b, a, await store.query('makeWorld', { game: 'g', key: 'new' }, {}), old, b];
+    const read = async (...how) =>
+      (await store.query('letters', worlds, ...how)).map((some) => some.map(({ data }) => data[0]));
+    expect(await read(2)).toEqual([[1, 3], [], [0, 4], [2], [1, 3]]);
+    expect(await read(2, true)).toEqual([[6], [], [], [], [6]]);
+    expect([...(await store.query('backlogs', [a, b]))]).toEqual([
+      [a, 0],
+      [b, 4],
+    ]);
   });
 
   test('play that is undone gets its letters again, ahead of later ones, and withdraws those that it posted', async (context) => {
@@ -66,7 +83,7 @@ describe.for(DATABASES)('on %s', (kind) => {
   test("a killed world's mail goes back only after its last record, which may have taken some", async (context) => {
     const { store, append, a, b, waiting } = await open(context);
     await append(a, 2, 'steps', changes({ posted: [letter({ id: b }, 1), letter({ id: b }, 2)] }));
-    const [first] = await store.query('letters', b, 1);
+    const [[first]] = await store.query('letters', [b], 1);
     await store.query('endWorld', b, KILLED);
     await store.query('returnLateMail', Date.now() - 60_000);
     await append(b, 2, 'steps', changes({ taken: [{ letter: first.id }] }));
@@ -126,9 +143,9 @@ describe.for(DATABASES)('on %s', (kind) => {
     const { world, letter: id } = await store.query('lastTransfer', account, 'a');
     expect(world).toBe(b);
     await append(b, 2, 'steps', changes({ taken: [{ letter: id, refusal: 'Full' }] }));
-    expect(await store.query('lastTransfer', account)).toEqual({ world: a, letter: id + 1 });
+    expect(await store.query('lastTransfer', account)).toEqual({ world: a, number: id + 1, letter: id + 1 });
     await take(a, 3);
-    expect(await store.query('lastTransfer', account, 'a')).toEqual({ world: a, letter: null });
+    expect(await store.query('lastTransfer', account, 'a')).toEqual({ world: a, number: id + 1, letter: null });
   });
 
   test('each snapshot keeps its level, and a sleeping world is neither started nor pruned', async (context) => {

@@ -129,7 +129,7 @@ export class AdminCommands {
       )
       .catch(() => undefined);
     const backlogs = (await waitAtMost(this.deps.clock, BACKLOGS_MS, counted)) as Map<number, number> | undefined;
-    return worlds.map((world) => ({ ...world, mail: backlogs?.get(world.id) }));
+    return worlds.map((world) => ({ ...world, mail: backlogs?.get(world.id) || undefined }));
   }
 
   private world(id: number): Promise<WorldEntry> {

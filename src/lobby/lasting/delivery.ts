@@ -1,5 +1,5 @@
 import type { Delivery } from '../../host/protocol/messages.js';
-import type { StoredLetter } from '../../store/mail/letters.js';
+import type { WaitingLetter } from '../../store/mail/letters.js';
 import type { Store } from '../../store/store.js';
 import type { LocalWorldHandle } from '../../supervisor/handles/local-world-handle.js';
 import type { Letter } from '../../world/engine/letters.js';
@@ -8,17 +8,14 @@ import { publicAccount } from '../accounts/accounts.js';
 import { LobbyError } from '../errors.js';
 import { seatGroup } from '../seats/group.js';
 import type { Seating } from '../seats/seating.js';
+import { LETTERS_AT_ONCE, type LetterReader } from './letter-reader.js';
 
-/** How many letters a world is handed at a time. */
-const LETTERS_AT_ONCE = 256;
 const DELETED = { code: 'signed-out', message: 'The account has been deleted' };
 /** What a world's own decision fails with. Any other failure passes, and the letter is offered again. */
 const REFUSALS = ['join-refused', 'world-full', 'game-failed', 'too-many'];
 
-type Waiting = Pick<StoredLetter, 'id' | 'kind' | 'reason' | 'data'>;
-
 /** The letters that a host can take by itself. The others concern the world's seats. */
-const isPlain = ({ kind, reason }: Waiting): boolean =>
+const isPlain = ({ kind, reason }: WaitingLetter): boolean =>
   kind === 'mail' || kind === 'acceptance' || (kind === 'request' && reason !== null);
 
 function refusalIn(error: unknown): string {
@@ -35,18 +32,18 @@ export class MailDelivery {
   constructor(
     private readonly seating: Seating,
     private readonly store: Store,
+    private readonly reader: LetterReader,
   ) {
     this.world = seating.world as LocalWorldHandle;
   }
 
   /** Delivers some of what waits, and returns whether there may be more. */
   async deliverSome(): Promise<boolean> {
-    const { world, seating, store } = this;
-    const id = world.id as number;
+    const { world, seating } = this;
     await world.settled();
     if (seating.isClosing) return false;
     const { epoch, paused } = world;
-    const letters = await store.query('letters', id, LETTERS_AT_ONCE, !!paused);
+    const letters = await this.reader.read(world.id as number, !!paused);
     if (!letters.length || seating.isClosing) return false;
     const known = this.epoch;
     this.epoch = undefined;
@@ -66,7 +63,7 @@ export class MailDelivery {
   }
 
   /** Returns whether the world took them all. */
-  private async deliverAll(epoch: number, letters: readonly Waiting[]): Promise<boolean> {
+  private async deliverAll(epoch: number, letters: readonly WaitingLetter[]): Promise<boolean> {
     for (let from = 0, to = 1; from < letters.length; from = to++) {
       while (isPlain(letters[from]) && to < letters.length && isPlain(letters[to])) to++;
       const isTaken = isPlain(letters[from])
@@ -81,7 +78,7 @@ export class MailDelivery {
     return (await this.world.ask('deliver', { epoch, letters })).length === letters.length;
   }
 
-  private async deliverOne(epoch: number, waiting: Waiting): Promise<boolean> {
+  private async deliverOne(epoch: number, waiting: WaitingLetter): Promise<boolean> {
     if (waiting.kind === 'leave') return this.freeSeat(epoch, waiting);
     const letter = decodeStored<Letter & { kind: 'request' | 'arrival' }>(waiting.data);
     try {
@@ -103,13 +100,13 @@ export class MailDelivery {
       void this.seating.stop({ cause: 'empty', reason: 'The transfer to it has failed' });
   }
 
-  private async freeSeat(epoch: number, waiting: Waiting): Promise<boolean> {
+  private async freeSeat(epoch: number, waiting: WaitingLetter): Promise<boolean> {
     const seat = this.seating.seats.get(Number(Buffer.from(waiting.data)));
     if (seat && !(await this.seating.vacate(seat, DELETED, true))) return false;
     return this.hand(epoch, [{ ...waiting, refusal: DELETED.message }]);
   }
 
-  private async request(epoch: number, waiting: Waiting, letter: Letter & { kind: 'request' }): Promise<boolean> {
+  private async request(epoch: number, waiting: WaitingLetter, letter: Letter & { kind: 'request' }): Promise<boolean> {
     const { seating, world } = this;
     const { admission } = seating;
     const accounts = letter.travellers.map(({ person }) => person.account);
@@ -124,7 +121,7 @@ export class MailDelivery {
 
   private async arrive(
     epoch: number,
-    { id, reason }: Waiting,
+    { id, reason }: WaitingLetter,
     { travellers, to }: Letter & { kind: 'arrival' },
   ): Promise<boolean> {
     const { seating, world, store } = this;

@@ -4,6 +4,7 @@ import type { Seating } from '../seats/seating.js';
 import type { Directory } from '../worlds/directory.js';
 import type { Worlds } from '../worlds/worlds.js';
 import { MailDelivery } from './delivery.js';
+import { LetterReader } from './letter-reader.js';
 import type { WorldFinder } from './world-finder.js';
 
 /** How often the store is asked what has been missed. News of a commit come at once, and are lost only with a process. */
@@ -31,6 +32,7 @@ interface Round {
 /** Sees that each world gets its mail, and wakes those that sleep for a letter or for their calendar. */
 export class Postman {
   private readonly rounds = new WeakMap<Seating, Round>();
+  private readonly reader: LetterReader;
   private readonly toWake = new Set<number>();
   private readonly waking = new Set<number>();
   /** Whether more alarms may be due than the last sweep read. */
@@ -40,6 +42,7 @@ export class Postman {
 
   constructor(private readonly deps: PostmanDeps) {
     const { directory, clock } = deps;
+    this.reader = new LetterReader(deps.store);
     directory.on('alarm', (wakeAt) => this.sweepIn(wakeAt - clock.date()));
     directory.on('listed', (seating, world) =>
       world.on('resumed', () =>
@@ -72,7 +75,7 @@ export class Postman {
 
   private deliver(seating: Seating): void {
     const round = this.rounds.get(seating) ?? {
-      delivery: new MailDelivery(seating, this.deps.store),
+      delivery: new MailDelivery(seating, this.deps.store, this.reader),
       isRunning: false,
       hasNews: false,
     };

@@ -33,19 +33,31 @@ export interface Addressee {
   readonly lasting: number;
 }
 
-export async function findAddressee(
+/** The condition that finds an address's world, and the values of its columns from the second on. */
+function lookupOf({ game, id, key, invite }: WorldAddress): [where: string, ...values: unknown[]] {
+  if (id !== undefined) return ['id = cast(column2 as bigint)', id];
+  return key !== undefined
+    ? [`game = column2 and key = column3 and ${HAS_KEY}`, game, key]
+    : ['invite = column2', invite];
+}
+
+/** The world at each address, in one statement for each kind of address. */
+export async function findAddressees(
   db: Database,
-  { game, id, key, invite }: WorldAddress,
-): Promise<Addressee | undefined> {
-  const [where, values] =
-    id !== undefined
-      ? ['id = cast(column1 as bigint)', [id]]
-      : key !== undefined
-        ? [`game = column1 and key = column2 and ${HAS_KEY}`, [game, key]]
-        : ['invite = column1', [invite]];
-  const text = (given: string): string =>
-    `select id, game, ended_at, lasting from (values ${given}) as given join worlds on ${where}`;
-  return (await runOnRows<Addressee>(db, text, [values])).at(0);
+  addresses: readonly WorldAddress[],
+): Promise<(Addressee | undefined)[]> {
+  const found: (Addressee | undefined)[] = addresses.map(() => undefined);
+  const lookups = new Map<string, unknown[][]>();
+  for (const [place, address] of addresses.entries()) {
+    const [where, ...values] = lookupOf(address);
+    if (!lookups.get(where)?.push([place, ...values])) lookups.set(where, [[place, ...values]]);
+  }
+  for (const [where, rows] of lookups) {
+    const text = (values: string): string => `select cast(column1 as bigint) as place, id, game, ended_at, lasting
+      from (values ${values}) as given join worlds on ${where}`;
+    for (const world of await runOnRows<Addressee & { place: number }>(db, text, rows)) found[world.place] = world;
+  }
+  return found;
 }
 
 /** The columns that count a world against its maker's limit. */
@@ -67,7 +79,7 @@ export async function addresseeOrNew(
   { options = NO_OPTIONS, maker }: Making,
 ): Promise<Addressee | undefined> {
   for (;;) {
-    const found = await findAddressee(db, to);
+    const [found] = await findAddressees(db, [to]);
     if (found || to.id !== undefined) return found;
     const { game, key, invite = newInvite() } = to;
     const blank = { level: new Uint8Array(), epoch: 0, last_snapshot: 0, names_listed: 1, created_at: Date.now() };

@@ -2,14 +2,10 @@ import { sql } from 'kysely';
 import { newsOf } from '../news.js';
 import { inChunks, ROWS_AT_ONCE, runOnRows } from '../queries/bulk.js';
 import type { Database, LetterKind } from '../tables.js';
-import { type Addressee, addresseeOrNew, type Making, type WorldAddress } from './addresses.js';
+import type { Making, WorldAddress } from './addresses.js';
+import { backlogsOf, Destinations, SET_ASIDE, WORLD_ENDED } from './destinations.js';
 
 // A letter enters `mail` in the commit of the record that posted it, and leaves in the commit of the one that took it.
-
-/** How many letters may wait for one world. Past this, mail and requests for seats go back. */
-export const MAX_BACKLOG = 10_000;
-const WORLD_ENDED = 'The world has ended';
-const SET_ASIDE = 'The world has been stopped by a fault';
 
 export interface PostedLetter extends Making {
   readonly kind: LetterKind;
@@ -36,6 +32,8 @@ export interface StoredLetter {
   readonly reason: string | null;
   readonly data: Uint8Array;
 }
+
+export type WaitingLetter = Pick<StoredLetter, 'id' | 'kind' | 'reason' | 'data'>;
 
 type NewLetter = Omit<StoredLetter, 'id'>;
 
@@ -97,40 +95,15 @@ async function noteTransfers(
     set to_world = excluded.to_world, letter_id = excluded.letter_id, created_at = excluded.created_at`.execute(db);
 }
 
-/** Where the letters of one commit go, with how many wait there. */
-class Destinations {
-  private readonly found = new Map<string, Addressee | undefined>();
-  private readonly backlogs = new Map<number, number>();
-
-  constructor(private readonly db: Database) {}
-
-  /** The id of the letter's world, or why it cannot go there. */
-  async of(letter: PostedLetter): Promise<number | string> {
-    const { to, kind, options, maker } = letter;
-    const name = `${to.game} ${to.id} ${to.invite} ${to.key}`;
-    if (!this.found.has(name)) this.found.set(name, await addresseeOrNew(this.db, to, { options, maker }));
-    const world = this.found.get(name);
-    if (world && world.game !== to.game) return `World ${world.id} is no world of ${to.game}`;
-    if (!world || (world.ended_at !== null && !world.lasting)) return WORLD_ENDED;
-    if (world.ended_at !== null && (kind === 'request' || kind === 'arrival')) return SET_ASIDE;
-    const waiting = this.backlogs.get(world.id) ?? (await this.count(world.id));
-    const isFull = waiting >= MAX_BACKLOG && (kind === 'mail' || kind === 'request');
-    this.backlogs.set(world.id, isFull ? waiting : waiting + 1);
-    return isFull ? `Too many letters are waiting for the world: the limit is ${MAX_BACKLOG}` : world.id;
-  }
-
-  private async count(world: number): Promise<number> {
-    const text = (values: string): string => `select count(*) as letters from mail where to_world = ${values}`;
-    return (await runOnRows<{ letters: number }>(this.db, text, [[world]]))[0].letters;
-  }
-}
-
 export async function postLetters(db: Database, posted: readonly (Place & { letter: PostedLetter })[]): Promise<void> {
-  const destinations = new Destinations(db);
+  const destinations = await Destinations.of(
+    db,
+    posted.map(({ letter }) => letter.to),
+  );
   const rows: NewLetter[] = [];
   for (const { world, seq, letter } of posted) {
     const { kind, data, accounts } = letter;
-    const to = await destinations.of(letter);
+    const to = await destinations.take(letter);
     if (typeof to === 'string' && kind === 'acceptance') continue;
     const row =
       typeof to === 'string'
@@ -229,17 +202,25 @@ const WORLDS_WITH_MAIL = sql`with recursive waiting (id) as (
   select (select min(to_world) from mail where to_world > waiting.id) from waiting where id is not null)`;
 
 export const mailReads = {
-  /** The oldest that wait for a world. With `onlyTransfers`, just those that bring players or ask for seats. */
-  letters(
+  /** For each of these worlds, the oldest that wait for it. With `onlyTransfers`, just those that bring players or ask for seats. */
+  async letters(
     db: Database,
-    world: number,
+    worlds: readonly number[],
     limit: number,
     onlyTransfers = false,
-  ): Promise<Pick<StoredLetter, 'id' | 'kind' | 'reason' | 'data'>[]> {
+  ): Promise<WaitingLetter[][]> {
     const which = onlyTransfers ? "and kind in ('request', 'arrival') and reason is null" : '';
-    const text = (values: string): string =>
-      `select id, kind, reason, data from mail where to_world = ${values} ${which} order by id limit ${limit}`;
-    return runOnRows(db, text, [[world]]);
+    const text = (values: string): string => `with batches (world, last) as materialized (
+        select cast(column1 as bigint), (select max(id) from (
+          select id from mail where to_world = cast(column1 as bigint) ${which} order by id limit ${limit}) as oldest)
+        from (values ${values}) as given)
+      select id, to_world, kind, reason, data from batches cross join mail
+      where to_world = world and id <= last ${which} order by id`;
+    const byWorld = new Map(worlds.map((world) => [world, [] as WaitingLetter[]]));
+    const rows = Array.from(byWorld.keys(), (world) => [world]);
+    for (const { to_world, ...letter } of await runOnRows<WaitingLetter & { to_world: number }>(db, text, rows))
+      byWorld.get(to_world)?.push(letter);
+    return worlds.map((world) => byWorld.get(world) as WaitingLetter[]);
   },
 
   /** The worlds that have mail and have not ended. */
@@ -249,13 +230,7 @@ export const mailReads = {
     return rows.map(({ id }) => id);
   },
 
-  /** How many letters wait for each of these worlds that has any. */
-  async backlogs(db: Database, worlds: number[]): Promise<Map<number, number>> {
-    if (!worlds.length) return new Map();
-    const counted = db.selectFrom('mail').select(['to_world', sql<number>`count(*)`.as('letters')]);
-    const rows = await counted.where('to_world', 'in', worlds).groupBy('to_world').execute();
-    return new Map(rows.map(({ to_world, letters }) => [to_world, letters]));
-  },
+  backlogs: backlogsOf,
 
   /**
    * An account's last transfer, or its last from the world with this invite. A later one has a higher `number`, and

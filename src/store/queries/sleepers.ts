@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import { type Fenced, isFromOwner } from '../journal/fencing.js';
-import { addresseeOrNew, findAddressee, type Making, type WorldAddress } from '../mail/addresses.js';
+import { addresseeOrNew, findAddressees, type Making, type WorldAddress } from '../mail/addresses.js';
 import { returnMail } from '../mail/letters.js';
 import type { Database, WorldKind } from '../tables.js';
 import { IS_ALIVE } from './is-alive.js';
@@ -70,8 +70,8 @@ export const sleeperReads = {
   ): Promise<(DormantRow & { isSeated: boolean }) | undefined> {
     const address =
       typeof world === 'object' ? world : { game: '', [typeof world === 'string' ? 'invite' : 'id']: world };
-    const { id } = (await findAddressee(db, address)) ?? {};
-    const row = id === undefined ? undefined : await alive(db).where('id', '=', id).executeTakeFirst();
+    const [found] = await findAddressees(db, [address]);
+    const row = found && (await alive(db).where('id', '=', found.id).executeTakeFirst());
     if (!row) return undefined;
     const seat = db
       .selectFrom('kept_seats')
