@@ -315,7 +315,7 @@ export class Simulation {
     const { tickMs } = data.game.schema;
     data.tick++;
     data.time += tickMs ?? 0;
-    if (data.timers.size) this.fireTimers(data.time);
+    if (data.timers.nextDue <= data.time || data.timers.nextDate < Infinity) this.fireTimers(data.time);
     const { list } = roster;
     for (let i = 0; rules.step && i < list.length; i++)
       if (roster.list === list || roster.players.has(list[i])) this.stepPlayer(list[i], controls.get(list[i]));
