@@ -2,7 +2,7 @@ import type { Payload } from '../game/schema/values.js';
 import type { Refusal, WorldCommand, WorldReport } from '../host/protocol/messages.js';
 import type { TicketStatus } from '../lobby/matchmaking/http-tickets.js';
 import type { QueueRequest } from '../lobby/matchmaking/queue.js';
-import type { Seat } from '../lobby/sessions/session.js';
+import type { Instance, Seat } from '../lobby/sessions/session.js';
 import type { JoinParams, QuickPlay, WorldEntry } from '../lobby/worlds/worlds.js';
 import type { WorldRequest } from '../supervisor/handles/local-world-handle.js';
 import type { ChatMessage, Failure, Match, QueueProgress, WorldInfo } from '../wire/messages/lobby.js';
@@ -54,7 +54,7 @@ export interface SeatClaim {
   readonly stay: number;
   readonly person: Person;
   readonly wishes: JoinParams;
-  readonly instance?: string;
+  readonly instance?: Instance;
   readonly isAdmin: boolean;
   /** The session has a seat in another world. */
   readonly isSeatedElsewhere: boolean;

@@ -17,7 +17,7 @@ import { requireMayStart } from './matchmaking/quick-play.js';
 import type { Parties } from './parties.js';
 import type { RequirePermit } from './permissions.js';
 import { enter, entryRefused, requirePlayable } from './seats/enter.js';
-import { LEFT } from './seats/seating.js';
+import { LEFT } from './seats/reasons.js';
 import { personIn, type Session, worldOf } from './sessions/session.js';
 import type { Directory } from './worlds/directory.js';
 import { matchIn, worldsWithSeat, worldToResume } from './worlds/held-seats.js';

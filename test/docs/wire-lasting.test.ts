@@ -9,7 +9,7 @@ import { until } from '../support/until.js';
 const server = sharedServer({ games: [LASTING_GAMES] });
 
 /** A client that knows only what the wire protocol's page says of commands and notices. */
-async function client(token?: string) {
+async function client(token?: string, greeting = {}) {
   const socket = new WebSocket(`${server.url.replace('http', 'ws')}/ws`);
   onTestFinished(() => socket.terminate());
   const messages = [];
@@ -23,7 +23,7 @@ async function client(token?: string) {
     return failure?.code ?? result;
   }
   const notices = (type: string) => messages.filter((message) => message.type === type);
-  await ask('hello', { protocol: 1, token });
+  await ask('hello', { protocol: 1, token, ...greeting });
   return {
     token: token ?? (await ask('guest')).token,
     ask,
@@ -52,6 +52,19 @@ test('a client follows its leader, a transfer, and one that it has missed', asyn
   expect(await again.ask('join', { world: cave.invite, resume: true })).toEqual({ seat: 1 });
   expect(await again.seated(1)).toMatchObject({ transferred: true, world: inn.world });
   expect(await again.ask('watchParty')).toMatchObject({ members: [{ id: leader.account.id }, {}] });
+});
+
+test("a client's earlier connection takes no seat from its later one", async () => {
+  const earlier = await client(undefined, { instance: 'one' });
+  const later = await client(earlier.token, { instance: 'one', reconnects: 1 });
+  await earlier.ask('play', { game: 'inn' });
+  const back = { world: (await earlier.seated(1)).invite, resume: true, yields: true };
+  expect(await later.ask('join', back)).toEqual({ seat: 1 });
+  expect([await earlier.ask('join', back), await earlier.ask('play', { game: 'inn' })]).toEqual([
+    'replaced',
+    'replaced',
+  ]);
+  expect(later.notices('unseated')).toEqual([]);
 });
 
 test('stored answers for the present world and epoch alone', async () => {

@@ -54,6 +54,7 @@ export abstract class BaseSession {
   #gateways: string[] = [];
   /** Tells the server this session's next connection from another client's. */
   readonly #instance = String(Math.random());
+  #reconnects = -1;
   #established = false;
   /** Settles when the last sign-in is answered. A guest that was asked for behind it would take its place. */
   #signingIn: Promise<unknown> | undefined;
@@ -101,6 +102,7 @@ export abstract class BaseSession {
       },
     );
     this.#connection = connection;
+    this.#reconnects++;
     await this.#greet(greeting)
       .then(() => this.#retakeSeat())
       .catch((error) => {
@@ -110,7 +112,13 @@ export abstract class BaseSession {
   }
 
   async #greet(greeting?: Greeting): Promise<void> {
-    const hello = { protocol: PROTOCOL_VERSION, pieces: true, instance: this.#instance, ...greeting };
+    const hello = {
+      protocol: PROTOCOL_VERSION,
+      pieces: true,
+      instance: this.#instance,
+      reconnects: this.#reconnects,
+      ...greeting,
+    };
     const { account, inUse, bySite, gateways = [] } = await this.#connection.ask('hello', hello);
     this.#gateways = gateways;
     this.token = bySite ? undefined : greeting?.token;

@@ -1,7 +1,8 @@
 import { LobbyError } from '../../lobby/errors.js';
 import { enter } from '../../lobby/seats/enter.js';
-import { LEFT, REPLACED, type Seating } from '../../lobby/seats/seating.js';
-import type { Seat, SeatOccupant } from '../../lobby/sessions/session.js';
+import { LEFT, REPLACED } from '../../lobby/seats/reasons.js';
+import type { Seating } from '../../lobby/seats/seating.js';
+import { type Instance, type Seat, type SeatOccupant, supersedes } from '../../lobby/sessions/session.js';
 import type { LocalWorldHandle } from '../../supervisor/handles/local-world-handle.js';
 import type { ChatMessage } from '../../wire/messages/lobby.js';
 import type { Peer } from '../bus/peer.js';
@@ -78,7 +79,8 @@ export class GatewayAttachment {
     remoteSession.entering++;
     try {
       const sitting = !params.spectate && seating.seats.get(person.account)?.session;
-      if (isBack && sitting && sitting !== remoteSession) throw new LobbyError(REPLACED.code, REPLACED.message);
+      if (isBack && sitting && sitting !== remoteSession && !supersedes(remoteSession, sitting))
+        throw new LobbyError(REPLACED.code, REPLACED.message);
       await enter(seating, remoteSession, person, params, leaveEarlier);
     } finally {
       remoteSession.entering--;
@@ -87,7 +89,7 @@ export class GatewayAttachment {
     }
   }
 
-  private sessionFor(seatRequest: number, instance: string | undefined): RemoteSession {
+  private sessionFor(seatRequest: number, instance: Instance | undefined): RemoteSession {
     let player: number | undefined;
     const remoteSession: RemoteSession = {
       seat: undefined,

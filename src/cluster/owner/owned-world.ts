@@ -1,5 +1,6 @@
 import type { Clock } from '../../base/clock.js';
-import { LEFT, type Seating } from '../../lobby/seats/seating.js';
+import { LEFT } from '../../lobby/seats/reasons.js';
+import type { Seating } from '../../lobby/seats/seating.js';
 import type { LocalWorldHandle } from '../../supervisor/handles/local-world-handle.js';
 import { FrameSplitter } from '../../wire/frames/frame-splitter.js';
 import { answersInTicks } from '../../world/engine/step.js';

@@ -1,5 +1,5 @@
 import { asleep, LobbyError } from '../../lobby/errors.js';
-import { LEFT, LOST, REPLACED } from '../../lobby/seats/seating.js';
+import { LEFT, LOST, REPLACED } from '../../lobby/seats/reasons.js';
 import { type Seat, type SeatParent, type Session, tellUnseated } from '../../lobby/sessions/session.js';
 import type { JoinParams } from '../../lobby/worlds/worlds.js';
 import type { ChatMessage, Failure } from '../../wire/messages/lobby.js';

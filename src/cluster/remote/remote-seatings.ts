@@ -1,4 +1,4 @@
-import { failureAfter, LOST } from '../../lobby/seats/seating.js';
+import { failureAfter, LOST } from '../../lobby/seats/reasons.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Peer } from '../bus/peer.js';
 import type { Peers } from '../bus/peers.js';

@@ -29,6 +29,7 @@ export const requestSchema = z.discriminatedUnion('command', [
     newTab: flag,
     pieces: flag,
     instance: z.string().max(64).optional(),
+    reconnects: z.number().int().min(0).optional(),
   }),
   command('guest', { name: text.optional() }),
   command('signIn', credentials),

@@ -132,7 +132,7 @@ export class SdkSession implements SessionClient, Follower, ConnectionSession {
       if (!this.greeted) throw new LobbyError('protocol', SAY_HELLO);
     } else if (request.protocol === PROTOCOL_VERSION) {
       this.greeted = true;
-      session.instance ??= request.instance;
+      if (request.instance) session.instance ??= { id: request.instance, reconnects: request.reconnects ?? 0 };
       if (request.pieces) this.connection.sendInPieces();
       this.stopAwaitingHello();
     }

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { LobbyError } from '../../lobby/errors.js';
 import type { ClientAddress } from '../../lobby/limits/limits.js';
+import { TRANSFERRED } from '../../lobby/seats/reasons.js';
 import type { Session, SessionClient } from '../../lobby/sessions/session.js';
-import { type Seat, TRANSFERRED, worldOf } from '../../lobby/sessions/session.js';
+import { type Seat, worldOf } from '../../lobby/sessions/session.js';
 import type { AdapterChannel, WorldHandle } from '../../supervisor/handles/world-handle.js';
 import { SPECTATORS } from '../../wire/frames/world-frame.js';
 import type { WireReport } from '../../wire/messages/admin.js';

@@ -1,7 +1,8 @@
 import { expect, test, vi } from 'vitest';
 import { ManualClock } from '../../../test/support/in-memory/manual-clock.js';
 import { LobbyError } from '../errors.js';
-import { Session, TRANSFERRED, tellUnseated } from '../sessions/session.js';
+import { TRANSFERRED } from '../seats/reasons.js';
+import { Session, tellUnseated } from '../sessions/session.js';
 import { Transfers } from './transfers.js';
 
 // A party's other members can move a player on while the player's client is still following. Real worlds do so at the

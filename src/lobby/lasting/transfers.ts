@@ -4,7 +4,8 @@ import type { Store } from '../../store/store.js';
 import type { Failure } from '../../wire/messages/lobby.js';
 import { accountOf } from '../accounts/caller.js';
 import { failureOf, LobbyError } from '../errors.js';
-import { personIn, type Seat, type Session, TRANSFERRED } from '../sessions/session.js';
+import { TRANSFERRED } from '../seats/reasons.js';
+import { personIn, type Seat, type Session } from '../sessions/session.js';
 import type { WorldFinder } from './world-finder.js';
 
 /** How long a client waits for its player to arrive. */

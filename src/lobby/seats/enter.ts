@@ -4,9 +4,10 @@ import type { LocalWorldHandle } from '../../supervisor/handles/local-world-hand
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Person } from '../../world/engine/step.js';
 import { asleep, joinRefused, LobbyError, unknownWorld } from '../errors.js';
-import type { SeatOccupant, Session } from '../sessions/session.js';
+import { type Seat, type SeatOccupant, type Session, supersedes } from '../sessions/session.js';
 import type { JoinParams } from '../worlds/worlds.js';
-import { LEFT, REPLACED, type Seating } from './seating.js';
+import { LEFT, REPLACED } from './reasons.js';
+import type { Seating } from './seating.js';
 
 const seatLost = (): LobbyError => new LobbyError('seat-lost', 'Your seat is no longer held');
 
@@ -37,6 +38,12 @@ export async function recovered(seating: Seating): Promise<void> {
   if (seating.isRecovering || seating.world?.ending) throw unknownWorld(seating.world?.id);
 }
 
+/** Throws if the session that is in a seat is to stay there. */
+function requireMayTake({ session }: Seat, occupant: SeatOccupant, { yields }: JoinParams): void {
+  if (session && (supersedes(session, occupant) || (yields && session.instance?.id !== occupant.instance?.id)))
+    throw new LobbyError(REPLACED.code, REPLACED.message);
+}
+
 /** Gives an occupant the seat that their account has in a world, or else a new one. */
 export async function enter(
   seating: Seating,
@@ -53,12 +60,12 @@ export async function enter(
     return enter(seating, occupant, person, params, leaveEarlier);
   }
   if (own && own === occupant.seat) return;
-  if (params.yields && own?.session && own.session.instance !== occupant.instance)
-    throw new LobbyError(REPLACED.code, REPLACED.message);
   if (own) {
+    requireMayTake(own, occupant, params);
     let leaving: unknown;
     const attach = (): void => {
       if (seating.seats.get(person.account) !== own) throw seatLost();
+      requireMayTake(own, occupant, params);
       leaving = leaveEarlier();
       if (!sameValue(own.person, person) || !sameValue(person, own.person)) seating.rename(own, person);
       seating.attach(own, occupant);

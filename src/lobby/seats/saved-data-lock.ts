@@ -6,7 +6,7 @@ import type { LocalWorldHandle } from '../../supervisor/handles/local-world-hand
 import { decodeStored } from '../../world/journal/records.js';
 
 /** A world that may have a copy of some accounts' saved data. */
-interface Holder {
+export interface Holder {
   readonly world?: LocalWorldHandle;
   release(account: number, isArriving?: boolean): Promise<boolean>;
   savedAfterLeaving(account: number): Promise<Payload | undefined>;

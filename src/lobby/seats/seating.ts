@@ -7,14 +7,17 @@ import type { LocalWorldHandle } from '../../supervisor/handles/local-world-hand
 import type { ChatMessage, Failure } from '../../wire/messages/lobby.js';
 import type { GameFacts } from '../../world/engine/loaded-game.js';
 import type { Person } from '../../world/engine/step.js';
-import { type Ending, isFault } from '../../world/journal/records.js';
+import type { Ending } from '../../world/journal/records.js';
 import { WorldChat } from '../chat.js';
 import { joinFailed, seatsClosed, worldFull } from '../errors.js';
-import { type Seat, type SeatOccupant, type SeatState, TRANSFERRED, tellUnseated } from '../sessions/session.js';
+import { type Seat, type SeatOccupant, tellUnseated } from '../sessions/session.js';
 import { Admission } from './admission.js';
 import { EXPECT_MS, Expected } from './expected.js';
+import { promoteSpectators } from './promotion.js';
+import { failureAfter, LEFT, LOST, REPLACED, TRANSFERRED } from './reasons.js';
 import { Returning } from './returning.js';
 import type { SavedDataLock } from './saved-data-lock.js';
+import { cancelTimerOf, setState } from './seat-state.js';
 
 const HOLD_AFTER_RESTART_MS = 60_000;
 
@@ -24,13 +27,8 @@ export const PRIVATE_EMPTY_MS = 300_000;
 const ARRIVAL_MS = 2000;
 /** How long a player who has come with a group has to take their seat, before they count as away. */
 export const FOLLOW_MS = 5000;
-const RETRY_SEAT_MS = 1000;
-export const MAX_SPECTATORS = 10_000;
 
-export const LEFT: Failure = { code: 'left', message: 'You left the world' };
-export const REPLACED: Failure = { code: 'replaced', message: 'Your seat was taken by a newer connection' };
-export const LOST: Failure = { code: 'lost', message: 'The world was restarted without your seat' };
-const MOVED: Failure = { code: 'replaced', message: 'You took a seat in another world of this game' };
+export const MAX_SPECTATORS = 10_000;
 
 export interface WorldConfig {
   readonly kind: WorldKind | 'practice';
@@ -41,11 +39,6 @@ export interface WorldConfig {
   readonly maker?: number;
   readonly facts: GameFacts;
   readonly options: Payload;
-}
-
-/** Why the seats of a world that has ended are gone. */
-export function failureAfter({ cause, reason }: Ending): Failure {
-  return { code: isFault(cause) ? 'crashed' : cause, message: reason };
 }
 
 export interface SeatingDeps {
@@ -66,15 +59,6 @@ export interface SeatingDeps {
 type SeatingState = 'starting' | 'recovering' | 'arriving' | 'running' | 'sleeping' | 'closing';
 
 let lastOrder = 0;
-
-function cancelTimerOf({ state }: Seat): void {
-  if ('cancelTimer' in state) state.cancelTimer();
-}
-
-function setState(seat: Seat, state: SeatState): void {
-  cancelTimerOf(seat);
-  seat.state = state;
-}
 
 /**
  * Who is in one world. A seat is reserved at once, before anything is awaited, and counts from then on: so no rush of
@@ -408,29 +392,10 @@ export class Seating {
     return stored;
   }
 
-  /**
-   * Takes an account's saved data from this world, and resolves to whether all that it saved is stored. That costs the
-   * account its seat, unless the seat is kept. With `isArriving`, it may have left already, by a transfer yet to be heard of.
-   */
-  async release(account: number, isArriving = false): Promise<boolean> {
-    const world = this.world as LocalWorldHandle;
-    if (isArriving && this.seats.get(account)?.player) await world.ask('flush', { epoch: world.epoch }).catch(() => {});
-    const seat = this.seats.get(account);
-    if (seat?.player) {
-      if (seat.state.is === 'taking') await seat.state.settled;
-      if (this.seats.get(account) === seat) {
-        const isStored = this.vacate(seat, MOVED);
-        return this.keepsSeats ? world.ask('giveUpSaved', { player: seat.player }).catch(() => true) : isStored;
-      }
-    }
+  /** Resolves to whether the account's last leave is stored. */
+  async finishLeaving(account: number): Promise<boolean> {
     const player = this.leaving?.get(account);
     return player === undefined || this.storeLeave(account, player);
-  }
-
-  /** The account's saved data as leaving would make it, if it plays here. */
-  async savedAfterLeaving(account: number): Promise<Payload | undefined> {
-    const isPlaying = this.seats.get(account)?.player !== undefined;
-    return (isPlaying && (await this.world?.ask('rehearseLeave', { account }))) || undefined;
   }
 
   involves(account: number): boolean {
@@ -450,7 +415,8 @@ export class Seating {
     return stored;
   }
 
-  private drop(seat: Seat, why = LEFT): void {
+  /** Frees a seat without a word to the world. */
+  drop(seat: Seat, why = LEFT): void {
     setState(seat, { is: 'given-up' });
     this.detach(seat, why);
     this.spectators.delete(seat);
@@ -486,35 +452,8 @@ export class Seating {
     this.stop({ cause: 'empty', reason: 'Everyone has left' }).catch(() => {});
   }
 
-  /** Gives free seats to the spectators who have waited longest. */
   private promote(): void {
-    for (const waiting of this.spectators) {
-      if (!this.hasFreeSeat) return;
-      if (waiting.role !== 'waiting' || waiting.state.is !== 'occupied' || this.seats.has(waiting.person.account))
-        continue;
-      const seat = this.reserve(waiting.person, false);
-      seat.profile = waiting.profile;
-      const taking: SeatState = { is: 'taking', settled: this.seatSpectator(waiting, seat) };
-      setState(seat, taking);
-      setState(waiting, taking);
-    }
-  }
-
-  private async seatSpectator(waiting: Seat, seat: Seat): Promise<void> {
-    try {
-      await this.admission.join(seat, this.world as LocalWorldHandle);
-      if (waiting.session) this.attach(seat, waiting.session);
-      else await this.vacate(seat, LEFT);
-    } catch {
-      this.drop(seat);
-      if (waiting.state.is !== 'taking') return;
-      // Without a pause, a world that refuses the spectator would be asked again and again.
-      const cancelTimer = this.deps.clock.after(RETRY_SEAT_MS, () => {
-        setState(waiting, { is: 'occupied' });
-        this.promote();
-      });
-      setState(waiting, { is: 'passed-over', cancelTimer });
-    }
+    promoteSpectators(this, this.deps.clock);
   }
 
   /** Holds a seat for each player of a world that this seating has not seen run. */

@@ -12,7 +12,7 @@ import type { SiteUser } from '../accounts/site-user.js';
 import { LobbyError } from '../errors.js';
 import type { MatchQueue } from '../matchmaking/queue.js';
 import type { RequirePermit } from '../permissions.js';
-import { LEFT } from '../seats/seating.js';
+import { LEFT } from '../seats/reasons.js';
 import type { Directory } from '../worlds/directory.js';
 import type { Broadcast, SignIn } from './broadcasts.js';
 import { Session } from './session.js';

@@ -12,6 +12,7 @@ import type { SiteUser } from '../accounts/site-user.js';
 import type { LobbyError } from '../errors.js';
 import { waitingLimit } from '../errors.js';
 import type { ClientAddress } from '../limits/limits.js';
+import { TRANSFERRED } from '../seats/reasons.js';
 
 export const MAX_WAITING_COMMANDS = 64;
 const WAITING_COMMANDS = waitingLimit('commands of one session', MAX_WAITING_COMMANDS);
@@ -85,18 +86,27 @@ export interface SessionClient {
   report?(): WireReport;
 }
 
+/** Which client a connection is of. One client makes several, one after another. */
+export interface Instance {
+  readonly id: string;
+  /** How many came before this one. */
+  readonly reconnects: number;
+}
+
+/** Whether the first is a later connection of the same client. An earlier one's commands can still be under way. */
+export function supersedes({ instance: one }: SeatOccupant, { instance: other }: SeatOccupant): boolean {
+  return !!one && one.id === other?.id && one.reconnects > other.reconnects;
+}
+
 /** Who can be in a seat: a session, or what stands in for one that is on another node. */
 export interface SeatOccupant {
   seat: Seat | undefined;
-  /** The same for all the connections that one client makes, one after another. */
-  readonly instance?: string;
+  readonly instance?: Instance;
   readonly client: Pick<SessionClient, 'seated' | 'unseated' | 'leaving'>;
   /** Looks for the seat that a transfer has given it in place of this one. If there is none, its client is `unseated`. */
   followTransfer?(seat: Seat, why: Failure): void;
   hear(message: ChatMessage): void;
 }
-
-export const TRANSFERRED: Failure = { code: 'transferred', message: 'You have moved to another world' };
 
 /** A crash can hide a transfer, so that a seat seems only to be lost. With `isLate`, the world ended out of hearing. */
 export function tellUnseated(occupant: SeatOccupant, seat: Seat, why: Failure, isLate = false): void {
@@ -124,7 +134,7 @@ export class Session implements Caller, SeatOccupant {
   account: Account | undefined;
   token: string | undefined;
   user: SiteUser | undefined;
-  instance: string | undefined;
+  instance: Instance | undefined;
   seat: Seat | undefined;
   ticket: Ticket | undefined;
   /** The accounts whose chat it is not sent. Most sessions have none. */

@@ -2,7 +2,7 @@ import type { Clock } from '../../base/clock.js';
 import type { Log } from '../../base/log.js';
 import type { Failure } from '../../wire/messages/lobby.js';
 import { connectionLost } from '../matchmaking/queue-places.js';
-import { LEFT } from '../seats/seating.js';
+import { LEFT } from '../seats/reasons.js';
 import type { AccountSessions } from './account-sessions.js';
 import { type Seat, Session, type SessionClient } from './session.js';
 

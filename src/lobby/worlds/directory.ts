@@ -11,6 +11,7 @@ import { isFault, type StoredWorld } from '../../world/journal/records.js';
 import { LobbyError } from '../errors.js';
 import { Sleep } from '../lasting/sleep.js';
 import type { Lineup } from '../matchmaking/queue.js';
+import { SavedDataHolder } from '../seats/saved-data-holder.js';
 import { type ClusterHolders, SavedDataLock } from '../seats/saved-data-lock.js';
 import { Seating, type SeatingDeps, type WorldConfig } from '../seats/seating.js';
 import { resumeWorld, watchResumed } from './resume.js';
@@ -67,7 +68,9 @@ export class Directory extends EventEmitter<Events> {
 
   constructor(private readonly deps: DirectoryDeps) {
     super();
-    this.savedData = new SavedDataLock(deps.store, this.holdersOf, deps.clusterHolders);
+    const holdersOf = (game: string, account: number): SavedDataHolder[] =>
+      this.holdersOf(game, account).map((seating) => new SavedDataHolder(seating));
+    this.savedData = new SavedDataLock(deps.store, holdersOf, deps.clusterHolders);
     this.sleep = new Sleep({ ...deps, alarm: (wakeAt) => this.emit('alarm', wakeAt) });
     this.seatingDeps = {
       savedData: this.savedData,

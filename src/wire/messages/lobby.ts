@@ -203,7 +203,15 @@ export interface UdpGrant {
 /** Each command of the SDK's channel: what it takes, and what it answers. */
 export interface Commands {
   hello: [
-    { protocol: number; token?: string; unlessInUse?: boolean; newTab?: boolean; pieces?: boolean; instance?: string },
+    {
+      protocol: number;
+      token?: string;
+      unlessInUse?: boolean;
+      newTab?: boolean;
+      pieces?: boolean;
+      instance?: string;
+      reconnects?: number;
+    },
     { account?: AccountInfo; inUse?: boolean; bySite?: boolean; gateways?: string[] },
   ];
   guest: [{ name?: string }, Identity];
