@@ -30,6 +30,8 @@ function marked(files: Record<string, string>, errorOf: (pathOf: (name: string) 
 const misfit = (field: string) => () =>
   new UpgradeError(
     `World 1 (rush) cannot be upgraded: ${field} must be text, not 1, in row 1. Assign the field in upgrade`,
+    undefined,
+    'rush',
   );
 
 test.for([

@@ -36,6 +36,10 @@ export function faultAt(kind: Fault['kind'], message: string, locations: readonl
 
 /** Why a build was refused. `sources` are where to look for a field that the error names. */
 export function faultOfRefusal(error: GameError, sources: readonly string[]): Fault {
+  return { ...located(error, sources), ...(error instanceof UpgradeError && { game: error.game }) };
+}
+
+function located(error: GameError, sources: readonly string[]): Fault {
   const kind =
     error instanceof UpgradeError ? 'upgrade' : error.message.startsWith('A new world of ') ? 'trial' : 'build';
   const built = locationInMessage(error.message);

@@ -111,7 +111,7 @@ export class LiveReload implements DevTools {
   }
 
   reloaded(summary: ReloadSummary): void {
-    const { faults, log } = this.deps;
+    const { faults, supervisor, log } = this.deps;
     const { added, changed, removed, upgraded, leftBehind, stillPaused } = summary;
     const hasNewRules = added.length + changed.length + removed.length + upgraded > 0;
     if (hasNewRules || stillPaused.length) log.info(describeReload(summary));
@@ -121,8 +121,13 @@ export class LiveReload implements DevTools {
     this.noteRenames();
     const isRenamed = removed.some((id) => this.renames.has(id));
     // A world that has gone back to its old code is left behind too, and what it threw says why.
-    if (leftBehind.length && !faults.thrown.length)
-      faults.refuse(faultAt('upgrade', `These worlds failed in their upgrade: ${leftBehind.join(', ')}`, []));
+    if (leftBehind.length && !faults.thrown.length) {
+      const game = [...supervisor.worlds].find(({ id }) => id === leftBehind[0])?.facts.schema.id;
+      faults.refuse({
+        ...faultAt('upgrade', `These worlds failed in their upgrade: ${leftBehind.join(', ')}`, []),
+        game,
+      });
+    }
     if ((faults.hadFaults || wasRenamed) && !faults.all.length && !stillPaused.length && !isRenamed)
       log.info('No errors');
     this.overlays.refresh();
@@ -178,7 +183,9 @@ export class LiveReload implements DevTools {
     } else if (message.type === 'dismiss') faults.dismiss();
     else if (faults.refusal?.kind === 'upgrade') {
       const ending = { cause: 'killed', reason: 'The rules have changed' } as const;
-      const endAll = () => Promise.all(Array.from(supervisor.worlds, (world) => world.stop(ending)));
+      const { game: unfit } = faults.refusal;
+      const doomed = [...supervisor.worlds].filter(({ facts: { schema } }) => !schema.lasting || schema.id === unfit);
+      const endAll = () => Promise.all(doomed.map((world) => world.stop(ending)));
       void faults.withdrawRefusal(endAll).then(() => this.rebuild());
     }
   }

@@ -8,6 +8,8 @@ export interface Fault {
    */
   readonly kind: 'build' | 'trial' | 'upgrade' | 'rule' | 'page' | 'id';
   readonly message: string;
+  /** Of an `upgrade`, the game whose world does not fit the code. */
+  readonly game?: string;
   /** As `file:line:column`: the author's own line, and then its callers. */
   readonly locations: readonly string[];
   /** The lines around the first place. That one has a `column`. */

@@ -67,11 +67,17 @@ export async function tryWorld(
   const failures = await Promise.resolve(stored.records.length > 1 && pool.load(host, old.bundle))
     .then(() => run(next, nextLevel))
     .catch((error) => {
-      throw gameError(`${world.name} cannot be upgraded`, error, UpgradeError);
+      const { message, detail } = gameError(`${world.name} cannot be upgraded`, error);
+      throw new UpgradeError(message, detail, next.schema.id);
     });
   if (world.condition.pause) return failures.find(({ outcome }) => outcome === 'paused');
   const failure = await firstNew(trial, failures, () => run(old));
-  if (failure) throw new UpgradeError(`${world.name} would fail in ${failure.rule}: ${failure.message}`, failure.stack);
+  if (failure)
+    throw new UpgradeError(
+      `${world.name} would fail in ${failure.rule}: ${failure.message}`,
+      failure.stack,
+      next.schema.id,
+    );
   return undefined;
 }
 

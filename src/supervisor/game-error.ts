@@ -13,9 +13,17 @@ export class GameError extends Error {
 }
 
 /** Code that loads, but that a running world cannot move to. */
-export class UpgradeError extends GameError {}
+export class UpgradeError extends GameError {
+  constructor(
+    message: string,
+    detail: string | undefined,
+    readonly game: string,
+  ) {
+    super(message, detail);
+  }
+}
 
-export function gameError(what: string, error: unknown, Kind = GameError): GameError {
+export function gameError(what: string, error: unknown): GameError {
   const detail = error instanceof Refused ? error.refusal.detail : error instanceof HostLost ? error.detail : undefined;
-  return new Kind(`${what}: ${messageOf(error)}`, detail);
+  return new GameError(`${what}: ${messageOf(error)}`, detail);
 }

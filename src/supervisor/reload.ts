@@ -3,7 +3,7 @@ import type { GameFailure } from '../host/protocol/failures.js';
 import type { GameFacts } from '../world/engine/loaded-game.js';
 import type { Bundle } from './bundle-store.js';
 import { copyOf, tryListedLevels, tryNewWorld, trySavedData, tryWorld } from './code-trial.js';
-import { GameError, gameError, UpgradeError } from './game-error.js';
+import { GameError, gameError } from './game-error.js';
 import type { LocalWorldHandle } from './handles/local-world-handle.js';
 import type { PooledHost } from './hosts/host-pool.js';
 import { changedLevel, takesNewLevels } from './levels.js';
@@ -86,7 +86,7 @@ async function loadLevels(
     const level =
       stored &&
       (await changedLevel(nextHost(), next, stored).catch((error) => {
-        throw gameError(`${world.name} cannot load its level`, error, UpgradeError);
+        throw gameError(`${world.name} cannot load its level`, error);
       }));
     if (level) levels.set(world, level);
   });

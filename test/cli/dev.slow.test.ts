@@ -154,6 +154,34 @@ test('only its own pages hear of errors, and a wrong message closes only that co
   expect((await fetch(`${dev.url}/healthz`)).status).toBe(200);
 });
 
+test('ending the worlds is not offered for a broken level, and spares the lasting ones of other games', async () => {
+  const lasting = (id: string, more = '', rules = '') => `import { defineGame, t } from 'tickwell';
+    export default defineGame({ id: '${id}', name: '${id}', lasting: true, sleep: false, seats: { max: 1 },
+      worlds: { main: {} }, globals: { gold: t.int() }, ${more} }).rules({ ${rules} });`;
+  const { start, edit } = project({
+    'bank/game.ts': lasting('bank'),
+    'town/game.ts': lasting('town', 'level: { width: t.int() }', 'outside: { load: () => ({ width: 1 }) }'),
+  });
+  const dev = await start('--games', 'bank,town');
+  const session = await sessionOn(dev);
+  const idOf = async (game: string) => (await session.worlds()).find((world) => world.game === game)?.id;
+  const [bank, town] = [await until(() => idOf('bank')), await until(() => idOf('town'))];
+  const [, query] = /main\.js(\?[^"]*)/.exec(await (await fetch(`${dev.url}/games/town/`)).text());
+  const overlay = new WebSocket(`${dev.url}/@dev/ws${query}`, { origin: dev.url });
+  let faults = [];
+  overlay.on('message', (text) => (faults = JSON.parse(String(text)).faults ?? faults));
+
+  edit('town/game.ts', 'width: 1', "width: 'wide'");
+  expect(await until(() => faults[0])).toMatchObject({ kind: 'build', message: expect.stringContaining('its level') });
+  edit('town/game.ts', "width: 'wide'", 'width: 1');
+  edit('town/game.ts', 'gold: t.int()', 'gold: t.int({ min: 5 })');
+  await until(() => faults[0]?.kind === 'upgrade');
+  overlay.send('{"type":"end-worlds"}');
+  await until(async () => (await idOf('town')) > town);
+  expect(await idOf('bank')).toBe(bank);
+  overlay.close();
+});
+
 test('a page that the browser kept from `serve` is sent again, with the script', async () => {
   const dev = await project().start();
   const response = await fetch(`${dev.url}/games/counter/`, { headers: { 'If-None-Match': '*' } });
