@@ -45,6 +45,13 @@ test.each<[string, (copy: TiledMap) => unknown]>([
   ['object 1 has the class "spwan"', (copy) => Object.assign(objectsOf(copy)[0], { type: 'spwan' })],
   ['object 1 is not on the map', (copy) => Object.assign(objectsOf(copy)[0], { x: 'left' })],
   ['object 1 has the property "Says"', (copy) => Object.assign(objectsOf(copy)[0], { properties: [{ name: 'Says' }] })],
+  ['the layer "walls" has an offset', (copy) => Object.assign(copy.layers[1], { offsetx: 16 })],
+  ['object 1 is a polygon', (copy) => Object.assign(objectsOf(copy)[0], { polygon: [] })],
+  ['object 1 is rotated', (copy) => Object.assign(objectsOf(copy)[0], { rotation: 90, width: 32 })],
+  [
+    'object 99 comes from the template v.tx',
+    (copy) => objectsOf(copy).push({ id: 99, template: 'v.tx', x: 56, y: 120 }),
+  ],
   ['it has no spawn', (copy) => objectsOf(copy).shift()],
   ['the bank at column 19, line 4 is not on open ground', (copy) => wallsOf(copy).fill(WALL, 115, 116)],
   ['no way leads from the spawn to the door at column 11, line 1', (copy) => wallsOf(copy).fill(WALL, 59, 61)],

@@ -33,8 +33,14 @@ function fail(message: string): never {
 const listOf = (value: unknown): Json[] => (Array.isArray(value) ? value.map(Object) : []);
 /** Tiled 1.9 writes `class` where the other versions write `type`. */
 const classOf = (item: Json): string => String(item.type || item.class || '');
-const layersOf = (group: Json): Json[] =>
-  listOf(group.layers).flatMap((layer) => (layer.type === 'group' ? layersOf(layer) : [layer]));
+
+function layersOf(group: Json): Json[] {
+  return listOf(group.layers).flatMap((layer) => {
+    if (layer.type !== 'imagelayer' && (layer.offsetx || layer.offsety))
+      fail(`the layer "${layer.name}" has an offset. Set that to 0`);
+    return layer.type === 'group' ? layersOf(layer) : [layer];
+  });
+}
 
 function whole(value: unknown, what: string, min: number, max: number): number {
   if (typeof value === 'number' && Number.isInteger(value) && value >= min && value <= max) return value;
@@ -83,6 +89,8 @@ function readTiles(map: Json): string[] {
 
 /** A door takes each tile whose centre it covers. Any other object takes the tile under its own centre. */
 function tilesUnder(map: Json, object: Json, label: string): Point[] {
+  if (object.polygon || object.polyline) fail(`${label} is a polygon. Draw a rectangle or a point`);
+  if (object.rotation && (object.width || object.height)) fail(`${label} is rotated. Set its rotation to 0`);
   const across = whole(map.tilewidth, 'its tile width', 1, 4096);
   const down = whole(map.tileheight, 'its tile height', 1, 4096);
   const [width, height] = [Number(object.width ?? 0) / across, Number(object.height ?? 0) / down];
@@ -101,6 +109,7 @@ function readPlaces(map: Json, kinds: readonly PlaceKind[]): Place[] {
   const objects = layersOf(map).flatMap((layer) => listOf(layer.objects));
   return objects.flatMap((object) => {
     const label = `object ${object.id}`;
+    if (object.template) fail(`${label} comes from the template ${object.template}. Detach it`);
     const properties = listOf(object.properties);
     const stray = properties.find(({ name }) => name !== 'wander' && name !== 'says');
     if (stray) fail(`${label} has the property ${JSON.stringify(stray.name)}. The known ones are "wander" and "says"`);
