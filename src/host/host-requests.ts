@@ -249,7 +249,7 @@ export class HostRequests {
     const world = host.world(request.world);
     if (!world) throw new Refused(WORLD_GONE);
     if (request.type === 'admit') return admit(world.data, request, host.clock);
-    if (request.type === 'inspect') return Promise.resolve(inspectWorld(world.data, request.offset));
+    if (request.type === 'inspect') return Promise.resolve(inspectWorld(world.data, request.offset, host.clock.date()));
     host.within(world, () => {
       try {
         serveInBatch(world, request, reply);

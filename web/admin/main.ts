@@ -39,7 +39,7 @@ const inspector = addInspector(admin);
 const sleeping = sleepingPart(admin, inspector.open);
 const lists = [
   pausedPart(admin),
-  worldsPart(admin, inspector.open),
+  worldsPart(admin, inspector.open, sleeping.outdate),
   failuresPart(admin),
   sessionsPart(admin),
   bansPart(admin),

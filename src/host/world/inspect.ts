@@ -28,8 +28,10 @@ function shortened(value: unknown, budget = { parts: MAX_PARTS }): unknown {
 type Fields = [name: string, value: unknown][];
 
 /** An `Inspection` as JSON: a bounded part of a world, with nothing hidden. It changes nothing. */
-export function inspectWorld(data: WorldState, offset: number): string {
-  const { game, time, now, tick, roster, timers, tables, transfers } = data;
+export function inspectWorld(data: WorldState, offset: number, date: number): string {
+  // A world without ticks sets its calendar only as it takes a step.
+  const now = Math.max(data.now, date);
+  const { game, time, tick, roster, timers, tables, transfers } = data;
   const share = MAX_CHARACTERS / (tables.tables.length + 2);
 
   function listed<Item>(all: Iterable<Item>, total: number, fieldsOf: (item: Item) => Fields): Listed<object> {

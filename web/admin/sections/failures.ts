@@ -38,7 +38,9 @@ function entryOf(admin: AdminApi, failure: FailureReport): HTMLElement {
   const id = `failures-${failure.id}`;
   const times = count === 1 ? 'Once, at' : `${count.toLocaleString()} times, last at`;
   const buttons = [
-    ...(state === 'paused' ? [resumeAction(admin, 'Resume', world), killAction(admin, 'End', world, game)] : []),
+    ...(state === 'paused'
+      ? [resumeAction(admin, 'Resume', world), killAction(admin, 'End', { id: world, game })]
+      : []),
     ...(state === 'crashed' ? [resumeAction(admin, 'Bring back', world)] : []),
     action('Replay', `Download the replay of ${rule} in world ${world}`, () => downloadReplay(admin, failure)),
   ];

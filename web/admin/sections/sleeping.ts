@@ -8,11 +8,11 @@ import { killAction, resumeAction } from './worlds.js';
 const REFRESH_MS = 30_000;
 const TYPING_MS = 300;
 
-/** The worlds that sleep or are set aside. `refresh` reads them afresh, and `refreshIfOld` only seldom. */
+/** The worlds that sleep or are set aside. `refresh` reads them afresh, and `refreshIfOld` only seldom, or after `outdate`. */
 export function sleepingPart(
   admin: AdminApi,
   inspect: (world: WorldSummary) => Promise<void>,
-): Record<'refresh' | 'refreshIfOld', Part> {
+): Record<'refresh' | 'refreshIfOld', Part> & { outdate(): void } {
   let askedAt = -Infinity;
   const list: Lister<WorldSummary> = (paging) => {
     askedAt = performance.now();
@@ -22,7 +22,7 @@ export function sleepingPart(
     world.asleep
       ? action('Wake and inspect', `Wake and inspect world ${world.id}`, () => inspect(world).then(refresh))
       : resumeAction(admin, 'Resume', world.id),
-    killAction(admin, 'Kill', world.id, world.game),
+    killAction(admin, 'Kill', world),
   ];
   const refresh: Part = pagedSection(
     'sleeping',
@@ -31,5 +31,9 @@ export function sleepingPart(
     (section) => tableIn(section, { idOf: ({ id }) => id, cells: { ...drawn(SLEEPER_CELLS), '': buttons } }),
     TYPING_MS,
   );
-  return { refresh, refreshIfOld: async () => (performance.now() - askedAt > REFRESH_MS ? refresh() : undefined) };
+  return {
+    refresh,
+    outdate: () => void (askedAt = -Infinity),
+    refreshIfOld: async () => (performance.now() - askedAt > REFRESH_MS ? refresh() : undefined),
+  };
 }

@@ -8,12 +8,17 @@ import { isolated } from '../outcome.js';
 const ENDED = { Kill: 'Killed', End: 'Ended' };
 
 /** The button that kills a world, once that is confirmed. */
-export function killAction(admin: AdminApi, verb: keyof typeof ENDED, id: number, game: string): Node {
+export function killAction(
+  admin: AdminApi,
+  verb: keyof typeof ENDED,
+  { id, game, key, mail }: Pick<WorldSummary, 'id' | 'game' | 'key' | 'mail'>,
+): Node {
+  const name = key ? isolated(`${game}/${key}`) : `This world of ${game}`;
   const title = `${verb} world ${id}`;
   return action(verb, title, () =>
     ask({
       title,
-      note: 'It ends for everyone in it, and cannot be brought back.',
+      note: `${name} ends for everyone in it, and cannot be brought back.${mail ? ' Its waiting mail goes back.' : ''}`,
       verb,
       act: () => admin.order(`DELETE /worlds/${id}`, `${ENDED[verb]} world ${id} of ${game}`),
     }),
@@ -26,7 +31,8 @@ export const resumeAction = (admin: AdminApi, verb: 'Resume' | 'Bring back', id:
     admin.order<{ message: string }>(`POST /admin/worlds/${id}/resume`, ({ message }) => message),
   );
 
-export function worldsPart(admin: AdminApi, inspect: (world: WorldSummary) => void): Part {
+/** `lastingWent` hears that a lasting world is no longer shown, as when it has gone to sleep. */
+export function worldsPart(admin: AdminApi, inspect: (world: WorldSummary) => void, lastingWent: () => void): Part {
   const announce = ({ id }: WorldSummary): void =>
     ask({
       title: `Announce in world ${id}`,
@@ -37,7 +43,13 @@ export function worldsPart(admin: AdminApi, inspect: (world: WorldSummary) => vo
       act: ({ text }) =>
         admin.order('POST /admin/announcements', `Announced in world ${id}: ${isolated(text)}`, { text, world: id }),
     });
-  const list: Lister<WorldSummary> = (paging) => admin.read('/worlds', paging);
+  let shown: readonly WorldSummary[] = [];
+  const list: Lister<WorldSummary> = async (paging) => {
+    const page = await admin.read<Awaited<ReturnType<Lister<WorldSummary>>>>('/worlds', paging);
+    if (shown.some(({ id, lasting }) => lasting && !page.items.some((world) => world.id === id))) lastingWent();
+    shown = page.items;
+    return page;
+  };
   return pagedTable('worlds', 'No world is running.', list, {
     idOf: ({ id }) => id,
     cells: {
@@ -46,7 +58,7 @@ export function worldsPart(admin: AdminApi, inspect: (world: WorldSummary) => vo
         world.paused ? resumeAction(admin, 'Resume', world.id) : undefined,
         action('Inspect', `Inspect world ${world.id}`, () => inspect(world)),
         action('Announce', `Announce in world ${world.id}`, () => announce(world)),
-        killAction(admin, 'Kill', world.id, world.game),
+        killAction(admin, 'Kill', world),
       ],
     },
   });
