@@ -104,7 +104,7 @@ export class Replays {
     caller: Caller,
     id: number,
     invite: string | undefined,
-  ): Promise<RecordedWorld & { level: Uint8Array }> {
+  ): Promise<RecordedWorld & { level: Uint8Array; key: string | null }> {
     const world = await this.store.query('recordedWorld', id);
     const isAdmin = caller.account?.admin;
     if (!world || (!isAdmin && world.kind === 'private' && invite !== world.invite)) throw unknownWorld(id);
@@ -131,7 +131,9 @@ export class Replays {
         const { schema } = await load(records[0].bundle);
         const stored = await this.storedOf(id, records);
         const { to, options, level } = await host.ask('outline', { stored, names: knownNames(names) });
-        return { ...infoOf(world, names), from, to, schema, options, level: JSON.parse(level) };
+        // Whoever knows a key can enter its next world.
+        const key = (caller.account?.admin && world.key) || undefined;
+        return { ...infoOf(world, names), key, from, to, schema, options, level: JSON.parse(level) };
       }),
     );
   }

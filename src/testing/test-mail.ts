@@ -78,7 +78,7 @@ export class TestMail {
 
   private arrive(
     { host, seating }: HostedTest,
-    { travellers, to }: Letter & { kind: 'arrival' },
+    { travellers, from, to }: Letter & { kind: 'arrival' },
     reason: string | undefined,
   ): string | null | undefined {
     const group = travellers.map(({ person, profile, oldProfile = {} }) => ({
@@ -92,7 +92,10 @@ export class TestMail {
       try {
         seatGroup(
           world,
-          { group, letter: { id: 0, epoch: world.epoch, failure: reason === undefined ? undefined : { to, reason } } },
+          {
+            group,
+            letter: { id: 0, epoch: world.epoch, from, failure: reason === undefined ? undefined : { to, reason } },
+          },
           () => {},
         );
       } catch (error) {

@@ -107,6 +107,7 @@ test('an admin finds, wakes, resumes and kills sleeping worlds', async (context)
   await shows(page, '#moment', 'UTC');
   await press(page, 'Close');
   await page.locator('#sleeping tr', { hasText: 'key main' }).getByRole('button', { name: 'Kill' }).click();
+  await shows(page, 'dialog[open] p', /inn\/main ends for everyone/);
   await press(page, 'Kill');
   await shows(page, '#outcome', /Killed world \d+ of inn/);
 });
@@ -133,12 +134,12 @@ test('a replay tells of mail and transfers in words, with the date and the playe
   await page.getByRole('button', { name: 'Play' }).waitFor();
   await page.getByLabel('Time').fill(String(arrivedAt + 100));
   await shows(page, '#players', /nameparty<i>Ann<\/i>\d/);
-  await shows(page, '#events li', 'Arrived<i>Ann</i>');
+  await shows(page, '#events li', /Arrived<i>Ann<\/i> from cave \d+/);
   for (const line of [
     /Posteddeposit \(gold: 13, account: \d+\) to vault\/guild/,
     /Came backdeposit .* from vault\/guild: Unlucky/,
-    /Transfer failed.*No key/,
-    '<i>Ann</i> for a new world of cave',
+    'Transfer failed<i>Ann</i> to a new world of cave: No key',
+    /Left<i>Ann<\/i> for cave \d+/,
   ])
     await shows(page, '#events li', line);
   expect(Math.abs(Date.parse(await page.innerText('#date')) - Date.now())).toBeLessThan(600_000);

@@ -153,12 +153,16 @@ test('a replay shows mail and transfers as events', async () => {
     ['@posted', { to: 'vault/seen', ...deposit(5) }],
     ['@posted', { to: 'vault/seen', ...deposit(13) }],
     ['@returned', { to: 'vault/seen', ...deposit(13), reason: 'Unlucky' }],
-    ['@transferFailed', { reason: 'No key' }],
+    ['@transferFailed', { to: 'cave (new)', players: ['Ann'], reason: 'No key' }],
     ['@transferred', { to: 'cave/deep', players: ['Ann'] }],
   ]);
-  expect(await eventsOf(session.seat.world)).toEqual([['@arrived', { players: ['Ann'] }]]);
+  expect(await eventsOf(session.seat.world)).toEqual([['@arrived', { from: 'inn/main', players: ['Ann'] }]]);
   const { id } = await server.run('vault', { key: 'seen' });
-  expect(await eventsOf(id)).toEqual([5, 13].map((gold) => ['@received', { from: 'inn/main', ...deposit(gold) }]));
+  expect(await eventsOf(id)).toEqual([
+    ['@received', { from: 'inn/main', ...deposit(5) }],
+    ['@received', { from: 'inn/main', ...deposit(13), reason: 'Unlucky' }],
+  ]);
+  expect((await api(`GET /replays/${id}`)).body.key).toBe('seen');
   const { frames } = (await api(`GET /replays/${id}/frames`)).body;
   expect(Math.abs(frames[0].now - Date.now())).toBeLessThan(600_000);
 });

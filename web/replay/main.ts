@@ -24,7 +24,11 @@ async function open(): Promise<void> {
   find('h1').textContent = replay.schema.name;
   document.title = `Replay of ${replay.schema.name} · Tickwell`;
   const began = new Date(replay.startedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-  find('#about').append(`World ${world}`, element('span', { id: 'began' }, ` · ${began}`));
+  find('#about').append(
+    `World ${world}`,
+    ...(replay.key ? [' · ', element('bdi', {}, replay.key)] : []),
+    element('span', { id: 'began' }, ` · ${began}`),
+  );
   view(
     replay,
     script?.default,

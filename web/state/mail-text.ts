@@ -11,19 +11,22 @@ export function mailText(
     return fields ? `${input} (${fields})` : `${input}`;
   };
   const names = (): string => [players].flat().join(', ');
+  const destination = (): string => String(to).replace(/^(\S+) \(new\)$/, 'a new world of $1');
   switch (name) {
     case '@posted':
       return ['Posted', `${letter()} to ${to}`];
     case '@received':
-      return ['Received', `${letter()} from ${from}`];
+      return reason === undefined
+        ? ['Received', `${letter()} from ${from}`]
+        : ['Rejected', `${letter()} from ${from}: ${reason}`];
     case '@returned':
       return ['Came back', `${letter()} from ${to}: ${reason}`];
     case '@transferred':
-      return ['Left', `${names()} for ${String(to).replace(/^(\S+) \(new\)$/, 'a new world of $1')}`];
+      return ['Left', `${names()} for ${destination()}`];
     case '@arrived':
-      return ['Arrived', names()];
+      return ['Arrived', from === undefined ? names() : `${names()} from ${from}`];
     case '@transferFailed':
-      return ['Transfer failed', `${reason}`];
+      return ['Transfer failed', `${names()} to ${destination()}: ${reason}`];
     default:
       return undefined;
   }

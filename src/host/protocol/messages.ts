@@ -1,5 +1,5 @@
 import { messageOf } from '../../base/errors.js';
-import type { FailedTransfer } from '../../game/api/mail.js';
+import type { FailedTransfer, Sender } from '../../game/api/mail.js';
 import type { Listing } from '../../game/api/world.js';
 import type { Payload } from '../../game/schema/values.js';
 import type { Effect } from '../../world/engine/effect.js';
@@ -128,7 +128,7 @@ export interface Requests {
     {
       world: number;
       group: readonly Joining[];
-      letter?: { id: number; epoch: number; failure?: Omit<FailedTransfer, 'players'> };
+      letter?: { id: number; epoch: number; from?: Sender; failure?: Omit<FailedTransfer, 'players'> };
     },
     (number | undefined)[],
   ];

@@ -86,7 +86,7 @@ export function rehearseJoin(world: HostedWorld, request: Joining): void {
   if (!seatedAs(world, request.person.account)) rehearse(world, joinStep(world, request));
 }
 
-export function rehearseArrival(world: HostedWorld, group: readonly Joining[]): Step {
+export function rehearseArrival(world: HostedWorld, group: readonly Joining[]): Step & { kind: 'arrive' } {
   requireWritable(world);
   requireOpen(world);
   const step = arriveStep(world, group);
@@ -107,7 +107,10 @@ export function seatGroup(
     requireWritable(world);
     // Those who are sent back have nowhere else to go, so nothing but a pause turns them down.
     const failure = letter?.failure;
-    const step = failure ? { ...arriveStep(world, group), failure } : rehearseArrival(world, group);
+    const from = letter?.from;
+    const step = failure
+      ? { ...arriveStep(world, group), failure }
+      : { ...rehearseArrival(world, group), ...(from && { from }) };
     const { lastPlayer } = data.roster;
     const reason = world.run(step);
     if (reason !== undefined && data.roster.lastPlayer === lastPlayer)

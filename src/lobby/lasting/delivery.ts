@@ -122,7 +122,7 @@ export class MailDelivery {
   private async arrive(
     epoch: number,
     { id, reason }: WaitingLetter,
-    { travellers, to }: Letter & { kind: 'arrival' },
+    { travellers, from, to }: Letter & { kind: 'arrival' },
   ): Promise<boolean> {
     const { seating, world, store } = this;
     const accounts = await Promise.all(travellers.map(({ person }) => store.query('accountById', person.account)));
@@ -131,7 +131,9 @@ export class MailDelivery {
       const { name, guest } = publicAccount(accounts[i]);
       return { person: { ...person, name, guest }, profile: reason === null ? profile : oldProfile };
     });
-    await seatGroup(seating, members, { letter: { id, epoch, failure: reason === null ? undefined : { to, reason } } });
+    await seatGroup(seating, members, {
+      letter: { id, epoch, from, failure: reason === null ? undefined : { to, reason } },
+    });
     await world.ask('flush', { epoch });
     return true;
   }

@@ -50,10 +50,13 @@ export const replayReads = {
     return query.orderBy('id', 'desc').limit(limit).execute();
   },
 
-  recordedWorld: (db: Database, id: number): Promise<(RecordedWorld & { level: Uint8Array }) | undefined> =>
+  recordedWorld: (
+    db: Database,
+    id: number,
+  ): Promise<(RecordedWorld & { level: Uint8Array; key: string | null }) | undefined> =>
     db
       .selectFrom('worlds')
-      .select([...COLUMNS, 'level'])
+      .select([...COLUMNS, 'level', 'key'])
       .where('id', '=', id)
       .executeTakeFirst(),
 

@@ -16,6 +16,8 @@ export interface ReplayInfo {
 }
 
 export interface ReplayDetail extends ReplayInfo {
+  /** The world's key. Only admins are told. */
+  readonly key?: string;
   /** The first and last moment that is kept, in milliseconds of the world's own time. */
   readonly from: number;
   readonly to: number;

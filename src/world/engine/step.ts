@@ -58,6 +58,8 @@ export type Step = Omissions &
         readonly kind: 'arrive';
         readonly newcomers: readonly Newcomer[];
         readonly failure?: Omit<FailedTransfer, 'players'>;
+        /** The world that they have come from, for replays. */
+        readonly from?: Sender;
       }
     /** The answer to a transfer: its players leave for that `world`, or stay because of the `refusal`. */
     | { readonly kind: 'transfer'; readonly transfer: number; readonly world?: number; readonly refusal?: string }

@@ -9,7 +9,7 @@ import { atNewestPatch } from './patches.js';
 import type { StoredWorld } from './records.js';
 import { decodePatched, decodeSteps, decodeStored, type JournalEntry } from './records.js';
 import { discardOutput } from './recover.js';
-import { mailEventsOf } from './replay-mail.js';
+import { applyWithMailEvents, type MailEvent } from './replay-mail.js';
 import { restoreSnapshot } from './snapshot.js';
 import { toJson } from './to-json.js';
 
@@ -88,12 +88,13 @@ class Run {
   private follows(entry: JournalEntry): boolean {
     const { data } = this.simulation;
     if (typeof entry === 'number') return entry === data.hash;
+    let mail: MailEvent[];
     try {
-      this.simulation.apply(entry);
+      mail = applyWithMailEvents(this.simulation, entry);
     } catch {
       return false;
     }
-    const events = [...mailEventsOf(entry, data), ...data.events];
+    const events = [...mail, ...data.events];
     for (const { name, payload } of events.slice(0, MAX_EVENTS_PER_FRAME - this.events.length))
       this.events.push({ name, payload });
     for (const { name, payload } of events.slice(-MAX_RECENT_EVENTS))

@@ -1,5 +1,6 @@
 import type { Address } from '../../game/api/mail.js';
 import type { Payload } from '../../game/schema/values.js';
+import type { Simulation } from '../engine/simulation.js';
 import type { Step } from '../engine/step.js';
 import type { WorldState } from '../engine/world-state.js';
 
@@ -12,33 +13,50 @@ export interface MailEvent {
 const worldText = ({ game, key, id }: Address): string =>
   key === undefined ? `${game} ${id ?? '(new)'}` : `${game}/${key}`;
 
-function takenIn(step: Step): MailEvent | undefined {
-  if (step.kind === 'server' && step.from)
-    return { name: '@received', payload: { from: worldText(step.from), input: step.name, payload: step.payload } };
+function takenIn(step: Step, rejection: string | undefined): MailEvent[] {
+  if (step.kind === 'server' && step.from) {
+    const letter = { from: worldText(step.from), input: step.name, payload: step.payload };
+    return [{ name: '@received', payload: rejection === undefined ? letter : { ...letter, reason: rejection } }];
+  }
   if (step.kind === 'returned')
-    return {
-      name: '@returned',
-      payload: { to: worldText(step.to), input: step.name, payload: step.payload, reason: step.reason },
-    };
-  if (step.kind === 'arrive')
-    return { name: '@arrived', payload: { players: step.newcomers.map(({ person }) => person.name) } };
-  if (step.kind === 'transfer' && step.refusal !== undefined)
-    return { name: '@transferFailed', payload: { reason: step.refusal } };
-  return undefined;
+    return [
+      {
+        name: '@returned',
+        payload: { to: worldText(step.to), input: step.name, payload: step.payload, reason: step.reason },
+      },
+    ];
+  if (step.kind !== 'arrive') return [];
+  const { newcomers, from, failure } = step;
+  const players = newcomers.map(({ person }) => person.name);
+  return [
+    failure
+      ? { name: '@transferFailed', payload: { to: worldText(failure.to), players, reason: failure.reason } }
+      : { name: '@arrived', payload: from ? { from: worldText(from), players } : { players } },
+  ];
 }
 
-/** For a step that has just run. */
-export function mailEventsOf(step: Step, { effects }: WorldState): MailEvent[] {
-  const sent = effects.flatMap((effect): MailEvent | [] => {
+function refusedIn(step: Step, { transfers, roster }: WorldState): MailEvent[] {
+  const transfer = step.kind === 'transfer' && step.refusal !== undefined && transfers.get(step.transfer);
+  if (!transfer) return [];
+  const players = transfer.players.flatMap(({ player }) => roster.players.get(player)?.name ?? []);
+  return [{ name: '@transferFailed', payload: { to: worldText(transfer.to), players, reason: step.refusal } }];
+}
+
+/** Applies a step, and returns its events. */
+export function applyWithMailEvents(simulation: Simulation, step: Step): MailEvent[] {
+  const { data } = simulation;
+  // The step forgets the transfer.
+  const refused = refusedIn(step, data);
+  const rejection = simulation.apply(step);
+  const sent = data.effects.flatMap((effect): MailEvent | [] => {
     if (effect.kind !== 'post') return [];
-    const { letter } = effect;
-    const to = worldText(letter.to);
+    const { letter, world } = effect;
+    const to = worldText({ id: world, ...letter.to });
     if (letter.kind === 'mail')
       return { name: '@posted', payload: { to, input: letter.name, payload: letter.payload } };
     return letter.kind === 'arrival'
       ? { name: '@transferred', payload: { to, players: letter.travellers.map(({ person }) => person.name) } }
       : [];
   });
-  const taken = takenIn(step);
-  return taken ? [taken, ...sent] : sent;
+  return [...refused, ...takenIn(step, rejection), ...sent];
 }
