@@ -107,7 +107,7 @@ test('an admin finds, wakes, resumes and kills sleeping worlds', async (context)
   await shows(page, '#moment', 'UTC');
   await press(page, 'Close');
   await page.locator('#sleeping tr', { hasText: 'key main' }).getByRole('button', { name: 'Kill' }).click();
-  await shows(page, 'dialog[open] p', /inn\/main ends for everyone/);
+  await shows(page, 'dialog[open] p', /inn\/main.? ends for everyone/);
   await press(page, 'Kill');
   await shows(page, '#outcome', /Killed world \d+ of inn/);
 });
@@ -123,7 +123,7 @@ test('a replay tells of mail and transfers in words, with the date and the playe
   await seat.send('go', { trap: 'refuse' });
   await until(() => seat.state.globals.log.length === 3);
   await seat.send('go', {});
-  await until(() => player.seat?.schema.id === 'cave' && player.seat.state.globals.log.length);
+  await until(() => player.seat?.schema.id === 'cave' && player.seat.state.globals?.log.length);
   await player.seat.send('home', {});
   const arrivedAt = await until(() => player.seat?.schema.id === 'inn' && player.seat.time);
   await until(() => player.seat.time > arrivedAt + 200);

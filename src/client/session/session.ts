@@ -73,7 +73,7 @@ export interface Session {
   /** Pass this to `connect` to be the same account or guest again. In a browser, that happens by itself. */
   readonly token: string | undefined;
   readonly stats: Stats;
-  /** The present seat. A transfer, or a party's leader, may replace it at any time. */
+  /** The present seat. A transfer, or a party's leader, may replace it at any time. Its state is empty until `onSeat` has run. */
   readonly seat: SeatOf<AnyGame> | undefined;
   signIn(name: string, password: string): Promise<AccountInfo>;
   /** Makes an account and signs in. A guest becomes that account, and keeps their scores and saved data. */

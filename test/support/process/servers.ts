@@ -64,7 +64,9 @@ export function tickwellIn(cwd: string, ...args: string[]) {
 /** `tickwell serve --demo` as a process. Later flags override the free ports and the scratch folder. */
 export async function serverProcess(...flags: string[]) {
   const data = flags.includes('--data') ? flags[flags.indexOf('--data') + 1] : scratchFolder();
-  const [textPort, httpPort] = (await keptPorts()).map(String);
+  // A server that comes back has its ports already, and may do so hundreds of times.
+  const hasPorts = flags.includes('--port') && flags.includes('--http-port');
+  const [textPort, httpPort] = (hasPorts ? [0, 0] : await keptPorts()).map(String);
   const run = tickwell('serve', '--demo', '--port', textPort, '--http-port', httpPort, '--data', data, ...flags);
   await until(() => run.log().includes('Data in ') || run.child.exitCode !== null || run.child.signalCode).catch(() => {
     throw new Error(`The server neither started nor exited:\n${run.log()}`);
