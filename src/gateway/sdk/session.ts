@@ -59,7 +59,7 @@ export class SdkSession implements SessionClient, Follower, ConnectionSession {
   private watches: ListWatches | undefined;
   private greeted = false;
   private storing = 0;
-  /** Whether a transfer gave the seat that the client has yet to hear of. It hears only once the world runs. */
+  /** Whether a transfer gave the seat. Only its first `seated` says so, since a client takes that for another seat. */
   private isTransferred = false;
   /** The last seat that the rules took away. They say so only once that step, and so each before it, is stored. */
   private lastStored: { readonly world?: number; readonly epoch: number } | undefined;
