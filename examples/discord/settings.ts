@@ -5,7 +5,7 @@ function setting(name: string, meaning: string, leastLength = 1): string {
   process.exit(1);
 }
 
-export const API = setting('DISCORD_API', "the address of Discord's API, as docs/discord.md gives it").replace(
+export const API = setting('DISCORD_API', "the address of Discord's API, as docs/guides/discord.md gives it").replace(
   /\/$/,
   '',
 );

@@ -1,4 +1,4 @@
-// Records what a release stores and offers, for the tests in test/promises. See docs/compatibility.md.
+// Records what a release stores and offers, for the tests in test/promises. See docs/reference/compatibility.md.
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';

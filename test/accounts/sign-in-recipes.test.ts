@@ -12,7 +12,7 @@ import { needProgram } from '../support/process/programs.js';
 import { scratchFolder, sessionOn } from '../support/process/servers.js';
 import { keyServer } from './key-server.js';
 
-const SECTIONS = readFileSync(packagePath('docs/sign-in.md'), 'utf8').split(/^#+ /m);
+const SECTIONS = readFileSync(packagePath('docs/guides/sign-in.md'), 'utf8').split(/^#+ /m);
 const blockOf = (recipe: string, language: string) =>
   SECTIONS.find((section) => section.startsWith(`${recipe}\n`))
     .split(`\`\`\`${language}\n`)[1]

@@ -20,7 +20,7 @@ test.for(['express', 'hono'])(
   async (name, context) => {
     const folder = folderWith('.bin', 'express', 'hono', '@hono', 'ws');
     cpSync(packagePath('examples/embedding'), join(folder, 'examples/embedding'), { recursive: true });
-    const [command] = /^npx esbuild .*/m.exec(readFileSync(packagePath('docs/embedding.md'), 'utf8')) ?? [''];
+    const [command] = /^npx esbuild .*/m.exec(readFileSync(packagePath('docs/guides/embedding.md'), 'utf8')) ?? [''];
     const { url, stop } = await serving(folder, command.replace('express', name), /Play at (\S+)\/play/, { PORT: '0' });
 
     const page = await (await browser(context)).open(`${url}/play/games/snake-pit/`);

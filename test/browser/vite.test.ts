@@ -9,7 +9,7 @@ import { run } from '../support/process/projects.js';
 import { serverHere } from '../support/process/servers.js';
 import { until } from '../support/until.js';
 
-const doc = readFileSync(packagePath('docs/templates.md'), 'utf8');
+const doc = readFileSync(packagePath('docs/getting-started/templates.md'), 'utf8');
 const codeInDoc = (language: string) => doc.split(`\`\`\`${language}\n`)[1].split('```')[0];
 
 /** The counter, with the steps of the manual taken. Its seats are not held, but for a refresh. */

@@ -5,7 +5,7 @@ import { folderWith } from '../embedding/installed.js';
 import { serving } from '../support/process/projects.js';
 import { mockDiscord } from './mock-discord.js';
 
-const DOC = readFileSync(packagePath('docs/discord.md'), 'utf8');
+const DOC = readFileSync(packagePath('docs/guides/discord.md'), 'utf8');
 export const PASS_SECRET = 'a secret that only these tests use';
 
 /** The example, started by the manual's command and mapped by its table, with a mock for all of Discord. */

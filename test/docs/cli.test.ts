@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { packagePath } from '../../src/base/package-paths.js';
 import { program } from '../../src/cli/program.js';
 
-const page = readFileSync(packagePath('docs/cli.md'), 'utf8');
-const limitFlags = readFileSync(packagePath('docs/limits.md'), 'utf8').match(/(?<=\| `)--[\w-]+/g);
+const page = readFileSync(packagePath('docs/reference/cli.md'), 'utf8');
+const limitFlags = readFileSync(packagePath('docs/reference/limits.md'), 'utf8').match(/(?<=\| `)--[\w-]+/g);
 const sections = new Map(page.split(/^## /m).map((section) => [section.split('\n')[0], section]));
 
 const leavesOf = (command: Command, name: string): [string, Command][] =>

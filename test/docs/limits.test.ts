@@ -135,7 +135,7 @@ function onPage(figure: string) {
   return figure === '2⁴⁸' ? 2 ** 48 : number * (UNITS[unit] ?? 1);
 }
 
-const rows = readFileSync(packagePath('docs/limits.md'), 'utf8').split('\n## ')[0].match(/^\|.*/gm).slice(2);
+const rows = readFileSync(packagePath('docs/reference/limits.md'), 'utf8').split('\n## ')[0].match(/^\|.*/gm).slice(2);
 const cells = rows.map((row) => row.split('|').map((cell) => cell.trim()));
 
 test('each limit that can be set is on the page, with its flag and its default', () => {

@@ -6,7 +6,7 @@ import { serverHere, sessionOn } from '../support/process/servers.js';
 import { until } from '../support/until.js';
 
 test('the game at the top of packages.md plays', async () => {
-  const [, source] = /```ts\n(.*?)```/s.exec(readFileSync(packagePath('docs/packages.md'), 'utf8'));
+  const [, source] = /```ts\n(.*?)```/s.exec(readFileSync(packagePath('docs/guides/packages.md'), 'utf8'));
   const game = release({}, 1, REAL).pathOf('game.ts');
   writeFileSync(game, source);
   const seat = await (await sessionOn(await serverHere({ games: [game], webrtc: false }))).play('words');

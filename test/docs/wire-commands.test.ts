@@ -4,7 +4,7 @@ import { packagePath } from '../../src/base/package-paths.js';
 import { requestSchema } from '../../src/gateway/sdk/request-schemas.js';
 
 test('the wire protocol page lists each command with the arguments that the server takes', () => {
-  const page = readFileSync(packagePath('docs/wire-protocol.md'), 'utf8');
+  const page = readFileSync(packagePath('docs/reference/wire-protocol.md'), 'utf8');
   const namesIn = (cell: string) => [...cell.matchAll(/`(\w+)\??`/g)].map(([, name]) => name);
   const listed = [...page.matchAll(/^\| Command .*\n.*\n((?:\|.*\n)+)/gm)]
     .flatMap(([, rows]) => rows.trim().split('\n'))

@@ -1,4 +1,4 @@
-// A frame decoder that follows docs/wire-protocol.md, section by section. It must import nothing, and know nothing that
+// A frame decoder that follows docs/reference/wire-protocol.md, section by section. It must import nothing, and know nothing that
 // the page does not say: when the protocol changes, change the page, and then bring this in line with the page.
 
 export class Bits {

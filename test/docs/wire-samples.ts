@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { ClientState, DecodedFrame } from '../../src/wire/frames/client-state.js';
 
-export const VECTORS_FILE = new URL('../../docs/wire-vectors.json', import.meta.url);
+export const VECTORS_FILE = new URL('../../docs/reference/wire-vectors.json', import.meta.url);
 export const vectors = JSON.parse(readFileSync(VECTORS_FILE, 'utf8'));
 
 export const toHex = (bytes: Uint8Array) => Buffer.from(bytes).toString('hex');

@@ -191,7 +191,7 @@ function tumble(n: number, s: number) {
   return { x: 0.6 * Math.cos(n) * sine, y: 0.8 * sine, z: 0.6 * Math.sin(n) * sine, w };
 }
 
-// The figures are those in docs/netcode.md.
+// The figures are those in docs/guides/prediction.md.
 test.for([
   ['in a straight line', { at: flight }, 1.3],
   ['on a curve', { at: orbit }, 1.3],
@@ -217,7 +217,7 @@ test.for([
 });
 
 test("the docs' 3D game is sent by region", async () => {
-  const page = readFileSync(new URL('../../docs/game-api.md', import.meta.url), 'utf8');
+  const page = readFileSync(new URL('../../docs/reference/schema.md', import.meta.url), 'utf8');
   const [, source] = /### Regions and views in 3D.*?```ts\n(.*?)```/s.exec(page);
   const { code } = transformSync(source.replace('export default', 'globalThis.made ='), { loader: 'ts' });
   const game = new Function('defineGame', 't', 'globalThis', `${code}; return globalThis.made`)(defineGame, t, {});

@@ -172,7 +172,7 @@ test('a new project passes its tests, is played in two pages, and takes a change
 
 /** The changes in one section of the tutorial, made as its reader would. */
 function follow(project: string, heading: string) {
-  const tutorial = readFileSync(packagePath('docs/tutorial.md'), 'utf8');
+  const tutorial = readFileSync(packagePath('docs/getting-started/browser.md'), 'utf8');
   const [section] = tutorial.split(/^## /m).filter((text) => text.startsWith(heading));
   for (const [, file, hunk] of section.matchAll(/^@@ (\S+) @@\n((?:[-+ ].*\n)+)/gm)) {
     const without = (sign: string) => hunk.replace(new RegExp(`^[${sign}].*\n`, 'gm'), '').replace(/^./gm, '');

@@ -1,6 +1,6 @@
 import { requireTool } from './tools.js';
 
-/** The oldest browsers that docs/platforms.md promises. */
+/** The oldest browsers that docs/reference/platforms.md promises. */
 const FLOOR = { safari: '15.6', safari_ios: '15.6', chrome: '100', chrome_android: '100' };
 
 const data = requireTool('@mdn/browser-compat-data');

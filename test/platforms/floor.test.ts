@@ -67,7 +67,7 @@ test('the check finds a newer built-in, however it is reached', () => {
   ]);
 });
 
-test("the SDK needs no more of the web's globals than docs/platforms.md accounts for", () => {
+test("the SDK needs no more of the web's globals than docs/reference/platforms.md accounts for", () => {
   const globals = uses.filter(({ file, feature, isGlobal }) => isGlobal && sdk.includes(file) && /^api/.test(feature));
   // Before adding one, see whether React Native, a worker, Bun and Deno have it.
   const everywhere = 'TextEncoder WebSocket clearTimeout console performance queueMicrotask setTimeout';

@@ -11,7 +11,7 @@ import { MACHINE, needHermes, needTool, requireTool, TOOLS } from './tools.js';
 const run = promisify(execFile);
 const MODULES = join(TOOLS, 'node_modules');
 
-const DOC = readFileSync(packagePath('docs/platforms.md'), 'utf8');
+const DOC = readFileSync(packagePath('docs/reference/platforms.md'), 'utf8');
 const RECIPES = Object.fromEntries([...DOC.matchAll(/```js\n\/\/ (\S+)\n(.*?)```/gs)].map((match) => match.slice(1)));
 
 /** The parts of React Native's start-up that the SDK meets. The rest would need a screen. */
@@ -62,7 +62,7 @@ const METRO_CONFIG = `
     },
   });`;
 
-test('an app made from the recipes of docs/platforms.md is built by Metro, and plays on Hermes', async (context) => {
+test('an app made from the recipes of docs/reference/platforms.md is built by Metro, and plays on Hermes', async (context) => {
   const hermes = needHermes(context);
   const compiler = needTool(context, 'hermes-compiler/hermesc', MACHINE, 'hermesc');
   const server = await boatsServer();

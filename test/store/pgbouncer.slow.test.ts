@@ -124,7 +124,7 @@ test.for([
 });
 
 test("PgBouncer takes the manual's settings", async (context) => {
-  const [, settings] = /```ini\n\[pgbouncer\]\n([^`]+)/.exec(readFileSync(packagePath('docs/postgresql.md'), 'utf8'));
+  const [, settings] = /```ini\n\[pgbouncer\]\n([^`]+)/.exec(readFileSync(packagePath('docs/guides/postgresql.md'), 'utf8'));
   expect(await settingsOf(connectionTo((await pooled(context, settings)).url))).toHaveProperty('statement_timeout');
 });
 

@@ -6,7 +6,7 @@ const MIDDLE = '" does not load: ';
 const NATIVE = /NODE_MODULE_VERSION|\.node\b|native (binding|build)|bindings file|dlopen/i;
 
 const NO_WASM_IMPORTS = /^Unknown file extension "\.wasm"/;
-const READ_WASM = 'Read it with readFile and WebAssembly.compile, as docs/packages.md shows';
+const READ_WASM = 'Read it with readFile and WebAssembly.compile, as docs/guides/packages.md shows';
 const NODE_BUILD = 'Install its build for Node, such as a -compat one';
 
 export const isAboutAddon = (message: string): boolean => NATIVE.test(message);

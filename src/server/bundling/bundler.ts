@@ -271,7 +271,7 @@ export async function bundlePage(
   const options: BuildOptions = {
     format,
     platform: 'browser',
-    // The oldest browsers of docs/platforms.md.
+    // The oldest browsers of docs/reference/platforms.md.
     target: ['safari15.6', 'ios15.6', 'chrome100'],
     ...(loadsReact(new TextDecoder().decode(page.get('index.html'))) && { jsx: 'transform' }),
     outdir: BUILT,

@@ -29,7 +29,7 @@ describe.runIf(CSHARP_RUNTIMES.length)('the guide', () => {
     const env = { TICKWELL: checkout, NUGET_PACKAGES: scratchFolder() };
     const [server] = await Promise.all([
       serverHere(),
-      outputOf(['sh', '-ec', blocksOf('docs/csharp.md', 'sh')[0]], home, env),
+      outputOf(['sh', '-ec', blocksOf('docs/getting-started/csharp.md', 'sh')[0]], home, env),
     ]);
     const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
     const installed = join(env.NUGET_PACKAGES, 'tickwell', version, 'lib/netstandard2.1');
@@ -48,7 +48,7 @@ describe.runIf(CSHARP_RUNTIMES.length)('the guide', () => {
 
   test("has other code that compiles, and the library's README a program that plays", async () => {
     const server = await proxyTo(await serverHere());
-    const methods = blocksOf('docs/csharp.md', 'csharp')
+    const methods = blocksOf('docs/getting-started/csharp.md', 'csharp')
       .filter((code) => !code.startsWith('// '))
       .map((code, index) => `public async Task Block${index}() { await Task.Yield(); ${code} }`);
     expect(methods).toHaveLength(3);

@@ -13,7 +13,7 @@ const filesIn = (folder: string) =>
 const scriptsIn = (folder: string) => filesIn(folder).filter((name) => name.endsWith('.gd'));
 
 test("the add-on passes its own tests, with every case of the wire protocol's vectors", async () => {
-  const { code, output } = await runScript(builtProject(), 'tests', packagePath('docs/wire-vectors.json'));
+  const { code, output } = await runScript(builtProject(), 'tests', packagePath('docs/reference/wire-vectors.json'));
   expect(output).toMatch(/^\d{3,} passed, 0 failed$/m);
   expect(output).not.toMatch(FAULT);
   expect(code).toBe(0);

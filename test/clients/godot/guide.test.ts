@@ -10,7 +10,7 @@ import { blocksOf } from '../support/sources.js';
 import { EXAMPLE, importProject } from './programs.js';
 import { startGodot, writeIn } from './projects.js';
 
-const scripts = blocksOf('docs/godot.md', 'gdscript');
+const scripts = blocksOf('docs/getting-started/godot.md', 'gdscript');
 /** A project is likely to have classes of these names. */
 const TAKEN = 'Status State Level Controls Options Player Cell Row Table Frame Entry Connection Settings Party'.split(
   ' ',

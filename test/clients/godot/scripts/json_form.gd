@@ -1,5 +1,5 @@
 extends RefCounted
-## Converts values to and from the form that docs/wire-vectors.json gives them.
+## Converts values to and from the form that docs/reference/wire-vectors.json gives them.
 
 const JsonReader := preload("res://addons/tickwell/internal/text/json_reader.gd")
 const Frame := preload("res://addons/tickwell/internal/wire/frame.gd")

@@ -4,7 +4,7 @@ using System.Linq;
 
 namespace Tickwell.Tests
 {
-    /// <summary>Goes between the library's values and the JSON of docs/wire-vectors.json.</summary>
+    /// <summary>Goes between the library's values and the JSON of docs/reference/wire-vectors.json.</summary>
     internal static class VectorForm
     {
         public static byte[] Bytes(string hex) =>

@@ -4,7 +4,7 @@ using static Tickwell.Tests.VectorForm;
 
 namespace Tickwell.Tests
 {
-    /// <summary>Every case of docs/wire-vectors.json.</summary>
+    /// <summary>Every case of docs/reference/wire-vectors.json.</summary>
     internal static class VectorTests
     {
         public static void AddTo(Suite suite, Value vectors)

@@ -1,5 +1,5 @@
 extends "../suite.gd"
-## Every case of docs/wire-vectors.json.
+## Every case of docs/reference/wire-vectors.json.
 
 const BitReader := preload("res://addons/tickwell/internal/wire/bit_reader.gd")
 const BitWriter := preload("res://addons/tickwell/internal/wire/bit_writer.gd")
