@@ -1,10 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { packagePath } from '../../src/base/package-paths.js';
 import { requestSchema } from '../../src/gateway/sdk/request-schemas.js';
+import { readPage } from '../support/manual.js';
 
 test('the wire protocol page lists each command with the arguments that the server takes', () => {
-  const page = readFileSync(packagePath('docs/reference/wire-protocol.md'), 'utf8');
+  const page = readPage('docs/reference/wire-protocol.md');
   const namesIn = (cell: string) => [...cell.matchAll(/`(\w+)\??`/g)].map(([, name]) => name);
   const listed = [...page.matchAll(/^\| Command .*\n.*\n((?:\|.*\n)+)/gm)]
     .flatMap(([, rows]) => rows.trim().split('\n'))

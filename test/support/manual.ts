@@ -1,6 +1,20 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { marked, type Token } from 'marked';
 import { packagePath } from '../../src/base/package-paths.js';
+
+/** The paths of the files under a folder of the package, but for those that were installed or built. */
+export const filesUnder = (folder: string): string[] =>
+  readdirSync(packagePath(folder), { withFileTypes: true }).flatMap((entry) => {
+    if (!entry.isDirectory()) return `${folder}/${entry.name}`;
+    return /^(\..*|node_modules|bin|obj|releases)$/.test(entry.name) ? [] : filesUnder(`${folder}/${entry.name}`);
+  });
+
+/** Every page that people read: the manual, and each README. */
+export const PAGES = [
+  'README.md',
+  'SECURITY.md',
+  ...['docs', 'clients', 'examples', 'template', 'test/clients'].flatMap(filesUnder),
+].filter((path) => path.endsWith('.md'));
 
 /** The text of a Markdown file, by its path in the package, such as `docs/guides/match.md`. */
 export const readPage = (page: string) => readFileSync(packagePath(page), 'utf8');

@@ -10,7 +10,7 @@ import type { Template } from './templates.js';
 const HARMLESS = ['.git', '.DS_Store', 'Thumbs.db'];
 const TOOLS = ['@types/node', 'typescript', 'vitest'];
 
-const COMPILER_OPTIONS = {
+export const COMPILER_OPTIONS = {
   target: 'es2023',
   lib: ['es2024', 'dom'],
   module: 'nodenext',
