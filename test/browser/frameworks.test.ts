@@ -5,7 +5,8 @@ import { transformWithOxc } from 'vite';
 import { expect, test, vi } from 'vitest';
 import { compileScript, parse } from 'vue/compiler-sfc';
 import { browser, press, shows, tab } from '../support/browser/browser.js';
-import { recipe, vitePage } from '../support/browser/vite-page.js';
+import { vitePage } from '../support/browser/vite-page.js';
+import { blocksOf, fileOf } from '../support/manual.js';
 import { sessionOn } from '../support/process/servers.js';
 
 /** Opens a page, and keeps its complaints and its connections to the game. */
@@ -40,7 +41,7 @@ async function playTwo(profile, url: string) {
 }
 
 const REACT_PAGE = {
-  'app.tsx': recipe('react', 'tsx'),
+  'app.tsx': fileOf('docs/guides/react.md', 'page/App.tsx'),
   'probe.tsx': `
     import { useSeat, useSeatEvent, useSession, useSnapshot } from 'tickwell/react';
     import { taps } from '../game.js';
@@ -137,10 +138,11 @@ test.for(Object.keys(RECIPES))('the recipe for %s plays', async (name, context) 
   const language = name.toLowerCase();
   const flags = ['__VUE_OPTIONS_API__', '__VUE_PROD_DEVTOOLS__', '__VUE_PROD_HYDRATION_MISMATCH_DETAILS__'];
   const config = () => ({ define: Object.fromEntries(flags.map((flag) => [flag, 'false'])) });
+  const guide = 'docs/guides/vue-and-svelte.md';
   const files = {
-    'main.ts': recipe('vue-and-svelte', 'ts', `// page/main.ts, for ${name}`),
-    'view.ts': recipe('vue-and-svelte', 'ts'),
-    [`App.${language}`]: recipe('vue-and-svelte', language),
+    'main.ts': blocksOf(guide, 'ts').find((code) => code.startsWith(`// page/main.ts, for ${name}`)),
+    'view.ts': fileOf(guide, 'page/view.ts'),
+    [`App.${language}`]: fileOf(guide, `page/App.${language}`),
   };
   const { url, edit, tickwell } = await vitePage(files, [{ ...plugin, config }]);
   const { page, other } = await playTwo(profile, url);

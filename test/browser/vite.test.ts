@@ -4,19 +4,19 @@ import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../src/base/package-paths.js';
 import { browser, press, shows, tab } from '../support/browser/browser.js';
+import { blocksOf, fileOf } from '../support/manual.js';
 import { COUNTER, project } from '../support/process/dev-project.js';
 import { run } from '../support/process/projects.js';
 import { serverHere } from '../support/process/servers.js';
 import { until } from '../support/until.js';
 
-const doc = readFileSync(packagePath('docs/getting-started/templates.md'), 'utf8');
-const codeInDoc = (language: string) => doc.split(`\`\`\`${language}\n`)[1].split('```')[0];
+const GUIDE = 'docs/getting-started/templates.md';
 
 /** The counter, with the steps of the manual taken. Its seats are not held, but for a refresh. */
 const WITH_VITE = {
   ...COUNTER,
-  'package.json': codeInDoc('json').replace('{', '{ "type": "module",'),
-  'vite.config.ts': codeInDoc('ts'),
+  'package.json': blocksOf(GUIDE, 'json')[0].replace('{', '{ "type": "module",'),
+  'vite.config.ts': fileOf(GUIDE, 'vite.config.ts'),
   'vite-tickwell.ts': readFileSync(packagePath('template/shared/vite/vite-tickwell.ts'), 'utf8'),
   'page/index.html': COUNTER['page/index.html'].replace('main.js', 'main.ts'),
   'page/public/cover.svg': '<svg xmlns="http://www.w3.org/2000/svg"/>',

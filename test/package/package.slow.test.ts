@@ -1,13 +1,4 @@
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
@@ -15,6 +6,7 @@ import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { packagePath } from '../../src/base/package-paths.js';
 import { browser, shows } from '../support/browser/browser.js';
 import { apiOf } from '../support/clients/api.js';
+import { readPage } from '../support/manual.js';
 import { copyCheckout } from '../support/process/checkout.js';
 import { keptPorts } from '../support/process/ports.js';
 import { edit, install, run, serving } from '../support/process/projects.js';
@@ -172,7 +164,7 @@ test('a new project passes its tests, is played in two pages, and takes a change
 
 /** The changes in one section of the tutorial, made as its reader would. */
 function follow(project: string, heading: string) {
-  const tutorial = readFileSync(packagePath('docs/getting-started/browser.md'), 'utf8');
+  const tutorial = readPage('docs/getting-started/browser.md');
   const [section] = tutorial.split(/^## /m).filter((text) => text.startsWith(heading));
   for (const [, file, hunk] of section.matchAll(/^@@ (\S+) @@\n((?:[-+ ].*\n)+)/gm)) {
     const without = (sign: string) => hunk.replace(new RegExp(`^[${sign}].*\n`, 'gm'), '').replace(/^./gm, '');

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../src/base/package-paths.js';
+import { fileOf } from '../support/manual.js';
 import { runOnHermes } from './phone/hermes.js';
 import { boatsServer, projectWith } from './rig.js';
 import { MACHINE, needHermes, needTool, requireTool, TOOLS } from './tools.js';
@@ -11,8 +12,9 @@ import { MACHINE, needHermes, needTool, requireTool, TOOLS } from './tools.js';
 const run = promisify(execFile);
 const MODULES = join(TOOLS, 'node_modules');
 
-const DOC = readFileSync(packagePath('docs/reference/platforms.md'), 'utf8');
-const RECIPES = Object.fromEntries([...DOC.matchAll(/```js\n\/\/ (\S+)\n(.*?)```/gs)].map((match) => match.slice(1)));
+const RECIPES = Object.fromEntries(
+  ['polyfills.js', 'session.js'].map((name) => [name, fileOf('docs/reference/platforms.md', name)]),
+);
 
 /** The parts of React Native's start-up that the SDK meets. The rest would need a screen. */
 const SET_UP = `

@@ -6,12 +6,6 @@ import { onTestFinished } from 'vitest';
 import { packagePath } from '../../../src/base/package-paths.js';
 import { project } from '../process/dev-project.js';
 
-/** The code of a manual page's block that has this language, and begins with this text. */
-export function recipe(page: string, language: string, start = '') {
-  const text = readFileSync(packagePath(`docs/${page}.md`), 'utf8');
-  return start + text.split(`\`\`\`${language}\n${start}`)[1].split('```')[0];
-}
-
 /**
  * The game Taps under `tickwell dev`, with its page served by Vite in front of it. With `render`, a module's export of
  * that name fills the page on the server.
