@@ -1,6 +1,4 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { packagePath } from '../../src/base/package-paths.js';
 import { MAX_UNANSWERED } from '../../src/client/seat/input-sender.js';
 import { MAX_ID_LENGTH, MAX_REGIONS, MIN_TICK_MS } from '../../src/game/checks/definition-check.js';
 import { MAX_LISTED_WORLDS } from '../../src/game/checks/lasting-check.js';
@@ -57,77 +55,98 @@ import {
   MAX_RATED,
 } from '../../src/world/engine/world-api.js';
 import { MAX_WINDOW_CHARACTERS, MAX_WINDOW_FRAMES } from '../../src/world/journal/replay-frames.js';
+import { tokensOf } from '../support/manual.js';
 
-/** The limits that have no flag, in the order of the page, each with a word of its row. */
-const FIXED = [
-  ['Time for a handshake', HANDSHAKE_MS],
-  ['Handshakes at once', MAX_HANDSHAKES],
-  ["game's id", MAX_ID_LENGTH],
-  ['tickMs', MIN_TICK_MS],
-  ['Regions', MAX_REGIONS],
-  ['`worlds`', MAX_LISTED_WORLDS],
-  ['Rows', MAX_ROWS],
-  ['Steps', MAX_STEPS],
-  ['Timers', MAX_TIMERS],
-  ['key', MAX_KEY_LENGTH],
-  ['Events', MAX_OUTPUTS_PER_FRAME],
-  ['Groups', MAX_GROUPS_PER_PLAYER],
-  ['rate', MAX_RATED],
-  ['calls', MAX_OPEN_CALLS],
-  ['Results', MAX_KEPT_RESULTS],
-  ['Failures', MAX_FAILURES_PER_WORLD],
-  ['phase', MAX_PHASE_LENGTH],
-  ['reason', MAX_REASON_LENGTH],
-  ['asSeenBy', MAX_REWIND_MS],
-  ['Controls', MAX_BUFFERED_CONTROLS],
-  ['bot', MAX_INPUTS_PER_TURN],
-  ['admit', HOOK_TIMEOUT_MS],
-  ['Spectators', MAX_SPECTATORS],
-  ["world's key", MAX_WORLD_KEY_LENGTH],
-  ['Letters', MAX_BACKLOG],
-  ['transfer', MAX_TRANSFERRED],
-  ['note', MAX_REASON_LENGTH],
-  ['Kept seats', MAX_KEPT_SEATS],
-  ['Sleeping', MAX_LISTED_SLEEPERS],
-  ['name', MAX_NAME],
-  ['password', MAX_PASSWORD],
-  ['Private', MAX_PRIVATE_WORLDS],
-  ['mutes', MAX_MUTES],
-  ['queues', MAX_QUEUED_ACCOUNTS],
-  ['party', MAX_PARTY_SIZE],
-  ['Commands', MAX_WAITING_COMMANDS],
-  ['chat', MAX_CHAT_LENGTH],
-  ['account', ACCOUNT_CHAT_RATE[0]],
-  ['world', WORLD_CHAT_RATE[0]],
-  ['limit', MAX_LEADERBOARD_LIMIT],
-  ['offset', MAX_LEADERBOARD_OFFSET],
-  ['Depth', MAX_DEPTH],
-  ['unanswered', MAX_UNANSWERED],
-  ['host', MAX_UNHANDLED_BYTES],
-  ['Items', MAX_ITEMS],
-  ['Frames', MAX_BACKLOG_BYTES],
-  ['link', LAGGING_MS],
-  ['skipped', MAX_STALL_MS],
-  ['Events', MAX_PENDING_BYTES],
-  ['waits to leave', MAX_UNREAD_BYTES],
-  ['offers', MAX_OPENING],
-  ['earlier one', MAX_EARLY_BYTES],
-  ['pinged', SILENCE_CHECK_MS],
-  ['replay', MAX_WINDOW_FRAMES],
-  ['Size', MAX_WINDOW_CHARACTERS],
-  ['replays', MAX_WAITING_REPLAYS],
-  ['Bans', MAX_BANS],
-  ['list', MAX_LIST_LIMIT],
-  ['inspector', MAX_LISTED],
-  ['state', MAX_CHARACTERS],
-  ['text', MAX_TEXT],
-  ['Parts', MAX_PARTS],
-  ['seat', MAX_WAITING_DATAGRAMS],
-  ['leave the server', MAX_SEND_QUEUE],
-  ['from a game', MAX_DATAGRAM_BYTES],
-  ['line of `log`', MAX_LOG_LENGTH],
-  ['Lines of `log`', LOG_BURST],
-];
+/** The limits that have no flag, under their headings and in the order of the page, each with a word of its row. */
+const FIXED = {
+  Schema: [
+    ["game's id", MAX_ID_LENGTH],
+    ['tickMs', MIN_TICK_MS],
+    ['Regions', MAX_REGIONS],
+    ['`worlds`', MAX_LISTED_WORLDS],
+  ],
+  Worlds: [
+    ['Rows', MAX_ROWS],
+    ['Steps', MAX_STEPS],
+    ['Timers', MAX_TIMERS],
+    ['key', MAX_KEY_LENGTH],
+    ['Events', MAX_OUTPUTS_PER_FRAME],
+    ['Groups', MAX_GROUPS_PER_PLAYER],
+    ['rate', MAX_RATED],
+    ['calls', MAX_OPEN_CALLS],
+    ['Results', MAX_KEPT_RESULTS],
+    ['phase', MAX_PHASE_LENGTH],
+    ['reason', MAX_REASON_LENGTH],
+    ['asSeenBy', MAX_REWIND_MS],
+    ['Controls', MAX_BUFFERED_CONTROLS],
+    ['bot', MAX_INPUTS_PER_TURN],
+    ['admit', HOOK_TIMEOUT_MS],
+    ['Spectators', MAX_SPECTATORS],
+  ],
+  'Lasting worlds': [
+    ["world's key", MAX_WORLD_KEY_LENGTH],
+    ['Letters', MAX_BACKLOG],
+    ['transfer', MAX_TRANSFERRED],
+    ['note', MAX_REASON_LENGTH],
+    ['Kept seats', MAX_KEPT_SEATS],
+    ['Sleeping', MAX_LISTED_SLEEPERS],
+  ],
+  'SDK clients': [
+    ['unanswered', MAX_UNANSWERED],
+    ['host', MAX_UNHANDLED_BYTES],
+    ['Items', MAX_ITEMS],
+    ['Frames', MAX_BACKLOG_BYTES],
+    ['link', LAGGING_MS],
+    ['skipped', MAX_STALL_MS],
+    ['Events', MAX_PENDING_BYTES],
+    ['waiting to be sent', MAX_UNREAD_BYTES],
+    ['offers', MAX_OPENING],
+    ['out of order', MAX_EARLY_BYTES],
+    ['pinged', SILENCE_CHECK_MS],
+  ],
+  Accounts: [
+    ['Private', MAX_PRIVATE_WORLDS],
+    ['mutes', MAX_MUTES],
+    ['name', MAX_NAME],
+    ['password', MAX_PASSWORD],
+  ],
+  'The lobby': [
+    ['queues', MAX_QUEUED_ACCOUNTS],
+    ['party', MAX_PARTY_SIZE],
+    ['Commands', MAX_WAITING_COMMANDS],
+    ['chat', MAX_CHAT_LENGTH],
+    ['account', ACCOUNT_CHAT_RATE[0]],
+    ['world', WORLD_CHAT_RATE[0]],
+    ['limit', MAX_LEADERBOARD_LIMIT],
+    ['offset', MAX_LEADERBOARD_OFFSET],
+    ['Depth', MAX_DEPTH],
+  ],
+  Replays: [
+    ['Frames', MAX_WINDOW_FRAMES],
+    ['Size', MAX_WINDOW_CHARACTERS],
+    ['replays', MAX_WAITING_REPLAYS],
+  ],
+  'Text clients and adapters': [
+    ['seated', MAX_WAITING_DATAGRAMS],
+    ['leave the server', MAX_SEND_QUEUE],
+    ['a game writes', MAX_DATAGRAM_BYTES],
+    ['line of `log`', MAX_LOG_LENGTH],
+    ['Lines of `log`', LOG_BURST],
+  ],
+  'The server': [
+    ['Time for a TLS handshake', HANDSHAKE_MS],
+    ['handshakes in progress', MAX_HANDSHAKES],
+  ],
+  Administration: [
+    ['Bans', MAX_BANS],
+    ['Failures', MAX_FAILURES_PER_WORLD],
+    ['list', MAX_LIST_LIMIT],
+    ['inspector', MAX_LISTED],
+    ['state', MAX_CHARACTERS],
+    ['string', MAX_TEXT],
+    ['Entries', MAX_PARTS],
+  ],
+};
 const UNITS = { s: 1000, KiB: 2 ** 10, MiB: 2 ** 20 };
 
 function onPage(figure: string) {
@@ -135,21 +154,36 @@ function onPage(figure: string) {
   return figure === '2⁴⁸' ? 2 ** 48 : number * (UNITS[unit] ?? 1);
 }
 
-const rows = readFileSync(packagePath('docs/reference/limits.md'), 'utf8').split('\n## ')[0].match(/^\|.*/gm).slice(2);
-const cells = rows.map((row) => row.split('|').map((cell) => cell.trim()));
+/** The rows of every table whose second column is `Limit`. */
+function limitsOnPage() {
+  let heading: string;
+  return tokensOf('docs/reference/limits.md').flatMap((token) => {
+    if (token.type === 'heading') heading = token.text;
+    if (token.type !== 'table' || token.header[1].text !== 'Limit') return [];
+    const flagColumn = token.header.findIndex(({ text }) => text === 'Flag');
+    return token.rows.map((row) => ({
+      heading,
+      what: row[0].text,
+      limit: onPage(row[1].text),
+      flag: row[flagColumn]?.text,
+    }));
+  });
+}
+
+const rows = limitsOnPage();
 
 test('each limit that can be set is on the page, with its flag and its default', () => {
-  const settable = Object.entries(LIMIT_SETTINGS).filter(([, setting]) => 'takes' in setting);
-  expect(cells.filter(([, , , , flag]) => flag).map(([, , , figure, flag]) => [flag, onPage(figure)])).toEqual(
-    settable.map(([key, { schema }]) => [
-      `\`${flagOf(key)}\``,
-      schema.parse(undefined) * (key.endsWith('Seconds') ? 1000 : 1),
-    ]),
-  );
+  const listed = rows.filter(({ flag }) => flag).map(({ flag, limit }) => [flag, limit]);
+  const settable = Object.entries(LIMIT_SETTINGS)
+    .filter(([, setting]) => 'takes' in setting)
+    .map(([key, { schema }]) => [`\`${flagOf(key)}\``, schema.parse(undefined) * (key.endsWith('Seconds') ? 1000 : 1)]);
+  expect(listed.sort()).toEqual(settable.sort());
 });
 
 test('each other limit on the page is the one in the code', () => {
-  expect(cells.filter(([, , , , flag]) => !flag).map(([, , what, figure]) => [what, onPage(figure)])).toEqual(
-    FIXED.map(([word, limit]) => [expect.stringContaining(word), limit]),
+  expect(rows.filter(({ flag }) => !flag).map(({ heading, what, limit }) => [heading, what, limit])).toEqual(
+    Object.entries(FIXED).flatMap(([heading, limits]) =>
+      limits.map(([word, limit]) => [heading, expect.stringContaining(word), limit]),
+    ),
   );
 });

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished, type TestContext } from 'vitest';
 import { ServerProcess } from '../../scripts/throwaway/server-process.js';
-import { blocksOf } from '../support/operating-doc.js';
+import { blocksOf } from '../support/manual.js';
 import { needProgram } from '../support/process/programs.js';
 
 /** A real Caddy on loopback, with the manual's lines for serving this server under `/arcade`. Gives that address. */
@@ -11,7 +11,7 @@ export async function underArcade(context: TestContext, { url }: { url: string }
   const caddy = await ServerProcess.prepare('caddy', 'SIGKILL');
   onTestFinished(() => caddy.remove());
   const { host, pathname } = new URL(url);
-  const routes = blocksOf('caddyfile')[0].replace('127.0.0.1:8080', host);
+  const routes = blocksOf('docs/guides/deploying.md', 'caddyfile')[0].replace('127.0.0.1:8080', host);
   const config = `{\nadmin off\nauto_https off\n}\nhttp://:${caddy.port} {\nbind 127.0.0.1\n${routes}}\n`;
   writeFileSync(join(caddy.folder, 'Caddyfile'), config);
   const env = { HOME: caddy.folder };

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { metricsOf } from '../support/clients/metrics.js';
 import { boundClient, tcpClient } from '../support/clients/text-clients.js';
-import { OPERATING } from '../support/operating-doc.js';
+import { readPage } from '../support/manual.js';
 import { gameFile, serverHere, sessionOn } from '../support/process/servers.js';
 import { until } from '../support/until.js';
 
@@ -92,7 +92,8 @@ test('a forwarded request needs the token', async () => {
 test('the manual lists every metric', async () => {
   const text = await (await fetch(`${(await serverHere({ games: [] })).url}/metrics`)).text();
   const names = (page: string, pattern: RegExp) => Array.from(page.matchAll(pattern), ([, name]) => name).sort();
-  expect(names(OPERATING, /^\| `([a-z]+_\w+)`/gm)).toEqual(names(text, /^# TYPE (\w+)/gm));
+  const listed = names(readPage('docs/guides/monitoring.md'), /^\| `([a-z]+_\w+)` \|/gm);
+  expect(listed).toEqual(names(text, /^# TYPE (\w+)/gm));
 });
 
 test('a server with nothing wrong is ready', async () => {

@@ -4,11 +4,13 @@ import { expect, onTestFinished, type TestContext, test, vi } from 'vitest';
 import { folderWith, ServerProcess } from '../../scripts/throwaway/server-process.js';
 import { requested, upgradeStatus } from '../support/clients/requests.js';
 import { udpClientElsewhere } from '../support/clients/text-clients.js';
-import { blocksOf } from '../support/operating-doc.js';
+import { blocksOf } from '../support/manual.js';
 import { certificate } from '../support/process/certificates.js';
 import { cannotRun } from '../support/process/programs.js';
 import { serverHere, serverProcess, tickwell } from '../support/process/servers.js';
 import { until } from '../support/until.js';
+
+const PAGE = 'docs/guides/deploying.md';
 
 /** Runs nginx on loopback, with what `sites` makes of its port. */
 async function nginx(context: TestContext, sites: (port: number) => string) {
@@ -27,13 +29,13 @@ async function nginx(context: TestContext, sites: (port: number) => string) {
 test("behind the manual's nginx, players get in with their own addresses, and not to what is local", async (context) => {
   const { folder, files, ca } = certificate(context);
   const config = join(folder, 'tickwell.toml');
-  writeFileSync(config, blocksOf('toml')[1]);
+  writeFileSync(config, blocksOf(PAGE, 'toml')[1]);
   const token = 'a-token-for-prometheus';
   const onLoopback = ['--host', '127.0.0.1', '--public-address', '127.0.0.1'];
   const others = ['--games', 'arena', '--log-format', 'json', '--metrics-token', token];
   const server = await serverProcess('--config', config, ...onLoopback, ...others);
   const port = await nginx(context, (port) =>
-    blocksOf('nginx')[0]
+    blocksOf(PAGE, 'nginx')[0]
       .replace('listen 443', `listen 127.0.0.1:${port}`)
       .replace('listen [::]:443 ssl;', '')
       .replaceAll('/etc/tickwell', folder)

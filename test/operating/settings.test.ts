@@ -5,7 +5,7 @@ import { type SettingGroup, variableOf } from '../../src/server/settings/define.
 import { checkSettings, DEFAULTS, SETTINGS } from '../../src/server/settings/settings.js';
 import { type Flags, gatherSettings } from '../../src/server/settings/sources.js';
 import { logged } from '../support/clients/text-clients.js';
-import { blocksOf } from '../support/operating-doc.js';
+import { blocksOf } from '../support/manual.js';
 import { scratchFolder, tickwell } from '../support/process/servers.js';
 
 function fileWith(content: string | Uint8Array) {
@@ -57,7 +57,8 @@ test('paths in the file count from its folder, whatever its line ends', () => {
 });
 
 test("the manual's files are right", () => {
-  expect(blocksOf('toml').map((toml) => settingsFrom({ config: fileWith(toml) }).host)).toEqual(['::', '::']);
+  const files = blocksOf('docs/guides/deploying.md', 'toml');
+  expect(files.map((toml) => settingsFrom({ config: fileWith(toml) }).host)).toEqual(['::', '::']);
 });
 
 test('a secret can come from a file of its own', () => {
@@ -77,7 +78,7 @@ test.for([
   ['host_memory_mb = 1', 'Did you mean host-memory-mb?'],
   ['TICKWELL_HTTP_PORT = 1', 'Did you mean http-port?'],
   ['no-webrtc = true', 'no-webrtc in my.toml is not a setting. Did you mean webrtc?'],
-  ['colour = 1', 'colour in my.toml is not a setting. "tickwell serve --help" lists them'],
+  ['colour = 1', 'colour in my.toml is not a setting. "tickwell serve --help-all" lists them'],
   ['[tls]\ncert = "a"', '[tls] in my.toml is a section'],
   ['port = 1\nport = 2', 'my.toml:2:1 is not TOML'],
   ['port = 8080', 'port in my.toml and --http-port cannot both be 8080'],

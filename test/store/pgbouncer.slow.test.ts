@@ -1,9 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { sql } from 'kysely';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { packagePath } from '../../src/base/package-paths.js';
 import { connectTo } from '../../src/store/postgres/connection.js';
 import { add, answering, ledgers, playerOn, throughRestart } from '../fixtures/ledger.js';
+import { blocksOf } from '../support/manual.js';
 import { scratchFolder, serverProcess, tickwell } from '../support/process/servers.js';
 import { connectionTo, storeAt } from '../support/services/databases.js';
 import { natsServer } from '../support/services/nats.js';
@@ -124,7 +123,7 @@ test.for([
 });
 
 test("PgBouncer takes the manual's settings", async (context) => {
-  const [, settings] = /```ini\n\[pgbouncer\]\n([^`]+)/.exec(readFileSync(packagePath('docs/guides/postgresql.md'), 'utf8'));
+  const settings = blocksOf('docs/guides/postgresql.md', 'ini')[0].replace('[pgbouncer]\n', '');
   expect(await settingsOf(connectionTo((await pooled(context, settings)).url))).toHaveProperty('statement_timeout');
 });
 
