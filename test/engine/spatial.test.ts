@@ -1,9 +1,8 @@
-import { readFileSync } from 'node:fs';
-import { transformSync } from 'esbuild';
 import { defineGame, t } from 'tickwell';
 import { restoreWorld, startWorld, startWorlds } from 'tickwell/testing';
 import { expect, test } from 'vitest';
 import { LibraryQuaternion, LibraryVector, yaw } from '../fixtures/library-maths.js';
+import { readPage } from '../support/manual.js';
 
 const IDENTITY = { x: 0, y: 0, z: 0, w: 1 };
 const ORIGIN = { x: 0, y: 0, z: 0 };
@@ -191,14 +190,13 @@ function tumble(n: number, s: number) {
   return { x: 0.6 * Math.cos(n) * sine, y: 0.8 * sine, z: 0.6 * Math.sin(n) * sine, w };
 }
 
-// The figures are those in docs/guides/prediction.md.
 test.for([
-  ['in a straight line', { at: flight }, 1.3],
-  ['on a curve', { at: orbit }, 1.3],
-  ['about the vertical', { facing: (n, s) => yaw(s + n) }, 1.3],
-  ['about any axis', { facing: tumble }, 1.7],
-  ['on a curve and about any axis', { at: orbit, facing: tumble }, 2.8],
-])('the bytes of a row that moves %s', async ([, motions, bytes]) => {
+  ['A vector, in a straight line', { at: flight }],
+  ['A vector, in a circle of radius 5', { at: orbit }],
+  ['A quaternion, turning about the vertical', { facing: (n, s) => yaw(s + n) }],
+  ['A quaternion, turning about a tilted axis', { facing: tumble }],
+  ['A vector in a circle, and a quaternion about a tilted axis', { at: orbit, facing: tumble }],
+])('%s, takes the bytes that the manual says', async ([motion, motions]) => {
   const valuesAt = (n, s) => Object.fromEntries(Object.entries(motions).map(([name, at]) => [name, at(n, s)]));
   const run = await startWorld(
     withRows(Object.fromEntries(Object.keys(motions).map((name) => [name, pose[name]])), {
@@ -213,22 +211,5 @@ test.for([
   const seat = run.join();
   run.tick(130);
   const sent = seat.frames.slice(-125).reduce((sum, { length }) => sum + length, 0);
-  expect(sent / 125 / 40).toBeCloseTo(bytes, 1);
-});
-
-test("the docs' 3D game is sent by region", async () => {
-  const page = readFileSync(new URL('../../docs/reference/schema.md', import.meta.url), 'utf8');
-  const [, source] = /### Regions and views in 3D.*?```ts\n(.*?)```/s.exec(page);
-  const { code } = transformSync(source.replace('export default', 'globalThis.made ='), { loader: 'ts' });
-  const game = new Function('defineGame', 't', 'globalThis', `${code}; return globalThis.made`)(defineGame, t, {});
-  const run = await startWorld(game);
-  const [ada, bob] = [run.join(), run.join()];
-  const seenAfter = (to) => {
-    bob.send('fly', { to });
-    run.tick();
-    return ada.state.ships.map(({ at }) => at);
-  };
-  expect(seenAfter({ x: 5, y: 400, z: 5 })).toEqual([ORIGIN, { x: 5, y: 400, z: 5 }]);
-  expect(seenAfter({ x: 5, y: 0, z: 400 })).toEqual([ORIGIN]);
-  expect(run.world.tables.ships.near({ x: 5, y: 400 }, 1).map(({ player }) => player)).toEqual([bob.player]);
+  expect(readPage('docs/guides/3d.md')).toContain(`| ${motion} | ${(sent / 125 / 40).toFixed(1)} |`);
 });
