@@ -1,13 +1,17 @@
-import { type Command, Option } from 'commander';
+import { type Command, Help, Option } from 'commander';
 import { printable } from '../server/log/console-log.js';
 import { fileKeyOf, flagOf, type SettingGroup, type ValuesOf } from '../server/settings/define.js';
 import { checkGroup, STORAGE } from '../server/settings/settings.js';
 import { type Gathered, gatherSettings } from '../server/settings/sources.js';
 
+/** Commander's heading for flags that have none. */
+const GENERAL = 'Options:';
+
 /** Gives a command `--config`, and a flag for each setting of a group. */
 export function withSettings(command: Command, group: SettingGroup): Command {
-  command.option('--config <file>', 'a TOML file of settings, which TICKWELL_* variables and flags override');
-  for (const [key, { takes, help, schema }] of Object.entries(group)) {
+  command.option('--config <file>', 'read settings from this TOML file');
+  for (const [key, { takes, help, schema, heading }] of Object.entries(group)) {
+    if (heading) command.optionsGroup(`${heading}:`);
     const byDefault = schema.safeParse(undefined).data;
     if (takes) {
       const option = new Option(`${flagOf(key)} ${takes}`, help);
@@ -19,6 +23,27 @@ export function withSettings(command: Command, group: SettingGroup): Command {
     }
   }
   return command;
+}
+
+/**
+ * Leaves all but the common settings out of `--help`, and adds `--help-all`. The other flags are not hidden, since
+ * commander suggests no hidden flag for a misspelt one.
+ */
+export function withShortHelp(command: Command, group: SettingGroup): Command {
+  const isUncommon = (option: Option): boolean =>
+    option.attributeName() in group && !group[option.attributeName()].common;
+  const formatHelp = (_command: Command, helper: Help): string => {
+    const all = helper.visibleOptions(command);
+    const shown = all.filter((option) => !isUncommon(option));
+    helper.visibleOptions = () => shown;
+    const ending = `To see the other ${all.length - shown.length} flags, run: tickwell ${command.name()} --help-all`;
+    return `${Help.prototype.formatHelp.call(helper, command, helper)}\n${ending}\n`;
+  };
+  return command
+    .configureHelp({ formatHelp })
+    .addHelpOption(new Option('-h, --help', 'show the common flags').helpGroup(GENERAL))
+    .addOption(new Option('--help-all', 'show every flag').helpGroup(GENERAL))
+    .on('option:help-all', () => command.configureHelp({}).help());
 }
 
 export function gatherFor(command: Command, group: SettingGroup): Gathered {

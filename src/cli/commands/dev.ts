@@ -15,9 +15,14 @@ async function start(settings: Settings, log: Log, nameOf: NameOf): Promise<Serv
 }
 
 export function addDevCommand(program: Command): void {
-  withServerFlags(program.command('dev'), 'the game in this folder')
-    .description('run the server, and follow each change to the rules and the page')
-    .argument('[games...]', 'more of what --games takes')
+  const { logFormat, pauseSeconds } = SETTINGS;
+  withServerFlags(program.command('dev'), 'the game in this folder', {
+    ...SETTINGS,
+    logFormat: { ...logFormat, schema: logFormat.schema.unwrap().default('text') },
+    pauseSeconds: { ...pauseSeconds, schema: pauseSeconds.schema.unwrap().default(PAUSE_SECONDS) },
+  })
+    .description('run the server, and reload the rules and the page at each save')
+    .argument('[games...]', 'games to serve, in addition to any in --games')
     .action((named: string[], _flags: object, command: Command) => {
       const { values, ...rest } = gatherFor(command, SETTINGS);
       const games = [named, values.games ?? []].flat();

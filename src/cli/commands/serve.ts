@@ -13,7 +13,7 @@ import { secretHider } from '../../server/log/redact.js';
 import type { NameOf } from '../../server/settings/define.js';
 import { checkSettings, SETTINGS, type Settings, StartError } from '../../server/settings/settings.js';
 import type { Gathered } from '../../server/settings/sources.js';
-import { gatherFor, withSettings } from '../setting-flags.js';
+import { gatherFor, withSettings, withShortHelp } from '../setting-flags.js';
 
 /** Sockets are about half of a busy server's work. */
 const GATEWAYS = Math.max(1, Math.min(8, Math.floor(availableParallelism() / 2)));
@@ -78,7 +78,7 @@ export async function runServer(
 
 export function withServerFlags(command: Command, defaultGames: string, settings = SETTINGS): Command {
   const games = { ...SETTINGS.games, help: `${SETTINGS.games.help} (default: ${defaultGames})` };
-  return withSettings(command, { ...settings, games });
+  return withShortHelp(withSettings(command, { ...settings, games }), settings);
 }
 
 async function start(settings: Settings, log: Log, nameOf: NameOf): Promise<Server> {

@@ -9,7 +9,7 @@ export const PERIODS = {
 } as const;
 
 export interface Limit {
-  /** What is counted. It follows "Too many" in a refusal, and "the most" in the help. */
+  /** What is counted. It follows "Too many" in a refusal, and "maximum" in the help. */
   readonly of: string;
   readonly byDefault: number;
   readonly per?: keyof typeof PERIODS;

@@ -16,10 +16,21 @@ export interface Setting {
   readonly within?: (folder: string, path: string) => string;
   /** Its value is never shown, and its variable with `_FILE` after it names a file that holds it. */
   readonly secret?: true;
+  /** `tickwell serve --help` shows its flag. The others are only in `--help-all`. */
+  readonly common?: true;
+  /** The part of the help that its flag is in. `underHeading` gives it, and every entry of `SETTINGS` must have one. */
+  readonly heading?: string;
 }
 
 /** A part of the table. Another module declares its own with `satisfies SettingGroup`, to be spread into `SETTINGS`. */
 export type SettingGroup = Readonly<Record<string, Setting>>;
+
+type Headed<Group extends SettingGroup> = { readonly [Key in keyof Group]: Group[Key] & { readonly heading: string } };
+
+export function underHeading<Group extends SettingGroup>(heading: string, group: Group): Headed<Group> {
+  const entries = Object.entries(group).map(([key, setting]) => [key, { ...setting, heading }]);
+  return Object.fromEntries(entries);
+}
 
 export type ValuesOf<Group extends SettingGroup> = z.output<
   z.ZodObject<{ -readonly [Key in keyof Group]: Group[Key]['schema'] }>

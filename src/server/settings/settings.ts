@@ -11,10 +11,20 @@ import { faultOfUrl } from '../../store/postgres/url.js';
 import { DEFAULT_PAUSE_SECONDS } from '../../supervisor/conditions.js';
 import { gameWithin } from '../bundling/find-games.js';
 import { CLUSTER, clusterClash } from './cluster.js';
-import { type NameOf, off, on, type SettingGroup, text, type ValuesOf, whole } from './define.js';
+import {
+  type NameOf,
+  off,
+  on,
+  type Setting,
+  type SettingGroup,
+  text,
+  underHeading,
+  type ValuesOf,
+  whole,
+} from './define.js';
 import { LIMIT_SETTINGS } from './limits.js';
 
-export const GAMES_HELP = 'built-in ids and paths of games, with commas between';
+export const GAMES_HELP = 'comma-separated paths of games and ids of built-in games';
 
 /** With a % sign, or from 1 up, the number is a percentage. */
 function share(text: string): number | string {
@@ -26,34 +36,96 @@ function share(text: string): number | string {
 /** A URL puts an IPv6 address in brackets, and so people do. */
 const address = text.overwrite((host) => host.replace(/^\[(.+)\]$/, '$1'));
 
+const GAMES = {
+  games: { takes: '<list>', help: GAMES_HELP, schema: z.array(text).optional(), within: gameWithin, common: true },
+} satisfies SettingGroup;
+
+/** Where the server keeps things. Every command that looks for a server or its data takes these. */
+export const STORAGE = {
+  data: {
+    takes: '<dir>',
+    help: "the server's data folder",
+    schema: text.default('data'),
+    within: resolve,
+    common: true,
+  },
+  database: {
+    takes: '<url>',
+    help: "the URL of the server's PostgreSQL database, used in place of SQLite",
+    schema: z
+      .string()
+      .refine((url) => !faultOfUrl(url), { error: ({ input }) => faultOfUrl(String(input)) })
+      .optional(),
+    secret: true,
+    common: true,
+  },
+} satisfies SettingGroup;
+
 const NETWORK = {
   host: {
     takes: '<address>',
-    help: 'the address to listen on. :: is all, in IPv4 and IPv6',
+    help: 'the address to listen on; :: means all IPv4 and IPv6 addresses',
     schema: address.default('127.0.0.1'),
+    common: true,
+  },
+  httpPort: {
+    takes: '<port>',
+    help: 'the port for pages, WebSocket and the API',
+    schema: whole(0, 65_535).default(8080),
+    common: true,
+  },
+  httpHost: {
+    takes: '<address>',
+    help: 'a separate address for the HTTP port (default: as --host)',
+    schema: address.optional(),
   },
   port: {
     takes: '<port>',
-    help: 'the port of the text protocol, on TCP and UDP',
+    help: 'the TCP and UDP port for the text protocol and native clients',
     schema: whole(0, 65_535).default(9999),
+    common: true,
   },
-  httpPort: { takes: '<port>', help: 'the port of pages and WebSocket', schema: whole(0, 65_535).default(8080) },
-  httpHost: {
-    takes: '<address>',
-    help: 'another address for that port, such as one that only a proxy reaches',
-    schema: address.optional(),
+  publicAddress: {
+    takes: '<ip>',
+    help: 'the public IP address of the UDP ports, for a server behind NAT',
+    schema: z.string().refine(isIP, { error: 'must be an IP address' }).optional(),
+    common: true,
   },
+  webrtc: { help: 'turn WebRTC off, so that browsers use only WebSocket', schema: on, common: true },
+  webrtcPort: {
+    takes: '<port>',
+    help: 'the UDP port for WebRTC (default: as --http-port)',
+    schema: whole(1, 65_535).optional(),
+  },
+} satisfies SettingGroup;
+
+const TLS_AND_PROXIES = {
   tlsCert: {
     takes: '<file>',
-    help: 'serve pages, WebSocket and the text lobby over TLS, with this PEM certificate chain',
+    help: 'a PEM certificate chain, which turns on TLS for HTTP and the text protocol',
     schema: text.optional(),
     within: resolve,
+    common: true,
   },
-  tlsKey: { takes: '<file>', help: "that certificate's PEM key", schema: text.optional(), within: resolve },
-  tlsHttp: { help: 'use TLS for the text lobby alone, and leave that of pages to a proxy', schema: on },
+  tlsKey: {
+    takes: '<file>',
+    help: 'the PEM private key for --tls-cert',
+    schema: text.optional(),
+    within: resolve,
+    common: true,
+  },
+  tlsHttp: { help: 'use TLS only for the text protocol, because a proxy terminates TLS for HTTP', schema: on },
+  trustedProxies: {
+    takes: '<list>',
+    help: 'addresses and ranges of proxies whose X-Forwarded-For header is trusted',
+    schema: z
+      .array(z.string().refine(rangeOf, { error: 'must each be an IP address, or a range such as 10.0.0.0/8' }))
+      .default([]),
+    common: true,
+  },
   origins: {
     takes: '<list>',
-    help: "the origins whose pages may connect, beside the server's own",
+    help: 'other origins whose pages may connect',
     schema: z
       .array(
         z.string().refine((origin) => origin === ANY_ORIGIN || isOrigin(origin), {
@@ -61,89 +133,101 @@ const NETWORK = {
         }),
       )
       .default([ANY_ORIGIN]),
+    common: true,
   },
-  trustedProxies: {
+} satisfies SettingGroup;
+
+const someTexts = z.array(text).min(1, { error: 'must name at least one' });
+
+const ACCOUNTS = {
+  jwtJwksUrl: {
+    takes: '<url>',
+    help: 'accept JWTs signed by a key at this URL',
+    schema: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).optional(),
+    common: true,
+  },
+  jwtKey: {
+    takes: '<file>',
+    help: 'accept JWTs signed by the PEM public key or JWKS in this file',
+    schema: text.optional(),
+    within: resolve,
+  },
+  jwtSecret: {
+    takes: '<secret>',
+    help: 'accept JWTs signed with this secret',
+    schema: z.string().min(32, { error: 'must have at least 32 characters' }).optional(),
+    secret: true,
+  },
+  jwtIssuer: { takes: '<iss>', help: 'the issuer that a JWT must have', schema: text.optional(), common: true },
+  jwtAudience: { takes: '<aud>', help: 'the audience that a JWT must have', schema: text.optional(), common: true },
+  jwtAuthorizedParties: {
     takes: '<list>',
-    help: 'the addresses and ranges whose X-Forwarded-For is believed',
+    help: "the allowed values of a JWT's azp claim, for tokens with no audience, such as Clerk's",
+    schema: someTexts.optional(),
+  },
+  jwtNameClaims: {
+    takes: '<list>',
+    help: "the claims to take a new account's name from (default: preferred_username,name)",
+    schema: someTexts.optional(),
+  },
+  renaming: { help: 'stop users of a sign-in service from changing their names', schema: on },
+  guestDays: {
+    takes: '<days>',
+    help: 'delete a guest after this many days without a visit',
+    schema: whole(1, 36_500).default(30),
+  },
+} satisfies SettingGroup;
+
+const MONITORING = {
+  logLevel: {
+    takes: '<level>',
+    help: 'the lowest level to log: info, warn or error',
+    schema: z.enum(['info', 'warn', 'error']).default('info'),
+    common: true,
+  },
+  logFormat: {
+    takes: '<format>',
+    help: 'text, json, or auto, which is text on a terminal and JSON elsewhere',
+    schema: z.enum(['auto', 'text', 'json']).default('auto'),
+    common: true,
+  },
+  metricsToken: {
+    takes: '<secret>',
+    help: 'the bearer token that lets other machines read /metrics',
     schema: z
-      .array(z.string().refine(rangeOf, { error: 'must each be an IP address, or a range such as 10.0.0.0/8' }))
-      .default([]),
+      .string()
+      .regex(/^[!-~]{16,}$/, { error: 'must have at least 16 ASCII characters, and no space' })
+      .optional(),
+    secret: true,
   },
-  bareIds: { help: 'bind UDP addresses only by token, never by session id', schema: on },
-  webrtc: { help: 'keep browsers on WebSocket', schema: on },
-  webrtcPort: {
-    takes: '<port>',
-    help: 'the UDP port of WebRTC (default: the number of --http-port)',
-    schema: whole(1, 65_535).optional(),
-  },
-  gateways: {
-    takes: '<count>',
-    help: "how many socket workers serve the SDK's clients, up to 64. With 0, the server's own process does",
-    schema: whole(0, 64).default(0),
-  },
-  gatewayPort: {
-    takes: '<port>',
-    help: 'the first of the UDP ports of further socket workers, which take two each (default: any that are free)',
-    schema: whole(1, 65_400).optional(),
-  },
-  publicAddress: {
-    takes: '<ip>',
-    help: 'where clients reach the UDP ports, behind NAT or a proxy',
-    schema: z.string().refine(isIP, { error: 'must be an IP address' }).optional(),
-  },
-  lag: { takes: '<ms>', help: 'simulate this much more round trip', schema: whole(0, 10_000).default(0) },
+} satisfies SettingGroup;
+
+const TESTING = {
+  lag: { takes: '<ms>', help: 'add this much round-trip time', schema: whole(0, 10_000).default(0), common: true },
   loss: {
     takes: '<p>',
-    help: 'simulate this much packet loss each way: 10%, 10 or 0.1',
+    help: 'drop this share of packets in each direction: 10%, 10 or 0.1',
     schema: z
       .number({ error: 'must be a share, such as 10% or 0.1' })
       .min(0)
       .max(1, { error: 'must be at most 100%' })
       .default(0),
     fromText: share,
+    common: true,
   },
-} satisfies SettingGroup;
-
-/** Where the server keeps things. Every command that looks for a server or its data takes these. */
-export const STORAGE = {
-  data: { takes: '<dir>', help: "the server's data folder", schema: text.default('data'), within: resolve },
-  database: {
-    takes: '<url>',
-    help: "the server's PostgreSQL database, in place of SQLite in the data folder",
-    schema: z
-      .string()
-      .refine((url) => !faultOfUrl(url), { error: ({ input }) => faultOfUrl(String(input)) })
-      .optional(),
-    secret: true,
-  },
+  demo: { help: 'add three demo accounts with public passwords, and turn on --open-kill', schema: off, common: true },
+  openKill: { help: 'let any registered account kill any world, except lasting worlds', schema: off },
 } satisfies SettingGroup;
 
 const WORLDS = {
-  games: { takes: '<list>', help: GAMES_HELP, schema: z.array(text).optional(), within: gameWithin },
-  practice: { takes: '<game>', help: 'the game of practice worlds', schema: text.optional() },
-  hosts: {
-    takes: '<count>',
-    help: 'how many processes run worlds',
-    schema: whole(1, 256).default(Math.max(1, Math.min(8, availableParallelism() - 1))),
-  },
-  hostMemoryMb: {
-    takes: '<mb>',
-    help: 'the most memory that each may hold',
-    schema: whole(128, 1_048_576).default(1536),
-  },
-  stuckMs: {
-    takes: '<ms>',
-    help: 'how long one step of a world may take',
-    schema: whole(100, 3_600_000).default(2000),
-  },
   pauseSeconds: {
     takes: '<seconds>',
-    help: 'how long a world that a mistake has paused waits to be resumed, before it ends',
+    help: 'how long a world that an error has paused waits to be resumed, before it ends',
     schema: whole(1, 31_536_000).default(DEFAULT_PAUSE_SECONDS),
   },
   sleepSeconds: {
     takes: '<seconds>',
-    help: 'how long a lasting world has nobody connected and no mail, before it sleeps',
+    help: 'how long a lasting world stays awake with nobody connected and no mail',
     schema: whole(1, 86_400).default(DEFAULT_SLEEP_SECONDS),
   },
   retainMinutes: {
@@ -153,85 +237,62 @@ const WORLDS = {
   },
   retainMb: {
     takes: '<mb>',
-    help: 'the size above which past play is deleted sooner',
+    help: 'the database size above which past play is deleted early',
     schema: whole(1, 1_073_741_824).default(1024),
   },
 } satisfies SettingGroup;
 
-const someTexts = z.array(text).min(1, { error: 'must name at least one' });
-
-const ACCOUNTS = {
-  demo: { help: 'add the accounts mario, luigi and michelangelo, and turn --open-kill on', schema: off },
-  openKill: { help: 'let all who may run a game kill any world', schema: off },
-  jwtSecret: {
-    takes: '<secret>',
-    help: 'accept JWTs signed with this secret',
-    schema: z.string().min(32, { error: 'must have at least 32 characters' }).optional(),
-    secret: true,
+const PROCESSES = {
+  hosts: {
+    takes: '<count>',
+    help: 'how many host processes run worlds',
+    schema: whole(1, 256).default(Math.max(1, Math.min(8, availableParallelism() - 1))),
   },
-  jwtKey: {
-    takes: '<file>',
-    help: 'accept JWTs that this PEM public key or JWKS verifies',
-    schema: text.optional(),
-    within: resolve,
+  hostMemoryMb: {
+    takes: '<mb>',
+    help: 'the memory limit of each host process',
+    schema: whole(128, 1_048_576).default(1536),
   },
-  jwtJwksUrl: {
-    takes: '<url>',
-    help: 'accept JWTs that the JWKS, or the map of X.509 certificates, at this URL verifies',
-    schema: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).optional(),
+  stuckMs: {
+    takes: '<ms>',
+    help: 'the time limit for one step of a world',
+    schema: whole(100, 3_600_000).default(2000),
   },
-  jwtIssuer: { takes: '<iss>', help: 'the issuer that a JWT must have', schema: text.optional() },
-  jwtAudience: { takes: '<aud>', help: 'the audience that a JWT must have', schema: text.optional() },
-  jwtAuthorizedParties: {
-    takes: '<list>',
-    help: "a JWT's azp must be one of these. It is for tokens with no audience, such as Clerk's",
-    schema: someTexts.optional(),
+  gateways: {
+    takes: '<count>',
+    help: 'how many socket workers serve SDK clients, up to 64; with 0, the main process serves them',
+    schema: whole(0, 64).default(0),
   },
-  jwtNameClaims: {
-    takes: '<list>',
-    help: 'the claims that may name a new account, such as user_metadata.name (default: preferred_username,name)',
-    schema: someTexts.optional(),
-  },
-  renaming: { help: 'keep the users of a sign-in service from choosing their names', schema: on },
-  guestDays: {
-    takes: '<days>',
-    help: 'how long a guest who does not come back is kept',
-    schema: whole(1, 36_500).default(30),
+  gatewayPort: {
+    takes: '<port>',
+    help: 'the first UDP port for the second and later socket workers, which take two each (default: any free ports)',
+    schema: whole(1, 65_400).optional(),
   },
 } satisfies SettingGroup;
 
-const MONITORING = {
-  logFormat: {
-    takes: '<format>',
-    help: 'text, json, or auto: text on a terminal, and JSON elsewhere',
-    schema: z.enum(['auto', 'text', 'json']).default('auto'),
+const TEXT_PROTOCOL = {
+  practice: {
+    takes: '<game>',
+    help: "the game that the text protocol's practice worlds run (default: rps)",
+    schema: text.optional(),
   },
-  logLevel: {
-    takes: '<level>',
-    help: 'the least that is logged: info, warn or error',
-    schema: z.enum(['info', 'warn', 'error']).default('info'),
-  },
-  metricsToken: {
-    takes: '<secret>',
-    help: 'the bearer token with which other machines may read /metrics',
-    schema: z
-      .string()
-      .regex(/^[!-~]{16,}$/, { error: 'must have at least 16 ASCII characters, and no space' })
-      .optional(),
-    secret: true,
-  },
+  bareIds: { help: 'make UDP text clients identify themselves by token, not by session id', schema: on },
 } satisfies SettingGroup;
 
 /** Every setting. An entry gives a flag, a variable, a key of the config file and an option of `startServer`. */
 export const SETTINGS = {
-  ...NETWORK,
-  ...STORAGE,
-  ...WORLDS,
-  ...ACCOUNTS,
-  ...CLUSTER,
-  ...LIMIT_SETTINGS,
-  ...MONITORING,
-};
+  ...underHeading('Games and data', { ...GAMES, ...STORAGE }),
+  ...underHeading('Network', NETWORK),
+  ...underHeading('TLS and proxies', TLS_AND_PROXIES),
+  ...underHeading('Accounts and sign-in', ACCOUNTS),
+  ...underHeading('Logs and metrics', MONITORING),
+  ...underHeading('Testing', TESTING),
+  ...underHeading('Worlds and replays', WORLDS),
+  ...underHeading('Processes', PROCESSES),
+  ...underHeading('Text protocol', TEXT_PROTOCOL),
+  ...underHeading('Cluster', CLUSTER),
+  ...underHeading('Limits', LIMIT_SETTINGS),
+} satisfies Record<string, Required<Pick<Setting, 'heading'>>>;
 
 export type Settings = ValuesOf<typeof SETTINGS>;
 

@@ -71,7 +71,7 @@ function readConfig(path: string, namedBy: string): Map<string, Given> {
     if (typeof value === 'object' && !Array.isArray(value))
       throw new StartError(`[${fileKey}] in ${path} is a section, and the file has none. Write each key as its flag`);
     const meant = nearest(fileKey.replace(/^-*(TICKWELL_|no-)?/, '').replaceAll('_', '-'), KEYS.map(fileKeyOf));
-    const fix = meant ? `Did you mean ${meant}?` : '"tickwell serve --help" lists them';
+    const fix = meant ? `Did you mean ${meant}?` : '"tickwell serve --help-all" lists them';
     throw new StartError(`${name} is not a setting. ${fix}`);
   });
   return new Map(entries);
