@@ -1,22 +1,24 @@
 import { execFileSync } from 'node:child_process';
 import { generateKeyPairSync } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SignJWT } from 'jose';
 import { expect, test } from 'vitest';
-import { packagePath } from '../../src/base/package-paths.js';
 import { SETTINGS } from '../../src/server/settings/settings.js';
 import { gatherSettings } from '../../src/server/settings/sources.js';
 import { site } from '../embedding/site.js';
+import { tokensOf } from '../support/manual.js';
 import { needProgram } from '../support/process/programs.js';
 import { scratchFolder, sessionOn } from '../support/process/servers.js';
 import { keyServer } from './key-server.js';
 
-const SECTIONS = readFileSync(packagePath('docs/guides/sign-in.md'), 'utf8').split(/^#+ /m);
+const TOKENS = tokensOf('docs/guides/sign-in.md');
+
+/** The first block in this language after a recipe's heading. */
 const blockOf = (recipe: string, language: string) =>
-  SECTIONS.find((section) => section.startsWith(`${recipe}\n`))
-    .split(`\`\`\`${language}\n`)[1]
-    .split('```')[0];
+  TOKENS.slice(TOKENS.findIndex(({ type, text }) => type === 'heading' && text === recipe)).find(
+    ({ type, lang }) => type === 'code' && lang.split(' ')[0] === language,
+  ).text;
 
 const rsa = generateKeyPairSync('rsa', { modulusLength: 2048 });
 const ec = generateKeyPairSync('ec', { namedCurve: 'P-256' });

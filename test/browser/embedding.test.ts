@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, preview } from 'vite';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -7,6 +7,7 @@ import { packagePath } from '../../src/base/package-paths.js';
 import { folderWith } from '../embedding/installed.js';
 import { site } from '../embedding/site.js';
 import { browser, copyWith, replaying, seated, shows } from '../support/browser/browser.js';
+import { readPage } from '../support/manual.js';
 import { serving } from '../support/process/projects.js';
 
 const ECHO = `new Promise((resolve) => {
@@ -20,7 +21,7 @@ test.for(['express', 'hono'])(
   async (name, context) => {
     const folder = folderWith('.bin', 'express', 'hono', '@hono', 'ws');
     cpSync(packagePath('examples/embedding'), join(folder, 'examples/embedding'), { recursive: true });
-    const [command] = /^npx esbuild .*/m.exec(readFileSync(packagePath('docs/guides/embedding.md'), 'utf8')) ?? [''];
+    const [command] = /^npx esbuild .*/m.exec(readPage('docs/guides/embedding.md')) ?? [''];
     const { url, stop } = await serving(folder, command.replace('express', name), /Play at (\S+)\/play/, { PORT: '0' });
 
     const page = await (await browser(context)).open(`${url}/play/games/snake-pit/`);

@@ -1,11 +1,12 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagePath } from '../../src/base/package-paths.js';
 import { folderWith } from '../embedding/installed.js';
+import { readPage } from '../support/manual.js';
 import { serving } from '../support/process/projects.js';
 import { mockDiscord } from './mock-discord.js';
 
-const DOC = readFileSync(packagePath('docs/guides/discord.md'), 'utf8');
+const DOC = readPage('docs/guides/discord.md');
 export const PASS_SECRET = 'a secret that only these tests use';
 
 /** The example, started by the manual's command and mapped by its table, with a mock for all of Discord. */
