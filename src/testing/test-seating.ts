@@ -71,6 +71,7 @@ export class TestSeating {
     this.accounts.handOver(host, person.account);
     const saved = this.recordOf(person.account, arrival);
     const profile = arrival.profile === undefined ? {} : game.check.profile(arrival.profile);
+    if (arrival.saved) this.accounts.write(game.schema, person.account, saved);
     return host.act((world) => {
       try {
         seatPlayer(world, { world: world.key, person, profile, saved }, () => {});

@@ -91,6 +91,15 @@ test('a party is transferred with its saved data, and a recovery in between chan
   await main.checkDeterminism();
 });
 
+test('the saved data that a player joins with is stored, even if no rule saves', async () => {
+  const { worlds, main } = await start({ innRules: changed(innRules, { leave() {} }) });
+  const ann = main.join({ saved: { gold: 5 } });
+  expect(worlds.saved(inn, ann.account).gold).toBe(5);
+  ann.send('go', {});
+  await worlds.deliver();
+  expect(worlds.seat(cave, ann.account).state.globals.log).toEqual(['from main with 5 gold and 0 trips']);
+});
+
 test('nobody moves if one has left meanwhile, or if the leave of one throws', async () => {
   const leave = (world, player) => {
     world.save(player, { trips: 9 });
