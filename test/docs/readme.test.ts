@@ -1,15 +1,15 @@
 import { spawn } from 'node:child_process';
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { packagePath } from '../../src/base/package-paths.js';
 import { startWorld } from '../../src/testing/index.js';
+import { blocksOf, fileOf } from '../support/manual.js';
 import { scratchFolder, serverHere } from '../support/process/servers.js';
 import { until } from '../support/until.js';
 
-const readme = readFileSync(packagePath('README.md'), 'utf8');
-const [game, client] = Array.from(readme.matchAll(/```ts\n(.*?)```/gs), ([, code]) => code);
-const [command] = /^npx esbuild .*/m.exec(readme);
+const [game, client] = [fileOf('README.md', 'coins/game.ts'), fileOf('README.md', 'coins/client.ts')];
+const command = blocksOf('README.md', 'sh').find((block) => block.startsWith('npx esbuild'));
 
 test.for(['coins', "'coins'"])("the README's game and client run as written, with play(%s)", async (named) => {
   const cwd = scratchFolder();
