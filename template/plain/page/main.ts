@@ -73,7 +73,7 @@ seat.onEvent('collected', ({ by, points }) => {
 });
 
 seat.onFrame(() => {
-  const best = seat.state.runners.toSorted((a, b) => b.score - a.score);
+  const best = [...seat.state.runners].sort((a, b) => b.score - a.score);
   const lines = best.map(({ name, score, player }) =>
     Object.assign(document.createElement('li'), {
       textContent: `${name}: ${score}`,
