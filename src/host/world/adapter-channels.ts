@@ -69,6 +69,8 @@ export class AdapterChannels {
     this.attempt(channel, () => {
       const adapter = this.adapterAt(path);
       if (!adapter) throw new Error(`The game no longer has ${path ?? 'a text mode'}`);
+      // A viewer sees only the changes of frames that come after it is made.
+      if (adapter.broadcast) this.parent.frameBuilder.viewer(SPECTATORS);
       channel.handlers = synchronous(adapter.open(this.clientOf(channel)));
     });
     for (const event of viewer.backlog ?? []) this.tell(channel, event);
