@@ -13,7 +13,9 @@ export async function askServer<Answer>(folder: DataFolder, command: string, bod
     if (response.status === 401) throw new Error('Another server has the port');
     answer = (await response.json()) as typeof answer;
   } catch {
-    throw new NoServer(`No server is running on ${folder.path}. Name the server's folder with --data`);
+    throw new NoServer(
+      `No server is running on ${folder.path}. Name the server's folder with --data, or its settings with --config`,
+    );
   }
   if (answer.error !== undefined) throw Object.assign(new Error(answer.error), { detail: answer.detail });
   return answer;

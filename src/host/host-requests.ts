@@ -6,6 +6,7 @@ import { LoadedGame } from '../world/engine/loaded-game.js';
 import { Simulation } from '../world/engine/simulation.js';
 import { answersInTicks, isBot } from '../world/engine/step.js';
 import type { WorldState } from '../world/engine/world-state.js';
+import { WouldDropState } from '../world/journal/dropped-state.js';
 import { migratePayload } from '../world/journal/migrate-value.js';
 import { namesIn } from '../world/journal/player-names.js';
 import { readSaved } from '../world/journal/read-saved.js';
@@ -61,7 +62,8 @@ export interface RequestsParent extends WorldHost, ChecksParent {
 
 function refusalOf(error: unknown): Refusal {
   if (error instanceof Refused) return error.refusal;
-  return { cause: 'error', message: messageOf(error), detail: stackOf(error) };
+  const detail = error instanceof WouldDropState ? undefined : stackOf(error);
+  return { cause: 'error', message: messageOf(error), detail };
 }
 
 /** The requests that change a world, or that need it between two steps. */

@@ -31,6 +31,8 @@ export interface ReloadSummary {
   /** The worlds that were moved to changed code, and those that stayed on old code because their upgrade failed. */
   readonly upgraded: number;
   readonly leftBehind: number[];
+  /** How many worlds of the changed games are asleep. The new code was not tried on them, and each upgrades as it wakes. */
+  readonly asleep: number;
   /** The paused worlds that the new code has resumed, and those that it would only pause again. */
   readonly resumed: number[];
   readonly stillPaused: number[];
@@ -129,6 +131,18 @@ async function tryAll(
   return unmended;
 }
 
+async function countSleepers(
+  { deps, games: before }: Supervisor,
+  games: ReadonlyMap<string, GameFacts>,
+): Promise<number> {
+  let count = 0;
+  for (const [id, { bundle }] of games) {
+    const old = before.get(id);
+    if (old?.schema.lasting && old.bundle !== bundle) count += await deps.store.query('sleeperCount', id);
+  }
+  return count;
+}
+
 /** The worlds that are slow to move, and then the rest, which play on in the old hosts until the new ones are free. */
 async function inTurns(worlds: readonly LocalWorldHandle[]): Promise<LocalWorldHandle[][]> {
   const hosts = new Set(worlds.flatMap(({ host }) => host ?? []));
@@ -155,11 +169,13 @@ export async function serveGames(
   const nextHost = (): PooledHost => successors[turn++ % successors.length];
   let games: Map<string, GameFacts>;
   let unmended: Map<LocalWorldHandle, GameFailure>;
+  let asleep: number;
   try {
     games = await loadAll(supervisor, successors, code);
     loader.homes = new Map([...homes, ...Array.from(games.keys(), (id, i) => [id, code[i].home] as const)]);
     const levels = await loadLevels(supervisor, games, nextHost);
     unmended = await tryAll(supervisor, games, outdated(games), levels, nextHost);
+    asleep = await countSleepers(supervisor, games);
     for (const [world, level] of levels) if (!unmended.has(world)) world.nextLevel = level;
   } catch (error) {
     loader.homes = homes;
@@ -213,6 +229,7 @@ export async function serveGames(
     upgraded,
     // One that has woken meanwhile is on its way to the new code.
     leftBehind: idsOf(behind.filter((world) => toUpgrade.includes(world) && !paused.includes(world))),
+    asleep,
     resumed: idsOf(paused.filter(({ condition, ending }) => !condition.pause && !ending)),
     stillPaused: idsOf(paused.filter(({ condition, ending }) => condition.pause && !ending)),
     longestPauseMs,

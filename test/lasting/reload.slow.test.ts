@@ -6,15 +6,15 @@ import { sql } from '../support/stored.js';
 import { until } from '../support/until.js';
 
 /** A town whose map is a file that `load` reads, so that its code stays the same when the map changes. */
-const source = (map: string, { version = 1, lasting = true } = {}) => `
+const source = (map: string, { version = 1, lasting = true, area = 'area' } = {}) => `
 import { readFileSync } from 'node:fs';
 import { defineGame, t } from 'tickwell';
 export default defineGame({
   id: 'town', name: 'Town', version: ${version}, tickMs: 50, lasting: ${lasting}, seats: { max: 4 },
-  worlds: { main: {} }, level: { width: t.int() }, globals: { log: t.list(t.string(60)), area: t.int() },
+  worlds: { main: {} }, level: { width: t.int() }, globals: { log: t.list(t.string(60)), ${area}: t.int() },
 }).rules({
   outside: { load: () => JSON.parse(readFileSync(${JSON.stringify(map)}, 'utf8')) },
-  tick(world) { world.globals.area = world.level.width; },
+  tick(world) { world.globals.${area} = world.level.width; },
   upgrade(world, previous) {
     if (world.level.width === 13) throw new Error('Unlucky');
     world.globals.log.push('v' + previous.version + ' ' + previous.level.width + ' to ' + world.level.width + ' in ' + world.key);
@@ -69,8 +69,9 @@ test('a sleeping world is upgraded when it wakes, from however old a version, an
   draw(5);
   for (const version of [2, 3]) {
     rewrite({ version });
-    expect(await server.reload()).toMatchObject({ changed: ['town'], upgraded: 0 });
+    expect(await server.reload()).toMatchObject({ changed: ['town'], upgraded: 0, asleep: 1 });
   }
+  expect(await server.reload()).toMatchObject({ changed: [], asleep: 0 });
   const seat = await session.play('town');
   expect(seat.state.globals.log).toEqual(['v1 1 to 5 in main']);
 
@@ -79,6 +80,23 @@ test('a sleeping world is upgraded when it wakes, from however old a version, an
   draw(13);
   expect((await session.play('town', { key: 'main' })).level).toEqual({ width: 5 });
   expect(server.log()).toContain('It stays on its old level, since the upgrade failed: Unlucky');
+});
+
+test('a reload says that it has not tried a sleeping world, and how to keep what a rename would drop', async () => {
+  const { server, session, sleeps, rewrite } = await serve();
+  const reload = () => tickwell('reload', '--data', server.data).exited;
+  await sleeps();
+  rewrite({ version: 2 });
+  expect((await reload()).stdout).toBe(
+    'Reloaded. Changed: town. Sleeping worlds that were not tried, and upgrade when they wake: 1\n',
+  );
+
+  await session.play('town');
+  rewrite({ version: 2, area: 'size' });
+  const { code, stderr } = await reload();
+  expect(code).toBe(1);
+  expect(stderr.match(/would lose its values of globals.area/g)).toHaveLength(1);
+  expect(stderr).toContain('copy the old values in upgrade. Raising the version alone deletes them');
 });
 
 test('a lasting world that cannot be recovered keeps its key, and no blank world takes its place', async () => {

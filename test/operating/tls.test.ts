@@ -5,6 +5,7 @@ import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { connect, createServer } from 'node:tls';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { connect as connectSdk } from '../../src/client/node.js';
 import { describeCertificate, readCertificate } from '../../src/server/listen/certificate.js';
 import { boundHandshakes, HANDSHAKE_MS } from '../../src/server/listen/tls-handshake-limit.js';
 import { requested, upgradeStatus } from '../support/clients/requests.js';
@@ -140,4 +141,12 @@ test('a certificate that cannot be served is named, and one that has run out get
   writeFileSync(tlsCert, `\ufeff${String(ca).replaceAll('\n', '\r\n')}`);
   const inAWeek = new Date(Date.now() + 7 * 86_400_000);
   expect(describeCertificate(readCertificate(files), inAWeek)).toEqual(['warn', expect.stringContaining('ran out on')]);
+});
+
+test("Node's SDK says that it has refused a certificate, and not that no server answers", async (context) => {
+  const { url } = await serverHere(certificate(context).files);
+  await expect(connectSdk(url)).rejects.toMatchObject({
+    code: 'unreachable',
+    message: expect.stringMatching(/^The certificate of 127.0.0.1:\d+ was refused: self.signed certificate/),
+  });
 });

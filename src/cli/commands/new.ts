@@ -14,12 +14,12 @@ function makeProject(given: string, { install, template }: { install: boolean; t
   const folder = resolve(path);
   console.log(`Made ${writeProject(folder, templateNamed(template)).name} in ${folder}`);
   if (install) {
-    console.log('Installing…');
+    console.log('Installing… On a Node older than 22.14, this may take two minutes, to compile SQLite.');
     if (
       spawnSync('npm install --include=dev --no-audit --no-fund', { cwd: folder, shell: true, stdio: 'inherit' })
         .status !== 0
     )
-      throw new Error(`The install failed, as npm says above. Mend that, and run npm install in ${folder}`);
+      throw new Error(`The install failed, as npm says above. Fix that, and run npm install in ${folder}`);
   }
   const steps = [folder !== resolve() && `cd ${forShell(path)}`, !install && 'npm install', 'npm run dev'];
   console.log(['\nTo play it:\n', ...steps.filter(Boolean).map((step) => `  ${step}`)].join('\n'));

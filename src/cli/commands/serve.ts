@@ -95,7 +95,7 @@ export function addServeCommand(program: Command): void {
     schema: schema.unwrap().default(GATEWAYS),
   };
   withServerFlags(program.command('serve'), 'all the built-in games', { ...SETTINGS, gateways })
-    .description('run the server')
+    .description('run the server; in a project, add --games . to serve its game')
     .action((_flags: object, command: Command) => {
       const { values, ...rest } = gatherFor(command, SETTINGS);
       return runServer(

@@ -75,7 +75,7 @@ interface Lifecycle<D extends Definition> {
   /** The player's connection is gone, and their seat is held. */
   away?(world: WorldOf<D>, player: Player): Done;
   back?(world: WorldOf<D>, player: Player): Done;
-  /** A guest has taken another name, or has registered. `world.players.info` has the new name. */
+  /** A player has changed their name, or a guest has registered. `world.players.info` has the new name. */
   renamed?(world: WorldOf<D>, player: Player): Done;
   /** The server's code or an admin has changed the player's saved data. `world.saved` has the new values. */
   savedChanged?(world: WorldOf<D>, player: Player): Done;

@@ -54,6 +54,7 @@ export function describeReload({
   removed,
   upgraded,
   leftBehind,
+  asleep,
   resumed,
   stillPaused,
   longestPauseMs,
@@ -64,6 +65,7 @@ export function describeReload({
   if (upgraded) sentences.push(`Worlds upgraded: ${upgraded}, pausing for at most ${longestPauseMs} ms`);
   if (leftBehind.length)
     sentences.push(`Worlds that stay on their old code, as the server's log explains: ${leftBehind.join(', ')}`);
+  if (asleep) sentences.push(`Sleeping worlds that were not tried, and upgrade when they wake: ${asleep}`);
   if (resumed.length) sentences.push(`Worlds resumed: ${resumed.join(', ')}`);
   if (stillPaused.length) sentences.push(`Worlds that are still paused: ${stillPaused.join(', ')}`);
   return `Reloaded. ${sentences.join('. ') || 'No rules have changed'}`;

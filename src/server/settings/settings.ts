@@ -215,7 +215,11 @@ const TESTING = {
     fromText: share,
     common: true,
   },
-  demo: { help: 'add three demo accounts with public passwords, and turn on --open-kill', schema: off, common: true },
+  demo: {
+    help: 'add three demo accounts with public passwords, and let any registered account kill worlds',
+    schema: off,
+    common: true,
+  },
   openKill: { help: 'let any registered account kill any world, except lasting worlds', schema: off },
 } satisfies SettingGroup;
 

@@ -111,6 +111,15 @@ export const sleeperReads = {
     };
   },
 
+  /** How many of a game's worlds sleep with state that some code has made. */
+  async sleeperCount(db: Database, game: string): Promise<number> {
+    const sleepers = db
+      .selectFrom('worlds')
+      .where(sql<boolean>`asleep = 1 and last_snapshot > 0`)
+      .where('game', '=', game);
+    return (await sleepers.select(COUNT).executeTakeFirstOrThrow()).worlds;
+  },
+
   /** The sleeping worlds that lists show. */
   listedSleepers: (db: Database, limit: number): Promise<DormantRow[]> =>
     db

@@ -26,12 +26,16 @@ function firstDropped({ tables, timers }: Snapshot, schema: Schema): string | un
   for (const { name } of timers) if (!Object.hasOwn(schema.timers, name)) return `timer ${name}`;
 }
 
+/** Its stack would say nothing about the game. */
+export class WouldDropState extends Error {}
+
 /** A lasting world holds what players own, and a misspelt name must not destroy that. A new `version` says that it is meant. */
 export function requireNothingDropped(snapshot: Snapshot, schema: Schema): void {
   const dropped = schema.lasting && schema.version === snapshot.version && firstDropped(snapshot, schema);
   if (dropped)
-    throw new Error(
-      `The world would lose its ${dropped}, which the new code does not name. If you mean that, raise the game's version`,
+    throw new WouldDropState(
+      `The world would lose its ${dropped}, which the new code does not name. ` +
+        "For a rename, raise the game's version and copy the old values in upgrade. Raising the version alone deletes them",
     );
 }
 
