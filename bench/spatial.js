@@ -1,4 +1,4 @@
-// The CPU time of rows that move and turn in every tick, on a host and in a client. See docs/reference/performance.md.
+// The CPU time of rows that move and turn in every tick, on a host and in a client. See docs/reference/performance.md#3d.
 import { Timeline } from '../dist/client/interpolation/timeline.js';
 import { defineGame, t } from '../dist/game/index.js';
 import { startWorld } from '../dist/testing/index.js';

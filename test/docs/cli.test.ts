@@ -70,7 +70,9 @@ test('the flags of serve are in the groups and the order of its help', () => {
 });
 
 test("the server's reference names each setting in its group", () => {
-  const rows = readPage('docs/reference/server.md').matchAll(/^\| \[(.+)\]\(cli\.md#[\w-]+\) \| ((?:`\w+`(?:, )?)+)/gm);
+  const rows = readPage('docs/reference/server.md').matchAll(
+    /^\| \[(.+)\]\(cli\.md#[\w-]+\) +\| ((?:`\w+`(?:, )?)+)/gm,
+  );
   const named = [...rows].flatMap(([, heading, keys]) => keys.match(/\w+/g).map((key) => `${heading}: ${key}`));
   expect(named).toEqual(
     Object.entries(SETTINGS).flatMap(([key, { heading }]) => (LIMITS.includes(key) ? [] : `${heading}: ${key}`)),
