@@ -16,12 +16,7 @@ import type { Quaternion, Vector3 } from './spatial.js';
 
 type Plain<Value> = Field<Value, 'all', false>;
 
-let identity: Quaternion | undefined;
-/**
- * Made on first use. V8 shares hidden classes between literals that begin with the same keys, and this one's mere
- * existence made the ticks of the benchmark's large 2D world about 15% slower in a host.
- */
-const noRotation = (): Quaternion => (identity ??= { x: 0, y: 0, z: 0, w: 1 });
+const IDENTITY: Quaternion = { x: 0, y: 0, z: 0, w: 1 };
 
 const measure =
   (role: Role, min?: number) =>
@@ -50,8 +45,7 @@ const makers = {
   vector3: (range: { min?: number; max?: number; step?: number } = {}): Plain<Vector3> =>
     new Field({ ...range, kind: 'vector3', step: range.step ?? 0.01 }),
   /** A rotation, as `{ x, y, z, w }` of length 1. It starts as the identity. With 12 `bits`, clients get it to 0.05°. */
-  quaternion: (bits = 12): Field<Quaternion, 'all', true> =>
-    new Field({ kind: 'quaternion', bits, default: noRotation() }),
+  quaternion: (bits = 12): Field<Quaternion, 'all', true> => new Field({ kind: 'quaternion', bits, default: IDENTITY }),
   boolean: (): Plain<boolean> => new Field({ kind: 'boolean' }),
   /** Text of at most `max` characters (code points). */
   string: (max = 256): Plain<string> => new Field({ kind: 'string', max }),
@@ -74,7 +68,7 @@ const makers = {
       role,
       unique,
       visibleTo,
-      default: given === identity ? undefined : given,
+      default: given === IDENTITY ? undefined : given,
     });
   },
   list: <F extends Field>(item: F, max = 4096): Plain<ValueOf<F>[]> =>
