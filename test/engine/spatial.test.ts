@@ -211,5 +211,7 @@ test.for([
   const seat = run.join();
   run.tick(130);
   const sent = seat.frames.slice(-125).reduce((sum, { length }) => sum + length, 0);
-  expect(readPage('docs/guides/3d.md')).toContain(`| ${motion} | ${(sent / 125 / 40).toFixed(1)} |`);
+  expect(readPage('docs/guides/3d.md').replace(/ +/g, ' ')).toContain(
+    `| ${motion} | ${(sent / 125 / 40).toFixed(1)} |`,
+  );
 });

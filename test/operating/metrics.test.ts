@@ -92,7 +92,7 @@ test('a forwarded request needs the token', async () => {
 test('the manual lists every metric', async () => {
   const text = await (await fetch(`${(await serverHere({ games: [] })).url}/metrics`)).text();
   const names = (page: string, pattern: RegExp) => Array.from(page.matchAll(pattern), ([, name]) => name).sort();
-  const listed = names(readPage('docs/guides/monitoring.md'), /^\| `([a-z]+_\w+)` \|/gm);
+  const listed = names(readPage('docs/guides/monitoring.md'), /^\| `([a-z]+_\w+)` +\|/gm);
   expect(listed).toEqual(names(text, /^# TYPE (\w+)/gm));
 });
 

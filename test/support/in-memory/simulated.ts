@@ -24,8 +24,10 @@ export async function simulated(game, seed = 1, limits = {}, publish = () => {})
   async function settled<Value>(promise: Promise<Value>) {
     let done = false;
     promise.finally(() => (done = true)).catch(() => {});
+    // A password is hashed on a real thread, which a busy machine may starve for any amount of simulated time.
+    const deadline = performance.now() + 30_000;
     for (let waited = 0; !done; waited += 5) {
-      if (waited > 200_000) throw new Error('It never settled');
+      if (waited > 200_000 && performance.now() > deadline) throw new Error('It never settled');
       await clock.run(5);
     }
     return promise;
