@@ -22,7 +22,7 @@ export function urlOption(): Option {
     .default(`http://${DEFAULTS.host}:${DEFAULTS.httpPort}`);
 }
 
-/** The SDK says only that nothing answers, as a browser would. Asking again shows whether TLS is why. */
+/** The SDK names a refused certificate, but not a wrong scheme. Asking again shows whether TLS is why nothing answers. */
 async function tlsFault(server: string): Promise<string | undefined> {
   const url = new URL('healthz', socketUrl(server).href.replace(/^ws/, 'http'));
   // Node's `fetch` may never settle when a server hangs up at once.

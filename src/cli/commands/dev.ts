@@ -7,8 +7,12 @@ import { SETTINGS, type Settings } from '../../server/settings/settings.js';
 import { gatherFor } from '../setting-flags.js';
 import { runServer, withServerFlags } from './serve.js';
 
-/** An author may leave a mistake until the morning. */
-const PAUSE_SECONDS = 86_400;
+const DEV_DEFAULTS = {
+  /** An author reads this log, also where an editor or a task runner pipes it. */
+  logFormat: 'text',
+  /** An author may leave a mistake until the morning. */
+  pauseSeconds: 86_400,
+} as const;
 
 async function start(settings: Settings, log: Log, nameOf: NameOf): Promise<Server> {
   return (await import('../../dev/dev-server.js')).buildDevServer(settings, systemClock, log, nameOf);
@@ -18,16 +22,15 @@ export function addDevCommand(program: Command): void {
   const { logFormat, pauseSeconds } = SETTINGS;
   withServerFlags(program.command('dev'), 'the game in this folder', {
     ...SETTINGS,
-    logFormat: { ...logFormat, schema: logFormat.schema.unwrap().default('text') },
-    pauseSeconds: { ...pauseSeconds, schema: pauseSeconds.schema.unwrap().default(PAUSE_SECONDS) },
+    logFormat: { ...logFormat, schema: logFormat.schema.unwrap().default(DEV_DEFAULTS.logFormat) },
+    pauseSeconds: { ...pauseSeconds, schema: pauseSeconds.schema.unwrap().default(DEV_DEFAULTS.pauseSeconds) },
   })
     .description('run the server, and reload the rules and the page at each save')
     .argument('[games...]', 'games to serve, in addition to any in --games')
     .action((named: string[], _flags: object, command: Command) => {
       const { values, ...rest } = gatherFor(command, SETTINGS);
       const games = [named, values.games ?? []].flat();
-      // An author reads this log, also where an editor or a task runner pipes it.
-      const forDev = { logFormat: 'text', pauseSeconds: PAUSE_SECONDS, ...values, games: games.length ? games : ['.'] };
+      const forDev = { ...DEV_DEFAULTS, ...values, games: games.length ? games : ['.'] };
       return runServer({ ...rest, values: forDev }, start, 'stop');
     });
 }
