@@ -41,6 +41,26 @@ test('each player is stepped once a tick, so sending controls faster gains nothi
   expect(hasty.frames.at(-1).lastControls).toBe(14);
 });
 
+test('each world has its own time, tick and listing, which a copy of it and a wrapper around it also show', async () => {
+  const seen = [];
+  const game = defineGame({ ...base, tickMs: 40, inputs: { look: { phase: t.string() } } }).rules({
+    on: {
+      look(world, _player, { phase }) {
+        world.setListing({ phase });
+        for (const { time, tick, listing } of [world, { ...world }, Object.create(world), new Proxy(world, {})])
+          seen.push([time, tick, listing.phase]);
+      },
+    },
+  });
+  const [older, younger] = [await hosted(game), await hosted(game)];
+  const [first, second] = [older.join(), younger.join()];
+  older.tick(3);
+  younger.tick();
+  first.send('look', { phase: 'late' });
+  second.send('look', { phase: 'early' });
+  expect(seen).toEqual([...Array(4).fill([120, 3, 'late']), ...Array(4).fill([40, 1, 'early'])]);
+});
+
 test.for([undefined, 50])('timers fire in order at their time, and a key replaces one (tickMs %s)', async (tickMs) => {
   const fired = [];
   const run = await hosted(

@@ -178,7 +178,7 @@ function accessorsOf(column: Column): PropertyDescriptor & ThisType<RowHandle> {
     },
     set(value: unknown): void {
       const row = this[DATA];
-      row.parent.write(row, column, row.parent.check(column, value));
+      row.parent.write(row, column, mutable ? row.parent.check(column, value) : check(value));
     },
   };
 }

@@ -53,6 +53,25 @@ function dueOf(data: WorldState, when: { afterMs?: unknown; at?: unknown } | und
   return at > data.firingDate ? at : data.now + 1;
 }
 
+const STATE = Symbol('state');
+
+function getterOf(read: (data: WorldState) => unknown): PropertyDescriptor & ThisType<{ [STATE]: WorldState }> {
+  return {
+    enumerable: true,
+    get(): unknown {
+      return read(this[STATE]);
+    },
+  };
+}
+
+/** All worlds share these. With getters of its own, V8 keeps a world as a hash table, which each `world.tables` searches. */
+const GETTERS = {
+  time: getterOf((data) => data.time),
+  tick: getterOf((data) => data.tick),
+  now: getterOf((data) => data.now),
+  listing: getterOf((data) => Object.freeze(data.listing)),
+};
+
 /** The `world` that rules are handed. The `World` type describes it for each game. */
 export function worldApi(data: WorldState): object {
   const { game, tables, timers, random } = data;
@@ -76,23 +95,11 @@ export function worldApi(data: WorldState): object {
     return random;
   };
 
-  return Object.freeze({
-    get time(): number {
-      return data.time;
-    },
-    get tick(): number {
-      return data.tick;
-    },
-    get now(): number {
-      return data.now;
-    },
+  const world = {
     id: data.origin.identity?.id ?? 0,
     key: data.origin.identity?.key,
     invite: data.origin.identity?.invite ?? '',
     matched: !!data.origin.teams,
-    get listing(): Listing {
-      return Object.freeze(data.listing);
-    },
     globals: globals.get(0),
     tables: Object.freeze(Object.fromEntries(rest.map((table) => [table.layout.schema.name, table]))),
     options: deepFreeze(data.origin.options),
@@ -254,5 +261,6 @@ export function worldApi(data: WorldState): object {
       act('end');
       data.ended ??= cutReason(String(reason));
     },
-  });
+  };
+  return Object.freeze(Object.defineProperties(world, { ...GETTERS, [STATE]: { value: data } }));
 }

@@ -343,13 +343,12 @@ export class PartEncoder {
       out.flag(moving);
       for (let i = 0; i < fields.length; i++) {
         const { scale, codec, place } = fields[i];
-        if (codec.lattice) this.writeSpatial(out, at + FIELDS, place, moving);
-        else if (!scale) codec.write(out, this.plain[slot][place]);
-        else {
+        if (scale) {
           const own = at + FIELDS + place * PER_FIELD;
           scale.write(out, numbers[own + HELD]);
           if (moving) out.int(numbers[own + VELOCITY], i < axes ? 4 : 0);
-        }
+        } else if (codec.lattice) this.writeSpatial(out, at + FIELDS, place, moving);
+        else codec.write(out, this.plain[slot][place]);
       }
     }
   }
