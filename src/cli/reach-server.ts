@@ -1,6 +1,7 @@
 import http from 'node:http';
 import https from 'node:https';
 import { InvalidArgumentError, Option } from 'commander';
+import { refusesCertificate } from '../base/certificate-faults.js';
 import type { ConnectOptions } from '../client/connect.js';
 import { socketUrl } from '../client/connection/socket.js';
 import type { Session } from '../client/session/session.js';
@@ -37,7 +38,7 @@ async function tlsFault(server: string): Promise<string | undefined> {
     });
   if (url.protocol === 'http:' && !(await faultAt('http:'))) return undefined;
   const fault = await faultAt('https:');
-  const isUntrusted = /CERT|SIGNATURE/.test(String(fault?.code));
+  const isUntrusted = refusesCertificate(fault);
   if (url.protocol === 'http:') return !fault || isUntrusted ? 'speaks TLS. Begin --url with https://' : undefined;
   if (isUntrusted)
     return `has a certificate that is not trusted (${fault?.message.trim()}). NODE_EXTRA_CA_CERTS can name one of your own`;

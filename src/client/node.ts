@@ -1,4 +1,5 @@
 import { WebSocket as NodeSocket } from 'ws';
+import { refusesCertificate } from '../base/certificate-faults.js';
 import { udpLinks } from '../link/node/udp-links.js';
 import { type ConnectOptions, connectWith } from './connect.js';
 import { TickwellError } from './error.js';
@@ -12,14 +13,11 @@ export { TickwellError };
 /** By itself, `ws` would keep the process alive for 30 s, waiting for a silent server to answer a close. */
 const SOCKET_OPTIONS = { closeTimeout: 2000 };
 
-/** The codes that Node gives a certificate which is untrusted, expired or for another name. */
-const BAD_CERTIFICATE = /CERT|LEAF_SIGNATURE/;
-
 export async function connect(server: string | URL, options?: ConnectOptions): Promise<Session> {
   let refusal: string | undefined;
   const newWebSocket = (url: URL): WebSocket =>
-    new NodeSocket(url, SOCKET_OPTIONS as object).on('error', ({ code = '', message }: NodeJS.ErrnoException) => {
-      refusal = BAD_CERTIFICATE.test(code) ? `The certificate of ${url.host} was refused: ${message}` : undefined;
+    new NodeSocket(url, SOCKET_OPTIONS as object).on('error', (error: NodeJS.ErrnoException) => {
+      refusal = refusesCertificate(error) ? `The certificate of ${url.host} was refused: ${error.message}` : undefined;
     }) as unknown as WebSocket;
   try {
     return await connectWith({ newWebSocket, linksTo: udpLinks }, server, options);
